@@ -1,0 +1,56 @@
+/**
+ * From a position in cells to surface coordinates, in GDAL's order:
+ * x = t[0] + column·t[1] + row·t[2] and y = t[3] + column·t[4] + row·t[5], with (0, 0) the first cell's outer corner.
+ */
+export type GeoTransform = readonly [number, number, number, number, number, number];
+
+/** A raster's cells. Values are samples at cell centres, row by row. */
+export interface Grid {
+  readonly width: number;
+  readonly height: number;
+  readonly transform: GeoTransform;
+}
+
+/** A rectangle of a grid's cells. */
+export interface Tile {
+  readonly column: number;
+  readonly row: number;
+  readonly width: number;
+  readonly height: number;
+}
+
+/** A rectangle in surface coordinates: metres on a plane, degrees of longitude and latitude on a whole body. */
+export interface Window {
+  readonly minX: number;
+  readonly minY: number;
+  readonly maxX: number;
+  readonly maxY: number;
+}
+
+export const isRotated = ({ transform }: Grid): boolean => transform[2] !== 0 || transform[4] !== 0;
+
+export const xAt = ({ transform: t }: Grid, column: number, row: number): number => t[0] + column * t[1] + row * t[2];
+export const yAt = ({ transform: t }: Grid, column: number, row: number): number => t[3] + column * t[4] + row * t[5];
+
+/** The lengths of a step of one column and of one row, in surface units. */
+export const cellSides = ({ transform: t }: Grid): [number, number] => [Math.hypot(t[1], t[4]), Math.hypot(t[2], t[5])];
+
+/** The smallest window that holds a grid, out to its cells' edges. */
+export function windowOf(grid: Grid): Window {
+  const columns = [0, grid.width, 0, grid.width];
+  const rows = [0, 0, grid.height, grid.height];
+  const xs = columns.map((column, corner) => xAt(grid, column, rows[corner]));
+  const ys = columns.map((column, corner) => yAt(grid, column, rows[corner]));
+  return { minX: Math.min(...xs), minY: Math.min(...ys), maxX: Math.max(...xs), maxY: Math.max(...ys) };
+}
+
+export const tileCount = ({ width, height }: { width: number; height: number }, side: number): number =>
+  Math.ceil(width / side) * Math.ceil(height / side);
+
+/** One of the square tiles that cover a grid, counted row by row. Those at the far edges are cut short. */
+export function tileAt({ width, height }: { width: number; height: number }, side: number, index: number): Tile {
+  const across = Math.ceil(width / side);
+  const column = (index % across) * side;
+  const row = Math.floor(index / across) * side;
+  return { column, row, width: Math.min(side, width - column), height: Math.min(side, height - row) };
+}

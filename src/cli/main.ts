@@ -1,0 +1,35 @@
+#!/usr/bin/env node
+import { createRequire } from 'node:module';
+import { Command, CommanderError } from 'commander';
+import { InputError } from '../input/errors.ts';
+
+/** A line for each command. Each loads the engine only when it runs, so that help and --version are instant. */
+const COMMANDS: (() => Command)[] = [];
+
+const { version } = createRequire(import.meta.url)('#package') as { version: string };
+
+const program = new Command('terrane')
+  .description('Terrain for simulators and games. "terrane CONFIG" is short for "terrane generate CONFIG".')
+  .version(version)
+  .exitOverride();
+for (const create of COMMANDS) {
+  const command = create().exitOverride();
+  program.addCommand(command, { isDefault: command.name() === 'generate' });
+}
+
+function exitCodeFor(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+  if (error instanceof InputError) console.error(`error: ${error.message}`);
+  else if (error instanceof Error && error.name === 'AbortError') console.error('Stopped.');
+  else console.error(error);
+  return 1;
+}
+
+// A reader that stops early, such as `head`, is no failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  process.exitCode = exitCodeFor(error);
+}

@@ -1,0 +1,66 @@
+/** Keys and indices from the root of a document down to one field. */
+export type FieldPath = readonly (string | number)[];
+
+/** Where a mistake lies, as far as is known. */
+export interface Place {
+  file?: string;
+  line?: number;
+  path?: FieldPath;
+}
+
+export const formatPath = (path: FieldPath): string =>
+  path.map((key, i) => (typeof key === 'number' ? `[${key}]` : i === 0 ? key : `.${key}`)).join('');
+
+/** A user's mistake, as opposed to a defect: it is shown without a stack trace. */
+export class InputError extends Error {
+  override readonly name = 'InputError';
+
+  constructor(
+    /** What is wrong and what would be right, without the place. */
+    readonly reason: string,
+    readonly place: Place = {},
+  ) {
+    const file = place.file && place.line ? `${place.file}:${place.line}` : place.file;
+    super([file, formatPath(place.path ?? []), reason].filter(Boolean).join(': '));
+  }
+}
+
+const asPath = (field: string | number | FieldPath): FieldPath => (typeof field === 'object' ? field : [field]);
+
+/** Refuses a field of the object being read. Enclosing `within` calls complete its path. */
+export function refuse(field: string | number | FieldPath, reason: string): never {
+  throw new InputError(reason, { path: asPath(field) });
+}
+
+/**
+ * Runs `work` as part of a field, so that any refusal names the way down to it. A fault in another file,
+ * such as a raster that the field names, keeps that file in its message. `work` may be asynchronous.
+ */
+export function within<Result>(field: string | number | FieldPath, work: () => Result): Result {
+  return rewriteRefusal(work, ({ message, reason, place }) =>
+    place.file
+      ? new InputError(message, { path: asPath(field) })
+      : new InputError(reason, { path: [...asPath(field), ...(place.path ?? [])] }),
+  );
+}
+
+/** Runs `work`, which may be asynchronous, and passes any `InputError` from it through `rewrite`. */
+export function rewriteRefusal<Result>(work: () => Result, rewrite: (error: InputError) => InputError): Result {
+  const rethrow = (error: unknown): never => {
+    throw error instanceof InputError ? rewrite(error) : error;
+  };
+  try {
+    const result = work();
+    return result instanceof Promise ? (result.catch(rethrow) as Result) : result;
+  } catch (error) {
+    return rethrow(error);
+  }
+}
+
+/** A count or measure as a message should show it. */
+export function formatNumber(value: number): string {
+  const rounded = Number.isInteger(value) ? value : Number(value.toPrecision(6));
+  return Math.abs(rounded) >= 1e15 ? rounded.toExponential(2) : String(rounded).replace(/^-?\d{5,}/, withCommas);
+}
+
+const withCommas = (digits: string): string => digits.replace(/\B(?=(\d{3})+$)/g, ',');

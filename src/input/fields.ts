@@ -1,0 +1,135 @@
+/**
+ * Builders for config fields. Each declares a field once, in zod, with its unit, range, default and description;
+ * types, validation, JSON Schema and the reference pages all follow from that. A field with no default is required.
+ */
+import * as z from 'zod/mini';
+
+export type Schema<Value = unknown> = z.ZodMiniType<Value>;
+export type Fields = Record<string, Schema>;
+/** What a schema gives once defaults are filled in. */
+export type Parsed<S extends Schema> = z.output<S>;
+export type Values<F extends Fields> = { [Key in keyof F]: Parsed<F[Key]> };
+
+export interface Notes {
+  description?: string;
+  unit?: string;
+  /** Names a group or choice that has its own section in the reference. */
+  title?: string;
+  /** What each value of an enumeration means. */
+  meanings?: Record<string, string>;
+  /** Keys or types that belong to the format but are not built, and are refused by name. */
+  unsupported?: readonly string[];
+}
+
+export const notes = z.registry<Notes>();
+
+function noted<S extends Schema>(schema: S, note: Notes): S {
+  notes.add(schema as Schema, note);
+  return schema;
+}
+
+interface Range {
+  min?: number;
+  max?: number;
+  /** Exclusive bounds. */
+  above?: number;
+  below?: number;
+}
+
+interface NumberOptions extends Range {
+  default?: number;
+  unit?: string;
+}
+
+function checksOf({ min, max, above, below }: Range) {
+  return [
+    ...(min === undefined ? [] : [z.gte(min)]),
+    ...(above === undefined ? [] : [z.gt(above)]),
+    ...(max === undefined ? [] : [z.lte(max)]),
+    ...(below === undefined ? [] : [z.lt(below)]),
+  ];
+}
+
+/** The default is parsed like a user's value, so `{}` takes a group's own defaults. */
+function withDefault<Value>(schema: Schema<Value>, value: unknown, note: Notes): Schema<Value> {
+  return noted(value === undefined ? schema : z.prefault(schema, value), note);
+}
+
+export function number(options: NumberOptions, description = ''): Schema<number> {
+  return withDefault(z.number().check(...checksOf(options)), options.default, { description, unit: options.unit });
+}
+
+export function integer(options: NumberOptions, description = ''): Schema<number> {
+  // Not z.int(), which stops at 2^53: seeds from other programs run to 2^64.
+  const schema = z.number().check(z.multipleOf(1), ...checksOf(options));
+  return withDefault(schema, options.default, { description, unit: options.unit });
+}
+
+export function boolean(value: boolean, description: string): Schema<boolean> {
+  return withDefault(z.boolean(), value, { description });
+}
+
+export function text(options: { default?: string }, description = ''): Schema<string> {
+  const schema = options.default === undefined ? z.string().check(z.minLength(1)) : z.string();
+  return withDefault(schema, options.default, { description });
+}
+
+export const seed = (value: number, description: string): Schema<number> =>
+  integer({ default: value, min: 0 }, description);
+
+/** One of several words, each given with its meaning. */
+export function oneOf<Word extends string>(
+  meanings: Record<Word, string>,
+  value: NoInfer<Word> | undefined,
+  description: string,
+): Schema<Word> {
+  const schema = noted(z.enum(Object.keys(meanings) as Word[]), { meanings });
+  return withDefault(schema as Schema<Word>, value, { description, meanings });
+}
+
+/** A field that may be left out or null, and is then null. */
+export function optional<Value>(schema: Schema<Value>, description?: string): Schema<Value | null> {
+  const note = notes.get(schema);
+  return withDefault(z.nullable(schema), null, { unit: note?.unit, description: description ?? note?.description });
+}
+
+export function list<Item>(
+  item: Schema<Item>,
+  options: { default?: unknown[]; minItems?: number; maxItems?: number },
+  description: string,
+): Schema<Item[]> {
+  const checks = [
+    ...(options.minItems === undefined ? [] : [z.minLength(options.minItems)]),
+    ...(options.maxItems === undefined ? [] : [z.maxLength(options.maxItems)]),
+  ];
+  return withDefault(z.array(item).check(...checks), options.default, { description, unit: notes.get(item)?.unit });
+}
+
+/** An object with the given fields and no others. */
+export function group<F extends Fields>(title: string, fields: F, note: Notes = {}): Schema<Values<F>> {
+  return noted(z.strictObject(fields), { ...note, title }) as unknown as Schema<Values<F>>;
+}
+
+/** One alternative of a choice: an object that says which it is by its `type`. */
+export function alternative<Type extends string, F extends Fields>(
+  type: Type,
+  description: string,
+  fields: F,
+  note: Notes = {},
+): Schema<{ type: Type } & Values<F>> {
+  const schema = z.strictObject({ type: z.literal(type), ...fields });
+  return noted(schema, { ...note, description }) as unknown as Schema<{ type: Type } & Values<F>>;
+}
+
+export function choice<A extends Schema[]>(title: string, alternatives: [...A], note: Notes = {}) {
+  const schema = z.discriminatedUnion('type', alternatives as unknown as [z.ZodMiniObject]);
+  return noted(schema, { ...note, title }) as unknown as Schema<Parsed<A[number]>>;
+}
+
+/** A group or choice as a field of another. `value` is its default, as a user would write it. */
+export function nested<Value>(schema: Schema<Value>, value: object | undefined, description: string): Schema<Value> {
+  return withDefault(value === undefined ? z.lazy(() => schema) : schema, value, { description });
+}
+
+/** For a schema that contains itself. */
+export const later = <Value>(schema: () => Schema<Value>): Schema<Value> => z.lazy(schema);

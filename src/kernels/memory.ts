@@ -1,0 +1,73 @@
+import { BINARY, type Kernels } from './binary.generated.ts';
+
+const PAGE_BYTES = 65_536;
+/** The compiler puts its constant tables below this address. */
+const STATIC_BYTES = 65_536;
+/** Kernels work in whole vectors, and may read or write this far past an array's end. */
+const OVERRUN_BYTES = 64;
+
+const compiled = new WebAssembly.Module(Uint8Array.from(atob(BINARY), (letter) => letter.charCodeAt(0)));
+
+type NumberArray = Float64Array | Float32Array | Int32Array | Uint32Array | Int16Array | Uint16Array | Uint8Array;
+
+interface ArrayType<Array extends NumberArray> {
+  new (buffer: ArrayBuffer, byteOffset: number, length: number): Array;
+  BYTES_PER_ELEMENT: number;
+}
+
+/**
+ * An instance of the kernels with memory of its own, handed out as a stack. The memory never grows, so views of it
+ * stay valid; pages that are never touched cost nothing.
+ */
+export class KernelMemory {
+  readonly kernels: Kernels;
+  readonly buffer: ArrayBuffer;
+  /** The whole memory, for passing a few numbers without making a view: index by address / 8. */
+  readonly float64: Float64Array;
+  /** Where the next array goes. Save it, and set it back to free everything taken since. */
+  top = STATIC_BYTES;
+
+  constructor(bytes: number) {
+    const pages = Math.ceil((STATIC_BYTES + bytes) / PAGE_BYTES);
+    const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
+    this.kernels = new WebAssembly.Instance(compiled, { env: { memory } }).exports as unknown as Kernels;
+    this.buffer = memory.buffer;
+    this.float64 = new Float64Array(this.buffer);
+  }
+
+  /** The address of uninitialised, vector-aligned space. */
+  reserve(bytes: number): number {
+    const address = this.top;
+    const end = address + Math.ceil((bytes + OVERRUN_BYTES) / 16) * 16;
+    if (end > this.buffer.byteLength) throw new RangeError(`Kernel memory cannot hold ${bytes} more bytes`);
+    this.top = end;
+    return address;
+  }
+
+  /** An uninitialised array. Kernels take its `byteOffset`. */
+  array<Array extends NumberArray>(type: ArrayType<Array>, length: number): Array {
+    return new type(this.buffer, this.reserve(length * type.BYTES_PER_ELEMENT), length);
+  }
+
+  /** The address of the values for a kernel to read: their own if they are here already, else a copy's. */
+  addressOf(values: Float64Array): number {
+    if (values.buffer === this.buffer) return values.byteOffset;
+    const address = this.reserve(values.length * 8);
+    this.float64.set(values, address / 8);
+    return address;
+  }
+
+  /** Runs synchronous `work`, then frees all that it took. */
+  scoped<Result>(work: () => Result): Result {
+    const { top } = this;
+    try {
+      return work();
+    } finally {
+      this.top = top;
+    }
+  }
+}
+
+/** This thread's working memory for batches and tiles. */
+export const scratch = new KernelMemory(512 * 2 ** 20);
+export const { kernels } = scratch;

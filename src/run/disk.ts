@@ -1,0 +1,81 @@
+/** Files on disk, behind the engine's interfaces. */
+import { closeSync, fstatSync, openSync, readSync, type Stats } from 'node:fs';
+import { isAbsolute, join } from 'node:path';
+import { InputError } from '../input/errors.ts';
+import type { Files, InputFile } from '../input/files.ts';
+
+const CAUSES: Record<string, string> = {
+  ENOENT: 'no such file',
+  ENOTDIR: 'part of this path is a file, not a folder',
+  EEXIST: 'part of this path is a file, not a folder',
+  EISDIR: 'this is a folder, not a file',
+  EACCES: 'permission denied',
+  EPERM: 'permission denied',
+  EROFS: 'the disk is read-only',
+  ENOSPC: 'the disk is full',
+  EDQUOT: 'the disk quota is used up',
+};
+
+/** Runs a file operation, and turns the system's refusal into a message that names the file. */
+export function onFile<Result>(file: string, operation: () => Result): Result {
+  try {
+    return operation();
+  } catch (error) {
+    const { code, syscall, message } = error as NodeJS.ErrnoException;
+    throw syscall && code ? new InputError(CAUSES[code] ?? message, { file }) : error;
+  }
+}
+
+/** A path from a user's file, which may have been typed on Windows, made relative to that file's folder. */
+export function pathFrom(folder: string, typed: string): string {
+  if ([...typed].some((letter) => letter < ' ')) {
+    throw new InputError(`${JSON.stringify(typed)} holds a backslash escape; write paths with / or \\\\`);
+  }
+  const path = typed.replaceAll('\\', '/');
+  return isAbsolute(path) ? path : join(folder, path);
+}
+
+/** Opens the file for each read, so that a terrain holds nothing that needs closing. */
+export function diskFile(path: string): InputFile {
+  const opened = <Result>(use: (descriptor: number, stats: Stats) => Result): Result =>
+    onFile(path, () => {
+      const descriptor = openSync(path, 'r');
+      try {
+        return use(descriptor, fstatSync(descriptor));
+      } finally {
+        closeSync(descriptor);
+      }
+    });
+  const first = opened((_, stats) => stats);
+  if (first.isDirectory()) throw new InputError(CAUSES.EISDIR, { file: path });
+  return {
+    name: path,
+    size: first.size,
+    read: (offset, length) =>
+      opened((descriptor, { size, mtimeMs }) => {
+        if (size !== first.size || mtimeMs !== first.mtimeMs) {
+          throw new InputError('the file changed while it was in use', { file: path });
+        }
+        const bytes = new Uint8Array(Math.max(0, Math.min(length, size - offset)));
+        for (let done = 0; done < bytes.length; ) {
+          const count = readSync(descriptor, bytes, done, Math.min(bytes.length - done, 2 ** 30), offset + done);
+          if (count === 0) return bytes.subarray(0, done);
+          done += count;
+        }
+        return bytes;
+      }),
+  };
+}
+
+/** The files that a document in a folder names. It remembers them, so that no output may replace one. */
+export class DiskFiles implements Files {
+  readonly opened = new Set<string>();
+
+  constructor(readonly folder: string) {}
+
+  open(typed: string): InputFile {
+    const path = pathFrom(this.folder, typed);
+    this.opened.add(path);
+    return diskFile(path);
+  }
+}

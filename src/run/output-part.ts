@@ -1,0 +1,3 @@
+export async function outputPart(index: number): Promise<number> {
+  return index;
+}

@@ -1,0 +1,86 @@
+import { createRequire } from 'node:module';
+import { availableParallelism } from 'node:os';
+import { setImmediate } from 'node:timers/promises';
+import { pathToFileURL } from 'node:url';
+import type Tinypool from 'tinypool';
+import { InputError } from '../input/errors.ts';
+import { runTask, type TaskInput, type TaskName, type TaskResult } from './tasks.ts';
+import type { Reply } from './worker.ts';
+
+export const MAX_THREADS = 4096;
+
+/** Worker threads that run the tasks of `tasks.ts`. With one thread, tasks run on the caller's own. */
+export class Pool {
+  private constructor(
+    readonly threads: number,
+    private readonly workers: Tinypool | undefined,
+    private readonly signal: AbortSignal | undefined,
+  ) {}
+
+  /** Runs `work` with a pool of so many threads, 0 for one a core, and stops them all when it ends or is cancelled. */
+  static async with<Result>(
+    { threads = 0, signal }: { threads?: number; signal?: AbortSignal },
+    work: (pool: Pool) => Promise<Result>,
+  ): Promise<Result> {
+    const count = threads || availableParallelism();
+    const workers = count > 1 ? await startWorkers(count) : undefined;
+    try {
+      return await work(new Pool(count, workers, signal));
+    } finally {
+      await workers?.destroy();
+    }
+  }
+
+  async run<Name extends TaskName>(name: Name, input: TaskInput<Name>): Promise<TaskResult<Name>> {
+    const { workers, signal } = this;
+    // Without a turn of the event loop, a signal to stop would never be heard.
+    if (!workers) await setImmediate();
+    signal?.throwIfAborted();
+    if (!workers) return runTask(name, input);
+    const reply: Reply = await untilAborted(workers.run({ name, input }), signal);
+    if ('refusal' in reply) throw new InputError(reply.refusal.reason, reply.refusal.place);
+    return reply.result as TaskResult<Name>;
+  }
+
+  /** The results of `count` tasks, in order. Only a few run ahead, so memory follows the task and not the job. */
+  async *inOrder<Name extends TaskName>(
+    name: Name,
+    count: number,
+    inputAt: (index: number) => TaskInput<Name>,
+  ): AsyncGenerator<TaskResult<Name>> {
+    const lead = this.workers ? 4 * this.threads : 1;
+    const pending: Promise<TaskResult<Name>>[] = [];
+    for (let next = 0; next < count || pending.length > 0; ) {
+      for (; next < count && pending.length < lead; next++) {
+        const task = this.run(name, inputAt(next));
+        // A failure is reported when its turn comes; those after it are of no interest.
+        task.catch(() => {});
+        pending.push(task);
+      }
+      yield await (pending.shift() as Promise<TaskResult<Name>>);
+    }
+  }
+}
+
+async function startWorkers(count: number): Promise<Tinypool> {
+  const { Tinypool } = await import('tinypool');
+  const filename = pathToFileURL(createRequire(import.meta.url).resolve('#worker')).href;
+  // Workers beyond the cores start only when there is work for them.
+  return new Tinypool({
+    filename,
+    minThreads: Math.min(count, availableParallelism()),
+    maxThreads: count,
+    idleTimeout: 60_000,
+  });
+}
+
+function untilAborted<Result>(work: Promise<Result>, signal: AbortSignal | undefined): Promise<Result> {
+  if (!signal) return work;
+  // A signal of its own, since one signal warns of a leak past ten listeners.
+  const own = AbortSignal.any([signal]);
+  return new Promise((resolve, reject) => {
+    const stop = () => reject(own.reason);
+    own.addEventListener('abort', stop);
+    work.then(resolve, reject).finally(() => own.removeEventListener('abort', stop));
+  });
+}

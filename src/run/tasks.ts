@@ -1,0 +1,20 @@
+/**
+ * Everything a worker can be asked to do: a line each, loaded when first needed. Inputs and results must survive
+ * structured cloning; share large arrays through a SharedArrayBuffer.
+ */
+const TASKS = {
+  outputPart: async () => (await import('./output-part.ts')).outputPart,
+};
+
+export type TaskName = keyof typeof TASKS;
+type Task<Name extends TaskName> = Awaited<ReturnType<(typeof TASKS)[Name]>>;
+export type TaskInput<Name extends TaskName> = Parameters<Task<Name>>[0];
+export type TaskResult<Name extends TaskName> = Awaited<ReturnType<Task<Name>>>;
+
+const loaded: Partial<Record<TaskName, Promise<unknown>>> = {};
+
+export async function runTask<Name extends TaskName>(name: Name, input: TaskInput<Name>): Promise<TaskResult<Name>> {
+  loaded[name] ??= TASKS[name]();
+  const task = (await loaded[name]) as (input: TaskInput<Name>) => TaskResult<Name>;
+  return task(input);
+}

@@ -1,0 +1,31 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { test } from 'vitest';
+
+/** A path in the folder of third-party data that sits beside the checkout. */
+export const shared = (...parts) => resolve(import.meta.dirname, '../../../shared', ...parts);
+
+const found = new Map();
+
+function isPresent(need) {
+  if (!found.has(need)) {
+    found.set(need, need === 'shared' ? existsSync(shared('data')) : !spawnSync(need, ['--version']).error);
+  }
+  return found.get(need);
+}
+
+/**
+ * `test`, for tests that need outside programs or 'shared' data. Where one is missing they skip under its name,
+ * except in CI, where they fail.
+ */
+export function testWith(...needs) {
+  const missing = needs.filter((need) => !isPresent(need)).join(' and ');
+  return (name, body) => {
+    if (!missing) return test(name, body);
+    if (!process.env.CI) return test.skip(`${name} (needs ${missing})`, body);
+    return test(name, () => {
+      throw new Error(`CI must have ${missing}`);
+    });
+  };
+}
