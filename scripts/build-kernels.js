@@ -5,9 +5,19 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 
 const FOLDER = 'src/kernels/assembly';
 const GENERATED = 'src/kernels/binary.generated.ts';
+// Warning 112 is about vectors passed to JavaScript, but is also raised for those passed between kernel files.
 const FLAGS = [
   ...['-O3', '--noAssert', '--enable', 'simd', '--runtime', 'stub', '--use', 'abort='],
-  ...['--importMemory', '--noExportMemory', '--bindings', 'raw', '--outFile', 'kernels.wasm'],
+  ...[
+    '--disableWarning',
+    '112',
+    '--importMemory',
+    '--noExportMemory',
+    '--bindings',
+    'raw',
+    '--outFile',
+    'kernels.wasm',
+  ],
 ];
 
 const sourcesIn = (options) =>

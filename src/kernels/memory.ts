@@ -57,6 +57,11 @@ export class KernelMemory {
     return address;
   }
 
+  /** Brings what a kernel wrote at an address from `addressOf` back to the values, if that was a copy. */
+  copyBack(address: number, values: Float64Array): void {
+    if (values.buffer !== this.buffer) values.set(this.float64.subarray(address / 8, address / 8 + values.length));
+  }
+
   /** Runs synchronous `work`, then frees all that it took. */
   scoped<Result>(work: () => Result): Result {
     const { top } = this;

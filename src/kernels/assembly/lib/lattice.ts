@@ -1,0 +1,53 @@
+/** What sits at a noise lattice's points: a hash, and from it a gradient or a value. Four points at a time. */
+import { dot4 } from './lanes';
+
+/** A cell's key is its seed plus its index along each axis times these, so a neighbour's key is one addition away. */
+export const STEP_X: i32 = 0x1dde90c9;
+export const STEP_Y: i32 = 0x43c42e4d;
+export const STEP_Z: i32 = 0x668b6e2f;
+
+export function stepped(key: v128, step: i32): v128 {
+  return i32x4.add(key, i32x4.splat(step));
+}
+
+/** The top bits are the well-mixed ones. */
+export function scramble(key: v128): v128 {
+  const once = i32x4.mul(v128.xor(key, i32x4.shr_u(key, 16)), i32x4.splat(0x7feb352d));
+  return i32x4.mul(v128.xor(once, i32x4.shr_u(once, 15)), i32x4.splat(0x846ca68b));
+}
+
+/** Uniform in [−1, 1]. */
+export function signedUnit(hash: v128): v128 {
+  return f32x4.mul(f32x4.convert_i32x4_s(hash), f32x4.splat(1.0 / 2147483648));
+}
+
+/** Looks each lane's index, 0 to 15, up in a table of signed bytes. The entry comes back times 2²⁴. */
+function lookUp(table: v128, index: v128): v128 {
+  return f32x4.convert_i32x4_s(i8x16.swizzle(table, v128.or(i32x4.shl(index, 24), i32x4.splat(0x00808080))));
+}
+
+/** The length of the plane's gradients: sixteen directions, none along an axis, stored as 127 cos and 127 sin. */
+export const PLANE_GRADIENT_LENGTH: f32 = 127.0 * 16777216;
+
+export function planeGradientX(hash: v128): v128 {
+  const cosines = i8x16(125, 106, 71, 25, -25, -71, -106, -125, -125, -106, -71, -25, 25, 71, 106, 125);
+  return inline.always(lookUp(cosines, i32x4.shr_u(hash, 28)));
+}
+
+export function planeGradientY(hash: v128): v128 {
+  const sines = i8x16(25, 71, 106, 125, 125, 106, 71, 25, -25, -71, -106, -125, -125, -106, -71, -25);
+  return inline.always(lookUp(sines, i32x4.shr_u(hash, 28)));
+}
+
+/** The unit of `alongSpaceGradient`. */
+export const SPACE_GRADIENT_UNIT: f32 = 16777216;
+
+/** An offset along one of the twelve edge directions of a cube (Perlin 2002). */
+export function alongSpaceGradient(key: v128, x: v128, y: v128, z: v128): v128 {
+  const twelveBits = i32x4.shr_u(inline.always(scramble(key)), 20);
+  const edge = i32x4.shr_u(i16x8.mul(twelveBits, i32x4.splat(12)), 12);
+  const gx = inline.always(lookUp(i8x16(1, -1, 1, -1, 1, -1, 1, -1, 0, 0, 0, 0, 0, 0, 0, 0), edge));
+  const gy = inline.always(lookUp(i8x16(1, 1, -1, -1, 0, 0, 0, 0, 1, -1, 1, -1, 0, 0, 0, 0), edge));
+  const gz = inline.always(lookUp(i8x16(0, 0, 0, 0, 1, 1, -1, -1, 1, 1, -1, -1, 0, 0, 0, 0), edge));
+  return inline.always(dot4(gx, gy, gz, x, y, z));
+}
