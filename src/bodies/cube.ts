@@ -52,3 +52,17 @@ export function cubeLocate(x: number, y: number, z: number, out: Float64Array | 
   out[1] = Math.atan((x * across[0] + y * across[1] + z * across[2]) / depth) / EIGHTH_TURN;
   out[2] = Math.atan((x * down[0] + y * down[1] + z * down[2]) / depth) / EIGHTH_TURN;
 }
+
+/** Nodes in all six faces of q by q cells, with those on edges counted once for each face. */
+export const cubeNodeCount = (q: number): number => 6 * (q + 1) ** 2;
+
+/** Where node (i, j) of a face first appears in ICQ order: on an earlier face, if it lies on an edge of one. */
+export function firstCubeNode(face: number, i: number, j: number, q: number): number {
+  if (i > 0 && i < q && j > 0 && j < q) return (face * (q + 1) + j) * (q + 1) + i;
+  const { centre, across, down } = CUBE_FACES[face];
+  const point = centre.map((part, axis) => q * part + (2 * i - q) * across[axis] + (2 * j - q) * down[axis]);
+  const along = (axis: Vector) => point[0] * axis[0] + point[1] * axis[1] + point[2] * axis[2];
+  const first = CUBE_FACES.findIndex((other) => along(other.centre) === q);
+  const row = (along(CUBE_FACES[first].down) + q) / 2;
+  return (first * (q + 1) + row) * (q + 1) + (along(CUBE_FACES[first].across) + q) / 2;
+}

@@ -1,0 +1,111 @@
+import { type Document, GLB_BUFFER, Logger, type Node, PlatformIO, Primitive } from '@gltf-transform/core';
+import type { TriangleMesh } from '../../bodies/triangle-mesh.ts';
+import { InputError } from '../../input/errors.ts';
+import type { Files } from '../../input/files.ts';
+import { NumberList } from './number-list.ts';
+
+/** Extensions that leave the geometry readable without them. */
+const HARMLESS = /^(KHR|EXT)_(materials|texture|lights)_|^KHR_mesh_quantization$/;
+
+class FilesIO extends PlatformIO {
+  constructor(private readonly files: Files) {
+    super();
+    // A lost texture does not change the shape.
+    this.setStrictResources(false).setLogger(new Logger(Logger.Verbosity.SILENT));
+  }
+
+  protected readURI(uri: string, type: 'view'): Promise<Uint8Array<ArrayBuffer>>;
+  protected readURI(uri: string, type: 'text'): Promise<string>;
+  protected async readURI(uri: string, type: 'view' | 'text'): Promise<Uint8Array | string> {
+    const file = this.files.open(uri);
+    const bytes = file.read(0, file.size);
+    // A copy, since the library lays 32-bit views over it and so needs it aligned.
+    return type === 'view' ? new Uint8Array(bytes) : new TextDecoder().decode(bytes);
+  }
+
+  protected resolve(folder: string, uri: string): string {
+    // Exporters often leave a literal % unescaped.
+    return folder + uri.replace(/(%[0-9a-f]{2})+/gi, decodeURIComponent);
+  }
+
+  protected dirname(path: string): string {
+    return path.replace(/[^/\\]*$/, '');
+  }
+}
+
+async function readDocument(path: string, files: Files): Promise<Document> {
+  const io = new FilesIO(files);
+  const { json, resources } = await io.readAsJSON(path);
+  const instancing = json.extensionsUsed?.filter((name) => name === 'EXT_mesh_gpu_instancing') ?? [];
+  const needed = [...(json.extensionsRequired ?? []), ...instancing].find((name) => !HARMLESS.test(name));
+  if (needed) throw new InputError(`it needs the extension ${needed}, which is not supported; export it without`);
+  for (const { uri, byteLength } of json.buffers ?? []) {
+    const held = resources[uri ?? GLB_BUFFER]?.length ?? 0;
+    if (held < byteLength) throw new InputError(`cut short: a buffer should hold ${byteLength} bytes, but has ${held}`);
+  }
+  return io.readJSON({ json: { ...json, extensionsRequired: [] }, resources });
+}
+
+/** Which of a primitive's corners make its triangle number n, for each mode that has triangles. */
+const CORNER_OF: Record<number, (n: number, corner: number) => number> = {
+  [Primitive.Mode.TRIANGLES]: (n, corner) => 3 * n + corner,
+  [Primitive.Mode.TRIANGLE_STRIP]: (n, corner) => n + (n % 2 === 1 && corner > 0 ? 3 - corner : corner),
+  [Primitive.Mode.TRIANGLE_FAN]: (n, corner) => (corner === 2 ? 0 : n + 1 + corner),
+};
+
+function appendNode(node: Node, positions: NumberList<Float64Array>, triangles: NumberList<Uint32Array>): void {
+  const mesh = node.getMesh();
+  if (!mesh) return;
+  if (node.getSkin() || [...node.getWeights(), ...mesh.getWeights()].some((weight) => weight !== 0)) {
+    throw new InputError('skinned and morphed meshes are not supported; apply the pose before exporting');
+  }
+  const m = node.getWorldMatrix();
+  const isMirrored =
+    m[0] * (m[5] * m[10] - m[6] * m[9]) + m[1] * (m[6] * m[8] - m[4] * m[10]) + m[2] * (m[4] * m[9] - m[5] * m[8]) < 0;
+  for (const primitive of mesh.listPrimitives()) {
+    const points = primitive.getAttribute('POSITION');
+    const cornerOf = CORNER_OF[primitive.getMode()];
+    if (!points || !cornerOf) continue;
+    const firstVertex = positions.length / 3;
+    const vertexCount = points.getCount();
+    const point = [0, 0, 0];
+    for (let vertex = 0; vertex < vertexCount; vertex++) {
+      points.getElement(vertex, point);
+      for (let axis = 0; axis < 3; axis++) {
+        const value = m[axis] * point[0] + m[4 + axis] * point[1] + m[8 + axis] * point[2] + m[12 + axis];
+        if (!Number.isFinite(value)) throw new InputError(`vertex ${vertex} has a coordinate that is not a number`);
+        positions.push(value);
+      }
+    }
+    const indices = primitive.getIndices()?.getArray();
+    const cornerCount = indices?.length ?? vertexCount;
+    const count = primitive.getMode() === Primitive.Mode.TRIANGLES ? Math.floor(cornerCount / 3) : cornerCount - 2;
+    for (let n = 0; n < count; n++) {
+      for (let corner = 0; corner < 3; corner++) {
+        const at = cornerOf(n, isMirrored ? 2 - corner : corner);
+        const vertex = indices ? indices[at] : at;
+        if (vertex >= vertexCount) throw new InputError(`a triangle uses vertex ${vertex} of only ${vertexCount}`);
+        triangles.push(firstVertex + vertex);
+      }
+    }
+  }
+}
+
+/** The default scene of a glTF or GLB file as one mesh, in the file's own axes and units. */
+export async function readGltf(path: string, files: Files): Promise<TriangleMesh> {
+  const file = files.open(path).name;
+  const positions = new NumberList(Float64Array);
+  const triangles = new NumberList(Uint32Array);
+  try {
+    const root = (await readDocument(path, files)).getRoot();
+    const append = (node: Node) => appendNode(node, positions, triangles);
+    const scene = root.getDefaultScene() ?? root.listScenes()[0];
+    if (scene) scene.traverse(append);
+    else root.listNodes().forEach(append);
+  } catch (error) {
+    if (error instanceof InputError) throw new InputError(error.reason, { file, ...error.place });
+    // The library checks little, so a damaged file surfaces as any kind of error.
+    throw new InputError(`damaged, or not glTF 2.0 (${(error as Error).message})`, { file });
+  }
+  return { positions: positions.values, triangles: triangles.values };
+}
