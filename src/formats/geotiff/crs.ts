@@ -1,0 +1,126 @@
+/** Coordinate systems, as GeoTIFF keys. Projections are carried from file to file, never interpreted. */
+import type { Directory } from './directory.ts';
+import { damaged, unsupported } from './faults.ts';
+
+/** The three key tags of a file, unchanged. */
+interface GeoKeys {
+  readonly directory: readonly number[];
+  readonly doubles: readonly number[];
+  /** Bytes, because keys point into them and their encoding is not stated. */
+  readonly ascii: readonly number[];
+}
+
+export interface Crs extends GeoKeys {
+  readonly kind: 'geographic' | 'projected' | 'unknown';
+  /** Metres per projected unit, where the keys state one. */
+  readonly metresPerUnit: number | undefined;
+}
+
+const KEYS = {
+  modelType: 1024,
+  rasterType: 1025,
+  geographicCrs: 2048,
+  datum: 2050,
+  angularUnit: 2054,
+  radiansPerUnit: 2055,
+  ellipsoid: 2056,
+  semiMajorAxis: 2057,
+  semiMinorAxis: 2058,
+  projectedCrs: 3072,
+  linearUnit: 3076,
+  metresPerUnit: 3077,
+  verticalCrs: 4096,
+} as const;
+
+const MODEL_TYPES = { projected: 1, geographic: 2 } as const;
+const RASTER_TYPES = { pixelIsArea: 1, pixelIsPoint: 2 } as const;
+const USER_DEFINED = 32767;
+const DEGREE = 9102;
+const DEGREE_AS_SUPPLIED = 9122;
+const IN_DIRECTORY = 0;
+const IN_DOUBLES = 34736;
+
+/** By EPSG unit code. */
+const METRES_PER_UNIT: Record<number, number | undefined> = {
+  9001: 1,
+  9002: 0.3048,
+  9003: 1200 / 3937,
+  9030: 1852,
+  9036: 1000,
+  9093: 1609.344,
+  9096: 0.9144,
+};
+
+/** After a header of four numbers, each key is its id, where its value is, a count, and the value or its index. */
+function keyValue({ directory, doubles }: GeoKeys, key: keyof typeof KEYS): number | undefined {
+  for (let at = 4; at <= 4 * directory[3]; at += 4) {
+    if (directory[at] !== KEYS[key]) continue;
+    if (directory[at + 1] === IN_DIRECTORY) return directory[at + 3];
+    if (directory[at + 1] === IN_DOUBLES) return doubles[directory[at + 3]];
+  }
+  return undefined;
+}
+
+/** Whether the file's georeferencing tags place the first cell's centre, not its corner. */
+export const isPixelPoint = (crs: Crs | undefined): boolean =>
+  crs !== undefined && keyValue(crs, 'rasterType') === RASTER_TYPES.pixelIsPoint;
+
+export const hasVerticalCrs = (crs: Crs | undefined): boolean =>
+  crs !== undefined && keyValue(crs, 'verticalCrs') !== undefined;
+
+function kindOf(keys: GeoKeys): Crs['kind'] {
+  const model = keyValue(keys, 'modelType');
+  if (model === MODEL_TYPES.geographic) return 'geographic';
+  if (model === MODEL_TYPES.projected || keyValue(keys, 'projectedCrs')) return 'projected';
+  return model === undefined && keyValue(keys, 'geographicCrs') ? 'geographic' : 'unknown';
+}
+
+function isInDegrees(keys: GeoKeys): boolean {
+  const unit = keyValue(keys, 'angularUnit');
+  if (unit && unit !== USER_DEFINED) return unit === DEGREE || unit === DEGREE_AS_SUPPLIED;
+  const radians = keyValue(keys, 'radiansPerUnit');
+  return radians === undefined || Math.abs((radians * 180) / Math.PI - 1) < 1e-4;
+}
+
+export function readCrs(tags: Directory): Crs | undefined {
+  if (!tags.has('GeoKeyDirectory')) return undefined;
+  const keys = {
+    directory: [...tags.integers('GeoKeyDirectory')],
+    doubles: [...tags.numbers('GeoDoubleParams')],
+    ascii: [...tags.integers('GeoAsciiParams')],
+  };
+  if (!(keys.directory.length >= 4 + 4 * keys.directory[3])) throw damaged(tags.file, 'its GeoTIFF keys are cut short');
+  const kind = kindOf(keys);
+  if (kind === 'geographic' && !isInDegrees(keys)) {
+    throw unsupported(tags.file, 'angles in a unit other than degrees', 'gdalwarp -t_srs <a CRS in degrees>');
+  }
+  const unit = kind === 'geographic' ? undefined : keyValue(keys, 'linearUnit');
+  if (!unit) return { kind, metresPerUnit: undefined, ...keys };
+  const metresPerUnit = METRES_PER_UNIT[unit] ?? keyValue(keys, 'metresPerUnit');
+  if (!(metresPerUnit && metresPerUnit > 0)) {
+    throw unsupported(tags.file, `coordinates in EPSG unit ${unit}`, 'gdalwarp -t_srs <a CRS in metres>');
+  }
+  return { kind, metresPerUnit, ...keys };
+}
+
+/** Longitude and latitude, in degrees, on a sphere. */
+export function sphereCrs(radiusM: number): Crs {
+  const keys = [
+    [KEYS.modelType, IN_DIRECTORY, 1, MODEL_TYPES.geographic],
+    [KEYS.rasterType, IN_DIRECTORY, 1, RASTER_TYPES.pixelIsArea],
+    [KEYS.geographicCrs, IN_DIRECTORY, 1, USER_DEFINED],
+    [KEYS.datum, IN_DIRECTORY, 1, USER_DEFINED],
+    [KEYS.angularUnit, IN_DIRECTORY, 1, DEGREE],
+    [KEYS.ellipsoid, IN_DIRECTORY, 1, USER_DEFINED],
+    [KEYS.semiMajorAxis, IN_DOUBLES, 1, 0],
+    [KEYS.semiMinorAxis, IN_DOUBLES, 1, 1],
+  ];
+  const version = [1, 1, 0];
+  return {
+    kind: 'geographic',
+    metresPerUnit: undefined,
+    directory: [...version, keys.length, ...keys.flat()],
+    doubles: [radiusM, radiusM],
+    ascii: [],
+  };
+}

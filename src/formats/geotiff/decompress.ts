@@ -1,0 +1,84 @@
+/** A decompressor for each scheme, loaded only when a file uses it. */
+import { kernels } from '../../kernels/memory.ts';
+import type { Directory } from './directory.ts';
+import { unsupported } from './faults.ts';
+import { copyInto, withRoom } from './room.ts';
+import type { Structure } from './structure.ts';
+import { COMPRESSIONS } from './tags.ts';
+import { loadZlib } from './zlib.ts';
+
+/** Expands a block to at most `limit` bytes, in a new array. On corrupt data it throws or comes up short. */
+export type Decompress = (bytes: Uint8Array, limit: number) => Uint8Array;
+
+const OTHER_SCHEMES: Record<number, string | undefined> = {
+  2: 'CCITT',
+  3: 'CCITT',
+  4: 'CCITT',
+  6: 'JPEG',
+  7: 'JPEG',
+  50001: 'WebP',
+  50002: 'JPEG XL',
+  52546: 'JPEG XL',
+};
+
+const expandLzw: Decompress = (bytes, limit) =>
+  withRoom(bytes.length + limit + kernels.lzwTableBytes(), (memory) => {
+    const input = copyInto(memory, bytes).byteOffset;
+    const table = memory.reserve(kernels.lzwTableBytes());
+    const out = memory.array(Uint8Array, limit);
+    return out.slice(0, memory.kernels.lzwDecode(out.byteOffset, limit, input, bytes.length, table));
+  });
+
+/** TIFF 6.0 section 9: a byte n below 128 leads n + 1 literal bytes; one above it repeats the next 257 − n times. */
+const expandPackBits: Decompress = (bytes, limit) => {
+  const out = new Uint8Array(limit);
+  let size = 0;
+  for (let at = 0; at < bytes.length - 1 && size < limit; ) {
+    const lead = bytes[at++];
+    if (lead < 128) {
+      const end = Math.min(at + lead + 1, bytes.length);
+      while (at < end) out[size++] = bytes[at++];
+    } else if (lead > 128) {
+      out.fill(bytes[at++], size, size + 257 - lead);
+      size += 257 - lead;
+    }
+  }
+  return out.subarray(0, size);
+};
+
+async function loadZstd(): Promise<Decompress> {
+  const decoder = new (await import('zstddec')).ZSTDDecoder();
+  await decoder.init();
+  return (bytes, limit) => decoder.decode(bytes, limit);
+}
+
+async function loadLerc(tags: Directory, structure: Structure): Promise<Decompress> {
+  const { lercDecompressor } = await import('./lerc.ts');
+  const wrapping = tags.integers('LercParameters')[1];
+  const unwrap = wrapping === 1 ? (await loadZlib()).inflate : wrapping === 2 ? await loadZstd() : undefined;
+  return lercDecompressor(structure, unwrap);
+}
+
+export async function loadDecompressor(tags: Directory, structure: Structure): Promise<Decompress> {
+  const { compression } = structure;
+  switch (compression) {
+    case COMPRESSIONS.none:
+      // The file's own bytes must not be changed.
+      return (bytes) => new Uint8Array(bytes);
+    case COMPRESSIONS.lzw:
+      return expandLzw;
+    case COMPRESSIONS.packBits:
+      return expandPackBits;
+    case COMPRESSIONS.deflate:
+    case COMPRESSIONS.oldDeflate:
+      return (await loadZlib()).inflate;
+    case COMPRESSIONS.zstd:
+      return loadZstd();
+    case COMPRESSIONS.lzma:
+      return (await import('./xz.ts')).xzDecompressor(tags.file);
+    case COMPRESSIONS.lerc:
+      return loadLerc(tags, structure);
+    default:
+      throw unsupported(tags.file, `${OTHER_SCHEMES[compression] ?? `type ${compression}`} compression`);
+  }
+}

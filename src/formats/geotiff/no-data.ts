@@ -1,0 +1,27 @@
+import type { SampleType } from './samples.ts';
+import { SAMPLE_FORMATS } from './tags.ts';
+
+const FLOAT32_MAX = 3.4028234663852886e38;
+const TOLERANCE = 2 * 2 ** -23;
+
+/** The no-data value as a cell of this type would hold it; NaN if none could. */
+export function storedNoData(noData: number, { format, bits }: SampleType): number {
+  if (format !== SAMPLE_FORMATS.float) return Math.trunc(noData);
+  if (bits === 64) return noData;
+  // The float32 limit printed with too few digits lies just beyond itself.
+  if (Math.abs(Math.abs(noData) / FLOAT32_MAX - 1) < 1e-6) return Math.sign(noData) * FLOAT32_MAX;
+  return Math.abs(noData) > FLOAT32_MAX && Number.isFinite(noData) ? Number.NaN : Math.fround(noData);
+}
+
+/**
+ * Turns no-data into NaN by the rule of GDAL's mask: floats match if |a − b| < 2ε·|a + b|, with float32's ε.
+ * In float32 that sum overflows near the limit, which lets every spelling of "the lowest float" match every other.
+ */
+export function blankNoData(values: Float64Array, noData: number, { format, bits }: SampleType): void {
+  const tolerance = format === SAMPLE_FORMATS.float ? TOLERANCE : 0;
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i];
+    const sum = bits === 64 ? value + noData : Math.fround(value + noData);
+    if (value === noData || Math.abs(value - noData) < tolerance * Math.abs(sum)) values[i] = Number.NaN;
+  }
+}

@@ -1,0 +1,160 @@
+/** Tiled float32 GeoTIFF. Tiles are encoded apart from the writer, so that workers can share the cost. */
+import { type Grid, type Tile, tileCount } from '../../bodies/grid.ts';
+import type { OutputFile } from '../../input/files.ts';
+import { type KernelMemory, kernels } from '../../kernels/memory.ts';
+import type { Crs } from './crs.ts';
+import { bandNamesXml, noDataText } from './metadata.ts';
+import { placementTags } from './placement.ts';
+import { withRoom } from './room.ts';
+import { BIG_TIFF, CLASSIC_TIFF, COMPRESSIONS, type Flavour, PLANAR, PREDICTORS, SAMPLE_FORMATS } from './tags.ts';
+import { alignedToWord, encodeDirectory, encodeHeader, type Field, HEADER_BYTES } from './write-directory.ts';
+import { loadZlib } from './zlib.ts';
+
+export interface TiffLayout {
+  readonly grid: Grid;
+  /** Each band has tiles of its own. */
+  readonly bands: number;
+  /** A multiple of 16, as TIFF demands. */
+  readonly tileSize: number;
+  readonly compression: 'none' | 'lzw' | 'deflate';
+  readonly crs?: Crs;
+  /** Written for NaN cells and padding, and tagged. It may itself be NaN. */
+  readonly noData?: number;
+  readonly bandNames?: readonly string[];
+}
+
+/** Encodes one band of one tile, as `tileAt` cuts it, into an array that is the whole of its buffer. */
+export type TileEncoder = (values: Float64Array | Float32Array, tile: Tile) => Uint8Array;
+
+const MIN_IS_BLACK = 1;
+
+function checkLayout({ tileSize, bands, bandNames }: TiffLayout): void {
+  if (!(tileSize > 0 && tileSize % 16 === 0))
+    throw new RangeError(`A tile's side must be a multiple of 16: ${tileSize}`);
+  if (bandNames && bandNames.length !== bands) throw new RangeError(`${bandNames.length} names for ${bands} bands`);
+}
+
+/** A whole tile of float32, padded where the grid ends. */
+function narrowed(memory: KernelMemory, values: Float64Array | Float32Array, tile: Tile, layout: TiffLayout) {
+  const { tileSize, noData } = layout;
+  const { width, height } = tile;
+  let address = values.byteOffset;
+  if (!(values instanceof Float64Array && values.buffer === memory.buffer)) {
+    const copy = memory.array(Float64Array, values.length);
+    copy.set(values);
+    address = copy.byteOffset;
+  }
+  const cells = memory.array(Float32Array, tileSize * tileSize);
+  memory.kernels.narrowRows(cells.byteOffset, tileSize, address, width, height, noData ?? Number.NaN);
+  const padding = noData ?? 0;
+  for (let row = 0; width < tileSize && row < height; row++) {
+    cells.fill(padding, row * tileSize + width, (row + 1) * tileSize);
+  }
+  cells.fill(padding, height * tileSize);
+  return new Uint8Array(memory.buffer, cells.byteOffset, cells.byteLength);
+}
+
+const lzwBound = (length: number): number => Math.ceil(1.51 * length) + 8;
+
+function compressLzw(memory: KernelMemory, { byteOffset, length }: Uint8Array): Uint8Array {
+  const table = memory.reserve(kernels.lzwTableBytes());
+  const out = memory.array(Uint8Array, lzwBound(length));
+  return out.slice(0, memory.kernels.lzwEncode(out.byteOffset, byteOffset, length, table));
+}
+
+export async function tileEncoder(layout: TiffLayout): Promise<TileEncoder> {
+  checkLayout(layout);
+  const { tileSize, compression } = layout;
+  const zlib = compression === 'deflate' ? await loadZlib() : undefined;
+  const tileBytes = 4 * tileSize * tileSize;
+  // The values as float64 and as float32, a row's byte planes, and what LZW needs.
+  const roomBytes = 3 * tileBytes + 4 * tileSize + lzwBound(tileBytes) + kernels.lzwTableBytes();
+  return (values, tile) => {
+    if (values.length < tile.width * tile.height || Math.max(tile.width, tile.height) > tileSize) {
+      throw new RangeError(`${values.length} values do not make a tile of ${tile.width} by ${tile.height}`);
+    }
+    return withRoom(roomBytes, (memory) => {
+      const bytes = narrowed(memory, values.subarray(0, tile.width * tile.height), tile, layout);
+      if (compression === 'none') return bytes.slice();
+      memory.kernels.applyFloatPredictor(bytes.byteOffset, tileSize, tileSize, memory.reserve(4 * tileSize));
+      return zlib ? new Uint8Array(zlib.deflate(bytes)) : compressLzw(memory, bytes);
+    });
+  };
+}
+
+const asText = (text: string): Uint8Array => new TextEncoder().encode(`${text}\0`);
+
+function fieldsOf({ grid, bands, tileSize, compression, crs, noData, bandNames }: TiffLayout): Field[] {
+  return [
+    ['ImageWidth', 'long', [grid.width]],
+    ['ImageLength', 'long', [grid.height]],
+    ['BitsPerSample', 'short', new Array(bands).fill(32)],
+    ['SampleFormat', 'short', new Array(bands).fill(SAMPLE_FORMATS.float)],
+    ['SamplesPerPixel', 'short', [bands]],
+    ['ExtraSamples', 'short', new Array(bands - 1).fill(0)],
+    ['PlanarConfiguration', 'short', bands > 1 ? [PLANAR] : [1]],
+    ['PhotometricInterpretation', 'short', [MIN_IS_BLACK]],
+    ['Compression', 'short', [COMPRESSIONS[compression]]],
+    ['Predictor', 'short', compression === 'none' ? [] : [PREDICTORS.float]],
+    ['TileWidth', 'long', [tileSize]],
+    ['TileLength', 'long', [tileSize]],
+    ...placementTags(grid.transform, crs).map(([tag, values]): Field => [tag, 'double', values]),
+    ['GeoKeyDirectory', 'short', crs?.directory ?? []],
+    ['GeoDoubleParams', 'double', crs?.doubles ?? []],
+    ['GeoAsciiParams', 'ascii', crs?.ascii ?? []],
+    ['GdalMetadata', 'ascii', bandNames ? asText(bandNamesXml(bandNames)) : []],
+    ['GdalNoData', 'ascii', noData === undefined ? [] : asText(noDataText(noData))],
+  ];
+}
+
+/**
+ * Streams encoded tiles to an empty file, in the order that they are added. The directory goes last, when the size is
+ * known, so the file is a BigTIFF only if it has to be.
+ */
+export class GeoTiffWriter {
+  private readonly tilesPerBand: number;
+  private readonly offsets: Float64Array;
+  private readonly byteCounts: Float64Array;
+
+  constructor(
+    private readonly file: OutputFile,
+    private readonly layout: TiffLayout,
+    /** The size from which the file is a BigTIFF. */
+    private readonly bigFromBytes = 2 ** 32,
+  ) {
+    checkLayout(layout);
+    this.tilesPerBand = tileCount(layout.grid, layout.tileSize);
+    this.offsets = new Float64Array(this.tilesPerBand * layout.bands);
+    this.byteCounts = new Float64Array(this.offsets.length);
+    file.append(new Uint8Array(HEADER_BYTES));
+  }
+
+  add(tileIndex: number, band: number, bytes: Uint8Array): void {
+    const block = band * this.tilesPerBand + tileIndex;
+    if (tileIndex < 0 || tileIndex >= this.tilesPerBand || this.offsets[block] !== 0) {
+      throw new RangeError(`Tile ${tileIndex} of band ${band} is outside the raster or was added before`);
+    }
+    this.offsets[block] = this.file.size;
+    this.byteCounts[block] = bytes.length;
+    this.file.append(bytes);
+  }
+
+  finish(): void {
+    const { file } = this;
+    if (this.offsets.includes(0)) throw new RangeError('Some tiles were never added');
+    const offset = alignedToWord(file.size);
+    const classic = this.directory(CLASSIC_TIFF, offset);
+    const isBig = offset + classic.length >= this.bigFromBytes;
+    file.append(new Uint8Array(offset - file.size));
+    file.append(isBig ? this.directory(BIG_TIFF, offset) : classic);
+    file.patch(0, encodeHeader(isBig ? BIG_TIFF : CLASSIC_TIFF, offset));
+  }
+
+  private directory(flavour: Flavour, offset: number): Uint8Array {
+    return encodeDirectory(flavour, offset, [
+      ...fieldsOf(this.layout),
+      ['TileOffsets', flavour === BIG_TIFF ? 'long8' : 'long', this.offsets],
+      ['TileByteCounts', 'long', this.byteCounts],
+    ]);
+  }
+}
