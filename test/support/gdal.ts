@@ -17,7 +17,7 @@ export const gdal = (program, ...args) =>
 export const gdalInfo = (path) => JSON.parse(gdal('gdalinfo', '-json', path));
 
 /** What `gdal_translate` makes of a raster with these options, as float64, band after band. */
-export function gdalDump(path, ...options) {
+function gdalDump(path, ...options) {
   const folder = mkdtempSync(join(tmpdir(), 'terrane-gdal-'));
   try {
     const raw = join(folder, 'values.raw');
@@ -29,10 +29,16 @@ export function gdalDump(path, ...options) {
   }
 }
 
-/** A band's stored values, row by row, with NaN where GDAL's mask says no-data. Bands count from 0. */
-export function gdalValues(path, band = 0) {
+/** Stored values, row by row, with NaN where GDAL's mask says no-data: an array for each band, counted from 0. */
+export function gdalBands(path, bands, ...options) {
+  const choices = bands.flatMap((band) => ['-b', band + 1, '-b', `mask,${band + 1}`]);
   // ENVI cannot hold every transform, and the values need none.
-  const both = gdalDump(path, '-a_ullr', 0, 1, 1, 0, '-b', band + 1, '-b', `mask,${band + 1}`);
-  const count = both.length / 2;
-  return both.slice(0, count).map((value, i) => (both[count + i] === 0 ? Number.NaN : value));
+  const all = gdalDump(path, '-a_ullr', 0, 1, 1, 0, ...choices, ...options);
+  const count = all.length / bands.length / 2;
+  return bands.map((_, index) => {
+    const mask = all.subarray((2 * index + 1) * count);
+    return all.slice(2 * index * count, (2 * index + 1) * count).map((value, i) => (mask[i] ? value : Number.NaN));
+  });
 }
+
+export const gdalValues = (path, band = 0) => gdalBands(path, [band])[0];

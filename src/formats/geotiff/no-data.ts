@@ -1,16 +1,12 @@
 import type { SampleType } from './samples.ts';
 import { SAMPLE_FORMATS } from './tags.ts';
 
-const FLOAT32_MAX = 3.4028234663852886e38;
 const TOLERANCE = 2 * 2 ** -23;
 
-/** The no-data value as a cell of this type would hold it; NaN if none could. */
+/** The no-data value as a cell of this type would hold it. */
 export function storedNoData(noData: number, { format, bits }: SampleType): number {
   if (format !== SAMPLE_FORMATS.float) return Math.trunc(noData);
-  if (bits === 64) return noData;
-  // The float32 limit printed with too few digits lies just beyond itself.
-  if (Math.abs(Math.abs(noData) / FLOAT32_MAX - 1) < 1e-6) return Math.sign(noData) * FLOAT32_MAX;
-  return Math.abs(noData) > FLOAT32_MAX && Number.isFinite(noData) ? Number.NaN : Math.fround(noData);
+  return bits === 64 ? noData : Math.fround(noData);
 }
 
 /**

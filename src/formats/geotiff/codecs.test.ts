@@ -1,0 +1,82 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { expectSameValues } from '../../../test/support/tiff.ts';
+import { kernels, scratch } from '../../kernels/memory.ts';
+import { copyInto } from './room.ts';
+import { loadZlib, portableZlib } from './zlib.ts';
+
+/** TIFF 6.0 section 13, with a table of strings. It insists on the end code. */
+function plainLzwDecode(bytes) {
+  const bits = [...bytes].map((byte) => byte.toString(2).padStart(8, '0')).join('');
+  const roots = Array.from({ length: 258 }, (_, code) => String.fromCharCode(code));
+  let [table, previous, out, at] = [[...roots], '', '', 0];
+  for (;;) {
+    const width = Math.min(12, (table.length + 1).toString(2).length);
+    if (at + width > bits.length) throw new Error('No end code');
+    const code = Number.parseInt(bits.slice(at, at + width), 2);
+    at += width;
+    if (code === 257) return Buffer.from(out, 'latin1');
+    const string = code === 256 ? '' : (table[code] ?? previous + previous[0]);
+    if (code === 256) table = [...roots];
+    else if (previous) table.push(previous + string[0]);
+    out += string;
+    previous = string;
+  }
+}
+
+function checkLzw(data) {
+  scratch.scoped(() => {
+    const table = scratch.reserve(kernels.lzwTableBytes());
+    const packed = scratch.array(Uint8Array, 2 * data.length + 8);
+    const size = kernels.lzwEncode(packed.byteOffset, copyInto(scratch, data).byteOffset, data.length, table);
+    expect(size).toBeLessThan(1.51 * data.length + 8);
+    expectSameValues(plainLzwDecode(packed.subarray(0, size)), data);
+    for (const capacity of [data.length, Math.ceil(data.length / 2)]) {
+      const out = scratch.array(Uint8Array, capacity);
+      expect(kernels.lzwDecode(out.byteOffset, capacity, packed.byteOffset, size, table)).toBe(capacity);
+      expectSameValues(out, data.subarray(0, capacity));
+    }
+  });
+}
+
+const noise = (length, levels) =>
+  Uint8Array.from({ length }, (_, i) => Math.floor(Math.abs(Math.sin(i * i)) * 1e6) % levels);
+
+test('LZW agrees with a plain decoder on data of any redundancy', () => {
+  const levels = fc.constantFrom(1, 2, 5, 40, 256);
+  fc.assert(
+    fc.property(fc.integer({ min: 1, max: 30_000 }), levels, (length, count) => checkLzw(noise(length, count))),
+  );
+});
+
+test('LZW ends cleanly just where its codes widen', () => {
+  for (let length = 250; length < 262; length++) checkLzw(noise(length, 256));
+});
+
+test('the float predictor is the plain one, both ways', () => {
+  const [width, height] = [48, 3];
+  const floats = noise(4 * width * height, 256);
+  const planes = floats.map((_, i) => {
+    const at = i % (4 * width);
+    return floats[i - at + 4 * (at % width) + 3 - Math.floor(at / width)];
+  });
+  const differences = planes.map((byte, i) => (i % (4 * width) === 0 ? byte : byte - planes[i - 1]));
+  scratch.scoped(() => {
+    const rows = copyInto(scratch, floats);
+    const room = scratch.reserve(4 * width);
+    kernels.applyFloatPredictor(rows.byteOffset, width, height, room);
+    expectSameValues(rows, differences);
+    kernels.undoFloatPredictor(rows.byteOffset, width, height, 1, 4, room);
+    expectSameValues(rows, floats);
+  });
+});
+
+test("a browser's Deflate and Node's read each other, and both keep to a limit", async () => {
+  const data = noise(200_000, 3);
+  const both = [await portableZlib(), await loadZlib()];
+  for (const [index, zlib] of both.entries()) {
+    const packed = both[1 - index].deflate(data);
+    expectSameValues(zlib.inflate(packed, data.length), data);
+    expect(() => zlib.inflate(packed, 1000)).toThrow();
+  }
+});
