@@ -12,10 +12,11 @@ export interface Bounds {
   readonly max: Vector;
 }
 
-export function boundsOf(positions: ArrayLike<number>): Bounds {
+/** The box around points whose x, y and z start every `stride` values. */
+export function boundsOf(positions: ArrayLike<number>, stride = 3): Bounds {
   const min: Vector = [Infinity, Infinity, Infinity];
   const max: Vector = [-Infinity, -Infinity, -Infinity];
-  for (let at = 0; at < positions.length; at += 3) {
+  for (let at = 0; at < positions.length; at += stride) {
     for (let axis = 0; axis < 3; axis++) {
       const value = positions[at + axis];
       if (value < min[axis]) min[axis] = value;

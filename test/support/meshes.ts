@@ -1,3 +1,4 @@
+import { validateBytes } from 'gltf-validator';
 import { cubeCoordinate, cubeDirection } from '../../src/bodies/cube.ts';
 
 /** A box that differs along every axis and in every sense, so that any turn or mirroring shows. */
@@ -67,4 +68,11 @@ export function isClosed({ triangles }) {
   const endOf = (at) => triangles[at % 3 === 2 ? at - 2 : at + 1];
   for (let at = 0; at < triangles.length; at++) edges.add(triangles[at] * 2 ** 26 + endOf(at));
   return edges.size === triangles.length && triangles.every((start, at) => edges.has(endOf(at) * 2 ** 26 + start));
+}
+
+/** The Khronos validator's errors and warnings for a glTF or GLB file. `load` reads a file that it names. */
+export async function gltfFaults(bytes, load) {
+  const externalResourceFunction = async (uri) => new Uint8Array(load(decodeURIComponent(uri)));
+  const { issues } = await validateBytes(new Uint8Array(bytes), { externalResourceFunction });
+  return issues.messages.filter(({ severity }) => severity <= 1);
 }
