@@ -1,0 +1,159 @@
+import { clamp, lerp, wrap } from '../../math/curves.ts';
+import { mix, uniform } from '../../math/hash.ts';
+import { type Cylinder, worldScale } from './cylinder.ts';
+
+const SPACING_M = 64;
+const MAX_NODES = 2_000_000;
+
+/** The four weights of a cubic B-spline, which has no creases for a hillshade to show. */
+const splineWeights = (t: number) => [
+  (1 - t) ** 3 / 6,
+  (3 * t ** 3 - 6 * t * t + 4) / 6,
+  (-3 * t ** 3 + 3 * t * t + 3 * t + 1) / 6,
+  t ** 3 / 6,
+];
+
+/** A coarse grid over the cylinder, for all that varies slowly. Positions passed to it are in the world's cells. */
+export class FieldGrid {
+  readonly width: number;
+  readonly height: number;
+  readonly wrapsX = true;
+  readonly spacingM: number;
+  readonly nodeCount: number;
+  private readonly world: Cylinder;
+  /** Nodes a world cell. A whole number of nodes goes round the world, so no field has a seam. */
+  private readonly density: number;
+
+  constructor(world: Cylinder) {
+    const { width, height, cellM } = world;
+    const cellsANode = Math.max(1, (SPACING_M * worldScale(world)) / cellM, Math.sqrt((width * height) / MAX_NODES));
+    this.world = world;
+    this.width = Math.ceil(width / cellsANode);
+    this.density = this.width / width;
+    this.height = Math.ceil(height * this.density);
+    this.spacingM = cellM / this.density;
+    this.nodeCount = this.width * this.height;
+  }
+
+  /** The node whose square holds a position within the world. */
+  nodeAt(x: number, y: number): number {
+    return Math.floor(y * this.density) * this.width + Math.floor(x * this.density);
+  }
+
+  nodeOfCell(cell: number): number {
+    const y = Math.floor(cell / this.world.width);
+    return this.nodeAt(cell - y * this.world.width + 0.5, y + 0.5);
+  }
+
+  /** The world's column or row under the middle of a column or row of nodes, out of `count`. */
+  cellUnder(index: number, count: number): number {
+    return Math.min(Math.floor((index + 0.5) / this.density), count - 1);
+  }
+
+  field(valueAt: (node: number) => number): Float32Array {
+    const values = new Float32Array(this.nodeCount);
+    for (let node = 0; node < values.length; node++) values[node] = valueAt(node);
+    return values;
+  }
+
+  /** Bilinear, at a position in nodes. */
+  interpolate(values: Float32Array, u: number, v: number): number {
+    const { width, height } = this;
+    const column = Math.floor(u);
+    const left = wrap(column, width);
+    const right = left + 1 === width ? 0 : left + 1;
+    const held = clamp(v, 0, height - 1);
+    const row = Math.floor(held);
+    const top = row * width;
+    const bottom = Math.min(row + 1, height - 1) * width;
+    const upper = lerp(values[top + left], values[top + right], u - column);
+    return lerp(upper, lerp(values[bottom + left], values[bottom + right], u - column), held - row);
+  }
+
+  atCell(values: Float32Array, cell: number): number {
+    const y = Math.floor(cell / this.world.width);
+    const x = cell - y * this.world.width;
+    return this.interpolate(values, (x + 0.5) * this.density - 0.5, (y + 0.5) * this.density - 0.5);
+  }
+
+  /** Gives a field along any row of the world's cells, as a cubic spline. The array is reused. */
+  rowsOf(values: Float32Array): (y: number) => Float32Array {
+    const { width, height, density } = this;
+    const out = new Float32Array(this.world.width);
+    const along = Array.from(out, (_, x) => (x + 0.5) * density - 0.5);
+    const starts = Int32Array.from(along, (u) => Math.floor(u) + 1);
+    const weights = Float32Array.from(along.flatMap((u) => splineWeights(u - Math.floor(u))));
+    const line = new Float32Array(width + 5);
+    return (y) => {
+      const v = (y + 0.5) * density - 0.5;
+      line.fill(0);
+      for (const [tap, weight] of splineWeights(v - Math.floor(v)).entries()) {
+        const start = clamp(Math.floor(v) - 1 + tap, 0, height - 1) * width;
+        for (let i = 0; i < line.length; i++) line[i] += weight * values[start + ((i + 2 * width - 2) % width)];
+      }
+      for (let x = 0, w = 0; x < out.length; x++, w += 4) {
+        const i = starts[x];
+        out[x] =
+          weights[w] * line[i] +
+          weights[w + 1] * line[i + 1] +
+          weights[w + 2] * line[i + 2] +
+          weights[w + 3] * line[i + 3];
+      }
+      return out;
+    };
+  }
+
+  /** Three box filters each way, close to a Gaussian of this standard deviation, and at least a node's. In place. */
+  blur(values: Float32Array, sigmaM: number): Float32Array {
+    const radius = Math.max(1, Math.round(sigmaM / this.spacingM));
+    const spare = new Float32Array(values.length);
+    for (let pass = 0; pass < 3; pass++) {
+      this.boxAcross(values, spare, radius);
+      this.boxDown(spare, values, radius);
+    }
+    return values;
+  }
+
+  private boxAcross(from: Float32Array, to: Float32Array, radius: number): void {
+    const { width } = this;
+    for (let start = 0; start < from.length; start += width) {
+      let sum = 0;
+      for (let x = -radius; x <= radius; x++) sum += from[start + wrap(x, width)];
+      let entering = wrap(radius + 1, width);
+      let leaving = wrap(-radius, width);
+      for (let x = 0; x < width; x++) {
+        to[start + x] = sum / (2 * radius + 1);
+        sum += from[start + entering] - from[start + leaving];
+        if (++entering === width) entering = 0;
+        if (++leaving === width) leaving = 0;
+      }
+    }
+  }
+
+  /** Mirrored at the poles. */
+  private boxDown(from: Float32Array, to: Float32Array, radius: number): void {
+    const { width, height } = this;
+    const startOf = (y: number) => width * Math.min(wrap(y, 2 * height), 2 * height - 1 - wrap(y, 2 * height));
+    const sums = new Float64Array(width);
+    for (let y = -radius; y <= radius; y++)
+      for (let x = 0, start = startOf(y); x < width; x++) sums[x] += from[start + x];
+    for (let y = 0; y < height; y++) {
+      const entering = startOf(y + radius + 1);
+      const leaving = startOf(y - radius);
+      for (let x = 0; x < width; x++) {
+        to[y * width + x] = sums[x] / (2 * radius + 1);
+        sums[x] += from[entering + x] - from[leaving + x];
+      }
+    }
+  }
+
+  /** A smooth random field with no favoured direction, of standard deviation about 1: blurred white noise. */
+  noise(key: number, sigmaM: number): Float32Array {
+    const { width } = this;
+    const radius = Math.max(1, Math.round(sigmaM / this.spacingM));
+    // Uniform draws have a variance of 1/12, and the blur divides it by 4πσ².
+    const gain = Math.sqrt(48 * Math.PI * radius * (radius + 1));
+    const white = (node: number) => gain * (uniform(mix(mix(key, Math.floor(node / width)), node % width)) - 0.5);
+    return this.blur(this.field(white), sigmaM);
+  }
+}
