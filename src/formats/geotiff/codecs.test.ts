@@ -24,9 +24,10 @@ function plainLzwDecode(bytes) {
   }
 }
 
+/** Checks both kernels, and returns the compressed size. */
 function checkLzw(data) {
-  scratch.scoped(() => {
-    const table = scratch.reserve(kernels.lzwTableBytes());
+  return scratch.scoped(() => {
+    const table = scratch.array(Uint8Array, kernels.lzwTableBytes()).fill(0xa5).byteOffset;
     const packed = scratch.array(Uint8Array, 2 * data.length + 8);
     const size = kernels.lzwEncode(packed.byteOffset, copyInto(scratch, data).byteOffset, data.length, table);
     expect(size).toBeLessThan(1.51 * data.length + 8);
@@ -36,6 +37,7 @@ function checkLzw(data) {
       expect(kernels.lzwDecode(out.byteOffset, capacity, packed.byteOffset, size, table)).toBe(capacity);
       expectSameValues(out, data.subarray(0, capacity));
     }
+    return size;
   });
 }
 
@@ -45,12 +47,25 @@ const noise = (length, levels) =>
 test('LZW agrees with a plain decoder on data of any redundancy', () => {
   const levels = fc.constantFrom(1, 2, 5, 40, 256);
   fc.assert(
-    fc.property(fc.integer({ min: 1, max: 30_000 }), levels, (length, count) => checkLzw(noise(length, count))),
+    fc.property(fc.integer({ min: 1, max: 30_000 }), levels, (length, count) => void checkLzw(noise(length, count))),
   );
 });
 
-test('LZW ends cleanly just where its codes widen', () => {
+test('LZW agrees on spans of noise among spans of order', () => {
+  const span = fc.tuple(fc.integer({ min: 1, max: 3000 }), fc.constantFrom(1, 3, 9, 256));
+  const joined = (spans) => new Uint8Array(Buffer.concat(spans.map(([length, levels]) => noise(length, levels))));
+  fc.assert(fc.property(fc.array(span, { minLength: 1 }), (spans) => void checkLzw(joined(spans))));
+});
+
+test('LZW is exact where its codes widen', () => {
   for (let length = 250; length < 262; length++) checkLzw(noise(length, 256));
+  // In a run, the nth code stands for n bytes and is the largest that there is.
+  for (let codes = 252; codes < 260; codes++) checkLzw(new Uint8Array((codes * (codes + 1)) / 2));
+});
+
+test('LZW adds an eighth to noise, and shrinks a run a hundredfold', () => {
+  expect(checkLzw(noise(100_000, 256))).toBeLessThan(113_500);
+  expect(checkLzw(new Uint8Array(100_000))).toBeLessThan(1000);
 });
 
 test('the float predictor is the plain one, both ways', () => {

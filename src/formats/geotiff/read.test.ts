@@ -184,6 +184,20 @@ describe('files that GDAL writes', () => {
   });
 });
 
+// Made by hand, because GDAL 3.6 writes this kind with each sample's bytes reversed, and then misreads its own file.
+withGdal('a big-endian file with the float predictor holds the values put in it', async () => {
+  const heights = [-4471.1015625, 1.5];
+  const planes = [0xc5, 0x3f, 0x8b, 0xc0, 0xb8, 0x00, 0xd0, 0x00];
+  const strip = deflateSync(Uint8Array.from(planes, (byte, i) => byte - (planes[i - 1] ?? 0)));
+  const tags = { 256: 2, 257: 1, 258: 32, 259: 8, 262: 1, 273: 128, 279: strip.length, 317: 3, 339: 3 };
+  const hex = (value) => Number(value).toString(16).padStart(4, '0');
+  const entries = Object.entries(tags).map(([tag, value]) => `${hex(tag)}000300000001${hex(value)}0000`);
+  const head = Buffer.from(`4d4d002a00000008${hex(entries.length)}${entries.join('')}`.padEnd(256, '0'), 'hex');
+  const bytes = Buffer.concat([head, strip]);
+  expect([...wholeBand(await openBytes(bytes))]).toEqual(heights);
+  expect([...gdalValues(workspace().write('dem.tif', bytes))]).toEqual(heights);
+});
+
 describe('no-data', () => {
   const LOWEST = -3.4028234663852886e38;
   const cells = [LOWEST, -3.4028227e38, -3.4e38, -1e30, -9999, -9999.001, -9999.01, 0, 1e-30, 0.1, -Infinity];
