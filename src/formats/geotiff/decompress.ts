@@ -7,7 +7,7 @@ import type { Structure } from './structure.ts';
 import { COMPRESSIONS } from './tags.ts';
 import { loadZlib } from './zlib.ts';
 
-/** Expands a block to at most `limit` bytes, in a new array. On corrupt data it throws or comes up short. */
+/** Expands a block to at most `limit` bytes. On corrupt data it throws or comes up short. */
 export type Decompress = (bytes: Uint8Array, limit: number) => Uint8Array;
 
 const OTHER_SCHEMES: Record<number, string | undefined> = {
@@ -63,8 +63,7 @@ export async function loadDecompressor(tags: Directory, structure: Structure): P
   const { compression } = structure;
   switch (compression) {
     case COMPRESSIONS.none:
-      // The file's own bytes must not be changed.
-      return (bytes) => new Uint8Array(bytes);
+      return (bytes) => bytes;
     case COMPRESSIONS.lzw:
       return expandLzw;
     case COMPRESSIONS.packBits:

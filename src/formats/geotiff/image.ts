@@ -15,6 +15,8 @@ const MAX_CACHE_BYTES = 2 ** 30;
 /** What an entry costs beyond its samples. */
 const ENTRY_BYTES = 256;
 
+const cacheOf = (bytes: number) => new Cache<number, Samples>(bytes, (samples) => samples.byteLength + ENTRY_BYTES);
+
 /**
  * The unit of reading and caching is a piece. A compressed block is one piece. An uncompressed block, which may be the
  * whole file, is cut into runs of rows or parts of a row, each one read of the file.
@@ -24,15 +26,11 @@ export class Image {
   private readonly pieceHeight: number;
   private readonly piecesAcross: number;
   private readonly piecesPerBlock: number;
-  private cache = Image.cacheOf(MIN_CACHE_BYTES);
+  private cache = cacheOf(MIN_CACHE_BYTES);
   private cacheBytes = MIN_CACHE_BYTES;
 
   static async open(tags: Directory, structure: Structure): Promise<Image> {
     return new Image(tags, structure, await loadDecompressor(tags, structure));
-  }
-
-  private static cacheOf(bytes: number): Cache<number, Samples> {
-    return new Cache(bytes, (samples) => samples.byteLength + ENTRY_BYTES);
   }
 
   private constructor(
@@ -85,17 +83,17 @@ export class Image {
   }
 
   /**
-   * Windows side by side share the same wide strips, so the cache grows to hold all the pieces under one window, which
+   * Windows side by side share the same wide strips, so the cache grows to hold a window's height of pieces, which
    * would otherwise be decoded again for the next. It is sure to keep only half its capacity.
    */
   private makeRoomFor(tile: Tile): void {
     const { interleave, sample, height, width } = this.structure;
     const rows = Math.min(height, tile.height + 2 * this.pieceHeight);
-    const columns = Math.min(width, tile.width + 2 * this.pieceWidth);
+    const columns = Math.min(width, 2 * this.pieceWidth);
     const needed = 2 * rows * columns * interleave * Math.ceil(sample.bits / 8);
     if (needed <= this.cacheBytes || this.cacheBytes === MAX_CACHE_BYTES) return;
     this.cacheBytes = Math.min(MAX_CACHE_BYTES, 1.5 * needed);
-    this.cache = Image.cacheOf(this.cacheBytes);
+    this.cache = cacheOf(this.cacheBytes);
   }
 
   /** The piece that holds a pixel of a block. */
@@ -112,7 +110,12 @@ export class Image {
     const { file } = this.tags;
     const rows = Math.min(pieceHeight, rowsOf(structure, block) - down * pieceHeight);
     if (structure.compression !== COMPRESSIONS.none) {
-      return this.toSamples(this.expand(file.read(offsets[block], byteCounts[block]), rows), rows);
+      // No scheme doubles its data, so a wild byte count need not be believed.
+      const stored = file.read(
+        offsets[block],
+        Math.min(byteCounts[block], 2 * structure.blockLimitBytes + PIECE_BYTES),
+      );
+      return this.toSamples(this.expand(stored, rows), rows);
     }
     const pieceRowBytes = Math.ceil((pieceWidth * interleave * sample.bits) / 8);
     const offset = offsets[block] + down * pieceHeight * blockRowBytes + across * pieceRowBytes;
@@ -122,11 +125,11 @@ export class Image {
 
   /** The first rows of a compressed block, in a buffer of their own. */
   private expand(stored: Uint8Array, rows: number): Uint8Array<ArrayBuffer> {
-    const { blockRowBytes, blockHeight } = this.structure;
+    const { blockRowBytes, blockLimitBytes } = this.structure;
     const length = rows * blockRowBytes;
     let bytes: Uint8Array | undefined;
     try {
-      bytes = this.decompress(stored, blockHeight * blockRowBytes);
+      bytes = this.decompress(stored, blockLimitBytes);
     } catch {
       // Each library has its own way to fail, and all are reported alike below.
     }

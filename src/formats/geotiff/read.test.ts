@@ -285,6 +285,11 @@ describe('windows', () => {
   });
 });
 
+test('a strip padded below the end of the image is read', async () => {
+  const bytes = handMadeTiff({ Compression: 8, RowsPerStrip: 3 }, deflateSync(Float32Array.of(7, 0, 0)));
+  expect([...wholeBand(await openBytes(bytes))]).toEqual([7]);
+});
+
 describe('refusals', () => {
   test.each([
     ['a PNG', Buffer.from('\x89PNG\r\n\x1a\n', 'latin1'), /dem\.tif: not a TIFF/],

@@ -9,6 +9,8 @@ const MAX_SIDE = 2 ** 22;
 const MAX_BANDS = 65_535;
 /** A compressed block is expanded whole. */
 const MAX_BLOCK_MEGABYTES = 512;
+/** Some writers pad a strip to its stated height even where the whole image is shorter. */
+const MAX_PADDING_BYTES = 2 ** 22;
 const YCBCR = 6;
 const WITH_PREDICTOR: number[] = [
   COMPRESSIONS.lzw,
@@ -32,6 +34,8 @@ export interface Structure {
   readonly blockWidth: number;
   readonly blockHeight: number;
   readonly blockRowBytes: number;
+  /** The most that a block may expand to. */
+  readonly blockLimitBytes: number;
   readonly blocksAcross: number;
   readonly blocksDown: number;
   readonly offsets: Float64Array;
@@ -80,7 +84,8 @@ export function readStructure(tags: Directory, sample = sampleTypeOf(tags)): Str
   const bandCount = tags.positive('SamplesPerPixel', 1);
   const tiled = tags.has('TileWidth');
   const blockWidth = tiled ? tags.positive('TileWidth') : width;
-  const blockHeight = tiled ? tags.positive('TileLength') : Math.min(height, tags.positive('RowsPerStrip', height));
+  const statedHeight = tiled ? tags.positive('TileLength') : tags.positive('RowsPerStrip', height);
+  const blockHeight = tiled ? statedHeight : Math.min(height, statedHeight);
   if (Math.max(width, height, blockWidth, blockHeight) > MAX_SIDE) {
     const feature = `a raster or tile of more than ${formatNumber(MAX_SIDE)} cells a side`;
     throw unsupported(file, feature, 'gdal_translate -srcwin <column row width height>');
@@ -91,6 +96,7 @@ export function readStructure(tags: Directory, sample = sampleTypeOf(tags)): Str
 
   const compression = tags.positive('Compression', COMPRESSIONS.none);
   const interleave = tags.positive('PlanarConfiguration', 1) === PLANAR ? 1 : bandCount;
+  const blockRowBytes = Math.ceil((blockWidth * interleave * sample.bits) / 8);
   const structure: Structure = {
     width,
     height,
@@ -102,7 +108,8 @@ export function readStructure(tags: Directory, sample = sampleTypeOf(tags)): Str
     tiled,
     blockWidth,
     blockHeight,
-    blockRowBytes: Math.ceil((blockWidth * interleave * sample.bits) / 8),
+    blockRowBytes,
+    blockLimitBytes: Math.min(statedHeight * blockRowBytes, blockHeight * blockRowBytes + MAX_PADDING_BYTES),
     blocksAcross: Math.ceil(width / blockWidth),
     blocksDown: Math.ceil(height / blockHeight),
     offsets: tags.integers(tags.has('TileOffsets') ? 'TileOffsets' : 'StripOffsets'),

@@ -92,6 +92,11 @@ test('any floats in any shape come back as float32', () => {
   );
 });
 
+test('a tile too large for the shared memory is encoded and decoded in its own', async () => {
+  const tiff = await openBytes(await tiffOf({ ...LAYOUT, tileSize: 3072 }, ground));
+  expectSameValues(wholeBand(tiff), cellsOf(GRID, ground).map(Math.fround));
+});
+
 test('a tile is padded with no-data, or else with zero', async () => {
   const tile = { column: 0, row: 0, width: 1, height: 2 };
   for (const noData of [-5, undefined]) {

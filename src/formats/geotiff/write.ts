@@ -14,7 +14,7 @@ export interface TiffLayout {
   readonly grid: Grid;
   /** Each band has tiles of its own. */
   readonly bands: number;
-  /** A multiple of 16, as TIFF demands. */
+  /** A multiple of 16, as TIFF demands, up to `MAX_TILE_SIZE`. */
   readonly tileSize: number;
   readonly compression: 'none' | 'lzw' | 'deflate';
   readonly crs?: Crs;
@@ -26,11 +26,14 @@ export interface TiffLayout {
 /** Encodes one band of one tile, as `tileAt` cuts it, into an array that is the whole of its buffer. */
 export type TileEncoder = (values: Float64Array | Float32Array, tile: Tile) => Uint8Array;
 
+/** A tile is encoded whole, in about 18 bytes a cell. */
+export const MAX_TILE_SIZE = 8192;
 const MIN_IS_BLACK = 1;
 
 function checkLayout({ tileSize, bands, bandNames }: TiffLayout): void {
-  if (!(tileSize > 0 && tileSize % 16 === 0))
-    throw new RangeError(`A tile's side must be a multiple of 16: ${tileSize}`);
+  if (!(tileSize > 0 && tileSize <= MAX_TILE_SIZE && tileSize % 16 === 0)) {
+    throw new RangeError(`A tile's side must be a multiple of 16 up to ${MAX_TILE_SIZE}, not ${tileSize}`);
+  }
   if (bandNames && bandNames.length !== bands) throw new RangeError(`${bandNames.length} names for ${bands} bands`);
 }
 
