@@ -6,8 +6,8 @@ import { FlowGrid, type Frame } from './flow-grid.ts';
 import { PIT, SEA } from './links.ts';
 import { draftSample, type ErosionProblem, MAX_COARSENING } from './problem.ts';
 
-const WARP_WAVELENGTH_CELLS = 7;
-const WARP_COARSE_CELLS = 1.25;
+const WARP_WAVELENGTH_CELLS = 10;
+const WARP_COARSE_CELLS = 2.2;
 
 /** The column of the halved frame that holds a column. An odd world's last coarse column holds only one. */
 function parentColumn({ originColumn, worldColumns }: Frame, x: number): number {
@@ -82,7 +82,7 @@ export function coarserLevel(fine: FlowGrid, seed: number): FlowGrid {
 }
 
 /** Value noise in [-1, 1] along the rows of a grid, keyed to the world and periodic round it. */
-export function rowNoise(grid: FlowGrid, key: number, wavelengthCells: number): (y: number) => Float32Array {
+function rowNoise(grid: FlowGrid, key: number, wavelengthCells: number): (y: number) => Float32Array {
   const { width, originRow, worldColumns } = grid.frame;
   const period = Math.max(1, Math.round(worldColumns / wavelengthCells));
   const latticeRow = (row: number) =>
@@ -136,14 +136,14 @@ export function refine(coarse: FlowGrid, fine: FlowGrid, seed: number): void {
   }
 }
 
-/** Faint noise to start from. It decides nothing but which way the first streams run. */
+/** Faint noise on land that has no height yet. It decides nothing but which way the first streams run. */
 export function roughen(grid: FlowGrid, seed: number): void {
   const { width, height, originRow, cellM } = grid.frame;
   const key = stream(seed, 'first relief');
   for (let y = 0; y < height; y++) {
     for (let x = 0, cell = grid.cellAt(0, y); x < width; x++, cell++) {
-      if (grid.links[cell] === SEA) continue;
-      grid.heightsM[cell] = 1e-3 * cellM * uniform(mix(mix(key, originRow + y), grid.worldColumn(x)));
+      if (grid.links[cell] === SEA || grid.heightsM[cell] > 0) continue;
+      grid.heightsM[cell] = 1e-5 * cellM * uniform(mix(mix(key, originRow + y), grid.worldColumn(x)));
     }
   }
 }

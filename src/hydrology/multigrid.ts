@@ -1,15 +1,30 @@
-import { RADIANS_PER_DEGREE } from '../math/curves.ts';
 import type { FlowGrid } from './flow-grid.ts';
+import { type LevelLaw, levelLaw } from './level-law.ts';
 import { coarserLevel, refine, roughen } from './levels.ts';
-import type { ErosionProblem, Progress } from './problem.ts';
+import { type ErosionProblem, MAX_COARSENING, type Progress } from './problem.ts';
+import { rebalance } from './rebalance.ts';
+import { holdToRepose } from './repose.ts';
 
-const COARSEST = 32;
-const JITTER = 0.3;
+/** The same for every box, so that a draft starts where the full solve does. Smaller islands appear further down. */
+const COARSEST = 128;
+const COARSE_SWEEPS = 40;
+const FULL_EFFORT = 1000;
+const MIN_SWEEPS = 4;
+/** Sweeps that settle a level before it can be rebalanced, and that smooth its divides afterwards. */
+const SETTLING_SWEEPS = 4;
 
-function relax(grid: FlowGrid, problem: ErosionProblem): void {
-  const { cellM, coarsening } = grid.frame;
-  const { k, m, n } = problem;
-  const incision = (k * cellM ** (2 * m - n)) / Math.min(3, coarsening ** 0.7);
+/** Effort leaves the coarsest levels alone, and with them the main rivers. */
+export function sweepsAt(coarsening: number, steps: number): number {
+  if (coarsening > MAX_COARSENING) return COARSE_SWEEPS;
+  const sweeps = Math.min(COARSE_SWEEPS, 10 + 10 * coarsening);
+  return Math.max(MIN_SWEEPS, Math.round((sweeps * steps) / FULL_EFFORT));
+}
+
+/** Every eighth sweep of a level's first half. */
+const rebalances = (sweep: number, sweeps: number) =>
+  sweep % (2 * SETTLING_SWEEPS) === SETTLING_SWEEPS && 2 * sweep <= sweeps;
+
+function relax(grid: FlowGrid, { m, n }: ErosionProblem, law: LevelLaw): void {
   grid.memory.kernels.relaxGrid(
     grid.heightsM.byteOffset,
     grid.ratesMPerYr.byteOffset,
@@ -19,32 +34,42 @@ function relax(grid: FlowGrid, problem: ErosionProblem): void {
     grid.order.byteOffset,
     grid.landCells,
     grid.stride,
-    incision,
-    incision / Math.SQRT2 ** n,
+    law.straightIncision,
+    law.diagonalIncision,
     m,
     n,
-    problem.criticalAreaM2 / cellM ** 2,
-    problem.diffusivityM2PerYr / cellM ** 2,
-    incision,
-    cellM * Math.tan(problem.reposeDeg * RADIANS_PER_DEGREE),
+    law.criticalCells,
+    law.creep,
+    law.inertia,
+    law.steepestM,
   );
 }
 
 /** The steady state, coarse to fine. */
 export function solveSteady(finest: FlowGrid, problem: ErosionProblem, onProgress: Progress): void {
+  const { seed, steps, n } = problem;
   const levels = [finest];
-  while (levels[0].frame.coarsening < COARSEST) levels.unshift(coarserLevel(levels[0], problem.seed));
-  const sweepsOn = ({ frame }: FlowGrid) => Math.ceil(Math.min(200, (20 * frame.coarsening * problem.steps) / 1000));
-  const work = levels.reduce((sum, grid) => sum + sweepsOn(grid) * grid.links.length, 0);
+  while (levels[0].frame.coarsening < COARSEST) levels.unshift(coarserLevel(levels[0], seed));
+  const work = levels.reduce((sum, { frame, links }) => sum + sweepsAt(frame.coarsening, steps) * links.length, 0);
   let done = 0;
-  for (const [index, grid] of levels.entries()) {
-    if (index === 0) roughen(grid, problem.seed);
-    else refine(levels[index - 1], grid, problem.seed);
-    for (let sweep = 0; sweep < sweepsOn(grid); sweep++) {
-      grid.route(JITTER);
-      relax(grid, problem);
+  let above: FlowGrid | undefined;
+  for (let grid = levels.shift(); grid; above = grid, grid = levels.shift()) {
+    onProgress(done / work);
+    if (above) refine(above, grid, seed);
+    roughen(grid, seed);
+    const law = levelLaw(problem, grid.frame);
+    const sweeps = sweepsAt(grid.frame.coarsening, steps);
+    const level = grid;
+    const sweepOnce = () => relax(level, problem, law);
+    for (let sweep = 0; sweep < sweeps; sweep++) {
+      grid.route(law.jitter);
+      if (grid.landCells === 0) break;
+      if (rebalances(sweep, sweeps)) rebalance(grid, sweepOnce, 2 * law.creep + law.inertia, 1 / Math.max(n, 1));
+      else sweepOnce();
       done += grid.links.length;
       onProgress(done / work);
     }
+    if (grid === finest && holdToRepose(grid, law.steepestM)) grid.route(law.jitter);
   }
+  onProgress(1);
 }

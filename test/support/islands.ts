@@ -1,4 +1,4 @@
-import type { ErosionProblem } from '../../src/hydrology/erosion.ts';
+import { draftSample, type ErosionProblem, type Landscape } from '../../src/hydrology/erosion.ts';
 import { RADIANS_PER_DEGREE } from '../../src/math/curves.ts';
 
 type Field = (x: number, y: number) => number;
@@ -57,3 +57,53 @@ export function island(size: number, options: IslandOptions = {}): ErosionProble
 export const shareOfDivide = (slopeDeg: number, problem: ErosionProblem): number =>
   (Math.tan(slopeDeg * RADIANS_PER_DEGREE) * problem.k * problem.erodibility[0] * problem.cellM) /
   problem.upliftMPerYr[0];
+
+/** The same problem as a draft would pose it. The box must start at the world's corner. */
+export function drafted(full: ErosionProblem, coarsening: number): ErosionProblem {
+  const width = Math.ceil(full.width / coarsening);
+  const height = Math.ceil(full.height / coarsening);
+  const sampled = (values: ArrayLike<number>) =>
+    Array.from({ length: width * height }, (_, cell) => {
+      const x = Math.min(draftSample(cell % width, coarsening), full.width - 1);
+      const y = Math.min(draftSample(Math.floor(cell / width), coarsening), full.height - 1);
+      return values[y * full.width + x];
+    });
+  return {
+    ...full,
+    width,
+    height,
+    coarsening,
+    cellM: full.cellM * coarsening,
+    worldColumns: Math.ceil(full.worldColumns / coarsening),
+    land: Uint8Array.from(sampled(full.land)),
+    upliftMPerYr: Float32Array.from(sampled(full.upliftMPerYr)),
+    erodibility: Float32Array.from(sampled(full.erodibility)),
+  };
+}
+
+/** The share of a draft's rivers that the full solve has within two draft cells or eight of its own, at half their size or more. */
+export function sharedRivers(
+  full: Landscape,
+  fullWidth: number,
+  draft: Landscape,
+  coarsening: number,
+  minAreaM2: number,
+) {
+  const width = Math.ceil(fullWidth / coarsening);
+  const reach = Math.max(2 * coarsening, 8);
+  let rivers = 0;
+  let shared = 0;
+  for (const [cell, areaM2] of draft.areaM2.entries()) {
+    if (areaM2 < minAreaM2) continue;
+    const middle =
+      draftSample(Math.floor(cell / width), coarsening) * fullWidth + draftSample(cell % width, coarsening);
+    let largestM2 = 0;
+    for (let y = -reach; y <= reach; y++) {
+      for (let x = -reach; x <= reach; x++)
+        largestM2 = Math.max(largestM2, full.areaM2[middle + y * fullWidth + x] ?? 0);
+    }
+    rivers++;
+    if (largestM2 >= areaM2 / 2) shared++;
+  }
+  return shared / rivers;
+}

@@ -147,10 +147,22 @@ function balancedDrop(power: f32, n: f32, linear: f32, supply: f32): f32 {
   return drop;
 }
 
+/** One instruction, where `min` is several for the sake of NaN. */
+function lower(a: f32, b: f32): f32 {
+  return f32x4.extract_lane(f32x4.pmin(f32x4.splat(a), f32x4.splat(b)), 0);
+}
+
+/** The height whose upwind gradient is `steepest`, given the lower neighbour along each axis (Rouy and Tourin 1992). */
+function reposeHeight(across: f32, down: f32, steepest: f32): f32 {
+  const gap = abs(across - down);
+  if (gap >= steepest) return min(across, down) + steepest;
+  return (across + down + sqrt<f32>(2 * steepest * steepest - gap * gap)) / 2;
+}
+
 /**
  * One Gauss-Seidel sweep from the outlets up, towards the balance of uplift with incision and creep:
  *   rate = incision · cellsᵐ · (drop / length)ⁿ + creep · Σ (z − z of four neighbours) + inertia · (z − z before).
- * Each cell is held above its receiver, so that no pit forms, and within `steepest` of it a cell's length.
+ * Each cell is held above its receiver, so that no pit forms, and to a gradient of `steepest` a cell.
  */
 export function relaxGrid(
   heights: usize,
@@ -181,9 +193,18 @@ export function relaxGrid(
     let power =
       (incision + isDiagonal * (diagonalIncision - incision)) * (m === 0.5 ? sqrt(cells) : Mathf.pow(cells, m));
     if (cells < criticalCells) power = 0;
-    const around: f32 = load<f32>(at - 4) + load<f32>(at + 4) + load<f32>(at - row) + load<f32>(at + row) - 4 * below;
+    const west = load<f32>(at - 4);
+    const east = load<f32>(at + 4);
+    const north = load<f32>(at - row);
+    const south = load<f32>(at + row);
+    const around: f32 = west + east + north + south - 4 * below;
     const supply = inline.always(f32At(rates, cell)) + creep * around + inertia * (load<f32>(at) - below);
     let drop = n === 1 ? supply / (power + linear) : balancedDrop(power, n, linear, supply);
+    const across = inline.always(lower(west, east)) - below;
+    const down = inline.always(lower(north, south)) - below;
+    if (drop > inline.always(lower(across, down)) + steepest * Mathf.SQRT1_2) {
+      drop = min(drop, reposeHeight(across, down, steepest));
+    }
     const most: f32 = steepest * (1 + isDiagonal * (Mathf.SQRT2 - 1));
     if (drop > most) drop = most;
     const least: f32 = below * 2.4e-7 + 1e-6;
