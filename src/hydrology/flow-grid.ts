@@ -33,7 +33,7 @@ export class FlowGrid {
   /** Its first `landCells` entries list the land from the headwaters down. */
   readonly order: Int32Array;
   landCells = 0;
-  private readonly donors: Uint8Array;
+  private readonly sources: Uint8Array;
   private readonly columnKeys: Int32Array;
   private readonly rowKeys: Int32Array;
 
@@ -53,7 +53,7 @@ export class FlowGrid {
     this.receivers = memory.array(Int32Array, cells);
     this.drained = memory.array(Int32Array, cells);
     this.order = memory.array(Int32Array, cells);
-    this.donors = memory.array(Uint8Array, cells);
+    this.sources = memory.array(Uint8Array, cells);
     const key = mix(stream(seed, 'routing'), frame.coarsening);
     this.columnKeys = memory.array(Int32Array, this.stride);
     this.rowKeys = memory.array(Int32Array, frame.height + 2);
@@ -114,11 +114,13 @@ export class FlowGrid {
   }
 
   private gather(): void {
+    this.copyAcrossSeam(this.receivers);
     this.landCells = this.memory.kernels.gatherGrid(
       this.links.byteOffset,
       this.receivers.byteOffset,
+      this.stride,
       this.links.length,
-      this.donors.byteOffset,
+      this.sources.byteOffset,
       this.order.byteOffset,
       this.drained.byteOffset,
     );

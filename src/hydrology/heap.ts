@@ -4,6 +4,11 @@ export class MinHeap {
   private keys = new Float64Array(1024);
   private items = new Int32Array(1024);
 
+  /** The key of the item that `pop` will give. */
+  get leastKey(): number {
+    return this.keys[0];
+  }
+
   push(item: number, key: number): void {
     if (this.size === this.items.length) this.grow();
     const { keys, items } = this;

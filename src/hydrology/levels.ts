@@ -85,13 +85,17 @@ export function coarserLevel(fine: FlowGrid, seed: number): FlowGrid {
 function rowNoise(grid: FlowGrid, key: number, wavelengthCells: number): (y: number) => Float32Array {
   const { width, originRow, worldColumns } = grid.frame;
   const period = Math.max(1, Math.round(worldColumns / wavelengthCells));
-  const latticeRow = (row: number) =>
-    Float32Array.from({ length: width }, (_, x) => {
-      const along = (grid.worldColumn(x) * period) / worldColumns;
-      const knot = Math.floor(along);
-      const draw = (column: number) => 2 * uniform(mix(mix(key, row), column % period)) - 1;
-      return lerp(draw(knot), draw(knot + 1), smoothstep(along - knot));
-    });
+  const along = Float64Array.from({ length: width }, (_, x) => (grid.worldColumn(x) * period) / worldColumns);
+  const latticeRow = (row: number) => {
+    const rowKey = mix(key, row);
+    const values = new Float32Array(width);
+    for (let x = 0; x < width; x++) {
+      const knot = Math.floor(along[x]);
+      const next = knot + 1 === period ? 0 : knot + 1;
+      values[x] = 2 * lerp(uniform(mix(rowKey, knot)), uniform(mix(rowKey, next)), smoothstep(along[x] - knot)) - 1;
+    }
+    return values;
+  };
   const out = new Float32Array(width);
   let row = Math.floor(originRow / wavelengthCells);
   let above = latticeRow(row);

@@ -1,4 +1,4 @@
-import type { FlowGrid } from './flow-grid.ts';
+import type { FlowGrid, Frame } from './flow-grid.ts';
 import { type LevelLaw, levelLaw } from './level-law.ts';
 import { coarserLevel, refine, roughen } from './levels.ts';
 import { type ErosionProblem, MAX_COARSENING, type Progress } from './problem.ts';
@@ -12,6 +12,8 @@ const FULL_EFFORT = 1000;
 const MIN_SWEEPS = 4;
 /** Sweeps that settle a level before it can be rebalanced, and that smooth its divides afterwards. */
 const SETTLING_SWEEPS = 4;
+
+const canHalve = ({ coarsening, worldColumns }: Frame) => coarsening < COARSEST && worldColumns >= 8;
 
 /** Effort leaves the coarsest levels alone, and with them the main rivers. */
 export function sweepsAt(coarsening: number, steps: number): number {
@@ -49,7 +51,7 @@ function relax(grid: FlowGrid, { m, n }: ErosionProblem, law: LevelLaw): void {
 export function solveSteady(finest: FlowGrid, problem: ErosionProblem, onProgress: Progress): void {
   const { seed, steps, n } = problem;
   const levels = [finest];
-  while (levels[0].frame.coarsening < COARSEST) levels.unshift(coarserLevel(levels[0], seed));
+  while (canHalve(levels[0].frame)) levels.unshift(coarserLevel(levels[0], seed));
   const work = levels.reduce((sum, { frame, links }) => sum + sweepsAt(frame.coarsening, steps) * links.length, 0);
   let done = 0;
   let above: FlowGrid | undefined;

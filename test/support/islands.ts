@@ -107,3 +107,32 @@ export function sharedRivers(
   }
   return shared / rivers;
 }
+
+/** The lobed island with capes, inlets and islets. */
+export const isRaggedIsland = (x: number, y: number): boolean =>
+  isLobedIsland(
+    x + 0.04 * Math.sin(31 * y + 3 * Math.sin(17 * x)) + 0.015 * Math.sin(90 * y + 40 * x),
+    y + 0.04 * Math.sin(37 * x + 3 * Math.sin(13 * y)) + 0.015 * Math.sin(83 * x),
+  );
+
+/** A massif on a plain, over three kinds of rock, inside a ragged coast. */
+export const PAINTED: IslandOptions = {
+  isLand: isRaggedIsland,
+  upliftMmYr: (x, y) => 0.02 + 0.23 * Math.exp(-((x - 0.6) ** 2 + (y - 0.45) ** 2) / 0.03),
+  kMult: (x, y) => (x + y < 0.9 ? 1.8 : y > 0.6 ? 0.7 : 1),
+};
+
+/** How many cells above 0 have no lower neighbour, on a grid that wraps in x. It reads the heights alone. */
+export function countPits(heightsM: Float32Array, width: number): number {
+  let pits = 0;
+  for (let cell = 0; cell < heightsM.length; cell++) {
+    const x = cell % width;
+    let drains = heightsM[cell] <= 0;
+    for (let around = 0; around < 9 && !drains; around++) {
+      const next = cell - x + (Math.floor(around / 3) - 1) * width + ((x + (around % 3) - 1 + width) % width);
+      drains = heightsM[next] < heightsM[cell];
+    }
+    if (!drains) pits++;
+  }
+  return pits;
+}

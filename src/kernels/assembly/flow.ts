@@ -3,8 +3,17 @@ import { DIAGONAL, f32At, i32At, PIT, SEA, STRAIGHT } from './lib/flow';
 
 /** Cells ordered at a time: few enough to stay in cache, enough that their work does not wait on itself. */
 const BAND_CELLS = 8192;
-const HAS_DONORS: u8 = 64;
-const NEVER_READY: u8 = 128;
+/** While area is gathered, a cell's lowest bits count the donors it waits for, so that one addition updates both. */
+const WAITING_BITS = 4;
+
+function landLanes(links: usize, cell: i32): v128 {
+  return i32x4.ne(i32x4.extend_low_i16x8_u(i16x8.extend_low_i8x16_u(v128.load32_zero(links + cell))), i32x4.splat(SEA));
+}
+
+function storeBytes(at: usize, words: v128): void {
+  const halves = i16x8.narrow_i32x4_s(words, words);
+  v128.store32_lane(at, i8x16.narrow_i16x8_s(halves, halves), 0);
+}
 
 function scrambled(word: v128): v128 {
   let h = i32x4.mul(v128.xor(word, i32x4.shr_u(word, 16)), i32x4.splat(0x7feb352d));
@@ -41,11 +50,10 @@ export function routeGrid(
   const step = f32x4.splat(jitter / 7.5);
   const leastDiagonal = f32x4.mul(least, f32x4.splat(Mathf.SQRT1_2));
   const stepDiagonal = f32x4.mul(step, f32x4.splat(Mathf.SQRT1_2));
-  const zero = i32x4.splat(0);
   // By direction, each plus one: west, east, north, south, then the four corners.
   const eastward = i8x16(0, 2, 1, 1, 0, 2, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0);
   const southward = i8x16(1, 1, 0, 2, 0, 0, 2, 2, 0, 0, 0, 0, 0, 0, 0, 0);
-  let pits = zero;
+  let pits = i32x4.splat(0);
   for (let y = 1; y < rows - 1; y++) {
     const rowKey = i32x4.splat(inline.always(i32At(rowKeys, y)));
     for (let x = 0; x < stride; x += 4) {
@@ -63,7 +71,7 @@ export function routeGrid(
       best = i32x4.max_s(best, inline.always(rankedSlope(at + row - 4, here, hash, 6, leastDiagonal, stepDiagonal)));
       best = i32x4.max_s(best, inline.always(rankedSlope(at + row + 4, here, hash, 7, leastDiagonal, stepDiagonal)));
 
-      const isLand = i32x4.ne(i32x4.extend_low_i16x8_u(i16x8.extend_low_i8x16_u(v128.load32_zero(links + cell))), zero);
+      const isLand = inline.always(landLanes(links, cell));
       const flows = v128.and(isLand, i32x4.gt_s(best, i32x4.splat(7)));
       const direction = v128.and(best, i32x4.splat(7));
       const lookup = v128.or(direction, i32x4.splat(0x80808000));
@@ -76,11 +84,29 @@ export function routeGrid(
       pits = v128.or(pits, isPit);
       const length = i32x4.add(i32x4.splat(STRAIGHT), i32x4.shr_u(direction, 2));
       const link = v128.or(v128.and(length, flows), v128.and(i32x4.splat(PIT), isPit));
-      const halves = i16x8.narrow_i32x4_u(link, link);
-      v128.store32_lane(links + cell, i8x16.narrow_i16x8_u(halves, halves), 0);
+      inline.always(storeBytes(links + cell, link));
     }
   }
   return v128.any_true(pits);
+}
+
+/** Starts each land cell's tally, of one cell drained and its donors yet to come, and marks those with no donor. */
+function countDonors(links: usize, receivers: usize, stride: i32, cells: i32, sources: usize, tallies: usize): void {
+  const row = <usize>stride * 4;
+  for (let cell = stride; cell < cells - stride; cell += 4) {
+    if (load<u32>(links + cell) === 0) continue;
+    const at = receivers + <usize>cell * 4;
+    const here = i32x4.add(i32x4.splat(cell), i32x4(0, 1, 2, 3));
+    // A true comparison is −1.
+    let matches = i32x4.add(i32x4.eq(v128.load(at - 4), here), i32x4.eq(v128.load(at + 4), here));
+    for (let side: usize = 0; side <= 8; side += 4) {
+      matches = i32x4.add(matches, i32x4.eq(v128.load(at - row - 4 + side), here));
+      matches = i32x4.add(matches, i32x4.eq(v128.load(at + row - 4 + side), here));
+    }
+    const isLand = inline.always(landLanes(links, cell));
+    v128.store(tallies + <usize>cell * 4, i32x4.sub(i32x4.splat(1 << WAITING_BITS), matches));
+    inline.always(storeBytes(sources + cell, v128.and(isLand, i32x4.eq(matches, i32x4.splat(0)))));
+  }
 }
 
 /**
@@ -90,44 +116,31 @@ export function routeGrid(
 export function gatherGrid(
   links: usize,
   receivers: usize,
+  stride: i32,
   cells: i32,
-  donors: usize,
+  sources: usize,
   order: usize,
   drained: usize,
 ): i32 {
-  for (let cell = 0; cell < cells; cell += 16) {
-    v128.store(
-      donors + cell,
-      v128.and(i8x16.eq(v128.load(links + cell), i8x16.splat(SEA)), i8x16.splat(<i8>NEVER_READY)),
-    );
-  }
-  for (let four = 0; four < cells; four += 4) {
-    if (load<u32>(links + four) === 0) continue;
-    v128.store(drained + <usize>four * 4, i32x4.splat(1));
-    for (let cell = four; cell < four + 4; cell++) {
-      const receiver = inline.always(i32At(receivers, cell));
-      if (receiver !== cell) store<u8>(donors + receiver, (load<u8>(donors + receiver) | HAS_DONORS) + 1);
-    }
-  }
+  countDonors(links, receivers, stride, cells, sources, drained);
   let done = 0;
   let listed = 0;
   for (let band = 0; band < cells; band += BAND_CELLS) {
-    const end = min(band + BAND_CELLS, cells);
-    // Storing always and counting only sometimes spares a branch that could not be predicted.
-    for (let cell = band; cell < end; cell++) {
-      store<i32>(order + <usize>listed * 4, cell);
-      listed += <i32>(load<u8>(donors + cell) === 0);
+    for (let first = band; first < min(band + BAND_CELLS, cells); first += 32) {
+      let found = i8x16.bitmask(v128.load(sources + first)) | (i8x16.bitmask(v128.load(sources + first, 16)) << 16);
+      for (; found !== 0; found &= found - 1, listed++) store<i32>(order + <usize>listed * 4, first + ctz(found));
     }
     for (; done < listed; done++) {
       const cell = inline.always(i32At(order, done));
       const receiver = inline.always(i32At(receivers, cell));
-      if (receiver === cell) continue;
-      const total = inline.always(i32At(drained, receiver)) + inline.always(i32At(drained, cell));
-      store<i32>(drained + <usize>receiver * 4, total);
-      const waiting = load<u8>(donors + receiver) - 1;
-      store<u8>(donors + receiver, waiting);
+      const tally = inline.always(i32At(drained, cell));
+      store<i32>(drained + <usize>cell * 4, tally >> WAITING_BITS);
+      if (receiver === cell || load<u8>(links + receiver) === SEA) continue;
+      const gathered = inline.always(i32At(drained, receiver)) + tally - 1;
+      store<i32>(drained + <usize>receiver * 4, gathered);
+      // Storing always and counting only sometimes spares a branch that could not be predicted.
       store<i32>(order + <usize>listed * 4, receiver);
-      listed += <i32>(waiting === HAS_DONORS);
+      listed += <i32>((gathered & ((1 << WAITING_BITS) - 1)) === 0);
     }
   }
   return listed;

@@ -1,12 +1,18 @@
 import { MinHeap } from '../../hydrology/heap.ts';
-import { leastDropM } from '../../hydrology/links.ts';
-import { lerp } from '../../math/curves.ts';
+import { lerp, smoothstep } from '../../math/curves.ts';
 import type { Band } from './band.ts';
 import { type Cylinder, lowestNeighbour, neighbour } from './cylinder.ts';
 
 /** The share of the seaward band that sand may turn to land. */
 export const MAX_ADVANCE_SHARE = 0.6;
-const BEACH_GRADIENT = 0.01;
+const BEACH_GRADIENT = 0.04;
+export const BERM_M = 1.5;
+/** The hollow between a beach and the old shore, along which the land behind it drains. */
+const SWALE_M = 0.02;
+/** The least fall along a creek, as a share of its height, which so never reaches 0. */
+const CREEK_FALL = 1e-5;
+/** The most of its depth that the bed off a beach can lose to surplus sand. */
+const MAX_BAR_SHARE = 0.85;
 /** Water is never shallower, so that its sign tells it from land. */
 export const LEAST_DEPTH_M = 0.01;
 const MOUTH_DEPTH_M = 0.3;
@@ -21,9 +27,14 @@ const PROFILE = Float32Array.from({ length: PROFILE_STEPS + 2 }, (_, i) => {
 /** The mean of the profile: a metre of advance takes this share of the floor's depth in sand. */
 export const MEAN_PROFILE = PROFILE.reduce((sum, share) => sum + share, 0) / PROFILE.length;
 
-/** The bed at a distance from the old waterline, once the shore has advanced and pressed its profile seaward. */
+/** A beach's height at a distance from the old waterline: a ridge, with its steeper face to the sea. */
+export function beachM(distanceM: number, advanceM: number, bermM: number): number {
+  const t = distanceM / advanceM;
+  return SWALE_M + Math.min(bermM, (BEACH_GRADIENT * advanceM) / 4) * (27 / 4) * t * t * (1 - t);
+}
+
+/** The bed beyond the beach, whose advance has pressed the profile seaward. */
 export function bedM(distanceM: number, advanceM: number, reachM: number, floorM: number): number {
-  if (distanceM < advanceM) return BEACH_GRADIENT * (advanceM - distanceM);
   const along = PROFILE_STEPS * Math.min((distanceM - advanceM) / (reachM - advanceM), 1);
   const step = Math.floor(along);
   return Math.min(floorM * lerp(PROFILE[step], PROFILE[step + 1], along - step), -LEAST_DEPTH_M);
@@ -34,24 +45,25 @@ export function closeBudget(laidM3At: (factor: number) => number, supplyM3: numb
   let low = { factor: 0, laidM3: 0 };
   let high: typeof low | undefined;
   let factor = 1;
-  for (let trial = 0; trial < 16 && supplyM3 > 0; trial++) {
+  for (let trial = 0; trial < 8 && supplyM3 > 0; trial++) {
     const laidM3 = laidM3At(factor);
     if (laidM3 <= supplyM3) low = { factor, laidM3 };
     else high = { factor, laidM3 };
-    if (low.laidM3 > 0.9995 * supplyM3) break;
+    if (low.laidM3 > 0.99 * supplyM3) break;
     // Aimed just short, since more may not be laid than there is.
-    const aimM3 = 0.9998 * supplyM3;
+    const aimM3 = 0.995 * supplyM3;
     factor = high
       ? lerp(low.factor, high.factor, (aimM3 - low.laidM3) / (high.laidM3 - low.laidM3))
-      : factor * Math.min((aimM3 / laidM3) ** 1.5, 4);
+      : factor * Math.min((aimM3 / laidM3) ** 1.5, 2);
   }
   return low.factor;
 }
 
-/** Floods the new beach from the sea. Returns, for each of its cells, one more than the step that leads down. */
-function slopeToSea(world: Cylinder, beach: Int32Array): Uint8Array {
+/** Short, low ways across the new beach. `ways` holds, for each cell reached, one more than the step to seaward. */
+function waysToSea(world: Cylinder, beach: Int32Array): { ways: Uint8Array; order: number[] } {
   const { heightsM, land } = world;
   const ways = new Uint8Array(heightsM.length);
+  const order: number[] = [];
   const front = new MinHeap();
   for (const cell of beach) {
     for (let step = 0; step < 8 && ways[cell] === 0; step++) {
@@ -62,40 +74,52 @@ function slopeToSea(world: Cylinder, beach: Int32Array): Uint8Array {
     }
   }
   while (front.size > 0) {
+    const cost = front.leastKey;
     const cell = front.pop();
+    order.push(cell);
     for (let step = 0; step < 8; step++) {
       const next = neighbour(world, cell, step);
       if (land[next] || heightsM[next] <= 0 || ways[next]) continue;
       ways[next] = (step ^ 1) + 1;
-      heightsM[next] = Math.max(heightsM[next], heightsM[cell] + leastDropM(heightsM[cell]));
-      front.push(next, heightsM[next]);
+      front.push(next, cost + (step < 4 ? 1 : Math.SQRT2) * (heightsM[next] + BERM_M / 4));
     }
   }
-  return ways;
+  return { ways, order };
 }
 
-/** Lets all the water that reached the old shore cross the new beach. Rivers keep an open channel. */
+/** Cuts creeks, so that the new beach and all that reached the old shore drain. Rivers keep a channel of open water. */
 export function drainBeaches(world: Cylinder, inland: Band, seaward: Band, riverCells: number[]): void {
   const { heightsM, cellM } = world;
   const beach = seaward.cells.filter((cell) => heightsM[cell] > 0);
-  const ways = slopeToSea(world, beach);
+  const { ways, order } = waysToSea(world, beach);
+  const downstream = (cell: number) => neighbour(world, cell, ways[cell] - 1);
+  const isPit = (cell: number) => heightsM[cell] > 0 && heightsM[lowestNeighbour(world, cell)] >= heightsM[cell];
+  const cutBelow = (cell: number, outlet: number) => {
+    heightsM[outlet] = heightsM[cell] * (1 - CREEK_FALL);
+  };
+
   // A pond that sand would have filled has no way out, and stays a pond.
   for (const cell of beach) if (ways[cell] === 0) heightsM[cell] = -LEAST_DEPTH_M;
-  const wayDown = (from: number) => {
-    const cells: number[] = [];
-    for (let cell = from; ways[cell] > 0; cell = neighbour(world, cell, ways[cell] - 1)) cells.push(cell);
-    return cells;
-  };
-  for (const mouth of riverCells) for (const cell of wayDown(mouth)) heightsM[cell] = -MOUTH_DEPTH_M;
+  for (const mouth of riverCells) {
+    for (let cell = mouth; ways[cell] > 0 && heightsM[cell] > 0; cell = downstream(cell))
+      heightsM[cell] = -MOUTH_DEPTH_M;
+  }
   for (let i = 0; i < inland.cells.length; i++) {
     const shore = inland.cells[i];
-    if (inland.distancesM[i] > 2 * cellM || heightsM[shore] <= 0) continue;
-    if (heightsM[lowestNeighbour(world, shore)] < heightsM[shore]) continue;
-    const [way = []] = Array.from({ length: 8 }, (_, step) => wayDown(neighbour(world, shore, step)))
-      .filter((cells) => cells.length > 0)
-      .sort((a, b) => a.length - b.length);
-    for (const [along, cell] of way.entries()) {
-      heightsM[cell] = Math.min(heightsM[cell], heightsM[shore] * (1 - (along + 1) / (way.length + 1)));
-    }
+    if (inland.distancesM[i] > 2 * cellM || !isPit(shore)) continue;
+    const outlet = Array.from({ length: 8 }, (_, step) => neighbour(world, shore, step)).find((cell) => ways[cell] > 0);
+    if (outlet !== undefined) cutBelow(shore, outlet);
   }
+  for (const cell of order.reverse()) if (isPit(cell)) cutBelow(cell, downstream(cell));
+}
+
+/** Lays sand that no beach could take on the bed off every shore, fading out to the band's edge. */
+export function layBars({ heightsM, cellM }: Cylinder, { cells, distancesM, reachM }: Band, surplusM3: number): void {
+  const roomM = (i: number) =>
+    Math.max(-heightsM[cells[i]] - LEAST_DEPTH_M, 0) * MAX_BAR_SHARE * smoothstep(2 * (1 - distancesM[i] / reachM));
+  let roomM3 = 0;
+  for (let i = 0; i < cells.length; i++) roomM3 += roomM(i) * cellM ** 2;
+  if (surplusM3 <= 0 || roomM3 === 0) return;
+  const share = Math.min(surplusM3 / roomM3, 1);
+  for (let i = 0; i < cells.length; i++) heightsM[cells[i]] += share * roomM(i);
 }

@@ -2,7 +2,17 @@ import type { Mouth } from '../../hydrology/rivers.ts';
 import { clamp, lerp, smoothstep } from '../../math/curves.ts';
 import { stream } from '../../math/hash.ts';
 import { type Band, measureShore } from './band.ts';
-import { bedM, closeBudget, drainBeaches, LEAST_DEPTH_M, MAX_ADVANCE_SHARE, MEAN_PROFILE } from './beaches.ts';
+import {
+  BERM_M,
+  beachM,
+  bedM,
+  closeBudget,
+  drainBeaches,
+  LEAST_DEPTH_M,
+  layBars,
+  MAX_ADVANCE_SHARE,
+  MEAN_PROFILE,
+} from './beaches.ts';
 import { type Cylinder, worldScale } from './cylinder.ts';
 import { driftSand } from './drift.ts';
 import { FieldGrid } from './field-grid.ts';
@@ -143,6 +153,15 @@ function deliverRivers({ world, shoreline, sandM3 }: Shore) {
   return { riverMouths: mouths.length, riverM3 };
 }
 
+/** A beach's ridge sinks where a river crosses it. */
+function bermHeights(grid: FieldGrid, riverCells: number[]): Float32Array {
+  const nearness = new Float32Array(grid.nodeCount);
+  // The least blur leaves a fifteenth of a lone node's value.
+  for (const cell of riverCells) nearness[grid.nodeOfCell(cell)] = 15;
+  grid.blur(nearness, 0);
+  return grid.field((node) => BERM_M * (1 - smoothstep(nearness[node])));
+}
+
 /** Drifts the sand, and moves the shore out as far as holds it. What was laid is measured from the heights. */
 function layBeaches({ world, grid, shoreline, waves, inland, seaward, offshoreM, sandM3, moved }: Shore) {
   const { heightsM, cellM } = world;
@@ -155,6 +174,9 @@ function layBeaches({ world, grid, shoreline, waves, inland, seaward, offshoreM,
   const driftedM3 = driftSand(stations, waves, sandM3, roomM3);
   const wantedField = shoreline.spread(({ lengthM }, i) => driftedM3[i] / (lengthM * sectionM));
   const limitField = shoreline.spread((_, i) => limitsM[i]);
+
+  const rivers = world.mouths.filter(({ areaM2 }) => areaM2 >= RIVER_AREA_M2).map(({ cell }) => cell);
+  const bermsM = bermHeights(grid, rivers);
 
   // Out from the shore, a smoothed distance takes over from the exact one and its creases.
   const smoothedM = grid.blur(offshoreM.slice(), 0);
@@ -180,13 +202,17 @@ function layBeaches({ world, grid, shoreline, waves, inland, seaward, offshoreM,
   };
   const lay = (factor: number) => {
     for (let i = 0; i < cells.length; i++) {
-      heightsM[cells[i]] = bedM(outM[i], Math.min(factor * wantedM[i], limitM[i]), reachM, floorsM[i]);
+      const advanceM = Math.min(factor * wantedM[i], limitM[i]);
+      heightsM[cells[i]] =
+        outM[i] < advanceM
+          ? beachM(outM[i], advanceM, grid.atCell(bermsM, cells[i]))
+          : bedM(outM[i], advanceM, reachM, floorsM[i]);
     }
     return laidM3();
   };
   lay(closeBudget(lay, total(sandM3)));
-  const rivers = world.mouths.filter(({ areaM2 }) => areaM2 >= RIVER_AREA_M2).map(({ cell }) => cell);
   drainBeaches(world, inland, seaward, rivers);
+  layBars(world, seaward, total(sandM3) - laidM3());
 
   let beachCells = 0;
   for (let i = 0; i < cells.length; i++) {
@@ -199,14 +225,14 @@ function layBeaches({ world, grid, shoreline, waves, inland, seaward, offshoreM,
 function mapExposure({ world, grid, shoreline, waves, offshoreM }: Shore): Uint8Array {
   const { width, height, cellM } = world;
   const map = new Uint8Array(width * height);
-  const exposureAlong = grid.rowsOf(shoreline.spread((_, i) => waves[i].exposure));
-  const offshoreAlong = grid.rowsOf(offshoreM);
+  const exposure = shoreline.spread((_, i) => waves[i].exposure);
   const reachM = Math.max(EXPOSURE_MAP_REACH_M, 2 * cellM);
+  const nodeColumns = Int32Array.from({ length: width }, (_, x) => grid.nodeAt(x + 0.5, 0));
   for (let y = 0; y < height && waves.length > 0; y++) {
-    const exposure = exposureAlong(y);
-    const outM = offshoreAlong(y);
+    const firstNode = grid.nodeAt(0, y + 0.5);
     for (let x = 0; x < width; x++) {
-      if (Math.abs(outM[x]) < reachM) map[y * width + x] = 1.5 + 254 * clamp(exposure[x], 0, 1);
+      if (Math.abs(offshoreM[firstNode + nodeColumns[x]]) > reachM) continue;
+      map[y * width + x] = 1.5 + 254 * clamp(grid.at(exposure, x, y), 0, 1);
     }
   }
   return map;
@@ -228,7 +254,7 @@ export function shapeCoast(world: CoastProblem): Coast {
   const beaches = layBeaches(shore);
   onProgress(0.9);
   const supplyM3 = surf.cutM3 + rivers.riverM3;
-  const unplacedM3 = supplyM3 - beaches.laidM3;
+  const unplacedM3 = Math.max(supplyM3 - beaches.laidM3, 0);
   const report = {
     shorelineKm: shore.shoreline.stations.reduce((sum, { lengthM }) => sum + lengthM, 0) / 1000,
     ...sea,

@@ -19,21 +19,20 @@ export function driftSand(
 ): Float64Array {
   const sandM3 = suppliedM3.slice();
   const movedM3 = new Float64Array(stations.length);
-  const leaving = (from: number, to: number, drift: number) => {
-    const excessM3 = Math.max(sandM3[from] - roomM3[from], 0);
-    const isOpen = sandM3[to] < roomM3[to];
-    const share = STIRRED * (0.25 + 0.75 * waves[from].exposure) + (isOpen ? CARRIED * Math.max(drift, 0) : 0);
-    return share * sandM3[from] + SPILLED * excessM3;
+  const nexts = Int32Array.from(stations, ({ next }) => next);
+  const stirred = Float64Array.from(waves, ({ exposure }) => STIRRED * (0.25 + 0.75 * exposure));
+  const carried = Float64Array.from(nexts, (next, i) => (CARRIED * (waves[i].drift + waves[next].drift)) / 2);
+  const leavingM3 = (from: number, to: number, pushed: number) => {
+    const share = stirred[from] + (pushed > 0 && sandM3[to] < roomM3[to] ? pushed : 0);
+    return share * sandM3[from] + SPILLED * Math.max(sandM3[from] - roomM3[from], 0);
   };
   for (let step = 0; step < STEPS; step++) {
-    for (let i = 0; i < stations.length; i++) {
-      const { next } = stations[i];
-      const drift = (waves[i].drift + waves[next].drift) / 2;
-      movedM3[i] = leaving(i, next, drift) - leaving(next, i, -drift);
+    for (let i = 0; i < nexts.length; i++) {
+      movedM3[i] = leavingM3(i, nexts[i], carried[i]) - leavingM3(nexts[i], i, -carried[i]);
     }
-    for (let i = 0; i < stations.length; i++) {
+    for (let i = 0; i < nexts.length; i++) {
       sandM3[i] -= movedM3[i];
-      sandM3[stations[i].next] += movedM3[i];
+      sandM3[nexts[i]] += movedM3[i];
     }
   }
   return sandM3;

@@ -3,7 +3,8 @@ import { mix, uniform } from '../../math/hash.ts';
 import { type Cylinder, worldScale } from './cylinder.ts';
 
 const SPACING_M = 64;
-const MAX_NODES = 2_000_000;
+/** Between these counts there is at most a node to sixteen cells, which keeps a draft quick. */
+const NODE_LIMITS = [250_000, 2_000_000] as const;
 
 /** The four weights of a cubic B-spline, which has no creases for a hillshade to show. */
 const splineWeights = (t: number) => [
@@ -12,6 +13,15 @@ const splineWeights = (t: number) => [
   (-3 * t ** 3 + 3 * t * t + 3 * t + 1) / 6,
   t ** 3 / 6,
 ];
+
+function resample(line: Float32Array, starts: Int32Array, weights: Float32Array, out: Float32Array): Float32Array {
+  for (let x = 0, w = 0; x < out.length; x++, w += 4) {
+    const i = starts[x];
+    out[x] =
+      weights[w] * line[i] + weights[w + 1] * line[i + 1] + weights[w + 2] * line[i + 2] + weights[w + 3] * line[i + 3];
+  }
+  return out;
+}
 
 /** A coarse grid over the cylinder, for all that varies slowly. Positions passed to it are in the world's cells. */
 export class FieldGrid {
@@ -26,7 +36,8 @@ export class FieldGrid {
 
   constructor(world: Cylinder) {
     const { width, height, cellM } = world;
-    const cellsANode = Math.max(1, (SPACING_M * worldScale(world)) / cellM, Math.sqrt((width * height) / MAX_NODES));
+    const mostNodes = clamp((width * height) / 16, ...NODE_LIMITS);
+    const cellsANode = Math.max(1, (SPACING_M * worldScale(world)) / cellM, Math.sqrt((width * height) / mostNodes));
     this.world = world;
     this.width = Math.ceil(width / cellsANode);
     this.density = this.width / width;
@@ -60,7 +71,7 @@ export class FieldGrid {
   interpolate(values: Float32Array, u: number, v: number): number {
     const { width, height } = this;
     const column = Math.floor(u);
-    const left = wrap(column, width);
+    const left = column >= 0 && column < width ? column : wrap(column, width);
     const right = left + 1 === width ? 0 : left + 1;
     const held = clamp(v, 0, height - 1);
     const row = Math.floor(held);
@@ -70,10 +81,13 @@ export class FieldGrid {
     return lerp(upper, lerp(values[bottom + left], values[bottom + right], u - column), held - row);
   }
 
+  at(values: Float32Array, column: number, row: number): number {
+    return this.interpolate(values, (column + 0.5) * this.density - 0.5, (row + 0.5) * this.density - 0.5);
+  }
+
   atCell(values: Float32Array, cell: number): number {
-    const y = Math.floor(cell / this.world.width);
-    const x = cell - y * this.world.width;
-    return this.interpolate(values, (x + 0.5) * this.density - 0.5, (y + 0.5) * this.density - 0.5);
+    const row = Math.floor(cell / this.world.width);
+    return this.at(values, cell - row * this.world.width, row);
   }
 
   /** Gives a field along any row of the world's cells, as a cubic spline. The array is reused. */
@@ -84,22 +98,16 @@ export class FieldGrid {
     const starts = Int32Array.from(along, (u) => Math.floor(u) + 1);
     const weights = Float32Array.from(along.flatMap((u) => splineWeights(u - Math.floor(u))));
     const line = new Float32Array(width + 5);
+    const columns = Int32Array.from(line, (_, i) => wrap(i - 2, width));
     return (y) => {
       const v = (y + 0.5) * density - 0.5;
-      line.fill(0);
-      for (const [tap, weight] of splineWeights(v - Math.floor(v)).entries()) {
-        const start = clamp(Math.floor(v) - 1 + tap, 0, height - 1) * width;
-        for (let i = 0; i < line.length; i++) line[i] += weight * values[start + ((i + 2 * width - 2) % width)];
+      const [w0, w1, w2, w3] = splineWeights(v - Math.floor(v));
+      const [r0, r1, r2, r3] = [-1, 0, 1, 2].map((tap) => clamp(Math.floor(v) + tap, 0, height - 1) * width);
+      for (let i = 0; i < line.length; i++) {
+        const x = columns[i];
+        line[i] = w0 * values[r0 + x] + w1 * values[r1 + x] + w2 * values[r2 + x] + w3 * values[r3 + x];
       }
-      for (let x = 0, w = 0; x < out.length; x++, w += 4) {
-        const i = starts[x];
-        out[x] =
-          weights[w] * line[i] +
-          weights[w + 1] * line[i + 1] +
-          weights[w + 2] * line[i + 2] +
-          weights[w + 3] * line[i + 3];
-      }
-      return out;
+      return resample(line, starts, weights, out);
     };
   }
 
@@ -115,6 +123,7 @@ export class FieldGrid {
   }
 
   private boxAcross(from: Float32Array, to: Float32Array, radius: number): void {
+    const weight = 1 / (2 * radius + 1);
     const { width } = this;
     for (let start = 0; start < from.length; start += width) {
       let sum = 0;
@@ -122,7 +131,7 @@ export class FieldGrid {
       let entering = wrap(radius + 1, width);
       let leaving = wrap(-radius, width);
       for (let x = 0; x < width; x++) {
-        to[start + x] = sum / (2 * radius + 1);
+        to[start + x] = sum * weight;
         sum += from[start + entering] - from[start + leaving];
         if (++entering === width) entering = 0;
         if (++leaving === width) leaving = 0;
@@ -132,6 +141,7 @@ export class FieldGrid {
 
   /** Mirrored at the poles. */
   private boxDown(from: Float32Array, to: Float32Array, radius: number): void {
+    const weight = 1 / (2 * radius + 1);
     const { width, height } = this;
     const startOf = (y: number) => width * Math.min(wrap(y, 2 * height), 2 * height - 1 - wrap(y, 2 * height));
     const sums = new Float64Array(width);
@@ -141,7 +151,7 @@ export class FieldGrid {
       const entering = startOf(y + radius + 1);
       const leaving = startOf(y - radius);
       for (let x = 0; x < width; x++) {
-        to[y * width + x] = sums[x] / (2 * radius + 1);
+        to[y * width + x] = sums[x] * weight;
         sums[x] += from[entering + x] - from[leaving + x];
       }
     }

@@ -15,12 +15,11 @@ const HALFWAY_GRADIENT = 0.06;
 const SLOPE_WIDTH_M = 2200;
 const PAINT_BLUR_M = 450;
 const PAINT_WARP_M = 220;
-/** Rises and hollows: each size in metres, with its standard deviation as a share of the depth. */
-const SWELLS = [
-  [900, 0.025],
-  [320, 0.01],
-  [120, 0.003],
-];
+/** The sizes of rises and hollows, in metres. Each has a height in proportion to its size. */
+const SWELL_SIZES_M = [700, 260, 110];
+/** The largest swell's share of the depth, and how far it moves the shelf's edge. */
+const SWELL_SHARE = 0.025;
+const SPUR_M = 200;
 
 export interface SeaPaint {
   /** Each cell's class, and each sea class's depth below sea level. */
@@ -29,17 +28,21 @@ export interface SeaPaint {
 }
 
 /** The painted depth at each node, carried under the land from the nearest sea so that a blur does not feel the shore. */
-function paintedDepths(world: Cylinder & SeaPaint, grid: FieldGrid): Float32Array {
+function paintedDepths(world: Cylinder & SeaPaint, grid: FieldGrid, shoreline: Shoreline): Float32Array {
   const { width, height, land, classes, seaDepthsM } = world;
   const depthsM = new Float32Array(grid.nodeCount);
   const isSea = new Uint8Array(grid.nodeCount);
-  for (let y = 0; y < height; y++) {
-    for (let x = 0, cell = y * width; x < width; x++, cell++) {
-      if (land[cell]) continue;
-      const node = grid.nodeAt(x + 0.5, y + 0.5);
-      isSea[node] = 1;
-      depthsM[node] = seaDepthsM[classes[cell]];
-    }
+  const sample = (node: number, cell: number) => {
+    if (land[cell]) return;
+    isSea[node] = 1;
+    depthsM[node] = seaDepthsM[classes[cell]];
+  };
+  // Water too narrow to lie under a node still has stations.
+  for (const { x, y } of shoreline.stations) sample(grid.nodeAt(x, y), Math.floor(y) * width + Math.floor(x));
+  for (let row = 0; row < grid.height; row++) {
+    const start = grid.cellUnder(row, height) * width;
+    for (let column = 0; column < grid.width; column++)
+      sample(row * grid.width + column, start + grid.cellUnder(column, width));
   }
   const nearest = nearestSites(isSea, grid);
   return grid.field((node) => depthsM[nearest[node]] ?? 0);
@@ -55,12 +58,12 @@ export function seaFloor(
   const scale = worldScale(world);
   const noise = (index: number, sigmaM: number) =>
     grid.noise(mix(stream(world.seed, 'sea floor'), index), sigmaM * scale);
-  const paintedM = grid.blur(paintedDepths(world, grid), PAINT_BLUR_M * scale);
-  const [eastward, southward, widening] = [noise(0, 600), noise(1, 600), noise(2, 700)];
+  const paintedM = grid.blur(paintedDepths(world, grid, shoreline), PAINT_BLUR_M * scale);
+  const [eastward, southward] = [noise(0, 500), noise(1, 500)];
   const swell = new Float32Array(grid.nodeCount);
-  for (const [index, [sizeM, share]] of SWELLS.entries()) {
-    const values = noise(3 + index, sizeM);
-    for (let node = 0; node < swell.length; node++) swell[node] += share * values[node];
+  for (const [index, sizeM] of SWELL_SIZES_M.entries()) {
+    const values = noise(2 + index, sizeM);
+    for (let node = 0; node < swell.length; node++) swell[node] += (sizeM / SWELL_SIZES_M[0]) * values[node];
   }
   // A distance has a crease midway between two shores, which the blur takes out.
   const outM = grid.blur(offshoreM.slice(), 250 * scale);
@@ -74,12 +77,13 @@ export function seaFloor(
     const v = Math.floor(node / grid.width) + warpNodes * southward[node];
     const openM = grid.interpolate(paintedM, u, v);
     const steepness = gradients[node] / (gradients[node] + HALFWAY_GRADIENT);
-    const shelfM = scale * lerp(SHELF_OFF_PLAINS_M, SHELF_OFF_MOUNTAINS_M, steepness) * Math.exp(0.2 * widening[node]);
+    const shelfM = scale * lerp(SHELF_OFF_PLAINS_M, SHELF_OFF_MOUNTAINS_M, steepness);
     const onShelfM = lerp(CLOSURE_DEPTH_M, SHELF_BREAK_DEPTH_M, smoothstep(outM[node] / (1.5 * shelfM)));
-    const descent = smootherstep((outM[node] - 0.6 * shelfM) / (SLOPE_WIDTH_M * scale));
+    const spurM = SPUR_M * scale * swell[node] * smoothstep(outM[node] / shelfM);
+    const descent = smootherstep((outM[node] + spurM - 0.6 * shelfM) / (SLOPE_WIDTH_M * scale));
     // A sea painted shallower than the shelf takes over from it smoothly.
     const shallowM = openM > 0 ? openM * Math.tanh(onShelfM / openM) : 0;
-    const depthM = lerp(shallowM, openM, descent) * (1 + swell[node]);
+    const depthM = lerp(shallowM, openM, descent) * (1 + SWELL_SHARE * swell[node]);
     if (offshoreM[node] > 0) seaNodes++;
     if (offshoreM[node] > 0 && depthM < 2 * SHELF_BREAK_DEPTH_M) shelfNodes++;
     return depthM;

@@ -30,7 +30,7 @@ const SOUTH = [0, 1, 0, -1];
 /** The fewest edges that say which way a staircase of cells faces. */
 const MIN_EDGES = 4;
 
-function stationOf({ width, cellM, heightsM }: Cylinder, edges: Edge[]): Omit<Station, 'next' | 'coastLengthM'> {
+function stationOf({ width, cellM, heightsM }: Cylinder, edges: Edge[]): Station {
   const sum = (term: (edge: Edge) => number) => edges.reduce((total, edge) => total + term(edge), 0);
   const east = sum(({ side }) => EAST[side]);
   const south = sum(({ side }) => SOUTH[side]);
@@ -41,6 +41,8 @@ function stationOf({ width, cellM, heightsM }: Cylinder, edges: Edge[]): Omit<St
     facing: Math.atan2(south, east),
     lengthM: cellM * Math.max(1, Math.hypot(east, south)),
     backshoreM: sum(({ x, y }) => Math.max(heightsM[y * width + x], 0)) / edges.length,
+    coastLengthM: 0,
+    next: 0,
   };
 }
 
@@ -82,7 +84,7 @@ export function traceShores(world: Cylinder, spacingM: number): { stations: Stat
     const coastLengthM = stretches.reduce((total, { lengthM }) => total + lengthM, 0);
     const first = stations.length;
     for (const [i, stretch] of stretches.entries()) {
-      stations.push({ ...stretch, coastLengthM, next: first + ((i + 1) % stretches.length) });
+      stations.push(Object.assign(stretch, { coastLengthM, next: first + ((i + 1) % stretches.length) }));
     }
   };
 
