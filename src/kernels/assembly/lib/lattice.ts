@@ -39,15 +39,18 @@ export function planeGradientY(hash: v128): v128 {
   return inline.always(lookUp(sines, i32x4.shr_u(hash, 28)));
 }
 
-/** The unit of `alongSpaceGradient`. */
+/** The unit of the gradients in space. */
 export const SPACE_GRADIENT_UNIT: f32 = 16777216;
 
-/** An offset along one of the twelve edge directions of a cube (Perlin 2002). */
-export function alongSpaceGradient(key: v128, x: v128, y: v128, z: v128): v128 {
+/** Stores one of the twelve edge directions of a cube (Perlin 2002), as three vectors. */
+export function storeSpaceGradient(gradient: usize, key: v128): void {
   const twelveBits = i32x4.shr_u(inline.always(scramble(key)), 20);
   const edge = i32x4.shr_u(i16x8.mul(twelveBits, i32x4.splat(12)), 12);
-  const gx = inline.always(lookUp(i8x16(1, -1, 1, -1, 1, -1, 1, -1, 0, 0, 0, 0, 0, 0, 0, 0), edge));
-  const gy = inline.always(lookUp(i8x16(1, 1, -1, -1, 0, 0, 0, 0, 1, -1, 1, -1, 0, 0, 0, 0), edge));
-  const gz = inline.always(lookUp(i8x16(0, 0, 0, 0, 1, 1, -1, -1, 1, 1, -1, -1, 0, 0, 0, 0), edge));
-  return inline.always(dot4(gx, gy, gz, x, y, z));
+  v128.store(gradient, inline.always(lookUp(i8x16(1, -1, 1, -1, 1, -1, 1, -1, 0, 0, 0, 0, 0, 0, 0, 0), edge)));
+  v128.store(gradient, inline.always(lookUp(i8x16(1, 1, -1, -1, 0, 0, 0, 0, 1, -1, 1, -1, 0, 0, 0, 0), edge)), 16);
+  v128.store(gradient, inline.always(lookUp(i8x16(0, 0, 0, 0, 1, 1, -1, -1, 1, 1, -1, -1, 0, 0, 0, 0), edge)), 32);
+}
+
+export function alongGradient(gradient: usize, x: v128, y: v128, z: v128): v128 {
+  return inline.always(dot4(v128.load(gradient), v128.load(gradient, 16), v128.load(gradient, 32), x, y, z));
 }

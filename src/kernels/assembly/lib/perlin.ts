@@ -1,7 +1,7 @@
 /** Improved Perlin noise (Perlin 2002), from a cell's key and the position within the cell. */
 import { lerp4, quintic4 } from './lanes';
 import {
-  alongSpaceGradient,
+  alongGradient,
   PLANE_GRADIENT_LENGTH,
   planeGradientX,
   planeGradientY,
@@ -11,6 +11,7 @@ import {
   STEP_Z,
   scramble,
   stepped,
+  storeSpaceGradient,
 } from './lattice';
 
 /**
@@ -45,22 +46,43 @@ export function perlinPlane(key: v128, x: v128, y: v128): v128 {
   return inline.always(betweenLines(LINES, LINES + 32, y, inline.always(quintic4(y))));
 }
 
-function alongEdge(key: v128, x: v128, y: v128, z: v128, fadeX: v128): v128 {
-  const near = inline.always(alongSpaceGradient(key, x, y, z));
-  const far = inline.always(alongSpaceGradient(stepped(key, STEP_X), f32x4.sub(x, f32x4.splat(1)), y, z));
-  return lerp4(near, far, fadeX);
+/** The gradients at the eight corners of four cells, x fastest. */
+const CORNERS = memory.data(8 * 48, 16);
+
+function storeCorners(key: v128): void {
+  for (let corner = 0; corner < 8; corner++) {
+    const step = (corner & 1) * STEP_X + ((corner >> 1) & 1) * STEP_Y + (corner >> 2) * STEP_Z;
+    inline.always(storeSpaceGradient(CORNERS + corner * 48, stepped(key, step)));
+  }
 }
 
-function acrossFace(key: v128, x: v128, y: v128, z: v128, fadeX: v128, fadeY: v128): v128 {
-  const near = inline.always(alongEdge(key, x, y, z, fadeX));
-  const far = inline.always(alongEdge(stepped(key, STEP_Y), x, f32x4.sub(y, f32x4.splat(1)), z, fadeX));
-  return lerp4(near, far, fadeY);
+function alongEdge(corners: usize, x: v128, y: v128, z: v128, fadeX: v128): v128 {
+  const near = inline.always(alongGradient(corners, x, y, z));
+  return lerp4(near, inline.always(alongGradient(corners + 48, f32x4.sub(x, f32x4.splat(1)), y, z)), fadeX);
 }
 
-export function perlinSpace(key: v128, x: v128, y: v128, z: v128): v128 {
-  const fadeX = inline.always(quintic4(x));
-  const fadeY = inline.always(quintic4(y));
-  const near = inline.always(acrossFace(key, x, y, z, fadeX, fadeY));
-  const far = inline.always(acrossFace(stepped(key, STEP_Z), x, y, f32x4.sub(z, f32x4.splat(1)), fadeX, fadeY));
-  return f32x4.mul(lerp4(near, far, inline.always(quintic4(z))), f32x4.splat(1 / SPACE_GRADIENT_UNIT));
+function acrossFace(corners: usize, x: v128, y: v128, z: v128, fadeX: v128, fadeY: v128): v128 {
+  const near = inline.always(alongEdge(corners, x, y, z, fadeX));
+  return lerp4(near, inline.always(alongEdge(corners + 96, x, f32x4.sub(y, f32x4.splat(1)), z, fadeX)), fadeY);
+}
+
+/** Noise in space for a run of samples. Neighbours mostly share their cells, and then share the hashing too. */
+export function perlinSpace(keys: usize, xs: usize, ys: usize, zs: usize, bytes: usize, values: usize): void {
+  let at: usize = 0;
+  do {
+    const key = v128.load(keys + at);
+    inline.always(storeCorners(key));
+    do {
+      const x = v128.load(xs + at);
+      const y = v128.load(ys + at);
+      const z = v128.load(zs + at);
+      const fadeX = inline.always(quintic4(x));
+      const fadeY = inline.always(quintic4(y));
+      const near = inline.always(acrossFace(CORNERS, x, y, z, fadeX, fadeY));
+      const far = inline.always(acrossFace(CORNERS + 192, x, y, f32x4.sub(z, f32x4.splat(1)), fadeX, fadeY));
+      const value = lerp4(near, far, inline.always(quintic4(z)));
+      v128.store(values + at, f32x4.mul(value, f32x4.splat(1 / SPACE_GRADIENT_UNIT)));
+      at += 16;
+    } while (at < bytes && !v128.any_true(v128.xor(v128.load(keys + at), key)));
+  } while (at < bytes);
 }

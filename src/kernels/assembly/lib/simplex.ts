@@ -4,7 +4,7 @@
  */
 import { dot4 } from './lanes';
 import {
-  alongSpaceGradient,
+  alongGradient,
   PLANE_GRADIENT_LENGTH,
   planeGradientX,
   planeGradientY,
@@ -13,6 +13,7 @@ import {
   STEP_Y,
   STEP_Z,
   scramble,
+  storeSpaceGradient,
 } from './lattice';
 
 function reach(distanceSquared: v128): v128 {
@@ -51,6 +52,8 @@ export function simplexPlane(key: v128, x: v128, y: v128): v128 {
   return f32x4.mul(sum, f32x4.splat(99.2 / PLANE_GRADIENT_LENGTH));
 }
 
+const GRADIENT = memory.data(48, 16);
+
 function spaceCorner(key: v128, x: v128, y: v128, z: v128, movesX: v128, movesY: v128, movesZ: v128): v128 {
   const u = offset(x, movesX);
   const v = offset(y, movesY);
@@ -59,8 +62,8 @@ function spaceCorner(key: v128, x: v128, y: v128, z: v128, movesX: v128, movesY:
   const dx = f32x4.sub(u, unskew);
   const dy = f32x4.sub(v, unskew);
   const dz = f32x4.sub(w, unskew);
-  const corner = moved(moved(moved(key, movesX, STEP_X), movesY, STEP_Y), movesZ, STEP_Z);
-  return f32x4.mul(reach(dot4(dx, dy, dz, dx, dy, dz)), inline.always(alongSpaceGradient(corner, dx, dy, dz)));
+  inline.always(storeSpaceGradient(GRADIENT, moved(moved(moved(key, movesX, STEP_X), movesY, STEP_Y), movesZ, STEP_Z)));
+  return f32x4.mul(reach(dot4(dx, dy, dz, dx, dy, dz)), inline.always(alongGradient(GRADIENT, dx, dy, dz)));
 }
 
 export function simplexSpace(key: v128, x: v128, y: v128, z: v128): v128 {
