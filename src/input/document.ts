@@ -1,5 +1,5 @@
 import jsonc from 'jsonc-parser';
-import { type FieldPath, InputError, rewriteRefusal } from './errors.ts';
+import { type FieldPath, InputError, refuse, rewriteRefusal } from './errors.ts';
 import { type InputFile, readText } from './files.ts';
 import { MAX_NESTING } from './validate.ts';
 
@@ -39,6 +39,15 @@ export class JsonDocument {
 
   static read(file: InputFile): JsonDocument {
     return new JsonDocument(file.name, readText(file, MAX_DOCUMENT_MEGABYTES));
+  }
+
+  /** For a document that a program hands over, as an object or as text. With no file, faults name only the field. */
+  static of(config: object | string): JsonDocument {
+    const exactly = (key: string, value: unknown) =>
+      typeof value === 'number' && !Number.isFinite(value)
+        ? refuse(key, `must be a finite number, not ${value}`)
+        : value;
+    return new JsonDocument('', typeof config === 'string' ? config : JSON.stringify(config, exactly));
   }
 
   /** Runs `work`, which may be asynchronous, and gives any refusal of a field this file's name and the field's line. */

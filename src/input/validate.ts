@@ -75,6 +75,7 @@ function expected(kind: Kind): string {
   switch (kind.kind) {
     case 'number':
     case 'integer':
+      if (kind.minimum !== undefined && kind.minimum === kind.maximum) return String(kind.minimum);
       return `${kind.kind === 'number' ? 'a number' : 'a whole number'} ${rangeInWords(kind)}`.trim();
     case 'boolean':
       return 'true or false';

@@ -22,8 +22,10 @@ interface ArrayType<Array extends NumberArray> {
 export class KernelMemory {
   readonly kernels: Kernels;
   readonly buffer: ArrayBuffer;
-  /** The whole memory, for passing a few numbers without making a view: index by address / 8. */
+  /** The whole memory, for passing a few numbers without making a view: index by address over element size. */
   readonly float64: Float64Array;
+  readonly float32: Float32Array;
+  readonly int32: Int32Array;
   /** Where the next array goes. Save it, and set it back to free everything taken since. */
   top = STATIC_BYTES;
 
@@ -33,6 +35,8 @@ export class KernelMemory {
     this.kernels = new WebAssembly.Instance(compiled, { env: { memory } }).exports as unknown as Kernels;
     this.buffer = memory.buffer;
     this.float64 = new Float64Array(this.buffer);
+    this.float32 = new Float32Array(this.buffer);
+    this.int32 = new Int32Array(this.buffer);
   }
 
   /** The address of uninitialised, vector-aligned space. */

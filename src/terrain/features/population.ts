@@ -1,0 +1,115 @@
+import type { Body, Lattice } from '../../bodies/body.ts';
+import { formatNumber, InputError } from '../../input/errors.ts';
+import { idFrom, mix, mixWide, poisson, stream, uniform } from '../../math/hash.ts';
+import { CellCache } from '../cell-cache.ts';
+import { SizeBand, type SizeDistribution } from './sizes.ts';
+import { DIAMETER, FeatureTable, ID, type Search } from './table.ts';
+
+export interface PopulationOptions {
+  body: Body;
+  /** A hash, as `stream` gives. */
+  seed: number;
+  sizes: SizeDistribution;
+  minDiameterM: number;
+  maxDiameterM: number;
+  stride: number;
+  /** Fills a new row's own columns, drawing on its id. The feature exists only if this returns true. */
+  complete(table: FeatureTable, at: number): boolean;
+}
+
+/** Something that can be searched for features. */
+export interface Searchable {
+  search(search: Search, found: FeatureTable): void;
+}
+
+interface Band {
+  readonly octave: number;
+  readonly sizes: SizeBand;
+  readonly lattice: Lattice;
+}
+
+/** A cell is sized for between a quarter of this many features and all of them. */
+const MOST_PER_CELL = 16;
+const LARGEST_CELL_M = 2 ** 24;
+const CACHE_BYTES_PER_BAND = 6 * 2 ** 20;
+const CELL_OVERHEAD_BYTES = 400;
+/** For one search, such as one tile's. */
+const MAX_SEARCHED = 5e6;
+
+/**
+ * Features scattered as a Poisson process. Each is drawn from a hash of the seed, its band of sizes, its cell and its
+ * place in that cell, so cost follows what is in view and resolved, and no feature depends on any other.
+ */
+export class Population implements Searchable {
+  private readonly bands: Band[] = [];
+  private readonly cells: CellCache<FeatureTable>[];
+
+  /** With `thin`, each cell's features pass through it once, before they are remembered. */
+  constructor(
+    private readonly options: PopulationOptions,
+    thin: (cell: FeatureTable) => FeatureTable = (cell) => cell,
+  ) {
+    const { body, sizes, minDiameterM, maxDiameterM } = options;
+    for (let octave = Math.floor(Math.log2(minDiameterM)); 2 ** octave < maxDiameterM; octave++) {
+      const band = new SizeBand(sizes, Math.max(2 ** octave, minDiameterM), Math.min(2 ** (octave + 1), maxDiameterM));
+      const sideM = Math.min(LARGEST_CELL_M, 2 ** Math.floor(Math.log2(MOST_PER_CELL / band.perM2) / 2));
+      if (band.perM2 > 0) this.bands.unshift({ octave, sizes: band, lattice: body.lattice(sideM) });
+    }
+    const weigh = (cell: FeatureTable) => cell.values.byteLength + CELL_OVERHEAD_BYTES;
+    this.cells = this.bands.map(
+      (band) => new CellCache(CACHE_BYTES_PER_BAND, weigh, (face, i, j) => thin(this.draw(band, face, i, j))),
+    );
+  }
+
+  /** The expected number wider than a diameter, per square metre. */
+  perM2(aboveM: number): number {
+    const { sizes, minDiameterM, maxDiameterM } = this.options;
+    return aboveM >= maxDiameterM
+      ? 0
+      : sizes.cumulative(Math.max(aboveM, minDiameterM)) - sizes.cumulative(maxDiameterM);
+  }
+
+  search(search: Search, found: FeatureTable): void {
+    const { disc, aboveM, reachPerDiameter } = search;
+    for (let index = 0; index < this.bands.length && this.bands[index].sizes.highM > aboveM; index++) {
+      const { sizes, lattice } = this.bands[index];
+      const radius = disc.radius + reachPerDiameter * sizes.highM;
+      const expected = Math.PI * Math.min(radius, 2 * this.options.body.meanRadiusM) ** 2 * sizes.perM2;
+      if (!(expected <= MAX_SEARCHED)) {
+        const size = `${formatNumber(sizes.lowM)} m`;
+        throw new InputError(
+          `more than ${formatNumber(MAX_SEARCHED)} features of about ${size} reach one tile; lower their density`,
+        );
+      }
+      const cells = this.cells[index];
+      lattice.cover({ x: disc.x, y: disc.y, z: disc.z, radius }, (face, i, j) =>
+        found.collect(cells.get(face, i, j), search),
+      );
+    }
+  }
+
+  private draw({ octave, sizes, lattice }: Band, face: number, i: number, j: number): FeatureTable {
+    const { seed, stride, complete } = this.options;
+    const hashOfCell = (start: number) => mixWide(mixWide(mix(mix(start, octave), face), i), j);
+    // Two chains, because one 32-bit hash could not tell millions of features apart.
+    const [cell, twin] = [hashOfCell(seed), hashOfCell(~seed)];
+    const count = poisson(cell, sizes.perM2 * lattice.largestCellM2);
+    const table = new FeatureTable(stride, count);
+    for (let index = 0; index < count; index++) {
+      const hash = mix(cell, index);
+      const at = table.add();
+      lattice.place(face, i + uniform(mix(hash, 0)), j + uniform(mix(hash, 1)), table.values, at);
+      table.values[at + DIAMETER] = sizes.diameterAt(uniform(mix(hash, 2)));
+      table.values[at + ID] = idFrom(mix(twin, index), hash);
+      // Drawn for the largest cell and thinned to this one's true area, density is even over any body.
+      if (uniform(mix(hash, 3)) >= lattice.areaShare(table.values, at) || !complete(table, at)) table.dropLast();
+    }
+    return table;
+  }
+}
+
+/** A draw in (0, 1) for one attribute of a feature. Make one for each attribute: they are independent. */
+export function attribute(seed: number, name: string): (id: number) => number {
+  const start = stream(seed, name);
+  return (id) => uniform(mixWide(start, id));
+}

@@ -1,0 +1,73 @@
+import type { Body, Disc } from '../../bodies/body.ts';
+import type { Window } from '../../bodies/grid.ts';
+import { formatNumber, refuse } from '../../input/errors.ts';
+import { type FeatureTable, X, Y } from './table.ts';
+
+export type FeatureValue = number | boolean | null;
+
+/** Answers "what lies here" for one kind of feature of one layer. */
+export interface FeatureSource {
+  /** The plural, such as "craters". */
+  readonly kind: string;
+  /** Every feature that changes the heights somewhere in the disc at this spacing, and perhaps a few more. */
+  near(disc: Disc, spacingM: number): FeatureTable;
+  /** How far from its centre a feature changes the heights. */
+  reachM(table: FeatureTable, at: number): number;
+  expectedCount(window: Window, spacingM: number): number;
+  /** A feature as lists give it, by column name. */
+  record(table: FeatureTable, at: number): Record<string, FeatureValue>;
+}
+
+export const MAX_FEATURES = 5e7;
+
+export function checkFeatureCount(kind: string, expected: number): void {
+  if (expected <= MAX_FEATURES) return;
+  const counts = `about ${formatNumber(Math.round(expected))} ${kind}, over the limit of ${formatNumber(MAX_FEATURES)}`;
+  refuse([], `this would take ${counts}; raise min_diameter or the spacing, or cover a smaller region`);
+}
+
+/** Features in one piece of a list: enough to be worth a task, few enough to hold as text. */
+const PER_PIECE = 8000;
+
+/** The features that reach into a window, in pieces that can be worked on apart. Each falls in exactly one. */
+export class FeatureListing {
+  readonly expectedCount: number;
+  readonly pieceCount: number;
+  private readonly columns: number;
+  private readonly rows: number;
+
+  constructor(
+    private readonly body: Body,
+    private readonly sources: readonly FeatureSource[],
+    private readonly window: Window,
+    private readonly spacingM: number,
+  ) {
+    this.expectedCount = sources.reduce((sum, source) => sum + source.expectedCount(window, spacingM), 0);
+    checkFeatureCount(sources[0]?.kind, this.expectedCount);
+    const pieces = Math.max(1, Math.ceil(this.expectedCount / PER_PIECE));
+    const aspect = (window.maxX - window.minX) / (window.maxY - window.minY) || 1;
+    this.columns = Math.min(pieces, Math.ceil(Math.sqrt(pieces * aspect)));
+    this.rows = Math.ceil(pieces / this.columns);
+    this.pieceCount = this.columns * this.rows;
+  }
+
+  /** A feature belongs to the piece that holds the window's nearest point to it. */
+  *piece(index: number): Generator<Record<string, FeatureValue>> {
+    const { body, window, columns, rows } = this;
+    const [column, row] = [index % columns, Math.floor(index / columns)];
+    const [width, height] = [(window.maxX - window.minX) / columns, (window.maxY - window.minY) / rows];
+    const [minX, maxY] = [window.minX + column * width, window.maxY - row * height];
+    const disc = body.discAround({ minX, maxX: minX + width, minY: maxY - height, maxY });
+    const nearest = new Float64Array(2);
+    for (const source of this.sources) {
+      const table = source.near(disc, this.spacingM);
+      for (let at = 0; at < table.end; at += table.stride) {
+        const [x, y] = [table.values[at + X], table.values[at + Y]];
+        body.nearestIn(window, x, y, nearest);
+        if (Math.min(columns - 1, Math.floor((nearest[0] - window.minX) / width) || 0) !== column) continue;
+        if (Math.min(rows - 1, Math.floor((window.maxY - nearest[1]) / height) || 0) !== row) continue;
+        if (body.distanceM(x, y, nearest[0], nearest[1]) <= source.reachM(table, at)) yield source.record(table, at);
+      }
+    }
+  }
+}

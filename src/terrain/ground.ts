@@ -1,0 +1,106 @@
+import type { Body } from '../bodies/body.ts';
+import { type Grid, isRotated, type Tile, tileAt, tileCount, xAt, yAt } from '../bodies/grid.ts';
+import { scratch } from '../kernels/memory.ts';
+import type { Axes, Points } from '../math/points.ts';
+import type { Base } from './base.ts';
+import { CachedField } from './cached-field.ts';
+import type { FeatureSource } from './features/source.ts';
+import type { Layer } from './layer.ts';
+import { BATCH_SIDE, MAX_BATCH, Samples } from './samples.ts';
+
+const BASE_COST_NS = 6;
+const UNSTATED_COST_NS = 20;
+
+/** A base and the layers over it: height as a pure function of position and sample spacing. */
+export class Ground {
+  private readonly caches = new Map<number, CachedField>();
+
+  constructor(
+    readonly body: Body,
+    /** @internal */
+    readonly base: Base | undefined,
+    /** @internal */
+    readonly layers: readonly Layer[] = [],
+  ) {}
+
+  /** @internal */
+  with(layer: Layer): Ground {
+    return new Ground(this.body, this.base, [...this.layers, layer]);
+  }
+
+  /** @internal */
+  get features(): FeatureSource[] {
+    return this.layers.flatMap((layer) => layer.features ?? []);
+  }
+
+  /** @internal */
+  costNs(spacingM: number): number {
+    const layers = this.layers.map((layer) => layer.costNs?.(spacingM) ?? UNSTATED_COST_NS);
+    return layers.reduce((sum, cost) => sum + cost, this.base ? BASE_COST_NS : 0);
+  }
+
+  /** @internal The heights of one batch, in kernel memory within the caller's scope. */
+  evaluate(samples: Samples): Float64Array {
+    const heights = scratch.array(Float64Array, samples.count);
+    const { top } = scratch;
+    if (this.base) this.base.sample(samples, heights);
+    else heights.fill(0);
+    for (const layer of this.layers) {
+      scratch.top = top;
+      layer.apply(samples, heights);
+    }
+    scratch.top = top;
+    return heights;
+  }
+
+  /** Heights at any number of points, given in surface coordinates. */
+  heightsAt({ x, y }: Points, spacingM: number, out: Float64Array = new Float64Array(x.length)): Float64Array {
+    for (let first = 0; first < x.length; first += MAX_BATCH) {
+      const batch = { x: x.subarray(first, first + MAX_BATCH), y: y.subarray(first, first + MAX_BATCH) };
+      scratch.scoped(() => out.set(this.evaluate(new Samples(this.body, batch, spacingM)), first));
+    }
+    return out;
+  }
+
+  /** @internal Heights over part of a grid, row by row. */
+  heightsOn(grid: Grid, tile: Tile, spacingM: number, out: Float64Array = new Float64Array(tile.width * tile.height)) {
+    for (let index = 0; index < tileCount(tile, BATCH_SIDE); index++) {
+      const part = tileAt(tile, BATCH_SIDE, index);
+      const places = placesOf(grid, { ...part, column: tile.column + part.column, row: tile.row + part.row });
+      scratch.scoped(() => {
+        const heights = this.evaluate(new Samples(this.body, places, spacingM));
+        const rowsAtOnce = part.width === tile.width ? part.height : 1;
+        for (let row = 0; row < part.height; row += rowsAtOnce) {
+          const rows = heights.subarray(row * part.width, (row + rowsAtOnce) * part.width);
+          out.set(rows, (part.row + row) * tile.width + part.column);
+        }
+      });
+    }
+    return out;
+  }
+
+  /**
+   * This ground at a fixed spacing, remembered on a lattice of that pitch. A layer that reads around every sample
+   * must read through this: the stack beneath is then evaluated about once, however many such layers lie on it.
+   */
+  cached(spacingM: number): CachedField {
+    const cache = this.caches.get(spacingM) ?? new CachedField(this.body, spacingM, (nodes) => this.evaluate(nodes));
+    this.caches.set(spacingM, cache);
+    return cache;
+  }
+}
+
+/** Cell centres, always from the whole grid's origin, so that no tiling can change a bit of them. */
+function placesOf(grid: Grid, { column, row, width, height }: Tile): Axes | Points {
+  if (!isRotated(grid)) {
+    return {
+      xs: new Float64Array(width).map((_, i) => xAt(grid, column + i + 0.5, 0)),
+      ys: new Float64Array(height).map((_, j) => yAt(grid, 0, row + j + 0.5)),
+    };
+  }
+  const each = (coordinate: typeof xAt) =>
+    new Float64Array(width * height).map((_, i) =>
+      coordinate(grid, column + (i % width) + 0.5, row + Math.floor(i / width) + 0.5),
+    );
+  return { x: each(xAt), y: each(yAt) };
+}

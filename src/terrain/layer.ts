@@ -1,0 +1,57 @@
+import type { Body } from '../bodies/body.ts';
+import type { Window } from '../bodies/grid.ts';
+import type { Fields, Schema, Values } from '../input/fields.ts';
+import type { FeatureSource } from './features/source.ts';
+import type { Ground } from './ground.ts';
+import type { Inputs } from './inputs.ts';
+import type { Samples } from './samples.ts';
+
+/**
+ * One step of the stack. What it does at a sample may depend on that sample's position, its height so far and the
+ * spacing, and never on the batch it came in. That one rule is what lets tiles, threads and lone points agree.
+ */
+export interface Layer {
+  /**
+   * Changes the heights, in metres, in place. No-data is NaN, and stays so. `heights` lies in kernel memory, and
+   * whatever the layer takes from there is freed when it returns.
+   */
+  apply(samples: Samples, heights: Float64Array): void;
+  /** A rough cost for estimates of time: nanoseconds a sample of a grid on one core. */
+  costNs?(spacingM: number): number;
+  /** What the layer places, for lists and for later layers. */
+  readonly features?: readonly FeatureSource[];
+}
+
+export interface LayerConfig {
+  readonly type: string;
+}
+
+export interface LayerContext {
+  readonly body: Body;
+  /** The base and the layers before this one. */
+  readonly beneath: Ground;
+  readonly inputs: Inputs;
+  warn(message: string): void;
+  /**
+   * The extent of the output being made, if there is one. A layer that asks is built again for each output, and
+   * outputs over different extents may then disagree.
+   */
+  site(): Window | undefined;
+  /** Builds a layer that this one holds, over the same ground. */
+  createLayer(config: LayerConfig): Promise<Layer>;
+}
+
+export interface LayerType<F extends Fields = Fields> {
+  /** The `type` that configs give. */
+  readonly type: string;
+  readonly description: string;
+  /** A layer that holds others is handed the schema for any layer. */
+  readonly fields: F | ((anyLayer: Schema<LayerConfig>) => F);
+  /** Keys of the format that are not built. */
+  readonly unsupported?: readonly string[];
+  /** Checks the rules that span fields, with `refuse`, and opens any files. */
+  create(config: Values<F>, context: LayerContext): Layer | Promise<Layer>;
+}
+
+/** Infers a layer's config type from its fields. */
+export const layerType = <F extends Fields>(type: LayerType<F>): LayerType => type as unknown as LayerType;

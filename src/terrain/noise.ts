@@ -1,0 +1,8 @@
+import type { Fractal } from '../kernels/noise.ts';
+import type { Samples } from './samples.ts';
+
+/** Adds a fractal at each sample to `out`, by the fastest path that serves it. */
+export function addFractal(fractal: Fractal, samples: Samples, out: Float64Array): void {
+  if (fractal.hasGridPath && samples.axes) fractal.addOnGrid(samples.axes, out);
+  else fractal.addAtPoints(samples.positions, out);
+}

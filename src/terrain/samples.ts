@@ -1,0 +1,83 @@
+import type { Body, Space } from '../bodies/body.ts';
+import type { Window } from '../bodies/grid.ts';
+import { scratch } from '../kernels/memory.ts';
+import type { Axes, Points } from '../math/points.ts';
+
+/** The side of the largest square batch. Its arrays then stay in a core's own cache. */
+export const BATCH_SIDE = 256;
+export const MAX_BATCH = BATCH_SIDE * BATCH_SIDE;
+
+/**
+ * A batch of places where heights are wanted. What a layer does not ask for is never worked out. A batch lives in
+ * kernel memory, and is good only within the scope that made it.
+ */
+export class Samples {
+  readonly count: number;
+  /** For a regular grid, its columns and rows; the samples then run row by row. */
+  readonly axes: Axes | undefined;
+  private listed: Points | undefined;
+  private located: Space | undefined;
+  /** Reserved now, since a layer that first asks for them frees its own memory when it returns. */
+  private readonly address: number;
+
+  constructor(
+    readonly body: Body,
+    places: Axes | Points,
+    /** The ground distance between samples, in metres. Features too small for it fade out. */
+    readonly spacingM: number,
+  ) {
+    this.axes = 'xs' in places ? places : undefined;
+    this.listed = 'xs' in places ? undefined : places;
+    this.count = 'xs' in places ? places.xs.length * places.ys.length : places.x.length;
+    this.address = scratch.reserve(5 * this.arrayBytes);
+  }
+
+  private get arrayBytes(): number {
+    return (this.count + 4) * 8;
+  }
+
+  private array(slot: number): Float64Array {
+    return new Float64Array(scratch.buffer, this.address + slot * this.arrayBytes, this.count);
+  }
+
+  /** Surface coordinates: metres on a plane, degrees on a whole body. */
+  get coordinates(): Points {
+    if (!this.listed) {
+      const { xs, ys } = this.axes as Axes;
+      const [x, y] = [this.array(0), this.array(1)];
+      for (let row = 0; row < ys.length; row++) {
+        x.set(xs, row * xs.length);
+        y.fill(ys[row], row * xs.length, (row + 1) * xs.length);
+      }
+      this.listed = { x, y };
+    }
+    return this.listed;
+  }
+
+  /** Positions on the datum, in metres: with a z on a whole body, and without on a plane. */
+  get positions(): Points {
+    if (this.body.dimensions === 2) return this.coordinates;
+    if (!this.located) {
+      this.located = { x: this.array(2), y: this.array(3), z: this.array(4) };
+      if (this.axes) this.body.positionsOn(this.axes, this.located);
+      else this.body.positionsAt(this.coordinates.x, this.coordinates.y, this.located);
+    }
+    return this.located;
+  }
+
+  /** The smallest window around the samples. */
+  get window(): Window {
+    const [minX, maxX] = extremes(this.axes?.xs ?? this.coordinates.x);
+    const [minY, maxY] = extremes(this.axes?.ys ?? this.coordinates.y);
+    return { minX, minY, maxX, maxY };
+  }
+}
+
+function extremes(values: Float64Array): [number, number] {
+  let [low, high] = [values[0], values[0]];
+  for (let i = 1; i < values.length; i++) {
+    low = Math.min(low, values[i]);
+    high = Math.max(high, values[i]);
+  }
+  return [low, high];
+}
