@@ -1,0 +1,63 @@
+import { alternative, choice, number, oneOf, type Parsed } from '../../input/fields.ts';
+import { CHRONOLOGIES, chronologyField, EQUILIBRIA, MAX_AGE_GYR, PRODUCTIONS, productionField } from './production.ts';
+
+export const agesSchema = choice('Crater ages', [
+  alternative('uniform', 'Any age up to one lifetime is equally likely, whatever the size.', {
+    lifetime_gyr: number({ default: 1, above: 0, unit: 'Gyr' }, 'The greatest age, at which a crater is worn out.'),
+  }),
+  alternative('fresh', 'All craters are new.', {}),
+  alternative(
+    'steady_state',
+    'Small craters are erased as fast as they form, so the smaller a crater, the shorter its life.',
+    {
+      age_gyr: number(
+        { default: 3.5, min: 0, max: MAX_AGE_GYR, unit: 'Gyr' },
+        'Age of the surface. No crater is older.',
+      ),
+      production: productionField('How fast each size forms. Diameters must lie within its range.'),
+      equilibrium: oneOf(
+        { trask: 'Trask (1966).', hartmann: 'Hartmann (1984), which holds fewer small craters.' },
+        'trask',
+        'How many of each size survive at once.',
+      ),
+      chronology: chronologyField('How the rate of impacts has changed, which sets the spread of ages.'),
+    },
+  ),
+]);
+
+export type AgesConfig = Parsed<typeof agesSchema>;
+
+export interface Ages {
+  /** The diameters that the model holds for. */
+  readonly minM: number;
+  readonly maxM: number;
+  lifetimeGyr(diameterM: number): number;
+  /** The age that this share of such craters is younger than. */
+  ageGyr(lifetimeGyr: number, share: number): number;
+}
+
+export function createAges(config: AgesConfig): Ages {
+  if (config.type === 'steady_state') return steadyState(config);
+  const lifetimeGyr = config.type === 'uniform' ? config.lifetime_gyr : 0;
+  return { minM: 0, maxM: Infinity, lifetimeGyr: () => lifetimeGyr, ageGyr: (lifetime, share) => share * lifetime };
+}
+
+/**
+ * L(D) = n_equilibrium(D) / n_production(D), a ratio of differential densities, up to the surface's age
+ * (NASA SLS-SPEC-159, 3.4.1.1). Ages within it follow the rate at which craters formed.
+ */
+function steadyState(config: Extract<AgesConfig, { type: 'steady_state' }>): Ages {
+  const production = PRODUCTIONS[config.production];
+  const chronology = CHRONOLOGIES[config.chronology];
+  const { coefficient, exponent } = EQUILIBRIA[config.equilibrium];
+  return {
+    minM: production.minM,
+    maxM: production.maxM,
+    lifetimeGyr(diameterM) {
+      const standing = exponent * coefficient * diameterM ** -exponent;
+      const forming = production.exponent(diameterM) * production.rate(diameterM);
+      return forming > 0 ? Math.min(standing / forming, config.age_gyr) : config.age_gyr;
+    },
+    ageGyr: (lifetimeGyr, share) => chronology.ageOf(share * chronology.count(lifetimeGyr)),
+  };
+}

@@ -1,0 +1,25 @@
+import { DIAMETER, FIRST_OWN_COLUMN, ID } from '../../terrain/features/table.ts';
+
+/** A crater's own columns in a feature table. */
+export const AGE = FIRST_OWN_COLUMN;
+/** As the layer's relief takes it. */
+export const WEAR = FIRST_OWN_COLUMN + 1;
+/** 0 for a generated crater; for a manual one, its place in the list, from 1. */
+export const MANUAL = FIRST_OWN_COLUMN + 2;
+export const STRIDE = FIRST_OWN_COLUMN + 3;
+
+/** Negative if the first row goes before the second, and 0 only if they are one crater. */
+export type Comparison = (values: Float64Array, first: number, second: number, secondValues?: Float64Array) => number;
+
+/** Orders by one column and then another, each descending or, with −1, ascending. Ties go to the smaller id. */
+function by(column: number, sign: number, next: number): Comparison {
+  return (a, i, j, b = a) =>
+    sign * (b[j + column] - a[i + column]) ||
+    b[j + next] - a[i + next] ||
+    a[i + ID] - b[j + ID] ||
+    a[i + MANUAL] - b[j + MANUAL];
+}
+
+export const ORDERS = { oldest_first: by(AGE, 1, DIAMETER), largest_first: by(DIAMETER, 1, AGE) };
+export const youngestFirst = by(AGE, -1, DIAMETER);
+export const largestThenById = by(DIAMETER, 1, DIAMETER);

@@ -1,0 +1,66 @@
+import { refuse } from '../../input/errors.ts';
+import { alternative, choice, group, nested, number, oneOf, optional, type Parsed } from '../../input/fields.ts';
+import type { AgesConfig } from './ages.ts';
+
+const powerLawSchema = group('Diffusivity law', {
+  coefficient: number({ default: 1, above: 0, unit: 'm^2/Myr' }, 'The diffusivity for a crater 1 km wide.'),
+  exponent: number({ default: 0 }, 'The power of the diameter that diffusivity goes as.'),
+  min_diameter: number({ default: 0, min: 0, unit: 'm' }, 'Smaller craters wear with the diffusivity of this size.'),
+});
+
+const diffusionSchema = alternative('diffusion', 'Soil creeps downhill, rounding the rim and filling the bowl.', {
+  diffusivity: oneOf(
+    {
+      matched: "The Fassett et al. (2022) law for the ages' equilibrium; Hartmann's unless that is Trask's.",
+      fassett_2022_hartmann: '3.6 m²/Myr at 1 km, with an exponent of 0.87.',
+      fassett_2022_trask: '3.1 m²/Myr at 1 km, with an exponent of 1.05.',
+      fassett_thomson_2014:
+        '5.5 m²/Myr at any size. It was fitted to craters of kilometres, and soon erases small ones.',
+      fassett_thomson_2014_calibration: "That paper's curve of total diffusion against age, for craters of kilometres.",
+      power_law: 'Your own law, and the only choice for Mars.',
+    },
+    'matched',
+    'How fast the soil moves.',
+  ),
+  power_law: nested(powerLawSchema, {}, 'Read when the diffusivity is power_law.'),
+  reach_radii: number({ default: 3 }, 'How far out a worn crater may spread. It must hold the whole fresh profile.'),
+});
+
+export const degradationSchema = choice('Crater degradation', [
+  alternative('freshness', 'Depth and rim shrink in step with age, until the end of the lifetime.', {
+    cutoff_depth_ratio: number({ default: 0.04, above: 0, below: 0.1 }, 'The depth over diameter that is then left.'),
+  }),
+  alternative('none', 'Craters do not wear.', {
+    depth_ratio: optional(number({ above: 0 }), "One depth over diameter for all, in place of the morphometry's."),
+  }),
+  diffusionSchema,
+]);
+
+export type DegradationConfig = Parsed<typeof degradationSchema>;
+export type DiffusionConfig = Parsed<typeof diffusionSchema>;
+
+const PUBLISHED_LAWS = {
+  fassett_2022_hartmann: { coefficient: 3.6, exponent: 0.87, min_diameter: 5 },
+  fassett_2022_trask: { coefficient: 3.1, exponent: 1.05, min_diameter: 5 },
+  fassett_thomson_2014: { coefficient: 5.5, exponent: 0, min_diameter: 0 },
+};
+
+const MYR_PER_GYR = 1000;
+
+/** κt, in m², for a crater's diameter and age. */
+export function createDiffusionAge(config: DiffusionConfig, ages: AgesConfig, isMars: boolean) {
+  const isTrask = ages.type === 'steady_state' && ages.equilibrium === 'trask';
+  const matched = isTrask ? 'fassett_2022_trask' : 'fassett_2022_hartmann';
+  const name = config.diffusivity === 'matched' ? matched : config.diffusivity;
+  if (isMars && name !== 'power_law') {
+    refuse('diffusivity', `"${config.diffusivity}" is fitted to the Moon; with the mars morphometry use "power_law"`);
+  }
+  if (name === 'fassett_thomson_2014_calibration') {
+    // Fassett and Thomson (2014), eq. 6.
+    return (_diameterM: number, t: number) =>
+      Math.max(0, ((((435.83 * t - 3621.2) * t + 11204) * t - 16811) * t + 17546) * t);
+  }
+  const { coefficient, exponent, min_diameter } = name === 'power_law' ? config.power_law : PUBLISHED_LAWS[name];
+  return (diameterM: number, ageGyr: number) =>
+    coefficient * (Math.max(diameterM, min_diameter) / 1000) ** exponent * MYR_PER_GYR * ageGyr;
+}

@@ -1,0 +1,94 @@
+import {
+  boolean,
+  group,
+  integer,
+  list,
+  nested,
+  number,
+  oneOf,
+  type Parsed,
+  seed,
+  type Values,
+} from '../../input/fields.ts';
+import { fadeField, falloffShape } from '../../terrain/fade.ts';
+import { manualSchema } from '../sizes/manual.ts';
+import { agesSchema } from './ages.ts';
+import { degradationSchema } from './degradation.ts';
+import { densitySchema } from './density.ts';
+import { morphometryField } from './morphometry.ts';
+import { profileSchema } from './profiles.ts';
+
+const spacingSchema = group('Crater spacing', {
+  diameter_ratio: number(
+    { default: 1.5, min: 1 },
+    'Two craters are alike if the larger is at most this many times the smaller.',
+  ),
+  separation: number(
+    { default: 0, min: 0 },
+    "How near two alike craters' centres may be, in diameters of the larger. 0 is no limit.",
+  ),
+});
+
+const blendSchema = group('Crater blend', {
+  start_radii: number({ default: 0.8, min: 0 }, 'Within this distance, older relief is replaced in full.'),
+  end_radii: number({ default: 1.2, above: 0 }, 'Beyond this one, it is left as it was.'),
+  shape: falloffShape('smootherstep', 'How the one gives way to the other.'),
+});
+
+const applySchema = group(
+  'Crater cutting',
+  {
+    order: oneOf(
+      {
+        oldest_first: 'As in nature: young craters cut into old ones.',
+        largest_first: 'Small craters cut into large ones.',
+      },
+      'oldest_first',
+      'Which of two overlapping craters is cut first. It matters only with a datum.',
+    ),
+    fade: fadeField('How craters too small for the spacing drop out.'),
+    datum: oneOf(
+      {
+        none: 'Profiles are simply added to the ground.',
+        plane: 'The plane that best fits the ground, so a crater on a slope tilts with it.',
+        mean_height: 'Level, at the mean height of the ground.',
+        centre_height: 'Level, at the height of the ground at the centre.',
+      },
+      'none',
+      'The surface that replaces older relief inside a crater, before its profile is added.',
+    ),
+    datum_fit_radii: number({ default: 1, above: 0 }, 'How far from the centre the ground is read for the datum.'),
+    interior_replacement: number({ default: 1, min: 0, max: 1 }, 'How much of the older relief the datum replaces.'),
+    blend: nested(blendSchema, {}, 'Where that replacement ends.'),
+  },
+  { unsupported: ['irregularity', 'rim_smoothing', 'noise', 'texture', 'slope'] },
+);
+
+export const craterFields = {
+  morphometry: morphometryField("Which body's measurements give a fresh crater its depth and rim."),
+  generate: boolean(true, 'Set to false for the manual craters alone.'),
+  seed: seed(1, 'Picks the craters.'),
+  density: nested(densitySchema, { type: 'power_law' }, 'How many there are of each size.'),
+  ages: nested(agesSchema, { type: 'uniform' }, 'How old they are. Changing this moves none of them.'),
+  min_diameter: number(
+    { default: 4, above: 0, unit: 'm' },
+    'No generated crater is narrower. This sets most of the cost.',
+  ),
+  max_diameter: number({ default: 250, above: 0, unit: 'm' }, 'No generated crater is this wide.'),
+  spacing: nested(
+    spacingSchema,
+    {},
+    'Drops the older of two alike craters that lie too close, and so thins the field.',
+  ),
+  max_craters: integer(
+    { default: 0, min: 0 },
+    "Keeps only this many generated craters in each output's extent, the largest ones. 0 keeps all.",
+  ),
+  manual: list(manualSchema, { default: [] }, 'Craters at given places. They are never dropped.'),
+  profile: nested(profileSchema, { type: 'martin_parkes_dunstan' }, 'The cross-section of a fresh crater.'),
+  degradation: nested(degradationSchema, { type: 'freshness' }, 'What age does to it.'),
+  apply: nested(applySchema, {}, 'How craters meet the ground and each other.'),
+};
+
+export type CraterConfig = Values<typeof craterFields>;
+export type ApplyConfig = Parsed<typeof applySchema>;

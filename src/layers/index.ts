@@ -1,0 +1,57 @@
+import { alternative, choice, later, type Schema } from '../input/fields.ts';
+import type { LayerConfig, LayerType } from '../terrain/layer.ts';
+import { clamp } from './clamp/index.ts';
+import { craters } from './craters/index.ts';
+import { demDetail } from './dem-detail/index.ts';
+import { noise } from './noise/index.ts';
+import { region } from './region/index.ts';
+import { roughness } from './roughness/index.ts';
+import { scale } from './scale/index.ts';
+
+/** A line for each layer. Its folder is named for its type, and holds the `cases.json` that shared tests run. */
+// biome-ignore format: a list that grows
+export const BUILT_IN_LAYERS: readonly LayerType[] = [
+  noise,
+  craters,
+  roughness,
+  scale,
+  clamp,
+  region,
+  demDetail,
+];
+
+const UNSUPPORTED = [
+  'boulders',
+  'secondaries',
+  'bedforms',
+  'dunes',
+  'sand_fill',
+  'sand_shadow',
+  'pavement',
+  'strata',
+  'valleys',
+];
+
+const registered: LayerType[] = [];
+
+/** Built-in layers, then users' own. A user's layer keeps its name even if a later release has one of that name. */
+export function layerTypes(): LayerType[] {
+  return [...BUILT_IN_LAYERS.filter(({ type }) => !isRegistered(type)), ...registered];
+}
+
+export const isRegistered = (type: string): boolean => registered.some((layer) => layer.type === type);
+
+export function register(layer: LayerType): void {
+  if (isRegistered(layer.type)) throw new Error(`A layer of type "${layer.type}" is already registered`);
+  registered.push(layer);
+}
+
+/** The schema for any layer known at this moment. */
+export function layerSchema(): Schema<LayerConfig> {
+  const anyLayer = later(() => schema);
+  const alternatives = layerTypes().map(({ type, description, fields, unsupported }) =>
+    alternative(type, description, typeof fields === 'function' ? fields(anyLayer) : fields, { unsupported }),
+  );
+  const schema: Schema<LayerConfig> = choice('Layer', alternatives, { unsupported: UNSUPPORTED });
+  return schema;
+}

@@ -1,0 +1,20 @@
+import { list } from '../../input/fields.ts';
+import { layerType } from '../../terrain/layer.ts';
+import { MAX_STACK, noiseSchema } from './schema.ts';
+import { NoiseStack } from './stack.ts';
+
+export const noise = layerType({
+  type: 'noise',
+  description: 'Adds hills, ridges or mesas made of fractal noise.',
+  fields: {
+    stack: list(
+      noiseSchema,
+      { default: [{}], minItems: 1, maxItems: MAX_STACK },
+      'Noises that are blended in order. Their result is then added to the ground.',
+    ),
+  },
+  create(config, { body }) {
+    const stack = new NoiseStack(config.stack, body.dimensions);
+    return { costNs: () => stack.costNs, apply: (samples, heights) => stack.addTo(samples, heights) };
+  },
+});

@@ -1,0 +1,83 @@
+import type { Body, Disc } from '../../bodies/body.ts';
+import { within } from '../../input/errors.ts';
+import { nested, number } from '../../input/fields.ts';
+import { scratch } from '../../kernels/memory.ts';
+import { falloff } from '../../math/curves.ts';
+import { falloffShape } from '../../terrain/fade.ts';
+import type { FeatureSource } from '../../terrain/features/source.ts';
+import { FeatureTable, X, Y } from '../../terrain/features/table.ts';
+import { layerType } from '../../terrain/layer.ts';
+import { Samples } from '../../terrain/samples.ts';
+import { Shape, shapeSchema } from './shape.ts';
+
+export const region = layerType({
+  type: 'region',
+  description: 'Keeps another layer to a rectangle or circle: a crater field in one corner, or a levelled pad.',
+  fields: (anyLayer) => ({
+    shape: nested(shapeSchema, { type: 'rectangle' }, 'Where the layer has its full effect.'),
+    feather: number(
+      { default: 0, min: 0, unit: 'm' },
+      'Width of the band outside the shape in which the effect dies away.',
+    ),
+    blend: falloffShape('smoothstep', 'How it dies away.'),
+    layer: nested(anyLayer, { type: 'noise' }, 'The layer. Later layers do not build on the features that it places.'),
+  }),
+  async create(config, context) {
+    const { body } = context;
+    const { feather, blend } = config;
+    const shape = within('shape', () => new Shape(config.shape, body));
+    const inner = await within('layer', () => context.createLayer(config.layer));
+    const bounds = shape.discWith(feather);
+    return {
+      costNs: (spacingM) => 10 + (inner.costNs?.(spacingM) ?? 0),
+      features: inner.features?.map((source) => keptTo(shape, feather, source, body)),
+      apply(samples, heights) {
+        if (samples.axes && !overlap(bounds, body.discAround(samples.window))) return;
+        const { x, y } = samples.coordinates;
+        const weights = scratch.array(Float64Array, samples.count);
+        const touched = scratch.array(Int32Array, samples.count);
+        let count = 0;
+        for (let i = 0; i < samples.count; i++) {
+          weights[count] = falloff(blend, shape.distanceM(x[i], y[i]), 0, feather);
+          if (weights[count] > 0) touched[count++] = i;
+        }
+        if (count === 0) return;
+        const pick = (values: Float64Array) => {
+          const picked = scratch.array(Float64Array, count);
+          for (let i = 0; i < count; i++) picked[i] = values[touched[i]];
+          return picked;
+        };
+        // The inner layer sees only what it may change, so a dense field in a small region costs little.
+        const part =
+          count === samples.count ? samples : new Samples(body, { x: pick(x), y: pick(y) }, samples.spacingM);
+        const changed = pick(heights);
+        inner.apply(part, changed);
+        for (let i = 0; i < count; i++)
+          heights[touched[i]] = weights[i] * changed[i] + (1 - weights[i]) * heights[touched[i]];
+      },
+    };
+  },
+});
+
+const overlap = (a: Disc, b: Disc): boolean =>
+  Math.hypot(a.x - b.x, a.y - b.y, a.z - b.z) <= (a.radius + b.radius) * (1 + 1e-9);
+
+/** The features of a source that reach the shape or its feather. */
+function keptTo(shape: Shape, featherM: number, source: FeatureSource, body: Body): FeatureSource {
+  const bounds = shape.discWith(featherM);
+  const extent = shape.windowWith(featherM);
+  return {
+    kind: source.kind,
+    reachM: (table, at) => source.reachM(table, at),
+    record: (table, at) => source.record(table, at),
+    expectedCount: (window, spacingM) =>
+      source.expectedCount(body.areaM2(extent) < body.areaM2(window) ? extent : window, spacingM),
+    near(disc, spacingM) {
+      if (!overlap(bounds, disc)) return new FeatureTable(1, 0);
+      const table = source.near(bounds.radius < disc.radius ? bounds : disc, spacingM);
+      return table.filtered(
+        (at) => shape.distanceM(table.values[at + X], table.values[at + Y]) <= featherM + source.reachM(table, at),
+      );
+    },
+  };
+}
