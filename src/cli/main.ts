@@ -2,9 +2,21 @@
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { InputError } from '../input/errors.ts';
+import { generateCommand } from './generate.ts';
+import { initCommand } from './init.ts';
+import { sampleCommand } from './sample.ts';
+import { schemaCommand } from './schema.ts';
+import { validateCommand } from './validate.ts';
 
 /** A line for each command. Each loads the engine only when it runs, so that help and --version are instant. */
-const COMMANDS: (() => Command)[] = [];
+// biome-ignore format: a list that grows
+const COMMANDS = [
+  generateCommand,
+  validateCommand,
+  sampleCommand,
+  initCommand,
+  schemaCommand,
+];
 
 const { version } = createRequire(import.meta.url)('#package') as { version: string };
 

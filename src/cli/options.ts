@@ -33,3 +33,6 @@ export const withReport = (command: Command): Command =>
 /** Adds --threads, --log-level and --json. */
 export const withThreads = (command: Command): Command =>
   withReport(command.option('--threads <n>', 'worker threads; 0 is one for each core', wholeNumber(0, MAX_THREADS), 0));
+
+export const withOutputDir = (command: Command): Command =>
+  command.option('--output-dir <dir>', "where relative output paths start, if not in the config's folder");

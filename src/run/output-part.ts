@@ -1,3 +1,14 @@
-export async function outputPart(index: number): Promise<number> {
-  return index;
+import { type ProjectHandle, projectOf } from './open.ts';
+
+export async function outputPart({
+  handle,
+  output,
+  part,
+}: {
+  handle: ProjectHandle;
+  output: number;
+  part: number;
+}): Promise<unknown> {
+  const project = await projectOf(handle);
+  return (await project.plan(output)).part(part);
 }

@@ -1,0 +1,21 @@
+import { Command, Option } from 'commander';
+import type { SchemaName } from '../run/schemas.ts';
+
+const KINDS: SchemaName[] = ['config'];
+
+export const schemaCommand = () =>
+  new Command('schema')
+    .description('print the schema of a kind of file')
+    .addOption(new Option('--of <kind>', 'which kind of file').choices(KINDS).default('config'))
+    .addOption(
+      new Option('--format <format>', 'json is JSON Schema').choices(['json', 'native', 'markdown']).default('json'),
+    )
+    .action(async ({ of, format }: { of: SchemaName; format: 'json' | 'native' | 'markdown' }) => {
+      const schema = (await import('../run/schemas.ts')).SCHEMAS[of]();
+      const printers = {
+        json: async () => JSON.stringify((await import('../input/json-schema.ts')).jsonSchema(schema), null, 2),
+        native: async () => JSON.stringify((await import('../input/native-schema.ts')).nativeSchema(schema), null, 1),
+        markdown: async () => (await import('../input/reference.ts')).referencePage(schema).trimEnd(),
+      };
+      console.log(await printers[format]());
+    });

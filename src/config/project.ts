@@ -1,0 +1,132 @@
+import type { Body } from '../bodies/body.ts';
+import { type Grid, type Window, windowOf } from '../bodies/grid.ts';
+import { type Crs, sphereCrs } from '../formats/geotiff/crs.ts';
+import type { JsonDocument } from '../input/document.ts';
+import { within } from '../input/errors.ts';
+import type { Files } from '../input/files.ts';
+import { validate } from '../input/validate.ts';
+import { isRegistered, layerTypes } from '../layers/index.ts';
+import { OUTPUTS } from '../outputs/index.ts';
+import type { OutputPlan, OutputType, Scene } from '../outputs/output.ts';
+import { type Base, createBase } from '../terrain/base.ts';
+import { createBody } from '../terrain/body.ts';
+import { checkFeatureCount } from '../terrain/features/source.ts';
+import { Ground } from '../terrain/ground.ts';
+import { Inputs } from '../terrain/inputs.ts';
+import type { LayerConfig, LayerContext, LayerType } from '../terrain/layer.ts';
+import { gridOf } from '../terrain/region.ts';
+import { type Config, configSchema } from './schema.ts';
+
+/** A config that has been checked, with its files open and its layers built. */
+export class Project implements Scene {
+  readonly baseGrid: Grid | undefined;
+  readonly crs: Crs | undefined;
+  /** The stack for queries that belong to no output. */
+  ground: Ground;
+  /** Such layers exist only on the thread that registered them. */
+  hasRegisteredLayers = false;
+  private dependsOnSite = false;
+  private readonly sites = new Map<string, Promise<Ground>>();
+  private readonly plans = new Map<number, Promise<OutputPlan>>();
+
+  private constructor(
+    readonly document: JsonDocument,
+    readonly config: Config,
+    readonly body: Body,
+    private readonly base: Base | undefined,
+    private readonly inputs: Inputs,
+    readonly warn: (message: string) => void,
+  ) {
+    this.baseGrid = base?.grid;
+    this.crs = base?.crs ?? (body.whole ? sphereCrs(body.meanRadiusM) : undefined);
+    this.ground = new Ground(body, base);
+  }
+
+  static open(document: JsonDocument, files: Files, onWarning: (message: string) => void = () => {}): Promise<Project> {
+    const said = new Set<string>();
+    const warn = (message: string) => {
+      if (!said.has(message)) onWarning(message);
+      said.add(message);
+    };
+    return document.locating(async () => {
+      const config = validate(configSchema(), document.value);
+      const inputs = new Inputs(files);
+      const body = await within('body', () => createBody(config.body, files, warn));
+      const base = await within('base', async () =>
+        config.base ? createBase(config.base, { body, inputs, warn }) : undefined,
+      );
+      const project = new Project(document, config, body, base, inputs, warn);
+      project.ground = await project.stack(project.mainWindow());
+      return project;
+    });
+  }
+
+  /** The first region among the outputs, or else the base's grid. */
+  mainGrid(): Grid | undefined {
+    const index = this.config.outputs.findIndex(({ region }) => region);
+    const region = this.config.outputs[index]?.region;
+    return region ? within(['outputs', index, 'region'], () => gridOf(region, this.body)) : this.baseGrid;
+  }
+
+  private mainWindow(): Window | undefined {
+    const grid = this.mainGrid();
+    return grid ? windowOf(grid) : this.body.whole;
+  }
+
+  async groundOver(window: Window): Promise<Ground> {
+    const key = JSON.stringify(window);
+    if (!this.dependsOnSite || key === JSON.stringify(this.mainWindow())) return this.ground;
+    const ground = this.sites.get(key) ?? this.stack(window);
+    this.sites.set(key, ground);
+    return ground;
+  }
+
+  private async stack(site: Window | undefined): Promise<Ground> {
+    let ground = new Ground(this.body, this.base);
+    for (const [index, config] of this.config.layers.entries()) {
+      const context = this.contextOver(ground, site);
+      ground = ground.with(await within(['layers', index], () => context.createLayer(config)));
+    }
+    return ground;
+  }
+
+  private contextOver(beneath: Ground, site: Window | undefined): LayerContext {
+    const context: LayerContext = {
+      body: this.body,
+      beneath,
+      inputs: this.inputs,
+      warn: this.warn,
+      site: () => {
+        this.dependsOnSite = true;
+        return site;
+      },
+      createLayer: async (config: LayerConfig) => {
+        this.hasRegisteredLayers ||= isRegistered(config.type);
+        const layer = layerTypes().find(({ type }) => type === config.type) as LayerType;
+        return layer.create({ ...config }, context);
+      },
+    };
+    return context;
+  }
+
+  /** Checks an output and cuts it into parts. */
+  plan(index: number): Promise<OutputPlan> {
+    const make = async () => {
+      const config = this.config.outputs[index];
+      const plan = await (OUTPUTS.find(({ type }) => type === config.type) as OutputType).plan({ ...config }, this);
+      for (const [kind, count] of Object.entries(expectedFeatures(plan))) checkFeatureCount(kind, count);
+      return plan;
+    };
+    const plan = this.plans.get(index) ?? this.document.locating(() => within(['outputs', index], make));
+    this.plans.set(index, plan);
+    return plan;
+  }
+}
+
+/** How many features of each kind an output is expected to cover. */
+export function expectedFeatures({ coverage: { ground, window, spacingM } }: OutputPlan): Record<string, number> {
+  const counts: Record<string, number> = {};
+  for (const source of ground.features)
+    counts[source.kind] = (counts[source.kind] ?? 0) + source.expectedCount(window, spacingM);
+  return counts;
+}

@@ -1,0 +1,22 @@
+import * as z from 'zod/mini';
+import { definitionsIn } from './describe.ts';
+import { notes, type Schema } from './fields.ts';
+
+/** JSON Schema for what users may write, so that an editor can check and complete it. */
+export function jsonSchema(root: Schema): object {
+  const names = z.registry<{ id: string }>();
+  const [, ...definitions] = definitionsIn(root);
+  for (const { schema, title } of definitions) names.add(schema, { id: title.toLowerCase().replaceAll(' ', '-') });
+  return z.toJSONSchema(root, {
+    io: 'input',
+    metadata: names,
+    override({ zodSchema, jsonSchema: json }) {
+      const { title, description, unit, meanings } = notes.get(zodSchema) ?? {};
+      if (title) json.title = title;
+      if (description) json.description = unit ? `${description} (${unit})` : description;
+      if (meanings) json.enumDescriptions = Object.values(meanings);
+      if (json.multipleOf === 1) Object.assign(json, { type: 'integer', multipleOf: undefined });
+      if (json.additionalProperties === false) json.patternProperties = { '^(_|\\$schema$)': {} };
+    },
+  });
+}

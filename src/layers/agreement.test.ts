@@ -1,0 +1,94 @@
+/**
+ * The promise that every layer makes: the same ground however it is asked for. Each layer's `cases.json` names stacks
+ * to try, in which "$x" and "$y" stand for the middle of the site.
+ */
+import { readFileSync } from 'node:fs';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { filesAt, projectOf, SITES } from '../../test/support/sites.ts';
+import { workspace } from '../../test/support/workspace.ts';
+import { xAt, yAt } from '../bodies/grid.ts';
+import { Terrain } from '../config/terrain.ts';
+import { BUILT_IN_LAYERS } from './index.ts';
+
+const SIDE = 48;
+const TOLERANCE_M = 1e-4;
+const HILLS = { type: 'noise', stack: [{ wavelength: 30, amplitude: 6, octaves: 4 }] };
+
+function casesOf(type, { x, y }) {
+  const text = readFileSync(new URL(`${type.replaceAll('_', '-')}/cases.json`, import.meta.url), 'utf8');
+  return JSON.parse(text.replaceAll('"$x"', x).replaceAll('"$y"', y));
+}
+
+function configAt(site, layers, side = SIDE) {
+  const region = { width: side, height: side, pixel_size: 1, centre_x: site.x, centre_y: site.y };
+  return { body: site.body, layers: [HILLS, ...layers], outputs: [{ type: 'heightmap', path: 'out.tif', region }] };
+}
+
+const WHOLE = { column: 0, row: 0, width: SIDE, height: SIDE };
+const span = fc.tuple(fc.nat(SIDE - 1), fc.nat(SIDE - 1)).map(([a, b]) => [Math.min(a, b), Math.abs(a - b) + 1]);
+const windows = fc.tuple(span, span).map(([[column, width], [row, height]]) => ({ column, row, width, height }));
+
+describe.each(BUILT_IN_LAYERS.map(({ type }) => type))('%s', (type) => {
+  const runs = Object.entries(SITES).flatMap(([place, site]) =>
+    Object.entries(casesOf(type, site)).map(([name, layers]) => [name, place, site, layers]),
+  );
+
+  test.each(runs)('%s: windows, points and the whole grid agree on %s', async (_name, _place, site, layers) => {
+    expect(layers.at(-1).type).toBe(type);
+    const files = await filesAt(site);
+    // A project each, so that none is answered from another's caches.
+    const open = (stack = layers) => projectOf(configAt(site, stack), files);
+    const [whole, parts, points, without] = await Promise.all([open(), open(), open(), open(layers.slice(0, -1))]);
+    const grid = whole.mainGrid();
+    const heights = whole.ground.heightsOn(grid, WHOLE, 1);
+    expect(heights.every(Number.isFinite)).toBe(true);
+    expect(heights).not.toEqual(without.ground.heightsOn(grid, WHOLE, 1));
+
+    const placeOf = (cell) => [xAt(grid, (cell % SIDE) + 0.5, 0), yAt(grid, 0, Math.floor(cell / SIDE) + 0.5)];
+    const worst = (cells, found) => Math.max(...cells.map((cell, i) => Math.abs(found[i] - heights[cell])));
+    const terrain = new Terrain(points);
+    const property = fc.property(windows, fc.array(fc.nat(SIDE * SIDE - 1), { minLength: 6 }), (tile, cells) => {
+      const inTile = Array.from(
+        { length: tile.width * tile.height },
+        (_, i) => (tile.row + Math.floor(i / tile.width)) * SIDE + tile.column + (i % tile.width),
+      );
+      expect(worst(inTile, parts.ground.heightsOn(grid, tile, 1))).toBeLessThan(TOLERANCE_M);
+      const places = cells.map(placeOf);
+      expect(
+        worst(
+          cells,
+          places.map(([x, y]) => terrain.heightAt(x, y, 1)),
+        ),
+      ).toBeLessThan(TOLERANCE_M);
+      expect(
+        worst(
+          cells,
+          terrain.heightsAt(
+            places.map(([x]) => x),
+            places.map(([, y]) => y),
+            1,
+          ),
+        ),
+      ).toBeLessThan(TOLERANCE_M);
+    });
+    fc.assert(property, { numRuns: 4 });
+  });
+});
+
+test('all layers together give the same bytes on one thread and on three', async () => {
+  const site = Object.values(SITES)[0];
+  // Clamping goes first, or it would hide what came before it.
+  const types = BUILT_IN_LAYERS.map(({ type }) => type).sort((a, b) => (b === 'clamp') - (a === 'clamp'));
+  const layers = types.flatMap((type) => Object.values(casesOf(type, site)).flat());
+  const config = { schema_version: 1, ...configAt(site, layers, 770) };
+  config.outputs.push({ ...config.outputs[0], type: 'crater_list', path: 'out.csv' });
+  const { terrane, path } = workspace({ 'all.json': config, ...(await filesAt(site)) });
+  for (const threads of ['1', '3']) {
+    const run = terrane(['all.json', '--threads', threads, '--output-dir', threads, '--json']);
+    expect(run.status, run.stderr).toBe(0);
+    expect(JSON.parse(run.stdout).threads).toBe(Number(threads));
+  }
+  for (const { path: name } of config.outputs)
+    expect(readFileSync(path('1', name)).equals(readFileSync(path('3', name)))).toBe(true);
+});

@@ -1,0 +1,82 @@
+/** What all lists of features share. */
+import { refuse } from '../input/errors.ts';
+import { number, oneOf, optional, type Values } from '../input/fields.ts';
+import { extensionOf } from '../input/files.ts';
+import { FeatureListing, type FeatureValue } from '../terrain/features/source.ts';
+import { regionSchema } from '../terrain/region.ts';
+import { type Coverage, gridCoverage, type OutputPlan, pathField, type Scene } from './output.ts';
+
+const FEATURE_NS = 2500;
+
+export const listFields = {
+  path: pathField('The file to write'),
+  format: optional(
+    oneOf(
+      { csv: 'A header row, then a row for each.', json: 'An object that holds one array of objects.' },
+      undefined,
+      '',
+    ),
+    'Left out, it is json for a .json path and csv for any other.',
+  ),
+  region: optional(regionSchema, "The area to list, if not the base's grid or, with no base, the whole body."),
+  spacing: optional(
+    number({ above: 0, unit: 'm' }),
+    "Lists what a heightmap of this pixel size would show, if not the grid's own. Needed for a whole body.",
+  ),
+};
+
+type ListConfig = Values<typeof listFields>;
+
+/** The area and spacing that features are listed over. */
+export async function listCoverage(
+  { region, spacing }: Pick<ListConfig, 'region' | 'spacing'>,
+  scene: Scene,
+): Promise<Coverage> {
+  const { whole } = scene.body;
+  if (region || scene.baseGrid || !whole) {
+    const coverage = await gridCoverage(region, scene);
+    return { ...coverage, spacingM: spacing ?? coverage.spacingM };
+  }
+  if (spacing === null) refuse('spacing', 'missing; a list over a whole body needs a sample spacing in metres');
+  return { window: whole, spacingM: spacing, ground: await scene.groundOver(whole) };
+}
+
+/** Numbers are written with as many digits as it takes to read them back exactly. */
+const csvCell = (value: FeatureValue): string =>
+  typeof value === 'boolean' ? (value ? '1' : '0') : String(value ?? '');
+
+export async function planList(
+  kind: string,
+  columns: string[],
+  config: ListConfig,
+  scene: Scene,
+): Promise<OutputPlan<string>> {
+  const { path } = config;
+  const isJson = (config.format ?? extensionOf(path).slice(1)) === 'json';
+  const coverage = await listCoverage(config, scene);
+  const sources = coverage.ground.features.filter((source) => source.kind === kind);
+  if (sources.length === 0) scene.warn(`${path} will be empty: no layer places ${kind}`);
+  const listing = new FeatureListing(scene.body, sources, coverage.window, coverage.spacingM);
+  const separator = isJson ? ',\n' : '\n';
+  const line = (record: Record<string, FeatureValue>) =>
+    isJson ? JSON.stringify(record) : columns.map((column) => csvCell(record[column])).join(',');
+  return {
+    paths: [path],
+    coverage,
+    partCount: listing.pieceCount,
+    costNs: listing.expectedCount * FEATURE_NS,
+    bytesPerPart: 8e6,
+    part: (index) => Array.from(listing.piece(index), line).join(separator),
+    async write(parts, create) {
+      const file = create(path);
+      file.append(isJson ? `{"${kind}": [` : columns.join(','));
+      let before = '\n';
+      for await (const part of parts) {
+        if (part === '') continue;
+        file.append(before + part);
+        before = separator;
+      }
+      file.append(isJson ? '\n]}\n' : '\n');
+    },
+  };
+}

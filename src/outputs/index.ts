@@ -1,0 +1,28 @@
+import { alternative, choice, type Schema } from '../input/fields.ts';
+import { craterList } from './crater-list.ts';
+import { heightmap } from './heightmap.ts';
+import type { OutputConfig, OutputType } from './output.ts';
+
+/** A line for each output. */
+// biome-ignore format: a list that grows
+export const OUTPUTS: readonly OutputType[] = [
+  heightmap,
+  craterList,
+];
+
+const UNSUPPORTED = [
+  'boulder_list',
+  'boulder_models',
+  'albedo',
+  'materials',
+  'photometry',
+  'preview',
+  'water',
+  'river_list',
+];
+
+export const outputSchema = choice(
+  'Output',
+  OUTPUTS.map(({ type, description, fields }) => alternative(type, description, fields)),
+  { unsupported: UNSUPPORTED },
+) as unknown as Schema<OutputConfig>;

@@ -1,0 +1,95 @@
+import type { Body } from '../bodies/body.ts';
+import { type Grid, type Window, windowOf } from '../bodies/grid.ts';
+import type { Crs } from '../formats/geotiff/crs.ts';
+import { formatNumber, refuse, within } from '../input/errors.ts';
+import { type Fields, optional, text, type Values } from '../input/fields.ts';
+import type { OutputFile } from '../input/files.ts';
+import type { Ground } from '../terrain/ground.ts';
+import { gridOf, MAX_GRID_SIDE, type Region, regionSchema, spacingOf } from '../terrain/region.ts';
+
+/** What outputs are made from. */
+export interface Scene {
+  readonly body: Body;
+  readonly baseGrid: Grid | undefined;
+  /** The base's or, on a whole body without one, that of a sphere of its mean radius. */
+  readonly crs: Crs | undefined;
+  /** The whole stack, for an output over this extent. */
+  groundOver(window: Window): Promise<Ground>;
+  warn(message: string): void;
+}
+
+/** What an output covers. */
+export interface Coverage {
+  readonly window: Window;
+  readonly spacingM: number;
+  readonly ground: Ground;
+  readonly grid?: Grid;
+}
+
+/**
+ * An output, cut into parts. Every thread makes the same plan; any may work out any part; one writes them in order.
+ * So the bytes do not depend on the threads, and memory follows the part.
+ */
+export interface OutputPlan<Part = unknown> {
+  /** The files it writes, as typed: its own, then any that go with it. */
+  readonly paths: readonly string[];
+  readonly coverage: Coverage;
+  readonly partCount: number;
+  /** Rough totals for estimates: one core's time, and the memory that each thread needs. */
+  readonly costNs: number;
+  readonly bytesPerPart: number;
+  /** The result must survive structured cloning. */
+  part(index: number): Part | Promise<Part>;
+  /** `create` opens one of `paths`. */
+  write(parts: AsyncIterable<Part>, create: (path: string) => OutputFile): Promise<void>;
+}
+
+export interface OutputConfig {
+  readonly type: string;
+  readonly path: string;
+  readonly region?: Region | null;
+}
+
+export interface OutputType<F extends Fields = Fields> {
+  readonly type: string;
+  readonly description: string;
+  readonly fields: F;
+  /** Checks the rules that span fields, with `refuse`. It must be quick: all plans are made before any work starts. */
+  plan(config: Values<F>, scene: Scene): Promise<OutputPlan>;
+}
+
+/** Infers an output's config type from its fields. */
+export const outputType = <F extends Fields>(type: OutputType<F>): OutputType => type as unknown as OutputType;
+
+export const pathField = (what: string) => text({}, `${what}, relative to --output-dir or else the config's folder.`);
+
+export const regionField = optional(regionSchema, "The grid to cover, if not the base's.");
+
+/** The coverage of an output over its region or the base's grid. */
+export async function gridCoverage(region: Region | null, scene: Scene): Promise<Coverage & { grid: Grid }> {
+  const { body, baseGrid } = scene;
+  const grid = region ? within('region', () => gridOf(region, body)) : baseGrid;
+  if (!grid) refuse('region', 'missing; with no base to take a grid from, give { "width", "height", "pixel_size" }');
+  if (grid.width * grid.height > 16 * MAX_GRID_SIDE ** 2) {
+    const size = `${formatNumber(grid.width)} × ${formatNumber(grid.height)}`;
+    refuse(
+      'region',
+      `the base's grid of ${size} cells is over the limit of 2^36; raise its pixel_size, or give a region`,
+    );
+  }
+  const window = windowOf(grid);
+  if (region && baseGrid && !touch(window, windowOf(baseGrid), body)) {
+    const { minX, minY, maxX, maxY } = windowOf(baseGrid);
+    const centre = `${formatNumber((minX + maxX) / 2)}, ${formatNumber((minY + maxY) / 2)}`;
+    scene.warn(`a region lies outside the base's grid, whose centre is at ${centre}; check centre_x and centre_y`);
+  }
+  return { grid, window, spacingM: spacingOf(grid, body), ground: await scene.groundOver(window) };
+}
+
+function touch(a: Window, b: Window, body: Body): boolean {
+  const [x, y] = [(a.minX + a.maxX) / 2, (a.minY + a.maxY) / 2];
+  const nearest = new Float64Array(2);
+  body.nearestIn(b, x, y, nearest);
+  const apart = Math.abs(nearest[0] - x) % body.period;
+  return Math.min(apart, body.period - apart) <= (a.maxX - a.minX) / 2 && a.minY <= b.maxY && b.minY <= a.maxY;
+}

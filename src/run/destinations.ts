@@ -1,0 +1,41 @@
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { refuse } from '../input/errors.ts';
+import { onFile } from './disk.ts';
+
+/** One name for a file, by whatever link, letter case or relative path it is reached, and whether or not it exists. */
+function identityOf(path: string): string {
+  if (!existsSync(path)) return canonical(resolve(path)).toLowerCase();
+  const { dev, ino } = onFile(path, () => statSync(path, { bigint: true }));
+  return `${dev} ${ino}`;
+}
+
+const canonical = (path: string): string =>
+  existsSync(path)
+    ? realpathSync(path)
+    : path === dirname(path)
+      ? path
+      : join(canonical(dirname(path)), basename(path));
+
+/** Checks, before any work, that no file to be written is an input, a folder, or written twice. */
+export class Destinations {
+  private readonly inputs: Set<string>;
+  private readonly taken = new Set<string>();
+
+  constructor(inputs: Iterable<string>) {
+    this.inputs = new Set(Array.from(inputs, identityOf));
+  }
+
+  claim(path: string): void {
+    const identity = identityOf(path);
+    if (this.inputs.has(identity)) refuse([], `writing ${path} would overwrite an input; choose another name`);
+    if (this.taken.has(identity)) refuse([], `${path} is also written by another output; choose another name`);
+    if (/[/\\]$/.test(path) || (existsSync(path) && !statSync(path).isFile()))
+      refuse([], `${path} is a folder or a device; name a file`);
+    let folder = dirname(resolve(path));
+    while (!existsSync(folder) && folder !== dirname(folder)) folder = dirname(folder);
+    if (existsSync(folder) && !statSync(folder).isDirectory())
+      refuse([], `${path} cannot be written, because ${folder} is not a folder`);
+    this.taken.add(identity);
+  }
+}

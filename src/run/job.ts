@@ -1,0 +1,49 @@
+import { availableParallelism } from 'node:os';
+import { refuse, within } from '../input/errors.ts';
+import type { OutputPlan } from '../outputs/output.ts';
+import { Destinations } from './destinations.ts';
+import { pathFrom } from './disk.ts';
+import { type LoadOptions, type OpenProject, openProject } from './open.ts';
+import { MAX_THREADS } from './pool.ts';
+
+export interface JobOptions extends LoadOptions {
+  /** Where relative output paths start, if not in the config's folder. */
+  outputDir?: string;
+  /** Worker threads; 0, the default, is one for each core. */
+  threads?: number;
+}
+
+/** All of a config's outputs, checked and ready to make. */
+export interface Job extends OpenProject {
+  readonly plans: OutputPlan[];
+  readonly threads: number;
+  /** Where an output's path, as typed, is on disk. */
+  destination(typed: string): string;
+}
+
+/** Work shorter than this is over before workers would have started. */
+const WORTH_THREADS_NS = 1.5e8;
+
+export async function prepareJob(config: string | object, options: JobOptions): Promise<Job> {
+  const { threads: asked = 0 } = options;
+  if (!Number.isInteger(asked) || asked < 0 || asked > MAX_THREADS) {
+    refuse('threads', `must be a whole number from 0 to ${MAX_THREADS}, not ${asked}`);
+  }
+  const open = await openProject(config, options);
+  const { project, handle } = open;
+  const destination = (typed: string) => pathFrom(options.outputDir ?? handle.folder, typed);
+  const plans: OutputPlan[] = [];
+  for (const index of project.config.outputs.keys()) plans.push(await project.plan(index));
+
+  const destinations = new Destinations(open.inputs);
+  project.document.locating(() => {
+    for (const [index, { paths }] of plans.entries()) {
+      for (const path of paths) within(['outputs', index, 'path'], () => destinations.claim(destination(path)));
+    }
+  });
+
+  const costNs = plans.reduce((sum, plan) => sum + plan.costNs, 0);
+  const parts = Math.max(1, ...plans.map((plan) => plan.partCount));
+  const wanted = asked || (costNs < WORTH_THREADS_NS ? 1 : availableParallelism());
+  return { ...open, plans, destination, threads: project.hasRegisteredLayers ? 1 : Math.min(wanted, parts) };
+}
