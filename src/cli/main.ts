@@ -2,8 +2,11 @@
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { InputError } from '../input/errors.ts';
+import { bakeCommand } from './bake.ts';
 import { generateCommand } from './generate.ts';
 import { initCommand } from './init.ts';
+import { paletteCommand } from './palette.ts';
+import { planCommand } from './plan.ts';
 import { sampleCommand } from './sample.ts';
 import { schemaCommand } from './schema.ts';
 import { validateCommand } from './validate.ts';
@@ -14,6 +17,9 @@ const COMMANDS = [
   generateCommand,
   validateCommand,
   sampleCommand,
+  planCommand,
+  bakeCommand,
+  paletteCommand,
   initCommand,
   schemaCommand,
 ];

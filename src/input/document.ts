@@ -52,10 +52,13 @@ export class JsonDocument {
 
   /** Runs `work`, which may be asynchronous, and gives any refusal of a field this file's name and the field's line. */
   locating<Result>(work: () => Result): Result {
-    return rewriteRefusal(work, (error) => {
-      const { file, path } = error.place;
-      return file ? error : new InputError(error.reason, { file: this.name, line: path && this.lineOf(path), path });
-    });
+    return rewriteRefusal(work, (error) => this.located(error));
+  }
+
+  /** A refusal of one of this file's fields, with the file's name and the field's line. */
+  located(error: InputError): InputError {
+    const { file, path } = error.place;
+    return file ? error : new InputError(error.reason, { file: this.name, line: path && this.lineOf(path), path });
   }
 
   /** The line of a field or, for one that was left out, of the nearest object around it. */

@@ -17,13 +17,16 @@ export class Pool {
     private readonly signal: AbortSignal | undefined,
   ) {}
 
-  /** Runs `work` with a pool of so many threads, 0 for one a core, and stops them all when it ends or is cancelled. */
+  /**
+   * Runs `work` with a pool of so many threads, 0 for one a core, and stops them all when it ends or is cancelled.
+   * With `longTasks` even a single thread is a worker, so that a task can be cancelled part way.
+   */
   static async with<Result>(
-    { threads = 0, signal }: { threads?: number; signal?: AbortSignal },
+    { threads = 0, signal, longTasks }: { threads?: number; signal?: AbortSignal; longTasks?: boolean },
     work: (pool: Pool) => Promise<Result>,
   ): Promise<Result> {
     const count = threads || availableParallelism();
-    const workers = count > 1 ? await startWorkers(count) : undefined;
+    const workers = count > 1 || (longTasks && signal) ? await startWorkers(count) : undefined;
     try {
       return await work(new Pool(count, workers, signal));
     } finally {

@@ -4,6 +4,16 @@
  */
 const TASKS = {
   outputPart: async () => (await import('./output-part.ts')).outputPart,
+  projectRows: async () => (await import('../world/shape/projection.ts')).projectRows,
+  solveRegions: async () => (await import('../world/bake/solve-region.ts')).solveRegions,
+  coastPass: async () => (await import('../world/bake/coast-pass.ts')).coastPass,
+  heightExtent: async () => (await import('../world/bake/heights.ts')).heightExtent,
+  heightTiles: async () => (await import('../world/bake/heights.ts')).heightTiles,
+  heightLevels: async () => (await import('../world/bake/heights.ts')).heightLevels,
+  surveyRows: async () => (await import('../world/maps/survey.ts')).surveyRows,
+  unlitMaps: async () => (await import('../world/maps/bake-maps.ts')).unlitMaps,
+  litMaps: async () => (await import('../world/maps/bake-maps.ts')).litMaps,
+  groundMaps: async () => (await import('../world/maps/bake-maps.ts')).groundMaps,
 };
 
 export type TaskName = keyof typeof TASKS;

@@ -1,0 +1,27 @@
+/** Reports in words: tables and the numbers in them. */
+
+/** A table whose first `textColumns` columns, and last if `endsInText`, are set left, and the others right. */
+export function table(
+  rows: readonly (readonly (string | number)[])[],
+  { textColumns = 1, endsInText = false } = {},
+): string[] {
+  const cells = rows.map((row) => row.map((cell) => printable(String(cell))));
+  const widths = cells[0].map((_, column) => cells.reduce((most, row) => Math.max(most, row[column].length), 0));
+  const isText = (column: number) => column < textColumns || (endsInText && column === widths.length - 1);
+  return cells.map((row) =>
+    `  ${row.map((cell, column) => (isText(column) ? cell.padEnd(widths[column]) : cell.padStart(widths[column]))).join('  ')}`.trimEnd(),
+  );
+}
+
+/** A user's text, without the control characters that a terminal would act on. */
+export const printable = (text: string): string => text.replace(/\p{Cc}/gu, '?');
+
+export const fixed = (value: number | null, digits: number): string => (value === null ? '-' : value.toFixed(digits));
+export const percent = (share: number | null, digits = 0): string =>
+  share === null ? '-' : `${fixed(100 * share, digits)}%`;
+export const degrees = (angle: number | null): string => (angle === null ? '-' : `${fixed(angle, 1)}°`);
+export const count = (value: number): string => value.toLocaleString('en');
+
+/** A paragraph with a word in the margin. */
+export const headed = (heading: string, ...lines: string[]): string[] =>
+  lines.map((line, index) => `${(index === 0 ? heading : '').padEnd(10)}${printable(line)}`);

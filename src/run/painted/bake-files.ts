@@ -1,0 +1,80 @@
+/** The files of a bake. */
+import { GeoTiffWriter } from '../../formats/geotiff/write.ts';
+import { heightLayout } from '../../world/bake/heights.ts';
+import type { BakeMeta } from '../../world/bake/meta.ts';
+import type { Planet } from '../../world/bake/planet.ts';
+import { featureCollection } from '../../world/bake/rivers.ts';
+import type { SolvedRegion } from '../../world/bake/solve-region.ts';
+import type { CoastSurvey } from '../../world/maps/bake-maps.ts';
+import type { WorldMap } from '../../world/maps/image.ts';
+import { emptySurvey, type Shrunk, type Survey } from '../../world/maps/survey.ts';
+import type { Plan } from '../../world/plan/planner.ts';
+import type { Pool } from '../pool.ts';
+import { staging } from '../staging.ts';
+import type { TaskResult } from '../tasks.ts';
+import type { PendingFolder } from './folders.ts';
+import { levelsPng, mapPng } from './png.ts';
+
+export const META_FILE = 'meta.json';
+export const HEIGHT_FILE = 'planet_height.tif';
+const HEIGHT_PNGS = { 'planet_height.png': 1, 'planet_height_quarter.png': 4, 'planet_height_tenth.png': 10 };
+
+/** Runs work on bands of rows, a few for each thread. */
+export async function inBands(pool: Pool, rows: number, work: (fromRow: number, toRow: number) => Promise<unknown>) {
+  const bands = Math.min(rows, 4 * pool.threads);
+  const edge = (band: number) => Math.floor((band * rows) / bands);
+  await Promise.all(Array.from({ length: bands }, (_, band) => work(edge(band), edge(band + 1))));
+}
+
+export function writeHeightTiff(pool: Pool, planet: Planet, folder: PendingFolder): Promise<void> {
+  return staging(async (create) => {
+    const layout = heightLayout(planet.grid);
+    const writer = new GeoTiffWriter(create(folder.path(HEIGHT_FILE)), layout);
+    const rows = Math.ceil(planet.grid.height / layout.tileSize);
+    let index = 0;
+    for await (const tiles of pool.inOrder('heightTiles', rows, (row) => ({ planet, row }))) {
+      for (const tile of tiles) writer.add(index++, 0, tile);
+    }
+    writer.finish();
+  });
+}
+
+export async function writeHeightPngs(pool: Pool, planet: Planet, rangeM: readonly number[], folder: PendingFolder) {
+  const write = async ([name, factor]: [string, number]) =>
+    folder.write(name, await levelsPng(await pool.run('heightLevels', { planet, rangeM, factor })));
+  await Promise.all(Object.entries(HEIGHT_PNGS).map(write));
+}
+
+export async function surveyPlanet(pool: Pool, plan: Plan, planet: Planet, map: Shrunk): Promise<Survey> {
+  const survey = emptySurvey(map);
+  const { land } = plan.shape;
+  await inBands(pool, map.height, (fromRow, toRow) => pool.run('surveyRows', { planet, land, survey, fromRow, toRow }));
+  return survey;
+}
+
+interface MapSources {
+  readonly plan: Plan;
+  readonly survey: Survey;
+  readonly unlit: TaskResult<'unlitMaps'>;
+  readonly coast: CoastSurvey | null;
+}
+
+/** Writes the preview and every map, and returns the height at which the preview's ramp ends. */
+export async function writeMaps(pool: Pool, { plan, survey, unlit, coast }: MapSources, folder: PendingFolder) {
+  const write = async (name: string, map: WorldMap) => folder.write(name, await mapPng(map));
+  const writeAll = (maps: Record<string, WorldMap>) =>
+    Promise.all(Object.entries(maps).map(([name, map]) => write(`map_${name}.png`, map)));
+  const [topM] = await Promise.all([
+    pool.run('litMaps', { plan, survey, unlit }).then(async ({ preview, topM }) => {
+      await Promise.all([write('preview.png', preview), writeAll(unlit.maps)]);
+      return topM;
+    }),
+    pool.run('groundMaps', { survey, coast }).then(writeAll),
+  ]);
+  return topM;
+}
+
+export function writeRecords(meta: BakeMeta, solved: readonly SolvedRegion[], folder: PendingFolder): void {
+  folder.write('rivers.geojson', featureCollection(solved.flatMap(({ rivers }) => rivers)));
+  folder.write(META_FILE, `${JSON.stringify(meta, null, 2)}\n`);
+}

@@ -1,0 +1,196 @@
+/** A bake from start to finish. The work is done on workers, so that this thread can always hear a call to stop. */
+import { type BakeMeta, bakeMeta, MOST_CLIPPED_SHARE } from '../../world/bake/meta.ts';
+import { emptyPlanet, type Planet } from '../../world/bake/planet.ts';
+import { eraseRegion, type SolvedRegion } from '../../world/bake/solve-region.ts';
+import { shrunkTo } from '../../world/maps/survey.ts';
+import type { RegionCost } from '../../world/plan/estimate.ts';
+import type { Plan } from '../../world/plan/planner.ts';
+import { sharedArray } from '../../world/shared-array.ts';
+import { Pool } from '../pool.ts';
+import type { RunOptions } from '../progress.ts';
+import {
+  inBands,
+  META_FILE,
+  surveyPlanet,
+  writeHeightPngs,
+  writeHeightTiff,
+  writeMaps,
+  writeRecords,
+} from './bake-files.ts';
+import { PendingFolder } from './folders.ts';
+import { type Schedule, type SolveOptions, scheduleBake } from './schedule.ts';
+
+export interface BakeOptions extends RunOptions, SolveOptions {
+  /** Where Bake_NNN and Partial_NNN go. */
+  folder: string;
+  /** A new or empty folder to write to, in place of Bake_NNN. */
+  out?: string;
+  /** False leaves the land as it was solved, and the sea at 0. */
+  coast?: boolean;
+  mapWidthPx?: number;
+  /** Called as each region lands. Its heights are then in `planet`, which may be surveyed for a preview. */
+  onRegion?: (region: SolvedRegion, planet: Planet) => void;
+}
+
+export interface Baked {
+  readonly folder: string;
+  /** Its `status` tells a bake that was cancelled or clipped from a good one. */
+  readonly meta: BakeMeta;
+}
+
+const DEFAULT_MAP_WIDTH_PX = 3200;
+const PROGRESS_EVERY_MS = 250;
+/** After the largest regions, islets go several to a task, or sending out the plan would cost more than they do. */
+const LONE_REGIONS = 32;
+const LEAST_TASK_CELLS = 200_000;
+
+export async function bakeWorld(plan: Plan, options: BakeOptions): Promise<Baked> {
+  const schedule = scheduleBake(plan, options);
+  const result = options.out ? PendingFolder.filling(options.out) : new PendingFolder(options.folder);
+  const bake = new Bake(plan, schedule, options);
+  try {
+    await bake.solve();
+    const meta = await bake.finish(result);
+    return {
+      meta,
+      folder: options.out ? result.publishInto(options.out, META_FILE) : result.publishNumbered('Bake', META_FILE),
+    };
+  } catch (error) {
+    if (!options.signal?.aborted) throw error;
+    return await bake.keepFinishedRegions();
+  } finally {
+    result.discard();
+    bake.discard();
+  }
+}
+
+class Bake {
+  private readonly planet: Planet;
+  private readonly progress: Float32Array;
+  private readonly landed: SolvedRegion[] = [];
+  /** What a stop would leave, and whether its heights are written yet. */
+  private partial: PendingFolder | undefined;
+  private isPartialSaved = false;
+
+  constructor(
+    private readonly plan: Plan,
+    private readonly schedule: Schedule,
+    private readonly options: BakeOptions,
+  ) {
+    this.planet = emptyPlanet(schedule.method.grid);
+    this.progress = sharedArray(Float32Array, plan.shape.regions.length);
+  }
+
+  private get solved(): SolvedRegion[] {
+    return this.landed.toSorted((a, b) => a.id - b.id);
+  }
+
+  /** On a pool of its own, whose workers' memory is given back before the coast pass needs it. */
+  async solve(): Promise<void> {
+    const { plan, planet, progress } = this;
+    const { method, costs, jobs } = this.schedule;
+    const { signal, onProgress, onRegion } = this.options;
+    const total = costs.reduce((sum, { seconds }) => sum + seconds, 0);
+    const report = () => {
+      const done = costs.reduce((sum, { region, seconds }) => sum + progress[region.id] * seconds, 0);
+      onProgress?.({ label: 'eroding', done, total });
+    };
+    const timer = setInterval(report, PROGRESS_EVERY_MS);
+    await Pool.with({ threads: jobs, signal, longTasks: true }, async (pool) => {
+      const { grid, classes: out } = planet;
+      await inBands(pool, grid.height, (fromRow, toRow) =>
+        pool.run('projectRows', { shape: plan.shape, grid, fromRow, toRow, out }),
+      );
+      const waiting = batched(costs);
+      const work = async () => {
+        for (let ids = waiting.shift(); ids; ids = waiting.shift()) {
+          for (const region of await pool.run('solveRegions', { plan, planet, method, ids, progress })) {
+            this.landed.push(region);
+            onRegion?.(region, planet);
+          }
+        }
+      };
+      await Promise.all(Array.from({ length: jobs }, work));
+    }).finally(() => clearInterval(timer));
+  }
+
+  /** The coast pass, and all the files. */
+  finish(folder: PendingFolder): Promise<BakeMeta> {
+    const { plan, planet, solved, options } = this;
+    const { threads, signal, onProgress } = options;
+    const rangeM = plan.manifest.planet.elevation_range_m;
+    const map = shrunkTo(planet.grid, options.mapWidthPx ?? DEFAULT_MAP_WIDTH_PX);
+    const shapeCoast = async (pool: Pool) => {
+      // The pass works in place, so a stop part way through it would otherwise lose every region.
+      await this.savePartialHeights(pool);
+      return pool.run('coastPass', { plan, planet, mouths: solved.flatMap(({ mouths }) => mouths), map });
+    };
+    return Pool.with({ threads, signal, longTasks: true }, async (pool) => {
+      onProgress?.({ label: 'shaping the coast', done: 0, total: 2 });
+      const [coast, unlit] = await Promise.all([
+        options.coast === false ? null : shapeCoast(pool),
+        pool.run('unlitMaps', { plan, map }),
+      ]);
+      onProgress?.({ label: 'writing', done: 1, total: 2 });
+      const extent = await pool.run('heightExtent', { planet, rangeM });
+      const writing = Promise.all([
+        extent.clippedShare > MOST_CLIPPED_SHARE || writeHeightPngs(pool, planet, rangeM, folder),
+        surveyPlanet(pool, plan, planet, map).then((survey) => writeMaps(pool, { plan, survey, unlit, coast }, folder)),
+        writeHeightTiff(pool, planet, folder),
+      ]);
+      const [, rampTopM] = await writing;
+      const meta = bakeMeta(plan, this.schedule.method, {
+        solved,
+        cancelled: false,
+        coast: coast?.report ?? null,
+        extent,
+        rampTopM,
+      });
+      writeRecords(meta, solved, folder);
+      return meta;
+    });
+  }
+
+  private async savePartialHeights(pool: Pool): Promise<PendingFolder> {
+    this.partial ??= new PendingFolder(this.options.folder);
+    if (!this.isPartialSaved) await writeHeightTiff(pool, this.planet, this.partial);
+    this.isPartialSaved = true;
+    return this.partial;
+  }
+
+  /** Writes the regions that finished, as they were solved, to Partial_NNN. */
+  async keepFinishedRegions(): Promise<Baked> {
+    const { plan, planet, solved } = this;
+    const finished = new Set(solved.map(({ id }) => id));
+    for (const [id, share] of this.progress.entries())
+      if (share === 1 && !finished.has(id)) eraseRegion(plan, planet, id);
+    const partial = await Pool.with({ threads: 1 }, (pool) => this.savePartialHeights(pool));
+    const meta = bakeMeta(plan, this.schedule.method, {
+      solved,
+      cancelled: true,
+      coast: null,
+      extent: null,
+      rampTopM: null,
+    });
+    writeRecords(meta, solved, partial);
+    return { meta, folder: partial.publishNumbered('Partial', META_FILE) };
+  }
+
+  discard(): void {
+    this.partial?.discard();
+  }
+}
+
+function batched(costs: readonly RegionCost[]): number[][] {
+  const batches: number[][] = [];
+  let cells = Infinity;
+  for (const { region, box } of costs) {
+    if (cells >= LEAST_TASK_CELLS || batches.length < LONE_REGIONS) {
+      batches.push([]);
+      cells = 0;
+    }
+    batches[batches.length - 1].push(region.id);
+    cells += box.width * box.height;
+  }
+  return batches;
+}

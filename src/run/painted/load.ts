@@ -1,0 +1,91 @@
+/** A painted world's files, from disk. */
+import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { JsonDocument } from '../../input/document.ts';
+import { refuse, rewriteRefusal, within } from '../../input/errors.ts';
+import { type Picture, readPicture } from '../../world/painting/picture.ts';
+import type { Sheets } from '../../world/plan/planner.ts';
+import { parseLegend } from '../../world/settings/legend.ts';
+import { type Manifest, parseManifest } from '../../world/settings/manifest.ts';
+import { parseOverlayLegend } from '../../world/settings/overlay-legend.ts';
+import { parsePalette } from '../../world/settings/palette.ts';
+import type { WorldSettings } from '../../world/settings/world.ts';
+import { diskFile, pathFrom } from '../disk.ts';
+
+/** What the command line may put in place of the manifest's values. */
+export interface Overrides {
+  seed?: number;
+  massifKm?: number;
+  marginKm?: number;
+}
+
+export interface LoadedWorld {
+  /** The manifest's, where results go. */
+  readonly folder: string;
+  readonly settings: WorldSettings;
+  readSheets(): Promise<Sheets>;
+  /** Runs work that may refuse a field of the manifest or of the legend, and adds that file's name and line. */
+  locating<Result>(work: () => Result): Result;
+}
+
+/** Opens the file that a field of a document names. A fault in doing so is reported at that field. */
+const openNamed = (document: JsonDocument, field: string[], typed: string) =>
+  document.locating(() => within(field, () => diskFile(pathFrom(dirname(document.name), typed))));
+
+const overridden = (manifest: Manifest, { seed, massifKm, marginKm }: Overrides): Manifest => ({
+  ...manifest,
+  seed: seed ?? manifest.seed,
+  planet: {
+    ...manifest.planet,
+    massif_wavelength_km: massifKm ?? manifest.planet.massif_wavelength_km,
+    margin_km: marginKm ?? manifest.planet.margin_km,
+  },
+});
+
+export function loadWorld(manifestPath: string, overrides: Overrides = {}): LoadedWorld {
+  const document = JsonDocument.read(diskFile(manifestPath));
+  const manifest = overridden(
+    document.locating(() => parseManifest(document.value)),
+    overrides,
+  );
+  const { planet } = manifest;
+  const readNamed = <Value>(key: string, typed: string, parse: (value: unknown) => Value) => {
+    const named = JsonDocument.read(openNamed(document, ['planet', key], typed));
+    return { document: named, value: named.locating(() => parse(named.value)) };
+  };
+  const legend = readNamed('legend', planet.legend, parseLegend);
+  const overlayLegend = planet.overlay_legend
+    ? readNamed('overlay_legend', planet.overlay_legend, (value) => parseOverlayLegend(value, legend.value))
+    : null;
+  const palette = planet.palette ? readNamed('palette', planet.palette, parsePalette).value : parsePalette({});
+
+  async function readPainting(): Promise<Picture> {
+    if (planet.template) return readPicture(openNamed(document, ['planet', 'template'], planet.template));
+    if (legend.value.image) return readPicture(openNamed(legend.document, ['image'], legend.value.image));
+    return document.locating(() =>
+      refuse(['planet', 'template'], 'missing; name the painting here, or as the legend\'s "image"'),
+    );
+  }
+
+  async function readOverlay(): Promise<Picture | null> {
+    if (planet.overlay) return readPicture(openNamed(document, ['planet', 'overlay'], planet.overlay));
+    if (!overlayLegend?.value.image) return null;
+    // An overlay legend may name the sheet that it will have before anything is painted on it.
+    const path = pathFrom(dirname(overlayLegend.document.name), overlayLegend.value.image);
+    return existsSync(path) ? readPicture(diskFile(path)) : null;
+  }
+
+  return {
+    folder: dirname(manifestPath),
+    settings: { manifest, legend: legend.value, overlayLegend: overlayLegend?.value ?? null, palette },
+    async readSheets() {
+      const [painting, overlay] = await Promise.all([readPainting(), readOverlay()]);
+      return { painting, overlay };
+    },
+    locating: (work) =>
+      rewriteRefusal(work, (error) => {
+        if (!error.place.path) return error;
+        return (error.place.path[0] === 'classes' ? legend.document : document).located(error);
+      }),
+  };
+}

@@ -1,0 +1,105 @@
+/** An impact is an event and not a rate, and erosion would drain its basin, so it is stamped on the finished land. */
+import { flood, routeFlood } from '../../hydrology/flood.ts';
+import { type CellGrid, gridLattice } from '../../hydrology/lattice.ts';
+import { accumulate, upstreamOrder } from '../../hydrology/network.ts';
+import type { Landscape } from '../../hydrology/problem.ts';
+import { blur } from '../../math/blur.ts';
+import { lerp, smoothstep } from '../../math/curves.ts';
+import { siteDistances } from '../../math/distance.ts';
+import { Patches } from '../painting/patches.ts';
+import type { Legend, PaintedClass } from '../settings/legend.ts';
+
+type Crater = NonNullable<PaintedClass['crater']>;
+
+/** The blur that takes the creases out of a distance and parts gullies from hills, as a share of the crater's radius. */
+const SMOOTHING = 0.035;
+/** How much of the eroded ground's gullying is kept on the rim and on the floor. */
+const GULLIES_AT_RIM = 0.6;
+const GULLIES_ON_FLOOR = 0.06;
+
+/** From 0 to 1, gentle at the foot and steepest near the top, which is only just rounded. */
+const rise = (t: number) => smoothstep(t ** 1.35);
+
+/** The height at `t` of the way in from the edge, given the eroded ground's broad height and its gullies. */
+function craterHeight(
+  { rim_m, floor_m, rim_at, wall_at }: Crater,
+  t: number,
+  broadM: number,
+  gulliesM: number,
+): number {
+  if (t < rim_at) {
+    const share = rise(t / rim_at);
+    return Math.max(
+      lerp(broadM, rim_m, share) + gulliesM * lerp(1, GULLIES_AT_RIM, share),
+      (broadM + gulliesM) * (1 - share),
+    );
+  }
+  const share = rise(Math.max(0, (wall_at - t) / (wall_at - rim_at)));
+  return lerp(floor_m, rim_m, share) + gulliesM * lerp(GULLIES_ON_FLOOR, GULLIES_AT_RIM, Math.sqrt(share));
+}
+
+/** Stamps every patch of a crater class, and keeps the land around them draining. `land` and `classes` cover the grid. */
+export function stampCraters(
+  landscape: Landscape,
+  grid: CellGrid,
+  land: Uint8Array,
+  classes: Uint8Array,
+  legend: Legend,
+): void {
+  let stamped: Uint8Array | undefined;
+  legend.classes.forEach(({ crater }, index) => {
+    if (!crater || !classes.some((each, cell) => each === index && land[cell])) return;
+    const outside = classes.map((each, cell) => (each === index && land[cell] ? 0 : 1));
+    stampClass(landscape.heightsM, grid, outside, crater);
+    stamped = outside.map((flag, cell) => (flag ? (stamped?.[cell] ?? 0) : 1));
+  });
+  if (stamped) reroute(landscape, grid, land, stamped);
+}
+
+function stampClass(heightsM: Float32Array, grid: CellGrid, outside: Uint8Array, crater: Crater): void {
+  const patches = new Patches(outside, [1, 0], grid);
+  const inward = siteDistances(outside, grid);
+  const forEachCell = (visit: (patch: number, cell: number) => void) =>
+    patches.forEachRun((patch, y, from, to) => {
+      for (let x = from; x < to; x++) visit(patch, y * grid.width + x);
+    });
+  const radius = Math.ceil(SMOOTHING * inward.reduce((most, each) => Math.max(most, each)));
+  const smoothed = blur(inward.slice(), grid, radius);
+  const broadM = blur(heightsM.slice(), grid, radius);
+  const widest = patches.areas.map(() => 0);
+  forEachCell((patch, cell) => {
+    inward[cell] = lerp(inward[cell], smoothed[cell], smoothstep(inward[cell] / (4 * radius))) - 0.5;
+    widest[patch] = Math.max(widest[patch], inward[cell]);
+  });
+  forEachCell((patch, cell) => {
+    heightsM[cell] = craterHeight(crater, inward[cell] / widest[patch], broadM[cell], heightsM[cell] - broadM[cell]);
+  });
+}
+
+/** Enough that a float32 height of some kilometres still falls from cell to cell. */
+const FILL_STEP_M = 1e-3;
+
+/** A crater inland may dam a river. What lies behind it then fills with sediment, up to where it spills. */
+function reroute(
+  { heightsM, receivers, areaM2 }: Landscape,
+  grid: CellGrid,
+  land: Uint8Array,
+  stamped: Uint8Array,
+): void {
+  const isDammed = receivers.some((receiver, cell) => land[cell] && stamped[receiver] && !stamped[cell]);
+  if (isDammed) {
+    const lattice = gridLattice(grid);
+    const flooded = flood(lattice, heightsM, (cell) => !land[cell]);
+    receivers.set(routeFlood(lattice, flooded));
+    const order = upstreamOrder(receivers);
+    const { levelsM } = flooded;
+    for (const cell of order) {
+      if (levelsM[cell] <= levelsM[receivers[cell]]) levelsM[cell] = levelsM[receivers[cell]] + FILL_STEP_M;
+      if (!stamped[cell]) heightsM[cell] = levelsM[cell];
+    }
+    for (let cell = 0; cell < land.length; cell++) areaM2[cell] = land[cell] * grid.cellM ** 2;
+    accumulate(areaM2, receivers, order);
+  }
+  // The rivers that were solved there no longer follow the ground.
+  for (let cell = 0; cell < stamped.length; cell++) if (stamped[cell]) areaM2[cell] = grid.cellM ** 2;
+}
