@@ -26,7 +26,8 @@ export class Terminal {
 
   log(level: Exclude<LogLevel, 'off'>, message: string): void {
     if (!this.shows(level)) return;
-    this.clearBar();
+    // In a log file the bar is a line every so often, and needs no clearing.
+    if (process.stderr.isTTY) this.clearBar();
     console.error(level === 'info' ? message : `${level}: ${message}`);
   }
 

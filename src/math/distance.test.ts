@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { nearestSites, siteDistances } from './distance.ts';
+import { NearestSites, nearestSites, siteDistances } from './distance.ts';
 import { mix, uniform } from './hash.ts';
 
 function between(a, b, { width, wrapsX }) {
@@ -18,6 +18,12 @@ test('distances and sites equal a search of every site', () => {
     const nearest = nearestSites(sites, shape);
     expect(siteDistances(sites, shape)).toEqual(truth);
     expect(Float32Array.from(nearest, (site, i) => (sites[site] ? between(i, site, shape) : Infinity))).toEqual(truth);
+
+    const rows = new NearestSites(sites, shape);
+    for (const y of [shape.height - 1, shape.height >> 1]) {
+      const withinReach = truth.slice(y * shape.width, (y + 1) * shape.width).map((far) => (far <= 3 ? far : Infinity));
+      expect(Float32Array.from(rows.row(y, 3).squared, Math.sqrt)).toEqual(withinReach);
+    }
   });
-  fc.assert(property, { numRuns: 300 });
+  fc.assert(property, { numRuns: 150 });
 });

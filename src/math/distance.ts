@@ -1,4 +1,5 @@
 /** Exact Euclidean distance to the nearest site of a raster, in cells, on a rectangle or a cylinder. */
+import { firstChange, viewOf } from './runs.ts';
 
 export interface RasterShape {
   readonly width: number;
@@ -7,20 +8,29 @@ export interface RasterShape {
   readonly wrapsX?: boolean;
 }
 
+/** In place of a column's nearest site row: the cell is itself a site, or the column has none. */
+const OWN_ROW = -1;
+const NO_ROW = -2;
+const NEVER = 0x7fffffff;
+
 /**
  * The nearest site to each cell, a row at a time, so that a large raster needs no whole array of answers.
- * Sites are the cells whose mask is not zero. Columns are swept once; each row is then the lower envelope of the
- * parabolas (x − column)² + rise² (Felzenszwalb and Huttenlocher 2012).
+ * Sites are the cells whose mask is not zero. Each column is kept as its runs of sites; a row is then the lower
+ * envelope of the parabolas (x − column)² + rise² (Felzenszwalb and Huttenlocher 2012). Ask for rows from the top down.
  */
 export class NearestSites {
-  /** For the row last asked for: each cell's nearest site, as row · width + column, or −1 if there are no sites. */
+  /** For the row last asked for: each cell's nearest site, as row · width + column, or −1 if none is within reach. */
   readonly site: Int32Array;
   /** For the same row: the squared distance to that site, or Infinity. */
   readonly squared: Float64Array;
 
-  /** The row of the nearest site within each cell's own column. */
-  private readonly siteRows: Uint16Array | Uint32Array;
-  private readonly noRow: number;
+  /** For each column, the rows at which its runs of sites start and end in turn. */
+  private readonly edges: number[][];
+  /** For each column: how many edges lie at or above the row, its nearest site's row, and the row where that changes. */
+  private readonly passed: Int32Array;
+  private readonly siteRow: Int32Array;
+  private readonly changesAt: Int32Array;
+  private lastRow = 0;
   private readonly hullX: Int32Array;
   private readonly hullLift: Float64Array;
   private readonly hullStart: Float64Array;
@@ -30,95 +40,109 @@ export class NearestSites {
     private readonly shape: RasterShape,
   ) {
     const { width, height } = shape;
-    this.noRow = height < 0xffff ? 0xffff : 0x7fffffff;
-    this.siteRows = height < 0xffff ? new Uint16Array(width * height) : new Uint32Array(width * height);
     this.site = new Int32Array(width);
     this.squared = new Float64Array(width);
+    this.passed = new Int32Array(width);
+    this.siteRow = new Int32Array(width);
+    this.changesAt = new Int32Array(width);
     this.hullX = new Int32Array(width + 2);
     this.hullLift = new Float64Array(width + 2);
     this.hullStart = new Float64Array(width + 2);
-    this.sweepColumns(sites);
-  }
-
-  private sweepColumns(sites: Uint8Array): void {
-    const { siteRows, noRow } = this;
-    const { width, height } = this.shape;
-    for (let x = 0; x < width; x++) siteRows[x] = sites[x] ? 0 : noRow;
-    for (let y = 1; y < height; y++) {
-      for (let i = y * width, end = i + width; i < end; i++) siteRows[i] = sites[i] ? y : siteRows[i - width];
-    }
-    for (let y = height - 2; y >= 0; y--) {
-      for (let i = y * width, end = i + width; i < end; i++) {
-        const above = siteRows[i];
-        const below = siteRows[i + width];
-        if (below !== above && (above === noRow || below - y < y - above)) siteRows[i] = below;
-      }
+    this.edges = Array.from({ length: width }, (_, x) => (sites[x] ? [0] : []));
+    const [view, end] = [viewOf(sites), width * height];
+    for (let at = firstChange(view, width, end, -width); at < end; at = firstChange(view, at + 1, end, -width)) {
+      if (!sites[at] !== !sites[at - width]) this.edges[at % width].push(Math.floor(at / width));
     }
   }
 
-  /** Fills `site` and `squared` for a row. */
-  row(y: number): this {
-    const { siteRows, noRow, site, squared } = this;
+  private advanceColumn(x: number, y: number): void {
+    const edges = this.edges[x];
+    let passed = this.passed[x];
+    while (passed < edges.length && edges[passed] <= y) passed++;
+    this.passed[x] = passed;
+    const next = passed < edges.length ? edges[passed] : NEVER;
+    const above = passed > 0 ? edges[passed - 1] - 1 : NO_ROW;
+    // The first row that is nearer to the run below than to the one above.
+    const turn = next === NEVER ? NEVER : passed === 0 ? 0 : ((above + next) >> 1) + 1;
+    const isInside = passed % 2 === 1;
+    this.siteRow[x] = isInside ? OWN_ROW : y < turn ? above : next;
+    this.changesAt[x] = isInside || y >= turn ? next : turn;
+  }
+
+  /** Fills `site` and `squared` for a row. Cells further than `reach` from every site cost next to nothing. */
+  row(y: number, reach = Infinity): this {
+    const { siteRow, changesAt, site, squared } = this;
     const { width, wrapsX } = this.shape;
-    const base = y * width;
+    if (y < this.lastRow) for (const state of [this.passed, changesAt]) state.fill(0);
+    this.lastRow = y;
     // No site beyond the column of least rise beats that column's own, so a cylinder can be cut there.
     let first = 0;
-    if (wrapsX) {
-      for (let x = 0, least = Infinity; x < width && least > 0; x++) {
-        const row = siteRows[base + x];
-        if (row !== noRow && Math.abs(row - y) < least) [first, least] = [x, Math.abs(row - y)];
-      }
+    for (let x = 0, least = NEVER; x < width; x++) {
+      if (y >= changesAt[x]) this.advanceColumn(x, y);
+      if (least === 0 || siteRow[x] === NO_ROW) continue;
+      const rise = siteRow[x] === OWN_ROW ? 0 : Math.abs(siteRow[x] - y);
+      if (rise >= least) continue;
+      least = rise;
+      first = wrapsX ? x : 0;
     }
-    // In the same way, each stretch between two sites of this row stands alone.
-    const last = wrapsX ? first + width : width - 1;
-    let from = first;
-    for (let x = first; x <= last; x++) {
-      const column = x < width ? x : x - width;
-      const isSite = siteRows[base + column] === y;
-      if (isSite && x - from <= 1 && (x === from || siteRows[base + (from < width ? from : from - width)] === y)) {
-        site[column] = base + column;
-        squared[column] = 0;
-        from = x;
-      } else if (isSite || x === last) {
-        this.solveStretch(y, from, x);
-        from = x;
-      }
-    }
+    site.fill(-1);
+    squared.fill(Infinity);
+    this.solveRow(y, first, wrapsX ? first + width : width - 1, Math.min(reach, NEVER));
     return this;
   }
 
-  private solveStretch(y: number, from: number, to: number): void {
-    const { siteRows, noRow, site, squared, hullX, hullLift, hullStart } = this;
+  private solveRow(y: number, first: number, last: number, reach: number): void {
+    const { siteRow, site, squared, hullX, hullLift, hullStart } = this;
     const { width } = this.shape;
-    const base = y * width;
+    let from = first;
     let top = -1;
-    for (let x = from; x <= to; x++) {
-      const row = siteRows[base + (x < width ? x : x - width)];
-      if (row === noRow) continue;
-      const lift = (row - y) * (row - y) + x * x;
-      let start = -Infinity;
-      for (; top >= 0; top--) {
-        start = (lift - hullLift[top]) / (2 * (x - hullX[top]));
-        if (start > hullStart[top]) break;
-      }
-      top++;
-      hullX[top] = x;
-      hullLift[top] = lift;
-      hullStart[top] = start;
-    }
-    for (let x = from, k = 0; x <= to; x++) {
+    for (let x = first; x <= last; x++) {
       const column = x < width ? x : x - width;
-      if (top < 0) {
-        site[column] = -1;
-        squared[column] = Infinity;
-        continue;
+      const row = siteRow[column];
+      const rise = row === OWN_ROW ? 0 : Math.abs(row - y);
+      if (row === NO_ROW || rise > reach) continue;
+      const lift = rise * rise + x * x;
+      if (rise > 0 || x > from) {
+        let start = -Infinity;
+        for (; top >= 0; top--) {
+          start = (lift - hullLift[top]) / (2 * (x - hullX[top]));
+          if (start > hullStart[top]) break;
+        }
+        hullX[++top] = x;
+        hullLift[top] = lift;
+        hullStart[top] = start;
       }
-      while (k < top && hullStart[k + 1] < x) k++;
+      if (rise > 0) continue;
+      // Nothing beyond a site of this row matters to the cells before it.
+      if (x > from) this.readHull(y, from, x - 1, top, reach);
+      site[column] = y * width + column;
+      squared[column] = 0;
+      from = x + 1;
+      top = 0;
+      hullX[0] = x;
+      hullLift[0] = lift;
+      hullStart[0] = -Infinity;
+    }
+    this.readHull(y, from, last, top, reach);
+  }
+
+  private readHull(y: number, from: number, to: number, top: number, reach: number): void {
+    const { siteRow, site, squared, hullX, hullStart } = this;
+    const { width } = this.shape;
+    for (let k = 0; k <= top; k++) {
       const siteX = hullX[k];
       const siteColumn = siteX < width ? siteX : siteX - width;
-      const row = siteRows[base + siteColumn];
-      site[column] = row * width + siteColumn;
-      squared[column] = (x - siteX) * (x - siteX) + (row - y) * (row - y);
+      const row = siteRow[siteColumn] === OWN_ROW ? y : siteRow[siteColumn];
+      const riseSquared = (row - y) * (row - y);
+      const across = Math.sqrt(reach * reach - riseSquared);
+      const left = Math.max(from, Math.floor(hullStart[k]) + 1, Math.ceil(siteX - across));
+      const right = Math.min(to, k < top ? hullStart[k + 1] : to, siteX + across);
+      if (left > right) continue;
+      for (let x = left | 0, end = Math.floor(right) | 0; x <= end; x++) {
+        const column = x < width ? x : x - width;
+        site[column] = row * width + siteColumn;
+        squared[column] = (x - siteX) * (x - siteX) + riseSquared;
+      }
     }
   }
 }

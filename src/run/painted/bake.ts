@@ -2,12 +2,13 @@
 import { type BakeMeta, bakeMeta, MOST_CLIPPED_SHARE } from '../../world/bake/meta.ts';
 import { emptyPlanet, type Planet } from '../../world/bake/planet.ts';
 import { eraseRegion, type SolvedRegion } from '../../world/bake/solve-region.ts';
-import { shrunkTo } from '../../world/maps/survey.ts';
+import { type Shrunk, shrunkTo } from '../../world/maps/survey.ts';
 import type { RegionCost } from '../../world/plan/estimate.ts';
 import type { Plan } from '../../world/plan/planner.ts';
 import { sharedArray } from '../../world/shared-array.ts';
 import { Pool } from '../pool.ts';
 import type { RunOptions } from '../progress.ts';
+import type { TaskResult } from '../tasks.ts';
 import {
   inBands,
   META_FILE,
@@ -49,8 +50,7 @@ export async function bakeWorld(plan: Plan, options: BakeOptions): Promise<Baked
   const result = options.out ? PendingFolder.filling(options.out) : new PendingFolder(options.folder);
   const bake = new Bake(plan, schedule, options);
   try {
-    await bake.solve();
-    const meta = await bake.finish(result);
+    const meta = await bake.finish(await bake.solve(), result);
     return {
       meta,
       folder: options.out ? result.publishInto(options.out, META_FILE) : result.publishNumbered('Bake', META_FILE),
@@ -66,6 +66,7 @@ export async function bakeWorld(plan: Plan, options: BakeOptions): Promise<Baked
 
 class Bake {
   private readonly planet: Planet;
+  private readonly map: Shrunk;
   private readonly progress: Float32Array;
   private readonly landed: SolvedRegion[] = [];
   /** What a stop would leave, and whether its heights are written yet. */
@@ -78,6 +79,7 @@ class Bake {
     private readonly options: BakeOptions,
   ) {
     this.planet = emptyPlanet(schedule.method.grid);
+    this.map = shrunkTo(this.planet.grid, options.mapWidthPx ?? DEFAULT_MAP_WIDTH_PX);
     this.progress = sharedArray(Float32Array, plan.shape.regions.length);
   }
 
@@ -86,8 +88,8 @@ class Bake {
   }
 
   /** On a pool of its own, whose workers' memory is given back before the coast pass needs it. */
-  async solve(): Promise<void> {
-    const { plan, planet, progress } = this;
+  solve(): Promise<TaskResult<'unlitMaps'>> {
+    const { plan, planet, map, progress } = this;
     const { method, costs, jobs } = this.schedule;
     const { signal, onProgress, onRegion } = this.options;
     const total = costs.reduce((sum, { seconds }) => sum + seconds, 0);
@@ -96,7 +98,7 @@ class Bake {
       onProgress?.({ label: 'eroding', done, total });
     };
     const timer = setInterval(report, PROGRESS_EVERY_MS);
-    await Pool.with({ threads: jobs, signal, longTasks: true }, async (pool) => {
+    return Pool.with({ threads: jobs, signal, longTasks: true }, async (pool) => {
       const { grid, classes: out } = planet;
       await inBands(pool, grid.height, (fromRow, toRow) =>
         pool.run('projectRows', { shape: plan.shape, grid, fromRow, toRow, out }),
@@ -110,16 +112,18 @@ class Bake {
           }
         }
       };
-      await Promise.all(Array.from({ length: jobs }, work));
+      const workers = Array.from({ length: jobs }, work);
+      // The largest region outlasts all the others, which leaves a worker free for the maps that need no heights.
+      const unlit = Promise.race(workers).then(() => pool.run('unlitMaps', { plan, map }));
+      return (await Promise.all([unlit, ...workers]))[0];
     }).finally(() => clearInterval(timer));
   }
 
   /** The coast pass, and all the files. */
-  finish(folder: PendingFolder): Promise<BakeMeta> {
-    const { plan, planet, solved, options } = this;
+  finish(unlit: TaskResult<'unlitMaps'>, folder: PendingFolder): Promise<BakeMeta> {
+    const { plan, planet, map, solved, options } = this;
     const { threads, signal, onProgress } = options;
     const rangeM = plan.manifest.planet.elevation_range_m;
-    const map = shrunkTo(planet.grid, options.mapWidthPx ?? DEFAULT_MAP_WIDTH_PX);
     const shapeCoast = async (pool: Pool) => {
       // The pass works in place, so a stop part way through it would otherwise lose every region.
       await this.savePartialHeights(pool);
@@ -127,10 +131,7 @@ class Bake {
     };
     return Pool.with({ threads, signal, longTasks: true }, async (pool) => {
       onProgress?.({ label: 'shaping the coast', done: 0, total: 2 });
-      const [coast, unlit] = await Promise.all([
-        options.coast === false ? null : shapeCoast(pool),
-        pool.run('unlitMaps', { plan, map }),
-      ]);
+      const coast = options.coast === false ? null : await shapeCoast(pool);
       onProgress?.({ label: 'writing', done: 1, total: 2 });
       const extent = await pool.run('heightExtent', { planet, rangeM });
       const writing = Promise.all([

@@ -49,13 +49,14 @@ const [TAP_X, TAP_Y] = [Math.cos, Math.sin].map((turn) =>
 );
 
 /** The longest wander of a border, and the radius of its blend, in units of `border_jitter_px`. */
-const WANDER_WAVELENGTH = 5;
-const BLEND_RADIUS = 0.6;
+const WANDER_WAVELENGTH = 2.6;
+const BLEND_RADIUS = 0.4;
 const FRAY_WAVELENGTH_M = 2500;
 
 /** Samples the nodes of a window that are on or beside land. */
 export function sampleFabric(shape: WorldShape, settings: FabricSettings, lattice: PlanetGrid, window: Tile): Fabric {
   const { width, height, classes, land, blocks, pixelM } = shape;
+  const { perPxX, perPxY, landClass } = blocks;
   const { seed, borderPx } = settings;
   const count = window.width * window.height;
   const [massif, rock, swell, fray, inlandM] = Array.from({ length: 5 }, () => new Float32Array(count));
@@ -66,14 +67,14 @@ export function sampleFabric(shape: WorldShape, settings: FabricSettings, lattic
   const rockNoise = settings.rockM > 0 && new RankedNoise(unitNoise(seed, 'rock', settings.rockM / pixelM, 5), shape);
   const swellNoise = unitNoise(seed, 'swell', (2 * settings.massifM) / pixelM, 2);
   const frayNoise = unitNoise(seed, 'fray', FRAY_WAVELENGTH_M / pixelM, 3);
-  const wanders = ['east', 'south'].map((axis) => unitNoise(seed, axis, WANDER_WAVELENGTH * borderPx || 1, 6, 0.6));
+  const wanders = ['east', 'south'].map((axis) => unitNoise(seed, axis, WANDER_WAVELENGTH * borderPx || 1, 5, 0.5));
   const landClassAt = (x: number, y: number) => {
     const index = classes[clamp(Math.floor(y), 0, height - 1) * width + wrap(Math.floor(x), width)];
-    return land[index] ? index : blocks.landClass[blockAt(blocks, x, y)];
+    return land[index] ? index : landClass[blockAt(blocks, x, y)];
   };
 
   const pitchPx = width / lattice.width;
-  const furthestOffshorePx = 1.5 * pitchPx + 1.5 / blocks.perPxX + 3;
+  const furthestOffshorePx = 1.5 * pitchPx + 1.5 / perPxX + 3;
   const xs = Array.from({ length: window.width }, (_, i) => (wrap(window.column + i, lattice.width) + 0.5) * pitchPx);
   const points = new CylinderPoints(width, window.width);
   for (let j = 0; j < window.height; j++) {
@@ -96,14 +97,17 @@ export function sampleFabric(shape: WorldShape, settings: FabricSettings, lattic
       fray[node] = bounded(frays[point]);
       inlandM[node] = inlandPx * pixelM;
       // Borders wander less by the sea, or an island would take the class of its neighbour.
-      const reachPx = Math.min(borderPx, 0.2 * borderPx + 0.7 * inlandPx);
+      const reachPx = Math.min(borderPx, 0.12 * borderPx + 0.7 * inlandPx);
       const atX = xs[i] + reachPx * bounded(1.3 * east[point]);
       const atY = y + reachPx * bounded(1.3 * south[point]);
-      const radius = BLEND_RADIUS * reachPx;
+      home[node] = landClassAt(atX, atY);
+      const radius = BLEND_RADIUS * reachPx * perPxX;
+      const [blockX, blockY] = [wrap(atX * perPxX, blocks.width) + blocks.width, atY * perPxY];
       for (let tap = 0; tap < TAPS; tap++) {
-        taps[node * TAPS + tap] = landClassAt(atX + radius * TAP_X[tap], atY + radius * TAP_Y[tap]);
+        const column = ((blockX + radius * TAP_X[tap]) >>> 0) % blocks.width;
+        const row = clamp((blockY + radius * TAP_Y[tap]) | 0, 0, blocks.height - 1);
+        taps[node * TAPS + tap] = radius < 1 ? home[node] : landClass[row * blocks.width + column];
       }
-      home[node] = taps[node * TAPS];
     });
   }
   return { lattice, window, home, taps, massif, rock, swell, fray, inlandM };

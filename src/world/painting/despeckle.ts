@@ -2,6 +2,7 @@
  * Where two colours were blended, by a soft brush or by JPEG, the blend is often nearest to a third class. Such a
  * ribbon is a pixel or two wide, but coast roughening and stroke dissolving would both spread it.
  */
+import { borderColumns, viewOf } from '../../math/runs.ts';
 import type { Rgb } from '../settings/shared-fields.ts';
 import type { ClassRaster, Ink } from './painting.ts';
 import { isOpaque, squaredDistance } from './picture.ts';
@@ -65,18 +66,12 @@ export function despeckle({ width, height, classes }: ClassRaster, words: Int32A
   };
 
   const changes: number[] = [];
+  const view = viewOf(classes);
   for (let y = 0; y < height; y++) {
-    const [row, up, down] = [y * width, y > 0 ? width : 0, y < height - 1 ? width : 0];
-    for (let x = 0, west = classes[row + width - 1]; x < width; x++) {
-      const at = row + x;
+    for (const x of borderColumns(view, width, y)) {
+      const at = y * width + x;
       const own = classes[at];
-      const isInner =
-        own === west &&
-        own === classes[x < width - 1 ? at + 1 : row] &&
-        own === classes[at - up] &&
-        own === classes[at + down];
-      west = own;
-      if (isInner || inks[own].stroke || !isOpaque(words[at])) continue;
+      if (inks[own].stroke || !isOpaque(words[at])) continue;
       const isExact = squaredDistance(words[at], inks[own].rgb as Rgb) === 0;
       const mended = isExact ? mendExact(x, y, own) : mendBlend(x, y, own);
       if (mended !== own) changes.push(at, mended);

@@ -102,7 +102,9 @@ function classify(picture: Picture, inks: readonly Ink[], warnDistance: number) 
       const colour = word & 0xffffff;
       if (known[colour] === NO_CLASS) known[colour] = nearestColour(word, colours);
       const index = isOpaque(word) ? known[colour] : background;
-      for (; end < last && words[end] === word; end++) classes[end] = index;
+      while (end < last && words[end] === word) end++;
+      if (end - start > 1) classes.fill(index, start, end);
+      else classes[start] = index;
       if (!isOpaque(word)) transparent += end - start;
       if (!isOpaque(word) || squaredDistance(word, colours[index] as Rgb) <= warnDistance ** 2) continue;
       unmatched += end - start;

@@ -1,4 +1,5 @@
 import type { RasterShape } from '../../math/distance.ts';
+import { runEnd, viewOf } from '../../math/runs.ts';
 
 /**
  * The connected patches of a raster's chosen cells, corners counting as contact. Cells are kept as runs along rows,
@@ -17,14 +18,14 @@ export class Patches {
     const { from, to } = this;
     const { width, height } = shape;
     this.rowStart = new Int32Array(height + 1);
+    const view = viewOf(raster);
     for (let y = 0; y < height; y++) {
-      const base = y * width;
-      for (let x = 0; x < width; ) {
-        while (x < width && !chosen[raster[base + x]]) x++;
-        if (x === width) break;
-        from.push(x);
-        while (x < width && chosen[raster[base + x]]) x++;
-        to.push(x);
+      const [base, last] = [y * width, (y + 1) * width];
+      for (let at = base, end = base, wasChosen = false; at < last; at = end) {
+        end = runEnd(view, at, last);
+        if (chosen[raster[at]] && !wasChosen) from.push(at - base);
+        wasChosen = Boolean(chosen[raster[at]]);
+        if (wasChosen) to[from.length - 1] = end - base;
       }
       this.rowStart[y + 1] = from.length;
     }

@@ -49,7 +49,7 @@ const planet = group('planet', {
   border_jitter_px: optional(
     number({ min: 0, max: 10_000, unit: 'px' }),
     'How far borders between land classes wander and blend; 0 keeps them as painted. ' +
-      'Left out, 96 for each 7738 px of width.',
+      'Left out, 160 for each 7738 px of width.',
   ),
 });
 
@@ -135,7 +135,7 @@ export function resolveManifest(manifest: Manifest, paintingWidth: number) {
       ...planet,
       coast_jitter_px: planet.coast_jitter_px ?? 48 * scale,
       coast_jitter_wavelength_px: planet.coast_jitter_wavelength_px ?? Math.max(1, 384 * scale),
-      border_jitter_px: planet.border_jitter_px ?? 96 * scale,
+      border_jitter_px: planet.border_jitter_px ?? 160 * scale,
     },
     pipeline: { ...pipeline, fluvial: { ...pipeline.fluvial, diffusivity_m2_yr: diffusivity } },
   };

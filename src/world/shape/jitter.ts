@@ -1,6 +1,7 @@
 /** Roughens the painted waterline: noise is added to the signed distance from the shore, and the sign read again. */
 import { lerp, smoothstep, wrap } from '../../math/curves.ts';
 import { NearestSites } from '../../math/distance.ts';
+import { borderColumns, viewOf } from '../../math/runs.ts';
 import { bounded, CylinderPoints, unitNoise } from '../cylinder-noise.ts';
 import type { ClassRaster } from '../painting/painting.ts';
 import { Patches } from '../painting/patches.ts';
@@ -21,6 +22,10 @@ export interface JitterMarks {
 
 /** No shore moves by more than this share of the way to the middle of its land. */
 const ISLET_CAP = 2 / 3;
+/** A bay and its headland span about a cell and a half of gradient noise's lattice. */
+const LATTICE_A_WAVELENGTH = 0.62;
+
+const largest = (values: number[]) => values.reduce((most, each) => Math.max(most, each), 0);
 
 /** The land pixels that touch the sea, in raster order, and what is known of each. */
 interface Shore {
@@ -45,17 +50,23 @@ export function roughenCoasts(
   const wanted = amplitudesWanted(painting, shore, jitter.amplitudePx, overlay);
   const amplitudes = capToLand(painting, land, shore, nearest, wanted);
   const place = new Map(shore.pixels.map((pixel, index) => [pixel, index]));
-  const furthestSquared = (amplitudes.reduce((most, each) => Math.max(most, each), 0) + 1) ** 2;
+  const reach = largest(amplitudes) + 1;
 
-  const noise = unitNoise(jitter.seed, 'coast', jitter.wavelengthPx, jitter.octaves, jitter.gain);
+  const noise = unitNoise(
+    jitter.seed,
+    'coast',
+    LATTICE_A_WAVELENGTH * jitter.wavelengthPx,
+    jitter.octaves,
+    jitter.gain,
+  );
   const points = new CylinderPoints(width, width);
   const [columns, shores] = [new Int32Array(width), new Int32Array(width)];
   const inland = new Float64Array(width);
   for (let y = 0; y < height; y++) {
-    const { site, squared } = nearest.row(y);
+    const { site, squared } = nearest.row(y, reach);
     points.count = 0;
     for (let x = 0, lastSite = -1, index = 0; x < width; x++) {
-      if (squared[x] > furthestSquared) continue;
+      if (site[x] < 0) continue;
       if (site[x] !== lastSite) index = place.get(site[x]) as number;
       lastSite = site[x];
       // The waterline is half a pixel seaward of a shore pixel's centre.
@@ -67,7 +78,7 @@ export function roughenCoasts(
       points.add(x + 0.5, y + 0.5);
     }
     points.read(noise).forEach((value, i) => {
-      const isLand = inland[i] + amplitudes[shores[i]] * bounded(1.3 * value) > 0;
+      const isLand = inland[i] + amplitudes[shores[i]] * bounded(1.2 * value) > 0;
       if (isLand !== inland[i] > 0)
         out[y * width + columns[i]] = classes[(isLand ? shore.pixels : shore.seaward)[shores[i]]];
     });
@@ -77,8 +88,10 @@ export function roughenCoasts(
 
 function findShore({ width, height, classes }: ClassRaster, land: Uint8Array): Shore {
   const shore: Shore = { pixels: [], seaward: [], mask: new Uint8Array(classes.length) };
+  const view = viewOf(classes);
   for (let y = 0; y < height; y++) {
-    for (let row = y * width, at = row, last = row + width - 1; at <= last; at++) {
+    for (const x of borderColumns(view, width, y)) {
+      const [row, at, last] = [y * width, y * width + x, (y + 1) * width - 1];
       if (!land[classes[at]]) continue;
       let beside = at > row ? at - 1 : last;
       if (land[classes[beside]]) beside = at < last ? at + 1 : row;
@@ -102,12 +115,17 @@ function amplitudesWanted(
 ) {
   if (!overlay) return shore.pixels.map(() => amplitude);
   const { marks, scales } = overlay;
-  const ruling = marks.map((mark) => (scales[mark] === null ? 0 : 1));
+  const ruling = new Uint8Array(marks.length);
+  new Patches(
+    marks,
+    scales.map((scale) => Number(scale !== null)),
+    { width, height },
+  ).forEachRun((_, y, from, to) => ruling.fill(1, y * width + from, y * width + to));
   const nearest = new NearestSites(ruling, { width, height, wrapsX: true });
   let lastRow = -1;
   return shore.pixels.map((pixel, index) => {
     const [x, y] = [pixel % width, Math.floor(pixel / width)];
-    if (y !== lastRow) nearest.row(y);
+    if (y !== lastRow) nearest.row(y, 2 * amplitude + 1);
     lastRow = y;
     if (scales[marks[shore.seaward[index]]] === 0) return 0;
     const scale = scales[marks[nearest.site[x]]] ?? 1;
@@ -119,7 +137,8 @@ function amplitudesWanted(
 function capToLand(painting: ClassRaster, land: Uint8Array, shore: Shore, nearest: NearestSites, wanted: number[]) {
   const { width, height, classes } = painting;
   const landmasses = new Patches(classes, land, { width, height, wrapsX: true });
-  const blockPx = Math.max(2, Math.round(wanted.reduce((most, each) => Math.max(most, each), 0) / 8));
+  const blockPx = Math.max(2, Math.round(largest(wanted) / 8));
+  const enoughPx = largest(wanted) / ISLET_CAP;
   const [across, down] = [Math.ceil(width / blockPx), Math.ceil(height / blockPx)];
   const widestInBlock = new Float32Array(across * down);
   const widestInLandmass = landmasses.areas.map(() => 0.5);
@@ -128,10 +147,10 @@ function capToLand(painting: ClassRaster, land: Uint8Array, shore: Shore, neares
   let lastRow = -1;
   landmasses.forEachRun((landmass, y, from, to) => {
     if (y % rowStep !== 0) return;
-    if (y !== lastRow) nearest.row(y);
+    if (y !== lastRow) nearest.row(y, enoughPx);
     lastRow = y;
     for (let x = from, blockRow = Math.floor(y / blockPx) * across; x < to; x++) {
-      const inland = Math.sqrt(nearest.squared[x]) + 0.5;
+      const inland = Math.min(Math.sqrt(nearest.squared[x]), enoughPx) + 0.5;
       const block = blockRow + Math.floor((x * across) / width);
       if (inland > widestInBlock[block]) widestInBlock[block] = inland;
       if (inland > widestInLandmass[landmass]) widestInLandmass[landmass] = inland;

@@ -1,5 +1,6 @@
 /** From the painting's pixels to a grid's cells, with no trace of the pixels where cells are smaller. */
 import { clamp, wrap } from '../../math/curves.ts';
+import { borderColumns, viewOf } from '../../math/runs.ts';
 import { bounded, CylinderPoints, unitNoise } from '../cylinder-noise.ts';
 import { type BakeGrid, samplePlaces } from './grid.ts';
 import type { WorldShape } from './shape.ts';
@@ -59,18 +60,13 @@ export function projectRows({ shape, grid, fromRow, toRow, out }: Projection): v
 /** Flags the pixels of a row that have another class within reach. */
 function nearBorders({ width, height, classes }: WorldShape, y: number): Uint8Array<ArrayBuffer> {
   const near = new Uint8Array(width);
-  const row = y * width;
-  const flag = (x: number) => {
-    for (let dx = -REACH_PX; dx <= REACH_PX; dx++) near[wrap(x + dx, width)] = 1;
-  };
-  for (let other = Math.max(0, y - REACH_PX); other <= Math.min(height - 1, y + REACH_PX); other++) {
-    // The row itself is compared with its own next pixel.
-    const from = other === y ? row + 1 : other * width;
-    for (let x = 0, count = other === y ? width - 1 : width; x < count; x++) {
-      if (classes[row + x] !== classes[from + x]) flag(x);
+  // A border pixel is one step from the other class.
+  const steps = REACH_PX - 1;
+  for (let row = Math.max(0, y - steps); row <= Math.min(height - 1, y + steps); row++) {
+    for (const x of borderColumns(viewOf(classes), width, row)) {
+      for (let dx = -REACH_PX; dx <= REACH_PX; dx++) near[wrap(x + dx, width)] = 1;
     }
   }
-  if (classes[row] !== classes[row + width - 1]) flag(width - 1);
   return near;
 }
 

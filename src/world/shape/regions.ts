@@ -1,4 +1,5 @@
 /** Water parts one landmass's rivers from another's, so each group of landmasses is solved alone. */
+import { runEnd, viewOf } from '../../math/runs.ts';
 import type { ClassRaster } from '../painting/painting.ts';
 import { Patches } from '../painting/patches.ts';
 import { sharedArray } from '../shared-array.ts';
@@ -40,6 +41,7 @@ export function cutRegions(raster: ClassRaster, landmasses: Patches, blocks: Blo
     found[group].top = Math.min(found[group].top, y);
     found[group].bottom = y + 1;
   });
+  const view = viewOf(raster.classes);
   landmasses.forEachRun((landmass, y, from, to) => {
     const block = blockAt(blocks, from + 0.5, y + 0.5);
     const each = found[groups.at(block % width, Math.floor(block / width))];
@@ -47,7 +49,7 @@ export function cutRegions(raster: ClassRaster, landmasses: Patches, blocks: Blo
     each.landPx += to - from;
     for (let at = y * raster.width + from, last = at + to - from; at < last; ) {
       const [start, index] = [at, raster.classes[at]];
-      while (at < last && raster.classes[at] === index) at++;
+      at = runEnd(view, at, last);
       each.classPixels[index] = (each.classPixels[index] ?? 0) + at - start;
     }
   });

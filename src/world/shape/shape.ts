@@ -1,5 +1,6 @@
 /** Where land and sea finally lie, and how the land is cut up for solving. No number of a class matters here. */
 import { InputError } from '../../input/errors.ts';
+import { runEnd, viewOf } from '../../math/runs.ts';
 import type { ClassRaster, Ink } from '../painting/painting.ts';
 import { Patches } from '../painting/patches.ts';
 import { classFlags, isLand } from '../settings/legend.ts';
@@ -50,10 +51,14 @@ export function shapeWorld(
   const counts = new Float64Array(inks.length);
   let movedPx = 0;
   const sunk = sinkSpecks(raster, land, settings.minLandmassM2 / pixelM ** 2);
-  for (let i = 0; i < classes.length; ) {
-    const [start, index] = [i, classes[i]];
-    for (; i < classes.length && classes[i] === index; i++) if (index !== painting.classes[i]) movedPx++;
-    counts[index] += i - start;
+  const [now, before] = [viewOf(classes), viewOf(painting.classes)];
+  for (let at = 0; at < classes.length; ) {
+    const runTo = runEnd(now, at, classes.length);
+    counts[classes[at]] += runTo - at;
+    for (let end = at; at < runTo; at = end) {
+      end = runEnd(before, at, runTo);
+      if (classes[at] !== painting.classes[at]) movedPx += end - at;
+    }
   }
   const landmasses = new Patches(classes, land, { width, height, wrapsX: true });
   const blocks = surveyBlocks(raster, landmasses);
