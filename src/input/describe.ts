@@ -74,6 +74,8 @@ export function describe(schema: Schema): Kind {
   switch (definition.type) {
     case 'prefault':
       return describe(definition.innerType as Schema);
+    case 'pipe':
+      return describe(definition.out as Schema);
     case 'lazy':
       return describe(definition.getter() as Schema);
     case 'number':

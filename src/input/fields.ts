@@ -131,5 +131,12 @@ export function nested<Value>(schema: Schema<Value>, value: object | undefined, 
   return withDefault(value === undefined ? z.lazy(() => schema) : schema, value, { description });
 }
 
+/** A group as a field with defaults of its own: keys that a user leaves out come from `value`, not from the group. */
+export function preset<Value>(schema: Schema<Value>, value: object, description: string): Schema<Value> {
+  const isObject = (given: unknown) => typeof given === 'object' && given !== null && !Array.isArray(given);
+  const overValue = z.transform((given) => (isObject(given) ? { ...value, ...(given as object) } : given));
+  return withDefault(z.pipe(overValue, schema) as Schema<Value>, value, { description });
+}
+
 /** For a schema that contains itself. */
 export const later = <Value>(schema: () => Schema<Value>): Schema<Value> => z.lazy(schema);

@@ -54,6 +54,8 @@ export class CraterField implements FeatureSource {
   readonly order: Comparison;
   /** No crater reaches farther than this many map metres for each metre of its diameter. */
   readonly reachPerDiameter: number;
+  /** No rim lies farther from its centre than this many radii. */
+  readonly widestOutline: number = 1;
   private readonly body: Body;
   private readonly profile: Profile;
   private readonly manual: Catalogue;
@@ -198,6 +200,17 @@ export class CraterField implements FeatureSource {
   /** Generated craters wider than a diameter, before any are dropped for their spacing. */
   perM2(aboveM: number): number {
     return this.generated?.perM2(this.generatedAboveM(aboveM)) ?? 0;
+  }
+
+  /** A crater's depth over its fresh depth. */
+  freshness({ values }: FeatureTable, at: number): number {
+    return this.relief.measure(values[at + DIAMETER], values[at + WEAR]).freshness;
+  }
+
+  /** The radius of a crater's rim in metres, by azimuth in radians counter-clockwise from east. */
+  outline({ values }: FeatureTable, at: number): (azimuth: number) => number {
+    const radiusM = values[at + DIAMETER] / 2;
+    return () => radiusM;
   }
 
   record({ values }: FeatureTable, at: number): Crater {
