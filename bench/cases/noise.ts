@@ -1,6 +1,6 @@
 import { scratch } from '../../src/kernels/memory.ts';
 import { Fractal, geometricOctaves } from '../../src/kernels/noise.ts';
-import { bestSeconds, peerNoiseNs, report } from '../measure.ts';
+import { bestSeconds, peerNoiseNs, report, reportCommand, scratchFolder } from '../measure.ts';
 
 const SIDE = 256;
 const TILES = 20;
@@ -34,3 +34,8 @@ const points = {
 };
 const space = new Fractal({ seed: 1, dimensions: 3, octaves });
 compare('a sphere', 3, () => space.addAtPoints(points, out), 13);
+
+reportCommand('noise.json', ['bench/configs/noise.json', '--output-dir', scratchFolder()], {
+  seconds: 1.5,
+  megabytes: 400,
+});

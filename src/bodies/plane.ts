@@ -89,8 +89,10 @@ class PlaneLattice implements Lattice {
 
   cover({ x, y, radius }: Disc, visit: (face: number, i: number, j: number) => void): void {
     const { sideM } = this;
-    const [firstI, firstJ] = [Math.floor((x - radius) / sideM), Math.floor((y - radius) / sideM)];
-    const [across, up] = [Math.floor((x + radius) / sideM) - firstI, Math.floor((y + radius) / sideM) - firstJ];
+    const firstI = Math.floor((x - radius) / sideM);
+    const firstJ = Math.floor((y - radius) / sideM);
+    const across = Math.floor((x + radius) / sideM) - firstI;
+    const up = Math.floor((y + radius) / sideM) - firstJ;
     for (let row = 0; row <= up; row++) {
       for (let column = 0; column <= across; column++) visit(0, firstI + column, firstJ + row);
     }

@@ -28,12 +28,14 @@ export class KernelMemory {
   readonly int32: Int32Array;
   /** Where the next array goes. Save it, and set it back to free everything taken since. */
   top = STATIC_BYTES;
+  private readonly bytes: number;
 
   constructor(bytes: number) {
     const pages = Math.ceil((STATIC_BYTES + bytes) / PAGE_BYTES);
     const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
     this.kernels = new WebAssembly.Instance(compiled, { env: { memory } }).exports as unknown as Kernels;
     this.buffer = memory.buffer;
+    this.bytes = memory.buffer.byteLength;
     this.float64 = new Float64Array(this.buffer);
     this.float32 = new Float32Array(this.buffer);
     this.int32 = new Int32Array(this.buffer);
@@ -43,7 +45,7 @@ export class KernelMemory {
   reserve(bytes: number): number {
     const address = this.top;
     const end = address + Math.ceil((bytes + OVERRUN_BYTES) / 16) * 16;
-    if (end > this.buffer.byteLength) throw new RangeError(`Kernel memory cannot hold ${bytes} more bytes`);
+    if (end > this.bytes) throw new RangeError(`Kernel memory cannot hold ${bytes} more bytes`);
     this.top = end;
     return address;
   }

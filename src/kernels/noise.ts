@@ -32,6 +32,8 @@ export interface FractalOptions {
 
 /** Finer octaves would overflow a lattice index, and mean nothing. */
 const SHORTEST_WAVELENGTH_M = 1e-12;
+/** With this start, none of the first ten octaves lies within 10° of a grid's axes, where its lattice would show. */
+const FIRST_TURN = 0.21;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
 /** Octaves that shrink by constant ratios, and whose amplitudes add up to the one given. */
@@ -75,7 +77,7 @@ export class Fractal {
     const records = octaves.flatMap(({ wavelengthM, amplitude }, index) => {
       const hash = mix(seed, index);
       const turn =
-        dimensions === 3 ? turnInSpace(hash) : turnOnPlane(this.hasGridPath ? 0 : (index + 1) * GOLDEN_ANGLE);
+        dimensions === 3 ? turnInSpace(hash) : turnOnPlane(this.hasGridPath ? 0 : FIRST_TURN + index * GOLDEN_ANGLE);
       const axes = basis === 'simplex' ? skewed(turn, dimensions) : turn;
       const frequency = 1 / Math.max(wavelengthM, SHORTEST_WAVELENGTH_M);
       // Gradient noise is zero at lattice points, so no two octaves may share them.

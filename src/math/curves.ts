@@ -8,7 +8,8 @@ export const smoothstep = (t: number): number => (t <= 0 ? 0 : t >= 1 ? 1 : t * 
 /** 6t⁵ − 15t⁴ + 10t³, with t held to [0, 1]. */
 export const smootherstep = (t: number): number => (t <= 0 ? 0 : t >= 1 ? 1 : t * t * t * (t * (6 * t - 15) + 10));
 
-export type FalloffShape = 'linear' | 'smoothstep' | 'smootherstep' | 'gaussian';
+export const FALLOFF_SHAPES = ['linear', 'smoothstep', 'smootherstep', 'gaussian'] as const;
+export type FalloffShape = (typeof FALLOFF_SHAPES)[number];
 
 const GAUSSIAN_AT_THREE_SIGMA = Math.exp(-4.5);
 

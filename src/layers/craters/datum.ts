@@ -6,7 +6,8 @@ import { Footprint } from '../../terrain/features/footprint.ts';
 import { DIAMETER, type FeatureTable, ID, X, Y } from '../../terrain/features/table.ts';
 import type { Ground } from '../../terrain/ground.ts';
 import { Samples } from '../../terrain/samples.ts';
-import { MANUAL, WEAR } from './columns.ts';
+import { MANUAL } from './columns.ts';
+import type { Cutter } from './cutter.ts';
 import type { CraterField } from './field.ts';
 import type { ApplyConfig } from './schema.ts';
 
@@ -33,8 +34,9 @@ const SAMPLES_PER_RADIUS = 16;
 const REMEMBERED = 100_000;
 
 /**
- * Fits datums to the ground beneath the layer plus the bare profiles of earlier craters (after Martin, Parkes and
- * Dunstan 2014). No datum depends on another, so there is no chain to follow across tiles.
+ * Fits datums to the ground as earlier craters left it (after Martin, Parkes and Dunstan 2014). A larger crater counts
+ * with its own datum: without that, a small one inside it would stand on a pedestal of ground that is no longer there.
+ * A smaller one counts by its profile alone, so every chain of datums leads to larger craters, and is short.
  */
 export class Datums {
   private readonly known = new Cache<number, Datum>(REMEMBERED);
@@ -45,6 +47,7 @@ export class Datums {
   constructor(
     private readonly config: ApplyConfig,
     private readonly field: CraterField,
+    private readonly cutter: Cutter,
     private readonly beneath: Ground,
   ) {
     this.points = config.datum === 'centre_height' ? [[0, 0]] : FIT_POINTS;
@@ -75,47 +78,42 @@ export class Datums {
     }
     const samples = new Samples(body, { x, y }, 2 ** Math.floor(Math.log2(radiusM / SAMPLES_PER_RADIUS)));
     const heights = this.beneath.evaluate(samples);
-    this.addEarlier(craters, at, points.length > 1 ? radiusM : 0, samples, heights);
+    this.cutEarlier(craters, at, points.length > 1 ? radiusM : 0, samples, heights);
     return fitPlane(points, heights, config.datum === 'plane' ? radiusM : Number.POSITIVE_INFINITY);
   }
 
-  private addEarlier(
+  private cutEarlier(
     craters: FeatureTable,
     at: number,
     radiusM: number,
     samples: Samples,
     heights: Float64Array,
   ): void {
-    const { field, frame } = this;
+    const { field } = this;
     const { body, spacingM } = samples;
-    const { float64, int32 } = scratch;
     // A little generous: on a lumpy body, a step along the ground may land farther off.
     const near = field.widerThan(2 * spacingM, craters.discAt(at, 1.01 * radiusM * body.stretch));
-    const earlier = near.filtered((other) => field.order(near.values, other, at, craters.values) < 0);
     const footprint = new Footprint(samples);
-    const { distances, values, indices } = footprint;
-    for (let other = 0; other < earlier.end; other += earlier.stride) {
-      const diameterM = earlier.values[other + DIAMETER];
-      body.setFrame(earlier.values[other + X], earlier.values[other + Y], frame);
-      const count = footprint.gather(frame, field.reachM(earlier, other));
-      if (count === 0) continue;
-      float64.fill(0, values, values + count);
-      field.relief.add(
-        diameterM,
-        earlier.values[other + WEAR],
-        smoothstep(diameterM / spacingM / 2 - 1),
-        distances * 8,
-        count,
-        values * 8,
-      );
-      for (let i = 0; i < count; i++) heights[int32[indices + i]] += float64[values + i];
+    for (const other of near.rowsInOrder(field.order)) {
+      if (field.order(near.values, other, at, craters.values) >= 0) return;
+      const diameterM = near.values[other + DIAMETER];
+      const datums = diameterM > craters.values[at + DIAMETER] ? this : undefined;
+      this.cutter.cut(near, other, smoothstep(diameterM / spacingM / 2 - 1), footprint, heights, datums);
     }
   }
 }
 
 /** Least squares over the points with data. An infinite radius gives the level plane at their mean. */
 function fitPlane(points: readonly Offset[], heights: Float64Array, radiusM: number): Datum {
-  let [count, e, n, h, ee, en, nn, eh, nh] = [0, 0, 0, 0, 0, 0, 0, 0, 0];
+  let count = 0;
+  let e = 0;
+  let n = 0;
+  let h = 0;
+  let ee = 0;
+  let en = 0;
+  let nn = 0;
+  let eh = 0;
+  let nh = 0;
   for (let i = 0; i < points.length; i++) {
     if (Number.isNaN(heights[i])) continue;
     const east = points[i][0];

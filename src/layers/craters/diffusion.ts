@@ -11,6 +11,8 @@ const LAST_TAU = 0.5;
 const LOG_RATIO = Math.log(LAST_TAU / FIRST_TAU) / (STAGES - 1);
 const STEPS_PER_STAGE = 2;
 const STEPS_TO_FIRST_STAGE = 8;
+/** A profile's far tail is set to 0, because processors are many times slower on subnormal numbers. */
+const NEGLIGIBLE = 1e-15;
 
 /** A stage's number, with the share of the way to the next. Stage 0 is the fresh shape. */
 export function stageOf(tau: number): number {
@@ -85,10 +87,10 @@ export class DiffusedShape {
   private record(): void {
     const { current } = this;
     const nodes = new Float32Array(INTERVALS + 4);
-    nodes.set(current, 1);
+    for (let i = 0; i <= INTERVALS; i++) nodes[i + 1] = Math.abs(current[i]) < NEGLIGIBLE ? 0 : current[i];
     // Mirrored at the centre, so it is level there; inverted at the edge, so it is exactly 0 there.
-    nodes[0] = current[1];
-    nodes[INTERVALS + 2] = -current[INTERVALS - 1];
+    nodes[0] = nodes[2];
+    nodes[INTERVALS + 2] = -nodes[INTERVALS];
     let [floor, crest, rim] = [Infinity, -Infinity, -Infinity];
     for (let i = 0; i <= INTERVALS; i++) {
       const x = (i * this.reachRadii) / INTERVALS;

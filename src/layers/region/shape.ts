@@ -48,9 +48,11 @@ export class Shape {
 
   /** From a point to the shape; 0 inside it. */
   distanceM(x: number, y: number): number {
-    const { nearest, body } = this;
-    body.nearestIn(this.core, x, y, nearest);
-    if (nearest[1] === y && (nearest[0] - x) % body.period === 0) return 0;
+    const { nearest, body, core } = this;
+    if (x >= core.minX && x <= core.maxX && y >= core.minY && y <= core.maxY) return 0;
+    body.nearestIn(core, x, y, nearest);
+    // A whole turn away is the same place, which rounding in the distance would miss.
+    if (nearest[1] === y && body.whole && (nearest[0] - x) % body.period === 0) return 0;
     return Math.max(0, body.distanceM(x, y, nearest[0], nearest[1]) - this.grownM);
   }
 

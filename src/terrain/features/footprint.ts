@@ -34,7 +34,7 @@ export class Footprint {
   constructor(private readonly samples: Samples) {
     const stride = samples.count + 4;
     this.strideBytes = stride * 8;
-    this.distances = scratch.reserve(5 * this.strideBytes) / 8;
+    this.distances = scratch.reserve(5 * this.strideBytes) >> 3;
     this.easts = this.distances + stride;
     this.norths = this.distances + 2 * stride;
     this.indices = 2 * (this.distances + 3 * stride);
@@ -130,6 +130,15 @@ export class Footprint {
     scratch.top = top;
     for (let i = this.indices; order && i < this.indices + count; i++) scratch.int32[i] = order[scratch.int32[i]];
     return count;
+  }
+
+  clearValues(count: number): void {
+    kernels.clear(this.values * 8, count);
+  }
+
+  /** Adds each gathered sample's value to its height. `heights` lies in kernel memory. */
+  addValuesTo(heights: Float64Array, count: number): void {
+    kernels.addGathered(heights.byteOffset, this.indices * 4, this.values * 8, count);
   }
 
   /** A grid of longitudes and latitudes meets a feature in one box or, across the date line, two. */

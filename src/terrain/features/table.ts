@@ -72,15 +72,22 @@ export class FeatureTable {
     return kept;
   }
 
-  sorted(compare: (values: Float64Array, first: number, second: number) => number): FeatureTable {
-    if (this.count < 2) return this;
+  /** Where each row is, in the order of a comparison. */
+  rowsInOrder(compare: RowComparison): number[] {
     const rows: number[] = [];
     for (let at = 0; at < this.end; at += this.stride) rows.push(at);
+    return rows.sort((first, second) => compare(this.values, first, second));
+  }
+
+  sorted(compare: RowComparison): FeatureTable {
+    if (this.count < 2) return this;
     const sorted = new FeatureTable(this.stride, this.count);
-    for (const at of rows.sort((first, second) => compare(this.values, first, second))) sorted.copy(this, at);
+    for (const at of this.rowsInOrder(compare)) sorted.copy(this, at);
     return sorted;
   }
 }
+
+type RowComparison = (values: Float64Array, first: number, second: number) => number;
 
 /** Asks for the features wider than `aboveM` that reach a disc. */
 export interface Search {

@@ -31,12 +31,9 @@ export function setWeights(method: Resampling, t: number, out: Float64Array, at:
   }
 }
 
-/** Four values, `stride` apart, by their weights. */
-export const weigh = (values: Float64Array, at: number, stride: number, weights: Float64Array, from: number): number =>
-  weights[from] * values[at] +
-  weights[from + 1] * values[at + stride] +
-  weights[from + 2] * values[at + 2 * stride] +
-  weights[from + 3] * values[at + 3 * stride];
+/** Four values in a row, by their weights. */
+export const weigh = (values: Float64Array, at: number, weights: Float64Array): number =>
+  weights[0] * values[at] + weights[1] * values[at + 1] + weights[2] * values[at + 2] + weights[3] * values[at + 3];
 
 /**
  * The value where some of the sixteen cells are void: none if the nearest is, so that a void keeps its outline, and
