@@ -1,13 +1,17 @@
 import { alternative, choice, type Schema } from '../input/fields.ts';
 import { craterList } from './crater-list.ts';
 import { heightmap } from './heightmap.ts';
+import { mesh } from './mesh.ts';
 import type { OutputConfig, OutputType } from './output.ts';
+import { terrainMesh } from './terrain-mesh.ts';
 
 /** A line for each output. */
 // biome-ignore format: a list that grows
 export const OUTPUTS: readonly OutputType[] = [
   heightmap,
   craterList,
+  mesh,
+  terrainMesh,
 ];
 
 const UNSUPPORTED = [

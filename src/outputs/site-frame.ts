@@ -1,0 +1,71 @@
+/** The frame that meshes of a region are written in, so that those of the same region overlay. */
+import { type Body, FRAME, Frame } from '../bodies/body.ts';
+import { cellSides, type Grid, windowOf, xAt, yAt } from '../bodies/grid.ts';
+import { formatNumber, refuse } from '../input/errors.ts';
+import { oneOf, optional, type Parsed } from '../input/fields.ts';
+import type { Points } from '../math/points.ts';
+
+export const originField = optional(
+  oneOf(
+    {
+      absolute: "The plane's own x and y, which line up with other data but may be too large for 32-bit floats.",
+      centre: "x and y count from the grid's centre. Heights do not change.",
+    },
+    undefined,
+    '',
+  ),
+  'Where the coordinates start. Left out, it is absolute on a plane. On a whole body it can only be centre.',
+);
+
+/** Rounding that moves vertices by more than this share of a cell shows as facets and stripes. */
+const TOLERABLE_ROUNDING = 0.01;
+
+/** East, north and up in metres, from a point on the datum. */
+export class SiteFrame {
+  private readonly frame = new Frame();
+
+  constructor(
+    private readonly body: Body,
+    private readonly grid: Grid,
+    origin: Parsed<typeof originField>,
+  ) {
+    if (body.whole && origin === 'absolute')
+      refuse('origin', 'a region of a whole body is always centred; leave this out');
+    const middle = [grid.width / 2, grid.height / 2] as const;
+    if (body.whole || origin === 'centre') body.setFrame(xAt(grid, ...middle), yAt(grid, ...middle), this.frame);
+    else body.setFrame(0, 0, this.frame);
+  }
+
+  /** What 32-bit coordinates would spoil, if anything. */
+  float32Loss(): string | undefined {
+    if (this.body.whole) return undefined;
+    const { minX, minY, maxX, maxY } = windowOf(this.grid);
+    const { x, y } = this.frame;
+    const stepM = 2 ** (Math.floor(Math.log2(Math.max(maxX - x, x - minX, maxY - y, y - minY))) - 23);
+    const cellM = Math.min(...cellSides(this.grid));
+    if (stepM <= TOLERABLE_ROUNDING * cellM) return undefined;
+    return (
+      `this far from the origin its 32-bit coordinates move in steps of ${formatNumber(stepM)} m, on cells of ` +
+      `${formatNumber(cellM)} m; set "origin" to "centre", or write .obj`
+    );
+  }
+
+  /** x, y and z in this frame for each point of the ground. A height of NaN gives a z of NaN. */
+  place(points: Points, heightsM: Float64Array): Float64Array {
+    const [x, y, z] = Array.from({ length: 3 }, () => new Float64Array(heightsM.length));
+    this.body.positionsAt(points.x, points.y, { x, y, z });
+    const { values } = this.frame;
+    const isRadial = this.body.whole !== undefined;
+    const placed = new Float64Array(3 * heightsM.length);
+    for (let i = 0; i < heightsM.length; i++) {
+      const scale = isRadial ? 1 + heightsM[i] / Math.sqrt(x[i] * x[i] + y[i] * y[i] + z[i] * z[i]) : 1;
+      const offsetX = x[i] * scale - values[FRAME.origin];
+      const offsetY = y[i] * scale - values[FRAME.origin + 1];
+      const offsetZ = (isRadial ? z[i] * scale : heightsM[i]) - values[FRAME.origin + 2];
+      for (let axis = 0, at = FRAME.east; axis < 3; axis++, at += 3) {
+        placed[3 * i + axis] = offsetX * values[at] + offsetY * values[at + 1] + offsetZ * values[at + 2];
+      }
+    }
+    return placed;
+  }
+}
