@@ -7,6 +7,7 @@ import { generateCommand } from './generate.ts';
 import { initCommand } from './init.ts';
 import { paletteCommand } from './palette.ts';
 import { planCommand } from './plan.ts';
+import { renderCommand } from './render.ts';
 import { sampleCommand } from './sample.ts';
 import { schemaCommand } from './schema.ts';
 import { validateCommand } from './validate.ts';
@@ -20,6 +21,7 @@ const COMMANDS = [
   planCommand,
   bakeCommand,
   paletteCommand,
+  renderCommand,
   initCommand,
   schemaCommand,
 ];

@@ -14,6 +14,10 @@ const TASKS = {
   unlitMaps: async () => (await import('../world/maps/bake-maps.ts')).unlitMaps,
   litMaps: async () => (await import('../world/maps/bake-maps.ts')).litMaps,
   groundMaps: async () => (await import('../world/maps/bake-maps.ts')).groundMaps,
+  mapRows: async () => (await import('./render-parts.ts')).mapRows,
+  globeRadii: async () => (await import('./render-parts.ts')).globeRadii,
+  globeSweep: async () => (await import('./render-parts.ts')).globeSweep,
+  globeRows: async () => (await import('./render-parts.ts')).globeRows,
 };
 
 export type TaskName = keyof typeof TASKS;

@@ -1,0 +1,64 @@
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { extensionOf } from '../input/files.ts';
+import { numeric, type ThreadedOptions, wholeNumber, withThreads } from './options.ts';
+import { formatSeconds, Terminal } from './terminal.ts';
+
+interface RenderFlags extends ThreadedOptions {
+  out: string;
+  size: number;
+  sunAzimuth: number;
+  sunElevation: number;
+  globe?: boolean;
+  map?: boolean;
+  viewLongitude?: number;
+  viewLatitude?: number;
+}
+
+const MAX_SIZE = 16_384;
+const degrees = numeric('a number of degrees');
+const upTo90 = numeric('from -90 to 90 degrees', (value) => Math.abs(value) <= 90);
+
+function pngPath(path: string): string {
+  if (extensionOf(path) !== '.png') throw new InvalidArgumentError('It must end in .png.');
+  return path;
+}
+
+export const renderCommand = () =>
+  withThreads(new Command('render'))
+    .description('draw a lit picture: a map of a region, or a globe of a whole body')
+    .argument('<config>', 'a JSON config')
+    .requiredOption('--out <file>', 'the PNG to write', pngPath)
+    .option('--sun-azimuth <degrees>', 'where the sun stands, clockwise from north', degrees, 315)
+    .option('--sun-elevation <degrees>', "above the horizon; on a globe, that of the picture's centre", upTo90, 25)
+    .option(
+      '--size <pixels>',
+      'the longest side; a map has no more pixels than its grid',
+      wholeNumber(16, MAX_SIZE),
+      2048,
+    )
+    .option('--globe', 'draw the whole body, though the config has a smaller region')
+    .option('--view-longitude <degrees>', 'draw a globe from above this longitude', degrees)
+    .option('--view-latitude <degrees>', 'draw a globe from above this latitude', upTo90)
+    .addOption(
+      new Option('--map', 'draw a map, though the grid covers a whole body').conflicts([
+        'globe',
+        'viewLongitude',
+        'viewLatitude',
+      ]),
+    )
+    .action(async (config: string, flags: RenderFlags) => {
+      const { render } = await import('../run/render.ts');
+      const terminal = new Terminal(flags);
+      const { threads, size, viewLongitude: longitude, viewLatitude: latitude } = flags;
+      const sun = { azimuthDegrees: flags.sunAzimuth, elevationDegrees: flags.sunElevation };
+      const isGlobe = flags.globe || longitude !== undefined || latitude !== undefined;
+      const view = isGlobe ? 'globe' : flags.map ? 'map' : undefined;
+      const report = await terminal.running((run) =>
+        render(config, flags.out, { ...run, threads, sun, size, view, longitude, latitude }),
+      );
+      terminal.log(
+        'info',
+        `Wrote ${report.path} (${report.width} × ${report.height}) in ${formatSeconds(report.seconds)}`,
+      );
+      if (flags.json) console.log(JSON.stringify(report, null, 2));
+    });
