@@ -4,6 +4,7 @@ import { refuse, within } from '../input/errors.ts';
 import { memoryFiles } from '../input/files.ts';
 import { unknownWord, validate } from '../input/validate.ts';
 import { scratch } from '../kernels/memory.ts';
+import type { Boulder } from '../layers/boulders/field.ts';
 import type { Crater } from '../layers/craters/field.ts';
 import { FeatureListing } from '../terrain/features/source.ts';
 import type { Ground } from '../terrain/ground.ts';
@@ -23,9 +24,10 @@ export interface HeightGrid {
 /** The kinds of feature that can be listed. */
 export interface Features {
   craters: Crater;
+  boulders: Boulder;
 }
 
-const FEATURE_KINDS: (keyof Features)[] = ['craters'];
+const FEATURE_KINDS: (keyof Features)[] = ['craters', 'boulders'];
 const MAX_GRID_CELLS = 2 ** 28;
 /** How long `grid` holds the thread before it lets other work, and a signal to stop, through. */
 const TURN_MS = 30;

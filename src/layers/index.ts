@@ -1,5 +1,6 @@
 import { alternative, choice, later, type Schema } from '../input/fields.ts';
 import type { LayerConfig, LayerType } from '../terrain/layer.ts';
+import { boulders } from './boulders/index.ts';
 import { clamp } from './clamp/index.ts';
 import { craters } from './craters/index.ts';
 import { demDetail } from './dem-detail/index.ts';
@@ -13,6 +14,7 @@ import { scale } from './scale/index.ts';
 export const BUILT_IN_LAYERS: readonly LayerType[] = [
   noise,
   craters,
+  boulders,
   roughness,
   scale,
   clamp,
@@ -20,17 +22,7 @@ export const BUILT_IN_LAYERS: readonly LayerType[] = [
   demDetail,
 ];
 
-const UNSUPPORTED = [
-  'boulders',
-  'secondaries',
-  'bedforms',
-  'dunes',
-  'sand_fill',
-  'sand_shadow',
-  'pavement',
-  'strata',
-  'valleys',
-];
+const UNSUPPORTED = ['secondaries', 'bedforms', 'dunes', 'sand_fill', 'sand_shadow', 'pavement', 'strata', 'valleys'];
 
 const registered: LayerType[] = [];
 

@@ -1,4 +1,5 @@
 import { alternative, choice, type Schema } from '../input/fields.ts';
+import { boulderList } from './boulder-list.ts';
 import { craterList } from './crater-list.ts';
 import { heightmap } from './heightmap.ts';
 import { mesh } from './mesh.ts';
@@ -10,20 +11,12 @@ import { terrainMesh } from './terrain-mesh.ts';
 export const OUTPUTS: readonly OutputType[] = [
   heightmap,
   craterList,
+  boulderList,
   mesh,
   terrainMesh,
 ];
 
-const UNSUPPORTED = [
-  'boulder_list',
-  'boulder_models',
-  'albedo',
-  'materials',
-  'photometry',
-  'preview',
-  'water',
-  'river_list',
-];
+const UNSUPPORTED = ['boulder_models', 'albedo', 'materials', 'photometry', 'preview', 'water', 'river_list'];
 
 export const outputSchema = choice(
   'Output',

@@ -68,6 +68,8 @@ function keptTo(shape: Shape, featherM: number, source: FeatureSource, body: Bod
   const extent = shape.windowWith(featherM);
   return {
     kind: source.kind,
+    whole: source.whole ?? source,
+    survey: (table, spacingM) => source.survey?.(table, spacingM),
     reachM: (table, at) => source.reachM(table, at),
     record: (table, at) => source.record(table, at),
     expectedCount: (window, spacingM) =>

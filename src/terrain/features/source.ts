@@ -9,11 +9,15 @@ export type FeatureValue = number | boolean | null;
 export interface FeatureSource {
   /** The plural, such as "craters". */
   readonly kind: string;
+  /** If this source holds only some of another's features, that one. */
+  readonly whole?: FeatureSource;
   /** Every feature that changes the heights somewhere in the disc at this spacing, and perhaps a few more. */
   near(disc: Disc, spacingM: number): FeatureTable;
   /** How far from its centre a feature changes the heights. */
   reachM(table: FeatureTable, at: number): number;
   expectedCount(window: Window, spacingM: number): number;
+  /** Fills any columns that only `record` reads, and that depend on the spacing. */
+  survey?(table: FeatureTable, spacingM: number): void;
   /** A feature as lists give it, by column name. */
   record(table: FeatureTable, at: number): Record<string, FeatureValue>;
 }
@@ -51,23 +55,29 @@ export class FeatureListing {
     this.pieceCount = this.columns * this.rows;
   }
 
-  /** A feature belongs to the piece that holds the window's nearest point to it. */
   *piece(index: number): Generator<Record<string, FeatureValue>> {
+    for (const source of this.sources) {
+      const table = this.rowsOf(source, index);
+      source.survey?.(table, this.spacingM);
+      for (let at = 0; at < table.end; at += table.stride) yield source.record(table, at);
+    }
+  }
+
+  /** A feature belongs to the piece that holds the window's nearest point to it. */
+  rowsOf(source: FeatureSource, index: number): FeatureTable {
     const { body, window, columns, rows } = this;
     const [column, row] = [index % columns, Math.floor(index / columns)];
     const [width, height] = [(window.maxX - window.minX) / columns, (window.maxY - window.minY) / rows];
     const [minX, maxY] = [window.minX + column * width, window.maxY - row * height];
-    const disc = body.discAround({ minX, maxX: minX + width, minY: maxY - height, maxY });
+    const table = source.near(body.discAround({ minX, maxX: minX + width, minY: maxY - height, maxY }), this.spacingM);
     const nearest = new Float64Array(2);
-    for (const source of this.sources) {
-      const table = source.near(disc, this.spacingM);
-      for (let at = 0; at < table.end; at += table.stride) {
-        const [x, y] = [table.values[at + X], table.values[at + Y]];
-        body.nearestIn(window, x, y, nearest);
-        if (Math.min(columns - 1, Math.floor((nearest[0] - window.minX) / width) || 0) !== column) continue;
-        if (Math.min(rows - 1, Math.floor((window.maxY - nearest[1]) / height) || 0) !== row) continue;
-        if (body.distanceM(x, y, nearest[0], nearest[1]) <= source.reachM(table, at)) yield source.record(table, at);
-      }
-    }
+    return table.filtered((at) => {
+      const x = table.values[at + X];
+      const y = table.values[at + Y];
+      body.nearestIn(window, x, y, nearest);
+      if (Math.min(columns - 1, Math.floor((nearest[0] - window.minX) / width) || 0) !== column) return false;
+      if (Math.min(rows - 1, Math.floor((window.maxY - nearest[1]) / height) || 0) !== row) return false;
+      return body.distanceM(x, y, nearest[0], nearest[1]) <= source.reachM(table, at);
+    });
   }
 }

@@ -45,6 +45,12 @@ export class FeatureTable {
     for (let column = 0; column < this.stride; column++) this.values[to + column] = from.values[at + column];
   }
 
+  column(index: number): Float64Array {
+    const column = new Float64Array(this.count);
+    for (let row = 0; row < column.length; row++) column[row] = this.values[row * this.stride + index];
+    return column;
+  }
+
   /** Whether a row's centre is within `reach` of a disc, in map metres. */
   isNear(at: number, disc: Disc, reach: number): boolean {
     const x = this.values[at + MAP] - disc.x;

@@ -1,0 +1,15 @@
+import { layerType } from '../../terrain/layer.ts';
+import { BoulderLayer } from './layer.ts';
+import { boulderFields } from './schema.ts';
+
+export const boulders = layerType({
+  type: 'boulders',
+  description: 'Scatters rocks, from pebbles to house-sized blocks, as relief in the heights or as 3D models.',
+  fields: boulderFields,
+  unsupported: [
+    ...['patches', 'clusters', 'ejecta', 'ejecta_sizes', 'exposure', 'bedrock_abundance', 'exposure_spacing'],
+    ...['bedrock_mean_size', 'follow_slope', 'settle', 'max_slope', 'roll_distance', 'ventifacts', 'fragmentation'],
+    ...['shapes', 'shape_files', 'density_map', 'slope_map', 'completeness', 'shape_prototypes', 'manual_file'],
+  ],
+  create: (config, context) => new BoulderLayer(config, context),
+});

@@ -1,0 +1,69 @@
+/** How each boulder lies. Every attribute is a draw of its own from the boulder's id. */
+import { refuse } from '../../input/errors.ts';
+import { lerp } from '../../math/curves.ts';
+import { attribute } from '../../terrain/features/population.ts';
+import { DIAMETER, ID } from '../../terrain/features/table.ts';
+import { BURIAL, EXPOSED, HEIGHT, WEAR } from './columns.ts';
+import type { BoulderConfig } from './schema.ts';
+
+/** Angles are in radians, and azimuths run counter-clockwise from east. */
+export interface Pose {
+  yaw: number;
+  lean: number;
+  /** 0 on its broadest face, 1 on a side, 2 on an end. */
+  rest: number;
+  tilt: number;
+  tiltAzimuth: number;
+}
+
+const ATTRIBUTES = ['height', 'burial', 'wear', 'yaw', 'lean', 'rest', 'tilt', 'tilt azimuth'] as const;
+
+/** Refuses the upper of two fields if it is below the lower. */
+export function checkOrder<Key extends string>(config: Record<Key, number | null>, low: Key, high: Key): void {
+  if ((config[high] ?? Infinity) < (config[low] ?? -Infinity))
+    refuse(high, `must be at least ${low} (${config[low]}), not ${config[high]}`);
+}
+
+export class Poses {
+  private readonly draw: Record<(typeof ATTRIBUTES)[number], (id: number) => number>;
+
+  constructor(private readonly config: BoulderConfig) {
+    checkOrder(config, 'min_height_ratio', 'max_height_ratio');
+    checkOrder(config, 'min_burial', 'max_burial');
+    if (config.side_share + config.end_share > 1 + 1e-12)
+      refuse('end_share', `and side_share (${config.side_share}) must add up to at most 1`);
+    const draws = ATTRIBUTES.map((name) => [name, attribute(config.seed, `boulder ${name}`)]);
+    this.draw = Object.fromEntries(draws);
+  }
+
+  /** Fills a whole boulder's own columns. Its wear is drawn unless a crater gives it. */
+  complete(values: Float64Array, at: number, wear = this.draw.wear(values[at + ID])): void {
+    values[at + WEAR] = wear;
+    values[at + HEIGHT] = this.heightRatio(values[at + ID]) * values[at + DIAMETER];
+    values[at + BURIAL] = this.burial(values[at + ID], wear);
+    values[at + EXPOSED] = values[at + HEIGHT] * (1 - values[at + BURIAL]);
+  }
+
+  heightRatio(id: number): number {
+    return lerp(this.config.min_height_ratio, this.config.max_height_ratio, this.draw.height(id));
+  }
+
+  burial(id: number, wear: number): number {
+    const { min_burial, max_burial, burial_by_wear } = this.config;
+    return lerp(min_burial, max_burial, lerp(this.draw.burial(id), wear, burial_by_wear));
+  }
+
+  /** Tilts are even over their cap of directions: cos(tilt) = 1 − U (1 − cos max_tilt). */
+  of(id: number): Pose {
+    const { draw } = this;
+    const { max_lean, side_share, end_share, max_tilt } = this.config;
+    const rest = draw.rest(id);
+    return {
+      yaw: 2 * Math.PI * draw.yaw(id),
+      lean: max_lean * draw.lean(id),
+      rest: rest < side_share ? 1 : rest < side_share + end_share ? 2 : 0,
+      tilt: max_tilt > 0 ? Math.acos(1 - draw.tilt(id) * (1 - Math.cos(max_tilt))) : 0,
+      tiltAzimuth: max_tilt > 0 ? 2 * Math.PI * draw['tilt azimuth'](id) : 0,
+    };
+  }
+}

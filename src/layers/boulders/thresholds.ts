@@ -1,0 +1,48 @@
+/** Which boulders are models, and which are drawn into the heights. */
+import { within } from '../../input/errors.ts';
+import { boolean, group, number, optional, type Parsed } from '../../input/fields.ts';
+import { checkOrder } from './pose.ts';
+
+const metres = number({ above: 0, unit: 'm' });
+const samples = number({ above: 0 });
+
+export const modelsSchema = group('Boulder models', {
+  min_diameter: optional(metres, 'Boulders at least this wide are models.'),
+  min_samples: optional(samples, 'So are those at least this many samples wide.'),
+  max_diameter: optional(metres, 'None this wide is a model.'),
+  max_samples: optional(samples, 'Nor is any this many samples wide.'),
+});
+
+export const reliefRangeSchema = group('Boulder relief range', {
+  min_diameter: number({ default: 0, min: 0, unit: 'm' }, 'Narrower boulders are listed, but not drawn.'),
+  max_diameter: optional(metres, 'Nor are boulders this wide.'),
+  models: boolean(false, 'Draws models into the heights too, to stand in for them from afar.'),
+});
+
+export class Thresholds {
+  constructor(
+    private readonly models: Parsed<typeof modelsSchema>,
+    private readonly range: Parsed<typeof reliefRangeSchema>,
+  ) {
+    within('models', () => checkOrder(models, 'min_diameter', 'max_diameter'));
+    within('models', () => checkOrder(models, 'min_samples', 'max_samples'));
+    within('relief_range', () => checkOrder(range, 'min_diameter', 'max_diameter'));
+  }
+
+  /** Infinite if there are no models. */
+  smallestModelM(spacingM: number): number {
+    return Math.min(this.models.min_diameter ?? Infinity, (this.models.min_samples ?? Infinity) * spacingM);
+  }
+
+  isModel(diameterM: number, spacingM: number): boolean {
+    const { max_diameter, max_samples } = this.models;
+    const endM = Math.min(max_diameter ?? Infinity, (max_samples ?? Infinity) * spacingM);
+    return diameterM >= this.smallestModelM(spacingM) && diameterM < endM;
+  }
+
+  isRelief(diameterM: number, spacingM: number): boolean {
+    const { min_diameter, max_diameter, models } = this.range;
+    const isInRange = diameterM >= min_diameter && diameterM < (max_diameter ?? Infinity);
+    return isInRange && (models || !this.isModel(diameterM, spacingM));
+  }
+}
