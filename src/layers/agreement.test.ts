@@ -9,10 +9,14 @@ import { filesAt, projectOf, SITES } from '../../test/support/sites.ts';
 import { workspace } from '../../test/support/workspace.ts';
 import { xAt, yAt } from '../bodies/grid.ts';
 import { Terrain } from '../config/terrain.ts';
+import { scratch } from '../kernels/memory.ts';
+import { Cover, MATERIALS, SOIL } from '../terrain/cover.ts';
+import { Samples } from '../terrain/samples.ts';
 import { BUILT_IN_LAYERS } from './index.ts';
 
 const SIDE = 48;
 const TOLERANCE_M = 1e-4;
+const TOLERANCE_SHARE = 1e-3;
 const HILLS = { type: 'noise', stack: [{ wavelength: 30, amplitude: 6, octaves: 4 }] };
 
 function casesOf(type, { x, y }) {
@@ -28,6 +32,10 @@ function configAt(site, layers, side = SIDE) {
 const WHOLE = { column: 0, row: 0, width: SIDE, height: SIDE };
 const span = fc.tuple(fc.nat(SIDE - 1), fc.nat(SIDE - 1)).map(([a, b]) => [Math.min(a, b), Math.abs(a - b) + 1]);
 const windows = fc.tuple(span, span).map(([[column, width], [row, height]]) => ({ column, row, width, height }));
+
+const cellsOf = ({ column, row, width, height }) =>
+  Array.from({ length: width * height }, (_, i) => (row + Math.floor(i / width)) * SIDE + column + (i % width));
+const sharesAt = ({ values, count }, sample) => MATERIALS.map((_, material) => values[material * count + sample]);
 
 describe.each(BUILT_IN_LAYERS.map(({ type }) => type))('%s', (type) => {
   const runs = Object.entries(SITES).flatMap(([place, site]) =>
@@ -49,11 +57,7 @@ describe.each(BUILT_IN_LAYERS.map(({ type }) => type))('%s', (type) => {
     const worst = (cells, found) => Math.max(...cells.map((cell, i) => Math.abs(found[i] - heights[cell])));
     const terrain = new Terrain(points);
     const property = fc.property(windows, fc.array(fc.nat(SIDE * SIDE - 1), { minLength: 6 }), (tile, cells) => {
-      const inTile = Array.from(
-        { length: tile.width * tile.height },
-        (_, i) => (tile.row + Math.floor(i / tile.width)) * SIDE + tile.column + (i % tile.width),
-      );
-      expect(worst(inTile, parts.ground.heightsOn(grid, tile, 1))).toBeLessThan(TOLERANCE_M);
+      expect(worst(cellsOf(tile), parts.ground.heightsOn(grid, tile, 1))).toBeLessThan(TOLERANCE_M);
       const places = cells.map(placeOf);
       expect(
         worst(
@@ -73,6 +77,30 @@ describe.each(BUILT_IN_LAYERS.map(({ type }) => type))('%s', (type) => {
       ).toBeLessThan(TOLERANCE_M);
     });
     fc.assert(property, { numRuns: 4 });
+
+    scratch.scoped(() => {
+      const cover = new Cover(SIDE * SIDE);
+      expect(whole.ground.heightsOn(grid, WHOLE, 1, undefined, cover)).toEqual(heights);
+      const sums = heights.map((_, cell) => sharesAt(cover, cell).reduce((sum, share) => sum + share));
+      expect(Math.max(...sums.map((sum) => Math.abs(sum - 1)))).toBeLessThan(1e-5);
+      expect(cover.values.every((share) => share >= 0)).toBe(true);
+      const isLaid = cover.sharesOf(SOIL).some((share) => share < 1);
+      expect(isLaid).toBe(whole.ground.layers.some((layer) => layer.laysMaterial));
+      if (!isLaid) return;
+
+      const tile = { column: 9, row: 5, width: 31, height: 17 };
+      const cells = cellsOf(tile);
+      const [inTile, atPoints] = [new Cover(cells.length), new Cover(cells.length)];
+      parts.ground.heightsOn(grid, tile, 1, undefined, inTile);
+      const [x, y] = [0, 1].map((axis) => Float64Array.from(cells, (cell) => placeOf(cell)[axis]));
+      points.ground.evaluate(new Samples(points.ground.body, { x, y }, 1), atPoints);
+      for (const found of [inTile, atPoints]) {
+        const errors = cells.flatMap((cell, i) =>
+          sharesAt(found, i).map((share, m) => Math.abs(share - sharesAt(cover, cell)[m])),
+        );
+        expect(Math.max(...errors)).toBeLessThan(TOLERANCE_SHARE);
+      }
+    });
   });
 });
 

@@ -1,5 +1,5 @@
 import type { Body, Lattice } from '../bodies/body.ts';
-import { scratch } from '../kernels/memory.ts';
+import { kernels, scratch } from '../kernels/memory.ts';
 import { lerp } from '../math/curves.ts';
 import type { Axes, Points } from '../math/points.ts';
 import { CellCache } from './cell-cache.ts';
@@ -7,25 +7,34 @@ import { Samples } from './samples.ts';
 
 /** Cells along a block's side: a compromise between the cost of one lone read and the overhead of a batch. */
 const BLOCK = 32;
-const NODES = BLOCK + 1;
-const CAPACITY_BYTES = 32 * 2 ** 20;
+const CAPACITY_BYTES = 24 * 2 ** 20;
+
+/** Cubic has no crease at a cell's edge, which a low sun would show. Both pass through the nodes. */
+export type Interpolation = 'linear' | 'cubic';
 
 /**
- * Any function of position, computed at the nodes of a lattice as they are needed and bilinear between them.
+ * Any function of position, computed at the nodes of a lattice as they are needed and interpolated between them.
  * The lattice is fixed to the world, so a value does not depend on who asked first.
  */
 export class CachedField {
   private readonly lattice: Lattice;
   private readonly blocks: CellCache<Float64Array>;
   private readonly located = new Float64Array(5);
+  /** The rings of nodes that a block holds beyond its own cells. */
+  private readonly margin: number;
+  /** Nodes along a block's side. */
+  private readonly side: number;
 
   /** @internal `compute` gives the values at a batch of nodes, and may leave them in kernel memory. */
   constructor(
     private readonly body: Body,
     private readonly pitchM: number,
     compute: (nodes: Samples) => Float64Array,
+    interpolation: Interpolation = 'linear',
   ) {
     this.lattice = body.lattice(pitchM);
+    this.margin = interpolation === 'cubic' ? 1 : 0;
+    this.side = BLOCK + 1 + 2 * this.margin;
     this.blocks = new CellCache(
       CAPACITY_BYTES,
       (block) => block.byteLength,
@@ -42,37 +51,89 @@ export class CachedField {
 
   /** Writes the value at each sample. */
   read(samples: Samples, out: Float64Array): void {
+    if (samples.axes && this.lattice.axes) {
+      this.readOnGrid(samples.axes, out);
+      return;
+    }
     const { x, y, z } = samples.positions;
     for (let i = 0; i < samples.count; i++) out[i] = this.valueToward(x[i], y[i], z ? z[i] : 0);
   }
 
   /** The value at a position in metres, on the datum or anywhere above or below it. */
   valueToward(x: number, y: number, z: number): number {
-    const { lattice, located } = this;
+    const { lattice, located, side } = this;
     lattice.locate(x, y, z, located);
-    const u = located[1];
-    const v = located[2];
-    const i = Math.min(Math.floor(u), lattice.cellsAcross - 1);
-    const j = Math.min(Math.floor(v), lattice.cellsAcross - 1);
+    const i = Math.min(Math.floor(located[1]), lattice.cellsAcross - 1);
+    const j = Math.min(Math.floor(located[2]), lattice.cellsAcross - 1);
+    const u = located[1] - i;
+    const v = located[2] - j;
     const blockI = Math.floor(i / BLOCK);
     const blockJ = Math.floor(j / BLOCK);
     const block = this.blocks.get(located[0], blockI, blockJ);
-    const at = (j - blockJ * BLOCK) * NODES + (i - blockI * BLOCK);
-    return lerp(lerp(block[at], block[at + 1], u - i), lerp(block[at + NODES], block[at + NODES + 1], u - i), v - j);
+    const at = ((j - blockJ * BLOCK) * side + (i - blockI * BLOCK)) | 0;
+    if (this.margin === 0) {
+      return lerp(lerp(block[at], block[at + 1], u), lerp(block[at + side], block[at + side + 1], u), v);
+    }
+    const along = (row: number) => cubic(block[row], block[row + 1], block[row + 2], block[row + 3], u);
+    return cubic(along(at), along(at + side), along(at + 2 * side), along(at + 3 * side), v);
+  }
+
+  /** On a plane, a grid meets each block in a rectangle, which is interpolated along one axis and then the other. */
+  private readOnGrid({ xs, ys }: Axes, out: Float64Array): void {
+    const { top } = scratch;
+    const { side, margin } = this;
+    const [columns, rows] = [this.placeAxis(xs), this.placeAxis(ys)];
+    const values = scratch.addressOf(out);
+    const nodes = scratch.reserve(side * side * 8);
+    const work = scratch.reserve(side * (xs.length + 1) * 8);
+    for (const row of rows.runs) {
+      for (const column of columns.runs) {
+        scratch.float64.set(this.blocks.get(0, column.block, row.block), nodes / 8);
+        kernels.interpolateBlock(
+          nodes,
+          side,
+          margin === 1,
+          columns.places + column.first * 8,
+          column.count,
+          rows.places + row.first * 8,
+          row.count,
+          work,
+          values + (row.first * xs.length + column.first) * 8,
+          xs.length,
+        );
+      }
+    }
+    scratch.copyBack(values, out);
+    scratch.top = top;
+  }
+
+  /** Splits an axis into runs that share a block, and gives the address of each coordinate's place in it, in cells. */
+  private placeAxis(axis: Float64Array) {
+    const places = scratch.reserve(axis.length * 8);
+    const runs: { block: number; first: number; count: number }[] = [];
+    for (let i = 0; i < axis.length; i++) {
+      const place = axis[i] / this.pitchM;
+      const block = Math.floor(place / BLOCK);
+      scratch.float64[places / 8 + i] = place - block * BLOCK;
+      if (i === 0 || runs[runs.length - 1].block !== block) runs.push({ block, first: i, count: 0 });
+      runs[runs.length - 1].count++;
+    }
+    return { places, runs };
   }
 
   private nodesOf(face: number, firstI: number, firstJ: number): Samples {
-    const places: Axes | Points = this.lattice.axes?.(firstI, firstJ, BLOCK) ?? this.listNodes(face, firstI, firstJ);
-    return new Samples(this.body, places, this.pitchM);
+    const [i, j] = [firstI - this.margin, firstJ - this.margin];
+    return new Samples(this.body, this.lattice.axes?.(i, j, this.side - 1) ?? this.listNodes(face, i, j), this.pitchM);
   }
 
   private listNodes(face: number, firstI: number, firstJ: number): Points {
-    const { lattice } = this;
+    const { lattice, side } = this;
+    const last = lattice.cellsAcross + this.margin;
     const placed = new Float64Array(5);
-    const [x, y] = [new Float64Array(NODES * NODES), new Float64Array(NODES * NODES)];
+    const [x, y] = [scratch.array(Float64Array, side * side), scratch.array(Float64Array, side * side)];
     for (let node = 0; node < x.length; node++) {
-      const i = Math.min(firstI + (node % NODES), lattice.cellsAcross);
-      const j = Math.min(firstJ + Math.floor(node / NODES), lattice.cellsAcross);
+      const i = Math.min(firstI + (node % side), last);
+      const j = Math.min(firstJ + Math.floor(node / side), last);
       lattice.place(face, i, j, placed, 0);
       x[node] = placed[0];
       y[node] = placed[1];
@@ -80,3 +141,7 @@ export class CachedField {
     return { x, y };
   }
 }
+
+/** Catmull and Rom's (1974) spline from b to c. */
+const cubic = (a: number, b: number, c: number, d: number, t: number): number =>
+  b + 0.5 * t * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a)));

@@ -4,6 +4,7 @@ import { scratch } from '../kernels/memory.ts';
 import type { Axes, Points } from '../math/points.ts';
 import type { Base } from './base.ts';
 import { CachedField } from './cached-field.ts';
+import { Cover } from './cover.ts';
 import type { FeatureSource } from './features/source.ts';
 import type { Layer } from './layer.ts';
 import { BATCH_SIDE, MAX_BATCH, Samples } from './samples.ts';
@@ -21,11 +22,18 @@ export class Ground {
     readonly base: Base | undefined,
     /** @internal */
     readonly layers: readonly Layer[] = [],
+    /** This ground less its last layer. */
+    private readonly beneath?: Ground,
   ) {}
 
   /** @internal */
   with(layer: Layer): Ground {
-    return new Ground(this.body, this.base, [...this.layers, layer]);
+    return new Ground(this.body, this.base, [...this.layers, layer], this);
+  }
+
+  /** @internal The ground beneath the first layer that lays a material; all of it if none does. */
+  get beneathMaterials(): Ground {
+    return this.beneath && this.layers.some((layer) => layer.laysMaterial) ? this.beneath.beneathMaterials : this;
   }
 
   /** @internal */
@@ -39,15 +47,15 @@ export class Ground {
     return layers.reduce((sum, cost) => sum + cost, this.base ? BASE_COST_NS : 0);
   }
 
-  /** @internal The heights of one batch, in kernel memory within the caller's scope. */
-  evaluate(samples: Samples): Float64Array {
+  /** @internal The heights of one batch, in kernel memory within the caller's scope. Layers lay materials on `cover`. */
+  evaluate(samples: Samples, cover?: Cover): Float64Array {
     const heights = scratch.array(Float64Array, samples.count);
     const { top } = scratch;
     if (this.base) this.base.sample(samples, heights);
     else heights.fill(0);
     for (const layer of this.layers) {
       scratch.top = top;
-      layer.apply(samples, heights);
+      layer.apply(samples, heights, cover);
     }
     scratch.top = top;
     return heights;
@@ -62,17 +70,28 @@ export class Ground {
     return out;
   }
 
-  /** @internal Heights over part of a grid, row by row. */
-  heightsOn(grid: Grid, tile: Tile, spacingM: number, out: Float64Array = new Float64Array(tile.width * tile.height)) {
+  /** @internal Heights over part of a grid, row by row. `cover` is for the whole tile. */
+  heightsOn(
+    grid: Grid,
+    tile: Tile,
+    spacingM: number,
+    out: Float64Array = new Float64Array(tile.width * tile.height),
+    cover?: Cover,
+  ) {
     for (let index = 0; index < tileCount(tile, BATCH_SIDE); index++) {
       const part = tileAt(tile, BATCH_SIDE, index);
       const places = placesOf(grid, { ...part, column: tile.column + part.column, row: tile.row + part.row });
       scratch.scoped(() => {
-        const heights = this.evaluate(new Samples(this.body, places, spacingM));
+        const partCover = cover && new Cover(part.width * part.height);
+        const inTile = (row: number) => (part.row + row) * tile.width + part.column;
+        for (let row = 0; cover && row < part.height; row++)
+          partCover?.copy(row * part.width, cover, inTile(row), part.width);
+        const heights = this.evaluate(new Samples(this.body, places, spacingM), partCover);
         const rowsAtOnce = part.width === tile.width ? part.height : 1;
         for (let row = 0; row < part.height; row += rowsAtOnce) {
           const rows = heights.subarray(row * part.width, (row + rowsAtOnce) * part.width);
-          out.set(rows, (part.row + row) * tile.width + part.column);
+          out.set(rows, inTile(row));
+          if (partCover) cover?.copy(inTile(row), partCover, row * part.width, rows.length);
         }
       });
     }

@@ -1,6 +1,7 @@
 import type { Body } from '../bodies/body.ts';
 import type { Window } from '../bodies/grid.ts';
 import type { Fields, Schema, Values } from '../input/fields.ts';
+import type { Cover } from './cover.ts';
 import type { FeatureSource } from './features/source.ts';
 import type { Ground } from './ground.ts';
 import type { Inputs } from './inputs.ts';
@@ -13,9 +14,11 @@ import type { Samples } from './samples.ts';
 export interface Layer {
   /**
    * Changes the heights, in metres, in place. No-data is NaN, and stays so. `heights` lies in kernel memory, and
-   * whatever the layer takes from there is freed when it returns.
+   * whatever the layer takes from there is freed when it returns. `cover` is there only when materials are wanted.
    */
-  apply(samples: Samples, heights: Float64Array): void;
+  apply(samples: Samples, heights: Float64Array, cover?: Cover): void;
+  /** Must be set by a layer that lays anything on the cover. */
+  readonly laysMaterial?: boolean;
   /** A rough cost for estimates of time: nanoseconds a sample of a grid on one core. */
   costNs?(spacingM: number): number;
   /** What the layer places, for lists and for later layers. */

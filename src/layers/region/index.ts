@@ -6,8 +6,8 @@ import { falloff } from '../../math/curves.ts';
 import { falloffShape } from '../../terrain/fade.ts';
 import type { FeatureSource } from '../../terrain/features/source.ts';
 import { FeatureTable, X, Y } from '../../terrain/features/table.ts';
+import { applyInPart } from '../../terrain/in-part.ts';
 import { layerType } from '../../terrain/layer.ts';
-import { Samples } from '../../terrain/samples.ts';
 import { Shape, shapeSchema } from './shape.ts';
 
 export const region = layerType({
@@ -31,29 +31,13 @@ export const region = layerType({
     return {
       costNs: (spacingM) => 10 + (inner.costNs?.(spacingM) ?? 0),
       features: inner.features?.map((source) => keptTo(shape, feather, source, body)),
-      apply(samples, heights) {
+      laysMaterial: inner.laysMaterial,
+      apply(samples, heights, cover) {
         if (samples.axes && !overlap(bounds, body.discAround(samples.window))) return;
         const { x, y } = samples.coordinates;
         const weights = scratch.array(Float64Array, samples.count);
-        const touched = scratch.array(Int32Array, samples.count);
-        let count = 0;
-        for (let i = 0; i < samples.count; i++) {
-          weights[count] = falloff(blend, shape.distanceM(x[i], y[i]), 0, feather);
-          if (weights[count] > 0) touched[count++] = i;
-        }
-        if (count === 0) return;
-        const pick = (values: Float64Array) => {
-          const picked = scratch.array(Float64Array, count);
-          for (let i = 0; i < count; i++) picked[i] = values[touched[i]];
-          return picked;
-        };
-        // The inner layer sees only what it may change, so a dense field in a small region costs little.
-        const part =
-          count === samples.count ? samples : new Samples(body, { x: pick(x), y: pick(y) }, samples.spacingM);
-        const changed = pick(heights);
-        inner.apply(part, changed);
-        for (let i = 0; i < count; i++)
-          heights[touched[i]] = weights[i] * changed[i] + (1 - weights[i]) * heights[touched[i]];
+        for (let i = 0; i < samples.count; i++) weights[i] = falloff(blend, shape.distanceM(x[i], y[i]), 0, feather);
+        applyInPart(inner, weights, samples, heights, cover);
       },
     };
   },
