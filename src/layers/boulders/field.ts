@@ -3,14 +3,13 @@ import type { Window } from '../../bodies/grid.ts';
 import { refuse, within } from '../../input/errors.ts';
 import { stream } from '../../math/hash.ts';
 import { Fade } from '../../terrain/fade.ts';
-import { Catalogue } from '../../terrain/features/catalogue.ts';
+import type { Catalogue } from '../../terrain/features/catalogue.ts';
 import { Population } from '../../terrain/features/population.ts';
 import type { SizeDistribution } from '../../terrain/features/sizes.ts';
 import type { FeatureSource } from '../../terrain/features/source.ts';
 import { DIAMETER, FeatureTable, ID, X, Y } from '../../terrain/features/table.ts';
 import type { LayerContext } from '../../terrain/layer.ts';
 import { checkDiameter } from '../sizes/laws.ts';
-import { manualTable } from '../sizes/manual.ts';
 import { BURIAL, GROUND, HEIGHT, IS_MODEL, PARENT, PIECE, STRIDE, WEAR } from './columns.ts';
 import { GolombekRapp } from './golombek-rapp.ts';
 import { Poses } from './pose.ts';
@@ -57,12 +56,12 @@ export class BoulderField implements FeatureSource {
   readonly reachPerDiameter: number;
   private readonly footprintPerDiameter: number;
   private readonly poses: Poses;
-  private readonly manual: Catalogue;
   private readonly generated: Population;
 
   constructor(
     private readonly config: BoulderConfig,
     private readonly context: LayerContext,
+    private readonly manual: Catalogue,
   ) {
     const { body } = context;
     const { min_diameter, max_diameter, fillet } = config;
@@ -81,7 +80,6 @@ export class BoulderField implements FeatureSource {
       this.poses.complete(values, at);
       return true;
     };
-    this.manual = new Catalogue(manualTable(config.manual, STRIDE, context, complete), body);
     this.generated = new Population({
       body,
       sizes: this.sizes,

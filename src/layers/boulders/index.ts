@@ -1,5 +1,8 @@
 import { layerType } from '../../terrain/layer.ts';
+import { readManual } from '../sizes/manual.ts';
+import { STRIDE } from './columns.ts';
 import { BoulderLayer } from './layer.ts';
+import { Poses } from './pose.ts';
 import { boulderFields } from './schema.ts';
 
 export const boulders = layerType({
@@ -9,7 +12,13 @@ export const boulders = layerType({
   unsupported: [
     ...['patches', 'clusters', 'ejecta', 'ejecta_sizes', 'exposure', 'bedrock_abundance', 'exposure_spacing'],
     ...['bedrock_mean_size', 'follow_slope', 'settle', 'max_slope', 'roll_distance', 'ventifacts', 'fragmentation'],
-    ...['shapes', 'shape_files', 'density_map', 'slope_map', 'completeness', 'shape_prototypes', 'manual_file'],
+    ...['shapes', 'shape_files', 'density_map', 'slope_map', 'completeness', 'shape_prototypes'],
   ],
-  create: (config, context) => new BoulderLayer(config, context),
+  async create(config, context) {
+    const poses = new Poses(config);
+    const manual = await readManual('boulders', config, STRIDE, context, ({ values }, at) =>
+      poses.complete(values, at),
+    );
+    return new BoulderLayer(config, context, manual);
+  },
 });

@@ -1,5 +1,6 @@
 import { Frame } from '../../bodies/body.ts';
 import { scratch } from '../../kernels/memory.ts';
+import type { Catalogue } from '../../terrain/features/catalogue.ts';
 import { Footprint } from '../../terrain/features/footprint.ts';
 import { Nearby } from '../../terrain/features/nearby.ts';
 import { DIAMETER, X, Y } from '../../terrain/features/table.ts';
@@ -24,8 +25,9 @@ export class BoulderLayer implements Layer {
   constructor(
     private readonly config: BoulderConfig,
     context: LayerContext,
+    manual: Catalogue,
   ) {
-    this.field = new BoulderField(config, context);
+    this.field = new BoulderField(config, context, manual);
     this.features = [this.field];
     this.nearby = new Nearby(this.field);
   }

@@ -1,6 +1,6 @@
 import { boolean, group, list, nested, number, oneOf, seed, type Values } from '../../input/fields.ts';
 import { fadeField } from '../../terrain/fade.ts';
-import { manualSchema } from '../sizes/manual.ts';
+import { manualFileField, manualSchema } from '../sizes/manual.ts';
 import { sizesSchema } from './sizes.ts';
 import { modelsSchema, reliefRangeSchema } from './thresholds.ts';
 
@@ -53,6 +53,7 @@ export const boulderFields = {
   relief_range: nested(reliefRangeSchema, {}, 'Which are relief.'),
   manual: list(manualSchema, { default: [] }, 'Boulders at given places. They never roll, break or get dropped.'),
   fade: fadeField('How boulders too small for the spacing drop out.'),
+  manual_file: manualFileField,
 };
 
 export type BoulderConfig = Values<typeof boulderFields>;

@@ -6,6 +6,7 @@ import type { Samples } from '../../terrain/samples.ts';
 import { Cutter } from './cutter.ts';
 import { Datums } from './datum.ts';
 import { CraterField } from './field.ts';
+import type { Given } from './given.ts';
 import type { CraterConfig } from './schema.ts';
 
 /** Cuts a field's craters into the ground, each in turn. */
@@ -16,9 +17,9 @@ export class CraterLayer implements Layer {
   private readonly datums: Datums | undefined;
   private readonly nearby: Nearby;
 
-  constructor(config: CraterConfig, context: LayerContext) {
+  constructor(config: CraterConfig, context: LayerContext, given: Given) {
     const { apply } = config;
-    this.field = new CraterField(config, context);
+    this.field = new CraterField(config, context, given);
     this.features = [this.field];
     this.nearby = new Nearby(this.field);
     this.cutter = new Cutter(apply, this.field, context.body);

@@ -6,12 +6,15 @@ import {
   nested,
   number,
   oneOf,
+  optional,
   type Parsed,
   seed,
   type Values,
 } from '../../input/fields.ts';
 import { fadeField, falloffShape } from '../../terrain/fade.ts';
-import { manualSchema } from '../sizes/manual.ts';
+import { densityMapSchema } from '../shared/density-map.ts';
+import { scalarFieldSchema } from '../shared/scalar-field.ts';
+import { manualFileField, manualSchema } from '../sizes/manual.ts';
 import { agesSchema } from './ages.ts';
 import { degradationSchema } from './degradation.ts';
 import { densitySchema } from './density.ts';
@@ -88,6 +91,12 @@ export const craterFields = {
   profile: nested(profileSchema, { type: 'martin_parkes_dunstan' }, 'The cross-section of a fresh crater.'),
   degradation: nested(degradationSchema, { type: 'freshness' }, 'What age does to it.'),
   apply: nested(applySchema, {}, 'How craters meet the ground and each other.'),
+  density_map: optional(densityMapSchema, 'Makes craters of all sizes more or less common from place to place.'),
+  completeness: optional(
+    scalarFieldSchema,
+    'The diameter, in metres, from which the manual craters are all that there are. None so wide is generated there.',
+  ),
+  manual_file: manualFileField,
 };
 
 export type CraterConfig = Values<typeof craterFields>;

@@ -1,68 +1,125 @@
-import type { Body, Lattice } from '../../bodies/body.ts';
 import type { Searchable } from './population.ts';
-import { DIAMETER, FeatureTable, MAP, type Search } from './table.ts';
+import { DIAMETER, type FeatureTable, MAP, type Search } from './table.ts';
 
-/** A cell's side, in its band's largest diameters. */
-const CELL_DIAMETERS = 64;
+/** A stretch of rows this short is scanned. */
+const LEAF_ROWS = 16;
+/** A map position, then the row it belongs to. */
+const NODE = 4;
 
+/** The features of one octave of sizes, as a k-d tree (Bentley 1975): each stretch of nodes is split at its middle one. */
 class Band {
-  readonly cells = new Map<string, FeatureTable>();
-  readonly lattice: Lattice;
+  private readonly nodes: Float64Array;
+  /** For each middle node, the axis that it splits. */
+  private readonly axes: Uint8Array;
 
   constructor(
     readonly highM: number,
-    body: Body,
+    private readonly all: FeatureTable,
+    rows: number[],
   ) {
-    this.lattice = body.lattice(CELL_DIAMETERS * highM);
+    this.nodes = new Float64Array(NODE * rows.length);
+    this.axes = new Uint8Array(rows.length);
+    rows.forEach((at, node) => {
+      for (let axis = 0; axis < 3; axis++) this.nodes[NODE * node + axis] = all.values[at + MAP + axis];
+      this.nodes[NODE * node + 3] = at;
+    });
+    this.split(0, rows.length - 1);
+  }
+
+  private split(first: number, last: number): void {
+    if (last - first < LEAF_ROWS) return;
+    const middle = (first + last) >> 1;
+    this.axes[middle] = this.longestAxis(first, last);
+    this.select(first, last, middle, this.axes[middle]);
+    this.split(first, middle - 1);
+    this.split(middle + 1, last);
+  }
+
+  /** Judged from a few nodes: a poor choice costs only speed. */
+  private longestAxis(first: number, last: number): number {
+    const step = Math.ceil((last - first) / LEAF_ROWS);
+    let [longest, longestSpan] = [0, 0];
+    for (let axis = 0; axis < 3; axis++) {
+      let [low, high] = [Infinity, -Infinity];
+      for (let node = first; node <= last; node += step) {
+        low = Math.min(low, this.nodes[NODE * node + axis]);
+        high = Math.max(high, this.nodes[NODE * node + axis]);
+      }
+      if (high - low > longestSpan) [longest, longestSpan] = [axis, high - low];
+    }
+    return longest;
+  }
+
+  /** Hoare's (1961) selection, with scattered pivots so that a sorted file is no slower. */
+  private select(first: number, last: number, wanted: number, axis: number): void {
+    const { nodes } = this;
+    for (let [low, high, round] = [first, last, 1]; low < high; round++) {
+      const pivot = nodes[NODE * (low + Math.floor(((round * 0.618034) % 1) * (high - low))) + axis];
+      let [i, j] = [low, high];
+      while (i <= j) {
+        while (nodes[NODE * i + axis] < pivot) i++;
+        while (nodes[NODE * j + axis] > pivot) j--;
+        if (i <= j) swap(nodes, NODE * i++, NODE * j--);
+      }
+      if (j < wanted) low = i;
+      if (wanted < i) high = j;
+    }
+  }
+
+  search({ disc, aboveM, reachPerDiameter }: Search, found: FeatureTable): void {
+    const { nodes, axes, all } = this;
+    const centre = [disc.x, disc.y, disc.z];
+    const radius = (disc.radius + reachPerDiameter * this.highM) * (1 + 1e-9);
+    const take = (node: number) => {
+      const at = nodes[NODE * node + 3];
+      const diameterM = all.values[at + DIAMETER];
+      if (diameterM > aboveM && all.isNear(at, disc, reachPerDiameter * diameterM)) found.copy(all, at);
+    };
+    const visit = (first: number, last: number): void => {
+      if (last - first < LEAF_ROWS) {
+        for (let node = first; node <= last; node++) take(node);
+        return;
+      }
+      const middle = (first + last) >> 1;
+      const beyond = centre[axes[middle]] - nodes[NODE * middle + axes[middle]];
+      if (beyond <= radius) visit(first, middle - 1);
+      if (Math.abs(beyond) <= radius) take(middle);
+      if (beyond >= -radius) visit(middle + 1, last);
+    };
+    visit(0, axes.length - 1);
   }
 }
 
-/** Features that were given rather than drawn, indexed by size and place. */
+function swap(nodes: Float64Array, one: number, other: number): void {
+  for (let part = 0; part < NODE; part++) {
+    const value = nodes[one + part];
+    nodes[one + part] = nodes[other + part];
+    nodes[other + part] = value;
+  }
+}
+
+/** Features that were given rather than drawn, indexed by size and place. Any two are always found in the same order. */
 export class Catalogue implements Searchable {
-  readonly smallestM: number;
+  /** Infinite if there are none. */
+  readonly smallestM: number = Infinity;
+  readonly largestM: number = 0;
   private readonly bands: Band[];
 
-  constructor(
-    readonly all: FeatureTable,
-    body: Body,
-  ) {
-    const bands = new Map<number, Band>();
-    const located = new Float64Array(3);
-    const { values } = all;
-    let smallestM = Number.POSITIVE_INFINITY;
+  constructor(readonly all: FeatureTable) {
+    const octaves = new Map<number, number[]>();
     for (let at = 0; at < all.end; at += all.stride) {
-      smallestM = Math.min(smallestM, values[at + DIAMETER]);
-      const highM = 2 ** Math.ceil(Math.log2(values[at + DIAMETER]));
-      const band = bands.get(highM) ?? new Band(highM, body);
-      bands.set(highM, band);
-      band.lattice.locate(values[at + MAP], values[at + MAP + 1], values[at + MAP + 2], located);
-      const [face, i, j] = located.map((place, axis) =>
-        axis ? Math.min(Math.floor(place), band.lattice.cellsAcross - 1) : place,
-      );
-      const cell = band.cells.get(keyOf(face, i, j)) ?? new FeatureTable(all.stride, 1);
-      band.cells.set(keyOf(face, i, j), cell);
-      cell.copy(all, at);
+      const diameterM = all.values[at + DIAMETER];
+      this.smallestM = Math.min(this.smallestM, diameterM);
+      this.largestM = Math.max(this.largestM, diameterM);
+      const octave = Math.ceil(Math.log2(diameterM));
+      const rows = octaves.get(octave);
+      if (rows) rows.push(at);
+      else octaves.set(octave, [at]);
     }
-    this.smallestM = smallestM;
-    this.bands = [...bands.values()];
+    this.bands = Array.from(octaves, ([octave, rows]) => new Band(2 ** octave, all, rows));
   }
 
   search(search: Search, found: FeatureTable): void {
-    const { disc, aboveM, reachPerDiameter } = search;
-    for (const { highM, cells, lattice } of this.bands) {
-      if (highM <= aboveM) continue;
-      const radius = disc.radius + reachPerDiameter * highM;
-      // Whichever are fewer: the cells that hold anything, or those under the disc.
-      if (cells.size <= (2 + (2 * radius) / (CELL_DIAMETERS * highM)) ** 2) {
-        for (const cell of cells.values()) found.collect(cell, search);
-        continue;
-      }
-      lattice.cover({ ...disc, radius }, (face, i, j) => {
-        const cell = cells.get(keyOf(face, i, j));
-        if (cell) found.collect(cell, search);
-      });
-    }
+    for (const band of this.bands) if (band.highM > search.aboveM) band.search(search, found);
   }
 }
-
-const keyOf = (face: number, i: number, j: number): string => `${face} ${i} ${j}`;

@@ -1,0 +1,59 @@
+/** What a crater layer reads from files before it can be built. */
+import { refuse, within } from '../../input/errors.ts';
+import type { Catalogue } from '../../terrain/features/catalogue.ts';
+import type { SizeDistribution } from '../../terrain/features/sizes.ts';
+import type { LayerContext } from '../../terrain/layer.ts';
+import { DensityMap } from '../shared/density-map.ts';
+import { openScalarField, type ScalarField } from '../shared/scalar-field.ts';
+import { checkDiameter } from '../sizes/laws.ts';
+import { readManual } from '../sizes/manual.ts';
+import { type Ages, createAges } from './ages.ts';
+import { AGE, MANUAL, STRIDE } from './columns.ts';
+import { createDensity } from './density.ts';
+import type { CraterConfig } from './schema.ts';
+
+/** What decides which craters are generated. */
+export interface Abundance {
+  readonly sizes: SizeDistribution;
+  readonly densityMap: DensityMap | undefined;
+  readonly completeness: ScalarField | undefined;
+}
+
+export interface Given {
+  readonly ages: Ages;
+  /** Their wear is not yet filled in. */
+  readonly manual: Catalogue;
+  /** Undefined if the layer generates none. */
+  readonly abundance: Abundance | undefined;
+}
+
+export async function openGiven(config: CraterConfig, context: LayerContext): Promise<Given> {
+  const ages = createAges(config.ages);
+  const abundance = config.generate ? await openAbundance(config, ages, context) : undefined;
+  let placed = 0;
+  const manual = await readManual('craters', config, STRIDE, context, ({ values }, at, { diameter, age_gyr }) => {
+    if (config.degradation.type === 'freshness' && age_gyr > 0)
+      checkDiameter('diameter', diameter, ages, "the ages' production function");
+    values[at + AGE] = age_gyr;
+    values[at + MANUAL] = ++placed;
+  });
+  return { ages, manual, abundance };
+}
+
+async function openAbundance(config: CraterConfig, ages: Ages, context: LayerContext): Promise<Abundance> {
+  const { min_diameter, max_diameter, density_map, completeness } = config;
+  if (max_diameter <= min_diameter)
+    refuse('max_diameter', `must be above min_diameter (${min_diameter}), not ${max_diameter}`);
+  const sizes = within('density', () => createDensity(config.density));
+  for (const field of ['min_diameter', 'max_diameter'] as const) {
+    checkDiameter(field, config[field], sizes, `the ${config.density.type} density`);
+    checkDiameter(field, config[field], ages, "the ages' production function");
+  }
+  return {
+    sizes,
+    densityMap: density_map
+      ? await within('density_map', () => DensityMap.open(density_map, sizes, context))
+      : undefined,
+    completeness: completeness ? await within('completeness', () => openScalarField(completeness, context)) : undefined,
+  };
+}
