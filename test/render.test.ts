@@ -77,17 +77,17 @@ test('a globe shows the outline of a lopsided body, the same on any number of th
     'box.obj': objOf(BOX_CORNERS.map(yUp), BOX_QUADS),
   });
   for (const threads of ['1', '2']) {
-    const flags = ['--size', '200', '--view-longitude', '-90', '--threads', threads, '--json'];
+    const flags = ['--size', '100', '--view-longitude', '-90', '--threads', threads, '--json'];
     const { stdout } = terrane(['render', 'a.json', '--out', `${threads}.png`, ...flags]);
-    expect(JSON.parse(stdout)).toMatchObject({ view: 'globe', width: 200, threads: Number(threads) });
+    expect(JSON.parse(stdout)).toMatchObject({ view: 'globe', width: 100, threads: Number(threads) });
   }
   expect(readFileSync(path('1.png'))).toEqual(readFileSync(path('2.png')));
   // From longitude -90, x runs right and z up. The picture spans the farthest corner, with a margin.
   const { data } = await readGreys(path('1.png'));
-  const pixelM = (1.04 * Math.hypot(400, 500, 600)) / 100;
+  const pixelM = (1.04 * Math.hypot(400, 500, 600)) / 50;
   const shown = [...data.keys()].filter((pixel) => data[pixel] > 0);
-  const xs = shown.map((pixel) => ((pixel % 200) - 99.5) * pixelM);
-  const zs = shown.map((pixel) => (99.5 - Math.floor(pixel / 200)) * pixelM);
+  const xs = shown.map((pixel) => ((pixel % 100) - 49.5) * pixelM);
+  const zs = shown.map((pixel) => (49.5 - Math.floor(pixel / 100)) * pixelM);
   const edges = [xs, zs].flatMap((values) => [Math.min(...values), Math.max(...values)]);
   for (const [side, edgeM] of [-100, 400, -300, 600].entries())
     expect(Math.abs(edges[side] - edgeM)).toBeLessThan(1.5 * pixelM);

@@ -28,9 +28,12 @@ export function cubeTangent(a: number): number {
 
 /** Writes the unit vector through a point of a face. Faces that share the point give the same bits. */
 export function cubeDirection(face: number, a: number, b: number, out: Float64Array | Vector): void {
+  cubeRay(face, cubeTangent(a), cubeTangent(b), out);
+}
+
+/** As `cubeDirection`, from tangents that a lattice has worked out once. */
+export function cubeRay(face: number, u: number, v: number, out: Float64Array | Vector): void {
   const { centre, across, down } = CUBE_FACES[face];
-  const u = cubeTangent(a);
-  const v = cubeTangent(b);
   const x = centre[0] + u * across[0] + v * down[0];
   const y = centre[1] + u * across[1] + v * down[1];
   const z = centre[2] + u * across[2] + v * down[2];

@@ -3,7 +3,6 @@ import {
   CUBE_FACES,
   cubeCoordinate,
   cubeDirection,
-  cubeLocate,
   cubeNodeCount,
   cubeTangent,
   firstCubeNode,
@@ -17,21 +16,6 @@ export interface RadialGrid {
   q: number;
   /** 6 (q + 1)² radii in ICQ order: node (i, j) of a face is at (face (q + 1) + j)(q + 1) + i. */
   radiiM: Float64Array | Float32Array;
-}
-
-const located = new Float64Array(3);
-
-/** The radius in a direction of any length, bilinear between nodes. */
-export function radiusAlong({ q, radiiM }: RadialGrid, x: number, y: number, z: number): number {
-  cubeLocate(x, y, z, located);
-  const across = ((located[1] + 1) * q) / 2;
-  const down = ((located[2] + 1) * q) / 2;
-  const i = Math.min(q - 1, across | 0);
-  const j = Math.min(q - 1, down | 0);
-  const node = ((located[0] | 0) * (q + 1) + j) * (q + 1) + i;
-  const upper = radiiM[node] + (across - i) * (radiiM[node + 1] - radiiM[node]);
-  const lower = radiiM[node + q + 1] + (across - i) * (radiiM[node + q + 2] - radiiM[node + q + 1]);
-  return upper + (down - j) * (lower - upper);
 }
 
 /** Triangles are enlarged by this share, far more than rounding error, so that no ray slips between two. */

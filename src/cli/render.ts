@@ -5,7 +5,7 @@ import { formatSeconds, Terminal } from './terminal.ts';
 
 interface RenderFlags extends ThreadedOptions {
   out: string;
-  size: number;
+  size?: number;
   sunAzimuth: number;
   sunElevation: number;
   globe?: boolean;
@@ -32,9 +32,8 @@ export const renderCommand = () =>
     .option('--sun-elevation <degrees>', "above the horizon; on a globe, that of the picture's centre", upTo90, 25)
     .option(
       '--size <pixels>',
-      'the longest side; a map has no more pixels than its grid',
+      'the longest side: of a globe (default: 1024), or at most of a map (default: 2048)',
       wholeNumber(16, MAX_SIZE),
-      2048,
     )
     .option('--globe', 'draw the whole body, though the config has a smaller region')
     .option('--view-longitude <degrees>', 'draw a globe from above this longitude', degrees)

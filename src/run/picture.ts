@@ -17,7 +17,7 @@ import type { TaskInput, TaskName, TaskResult } from './tasks.ts';
 export interface PictureOptions {
   sun: Sun;
   /** The most pixels along a side. */
-  size: number;
+  size?: number;
   /** Left out, a whole body with no smaller region is a globe, and anything else a map. */
   view?: 'map' | 'globe';
   /** The point under a globe's camera. Left out, it is the middle of a smaller region, or else 0, 0. */
@@ -37,6 +37,9 @@ export interface PicturePlan {
   draw(pool: Pool, advance: (costNs: number) => void): Promise<Uint8Array>;
 }
 
+const MAP_SIZE = 2048;
+/** A globe takes nearly four samples of the ground for each pixel. */
+const GLOBE_SIZE = 1024;
 /** A globe of this size holds about 500 MB of radii and shadows. */
 const MAX_GLOBE_SIZE = 4096;
 const SAMPLES_PER_TASK = 2 ** 17;
@@ -81,7 +84,7 @@ async function sampleCostNs(project: Project, window: Window, spacingM: number):
 async function planMap(
   { project, handle }: OpenProject,
   source: Grid,
-  { size, sun }: PictureOptions,
+  { size = MAP_SIZE, sun }: PictureOptions,
 ): Promise<PicturePlan> {
   const grid = mapGrid(source, size);
   const { width, height } = grid;
@@ -140,6 +143,6 @@ export async function planPicture(open: OpenProject, options: PictureOptions): P
   }
   if (!whole) throw new InputError('a globe needs a whole body, and this config is on a plane');
   const { minX, minY, maxX, maxY } = site ?? whole;
-  const { size, sun, longitude = (minX + maxX) / 2, latitude = (minY + maxY) / 2 } = options;
+  const { size = GLOBE_SIZE, sun, longitude = (minX + maxX) / 2, latitude = (minY + maxY) / 2 } = options;
   return planGlobe(open, whole, { size, sun, longitude, latitude });
 }

@@ -6,9 +6,10 @@
  * sweep about the sun finds every shadow, and one about the camera finds what each pixel sees, with no ray marching.
  */
 import type { Vector } from '../bodies/cube.ts';
-import { type RadialGrid, radiusAlong } from '../bodies/radial-grid.ts';
+import type { RadialGrid } from '../bodies/radial-grid.ts';
 import { clamp, RADIANS_PER_DEGREE } from '../math/curves.ts';
 import { lunarLambert, type Sun, towardSun } from './lighting.ts';
+import { radiusAlong } from './relief.ts';
 
 export interface GlobeView {
   /** The picture's side in pixels. */

@@ -1,6 +1,8 @@
 /** The ground of a whole body at the nodes of the equiangular cube. */
-import { cubeCoordinate, cubeDirection } from '../bodies/cube.ts';
+import { cubeCoordinate, cubeRay, cubeTangent } from '../bodies/cube.ts';
 import { writeLongitudeLatitude } from '../bodies/cube-lattice.ts';
+import type { Figure } from '../bodies/figures.ts';
+import type { Globe } from '../bodies/globe.ts';
 import { type Tile, tileAt, tileCount } from '../bodies/grid.ts';
 import { formatNumber, InputError } from '../input/errors.ts';
 import { clamp } from '../math/curves.ts';
@@ -19,33 +21,47 @@ export interface CubeBand extends Tile {
 /** The side of a cell at the middle of a face. */
 export const cubeSpacingM = ({ body }: Ground, q: number): number => (Math.PI * body.meanRadiusM) / (2 * q);
 
+/** The unit vector, and the longitude and latitude, of each node of a band. */
+function nodesOf({ q, face, column, row, width, height }: CubeBand) {
+  const tangentAt = (index: number) => cubeTangent(clamp(cubeCoordinate(index, q), -MAX_COORDINATE, MAX_COORDINATE));
+  const us = new Float64Array(width).map((_, i) => tangentAt(column + i));
+  const rays = new Float64Array(3 * width * height);
+  const x = new Float64Array(width * height);
+  const y = new Float64Array(width * height);
+  const point = new Float64Array(3);
+  for (let j = 0, node = 0; j < height; j++) {
+    const v = tangentAt(row + j);
+    for (let i = 0; i < width; i++, node++) {
+      cubeRay(face, us[i], v, point);
+      for (let axis = 0; axis < 3; axis++) rays[3 * node + axis] = point[axis];
+      writeLongitudeLatitude(point[0], point[1], point[2], point, 0);
+      x[node] = point[0];
+      y[node] = point[1];
+    }
+  }
+  return { rays, x, y };
+}
+
+/** Stretches each unit vector out to the ground. */
+function reachGround(rays: Float64Array, figure: Figure, heightsM: Float64Array): void {
+  for (let node = 0, at = 0; node < heightsM.length; node++, at += 3) {
+    const radiusM = figure.radiusM(rays[at], rays[at + 1], rays[at + 2]) + (heightsM[node] || 0);
+    if (radiusM <= 0)
+      throw new InputError(`a height of ${formatNumber(heightsM[node])} m lies beyond the body's centre`);
+    for (let axis = 0; axis < 3; axis++) rays[at + axis] *= radiusM;
+  }
+}
+
 /** Body-fixed x, y and z in metres for each node of a band, row by row. No data counts as height 0. */
 export function surfaceOnCube(ground: Ground, band: CubeBand, spacingM: number): Float64Array {
   const positions = new Float64Array(3 * band.width * band.height);
-  const coordinate = (index: number) => clamp(cubeCoordinate(index, band.q), -MAX_COORDINATE, MAX_COORDINATE);
-  const point = new Float64Array(3);
   // In squares, since layers search a disc around each batch.
   for (let index = 0; index < tileCount(band, BATCH_SIDE); index++) {
     const { column, row, width, height } = tileAt(band, BATCH_SIDE, index);
-    const [longitudes, latitudes, x, y, z] = Array.from({ length: 5 }, () => new Float64Array(width * height));
-    for (let j = row, sample = 0; j < row + height; j++) {
-      for (let i = column; i < column + width; i++, sample++) {
-        cubeDirection(band.face, coordinate(band.column + i), coordinate(band.row + j), point);
-        writeLongitudeLatitude(point[0], point[1], point[2], point, 0);
-        longitudes[sample] = point[0];
-        latitudes[sample] = point[1];
-      }
-    }
-    const heightsM = ground.heightsAt({ x: longitudes, y: latitudes }, spacingM);
-    ground.body.positionsAt(longitudes, latitudes, { x, y, z });
-    for (let sample = 0; sample < heightsM.length; sample++) {
-      const heightM = heightsM[sample] || 0;
-      const scale = 1 + heightM / Math.sqrt(x[sample] ** 2 + y[sample] ** 2 + z[sample] ** 2);
-      if (scale <= 0) throw new InputError(`a height of ${formatNumber(heightM)} m lies beyond the body's centre`);
-      const at = 3 * ((row + Math.floor(sample / width)) * band.width + column + (sample % width));
-      positions[at] = x[sample] * scale;
-      positions[at + 1] = y[sample] * scale;
-      positions[at + 2] = z[sample] * scale;
+    const { rays, x, y } = nodesOf({ ...band, column: band.column + column, row: band.row + row, width, height });
+    reachGround(rays, (ground.body as Globe).figure, ground.heightsAt({ x, y }, spacingM));
+    for (let j = 0; j < height; j++) {
+      positions.set(rays.subarray(3 * j * width, 3 * (j + 1) * width), 3 * ((row + j) * band.width + column));
     }
   }
   return positions;

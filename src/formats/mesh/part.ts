@@ -18,7 +18,7 @@ export interface EncodedPart {
   readonly firstVertex: number;
   readonly vertexCount: number;
   readonly triangleCount: number;
-  /** The triangles, by their places in the whole mesh, from `packIndices`. */
+  /** The triangles, by their places in the whole mesh, from `packIndices`. STL has no use for them. */
   readonly packedIndices: Uint32Array;
   /** OBJ only: where in `bytes` the faces start. */
   readonly facesAt?: number;
@@ -31,6 +31,12 @@ export interface PartSink {
   /** `shift` corrects the part's guess at how many vertices came before it. */
   add(part: EncodedPart, shift: number): void;
   finish(vertexCount: number, triangleCount: number): void;
+}
+
+export function ownVertexCount({ numbers, firstVertex }: MeshPart): number {
+  let count = 0;
+  for (let vertex = 0; vertex < numbers.length; vertex++) if (numbers[vertex] >= firstVertex) count++;
+  return count;
 }
 
 const RUN_LENGTH = 7;
@@ -47,7 +53,10 @@ export function packIndices({ triangles, numbers }: MeshPart): Uint32Array {
       follows = numbers[triangles[corner]] === numbers[triangles[corner - 6]] + 1;
     }
     if (follows) runs[runs.length - 1]++;
-    else runs.push(...Array.from({ length: 6 }, (_, corner) => numbers[triangles[at + corner]] ?? 0), 1);
+    else {
+      for (let corner = at; corner < at + 6; corner++) runs.push(numbers[triangles[corner % triangles.length]]);
+      runs.push(1);
+    }
   }
   return Uint32Array.from(runs);
 }
@@ -55,9 +64,9 @@ export function packIndices({ triangles, numbers }: MeshPart): Uint32Array {
 export function unpackIndices(runs: Uint32Array, triangleCount: number, shift: number): Uint32Array {
   const indices = new Uint32Array(6 * Math.ceil(triangleCount / 2));
   for (let run = 0, at = 0; run < runs.length; run += RUN_LENGTH) {
-    for (let quad = 0; quad < runs[run + 6]; quad++) {
-      for (let corner = 0; corner < 6; corner++) indices[at++] = runs[run + corner] + quad + shift;
-    }
+    const end = at + 6 * runs[run + 6];
+    for (let corner = 0; corner < 6; corner++) indices[at++] = runs[run + corner] + shift;
+    for (; at < end; at++) indices[at] = indices[at - 6] + 1;
   }
   return indices.subarray(0, 3 * triangleCount);
 }

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { gltfFaults } from '../../../test/support/meshes.ts';
 import { memoryFiles } from '../../input/files.ts';
-import { AsciiWriter } from './ascii.ts';
+import { NUMBER_BYTES, writeDecimal } from './ascii.ts';
 import { gridPart } from './lattice-parts.ts';
 import { readMesh } from './read.ts';
 import { checkCapacity, encodePart, MeshWriter, TRIANGLE_FORMATS } from './write.ts';
@@ -68,9 +68,9 @@ test('decimals are written to the nearest millionth', () => {
   );
   fc.assert(
     fc.property(values, (value) => {
-      const out = new AsciiWriter(0);
-      out.decimal(value, 6);
-      expect(Math.abs(Number(Buffer.from(out.toBytes())) - value)).toBeLessThan(5.01e-7 + 2e-16 * Math.abs(value));
+      const bytes = Buffer.alloc(NUMBER_BYTES);
+      const end = writeDecimal(bytes, 0, Float64Array.of(value), 0, 6);
+      expect(Math.abs(Number(bytes.subarray(0, end)) - value)).toBeLessThan(5.01e-7 + 2e-16 * Math.abs(value));
     }),
     { numRuns: 500 },
   );

@@ -1,6 +1,6 @@
 import { formatNumber, InputError } from '../../input/errors.ts';
 import type { OutputFile } from '../../input/files.ts';
-import { type EncodedPart, type MeshPart, type PartSink, packIndices } from './part.ts';
+import { type EncodedPart, type MeshPart, ownVertexCount, type PartSink, packIndices, unpackIndices } from './part.ts';
 import { encodeGltf, glbBytes, glbSink, gltfSink } from './write-gltf.ts';
 import { encodeObj, objSink } from './write-obj.ts';
 import { encodeStl, stlSink } from './write-stl.ts';
@@ -28,11 +28,17 @@ export function checkCapacity(format: TriangleFormat, vertexCount: number, trian
 
 /** The costly half of writing, which any thread can do for any part. */
 export function encodePart(format: TriangleFormat, part: MeshPart): EncodedPart {
-  const { firstVertex, numbers, triangles } = part;
-  const vertexCount = numbers.reduce((count, number) => (number < firstVertex ? count : count + 1), 0);
+  const { firstVertex, triangles } = part;
+  const vertexCount = ownVertexCount(part);
+  const packedIndices = format === 'stl' ? new Uint32Array(0) : packIndices(part);
+  const triangleCount = triangles.length / 3;
   const stored =
-    format === 'obj' ? encodeObj(part) : format === 'stl' ? encodeStl(part) : encodeGltf(part, vertexCount);
-  return { ...stored, firstVertex, vertexCount, triangleCount: triangles.length / 3, packedIndices: packIndices(part) };
+    format === 'obj'
+      ? encodeObj(part, unpackIndices(packedIndices, triangleCount, 0))
+      : format === 'stl'
+        ? encodeStl(part)
+        : encodeGltf(part, vertexCount);
+  return { ...stored, firstVertex, vertexCount, triangleCount, packedIndices };
 }
 
 /** Streams one mesh to a file, from its parts in order. */
