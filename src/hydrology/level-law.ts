@@ -41,7 +41,7 @@ export function levelLaw(problem: ErosionProblem, { cellM, coarsening }: Frame):
   const trueCellM = cellM / coarsening;
   const trueHillside = hillsideCells(problem, incisionAt(trueCellM), diffusivityM2PerYr / trueCellM ** 2);
   // Jitter gathers a hillside's sheet of water into rills, which cut less in all. This gives the loss back.
-  const rillLoss = 1 + Math.min(0.028 * trueHillside, 0.5);
+  const rillLoss = 1 + Math.min(0.036 * trueHillside, 0.5);
   const incision = (incisionAt(cellM) * rillLoss) / coarseExcess(coarsening, m, trueHillside);
   const creep = diffusivityM2PerYr / cellM ** 2;
   // A diagonal channel has √2 fewer cells to carry off what creep brings it, so gullies would favour the axes.
@@ -55,6 +55,6 @@ export function levelLaw(problem: ErosionProblem, { cellM, coarsening }: Frame):
     inertia: TYPICAL_UPLIFT_M_PER_YR * (incision / TYPICAL_UPLIFT_M_PER_YR) ** (1 / n),
     criticalCells: problem.criticalAreaM2 / cellM ** 2,
     steepestM: cellM * Math.tan(problem.reposeDeg * RADIANS_PER_DEGREE),
-    jitter: lerp(0.42, 0.2, creepShare),
+    jitter: lerp(0.42, 0.18, creepShare),
   };
 }

@@ -6,8 +6,9 @@ import { FlowGrid, type Frame } from './flow-grid.ts';
 import { PIT, SEA } from './links.ts';
 import { draftSample, type ErosionProblem, MAX_COARSENING } from './problem.ts';
 
-const WARP_WAVELENGTH_CELLS = 10;
-const WARP_COARSE_CELLS = 2.2;
+/** The last two levels are bent less, as they have the fewest sweeps to heal in. */
+const warpAt = (coarsening: number) =>
+  coarsening >= 4 ? { wavelengthCells: 7, coarseCells: 2.4 } : { wavelengthCells: 10, coarseCells: 2.2 };
 
 /** The column of the halved frame that holds a column. An odd world's last coarse column holds only one. */
 function parentColumn({ originColumn, worldColumns }: Frame, x: number): number {
@@ -113,8 +114,9 @@ function rowNoise(grid: FlowGrid, key: number, wavelengthCells: number): (y: num
 export function refine(coarse: FlowGrid, fine: FlowGrid, seed: number): void {
   const { width, height, originRow, coarsening, wrapsX } = fine.frame;
   const key = mix(stream(seed, 'warp'), coarsening);
-  const eastward = rowNoise(fine, mix(key, 0), WARP_WAVELENGTH_CELLS);
-  const southward = rowNoise(fine, mix(key, 1), WARP_WAVELENGTH_CELLS);
+  const { wavelengthCells, coarseCells } = warpAt(coarsening);
+  const eastward = rowNoise(fine, mix(key, 0), wavelengthCells);
+  const southward = rowNoise(fine, mix(key, 1), wavelengthCells);
   const columns = Float64Array.from(
     { length: width },
     (_, x) => parentColumn(fine.frame, x) + (fine.worldColumn(x) & 1) / 2 - 0.25,
@@ -127,9 +129,9 @@ export function refine(coarse: FlowGrid, fine: FlowGrid, seed: number): void {
     const south = southward(y);
     for (let x = 0, cell = fine.cellAt(0, y); x < width; x++, cell++) {
       if (fine.links[cell] === SEA) continue;
-      const warped = columns[x] + WARP_COARSE_CELLS * east[x];
+      const warped = columns[x] + coarseCells * east[x];
       const u = wrapsX ? wrap(warped, coarse.frame.width) : clamp(warped, -1, coarse.frame.width - 1e-9);
-      const v = clamp(row + WARP_COARSE_CELLS * south[x], -1, coarse.frame.height - 1e-9);
+      const v = clamp(row + coarseCells * south[x], -1, coarse.frame.height - 1e-9);
       const left = Math.floor(u);
       const top = Math.floor(v);
       const at = coarse.cellAt(left, top);
