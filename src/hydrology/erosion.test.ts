@@ -111,6 +111,13 @@ describe('the fast solve', () => {
     expect(sharedRivers(full, 560, otherWorld, 4, 300_000)).toBeLessThan(0.75);
   });
 
+  test('allows in a draft for a critical area that is smaller than its cells', () => {
+    const problem = island(240, { criticalAreaM2: 1000, upliftMmYr: 0.04 });
+    const { meanHeightM } = summary(problem);
+    expect(meanHeightM).toBeGreaterThan(1.5 * summary({ ...problem, criticalAreaM2: 0 }).meanHeightM);
+    expectBetween(summary(drafted(problem, 4)).meanHeightM / meanHeightM, 0.75, 1.3);
+  });
+
   test('keeps the same rivers in a box with a wider margin, across the seam', () => {
     const tight = island(300, { originColumn: -130, originRow: 41, worldColumns: 1001 });
     const isLand = (x, y) =>

@@ -1,4 +1,4 @@
-import { lerp, RADIANS_PER_DEGREE, smoothstep } from '../math/curves.ts';
+import { clamp, lerp, RADIANS_PER_DEGREE, smoothstep } from '../math/curves.ts';
 import type { Frame } from './flow-grid.ts';
 import { type ErosionProblem, MAX_COARSENING } from './problem.ts';
 
@@ -35,14 +35,21 @@ function coarseExcess(coarsening: number, m: number, trueHillsideCells: number):
   return resolved ** power * (coarsening / resolved) ** 0.15;
 }
 
+/** About how many times higher land stands for a critical area of this many cells, which coarse cells partly miss. */
+const thresholdRelief = (criticalCells: number) => clamp(criticalCells, 1, 100) ** 0.32;
+
 export function levelLaw(problem: ErosionProblem, { cellM, coarsening }: Frame): LevelLaw {
   const { k, m, n, diffusivityM2PerYr } = problem;
   const incisionAt = (sideM: number) => k * sideM ** (2 * m - n);
   const trueCellM = cellM / coarsening;
   const trueHillside = hillsideCells(problem, incisionAt(trueCellM), diffusivityM2PerYr / trueCellM ** 2);
+  const criticalCells = problem.criticalAreaM2 / cellM ** 2;
+  const trueCriticalCells = criticalCells * coarsening ** 2;
   // Jitter gathers a hillside's sheet of water into rills, which cut less in all. This gives the loss back.
-  const rillLoss = 1 + Math.min(0.036 * trueHillside, 0.5);
-  const incision = (incisionAt(cellM) * rillLoss) / coarseExcess(coarsening, m, trueHillside);
+  // There are no rills to lose by where a critical area keeps water from cutting hillsides.
+  const rillLoss = 1 + Math.min(0.036 * trueHillside, 0.5) / (1 + (trueCriticalCells / 16) ** 2);
+  const missedRelief = thresholdRelief(trueCriticalCells) / thresholdRelief(criticalCells);
+  const incision = (incisionAt(cellM) * rillLoss) / (coarseExcess(coarsening, m, trueHillside) * missedRelief ** n);
   const creep = diffusivityM2PerYr / cellM ** 2;
   // A diagonal channel has √2 fewer cells to carry off what creep brings it, so gullies would favour the axes.
   const creepShare = smoothstep(hillsideCells(problem, incision, creep) / 3);
@@ -53,7 +60,7 @@ export function levelLaw(problem: ErosionProblem, { cellM, coarsening }: Frame):
     creep,
     // Incision over a drop that would balance the typical uplift.
     inertia: TYPICAL_UPLIFT_M_PER_YR * (incision / TYPICAL_UPLIFT_M_PER_YR) ** (1 / n),
-    criticalCells: problem.criticalAreaM2 / cellM ** 2,
+    criticalCells,
     steepestM: cellM * Math.tan(problem.reposeDeg * RADIANS_PER_DEGREE),
     jitter: lerp(0.42, 0.18, creepShare),
   };

@@ -6,9 +6,11 @@ import { FlowGrid, type Frame } from './flow-grid.ts';
 import { PIT, SEA } from './links.ts';
 import { draftSample, type ErosionProblem, MAX_COARSENING } from './problem.ts';
 
-/** The last two levels are bent less, as they have the fewest sweeps to heal in. */
-const warpAt = (coarsening: number) =>
-  coarsening >= 4 ? { wavelengthCells: 7, coarseCells: 2.4 } : { wavelengthCells: 10, coarseCells: 2.2 };
+/** The last two levels are bent less, having the fewest sweeps to heal in, and so are long bare hillsides. */
+function warpAt({ coarsening, cellM }: Frame, criticalAreaM2: number) {
+  const [wavelengthCells, mostCells] = coarsening >= 4 ? [7, 2.4] : [10, 2.2];
+  return { wavelengthCells, coarseCells: mostCells / (1 + criticalAreaM2 / cellM ** 2 / 40) };
+}
 
 /** The column of the halved frame that holds a column. An odd world's last coarse column holds only one. */
 function parentColumn({ originColumn, worldColumns }: Frame, x: number): number {
@@ -111,10 +113,10 @@ function rowNoise(grid: FlowGrid, key: number, wavelengthCells: number): (y: num
 }
 
 /** Heights from the level above, read through a smooth warp: unwarped, its rivers would stay as ruled lines. */
-export function refine(coarse: FlowGrid, fine: FlowGrid, seed: number): void {
+export function refine(coarse: FlowGrid, fine: FlowGrid, { seed, criticalAreaM2 }: ErosionProblem): void {
   const { width, height, originRow, coarsening, wrapsX } = fine.frame;
   const key = mix(stream(seed, 'warp'), coarsening);
-  const { wavelengthCells, coarseCells } = warpAt(coarsening);
+  const { wavelengthCells, coarseCells } = warpAt(fine.frame, criticalAreaM2);
   const eastward = rowNoise(fine, mix(key, 0), wavelengthCells);
   const southward = rowNoise(fine, mix(key, 1), wavelengthCells);
   const columns = Float64Array.from(

@@ -2,7 +2,7 @@ import type { FlowGrid, Frame } from './flow-grid.ts';
 import { type LevelLaw, levelLaw } from './level-law.ts';
 import { coarserLevel, refine, roughen } from './levels.ts';
 import { type ErosionProblem, MAX_COARSENING, type Progress } from './problem.ts';
-import { rebalance } from './rebalance.ts';
+import { rebalanceBasins, rebalanceWhole } from './rebalance.ts';
 import { holdToRepose } from './repose.ts';
 
 /** The same for every box, so that a draft starts where the full solve does. Smaller islands appear further down. */
@@ -10,8 +10,10 @@ const COARSEST = 128;
 const COARSE_SWEEPS = 40;
 const FULL_EFFORT = 1000;
 const MIN_SWEEPS = 4;
-/** Sweeps that settle a level before it can be rebalanced, and that smooth its divides afterwards. */
-const SETTLING_SWEEPS = 4;
+/** A level is rebalanced this often, first after half as many sweeps have settled it. */
+const REBALANCE_EVERY = 8;
+/** The sweeps that must remain on a level to wear away the steps between its basins. */
+const HEALING_SWEEPS = 24;
 
 const canHalve = ({ coarsening, worldColumns }: Frame) => coarsening < COARSEST && worldColumns >= 8;
 
@@ -21,10 +23,6 @@ export function sweepsAt(coarsening: number, steps: number): number {
   const sweeps = Math.min(COARSE_SWEEPS, 10 + 10 * coarsening);
   return Math.max(MIN_SWEEPS, Math.round((sweeps * steps) / FULL_EFFORT));
 }
-
-/** Every eighth sweep of a level's first half. */
-const rebalances = (sweep: number, sweeps: number) =>
-  sweep % (2 * SETTLING_SWEEPS) === SETTLING_SWEEPS && 2 * sweep <= sweeps;
 
 function relax(grid: FlowGrid, { m, n }: ErosionProblem, law: LevelLaw): void {
   grid.memory.kernels.relaxGrid(
@@ -47,31 +45,35 @@ function relax(grid: FlowGrid, { m, n }: ErosionProblem, law: LevelLaw): void {
   );
 }
 
+function solveLevel(grid: FlowGrid, problem: ErosionProblem, onSweep: () => void): void {
+  const law = levelLaw(problem, grid.frame);
+  const response = { stiffness: 2 * law.creep + law.inertia, exponent: 1 / Math.max(problem.n, 1) };
+  const sweeps = sweepsAt(grid.frame.coarsening, problem.steps);
+  const sweepOnce = () => relax(grid, problem, law);
+  for (let sweep = 0; sweep < sweeps; sweep++) {
+    grid.route(law.jitter);
+    const remaining = sweeps - 1 - sweep;
+    if (sweep % REBALANCE_EVERY !== REBALANCE_EVERY / 2 || remaining === 0) sweepOnce();
+    else (remaining >= HEALING_SWEEPS ? rebalanceBasins : rebalanceWhole)(grid, sweepOnce, response);
+    onSweep();
+  }
+}
+
 /** The steady state, coarse to fine. */
 export function solveSteady(finest: FlowGrid, problem: ErosionProblem, onProgress: Progress): void {
-  const { seed, steps, n } = problem;
+  const { seed, steps } = problem;
   const levels = [finest];
   while (canHalve(levels[0].frame)) levels.unshift(coarserLevel(levels[0], seed));
   const work = levels.reduce((sum, { frame, links }) => sum + sweepsAt(frame.coarsening, steps) * links.length, 0);
   let done = 0;
-  let above: FlowGrid | undefined;
-  for (let grid = levels.shift(); grid; above = grid, grid = levels.shift()) {
-    onProgress(done / work);
-    if (above) refine(above, grid, seed);
+  for (const [index, grid] of levels.entries()) {
+    if (index > 0) refine(levels[index - 1], grid, problem);
     roughen(grid, seed);
-    const law = levelLaw(problem, grid.frame);
-    const sweeps = sweepsAt(grid.frame.coarsening, steps);
-    const level = grid;
-    const sweepOnce = () => relax(level, problem, law);
-    for (let sweep = 0; sweep < sweeps; sweep++) {
-      grid.route(law.jitter);
-      if (grid.landCells === 0) break;
-      if (rebalances(sweep, sweeps)) rebalance(grid, sweepOnce, 2 * law.creep + law.inertia, 1 / Math.max(n, 1));
-      else sweepOnce();
+    solveLevel(grid, problem, () => {
       done += grid.links.length;
       onProgress(done / work);
-    }
-    if (grid === finest && holdToRepose(grid, law.steepestM)) grid.route(law.jitter);
+    });
   }
-  onProgress(1);
+  const { steepestM, jitter } = levelLaw(problem, finest.frame);
+  if (holdToRepose(finest, steepestM)) finest.route(jitter);
 }

@@ -1,3 +1,5 @@
+// Where creep rules, a sweep lifts the ground by only U · cell² / 2D, so hundreds would be needed to lift a range.
+// But what one sweep did lift shows how far erosion E falls short of uplift, and drops go as a power of U / E.
 import { clamp } from '../math/curves.ts';
 import type { FlowGrid } from './flow-grid.ts';
 import { SEA } from './links.ts';
@@ -10,13 +12,33 @@ const MAX_FACTOR = 2;
 /** Divides on the move unbalance a basin by this much, and to chase that would only notch them. */
 const TOLERANCE = 0.025;
 
-/**
- * Runs a sweep, then steepens or flattens each basin at once to where it would carry off its own uplift. Where creep
- * rules, a sweep lifts the ground by only U · cell² / 2D, so that hundreds would be needed to lift a range. But what
- * the sweep did lift shows the erosion E that is lacking, and drops go as (U / E)^exponent.
- * `stiffness` is the imbalance, a year, that moves a cell by a metre in a sweep.
- */
-export function rebalance(grid: FlowGrid, sweep: () => void, stiffness: number, exponent: number): void {
+export interface Response {
+  /** The imbalance, a year, that moves a cell by a metre in a sweep. */
+  stiffness: number;
+  /** The power of U / E that drops go as. */
+  exponent: number;
+}
+
+const factorFor = (lacking: number, exponent: number) => clamp(1 - lacking, 1 / MAX_FACTOR, MAX_FACTOR) ** -exponent;
+
+/** Runs a sweep, then scales all heights alike to where the land as a whole would carry off its uplift. */
+export function rebalanceWhole(grid: FlowGrid, sweep: () => void, { stiffness, exponent }: Response): void {
+  const { heightsM, ratesMPerYr, links } = grid;
+  const overLand = (values: Float32Array) => {
+    let sum = 0;
+    for (let cell = 0; cell < values.length; cell++) if (links[cell] !== SEA) sum += values[cell];
+    return sum;
+  };
+  const beforeM = overLand(heightsM);
+  sweep();
+  const uplift = overLand(ratesMPerYr);
+  if (uplift === 0) return;
+  const factor = factorFor((stiffness * (overLand(heightsM) - beforeM)) / uplift, exponent);
+  for (let cell = 0; cell < heightsM.length; cell++) if (links[cell] !== SEA) heightsM[cell] *= factor;
+}
+
+/** The same for each basin by itself. That leaves steps at divides, which take many more sweeps to wear away. */
+export function rebalanceBasins(grid: FlowGrid, sweep: () => void, { stiffness, exponent }: Response): void {
   const { heightsM, links, order, receivers, drained, landCells } = grid;
   const risenM = heightsM.slice();
   sweep();
@@ -39,8 +61,7 @@ export function rebalance(grid: FlowGrid, sweep: () => void, stiffness: number, 
     if (isMouth || drained[cell] >= BASIN_CELLS) {
       const trust = drained[cell] / (drained[cell] + NOISY_CELLS);
       const lacking = uplift[cell] > 0 ? (trust * stiffness * risenM[cell]) / uplift[cell] : 0;
-      const eroded = 1 - lacking + clamp(lacking, -TOLERANCE, TOLERANCE);
-      factors[cell] = clamp(eroded, 1 / MAX_FACTOR, MAX_FACTOR) ** -exponent;
+      factors[cell] = factorFor(lacking - clamp(lacking, -TOLERANCE, TOLERANCE), exponent);
     } else factors[cell] = factors[receiver];
     formerM[cell] = heightsM[cell];
     heightsM[cell] = heightsM[receiver] + factors[cell] * (heightsM[cell] - (isMouth ? 0 : formerM[receiver]));

@@ -1,3 +1,4 @@
+import type { Progress } from '../../hydrology/problem.ts';
 import type { Mouth } from '../../hydrology/rivers.ts';
 import { clamp, lerp, smoothstep } from '../../math/curves.ts';
 import { stream } from '../../math/hash.ts';
@@ -38,7 +39,7 @@ export interface CoastProblem extends Cylinder, SeaPaint {
   /** As `riverMouths` gives them, with `cell` in this grid. */
   mouths: Mouth[];
   /** Told the share done, often. It may throw to cancel. */
-  onProgress?: (share: number) => void;
+  onProgress?: Progress;
 }
 
 export interface CoastReport {
@@ -78,20 +79,22 @@ interface Shore {
   /** The sand that has reached each station. */
   sandM3: Float64Array;
   moved: Int8Array;
+  onProgress: Progress;
 }
 
 const maxRetreatM = (world: Cylinder) => MAX_RETREAT_M * Math.min(worldScale(world), 1);
 const movedSteps = (changeM: number) => clamp(Math.round(changeM * MOVED_STEPS_A_METRE), -127, 127);
 const total = (values: Float64Array) => values.reduce((sum, value) => sum + value, 0);
 
-function survey(world: CoastProblem, onProgress: (share: number) => void): Shore {
+function survey(world: CoastProblem): Shore {
+  const { onProgress = () => {} } = world;
   const grid = new FieldGrid(world);
   const { stations, isShore } = traceShores(world, grid.spacingM);
   const reach = {
     inlandM: maxRetreatM(world) + MAX_FACE_M / 2 + 2 * world.cellM,
     seawardM: Math.max(SHOREFACE_M * worldScale(world), 3 * world.cellM),
   };
-  const bands = measureShore(world, grid, isShore, reach, (y) => onProgress(y / world.height));
+  const bands = measureShore(world, grid, isShore, reach, (y) => onProgress((0.35 * y) / world.height));
   return {
     world,
     grid,
@@ -100,15 +103,17 @@ function survey(world: CoastProblem, onProgress: (share: number) => void): Shore
     ...bands,
     sandM3: new Float64Array(stations.length),
     moved: new Int8Array(world.heightsM.length),
+    onProgress,
   };
 }
 
-function sinkSea({ world, grid, shoreline, offshoreM }: Shore) {
+function sinkSea({ world, grid, shoreline, offshoreM, onProgress }: Shore) {
   const { width, height, heightsM, land } = world;
   const { depthsM, shelfShare } = seaFloor(world, grid, shoreline, offshoreM);
   const depthsAlong = grid.rowsOf(depthsM);
   let seaCells = 0;
   for (let y = 0; y < height; y++) {
+    onProgress(0.55 + (0.1 * y) / height);
     const rowM = depthsAlong(y);
     for (let x = 0, cell = y * width; x < width; x++, cell++) {
       if (land[cell]) continue;
@@ -163,7 +168,7 @@ function bermHeights(grid: FieldGrid, riverCells: number[]): Float32Array {
 }
 
 /** Drifts the sand, and moves the shore out as far as holds it. What was laid is measured from the heights. */
-function layBeaches({ world, grid, shoreline, waves, inland, seaward, offshoreM, sandM3, moved }: Shore) {
+function layBeaches({ world, grid, shoreline, waves, inland, seaward, offshoreM, sandM3, moved, onProgress }: Shore) {
   const { heightsM, cellM } = world;
   const { cells, distancesM, reachM } = seaward;
   const { stations } = shoreline;
@@ -201,6 +206,7 @@ function layBeaches({ world, grid, shoreline, waves, inland, seaward, offshoreM,
     return sumM * cellM ** 2;
   };
   const lay = (factor: number) => {
+    onProgress(0.8);
     for (let i = 0; i < cells.length; i++) {
       const advanceM = Math.min(factor * wantedM[i], limitM[i]);
       heightsM[cells[i]] =
@@ -243,8 +249,8 @@ function mapExposure({ world, grid, shoreline, waves, offshoreM }: Shore): Uint8
  * is below 0, except new beach, which is above. Land that drained to the sea still does.
  */
 export function shapeCoast(world: CoastProblem): Coast {
-  const { onProgress = () => {} } = world;
-  const shore = survey(world, (share) => onProgress(0.35 * share));
+  const shore = survey(world);
+  const { onProgress } = shore;
   onProgress(0.4);
   const sea = sinkSea(shore);
   onProgress(0.65);
