@@ -1,0 +1,47 @@
+import { expect, test } from 'vitest';
+import { MOON, terrainOf } from '../../../test/support/sites.ts';
+
+async function heightsOf(...stack) {
+  const terrain = await terrainOf({
+    layers: [
+      { type: 'scale', offset: 1000 },
+      { type: 'noise', stack },
+    ],
+  });
+  return (await terrain.grid({ width: 40, height: 40, pixel_size: 90 })).heights.map((height) => height - 1000);
+}
+
+const expectClose = (actual, expected) =>
+  expect(Math.max(...actual.map((value, i) => Math.abs(value - expected[i])))).toBeLessThan(1e-4);
+
+test.each([
+  ['add', (a, b) => a + b],
+  ['max', Math.max],
+  ['min', Math.min],
+  ['mask', (a, b) => (a * (b / 40 + 1)) / 2],
+])('%s blends within the stack, and leaves the ground beneath alone', async (blend, formula) => {
+  const second = { seed: 1, amplitude: 40, wavelength: 500, blend };
+  const [a, b] = [await heightsOf({}), await heightsOf({ enabled: false }, second)];
+  expectClose(
+    await heightsOf({}, second),
+    a.map((value, i) => formula(value, b[i])),
+  );
+});
+
+test('hurst stands in for the gain', async () => {
+  expectClose(await heightsOf({ lacunarity: 4, hurst: 0.5, gain: 0.9 }), await heightsOf({ lacunarity: 4, gain: 0.5 }));
+});
+
+test('a warp moves the pattern no farther than its amplitude', async () => {
+  const [plain, warped] = [await heightsOf({ octaves: 1 }), await heightsOf({ octaves: 1, warp_amplitude: 10 })];
+  const change = Math.max(...plain.map((value, i) => Math.abs(value - warped[i])));
+  // The steepest that this noise gets is about 0.3.
+  expect(change).toBeGreaterThan(0.3);
+  expect(change).toBeLessThan(0.3 * 10 * Math.SQRT2);
+});
+
+test('on a body it has one height at each pole and along the date line', async () => {
+  const terrain = await terrainOf({ body: MOON, layers: [{ type: 'noise', stack: [{ warp_amplitude: 200 }] }] });
+  expect(terrain.heightAt(180, 12, 1)).toBeCloseTo(terrain.heightAt(-180, 12, 1), 4);
+  expect(terrain.heightAt(10, 90, 1)).toBeCloseTo(terrain.heightAt(-130, 90, 1), 4);
+});
