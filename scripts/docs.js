@@ -4,6 +4,10 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 
 const TITLES = {
   config: 'Config reference',
+  planet: 'Planet.json reference',
+  legend: 'Legend reference',
+  overlay: 'Overlay legend reference',
+  palette: 'Palette reference',
 };
 
 for (const [kind, title] of Object.entries(TITLES)) {

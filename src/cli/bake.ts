@@ -21,7 +21,7 @@ function regionIds(text: string, earlier: number[] = []): number[] {
 
 export const bakeCommand = (): Command =>
   withThreads(withWorld(new Command('bake')))
-    .description('Erode a painted world, shape its coasts, and write its heights, rivers and maps.')
+    .description('erode a painted world, shape its coasts, and write its heights, rivers and maps')
     .option('--out <dir>', 'a new or empty folder; by default the next Bake_NNN, beside the manifest')
     .option('--draft', 'the whole world at a coarser cell, with the same relief and main rivers')
     .option('--only <ids>', 'solve only these regions, such as 11,13', regionIds)

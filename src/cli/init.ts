@@ -5,10 +5,22 @@ import { type CommonOptions, Terminal } from './terminal.ts';
 
 export const initCommand = () =>
   withReport(new Command('init'))
-    .description('write a working, commented config to start from')
-    .addArgument(new Argument('<preset>', 'what to start from').choices(presetNames()))
+    .description('write a working, commented config or painted world to start from')
+    .addArgument(new Argument('<preset>', 'what to start from').choices([...presetNames(), 'world']))
     .argument('[dir]', 'the folder to write it in', '.')
-    .action((preset: string, folder: string, options: CommonOptions) => {
+    .option('--from <picture>', 'for a world: use this painting, and draft a legend from its colours')
+    .action(async (preset: string, folder: string, options: CommonOptions & { from?: string }, command: Command) => {
+      if (preset === 'world') return startWorld(folder, options);
+      if (options.from !== undefined) command.error('error: --from goes only with "init world"');
       const path = copyPreset(preset, folder);
       new Terminal(options).report({ path }, () => `Wrote ${path}. Pass it to "terrane generate" or "terrane render".`);
     });
+
+async function startWorld(folder: string, options: CommonOptions & { from?: string }): Promise<void> {
+  const { initWorld } = await import('../run/painted/init.ts');
+  new Terminal(options).report(await initWorld(folder, options.from), ({ path, legend, classes, sea_colours }) => {
+    const seas = sea_colours.map((rgb) => `[${rgb.join(', ')}]`).join(' and ');
+    const guess = `${legend} guesses at ${classes} classes, with ${seas} as sea: check it.\n`;
+    return `${options.from ? guess : ''}Wrote ${path}. Run "terrane plan", then "terrane bake", in its folder.`;
+  });
+}

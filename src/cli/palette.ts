@@ -6,7 +6,7 @@ import { type CommonOptions, Terminal } from './terminal.ts';
 
 export const paletteCommand = (): Command =>
   withLogLevel(new Command('palette'))
-    .description("Write the default palette, to edit and then name as a manifest's planet.palette.")
+    .description("write the default palette, to edit and then name as a manifest's planet.palette")
     .argument('[file]', 'a new file; standard output if left out')
     .action(async (file: string | undefined, options: CommonOptions) => {
       const [{ paletteText }, { staging }] = await Promise.all([

@@ -8,7 +8,7 @@ const DEFAULT_MAP_WIDTH_PX = 2000;
 
 export const planCommand = (): Command =>
   withThreads(withWorld(new Command('plan')))
-    .description('Read a painted world, draw its maps, and say what a bake would give and cost.')
+    .description('read a painted world, draw its maps, and say what a bake would give and cost')
     .option('--out <dir>', 'where to write; by default Plan, beside the manifest')
     .action(async (options: WorldOptions & CommonOptions) => {
       const [{ loadWorld }, { planWorld, writePlan }, { Planner }, { planWarnings }, { planInWords }] =

@@ -1,7 +1,7 @@
 import { Command, Option } from 'commander';
 import type { SchemaName } from '../run/schemas.ts';
 
-const KINDS: SchemaName[] = ['config'];
+const KINDS: SchemaName[] = ['config', 'planet', 'legend', 'overlay', 'palette'];
 
 export const schemaCommand = () =>
   new Command('schema')

@@ -4,7 +4,7 @@ import { classFlags, isLand, type Legend, NO_CLASS } from '../settings/legend.ts
 import type { Rgb } from '../settings/shared-fields.ts';
 import { sharedArray } from '../shared-array.ts';
 import { despeckle } from './despeckle.ts';
-import { isOpaque, nearestColour, type Picture, pixelWords, squaredDistance } from './picture.ts';
+import { isOpaque, nearestColour, type Picture, pixelWords, rgbOf, squaredDistance } from './picture.ts';
 import { resolveStrokes } from './strokes.ts';
 
 /** An index into the legend's classes for each pixel. The first and last columns are neighbours. */
@@ -110,8 +110,7 @@ function classify(picture: Picture, inks: readonly Ink[], warnDistance: number) 
       unmatched += end - start;
       seamUnmatched += Number(start === row) + Number(end === last);
       if (!strays.has(colour) && strays.size < COLOURS_TALLIED) {
-        const rgb = [colour & 255, (colour >> 8) & 255, colour >> 16];
-        strays.set(colour, { rgb, pixels: 0, x: start - row, y: row / width, taken_as: inks[index].name });
+        strays.set(colour, { rgb: rgbOf(word), pixels: 0, x: start - row, y: row / width, taken_as: inks[index].name });
       }
       const stray = strays.get(colour);
       if (stray) stray.pixels += end - start;

@@ -45,6 +45,8 @@ export const pixelWords = ({ rgba }: Picture): Int32Array =>
 /** At least half opaque. */
 export const isOpaque = (word: number): boolean => word < 0;
 
+export const rgbOf = (word: number): number[] => [word & 255, (word >> 8) & 255, (word >> 16) & 255];
+
 export function squaredDistance(word: number, rgb: Rgb): number {
   const red = (word & 255) - rgb[0];
   const green = ((word >> 8) & 255) - rgb[1];

@@ -1,0 +1,59 @@
+import { existsSync } from 'node:fs';
+import { basename, extname, join, resolve } from 'node:path';
+import { InputError } from '../../input/errors.ts';
+import { readPicture } from '../../world/painting/picture.ts';
+import { draftCircumferenceKm, draftClasses, draftJitterPx } from '../../world/start/draft-legend.ts';
+import {
+  STARTER_CIRCUMFERENCE_KM,
+  STARTER_CLASSES,
+  STARTER_JITTER_PX,
+  starterPainting,
+} from '../../world/start/starter.ts';
+import { legendText, manifestText } from '../../world/start/world-files.ts';
+import { diskFile } from '../disk.ts';
+import { staging } from '../staging.ts';
+import { mapPng } from './png.ts';
+
+async function starter() {
+  const bytes = await mapPng(starterPainting());
+  return {
+    name: 'World.png',
+    bytes,
+    classes: STARTER_CLASSES,
+    circumferenceKm: STARTER_CIRCUMFERENCE_KM,
+    jitterPx: STARTER_JITTER_PX,
+  };
+}
+
+async function drafted(path: string) {
+  const file = diskFile(path);
+  const picture = await readPicture(file);
+  const bytes = file.read(0, file.size);
+  return {
+    name: basename(path),
+    bytes,
+    classes: draftClasses(picture),
+    circumferenceKm: draftCircumferenceKm(picture),
+    jitterPx: draftJitterPx(picture),
+  };
+}
+
+/** Writes a manifest, a legend and a painting: a copy of the picture given, or a small world of our own. */
+export async function initWorld(folder: string, picturePath?: string) {
+  const { name, bytes, classes, circumferenceKm, jitterPx } = await (picturePath ? drafted(picturePath) : starter());
+  const template = `Templates/${name}`;
+  const legend = `Templates/${basename(name, extname(name))}.legend.json`;
+  const isInPlace = picturePath !== undefined && resolve(picturePath) === resolve(folder, template);
+  const files = Object.entries({
+    'Planet.json': manifestText(template, legend, circumferenceKm, jitterPx),
+    [legend]: legendText(classes),
+    ...(isInPlace ? {} : { [template]: bytes }),
+  }).map(([file, contents]) => ({ path: join(folder, file), contents }));
+  const taken = files.find(({ path }) => existsSync(path));
+  if (taken) throw new InputError('already exists; name another folder', { file: taken.path });
+  await staging(async (create) => {
+    for (const { path, contents } of files) create(path).append(contents);
+  });
+  const seas = classes.filter(({ ground }) => ground === 'ocean' || ground === 'shallows').map(({ rgb }) => rgb);
+  return { path: files[0].path, legend: files[1].path, classes: classes.length, sea_colours: seas };
+}
