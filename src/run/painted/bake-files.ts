@@ -7,17 +7,18 @@ import { featureCollection } from '../../world/bake/rivers.ts';
 import type { SolvedRegion } from '../../world/bake/solve-region.ts';
 import type { CoastSurvey } from '../../world/maps/bake-maps.ts';
 import type { WorldMap } from '../../world/maps/image.ts';
-import { emptySurvey, type Shrunk, type Survey } from '../../world/maps/survey.ts';
+import { emptySurvey, type Shrunk, type Survey, shrunkBy } from '../../world/maps/survey.ts';
 import type { Plan } from '../../world/plan/planner.ts';
 import type { Pool } from '../pool.ts';
 import { staging } from '../staging.ts';
 import type { TaskResult } from '../tasks.ts';
 import type { PendingFolder } from './folders.ts';
-import { levelsPng, mapPng } from './png.ts';
+import { mapPng, writeGreyPng } from './png.ts';
 
 export const META_FILE = 'meta.json';
 export const HEIGHT_FILE = 'planet_height.tif';
 const HEIGHT_PNGS = { 'planet_height.png': 1, 'planet_height_quarter.png': 4, 'planet_height_tenth.png': 10 };
+const CELLS_A_BAND = 1_000_000;
 
 /** Runs work on bands of rows, a few for each thread. */
 export async function inBands(pool: Pool, rows: number, work: (fromRow: number, toRow: number) => Promise<unknown>) {
@@ -39,10 +40,21 @@ export function writeHeightTiff(pool: Pool, planet: Planet, folder: PendingFolde
   });
 }
 
-export async function writeHeightPngs(pool: Pool, planet: Planet, rangeM: readonly number[], folder: PendingFolder) {
-  const write = async ([name, factor]: [string, number]) =>
-    folder.write(name, await levelsPng(await pool.run('heightLevels', { planet, rangeM, factor })));
-  await Promise.all(Object.entries(HEIGHT_PNGS).map(write));
+export function writeHeightPngs(pool: Pool, planet: Planet, rangeM: readonly number[], folder: PendingFolder) {
+  const write = ([name, factor]: [string, number]) => {
+    const size = shrunkBy(planet.grid, factor);
+    const rows = Math.ceil(CELLS_A_BAND / (planet.grid.width * factor));
+    const bandAt = (band: number) => ({
+      planet,
+      rangeM,
+      factor,
+      fromRow: band * rows,
+      toRow: Math.min(size.height, (band + 1) * rows),
+    });
+    const scanlines = pool.inOrder('heightScanlines', Math.ceil(size.height / rows), bandAt);
+    return staging((create) => writeGreyPng(create(folder.path(name)), size, scanlines));
+  };
+  return Promise.all(Object.entries(HEIGHT_PNGS).map(write));
 }
 
 export async function surveyPlanet(pool: Pool, plan: Plan, planet: Planet, map: Shrunk): Promise<Survey> {

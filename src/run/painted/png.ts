@@ -1,24 +1,47 @@
+import { Writable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { crc32, createDeflate } from 'node:zlib';
 import sharp from 'sharp';
+import type { OutputFile } from '../../input/files.ts';
 import type { WorldMap } from '../../world/maps/image.ts';
 
 /** Higher levels take several times as long, for files a tenth smaller. */
-const COMPRESSION = { compressionLevel: 3 };
+const LEVEL = 2;
 
 export const mapPng = ({ width, height, rgb }: Omit<WorldMap, 'key'>): Promise<Buffer> =>
   sharp(rgb, { raw: { width, height, channels: 3 }, limitInputPixels: false })
-    .png(COMPRESSION)
+    .png({ compressionLevel: LEVEL })
     .toBuffer();
 
-export const levelsPng = ({
-  width,
-  height,
-  levels,
-}: {
-  width: number;
-  height: number;
-  levels: Uint16Array;
-}): Promise<Buffer> =>
-  sharp(levels, { raw: { width, height, channels: 1 }, limitInputPixels: false })
-    .toColourspace('grey16')
-    .png({ ...COMPRESSION, adaptiveFiltering: true })
-    .toBuffer();
+const SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
+const GREY_16_BIT = [16, 0, 0, 0, 0];
+
+const bigEndian = (value: number) => [24, 16, 8, 0].map((shift) => (value >>> shift) & 255);
+
+function appendChunk(file: OutputFile, type: string, data: Uint8Array): void {
+  const body = Buffer.concat([Buffer.from(type), data]);
+  for (const part of [bigEndian(data.length), body, bigEndian(crc32(body))]) file.append(Buffer.from(part));
+}
+
+/** Streams filtered rows into a 16-bit grey PNG. sharp would hold the whole planet twice, and cannot be stopped. */
+export async function writeGreyPng(
+  file: OutputFile,
+  size: { width: number; height: number },
+  scanlines: AsyncIterable<Uint8Array>,
+) {
+  file.append(SIGNATURE);
+  appendChunk(file, 'IHDR', Uint8Array.from([...bigEndian(size.width), ...bigEndian(size.height), ...GREY_16_BIT]));
+  // Not an async iterator, which would join chunks by timing and so change the file's bytes.
+  const sink = new Writable({
+    write(data: Buffer, _encoding, done) {
+      try {
+        appendChunk(file, 'IDAT', data);
+        done();
+      } catch (error) {
+        done(error as Error);
+      }
+    },
+  });
+  await pipeline(scanlines, createDeflate({ level: LEVEL, chunkSize: 2 ** 20 }), sink);
+  appendChunk(file, 'IEND', new Uint8Array(0));
+}

@@ -11,14 +11,15 @@ import type { Legend, PaintedClass } from '../settings/legend.ts';
 
 type Crater = NonNullable<PaintedClass['crater']>;
 
-/** The blur that takes the creases out of a distance and parts gullies from hills, as a share of the crater's radius. */
-const SMOOTHING = 0.035;
-/** How much of the eroded ground's gullying is kept on the rim and on the floor. */
-const GULLIES_AT_RIM = 0.6;
-const GULLIES_ON_FLOOR = 0.06;
+/** As shares of a crater's radius: the blur that rounds off its painted outline, and the one that parts gullies from hills. */
+const ROUNDING = 0.09;
+const GULLY_SIZE = 0.05;
+/** The depth of gullies on the rim and on the floor, over their depth in the eroded ground. */
+const GULLIES_AT_RIM = 1;
+const GULLIES_ON_FLOOR = 0.05;
 
-/** From 0 to 1, gentle at the foot and steepest near the top, which is only just rounded. */
-const rise = (t: number) => smoothstep(t ** 1.35);
+/** From 0 to 1, gentle at the foot and steepest near the top. */
+const rise = (t: number) => lerp(t ** 1.7, smoothstep(t), 0.3);
 
 /** The height at `t` of the way in from the edge, given the eroded ground's broad height and its gullies. */
 function craterHeight(
@@ -63,16 +64,19 @@ function stampClass(heightsM: Float32Array, grid: CellGrid, outside: Uint8Array,
     patches.forEachRun((patch, y, from, to) => {
       for (let x = from; x < to; x++) visit(patch, y * grid.width + x);
     });
-  const radius = Math.ceil(SMOOTHING * inward.reduce((most, each) => Math.max(most, each)));
-  const smoothed = blur(inward.slice(), grid, radius);
-  const broadM = blur(heightsM.slice(), grid, radius);
   const widest = patches.areas.map(() => 0);
   forEachCell((patch, cell) => {
-    inward[cell] = lerp(inward[cell], smoothed[cell], smoothstep(inward[cell] / (4 * radius))) - 0.5;
     widest[patch] = Math.max(widest[patch], inward[cell]);
   });
+  const largest = widest.reduce((most, each) => Math.max(most, each));
+  const radius = Math.ceil(ROUNDING * largest);
+  const rounded = blur(inward.slice(), grid, radius);
+  const broadM = blur(heightsM.slice(), grid, Math.ceil(GULLY_SIZE * largest));
   forEachCell((patch, cell) => {
-    heightsM[cell] = craterHeight(crater, inward[cell] / widest[patch], broadM[cell], heightsM[cell] - broadM[cell]);
+    // The edge must stay at 0 and the middle at 1, and a blur moves both.
+    const rounding = smoothstep(inward[cell] / (2.5 * radius)) * smoothstep(4 * (1 - inward[cell] / widest[patch]));
+    const t = (lerp(inward[cell], rounded[cell], rounding) - 0.5) / (widest[patch] - 0.5);
+    heightsM[cell] = craterHeight(crater, t, broadM[cell], heightsM[cell] - broadM[cell]);
   });
 }
 

@@ -4,7 +4,6 @@ import { type TiffLayout, tileEncoder } from '../../formats/geotiff/write.ts';
 import { clamp } from '../../math/curves.ts';
 import { shrunkBy } from '../maps/survey.ts';
 import type { PlanetGrid } from '../shape/grid.ts';
-import { sharedArray } from '../shared-array.ts';
 import type { Planet } from './planet.ts';
 
 const TILE_SIZE = 256;
@@ -64,37 +63,47 @@ export function heightExtent({
   return { lowestM, highestM, clippedShare: clipped / heightsM.length };
 }
 
-/** The mean height of each square of so many cells, from 0 to 65535 over the elevation range. */
-export function heightLevels({
-  planet,
-  rangeM,
-  factor,
-}: {
-  planet: Planet;
-  rangeM: readonly number[];
-  factor: number;
-}) {
-  const { grid, heightsM } = planet;
-  const { width, height } = shrunkBy(grid, factor);
-  const levels = sharedArray(Uint16Array, width * height);
+export interface LevelsJob {
+  readonly planet: Planet;
+  readonly rangeM: readonly number[];
+  /** Cells along the side of a pixel. */
+  readonly factor: number;
+  readonly fromRow: number;
+  readonly toRow: number;
+}
+
+/** One row of pixels: the mean height of each, from 0 to 65535 over the elevation range. */
+function levelsAlong({ planet: { grid, heightsM }, rangeM, factor }: LevelsJob, row: number): Uint16Array {
+  const levels = new Uint16Array(shrunkBy(grid, factor).width);
   const lowM = rangeM[0];
   const levelsPerM = 65_535 / (rangeM[1] - lowM);
-  const sumsM = new Float64Array(width);
-  const columnOf = Int32Array.from({ length: grid.width }, (_, x) => x / factor);
-  const shares = sumsM.map((_, column) => 1 / Math.min(factor, grid.width - column * factor));
-  for (let row = 0; row < height; row++) {
-    const rows = Math.min(factor, grid.height - row * factor);
-    sumsM.fill(0);
-    for (let y = 0, cell = row * factor * grid.width; y < rows; y++) {
-      for (let x = 0; x < grid.width; x++) sumsM[columnOf[x]] += heightsM[cell++];
-    }
-    for (let column = 0, perRow = 1 / rows; column < width; column++) {
-      levels[row * width + column] = clamp(
-        (sumsM[column] * shares[column] * perRow - lowM) * levelsPerM + 0.5,
-        0,
-        65_535,
-      );
-    }
+  const [top, bottom] = [row * factor, Math.min(grid.height, (row + 1) * factor)];
+  for (let column = 0; column < levels.length; column++) {
+    const left = column * factor;
+    const across = Math.min(factor, grid.width - left);
+    let sumM = 0;
+    for (let y = top; y < bottom; y++) for (let x = 0; x < across; x++) sumM += heightsM[y * grid.width + left + x];
+    levels[column] = clamp((sumM / (across * (bottom - top)) - lowM) * levelsPerM + 0.5, 0, 65_535);
   }
-  return { width, height, levels };
+  return levels;
+}
+
+/** PNG's filter that stores each byte less the one above it. */
+const FILTER_UP = 2;
+
+/** Some rows of a 16-bit height PNG, ready to deflate. */
+export function heightScanlines(job: LevelsJob): Uint8Array {
+  const { width } = shrunkBy(job.planet.grid, job.factor);
+  const bytes = new Uint8Array((job.toRow - job.fromRow) * (1 + 2 * width));
+  let above = job.fromRow > 0 ? levelsAlong(job, job.fromRow - 1) : new Uint16Array(width);
+  for (let row = job.fromRow, at = 0; row < job.toRow; row++) {
+    const levels = levelsAlong(job, row);
+    bytes[at++] = FILTER_UP;
+    for (let x = 0; x < width; x++) {
+      bytes[at++] = (levels[x] >> 8) - (above[x] >> 8);
+      bytes[at++] = levels[x] - above[x];
+    }
+    above = levels;
+  }
+  return bytes;
 }

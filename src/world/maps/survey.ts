@@ -38,8 +38,8 @@ export function emptySurvey(map: Shrunk): Survey {
 }
 
 /** A river shows once it drains this many pixels, and is a pixel wide this many doublings later. */
-const RIVER_FROM_PX = 250;
-const DOUBLINGS_TO_FULL = 5;
+const RIVER_FROM_PX = 150;
+const DOUBLINGS_TO_FULL = 4;
 
 export interface SurveyJob {
   readonly planet: Planet;
@@ -56,7 +56,7 @@ export function surveyRows({ planet, land, survey, fromRow, toRow }: SurveyJob):
   const { factor } = survey;
   const inkOf = Float64Array.from({ length: 256 }, (_, code) => {
     const widthPx = Math.log2(flowCells(code) / (RIVER_FROM_PX * factor ** 2)) / DOUBLINGS_TO_FULL;
-    return (255 * clamp(widthPx, 0, 1.5)) / factor;
+    return (255 * clamp(widthPx, 0, 2.5)) / factor;
   });
   for (let row = fromRow; row < toRow; row++) {
     const [top, bottom] = [row * factor, Math.min(height, (row + 1) * factor)];

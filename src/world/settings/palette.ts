@@ -10,9 +10,10 @@ const stop = group('stop', {
 });
 
 const LAND_STOPS = [
-  { t: 0, rgb: [104, 146, 92] },
-  { t: 0.1, rgb: [132, 164, 100] },
-  { t: 0.28, rgb: [184, 186, 122] },
+  { t: 0, rgb: [96, 142, 90] },
+  { t: 0.04, rgb: [126, 162, 100] },
+  { t: 0.12, rgb: [156, 178, 110] },
+  { t: 0.28, rgb: [192, 188, 126] },
   { t: 0.5, rgb: [188, 160, 112] },
   { t: 0.72, rgb: [152, 126, 104] },
   { t: 0.9, rgb: [186, 178, 172] },
@@ -32,7 +33,7 @@ export const paletteSchema = group('palette', {
   land_top_m: number({ default: 0, min: 0, unit: 'm' }, 'Ends the ramp at a fixed height; 0 uses the percentile.'),
   sea_shallow: colour('Water at the shore.', [116, 178, 196]),
   sea_deep: colour('The deepest water.', [24, 62, 108]),
-  river: colour('Rivers.', [58, 116, 178]),
+  river: colour('Rivers.', [52, 108, 180]),
   ice: colour('Classes marked as snow.', [236, 242, 248]),
   sun_azimuth_deg: number(
     { default: 315, min: -360, max: 360, unit: '°' },

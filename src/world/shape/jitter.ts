@@ -2,7 +2,7 @@
 import { lerp, smoothstep, wrap } from '../../math/curves.ts';
 import { NearestSites } from '../../math/distance.ts';
 import { borderColumns, viewOf } from '../../math/runs.ts';
-import { bounded, CylinderPoints, unitNoise } from '../cylinder-noise.ts';
+import { CylinderPoints, unitNoise } from '../cylinder-noise.ts';
 import type { ClassRaster } from '../painting/painting.ts';
 import { Patches } from '../painting/patches.ts';
 
@@ -22,8 +22,14 @@ export interface JitterMarks {
 
 /** No shore moves by more than this share of the way to the middle of its land. */
 const ISLET_CAP = 2 / 3;
-/** A bay and its headland span about a cell and a half of gradient noise's lattice. */
-const LATTICE_A_WAVELENGTH = 0.62;
+/** A bay and its headland together span nearly two cells of gradient noise's lattice. */
+const LATTICE_A_WAVELENGTH = 0.55;
+
+/** A unit noise within (−1, 1). Only its rare extremes are squeezed, for a squeezed noise is a smooth shore. */
+function shareOfAmplitude(noise: number): number {
+  const share = 0.52 * noise;
+  return share / Math.sqrt(Math.sqrt(1 + share * share * share * share));
+}
 
 const largest = (values: number[]) => values.reduce((most, each) => Math.max(most, each), 0);
 
@@ -78,7 +84,7 @@ export function roughenCoasts(
       points.add(x + 0.5, y + 0.5);
     }
     points.read(noise).forEach((value, i) => {
-      const isLand = inland[i] + amplitudes[shores[i]] * bounded(1.2 * value) > 0;
+      const isLand = inland[i] + amplitudes[shores[i]] * shareOfAmplitude(value) > 0;
       if (isLand !== inland[i] > 0)
         out[y * width + columns[i]] = classes[(isLand ? shore.pixels : shore.seaward)[shores[i]]];
     });
