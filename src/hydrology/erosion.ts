@@ -27,7 +27,7 @@ export function estimateErosion(size: ErosionSize): { seconds: number; bytes: nu
   const cells = size.width * size.height;
   // Each level above has a quarter of the cells.
   const sweeps = [1, 2, 4, 8].reduce((sum, up) => sum + sweepsAt(size.coarsening * up, size.steps) / up ** 2, 0);
-  const nsALandCell = size.solver === 'stepwise' ? 110 * size.steps : 330 + 33 * sweeps;
+  const nsALandCell = size.solver === 'stepwise' ? 60 * size.steps : 160 + 16 * sweeps;
   return {
     seconds: 1e-9 * (nsALandCell * size.landCells + 20 * cells),
     bytes: 1.34 * FlowGrid.bytesFor(size) + 20 * cells,
