@@ -8,6 +8,10 @@ import { validate } from '../input/validate.ts';
 import { isRegistered, layerTypes } from '../layers/index.ts';
 import { OUTPUTS } from '../outputs/index.ts';
 import type { OutputPlan, OutputType, Scene } from '../outputs/output.ts';
+import { joinRasters, type RasterPlan } from '../outputs/raster.ts';
+import { Albedo } from '../surface/albedo/index.ts';
+import { Materials } from '../surface/materials.ts';
+import type { Surface } from '../surface/surface.ts';
 import { type Base, createBase } from '../terrain/base.ts';
 import { createBody } from '../terrain/body.ts';
 import { checkFeatureCount } from '../terrain/features/source.ts';
@@ -27,6 +31,7 @@ export class Project implements Scene {
   hasRegisteredLayers = false;
   private dependsOnSite = false;
   private readonly sites = new Map<string, Promise<Ground>>();
+  private readonly surfaces = new Map<Ground, Promise<Surface>>();
   private readonly plans = new Map<number, Promise<OutputPlan>>();
 
   private constructor(
@@ -57,6 +62,7 @@ export class Project implements Scene {
       );
       const project = new Project(document, config, body, base, inputs, warn);
       project.ground = await project.stack(project.mainWindow());
+      await project.surfaceOf(project.ground);
       return project;
     });
   }
@@ -79,6 +85,19 @@ export class Project implements Scene {
     const ground = this.sites.get(key) ?? this.stack(window);
     this.sites.set(key, ground);
     return ground;
+  }
+
+  surfaceOf(ground: Ground): Promise<Surface> {
+    const { body, inputs, warn } = this;
+    const { albedo, materials } = this.config;
+    const make = async () => ({
+      ground,
+      albedo: albedo ? await within('albedo', () => Albedo.create(albedo, { body, inputs, warn, ground })) : undefined,
+      materials: materials ? within('materials', () => new Materials(materials, ground)) : undefined,
+    });
+    const surface = this.surfaces.get(ground) ?? make();
+    this.surfaces.set(ground, surface);
+    return surface;
   }
 
   private async stack(site: Window | undefined): Promise<Ground> {
@@ -120,6 +139,12 @@ export class Project implements Scene {
     const plan = this.plans.get(index) ?? this.document.locating(() => within(['outputs', index], make));
     this.plans.set(index, plan);
     return plan;
+  }
+
+  /** One plan for outputs that have the same `shareKey`, or for any one output. */
+  async planTogether(indices: readonly number[]): Promise<OutputPlan> {
+    const plans = await Promise.all(indices.map((index) => this.plan(index)));
+    return plans.length === 1 ? plans[0] : joinRasters(plans as RasterPlan[]);
   }
 }
 

@@ -1,6 +1,8 @@
 import { group, integer, list, nested, optional, type Parsed } from '../input/fields.ts';
 import { layerSchema } from '../layers/index.ts';
 import { outputSchema } from '../outputs/index.ts';
+import { albedoSchema } from '../surface/albedo/index.ts';
+import { materialsSchema } from '../surface/materials.ts';
 import { baseSchema } from '../terrain/base.ts';
 import { bodySchema } from '../terrain/body.ts';
 
@@ -8,16 +10,14 @@ export const SCHEMA_VERSION = 1;
 
 /** Made anew each time, since programs may register layers of their own. */
 export const configSchema = () =>
-  group(
-    'Config',
-    {
-      schema_version: integer({ min: SCHEMA_VERSION, max: SCHEMA_VERSION }, 'The version of this format.'),
-      body: nested(bodySchema, { type: 'plane' }, 'What the terrain lies on.'),
-      base: optional(baseSchema, 'Measured heights to start from. Without them, the ground starts at 0.'),
-      layers: list(layerSchema(), { default: [] }, 'What is done to the heights, in order.'),
-      outputs: list(outputSchema, { default: [] }, 'The files to write.'),
-    },
-    { unsupported: ['albedo', 'materials'] },
-  );
+  group('Config', {
+    schema_version: integer({ min: SCHEMA_VERSION, max: SCHEMA_VERSION }, 'The version of this format.'),
+    body: nested(bodySchema, { type: 'plane' }, 'What the terrain lies on.'),
+    base: optional(baseSchema, 'Measured heights to start from. Without them, the ground starts at 0.'),
+    layers: list(layerSchema(), { default: [] }, 'What is done to the heights, in order.'),
+    outputs: list(outputSchema, { default: [] }, 'The files to write.'),
+    albedo: optional(albedoSchema, 'How bright the ground is, and its colour, for albedo outputs and pictures.'),
+    materials: optional(materialsSchema, 'What it is made of, for materials and photometry outputs and pictures.'),
+  });
 
 export type Config = Parsed<ReturnType<typeof configSchema>>;

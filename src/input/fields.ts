@@ -87,10 +87,14 @@ export function oneOf<Word extends string>(
   return withDefault(schema as Schema<Word>, value, { description, meanings });
 }
 
-/** A field that may be left out or null, and is then null. */
-export function optional<Value>(schema: Schema<Value>, description?: string): Schema<Value | null> {
+/** A field that may be null. Left out, it is `value`. */
+export function optional<Value>(
+  schema: Schema<Value>,
+  description?: string,
+  value: object | null = null,
+): Schema<Value | null> {
   const note = notes.get(schema);
-  return withDefault(z.nullable(schema), null, { unit: note?.unit, description: description ?? note?.description });
+  return withDefault(z.nullable(schema), value, { unit: note?.unit, description: description ?? note?.description });
 }
 
 export function list<Item>(

@@ -1,4 +1,4 @@
-import { scratch } from '../kernels/memory.ts';
+import type { GroundBatch } from '../surface/surface.ts';
 import { gridCoverage, outputType } from './output.ts';
 import { planRaster, rasterFields } from './raster.ts';
 
@@ -8,14 +8,7 @@ export const heightmap = outputType({
   fields: rasterFields,
   async plan(config, scene) {
     const coverage = await gridCoverage(config.region, scene);
-    const { ground, grid, spacingM } = coverage;
-    return planRaster(config, scene, {
-      coverage,
-      bands: 1,
-      costNs: ground.costNs(spacingM),
-      valuesOf: (tile) => [
-        ground.heightsOn(grid, tile, spacingM, scratch.array(Float64Array, tile.width * tile.height)),
-      ],
-    });
+    const valuesOf = ({ heights }: GroundBatch) => [heights];
+    return planRaster(config, scene, { coverage, bands: 1, readsGround: true, costNs: 0, valuesOf });
   },
 });

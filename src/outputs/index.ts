@@ -1,7 +1,9 @@
 import { alternative, choice, type Schema } from '../input/fields.ts';
+import { albedo } from './albedo.ts';
 import { boulderList } from './boulder-list.ts';
 import { craterList } from './crater-list.ts';
 import { heightmap } from './heightmap.ts';
+import { materials, photometry } from './materials.ts';
 import { mesh } from './mesh.ts';
 import type { OutputConfig, OutputType } from './output.ts';
 import { terrainMesh } from './terrain-mesh.ts';
@@ -14,9 +16,12 @@ export const OUTPUTS: readonly OutputType[] = [
   boulderList,
   mesh,
   terrainMesh,
+  albedo,
+  materials,
+  photometry,
 ];
 
-const UNSUPPORTED = ['boulder_models', 'albedo', 'materials', 'photometry', 'preview', 'water', 'river_list'];
+const UNSUPPORTED = ['boulder_models', 'preview', 'water', 'river_list'];
 
 export const outputSchema = choice(
   'Output',

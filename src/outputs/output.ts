@@ -4,6 +4,7 @@ import type { Crs } from '../formats/geotiff/crs.ts';
 import { formatNumber, refuse, within } from '../input/errors.ts';
 import { type Fields, optional, text, type Values } from '../input/fields.ts';
 import type { OutputFile } from '../input/files.ts';
+import type { Surface } from '../surface/surface.ts';
 import type { Ground } from '../terrain/ground.ts';
 import { gridOf, MAX_GRID_SIDE, type Region, regionSchema, spacingOf } from '../terrain/region.ts';
 
@@ -15,6 +16,7 @@ export interface Scene {
   readonly crs: Crs | undefined;
   /** The whole stack, for an output over this extent. */
   groundOver(window: Window): Promise<Ground>;
+  surfaceOf(ground: Ground): Promise<Surface>;
   warn(message: string): void;
 }
 
@@ -38,6 +40,8 @@ export interface OutputPlan<Part = unknown> {
   /** Rough totals for estimates: one core's time, and the memory that each thread needs. */
   readonly costNs: number;
   readonly bytesPerPart: number;
+  /** Rasters with the same key are made together, from one evaluation of the ground. */
+  readonly shareKey?: string;
   /** The result must survive structured cloning. */
   part(index: number): Part | Promise<Part>;
   /** `create` opens one of `paths`. */

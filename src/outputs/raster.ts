@@ -1,12 +1,14 @@
 /** What all GeoTIFF outputs share. */
 import { type Grid, type Tile, tileAt, tileCount } from '../bodies/grid.ts';
-import { GeoTiffWriter, type TiffLayout, tileEncoder } from '../formats/geotiff/write.ts';
+import { GeoTiffWriter, type TiffLayout, type TileEncoder, tileEncoder } from '../formats/geotiff/write.ts';
 import { refuse } from '../input/errors.ts';
 import { integer, oneOf, type Values } from '../input/fields.ts';
-import { scratch } from '../kernels/memory.ts';
+import type { Materials } from '../surface/materials.ts';
+import { forEachBatch, GroundBatch, paste } from '../surface/surface.ts';
+import { BATCH_SIDE } from '../terrain/samples.ts';
 import { type Coverage, type OutputPlan, pathField, regionField, type Scene } from './output.ts';
 
-/** A tile's heights must fit in kernel memory. */
+/** Every band of a tile is held at once. */
 const MAX_TILE_SIZE = 4096;
 /** A part holds about this many samples: enough to outweigh the trip between threads. */
 const SAMPLES_PER_PART = 2 ** 18;
@@ -34,50 +36,102 @@ export const rasterFields = {
 export interface RasterContent {
   coverage: Coverage & { grid: Grid };
   bands: number;
-  bandNames?: string[];
+  bandNames?: readonly string[];
+  /** Whether `valuesOf` reads the ground's heights or cover at all. */
+  readsGround: boolean;
+  /** Given if it reads the cover. */
+  materials?: Materials;
+  /** Whether it may hold NaN, which is then tagged as no data. The default is whether there is a base. */
+  hasVoids?: boolean;
+  /** For each sample, beyond the ground's own cost. */
   costNs: number;
-  /** One tile's values, an array for each band. They may lie in kernel memory, which is freed afterwards. */
-  valuesOf(tile: Tile): Float64Array[];
+  /** One batch's values, an array for each band. They may lie in kernel memory, which is freed afterwards. */
+  valuesOf(batch: GroundBatch): readonly Band[];
 }
 
-export async function planRaster(
-  config: Values<typeof rasterFields>,
-  scene: Scene,
-  content: RasterContent,
-): Promise<OutputPlan<Uint8Array[][]>> {
+type Band = Float64Array | Float32Array;
+
+interface RasterFile extends RasterContent {
+  path: string;
+  layout: TiffLayout;
+  encode: TileEncoder;
+}
+
+/** A part holds the bytes of each band of each file, for each of its tiles. */
+export interface RasterPlan extends OutputPlan<Uint8Array[][][]> {
+  readonly files: RasterFile[];
+}
+
+export async function planRaster(config: Values<typeof rasterFields>, scene: Scene, content: RasterContent) {
   const { path, compression, tile_size: tileSize } = config;
   if (compression === 'packbits')
     refuse('compression', 'packbits can be read but not written; use lzw, deflate or none');
   if (tileSize % 16 !== 0 || tileSize > MAX_TILE_SIZE)
     refuse('tile_size', `must be a multiple of 16 up to ${MAX_TILE_SIZE}, not ${tileSize}`);
-  const { coverage, bands, bandNames } = content;
-  const { grid } = coverage;
-  const noData = scene.baseGrid ? Number.NaN : undefined;
-  const layout: TiffLayout = { grid, bands, bandNames, tileSize, compression, crs: scene.crs, noData };
-  const encode = await tileEncoder(layout);
+  const { coverage, bands, bandNames, hasVoids = scene.baseGrid !== undefined } = content;
+  const noData = hasVoids ? Number.NaN : undefined;
+  const layout: TiffLayout = { grid: coverage.grid, bands, bandNames, tileSize, compression, crs: scene.crs, noData };
+  return planFiles([{ ...content, path, layout, encode: await tileEncoder(layout) }]);
+}
+
+/** One plan for rasters with the same grid and tiles. Each file's bytes are those it would have had alone. */
+export const joinRasters = (plans: RasterPlan[]): RasterPlan => planFiles(plans.flatMap((plan) => plan.files));
+
+function planFiles(files: RasterFile[]): RasterPlan {
+  const [{ coverage, layout }] = files;
+  const { grid, ground, spacingM } = coverage;
+  const { tileSize } = layout;
+  const materials = files.find((file) => file.materials)?.materials;
   const tiles = tileCount(grid, tileSize);
   const perPart = Math.ceil(SAMPLES_PER_PART / tileSize ** 2);
+  const sum = (each: (file: RasterFile) => number) => files.reduce((all, file) => all + each(file), 0);
+  const groundNs = files.some((file) => file.readsGround) ? ground.costNs(spacingM) : 0;
+  const ownNs = sum((file) => file.costNs + file.bands * ENCODING_NS[file.layout.compression]);
   return {
-    paths: [path],
+    files,
+    paths: files.map(({ path }) => path),
     coverage,
+    shareKey: JSON.stringify([grid, tileSize]),
     partCount: Math.ceil(tiles / perPart),
-    costNs: grid.width * grid.height * (content.costNs + bands * ENCODING_NS[compression]),
-    bytesPerPart: perPart * tileSize ** 2 * bands * 24,
+    costNs: grid.width * grid.height * (groundNs + (materials?.costNs(spacingM) ?? 0) + ownNs),
+    bytesPerPart: perPart * tileSize ** 2 * (12 + 12 * sum((file) => file.bands)),
     part: (index) =>
-      Array.from({ length: Math.min(perPart, tiles - index * perPart) }, (_, step) => {
-        const tile = tileAt(grid, tileSize, index * perPart + step);
-        return scratch.scoped(() => content.valuesOf(tile).map((values) => encode(values, tile)));
-      }),
+      Array.from({ length: Math.min(perPart, tiles - index * perPart) }, (_, step) =>
+        encodeTile(files, materials, tileAt(grid, tileSize, index * perPart + step)),
+      ),
     async write(parts, create) {
-      const writer = new GeoTiffWriter(create(path), layout);
+      const writers = files.map((file) => new GeoTiffWriter(create(file.path), file.layout));
       let tile = 0;
       for await (const part of parts) {
         for (const encoded of part) {
-          for (const [band, bytes] of encoded.entries()) writer.add(tile, band, bytes);
+          for (const [file, bands] of encoded.entries()) {
+            for (const [band, bytes] of bands.entries()) writers[file].add(tile, band, bytes);
+          }
           tile++;
         }
       }
-      writer.finish();
+      for (const writer of writers) writer.finish();
     },
   };
+}
+
+function encodeTile(files: RasterFile[], materials: Materials | undefined, tile: Tile): Uint8Array[][] {
+  const { grid, ground, spacingM } = files[0].coverage;
+  const encode = (values: (readonly Band[])[]) =>
+    values.map((bands, file) => bands.map((band) => files[file].encode(band, tile)));
+  // A tile of one batch is encoded where it lies. A larger one is gathered outside kernel memory, which it could fill.
+  const isOneBatch = tileCount(tile, BATCH_SIDE) === 1;
+  const newBands = ({ bands }: RasterFile) =>
+    Array.from({ length: bands }, () => new Float32Array(tile.width * tile.height));
+  const whole = isOneBatch ? [] : files.map(newBands);
+  let encoded: Uint8Array[][] | undefined;
+  forEachBatch(ground, grid, tile, spacingM, (samples, part) => {
+    const batch = new GroundBatch(samples, ground, materials);
+    const values = files.map((file) => file.valuesOf(batch));
+    if (isOneBatch) encoded = encode(values);
+    for (const [file, bands] of whole.entries()) {
+      for (const [index, band] of bands.entries()) paste(values[file][index], part, band, tile.width);
+    }
+  });
+  return encoded ?? encode(whole);
 }

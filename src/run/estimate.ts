@@ -25,7 +25,7 @@ const THREAD_BYTES = 70e6;
 
 /** Checks a config and its files as `generate` would, and says what the job would take. */
 export async function estimate(config: string, options: JobOptions): Promise<Estimate> {
-  const { project, plans, threads, destination } = await prepareJob(config, options);
+  const { project, plans, steps, threads, destination } = await prepareJob(config, options);
   const outputs = plans.map((plan, index) => {
     const { grid, spacingM, window } = plan.coverage;
     const counts = Object.entries(expectedFeatures(plan)).map(([kind, count]) => [kind, Math.round(count)]);
@@ -39,8 +39,8 @@ export async function estimate(config: string, options: JobOptions): Promise<Est
       expected_features: Object.fromEntries(counts),
     };
   });
-  const workSeconds = plans.reduce((sum, plan) => sum + plan.costNs, 0) / 1e9;
-  const partBytes = Math.max(0, ...plans.map((plan) => plan.bytesPerPart));
+  const workSeconds = steps.reduce((sum, { plan }) => sum + plan.costNs, 0) / 1e9;
+  const partBytes = Math.max(0, ...steps.map(({ plan }) => plan.bytesPerPart));
   return {
     outputs,
     threads,

@@ -1,5 +1,5 @@
 import type { OutputFile } from '../input/files.ts';
-import { type JobOptions, prepareJob } from './job.ts';
+import { type Job, type JobOptions, prepareJob } from './job.ts';
 import { Pool } from './pool.ts';
 import type { RunOptions } from './progress.ts';
 import { staging } from './staging.ts';
@@ -16,34 +16,36 @@ export interface GenerateReport {
 export async function generate(config: string | object, options: GenerateOptions = {}): Promise<GenerateReport> {
   const startMs = performance.now();
   const { signal, onProgress } = options;
-  const { project, handle, plans, threads, destination } = await prepareJob(config, options);
+  const { project, handle, plans, steps, threads, destination } = await prepareJob(config, options);
   if (plans.length === 0) project.warn('the config has no outputs, so nothing is written');
-  const total = plans.reduce((sum, plan) => sum + plan.costNs + 1, 0);
+  const total = steps.reduce((sum, { plan }) => sum + plan.costNs + 1, 0);
   let done = 0;
 
-  async function* partsOf(pool: Pool, output: number) {
-    const { partCount, costNs, paths } = plans[output];
-    for await (const part of pool.inOrder('outputPart', partCount, (part) => ({ handle, output, part }))) {
+  async function* partsOf(pool: Pool, { outputs, plan }: Job['steps'][number]) {
+    const { partCount, costNs, paths } = plan;
+    for await (const part of pool.inOrder('outputPart', partCount, (part) => ({ handle, outputs, part }))) {
       yield part;
       done = Math.min(total, done + (costNs + 1) / partCount);
       onProgress?.({ label: paths[0], done, total });
     }
   }
 
-  const written: { type: string; path: string; file: OutputFile }[] = [];
+  const written: { output: number; path: string; file: OutputFile }[] = [];
   await staging(async (create) => {
     await Pool.with({ threads, signal }, async (pool) => {
-      for (const [output, plan] of plans.entries()) {
-        await plan.write(partsOf(pool, output), (typed) => {
+      for (const step of steps) {
+        await step.plan.write(partsOf(pool, step), (typed) => {
           const path = destination(typed);
           const file = create(path);
-          written.push({ type: project.config.outputs[output].type, path, file });
+          written.push({ output: plans.findIndex(({ paths }) => paths.includes(typed)), path, file });
           return file;
         });
       }
     });
     signal?.throwIfAborted();
   });
-  const files = written.map(({ type, path, file }) => ({ type, path, bytes: file.size }));
+  const files = written
+    .sort((a, b) => a.output - b.output)
+    .map(({ output, path, file }) => ({ type: project.config.outputs[output].type, path, bytes: file.size }));
   return { files, threads, seconds: (performance.now() - startMs) / 1000 };
 }

@@ -16,6 +16,8 @@ export interface JobOptions extends LoadOptions {
 /** All of a config's outputs, checked and ready to make. */
 export interface Job extends OpenProject {
   readonly plans: OutputPlan[];
+  /** The same work in the order it is done, with outputs that share an evaluation of the ground as one step. */
+  readonly steps: { outputs: number[]; plan: OutputPlan }[];
   readonly threads: number;
   /** Where an output's path, as typed, is on disk. */
   destination(typed: string): string;
@@ -42,8 +44,14 @@ export async function prepareJob(config: string | object, options: JobOptions): 
     }
   });
 
-  const costNs = plans.reduce((sum, plan) => sum + plan.costNs, 0);
+  const groups = new Map<string | number, number[]>();
+  for (const [index, { shareKey = index }] of plans.entries())
+    groups.set(shareKey, [...(groups.get(shareKey) ?? []), index]);
+  const steps: Job['steps'] = [];
+  for (const outputs of groups.values()) steps.push({ outputs, plan: await project.planTogether(outputs) });
+
+  const costNs = steps.reduce((sum, { plan }) => sum + plan.costNs, 0);
   const parts = Math.max(1, ...plans.map((plan) => plan.partCount));
   const wanted = asked || (costNs < WORTH_THREADS_NS ? 1 : availableParallelism());
-  return { ...open, plans, destination, threads: project.hasRegisteredLayers ? 1 : Math.min(wanted, parts) };
+  return { ...open, plans, steps, destination, threads: project.hasRegisteredLayers ? 1 : Math.min(wanted, parts) };
 }

@@ -1,14 +1,7 @@
 import { type ProjectHandle, projectOf } from './open.ts';
 
-export async function outputPart({
-  handle,
-  output,
-  part,
-}: {
-  handle: ProjectHandle;
-  output: number;
-  part: number;
-}): Promise<unknown> {
-  const project = await projectOf(handle);
-  return (await project.plan(output)).part(part);
+export async function outputPart(input: { handle: ProjectHandle; outputs: number[]; part: number }): Promise<unknown> {
+  const project = await projectOf(input.handle);
+  const plan = await project.planTogether(input.outputs);
+  return project.document.locating(() => plan.part(input.part));
 }

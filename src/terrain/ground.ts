@@ -110,7 +110,7 @@ export class Ground {
 }
 
 /** Cell centres, always from the whole grid's origin, so that no tiling can change a bit of them. */
-function placesOf(grid: Grid, { column, row, width, height }: Tile): Axes | Points {
+export function placesOf(grid: Grid, { column, row, width, height }: Tile): Axes | Points {
   if (!isRotated(grid)) {
     return {
       xs: new Float64Array(width).map((_, i) => xAt(grid, column + i + 0.5, 0)),

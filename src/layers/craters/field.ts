@@ -119,6 +119,13 @@ export class CraterField implements FeatureSource {
     return (this.reachRadii(values[at + DIAMETER]) * values[at + DIAMETER]) / 2;
   }
 
+  /** Every crater's diameter lies between these. */
+  get diametersM(): [number, number] {
+    const { manual, config } = this;
+    const [lowM, highM] = this.generated ? [config.min_diameter, config.max_diameter] : [Infinity, 0];
+    return [Math.min(manual.smallestM, lowM), Math.max(manual.largestM, highM)];
+  }
+
   /** About the size of the smallest craters that are common at a spacing. */
   finestM(spacingM: number): number {
     const smallestM = this.generated ? this.config.min_diameter : Math.min(this.manual.smallestM, 1e9);

@@ -1,0 +1,65 @@
+import { boolean, integer, number, optional, seed } from '../../../input/fields.ts';
+import { scratch } from '../../../kernels/memory.ts';
+import { BoulderLayer } from '../../../layers/boulders/layer.ts';
+import { mix, normal, stream } from '../../../math/hash.ts';
+import type { Samples } from '../../../terrain/samples.ts';
+import { chosenLayers } from '../chosen-layers.ts';
+import { albedoLayerType, applyChanges } from '../layer.ts';
+
+/** Draws belong to cubes of space much smaller than the spacing, shifted so that no round position is on an edge. */
+const CUBES_PER_SPACING = 16;
+const CUBE_SHIFT = 0.2371;
+
+/** Turns each sample's mean cover m and its variance v into a log-normal draw: σ² = ln(1 + v / m²), m e^(σZ − σ²/2). */
+function scatter(start: number, samples: Samples, means: Float64Array, variances: Float64Array): void {
+  const { x, y, z } = samples.positions;
+  const cubeOf = (metres: number) => Math.floor((metres * CUBES_PER_SPACING) / samples.spacingM + CUBE_SHIFT);
+  for (let i = 0; i < means.length; i++) {
+    if (!(means[i] > 0)) continue;
+    const hash = mix(mix(mix(start, cubeOf(x[i])), cubeOf(y[i])), z ? cubeOf(z[i]) : 0);
+    const squared = Math.log(1 + variances[i] / means[i] / means[i]);
+    means[i] = Math.min(1, means[i] * Math.exp(Math.sqrt(squared) * normal(hash) - squared / 2));
+  }
+}
+
+export const rocks = albedoLayerType({
+  type: 'rocks',
+  description: 'Gives boulders a reflectance of their own, and speckles the ground with those too small to see.',
+  fields: {
+    boulder_layer: optional(
+      integer({ min: 0 }),
+      'Uses only this one of the top-level boulders layers. The first is 0.',
+    ),
+    seed: seed(0, 'Picks the speckle.'),
+    reflectance_ratio: number(
+      { default: 2.5, above: 0 },
+      'How many times brighter rock is than soil. Below 1 is darker.',
+    ),
+    unresolved: boolean(true, 'Set to false to leave out the speckle.'),
+  },
+  create(config, { ground }) {
+    const layers = chosenLayers(ground, BoulderLayer, 'boulder', config.boulder_layer);
+    return {
+      costNs: (spacingM) =>
+        layers.reduce((sum, layer) => sum + layer.costNs(spacingM) + (config.unresolved ? 40 : 0), 0),
+      apply(samples, bands) {
+        const [soil, cover, variances] = [1, 0, 0].map((start) =>
+          scratch.array(Float64Array, samples.count).fill(start),
+        );
+        const hide = () => {
+          for (let i = 0; i < soil.length; i++) soil[i] *= 1 - (cover[i] || 0);
+        };
+        for (const [index, layer] of layers.entries()) {
+          layer.resolvedCover(samples, cover);
+          hide();
+          if (!config.unresolved) continue;
+          layer.unresolvedCover(samples, cover, variances);
+          scatter(mix(stream(config.seed, 'rock speckle'), index), samples, cover, variances);
+          hide();
+        }
+        for (let i = 0; i < soil.length; i++) cover[i] = (1 - soil[i]) * (config.reflectance_ratio - 1);
+        applyChanges(bands, cover);
+      },
+    };
+  },
+});

@@ -1,0 +1,58 @@
+import { boolean, list, number } from '../../../input/fields.ts';
+import { scratch } from '../../../kernels/memory.ts';
+import { MAX_STACK, noiseSchema } from '../../../layers/noise/schema.ts';
+import { NoiseStack } from '../../../layers/noise/stack.ts';
+import { clamp, wrap } from '../../../math/curves.ts';
+import type { Samples } from '../../../terrain/samples.ts';
+import { albedoSourceType } from '../layer.ts';
+
+const noiseField = (description: string) => list(noiseSchema, { default: [], maxItems: MAX_STACK }, description);
+
+/** The hues of red, green and blue, in sixths of a turn. */
+const PRIMARIES = [0, 2, 4];
+
+export const synthetic = albedoSourceType({
+  type: 'synthetic',
+  description: 'One grey or one colour, mottled by noise, for ground that has no map.',
+  fields: {
+    rgb: boolean(false, 'Makes three bands of linear red, green and blue. Otherwise the value is the only band.'),
+    hue: number({ default: 0, unit: 'deg' }, 'With rgb: 0 is red, 120 green and 240 blue.'),
+    saturation: number({ default: 0, min: 0, max: 1 }, 'With rgb: 0 is grey, and 1 the pure hue.'),
+    value: number({ default: 0.11, min: 0, max: 1 }, 'Reflectance; with rgb, that of the strongest band.'),
+    hue_noise: noiseField('With rgb: shifts the hue. Amplitudes are in degrees.'),
+    saturation_noise: noiseField('With rgb: shifts the saturation, within 0 and 1.'),
+    value_noise: noiseField('Varies the value, within 0 and 1. An amplitude of 0.2 is up to 20% either way.'),
+  },
+  create(config, { body }) {
+    const [hueNoise, saturationNoise, valueNoise] = [config.hue_noise, config.saturation_noise, config.value_noise].map(
+      (stack) => new NoiseStack(stack, body.dimensions),
+    );
+    const varied = (mean: number, noise: NoiseStack, samples: Samples) => {
+      const values = scratch.array(Float64Array, samples.count).fill(mean);
+      noise.addTo(samples, values);
+      return values;
+    };
+    return {
+      bandCount: config.rgb ? 3 : 1,
+      hasVoids: false,
+      costNs: () => 2 + valueNoise.costNs + (config.rgb ? 10 + hueNoise.costNs + saturationNoise.costNs : 0),
+      apply(samples, bands) {
+        const values = varied(1, valueNoise, samples);
+        for (let i = 0; i < values.length; i++) values[i] = clamp(config.value * values[i], 0, 1);
+        if (!config.rgb) {
+          bands[0].set(values);
+          return;
+        }
+        const hues = varied(config.hue, hueNoise, samples);
+        const saturations = varied(config.saturation, saturationNoise, samples);
+        // The hexcone (Smith 1978): a band is whole within a sixth of a turn of its primary, and least beyond a third.
+        for (const [index, band] of bands.entries()) {
+          for (let i = 0; i < band.length; i++) {
+            const away = Math.abs(wrap(hues[i] / 60 - PRIMARIES[index] + 3, 6) - 3);
+            band[i] = values[i] * (1 - clamp(saturations[i], 0, 1) * clamp(away - 1, 0, 1));
+          }
+        }
+      },
+    };
+  },
+});

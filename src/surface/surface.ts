@@ -1,0 +1,71 @@
+import { type Grid, type Tile, tileAt, tileCount } from '../bodies/grid.ts';
+import { scratch } from '../kernels/memory.ts';
+import type { Cover } from '../terrain/cover.ts';
+import { type Ground, placesOf } from '../terrain/ground.ts';
+import { BATCH_SIDE, Samples } from '../terrain/samples.ts';
+import type { Albedo } from './albedo/index.ts';
+import type { Materials } from './materials.ts';
+
+/** The ground, and what it looks like and is made of where the config says. */
+export interface Surface {
+  readonly ground: Ground;
+  readonly albedo: Albedo | undefined;
+  readonly materials: Materials | undefined;
+}
+
+/**
+ * The ground under a batch, evaluated once for all who read it, and only if any does. The results lie in kernel memory,
+ * so they must be asked for in the batch's own scope.
+ */
+export class GroundBatch {
+  private evaluated: { heights: Float64Array; cover: Cover | undefined } | undefined;
+
+  constructor(
+    readonly samples: Samples,
+    private readonly ground: Ground,
+    /** Needed for `cover`. */
+    private readonly materials?: Materials,
+  ) {}
+
+  private evaluate() {
+    if (this.evaluated) return this.evaluated;
+    const cover = this.materials?.startingCover(this.samples);
+    const heights = this.ground.evaluate(this.samples, cover);
+    for (let i = 0; cover && i < heights.length; i++) {
+      if (!Number.isNaN(heights[i])) continue;
+      for (let at = i; at < cover.values.length; at += cover.count) cover.values[at] = Number.NaN;
+    }
+    this.evaluated = { heights, cover };
+    return this.evaluated;
+  }
+
+  get heights(): Float64Array {
+    return this.evaluate().heights;
+  }
+
+  /** Its shares are NaN where the heights are. */
+  get cover(): Cover {
+    return this.evaluate().cover as Cover;
+  }
+}
+
+/** Visits the batches of part of a grid, each in a scope of its own, with its place within that part. */
+export function forEachBatch(
+  { body }: Ground,
+  grid: Grid,
+  tile: Tile,
+  spacingM: number,
+  visit: (samples: Samples, part: Tile) => void,
+): void {
+  for (let index = 0; index < tileCount(tile, BATCH_SIDE); index++) {
+    const part = tileAt(tile, BATCH_SIDE, index);
+    const places = placesOf(grid, { ...part, column: tile.column + part.column, row: tile.row + part.row });
+    scratch.scoped(() => visit(new Samples(body, places, spacingM), part));
+  }
+}
+
+/** Copies a part's values, row by row, to their place in a whole of the given width. */
+export function paste(values: Float64Array | Float32Array, part: Tile, whole: Float32Array, width: number): void {
+  for (let row = 0; row < part.height; row++)
+    whole.set(values.subarray(row * part.width, (row + 1) * part.width), (part.row + row) * width + part.column);
+}
