@@ -58,8 +58,8 @@ function describeArray(schema: Schema, of: Schema): Kind {
 }
 
 function describeField(name: string, schema: Schema): Field {
-  const { description = '', unit = '' } = notes.get(schema) ?? {};
-  return { name, description, unit, schema, default: schema.safeParse(undefined).data };
+  const { description = '', unit = '', implied } = notes.get(schema) ?? {};
+  return { name, description, unit, schema, default: implied ?? schema.safeParse(undefined).data };
 }
 
 function describeAlternative(schema: Schema): Alternative {
@@ -73,6 +73,7 @@ export function describe(schema: Schema): Kind {
   const { title = '', meanings = {}, unsupported = [] } = notes.get(schema) ?? {};
   switch (definition.type) {
     case 'prefault':
+    case 'optional':
       return describe(definition.innerType as Schema);
     case 'pipe':
       return describe(definition.out as Schema);

@@ -17,6 +17,8 @@ export interface Notes {
   title?: string;
   /** What each value of an enumeration means. */
   meanings?: Record<string, string>;
+  /** The default of a field that stays undefined when it is left out. */
+  implied?: unknown;
   /** Keys or types that belong to the format but are not built, and are refused by name. */
   unsupported?: readonly string[];
 }
@@ -95,6 +97,15 @@ export function optional<Value>(
 ): Schema<Value | null> {
   const note = notes.get(schema);
   return withDefault(z.nullable(schema), value, { unit: note?.unit, description: description ?? note?.description });
+}
+
+/** A field with a default that gives way to other fields, so its reader must be able to tell that it was left out. */
+export function implied<Value>(
+  schema: Schema<Value>,
+  value: NoInfer<Value>,
+  description: string,
+): Schema<Value | undefined> {
+  return noted(z.optional(schema), { description, implied: value });
 }
 
 export function list<Item>(

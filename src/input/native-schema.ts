@@ -26,7 +26,10 @@ export function nativeSchema(root: Schema): object {
   };
 
   const field = (each: Field): object => {
-    const { minimum, maximum, exclusiveMinimum, exclusiveMaximum } = boundsOf(each.schema);
+    const bounds = boundsOf(each.schema);
+    // A whole number that is fixed, or merely not negative, says so on its type.
+    const isOnType = 'kind' in bounds && bounds.kind === 'integer' && bounds.minimum === (bounds.maximum ?? 0);
+    const { minimum, maximum, exclusiveMinimum, exclusiveMaximum }: Bounds = isOnType ? {} : bounds;
     return {
       name: each.name,
       description: each.description,
@@ -36,8 +39,8 @@ export function nativeSchema(root: Schema): object {
       required: each.default === undefined || undefined,
       minimum,
       maximum,
-      exclusive_minimum: exclusiveMinimum || undefined,
-      exclusive_maximum: exclusiveMaximum || undefined,
+      exclusive_minimum: exclusiveMinimum,
+      exclusive_maximum: exclusiveMaximum,
     };
   };
 

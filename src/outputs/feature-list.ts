@@ -1,6 +1,6 @@
 /** What all lists of features share. */
 import { refuse } from '../input/errors.ts';
-import { number, oneOf, optional, type Values } from '../input/fields.ts';
+import { implied, number, oneOf, optional, type Values } from '../input/fields.ts';
 import { extensionOf } from '../input/files.ts';
 import { FeatureListing, type FeatureValue } from '../terrain/features/source.ts';
 import { regionSchema } from '../terrain/region.ts';
@@ -10,13 +10,14 @@ const FEATURE_NS = 2500;
 
 export const listFields = {
   path: pathField('The file to write'),
-  format: optional(
+  format: implied(
     oneOf(
       { csv: 'A header row, then a row for each.', json: 'An object that holds one array of objects.' },
       undefined,
       '',
     ),
-    'Left out, it is json for a .json path and csv for any other.',
+    'csv',
+    'Left out, a path that ends in .json is written as json.',
   ),
   region: optional(regionSchema, "The area to list, if not the base's grid or, with no base, the whole body."),
   spacing: optional(
