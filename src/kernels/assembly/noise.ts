@@ -1,6 +1,6 @@
 /** Sums of noise octaves, at points and over grids. The record that describes one is laid out in ../noise.ts. */
 import { cellular } from './lib/cellular';
-import { clamp4, dot2, numberAt, quintic4, splatAt } from './lib/lanes';
+import { clamp4, numberAt, quintic4, splatAt } from './lib/lanes';
 import { STEP_X, STEP_Y, STEP_Z } from './lib/lattice';
 import { betweenLines, perlinPlane, perlinSpace, storeLatticeLine } from './lib/perlin';
 import { simplexPlane, simplexSpace } from './lib/simplex';
@@ -64,21 +64,39 @@ function split(low: v128, high: v128, step: i32, fractions: usize): v128 {
   return i32x4.mul(inline.always(cellIndices(lowCells, highCells)), i32x4.splat(step));
 }
 
-/** Places a block of points along one axis of an octave's lattice. `zs` is 0 on a plane. */
-function locate(axis: usize, step: i32, xs: usize, ys: usize, zs: usize, bytes: usize, fractions: usize): void {
-  const perX = splatAt(axis, 0);
-  const perY = splatAt(axis, 1);
-  const perZ = splatAt(axis, 2);
-  const origin = splatAt(axis, 3);
+/** One lattice coordinate of two points. */
+function coordinate(axis: usize, x: v128, y: v128, z: v128, inSpace: bool): v128 {
+  const onPlane = f64x2.add(f64x2.mul(splatAt(axis, 0), x), f64x2.mul(splatAt(axis, 1), y));
+  return f64x2.add(inSpace ? f64x2.add(onPlane, f64x2.mul(splatAt(axis, 2), z)) : onPlane, splatAt(axis, 3));
+}
+
+/** Places four points along one axis of a lattice, as `split` does. */
+function locateAlong(axis: usize, step: i32, xs: usize, ys: usize, zs: usize, inSpace: bool, fractions: usize): v128 {
+  const low = inline.always(coordinate(axis, v128.load(xs), v128.load(ys), v128.load(zs), inSpace));
+  const high = inline.always(coordinate(axis, v128.load(xs, 16), v128.load(ys, 16), v128.load(zs, 16), inSpace));
+  return inline.always(split(low, high, step, fractions));
+}
+
+/** Fills the keys and fractions of a block of points in an octave's lattice. */
+function locate(octave: usize, xs: usize, ys: usize, zs: usize, inSpace: bool, bytes: usize): void {
+  const seed = i32x4.splat(<i32>numberAt(octave, Octave.Seed));
   let at: usize = 0;
   do {
-    const from = at * 2;
-    const lowZ = zs ? v128.load(zs + from) : f64x2.splat(0);
-    const highZ = zs ? v128.load(zs + from, 16) : f64x2.splat(0);
-    const low = inline.always(dot2(perX, perY, perZ, v128.load(xs + from), v128.load(ys + from), lowZ));
-    const high = inline.always(dot2(perX, perY, perZ, v128.load(xs + from, 16), v128.load(ys + from, 16), highZ));
-    const key = inline.always(split(f64x2.add(low, origin), f64x2.add(high, origin), step, fractions + at));
-    v128.store(KEYS + at, i32x4.add(v128.load(KEYS + at), key));
+    const x = xs + at * 2;
+    const y = ys + at * 2;
+    const z = zs + at * 2;
+    const alongX = inline.always(locateAlong(octave + Octave.AxisX * 8, STEP_X, x, y, z, inSpace, FRACTIONS + at));
+    const alongY = inline.always(
+      locateAlong(octave + Octave.AxisY * 8, STEP_Y, x, y, z, inSpace, FRACTIONS + BLOCK * 4 + at),
+    );
+    let key = i32x4.add(seed, i32x4.add(alongX, alongY));
+    if (inSpace) {
+      key = i32x4.add(
+        key,
+        inline.always(locateAlong(octave + Octave.AxisZ * 8, STEP_Z, x, y, z, true, FRACTIONS + BLOCK * 8 + at)),
+      );
+    }
+    v128.store(KEYS + at, key);
     at += 16;
   } while (at < bytes);
 }
@@ -157,10 +175,9 @@ export function addFractalAtPoints(fractal: usize, xs: usize, ys: usize, zs: usi
     fill(CARRIES, bytes, f32x4.splat(1));
     for (let index = 0; index < <i32>numberAt(fractal, Header.OctaveCount); index++) {
       const octave = octaveAt(fractal, index);
-      fill(KEYS, bytes, i32x4.splat(<i32>numberAt(octave, Octave.Seed)));
-      locate(octave + Octave.AxisX * 8, STEP_X, x, y, z, bytes, FRACTIONS);
-      locate(octave + Octave.AxisY * 8, STEP_Y, x, y, z, bytes, FRACTIONS + BLOCK * 4);
-      if (z) locate(octave + Octave.AxisZ * 8, STEP_Z, x, y, z, bytes, FRACTIONS + BLOCK * 8);
+      // Inlined twice, so that neither copy tests for the third axis.
+      if (z) inline.always(locate(octave, x, y, z, true, bytes));
+      else inline.always(locate(octave, x, y, x, false, bytes));
       evaluate(<i32>numberAt(fractal, Header.Basis), z !== 0, bytes);
       const weight = f32x4.splat(<f32>numberAt(octave, Octave.Weight));
       for (let at: usize = 0; at < bytes; at += 16) {

@@ -58,6 +58,12 @@ function blendAt(first: usize, second: usize, node: i32, share: v128): v128 {
   return f32x4.add(from, f32x4.mul(share, f32x4.sub(v128.load(second + node * 4), from)));
 }
 
+/** A node and a small change from it are summed in float64, which keeps the change's digits. */
+function addLowLanes(out: usize, node: v128, change: v128, weights: v128): void {
+  const height = f64x2.add(f64x2.promote_low_f32x4(node), f64x2.promote_low_f32x4(change));
+  v128.store(out, f64x2.add(v128.load(out), f64x2.mul(weights, height)));
+}
+
 /**
  * A blend of two float32 tables that each hold nodes −1 to `intervals` + 1, read by a quadratic B-spline: straight lines
  * between nodes would show as rings under a low sun. It is 0 from the last interval on.
@@ -77,23 +83,40 @@ export function addTables(
   const last = f64x2.splat(<f64>intervals);
   const shares = f32x4.splat(share);
   const weights = f64x2.splat(weight);
-  const half = f64x2.splat(0.5);
+  const half = f32x4.splat(0.5);
   const toWhole = f64x2.splat(4503599627370496.0); // 2⁵²: adding it rounds, and leaves the integer in the low bits
-  for (let at = 0; at < count * 8; at += 16) {
+  for (let at = 0; at < count * 8; at += 32) {
     // In this order, a stray value in a spare lane also comes out as a valid node.
-    const position = f64x2.pmin(last, f64x2.abs(f64x2.mul(v128.load(distances + at), nodesPerMetre)));
-    const whole = f64x2.add(position, toWhole);
-    const t = f64x2.sub(position, f64x2.sub(whole, toWhole));
-    const left = inline.always(blendAt(first, second, i32x4.extract_lane(whole, 0), shares));
-    const right = inline.always(blendAt(first, second, i32x4.extract_lane(whole, 2), shares));
-    const before = f64x2.promote_low_f32x4(v128.shuffle<f32>(left, right, 0, 4, 1, 5));
-    const middle = f64x2.promote_low_f32x4(v128.shuffle<f32>(right, left, 5, 1, 4, 0));
-    const after = f64x2.promote_low_f32x4(v128.shuffle<f32>(left, right, 2, 6, 3, 7));
-    const behind = f64x2.sub(half, t);
-    const ahead = f64x2.add(half, t);
-    const fromBefore = f64x2.mul(f64x2.mul(behind, behind), f64x2.sub(before, middle));
-    const fromAfter = f64x2.mul(f64x2.mul(ahead, ahead), f64x2.sub(after, middle));
-    const height = f64x2.add(middle, f64x2.mul(half, f64x2.add(fromBefore, fromAfter)));
-    v128.store(out + at, f64x2.add(v128.load(out + at), f64x2.mul(weights, height)));
+    const low = f64x2.pmin(last, f64x2.abs(f64x2.mul(v128.load(distances + at), nodesPerMetre)));
+    const high = f64x2.pmin(last, f64x2.abs(f64x2.mul(v128.load(distances + at, 16), nodesPerMetre)));
+    const lowNodes = f64x2.add(low, toWhole);
+    const highNodes = f64x2.add(high, toWhole);
+    const lowT = f32x4.demote_f64x2_zero(f64x2.sub(low, f64x2.sub(lowNodes, toWhole)));
+    const highT = f32x4.demote_f64x2_zero(f64x2.sub(high, f64x2.sub(highNodes, toWhole)));
+    const t = v128.shuffle<i64>(lowT, highT, 0, 2);
+    // Each sample's three nodes, transposed into a vector for each node.
+    const a = inline.always(blendAt(first, second, i32x4.extract_lane(lowNodes, 0), shares));
+    const b = inline.always(blendAt(first, second, i32x4.extract_lane(lowNodes, 2), shares));
+    const c = inline.always(blendAt(first, second, i32x4.extract_lane(highNodes, 0), shares));
+    const d = inline.always(blendAt(first, second, i32x4.extract_lane(highNodes, 2), shares));
+    const ab = v128.shuffle<f32>(a, b, 0, 4, 1, 5);
+    const cd = v128.shuffle<f32>(c, d, 0, 4, 1, 5);
+    const before = v128.shuffle<i64>(ab, cd, 0, 2);
+    const middle = v128.shuffle<i64>(ab, cd, 1, 3);
+    const after = v128.shuffle<i64>(v128.shuffle<f32>(a, b, 2, 6, 3, 7), v128.shuffle<f32>(c, d, 2, 6, 3, 7), 0, 2);
+    const behind = f32x4.sub(half, t);
+    const ahead = f32x4.add(half, t);
+    const fromBefore = f32x4.mul(f32x4.mul(behind, behind), f32x4.sub(before, middle));
+    const fromAfter = f32x4.mul(f32x4.mul(ahead, ahead), f32x4.sub(after, middle));
+    const change = f32x4.mul(half, f32x4.add(fromBefore, fromAfter));
+    inline.always(addLowLanes(out + at, middle, change, weights));
+    inline.always(
+      addLowLanes(
+        out + at + 16,
+        v128.shuffle<i64>(middle, middle, 1, 1),
+        v128.shuffle<i64>(change, change, 1, 1),
+        weights,
+      ),
+    );
   }
 }

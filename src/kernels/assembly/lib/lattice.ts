@@ -23,7 +23,7 @@ export function signedUnit(hash: v128): v128 {
 
 /** Looks each lane's index, 0 to 15, up in a table of signed bytes. The entry comes back times 2²⁴. */
 function lookUp(table: v128, index: v128): v128 {
-  return f32x4.convert_i32x4_s(i8x16.swizzle(table, v128.or(i32x4.shl(index, 24), i32x4.splat(0x00808080))));
+  return f32x4.convert_i32x4_s(i32x4.shl(i8x16.swizzle(table, index), 24));
 }
 
 /** The length of the plane's gradients: sixteen directions, none along an axis, stored as 127 cos and 127 sin. */
@@ -39,16 +39,21 @@ export function planeGradientY(hash: v128): v128 {
   return inline.always(lookUp(sines, i32x4.shr_u(hash, 28)));
 }
 
-/** The unit of the gradients in space. */
-export const SPACE_GRADIENT_UNIT: f32 = 16777216;
+/** The signed two-bit number that starts at a bit of each lane. */
+function twoBitsAt(packed: v128, bit: i32): v128 {
+  return f32x4.convert_i32x4_s(i32x4.shr_s(i32x4.shl(packed, 30 - bit), 30));
+}
 
 /** Stores one of the twelve edge directions of a cube (Perlin 2002), as three vectors. */
 export function storeSpaceGradient(gradient: usize, key: v128): void {
   const twelveBits = i32x4.shr_u(inline.always(scramble(key)), 20);
   const edge = i32x4.shr_u(i16x8.mul(twelveBits, i32x4.splat(12)), 12);
-  v128.store(gradient, inline.always(lookUp(i8x16(1, -1, 1, -1, 1, -1, 1, -1, 0, 0, 0, 0, 0, 0, 0, 0), edge)));
-  v128.store(gradient, inline.always(lookUp(i8x16(1, 1, -1, -1, 0, 0, 0, 0, 1, -1, 1, -1, 0, 0, 0, 0), edge)), 16);
-  v128.store(gradient, inline.always(lookUp(i8x16(0, 0, 0, 0, 1, 1, -1, -1, 1, 1, -1, -1, 0, 0, 0, 0), edge)), 32);
+  // Two bits each for z, y and x: 01 is 1, and 11 is −1.
+  const edges = i8x16(0x05, 0x07, 0x0d, 0x0f, 0x11, 0x13, 0x31, 0x33, 0x14, 0x1c, 0x34, 0x3c, 0, 0, 0, 0);
+  const packed = i8x16.swizzle(edges, edge);
+  v128.store(gradient, inline.always(twoBitsAt(packed, 0)));
+  v128.store(gradient, inline.always(twoBitsAt(packed, 2)), 16);
+  v128.store(gradient, inline.always(twoBitsAt(packed, 4)), 32);
 }
 
 export function alongGradient(gradient: usize, x: v128, y: v128, z: v128): v128 {

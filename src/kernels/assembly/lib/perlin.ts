@@ -5,7 +5,6 @@ import {
   PLANE_GRADIENT_LENGTH,
   planeGradientX,
   planeGradientY,
-  SPACE_GRADIENT_UNIT,
   STEP_X,
   STEP_Y,
   STEP_Z,
@@ -49,11 +48,11 @@ export function perlinPlane(key: v128, x: v128, y: v128): v128 {
 /** The gradients at the eight corners of four cells, x fastest. */
 const CORNERS = memory.data(8 * 48, 16);
 
-function storeCorners(key: v128): void {
-  for (let corner = 0; corner < 8; corner++) {
-    const step = (corner & 1) * STEP_X + ((corner >> 1) & 1) * STEP_Y + (corner >> 2) * STEP_Z;
-    inline.always(storeSpaceGradient(CORNERS + corner * 48, stepped(key, step)));
-  }
+function storeFace(corners: usize, key: v128): void {
+  inline.always(storeSpaceGradient(corners, key));
+  inline.always(storeSpaceGradient(corners + 48, stepped(key, STEP_X)));
+  inline.always(storeSpaceGradient(corners + 96, stepped(key, STEP_Y)));
+  inline.always(storeSpaceGradient(corners + 144, stepped(key, STEP_X + STEP_Y)));
 }
 
 function alongEdge(corners: usize, x: v128, y: v128, z: v128, fadeX: v128): v128 {
@@ -71,7 +70,8 @@ export function perlinSpace(keys: usize, xs: usize, ys: usize, zs: usize, bytes:
   let at: usize = 0;
   do {
     const key = v128.load(keys + at);
-    inline.always(storeCorners(key));
+    inline.always(storeFace(CORNERS, key));
+    inline.always(storeFace(CORNERS + 192, stepped(key, STEP_Z)));
     do {
       const x = v128.load(xs + at);
       const y = v128.load(ys + at);
@@ -80,8 +80,7 @@ export function perlinSpace(keys: usize, xs: usize, ys: usize, zs: usize, bytes:
       const fadeY = inline.always(quintic4(y));
       const near = inline.always(acrossFace(CORNERS, x, y, z, fadeX, fadeY));
       const far = inline.always(acrossFace(CORNERS + 192, x, y, f32x4.sub(z, f32x4.splat(1)), fadeX, fadeY));
-      const value = lerp4(near, far, inline.always(quintic4(z)));
-      v128.store(values + at, f32x4.mul(value, f32x4.splat(1 / SPACE_GRADIENT_UNIT)));
+      v128.store(values + at, lerp4(near, far, inline.always(quintic4(z))));
       at += 16;
     } while (at < bytes && !v128.any_true(v128.xor(v128.load(keys + at), key)));
   } while (at < bytes);

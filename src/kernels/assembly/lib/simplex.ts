@@ -8,7 +8,6 @@ import {
   PLANE_GRADIENT_LENGTH,
   planeGradientX,
   planeGradientY,
-  SPACE_GRADIENT_UNIT,
   STEP_X,
   STEP_Y,
   STEP_Z,
@@ -83,5 +82,5 @@ export function simplexSpace(key: v128, x: v128, y: v128, z: v128): v128 {
   sum = f32x4.add(sum, inline.always(spaceCorner(key, x, y, z, xFirst, yFirst, zFirst)));
   sum = f32x4.add(sum, inline.always(spaceCorner(key, x, y, z, xEarly, yEarly, zEarly)));
   sum = f32x4.add(sum, inline.always(spaceCorner(key, x, y, z, all, all, all)));
-  return f32x4.mul(sum, f32x4.splat(76.8 / SPACE_GRADIENT_UNIT));
+  return f32x4.mul(sum, f32x4.splat(76.8));
 }
