@@ -1,4 +1,4 @@
-import { DIAMETER, FIRST_OWN_COLUMN, ID } from '../../terrain/features/table.ts';
+import { DIAMETER, type FeatureTable, FIRST_OWN_COLUMN, ID } from '../../terrain/features/table.ts';
 
 /** A crater's own columns in a feature table. */
 export const AGE = FIRST_OWN_COLUMN;
@@ -7,6 +7,9 @@ export const WEAR = FIRST_OWN_COLUMN + 1;
 /** 0 for a generated crater; for a manual one, its place in the list, from 1. */
 export const MANUAL = FIRST_OWN_COLUMN + 2;
 export const STRIDE = FIRST_OWN_COLUMN + 3;
+
+/** Names a crater in a cache. Users may give two manual craters one id. */
+export const keyOf = ({ values }: FeatureTable, at: number): number => -values[at + MANUAL] || values[at + ID];
 
 /** Negative if the first row goes before the second, and 0 only if they are one crater. */
 export type Comparison = (values: Float64Array, first: number, second: number, secondValues?: Float64Array) => number;

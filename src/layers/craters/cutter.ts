@@ -4,31 +4,34 @@ import { kernels } from '../../kernels/memory.ts';
 import { FALLOFF_SHAPES } from '../../math/curves.ts';
 import type { Footprint } from '../../terrain/features/footprint.ts';
 import { DIAMETER, type FeatureTable, X, Y } from '../../terrain/features/table.ts';
-import { WEAR } from './columns.ts';
 import type { Datums } from './datum.ts';
 import type { CraterField } from './field.ts';
 import type { ApplyConfig } from './schema.ts';
+import { Sculptor } from './sculptor.ts';
 
 /** Cuts one crater into heights: z ← z + q (h + m (datum − z)), with q its weight and m its blend. */
 export class Cutter {
   private readonly frame = new Frame();
+  private readonly sculptor: Sculptor;
 
   constructor(
     private readonly config: ApplyConfig,
     private readonly field: CraterField,
     private readonly body: Body,
   ) {
+    this.sculptor = new Sculptor(config, field.forms, field.relief);
     const { start_radii, end_radii } = config.blend;
     if (start_radii > end_radii) {
       refuse(['apply', 'blend', 'end_radii'], `must be at least start_radii (${start_radii}), not ${end_radii}`);
     }
   }
 
-  /** `heights` lies in kernel memory. Without `datums`, the profile is only added. */
+  /** `heights` lies in kernel memory. Without `datums`, the profile is only added. Texture too fine for `spacingM` is left out. */
   cut(
     craters: FeatureTable,
     at: number,
     weight: number,
+    spacingM: number,
     footprint: Footprint,
     heights: Float64Array,
     datums?: Datums,
@@ -38,20 +41,17 @@ export class Cutter {
     this.body.setFrame(values[at + X], values[at + Y], frame);
     const count = footprint.gather(frame, field.reachM(craters, at));
     if (count === 0) return;
-    if (datums) this.level(datums, craters, at, weight, footprint, count, heights);
+    const { forms } = field;
     footprint.clearValues(count);
-    field.relief.add(
-      values[at + DIAMETER],
-      values[at + WEAR],
-      weight,
-      footprint.distances * 8,
-      count,
-      footprint.values * 8,
-    );
+    if (forms.arePlain) {
+      const wear = forms.wearOf(craters, at);
+      field.relief.add(values[at + DIAMETER], wear, weight, footprint.distances * 8, count, footprint.values * 8);
+    } else this.sculptor.add(craters, at, forms.of(craters, at), weight, spacingM, footprint, count);
+    if (datums) this.level(datums, craters, at, weight, footprint, count, heights);
     footprint.addValuesTo(heights, count);
   }
 
-  /** Draws the ground inside a crater toward its datum, which is fitted only if a sample lies there. */
+  /** Draws the ground in a crater and under its ejecta toward its datum, which is fitted only if a sample lies there. */
   private level(
     datums: Datums,
     craters: FeatureTable,
@@ -64,7 +64,9 @@ export class Cutter {
     const { distances, easts, norths, indices } = footprint;
     const { shape, start_radii, end_radii } = this.config.blend;
     const radiusM = craters.values[at + DIAMETER] / 2;
-    if (!kernels.isAnyBelow(distances * 8, count, end_radii * radiusM)) return;
+    const { mantling } = this.field.forms;
+    const mantleRadii = mantling > 0 ? this.config.texture.ejecta_reach_radii : 0;
+    if (!kernels.isAnyBelow(distances * 8, count, Math.max(end_radii, mantleRadii) * radiusM)) return;
     const { heightM, riseEast, riseNorth } = datums.of(craters, at);
     if (Number.isNaN(heightM)) return;
     kernels.drawToPlane(
@@ -81,6 +83,9 @@ export class Cutter {
       FALLOFF_SHAPES.indexOf(shape),
       start_radii * radiusM,
       end_radii * radiusM,
+      weight * mantling,
+      radiusM,
+      mantleRadii * radiusM,
     );
   }
 }

@@ -1,36 +1,18 @@
-import { Frame } from '../../bodies/body.ts';
 import { scratch } from '../../kernels/memory.ts';
 import { Cache } from '../../math/cache.ts';
 import { smoothstep } from '../../math/curves.ts';
 import { Footprint } from '../../terrain/features/footprint.ts';
-import { DIAMETER, type FeatureTable, ID, X, Y } from '../../terrain/features/table.ts';
+import { DIAMETER, type FeatureTable } from '../../terrain/features/table.ts';
 import type { Ground } from '../../terrain/ground.ts';
-import { Samples } from '../../terrain/samples.ts';
-import { MANUAL } from './columns.ts';
+import type { Samples } from '../../terrain/samples.ts';
+import { keyOf } from './columns.ts';
 import type { Cutter } from './cutter.ts';
 import type { CraterField } from './field.ts';
+import { type Datum, FIT_POINTS, fitPlane, type Offset, samplesAround } from './plane-fit.ts';
 import type { ApplyConfig } from './schema.ts';
 
-/** A surface through a crater: its height at the centre, NaN where no ground was found, and its gradient. */
-export interface Datum {
-  readonly heightM: number;
-  readonly riseEast: number;
-  readonly riseNorth: number;
-}
-
-type Offset = readonly [east: number, north: number];
-
-/** The 37 points of a 7 × 7 grid that lie within the unit circle. */
-const FIT_POINTS = Array.from(
-  { length: 49 },
-  (_, i): Offset => [(2 * (i % 7) + 1) / 7 - 1, (2 * Math.floor(i / 7) + 1) / 7 - 1],
-).filter(([east, north]) => Math.hypot(east, north) < 1);
-
-/**
- * The ground is read at a spacing of between a 16th and a 32nd of the fit's radius. Tied to the crater and not to the
- * output, this gives one datum at every resolution, and a basin need not look at the pits on its floor.
- */
-const SAMPLES_PER_RADIUS = 16;
+/** The fit's points are at least this many spacings apart, and would only alias any finer texture. */
+const DETAIL = 4;
 const REMEMBERED = 100_000;
 
 /**
@@ -41,8 +23,6 @@ const REMEMBERED = 100_000;
 export class Datums {
   private readonly known = new Cache<number, Datum>(REMEMBERED);
   private readonly points: readonly Offset[];
-  private readonly frame = new Frame();
-  private readonly moved = new Float64Array(2);
 
   constructor(
     private readonly config: ApplyConfig,
@@ -54,8 +34,7 @@ export class Datums {
   }
 
   of(craters: FeatureTable, at: number): Datum {
-    // Users may give two manual craters one id.
-    const key = -craters.values[at + MANUAL] || craters.values[at + ID];
+    const key = keyOf(craters, at);
     return (
       this.known.get(key) ??
       this.known.set(
@@ -66,17 +45,10 @@ export class Datums {
   }
 
   private fit(craters: FeatureTable, at: number): Datum {
-    const { config, points, frame, moved } = this;
+    const { config, points } = this;
     const { body } = this.beneath;
     const radiusM = (config.datum_fit_radii * craters.values[at + DIAMETER]) / 2;
-    const [x, y] = [scratch.array(Float64Array, points.length), scratch.array(Float64Array, points.length)];
-    body.setFrame(craters.values[at + X], craters.values[at + Y], frame);
-    for (let i = 0; i < points.length; i++) {
-      body.move(frame, points[i][0] * radiusM, points[i][1] * radiusM, moved);
-      x[i] = moved[0];
-      y[i] = moved[1];
-    }
-    const samples = new Samples(body, { x, y }, 2 ** Math.floor(Math.log2(radiusM / SAMPLES_PER_RADIUS)));
+    const samples = samplesAround(body, craters, at, points, radiusM);
     const heights = this.beneath.evaluate(samples);
     this.cutEarlier(craters, at, points.length > 1 ? radiusM : 0, samples, heights);
     return fitPlane(points, heights, config.datum === 'plane' ? radiusM : Number.POSITIVE_INFINITY);
@@ -98,44 +70,15 @@ export class Datums {
       if (field.order(near.values, other, at, craters.values) >= 0) return;
       const diameterM = near.values[other + DIAMETER];
       const datums = diameterM > craters.values[at + DIAMETER] ? this : undefined;
-      this.cutter.cut(near, other, smoothstep(diameterM / spacingM / 2 - 1), footprint, heights, datums);
+      this.cutter.cut(
+        near,
+        other,
+        smoothstep(diameterM / spacingM / 2 - 1),
+        DETAIL * spacingM,
+        footprint,
+        heights,
+        datums,
+      );
     }
   }
-}
-
-/** Least squares over the points with data. An infinite radius gives the level plane at their mean. */
-function fitPlane(points: readonly Offset[], heights: Float64Array, radiusM: number): Datum {
-  let count = 0;
-  let e = 0;
-  let n = 0;
-  let h = 0;
-  let ee = 0;
-  let en = 0;
-  let nn = 0;
-  let eh = 0;
-  let nh = 0;
-  for (let i = 0; i < points.length; i++) {
-    if (Number.isNaN(heights[i])) continue;
-    const east = points[i][0];
-    const north = points[i][1];
-    count++;
-    e += east;
-    n += north;
-    h += heights[i];
-    ee += east * east;
-    en += east * north;
-    nn += north * north;
-    eh += east * heights[i];
-    nh += north * heights[i];
-  }
-  ee -= (e * e) / count;
-  en -= (e * n) / count;
-  nn -= (n * n) / count;
-  eh -= (e * h) / count;
-  nh -= (n * h) / count;
-  const determinant = ee * nn - en * en;
-  // Points on one line, at the edge of the data, fix no plane.
-  if (!Number.isFinite(radiusM) || !(determinant > 1e-9)) return { heightM: h / count, riseEast: 0, riseNorth: 0 };
-  const [east, north] = [(eh * nn - nh * en) / determinant, (nh * ee - eh * en) / determinant];
-  return { heightM: (h - east * e - north * n) / count, riseEast: east / radiusM, riseNorth: north / radiusM };
 }

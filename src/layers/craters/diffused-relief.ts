@@ -30,8 +30,8 @@ export class DiffusedRelief implements Relief {
     private readonly morphometry: Morphometry,
   ) {}
 
-  wearOf(diameterM: number, ageGyr: number): number {
-    return stageOf(this.diffusionAgeM2(diameterM, ageGyr) / diameterM ** 2 || 0);
+  wearOf(diameterM: number, ageGyr: number, rate = 1): number {
+    return stageOf((rate * this.diffusionAgeM2(diameterM, ageGyr)) / diameterM ** 2 || 0);
   }
 
   reachRadii(): number {
@@ -69,6 +69,10 @@ export class DiffusedRelief implements Relief {
     const depthM = crestM + floorDepthM;
     const freshness = wear === 0 ? 1 : Math.min(1, depthM / this.morphometry.depthM(diameterM));
     return { floorDepthM, rimHeightM, depthRatio: depthM / diameterM, freshness };
+  }
+
+  freshness(diameterM: number, wear: number): number {
+    return this.measure(diameterM, wear).freshness;
   }
 
   private fresh(diameterM: number): Profile {

@@ -10,9 +10,11 @@ import type { Ages } from './ages.ts';
 import { AGE, type Comparison, MANUAL, ORDERS, STRIDE, WEAR } from './columns.ts';
 import { createDiffusionAge } from './degradation.ts';
 import { DiffusedRelief } from './diffused-relief.ts';
+import { Forms } from './forms.ts';
 import { GeneratedCraters } from './generated.ts';
 import type { Given } from './given.ts';
 import { MORPHOMETRIES } from './morphometry.ts';
+import { rimRadii } from './outline.ts';
 import { Profile } from './profiles.ts';
 import { type Relief, ScaledRelief } from './relief.ts';
 import type { CraterConfig } from './schema.ts';
@@ -51,7 +53,8 @@ export class CraterField implements FeatureSource {
   /** No crater reaches farther than this many map metres for each metre of its diameter. */
   readonly reachPerDiameter: number;
   /** No rim lies farther from its centre than this many radii. */
-  readonly widestOutline: number = 1;
+  readonly widestOutline: number;
+  readonly forms: Forms;
   private readonly body: Body;
   private readonly profile: Profile;
   private readonly manual: Catalogue;
@@ -69,7 +72,9 @@ export class CraterField implements FeatureSource {
     this.profile = new Profile(config.profile, MORPHOMETRIES[config.morphometry]);
     const largestM = Math.max(manual.largestM, abundance ? config.max_diameter : 0);
     this.relief = within('degradation', () => this.createRelief(ages, largestM));
-    this.reachPerDiameter = (this.reachRadii(largestM) / 2) * body.stretch;
+    this.forms = within('apply', () => new Forms(config.apply, this.relief, context));
+    this.widestOutline = this.forms.widest;
+    this.reachPerDiameter = (this.forms.reachRadii(largestM) / 2) * this.widestOutline * body.stretch;
 
     this.manual = manual;
     const { values, end } = manual.all;
@@ -80,7 +85,7 @@ export class CraterField implements FeatureSource {
         ? (context.site() ??
           refuse('max_craters', 'needs an extent to count in; give the config a base, or an output with a region'))
         : undefined;
-    const reachRadii = (diameterM: number) => this.reachRadii(diameterM);
+    const reachRadii = (diameterM: number) => this.forms.reachRadii(diameterM);
     const { relief } = this;
     this.generated = new GeneratedCraters({ ...abundance, config, body, ages, relief, manual, site, reachRadii });
   }
@@ -110,13 +115,10 @@ export class CraterField implements FeatureSource {
     );
   }
 
-  private reachRadii(diameterM: number): number {
-    const { datum, blend } = this.config.apply;
-    return Math.max(this.relief.reachRadii(diameterM), datum === 'none' ? 0 : blend.end_radii);
-  }
-
-  reachM({ values }: FeatureTable, at: number): number {
-    return (this.reachRadii(values[at + DIAMETER]) * values[at + DIAMETER]) / 2;
+  reachM(craters: FeatureTable, at: number): number {
+    const { forms } = this;
+    const diameterM = craters.values[at + DIAMETER];
+    return forms.arePlain ? (forms.reachRadii(diameterM) * diameterM) / 2 : forms.of(craters, at).reachM;
   }
 
   /** Every crater's diameter lies between these. */
@@ -160,19 +162,22 @@ export class CraterField implements FeatureSource {
   }
 
   /** A crater's depth over its fresh depth. */
-  freshness({ values }: FeatureTable, at: number): number {
-    return this.relief.measure(values[at + DIAMETER], values[at + WEAR]).freshness;
+  freshness(craters: FeatureTable, at: number): number {
+    return this.relief.freshness(craters.values[at + DIAMETER], this.forms.wearOf(craters, at));
   }
 
   /** The radius of a crater's rim in metres, by azimuth in radians counter-clockwise from east. */
-  outline({ values }: FeatureTable, at: number): (azimuth: number) => number {
-    const radiusM = values[at + DIAMETER] / 2;
-    return () => radiusM;
+  outline(craters: FeatureTable, at: number): (azimuth: number) => number {
+    const radiusM = craters.values[at + DIAMETER] / 2;
+    const outline = this.forms.arePlain ? undefined : this.forms.of(craters, at).outline;
+    return outline ? (azimuth) => radiusM * rimRadii(outline, azimuth) : () => radiusM;
   }
 
-  record({ values }: FeatureTable, at: number): Crater {
+  record(craters: FeatureTable, at: number): Crater {
+    const { values } = craters;
     const diameter = values[at + DIAMETER];
-    const { floorDepthM, rimHeightM, depthRatio, freshness } = this.relief.measure(diameter, values[at + WEAR]);
+    const wear = this.forms.wearOf(craters, at);
+    const { floorDepthM, rimHeightM, depthRatio, freshness } = this.relief.measure(diameter, wear);
     return {
       x: values[at + X],
       y: values[at + Y],

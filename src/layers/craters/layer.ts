@@ -28,7 +28,7 @@ export class CraterLayer implements Layer {
 
   costNs(spacingM: number): number {
     const perSample = this.field.perM2(this.field.fade.cutoffM(spacingM)) * spacingM ** 2;
-    return 25 + perSample * (this.datums ? 8000 : 1500);
+    return (this.field.forms.arePlain ? 1 : 3) * (25 + perSample * (this.datums ? 8000 : 1500));
   }
 
   apply(samples: Samples, heights: Float64Array): void {
@@ -41,7 +41,7 @@ export class CraterLayer implements Layer {
       for (let at = 0; at < craters.end; at += craters.stride) {
         const diameterM = craters.values[at + DIAMETER];
         if (!craters.isNear(at, disc, field.reachPerDiameter * diameterM)) continue;
-        this.cutter.cut(craters, at, field.fade.weight(diameterM, spacingM), footprint, heights, this.datums);
+        this.cutter.cut(craters, at, field.fade.weight(diameterM, spacingM), spacingM, footprint, heights, this.datums);
       }
     });
   }

@@ -18,11 +18,14 @@ export interface Standing {
 
 /** The shape of a crater of any size and age. `wear` is one number that stands for its age, in the model's own terms. */
 export interface Relief {
-  wearOf(diameterM: number, ageGyr: number): number;
+  /** `rate` is how many times as fast as usual the crater wears. */
+  wearOf(diameterM: number, ageGyr: number, rate?: number): number;
   reachRadii(diameterM: number): number;
   /** Adds the profile, times a weight, at distances in metres. Both arrays are addresses in kernel memory. */
   add(diameterM: number, wear: number, weight: number, distances: number, count: number, out: number): void;
   measure(diameterM: number, wear: number): Standing;
+  /** As `measure` gives it. */
+  freshness(diameterM: number, wear: number): number;
 }
 
 export function freshMeasurements(diameterM: number, morphometry: Morphometry, profile: Profile): Measurements {
@@ -54,10 +57,10 @@ export class ScaledRelief implements Relief {
     private readonly ages: Ages,
   ) {}
 
-  wearOf(diameterM: number, ageGyr: number): number {
+  wearOf(diameterM: number, ageGyr: number, rate = 1): number {
     if (this.config.type === 'none') return 1;
     const lifetimeGyr = this.ages.lifetimeGyr(diameterM);
-    const spent = lifetimeGyr > 0 ? clamp(ageGyr / lifetimeGyr, 0, 1) : 0;
+    const spent = lifetimeGyr > 0 ? clamp((rate * ageGyr) / lifetimeGyr, 0, 1) : 0;
     const cutoff = Math.min(1, (this.config.cutoff_depth_ratio * diameterM) / this.morphometry.depthM(diameterM));
     return 1 - (1 - cutoff) * spent;
   }
@@ -74,6 +77,10 @@ export class ScaledRelief implements Relief {
     const crater = this.measurements(diameterM, wear);
     const [floorDepthM, rimHeightM] = extremesOf(this.profile.select(crater), diameterM);
     return { floorDepthM, rimHeightM, depthRatio: (wear * crater.freshDepthM) / diameterM, freshness: wear };
+  }
+
+  freshness(_diameterM: number, wear: number): number {
+    return wear;
   }
 
   private measurements(diameterM: number, wear: number): Measurements {

@@ -20,6 +20,7 @@ import { degradationSchema } from './degradation.ts';
 import { densitySchema } from './density.ts';
 import { morphometryField } from './morphometry.ts';
 import { profileSchema } from './profiles.ts';
+import { irregularitySchema, noiseSchema, rimSmoothingSchema, slopeSchema, textureSchema } from './shaping.ts';
 
 const spacingSchema = group('Crater spacing', {
   diameter_ratio: number(
@@ -38,34 +39,35 @@ const blendSchema = group('Crater blend', {
   shape: falloffShape('smootherstep', 'How the one gives way to the other.'),
 });
 
-const applySchema = group(
-  'Crater cutting',
-  {
-    order: oneOf(
-      {
-        oldest_first: 'As in nature: young craters cut into old ones.',
-        largest_first: 'Small craters cut into large ones.',
-      },
-      'oldest_first',
-      'Which of two overlapping craters is cut first. It matters only with a datum.',
-    ),
-    fade: fadeField('How craters too small for the spacing drop out.'),
-    datum: oneOf(
-      {
-        none: 'Profiles are simply added to the ground.',
-        plane: 'The plane that best fits the ground, so a crater on a slope tilts with it.',
-        mean_height: 'Level, at the mean height of the ground.',
-        centre_height: 'Level, at the height of the ground at the centre.',
-      },
-      'none',
-      'The surface that replaces older relief inside a crater, before its profile is added.',
-    ),
-    datum_fit_radii: number({ default: 1, above: 0 }, 'How far from the centre the ground is read for the datum.'),
-    interior_replacement: number({ default: 1, min: 0, max: 1 }, 'How much of the older relief the datum replaces.'),
-    blend: nested(blendSchema, {}, 'Where that replacement ends.'),
-  },
-  { unsupported: ['irregularity', 'rim_smoothing', 'noise', 'texture', 'slope'] },
-);
+const applySchema = group('Crater cutting', {
+  order: oneOf(
+    {
+      oldest_first: 'As in nature: young craters cut into old ones.',
+      largest_first: 'Small craters cut into large ones.',
+    },
+    'oldest_first',
+    'Which of two overlapping craters is cut first. It matters only with a datum.',
+  ),
+  fade: fadeField('How craters too small for the spacing drop out.'),
+  datum: oneOf(
+    {
+      none: 'Profiles are simply added to the ground.',
+      plane: 'The plane that best fits the ground, so a crater on a slope tilts with it.',
+      mean_height: 'Level, at the mean height of the ground.',
+      centre_height: 'Level, at the height of the ground at the centre.',
+    },
+    'none',
+    'The surface that replaces older relief inside a crater, before its profile is added.',
+  ),
+  datum_fit_radii: number({ default: 1, above: 0 }, 'How far from the centre the ground is read for the datum.'),
+  interior_replacement: number({ default: 1, min: 0, max: 1 }, 'How much of the older relief the datum replaces.'),
+  blend: nested(blendSchema, {}, 'Where that replacement ends.'),
+  irregularity: nested(irregularitySchema, {}, 'Wavy rims, ellipses and fluted walls.'),
+  rim_smoothing: nested(rimSmoothingSchema, {}, 'Rounds the crest.'),
+  noise: nested(noiseSchema, {}, 'Bumps that scale with each crater.'),
+  texture: nested(textureSchema, {}, 'Gullies, hummocky ejecta, and the burial of older relief.'),
+  slope: nested(slopeSchema, {}, 'What sloping ground does to a crater.'),
+});
 
 export const craterFields = {
   morphometry: morphometryField("Which body's measurements give a fresh crater its depth and rim."),
