@@ -10,7 +10,7 @@ import { workspace } from './support/workspace.ts';
 
 const hills = { type: 'noise', stack: [{ wavelength: 40, amplitude: 4, octaves: 3 }] };
 const ball = { type: 'sphere', radius: 50_000 };
-const sun = { azimuthDegrees: 290, elevationDegrees: 30 };
+const sun = { sunAzimuth: 290, sunElevation: 30 };
 const withHeightmap = (region, more) => ({
   schema_version: 1,
   layers: [hills],
@@ -25,13 +25,13 @@ async function readGreys(path) {
 
 async function draw(config, options = {}) {
   const { path } = workspace({ 'a.json': config });
-  await render(path('a.json'), path('a.png'), { sun, size: 2048, threads: 1, ...options });
+  await render(path('a.json'), path('a.png'), { ...sun, size: 2048, threads: 1, ...options });
   return { ...(await readGreys(path('a.png'))), path };
 }
 
 /** The largest difference from GDAL's hillshade of the config's heightmap, away from the edges. */
 async function gapToGdal(config, assignCorners) {
-  const { data, width, height, path } = await draw(config);
+  const { data, width, height, path } = await draw(config, { hillshade: true });
   await generate(path('a.json'), { threads: 1 });
   const corners = assignCorners ? ['-a_ullr', ...assignCorners.map(String)] : [];
   execFileSync('gdal_translate', ['-q', ...corners, path('a.tif'), path('b.tif')]);
@@ -109,4 +109,38 @@ test.each([
   const { terrane, path } = workspace({ 'bare.json': { schema_version: 1 }, 'a.png': withHeightmap({}) });
   expect(terrane(['render', ...args])).toMatchObject({ status, stderr: expect.stringMatching(message) });
   expect(existsSync(path('b.png'))).toBe(false);
+});
+
+const flat = (more) => withHeightmap({ width: 60, height: 40, pixel_size: 1 }, { layers: [], ...more });
+/** The light that a level stands for, against white. */
+const lightOf = (level) => ((level - 1) / 254) ** 1.5;
+
+test('albedo tints a picture in proportion', async () => {
+  const source = { type: 'synthetic', rgb: true, hue: 30, saturation: 0.6, value: 0.4 };
+  const { path } = await draw(flat({ albedo: { source } }));
+  const [red, green, blue] = await sharp(path('a.png')).raw().toBuffer();
+  expect(lightOf(green) / lightOf(red)).toBeCloseTo(0.7, 1);
+  expect(lightOf(blue) / lightOf(red)).toBeCloseTo(0.4, 1);
+});
+
+test("with photometry, dust and soil differ as Hapke's law says", async () => {
+  const materials = { dust_cover: 0.4, dust_patch: 20, photometry: { reference: 'mars_pancam' } };
+  const { data } = await draw(flat({ materials }), { sunElevation: 60, ambient: 0 });
+  expect(lightOf(Math.min(...data)) / lightOf(Math.max(...data))).toBeCloseTo(0.1602 / 0.2396, 1);
+});
+
+test.each([
+  ['map', { region: { width: 300, height: 270, pixel_size: 1 } }, {}],
+  ['globe', { size: 100, view_latitude: 40 }, { body: { type: 'sphere', radius: 100 } }],
+])('a preview %s is what render draws, on any number of threads, and flags come before it', (_, view, more) => {
+  const preview = { type: 'preview', path: 'preview.png', sun_azimuth_degrees: 100, sun_elevation_degrees: 8, ...view };
+  const albedo = { layers: [{ type: 'slopes', onset_degrees: 2, baseline: 2 }] };
+  const { terrane, path } = workspace({
+    'a.json': { schema_version: 1, layers: [hills], albedo, outputs: [preview], ...more },
+  });
+  expect(terrane(['a.json', '--threads', '2']).status).toBe(0);
+  expect(terrane(['render', 'a.json', '--out', 'same.png', '--threads', '1']).status).toBe(0);
+  expect(terrane(['render', 'a.json', '--out', 'other.png', '--threads', '1', '--sun-elevation', '40']).status).toBe(0);
+  const isSame = (name) => readFileSync(path(name)).equals(readFileSync(path('preview.png')));
+  expect([isSame('same.png'), isSame('other.png')]).toEqual([true, false]);
 });

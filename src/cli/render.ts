@@ -6,8 +6,10 @@ import { formatSeconds, Terminal } from './terminal.ts';
 interface RenderFlags extends ThreadedOptions {
   out: string;
   size?: number;
-  sunAzimuth: number;
-  sunElevation: number;
+  sunAzimuth?: number;
+  sunElevation?: number;
+  ambient?: number;
+  hillshade?: boolean;
   globe?: boolean;
   map?: boolean;
   viewLongitude?: number;
@@ -17,6 +19,7 @@ interface RenderFlags extends ThreadedOptions {
 const MAX_SIZE = 16_384;
 const degrees = numeric('a number of degrees');
 const upTo90 = numeric('from -90 to 90 degrees', (value) => Math.abs(value) <= 90);
+const share = numeric('from 0 to 1', (value) => value >= 0 && value <= 1);
 
 function pngPath(path: string): string {
   if (extensionOf(path) !== '.png') throw new InvalidArgumentError('It must end in .png.');
@@ -25,11 +28,19 @@ function pngPath(path: string): string {
 
 export const renderCommand = () =>
   withThreads(new Command('render'))
-    .description('draw a lit picture: a map of a region, or a globe of a whole body')
+    .description(
+      'draw a lit picture: a map of a region, or a globe of a whole body. A preview output sets the defaults',
+    )
     .argument('<config>', 'a JSON config')
     .requiredOption('--out <file>', 'the PNG to write', pngPath)
-    .option('--sun-azimuth <degrees>', 'where the sun stands, clockwise from north', degrees, 315)
-    .option('--sun-elevation <degrees>', "above the horizon; on a globe, that of the picture's centre", upTo90, 25)
+    .option('--sun-azimuth <degrees>', 'where the sun stands, clockwise from north (default: 315)', degrees)
+    .option(
+      '--sun-elevation <degrees>',
+      "above the horizon; on a globe, that of the picture's centre (default: 25)",
+      upTo90,
+    )
+    .option('--ambient <share>', "the light in shadows, over the sun's (default: 0.02)", share)
+    .option('--hillshade', 'shade by slope alone, as a GIS does: no shadows, albedo or exposure')
     .option(
       '--size <pixels>',
       'the longest side: of a globe (default: 1024), or at most of a map (default: 2048)',
@@ -48,12 +59,13 @@ export const renderCommand = () =>
     .action(async (config: string, flags: RenderFlags) => {
       const { render } = await import('../run/render.ts');
       const terminal = new Terminal(flags);
-      const { threads, size, viewLongitude: longitude, viewLatitude: latitude } = flags;
-      const sun = { azimuthDegrees: flags.sunAzimuth, elevationDegrees: flags.sunElevation };
+      const { threads, size, sunAzimuth, sunElevation, ambient, hillshade } = flags;
+      const { viewLongitude: longitude, viewLatitude: latitude } = flags;
+      const light = { sunAzimuth, sunElevation, ambient, hillshade };
       const isGlobe = flags.globe || longitude !== undefined || latitude !== undefined;
       const view = isGlobe ? 'globe' : flags.map ? 'map' : undefined;
       const report = await terminal.running((run) =>
-        render(config, flags.out, { ...run, threads, sun, size, view, longitude, latitude }),
+        render(config, flags.out, { ...run, ...light, threads, size, view, longitude, latitude }),
       );
       terminal.log(
         'info',

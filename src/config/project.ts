@@ -67,7 +67,6 @@ export class Project implements Scene {
     });
   }
 
-  /** The first region among the outputs, or else the base's grid. */
   mainGrid(): Grid | undefined {
     const index = this.config.outputs.findIndex(({ region }) => region);
     const region = this.config.outputs[index]?.region;

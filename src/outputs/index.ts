@@ -6,6 +6,7 @@ import { heightmap } from './heightmap.ts';
 import { materials, photometry } from './materials.ts';
 import { mesh } from './mesh.ts';
 import type { OutputConfig, OutputType } from './output.ts';
+import { preview } from './preview.ts';
 import { terrainMesh } from './terrain-mesh.ts';
 
 /** A line for each output. */
@@ -19,9 +20,10 @@ export const OUTPUTS: readonly OutputType[] = [
   albedo,
   materials,
   photometry,
+  preview,
 ];
 
-const UNSUPPORTED = ['boulder_models', 'preview', 'water', 'river_list'];
+const UNSUPPORTED = ['boulder_models', 'water', 'river_list'];
 
 export const outputSchema = choice(
   'Output',

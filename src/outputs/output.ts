@@ -4,6 +4,7 @@ import type { Crs } from '../formats/geotiff/crs.ts';
 import { formatNumber, refuse, within } from '../input/errors.ts';
 import { type Fields, optional, text, type Values } from '../input/fields.ts';
 import type { OutputFile } from '../input/files.ts';
+import type { PicturePlan } from '../surface/picture/plan.ts';
 import type { Surface } from '../surface/surface.ts';
 import type { Ground } from '../terrain/ground.ts';
 import { gridOf, MAX_GRID_SIDE, type Region, regionSchema, spacingOf } from '../terrain/region.ts';
@@ -14,6 +15,8 @@ export interface Scene {
   readonly baseGrid: Grid | undefined;
   /** The base's or, on a whole body without one, that of a sphere of its mean radius. */
   readonly crs: Crs | undefined;
+  /** The first region among the outputs, or else the base's grid. */
+  mainGrid(): Grid | undefined;
   /** The whole stack, for an output over this extent. */
   groundOver(window: Window): Promise<Ground>;
   surfaceOf(ground: Ground): Promise<Surface>;
@@ -42,6 +45,8 @@ export interface OutputPlan<Part = unknown> {
   readonly bytesPerPart: number;
   /** Rasters with the same key are made together, from one evaluation of the ground. */
   readonly shareKey?: string;
+  /** A picture is drawn in stages over the whole pool, and its one part is then the PNG. */
+  readonly picture?: PicturePlan;
   /** The result must survive structured cloning. */
   part(index: number): Part | Promise<Part>;
   /** `create` opens one of `paths`. */

@@ -16,17 +16,27 @@ export interface GenerateReport {
 export async function generate(config: string | object, options: GenerateOptions = {}): Promise<GenerateReport> {
   const startMs = performance.now();
   const { signal, onProgress } = options;
-  const { project, handle, plans, steps, threads, destination } = await prepareJob(config, options);
+  const job = await prepareJob(config, options);
+  const { project, handle, plans, steps, threads, destination } = job;
   if (plans.length === 0) project.warn('the config has no outputs, so nothing is written');
   const total = steps.reduce((sum, { plan }) => sum + plan.costNs + 1, 0);
   let done = 0;
 
   async function* partsOf(pool: Pool, { outputs, plan }: Job['steps'][number]) {
-    const { partCount, costNs, paths } = plan;
+    const { partCount, costNs, paths, picture } = plan;
+    const advance = (doneNs: number) => {
+      done = Math.min(total, done + doneNs);
+      onProgress?.({ label: paths[0], done, total });
+    };
+    if (picture) {
+      const { drawPicture } = await import('./picture.ts');
+      yield await drawPicture(job, picture, pool, advance);
+      advance(1);
+      return;
+    }
     for await (const part of pool.inOrder('outputPart', partCount, (part) => ({ handle, outputs, part }))) {
       yield part;
-      done = Math.min(total, done + (costNs + 1) / partCount);
-      onProgress?.({ label: paths[0], done, total });
+      advance((costNs + 1) / partCount);
     }
   }
 

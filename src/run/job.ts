@@ -51,7 +51,7 @@ export async function prepareJob(config: string | object, options: JobOptions): 
   for (const outputs of groups.values()) steps.push({ outputs, plan: await project.planTogether(outputs) });
 
   const costNs = steps.reduce((sum, { plan }) => sum + plan.costNs, 0);
-  const parts = Math.max(1, ...plans.map((plan) => plan.partCount));
+  const parts = Math.max(1, ...plans.map((plan) => (plan.picture ? MAX_THREADS : plan.partCount)));
   const wanted = asked || (costNs < WORTH_THREADS_NS ? 1 : availableParallelism());
   return { ...open, plans, steps, destination, threads: project.hasRegisteredLayers ? 1 : Math.min(wanted, parts) };
 }

@@ -1,13 +1,16 @@
 /** The tasks that a picture is cut into. */
-import type { Grid, Window } from '../bodies/grid.ts';
-import { type GlobeScene, shadeGlobeRows, sweepMeridians } from '../surface/globe.ts';
-import { hillshadeGreys } from '../surface/hillshade.ts';
-import type { Sun } from '../surface/lighting.ts';
-import { lightMapRows } from '../surface/map.ts';
+import type { Grid, Tile, Window } from '../bodies/grid.ts';
+import type { Canvas, Light } from '../surface/picture/canvas.ts';
+import { type GlobeScene, sweepMeridians } from '../surface/picture/globe.ts';
+import { drawGlobeTile } from '../surface/picture/globe-tile.ts';
+import { type Edge, findHorizon } from '../surface/picture/horizon.ts';
+import type { Sun } from '../surface/picture/lighting.ts';
+import { drawMapTile, type MapScene } from '../surface/picture/map.ts';
+import type { Surface } from '../surface/surface.ts';
 import { type CubeBand, cubeSpacingM, surfaceOnCube } from '../terrain/cube-surface.ts';
 import { type ProjectHandle, projectOf } from './open.ts';
 
-/** Some rows of a picture, or some of its meridians. */
+/** Some pixels of an edge, or some of a globe's meridians. */
 export interface Span {
   first: number;
   count: number;
@@ -19,20 +22,28 @@ interface Site {
   window: Window;
 }
 
-const groundAt = async ({ handle, window }: Site) => (await projectOf(handle)).groundOver(window);
-
-export async function mapRows(input: Site & Span & { grid: Grid; sun: Sun }): Promise<Uint8Array> {
-  return hillshadeGreys(lightMapRows(await groundAt(input), input.grid, input.first, input.count, input.sun));
+async function at<Result>({ handle, window }: Site, work: (surface: Surface) => Result): Promise<Result> {
+  const project = await projectOf(handle);
+  const surface = await project.surfaceOf(await project.groundOver(window));
+  return project.document.locating(() => work(surface));
 }
 
-export async function globeRadii(input: Site & { band: CubeBand }): Promise<Float32Array> {
-  const ground = await groundAt(input);
-  const p = surfaceOnCube(ground, input.band, cubeSpacingM(ground, input.band.q));
-  const radiiM = new Float32Array(p.length / 3);
-  for (let at = 0; at < p.length; at += 3) radiiM[at / 3] = Math.sqrt(p[at] ** 2 + p[at + 1] ** 2 + p[at + 2] ** 2);
-  return radiiM;
-}
+export const mapTile = (input: Site & { scene: MapScene; tile: Tile }) =>
+  at(input, (surface) => drawMapTile(surface, input.scene, input.tile));
+
+export const mapHorizon = (input: Site & Span & { grid: Grid; sun: Sun; edge: Edge }) =>
+  at(input, ({ ground }) => findHorizon(ground, input.grid, input.sun, input.edge, input.first, input.count));
+
+export const globeRadii = (input: Site & { band: CubeBand }) =>
+  at(input, ({ ground }) => {
+    const p = surfaceOnCube(ground, input.band, cubeSpacingM(ground, input.band.q));
+    const radiiM = new Float32Array(p.length / 3);
+    for (let i = 0; i < p.length; i += 3) radiiM[i / 3] = Math.sqrt(p[i] ** 2 + p[i + 1] ** 2 + p[i + 2] ** 2);
+    return radiiM;
+  });
 
 export const globeSweep = ({ scene, first, count }: Span & { scene: GlobeScene }) =>
   sweepMeridians(scene, first, count);
-export const globeRows = ({ scene, first, count }: Span & { scene: GlobeScene }) => shadeGlobeRows(scene, first, count);
+
+export const globeTile = (input: Site & { scene: GlobeScene; light: Light; canvas: Canvas; tile: Tile }) =>
+  at(input, (surface) => drawGlobeTile(surface, input.scene, input.light, input.canvas, input.tile));

@@ -1,7 +1,12 @@
 import { availableParallelism } from 'node:os';
+import type { Project } from '../config/project.ts';
+import { within } from '../input/errors.ts';
+import { type PreviewConfig, pictureOptionsOf } from '../outputs/preview.ts';
+import { type PictureOptions, planPicture } from '../surface/picture/plan.ts';
+import { gridOf } from '../terrain/region.ts';
 import { Destinations } from './destinations.ts';
 import { openProject } from './open.ts';
-import { type PictureOptions, planPicture } from './picture.ts';
+import { drawPicture } from './picture.ts';
 import { Pool } from './pool.ts';
 import type { RunOptions } from './progress.ts';
 import { staging } from './staging.ts';
@@ -19,7 +24,17 @@ export interface RenderReport {
 /** A smaller picture is drawn before workers would have started. */
 const WORTH_THREADS_NS = 1.5e8;
 
-/** Writes a lit picture of a config as a grey PNG. */
+/** What the options leave out is as the config's first preview has it. */
+function planWithPreview(project: Project, options: PictureOptions) {
+  const index = project.config.outputs.findIndex(({ type }) => type === 'preview');
+  const preview = project.config.outputs[index] as unknown as PreviewConfig | undefined;
+  const region = preview?.region;
+  const grid = region ? within(['outputs', index, 'region'], () => gridOf(region, project.body)) : project.mainGrid();
+  const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
+  return planPicture(project, grid, { ...(preview && pictureOptionsOf(preview)), ...given });
+}
+
+/** Writes a lit picture of a config as a PNG. */
 export async function render(
   config: string,
   path: string,
@@ -28,9 +43,10 @@ export async function render(
   const startMs = performance.now();
   const { signal, onProgress } = options;
   const open = await openProject(config, options);
-  const plan = await open.project.document.locating(() => planPicture(open, options));
+  const plan = await open.project.document.locating(() => planWithPreview(open.project, options));
   new Destinations(open.inputs).claim(path);
-  const { view, width, height, spacingM, costNs } = plan;
+  const { view, width, height, spacingM } = plan;
+  const costNs = plan.reliefNs + plan.paintNs;
   const threads = options.threads || (costNs < WORTH_THREADS_NS ? 1 : availableParallelism());
   let done = 0;
   const advance = (doneNs: number) => {
@@ -39,10 +55,7 @@ export async function render(
   };
   await staging(async (create) => {
     const file = create(path);
-    const greys = await Pool.with({ threads, signal }, (pool) => plan.draw(pool, advance));
-    const { default: sharp } = await import('sharp');
-    const image = sharp(greys, { raw: { width, height, channels: 1 }, limitInputPixels: false });
-    file.append(await image.toColourspace('b-w').png({ adaptiveFiltering: true }).toBuffer());
+    file.append(await Pool.with({ threads, signal }, (pool) => drawPicture(open, plan, pool, advance)));
     signal?.throwIfAborted();
   });
   return { path, view, width, height, spacing_m: spacingM, threads, seconds: (performance.now() - startMs) / 1000 };

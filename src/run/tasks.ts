@@ -14,10 +14,11 @@ const TASKS = {
   unlitMaps: async () => (await import('../world/maps/bake-maps.ts')).unlitMaps,
   litMaps: async () => (await import('../world/maps/bake-maps.ts')).litMaps,
   groundMaps: async () => (await import('../world/maps/bake-maps.ts')).groundMaps,
-  mapRows: async () => (await import('./render-parts.ts')).mapRows,
+  mapTile: async () => (await import('./render-parts.ts')).mapTile,
+  mapHorizon: async () => (await import('./render-parts.ts')).mapHorizon,
   globeRadii: async () => (await import('./render-parts.ts')).globeRadii,
   globeSweep: async () => (await import('./render-parts.ts')).globeSweep,
-  globeRows: async () => (await import('./render-parts.ts')).globeRows,
+  globeTile: async () => (await import('./render-parts.ts')).globeTile,
 };
 
 export type TaskName = keyof typeof TASKS;

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { cubeDirections } from '../../test/support/meshes.ts';
-import { globeQ, globeScene, meridianCount, shadeGlobeRows, sweepMeridians } from './globe.ts';
+import { cubeDirections } from '../../../test/support/meshes.ts';
+import { globeQ, globeScene, meridianCount, sightsIn, sweepMeridians } from './globe.ts';
 import { lunarLambert, towardSun } from './lighting.ts';
 
 const size = 128;
@@ -12,7 +12,15 @@ function picture(radiusOf, view) {
   const surface = { q, radiiM: Float32Array.from(directions, radiusOf) };
   const scene = globeScene(surface, { size, ...view }, (bytes) => new ArrayBuffer(bytes));
   sweepMeridians(scene, 0, meridianCount(q));
-  const brightness = shadeGlobeRows(scene, 0, size);
+  const { pixels, cosIncidence, cosEmission, sunlight } = sightsIn(scene, {
+    column: 0,
+    row: 0,
+    width: size,
+    height: size,
+  });
+  const brightness = new Float32Array(size * size);
+  for (const [i, pixel] of pixels.entries())
+    brightness[pixel] = 0.001 + lunarLambert(65)(cosIncidence[i], cosEmission[i]) * sunlight[i];
   const pixel = (metres) => Math.floor(size / 2 + metres / scene.pixelM);
   return { brightness, pixelM: scene.pixelM, at: (right, up) => brightness[pixel(-up) * size + pixel(right)] };
 }

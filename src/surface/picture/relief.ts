@@ -1,4 +1,4 @@
-import type { RadialGrid } from '../bodies/radial-grid.ts';
+import type { RadialGrid } from '../../bodies/radial-grid.ts';
 
 const TABLE_STEPS = 2048;
 /** Where a point of a flat face, from -1 to 1, lies along the equiangular face, from 0 to 1. */

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { sampledFigure } from '../bodies/figures.ts';
+import { sampledFigure } from '../../bodies/figures.ts';
 import { radiusAlong } from './relief.ts';
 
 test('the quick radius is that of the figure', () => {

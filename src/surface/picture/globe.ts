@@ -5,10 +5,13 @@
  * meridian away from the source, a point is reached only if it lies farther from the axis than all before it. So one
  * sweep about the sun finds every shadow, and one about the camera finds what each pixel sees, with no ray marching.
  */
-import type { Vector } from '../bodies/cube.ts';
-import type { RadialGrid } from '../bodies/radial-grid.ts';
-import { clamp, RADIANS_PER_DEGREE } from '../math/curves.ts';
-import { lunarLambert, type Sun, towardSun } from './lighting.ts';
+import type { Vector } from '../../bodies/cube.ts';
+import { writeLongitudeLatitude } from '../../bodies/cube-lattice.ts';
+import type { Tile } from '../../bodies/grid.ts';
+import type { RadialGrid } from '../../bodies/radial-grid.ts';
+import { clamp, RADIANS_PER_DEGREE } from '../../math/curves.ts';
+import type { Facets } from './canvas.ts';
+import { SUN_WIDTH, type Sun, towardSun } from './lighting.ts';
 import { radiusAlong } from './relief.ts';
 
 export interface GlobeView {
@@ -44,10 +47,6 @@ export interface GlobeScene {
 }
 
 const MARGIN = 1.04;
-/** The sun's angular diameter at 1 au, which sets the width of a penumbra. */
-const SUN_WIDTH = 0.533 * RADIANS_PER_DEGREE;
-/** Light that just tells the night side from the sky. */
-const FILL_LIGHT = 0.025;
 /** Neighbouring sight lines that land more steps apart than this have an occluding edge between them. */
 const EDGE_STEPS = 8;
 
@@ -210,17 +209,31 @@ function slopeAlong(surface: RadialGrid, x: number, y: number, z: number, u: num
   return (ahead - behind) / (reach * (ahead + behind));
 }
 
-/** The brightness of `rowCount` rows of the picture from `firstRow`: 0 for the sky, about 1 in full sun. */
-export function shadeGlobeRows(scene: GlobeScene, firstRow: number, rowCount: number): Float32Array {
+/** What a pixel sees, for each one that is on the body. */
+export interface Sights extends Facets {
+  /** Counted along the picture's rows. */
+  readonly pixels: Int32Array;
+  readonly longitudes: Float64Array;
+  readonly latitudes: Float64Array;
+  /** How much of the pixel the body fills, and how much of the sun shows from there. */
+  readonly coverage: Float32Array;
+  readonly sunlight: Float32Array;
+}
+
+export function sightsIn(scene: GlobeScene, tile: Tile): Sights {
   const { size, surface, camera, sun } = scene;
   const { first, second, axis } = camera;
-  const phase = Math.acos(clamp(dot(sun.axis, ...axis), -1, 1));
-  const reflectance = lunarLambert(phase / RADIANS_PER_DEGREE);
   const edgeAngle = (EDGE_STEPS * Math.PI) / stepCount(surface.q);
-  const brightness = new Float32Array(rowCount * size);
-  for (let pixel = 0; pixel < brightness.length; pixel++) {
-    const right = (pixel % size) + 0.5 - size / 2;
-    const up = size / 2 - (firstRow + Math.floor(pixel / size) + 0.5);
+  const most = tile.width * tile.height;
+  const pixels = new Int32Array(most);
+  const [longitudes, latitudes, place] = [new Float64Array(most), new Float64Array(most), new Float64Array(2)];
+  const [cosIncidence, cosEmission, coverages, sunlight] = Array.from({ length: 4 }, () => new Float32Array(most));
+  let count = 0;
+  for (let cell = 0; cell < most; cell++) {
+    const column = tile.column + (cell % tile.width);
+    const row = tile.row + Math.floor(cell / tile.width);
+    const right = column + 0.5 - size / 2;
+    const up = size / 2 - (row + 0.5);
     const ring = Math.sqrt(right * right + up * up);
     const turn = Math.atan2(up, right);
     const coverage = Math.min(1, lookUp(scene.limbs, 1, turn, 0, Infinity) - ring + 0.5);
@@ -252,9 +265,23 @@ export function shadeGlobeRows(scene: GlobeScene, firstRow: number, rowCount: nu
     const normalX = (x - awaySlope * awayX - roundSlope * roundX) / length;
     const normalY = (y - awaySlope * awayY - roundSlope * roundY) / length;
     const normalZ = (z - awaySlope * awayZ - roundSlope * roundZ) / length;
-    const cosEmission = Math.max(0, dot(axis, normalX, normalY, normalZ));
-    const sunlit = reflectance(dot(sun.axis, normalX, normalY, normalZ), cosEmission) * sunlightAt(scene, x, y, z);
-    brightness[pixel] = coverage * (sunlit + (FILL_LIGHT * (1 + cosEmission)) / 2);
+    writeLongitudeLatitude(x, y, z, place, 0);
+    longitudes[count] = place[0];
+    latitudes[count] = place[1];
+    cosIncidence[count] = dot(sun.axis, normalX, normalY, normalZ);
+    cosEmission[count] = Math.max(0, dot(axis, normalX, normalY, normalZ));
+    sunlight[count] = sunlightAt(scene, x, y, z);
+    coverages[count] = coverage;
+    pixels[count++] = row * size + column;
   }
-  return brightness;
+  return {
+    pixels: pixels.subarray(0, count),
+    longitudes: longitudes.subarray(0, count),
+    latitudes: latitudes.subarray(0, count),
+    cosIncidence,
+    cosEmission,
+    cosPhase: dot(sun.axis, ...axis),
+    coverage: coverages,
+    sunlight,
+  };
 }

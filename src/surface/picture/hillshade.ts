@@ -1,3 +1,4 @@
+import type { Facets } from './canvas.ts';
 import { type Sun, towardSun } from './lighting.ts';
 
 /** North-up rows of heights in metres, NaN where there is no data. */
@@ -21,15 +22,15 @@ function hornMean(first: number, middle: number, last: number): number {
   return weight && ((first || 0) + 2 * (middle || 0) + (last || 0)) / weight;
 }
 
-/** The cosine of the sun's angle to the ground's normal in `rowCount` rows from `firstRow`; NaN without data. */
-export function cosIncidenceOf(rows: HeightRows, firstRow: number, rowCount: number, sun: Sun): Float32Array {
+/** How each cell faces the sun, and a camera straight overhead. */
+export function facetsOf(rows: HeightRows, sun: Sun): Facets {
   const { width, heightsM } = rows;
   const [sunEast, sunNorth, sunUp] = towardSun(sun);
   const height = heightsM.length / width;
   const at = (column: number, row: number) =>
     column < width && row >= 0 && row < height ? heightsM[row * width + column] : Number.NaN;
-  const cosines = new Float32Array(rowCount * width);
-  for (let row = firstRow, pixel = 0; row < firstRow + rowCount; row++) {
+  const [cosIncidence, cosEmission] = [new Float32Array(heightsM.length), new Float32Array(heightsM.length)];
+  for (let row = 0, pixel = 0; row < height; row++) {
     let [northWest, west, southWest] = [Number.NaN, Number.NaN, Number.NaN];
     let [north, here, south] = [at(0, row - 1), at(0, row), at(0, row + 1)];
     for (let column = 0; column < width; column++, pixel++) {
@@ -43,7 +44,8 @@ export function cosIncidenceOf(rows: HeightRows, firstRow: number, rowCount: num
         hornMean(rise(southWest, west, northWest), rise(south, here, north), rise(southEast, east, northEast)) /
         rows.northStepM(column, row);
       const length = Math.sqrt(1 + eastSlope * eastSlope + northSlope * northSlope);
-      cosines[pixel] = Number.isNaN(here) ? here : (sunUp - eastSlope * sunEast - northSlope * sunNorth) / length;
+      cosEmission[pixel] = 1 / length;
+      cosIncidence[pixel] = Number.isNaN(here) ? here : (sunUp - eastSlope * sunEast - northSlope * sunNorth) / length;
       northWest = north;
       west = here;
       southWest = south;
@@ -52,7 +54,7 @@ export function cosIncidenceOf(rows: HeightRows, firstRow: number, rowCount: num
       south = southEast;
     }
   }
-  return cosines;
+  return { cosIncidence, cosEmission, cosPhase: sunUp };
 }
 
 /** Grey levels as `gdaldem hillshade` has them: 1 to 255 with the cosine, and 0 for no data. */
