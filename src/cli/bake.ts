@@ -38,17 +38,16 @@ export const bakeCommand = (): Command =>
     .action(bake);
 
 async function bake(options: Options): Promise<void> {
-  const [{ loadWorld }, { planWorld }, { bakeWorld }, { planWarnings }, { bakeInWords }] = await Promise.all([
+  const [{ loadWorld }, { planWorld }, { bakeWorld }, { bakeInWords }] = await Promise.all([
     import('../run/painted/load.ts'),
     import('../run/painted/plan.ts'),
     import('../run/painted/bake.ts'),
-    import('../world/plan/report.ts'),
+
     import('./bake-words.ts'),
   ]);
   const terminal = new Terminal(options);
   const world = loadWorld(options.planet, options);
-  const plan = await planWorld(world);
-  planWarnings(plan).forEach(terminal.warn);
+  const plan = await planWorld(world, terminal.warn);
   const onRegion = (region: SolvedRegion) =>
     terminal.log(region.id < REGIONS_ANNOUNCED ? 'info' : 'debug', regionLine(region));
   const settings = {

@@ -1,4 +1,5 @@
 /** A bake from start to finish. The work is done on workers, so that this thread can always hear a call to stop. */
+import { refuse } from '../../input/errors.ts';
 import { type BakeMeta, bakeMeta, MOST_CLIPPED_SHARE } from '../../world/bake/meta.ts';
 import { emptyPlanet, type Planet } from '../../world/bake/planet.ts';
 import { eraseRegion, type SolvedRegion } from '../../world/bake/solve-region.ts';
@@ -103,6 +104,9 @@ class Bake {
       await inBands(pool, grid.height, (fromRow, toRow) =>
         pool.run('projectRows', { shape: plan.shape, grid, fromRow, toRow, out }),
       );
+      if (!out.some((index) => plan.shape.land[index])) {
+        refuse(['planet', 'cell_m'], 'is so large that no cell falls on land; lower it');
+      }
       const waiting = batched(costs);
       const work = async () => {
         for (let ids = waiting.shift(); ids; ids = waiting.shift()) {

@@ -23,7 +23,7 @@ export interface LoadedWorld {
   /** The manifest's, where results go. */
   readonly folder: string;
   readonly settings: WorldSettings;
-  readSheets(): Promise<Sheets>;
+  readSheets(onWarning?: (message: string) => void): Promise<Sheets>;
   /** Runs work that may refuse a field of the manifest or of the legend, and adds that file's name and line. */
   locating<Result>(work: () => Result): Result;
 }
@@ -67,19 +67,21 @@ export function loadWorld(manifestPath: string, overrides: Overrides = {}): Load
     );
   }
 
-  async function readOverlay(): Promise<Picture | null> {
+  async function readOverlay(onWarning?: (message: string) => void): Promise<Picture | null> {
     if (planet.overlay) return readPicture(openNamed(document, ['planet', 'overlay'], planet.overlay));
     if (!overlayLegend?.value.image) return null;
     // An overlay legend may name the sheet that it will have before anything is painted on it.
     const path = pathFrom(dirname(overlayLegend.document.name), overlayLegend.value.image);
-    return existsSync(path) ? readPicture(diskFile(path)) : null;
+    if (existsSync(path)) return readPicture(diskFile(path));
+    onWarning?.(`the overlay legend names ${path}, which does not exist yet, so the overlay is blank`);
+    return null;
   }
 
   return {
     folder: dirname(manifestPath),
     settings: { manifest, legend: legend.value, overlayLegend: overlayLegend?.value ?? null, palette },
-    async readSheets() {
-      const [painting, overlay] = await Promise.all([readPainting(), readOverlay()]);
+    async readSheets(onWarning) {
+      const [painting, overlay] = await Promise.all([readPainting(), readOverlay(onWarning)]);
       return { painting, overlay };
     },
     locating: (work) =>

@@ -3,14 +3,20 @@ import { join } from 'node:path';
 import { InputError } from '../../input/errors.ts';
 import { planMaps } from '../../world/maps/plan-maps.ts';
 import { type Plan, Planner } from '../../world/plan/planner.ts';
-import { planReport } from '../../world/plan/report.ts';
+import { planReport, planWarnings } from '../../world/plan/report.ts';
 import { staging } from '../staging.ts';
 import type { LoadedWorld } from './load.ts';
 import { mapPng } from './png.ts';
 
-export async function planWorld(world: LoadedWorld, planner = new Planner()): Promise<Plan> {
-  const sheets = await world.readSheets();
-  return world.locating(() => planner.plan(world.settings, sheets));
+export async function planWorld(
+  world: LoadedWorld,
+  onWarning: (message: string) => void,
+  planner = new Planner(),
+): Promise<Plan> {
+  const sheets = await world.readSheets(onWarning);
+  const plan = world.locating(() => planner.plan(world.settings, sheets));
+  for (const warning of planWarnings(plan)) onWarning(warning);
+  return plan;
 }
 
 /** Writes a plan's maps and plan.json. It replaces an earlier plan's, and no other files. */

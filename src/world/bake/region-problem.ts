@@ -6,7 +6,7 @@ import { ratesOf } from '../geology/rates.ts';
 import type { Method } from '../plan/estimate.ts';
 import type { Plan } from '../plan/planner.ts';
 import { blockAt } from '../shape/blocks.ts';
-import { type Box, boxOf, gridAcross, samplePlaces } from '../shape/grid.ts';
+import { type Box, boxOf, gridAcross, samplePlace } from '../shape/grid.ts';
 import type { Planet } from './planet.ts';
 
 /** Rates vary over hundreds of metres, so they are worked out at every few cells, unless the world is tiny. */
@@ -23,18 +23,17 @@ export function forEachLandCell(
   visit: (inBox: number, onPlanet: number, x: number, y: number) => void,
 ): void {
   const box = boxOf(shape.regions[id], grid, shape);
-  const blockColumns = Int32Array.from(samplePlaces(grid, 'width'), (place) =>
-    blockAt(shape.blocks, place * shape.width, 0),
+  const blockColumns = Int32Array.from({ length: box.width }, (_, x) =>
+    blockAt(shape.blocks, samplePlace(grid, 'width', (box.column + x) % grid.width) * shape.width, 0),
   );
-  const rowPlaces = samplePlaces(grid, 'height');
   const { land, owners } = shape;
   for (let row = Math.max(0, box.row); row < Math.min(grid.height, box.row + box.height); row++) {
-    const blockRow = blockAt(shape.blocks, 0, rowPlaces[row] * shape.height);
+    const blockRow = blockAt(shape.blocks, 0, samplePlace(grid, 'height', row) * shape.height);
     const y = row - box.row;
     for (let x = 0, column = box.column; x < box.width; x++, column++) {
       if (column === grid.width) column = 0;
       const onPlanet = row * grid.width + column;
-      if (land[classes[onPlanet]] && owners[blockRow + blockColumns[column]] === id)
+      if (land[classes[onPlanet]] && owners[blockRow + blockColumns[x]] === id)
         visit(y * box.width + x, onPlanet, x, y);
     }
   }
@@ -57,14 +56,15 @@ export function regionProblem(plan: Plan, planet: Planet, id: number, { solver, 
   // The lattice belongs to the planet and not to the box, so a cell's rates do not depend on how the world was cut.
   const across = Math.max(Math.ceil(grid.full.width / CELLS_A_NODE), Math.min(grid.full.width, LEAST_NODES_ACROSS));
   const lattice = gridAcross(across, shape.width * shape.pixelM, shape);
-  const [columnPlaces, rowPlaces] = [samplePlaces(grid, 'width'), samplePlaces(grid, 'height')];
   const us = Float64Array.from({ length: box.width }, (_, x) => {
     const column = box.column + x;
-    return columnPlaces[wrap(column, grid.width)] * across - 0.5 + Math.floor(column / grid.width) * across;
+    return (
+      samplePlace(grid, 'width', wrap(column, grid.width)) * across - 0.5 + Math.floor(column / grid.width) * across
+    );
   });
   const vs = Float64Array.from(
     { length: box.height },
-    (_, y) => rowPlaces[clamp(box.row + y, 0, grid.height - 1)] * lattice.height - 0.5,
+    (_, y) => samplePlace(grid, 'height', clamp(box.row + y, 0, grid.height - 1)) * lattice.height - 0.5,
   );
   const [column, row] = [Math.floor(us[0]), Math.floor(vs[0])];
   const window = {

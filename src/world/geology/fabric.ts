@@ -10,7 +10,7 @@ import type { ResolvedManifest } from '../settings/manifest.ts';
 import { blockAt, inlandAt } from '../shape/blocks.ts';
 import type { PlanetGrid } from '../shape/grid.ts';
 import type { WorldShape } from '../shape/shape.ts';
-import { RankedNoise } from './ranked-noise.ts';
+import { rankedNoise } from './ranked-noise.ts';
 
 export const fabricSettings = ({ seed, planet }: ResolvedManifest) => ({
   seed,
@@ -63,8 +63,8 @@ export function sampleFabric(shape: WorldShape, settings: FabricSettings, lattic
   const home = new Uint8Array(count).fill(NO_CLASS);
   const taps = new Uint8Array(count * TAPS);
 
-  const massifNoise = new RankedNoise(unitNoise(seed, 'massif', settings.massifM / pixelM, 5), shape);
-  const rockNoise = settings.rockM > 0 && new RankedNoise(unitNoise(seed, 'rock', settings.rockM / pixelM, 5), shape);
+  const massifNoise = rankedNoise(seed, 'massif', settings.massifM / pixelM, shape);
+  const rockNoise = settings.rockM > 0 && rankedNoise(seed, 'rock', settings.rockM / pixelM, shape);
   const swellNoise = unitNoise(seed, 'swell', (2 * settings.massifM) / pixelM, 2);
   const frayNoise = unitNoise(seed, 'fray', FRAY_WAVELENGTH_M / pixelM, 3);
   const wanders = ['east', 'south'].map((axis) => unitNoise(seed, axis, WANDER_WAVELENGTH * borderPx || 1, 5, 0.5));

@@ -49,7 +49,7 @@ export function placeFaults(shape: WorldShape, { classes }: Legend, { seed, plan
     return Math.atan2(points.read(grain[1])[0], points.read(grain[0])[0]) / 2;
   };
 
-  return classes.flatMap(({ name, faults }, classIndex) => {
+  return classes.flatMap(({ faults }, classIndex) => {
     if (!faults) return [];
     // Places are drawn over the whole planet and kept where the class is, so repainting one range moves no other's.
     const perPixel = (faults.per_1000km2 * pixelM ** 2) / 1e9;
@@ -62,7 +62,7 @@ export function placeFaults(shape: WorldShape, { classes }: Legend, { seed, plan
       const reason = `gives too many faults for a world of this size; the most is ${formatNumber(most * faults.per_1000km2)}`;
       refuse(['classes', classIndex, 'faults', 'per_1000km2'], reason);
     }
-    const hash = stream(seed, `faults of ${name}`);
+    const hash = stream(seed, 'faults');
     const placed: Fault[] = [];
     for (let i = 0; i < candidates - uniform(hash); i++) {
       const x = ((uniform(mix(hash, -1)) + i * EVEN_STEPS[0]) % 1) * width;

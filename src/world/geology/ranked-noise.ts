@@ -1,8 +1,10 @@
 import type { Fractal } from '../../kernels/noise.ts';
+import { Cache } from '../../math/cache.ts';
 import { clamp, lerp } from '../../math/curves.ts';
-import { CylinderPoints } from '../cylinder-noise.ts';
+import { CylinderPoints, unitNoise } from '../cylinder-noise.ts';
 
 const SAMPLES = 16_384;
+const OCTAVES = 5;
 const BINS = 512;
 /** The two steps of the R2 sequence, whose points cover a rectangle evenly at any count (Roberts 2018). */
 export const EVEN_STEPS = [0.7548776662466927, 0.5698402909980532];
@@ -11,7 +13,7 @@ export const EVEN_STEPS = [0.7548776662466927, 0.5698402909980532];
  * A noise read as the share of the planet that it is lower on. A cut at some share is then the same cut in every
  * region, and takes that share of the planet whatever the seed.
  */
-export class RankedNoise {
+class RankedNoise {
   private readonly lowest: number;
   private readonly binsPerUnit: number;
   private readonly shareBelow = new Float64Array(BINS + 2);
@@ -40,4 +42,12 @@ export class RankedNoise {
       return lerp(this.shareBelow[bin], this.shareBelow[bin + 1], place - bin);
     });
   }
+}
+
+/** Every region asks for the same two, and ranking one costs more than solving an islet. */
+const ranked = new Cache<string, RankedNoise>(8);
+
+export function rankedNoise(seed: number, name: string, wavelength: number, planet: { width: number; height: number }) {
+  const key = [seed, name, wavelength, planet.width, planet.height].join();
+  return ranked.get(key) ?? ranked.set(key, new RankedNoise(unitNoise(seed, name, wavelength, OCTAVES), planet));
 }

@@ -56,12 +56,9 @@ export const coarsened = (full: PlanetGrid, coarsening: number): BakeGrid => ({
   coarsening,
 });
 
-/** How far round or down the planet, from 0 to 1, each column or row of a bake reads the painting. */
-export const samplePlaces = (grid: BakeGrid, side: 'width' | 'height'): Float64Array =>
-  Float64Array.from(
-    { length: grid[side] },
-    (_, index) => (Math.min(draftSample(index, grid.coarsening), grid.full[side] - 1) + 0.5) / grid.full[side],
-  );
+/** How far round or down the planet, from 0 to 1, a column or row of a bake reads the painting. */
+export const samplePlace = (grid: BakeGrid, side: 'width' | 'height', index: number): number =>
+  (Math.min(draftSample(index, grid.coarsening), grid.full[side] - 1) + 0.5) / grid.full[side];
 
 /** The cells that a region is solved on. They may run past the seam, and past the poles into added water. */
 export interface Box extends Tile {

@@ -2,7 +2,7 @@
 import { clamp, wrap } from '../../math/curves.ts';
 import { borderColumns, viewOf } from '../../math/runs.ts';
 import { bounded, CylinderPoints, unitNoise } from '../cylinder-noise.ts';
-import { type BakeGrid, samplePlaces } from './grid.ts';
+import { type BakeGrid, samplePlace } from './grid.ts';
 import type { WorldShape } from './shape.ts';
 
 /** Pixels further than this from a cell have no say in its class. */
@@ -24,8 +24,7 @@ export interface Projection {
 export function projectRows({ shape, grid, fromRow, toRow, out }: Projection): void {
   const { width, height, classes } = shape;
   const pixelsPerCell = width / grid.full.width;
-  const xs = samplePlaces(grid, 'width').map((place) => place * width);
-  const ys = samplePlaces(grid, 'height').map((place) => place * height);
+  const xs = Float64Array.from({ length: grid.width }, (_, column) => samplePlace(grid, 'width', column) * width);
   const pixelOf = Int32Array.from(xs);
   const rippleOctaves = Math.min(6, Math.floor(Math.log2(RIPPLE_WAVELENGTH_PX / pixelsPerCell / 2)));
   // The same for every seed, since a pinned shore is.
@@ -35,7 +34,7 @@ export function projectRows({ shape, grid, fromRow, toRow, out }: Projection): v
   let borders = { pixelRow: -1, near: new Uint8Array(0) };
 
   for (let row = fromRow; row < toRow; row++) {
-    const y = ys[row];
+    const y = samplePlace(grid, 'height', row) * height;
     const pixelRow = Math.floor(y);
     const base = row * grid.width;
     for (let column = 0; column < grid.width; column++)
