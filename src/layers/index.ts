@@ -1,13 +1,18 @@
 import { alternative, choice, later, type Schema } from '../input/fields.ts';
 import type { LayerConfig, LayerType } from '../terrain/layer.ts';
+import { bedforms } from './bedforms/index.ts';
 import { boulders } from './boulders/index.ts';
 import { clamp } from './clamp/index.ts';
 import { craters } from './craters/index.ts';
 import { demDetail } from './dem-detail/index.ts';
+import { dunes } from './dunes/index.ts';
 import { noise } from './noise/index.ts';
+import { pavement } from './pavement/index.ts';
 import { region } from './region/index.ts';
 import { roughness } from './roughness/index.ts';
+import { sandFill } from './sand-fill/index.ts';
 import { scale } from './scale/index.ts';
+import { strata } from './strata/index.ts';
 
 /** A line for each layer. Its folder is named for its type, and holds the `cases.json` that shared tests run. */
 // biome-ignore format: a list that grows
@@ -20,9 +25,14 @@ export const BUILT_IN_LAYERS: readonly LayerType[] = [
   clamp,
   region,
   demDetail,
+  bedforms,
+  dunes,
+  sandFill,
+  pavement,
+  strata,
 ];
 
-const UNSUPPORTED = ['secondaries', 'bedforms', 'dunes', 'sand_fill', 'sand_shadow', 'pavement', 'strata', 'valleys'];
+const UNSUPPORTED = ['secondaries', 'sand_shadow', 'valleys'];
 
 const registered: LayerType[] = [];
 

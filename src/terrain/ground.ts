@@ -3,7 +3,7 @@ import { type Grid, isRotated, type Tile, tileAt, tileCount, xAt, yAt } from '..
 import { scratch } from '../kernels/memory.ts';
 import type { Axes, Points } from '../math/points.ts';
 import type { Base } from './base.ts';
-import { CachedField } from './cached-field.ts';
+import { CachedField, type Interpolation } from './cached-field.ts';
 import { Cover } from './cover.ts';
 import type { FeatureSource } from './features/source.ts';
 import type { Layer } from './layer.ts';
@@ -14,7 +14,7 @@ const UNSTATED_COST_NS = 20;
 
 /** A base and the layers over it: height as a pure function of position and sample spacing. */
 export class Ground {
-  private readonly caches = new Map<number, CachedField>();
+  private readonly caches = { linear: new Map<number, CachedField>(), cubic: new Map<number, CachedField>() };
 
   constructor(
     readonly body: Body,
@@ -102,9 +102,11 @@ export class Ground {
    * This ground at a fixed spacing, remembered on a lattice of that pitch. A layer that reads around every sample
    * must read through this: the stack beneath is then evaluated about once, however many such layers lie on it.
    */
-  cached(spacingM: number): CachedField {
-    const cache = this.caches.get(spacingM) ?? new CachedField(this.body, spacingM, (nodes) => this.evaluate(nodes));
-    this.caches.set(spacingM, cache);
+  cached(spacingM: number, interpolation: Interpolation = 'linear'): CachedField {
+    const caches = this.caches[interpolation];
+    const cache =
+      caches.get(spacingM) ?? new CachedField(this.body, spacingM, (nodes) => this.evaluate(nodes), interpolation);
+    caches.set(spacingM, cache);
     return cache;
   }
 }

@@ -1,0 +1,105 @@
+/**
+ * Patches of wind ripples. Each patch is a plane wave; where patches overlap, their waves add as complex numbers, and
+ * the sum's angle places the crests. So one train of crests joins the next in forks, and never crosses it.
+ */
+import { splatAt } from './lib/lanes';
+import { add, both, mul, pairAt, products, smoothstep2, sub } from './lib/pairs';
+import { angleTurns, cosTurns } from './lib/turns';
+
+/** A patch's own columns, as in layers/bedforms. */
+enum Patch {
+  PerRadius,
+  Scale,
+  WavesEast,
+  WavesNorth,
+  Phase,
+}
+
+/** The outer share of a patch's radius, over which it dies away. */
+const FRINGE = 0.35;
+
+/** For each sample: Σ M cos, Σ M sin, Σ M and Σ M · scale, where M is a patch's mask. */
+const SUM_BYTES = 32;
+
+function accumulate(sums: usize, wave: v128, weights: v128): void {
+  v128.store(sums, add(v128.load(sums), wave));
+  v128.store(sums, add(v128.load(sums, 16), weights), 16);
+}
+
+/** Adds a patch to the sums of the samples that it covers. Its radius at each is 1 + `outlines` times the mean. */
+export function addBedformPatch(
+  patch: usize,
+  distances: usize,
+  easts: usize,
+  norths: usize,
+  indices: usize,
+  count: i32,
+  outlines: usize,
+  sums: usize,
+): void {
+  for (let i = 0; i < count; i += 2) {
+    const first = load<i32>(indices + i * 4);
+    const second = i + 1 < count ? load<i32>(indices + i * 4, 4) : first;
+    const outline = v128.load64_lane(outlines + second * 8, v128.load64_zero(outlines + first * 8), 1);
+    const radii = f64x2.div(mul(pairAt(distances, i), splatAt(patch, Patch.PerRadius)), add(both(1), outline));
+    const mask = inline.always(smoothstep2(mul(sub(both(1), radii), both(1 / FRINGE))));
+    if (!v128.any_true(mask)) continue;
+    const waves = inline.always(
+      products(pairAt(easts, i), splatAt(patch, Patch.WavesEast), pairAt(norths, i), splatAt(patch, Patch.WavesNorth)),
+    );
+    const phase = add(waves, splatAt(patch, Patch.Phase));
+    const cos = mul(mask, inline.always(cosTurns(phase)));
+    const sin = mul(mask, inline.always(cosTurns(sub(phase, both(0.25)))));
+    const scaled = mul(mask, splatAt(patch, Patch.Scale));
+    accumulate(sums + first * SUM_BYTES, v128.shuffle<f64>(cos, sin, 0, 2), v128.shuffle<f64>(mask, scaled, 0, 2));
+    if (i + 1 < count)
+      accumulate(sums + second * SUM_BYTES, v128.shuffle<f64>(cos, sin, 1, 3), v128.shuffle<f64>(mask, scaled, 1, 3));
+  }
+}
+
+/** One of the sums, for two samples. */
+function sumsAt(sums: usize, sample: i32, column: i32): v128 {
+  const at = sums + sample * SUM_BYTES + column * 8;
+  return v128.load64_lane(at + SUM_BYTES, v128.load64_zero(at), 1);
+}
+
+/**
+ * Adds the crests to `heights`, and writes the sand's share to `sand`. The summed wave is multiplied by 1 + the complex
+ * noise (`forksReal`, `forksImaginary`), which ends a crest wherever it is zero, and is shifted by `bends` wavelengths.
+ */
+export function addBedformCrests(
+  sums: usize,
+  bends: usize,
+  forksReal: usize,
+  forksImaginary: usize,
+  count: i32,
+  height: f64,
+  leeFraction: f64,
+  heights: usize,
+  sand: usize,
+): void {
+  for (let i = 0; i < count; i += 2) {
+    const masks = inline.always(sumsAt(sums, i, 2));
+    const share = f64x2.pmin(masks, both(1));
+    v128.store(sand + i * 8, share);
+    if (!v128.any_true(masks)) continue;
+    const cos = inline.always(sumsAt(sums, i, 0));
+    const sin = inline.always(sumsAt(sums, i, 1));
+    const real = add(both(1), pairAt(forksReal, i));
+    const imaginary = pairAt(forksImaginary, i);
+    const x = sub(mul(cos, real), mul(sin, imaginary));
+    const y = inline.always(products(cos, imaginary, sin, real));
+    const phase = add(inline.always(angleTurns(y, x)), pairAt(bends, i));
+    const t = sub(phase, f64x2.floor(phase));
+    // Half a cosine up the windward face, and half down the lee.
+    const climbed = f64x2.pmin(mul(t, both(0.5 / (1 - leeFraction))), mul(sub(both(1), t), both(0.5 / leeFraction)));
+    const perMask = f64x2.div(both(1), f64x2.pmax(masks, both(1e-12)));
+    // Where the sum vanishes its angle means nothing, so the crest sinks to the mean level.
+    const coherence = inline.always(
+      smoothstep2(mul(mul(f64x2.sqrt(inline.always(products(x, x, y, y))), perMask), both(2))),
+    );
+    const profile = f64x2.pmax(both(0), sub(both(1), mul(coherence, inline.always(cosTurns(climbed)))));
+    const scale = mul(mul(inline.always(sumsAt(sums, i, 3)), perMask), share);
+    v128.store(heights + i * 8, add(pairAt(heights, i), mul(mul(profile, scale), both(0.5 * height))));
+  }
+}

@@ -1,0 +1,152 @@
+import { Frame } from '../../bodies/body.ts';
+import { formatNumber, refuse } from '../../input/errors.ts';
+import { scratch } from '../../kernels/memory.ts';
+import { smoothstep } from '../../math/curves.ts';
+import { mix, mixWide, stream, uniform } from '../../math/hash.ts';
+import type { UnitCurve } from '../../math/unit-curve.ts';
+import { Footprint } from '../../terrain/features/footprint.ts';
+import type { Samples } from '../../terrain/samples.ts';
+import { CHART } from '../shared/anchor.ts';
+import { Brink, cosinePower, type DuneForm } from './form.ts';
+import type { DuneConfig } from './schema.ts';
+
+/** One horn is up to this share longer than `horn_length`, and the other as much shorter. */
+const ASYMMETRY = 0.25;
+/** Every sample is tried against the dunes of this many squares around it, at most. */
+const MOST_REACH_IN_SPACINGS = 50;
+
+/** One barchan, dome or blend of the two, with x downwind from its summit. Mutable, so that one serves for all. */
+export class Barchan extends Brink {
+  private readonly stoss: UnitCurve;
+  private readonly dome: UnitCurve;
+  private readonly slipGradient: number;
+  private perHalfWidth = 0;
+  private summitM = 0;
+  private hornM = 0;
+  private stossM = 0;
+  private asymmetry = 0;
+  /** From 0 for a dome to 1. */
+  private maturity = 0;
+
+  constructor(private readonly config: DuneConfig) {
+    super();
+    this.stoss = cosinePower(config.stoss_exponent);
+    this.dome = cosinePower(config.dome_exponent);
+    this.slipGradient = Math.tan(config.slip_face_angle);
+  }
+
+  resize(widthM: number, asymmetry: number): this {
+    const { height_ratio, horn_length, stoss_slope, min_width, shape } = this.config;
+    this.perHalfWidth = 2 / widthM;
+    this.summitM = height_ratio * widthM;
+    this.hornM = horn_length * this.summitM;
+    this.stossM = this.summitM / Math.tan(stoss_slope);
+    this.asymmetry = asymmetry;
+    this.maturity = shape === 'dome' ? 0 : smoothstep((widthM - min_width) / (0.5 * min_width));
+    return this;
+  }
+
+  /** From the summit. */
+  get barchanReachM(): number {
+    const downwindM = this.hornM * (1 + Math.abs(this.asymmetry)) + this.summitM / this.slipGradient;
+    return Math.hypot(Math.max(this.stossM, downwindM), 1 / this.perHalfWidth);
+  }
+
+  get domeReachM(): number {
+    return Math.max(1, this.config.dome_length) / this.perHalfWidth;
+  }
+
+  get reachM(): number {
+    return Math.max(this.maturity > 0 ? this.barchanReachM : 0, this.maturity < 1 ? this.domeReachM : 0);
+  }
+
+  /** The brink is a parabola in plan and in height (Sauermann et al. 2000), with η = ±1 at the horns. */
+  moveTo(y: number): void {
+    const { perHalfWidth, hornM, summitM, asymmetry } = this;
+    const eta = y * perHalfWidth;
+    this.x = hornM * eta * eta * (1 + asymmetry * eta);
+    this.drift = hornM * eta * (2 + 3 * asymmetry * eta) * perHalfWidth;
+    this.bend = hornM * (2 + 6 * asymmetry * eta) * perHalfWidth * perHalfWidth;
+    this.height = summitM * (1 - eta * eta);
+    this.climb = -2 * summitM * eta * perHalfWidth;
+  }
+
+  heightAt(x: number, y: number): number {
+    const { maturity, perHalfWidth } = this;
+    const eta = y * perHalfWidth;
+    if (!(eta * eta < 1)) return 0;
+    const barchanM = maturity > 0 ? this.barchanAt(x, y, 1 - eta * eta) : 0;
+    if (maturity === 1) return barchanM;
+    const radii = Math.sqrt(((x * perHalfWidth) / this.config.dome_length) ** 2 + eta * eta);
+    return maturity * barchanM + (1 - maturity) * this.summitM * this.dome.at(radii);
+  }
+
+  private barchanAt(x: number, y: number, fullness: number): number {
+    this.moveTo(y);
+    const behindM = this.x - x;
+    if (behindM < 0) {
+      const farthestM = this.summitM * Math.sqrt(1 + this.drift * this.drift) + this.hornM * this.slipGradient;
+      return -behindM * this.slipGradient > farthestM ? 0 : Math.max(0, this.slipFaceAt(x, y, this.slipGradient));
+    }
+    // The toe is drawn in toward each horn, which rounds the outline.
+    const roundness = Math.sqrt(Math.sqrt(fullness));
+    const stossM = this.stossM * roundness + 0.6 * this.x * fullness;
+    return this.height * this.stoss.at(behindM / stossM);
+  }
+}
+
+/** At most one barchan or dome in each square of a lattice. Where they overlap, the higher shows. */
+export class Barchans implements DuneForm {
+  readonly sizeM: number;
+  readonly heightM: number;
+  readonly spacingM: number;
+  private readonly dune: Barchan;
+  private readonly reachM: number;
+  private readonly frame = new Frame();
+  private readonly seed: number;
+
+  constructor(private readonly config: DuneConfig) {
+    const { width, width_spread, spacing } = config;
+    this.sizeM = width;
+    this.heightM = width * config.height_ratio;
+    this.spacingM = spacing;
+    this.seed = stream(config.seed, 'barchans');
+    this.dune = new Barchan(config).resize(width * (1 + width_spread), ASYMMETRY);
+    this.reachM = Math.max(this.dune.reachM, this.dune.domeReachM);
+    const leastM = this.reachM / MOST_REACH_IN_SPACINGS;
+    if (spacing < leastM)
+      refuse('spacing', `must be at least ${formatNumber(leastM)} for dunes this large, not ${spacing}`);
+  }
+
+  heightsOver(charted: Samples): Float64Array {
+    const heights = scratch.array(Float64Array, charted.count).fill(0);
+    const footprint = new Footprint(charted);
+    const lattice = CHART.lattice(this.spacingM);
+    footprint.forEachPatch(Math.max(this.sizeM, this.spacingM), (disc) =>
+      lattice.cover({ ...disc, radius: disc.radius + this.reachM }, (_face, i, j) =>
+        this.stamp(i, j, footprint, heights),
+      ),
+    );
+    return heights;
+  }
+
+  private stamp(i: number, j: number, footprint: Footprint, heights: Float64Array): void {
+    const { config, dune, frame } = this;
+    const hash = mixWide(mixWide(this.seed, i), j);
+    if (uniform(hash) >= config.density) return;
+    const signed = (draw: number) => 2 * uniform(mix(hash, draw)) - 1;
+    CHART.setFrame((i + uniform(mix(hash, 0))) * config.spacing, (j + uniform(mix(hash, 1))) * config.spacing, frame);
+    dune.resize(config.width * (1 + config.width_spread * signed(2)), ASYMMETRY * signed(3));
+    const wind = config.wind_azimuth + config.azimuth_spread * signed(4);
+    const [cos, sin] = [Math.cos(wind), Math.sin(wind)];
+    const count = footprint.gather(frame, dune.reachM);
+    const { float64, int32 } = scratch;
+    const { easts, norths, indices } = footprint;
+    for (let k = 0; k < count; k++) {
+      const east = float64[easts + k];
+      const north = float64[norths + k];
+      const heightM = dune.heightAt(east * cos + north * sin, north * cos - east * sin);
+      if (heightM > heights[int32[indices + k]]) heights[int32[indices + k]] = heightM;
+    }
+  }
+}

@@ -1,0 +1,174 @@
+/** Where the crests of ridge dunes run, and how high. Crests are numbered along x, and each is a function of y. */
+import { scratch } from '../../kernels/memory.ts';
+import { smoothstep } from '../../math/curves.ts';
+import { mixWide, stream, uniform } from '../../math/hash.ts';
+import { CellCache } from '../../terrain/cell-cache.ts';
+import { Samples } from '../../terrain/samples.ts';
+import { CHART } from '../shared/anchor.ts';
+import { PatternNoise } from '../shared/pattern-noise.ts';
+import { Brink } from './form.ts';
+import type { DuneConfig } from './schema.ts';
+
+const STEPS_PER_WAVELENGTH = 24;
+/** A crest is tabulated in stretches of this many steps, with the three more nodes that a spline needs. */
+const STEPS = 128;
+const NODES = STEPS + 3;
+/** Each node holds x, the height, and the length of the gentle face. */
+const COLUMNS = 3;
+const CACHE_BYTES = 8 * 2 ** 20;
+
+/** The most that a crest strays from the bends it shares with its neighbours, in wavelengths. Crests never cross. */
+const OWN_STRAY = 0.33;
+/** The width of a barchanoid ridge's crescents and how far their horns lead, in wavelengths. */
+const CRESCENT = 1.25;
+const CRESCENT_DEPTH = 0.42;
+
+/** Nearly the lesser, with no crease where they cross. Exactly it when a and b differ by a fifth of b or more. */
+function softMin(a: number, b: number): number {
+  const overlap = Math.max(0, 0.2 * b - Math.abs(a - b));
+  return Math.min(a, b) - (overlap * overlap) / (0.8 * b);
+}
+
+export class CrestLines {
+  readonly stepM: number;
+  readonly stretches: CellCache<Float64Array>;
+  /** All in wavelengths. */
+  private readonly sharedBends: PatternNoise;
+  private readonly ownBends: PatternNoise;
+  private readonly sags: PatternNoise;
+  private readonly crescents: PatternNoise;
+
+  constructor(private readonly config: DuneConfig) {
+    const { seed, sinuosity, shape } = config;
+    this.stepM = config.wavelength / STEPS_PER_WAVELENGTH;
+    this.stretches = new CellCache(
+      CACHE_BYTES,
+      (nodes) => nodes.byteLength,
+      (_face, crest, stretch) => scratch.scoped(() => this.tabulate(crest, stretch)),
+    );
+    this.sharedBends = new PatternNoise(seed, 'crest bends', [[4, sinuosity]]);
+    // Linear dunes meander in short, regular swings.
+    this.ownBends = new PatternNoise(
+      seed,
+      'own bends',
+      shape === 'linear'
+        ? [
+            [3.1, 0.9 * sinuosity],
+            [0.45, 0.25 * sinuosity],
+          ]
+        : [
+            [1.6, 1.1 * sinuosity],
+            [0.55, 0.3 * sinuosity],
+          ],
+    );
+    this.sags = new PatternNoise(seed, 'sags', [
+      [2.3, 2.2],
+      [0.7, 0.8],
+    ]);
+    this.crescents = new PatternNoise(seed, 'crescents', [[2.1, 0.55]]);
+  }
+
+  private tabulate(crest: number, stretch: number): Float64Array {
+    const { wavelength, height, shape, flank_slope, stoss_slope, slip_face_angle } = this.config;
+    const ys = new Float64Array(NODES).map((_, node) => (stretch * STEPS + node - 1) / STEPS_PER_WAVELENGTH);
+    const [before, own, after] = [-1, 0, 1].map((offset) => this.trace(crest + offset, ys));
+    const nodes = new Float64Array(NODES * COLUMNS);
+    for (let node = 0; node < NODES; node++) {
+      const behindM = (own.xs[node] - before.xs[node]) * wavelength;
+      const aheadM = (after.xs[node] - own.xs[node]) * wavelength;
+      // No face may pass the next crest.
+      const fullM = height * own.shares[node];
+      const heightM = shape === 'linear' ? fullM : softMin(fullM, 0.8 * aheadM * Math.tan(slip_face_angle));
+      const roomM = shape === 'linear' ? softMin(softMin(behindM, aheadM), wavelength / 2) : behindM;
+      const faceM = softMin(heightM / Math.tan(shape === 'linear' ? flank_slope : stoss_slope), roomM);
+      nodes[node * COLUMNS] = own.xs[node] * wavelength;
+      nodes[node * COLUMNS + 1] = heightM;
+      nodes[node * COLUMNS + 2] = faceM;
+    }
+    return nodes;
+  }
+
+  /** A crest's x in wavelengths, and its share of the full height, at places along it. */
+  private trace(crest: number, ys: Float64Array): { xs: Float64Array; shares: Float64Array } {
+    const { sinuosity, defects, shape, seed } = this.config;
+    const along = (noise: PatternNoise, x: number) => noise.over(new Samples(CHART, { xs: Float64Array.of(x), ys }, 0));
+    // Wider bends are shared among more crests, so that the gaps between them change by a quarter at most.
+    const xs = along(this.sharedBends, crest / Math.max(1, 2.5 * sinuosity));
+    const [strays, shares, crescents] = [this.ownBends, this.sags, this.crescents].map((noise) =>
+      along(noise, 1.37 * crest),
+    );
+    const firstHorn = crest / 2 + 0.4 * uniform(mixWide(stream(seed, 'horns'), crest));
+    const gaps = mixWide(stream(seed, 'gaps'), crest);
+    for (let node = 0; node < ys.length; node++) {
+      let share = (1 - defects * smoothstep(0.5 + shares[node] / 3)) * this.besideGaps(gaps, ys[node]);
+      // Low sand moves faster, so the ends of a ridge trail downwind.
+      let stray = strays[node] + (shape === 'linear' ? 0 : Math.min(0.4, sinuosity) * (1 - share));
+      if (shape === 'barchanoid') {
+        const cosine = Math.cos(Math.PI * (ys[node] / CRESCENT + crescents[node] + firstHorn));
+        const fullness = Math.sqrt(0.015 + 0.985 * cosine * cosine);
+        stray += CRESCENT_DEPTH * (0.55 - fullness);
+        share *= 0.35 + 0.65 * fullness;
+      }
+      xs[node] += crest + OWN_STRAY * Math.tanh(stray / OWN_STRAY);
+      shares[node] = share;
+    }
+    return { xs, shares };
+  }
+
+  /** From 0 in a gap to 1 well clear of any. Each length of a crest has one gap, anywhere along it. */
+  private besideGaps(hash: number, y: number): number {
+    const { defect_density, wavelength } = this.config;
+    const length = 1 / (defect_density * wavelength) + 1;
+    if (!Number.isFinite(length)) return 1;
+    let share = 1;
+    for (let offset = -1; offset <= 1; offset++) {
+      const index = Math.floor(y / length) + offset;
+      share *= smoothstep((Math.abs(y - (index + uniform(mixWide(hash, index))) * length) - 0.08) / 0.6);
+    }
+    return share;
+  }
+}
+
+/** A place on one crest, read from its nodes by a cubic B-spline, whose curvature has no jumps. */
+export class Crest extends Brink {
+  /** The length of the windward face, or of either flank of a linear dune. */
+  faceM = 0;
+  index = Number.NaN;
+  private tabulated = Number.NaN;
+  private stretch = Number.NaN;
+  private nodes: Float64Array = new Float64Array(0);
+  private readonly perStep: number;
+
+  constructor(private readonly lines: CrestLines) {
+    super();
+    this.perStep = 1 / lines.stepM;
+  }
+
+  moveTo(y: number): void {
+    const { perStep } = this;
+    const step = Math.floor(y * perStep);
+    const stretch = Math.floor(step / STEPS);
+    if (stretch !== this.stretch || this.index !== this.tabulated) {
+      this.nodes = this.lines.stretches.get(0, this.index, stretch);
+      this.stretch = stretch;
+      this.tabulated = this.index;
+    }
+    const { nodes } = this;
+    const at = ((step - stretch * STEPS) | 0) * COLUMNS;
+    const t = y * perStep - step;
+    const s = 1 - t;
+    // The weights of the first, third and fourth nodes' differences from the second, and their derivatives.
+    const [w0, w2, w3] = [(s * s * s) / 6, 2 / 3 - s * s * (1 - s / 2), (t * t * t) / 6];
+    const [d0, d2, d3] = [(-s * s) / 2, s * (2 - 1.5 * s), (t * t) / 2];
+    const x = nodes[at + 3];
+    const [x0, x2, x3] = [nodes[at] - x, nodes[at + 6] - x, nodes[at + 9] - x];
+    this.x = x + w0 * x0 + w2 * x2 + w3 * x3;
+    this.drift = (d0 * x0 + d2 * x2 + d3 * x3) * perStep;
+    this.bend = (s * x0 + (3 * s - 2) * x2 + t * x3) * perStep * perStep;
+    const h = nodes[at + 4];
+    const [h0, h2, h3] = [nodes[at + 1] - h, nodes[at + 7] - h, nodes[at + 10] - h];
+    this.height = h + w0 * h0 + w2 * h2 + w3 * h3;
+    this.climb = (d0 * h0 + d2 * h2 + d3 * h3) * perStep;
+    this.faceM = w0 * nodes[at + 2] + (1 - w0 - w2 - w3) * nodes[at + 5] + w2 * nodes[at + 8] + w3 * nodes[at + 11];
+  }
+}

@@ -1,0 +1,54 @@
+import { UnitCurve } from '../../math/unit-curve.ts';
+import type { Samples } from '../../terrain/samples.ts';
+
+/** The bare shape of a dune field, before ripples and grainflows. */
+export interface DuneForm {
+  /** The size that it fades by. */
+  readonly sizeM: number;
+  /** Of a typical dune. */
+  readonly heightM: number;
+  /** About how far apart dunes are. */
+  readonly spacingM: number;
+  /** The sand's height at each sample of the chart, in kernel memory. */
+  heightsOver(charted: Samples): Float64Array;
+}
+
+/** cos^α(πs / 2), from the top of a slope at s = 0 to its foot at 1 (Kroy, Sauermann and Herrmann 2002). */
+export const cosinePower = (exponent: number) =>
+  new UnitCurve((s) => (s < 1 ? Math.cos((Math.PI * s) / 2) ** exponent : 0));
+
+/** The top edge of a slip face, as a function of y across the wind. x runs downwind. */
+export abstract class Brink {
+  x = 0;
+  height = 0;
+  /** dx/dy, d²x/dy² and d(height)/dy. */
+  drift = 0;
+  bend = 0;
+  climb = 0;
+
+  /** Sets the values above for a place along the brink. */
+  abstract moveTo(y: number): void;
+
+  /**
+   * The height at a point downwind of the brink, which must have been moved to its y, and is left elsewhere. Sand
+   * falls from each point of the brink in a cone, and the face is the highest of them, so it has the cones' gradient
+   * however the brink curves. Newton's method finds that point; a fixed number of steps keeps the face smooth.
+   */
+  slipFaceAt(x: number, y: number, gradient: number): number {
+    let from = y;
+    for (let step = 0; step < 3; step++) {
+      const ahead = x - this.x;
+      const aside = y - from;
+      const perLength = 1 / Math.sqrt(1 + this.drift * this.drift);
+      const out = (ahead - aside * this.drift) * perLength;
+      const along = (ahead * this.drift + aside) * perLength;
+      // Below a brink that climbs, the fall line leans away from its higher end.
+      const lean = (this.climb * perLength) / gradient;
+      const shift = along + (out * lean) / Math.sqrt(Math.max(0.2, 1 - lean * lean));
+      const focusing = out * this.bend * perLength ** 3;
+      from += (shift * perLength) / Math.max(0.7, 1 - focusing);
+      this.moveTo(from);
+    }
+    return this.height - gradient * Math.sqrt((x - this.x) ** 2 + (y - from) ** 2);
+  }
+}

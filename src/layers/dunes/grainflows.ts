@@ -1,0 +1,116 @@
+import { Frame } from '../../bodies/body.ts';
+import { refuse } from '../../input/errors.ts';
+import { scratch } from '../../kernels/memory.ts';
+import { lerp, smoothstep } from '../../math/curves.ts';
+import { mix, mixWide, stream, uniform } from '../../math/hash.ts';
+import { Fade } from '../../terrain/fade.ts';
+import { Footprint } from '../../terrain/features/footprint.ts';
+import type { Samples } from '../../terrain/samples.ts';
+import { CHART } from '../shared/anchor.ts';
+import type { DuneForm } from './form.ts';
+import type { DuneConfig } from './schema.ts';
+import { DuneSlopes } from './slopes.ts';
+
+const SIZES = ['scarp_width', 'scarp_length', 'lobe_width', 'lobe_length'] as const;
+
+/** Small avalanches that run straight down the slip faces: each is a scar, then a lobe of the sand that left it. */
+export class Grainflows {
+  private readonly fade: Fade;
+  private readonly slopes: DuneSlopes;
+  private readonly lengthM: number;
+  private readonly widthM: number;
+  /** Of the squares that each hold at most one flow. */
+  private readonly cellM: number;
+  private readonly seed: number;
+  private readonly frame = new Frame();
+  private readonly wind: [number, number];
+  private readonly slipGradient: number;
+
+  constructor(
+    private readonly config: DuneConfig,
+    form: DuneForm,
+  ) {
+    const flows = config.grainflows;
+    for (const size of SIZES) {
+      const [least, most] = [flows[`min_${size}`], flows[`max_${size}`]];
+      if (most < least) refuse(`max_${size}`, `must be at least min_${size} (${least}), not ${most}`);
+    }
+    this.fade = new Fade(flows.fade);
+    this.lengthM = flows.max_scarp_length + flows.max_lobe_length;
+    this.widthM = Math.max(flows.max_scarp_width, flows.max_lobe_width);
+    this.cellM = Math.sqrt(this.lengthM * this.widthM);
+    this.slopes = new DuneSlopes(form, this.widthM);
+    this.seed = stream(config.seed, 'grainflows');
+    this.wind = [Math.cos(config.wind_azimuth), Math.sin(config.wind_azimuth)];
+    this.slipGradient = Math.tan(config.slip_face_angle);
+  }
+
+  /** As drawn at a spacing. */
+  thicknessM(spacingM: number): number {
+    const { cover, thickness, min_lobe_width } = this.config.grainflows;
+    return cover > 0 ? thickness * this.fade.weight(min_lobe_width, spacingM) : 0;
+  }
+
+  add(charted: Samples, heights: Float64Array): void {
+    const thicknessM = this.thicknessM(charted.spacingM);
+    if (thicknessM === 0) return;
+    const { east, north } = this.slopes.over(charted);
+    const weights = scratch.array(Float64Array, charted.count);
+    for (let i = 0; i < weights.length; i++) weights[i] = this.onSlipFace(east[i], north[i]);
+    if (!weights.some((weight) => weight > 0)) return;
+
+    const [scars, lobes] = [0, 0].map(() => scratch.array(Float64Array, charted.count).fill(0));
+    const footprint = new Footprint(charted);
+    const lattice = CHART.lattice(this.cellM);
+    const [slopeEast, slopeNorth] = this.slopes.fieldsAt(charted.spacingM);
+    const reachM = Math.hypot(this.lengthM, this.widthM) / 2;
+    footprint.forEachPatch(this.cellM, (disc) =>
+      lattice.cover({ ...disc, radius: disc.radius + reachM }, (_face, i, j) => {
+        const hash = mixWide(mixWide(this.seed, i), j);
+        if (uniform(hash) >= this.config.grainflows.cover) return;
+        const [x, y] = [(i + uniform(mix(hash, 0))) * this.cellM, (j + uniform(mix(hash, 1))) * this.cellM];
+        const [riseEast, riseNorth] = [slopeEast.valueAt(x, y), slopeNorth.valueAt(x, y)];
+        if (this.onSlipFace(riseEast, riseNorth) === 0) return;
+        CHART.setFrame(x, y, this.frame);
+        this.stamp(hash, Math.atan2(-riseNorth, -riseEast), footprint, scars, lobes);
+      }),
+    );
+    for (let i = 0; i < weights.length; i++) heights[i] += thicknessM * weights[i] * (lobes[i] - scars[i]);
+  }
+
+  /** 1 where a gradient is as steep as a slip face and looks downwind. */
+  private onSlipFace(east: number, north: number): number {
+    const steepness = Math.sqrt(east * east + north * north);
+    if (2 * steepness <= this.slipGradient) return 0;
+    const facing = (east * this.wind[0] + north * this.wind[1]) / steepness;
+    return smoothstep(-2 * facing) * smoothstep((2 * steepness) / this.slipGradient - 1);
+  }
+
+  /** Draws the flow centred on the frame, as shares of the thickness. */
+  private stamp(hash: number, downhill: number, footprint: Footprint, scars: Float64Array, lobes: Float64Array): void {
+    const flows = this.config.grainflows;
+    const [scarWidthM, scarLengthM, lobeWidthM, lobeLengthM] = SIZES.map((size, draw) =>
+      lerp(flows[`min_${size}`], flows[`max_${size}`], uniform(mix(hash, 2 + draw))),
+    );
+    const [cos, sin] = [Math.cos(downhill), Math.sin(downhill)];
+    const lengthM = scarLengthM + lobeLengthM;
+    const count = footprint.gather(this.frame, Math.hypot(lengthM, this.widthM) / 2);
+    const { float64, int32 } = scratch;
+    const { easts, norths, indices } = footprint;
+    for (let k = 0; k < count; k++) {
+      const acrossM = 2 * (float64[norths + k] * cos - float64[easts + k] * sin);
+      if (Math.abs(acrossM) > this.widthM) continue;
+      const downM = float64[easts + k] * cos + float64[norths + k] * sin + lengthM / 2;
+      const sample = int32[indices + k];
+      if (downM < scarLengthM) {
+        const t = downM / scarLengthM;
+        scars[sample] = Math.max(scars[sample], smoothstep(t / 0.15) * (1 - t) * (1 - (acrossM / scarWidthM) ** 2));
+      } else {
+        // The last two fifths of a lobe close as an ellipse.
+        const t = (downM - scarLengthM) / lobeLengthM;
+        const tip = Math.max(0, t - 0.6) / 0.4;
+        lobes[sample] = Math.max(lobes[sample], smoothstep(t / 0.25) * (1 - tip * tip - (acrossM / lobeWidthM) ** 2));
+      }
+    }
+  }
+}

@@ -1,0 +1,74 @@
+import { formatNumber, refuse, within } from '../../input/errors.ts';
+import { scratch } from '../../kernels/memory.ts';
+import { lerp, smoothstep } from '../../math/curves.ts';
+import { SAND } from '../../terrain/cover.ts';
+import { Fade } from '../../terrain/fade.ts';
+import { layerType } from '../../terrain/layer.ts';
+import { Samples } from '../../terrain/samples.ts';
+import { anchored, CHART } from '../shared/anchor.ts';
+import { Barchans } from './barchans.ts';
+import type { DuneForm } from './form.ts';
+import { Grainflows } from './grainflows.ts';
+import { Ridges } from './ridges.ts';
+import { Ripples } from './ripples.ts';
+import { duneFields } from './schema.ts';
+
+export const dunes = layerType({
+  type: 'dunes',
+  description: 'Adds a field of sand dunes, as barchans, domes or ridges, with ripples and avalanches close up.',
+  fields: duneFields,
+  create(config, { body, warn }) {
+    const { shape, stoss_slope, slip_face_angle, wavelength, height } = config;
+    if (stoss_slope >= slip_face_angle)
+      refuse('stoss_slope', `must be below slip_face_angle (${slip_face_angle}), not ${stoss_slope}`);
+    const tallestM = 0.8 * wavelength * Math.tan(slip_face_angle);
+    if ((shape === 'transverse' || shape === 'barchanoid') && height > tallestM) {
+      warn(
+        `dunes ${wavelength} m apart have room for slip faces about ${formatNumber(tallestM)} m high, not ${height}`,
+      );
+    }
+    const fade = new Fade(config.fade);
+    const form = shape === 'barchan' || shape === 'dome' ? new Barchans(config) : new Ridges(config);
+    const ripples = within('ripples', () => new Ripples(config, form));
+    const grainflows = within('grainflows', () => new Grainflows(config, form));
+    const interdune = config.ripples.wavelength > 0 ? config.ripples.interdune_cover : 0;
+    let meanShare: number | undefined;
+
+    return anchored(config, body, {
+      laysMaterial: true,
+      costNs: (spacingM) =>
+        (fade.weight(form.sizeM, spacingM) > 0 ? 20 : 0) +
+        (ripples.heightM(spacingM) > 0 ? 40 : 0) +
+        (grainflows.thicknessM(spacingM) > 0 ? 15 : 0),
+      apply(charted, heights, cover) {
+        const { count, spacingM } = charted;
+        const weight = fade.weight(form.sizeM, spacingM);
+        if (weight === 0 && !cover && ripples.heightM(spacingM) === 0) return;
+        // Dunes too small for the spacing are still sand.
+        if (weight < 1) meanShare ??= meanSandShare(form);
+        const unresolved = lerp(interdune, 1, (1 - weight) * (meanShare ?? 0));
+        const resolved = (1 - interdune) * weight;
+        const sandM = weight > 0 ? form.heightsOver(charted) : scratch.array(Float64Array, count).fill(0);
+        const sand = scratch.array(Float64Array, count);
+        for (let i = 0; i < count; i++) {
+          sand[i] = unresolved + resolved * sandShare(sandM[i], form);
+          sandM[i] *= weight;
+          heights[i] += sandM[i];
+        }
+        ripples.add(charted, sandM, sand, heights);
+        grainflows.add(charted, heights);
+        cover?.layAll(SAND, sand);
+      },
+    });
+  },
+});
+
+/** A twentieth of a dune's height hides the ground. */
+const sandShare = (depthM: number, form: DuneForm): number =>
+  depthM > 0 ? smoothstep((20 * depthM) / form.heightM) : 0;
+
+function meanSandShare(form: DuneForm): number {
+  const axis = new Float64Array(128).map((_, i) => i * 0.173 * form.spacingM);
+  const depths = form.heightsOver(new Samples(CHART, { xs: axis, ys: axis }, 0));
+  return depths.reduce((sum, depthM) => sum + sandShare(depthM, form), 0) / depths.length;
+}

@@ -1,0 +1,59 @@
+import { scratch } from '../../kernels/memory.ts';
+import { UnitCurve } from '../../math/unit-curve.ts';
+import type { Samples } from '../../terrain/samples.ts';
+import { Crest, CrestLines } from './crest-lines.ts';
+import { cosinePower, type DuneForm } from './form.ts';
+import type { DuneConfig } from './schema.ts';
+
+/** Transverse, barchanoid and linear dunes. Each sample lies between two crests, and takes the higher of their faces. */
+export class Ridges implements DuneForm {
+  readonly sizeM: number;
+  readonly heightM: number;
+  readonly spacingM: number;
+  private readonly lines: CrestLines;
+  private readonly face: UnitCurve;
+
+  constructor(private readonly config: DuneConfig) {
+    this.sizeM = this.spacingM = config.wavelength;
+    this.heightM = config.height;
+    this.lines = new CrestLines(config);
+    // A linear dune's flank is sharp at the crest and level at the foot.
+    this.face =
+      config.shape === 'linear'
+        ? new UnitCurve((s) => (1 - s) ** 2 * (1 + 0.7 * s))
+        : cosinePower(config.stoss_exponent);
+  }
+
+  heightsOver(charted: Samples): Float64Array {
+    const { wavelength, wind_azimuth, slip_face_angle, shape } = this.config;
+    const isLinear = shape === 'linear';
+    const [cos, sin] = [Math.cos, Math.sin].map((part) => part(wind_azimuth + (isLinear ? Math.PI / 2 : 0)));
+    const slipGradient = Math.tan(slip_face_angle);
+    const { x: easts, y: norths } = charted.coordinates;
+    const heights = scratch.array(Float64Array, charted.count);
+    const [behind, ahead] = [new Crest(this.lines), new Crest(this.lines)];
+    let lastX = Number.NaN;
+    let crest = 0;
+    for (let i = 0; i < heights.length; i++) {
+      const x = easts[i] * cos + norths[i] * sin;
+      const y = norths[i] * cos - easts[i] * sin;
+      if (!(Math.abs(x - lastX) < wavelength)) crest = Math.floor(x / wavelength);
+      lastX = x;
+      for (;;) {
+        behind.index = crest;
+        ahead.index = crest + 1;
+        behind.moveTo(y);
+        ahead.moveTo(y);
+        if (x < behind.x) crest--;
+        else if (x >= ahead.x) crest++;
+        else break;
+      }
+      const pastM = x - behind.x;
+      let leeM = 0;
+      if (isLinear) leeM = behind.height * this.face.at(pastM / behind.faceM);
+      else if (pastM * slipGradient < 2.5 * behind.height) leeM = behind.slipFaceAt(x, y, slipGradient);
+      heights[i] = Math.max(leeM, ahead.height * this.face.at((ahead.x - x) / ahead.faceM));
+    }
+    return heights;
+  }
+}

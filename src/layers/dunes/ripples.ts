@@ -1,0 +1,123 @@
+import { formatNumber, refuse } from '../../input/errors.ts';
+import { kernels, scratch } from '../../kernels/memory.ts';
+import { stream } from '../../math/hash.ts';
+import { Fade } from '../../terrain/fade.ts';
+import { attribute } from '../../terrain/features/population.ts';
+import { DIAMETER, FIRST_OWN_COLUMN, ID } from '../../terrain/features/table.ts';
+import type { Samples } from '../../terrain/samples.ts';
+import { CHART } from '../shared/anchor.ts';
+import { PatternNoise } from '../shared/pattern-noise.ts';
+import { Scatter } from '../shared/scatter.ts';
+import type { DuneForm } from './form.ts';
+import type { DuneConfig } from './schema.ts';
+import { DuneSlopes } from './slopes.ts';
+
+/** A fork's diameter is the distance between its two crest ends. Its own columns lead from its centre to one end. */
+const END = FIRST_OWN_COLUMN;
+const FORK_REACH = 1.4;
+const MOST_FORKS_PER_WAVELENGTH = 4;
+
+/**
+ * Crests lie at whole values of the phase (p · wind − coupling · dune height) / λ + bends + forks, so the dune's slope
+ * turns and crowds them. Crowded ripples are lower in proportion, and those on slip faces keep a fifth of their height.
+ */
+export class Ripples {
+  private readonly fade: Fade;
+  private readonly slopes: DuneSlopes;
+  private readonly bends: PatternNoise;
+  private readonly vigour: PatternNoise;
+  private readonly forks: Scatter | undefined;
+
+  constructor(
+    private readonly config: DuneConfig,
+    form: DuneForm,
+  ) {
+    const { seed, ripples } = config;
+    const { wavelength, sinuosity, defect_density } = ripples;
+    if (defect_density * wavelength > MOST_FORKS_PER_WAVELENGTH) {
+      const most = formatNumber(MOST_FORKS_PER_WAVELENGTH / wavelength);
+      refuse('defect_density', `must be at most ${most} for ripples ${wavelength} m apart, not ${defect_density}`);
+    }
+    this.fade = new Fade(ripples.fade);
+    this.slopes = new DuneSlopes(form, wavelength);
+    this.bends = new PatternNoise(seed, 'ripple bends', [
+      [13 * wavelength, 1.5 * sinuosity],
+      [5 * wavelength, sinuosity],
+      [1.5 * wavelength, 0.3 * sinuosity],
+    ]);
+    this.vigour = new PatternNoise(seed, 'ripple heights', [[4 * wavelength, 0.3]]);
+    if (defect_density * wavelength === 0) return;
+    const turnOf = attribute(seed, 'fork direction');
+    this.forks = new Scatter({
+      body: CHART,
+      seed: stream(seed, 'forks'),
+      perM2: defect_density / wavelength,
+      minDiameterM: 1.5 * wavelength,
+      maxDiameterM: 3 * wavelength,
+      reachPerDiameter: FORK_REACH,
+      stride: END + 2,
+      complete(values, at) {
+        const angle = 2 * Math.PI * turnOf(values[at + ID]);
+        values[at + END] = (values[at + DIAMETER] / 2) * Math.cos(angle);
+        values[at + END + 1] = (values[at + DIAMETER] / 2) * Math.sin(angle);
+      },
+    });
+  }
+
+  /** As drawn at a spacing. */
+  heightM(spacingM: number): number {
+    const { height, wavelength } = this.config.ripples;
+    return height * this.fade.weight(wavelength, spacingM);
+  }
+
+  /** All arrays lie in kernel memory. `dunes` holds the dunes' own heights, and `sand` their share of the ground. */
+  add(charted: Samples, dunes: Float64Array, sand: Float64Array, heights: Float64Array): void {
+    const { ripples, wind_azimuth, stoss_slope, slip_face_angle } = this.config;
+    const { count, coordinates } = charted;
+    const heightM = this.heightM(charted.spacingM);
+    if (heightM === 0 || !sand.some((share) => share > 0)) return;
+    const forks = scratch.reserve(3 * (count + 1) * 8);
+    kernels.clearForks(forks, count);
+    this.forks?.forEach(charted, (values, at, { easts, norths, indices }, covered) => {
+      const reachM = FORK_REACH * values[at + DIAMETER];
+      kernels.addFork(
+        easts * 8,
+        norths * 8,
+        indices * 4,
+        covered,
+        values[at + END],
+        values[at + END + 1],
+        reachM,
+        0.5 * ripples.wavelength,
+        forks,
+      );
+    });
+    const record = Float64Array.of(
+      Math.cos(wind_azimuth),
+      Math.sin(wind_azimuth),
+      1 / ripples.wavelength,
+      heightM,
+      1 / (1 - ripples.lee_fraction),
+      1 / ripples.lee_fraction,
+      ripples.slope_coupling,
+      ripples.flank_straightening,
+      1 / Math.tan(stoss_slope),
+      1 / Math.tan(slip_face_angle),
+    );
+    const { east, north } = this.slopes.over(charted);
+    kernels.addRipples(
+      scratch.addressOf(record),
+      scratch.addressOf(coordinates.x),
+      scratch.addressOf(coordinates.y),
+      dunes.byteOffset,
+      east.byteOffset,
+      north.byteOffset,
+      this.bends.over(charted).byteOffset,
+      this.vigour.over(charted).byteOffset,
+      forks,
+      sand.byteOffset,
+      count,
+      heights.byteOffset,
+    );
+  }
+}
