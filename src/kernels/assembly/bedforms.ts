@@ -13,20 +13,29 @@ enum Patch {
   WavesEast,
   WavesNorth,
   Phase,
+  Leaning,
 }
 
 /** The outer share of a patch's radius, over which it dies away. */
 const FRINGE = 0.35;
 
-/** For each sample: Σ M cos, Σ M sin, Σ M and Σ M · scale, where M is a patch's mask. */
-const SUM_BYTES = 32;
+/** For each sample: Σ W cos, Σ W sin, Σ M, Σ M · scale and Σ W, where M is a patch's mask and W its wave's weight. */
+const SUM_BYTES = 40;
 
-function accumulate(sums: usize, wave: v128, weights: v128): void {
+function accumulate(sums: usize, wave: v128, masks: v128, weight: f64): void {
   v128.store(sums, add(v128.load(sums), wave));
-  v128.store(sums, add(v128.load(sums, 16), weights), 16);
+  v128.store(sums, add(v128.load(sums, 16), masks), 16);
+  store<f64>(sums, load<f64>(sums, 32) + weight, 32);
 }
 
-/** Adds a patch to the sums of the samples that it covers. Its radius at each is 1 + `outlines` times the mean. */
+function gathered(values: usize, first: i32, second: i32): v128 {
+  return v128.load64_lane(values + second * 8, v128.load64_zero(values + first * 8), 1);
+}
+
+/**
+ * Adds a patch to the sums of the samples that it covers. Its radius at each is 1 + `outlines` times the mean. Each
+ * patch takes its own multiple of `bends`, so that two never stay out of step along a line, which would show as a seam.
+ */
 export function addBedformPatch(
   patch: usize,
   distances: usize,
@@ -35,25 +44,41 @@ export function addBedformPatch(
   indices: usize,
   count: i32,
   outlines: usize,
+  bends: usize,
   sums: usize,
 ): void {
   for (let i = 0; i < count; i += 2) {
     const first = load<i32>(indices + i * 4);
     const second = i + 1 < count ? load<i32>(indices + i * 4, 4) : first;
-    const outline = v128.load64_lane(outlines + second * 8, v128.load64_zero(outlines + first * 8), 1);
+    const outline = gathered(outlines, first, second);
     const radii = f64x2.div(mul(pairAt(distances, i), splatAt(patch, Patch.PerRadius)), add(both(1), outline));
     const mask = inline.always(smoothstep2(mul(sub(both(1), radii), both(1 / FRINGE))));
     if (!v128.any_true(mask)) continue;
     const waves = inline.always(
       products(pairAt(easts, i), splatAt(patch, Patch.WavesEast), pairAt(norths, i), splatAt(patch, Patch.WavesNorth)),
     );
-    const phase = add(waves, splatAt(patch, Patch.Phase));
-    const cos = mul(mask, inline.always(cosTurns(phase)));
-    const sin = mul(mask, inline.always(cosTurns(sub(phase, both(0.25)))));
+    const phase = add(
+      add(waves, splatAt(patch, Patch.Phase)),
+      mul(gathered(bends, first, second), splatAt(patch, Patch.Leaning)),
+    );
+    const inside = f64x2.pmax(both(0), sub(both(1), radii));
+    const weight = mul(mul(inside, inside), inside);
+    const cos = mul(weight, inline.always(cosTurns(phase)));
+    const sin = mul(weight, inline.always(cosTurns(sub(phase, both(0.25)))));
     const scaled = mul(mask, splatAt(patch, Patch.Scale));
-    accumulate(sums + first * SUM_BYTES, v128.shuffle<f64>(cos, sin, 0, 2), v128.shuffle<f64>(mask, scaled, 0, 2));
+    accumulate(
+      sums + first * SUM_BYTES,
+      v128.shuffle<f64>(cos, sin, 0, 2),
+      v128.shuffle<f64>(mask, scaled, 0, 2),
+      f64x2.extract_lane(weight, 0),
+    );
     if (i + 1 < count)
-      accumulate(sums + second * SUM_BYTES, v128.shuffle<f64>(cos, sin, 1, 3), v128.shuffle<f64>(mask, scaled, 1, 3));
+      accumulate(
+        sums + second * SUM_BYTES,
+        v128.shuffle<f64>(cos, sin, 1, 3),
+        v128.shuffle<f64>(mask, scaled, 1, 3),
+        f64x2.extract_lane(weight, 1),
+      );
   }
 }
 
@@ -94,10 +119,12 @@ export function addBedformCrests(
     // Half a cosine up the windward face, and half down the lee.
     const climbed = f64x2.pmin(mul(t, both(0.5 / (1 - leeFraction))), mul(sub(both(1), t), both(0.5 / leeFraction)));
     const perMask = f64x2.div(both(1), f64x2.pmax(masks, both(1e-12)));
-    // Where the sum vanishes its angle means nothing, so the crest sinks to the mean level.
-    const coherence = inline.always(
-      smoothstep2(mul(mul(f64x2.sqrt(inline.always(products(x, x, y, y))), perMask), both(2))),
+    const strength = f64x2.div(
+      f64x2.sqrt(inline.always(products(x, x, y, y))),
+      f64x2.pmax(inline.always(sumsAt(sums, i, 4)), both(1e-300)),
     );
+    // Where the sum vanishes its angle means nothing, so the crest sinks to the mean level.
+    const coherence = inline.always(smoothstep2(mul(strength, both(2.5))));
     const profile = f64x2.pmax(both(0), sub(both(1), mul(coherence, inline.always(cosTurns(climbed)))));
     const scale = mul(mul(inline.always(sumsAt(sums, i, 3)), perMask), share);
     v128.store(heights + i * 8, add(pairAt(heights, i), mul(mul(profile, scale), both(0.5 * height))));

@@ -13,7 +13,7 @@ import { Scatter } from '../shared/scatter.ts';
 import type { BedformConfig } from './schema.ts';
 
 /** As `Patch` in the kernel. */
-const PATCH_COLUMNS = 5;
+const PATCH_COLUMNS = 6;
 const STRIDE = FIRST_OWN_COLUMN + PATCH_COLUMNS;
 /** Patches are uniformly this much narrower or wider than `field_size`. */
 const SIZE_SPREAD = 3 / 11;
@@ -41,15 +41,15 @@ export class BedformLayer implements Layer {
     const noise = (name: string, ...octaves: [number, number][]) =>
       new PatternNoise(seed, name, octaves, body.dimensions);
     this.outline = noise('outline', [0.45 * field_size, 0.75 * RAGGEDNESS], [0.14 * field_size, 0.25 * RAGGEDNESS]);
-    const forking = Math.min(2.2, 4 * sinuosity);
+    const forking = Math.min(3, 6 * sinuosity);
     this.crestNoises = [
       noise('bends', [5 * wavelength, sinuosity], [1.7 * wavelength, 0.2 * sinuosity]),
       noise('forks', [6.1 * wavelength, forking]),
       noise('fork sides', [7.3 * wavelength, forking]),
     ];
 
-    const [scaleOf, turnOf, phaseOf, luckOf] = ['scale', 'wind', 'phase', 'exposure'].map((name) =>
-      attribute(seed, name),
+    const [scaleOf, turnOf, phaseOf, leaningOf, luckOf] = ['scale', 'wind', 'phase', 'leaning', 'exposure'].map(
+      (name) => attribute(seed, name),
     );
     const meanAreaM2 = (Math.PI / 4) * field_size ** 2 * (1 + SIZE_SPREAD ** 2 / 3);
     const offBareRock = (cell: FeatureTable) =>
@@ -76,7 +76,10 @@ export class BedformLayer implements Layer {
         const scale = lerp(0.8, 1.2, scaleOf(id));
         const wind = config.wind_azimuth + config.azimuth_spread * (2 * turnOf(id) - 1);
         const waves = [Math.cos(wind), Math.sin(wind)].map((part) => part / (scale * wavelength));
-        values.set([2 / values[at + DIAMETER], scale, ...waves, phaseOf(id)], at + FIRST_OWN_COLUMN);
+        values.set(
+          [2 / values[at + DIAMETER], scale, ...waves, phaseOf(id), 2 * leaningOf(id) - 1],
+          at + FIRST_OWN_COLUMN,
+        );
       },
       thin: offBareRock,
     });
@@ -99,10 +102,11 @@ export class BedformLayer implements Layer {
   }
 
   private addCrests(samples: Samples, heightM: number, heights: Float64Array, sand: Float64Array): void {
-    const sums = scratch.array(Float64Array, 4 * (samples.count + 1)).fill(0).byteOffset;
+    const sums = scratch.array(Float64Array, 5 * (samples.count + 1)).fill(0).byteOffset;
     const outlines = this.outline.over(samples).byteOffset;
+    const [bends, real, imaginary] = this.crestNoises.map((noise) => noise.over(samples).byteOffset);
     const patch = scratch.array(Float64Array, PATCH_COLUMNS);
-    let isTouched = false;
+
     this.patches.forEach(samples, (values, at, { distances, easts, norths, indices }, count) => {
       patch.set(values.subarray(at + FIRST_OWN_COLUMN, at + STRIDE));
       kernels.addBedformPatch(
@@ -113,12 +117,11 @@ export class BedformLayer implements Layer {
         indices * 4,
         count,
         outlines,
+        bends,
         sums,
       );
-      isTouched = true;
     });
-    if (!isTouched) return;
-    const [bends, real, imaginary] = this.crestNoises.map((noise) => noise.over(samples).byteOffset);
+
     kernels.addBedformCrests(
       sums,
       bends,

@@ -12,6 +12,8 @@ import type { DuneConfig } from './schema.ts';
 
 /** One horn is up to this share longer than `horn_length`, and the other as much shorter. */
 const ASYMMETRY = 0.25;
+/** Scales the rounded lee at the end of a horn, in horn lengths. */
+const APRON = 0.6;
 /** Every sample is tried against the dunes of this many squares around it, at most. */
 const MOST_REACH_IN_SPACINGS = 50;
 
@@ -48,8 +50,8 @@ export class Barchan extends Brink {
 
   /** From the summit. */
   get barchanReachM(): number {
-    const downwindM = this.hornM * (1 + Math.abs(this.asymmetry)) + this.summitM / this.slipGradient;
-    return Math.hypot(Math.max(this.stossM, downwindM), 1 / this.perHalfWidth);
+    const downwindM = this.hornM * (1.1 + Math.abs(this.asymmetry)) + this.summitM / this.slipGradient;
+    return Math.hypot(Math.max(this.stossM + 0.1 * this.hornM, downwindM), 1 / this.perHalfWidth);
   }
 
   get domeReachM(): number {
@@ -85,12 +87,14 @@ export class Barchan extends Brink {
     this.moveTo(y);
     const behindM = this.x - x;
     if (behindM < 0) {
-      const farthestM = this.summitM * Math.sqrt(1 + this.drift * this.drift) + this.hornM * this.slipGradient;
-      return -behindM * this.slipGradient > farthestM ? 0 : Math.max(0, this.slipFaceAt(x, y, this.slipGradient));
+      // The ends of the horns are too low to avalanche, and are rounded instead.
+      const apronM = APRON * this.hornM * Math.sqrt(fullness) * smoothstep(1 - fullness / 0.6);
+      const roundedM = -behindM < apronM ? this.height * this.stoss.at(-behindM / apronM) : 0;
+      const isBeyond = -behindM * this.slipGradient > 1.5 * this.height * Math.sqrt(1 + this.drift * this.drift);
+      return isBeyond ? roundedM : Math.max(roundedM, this.slipFaceAt(x, y, this.slipGradient));
     }
     // The toe is drawn in toward each horn, which rounds the outline.
-    const roundness = Math.sqrt(Math.sqrt(fullness));
-    const stossM = this.stossM * roundness + 0.6 * this.x * fullness;
+    const stossM = (this.stossM + 1.25 * this.x) * Math.sqrt(fullness);
     return this.height * this.stoss.at(behindM / stossM);
   }
 }

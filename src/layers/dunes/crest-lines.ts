@@ -21,7 +21,7 @@ const CACHE_BYTES = 8 * 2 ** 20;
 const OWN_STRAY = 0.33;
 /** The width of a barchanoid ridge's crescents and how far their horns lead, in wavelengths. */
 const CRESCENT = 1.25;
-const CRESCENT_DEPTH = 0.42;
+const CRESCENT_DEPTH = 0.36;
 
 /** Nearly the lesser, with no crease where they cross. Exactly it when a and b differ by a fifth of b or more. */
 function softMin(a: number, b: number): number {
@@ -65,7 +65,7 @@ export class CrestLines {
       [2.3, 2.2],
       [0.7, 0.8],
     ]);
-    this.crescents = new PatternNoise(seed, 'crescents', [[2.1, 0.55]]);
+    this.crescents = new PatternNoise(seed, 'crescents', [[2.1, 0.7]]);
   }
 
   private tabulate(crest: number, stretch: number): Float64Array {
@@ -80,7 +80,10 @@ export class CrestLines {
       const fullM = height * own.shares[node];
       const heightM = shape === 'linear' ? fullM : softMin(fullM, 0.8 * aheadM * Math.tan(slip_face_angle));
       const roomM = shape === 'linear' ? softMin(softMin(behindM, aheadM), wavelength / 2) : behindM;
-      const faceM = softMin(heightM / Math.tan(shape === 'linear' ? flank_slope : stoss_slope), roomM);
+      const faceM = softMin(
+        (heightM * own.spreads[node]) / Math.tan(shape === 'linear' ? flank_slope : stoss_slope),
+        roomM,
+      );
       nodes[node * COLUMNS] = own.xs[node] * wavelength;
       nodes[node * COLUMNS + 1] = heightM;
       nodes[node * COLUMNS + 2] = faceM;
@@ -88,8 +91,8 @@ export class CrestLines {
     return nodes;
   }
 
-  /** A crest's x in wavelengths, and its share of the full height, at places along it. */
-  private trace(crest: number, ys: Float64Array): { xs: Float64Array; shares: Float64Array } {
+  /** At places along a crest: its x in wavelengths, its share of the full height, and how much its face is drawn out. */
+  private trace(crest: number, ys: Float64Array) {
     const { sinuosity, defects, shape, seed } = this.config;
     const along = (noise: PatternNoise, x: number) => noise.over(new Samples(CHART, { xs: Float64Array.of(x), ys }, 0));
     // Wider bends are shared among more crests, so that the gaps between them change by a quarter at most.
@@ -99,20 +102,27 @@ export class CrestLines {
     );
     const firstHorn = crest / 2 + 0.4 * uniform(mixWide(stream(seed, 'horns'), crest));
     const gaps = mixWide(stream(seed, 'gaps'), crest);
+    const spreads = new Float64Array(ys.length);
     for (let node = 0; node < ys.length; node++) {
-      let share = (1 - defects * smoothstep(0.5 + shares[node] / 3)) * this.besideGaps(gaps, ys[node]);
+      const clear = this.besideGaps(gaps, ys[node]);
+      let share = (1 - defects * smoothstep(0.5 + shares[node] / 3)) * clear;
+      // A face that narrowed as fast as it sank would end in a spike.
+      spreads[node] = (0.02 + 0.98 * clear) ** -0.6;
       // Low sand moves faster, so the ends of a ridge trail downwind.
-      let stray = strays[node] + (shape === 'linear' ? 0 : Math.min(0.4, sinuosity) * (1 - share));
+      const stray = strays[node] + (shape === 'linear' ? 0 : Math.min(0.4, sinuosity) * (1 - share));
+      const mostStray = shape === 'barchanoid' ? OWN_STRAY - CRESCENT_DEPTH / 2 : OWN_STRAY;
+      xs[node] += crest + mostStray * Math.tanh(stray / mostStray);
       if (shape === 'barchanoid') {
         const cosine = Math.cos(Math.PI * (ys[node] / CRESCENT + crescents[node] + firstHorn));
         const fullness = Math.sqrt(0.015 + 0.985 * cosine * cosine);
-        stray += CRESCENT_DEPTH * (0.55 - fullness);
-        share *= 0.35 + 0.65 * fullness;
+        xs[node] += CRESCENT_DEPTH * (0.5 - fullness);
+        share *= 0.4 + 0.6 * fullness;
+        spreads[node] *= (1.5 - 0.5 * fullness) / (0.4 + 0.6 * fullness);
       }
-      xs[node] += crest + OWN_STRAY * Math.tanh(stray / OWN_STRAY);
+
       shares[node] = share;
     }
-    return { xs, shares };
+    return { xs, shares, spreads };
   }
 
   /** From 0 in a gap to 1 well clear of any. Each length of a crest has one gap, anywhere along it. */

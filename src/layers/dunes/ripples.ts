@@ -57,7 +57,9 @@ export class Ripples {
       reachPerDiameter: FORK_REACH,
       stride: END + 2,
       complete(values, at) {
-        const angle = 2 * Math.PI * turnOf(values[at + ID]);
+        // Within 45° of the crests, one way to add a crest and the other to take one out.
+        const draw = turnOf(values[at + ID]);
+        const angle = config.wind_azimuth + Math.PI * (draw + (draw < 0.5 ? 0.25 : 0.75));
         values[at + END] = (values[at + DIAMETER] / 2) * Math.cos(angle);
         values[at + END + 1] = (values[at + DIAMETER] / 2) * Math.sin(angle);
       },
