@@ -114,7 +114,8 @@ export class CachedField {
     for (let i = 0; i < axis.length; i++) {
       const place = axis[i] / this.pitchM;
       const block = Math.floor(place / BLOCK);
-      scratch.float64[places / 8 + i] = place - block * BLOCK;
+      // A hair below zero, the difference would round up to the next block.
+      scratch.float64[places / 8 + i] = Math.min(place - block * BLOCK, BLOCK - 1e-12);
       if (i === 0 || runs[runs.length - 1].block !== block) runs.push({ block, first: i, count: 0 });
       runs[runs.length - 1].count++;
     }

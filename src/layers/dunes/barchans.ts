@@ -89,9 +89,8 @@ export class Barchan extends Brink {
     if (behindM < 0) {
       // The ends of the horns are too low to avalanche, and are rounded instead.
       const apronM = APRON * this.hornM * Math.sqrt(fullness) * smoothstep(1 - fullness / 0.6);
-      const roundedM = -behindM < apronM ? this.height * this.stoss.at(-behindM / apronM) : 0;
-      const isBeyond = -behindM * this.slipGradient > 1.5 * this.height * Math.sqrt(1 + this.drift * this.drift);
-      return isBeyond ? roundedM : Math.max(roundedM, this.slipFaceAt(x, y, this.slipGradient));
+      const roundedM = -behindM < apronM ? this.height * (1 + behindM / apronM) ** 2 : 0;
+      return Math.max(roundedM, this.slipFaceAt(x, y, this.slipGradient));
     }
     // The toe is drawn in toward each horn, which rounds the outline.
     const stossM = (this.stossM + 1.25 * this.x) * Math.sqrt(fullness);

@@ -1,6 +1,6 @@
 /** Where the crests of ridge dunes run, and how high. Crests are numbered along x, and each is a function of y. */
 import { scratch } from '../../kernels/memory.ts';
-import { smoothstep } from '../../math/curves.ts';
+import { clamp, smoothstep } from '../../math/curves.ts';
 import { mixWide, stream, uniform } from '../../math/hash.ts';
 import { CellCache } from '../../terrain/cell-cache.ts';
 import { Samples } from '../../terrain/samples.ts';
@@ -46,7 +46,7 @@ export class CrestLines {
       (nodes) => nodes.byteLength,
       (_face, crest, stretch) => scratch.scoped(() => this.tabulate(crest, stretch)),
     );
-    this.sharedBends = new PatternNoise(seed, 'crest bends', [[4, sinuosity]]);
+    this.sharedBends = new PatternNoise(seed, 'crest bends', [[4 * Math.max(1, sinuosity), sinuosity]]);
     // Linear dunes meander in short, regular swings.
     this.ownBends = new PatternNoise(
       seed,
@@ -70,23 +70,25 @@ export class CrestLines {
 
   private tabulate(crest: number, stretch: number): Float64Array {
     const { wavelength, height, shape, flank_slope, stoss_slope, slip_face_angle } = this.config;
-    const ys = new Float64Array(NODES).map((_, node) => (stretch * STEPS + node - 1) / STEPS_PER_WAVELENGTH);
+    const ys = new Float64Array(NODES + 2).map((_, node) => (stretch * STEPS + node - 2) / STEPS_PER_WAVELENGTH);
     const [before, own, after] = [-1, 0, 1].map((offset) => this.trace(crest + offset, ys));
     const nodes = new Float64Array(NODES * COLUMNS);
-    for (let node = 0; node < NODES; node++) {
+    for (let node = 1, at = 0; node <= NODES; node++, at += COLUMNS) {
+      const drift = ((own.xs[node + 1] - own.xs[node - 1]) * STEPS_PER_WAVELENGTH) / 2;
       const behindM = (own.xs[node] - before.xs[node]) * wavelength;
       const aheadM = (after.xs[node] - own.xs[node]) * wavelength;
       // No face may pass the next crest.
       const fullM = height * own.shares[node];
-      const heightM = shape === 'linear' ? fullM : softMin(fullM, 0.8 * aheadM * Math.tan(slip_face_angle));
+      const heightM =
+        shape === 'linear' ? fullM : softMin(fullM, (0.8 * aheadM * Math.tan(slip_face_angle)) / Math.hypot(1, drift));
       const roomM = shape === 'linear' ? softMin(softMin(behindM, aheadM), wavelength / 2) : behindM;
       const faceM = softMin(
         (heightM * own.spreads[node]) / Math.tan(shape === 'linear' ? flank_slope : stoss_slope),
         roomM,
       );
-      nodes[node * COLUMNS] = own.xs[node] * wavelength;
-      nodes[node * COLUMNS + 1] = heightM;
-      nodes[node * COLUMNS + 2] = faceM;
+      nodes[at] = own.xs[node] * wavelength;
+      nodes[at + 1] = heightM;
+      nodes[at + 2] = faceM;
     }
     return nodes;
   }
@@ -95,8 +97,8 @@ export class CrestLines {
   private trace(crest: number, ys: Float64Array) {
     const { sinuosity, defects, shape, seed } = this.config;
     const along = (noise: PatternNoise, x: number) => noise.over(new Samples(CHART, { xs: Float64Array.of(x), ys }, 0));
-    // Wider bends are shared among more crests, so that the gaps between them change by a quarter at most.
-    const xs = along(this.sharedBends, crest / Math.max(1, 2.5 * sinuosity));
+    // Wider bends are longer and shared among more crests, so that the gaps between them change by a quarter at most.
+    const xs = along(this.sharedBends, crest / clamp(2.5 * sinuosity, 1, 2.5));
     const [strays, shares, crescents] = [this.ownBends, this.sags, this.crescents].map((noise) =>
       along(noise, 1.37 * crest),
     );

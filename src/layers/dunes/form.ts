@@ -35,6 +35,7 @@ export abstract class Brink {
    * however the brink curves. Newton's method finds that point; a fixed number of steps keeps the face smooth.
    */
   slipFaceAt(x: number, y: number, gradient: number): number {
+    if (((x - this.x) * gradient) ** 2 > 4 * this.height ** 2 * (1 + this.drift * this.drift)) return 0;
     let from = y;
     for (let step = 0; step < 3; step++) {
       const ahead = x - this.x;
@@ -49,6 +50,6 @@ export abstract class Brink {
       from += (shift * perLength) / Math.max(0.7, 1 - focusing);
       this.moveTo(from);
     }
-    return this.height - gradient * Math.sqrt((x - this.x) ** 2 + (y - from) ** 2);
+    return Math.max(0, this.height - gradient * Math.sqrt((x - this.x) ** 2 + (y - from) ** 2));
   }
 }

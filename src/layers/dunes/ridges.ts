@@ -48,10 +48,9 @@ export class Ridges implements DuneForm {
         else if (x >= ahead.x) crest++;
         else break;
       }
-      const pastM = x - behind.x;
-      let leeM = 0;
-      if (isLinear) leeM = behind.height * this.face.at(pastM / behind.faceM);
-      else if (pastM * slipGradient < 2.5 * behind.height) leeM = behind.slipFaceAt(x, y, slipGradient);
+      const leeM = isLinear
+        ? behind.height * this.face.at((x - behind.x) / behind.faceM)
+        : behind.slipFaceAt(x, y, slipGradient);
       heights[i] = Math.max(leeM, ahead.height * this.face.at((ahead.x - x) / ahead.faceM));
     }
     return heights;
