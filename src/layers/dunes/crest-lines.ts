@@ -19,6 +19,7 @@ const CACHE_BYTES = 8 * 2 ** 20;
 
 /** The most that a crest strays from the bends it shares with its neighbours, in wavelengths. Crests never cross. */
 const OWN_STRAY = 0.33;
+const MOST_OWN_SINUOSITY = 0.4;
 /** The width of a barchanoid ridge's crescents and how far their horns lead, in wavelengths. */
 const CRESCENT = 1.25;
 const CRESCENT_DEPTH = 0.36;
@@ -47,18 +48,19 @@ export class CrestLines {
       (_face, crest, stretch) => scratch.scoped(() => this.tabulate(crest, stretch)),
     );
     this.sharedBends = new PatternNoise(seed, 'crest bends', [[4 * Math.max(1, sinuosity), sinuosity]]);
+    const own = Math.min(sinuosity, MOST_OWN_SINUOSITY);
     // Linear dunes meander in short, regular swings.
     this.ownBends = new PatternNoise(
       seed,
       'own bends',
       shape === 'linear'
         ? [
-            [3.1, 0.9 * sinuosity],
-            [0.45, 0.25 * sinuosity],
+            [3.1, 0.9 * own],
+            [0.45, 0.25 * own],
           ]
         : [
-            [1.6, 1.1 * sinuosity],
-            [0.55, 0.3 * sinuosity],
+            [1.6, 1.1 * own],
+            [0.55, 0.3 * own],
           ],
     );
     this.sags = new PatternNoise(seed, 'sags', [
@@ -111,7 +113,7 @@ export class CrestLines {
       // A face that narrowed as fast as it sank would end in a spike.
       spreads[node] = (0.02 + 0.98 * clear) ** -0.6;
       // Low sand moves faster, so the ends of a ridge trail downwind.
-      const stray = strays[node] + (shape === 'linear' ? 0 : Math.min(0.4, sinuosity) * (1 - share));
+      const stray = strays[node] + (shape === 'linear' ? 0 : Math.min(sinuosity, MOST_OWN_SINUOSITY) * (1 - share));
       const mostStray = shape === 'barchanoid' ? OWN_STRAY - CRESCENT_DEPTH / 2 : OWN_STRAY;
       xs[node] += crest + mostStray * Math.tanh(stray / mostStray);
       if (shape === 'barchanoid') {
