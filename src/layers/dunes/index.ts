@@ -7,6 +7,7 @@ import { layerType } from '../../terrain/layer.ts';
 import { Samples } from '../../terrain/samples.ts';
 import { anchored, CHART } from '../shared/anchor.ts';
 import { Barchans } from './barchans.ts';
+import { bury } from './burial.ts';
 import type { DuneForm } from './form.ts';
 import { Grainflows } from './grainflows.ts';
 import { Ridges } from './ridges.ts';
@@ -17,7 +18,7 @@ export const dunes = layerType({
   type: 'dunes',
   description: 'Adds a field of sand dunes, as barchans, domes or ridges, with ripples and avalanches close up.',
   fields: duneFields,
-  create(config, { body, warn }) {
+  create(config, { body, beneath, warn }) {
     const { shape, stoss_slope, slip_face_angle, wavelength, height } = config;
     if (stoss_slope >= slip_face_angle)
       refuse('stoss_slope', `must be below slip_face_angle (${slip_face_angle}), not ${stoss_slope}`);
@@ -40,7 +41,7 @@ export const dunes = layerType({
         (fade.weight(form.sizeM, spacingM) > 0 ? 20 : 0) +
         (ripples.heightM(spacingM) > 0 ? 40 : 0) +
         (grainflows.thicknessM(spacingM) > 0 ? 15 : 0),
-      apply(charted, heights, cover) {
+      apply(charted, heights, cover, onBody) {
         const { count, spacingM } = charted;
         const weight = fade.weight(form.sizeM, spacingM);
         if (weight === 0 && !cover && ripples.heightM(spacingM) === 0) return;
@@ -49,7 +50,8 @@ export const dunes = layerType({
         const unresolved = lerp(interdune, 1, (1 - weight) * (meanShare ?? 0));
         const resolved = (1 - interdune) * weight;
         const sandM = weight > 0 ? form.heightsOver(charted) : scratch.array(Float64Array, count).fill(0);
-        const sand = scratch.array(Float64Array, count);
+        if (weight > 0) bury(beneath, form.heightM, onBody, sandM, weight, heights);
+ const sand = scratch.array(Float64Array, count);
         for (let i = 0; i < count; i++) {
           sand[i] = unresolved + resolved * sandShare(sandM[i], form);
           sandM[i] *= weight;
