@@ -11,6 +11,7 @@ import { pavement } from './pavement/index.ts';
 import { region } from './region/index.ts';
 import { roughness } from './roughness/index.ts';
 import { sandFill } from './sand-fill/index.ts';
+import { sandShadow } from './sand-shadow/index.ts';
 import { scale } from './scale/index.ts';
 import { strata } from './strata/index.ts';
 
@@ -30,9 +31,10 @@ export const BUILT_IN_LAYERS: readonly LayerType[] = [
   sandFill,
   pavement,
   strata,
+  sandShadow,
 ];
 
-const UNSUPPORTED = ['secondaries', 'sand_shadow', 'valleys'];
+const UNSUPPORTED = ['secondaries',  'valleys'];
 
 const registered: LayerType[] = [];
 

@@ -16,6 +16,9 @@ const UNSTATED_COST_NS = 20;
 export class Ground {
   private readonly caches = { linear: new Map<number, CachedField>(), cubic: new Map<number, CachedField>() };
 
+  /** What watched layers did to each batch still in use. One for a whole stack. */
+  private readonly changes: Map<Layer, WeakMap<Samples, Float32Array>>;
+
   constructor(
     readonly body: Body,
     /** @internal */
@@ -24,7 +27,9 @@ export class Ground {
     readonly layers: readonly Layer[] = [],
     /** This ground less its last layer. */
     private readonly beneath?: Ground,
-  ) {}
+  ) {
+ this.changes = beneath?.changes ?? new Map();
+ }
 
   /** @internal */
   with(layer: Layer): Ground {
@@ -55,10 +60,25 @@ export class Ground {
     else heights.fill(0);
     for (const layer of this.layers) {
       scratch.top = top;
+      const changes = this.changes.get(layer);
+      const before = changes && scratch.array(Float64Array, samples.count);
+      before?.set(heights);
       layer.apply(samples, heights, cover);
+      if (before) changes.set(samples, difference(heights, before));
     }
     scratch.top = top;
     return heights;
+  }
+
+  /** @internal How much one of these layers raises each sample. Free for a batch that is passing through the stack. */
+  watch(layer: Layer): (samples: Samples) => Float32Array {
+    if (this.beneath && this.layers.at(-1) !== layer) return this.beneath.watch(layer);
+    const changes = this.changes.get(layer) ?? new WeakMap<Samples, Float32Array>();
+    this.changes.set(layer, changes);
+    return (samples) => {
+      if (!changes.has(samples)) scratch.scoped(() => this.evaluate(samples));
+      return changes.get(samples) as Float32Array;
+    };
   }
 
   /** Heights at any number of points, given in surface coordinates. */
@@ -109,6 +129,12 @@ export class Ground {
     caches.set(spacingM, cache);
     return cache;
   }
+}
+
+function difference(after: Float64Array, before: Float64Array): Float32Array {
+  const changes = new Float32Array(after.length);
+  for (let i = 0; i < after.length; i++) changes[i] = after[i] - before[i];
+  return changes;
 }
 
 /** Cell centres, always from the whole grid's origin, so that no tiling can change a bit of them. */
