@@ -20,7 +20,10 @@ async function nanosecondsOf(config, site, side, spacingM) {
   for (let run = 0; run < RUNS; run++) {
     const project = await projectOf({ body: site.body, ...config }, files);
     const { ground, materials } = await project.surfaceOf(project.ground);
-    const grid = gridOf({ width: side, height: side, pixel_size: spacingM, centre_x: site.x, centre_y: site.y }, ground.body);
+    const grid = gridOf(
+      { width: side, height: side, pixel_size: spacingM, centre_x: site.x, centre_y: site.y },
+      ground.body,
+    );
     const evaluate = (samples) => new GroundBatch(samples, ground, materials).heights;
     seconds.push(bestSeconds(() => forEachBatch(ground, grid, { column: 0, row: 0, ...grid }, spacingM, evaluate), 1));
   }
@@ -41,7 +44,13 @@ for (const { type } of BUILT_IN_LAYERS) {
 }
 
 const BOULDERS = { type: 'boulders', coverage: 0.05, exposure: {} };
-const STACK = [{ type: 'strata' }, { type: 'pavement', exposure: {} }, BOULDERS, { type: 'sand_fill' }, { type: 'sand_shadow' }];
+const STACK = [
+  { type: 'strata' },
+  { type: 'pavement', exposure: {} },
+  BOULDERS,
+  { type: 'sand_fill' },
+  { type: 'sand_shadow' },
+];
 const BUTTES = { type: 'noise', stack: [{ wavelength: 120, amplitude: 25, octaves: 8 }] };
 
 for (const spacingM of WANTED.test('stack') ? [0.1, 1] : []) {

@@ -34,7 +34,7 @@ export const BUILT_IN_LAYERS: readonly LayerType[] = [
   sandShadow,
 ];
 
-const UNSUPPORTED = ['secondaries',  'valleys'];
+const UNSUPPORTED = ['secondaries', 'valleys'];
 
 const registered: LayerType[] = [];
 

@@ -28,8 +28,8 @@ export class Ground {
     /** This ground less its last layer. */
     private readonly beneath?: Ground,
   ) {
- this.changes = beneath?.changes ?? new Map();
- }
+    this.changes = beneath?.changes ?? new Map();
+  }
 
   /** @internal */
   with(layer: Layer): Ground {

@@ -229,9 +229,16 @@ test.each([
 
 test('deep sand hides fine relief and keeps broad relief, and dunes never lower the ground', async () => {
   const broad = { type: 'noise', stack: [{ wavelength: 900, amplitude: 30, octaves: 1 }] };
-  const [cracks, sand] = [{ type: 'pavement', crack_depth: 0.2 }, { type: 'dunes', ...STRAIGHT }];
+  const [cracks, sand] = [
+    { type: 'pavement', crack_depth: 0.2 },
+    { type: 'dunes', ...STRAIGHT },
+  ];
   const [rough, buried, smooth] = await Promise.all(
-    [[broad, cracks], [broad, cracks, sand], [broad, sand]].map(async (layers) => transect(await groundOf(layers), { from: [-150, 0], step: 0.02, count: 10_000 }).heights),
+    [
+      [broad, cracks],
+      [broad, cracks, sand],
+      [broad, sand],
+    ].map(async (layers) => transect(await groundOf(layers), { from: [-150, 0], step: 0.02, count: 10_000 }).heights),
   );
   const depths = buried.map((z, i) => z - rough[i]);
   expect(least(depths)).toBe(0);

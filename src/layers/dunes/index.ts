@@ -51,7 +51,7 @@ export const dunes = layerType({
         const resolved = (1 - interdune) * weight;
         const sandM = weight > 0 ? form.heightsOver(charted) : scratch.array(Float64Array, count).fill(0);
         if (weight > 0) bury(beneath, form.heightM, onBody, sandM, weight, heights);
- const sand = scratch.array(Float64Array, count);
+        const sand = scratch.array(Float64Array, count);
         for (let i = 0; i < count; i++) {
           sand[i] = unresolved + resolved * sandShare(sandM[i], form);
           sandM[i] *= weight;

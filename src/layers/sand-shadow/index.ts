@@ -12,6 +12,9 @@ import { EXPOSED } from '../boulders/columns.ts';
 import { BoulderLayer } from '../boulders/layer.ts';
 import { ANGLE_OF_REPOSE, RIGHT_ANGLE, windField } from '../shared/wind.ts';
 
+/** The lowest share of a tail, which curves out to meet the ground without a crease. */
+const FOOT = 0.2;
+
 /**
  * A tail is as wide as its boulder, with a triangular section. From the boulder's lee edge it shrinks evenly to a
  * point. Upwind of that edge it runs on into the rock, and only what stands above the rock is added.
@@ -21,7 +24,10 @@ export const sandShadow = layerType({
   description: 'Trails a tapering drift of sand downwind of each boulder of the last boulders layer before it.',
   fields: {
     wind_azimuth: windField('Tails point that way.'),
-    length_ratio: number({ default: 1.1, above: 0 }, "From a boulder's downwind edge to the tip of its tail, in diameters. Lighter winds leave longer tails, up to about 5."),
+    length_ratio: number(
+      { default: 1.1, above: 0 },
+      "From a boulder's downwind edge to the tip of its tail, in diameters. Lighter winds leave longer tails, up to about 5.",
+    ),
     flank_angle: number(
       { default: ANGLE_OF_REPOSE, above: 0, below: RIGHT_ANGLE, unit: 'rad' },
       "Steepness of a tail's sides, unless that would make it higher than its boulder.",
@@ -42,7 +48,8 @@ export const sandShadow = layerType({
     const flankGradient = Math.tan(config.flank_angle);
     const reachPerDiameter = Math.max(Math.SQRT1_2, 0.5 + length_ratio);
     // A boulder that has itself faded away leaves no tail.
-    const aboveAt = (spacingM: number) => Math.max(fade.cutoffM(spacingM), field.fade.cutoffM(spacingM), min_diameter * (1 - 1e-12));
+    const aboveAt = (spacingM: number) =>
+      Math.max(fade.cutoffM(spacingM), field.fade.cutoffM(spacingM), min_diameter * (1 - 1e-12));
 
     function stamp(footprint: Footprint, diameterM: number, summitM: number, depths: Float64Array): void {
       const count = footprint.gather(frame, reachPerDiameter * diameterM);
@@ -53,8 +60,12 @@ export const sandShadow = layerType({
         const across = Math.abs(float64[norths + i] * cos - float64[easts + i] * sin) * perRadius;
         if (across >= 1) continue;
         const along = (float64[easts + i] * cos + float64[norths + i] * sin) * perRadius;
-        const share = along < 0 ? 1 - Math.sqrt(along * along + across * across) : 1 - across - Math.max(0, along - 1) * taper;
-        if (share * summitM > depths[int32[indices + i]]) depths[int32[indices + i]] = share * summitM;
+        const share =
+          along < 0 ? 1 - Math.sqrt(along * along + across * across) : 1 - across - Math.max(0, along - 1) * taper;
+        if (share <= 0) continue;
+        const foot = Math.min(1, share / FOOT);
+        const sample = int32[indices + i];
+        depths[sample] = Math.max(depths[sample], summitM * share * foot * (2 - foot));
       }
     }
 
@@ -72,7 +83,12 @@ export const sandShadow = layerType({
             const diameterM = values[at + DIAMETER];
             const weight = Math.min(fade.weight(diameterM, spacingM), field.fade.weight(diameterM, spacingM));
             body.setFrame(values[at + X], values[at + Y], frame);
-            stamp(footprint, diameterM, weight * Math.min((diameterM / 2) * flankGradient, values[at + EXPOSED]), depths);
+            stamp(
+              footprint,
+              diameterM,
+              weight * Math.min((diameterM / 2) * flankGradient, values[at + EXPOSED]),
+              depths,
+            );
           }
         });
         const rises = risesAt(samples);

@@ -3,17 +3,40 @@ import { differences, groundOf, most, survey, transect } from '../../../test/sup
 import { MOON } from '../../../test/support/sites.ts';
 
 /** A lone dome 1 m across and 0.4 m high. */
-const BOULDER = { type: 'boulders', ONE_BOULDER };
+const BOULDER = {
+  type: 'boulders',
+  coverage: 1e-6,
+  manual: [{ x: 0, y: 0, diameter: 1 }],
+  min_height_ratio: 0.4,
+  max_height_ratio: 0.4,
+  min_burial: 0,
+  max_burial: 0,
+};
 const shadow = (config) => ({ type: 'sand_shadow', wind_azimuth: Math.PI / 2, ...config });
 const ALONG_WIND = { from: [0, -1], azimuth: Math.PI / 2, step: 0.002, count: 1500 };
 
-test.each([{ type: 'plane' }, MOON])('a tail is 0.312 m deep at the boulder, 1.1 m long and a boulder wide on a $type', async (body) => {
-  const ground = await groundOf([BOULDER, shadow()], { body });
-  const places = [[0, 0.5], [0, 1.05], [0.125, 1.05], [0, 1.601], [0.251, 1.05], [0, -0.6]];
-  const { heights, sand } = survey(ground, places.length, (i) => places[i].map((metres) => metres / ground.body.metresPerUnit), 0.001);
-  for (const [i, expected] of [0.312, 0.156, 0.078, 0, 0, 0].entries()) expect(heights[i]).toBeCloseTo(expected, 2);
-  expect(sand).toEqual([1, 1, 1, 0, 0, 0]);
-});
+test.each([{ type: 'plane' }, MOON])(
+  'a tail is 0.312 m deep at the boulder, 1.1 m long and a boulder wide on a $type',
+  async (body) => {
+    const ground = await groundOf([BOULDER, shadow()], { body });
+    const places = [
+      [0, 0.5],
+      [0, 1.05],
+      [0.125, 1.05],
+      [0, 1.601],
+      [0.251, 1.05],
+      [0, -0.6],
+    ];
+    const { heights, sand } = survey(
+      ground,
+      places.length,
+      (i) => places[i].map((metres) => metres / ground.body.metresPerUnit),
+      0.001,
+    );
+    for (const [i, expected] of [0.312, 0.156, 0.078, 0, 0, 0].entries()) expect(heights[i]).toBeCloseTo(expected, 2);
+    expect(sand).toEqual([1, 1, 1, 0, 0, 0]);
+  },
+);
 
 test('the tail meets the rock without a wall or a moat, and leaves its top bare', async () => {
   const { heights, sand } = transect(await groundOf([BOULDER, shadow()]), ALONG_WIND);
@@ -33,7 +56,9 @@ test('a tail is no higher than its boulder, and small boulders have none', async
 
 test('tails are the same inside a region, which blends their sand', async () => {
   const inCircle = { type: 'region', shape: { type: 'circle', radius: 0.8 }, feather: 0.5, layer: shadow() };
-  const [whole, kept] = await Promise.all([shadow(), inCircle].map(async (layer) => transect(await groundOf([BOULDER, layer]), ALONG_WIND)));
+  const [whole, kept] = await Promise.all(
+    [shadow(), inCircle].map(async (layer) => transect(await groundOf([BOULDER, layer]), ALONG_WIND)),
+  );
   expect(kept.heights.slice(200, 890)).toEqual(whole.heights.slice(200, 890));
   expect(kept.sand[1025]).toBeCloseTo(0.5, 5);
   expect(kept.soil[1025]).toBeCloseTo(0.5, 5);
