@@ -2,10 +2,11 @@
 import { flood, routeFlood } from '../../hydrology/flood.ts';
 import { type CellGrid, gridLattice } from '../../hydrology/lattice.ts';
 import { accumulate, upstreamOrder } from '../../hydrology/network.ts';
-import type { Landscape } from '../../hydrology/problem.ts';
+import type { ErosionProblem, Landscape } from '../../hydrology/problem.ts';
 import { blur } from '../../math/blur.ts';
 import { lerp, smoothstep } from '../../math/curves.ts';
 import { siteDistances } from '../../math/distance.ts';
+import { CylinderPoints, unitNoise } from '../cylinder-noise.ts';
 import { Patches } from '../painting/patches.ts';
 import type { Legend, PaintedClass } from '../settings/legend.ts';
 
@@ -18,8 +19,18 @@ const GULLY_SIZE = 0.05;
 const GULLIES_AT_RIM = 1;
 const GULLIES_ON_FLOOR = 0.05;
 
-/** From 0 to 1, gentle at the foot and steepest near the top. */
-const rise = (t: number) => lerp(t ** 1.7, smoothstep(t), 0.3);
+/** The crest's alcoves and spurs, again as shares of the radius: their size, and their usual depth. */
+const SCALLOP_SIZE = 0.24;
+const SCALLOP_DEPTH = 0.015;
+/** The share of a slope over which its crest is rounded. */
+const CREST = 0.035;
+
+/** From 0 to 1, gentle at the foot and steepest just below the top. */
+function rise(t: number): number {
+  const belowCrest = (gap: number) => Math.sqrt(gap * gap + CREST * CREST) - CREST;
+  const rounded = Math.max(0, 1 - belowCrest(1 - t) / belowCrest(1));
+  return lerp(rounded ** 1.7, smoothstep(rounded), 0.3);
+}
 
 /** The height at `t` of the way in from the edge, given the eroded ground's broad height and its gullies. */
 function craterHeight(
@@ -39,14 +50,9 @@ function craterHeight(
   return lerp(floor_m, rim_m, share) + gulliesM * lerp(GULLIES_ON_FLOOR, GULLIES_AT_RIM, Math.sqrt(share));
 }
 
-/** Stamps every patch of a crater class, and keeps the land around them draining. `land` and `classes` cover the grid. */
-export function stampCraters(
-  landscape: Landscape,
-  grid: CellGrid,
-  land: Uint8Array,
-  classes: Uint8Array,
-  legend: Legend,
-): void {
+/** Stamps every patch of a crater class, and keeps the land around them draining. `classes` covers the grid. */
+export function stampCraters(landscape: Landscape, grid: ErosionProblem, classes: Uint8Array, legend: Legend): void {
+  const { land } = grid;
   let stamped: Uint8Array | undefined;
   legend.classes.forEach(({ crater }, index) => {
     if (!crater || !classes.some((each, cell) => each === index && land[cell])) return;
@@ -57,7 +63,7 @@ export function stampCraters(
   if (stamped) reroute(landscape, grid, land, stamped);
 }
 
-function stampClass(heightsM: Float32Array, grid: CellGrid, outside: Uint8Array, crater: Crater): void {
+function stampClass(heightsM: Float32Array, grid: ErosionProblem, outside: Uint8Array, crater: Crater): void {
   const patches = new Patches(outside, [1, 0], grid);
   const inward = siteDistances(outside, grid);
   const forEachCell = (visit: (patch: number, cell: number) => void) =>
@@ -72,11 +78,19 @@ function stampClass(heightsM: Float32Array, grid: CellGrid, outside: Uint8Array,
   const radius = Math.ceil(ROUNDING * largest);
   const rounded = blur(inward.slice(), grid, radius);
   const broadM = blur(heightsM.slice(), grid, Math.ceil(GULLY_SIZE * largest));
-  forEachCell((patch, cell) => {
-    // The edge must stay at 0 and the middle at 1, and a blur moves both.
-    const rounding = smoothstep(inward[cell] / (2.5 * radius)) * smoothstep(4 * (1 - inward[cell] / widest[patch]));
-    const t = (lerp(inward[cell], rounded[cell], rounding) - 0.5) / (widest[patch] - 0.5);
-    heightsM[cell] = craterHeight(crater, t, broadM[cell], heightsM[cell] - broadM[cell]);
+  const scallops = unitNoise(grid.seed, 'crater', SCALLOP_SIZE * largest, 3, 0.42);
+  const points = new CylinderPoints(grid.worldColumns, grid.width);
+  patches.forEachRun((patch, y, from, to) => {
+    points.count = 0;
+    for (let x = from; x < to; x++) points.add(grid.originColumn + x, grid.originRow + y);
+    points.read(scallops).forEach((noise, i) => {
+      const cell = y * grid.width + from + i;
+      // The edge must stay at 0 and the middle at 1, and both the blur and the noise would move them.
+      const freedom = smoothstep(inward[cell] / (2.5 * radius)) * smoothstep(4 * (1 - inward[cell] / widest[patch]));
+      const distance = lerp(inward[cell], rounded[cell] + SCALLOP_DEPTH * largest * noise, freedom);
+      const t = Math.max(0, distance - 0.5) / (widest[patch] - 0.5);
+      heightsM[cell] = craterHeight(crater, t, broadM[cell], heightsM[cell] - broadM[cell]);
+    });
   });
 }
 

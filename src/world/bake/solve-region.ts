@@ -46,7 +46,7 @@ function solveRegion({ plan, planet, method, progress }: RegionJob, id: number):
     const cell = row * grid.width + wrap(box.column + (mouth.cell % box.width), grid.width);
     return row >= 0 && row < grid.height ? { ...mouth, cell } : [];
   });
-  stampCraters(landscape, problem, problem.land, classes, plan.legend);
+  stampCraters(landscape, problem, classes, plan.legend);
   const byClass = measureLand(landscape, problem, {
     groups: classes,
     groupCount: plan.legend.classes.length,

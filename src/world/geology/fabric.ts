@@ -56,7 +56,7 @@ const FRAY_WAVELENGTH_M = 2500;
 /** Samples the nodes of a window that are on or beside land. */
 export function sampleFabric(shape: WorldShape, settings: FabricSettings, lattice: PlanetGrid, window: Tile): Fabric {
   const { width, height, classes, land, blocks, pixelM } = shape;
-  const { perPxX, perPxY, landClass } = blocks;
+  const { perPxX, perPxY, landClass, toBorder } = blocks;
   const { seed, borderPx } = settings;
   const count = window.width * window.height;
   const [massif, rock, swell, fray, inlandM] = Array.from({ length: 5 }, () => new Float32Array(count));
@@ -102,11 +102,16 @@ export function sampleFabric(shape: WorldShape, settings: FabricSettings, lattic
       const atY = y + reachPx * bounded(1.3 * south[point]);
       home[node] = landClassAt(atX, atY);
       const radius = BLEND_RADIUS * reachPx * perPxX;
-      const [blockX, blockY] = [wrap(atX * perPxX, blocks.width) + blocks.width, atY * perPxY];
+      if (radius < 1 || toBorder[blockAt(blocks, atX, atY)] > radius + 1) {
+        for (let tap = 0; tap < TAPS; tap++) taps[node * TAPS + tap] = home[node];
+        return;
+      }
+      const blockX = wrap(atX * perPxX, blocks.width) + blocks.width;
+      const blockY = atY * perPxY;
       for (let tap = 0; tap < TAPS; tap++) {
         const column = ((blockX + radius * TAP_X[tap]) >>> 0) % blocks.width;
         const row = clamp((blockY + radius * TAP_Y[tap]) | 0, 0, blocks.height - 1);
-        taps[node * TAPS + tap] = radius < 1 ? home[node] : landClass[row * blocks.width + column];
+        taps[node * TAPS + tap] = landClass[row * blocks.width + column];
       }
     });
   }

@@ -1,5 +1,6 @@
 import { clamp, lerp, wrap } from '../../math/curves.ts';
 import { NearestSites } from '../../math/distance.ts';
+import { borderColumns, viewOf } from '../../math/runs.ts';
 import type { ClassRaster } from '../painting/painting.ts';
 import type { Patches } from '../painting/patches.ts';
 import { sharedArray } from '../shared-array.ts';
@@ -15,6 +16,8 @@ export interface Blocks {
   readonly inlandPx: Float32Array;
   /** The class of the nearest land. */
   readonly landClass: Uint8Array;
+  /** Blocks to the nearest change in that class, up to 255. */
+  readonly toBorder: Uint8Array;
 }
 
 const MOST_BLOCKS = 2_000_000;
@@ -45,7 +48,8 @@ export function surveyBlocks(raster: ClassRaster, landmasses: Patches): Blocks {
   const [perPxX, perPxY] = [width / raster.width, height / raster.height];
   const inlandPx = sharedArray(Float32Array, width * height);
   const landClass = sharedArray(Uint8Array, width * height);
-  const blocks = { width, height, perPxX, perPxY, inlandPx, landClass };
+  const toBorder = sharedArray(Uint8Array, width * height);
+  const blocks = { width, height, perPxX, perPxY, inlandPx, landClass, toBorder };
 
   const hasLand = new Uint8Array(width * height);
   const hasSea = new Uint8Array(width * height);
@@ -83,5 +87,17 @@ export function surveyBlocks(raster: ClassRaster, landmasses: Patches): Blocks {
       landClass[y * width + x] = landClass[toLand.site[x]];
     }
   }
+  measureBorders(blocks);
   return blocks;
+}
+
+function measureBorders({ width, height, landClass, toBorder }: Blocks): void {
+  const isBorder = new Uint8Array(width * height);
+  for (let y = 0; y < height; y++)
+    for (const x of borderColumns(viewOf(landClass), width, y)) isBorder[y * width + x] = 1;
+  const nearest = new NearestSites(isBorder, { width, height, wrapsX: true });
+  for (let y = 0; y < height; y++) {
+    const { squared } = nearest.row(y);
+    for (let x = 0; x < width; x++) toBorder[y * width + x] = Math.min(255, Math.sqrt(squared[x]));
+  }
 }

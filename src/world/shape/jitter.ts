@@ -25,10 +25,38 @@ const ISLET_CAP = 2 / 3;
 /** A bay and its headland together span nearly two cells of gradient noise's lattice. */
 const LATTICE_A_WAVELENGTH = 0.55;
 
-/** A unit noise within (−1, 1). Only its rare extremes are squeezed, for a squeezed noise is a smooth shore. */
-function shareOfAmplitude(noise: number): number {
-  const share = 0.52 * noise;
-  return share / Math.sqrt(Math.sqrt(1 + share * share * share * share));
+/** The first octaves make bays, and the rest coves. */
+const BAY_OCTAVES = 2;
+/** What a noise of one standard deviation moves a shore by, as a share of the most that it can. */
+const USUAL_SHARE = 0.65;
+
+/**
+ * Reads the noise at some points, within (−1, 1). Bays and coves are held to their shares apart: squeezed as one, the
+ * head of each deep bay would lose its coves and be a copy of the painted line.
+ */
+function shoreNoise({ seed, wavelengthPx, octaves, gain }: Jitter): (points: CylinderPoints) => Float64Array {
+  const groups = [
+    { name: 'bays', first: 0, count: Math.min(octaves, BAY_OCTAVES) },
+    { name: 'coves', first: BAY_OCTAVES, count: octaves - BAY_OCTAVES },
+  ];
+  const parts = groups
+    .filter(({ count }) => count > 0)
+    .map(({ name, first, count }) => ({
+      noise: unitNoise(seed, name, (LATTICE_A_WAVELENGTH * wavelengthPx) / 2 ** first, count, gain),
+      weight: Math.hypot(...Array.from({ length: count }, (_, octave) => gain ** (first + octave))),
+    }));
+  const total = parts.reduce((sum, { weight }) => sum + weight, 0);
+  return (points) => {
+    const sums = new Float64Array(points.count);
+    for (const { noise, weight } of parts) {
+      const values = points.read(noise);
+      for (let i = 0; i < sums.length; i++) {
+        const share = USUAL_SHARE * values[i];
+        sums[i] += ((weight / total) * share) / Math.sqrt(Math.sqrt(1 + share * share * share * share));
+      }
+    }
+    return sums;
+  };
 }
 
 const largest = (values: number[]) => values.reduce((most, each) => Math.max(most, each), 0);
@@ -58,13 +86,7 @@ export function roughenCoasts(
   const place = new Map(shore.pixels.map((pixel, index) => [pixel, index]));
   const reach = largest(amplitudes) + 1;
 
-  const noise = unitNoise(
-    jitter.seed,
-    'coast',
-    LATTICE_A_WAVELENGTH * jitter.wavelengthPx,
-    jitter.octaves,
-    jitter.gain,
-  );
+  const noiseAt = shoreNoise(jitter);
   const points = new CylinderPoints(width, width);
   const [columns, shores] = [new Int32Array(width), new Int32Array(width)];
   const inland = new Float64Array(width);
@@ -83,8 +105,8 @@ export function roughenCoasts(
       inland[points.count] = distance;
       points.add(x + 0.5, y + 0.5);
     }
-    points.read(noise).forEach((value, i) => {
-      const isLand = inland[i] + amplitudes[shores[i]] * shareOfAmplitude(value) > 0;
+    noiseAt(points).forEach((value, i) => {
+      const isLand = inland[i] + amplitudes[shores[i]] * value > 0;
       if (isLand !== inland[i] > 0)
         out[y * width + columns[i]] = classes[(isLand ? shore.pixels : shore.seaward)[shores[i]]];
     });
