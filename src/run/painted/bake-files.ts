@@ -16,7 +16,7 @@ import type { PendingFolder } from './folders.ts';
 import { mapPng, writeGreyPng } from './png.ts';
 
 export const META_FILE = 'meta.json';
-export const HEIGHT_FILE = 'planet_height.tif';
+const HEIGHT_FILE = 'planet_height.tif';
 const HEIGHT_PNGS = { 'planet_height.png': 1, 'planet_height_quarter.png': 4, 'planet_height_tenth.png': 10 };
 const CELLS_A_BAND = 1_000_000;
 
@@ -27,13 +27,18 @@ export async function inBands(pool: Pool, rows: number, work: (fromRow: number, 
   await Promise.all(Array.from({ length: bands }, (_, band) => work(edge(band), edge(band + 1))));
 }
 
-export function writeHeightTiff(pool: Pool, planet: Planet, folder: PendingFolder): Promise<void> {
+export function writeHeightTiff(
+  pool: Pool,
+  planet: Planet,
+  folder: PendingFolder,
+  { isBeforeCoast = false } = {},
+): Promise<void> {
   return staging(async (create) => {
     const layout = heightLayout(planet.grid);
     const writer = new GeoTiffWriter(create(folder.path(HEIGHT_FILE)), layout);
     const rows = Math.ceil(planet.grid.height / layout.tileSize);
     let index = 0;
-    for await (const tiles of pool.inOrder('heightTiles', rows, (row) => ({ planet, row }))) {
+    for await (const tiles of pool.inOrder('heightTiles', rows, (row) => ({ planet, row, isBeforeCoast }))) {
       for (const tile of tiles) writer.add(index++, 0, tile);
     }
     writer.finish();

@@ -158,7 +158,7 @@ class Bake {
 
   private async savePartialHeights(pool: Pool): Promise<PendingFolder> {
     this.partial ??= new PendingFolder(this.options.folder);
-    if (!this.isPartialSaved) await writeHeightTiff(pool, this.planet, this.partial);
+    if (!this.isPartialSaved) await writeHeightTiff(pool, this.planet, this.partial, { isBeforeCoast: true });
     this.isPartialSaved = true;
     return this.partial;
   }

@@ -2,6 +2,7 @@
 import { tileAt } from '../../bodies/grid.ts';
 import { type TiffLayout, tileEncoder } from '../../formats/geotiff/write.ts';
 import { clamp } from '../../math/curves.ts';
+import { runEnd, viewOf } from '../../math/runs.ts';
 import { shrunkBy } from '../maps/survey.ts';
 import type { PlanetGrid } from '../shape/grid.ts';
 import type { Planet } from './planet.ts';
@@ -15,24 +16,28 @@ export const heightLayout = ({ width, height, cellM }: PlanetGrid): TiffLayout =
   compression: 'lzw',
 });
 
+export interface TilesJob {
+  readonly planet: Planet;
+  readonly row: number;
+  /** Only solved land then has a height. A bake that was stopped is waited for, so the rest is not even read. */
+  readonly isBeforeCoast: boolean;
+}
+
 /** One row of the GeoTIFF's tiles, encoded. */
-export async function heightTiles({ planet: { grid, heightsM }, row }: { planet: Planet; row: number }) {
+export async function heightTiles({ planet: { grid, heightsM, flow }, row, isBeforeCoast }: TilesJob) {
   const encode = await tileEncoder(heightLayout(grid));
   const across = Math.ceil(grid.width / TILE_SIZE);
   const values = new Float32Array(TILE_SIZE ** 2);
-  // Before the coast pass most tiles are all sea, and a bake that was stopped is waited for.
-  let level: Uint8Array | undefined;
+  const level = encode(values, { column: 0, row: 0, width: TILE_SIZE, height: TILE_SIZE });
+  const flows = viewOf(flow);
   return Array.from({ length: across }, (_, column) => {
     const tile = tileAt(grid, TILE_SIZE, row * across + column);
-    for (let y = 0; y < tile.height; y++) {
-      const start = (tile.row + y) * grid.width + tile.column;
-      values.set(heightsM.subarray(start, start + tile.width), y * tile.width);
-    }
-    let flat = 0;
-    while (flat < tile.width * tile.height && values[flat] === 0) flat++;
-    if (flat < tile.width * tile.height) return encode(values, tile);
-    level ??= encode(values, tile);
-    return level;
+    const starts = Array.from({ length: tile.height }, (_, y) => (tile.row + y) * grid.width + tile.column);
+    const isUnsolved = (start: number) =>
+      flow[start] === 0 && runEnd(flows, start, start + tile.width) === start + tile.width;
+    if (isBeforeCoast && starts.every(isUnsolved)) return level;
+    for (const [y, start] of starts.entries()) values.set(heightsM.subarray(start, start + tile.width), y * tile.width);
+    return encode(values, tile);
   });
 }
 

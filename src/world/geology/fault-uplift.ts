@@ -12,7 +12,7 @@ const BASIN_M = -3000;
 const SINKING = 0.2;
 const FRAY_M = 350;
 /** Faults together give at most this many times what the strongest gives alone. */
-export const SATURATION = 1.6;
+const SATURATION = 1.6;
 
 /** The share of the throw at a distance across the trace. From foot to crest it rises by exactly 1. */
 function profileAcross(acrossM: number): number {

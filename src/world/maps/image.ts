@@ -38,7 +38,7 @@ export function indexedMap(
 export const blend = (from: Rgb, to: Rgb, share: number): Rgb =>
   from.map((channel, index) => Math.round(lerp(channel, to[index], share)));
 
-export const RAMP_STEPS = 1024;
+const RAMP_STEPS = 1024;
 
 /** RAMP_STEPS colours from t = 0 to 1, through stops in rising order. */
 export function rampThrough(stops: readonly { t: number; rgb: Rgb }[]): Rgb[] {

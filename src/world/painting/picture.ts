@@ -12,7 +12,7 @@ export interface Picture {
   readonly rgba: Uint8Array;
 }
 
-export const MAX_PICTURE_PIXELS = 2 ** 28;
+const MAX_PICTURE_PIXELS = 2 ** 28;
 
 export async function readPicture(file: InputFile): Promise<Picture> {
   const { default: sharp } = await import('sharp');

@@ -20,13 +20,13 @@ export interface RegionCost {
 }
 
 /** Beside erosion itself: a region's fields, rivers and statistics. */
-const NS_A_LAND_CELL = 150;
-const BYTES_A_BOX_CELL = 14;
+const NS_A_LAND_CELL = 400;
+const BYTES_A_BOX_CELL = 10;
 /** For each cell of the planet: the coast pass and the files; heights, classes and flow; and what the coast pass adds. */
-const NS_A_PLANET_CELL = 130;
+const NS_A_PLANET_CELL = 220;
 const BYTES_A_PLANET_CELL = 6;
 const COAST_BYTES_A_PLANET_CELL = 9;
-const BYTES_A_PIXEL = 7;
+const BYTES_A_PIXEL = 3;
 const BYTES_TO_START = 250e6;
 
 export function regionCost({ shape }: Plan, region: Region, { grid, solver, steps }: Method): RegionCost {

@@ -9,10 +9,10 @@ import type { Plan } from './planner.ts';
 
 const FORMAT_VERSION = 1;
 /** Estimates are for the reference machine, so that a plan reads the same everywhere. */
-export const REFERENCE_CORES = 2;
+const REFERENCE_CORES = 2;
 const TRACE_POINTS = 9;
 
-export const areaKm2 = ({ shape }: Plan, pixels: number): number => (pixels * shape.pixelM ** 2) / 1e6;
+const areaKm2 = ({ shape }: Plan, pixels: number): number => (pixels * shape.pixelM ** 2) / 1e6;
 
 function classRows({ legend, manifest, shape, grid }: Plan) {
   return legend.classes.flatMap((each, index) => {

@@ -4,7 +4,7 @@ import { unknownWord, validate } from '../../input/validate.ts';
 import { checkAscending, checkDistinct, colour, pair } from './shared-fields.ts';
 
 /** A class is a byte, and one value is kept to mean none. */
-export const MAX_CLASSES = 255;
+const MAX_CLASSES = 255;
 export const NO_CLASS = 255;
 
 const rate = (description: string) => number({ min: 0, max: 1000, unit: 'mm/yr' }, description);
