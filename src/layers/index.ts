@@ -13,6 +13,7 @@ import { roughness } from './roughness/index.ts';
 import { sandFill } from './sand-fill/index.ts';
 import { sandShadow } from './sand-shadow/index.ts';
 import { scale } from './scale/index.ts';
+import { secondaries } from './secondaries/index.ts';
 import { strata } from './strata/index.ts';
 
 /** A line for each layer. Its folder is named for its type, and holds the `cases.json` that shared tests run. */
@@ -20,6 +21,7 @@ import { strata } from './strata/index.ts';
 export const BUILT_IN_LAYERS: readonly LayerType[] = [
   noise,
   craters,
+  secondaries,
   boulders,
   roughness,
   scale,
@@ -34,7 +36,7 @@ export const BUILT_IN_LAYERS: readonly LayerType[] = [
   sandShadow,
 ];
 
-const UNSUPPORTED = ['secondaries', 'valleys'];
+const UNSUPPORTED = ['valleys'];
 
 const registered: LayerType[] = [];
 

@@ -3,8 +3,9 @@ import type { Window } from '../../bodies/grid.ts';
 import { refuse, within } from '../../input/errors.ts';
 import { Fade } from '../../terrain/fade.ts';
 import type { Catalogue } from '../../terrain/features/catalogue.ts';
+import type { Searchable } from '../../terrain/features/population.ts';
 import type { FeatureSource } from '../../terrain/features/source.ts';
-import { DIAMETER, FeatureTable, ID, X, Y } from '../../terrain/features/table.ts';
+import { DIAMETER, FeatureTable, ID, type Search, X, Y } from '../../terrain/features/table.ts';
 import type { LayerContext } from '../../terrain/layer.ts';
 import type { Ages } from './ages.ts';
 import { AGE, type Comparison, MANUAL, ORDERS, STRIDE, WEAR } from './columns.ts';
@@ -16,7 +17,7 @@ import type { Given } from './given.ts';
 import { MORPHOMETRIES } from './morphometry.ts';
 import { rimRadii } from './outline.ts';
 import { Profile } from './profiles.ts';
-import { type Relief, ScaledRelief } from './relief.ts';
+import { type Relief, ScaledRelief, type Standing } from './relief.ts';
 import type { CraterConfig } from './schema.ts';
 
 /** A crater as lists give it. */
@@ -44,7 +45,7 @@ export type Crater = {
 const MAX_DIFFUSION_RADII = 30;
 
 /** Which craters a layer has: where they are, how large and how worn. */
-export class CraterField implements FeatureSource {
+export class CraterField implements FeatureSource, Searchable {
   readonly kind = 'craters';
   readonly relief: Relief;
   readonly fade: Fade;
@@ -55,13 +56,15 @@ export class CraterField implements FeatureSource {
   /** No rim lies farther from its centre than this many radii. */
   readonly widestOutline: number;
   readonly forms: Forms;
+  /** No crater is wider. */
+  readonly largestM: number;
   private readonly body: Body;
   private readonly profile: Profile;
   private readonly manual: Catalogue;
-  private readonly generated: GeneratedCraters | undefined;
+  private generated: GeneratedCraters | undefined;
 
   constructor(
-    private readonly config: CraterConfig,
+    readonly config: CraterConfig,
     context: LayerContext,
     { ages, manual, abundance }: Given,
   ) {
@@ -71,6 +74,7 @@ export class CraterField implements FeatureSource {
     this.order = ORDERS[config.apply.order];
     this.profile = new Profile(config.profile, MORPHOMETRIES[config.morphometry]);
     const largestM = Math.max(manual.largestM, abundance ? config.max_diameter : 0);
+    this.largestM = largestM;
     this.relief = within('degradation', () => this.createRelief(ages, largestM));
     this.forms = within('apply', () => new Forms(config.apply, this.relief, context));
     this.widestOutline = this.forms.widest;
@@ -141,12 +145,34 @@ export class CraterField implements FeatureSource {
   }
 
   /** The craters wider than a diameter that reach a disc, in no order. */
-  widerThan(aboveM: number, disc: Disc): FeatureTable {
-    const search = { disc, aboveM, reachPerDiameter: this.reachPerDiameter };
+  widerThan(aboveM: number, disc: Disc, reachPerDiameter = this.reachPerDiameter): FeatureTable {
     const found = new FeatureTable(STRIDE);
+    this.search({ disc, aboveM, reachPerDiameter }, found);
+    return found;
+  }
+
+  search(search: Search, found: FeatureTable): void {
     this.generated?.search(search, found);
     this.manual.search(search, found);
-    return found;
+  }
+
+  /**
+   * Where a density map counts all craters, generates fewer of those narrower than `belowM`, by what a later layer
+   * supplies. `supplied` is handed the craters as they were before, so that no crater's existence depends on its own.
+   */
+  makeRoom(belowM: number, supplied: (before: Searchable, craters: FeatureTable, at: number) => number): void {
+    const { generated, manual } = this;
+    if (!generated?.options.densityMap?.includesOthers) return;
+    const before: Searchable = {
+      search(search, found) {
+        generated.search(search, found);
+        manual.search(search, found);
+      },
+    };
+    const others = (craters: FeatureTable, at: number) =>
+      (generated.options.others?.(craters, at) ?? 0) +
+      (craters.values[at + DIAMETER] <= belowM ? supplied(before, craters, at) : 0);
+    this.generated = new GeneratedCraters({ ...generated.options, others });
   }
 
   expectedCount(window: Window, spacingM: number): number {
@@ -174,22 +200,30 @@ export class CraterField implements FeatureSource {
   }
 
   record(craters: FeatureTable, at: number): Crater {
-    const { values } = craters;
-    const diameter = values[at + DIAMETER];
-    const wear = this.forms.wearOf(craters, at);
-    const { floorDepthM, rimHeightM, depthRatio, freshness } = this.relief.measure(diameter, wear);
-    return {
-      x: values[at + X],
-      y: values[at + Y],
-      diameter,
-      age_gyr: values[at + AGE],
-      id: values[at + ID],
-      manual: values[at + MANUAL] > 0,
-      floor_depth: floorDepthM,
-      rim_height: rimHeightM,
-      depth_ratio: depthRatio,
-      freshness,
-      complex: this.profile.isComplex(diameter),
-    };
+    const diameterM = craters.values[at + DIAMETER];
+    const standing = this.relief.measure(diameterM, this.forms.wearOf(craters, at));
+    return craterRecord(craters, at, standing, craters.values[at + MANUAL] > 0, this.profile.isComplex(diameterM));
   }
+}
+
+export function craterRecord(
+  { values }: FeatureTable,
+  at: number,
+  standing: Standing,
+  manual: boolean,
+  complex: boolean,
+): Crater {
+  return {
+    x: values[at + X],
+    y: values[at + Y],
+    diameter: values[at + DIAMETER],
+    age_gyr: values[at + AGE],
+    id: values[at + ID],
+    manual,
+    floor_depth: standing.floorDepthM,
+    rim_height: standing.rimHeightM,
+    depth_ratio: standing.depthRatio,
+    freshness: standing.freshness,
+    complex,
+  };
 }

@@ -6,7 +6,7 @@ import type { Footprint } from '../../terrain/features/footprint.ts';
 import { DIAMETER, type FeatureTable, ID } from '../../terrain/features/table.ts';
 import { keyOf } from './columns.ts';
 import { BLUR_DEVIATIONS, type Form, type Forms } from './forms.ts';
-import { AROUND, type Ellipse, float32At, type Outline, tabulateAround } from './outline.ts';
+import { AROUND, float32At, type Outline, tabulateAround } from './outline.ts';
 import { ejectaThicknessM } from './profiles.ts';
 import type { Relief } from './relief.ts';
 import type { ApplyConfig } from './schema.ts';
@@ -25,9 +25,6 @@ export function polarBlocks({ distances, easts, norths }: Footprint, count: numb
   kernels.toPolar(distances * 8, easts * 8, norths * 8, count, radiusM, blocks);
   return blocks;
 }
-
-export const stretchToEllipse = (blocks: number, count: number, { ratio, east, north }: Ellipse): void =>
-  kernels.stretchToEllipse(blocks, count, ratio, east, north);
 
 /** Gives a crater that is not plain its heights. */
 export class Sculptor {
@@ -66,7 +63,8 @@ export class Sculptor {
     const values = footprint.values * 8;
 
     const blocks = polarBlocks(footprint, count, diameterM / 2);
-    if (outline?.ellipse) stretchToEllipse(blocks, count, outline.ellipse);
+    const ellipse = outline?.ellipse;
+    if (ellipse) kernels.stretchToEllipse(blocks, count, ellipse.ratio, ellipse.east, ellipse.north);
     if (outline) this.roughen(blocks, count, outline, keyOf(craters, at), diameterM / spacingM);
     if (lean) kernels.offsetFloor(blocks, count, lean.floorOffset * lean.upEast, lean.floorOffset * lean.upNorth);
     if (outline?.marks) this.mark(blocks, count, outline.marks);

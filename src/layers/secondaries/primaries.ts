@@ -1,0 +1,101 @@
+import type { Body, Disc } from '../../bodies/body.ts';
+import type { Window } from '../../bodies/grid.ts';
+import { within } from '../../input/errors.ts';
+import { Cache } from '../../math/cache.ts';
+import type { Searchable } from '../../terrain/features/population.ts';
+import { DIAMETER, FeatureTable } from '../../terrain/features/table.ts';
+import { AGE, keyOf, largestThenById, MANUAL, STRIDE } from '../craters/columns.ts';
+import type { CraterField } from '../craters/field.ts';
+import type { DensityMapConfig } from '../shared/density-map.ts';
+import { RayLayout } from '../shared/rays.ts';
+import { Primary } from './primary.ts';
+import type { SecondaryConfig } from './schema.ts';
+import { Throw } from './throw.ts';
+
+const REMEMBERED = 20_000;
+/** An estimate counts this many of the largest primaries one by one, and about as many of the rest. */
+const COUNTED = 60;
+
+/** The craters of a layer that throw secondaries. */
+export class Primaries {
+  private readonly layout: RayLayout | undefined;
+  private readonly known = new Cache<number, Primary>(REMEMBERED);
+  private readonly thresholdsM = new Cache<number, number>(64);
+  private readonly widest: Throw;
+
+  constructor(
+    private readonly config: SecondaryConfig,
+    private readonly craters: CraterField,
+    private readonly body: Body,
+  ) {
+    this.layout = config.rays.enabled ? within(['rays', 'layout'], () => new RayLayout(config.rays.layout)) : undefined;
+    this.widest = new Throw(config, Math.min(craters.largestM, config.max_primary_diameter ?? Infinity));
+    const map = craters.config.density_map;
+    if (map) {
+      const belowM = this.thresholdM(map.min_diameter);
+      craters.makeRoom(belowM, (sources, table, at) => this.measureAt(map, sources, table, at));
+    }
+  }
+
+  /** No crater this narrow throws a secondary wider than `aboveM`. */
+  private thresholdM(aboveM: number): number {
+    const { config } = this;
+    const known = this.thresholdsM.get(aboveM);
+    if (known !== undefined) return known;
+    const leastM = Math.max(aboveM, config.min_diameter);
+    let diameterM = Math.max(leastM, config.min_primary_diameter * (1 - 1e-12));
+    while (diameterM < this.widest.diameterM && new Throw(config, 1.01 * diameterM).largestBetweenM() <= leastM)
+      diameterM *= 1.01;
+    return this.thresholdsM.set(aboveM, diameterM);
+  }
+
+  /** The largest first: those that may throw a secondary wider than `aboveM` to within its own reach of a disc. */
+  near(disc: Disc, aboveM: number, reachPerSecondary: number, source: Searchable = this.craters): Primary[] {
+    const { config, body, widest } = this;
+    const thresholdM = this.thresholdM(aboveM);
+    if (thresholdM >= widest.diameterM) return [];
+    // Larger craters throw farther for their size, and no secondary is wider than its primary.
+    const reachPerDiameter = (widest.outerM / widest.diameterM) * body.stretch + reachPerSecondary;
+    const found = new FeatureTable(STRIDE);
+    source.search({ disc, aboveM: thresholdM, reachPerDiameter }, found);
+    const { values } = found;
+    const primaries: Primary[] = [];
+    for (const at of found.rowsInOrder(largestThenById)) {
+      if (values[at + DIAMETER] > widest.diameterM || (values[at + MANUAL] > 0 && !config.manual)) continue;
+      if (values[at + AGE] < config.min_age_gyr || values[at + AGE] > (config.max_age_gyr ?? Infinity)) continue;
+      const key = keyOf(found, at);
+      const primary =
+        this.known.get(key) ?? this.known.set(key, new Primary(config, body, this.layout, key, found, at));
+      const [nearM, farM] = primary.rangesOver({ ...disc, radius: disc.radius + reachPerSecondary * primary.largestM });
+      if (nearM <= farM) primaries.push(primary);
+    }
+    return primaries;
+  }
+
+  /** Their secondaries wider than a diameter that are centred in a window. */
+  expectedIn(window: Window, aboveM: number): number {
+    const primaries = this.near(this.body.discAround(window), aboveM, 0);
+    let sum = 0;
+    for (let first = 0; first < primaries.length; ) {
+      // Runs lengthen as the primaries shrink, and each is counted by its middle one.
+      const run = Math.min(1 + Math.floor((first / COUNTED) ** 1.5), primaries.length - first);
+      sum += run * primaries[first + (run >> 1)].expectedIn(window, aboveM);
+      first += run;
+    }
+    return sum;
+  }
+
+  /** What a density map would read from the secondaries alone, at a crater's centre. */
+  private measureAt(map: DensityMapConfig, source: Searchable, craters: FeatureTable, at: number): number {
+    const [lowM, highM] = [map.min_diameter, map.max_diameter ?? Infinity];
+    let sum = 0;
+    for (const primary of this.near(craters.discAt(at, 0), lowM, 0, source)) {
+      const { thrown, bearings } = primary;
+      const rangeM = bearings.rangeM(craters.values, at);
+      const even =
+        map.measure === 'count' ? thrown.perM2(rangeM, lowM, highM) * map.area_unit : thrown.cover(rangeM, lowM, highM);
+      sum += even * primary.rayFactor(rangeM, craters.values, at);
+    }
+    return sum;
+  }
+}
