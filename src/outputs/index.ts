@@ -1,6 +1,7 @@
 import { alternative, choice, type Schema } from '../input/fields.ts';
 import { albedo } from './albedo.ts';
 import { boulderList } from './boulder-list.ts';
+import { boulderModels } from './boulder-models.ts';
 import { craterList } from './crater-list.ts';
 import { heightmap } from './heightmap.ts';
 import { materials, photometry } from './materials.ts';
@@ -15,6 +16,7 @@ export const OUTPUTS: readonly OutputType[] = [
   heightmap,
   craterList,
   boulderList,
+  boulderModels,
   mesh,
   terrainMesh,
   albedo,
@@ -23,7 +25,7 @@ export const OUTPUTS: readonly OutputType[] = [
   preview,
 ];
 
-const UNSUPPORTED = ['boulder_models', 'water', 'river_list'];
+const UNSUPPORTED = ['water', 'river_list'];
 
 export const outputSchema = choice(
   'Output',

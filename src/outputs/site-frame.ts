@@ -4,6 +4,7 @@ import { cellSides, type Grid, windowOf, xAt, yAt } from '../bodies/grid.ts';
 import { formatNumber, refuse } from '../input/errors.ts';
 import { oneOf, optional, type Parsed } from '../input/fields.ts';
 import type { Points } from '../math/points.ts';
+import { applied, type Matrix, NO_TURN, tripleAt } from '../math/rotation.ts';
 
 export const originField = optional(
   oneOf(
@@ -20,17 +21,21 @@ export const originField = optional(
 /** Rounding that moves vertices by more than this share of a cell shows as facets and stripes. */
 const TOLERABLE_ROUNDING = 0.01;
 
-/** East, north and up in metres, from a point on the datum. */
+/** East, north and up in metres, from a point on the datum. With no grid, it is the whole body's own frame. */
 export class SiteFrame {
   private readonly frame = new Frame();
 
   constructor(
     private readonly body: Body,
-    private readonly grid: Grid,
+    private readonly grid: Grid | undefined,
     origin: Parsed<typeof originField>,
   ) {
     if (body.whole && origin === 'absolute')
       refuse('origin', 'a region of a whole body is always centred; leave this out');
+    if (!grid) {
+      this.frame.values.set(NO_TURN.flat(), FRAME.east);
+      return;
+    }
     const middle = [grid.width / 2, grid.height / 2] as const;
     if (body.whole || origin === 'centre') body.setFrame(xAt(grid, ...middle), yAt(grid, ...middle), this.frame);
     else body.setFrame(0, 0, this.frame);
@@ -38,7 +43,7 @@ export class SiteFrame {
 
   /** What 32-bit coordinates would spoil, if anything. */
   float32Loss(): string | undefined {
-    if (this.body.whole) return undefined;
+    if (this.body.whole || !this.grid) return undefined;
     const { minX, minY, maxX, maxY } = windowOf(this.grid);
     const { x, y } = this.frame;
     const stepM = 2 ** (Math.floor(Math.log2(Math.max(maxX - x, x - minX, maxY - y, y - minY))) - 23);
@@ -48,6 +53,16 @@ export class SiteFrame {
       `this far from the origin its 32-bit coordinates move in steps of ${formatNumber(stepM)} m, on cells of ` +
       `${formatNumber(cellM)} m; set "origin" to "centre", or write .obj`
     );
+  }
+
+  /** The rotation from east, north and up at a place into this frame. */
+  turnAt(x: number, y: number): Matrix {
+    const local = new Frame();
+    this.body.setFrame(x, y, local);
+    const axesOf = ({ values }: Frame) => [FRAME.east, FRAME.north, FRAME.up].map((at) => tripleAt(values, at / 3));
+    const [east, north, up] = axesOf(local);
+    const [first, second, third] = axesOf(this.frame).map((axis) => applied([east, north, up], axis));
+    return [first, second, third];
   }
 
   /** x, y and z in this frame for each point of the ground. A height of NaN gives a z of NaN. */

@@ -1,7 +1,16 @@
-import { type Document, GLB_BUFFER, Logger, type Node, PlatformIO, Primitive } from '@gltf-transform/core';
+import {
+  type Document,
+  GLB_BUFFER,
+  type Material as GltfMaterial,
+  Logger,
+  type Node,
+  PlatformIO,
+  Primitive,
+} from '@gltf-transform/core';
 import type { TriangleMesh } from '../../bodies/triangle-mesh.ts';
 import { InputError } from '../../input/errors.ts';
 import type { Files } from '../../input/files.ts';
+import { type Material, type Model, PLAIN_ROCK, textureOf } from './model.ts';
 import { NumberList } from './number-list.ts';
 
 /** Extensions that leave the geometry readable without them. */
@@ -53,7 +62,15 @@ const CORNER_OF: Record<number, (n: number, corner: number) => number> = {
   [Primitive.Mode.TRIANGLE_FAN]: (n, corner) => (corner === 2 ? 0 : n + 1 + corner),
 };
 
-function appendNode(node: Node, positions: NumberList<Float64Array>, triangles: NumberList<Uint32Array>): void {
+/** Told of each corner of each triangle, by the primitive's own number for its vertex. */
+type CornerVisitor = (primitive: Primitive, vertex: number) => void;
+
+function appendNode(
+  node: Node,
+  positions: NumberList<Float64Array>,
+  triangles: NumberList<Uint32Array>,
+  visit?: CornerVisitor,
+): void {
   const mesh = node.getMesh();
   if (!mesh) return;
   if (node.getSkin() || [...node.getWeights(), ...mesh.getWeights()].some((weight) => weight !== 0)) {
@@ -86,19 +103,20 @@ function appendNode(node: Node, positions: NumberList<Float64Array>, triangles: 
         const vertex = indices ? indices[at] : at;
         if (vertex >= vertexCount) throw new InputError(`a triangle uses vertex ${vertex} of only ${vertexCount}`);
         triangles.push(firstVertex + vertex);
+        visit?.(primitive, vertex);
       }
     }
   }
 }
 
 /** The default scene of a glTF or GLB file as one mesh, in the file's own axes and units. */
-export async function readGltf(path: string, files: Files): Promise<TriangleMesh> {
+export async function readGltf(path: string, files: Files, visit?: CornerVisitor): Promise<TriangleMesh> {
   const file = files.open(path).name;
   const positions = new NumberList(Float64Array);
   const triangles = new NumberList(Uint32Array);
   try {
     const root = (await readDocument(path, files)).getRoot();
-    const append = (node: Node) => appendNode(node, positions, triangles);
+    const append = (node: Node) => appendNode(node, positions, triangles, visit);
     const scene = root.getDefaultScene() ?? root.listScenes()[0];
     if (scene) scene.traverse(append);
     else root.listNodes().forEach(append);
@@ -108,4 +126,26 @@ export async function readGltf(path: string, files: Files): Promise<TriangleMesh
     throw new InputError(`damaged, or not glTF 2.0 (${(error as Error).message})`, { file });
   }
   return { positions: positions.values, triangles: triangles.values };
+}
+
+/** As `readGltf`, with each material's base colour and its texture. */
+export async function readGltfModel(path: string, files: Files, warn: (message: string) => void): Promise<Model> {
+  const materials: Material[] = [];
+  const places = new Map<GltfMaterial | null, number>();
+  const [materialOf, uvs, uv]: number[][] = [[], [], []];
+  const materialFrom = (source: GltfMaterial): Material => {
+    const [[red, green, blue], image] = [source.getBaseColorFactor(), source.getBaseColorTexture()];
+    const texture = textureOf(image?.getImage() ?? new Uint8Array(0));
+    if (image && !texture) warn(`${files.open(path).name}: a texture is missing, or not PNG or JPEG, so is left out`);
+    return { name: source.getName() || PLAIN_ROCK.name, colour: [red, green, blue], texture };
+  };
+  const mesh = await readGltf(path, files, (primitive, vertex) => {
+    const source = primitive.getMaterial();
+    if (!places.has(source)) places.set(source, materials.push(source ? materialFrom(source) : PLAIN_ROCK) - 1);
+    if (uvs.length % 6 === 0) materialOf.push(places.get(source) as number);
+    const coordinates = primitive.getAttribute(`TEXCOORD_${source?.getBaseColorTextureInfo()?.getTexCoord() ?? 0}`);
+    const [u, v] = coordinates?.getElement(vertex, uv) ?? [0, 0];
+    uvs.push(u, v);
+  });
+  return { ...mesh, look: { materials, materialOf: Uint16Array.from(materialOf), uvs: Float32Array.from(uvs) } };
 }

@@ -27,13 +27,16 @@ export async function readMesh(path: string, files: Files, upAxis?: UpAxis | nul
   const format = meshFormatOf(path, Object.keys(READERS) as MeshFormat[]);
   const mesh = await READERS[format](path, files);
   if (mesh.triangles.length === 0) throw new InputError('the file holds no faces', { file: files.open(path).name });
-  if ((upAxis ?? UP_AXIS[format]) === 'y') {
-    const { positions } = mesh;
-    for (let at = 0; at < positions.length; at += 3) {
-      const up = positions[at + 1];
-      positions[at + 1] = -positions[at + 2];
-      positions[at + 2] = up;
-    }
+  return (upAxis ?? UP_AXIS[format]) === 'y' ? turnZUp(mesh) : mesh;
+}
+
+/** In place, from y-up. */
+export function turnZUp<Mesh extends TriangleMesh>(mesh: Mesh): Mesh {
+  const { positions } = mesh;
+  for (let at = 0; at < positions.length; at += 3) {
+    const up = positions[at + 1];
+    positions[at + 1] = -positions[at + 2];
+    positions[at + 2] = up;
   }
   return mesh;
 }

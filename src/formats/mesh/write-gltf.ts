@@ -5,8 +5,8 @@ import { bytesOf, type MeshPart, type PartSink, unpackIndices } from './part.ts'
 
 const VERTEX_BYTES = 24;
 const TRIANGLE_BYTES = 12;
-const GL = { unsignedInt: 5125, float: 5126, arrayBuffer: 34962, elementArrayBuffer: 34963 };
-const GLB = { magic: 0x46546c67, version: 2, jsonChunk: 0x4e4f534a, binChunk: 0x004e4942 };
+export const GL = { unsignedInt: 5125, float: 5126, arrayBuffer: 34962, elementArrayBuffer: 34963 };
+export const GLB = { magic: 0x46546c67, version: 2, jsonChunk: 0x4e4f534a, binChunk: 0x004e4942 };
 /** A GLB's JSON comes first but is known last, so it gets this much room and is padded with spaces. */
 const JSON_BYTES = 1280;
 const GLB_HEADER_BYTES = 20 + JSON_BYTES + 8;

@@ -1,10 +1,11 @@
+import type { TriangleMesh } from '../../bodies/triangle-mesh.ts';
 import type { OutputFile } from '../../input/files.ts';
-import { bytesOf, type MeshPart, type PartSink } from './part.ts';
+import { bytesOf, type PartSink } from './part.ts';
 import { STL_HEADER_BYTES, STL_TRIANGLE_BYTES } from './read-stl.ts';
 
 const COUNT_AT = STL_HEADER_BYTES - 4;
 
-export function encodeStl({ positions: p, triangles }: MeshPart) {
+export function encodeStl({ positions: p, triangles }: TriangleMesh) {
   const view = new DataView(new ArrayBuffer((triangles.length / 3) * STL_TRIANGLE_BYTES));
   const setVector = (at: number, x: number, y: number, z: number) => {
     view.setFloat32(at, x, true);
@@ -27,10 +28,22 @@ export function encodeStl({ positions: p, triangles }: MeshPart) {
   return { bytes: bytesOf(view) };
 }
 
+export class StlWriter {
+  constructor(private readonly file: OutputFile) {
+    file.append('Terrane mesh: metres, Z up'.padEnd(STL_HEADER_BYTES));
+  }
+
+  /** Triangles from `encodeStl`. */
+  add(bytes: Uint8Array): void {
+    this.file.append(bytes);
+  }
+
+  finish(): void {
+    this.file.patch(COUNT_AT, bytesOf(Uint32Array.of((this.file.size - STL_HEADER_BYTES) / STL_TRIANGLE_BYTES)));
+  }
+}
+
 export function stlSink(file: OutputFile): PartSink {
-  file.append('Terrane mesh: metres, Z up'.padEnd(STL_HEADER_BYTES));
-  return {
-    add: (part) => file.append(part.bytes),
-    finish: (_, triangleCount) => file.patch(COUNT_AT, bytesOf(Uint32Array.of(triangleCount))),
-  };
+  const writer = new StlWriter(file);
+  return { add: (part) => writer.add(part.bytes), finish: () => writer.finish() };
 }

@@ -1,20 +1,15 @@
 import type { Disc } from '../../bodies/body.ts';
 import type { Window } from '../../bodies/grid.ts';
-import { refuse, within } from '../../input/errors.ts';
-import { stream } from '../../math/hash.ts';
+import { scratch } from '../../kernels/memory.ts';
 import { Fade } from '../../terrain/fade.ts';
 import type { Catalogue } from '../../terrain/features/catalogue.ts';
-import { Population } from '../../terrain/features/population.ts';
-import type { SizeDistribution } from '../../terrain/features/sizes.ts';
 import type { FeatureSource } from '../../terrain/features/source.ts';
 import { DIAMETER, FeatureTable, ID, X, Y } from '../../terrain/features/table.ts';
-import type { LayerContext } from '../../terrain/layer.ts';
-import { checkDiameter } from '../sizes/laws.ts';
+import type { Ground } from '../../terrain/ground.ts';
 import { BURIAL, GROUND, HEIGHT, IS_MODEL, PARENT, PIECE, STRIDE, WEAR } from './columns.ts';
-import { GolombekRapp } from './golombek-rapp.ts';
-import { Poses } from './pose.ts';
+import type { GeneratedBoulders } from './generated.ts';
+import type { Rocks } from './rocks.ts';
 import type { BoulderConfig } from './schema.ts';
-import { createSizes } from './sizes.ts';
 import { Thresholds } from './thresholds.ts';
 
 /** A boulder as lists give it. Angles are in radians, and azimuths run counter-clockwise from east. */
@@ -46,54 +41,46 @@ export type Boulder = {
   tilt_azimuth: number;
 };
 
+/** In diameters: the widest that a dome is once it is averaged, and a piece, whose size is measured roughly. */
+const DOME_RADIUS = 0.75;
+const PIECE_RADIUS = 1.2;
+
 /** Which boulders a layer has: where they are, how large, and how they lie. */
 export class BoulderField implements FeatureSource {
   readonly kind = 'boulders';
   readonly fade: Fade;
   readonly thresholds: Thresholds;
-  readonly sizes: SizeDistribution;
   /** No boulder changes the heights farther off than this many map metres for each metre of its diameter. */
   readonly reachPerDiameter: number;
-  private readonly footprintPerDiameter: number;
-  private readonly poses: Poses;
-  private readonly generated: Population;
+  /** The fillet's width, in diameters. */
+  private readonly fillet: number;
 
   constructor(
     private readonly config: BoulderConfig,
-    private readonly context: LayerContext,
+    readonly generated: GeneratedBoulders,
     private readonly manual: Catalogue,
+    readonly rocks: Rocks,
+    readonly beneath: Ground,
   ) {
-    const { body } = context;
-    const { min_diameter, max_diameter, fillet } = config;
-    if (max_diameter <= min_diameter)
-      refuse('max_diameter', `must be above min_diameter (${min_diameter}), not ${max_diameter}`);
+    const { fillet, relief } = config;
     this.fade = new Fade(config.fade);
     this.thresholds = new Thresholds(config.models, config.relief_range);
-    this.poses = new Poses(config);
-    this.footprintPerDiameter = 0.5 + (fillet.height_share > 0 ? fillet.width_ratio : 0);
-    this.reachPerDiameter = Math.max(0.75, this.footprintPerDiameter) * body.stretch;
-    const golombekRapp = () => new GolombekRapp(config.coverage, config.qa, config.qb);
-    this.sizes = within('sizes', () => createSizes(config.sizes, golombekRapp));
-    for (const field of config.extrapolate ? [] : (['min_diameter', 'max_diameter'] as const))
-      checkDiameter(field, config[field], this.sizes, `the ${config.sizes.type} sizes without extrapolate`);
-    const complete = ({ values }: FeatureTable, at: number) => {
-      this.poses.complete(values, at);
-      return true;
-    };
-    this.generated = new Population({
-      body,
-      sizes: this.sizes,
-      seed: stream(config.seed, 'boulders'),
-      minDiameterM: min_diameter,
-      maxDiameterM: max_diameter,
-      stride: STRIDE,
-      complete,
-    });
+    this.fillet = fillet.height_share > 0 ? fillet.width_ratio : 0;
+    const solid = Math.max(rocks.radiusPerDiameter, rocks.fragmentation.isOn ? PIECE_RADIUS : 0);
+    this.reachPerDiameter = ((relief === 'shape' ? solid : DOME_RADIUS) + this.fillet) * beneath.body.stretch;
+  }
+
+  /** How far from its centre a boulder may change the heights. */
+  drawnReachM({ values }: FeatureTable, at: number, spacingM: number): number {
+    const diameterM = values[at + DIAMETER];
+    const solid = values[at + PARENT] > 0 ? PIECE_RADIUS : this.rocks.radiusPerDiameter;
+    const dome = Math.min(DOME_RADIUS, 0.5 + spacingM / diameterM / 2);
+    return ((this.config.relief === 'shape' ? solid : dome) + this.fillet) * diameterM;
   }
 
   /** Of the boulder and its fillet. */
   reachM({ values }: FeatureTable, at: number): number {
-    return this.footprintPerDiameter * values[at + DIAMETER];
+    return (0.5 + this.fillet) * values[at + DIAMETER];
   }
 
   /** About the size of the smallest boulders that are common at a spacing. */
@@ -113,11 +100,11 @@ export class BoulderField implements FeatureSource {
   }
 
   expectedCount(window: Window, spacingM: number): number {
-    const { body } = this.context;
+    const { body } = this.beneath;
     const aboveM = this.fade.cutoffM(spacingM);
     const manual = new FeatureTable(STRIDE);
     this.manual.search({ disc: body.discAround(window), aboveM, reachPerDiameter: 0 }, manual);
-    return manual.count + this.perM2(aboveM) * body.areaM2(window);
+    return manual.count + scratch.scoped(() => this.generated.meanPerM2(aboveM, window)) * body.areaM2(window);
   }
 
   /** Generated boulders wider than a diameter, on typical ground. */
@@ -127,7 +114,7 @@ export class BoulderField implements FeatureSource {
 
   survey(table: FeatureTable, spacingM: number): void {
     const { values } = table;
-    const grounds = this.context.beneath.heightsAt({ x: table.column(X), y: table.column(Y) }, spacingM);
+    const grounds = this.beneath.heightsAt({ x: table.column(X), y: table.column(Y) }, spacingM);
     for (let row = 0, at = 0; at < table.end; row++, at += STRIDE) {
       values[at + GROUND] = grounds[row];
       values[at + IS_MODEL] = this.thresholds.isModel(values[at + DIAMETER], spacingM) ? 1 : 0;
@@ -135,7 +122,7 @@ export class BoulderField implements FeatureSource {
   }
 
   record({ values }: FeatureTable, at: number): Boulder {
-    const pose = this.poses.of(values[at + ID]);
+    const pose = this.rocks.poseOf(values, at);
     return {
       x: values[at + X],
       y: values[at + Y],

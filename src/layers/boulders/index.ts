@@ -1,24 +1,32 @@
+import { within } from '../../input/errors.ts';
 import { layerType } from '../../terrain/layer.ts';
+import { openScalarField } from '../shared/scalar-field.ts';
 import { readManual } from '../sizes/manual.ts';
 import { STRIDE } from './columns.ts';
+import { openSources } from './density/sources.ts';
+import { BoulderField } from './field.ts';
+import { GeneratedBoulders } from './generated.ts';
 import { BoulderLayer } from './layer.ts';
-import { Poses } from './pose.ts';
+import { Rocks } from './rocks.ts';
 import { boulderFields } from './schema.ts';
+import { ShapeLibrary } from './shapes/library.ts';
 
 export const boulders = layerType({
   type: 'boulders',
   description: 'Scatters rocks, from pebbles to house-sized blocks, as relief in the heights or as 3D models.',
   fields: boulderFields,
-  unsupported: [
-    ...['patches', 'clusters', 'ejecta', 'ejecta_sizes', 'exposure', 'bedrock_abundance', 'exposure_spacing'],
-    ...['bedrock_mean_size', 'follow_slope', 'settle', 'max_slope', 'roll_distance', 'ventifacts', 'fragmentation'],
-    ...['shapes', 'shape_files', 'density_map', 'slope_map', 'completeness', 'shape_prototypes'],
-  ],
   async create(config, context) {
-    const poses = new Poses(config);
-    const manual = await readManual('boulders', config, STRIDE, context, ({ values }, at) =>
-      poses.complete(values, at),
+    const { beneath, body } = context;
+    const sources = await openSources(config, context);
+    const rocks = new Rocks(config, await ShapeLibrary.open(config, context), body);
+    const completeness = await within(
+      'completeness',
+      () => config.completeness && openScalarField(config.completeness, context),
     );
-    return new BoulderLayer(config, context, manual);
+    const generated = new GeneratedBoulders(config, sources, completeness ?? undefined, rocks, beneath);
+    const manual = await readManual('boulders', config, STRIDE, context, ({ values }, at) =>
+      rocks.poses.complete(values, at),
+    );
+    return new BoulderLayer(config, new BoulderField(config, generated, manual, rocks, beneath), beneath);
   },
 });

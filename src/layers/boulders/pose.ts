@@ -3,6 +3,7 @@ import { refuse } from '../../input/errors.ts';
 import { lerp } from '../../math/curves.ts';
 import { attribute } from '../../terrain/features/population.ts';
 import { DIAMETER, ID } from '../../terrain/features/table.ts';
+import { checkOrder } from './check-order.ts';
 import { BURIAL, EXPOSED, HEIGHT, WEAR } from './columns.ts';
 import type { BoulderConfig } from './schema.ts';
 
@@ -17,12 +18,6 @@ export interface Pose {
 }
 
 const ATTRIBUTES = ['height', 'burial', 'wear', 'yaw', 'lean', 'rest', 'tilt', 'tilt azimuth'] as const;
-
-/** Refuses the upper of two fields if it is below the lower. */
-export function checkOrder<Key extends string>(config: Record<Key, number | null>, low: Key, high: Key): void {
-  if ((config[high] ?? Infinity) < (config[low] ?? -Infinity))
-    refuse(high, `must be at least ${low} (${config[low]}), not ${config[high]}`);
-}
 
 export class Poses {
   private readonly draw: Record<(typeof ATTRIBUTES)[number], (id: number) => number>;
@@ -48,21 +43,21 @@ export class Poses {
     return lerp(this.config.min_height_ratio, this.config.max_height_ratio, this.draw.height(id));
   }
 
-  burial(id: number, wear: number): number {
+  private burial(id: number, wear: number): number {
     const { min_burial, max_burial, burial_by_wear } = this.config;
     return lerp(min_burial, max_burial, lerp(this.draw.burial(id), wear, burial_by_wear));
   }
 
-  /** Tilts are even over their cap of directions: cos(tilt) = 1 − U (1 − cos max_tilt). */
-  of(id: number): Pose {
+  /** Tilts are even over their cap of directions: cos(tilt) = 1 − U (1 − cos max_tilt). Rubble's `scatter` levels it. */
+  of(id: number, scatter = 0): Pose {
     const { draw } = this;
     const { max_lean, side_share, end_share, max_tilt } = this.config;
     const rest = draw.rest(id);
     return {
       yaw: 2 * Math.PI * draw.yaw(id),
-      lean: max_lean * draw.lean(id),
+      lean: max_lean * draw.lean(id) * (1 - scatter),
       rest: rest < side_share ? 1 : rest < side_share + end_share ? 2 : 0,
-      tilt: max_tilt > 0 ? Math.acos(1 - draw.tilt(id) * (1 - Math.cos(max_tilt))) : 0,
+      tilt: max_tilt > 0 ? Math.acos(1 - draw.tilt(id) * (1 - Math.cos(max_tilt))) * (1 - scatter) : 0,
       tiltAzimuth: max_tilt > 0 ? 2 * Math.PI * draw['tilt azimuth'](id) : 0,
     };
   }

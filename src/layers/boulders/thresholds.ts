@@ -1,7 +1,7 @@
 /** Which boulders are models, and which are drawn into the heights. */
 import { within } from '../../input/errors.ts';
 import { boolean, group, number, optional, type Parsed } from '../../input/fields.ts';
-import { checkOrder } from './pose.ts';
+import { checkOrder } from './check-order.ts';
 
 const metres = number({ above: 0, unit: 'm' });
 const samples = number({ above: 0 });

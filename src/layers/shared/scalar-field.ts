@@ -1,5 +1,14 @@
 /** A number that may vary from place to place: a map, or one value everywhere. */
-import { tileAt, tileCount, windowOf } from '../../bodies/grid.ts';
+import {
+  cellSides,
+  type Grid,
+  isRotated,
+  type Tile,
+  tileAt,
+  tileCount,
+  type Window,
+  windowOf,
+} from '../../bodies/grid.ts';
 import { boolean, group, integer, number, optional, type Parsed, text } from '../../input/fields.ts';
 import { clamp, wrap } from '../../math/curves.ts';
 import type { Cells } from '../../terrain/raster/cells.ts';
@@ -24,15 +33,24 @@ export interface ScalarField {
   valueAt(x: number, y: number): number;
   /** The least and greatest value anywhere; NaN if there is none. The first call reads the whole map. */
   range(): readonly [lowest: number, highest: number];
+  /** As `range`, or wider, for the values in a window; and whether any place there may have none. */
+  rangeIn(window: Window): readonly [lowest: number, highest: number, hasGaps: boolean];
+  /** The side of the map's cells in metres, if it is a map. */
+  readonly cellM?: number;
 }
 
 /** Stands for an infinite cell, which interpolation could not weigh. */
 export const ENDLESS = 1e30;
 const SCAN_SIDE = 1024;
+/** A window of more cells than this is given the whole map's range. */
+const MOST_CELLS_IN_WINDOW = 4096;
+/** The cells that interpolation reads beyond a point, and how far past their range a cubic can swing. */
+const MARGIN_CELLS = 2;
+const OVERSHOOT = 0.3;
 
 export async function openScalarField(config: ScalarFieldConfig, context: RasterContext): Promise<ScalarField> {
   const { path, band, value, method, periodic_longitude: isPeriodic } = config;
-  if (path === '') return { valueAt: () => value, range: () => [value, value] };
+  if (path === '') return { valueAt: () => value, range: () => [value, value], rangeIn: () => [value, value, false] };
 
   const { grid, cells: finite } = await openRaster({ path, band, scale: null, offset: null }, context);
   const tiff = await context.inputs.raster(path);
@@ -50,11 +68,29 @@ export async function openScalarField(config: ScalarFieldConfig, context: Raster
   const fallback = config.fallback ?? Number.NaN;
   let known: [number, number] | undefined;
   const range = () => {
-    known ??= rangeOf(cells, fallback);
+    known ??= extremesOf(tilesOf(cells), fallback);
     return known;
   };
   return {
     range,
+    cellM: Math.max(...cellSides(grid)) * context.body.metresPerUnit,
+    rangeIn(window) {
+      const shift = isPeriodic ? minX + wrap(window.minX - minX, 360) - window.minX : 0;
+      const shifted = { ...window, minX: window.minX + shift, maxX: window.maxX + shift };
+      const tile = tileUnder(shifted, grid);
+      const mayWrap =
+        context.body.whole && (isPeriodic ? shifted.maxX > maxX : window.minX < -180 || window.maxX > 180);
+      const part = clippedTo(tile, grid);
+      const isInside = part.width === tile.width && part.height === tile.height;
+      const meetsSeam = part.width < tile.width && maxX - minX > context.body.period - slack;
+      if (mayWrap || meetsSeam || part.width * part.height > MOST_CELLS_IN_WINDOW)
+        return [...range(), Number.isNaN(fallback)];
+      const values = part.width * part.height > 0 ? cells.read(part) : new Float64Array(0);
+      const hasGaps = !isInside || values.includes(Number.NaN);
+      const [lowest, highest] = extremesOf([values], hasGaps ? fallback : Number.NaN);
+      const swing = method === 'cubic' ? OVERSHOOT * (highest - lowest) : 0;
+      return [lowest - swing, highest + swing, hasGaps && Number.isNaN(fallback)];
+    },
     valueAt(x, y) {
       const east = isPeriodic ? minX + wrap(x - minX, 360) : x;
       const found = east >= minX - slack && east <= maxX + slack ? sampler.valueAt(east, y) : Number.NaN;
@@ -64,10 +100,32 @@ export async function openScalarField(config: ScalarFieldConfig, context: Raster
   };
 }
 
-function rangeOf(cells: Cells, fallback: number): [number, number] {
+/** The cells that values in a window are read from, which may lie off the grid. For a rotated grid, all of them. */
+function tileUnder({ minX, minY, maxX, maxY }: Window, grid: Grid): Tile {
+  if (isRotated(grid)) return { column: -1, row: -1, width: grid.width + 2, height: grid.height + 2 };
+  const [left, stepX, , top, , stepY] = grid.transform;
+  const span = (one: number, other: number) => {
+    const first = Math.floor(Math.min(one, other)) - MARGIN_CELLS;
+    return [first, Math.ceil(Math.max(one, other)) + MARGIN_CELLS - first];
+  };
+  const [column, width] = span((minX - left) / stepX, (maxX - left) / stepX);
+  const [row, height] = span((minY - top) / stepY, (maxY - top) / stepY);
+  return { column, row, width, height };
+}
+
+function clippedTo(tile: Tile, { width, height }: Grid): Tile {
+  const [column, row] = [clamp(tile.column, 0, width), clamp(tile.row, 0, height)];
+  const [right, bottom] = [clamp(tile.column + tile.width, 0, width), clamp(tile.row + tile.height, 0, height)];
+  return { column, row, width: right - column, height: bottom - row };
+}
+
+function* tilesOf(cells: Cells): Generator<ArrayLike<number>> {
+  for (let index = 0; index < tileCount(cells, SCAN_SIDE); index++) yield cells.read(tileAt(cells, SCAN_SIDE, index));
+}
+
+function extremesOf(tiles: Iterable<ArrayLike<number>>, fallback: number): [number, number] {
   let [lowest, highest] = Number.isNaN(fallback) ? [Infinity, -Infinity] : [fallback, fallback];
-  for (let index = 0; index < tileCount(cells, SCAN_SIDE); index++) {
-    const values = cells.read(tileAt(cells, SCAN_SIDE, index));
+  for (const values of tiles) {
     for (let i = 0; i < values.length; i++) {
       if (values[i] < lowest) lowest = values[i];
       if (values[i] > highest) highest = values[i];

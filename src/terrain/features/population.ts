@@ -5,7 +5,7 @@ import { CellCache } from '../cell-cache.ts';
 import { SizeBand, type SizeDistribution } from './sizes.ts';
 import { DIAMETER, FeatureTable, ID, type Search } from './table.ts';
 
-export interface PopulationOptions {
+export interface Scattering {
   body: Body;
   /** A hash, as `stream` gives. */
   seed: number;
@@ -13,6 +13,9 @@ export interface PopulationOptions {
   minDiameterM: number;
   maxDiameterM: number;
   stride: number;
+}
+
+export interface PopulationOptions extends Scattering {
   /** Fills a new row's own columns, drawing on its id. The feature exists only if this returns true. */
   complete(table: FeatureTable, at: number): boolean;
 }
@@ -22,7 +25,7 @@ export interface Searchable {
   search(search: Search, found: FeatureTable): void;
 }
 
-interface Band {
+export interface Band {
   readonly octave: number;
   readonly sizes: SizeBand;
   readonly lattice: Lattice;
@@ -41,7 +44,7 @@ const MAX_SEARCHED = 5e6;
  * place in that cell, so cost follows what is in view and resolved, and no feature depends on any other.
  */
 export class Population implements Searchable {
-  private readonly bands: Band[] = [];
+  private readonly bands: Band[];
   private readonly cells: CellCache<FeatureTable>[];
 
   /** With `thin`, each cell's features pass through it once, before they are remembered. */
@@ -49,12 +52,7 @@ export class Population implements Searchable {
     private readonly options: PopulationOptions,
     thin: (cell: FeatureTable) => FeatureTable = (cell) => cell,
   ) {
-    const { body, sizes, minDiameterM, maxDiameterM } = options;
-    for (let octave = Math.floor(Math.log2(minDiameterM)); 2 ** octave < maxDiameterM; octave++) {
-      const band = new SizeBand(sizes, Math.max(2 ** octave, minDiameterM), Math.min(2 ** (octave + 1), maxDiameterM));
-      const sideM = Math.min(LARGEST_CELL_M, 2 ** Math.floor(Math.log2(MOST_PER_CELL / band.perM2) / 2));
-      if (band.perM2 > 0) this.bands.unshift({ octave, sizes: band, lattice: body.lattice(sideM) });
-    }
+    this.bands = bandsOf(options);
     const weigh = (cell: FeatureTable) => cell.values.byteLength + CELL_OVERHEAD_BYTES;
     this.cells = this.bands.map(
       (band) => new CellCache(CACHE_BYTES_PER_BAND, weigh, (face, i, j) => thin(this.draw(band, face, i, j))),
@@ -75,12 +73,7 @@ export class Population implements Searchable {
       const { sizes, lattice } = this.bands[index];
       const radius = disc.radius + reachPerDiameter * sizes.highM;
       const expected = Math.PI * Math.min(radius, 2 * this.options.body.meanRadiusM) ** 2 * sizes.perM2;
-      if (!(expected <= MAX_SEARCHED)) {
-        const size = `${formatNumber(sizes.lowM)} m`;
-        throw new InputError(
-          `more than ${formatNumber(MAX_SEARCHED)} features of about ${size} reach one tile; lower their density`,
-        );
-      }
+      checkSearch(expected, this.bands[index]);
       const cells = this.cells[index];
       lattice.cover({ x: disc.x, y: disc.y, z: disc.z, radius }, (face, i, j) =>
         found.collect(cells.get(face, i, j), search),
@@ -88,24 +81,57 @@ export class Population implements Searchable {
     }
   }
 
-  private draw({ octave, sizes, lattice }: Band, face: number, i: number, j: number): FeatureTable {
-    const { seed, stride, complete } = this.options;
-    const hashOfCell = (start: number) => mixWide(mixWide(mix(mix(start, octave), face), i), j);
-    // Two chains, because one 32-bit hash could not tell millions of features apart.
-    const [cell, twin] = [hashOfCell(seed), hashOfCell(~seed)];
-    const count = poisson(cell, sizes.perM2 * lattice.largestCellM2);
-    const table = new FeatureTable(stride, count);
-    for (let index = 0; index < count; index++) {
-      const hash = mix(cell, index);
-      const at = table.add();
-      lattice.place(face, i + uniform(mix(hash, 0)), j + uniform(mix(hash, 1)), table.values, at);
-      table.values[at + DIAMETER] = sizes.diameterAt(uniform(mix(hash, 2)));
-      table.values[at + ID] = idFrom(mix(twin, index), hash);
-      // Drawn for the largest cell and thinned to this one's true area, density is even over any body.
-      if (uniform(mix(hash, 3)) >= lattice.areaShare(table.values, at) || !complete(table, at)) table.dropLast();
-    }
-    return table;
+  private draw(band: Band, face: number, i: number, j: number): FeatureTable {
+    const { options } = this;
+    const mean = band.sizes.perM2 * band.lattice.largestCellM2;
+    return scatter(options, band, { seed: options.seed, face, i, j, side: 1 }, mean, options.complete);
   }
+}
+
+/** A band for each octave of sizes, the largest first. `coarsening` widens their cells. */
+export function bandsOf({ body, sizes, minDiameterM, maxDiameterM }: Scattering, coarsening = 1): Band[] {
+  const bands: Band[] = [];
+  for (let octave = Math.floor(Math.log2(minDiameterM)); 2 ** octave < maxDiameterM; octave++) {
+    const band = new SizeBand(sizes, Math.max(2 ** octave, minDiameterM), Math.min(2 ** (octave + 1), maxDiameterM));
+    const sideM = Math.min(LARGEST_CELL_M, coarsening * 2 ** Math.floor(Math.log2(MOST_PER_CELL / band.perM2) / 2));
+    if (band.perM2 > 0) bands.unshift({ octave, sizes: band, lattice: body.lattice(sideM) });
+  }
+  return bands;
+}
+
+export function checkSearch(count: number, { sizes }: Band): void {
+  if (count <= MAX_SEARCHED) return;
+  const features = `${formatNumber(MAX_SEARCHED)} features of about ${formatNumber(sizes.lowM)} m`;
+  throw new InputError(`more than ${features} reach one tile; lower their density`);
+}
+
+export const hashOfCell = (start: number, { octave }: Band, face: number, i: number, j: number): number =>
+  mixWide(mixWide(mix(mix(start, octave), face), i), j);
+
+/** Draws the features of square (i, j), whose side is given in cells of the band's lattice. */
+export function scatter(
+  { stride }: Scattering,
+  band: Band,
+  { seed, face, i, j, side }: { seed: number; face: number; i: number; j: number; side: number },
+  mean: number,
+  complete?: PopulationOptions['complete'],
+): FeatureTable {
+  const { sizes, lattice } = band;
+  // Two chains, because one 32-bit hash could not tell millions of features apart.
+  const [cell, twin] = [hashOfCell(seed, band, face, i, j), hashOfCell(~seed, band, face, i, j)];
+  const count = poisson(cell, mean);
+  const table = new FeatureTable(stride, count);
+  for (let index = 0; index < count; index++) {
+    const hash = mix(cell, index);
+    const at = table.add();
+    lattice.place(face, (i + uniform(mix(hash, 0))) * side, (j + uniform(mix(hash, 1))) * side, table.values, at);
+    table.values[at + DIAMETER] = sizes.diameterAt(uniform(mix(hash, 2)));
+    table.values[at + ID] = idFrom(mix(twin, index), hash);
+    // Drawn for the largest cell and thinned to this one's true area, density is even over any body.
+    if (uniform(mix(hash, 3)) >= lattice.areaShare(table.values, at) || complete?.(table, at) === false)
+      table.dropLast();
+  }
+  return table;
 }
 
 /** A draw in (0, 1) for one attribute of a feature. Make one for each attribute: they are independent. */

@@ -45,10 +45,11 @@ export class FeatureListing {
     private readonly sources: readonly FeatureSource[],
     private readonly window: Window,
     private readonly spacingM: number,
+    perPiece = PER_PIECE,
   ) {
     this.expectedCount = sources.reduce((sum, source) => sum + source.expectedCount(window, spacingM), 0);
     checkFeatureCount(sources[0]?.kind, this.expectedCount);
-    const pieces = Math.max(1, Math.ceil(this.expectedCount / PER_PIECE));
+    const pieces = Math.max(1, Math.ceil(this.expectedCount / perPiece));
     const aspect = (window.maxX - window.minX) / (window.maxY - window.minY) || 1;
     this.columns = Math.min(pieces, Math.ceil(Math.sqrt(pieces * aspect)));
     this.rows = Math.ceil(pieces / this.columns);

@@ -1,6 +1,6 @@
 /** How many boulders there are of each size. */
-import { alternative, choice, oneOf, type Parsed } from '../../input/fields.ts';
-import type { SizeDistribution } from '../../terrain/features/sizes.ts';
+import { alternative, choice, oneOf, type Parsed } from '../../../input/fields.ts';
+import type { SizeDistribution } from '../../../terrain/features/sizes.ts';
 import {
   createLaw,
   logLogCurve,
@@ -9,7 +9,7 @@ import {
   powerLaw,
   powerLawSchema,
   tabulatedSchema,
-} from '../sizes/laws.ts';
+} from '../../sizes/laws.ts';
 import type { GolombekRapp } from './golombek-rapp.ts';
 
 const curve = oneOf(
@@ -69,11 +69,11 @@ const SYNTHTERRAIN = {
   viper_specification: [0.0003, 2.482],
 } as const;
 
-/** `golombekRapp` makes that model, whose constants are fields of the layer. */
-export function createSizes(config: SizesConfig, golombekRapp: () => GolombekRapp): SizeDistribution {
+/** That model's constants are fields of the layer, so `golombekRapp` comes ready made. */
+export function createSizes(config: SizesConfig, golombekRapp: GolombekRapp): SizeDistribution {
   switch (config.type) {
     case 'golombek_rapp':
-      return golombekRapp();
+      return golombekRapp;
     case 'sp8023_intercrater':
     case 'sp8023_crater': {
       const values = SP8023[config.type][config.curve].map((logarithm) => 10 ** logarithm);

@@ -1,4 +1,4 @@
-import type { SizeDistribution } from '../../terrain/features/sizes.ts';
+import type { SizeDistribution } from '../../../terrain/features/sizes.ts';
 
 const EULER = 0.5772156649015329;
 
@@ -35,6 +35,16 @@ export class GolombekRapp implements SizeDistribution {
   cumulative(diameterM: number): number {
     const { k, q } = this;
     return q > 0 && diameterM * q < 700 ? (4 * k * q * exponentialIntegral2(q * diameterM)) / (Math.PI * diameterM) : 0;
+  }
+
+  /** F(D) */
+  cover(diameterM: number): number {
+    return this.k * Math.exp(-this.q * diameterM);
+  }
+
+  /** Whether a greater k means more rocks of every size, as it does for all published constants. */
+  get growsWithK(): boolean {
+    return this.qa >= 0 && this.qb >= 0;
   }
 
   /** The same model on ground that is `factor` times as rocky. */

@@ -1,0 +1,141 @@
+import type { Window } from '../../bodies/grid.ts';
+import { refuse } from '../../input/errors.ts';
+import { scratch } from '../../kernels/memory.ts';
+import { lerp } from '../../math/curves.ts';
+import { stream } from '../../math/hash.ts';
+import { attribute, type Searchable } from '../../terrain/features/population.ts';
+import type { SizeDistribution } from '../../terrain/features/sizes.ts';
+import { DIAMETER, type FeatureTable, ID, type Search, X, Y } from '../../terrain/features/table.ts';
+import { UnevenPopulation } from '../../terrain/features/uneven-population.ts';
+import type { Ground } from '../../terrain/ground.ts';
+import { Samples } from '../../terrain/samples.ts';
+import { countBetween, scaled } from '../shared/density-map.ts';
+import type { ScalarField } from '../shared/scalar-field.ts';
+import { STRIDE } from './columns.ts';
+import type { Source } from './density/source.ts';
+import { tabulated } from './density/table.ts';
+import type { Rocks } from './rocks.ts';
+import { rolled } from './rolling.ts';
+import type { BoulderConfig } from './schema.ts';
+
+/** A window's mean density is estimated at this many points each way. */
+const PROBES = 20;
+const TABLE_STEPS = 128;
+
+/** Adds measures of the local sizes at each sample to `outs`. `blurM` is as a source takes it. */
+export type Integrals = (samples: Samples, blurM: number, outs: Float64Array[]) => void;
+
+/** The boulders that a layer draws: by their sources, less those a catalogue stands in for, then rolled and broken. */
+export class GeneratedBoulders implements Searchable {
+  private readonly populations: UnevenPopulation[];
+
+  constructor(
+    private readonly config: BoulderConfig,
+    private readonly sources: readonly Source[],
+    private readonly completeness: ScalarField | undefined,
+    private readonly rocks: Rocks,
+    private readonly beneath: Ground,
+  ) {
+    if (config.roll_distance !== null && config.max_slope === null)
+      refuse('max_slope', 'missing; roll_distance needs it, to tell where boulders come to rest');
+    this.populations = sources.map((source) => this.populationOf(source));
+  }
+
+  private populationOf(source: Source): UnevenPopulation {
+    const { config, rocks, beneath } = this;
+    const { seed, max_slope, roll_distance } = config;
+    const { mostIn, peak, family } = source;
+    const { isOn, strayPerDiameter } = rocks.fragmentation;
+    const chance = attribute(seed, 'boulder density');
+    return new UnevenPopulation({
+      body: beneath.body,
+      seed: stream(seed, source.name),
+      sizes: scaled(family.envelope, peak),
+      minDiameterM: config.min_diameter,
+      maxDiameterM: config.max_diameter,
+      stride: STRIDE,
+      bound: mostIn && ((area, band) => mostIn(area, band) / peak),
+      strayM: (diameterM) =>
+        ((roll_distance ?? 0) + (isOn ? (rocks.radiusPerDiameter + strayPerDiameter) * diameterM : 0)) *
+        beneath.body.stretch,
+      refine: (candidates, bound, apartM) => {
+        const kept = this.thinned(candidates, source, apartM, (id) => chance(id) * bound * peak);
+        const resting = max_slope === null ? kept : rolled(kept, beneath, max_slope, roll_distance ?? 0);
+        return rocks.withFragments(this.uncatalogued(resting));
+      },
+    });
+  }
+
+  /** Keeps and completes the candidates whose local density passes what each one needs. */
+  private thinned(candidates: FeatureTable, source: Source, apartM: number, needed: (id: number) => number) {
+    const { poses } = this.rocks;
+    const { values } = candidates;
+    if (!source.mostIn) {
+      for (let at = 0; at < candidates.end; at += STRIDE) poses.complete(values, at);
+      return candidates;
+    }
+    return scratch.scoped(() => {
+      const centres = { x: candidates.column(X), y: candidates.column(Y) };
+      const here = source.at(new Samples(this.beneath.body, centres, apartM), 0);
+      return candidates.filtered((at) => {
+        const row = at / STRIDE;
+        if (here.factors[row] === 0) return false;
+        if (needed(values[at + ID]) >= here.factors[row] * source.family.share(here.values[row], values[at + DIAMETER]))
+          return false;
+        poses.complete(values, at, here.wears?.[row]);
+        return true;
+      });
+    });
+  }
+
+  private uncatalogued(boulders: FeatureTable): FeatureTable {
+    const { completeness } = this;
+    const { values } = boulders;
+    if (!completeness) return boulders;
+    return boulders.filtered((at) => !(values[at + DIAMETER] >= completeness.valueAt(values[at + X], values[at + Y])));
+  }
+
+  search(search: Search, found: FeatureTable): void {
+    for (const population of this.populations) population.search(search, found);
+  }
+
+  /** On average over a window, before any roll or break. */
+  meanPerM2(aboveM: number, { minX, minY, maxX, maxY }: Window): number {
+    const { min_diameter, max_diameter } = this.config;
+    const { body } = this.beneath;
+    const along = (from: number, to: number) =>
+      new Float64Array(PROBES).map((_, i) => lerp(from, to, (i + 0.5) / PROBES));
+    const axes = { xs: along(minX, maxX), ys: along(minY, maxY) };
+    const apartM = Math.max(min_diameter, Math.sqrt(body.areaM2({ minX, minY, maxX, maxY })) / PROBES);
+    const counts = new Float64Array(PROBES ** 2);
+    const count = (sizes: SizeDistribution) => countBetween(sizes, Math.max(aboveM, min_diameter), max_diameter);
+    if (aboveM < max_diameter) this.integralsOf([count])(new Samples(body, axes, apartM), 0, [counts]);
+    return counts.reduce((sum, perM2) => sum + perM2) / counts.length;
+  }
+
+  /** On typical ground between craters. */
+  perM2(aboveM: number): number {
+    const { min_diameter, max_diameter } = this.config;
+    return countBetween(this.sources[0].family.member(1), Math.max(aboveM, min_diameter), max_diameter);
+  }
+
+  /** Each measure must be in proportion to the density. */
+  integralsOf(measures: ((sizes: SizeDistribution) => number)[]): Integrals {
+    const tables = this.sources.map(({ family }) =>
+      measures.map((measure) => tabulated((value) => measure(family.member(value)), family.range, TABLE_STEPS)),
+    );
+    return (samples, blurM, outs) => {
+      for (const [index, source] of this.sources.entries()) {
+        const { top } = scratch;
+        const here = source.mostIn && source.at(samples, blurM);
+        for (const [which, out] of outs.entries()) {
+          const table = tables[index][which];
+          const usual = here ? 0 : table(1);
+          for (let i = 0; i < out.length; i++)
+            out[i] += here ? here.factors[i] && here.factors[i] * table(here.values[i]) : usual;
+        }
+        scratch.top = top;
+      }
+    };
+  }
+}

@@ -1,0 +1,15 @@
+import type { TriangleMesh } from '../../bodies/triangle-mesh.ts';
+import { kernels, scratch } from '../../kernels/memory.ts';
+import type { Footprint } from '../../terrain/features/footprint.ts';
+
+/** Writes a mesh's highest z over each gathered sample to the footprint's values; −∞ where it has none. */
+export function topSurface({ positions, triangles }: TriangleMesh, footprint: Footprint, count: number): void {
+  const { top } = scratch;
+  const vertices = scratch.addressOf(positions);
+  const corners = scratch.reserve(triangles.byteLength);
+  scratch.int32.set(triangles, corners >> 2);
+  const work = scratch.reserve(kernels.topSurfaceBytes(count));
+  const { easts, norths, values } = footprint;
+  kernels.topSurface(vertices, corners, triangles.length / 3, easts * 8, norths * 8, count, work, values * 8);
+  scratch.top = top;
+}
