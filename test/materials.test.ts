@@ -31,6 +31,14 @@ test('a gradient of 0.3 is half bedrock, and dust lies over it', async () => {
     expect(Math.max(...band.map((share, i) => Math.abs(share - (1 - dust[i]) / 2)))).toBeLessThan(1e-4);
 });
 
+test('a rounded summit is about as bare on a grid much coarser than the reach', async () => {
+  // Within 12 m of the top of z = -k r², the mean is 144 k lower: a rise of 12 k, which is halfway to bedrock.
+  const files = { 'dem.tif': await ramp((x, y) => (-0.0225 / 12) * (x * x + y * y)) };
+  const { at } = await surfaceOf({ base, materials: {} }, files);
+  expect(at([[0, 0]], 1)[3][0]).toBeCloseTo(0.5, 1);
+  expect(Math.abs(at([[0, 0]], 50)[3][0] - 0.5)).toBeLessThan(0.3);
+});
+
 testWith('gdalinfo')('GDAL reads named bands whose shares sum to 1 and mix the parameters', async () => {
   const config = {
     schema_version: 1,

@@ -38,7 +38,7 @@ export class Materials {
     this.photometry = new Photometry(config.photometry);
     this.dust = new PatchNoise(ground.body, config.dust_patch, stream(config.seed, 'dust'));
     // Now, so that its thresholds are checked.
-    this.exposureAt(1);
+    this.exposureAt(0);
   }
 
   private pitchFor(spacingM: number): number {
@@ -46,11 +46,21 @@ export class Materials {
   }
 
   private exposureAt(spacingM: number): Exposure | undefined {
-    const { config, exposures, ground } = this;
+    const { exposure } = this.config;
+    if (!exposure) return undefined;
     const pitchM = this.pitchFor(spacingM);
-    if (!config.exposure) return undefined;
+    // A lattice coarser than the reach is read a cell apart. On ground that smooth, rise grows in step with distance.
+    const times = Math.max(1, pitchM / exposure.reach);
+    const { reach, rise_soil, rise_boulder } = exposure;
+    const scaled = {
+      ...exposure,
+      reach: times * reach,
+      rise_soil: times * rise_soil,
+      rise_boulder: times * rise_boulder,
+    };
     return (
-      exposures.get(pitchM) ?? exposures.set(pitchM, new Exposure(config.exposure, ground.beneathMaterials, pitchM))
+      this.exposures.get(pitchM) ??
+      this.exposures.set(pitchM, new Exposure(scaled, this.ground.beneathMaterials, pitchM))
     );
   }
 

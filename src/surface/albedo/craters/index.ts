@@ -111,8 +111,11 @@ class CraterAlbedo implements AlbedoLayer {
         bright.forEachNear(disc, aboveM, (craters, at) => {
           const crater = this.ifBright(craters, at) as BrightCrater;
           const weight = fade.weight(crater.diameterM, spacingM);
-          if (this.gatherMarked(crater, field, field.outline(craters, at), stamp))
+          if (this.gatherMarked(crater, field, stamp)) {
+            this.texture.streaks(crater.id, stamp, 2 / crater.diameterM, streaks);
+            this.measureInRadii(field, craters, at, stamp);
             this.addExcess(crater, weight * crater.life ** config.fade_exponent, stamp, streaks, excesses);
+          }
           this.zones.paint(crater, weight, stamp, changes);
         });
       }
@@ -121,19 +124,31 @@ class CraterAlbedo implements AlbedoLayer {
     if (config.zones.enabled) applyChanges(bands, changes);
   }
 
-  /** Leaves the samples on a crater's ejecta or rays, with the rays' excess as values and distances in rim radii. */
-  private gatherMarked(crater: BrightCrater, field: CraterField, rimM: (azimuth: number) => number, stamp: Stamp) {
-    const { id, diameterM } = crater;
+  /** Gathers the samples on a crater's ejecta or rays, with the rays' excess as their values. False if there are none. */
+  private gatherMarked({ id, x, y, diameterM }: BrightCrater, field: CraterField, stamp: Stamp): boolean {
     const rays = this.rays.of(id, diameterM);
     const ejectaM = (this.ejectaRadii * field.widestOutline * diameterM) / 2;
-    if (!stamp.gather(crater.x, crater.y, Math.max(ejectaM, this.rays.reachM(rays, diameterM)))) return false;
+    if (!stamp.gather(x, y, Math.max(ejectaM, this.rays.reachM(rays, diameterM)))) return false;
     this.rays.paint(rays, diameterM, stamp);
-    stamp.keepMarked(ejectaM);
-    const { distances, easts, norths } = stamp;
-    const isRound = field.widestOutline === 1;
-    for (let i = 0; i < stamp.count; i++)
-      distances[i] /= isRound ? diameterM / 2 : rimM(Math.atan2(norths[i], easts[i]));
+    if (rays.length > 0) stamp.keepMarked(ejectaM);
     return stamp.count > 0;
+  }
+
+  /** Turns distances into radii of the rim. Far out on the rays its outline makes no difference, and is not looked up. */
+  private measureInRadii(field: CraterField, craters: FeatureTable, at: number, stamp: Stamp): void {
+    const { distances, easts, norths } = stamp;
+    const radiusM = craters.values[at + DIAMETER] / 2;
+    const nearRadii = Math.max(this.ejectaRadii, 1 + this.config.texture.continuous_radii);
+    const nearM = field.widestOutline === 1 ? 0 : nearRadii * field.widestOutline * radiusM;
+    let rimM: ((azimuth: number) => number) | undefined;
+    for (let i = 0; i < stamp.count; i++) {
+      if (distances[i] < nearM) {
+        rimM ??= field.outline(craters, at);
+        distances[i] /= rimM(Math.atan2(norths[i], easts[i]));
+      } else {
+        distances[i] /= radiusM;
+      }
+    }
   }
 
   /** Ejecta thin as McGetchin et al. (1973) found, lowered to end at their reach Z: (ρ^−B − Z^−B) / (1 − Z^−B). */
@@ -147,7 +162,6 @@ class CraterAlbedo implements AlbedoLayer {
     const { interior_excess, ejecta_excess, ejecta_exponent: power, ejecta_reach_radii: reach } = this.config;
     const { floor_share, continuous_radii, lobes } = this.config.texture;
     const { distances: radii, values: rays, indices } = stamp;
-    this.texture.streaks(id, stamp, 1, streaks);
     const lobeNoise = this.texture.lobes(id, stamp);
     const atReach = reach ** -power;
     for (let i = 0; i < stamp.count; i++) {
