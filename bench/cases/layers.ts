@@ -51,19 +51,22 @@ const STACK = [
   { type: 'sand_fill' },
   { type: 'sand_shadow' },
 ];
+const ALL_SOIL = { exposure: null };
 const BUTTES = { type: 'noise', stack: [{ wavelength: 120, amplitude: 25, octaves: 8 }] };
 
 for (const spacingM of WANTED.test('stack') ? [0.1, 1] : []) {
-  const over = (layers, more = {}) => nanosecondsOf({ layers: [BUTTES, ...layers], ...more }, PLANE, 1536, spacingM);
-  const hills = await over([]);
-  const alone = { noise: hills, materials: (await over([], { materials: {} })) - hills };
+  const over = (layers, materials) => nanosecondsOf({ layers: [BUTTES, ...layers], materials }, PLANE, 1024, spacingM);
+  // Alone as in the stack, each layer lays its material.
+  const hills = await over([], ALL_SOIL);
+  const alone = { 'noise and soil': hills, materials: (await over([], {})) - hills };
   for (const layer of STACK) {
     // Tails cannot be had without their boulders.
     const isTail = layer.type === 'sand_shadow';
-    alone[layer.type] = (await over(isTail ? [BOULDERS, layer] : [layer])) - hills - (isTail ? alone.boulders : 0);
+    alone[layer.type] =
+      (await over(isTail ? [BOULDERS, layer] : [layer], ALL_SOIL)) - hills - (isTail ? alone.boulders : 0);
   }
   for (const [name, cost] of Object.entries(alone)) report(`at ${spacingM} m, ${name} alone`, cost, 'ns a sample');
-  const together = await over(STACK, { materials: {} });
+  const together = await over(STACK, {});
   const sum = Object.values(alone).reduce((total, cost) => total + cost);
   report(`at ${spacingM} m, the stack`, together, 'ns a sample');
   report(`at ${spacingM} m, the stack against the sum of its layers`, together / sum, 'times', { atMost: 1.5 });

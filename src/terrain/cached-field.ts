@@ -20,6 +20,8 @@ export class CachedField {
   private readonly lattice: Lattice;
   private readonly blocks: CellCache<Float64Array>;
   private readonly located = new Float64Array(5);
+  private readonly rows = new Float64Array(4);
+  private readonly lastCell: number;
   /** The rings of nodes that a block holds beyond its own cells. */
   private readonly margin: number;
   /** Nodes along a block's side. */
@@ -33,6 +35,7 @@ export class CachedField {
     interpolation: Interpolation = 'linear',
   ) {
     this.lattice = body.lattice(pitchM);
+    this.lastCell = this.lattice.cellsAcross - 1;
     this.margin = interpolation === 'cubic' ? 1 : 0;
     this.side = BLOCK + 1 + 2 * this.margin;
     this.blocks = new CellCache(
@@ -49,33 +52,47 @@ export class CachedField {
     return this.valueToward(located[2], located[3], located[4]);
   }
 
-  /** Writes the value at each sample. */
-  read(samples: Samples, out: Float64Array): void {
-    if (samples.axes && this.lattice.axes) {
-      this.readOnGrid(samples.axes, out);
-      return;
-    }
-    const { x, y, z } = samples.positions;
-    for (let i = 0; i < samples.count; i++) out[i] = this.valueToward(x[i], y[i], z ? z[i] : 0);
-  }
-
   /** The value at a position in metres, on the datum or anywhere above or below it. */
   valueToward(x: number, y: number, z: number): number {
-    const { lattice, located, side } = this;
-    lattice.locate(x, y, z, located);
-    const i = Math.min(Math.floor(located[1]), lattice.cellsAcross - 1);
-    const j = Math.min(Math.floor(located[2]), lattice.cellsAcross - 1);
+    this.lattice.locate(x, y, z, this.located);
+    this.interpolate(this.located, 0);
+    return this.located[0];
+  }
+
+  /** Writes the value at each sample. */
+  read(samples: Samples, out: Float64Array): void {
+    if (samples.axes && this.lattice.axes) this.readOnGrid(samples.axes, out);
+    else this.readToward(samples.positions, out);
+  }
+
+  /** As `valueToward`, for many positions. */
+  readToward({ x, y, z }: Points, out: Float64Array): void {
+    const { lattice, located } = this;
+    for (let i = 0; i < x.length; i++) {
+      lattice.locate(x[i], y[i], z ? z[i] : 0, located);
+      this.interpolate(out, i);
+    }
+  }
+
+  /** Writes the value at the place in `located`. Numbers pass through arrays, as returning one would allocate it. */
+  private interpolate(out: Float64Array, index: number): void {
+    const { located, side, lastCell } = this;
+    const i = Math.floor(Math.min(located[1], lastCell));
+    const j = Math.floor(Math.min(located[2], lastCell));
     const u = located[1] - i;
     const v = located[2] - j;
     const blockI = Math.floor(i / BLOCK);
     const blockJ = Math.floor(j / BLOCK);
-    const block = this.blocks.get(located[0], blockI, blockJ);
-    const at = ((j - blockJ * BLOCK) * side + (i - blockI * BLOCK)) | 0;
+    const block = this.blocks.get(located[0] | 0, blockI, blockJ);
+    let at = ((j - blockJ * BLOCK) * side + (i - blockI * BLOCK)) | 0;
     if (this.margin === 0) {
-      return lerp(lerp(block[at], block[at + 1], u), lerp(block[at + side], block[at + side + 1], u), v);
+      out[index] = lerp(lerp(block[at], block[at + 1], u), lerp(block[at + side], block[at + side + 1], u), v);
+      return;
     }
-    const along = (row: number) => cubic(block[row], block[row + 1], block[row + 2], block[row + 3], u);
-    return cubic(along(at), along(at + side), along(at + 2 * side), along(at + 3 * side), v);
+    const { rows } = this;
+    for (let row = 0; row < 4; row++, at += side)
+      rows[row] = cubic(block[at], block[at + 1], block[at + 2], block[at + 3], u);
+    out[index] = cubic(rows[0], rows[1], rows[2], rows[3], v);
   }
 
   /** On a plane, a grid meets each block in a rectangle, which is interpolated along one axis and then the other. */
@@ -88,7 +105,7 @@ export class CachedField {
     const work = scratch.reserve(side * (xs.length + 1) * 8);
     for (const row of rows.runs) {
       for (const column of columns.runs) {
-        scratch.float64.set(this.blocks.get(0, column.block, row.block), nodes / 8);
+        scratch.float64.set(this.blocks.get(0, column.block, row.block), nodes >>> 3);
         kernels.interpolateBlock(
           nodes,
           side,
@@ -115,7 +132,7 @@ export class CachedField {
       const place = axis[i] / this.pitchM;
       const block = Math.floor(place / BLOCK);
       // A hair below zero, the difference would round up to the next block.
-      scratch.float64[places / 8 + i] = Math.min(place - block * BLOCK, BLOCK - 1e-12);
+      scratch.float64[(places >>> 3) + i] = Math.min(place - block * BLOCK, BLOCK - 1e-12);
       if (i === 0 || runs[runs.length - 1].block !== block) runs.push({ block, first: i, count: 0 });
       runs[runs.length - 1].count++;
     }

@@ -18,14 +18,16 @@ export class Surroundings {
       return;
     }
     const frames = this.everyFrame();
-    for (let i = 0, at = 0; i < out.length; i++, at += FRAME.length) {
-      const [east, north] = [at + FRAME.east, at + FRAME.north];
-      out[i] = field.valueToward(
-        frames[at] + frames[east] * eastM + frames[north] * northM,
-        frames[at + 1] + frames[east + 1] * eastM + frames[north + 1] * northM,
-        frames[at + 2] + frames[east + 2] * eastM + frames[north + 2] * northM,
-      );
-    }
+    const { top } = scratch;
+    const [x, y, z] = [0, 1, 2].map((axis) => {
+      const moved = scratch.array(Float64Array, out.length);
+      for (let i = 0, at = axis; i < moved.length; i++, at += FRAME.length) {
+        moved[i] = frames[at] + frames[at + FRAME.east] * eastM + frames[at + FRAME.north] * northM;
+      }
+      return moved;
+    });
+    field.readToward({ x, y, z }, out);
+    scratch.top = top;
   }
 
   /** Writes the ground's own height at the offset, with no cache: for samples too far apart to share one. */

@@ -26,7 +26,7 @@ enum Record {
   Weight,
 }
 
-/** Six vectors of neighbours, then one whose first lane is the plate itself. */
+/** Six vectors of neighbours, then one of the plate itself. */
 const NEIGHBOUR_BYTES = 96;
 const BYTES = NEIGHBOUR_BYTES + 16;
 // biome-ignore format: a lattice
@@ -157,40 +157,60 @@ export function addPlates(
   const jitter = <f32>numberAt(record, Record.Jitter);
   const step = <f32>numberAt(record, Record.Step);
   const tilt = <f32>numberAt(record, Record.Tilt);
+  const leastBlend = <f32>numberAt(record, Record.BlendReach);
   let cellX = NaN;
   let cellY = NaN;
   let seed = 0;
+  // The plate's own plane, and where its edges were last measured.
+  let level: f32 = 0;
+  let riseX: f32 = 0;
+  let riseY: f32 = 0;
+  let measuredU = NaN;
+  let measuredV = NaN;
+  let inside: f32 = 0;
   for (let i = 0; i < count; i++) {
     if (!(numberAt(shown, i) > 0)) continue;
     const u = (numberAt(xs, i) + numberAt(warpsX, i)) * perMetre;
     const v = (numberAt(ys, i) + numberAt(warpsY, i)) * perMetre;
-    if (!(abs(u - cellX) < 1.5 && abs(v - cellY) < 1.5) || load<i32>(seeds + i * 4) !== seed) {
-      cellX = nearest(u);
-      cellY = nearest(v);
-      seed = load<i32>(seeds + i * 4);
-      enterPlate(seed, cellX, cellY, jitter);
-    }
-    let x = f32x4.splat(<f32>(u - cellX));
-    let y = f32x4.splat(<f32>(v - cellY));
-    let inside = inline.always(measureEdges(x, y));
-    for (let steps = 0; inside < 0 && steps < MOST_STEPS; steps++) {
-      let at = 0;
-      while (load<f32>(INSIDE + at) !== inside) at += 4;
-      cellX += <f64>load<i32>(CELL_X + at);
-      cellY += <f64>load<i32>(CELL_Y + at);
-      enterPlate(seed, cellX, cellY, jitter);
-      x = f32x4.splat(<f32>(u - cellX));
-      y = f32x4.splat(<f32>(v - cellY));
-      inside = measureEdges(x, y);
+    const crackReach = <f32>(numberAt(record, Record.CrackReach) * (1 + numberAt(widenings, i)));
+    const blendReach = crackReach > leastBlend ? crackReach : leastBlend;
+    const moved = abs(u - measuredU) + abs(v - measuredV);
+    const isFar = !(moved < 1.5) || load<i32>(seeds + i * 4) !== seed;
+    // A sample well within the last measured distance is on the same plate, and clear of its cracks.
+    if (isFar || inside - moved < blendReach) {
+      if (isFar) {
+        cellX = nearest(u);
+        cellY = nearest(v);
+        seed = load<i32>(seeds + i * 4);
+        enterPlate(seed, cellX, cellY, jitter);
+      }
+      inside = inline.always(measureEdges(f32x4.splat(<f32>(u - cellX)), f32x4.splat(<f32>(v - cellY))));
+      let steps = 0;
+      for (; inside < 0 && steps < MOST_STEPS; steps++) {
+        let at = 0;
+        while (load<f32>(INSIDE + at) !== inside) at += 4;
+        cellX += <f64>load<i32>(CELL_X + at);
+        cellY += <f64>load<i32>(CELL_Y + at);
+        enterPlate(seed, cellX, cellY, jitter);
+        inside = measureEdges(f32x4.splat(<f32>(u - cellX)), f32x4.splat(<f32>(v - cellY)));
+      }
+      if (isFar || steps > 0) {
+        const corners = planesAt(NEIGHBOUR_BYTES, f32x4(0, 1, 0, 0), f32x4(0, 0, 1, 0), step, tilt);
+        level = f32x4.extract_lane(corners, 0);
+        riseX = f32x4.extract_lane(corners, 1) - level;
+        riseY = f32x4.extract_lane(corners, 2) - level;
+      }
+      measuredU = u;
+      measuredV = v;
     }
 
-    let height = f32x4.extract_lane(inline.always(planesAt(NEIGHBOUR_BYTES, x, y, step, tilt)), 0);
-    const crackReach = <f32>(numberAt(record, Record.CrackReach) * (1 + numberAt(widenings, i)));
-    const blendReach = max(crackReach, <f32>numberAt(record, Record.BlendReach));
+    const x = <f32>(u - cellX);
+    const y = <f32>(v - cellY);
+    let height = level + riseX * x + riseY * y;
     let onPlate: f32 = 1;
     if (inside < blendReach) {
       onPlate = plateShare(blendReach);
-      height += (1 - onPlate) * (meanPlane(height, x, y, step, tilt, blendReach) - height);
+      height += (1 - onPlate) * (meanPlane(height, f32x4.splat(x), f32x4.splat(y), step, tilt, blendReach) - height);
       height -=
         <f32>numberAt(record, Record.Depth) * (1 - (crackReach < blendReach ? plateShare(crackReach) : onPlate));
     }

@@ -48,18 +48,14 @@ export class Barchan extends Brink {
     return this;
   }
 
-  /** From the summit. */
-  get barchanReachM(): number {
-    const downwindM = this.hornM * (1.1 + Math.abs(this.asymmetry)) + this.summitM / this.slipGradient;
-    return Math.hypot(Math.max(this.stossM + 0.1 * this.hornM, downwindM), 1 / this.perHalfWidth);
-  }
-
-  get domeReachM(): number {
-    return Math.max(1, this.config.dome_length) / this.perHalfWidth;
-  }
-
-  get reachM(): number {
-    return Math.max(this.maturity > 0 ? this.barchanReachM : 0, this.maturity < 1 ? this.domeReachM : 0);
+  /** A box that holds the dune, from its summit. */
+  get bounds() {
+    const { hornM, maturity } = this;
+    const halfWidthM = 1 / this.perHalfWidth;
+    const domeM = maturity < 1 ? this.config.dome_length * halfWidthM : 0;
+    const upwindM = maturity > 0 ? this.stossM + 0.1 * hornM : 0;
+    const downwindM = maturity > 0 ? hornM * (1.1 + Math.abs(this.asymmetry)) + this.summitM / this.slipGradient : 0;
+    return { minX: -Math.max(upwindM, domeM), maxX: Math.max(downwindM, domeM), halfWidthM };
   }
 
   /** The brink is a parabola in plan and in height (Sauermann et al. 2000), with η = ±1 at the horns. */
@@ -114,8 +110,10 @@ export class Barchans implements DuneForm {
     this.heightM = width * config.height_ratio;
     this.spacingM = spacing;
     this.seed = stream(config.seed, 'barchans');
-    this.dune = new Barchan(config).resize(width * (1 + width_spread), ASYMMETRY);
-    this.reachM = Math.max(this.dune.reachM, this.dune.domeReachM);
+    this.dune = new Barchan(config);
+    const { minX, maxX, halfWidthM } = this.dune.resize(width * (1 + width_spread), ASYMMETRY).bounds;
+    // A narrower dune may be a dome, and longer.
+    this.reachM = Math.hypot(Math.max(-minX, maxX, config.dome_length * halfWidthM), halfWidthM);
     const leastM = this.reachM / MOST_REACH_IN_SPACINGS;
     if (spacing < leastM)
       refuse('spacing', `must be at least ${formatNumber(leastM)} for dunes this large, not ${spacing}`);
@@ -138,18 +136,26 @@ export class Barchans implements DuneForm {
     const hash = mixWide(mixWide(this.seed, i), j);
     if (uniform(hash) >= config.density) return;
     const signed = (draw: number) => 2 * uniform(mix(hash, draw)) - 1;
-    CHART.setFrame((i + uniform(mix(hash, 0))) * config.spacing, (j + uniform(mix(hash, 1))) * config.spacing, frame);
-    dune.resize(config.width * (1 + config.width_spread * signed(2)), ASYMMETRY * signed(3));
+    const { minX, maxX, halfWidthM } = dune.resize(
+      config.width * (1 + config.width_spread * signed(2)),
+      ASYMMETRY * signed(3),
+    ).bounds;
     const wind = config.wind_azimuth + config.azimuth_spread * signed(4);
-    const [cos, sin] = [Math.cos(wind), Math.sin(wind)];
-    const count = footprint.gather(frame, dune.reachM);
+    const cos = Math.cos(wind);
+    const sin = Math.sin(wind);
+    const middleM = (minX + maxX) / 2;
+    const halfLengthM = maxX - middleM;
+    const [summitX, summitY] = [i, j].map((cell, axis) => (cell + uniform(mix(hash, axis))) * config.spacing);
+    CHART.setFrame(summitX + middleM * cos, summitY + middleM * sin, frame);
+    const count = footprint.gather(frame, Math.hypot(halfLengthM, halfWidthM));
     const { float64, int32 } = scratch;
     const { easts, norths, indices } = footprint;
     for (let k = 0; k < count; k++) {
-      const east = float64[easts + k];
-      const north = float64[norths + k];
-      const heightM = dune.heightAt(east * cos + north * sin, north * cos - east * sin);
-      if (heightM > heights[int32[indices + k]]) heights[int32[indices + k]] = heightM;
+      const y = float64[norths + k] * cos - float64[easts + k] * sin;
+      const x = float64[easts + k] * cos + float64[norths + k] * sin;
+      if (Math.abs(y) >= halfWidthM || Math.abs(x) >= halfLengthM) continue;
+      const sample = int32[indices + k];
+      heights[sample] = Math.max(heights[sample], dune.heightAt(x + middleM, y));
     }
   }
 }

@@ -62,12 +62,13 @@ describe('a barchan 400 m wide', () => {
   });
 
   test.each([{}, { horn_length: 0 }, { horn_length: 25, height_ratio: 0.1 }])(
-    'has no step, and ends within its reach: %o',
+    'has no step, and ends within its bounds: %o',
     (config) => {
       const dune = barchan(config).resize(400, 0.25);
       for (let y = -199; y < 200; y += 6) {
-        const half = Math.sqrt(dune.reachM ** 2 - y * y);
-        const heights = Array.from({ length: 1001 }, (_, i) => dune.heightAt((i / 500 - 1) * half, y));
+        const { minX, maxX } = dune.bounds;
+        const half = (maxX - minX) / 2;
+        const heights = Array.from({ length: 1001 }, (_, i) => dune.heightAt(minX + (i / 500) * half, y));
         expect([heights[0], heights[1000]]).toEqual([0, 0]);
         expect(most(differences(heights).map(Math.abs)) / (half / 500)).toBeLessThan(0.63);
       }

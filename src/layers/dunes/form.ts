@@ -37,7 +37,7 @@ export abstract class Brink {
   slipFaceAt(x: number, y: number, gradient: number): number {
     if (((x - this.x) * gradient) ** 2 > 4 * this.height ** 2 * (1 + this.drift * this.drift)) return 0;
     let from = y;
-    for (let step = 0; step < 3; step++) {
+    for (let step = 0; step < 2; step++) {
       const ahead = x - this.x;
       const aside = y - from;
       const perLength = 1 / Math.sqrt(1 + this.drift * this.drift);
@@ -46,7 +46,7 @@ export abstract class Brink {
       // Below a brink that climbs, the fall line leans away from its higher end.
       const lean = (this.climb * perLength) / gradient;
       const shift = along + (out * lean) / Math.sqrt(Math.max(0.2, 1 - lean * lean));
-      const focusing = out * this.bend * perLength ** 3;
+      const focusing = out * this.bend * perLength * perLength * perLength;
       from += (shift * perLength) / Math.max(0.7, 1 - focusing);
       this.moveTo(from);
     }

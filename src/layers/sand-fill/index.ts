@@ -1,7 +1,7 @@
 import { number } from '../../input/fields.ts';
-import { scratch } from '../../kernels/memory.ts';
+import { kernels, scratch } from '../../kernels/memory.ts';
 import { Cache } from '../../math/cache.ts';
-import { falloff, smoothstep } from '../../math/curves.ts';
+import { falloff } from '../../math/curves.ts';
 import type { CachedField } from '../../terrain/cached-field.ts';
 import { SAND } from '../../terrain/cover.ts';
 import { layerType } from '../../terrain/layer.ts';
@@ -46,12 +46,14 @@ export const sandFill = layerType({
           beneath.cached(pitchM, 'cubic').read(samples, smooth);
           for (let i = 0; i < levels.length; i++) levels[i] += (1 - detail) * (heights[i] - smooth[i]);
         }
-        for (let i = 0; i < levels.length; i++) {
-          const depthM = fill * (levels[i] - heights[i]);
-          const thicknessM = depthM > 0 ? max_thickness * (1 - Math.exp(-depthM / max_thickness)) : 0;
-          heights[i] += thicknessM;
-          levels[i] = smoothstep(thicknessM / cover_thickness);
-        }
+        kernels.fillWithSand(
+          levels.byteOffset,
+          heights.byteOffset,
+          samples.count,
+          fill,
+          max_thickness,
+          cover_thickness,
+        );
         cover?.layAll(SAND, levels);
       },
     };

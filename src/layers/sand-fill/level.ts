@@ -1,5 +1,5 @@
 import type { Body } from '../../bodies/body.ts';
-import { scratch } from '../../kernels/memory.ts';
+import { kernels, scratch } from '../../kernels/memory.ts';
 import { CachedField } from '../../terrain/cached-field.ts';
 import type { Ground } from '../../terrain/ground.ts';
 import type { Samples } from '../../terrain/samples.ts';
@@ -25,17 +25,14 @@ export function surroundingLevel(ground: Ground, reachM: number, pitchM: number)
 function meanAround(body: Body, pitchM: number, field: CachedField, radiiM: number[]): CachedField {
   const compute = (nodes: Samples) => {
     const around = new Surroundings(nodes);
-    const [ahead, behind, sums, counts] = Array.from({ length: 4 }, () => scratch.array(Float64Array, nodes.count).fill(0));
+    const [ahead, behind, sums, counts] = Array.from({ length: 4 }, () =>
+      scratch.array(Float64Array, nodes.count).fill(0),
+    );
     for (const [pair, radiusM] of radiiM.entries()) {
       const [eastM, northM] = [Math.cos, Math.sin].map((part) => radiusM * part((Math.PI * pair) / radiiM.length));
       around.read(field, eastM, northM, ahead);
       around.read(field, -eastM, -northM, behind);
-      for (let i = 0; i < sums.length; i++) {
-        // One side alone would make a hollow of any slope beside no-data.
-        if (Number.isNaN(ahead[i] + behind[i])) continue;
-        sums[i] += ahead[i] + behind[i];
-        counts[i] += 2;
-      }
+      kernels.addPair(ahead.byteOffset, behind.byteOffset, nodes.count, sums.byteOffset, counts.byteOffset);
     }
     for (let i = 0; i < sums.length; i++) sums[i] /= counts[i];
     return sums;

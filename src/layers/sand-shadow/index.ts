@@ -1,8 +1,8 @@
 import { Frame } from '../../bodies/body.ts';
 import { refuse } from '../../input/errors.ts';
 import { number } from '../../input/fields.ts';
-import { scratch } from '../../kernels/memory.ts';
-import { smoothstep } from '../../math/curves.ts';
+import { kernels, scratch } from '../../kernels/memory.ts';
+
 import { SAND } from '../../terrain/cover.ts';
 import { Fade, fadeField } from '../../terrain/fade.ts';
 import { Footprint } from '../../terrain/features/footprint.ts';
@@ -93,11 +93,13 @@ export const sandShadow = layerType({
         });
         const rises = risesAt(samples);
         for (let i = 0; i < depths.length; i++) {
-          const depthM = Math.max(0, depths[i] - rises[i]);
-          heights[i] += depthM;
-          depths[i] = smoothstep(depthM / cover_thickness);
+          if (depths[i] === 0) continue;
+          depths[i] = depths[i] > rises[i] ? depths[i] - rises[i] : 0;
+          heights[i] += depths[i];
         }
-        cover?.layAll(SAND, depths);
+        if (!cover) return;
+        kernels.smoothsteps(depths.byteOffset, depths.length, 1 / cover_thickness);
+        cover.layAll(SAND, depths);
       },
     };
   },

@@ -1,6 +1,6 @@
 import { refuse } from '../../input/errors.ts';
 import { group, number, optional, type Parsed, seed } from '../../input/fields.ts';
-import { scratch } from '../../kernels/memory.ts';
+import { kernels, scratch } from '../../kernels/memory.ts';
 import { smoothstep } from '../../math/curves.ts';
 import { stream } from '../../math/hash.ts';
 import { CachedField } from '../../terrain/cached-field.ts';
@@ -93,7 +93,9 @@ export class Exposure {
     } else {
       this.bareness.read(samples, out);
     }
-    for (let i = 0; i < out.length; i++) out[i] = out[i] > 0 ? smoothstep(out[i]) : 0;
+    const address = scratch.addressOf(out);
+    kernels.smoothsteps(address, out.length, 1);
+    scratch.copyBack(address, out);
     if (this.floor) {
       const patches = scratch.array(Float64Array, samples.count);
       this.floor.read(samples, patches);
@@ -120,14 +122,15 @@ export class Exposure {
       readAt(reach * Math.cos(angle), reach * Math.sin(angle), ahead);
       readAt(-reach * Math.cos(angle), -reach * Math.sin(angle), behind);
       const isCardinal = point % 2 === 0;
-      for (let i = 0; i < count; i++) {
-        // Beside no-data, the ground is taken to carry straight on from the side that is known.
-        const up = ahead[i] - here[i];
-        const down = here[i] - behind[i];
-        const across = Number.isNaN(up + down) ? 2 * (up || down || 0) : up + down;
-        rises[i] += down - up || 0;
-        if (isCardinal) slopes[i] += across * across;
-      }
+      kernels.addRiseAndSlope(
+        here.byteOffset,
+        ahead.byteOffset,
+        behind.byteOffset,
+        count,
+        Number(isCardinal),
+        rises.byteOffset,
+        slopes.byteOffset,
+      );
     }
     const [perRise, perSlope] = [1 / (rise_boulder - rise_soil), 1 / (slope_boulder - slope_soil)];
     const [toRise, toSlope] = [1 / (COMPASS_POINTS * reach), 1 / (2 * reach)];
