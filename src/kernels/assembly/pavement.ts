@@ -173,7 +173,7 @@ export function addPlates(
     const u = (numberAt(xs, i) + numberAt(warpsX, i)) * perMetre;
     const v = (numberAt(ys, i) + numberAt(warpsY, i)) * perMetre;
     const crackReach = <f32>(numberAt(record, Record.CrackReach) * (1 + numberAt(widenings, i)));
-    const blendReach = crackReach > leastBlend ? crackReach : leastBlend;
+    const blendReach = max(crackReach, leastBlend);
     const moved = abs(u - measuredU) + abs(v - measuredV);
     const isFar = !(moved < 1.5) || load<i32>(seeds + i * 4) !== seed;
     // A sample well within the last measured distance is on the same plate, and clear of its cracks.

@@ -17,7 +17,7 @@ export const sandFill = layerType({
   fields: {
     reach: number(
       { default: 10, above: 0, unit: 'm' },
-      'A hollow is ground below the average of two rings around it, of this radius and of half of it.',
+      'A hollow is ground that is lower than the average of what lies between half this far away and this far.',
     ),
     fill: number({ default: 0.6, min: 0, max: 1 }, 'How much of the way up to that average the sand comes.'),
     max_thickness: number(
@@ -39,7 +39,7 @@ export const sandFill = layerType({
         const pitchM = pitchAt(samples.spacingM);
         const levels = scratch.array(Float64Array, samples.count);
         meanAt(pitchM).read(samples, levels);
-        // Relief that the lattice misses counts as hollows only while it is narrower than the rings.
+        // Relief that the lattice misses counts as hollows only while it is narrower than the reach.
         const detail = falloff('smoothstep', pitchM, reach / 2, 2 * reach);
         if (detail < 1) {
           const smooth = scratch.array(Float64Array, samples.count);

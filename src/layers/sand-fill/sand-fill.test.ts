@@ -36,7 +36,7 @@ async function over(heightAt) {
 
 test.each([0.1, 3, 12, 200])('a broad bowl gets the same sand at a spacing of %f m', async (spacing) => {
   const bowl = (x, y) => 0.002 * (x * x + y * y);
-  // The two rings' mean squared radius is 0.625 reach².
+  // The surroundings' mean squared radius is 0.625 reach².
   const expected = 0.5 * (1 - Math.exp((-0.6 * 0.002 * 62.5) / 0.5));
   const { heights } = transect((await over(bowl)).ground, { step: 0.7, count: 50, spacing });
   for (const [i, z] of heights.entries()) expect(z - bowl(0.7 * i, 0)).toBeCloseTo(expected, 6);
@@ -52,6 +52,6 @@ test('fills laid on fills add to the cost of the ground beneath, and do not mult
   const { ground, asked, filled } = await over((x, y) => Math.sin(x) * Math.sin(y));
   const grid = { width: 512, height: 512, transform: [0, 0.25, 0, 0, 0, -0.25] };
   filled(filled(ground)).heightsOn(grid, { column: 0, row: 0, ...grid }, 0.25);
-  // Read afresh, it would be 17 × 17 times.
+  // Read afresh, it would be thousands of times.
   expect(asked.count / 512 ** 2).toBeLessThan(2.5);
 });
