@@ -10,7 +10,7 @@ import { GL, GLB } from './write-gltf.ts';
 
 const UNSIGNED_SHORT = 5123;
 /** The most JSON that each thing takes. A GLB's JSON comes first but is known last, so room is left for it. */
-const JSON_BYTES = { fixed: 1024, node: 290, mesh: 660, primitive: 200, material: 400 };
+const JSON_BYTES = { fixed: 1024, node: 290, mesh: 580, primitive: 290, material: 400 };
 const LINES_AT_ONCE = 4096;
 
 export interface GltfMesh {

@@ -12,7 +12,7 @@ import { Samples } from '../../terrain/samples.ts';
 import { countBetween, scaled } from '../shared/density-map.ts';
 import type { ScalarField } from '../shared/scalar-field.ts';
 import { STRIDE } from './columns.ts';
-import type { Source } from './density/source.ts';
+import { type Blur, SHARP, type Source } from './density/source.ts';
 import { tabulated } from './density/table.ts';
 import type { Rocks } from './rocks.ts';
 import { rolled } from './rolling.ts';
@@ -22,8 +22,8 @@ import type { BoulderConfig } from './schema.ts';
 const PROBES = 20;
 const TABLE_STEPS = 128;
 
-/** Adds measures of the local sizes at each sample to `outs`. `blurM` is as a source takes it. */
-export type Integrals = (samples: Samples, blurM: number, outs: Float64Array[]) => void;
+/** Adds measures of the local sizes at each sample to `outs`. */
+export type Integrals = (samples: Samples, blur: Blur, outs: Float64Array[]) => void;
 
 /** The boulders that a layer draws: by their sources, less those a catalogue stands in for, then rolled and broken. */
 export class GeneratedBoulders implements Searchable {
@@ -76,8 +76,8 @@ export class GeneratedBoulders implements Searchable {
     }
     return scratch.scoped(() => {
       const centres = { x: candidates.column(X), y: candidates.column(Y) };
-      const here = source.at(new Samples(this.beneath.body, centres, apartM), 0);
-      return candidates.filtered((at) => {
+      const here = source.at(new Samples(this.beneath.body, centres, apartM), SHARP);
+      return candidates.retain((at) => {
         const row = at / STRIDE;
         if (here.factors[row] === 0) return false;
         if (needed(values[at + ID]) >= here.factors[row] * source.family.share(here.values[row], values[at + DIAMETER]))
@@ -92,7 +92,7 @@ export class GeneratedBoulders implements Searchable {
     const { completeness } = this;
     const { values } = boulders;
     if (!completeness) return boulders;
-    return boulders.filtered((at) => !(values[at + DIAMETER] >= completeness.valueAt(values[at + X], values[at + Y])));
+    return boulders.retain((at) => !(values[at + DIAMETER] >= completeness.valueAt(values[at + X], values[at + Y])));
   }
 
   search(search: Search, found: FeatureTable): void {
@@ -109,7 +109,10 @@ export class GeneratedBoulders implements Searchable {
     const apartM = Math.max(min_diameter, Math.sqrt(body.areaM2({ minX, minY, maxX, maxY })) / PROBES);
     const counts = new Float64Array(PROBES ** 2);
     const count = (sizes: SizeDistribution) => countBetween(sizes, Math.max(aboveM, min_diameter), max_diameter);
-    if (aboveM < max_diameter) this.integralsOf([count])(new Samples(body, axes, apartM), 0, [counts]);
+    if (aboveM < max_diameter)
+      this.integralsOf([count])(new Samples(body, axes, apartM), { ...SHARP, clustersM: (PROBES * apartM) / 4 }, [
+        counts,
+      ]);
     return counts.reduce((sum, perM2) => sum + perM2) / counts.length;
   }
 
@@ -124,10 +127,10 @@ export class GeneratedBoulders implements Searchable {
     const tables = this.sources.map(({ family }) =>
       measures.map((measure) => tabulated((value) => measure(family.member(value)), family.range, TABLE_STEPS)),
     );
-    return (samples, blurM, outs) => {
+    return (samples, blur, outs) => {
       for (const [index, source] of this.sources.entries()) {
         const { top } = scratch;
-        const here = source.mostIn && source.at(samples, blurM);
+        const here = source.mostIn && source.at(samples, blur);
         for (const [which, out] of outs.entries()) {
           const table = tables[index][which];
           const usual = here ? 0 : table(1);

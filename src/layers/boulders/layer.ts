@@ -61,7 +61,8 @@ export class BoulderLayer implements Layer {
         (sizes) => this.unresolvedMoment(sizes, spacingM, 1),
         (sizes) => this.unresolvedMoment(sizes, spacingM, 2) / spacingM ** 2,
       ]);
-    this.unresolved.set(spacingM, integrals)(samples, spacingM / 2, [mean.fill(0), variance.fill(0)]);
+    const blur = { clustersM: spacingM, cratersM: spacingM / 2 };
+    this.unresolved.set(spacingM, integrals)(samples, blur, [mean.fill(0), variance.fill(0)]);
   }
 
   private unresolvedMoment(sizes: SizeDistribution, spacingM: number, power: number): number {

@@ -84,7 +84,8 @@ export class Population implements Searchable {
   private draw(band: Band, face: number, i: number, j: number): FeatureTable {
     const { options } = this;
     const mean = band.sizes.perM2 * band.lattice.largestCellM2;
-    return scatter(options, band, { seed: options.seed, face, i, j, side: 1 }, mean, options.complete);
+    const table = (count: number) => new FeatureTable(options.stride, count);
+    return scatter(band, { seed: options.seed, face, i, j, side: 1 }, mean, table, options.complete);
   }
 }
 
@@ -110,17 +111,17 @@ export const hashOfCell = (start: number, { octave }: Band, face: number, i: num
 
 /** Draws the features of square (i, j), whose side is given in cells of the band's lattice. */
 export function scatter(
-  { stride }: Scattering,
   band: Band,
   { seed, face, i, j, side }: { seed: number; face: number; i: number; j: number; side: number },
   mean: number,
+  emptyTable: (count: number) => FeatureTable,
   complete?: PopulationOptions['complete'],
 ): FeatureTable {
   const { sizes, lattice } = band;
   // Two chains, because one 32-bit hash could not tell millions of features apart.
   const [cell, twin] = [hashOfCell(seed, band, face, i, j), hashOfCell(~seed, band, face, i, j)];
   const count = poisson(cell, mean);
-  const table = new FeatureTable(stride, count);
+  const table = emptyTable(count);
   for (let index = 0; index < count; index++) {
     const hash = mix(cell, index);
     const at = table.add();

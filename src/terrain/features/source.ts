@@ -11,7 +11,7 @@ export interface FeatureSource {
   readonly kind: string;
   /** If this source holds only some of another's features, that one. */
   readonly whole?: FeatureSource;
-  /** Every feature that changes the heights somewhere in the disc at this spacing, and perhaps a few more. */
+  /** A new table of every feature that changes the heights in the disc at this spacing, and perhaps a few more. */
   near(disc: Disc, spacingM: number): FeatureTable;
   /** How far from its centre a feature changes the heights. */
   reachM(table: FeatureTable, at: number): number;
@@ -72,7 +72,7 @@ export class FeatureListing {
     const [minX, maxY] = [window.minX + column * width, window.maxY - row * height];
     const table = source.near(body.discAround({ minX, maxX: minX + width, minY: maxY - height, maxY }), this.spacingM);
     const nearest = new Float64Array(2);
-    return table.filtered((at) => {
+    return table.retain((at) => {
       const x = table.values[at + X];
       const y = table.values[at + Y];
       body.nearestIn(window, x, y, nearest);

@@ -72,6 +72,18 @@ export class FeatureTable {
     }
   }
 
+  /** As `filtered`, in place. A row may be changed while it is being judged. */
+  retain(keep: (at: number) => boolean): this {
+    const { end, stride, values } = this;
+    this.end = 0;
+    for (let at = 0; at < end; at += stride) {
+      if (!keep(at)) continue;
+      if (at > this.end) values.copyWithin(this.end, at, at + stride);
+      this.end += stride;
+    }
+    return this;
+  }
+
   filtered(keep: (at: number) => boolean): FeatureTable {
     const kept = new FeatureTable(this.stride, this.count);
     for (let at = 0; at < this.end; at += this.stride) if (keep(at)) kept.copy(this, at);

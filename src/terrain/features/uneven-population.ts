@@ -11,7 +11,7 @@ import {
   scatter,
 } from './population.ts';
 import type { SizeBand } from './sizes.ts';
-import { type FeatureTable, MAP, type Search } from './table.ts';
+import { FeatureTable, MAP, type Search } from './table.ts';
 
 /** Part of the surface: a disc of map positions, and the surface coordinates of its middle. */
 export interface Area {
@@ -46,6 +46,7 @@ const COARSENING = 64;
 const MOST_PER_CELL = 48;
 const CACHE_BYTES = 48 * 2 ** 20;
 const CELL_OVERHEAD_BYTES = 500;
+const NONE = new FeatureTable(1, 0);
 
 /**
  * Features scattered as a Poisson process whose density varies widely. A cell is quartered until few are expected at
@@ -57,9 +58,12 @@ export class UnevenPopulation implements Searchable {
     CACHE_BYTES,
     ({ features }) => CELL_OVERHEAD_BYTES + (features?.values.byteLength ?? 0),
   );
+  /** One table serves every cell, since most candidates are dropped and arrays are slow to make. */
+  private readonly candidates: FeatureTable;
   private readonly placed = new Float64Array(10);
 
   constructor(private readonly options: UnevenOptions) {
+    this.candidates = new FeatureTable(options.stride);
     this.bands = bandsOf(options, options.bound ? COARSENING : 1);
   }
 
@@ -100,8 +104,11 @@ export class UnevenPopulation implements Searchable {
     const perM2 = bound * band.sizes.perM2;
     const mean = perM2 * band.lattice.largestCellM2 * side * side;
     if (mean > MOST_PER_CELL) return { band, level, face, i, j, disc: area.disc, features: undefined };
-    const candidates = scatter(options, band, { seed: mix(options.seed, level), face, i, j, side }, mean);
-    const features = candidates.count > 0 ? options.refine(candidates, bound, perM2 ** -0.5) : candidates;
+    const { candidates } = this;
+    candidates.end = 0;
+    scatter(band, { seed: mix(options.seed, level), face, i, j, side }, mean, () => candidates);
+    const kept = candidates.count > 0 ? options.refine(candidates, bound, perM2 ** -0.5) : candidates;
+    const features = kept.count > 0 ? kept.filtered(() => true) : NONE;
     return { band, level, face, i, j, disc: area.disc, features };
   }
 

@@ -9,7 +9,7 @@ import { golombekRappFamily, powerLawFamily, scaledFamily } from './families.ts'
 import { GolombekRapp } from './golombek-rapp.ts';
 import { type Richness, richnessOf, slopedRichnessOf } from './richness.ts';
 import type { SlopeMap } from './slope-map.ts';
-import { filled, type Source } from './source.ts';
+import { type Blur, filled, type Source } from './source.ts';
 import type { Variations } from './variations.ts';
 
 /** The boulders between craters. */
@@ -41,9 +41,9 @@ export class Between {
       name: 'boulders',
       family,
       peak: variations.peakGathering,
-      at: (samples, blurM) => {
+      at: (samples, blur) => {
         const exponents = slopes && this.exponentsAt(slopes, samples);
-        const { richnesses, gatherings } = this.factorsAt(samples, blurM, richness, exponents);
+        const { richnesses, gatherings } = this.factorsAt(samples, blur, richness, exponents);
         for (let i = 0; exponents && i < samples.count; i++) if (!Number.isNaN(exponents[i])) gatherings[i] = 0;
         return { values: richnesses, factors: gatherings };
       },
@@ -60,9 +60,9 @@ export class Between {
       name: 'sloped boulders',
       family,
       peak: this.mostRichness(most) * variations.peakGathering,
-      at: (samples, blurM) => {
+      at: (samples, blur) => {
         const exponents = this.exponentsAt(slopes, samples);
-        const { richnesses, gatherings } = this.factorsAt(samples, blurM, richness, exponents);
+        const { richnesses, gatherings } = this.factorsAt(samples, blur, richness, exponents);
         for (let i = 0; i < samples.count; i++) gatherings[i] *= Number.isNaN(exponents[i]) ? 0 : richnesses[i];
         return { values: exponents, factors: gatherings };
       },
@@ -91,10 +91,10 @@ export class Between {
     return Math.max(hasGaps ? 1 : 0, highest > 0 ? most(Math.min(highest, field.range()[1])) : 0);
   }
 
-  private factorsAt(samples: Samples, blurM: number, richness: Richness, exponents: Float64Array | undefined) {
+  private factorsAt(samples: Samples, blur: Blur, richness: Richness, exponents: Float64Array | undefined) {
     const [richnesses, gatherings] = [filled(samples, 1), filled(samples, 1)];
-    this.variations.multiply(samples, blurM, richnesses, gatherings);
-    const shares = this.rimValue > 0 ? this.blocks?.ejecta.at(samples, blurM).shares : undefined;
+    this.variations.multiply(samples, blur, richnesses, gatherings);
+    const shares = this.rimValue > 0 ? this.blocks?.ejecta.at(samples, blur.cratersM).shares : undefined;
     for (let i = 0; this.map && i < samples.count; i++) {
       const value = this.map.field.valueAt(samples.coordinates.x[i], samples.coordinates.y[i]);
       const wanted = Math.max(0, value - (shares ? shares[i] * this.rimValue : 0));

@@ -58,6 +58,7 @@ export class Clusters {
   private readonly seed: number;
   private readonly shares: number[] | undefined;
   private readonly reachM: number;
+  private readonly centres = new FeatureTable(PEAK + 1);
   private last = { cellM2: 0, mean: 0 };
 
   constructor(
@@ -94,10 +95,11 @@ export class Clusters {
     return mean;
   }
 
+  /** Good until the next call. */
   private centresNear(disc: Disc): FeatureTable {
-    const { lattice, shares } = this;
+    const { lattice, shares, centres } = this;
     const reach = this.reachM * this.body.stretch;
-    const centres = new FeatureTable(PEAK + 1, 4);
+    centres.end = 0;
     lattice.cover({ ...disc, radius: disc.radius + reach }, (face, i, j) => {
       const cell = mixWide(mixWide(mix(this.seed, face), i), j);
       const count = shares ? 1 : poisson(cell, lattice.largestCellM2 / this.config.spacing ** 2);

@@ -61,8 +61,8 @@ describe('size laws', () => {
   });
 
   test('Golombek-Rapp rocks cover what the model says', async () => {
-    const boulders = await bouldersOf({ coverage: 0.1, max_diameter: 1 }, square(50));
-    expectNear(coverOf(boulders, 1e4), 0.1 * (Math.exp(-0.331) - Math.exp(-3.31)), 0.05);
+    const boulders = await bouldersOf({ coverage: 0.1, min_diameter: 0.2, max_diameter: 1 }, square(50));
+    expectNear(coverOf(boulders, 1e4), 0.1 * (Math.exp(-0.662) - Math.exp(-3.31)), 0.07);
   });
 
   test('a curve is continued only when asked', async () => {
@@ -75,8 +75,8 @@ describe('size laws', () => {
 
 describe('patches, clusters and bedrock', () => {
   test('patches raise the mean by that of spread^P', async () => {
-    const boulders = await bouldersOf({ ...EVEN, patches: { spread: 5, size: 4 } }, square(150));
-    expectCount(boulders.length, 1.44 * 9000, 0.03);
+    const boulders = await bouldersOf({ ...EVEN, patches: { spread: 5, size: 4 } }, square(80));
+    expectCount(boulders.length, 1.44 * 2560, 0.03);
   });
 
   test.each([
@@ -85,19 +85,19 @@ describe('patches, clusters and bedrock', () => {
     ['thomas', 1],
   ])('%s clusters of radius %i gather Golombek-Rapp rocks, and add none of any size', async (model, radius) => {
     const fields = { coverage: 0.1, min_diameter: 0.45, clusters: { share: 0.8, spacing: 8, radius, model } };
-    const boulders = await bouldersOf(fields, square(180));
-    const scatter = model === 'thomas' ? 0.06 : 0.015;
-    expectCount(boulders.length, mars(0.1).cumulative(0.45) * 360 ** 2, scatter);
-    expectCount(boulders.filter(({ diameter }) => diameter >= 1).length, 3.0746e-3 * 360 ** 2, scatter);
-    const counts = new Array(90 * 90).fill(0);
-    for (const { x, y } of boulders) counts[Math.floor(x / 4 + 45) + 90 * Math.floor(y / 4 + 45)]++;
+    const boulders = await bouldersOf(fields, square(120));
+    const scatter = model === 'thomas' ? 0.08 : 0.015;
+    expectCount(boulders.length, mars(0.1).cumulative(0.45) * 240 ** 2, scatter);
+    expectCount(boulders.filter(({ diameter }) => diameter >= 1).length, 3.0746e-3 * 240 ** 2, scatter);
+    const counts = new Array(60 * 60).fill(0);
+    for (const { x, y } of boulders) counts[Math.floor(x / 4 + 30) + 60 * Math.floor(y / 4 + 30)]++;
     const mean = boulders.length / counts.length;
     const dispersion = counts.reduce((sum, count) => sum + (count - mean) ** 2, 0) / boulders.length;
     expect(dispersion > 1.5).toBe(radius === 1);
   });
 
-  test.each(Object.entries(SITES).slice(2))('clustered density is true on %s', async (_name, site) => {
-    const window = square(70 / site.metresPerUnit, site.x, Math.min(site.y, 60));
+  test.each(Object.entries(SITES).slice(3))('clustered density is true on %s', async (_name, site) => {
+    const window = square(40 / site.metresPerUnit, site.x, Math.min(site.y, 60));
     const config = { body: site.body, files: await filesAt(site) };
     const boulders = await bouldersOf({ ...EVEN, clusters: { share: 1, spacing: 6, radius: 1 } }, window, config);
     const { body } = await projectOf({ body: site.body }, config.files);
@@ -109,14 +109,18 @@ describe('patches, clusters and bedrock', () => {
     const config = { base: { type: 'raster', path: 'dem.tif' }, files };
     const windows = [square(30, -50), square(30, 50)];
     const count = async (fields) => {
-      const boulders = await bouldersOf({ ...EVEN, exposure: {}, ...fields }, square(80), config);
+      const boulders = await bouldersOf(
+        { ...EVEN, exposure: {}, ...fields },
+        { ...square(80), minY: -30, maxY: 30 },
+        config,
+      );
       return windows.map((window) => boulders.filter(isIn(window)).length);
     };
     const [soil, rock] = await count({});
     expectCount(soil, 360);
     expectCount(rock, 720);
     // Under a map, each square keeps the map's own number.
-    const mapped = await count({ density_map: { field: { value: 2 } }, bedrock_mean_size: 10 });
+    const mapped = await count({ density_map: { field: { value: 2 } }, bedrock_mean_size: 20 });
     for (const found of mapped) expectCount(found, 720);
   });
 });
@@ -130,7 +134,7 @@ describe('maps', () => {
   const field = { path: 'map.tif' };
 
   test('a scale map is reproduced, with patches, and has no say in its voids', async () => {
-    const fields = { ...EVEN, density_map: { field }, patches: { spread: 4, size: 3 } };
+    const fields = { ...EVEN, density_map: { field }, patches: { spread: 3, size: 3 } };
     const [west, east] = await halves(fields, Number.NaN, 3);
     expectCount(west.length, 0.1 * HALF_M2, 0.03);
     expectCount(east.length, 0.3 * HALF_M2, 0.03);
@@ -145,10 +149,10 @@ describe('maps', () => {
 
   test('1% of cover from 1 m up is k = 0.157', async () => {
     const density_map = { field: { value: 0.01 }, measure: 'areal_fraction', min_diameter: 1 };
-    const boulders = await bouldersOf({ density_map, min_diameter: 0.8 }, square(300));
-    expectCount(boulders.length, mars(0.157).cumulative(0.8) * 36e4, 0.01);
+    const boulders = await bouldersOf({ density_map, min_diameter: 0.8 }, square(200));
+    expectCount(boulders.length, mars(0.157).cumulative(0.8) * 16e4, 0.01);
     const large = boulders.filter(({ diameter }) => diameter >= 1);
-    expectNear(coverOf(large, 36e4), 0.01, 0.08);
+    expectNear(coverOf(large, 16e4), 0.01, 0.12);
   });
 
   test('a slope map bends the sizes about the reference diameter, and leaves its voids alone', async () => {

@@ -12,14 +12,21 @@ export interface Conditions {
   readonly wears?: Float64Array;
 }
 
+/** What need not be told apart: much smaller clusters are averaged, and craters no wider are left out. */
+export interface Blur {
+  readonly clustersM: number;
+  readonly cratersM: number;
+}
+
+export const SHARP: Blur = { clustersM: 0, cratersM: 0 };
+
 /** One Poisson process of boulders, whose density varies from place to place. */
 export interface Source {
   readonly name: string;
   readonly family: SizeFamily;
   /** The greatest of `factors` anywhere. */
   readonly peak: number;
-  /** With `blurM`, what varies over less than about that distance may be averaged or left out. */
-  at(samples: Samples, blurM: number): Conditions;
+  at(samples: Samples, blur: Blur): Conditions;
   /** No less than a band's share of the family's envelope, times the factor, in an area. Unset if nothing varies. */
   readonly mostIn?: (area: Area, band: SizeBand) => number;
 }

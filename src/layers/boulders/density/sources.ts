@@ -63,8 +63,8 @@ function blocksOf(config: BoulderConfig, { beneath, body }: LayerContext): Block
     name: 'crater blocks',
     family: scaledFamily(sizes, 1),
     peak: 1,
-    at(samples, blurM) {
-      const { shares, wears } = ejecta.at(samples, blurM);
+    at(samples, blur) {
+      const { shares, wears } = ejecta.at(samples, blur.cratersM);
       return { values: filled(samples, 1), factors: shares, wears };
     },
     mostIn: ({ disc }) => ejecta.mostIn(disc),

@@ -11,6 +11,7 @@ import { PatchNoise } from '../../shared/patch-noise.ts';
 import type { BoulderConfig } from '../schema.ts';
 import { Bedrock } from './bedrock.ts';
 import { Clusters } from './clusters.ts';
+import type { Blur } from './source.ts';
 
 export const patchesSchema = group('Boulder patches', {
   spread: number(
@@ -87,9 +88,9 @@ export class Variations {
     this.isVaried = this.factors.length > 0 || this.clusters !== undefined;
   }
 
-  multiply(samples: Samples, blurM: number, richnesses: Float64Array, gatherings: Float64Array): void {
+  multiply(samples: Samples, blur: Blur, richnesses: Float64Array, gatherings: Float64Array): void {
     for (const factor of this.factors) factor.multiply(samples, this.map ? gatherings : richnesses);
-    if (blurM < 4 * this.config.clusters.radius) this.clusters?.multiply(samples, gatherings);
+    if (blur.clustersM < 4 * this.config.clusters.radius) this.clusters?.multiply(samples, gatherings);
   }
 
   mostGathering(disc: Disc): number {

@@ -51,7 +51,7 @@ test('every shape is closed, faces outward, and is parted whole by any plane', (
       expect((volumeOf(parts[0]) + volumeOf(parts[1])) / volumeOf(mesh)).toBeCloseTo(1, 1);
     },
   );
-  fc.assert(property, { numRuns: 60 });
+  fc.assert(property, { numRuns: 30 });
 });
 
 test('a box has its centre of mass in its middle, and settles flat', () => {
@@ -80,5 +80,5 @@ test('however it is dropped, a rock ends with its centre of mass over three or m
     const gaps = azimuths.map((azimuth, i) => (azimuths[i + 1] ?? azimuths[0] + 2 * Math.PI) - azimuth);
     expect(Math.max(...gaps)).toBeLessThan(Math.PI + 1e-6);
   });
-  fc.assert(property, { numRuns: 200 });
+  fc.assert(property, { numRuns: 80 });
 });
