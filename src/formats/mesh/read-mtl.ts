@@ -89,8 +89,9 @@ export function readObjLook(path: string, files: Files, triangles: Uint32Array, 
     const named = restOfLine(words);
     for (const name of openBeside(path, named, files) ? [named] : named.split(/(?<=\.mtl) /i)) {
       const library = openBeside(path, name, files);
-      if (!library) warn(`${file.name}: ${name} is missing, so its materials are left out`);
-      for (const read of library ? readLibrary(library, files, warn) : []) known.set(read.name, read);
+      const found = library ? readLibrary(library, files, warn) : [];
+      if (found.length === 0) warn(`${file.name}: ${name} is missing or empty, so the rock is plain grey`);
+      for (const read of found) known.set(read.name, read);
     }
   }
   const materials = [...new Set(faces.map((face) => known.get(face.material) ?? PLAIN_ROCK))];
