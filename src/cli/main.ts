@@ -10,6 +10,7 @@ import { planCommand } from './plan.ts';
 import { renderCommand } from './render.ts';
 import { sampleCommand } from './sample.ts';
 import { schemaCommand } from './schema.ts';
+import { statsCommand } from './stats.ts';
 import { validateCommand } from './validate.ts';
 
 /** A line for each command. Each loads the engine only when it runs, so that help and --version are instant. */
@@ -22,6 +23,7 @@ const COMMANDS = [
   bakeCommand,
   paletteCommand,
   renderCommand,
+  statsCommand,
   initCommand,
   schemaCommand,
 ];

@@ -4,6 +4,7 @@
  */
 const TASKS = {
   outputPart: async () => (await import('./output-part.ts')).outputPart,
+  statsPart: async () => (await import('./stats.ts')).statsPart,
   projectRows: async () => (await import('../world/shape/projection.ts')).projectRows,
   solveRegions: async () => (await import('../world/bake/solve-region.ts')).solveRegions,
   coastPass: async () => (await import('../world/bake/coast-pass.ts')).coastPass,

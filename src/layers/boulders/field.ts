@@ -104,7 +104,11 @@ export class BoulderField implements FeatureSource {
     const aboveM = this.fade.cutoffM(spacingM);
     const manual = new FeatureTable(STRIDE);
     this.manual.search({ disc: body.discAround(window), aboveM, reachPerDiameter: 0 }, manual);
-    return manual.count + scratch.scoped(() => this.generated.meanPerM2(aboveM, window)) * body.areaM2(window);
+    return manual.count + this.requestedAbove(window, aboveM);
+  }
+
+  requestedAbove(window: Window, aboveM: number): number {
+    return scratch.scoped(() => this.generated.meanPerM2(aboveM, window)) * this.beneath.body.areaM2(window);
   }
 
   /** Generated boulders wider than a diameter, on typical ground. */

@@ -179,7 +179,11 @@ export class CraterField implements FeatureSource, Searchable {
     const aboveM = this.fade.cutoffM(spacingM);
     const manual = new FeatureTable(STRIDE);
     this.manual.search({ disc: this.body.discAround(window), aboveM, reachPerDiameter: 0 }, manual);
-    return manual.count + (this.generated?.meanPerM2(aboveM, window) ?? 0) * this.body.areaM2(window);
+    return manual.count + this.requestedAbove(window, aboveM);
+  }
+
+  requestedAbove(window: Window, aboveM: number): number {
+    return (this.generated?.meanPerM2(aboveM, window) ?? 0) * this.body.areaM2(window);
   }
 
   /** Generated craters wider than a diameter, where they are densest. */

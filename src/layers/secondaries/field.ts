@@ -85,7 +85,10 @@ export class SecondaryField implements FeatureSource {
   }
 
   near(disc: Disc, spacingM: number): FeatureTable {
-    const aboveM = this.fade.cutoffM(spacingM);
+    return this.widerThan(this.fade.cutoffM(spacingM), disc);
+  }
+
+  widerThan(aboveM: number, disc: Disc): FeatureTable {
     const found = new FeatureTable(STRIDE);
     for (const { primary, band, covered } of this.bandsOver(disc, aboveM)) {
       const search = { disc, aboveM, reachPerDiameter: this.reachPerDiameter(band.highM) };
@@ -164,10 +167,10 @@ export class SecondaryField implements FeatureSource {
   }
 
   expectedCount(window: Window, spacingM: number): number {
-    return this.expectedAbove(window, this.fade.cutoffM(spacingM));
+    return this.requestedAbove(window, this.fade.cutoffM(spacingM));
   }
 
-  expectedAbove(window: Window, aboveM: number): number {
+  requestedAbove(window: Window, aboveM: number): number {
     return this.primaries.expectedIn(window, aboveM);
   }
 

@@ -13,8 +13,9 @@ import type { SecondaryConfig } from './schema.ts';
 import { Throw } from './throw.ts';
 
 const REMEMBERED = 20_000;
-/** An estimate counts this many of the largest primaries one by one, and about as many of the rest. */
+/** An estimate counts this many of the largest primaries one by one, and the first few of those closely. */
 const COUNTED = 60;
+const CLOSELY_COUNTED = 6;
 
 /** The craters of a layer that throw secondaries. */
 export class Primaries {
@@ -79,7 +80,7 @@ export class Primaries {
     for (let first = 0; first < primaries.length; ) {
       // Runs lengthen as the primaries shrink, and each is counted by its middle one.
       const run = Math.min(1 + Math.floor((first / COUNTED) ** 1.5), primaries.length - first);
-      sum += run * primaries[first + (run >> 1)].expectedIn(window, aboveM);
+      sum += run * primaries[first + (run >> 1)].expectedIn(window, aboveM, first < CLOSELY_COUNTED ? 32 : 8);
       first += run;
     }
     return sum;

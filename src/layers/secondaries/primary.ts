@@ -24,7 +24,6 @@ const MOST_PER_CELL = 100;
 /** A middling density is taken as no less than this share of the onset's. */
 const LEAST_MIDDLING = 1 / 30;
 const SMALLEST_CELL_M = 1e-6;
-const PROBES = 32;
 
 const CORNERS = [0, 1, 2, 3].map((corner) => [corner & 1, corner >> 1]);
 const placed = new Float64Array(10);
@@ -121,8 +120,8 @@ export class Primary {
     return thrown.thinning(nearM) * (this.chains?.mostWithin(nearM, farM, azimuth, slack) ?? 1);
   }
 
-  /** Its secondaries wider than a diameter that are centred in a window. */
-  expectedIn(window: Window, aboveM: number): number {
+  /** Its secondaries wider than a diameter that are centred in a window, from about `probes` squared places. */
+  expectedIn(window: Window, aboveM: number, probes: number): number {
     const { body, bearings, thrown } = this;
     const disc = body.discAround(window);
     const [nearM, farM] = this.rangesOver(disc);
@@ -130,10 +129,10 @@ export class Primary {
     const perM2 = (rangeM: number) => thrown.perM2(rangeM, aboveM) * this.rayFactor(rangeM, placed, 0);
     let sum = 0;
     if (disc.radius < thrown.onsetM) {
-      const [width, height] = [(window.maxX - window.minX) / PROBES, (window.maxY - window.minY) / PROBES];
-      for (let row = 0, minY = window.minY; row < PROBES; row++, minY += height) {
-        const cellM2 = body.areaM2({ ...window, minY, maxY: minY + height }) / PROBES;
-        for (let column = 0; column < PROBES; column++) {
+      const [width, height] = [(window.maxX - window.minX) / probes, (window.maxY - window.minY) / probes];
+      for (let row = 0, minY = window.minY; row < probes; row++, minY += height) {
+        const cellM2 = body.areaM2({ ...window, minY, maxY: minY + height }) / probes;
+        for (let column = 0; column < probes; column++) {
           body.place(window.minX + (column + 0.5) * width, minY + height / 2, placed, 0);
           sum += cellM2 * perM2(bearings.rangeM(placed, 0));
         }
@@ -141,7 +140,7 @@ export class Primary {
       return sum;
     }
     // A spiral of probes, so that no two share a range or an azimuth.
-    const count = 2 * PROBES * PROBES;
+    const count = 2 * probes * probes;
     for (let probe = 0; probe < count; probe++) {
       const rangeM = nearM * (farM / nearM) ** ((probe + 0.5) / count);
       const azimuth = probe * Math.PI * (3 - Math.sqrt(5));

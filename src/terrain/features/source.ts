@@ -1,6 +1,7 @@
 import type { Body, Disc } from '../../bodies/body.ts';
 import type { Window } from '../../bodies/grid.ts';
 import { formatNumber, refuse } from '../../input/errors.ts';
+import type { Fade } from '../fade.ts';
 import { type FeatureTable, X, Y } from './table.ts';
 
 export type FeatureValue = number | boolean | null;
@@ -16,6 +17,11 @@ export interface FeatureSource {
   /** How far from its centre a feature changes the heights. */
   reachM(table: FeatureTable, at: number): number;
   expectedCount(window: Window, spacingM: number): number;
+  /** With the next two, statistics can count each size over an area that suits it, and say what was asked for. */
+  readonly fade?: Fade;
+  widerThan?(aboveM: number, disc: Disc, reachPerDiameter: number): FeatureTable;
+  /** How many wider than a diameter are to be generated in a window, before any are dropped for spacing. */
+  requestedAbove?(window: Window, aboveM: number): number;
   /** Fills any columns that only `record` reads, and that depend on the spacing. */
   survey?(table: FeatureTable, spacingM: number): void;
   /** A feature as lists give it, by column name. */

@@ -1,0 +1,27 @@
+import { parse } from 'node:path';
+import { Command, InvalidArgumentError } from 'commander';
+import { extensionOf } from '../input/files.ts';
+import { printable } from './columns.ts';
+import { type ThreadedOptions, withThreads } from './options.ts';
+import { Terminal } from './terminal.ts';
+
+function pagePath(path: string): string {
+  if (!['.html', '.htm'].includes(extensionOf(path))) throw new InvalidArgumentError('It must end in .html.');
+  return path;
+}
+
+export const statsCommand = () =>
+  withThreads(new Command('stats'))
+    .description('measure slopes, craters and boulders against what a config asks for, and plot them')
+    .argument('<config>', 'a JSON config')
+    .option('--out <file>', 'the HTML page to write (default: NAME-stats.html here, for NAME.json)', pagePath)
+    .action(async (config: string, flags: ThreadedOptions & { out?: string }) => {
+      const { stats } = await import('../run/stats.ts');
+      const { describeFeatures, describeGround, titleOf } = await import('../outputs/stats/page.ts');
+      const terminal = new Terminal(flags);
+      const page = flags.out ?? `${parse(config).name}-stats.html`;
+      const report = await terminal.running((run) => stats(config, page, { ...run, threads: flags.threads }));
+      const layers = report.features.map((features) => `${titleOf(features)}: ${describeFeatures(features)}`);
+      terminal.report(report, () => [describeGround(report), ...layers].join('\n'));
+      terminal.log('info', `Wrote ${printable(page)}`);
+    });

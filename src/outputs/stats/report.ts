@@ -1,0 +1,56 @@
+/** What came out of a config, beside what it asked for. */
+import type { Grid } from '../../bodies/grid.ts';
+import type { Coverage } from '../output.ts';
+import { addTally, Census, type CensusReport, emptyTally, type Tally } from './census.ts';
+import { addSums, emptySums, type ReliefReport, type ReliefSums, reliefParts, reliefReport } from './relief.ts';
+
+export type GridCoverage = Coverage & { grid: Grid };
+
+export interface Statistics extends ReliefReport {
+  grid: { width: number; height: number; spacing_m: number; area_m2: number };
+  /** One for each layer that places any, by its index in the config. */
+  features: ({ layer: number; type: string; kind: string } & CensusReport)[];
+}
+
+export type StatisticsPart = { relief: ReliefSums } | { census: number; tally: Tally };
+
+/** Cut into parts as an output is: every thread makes the same plan, and one adds the results up in order. */
+export class StatisticsPlan {
+  readonly parts: (() => StatisticsPart)[];
+  private readonly censuses: { layer: number; census: Census }[];
+
+  constructor(
+    private readonly coverage: GridCoverage,
+    private readonly layerTypes: readonly string[],
+  ) {
+    this.censuses = coverage.ground.layers.flatMap(({ features = [] }, layer) =>
+      features.map((source) => ({ layer, census: new Census(source, coverage) })),
+    );
+    this.parts = [
+      ...reliefParts(coverage).map((part) => () => ({ relief: part() })),
+      ...this.censuses.flatMap(({ census }, index) =>
+        census.parts.map((part) => () => ({ census: index, tally: part() })),
+      ),
+    ];
+  }
+
+  async report(parts: AsyncIterable<StatisticsPart>): Promise<Statistics> {
+    const { grid, ground, window, spacingM } = this.coverage;
+    const relief = emptySums();
+    const tallies = this.censuses.map(emptyTally);
+    for await (const part of parts) {
+      if ('relief' in part) addSums(relief, part.relief);
+      else addTally(tallies[part.census], part.tally);
+    }
+    return {
+      grid: { width: grid.width, height: grid.height, spacing_m: spacingM, area_m2: ground.body.areaM2(window) },
+      ...reliefReport(relief),
+      features: this.censuses.map(({ layer, census }, index) => ({
+        layer,
+        type: this.layerTypes[layer],
+        kind: census.source.kind,
+        ...census.report(tallies[index]),
+      })),
+    };
+  }
+}

@@ -1,0 +1,70 @@
+import { availableParallelism } from 'node:os';
+import { basename } from 'node:path';
+import { type Grid, windowOf } from '../bodies/grid.ts';
+import type { Project } from '../config/project.ts';
+import { refuse } from '../input/errors.ts';
+import { statisticsPage } from '../outputs/stats/page.ts';
+import { type Statistics, type StatisticsPart, StatisticsPlan } from '../outputs/stats/report.ts';
+import { spacingOf } from '../terrain/region.ts';
+import { Destinations } from './destinations.ts';
+import { openProject, type ProjectHandle, projectOf } from './open.ts';
+import { Pool } from './pool.ts';
+import type { RunOptions } from './progress.ts';
+import { staging } from './staging.ts';
+
+/** With no output to take a spacing from, a whole body is measured on this many rows. */
+const WHOLE_BODY_ROWS = 1024;
+/** Fewer parts are done before workers would have started. */
+const WORTH_THREADS_PARTS = 24;
+
+const plans = new WeakMap<Project, Promise<StatisticsPlan>>();
+
+async function wholeBodyGrid(project: Project): Promise<Grid> {
+  const { body, config } = project;
+  if (!body.whole) refuse('outputs', 'there is no area to measure; give the config a base, or an output with a region');
+  const spacingM = config.outputs.length > 0 ? (await project.plan(0)).coverage.spacingM : undefined;
+  const height = spacingM ? Math.max(2, Math.round((180 * body.metresPerUnit) / spacingM)) : WHOLE_BODY_ROWS;
+  return { width: 2 * height, height, transform: [-180, 180 / height, 0, 90, 0, -180 / height] };
+}
+
+function planOf(project: Project): Promise<StatisticsPlan> {
+  const make = async () => {
+    const grid = project.mainGrid() ?? (await wholeBodyGrid(project));
+    const coverage = { grid, window: windowOf(grid), spacingM: spacingOf(grid, project.body), ground: project.ground };
+    return new StatisticsPlan(
+      coverage,
+      project.config.layers.map(({ type }) => type),
+    );
+  };
+  const plan = plans.get(project) ?? project.document.locating(make);
+  plans.set(project, plan);
+  return plan;
+}
+
+export async function statsPart({ handle, index }: { handle: ProjectHandle; index: number }): Promise<StatisticsPart> {
+  return (await planOf(await projectOf(handle))).parts[index]();
+}
+
+/** Measures a config's first region, or its base or whole body, and writes the page. */
+export async function stats(config: string, page: string, options: RunOptions): Promise<{ page: string } & Statistics> {
+  const { signal, onProgress } = options;
+  const { project, handle, inputs } = await openProject(config, options);
+  new Destinations(inputs).claim(page);
+  const plan = await planOf(project);
+  const total = plan.parts.length;
+  const threads = Math.min(total, options.threads || (total < WORTH_THREADS_PARTS ? 1 : availableParallelism()));
+  async function* parts(pool: Pool) {
+    let done = 0;
+    for await (const part of pool.inOrder('statsPart', total, (index) => ({ handle, index }))) {
+      onProgress?.({ label: page, done: ++done, total });
+      yield part;
+    }
+  }
+  return staging(async (create) => {
+    const file = create(page);
+    const statistics = await Pool.with({ threads, signal }, (pool) => plan.report(parts(pool)));
+    file.append(statisticsPage(basename(config), statistics));
+    signal?.throwIfAborted();
+    return { page, ...statistics };
+  });
+}
