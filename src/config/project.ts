@@ -19,7 +19,15 @@ import { Ground } from '../terrain/ground.ts';
 import { Inputs } from '../terrain/inputs.ts';
 import type { LayerConfig, LayerContext, LayerType } from '../terrain/layer.ts';
 import { gridOf } from '../terrain/region.ts';
+import { Prepared, type PreparedArrays } from './prepared.ts';
 import { type Config, configSchema } from './schema.ts';
+
+/** Until a layer reads the site, stacks for all sites are the same, and share what they prepare. */
+interface StackSoFar {
+  readonly site: Window | undefined;
+  readsSite: boolean;
+  jobs: number;
+}
 
 /** A config that has been checked, with its files open and its layers built. */
 export class Project implements Scene {
@@ -41,13 +49,19 @@ export class Project implements Scene {
     private readonly base: Base | undefined,
     private readonly inputs: Inputs,
     readonly warn: (message: string) => void,
+    readonly prepared: Prepared,
   ) {
     this.baseGrid = base?.grid;
     this.crs = base?.crs ?? (body.whole ? sphereCrs(body.meanRadiusM) : undefined);
     this.ground = new Ground(body, base);
   }
 
-  static open(document: JsonDocument, files: Files, onWarning: (message: string) => void = () => {}): Promise<Project> {
+  static open(
+    document: JsonDocument,
+    files: Files,
+    onWarning: (message: string) => void = () => {},
+    prepared?: PreparedArrays,
+  ): Promise<Project> {
     const said = new Set<string>();
     const warn = (message: string) => {
       if (!said.has(message)) onWarning(message);
@@ -60,7 +74,7 @@ export class Project implements Scene {
       const base = await within('base', async () =>
         config.base ? createBase(config.base, { body, inputs, warn }) : undefined,
       );
-      const project = new Project(document, config, body, base, inputs, warn);
+      const project = new Project(document, config, body, base, inputs, warn, new Prepared(prepared));
       project.ground = await project.stack(project.mainWindow());
       await project.surfaceOf(project.ground);
       return project;
@@ -101,14 +115,15 @@ export class Project implements Scene {
 
   private async stack(site: Window | undefined): Promise<Ground> {
     let ground = new Ground(this.body, this.base);
+    const built = { site, readsSite: false, jobs: 0 };
     for (const [index, config] of this.config.layers.entries()) {
-      const context = this.contextOver(ground, site);
+      const context = this.contextOver(ground, built);
       ground = ground.with(await within(['layers', index], () => context.createLayer(config)));
     }
     return ground;
   }
 
-  private contextOver(beneath: Ground, site: Window | undefined): LayerContext {
+  private contextOver(beneath: Ground, built: StackSoFar): LayerContext {
     const context: LayerContext = {
       body: this.body,
       beneath,
@@ -116,8 +131,11 @@ export class Project implements Scene {
       warn: this.warn,
       site: () => {
         this.dependsOnSite = true;
-        return site;
+        built.readsSite = true;
+        return built.site;
       },
+      once: (costNs, build) =>
+        this.prepared.add(JSON.stringify([built.jobs++, built.readsSite && built.site]), costNs, build),
       createLayer: async (config: LayerConfig) => {
         this.hasRegisteredLayers ||= isRegistered(config.type);
         const layer = layerTypes().find(({ type }) => type === config.type) as LayerType;

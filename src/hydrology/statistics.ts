@@ -42,7 +42,7 @@ export const emptyStatistics = (): LandStatistics => ({
   lengthArea: new Float64Array(6),
 });
 
-function addPoint(sums: LineSums, x: number, y: number): void {
+export function addPoint(sums: LineSums, x: number, y: number): void {
   sums[0]++;
   sums[1] += x;
   sums[2] += y;
@@ -51,7 +51,7 @@ function addPoint(sums: LineSums, x: number, y: number): void {
   sums[5] += y * y;
 }
 
-function fitLine([count, x, y, xx, xy, yy]: LineSums): { slope: number; r2: number } {
+export function fitLine([count, x, y, xx, xy, yy]: LineSums): { slope: number; r2: number } {
   const covariance = count * xy - x * y;
   const slope = covariance / (count * xx - x * x);
   return { slope, r2: (slope * covariance) / (count * yy - y * y) };

@@ -15,6 +15,7 @@ import { sandShadow } from './sand-shadow/index.ts';
 import { scale } from './scale/index.ts';
 import { secondaries } from './secondaries/index.ts';
 import { strata } from './strata/index.ts';
+import { valleys } from './valleys/index.ts';
 
 /** A line for each layer. Its folder is named for its type, and holds the `cases.json` that shared tests run. */
 // biome-ignore format: a list that grows
@@ -34,9 +35,8 @@ export const BUILT_IN_LAYERS: readonly LayerType[] = [
   pavement,
   strata,
   sandShadow,
+  valleys,
 ];
-
-const UNSUPPORTED = ['valleys'];
 
 const registered: LayerType[] = [];
 
@@ -58,6 +58,6 @@ export function layerSchema(): Schema<LayerConfig> {
   const alternatives = layerTypes().map(({ type, description, fields, unsupported }) =>
     alternative(type, description, typeof fields === 'function' ? fields(anyLayer) : fields, { unsupported }),
   );
-  const schema: Schema<LayerConfig> = choice('Layer', alternatives, { unsupported: UNSUPPORTED });
+  const schema: Schema<LayerConfig> = choice('Layer', alternatives);
   return schema;
 }

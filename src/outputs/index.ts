@@ -8,7 +8,9 @@ import { materials, photometry } from './materials.ts';
 import { mesh } from './mesh.ts';
 import type { OutputConfig, OutputType } from './output.ts';
 import { preview } from './preview.ts';
+import { riverList } from './river-list.ts';
 import { terrainMesh } from './terrain-mesh.ts';
+import { water } from './water.ts';
 
 /** A line for each output. */
 // biome-ignore format: a list that grows
@@ -23,12 +25,11 @@ export const OUTPUTS: readonly OutputType[] = [
   materials,
   photometry,
   preview,
+  water,
+  riverList,
 ];
-
-const UNSUPPORTED = ['water', 'river_list'];
 
 export const outputSchema = choice(
   'Output',
   OUTPUTS.map(({ type, description, fields }) => alternative(type, description, fields)),
-  { unsupported: UNSUPPORTED },
 ) as unknown as Schema<OutputConfig>;

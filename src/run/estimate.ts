@@ -44,7 +44,8 @@ export async function estimate(config: string, options: JobOptions): Promise<Est
   return {
     outputs,
     threads,
-    estimated_seconds: START_SECONDS + workSeconds / Math.min(threads, availableParallelism()),
+    estimated_seconds:
+      START_SECONDS + project.prepared.costNs / 1e9 + workSeconds / Math.min(threads, availableParallelism()),
     estimated_bytes: PROCESS_BYTES + threads * (THREAD_BYTES + partBytes),
   };
 }

@@ -1,5 +1,6 @@
 import type { OutputFile } from '../input/files.ts';
 import { type Job, type JobOptions, prepareJob } from './job.ts';
+import { prepareForThreads } from './open.ts';
 import { Pool } from './pool.ts';
 import type { RunOptions } from './progress.ts';
 import { staging } from './staging.ts';
@@ -42,6 +43,7 @@ export async function generate(config: string | object, options: GenerateOptions
 
   const written: { output: number; path: string; file: OutputFile }[] = [];
   await staging(async (create) => {
+    prepareForThreads(job, threads);
     await Pool.with({ threads, signal }, async (pool) => {
       for (const step of steps) {
         await step.plan.write(partsOf(pool, step), (typed) => {

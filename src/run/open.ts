@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { dirname } from 'node:path';
+import type { PreparedArrays } from '../config/prepared.ts';
 import { Project } from '../config/project.ts';
 import { Terrain } from '../config/terrain.ts';
 import { JsonDocument } from '../input/document.ts';
@@ -17,6 +18,8 @@ export interface ProjectHandle {
   readonly name: string;
   readonly folder: string;
   readonly text: Uint8Array;
+  /** Filled by `prepareForThreads`. */
+  readonly prepared: PreparedArrays;
 }
 
 export interface OpenProject {
@@ -38,9 +41,20 @@ export async function openProject(config: string | object, options: LoadOptions 
   const project = await Project.open(document, files, options.onWarning);
   const text = Buffer.from(new SharedArrayBuffer(Buffer.byteLength(document.text)));
   text.write(document.text);
-  const handle = { id: randomUUID(), name: document.name, folder: files.folder, text };
+  const handle = {
+    id: randomUUID(),
+    name: document.name,
+    folder: files.folder,
+    text,
+    prepared: project.prepared.results,
+  };
   projects.set(handle, project);
   return { project, handle, inputs: files.opened };
+}
+
+/** Does the layers' work on the whole map now, in shared memory, so that no worker repeats it. Call it once all is planned. */
+export function prepareForThreads({ project }: OpenProject, threads: number): void {
+  if (threads > 1) project.document.locating(() => project.prepared.buildAll((bytes) => new SharedArrayBuffer(bytes)));
 }
 
 /** Projects opened on this thread, which its own tasks need not open again. */
@@ -52,7 +66,10 @@ export async function projectOf(handle: ProjectHandle): Promise<Project> {
   if (own) return own;
   if (current?.id !== handle.id) {
     const document = new JsonDocument(handle.name, Buffer.from(handle.text).toString());
-    current = { id: handle.id, project: Project.open(document, new DiskFiles(handle.folder)) };
+    current = {
+      id: handle.id,
+      project: Project.open(document, new DiskFiles(handle.folder), undefined, handle.prepared),
+    };
   }
   return current.project;
 }

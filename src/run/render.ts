@@ -5,7 +5,7 @@ import { type PreviewConfig, pictureOptionsOf } from '../outputs/preview.ts';
 import { type PictureOptions, planPicture } from '../surface/picture/plan.ts';
 import { gridOf } from '../terrain/region.ts';
 import { Destinations } from './destinations.ts';
-import { openProject } from './open.ts';
+import { openProject, prepareForThreads } from './open.ts';
 import { drawPicture } from './picture.ts';
 import { Pool } from './pool.ts';
 import type { RunOptions } from './progress.ts';
@@ -55,6 +55,7 @@ export async function render(
   };
   await staging(async (create) => {
     const file = create(path);
+    prepareForThreads(open, threads);
     file.append(await Pool.with({ threads, signal }, (pool) => drawPicture(open, plan, pool, advance)));
     signal?.throwIfAborted();
   });

@@ -3,6 +3,7 @@ import { scratch } from '../kernels/memory.ts';
 import type { Cover } from '../terrain/cover.ts';
 import { type Ground, placesOf } from '../terrain/ground.ts';
 import { BATCH_SIDE, Samples } from '../terrain/samples.ts';
+import { noWater, type Water } from '../terrain/water.ts';
 import type { Albedo } from './albedo/index.ts';
 import type { Materials } from './materials.ts';
 
@@ -18,7 +19,7 @@ export interface Surface {
  * so they must be asked for in the batch's own scope.
  */
 export class GroundBatch {
-  private evaluated: { heights: Float64Array; cover: Cover | undefined } | undefined;
+  private evaluated: { heights: Float64Array; cover: Cover | undefined; water: Water | undefined } | undefined;
 
   constructor(
     readonly samples: Samples,
@@ -30,17 +31,23 @@ export class GroundBatch {
   private evaluate() {
     if (this.evaluated) return this.evaluated;
     const cover = this.materials?.startingCover(this.samples);
-    const heights = this.ground.evaluate(this.samples, cover);
+    const water = this.ground.hasWater ? noWater(this.samples.count) : undefined;
+    const heights = this.ground.evaluate(this.samples, cover, water);
     for (let i = 0; cover && i < heights.length; i++) {
       if (!Number.isNaN(heights[i])) continue;
       for (let at = i; at < cover.values.length; at += cover.count) cover.values[at] = Number.NaN;
     }
-    this.evaluated = { heights, cover };
+    this.evaluated = { heights, cover, water };
     return this.evaluated;
   }
 
   get heights(): Float64Array {
     return this.evaluate().heights;
+  }
+
+  /** There is none on ground with no layer that holds water. */
+  get water(): Water | undefined {
+    return this.ground.hasWater ? this.evaluate().water : undefined;
   }
 
   /** Its shares are NaN where the heights are. */

@@ -1,6 +1,6 @@
 import { refuse } from '../input/errors.ts';
 import { group, nested, number, oneOf, type Parsed } from '../input/fields.ts';
-import { type FalloffShape, falloff } from '../math/curves.ts';
+import { FALLOFF_SHAPES, type FalloffShape, falloff } from '../math/curves.ts';
 
 export const falloffShape = (value: FalloffShape, description: string) =>
   oneOf<FalloffShape>(
@@ -37,6 +37,12 @@ export class Fade {
   weight(sizeM: number, spacingM: number): number {
     const { shape, start_samples, end_samples } = this.config;
     return 1 - falloff(shape, sizeM / spacingM, start_samples, end_samples);
+  }
+
+  /** The shape, start and end that a kernel's `falloff` takes, for sizes in samples. */
+  get curve(): [number, number, number] {
+    const { shape, start_samples, end_samples } = this.config;
+    return [FALLOFF_SHAPES.indexOf(shape), start_samples, end_samples];
   }
 
   /** The size at and below which features are absent. */

@@ -8,6 +8,7 @@ import { Cover } from './cover.ts';
 import type { FeatureSource } from './features/source.ts';
 import type { Layer } from './layer.ts';
 import { BATCH_SIDE, MAX_BATCH, Samples } from './samples.ts';
+import type { Water } from './water.ts';
 
 const BASE_COST_NS = 6;
 const UNSTATED_COST_NS = 20;
@@ -47,13 +48,18 @@ export class Ground {
   }
 
   /** @internal */
+  get hasWater(): boolean {
+    return this.layers.some((layer) => layer.applyWithWater);
+  }
+
+  /** @internal */
   costNs(spacingM: number): number {
     const layers = this.layers.map((layer) => layer.costNs?.(spacingM) ?? UNSTATED_COST_NS);
     return layers.reduce((sum, cost) => sum + cost, this.base ? BASE_COST_NS : 0);
   }
 
   /** @internal The heights of one batch, in kernel memory within the caller's scope. Layers lay materials on `cover`. */
-  evaluate(samples: Samples, cover?: Cover): Float64Array {
+  evaluate(samples: Samples, cover?: Cover, water?: Water): Float64Array {
     const heights = scratch.array(Float64Array, samples.count);
     const { top } = scratch;
     if (this.base) this.base.sample(samples, heights);
@@ -63,9 +69,13 @@ export class Ground {
       const changes = this.changes.get(layer);
       const before = changes && scratch.array(Float64Array, samples.count);
       before?.set(heights);
-      layer.apply(samples, heights, cover);
+      if (water && layer.applyWithWater) layer.applyWithWater(samples, heights, cover, water);
+      else layer.apply(samples, heights, cover);
       if (before) changes.set(samples, difference(heights, before));
     }
+    // Later layers may have raised the ground out of the water.
+    for (let i = 0; water && i < heights.length; i++)
+      if (!(water.levelsM[i] > heights[i])) water.levelsM[i] = Number.NaN;
     scratch.top = top;
     return heights;
   }

@@ -6,6 +6,7 @@ import type { FeatureSource } from './features/source.ts';
 import type { Ground } from './ground.ts';
 import type { Inputs } from './inputs.ts';
 import type { Samples } from './samples.ts';
+import type { RiverListing, Water } from './water.ts';
 
 /**
  * One step of the stack. What it does at a sample may depend on that sample's position, its height so far and the
@@ -19,6 +20,10 @@ export interface Layer {
   apply(samples: Samples, heights: Float64Array, cover?: Cover): void;
   /** Must be set by a layer that lays anything on the cover. */
   readonly laysMaterial?: boolean;
+  /** For a layer that holds water: as `apply`, and raises `water` where it stands above the heights. */
+  applyWithWater?(samples: Samples, heights: Float64Array, cover: Cover | undefined, water: Water): void;
+  /** The streams that enter a window and show at a spacing. */
+  rivers?(window: Window, spacingM: number): RiverListing;
   /** A rough cost for estimates of time: nanoseconds a sample of a grid on one core. */
   costNs?(spacingM: number): number;
   /** What the layer places, for lists and for later layers. */
@@ -28,6 +33,8 @@ export interface Layer {
 export interface LayerConfig {
   readonly type: string;
 }
+
+export type FlatArrays = Readonly<Record<string, Float64Array | Float32Array | Int32Array | Uint8Array>>;
 
 export interface LayerContext {
   readonly body: Body;
@@ -40,6 +47,11 @@ export interface LayerContext {
    * outputs over different extents may then disagree.
    */
   site(): Window | undefined;
+  /**
+   * For work on the whole map, such as drainage, of about `costNs`. The function returned gives its result, which is
+   * built when first needed, or else once for all threads. It must not be changed.
+   */
+  once<Arrays extends FlatArrays>(costNs: number, build: () => Arrays): () => Arrays;
   /** Builds a layer that this one holds, over the same ground. */
   createLayer(config: LayerConfig): Promise<Layer>;
 }

@@ -65,6 +65,12 @@ function keyValue({ directory, doubles }: GeoKeys, key: keyof typeof KEYS): numb
 export const isPixelPoint = (crs: Crs | undefined): boolean =>
   crs !== undefined && keyValue(crs, 'rasterType') === RASTER_TYPES.pixelIsPoint;
 
+/** The EPSG code of a projected system that has one. */
+export function projectedCode(crs: Crs | undefined): number | undefined {
+  const code = crs?.kind === 'projected' ? keyValue(crs, 'projectedCrs') : undefined;
+  return code && code < USER_DEFINED ? code : undefined;
+}
+
 export const hasVerticalCrs = (crs: Crs | undefined): boolean =>
   crs !== undefined && keyValue(crs, 'verticalCrs') !== undefined;
 

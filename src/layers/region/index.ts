@@ -8,7 +8,9 @@ import type { FeatureSource } from '../../terrain/features/source.ts';
 import { FeatureTable, X, Y } from '../../terrain/features/table.ts';
 import { applyInPart } from '../../terrain/in-part.ts';
 import { layerType } from '../../terrain/layer.ts';
+import type { Samples } from '../../terrain/samples.ts';
 import { Shape, shapeSchema } from './shape.ts';
+import { watersWithin } from './waters.ts';
 
 export const region = layerType({
   type: 'region',
@@ -28,16 +30,19 @@ export const region = layerType({
     const shape = within('shape', () => new Shape(config.shape, body));
     const inner = await within('layer', () => context.createLayer(config.layer));
     const bounds = shape.discWith(feather);
+    const weightsAt = ({ coordinates: { x, y }, count }: Samples) => {
+      const weights = scratch.array(Float64Array, count);
+      for (let i = 0; i < count; i++) weights[i] = falloff(blend, shape.distanceM(x[i], y[i]), 0, feather);
+      return weights;
+    };
     return {
+      ...watersWithin(inner, weightsAt, (x, y) => shape.distanceM(x, y) <= 0),
       costNs: (spacingM) => 10 + (inner.costNs?.(spacingM) ?? 0),
       features: inner.features?.map((source) => keptTo(shape, feather, source, body)),
       laysMaterial: inner.laysMaterial,
       apply(samples, heights, cover) {
         if (samples.axes && !overlap(bounds, body.discAround(samples.window))) return;
-        const { x, y } = samples.coordinates;
-        const weights = scratch.array(Float64Array, samples.count);
-        for (let i = 0; i < samples.count; i++) weights[i] = falloff(blend, shape.distanceM(x[i], y[i]), 0, feather);
-        applyInPart(inner, weights, samples, heights, cover);
+        applyInPart(inner, weightsAt(samples), samples, heights, cover);
       },
     };
   },

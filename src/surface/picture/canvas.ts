@@ -4,6 +4,7 @@ import type { Samples } from '../../terrain/samples.ts';
 import { diffusiveReflectance, radianceFactor } from '../hapke.ts';
 import { GroundBatch, type Surface } from '../surface.ts';
 import { lunarLambert, type Sun } from './lighting.ts';
+import { waterFilter } from './water-filter.ts';
 
 export interface Light {
   readonly sun: Sun;
@@ -36,7 +37,11 @@ export const shadingMaterials = ({ materials }: Surface, light: Light) =>
   materials?.photometry.isSet && !light.hillshade ? materials : undefined;
 
 export const tintCount = (surface: Surface, light: Light): number =>
-  light.hillshade ? 0 : (surface.albedo?.bandCount ?? (shadingMaterials(surface, light) ? 1 : 0));
+  light.hillshade
+    ? 0
+    : surface.ground.hasWater
+      ? 3
+      : (surface.albedo?.bandCount ?? (shadingMaterials(surface, light) ? 1 : 0));
 
 export const batchToShade = (surface: Surface, samples: Samples, light: Light) =>
   new GroundBatch(samples, surface.ground, shadingMaterials(surface, light));
@@ -52,6 +57,7 @@ export function shade(
 ): void {
   const bands = light.hillshade ? undefined : surface.albedo?.evaluate(batch.samples);
   const mixed = shadingMaterials(surface, light)?.photometry.mix(batch.cover);
+  const water = light.hillshade ? undefined : batch.water;
   const plain = lunarLambert(Math.acos(clamp(cosPhase, -1, 1)) / RADIANS_PER_DEGREE);
   const hapke = { albedo: 0.5, b: 0.5, c: 0.5, roughness: 0.5 };
   for (let i = 0; i < pixels.length; i++) {
@@ -77,6 +83,9 @@ export function shade(
     }
     // Half comes from overhead and half from the sunlit slopes opposite, so that shadows keep some relief.
     indirect[pixel] = light.ambient * Math.max(0.15, (cosE + 2 * cosPhase * cosE - cosI) / 2);
-    for (let band = 0; band < tints.length; band++) tints[band][pixel] = bands ? tint * bands[band][i] : tint;
+    for (let band = 0; band < tints.length; band++) {
+      const ground = bands ? tint * bands[band % bands.length][i] : tint;
+      tints[band][pixel] = water ? ground * waterFilter(water, batch.heights, i, band) : ground;
+    }
   }
 }

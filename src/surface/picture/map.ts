@@ -63,7 +63,8 @@ export function drawMapTile(surface: Surface, { grid, light, canvas, heightsM }:
   const [eastSteps, northSteps] = [eastStepsOf(ground.body, grid), northStepsOf(ground.body, grid)];
   forEachBatch(ground, grid, { column, row, width, height }, spacingOf(grid, ground.body), (samples) => {
     const batch = batchToShade(surface, samples, light);
-    const { heights } = batch;
+    const levelsM = light.hillshade ? undefined : batch.water?.levelsM;
+    const heights = levelsM?.map((levelM, i) => (Number.isNaN(levelM) ? batch.heights[i] : levelM)) ?? batch.heights;
     for (let i = 0; i < pixels.length; i++) if (pixels[i] !== NO_PIXEL) heightsM[pixels[i]] = heights[i];
     const eastStepM = (i: number, j: number) => eastSteps(column + i, row + j);
     const northStepM = (i: number, j: number) => northSteps(column + i, row + j);

@@ -31,3 +31,25 @@ export function smoothstep2(value: v128): v128 {
 export function pairAt(values: usize, index: i32): v128 {
   return v128.load(values + index * 8);
 }
+
+/** a·b + c */
+export function mulAdd(a: v128, b: v128, c: v128): v128 {
+  return f64x2.add(f64x2.mul(a, b), c);
+}
+
+export function square(value: v128): v128 {
+  return f64x2.mul(value, value);
+}
+
+export function oneLess(value: v128): v128 {
+  return f64x2.sub(f64x2.splat(1), value);
+}
+
+export function toUnit(value: v128): v128 {
+  return f64x2.pmin(f64x2.pmax(value, f64x2.splat(0)), f64x2.splat(1));
+}
+
+/** Raises the pair at an address to at least the values. */
+export function raise(address: usize, values: v128): void {
+  v128.store(address, f64x2.pmax(v128.load(address), values));
+}

@@ -1,0 +1,68 @@
+import { projectedCode } from '../formats/geotiff/crs.ts';
+import { formatNumber, refuse } from '../input/errors.ts';
+import type { RiverLine } from '../terrain/water.ts';
+import { listCoverage, listFields } from './feature-list.ts';
+import { type OutputPlan, outputType, pathField } from './output.ts';
+
+const MAX_RIVERS = 2e7;
+const RIVER_NS = 10_000;
+
+/** To about a millimetre. */
+function featureOf({ points, areaM2, order, widthM, depthM }: RiverLine, metresPerUnit: number): string {
+  const decimals = 3 + Math.max(0, Math.ceil(Math.log10(metresPerUnit)));
+  const fixed = (value: number, places = 3) => Number(value.toFixed(places));
+  const coordinates = points.map(([x, y, z]) => [fixed(x, decimals), fixed(y, decimals), fixed(z)]);
+  const properties = {
+    area_km2: Number((areaM2 / 1e6).toPrecision(5)),
+    order,
+    width_m: fixed(widthM),
+    depth_m: fixed(depthM),
+  };
+  return JSON.stringify({ type: 'Feature', properties, geometry: { type: 'LineString', coordinates } });
+}
+
+export const riverList = outputType({
+  type: 'river_list',
+  description: 'The streams of valleys layers as GeoJSON lines that run downstream, with their area, order and size.',
+  fields: { path: pathField('The GeoJSON file to write'), region: listFields.region, spacing: listFields.spacing },
+  async plan(config, scene): Promise<OutputPlan<string>> {
+    const { path } = config;
+    const coverage = await listCoverage(config, scene);
+    const listings = coverage.ground.layers.flatMap(
+      (layer) => layer.rivers?.(coverage.window, coverage.spacingM) ?? [],
+    );
+    if (listings.length === 0) scene.warn(`${path} will be empty: there is no valleys layer`);
+    const expected = listings.reduce((sum, { expectedCount }) => sum + expectedCount, 0);
+    if (expected > MAX_RIVERS) {
+      const counts = `up to ${formatNumber(Math.round(expected))} streams, over the limit of ${formatNumber(MAX_RIVERS)}`;
+      refuse('spacing', `this would list ${counts}; raise it, or cover a smaller region`);
+    }
+    const pieces = listings.flatMap((listing) =>
+      Array.from({ length: listing.pieceCount() }, (_, index) => () => listing.piece(index)),
+    );
+    const code = scene.body.whole ? undefined : projectedCode(scene.crs);
+    const crs = code ? `"crs":{"type":"name","properties":{"name":"urn:ogc:def:crs:EPSG::${code}"}},` : '';
+    return {
+      paths: [path],
+      coverage,
+      partCount: pieces.length,
+      costNs: expected * RIVER_NS,
+      bytesPerPart: 3e7,
+      part: (index) =>
+        pieces[index]()
+          .map((line) => featureOf(line, scene.body.metresPerUnit))
+          .join(',\n'),
+      async write(parts, create) {
+        const file = create(path);
+        file.append(`{"type":"FeatureCollection",${crs}"features":[`);
+        let before = '\n';
+        for await (const part of parts) {
+          if (part === '') continue;
+          file.append(before + part);
+          before = ',\n';
+        }
+        file.append('\n]}\n');
+      },
+    };
+  },
+});
