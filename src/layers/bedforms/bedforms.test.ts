@@ -73,3 +73,18 @@ test('patches too small for the spacing are flat, but as sandy', async () => {
   expect(most(coarse.heights)).toBe(0);
   expect(Math.abs(mean(coarse.sand) - mean(fine.sand))).toBeLessThan(0.03);
 });
+
+test('exposure sees only the relief that its own spacing resolves', async () => {
+  const crags = { type: 'noise', stack: [{ wavelength: 20, amplitude: 40, octaves: 1 }] };
+  const sandAt = async (exposure_spacing) =>
+    mean(
+      square(
+        await groundOf([crags, { type: 'bedforms', cover: 0.9, field_size: 20, exposure: {}, exposure_spacing }]),
+        30,
+        9,
+        1,
+      ).sand,
+    );
+  expect(await sandAt(1)).toBeLessThan(0.5);
+  expect(await sandAt(10)).toBeGreaterThan(0.7);
+});

@@ -9,9 +9,14 @@ const DEFAULTS = { reach: 10, fill: 0.6, max_thickness: 0.5, cover_thickness: 0.
 
 test.each([{ type: 'plane' }, MOON])('a pit 0.5 m deep gets 0.2256 m of sand on a $type', async (body) => {
   const pit = { type: 'region', shape: { type: 'circle', radius: 1.5 }, layer: { type: 'scale', offset: -0.5 } };
-  const { heights, sand } = survey(await groundOf([pit, FILL], { body }), 1, () => [0, 0], 0.1);
+  const { heights, sand } = survey(
+    await groundOf([pit, { ...FILL, cover_thickness: 2 * 0.2256 }], { body }),
+    1,
+    () => [0, 0],
+    0.1,
+  );
   expect(heights[0] + 0.5).toBeCloseTo(0.2256, 3);
-  expect(sand).toEqual([1]);
+  expect(sand[0]).toBeCloseTo(0.5, 2);
 });
 
 test('a slope gets none, even beside no-data', async () => {

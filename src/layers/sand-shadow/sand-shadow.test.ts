@@ -54,6 +54,11 @@ test('a tail is no higher than its boulder, and small boulders have none', async
   expect(await depthOf({ min_diameter: 1.01 })).toBe(0);
 });
 
+test('sand half as deep as cover_thickness hides half the ground', async () => {
+  const { sand } = transect(await groundOf([BOULDER, shadow({ cover_thickness: 0.3124 })]), ALONG_WIND);
+  expect(sand[1025]).toBeCloseTo(0.5, 3);
+});
+
 test('tails are the same inside a region, which blends their sand', async () => {
   const inCircle = { type: 'region', shape: { type: 'circle', radius: 0.8 }, feather: 0.5, layer: shadow() };
   const [whole, kept] = await Promise.all(
