@@ -75,7 +75,7 @@ test('patches too small for the spacing are flat, but as sandy', async () => {
 });
 
 test('exposure sees only the relief that its own spacing resolves', async () => {
-  const crags = { type: 'noise', stack: [{ wavelength: 20, amplitude: 40, octaves: 1 }] };
+  const crags = { type: 'roughness', rms_slope: 2, baseline: 5, max_wavelength: 16, min_wavelength: 16 };
   const sandAt = async (exposure_spacing) =>
     mean(
       square(
