@@ -24,8 +24,8 @@ function casesOf(type, { x, y }) {
   return JSON.parse(text.replaceAll('"$x"', x).replaceAll('"$y"', y));
 }
 
-function configAt(site, layers, side = SIDE) {
-  const region = { width: side, height: side, pixel_size: 1, centre_x: site.x, centre_y: site.y };
+function configAt(site, layers) {
+  const region = { width: SIDE, height: SIDE, pixel_size: 1, centre_x: site.x, centre_y: site.y };
   return { body: site.body, layers: [HILLS, ...layers], outputs: [{ type: 'heightmap', path: 'out.tif', region }] };
 }
 
@@ -106,10 +106,14 @@ describe.each(BUILT_IN_LAYERS.map(({ type }) => type))('%s', (type) => {
 
 test('all layers together give the same bytes on one thread and on three', async () => {
   const site = Object.values(SITES)[0];
-  // Clamping goes first, or it would hide what came before it.
-  const types = BUILT_IN_LAYERS.map(({ type }) => type).sort((a, b) => (b === 'clamp') - (a === 'clamp'));
+  // Clamping goes first, or it would hide what came before it. Layers that read the ground around them go next, while
+  // that ground is cheap.
+  const first = ['clamp', 'bedforms', 'pavement', 'sand_fill', 'dunes'];
+  const types = [...new Set([...first, ...BUILT_IN_LAYERS.map(({ type }) => type)])];
   const layers = types.flatMap((type) => Object.values(casesOf(type, site)).flat());
-  const config = { schema_version: 1, ...configAt(site, layers, 770) };
+  const config = { schema_version: 1, ...configAt(site, layers) };
+  // The least ground that is shared among three threads.
+  Object.assign(config.outputs[0].region, { width: 2050, height: 8 });
   config.outputs.push({ ...config.outputs[0], type: 'crater_list', path: 'out.csv' });
   const { terrane, path } = workspace({ 'all.json': config, ...(await filesAt(site)) });
   for (const threads of ['1', '3']) {
