@@ -33,12 +33,19 @@ export function listRivers(
 
   function creekBlocks(): number[][] {
     const found: number[][] = [];
+    const [placed, nearest] = [new Float64Array(5), new Float64Array(2)];
     const solved = body.discAround(lattice.window);
     const least = solved.radius < disc.radius ? solved : disc;
     for (let depth = 1; depth <= creekLevels; depth++) {
       const sideM = cellM / 2 ** depth;
       const around = { ...least, radius: least.radius + CREEK_CELLS * sideM };
-      body.lattice(BLOCK * sideM).cover(around, (face, i, j) => found.push([depth, face, i, j]));
+      const squares = body.lattice(BLOCK * sideM);
+      squares.cover(around, (face, i, j) => {
+        squares.place(face, i + 0.5, j + 0.5, placed, 0);
+        body.nearestIn(window, placed[0], placed[1], nearest);
+        const apartM = body.distanceM(placed[0], placed[1], nearest[0], nearest[1]);
+        if (apartM < (BLOCK + CREEK_CELLS) * sideM * body.stretch) found.push([depth, face, i, j]);
+      });
     }
     return found;
   }
