@@ -79,7 +79,9 @@ export const preview = outputType({
       partCount: 1,
       costNs: picture.reliefNs + picture.paintNs,
       bytesPerPart: picture.width * picture.height * PIXEL_BYTES,
-      part: () => picture,
+      part() {
+        throw new Error('A picture has no parts of its own; it is drawn over a pool');
+      },
       async write(parts, create) {
         const file = create(path);
         for await (const png of parts) file.append(png as Uint8Array);

@@ -42,6 +42,8 @@ export function castShadows({ grid, light, canvas, heightsM }: MapScene, body: B
   const [eastSteps, northSteps] = [eastStepsOf(body, grid), northStepsOf(body, grid)];
   // Columns (i) and rows (j) are counted from the sun's corner.
   const [columnSign, rowSign] = [ray.east > 0 ? -1 : 1, ray.north > 0 ? 1 : -1];
+  // Steps to the ridge of each pixel in the last row and this one, from index 1, and the steps that a pixel tries.
+  const trials = new Int32Array(4);
   let [before, current] = [new Int32Array(width + 1), new Int32Array(width + 1)];
   for (let j = 0; j < height; j++) {
     const row = rowSign > 0 ? j : height - 1 - j;
@@ -63,12 +65,14 @@ export function castShadows({ grid, light, canvas, heightsM }: MapScene, body: B
 
       const straight = byRows ? before[i + 1] : current[i];
       const diagonal = before[i];
-      const trials = straight === diagonal ? (straight ? 2 : 1) : Math.abs(straight - diagonal) > 1 ? 4 : 3;
+      trials[1] = straight;
+      trials[2] = diagonal;
+      trials[3] = lerp(straight, diagonal, drift);
       let best = 0;
       ridge.shadowM = -Infinity;
-      for (let trial = 0; trial < trials; trial++) {
-        const steps =
-          1 + (trial === 0 ? 0 : trial === 1 ? straight : trial === 2 ? diagonal : lerp(straight, diagonal, drift) | 0);
+      for (let trial = 0; trial < trials.length; trial++) {
+        if (trial > 0 && trials[trial] === trials[trial - 1]) continue;
+        const steps = trials[trial] + 1;
         if (steps * stepM > insideM * (1 + 1e-9)) continue;
         const whole = (steps * drift) | 0;
         const share = steps * drift - whole;
@@ -82,11 +86,8 @@ export function castShadows({ grid, light, canvas, heightsM }: MapScene, body: B
 
       // An edge is blurred over about a pixel too. That lies within the shadow, or level ground would dim itself.
       const depthM = ridge.shadowM - heightsM[pixel];
-      if (depthM > 0)
-        canvas.direct[pixel] *= Math.max(
-          0,
-          1 - depthM / Math.max(ray.sunHeightM(ridge.distanceM), 0.7 * stepM * ray.slope),
-        );
+      const blurM = Math.max(ray.sunHeightM(ridge.distanceM), 0.7 * stepM * ray.slope);
+      if (depthM > 0) canvas.direct[pixel] *= Math.max(0, 1 - depthM / blurM);
     }
     [before, current] = [current, before];
   }

@@ -1,7 +1,9 @@
 import type { Body, Disc, Lattice } from '../../../bodies/body.ts';
+import { formatNumber, refuse } from '../../../input/errors.ts';
 import type { CraterField } from '../../../layers/craters/field.ts';
 import { CellCache } from '../../../terrain/cell-cache.ts';
 import { DIAMETER, FeatureTable, MAP } from '../../../terrain/features/table.ts';
+import { MAX_COORDINATE } from '../../../terrain/region.ts';
 import { discAroundCell, isInCell } from '../cells.ts';
 
 /** A crater that still shows. */
@@ -56,6 +58,11 @@ export class BrightCraters {
       const [aboveM, highM] = [lowM, 2 * lowM];
       const reachM = marking.mostReachM(lowM, Math.min(highM, largestM));
       if (reachM === 0) continue;
+      if (!(reachM <= MAX_COORDINATE))
+        refuse(
+          [],
+          `rays, ejecta or zones could reach beyond ${formatNumber(MAX_COORDINATE)} m; lower their coefficients or exponents`,
+        );
       const lattice = body.lattice(Math.max(CELL_DIAMETERS * highM, reachM / 4));
       const cells = new CellCache<Cell>(
         CACHE_BYTES_PER_BAND,

@@ -199,6 +199,7 @@ test('a hollow is sheltered from the jet for its depth over the tangent of the a
 
 test.each([
   [{ crater_layer: 1 }, /albedo.layers\[0\].crater_layer: .* below 1, not 1/],
+  [{ rays: { length_coefficient: 1e300 } }, /albedo.layers\[0\]: rays, ejecta or zones could reach beyond/],
   [{ max_maturity: 0.1 }, /max_maturity: must be at least background_maturity/],
   [{ rays: { oblique: { butterfly_degrees: 30 } } }, /rays.oblique.butterfly_degrees: must be at most/],
   [{ zones: { distal_low: { change: constant(-1) } } }, /zones.distal_low.change: can draw -1/],

@@ -21,6 +21,9 @@ function scattered(config: SplotchConfig, { body, ground }: AlbedoContext): Popu
   const { seed, min_diameter, max_diameter, rate_exponent, steep_bright_share } = config;
   if (max_diameter <= min_diameter)
     refuse('max_diameter', `must be above min_diameter (${min_diameter}), not ${max_diameter}`);
+  const sizes = powerLaw(config.rate_coefficient * 1000 ** rate_exponent * config.lifetime_myr, rate_exponent);
+  if (!Number.isFinite(sizes.cumulative(min_diameter)))
+    refuse('rate_exponent', 'gives more splotches than can be counted; lower it, or rate_coefficient');
   const tones = new Tones(config);
   const age = attribute(seed, 'splotch age');
   const tone = stream(seed, 'splotch tone');
@@ -34,7 +37,7 @@ function scattered(config: SplotchConfig, { body, ground }: AlbedoContext): Popu
   return new Population({
     body,
     seed: stream(seed, 'splotches'),
-    sizes: powerLaw(config.rate_coefficient * 1000 ** rate_exponent * config.lifetime_myr, rate_exponent),
+    sizes,
     minDiameterM: min_diameter,
     maxDiameterM: max_diameter,
     stride: STRIDE,

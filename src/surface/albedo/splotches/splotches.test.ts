@@ -90,6 +90,7 @@ test('0.389 new craters a km² throw about 200 splotches each, from far outside 
 });
 
 test.each([
+  [{ rate_exponent: 200 }, /rate_exponent: gives more splotches/],
   [{ dark_share: 0.95 }, /bright_share: must be at most what dark_share leaves \(0.05\)/],
   [{ swarms: { enabled: true, craters: [{ diameter: 1000 }] } }, /swarms: .* over the limit/],
 ])('refuses %j', async (layer, message) => {

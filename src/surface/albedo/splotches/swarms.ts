@@ -42,6 +42,7 @@ export class Swarms implements Searchable {
   private readonly landings = new Cache<number, Float64Array>(LANDINGS_BYTES, ({ byteLength }) => byteLength + 200);
   private readonly origin = new Frame();
   private readonly target = new Frame();
+  private readonly moved = new Float64Array(2);
 
   constructor({ swarms: config, seed, lifetime_myr }: SplotchConfig, { body, warn }: AlbedoContext) {
     const { min_range, max_range, min_crater_diameter: lowM, max_crater_diameter: highM, crater_slope } = config;
@@ -158,8 +159,8 @@ export class Swarms implements Searchable {
     const rangeM = lerp(min_range ** power, max_range ** power, uniform(mix(hash, 0))) ** (1 / power);
     const landsM = rangeM <= Math.PI * this.body.meanRadiusM ? rangeM : Number.NaN;
     const azimuth = 2 * Math.PI * uniform(mix(hash, 1));
-    this.body.move(this.origin, landsM * Math.cos(azimuth), landsM * Math.sin(azimuth), MOVED);
-    this.body.place(MOVED[0], MOVED[1], out, at);
+    this.body.move(this.origin, landsM * Math.cos(azimuth), landsM * Math.sin(azimuth), this.moved);
+    this.body.place(this.moved[0], this.moved[1], out, at);
   }
 
   private addSplotch(hash: number, age: number, table: FeatureTable): void {
@@ -183,5 +184,3 @@ export class Swarms implements Searchable {
     return Math.atan2(along(FRAME.north), along(FRAME.east));
   }
 }
-
-const MOVED = new Float64Array(2);
