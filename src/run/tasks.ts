@@ -10,6 +10,7 @@ const TASKS = {
   coastPass: async () => (await import('../world/bake/coast-pass.ts')).coastPass,
   heightExtent: async () => (await import('../world/bake/heights.ts')).heightExtent,
   heightTiles: async () => (await import('../world/bake/heights.ts')).heightTiles,
+  classTiles: async () => (await import('../world/bake/heights.ts')).classTiles,
   heightScanlines: async () => (await import('../world/bake/heights.ts')).heightScanlines,
   surveyRows: async () => (await import('../world/maps/survey.ts')).surveyRows,
   unlitMaps: async () => (await import('../world/maps/bake-maps.ts')).unlitMaps,

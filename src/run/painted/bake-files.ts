@@ -1,6 +1,6 @@
 /** The files of a bake. */
 import { GeoTiffWriter } from '../../formats/geotiff/write.ts';
-import { heightLayout } from '../../world/bake/heights.ts';
+import { heightLayout, type TilesJob } from '../../world/bake/heights.ts';
 import type { BakeMeta } from '../../world/bake/meta.ts';
 import type { Planet } from '../../world/bake/planet.ts';
 import { featureCollection } from '../../world/bake/rivers.ts';
@@ -16,7 +16,9 @@ import type { PendingFolder } from './folders.ts';
 import { mapPng, writeGreyPng } from './png.ts';
 
 export const META_FILE = 'meta.json';
-const HEIGHT_FILE = 'planet_height.tif';
+export const HEIGHT_FILE = 'planet_height.tif';
+export const CLASS_FILE = 'planet_classes.tif';
+export const RIVER_FILE = 'rivers.geojson';
 const HEIGHT_PNGS = { 'planet_height.png': 1, 'planet_height_quarter.png': 4, 'planet_height_tenth.png': 10 };
 const CELLS_A_BAND = 1_000_000;
 
@@ -27,23 +29,24 @@ export async function inBands(pool: Pool, rows: number, work: (fromRow: number, 
   await Promise.all(Array.from({ length: bands }, (_, band) => work(edge(band), edge(band + 1))));
 }
 
-export function writeHeightTiff(
-  pool: Pool,
-  planet: Planet,
-  folder: PendingFolder,
-  { isBeforeCoast = false } = {},
-): Promise<void> {
+function writeTiff(pool: Pool, task: 'heightTiles' | 'classTiles', job: Omit<TilesJob, 'row'>, path: string) {
   return staging(async (create) => {
-    const layout = heightLayout(planet.grid);
-    const writer = new GeoTiffWriter(create(folder.path(HEIGHT_FILE)), layout);
-    const rows = Math.ceil(planet.grid.height / layout.tileSize);
+    const layout = heightLayout(job.planet.grid);
+    const writer = new GeoTiffWriter(create(path), layout);
+    const rows = Math.ceil(layout.grid.height / layout.tileSize);
     let index = 0;
-    for await (const tiles of pool.inOrder('heightTiles', rows, (row) => ({ planet, row, isBeforeCoast }))) {
+    for await (const tiles of pool.inOrder(task, rows, (row) => ({ ...job, row }))) {
       for (const tile of tiles) writer.add(index++, 0, tile);
     }
     writer.finish();
   });
 }
+
+export const writeHeightTiff = (pool: Pool, planet: Planet, folder: PendingFolder, { isBeforeCoast = false } = {}) =>
+  writeTiff(pool, 'heightTiles', { planet, isBeforeCoast }, folder.path(HEIGHT_FILE));
+
+export const writeClassTiff = (pool: Pool, planet: Planet, folder: PendingFolder) =>
+  writeTiff(pool, 'classTiles', { planet, isBeforeCoast: false }, folder.path(CLASS_FILE));
 
 export function writeHeightPngs(pool: Pool, planet: Planet, rangeM: readonly number[], folder: PendingFolder) {
   const write = ([name, factor]: [string, number]) => {
@@ -92,6 +95,6 @@ export async function writeMaps(pool: Pool, { plan, survey, unlit, coast }: MapS
 }
 
 export function writeRecords(meta: BakeMeta, solved: readonly SolvedRegion[], folder: PendingFolder): void {
-  folder.write('rivers.geojson', featureCollection(solved.flatMap(({ rivers }) => rivers)));
+  folder.write(RIVER_FILE, featureCollection(solved.flatMap(({ rivers }) => rivers)));
   folder.write(META_FILE, `${JSON.stringify(meta, null, 2)}\n`);
 }

@@ -14,6 +14,7 @@ import {
   inBands,
   META_FILE,
   surveyPlanet,
+  writeClassTiff,
   writeHeightPngs,
   writeHeightTiff,
   writeMaps,
@@ -142,6 +143,7 @@ class Bake {
         extent.clippedShare > MOST_CLIPPED_SHARE || writeHeightPngs(pool, planet, rangeM, folder),
         surveyPlanet(pool, plan, planet, map).then((survey) => writeMaps(pool, { plan, survey, unlit, coast }, folder)),
         writeHeightTiff(pool, planet, folder),
+        writeClassTiff(pool, planet, folder),
       ]);
       const [, rampTopM] = await writing;
       const meta = bakeMeta(plan, this.schedule.method, {

@@ -41,6 +41,28 @@ export async function heightTiles({ planet: { grid, heightsM, flow }, row, isBef
   });
 }
 
+/** The same row of the classes' GeoTIFF. Most tiles hold one class, and those are encoded once. */
+export async function classTiles({ planet: { grid, classes }, row }: Omit<TilesJob, 'isBeforeCoast'>) {
+  const encode = await tileEncoder(heightLayout(grid));
+  const across = Math.ceil(grid.width / TILE_SIZE);
+  const values = new Float32Array(TILE_SIZE ** 2);
+  const view = viewOf(classes);
+  const plain: Uint8Array[] = [];
+  return Array.from({ length: across }, (_, column) => {
+    const tile = tileAt(grid, TILE_SIZE, row * across + column);
+    const starts = Array.from({ length: tile.height }, (_, y) => (tile.row + y) * grid.width + tile.column);
+    const first = classes[starts[0]];
+    const isPlain = (start: number) =>
+      classes[start] === first && runEnd(view, start, start + tile.width) === start + tile.width;
+    if (starts.every(isPlain)) {
+      plain[first] ??= encode(values.fill(first), { ...tile, width: TILE_SIZE, height: TILE_SIZE });
+      return plain[first];
+    }
+    for (const [y, start] of starts.entries()) values.set(classes.subarray(start, start + tile.width), y * tile.width);
+    return encode(values, tile);
+  });
+}
+
 export interface HeightExtent {
   readonly lowestM: number;
   readonly highestM: number;

@@ -13,7 +13,7 @@ import { faultRows, paintingReport, regionRow } from '../plan/report.ts';
 import type { HeightExtent } from './heights.ts';
 import type { SolvedRegion } from './solve-region.ts';
 
-const FORMAT_VERSION = 1;
+export const BAKE_FORMAT_VERSION = 1;
 /** More of the planet than this outside the elevation range is a failed bake, not a rounded one. */
 export const MOST_CLIPPED_SHARE = 0.001;
 
@@ -74,7 +74,7 @@ export function bakeMeta(plan: Plan, method: Method, { solved, cancelled, coast,
   const isPartial = solved.length < shape.regions.length;
   const isClipped = extent !== null && extent.clippedShare > MOST_CLIPPED_SHARE;
   return {
-    format_version: FORMAT_VERSION,
+    format_version: BAKE_FORMAT_VERSION,
     status: cancelled ? 'cancelled' : isClipped ? 'clipped' : isPartial ? 'partial' : 'complete',
     partial: isPartial || cancelled,
     solved_share_of_land: landPxOf(solved) / landPxOf(shape.regions),
