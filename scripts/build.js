@@ -1,8 +1,9 @@
-// Builds dist/: the kernels, the bundles and, with --types, the declarations.
+// Builds dist/: the kernels, the bundles, the studio's page and, with --types, the declarations.
 import { execFileSync } from 'node:child_process';
 import { readFileSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
 import { buildKernels } from './build-kernels.js';
+import { buildStudio } from './build-studio.js';
 
 // Every thread loads these at start-up, where their many small files would cost more than a short job.
 const BUNDLED = ['zod', 'fastest-levenshtein'];
@@ -28,6 +29,7 @@ await build({
   external: packages.filter((name) => !BUNDLED.includes(name)),
   logLevel: 'warning',
 });
+await buildStudio();
 if (process.argv.includes('--types')) {
   execFileSync(process.execPath, ['node_modules/typescript/bin/tsc'], { stdio: 'inherit' });
 }

@@ -11,11 +11,13 @@ import { renderCommand } from './render.ts';
 import { sampleCommand } from './sample.ts';
 import { schemaCommand } from './schema.ts';
 import { statsCommand } from './stats.ts';
+import { studioCommand } from './studio.ts';
 import { validateCommand } from './validate.ts';
 
 /** A line for each command. Each loads the engine only when it runs, so that help and --version are instant. */
 // biome-ignore format: a list that grows
 const COMMANDS = [
+  studioCommand,
   generateCommand,
   validateCommand,
   sampleCommand,

@@ -1,4 +1,4 @@
-import jsonc from 'jsonc-parser';
+import * as jsonc from 'jsonc-parser';
 import { type FieldPath, InputError, refuse, rewriteRefusal } from './errors.ts';
 import { type InputFile, readText } from './files.ts';
 import { MAX_NESTING } from './validate.ts';

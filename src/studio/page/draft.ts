@@ -1,0 +1,94 @@
+import { computed, type Signal, signal } from '@preact/signals';
+import { JsonDocument } from '../../input/document.ts';
+import type { FieldPath } from '../../input/errors.ts';
+import { setValue } from '../shared/json-patch.ts';
+import type { DocumentState } from '../shared/messages.ts';
+import { api, Refusal } from './api.ts';
+import type { History } from './history.ts';
+import { Outbox } from './outbox.ts';
+import { ask } from './ui/dialog.tsx';
+
+/** A JSON file being edited as text. Each edit goes to the server's `documentRoutes`, and into the history. */
+export class Draft {
+  readonly name: string;
+  readonly text: Signal<string>;
+  private readonly savedText: Signal<string>;
+  readonly value = computed(() => new JsonDocument(this.name, this.text.value).value);
+  readonly isUnsaved = computed(() => this.text.value !== this.savedText.value);
+  private sentText: string;
+  private readonly outbox = new Outbox(() => this.send());
+
+  private constructor(
+    private readonly route: string,
+    private readonly history: History,
+    { name, text, savedText }: DocumentState,
+  ) {
+    this.name = name;
+    this.text = signal(text);
+    this.savedText = signal(savedText);
+    this.sentText = text;
+  }
+
+  static async open(route: string, history: History): Promise<Draft> {
+    return new Draft(route, history, await api<DocumentState>('GET', route));
+  }
+
+  /** Edits in a row with the same `gesture`, such as the keys of one number, are undone as one. */
+  edit(patch: (text: string) => string, gesture?: string): void {
+    const before = this.text.value;
+    const after = patch(before);
+    if (after === before) return;
+    const show = (text: string) => () => {
+      this.text.value = text;
+      this.outbox.post();
+    };
+    show(after)();
+    this.history.add({ undo: show(before), redo: show(after), gesture: gesture && `${this.route} ${gesture}` });
+  }
+
+  /** `undefined` removes the field. */
+  set(path: FieldPath, value: unknown): void {
+    this.edit((text) => setValue(text, path, value), value === undefined ? undefined : path.join('.'));
+  }
+
+  /** Resolves once the server has every edit. */
+  sent(): Promise<void> {
+    return this.outbox.flush();
+  }
+
+  private async send(): Promise<void> {
+    const text = this.text.peek();
+    if (text === this.sentText) return;
+    try {
+      await api('PUT', this.route, { text, replaces: this.sentText });
+    } catch (error) {
+      if (!(error instanceof Refusal) || error.status !== 409) throw error;
+      const answer = await ask('Two versions', error.message, ['Take the other version', 'Keep mine']);
+      if (answer === undefined) throw error;
+      if (answer !== 'Keep mine') return this.adopt(await api('GET', this.route));
+      await api('PUT', this.route, { text });
+    }
+    this.sentText = text;
+  }
+
+  /** Takes the server's text in place of this one. */
+  adopt({ text, savedText }: DocumentState): void {
+    this.sentText = text;
+    this.savedText.value = savedText;
+    this.edit(() => text);
+  }
+
+  /** Whether it was saved. If the file has changed on disk, it asks first. */
+  async save(overwrite = false): Promise<boolean> {
+    await this.sent();
+    try {
+      this.savedText.value = (await api<DocumentState>('POST', `${this.route}/save`, { overwrite })).savedText;
+      return true;
+    } catch (error) {
+      if (!(error instanceof Refusal) || error.status !== 409) throw error;
+      const answer = await ask('Changed on disk', error.message, ['Load from disk', 'Overwrite']);
+      if (answer === 'Load from disk') this.adopt(await api('POST', `${this.route}/revert`));
+      return answer === 'Overwrite' && this.save(true);
+    }
+  }
+}

@@ -1,0 +1,34 @@
+import './ui/theme.css';
+import './ui/controls.css';
+import { type ComponentType, render } from 'preact';
+import type { ProjectKind, Session } from '../shared/messages.ts';
+import { api } from './api.ts';
+import { followJob } from './job.ts';
+import { openPresets } from './presets/presets.tsx';
+import { Shell, session } from './shell.tsx';
+import { Problem } from './ui/controls.tsx';
+import { sayFault } from './ui/status.tsx';
+
+/** Each loads what it needs, and gives a component that renders a `Shell`. */
+const SCREENS: Partial<Record<ProjectKind, () => Promise<ComponentType>>> = {};
+
+addEventListener('unhandledrejection', ({ reason }) => sayFault(reason));
+
+try {
+  session.value = await api<Session>('GET', 'session');
+  const { project } = session.value;
+  if (project) document.title = `${project.name} · Terrane`;
+  const Screen = await ((project && SCREENS[project.kind]) || openPresets)();
+  render(<Screen />, document.body);
+  void followJob();
+} catch (error) {
+  render(
+    <Shell>
+      <main class="stage empty">
+        <Problem>{(error as Error).message}</Problem>
+        <p>Put that right, then reload this page.</p>
+      </main>
+    </Shell>,
+    document.body,
+  );
+}

@@ -1,0 +1,76 @@
+import './presets.css';
+import { useState } from 'preact/hooks';
+import type { Preset } from '../../shared/messages.ts';
+import { api, type Refusal } from '../api.ts';
+import { Shell, session } from '../shell.tsx';
+import { Button } from '../ui/controls.tsx';
+import { Dialog } from '../ui/dialog.tsx';
+import { TextField } from '../ui/fields.tsx';
+
+const titleOf = (name: string) => name[0].toUpperCase() + name.slice(1).replaceAll('-', ' ');
+
+function Naming({ preset, onClose }: { preset: string; onClose(): void }) {
+  const [folder, setFolder] = useState(preset);
+  const [error, setError] = useState<string>();
+  const create = (event: Event) => {
+    event.preventDefault();
+    api('POST', 'presets', { preset, folder }).then(
+      () => location.reload(),
+      ({ fault }: Refusal) => setError(fault.reason),
+    );
+  };
+  return (
+    <Dialog title={`New ${preset.replaceAll('-', ' ')}`} onClose={onClose}>
+      <form onSubmit={create}>
+        <TextField
+          label="Folder"
+          value={folder}
+          onChange={setFolder}
+          error={error}
+          note={`In ${session.value.folder}`}
+        />
+        <footer>
+          <Button primary>Create</Button>
+        </footer>
+      </form>
+    </Dialog>
+  );
+}
+
+export async function openPresets() {
+  const presets = (await api<Preset[]>('GET', 'presets')).sort((a, b) => Number(b.hasPicture) - Number(a.hasPicture));
+  return function Presets() {
+    const [chosen, choose] = useState<string>();
+    const cards = (hasPictures: boolean) => (
+      <div class="cards">
+        {presets
+          .filter(({ hasPicture }) => hasPicture === hasPictures)
+          .map(({ name, about }) => (
+            <button key={name} type="button" class="card" onClick={() => choose(name)}>
+              {hasPictures && <img src={`/${name}.webp`} alt="" />}
+              <strong>{titleOf(name)}</strong>
+              <span>{about}</span>
+            </button>
+          ))}
+      </div>
+    );
+    return (
+      <Shell>
+        <main class="presets">
+          <h2>Paint a world</h2>
+          <button type="button" class="card wide" onClick={() => choose('world')}>
+            <img src="/painted-world.jpg" alt="" />
+            <strong>Painted world</strong>
+            <span>
+              Paint where the land is and how fast it rises. Erosion makes the hills, the valleys and the rivers.
+            </span>
+          </button>
+          <h2>Or stack layers on a plane, a moon or an asteroid</h2>
+          {cards(true)}
+          {cards(false)}
+        </main>
+        {chosen && <Naming preset={chosen} onClose={() => choose(undefined)} />}
+      </Shell>
+    );
+  };
+}
