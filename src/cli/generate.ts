@@ -1,19 +1,43 @@
 import { Command, Option } from 'commander';
+import type { GenerateOptions } from '../run/generate.ts';
+import type { WrittenFiles } from '../run/output-work.ts';
+import { type FarmOptions, makeShard, runOnQueue, withFarm } from './farm-options.ts';
 import { type ThreadedOptions, withOutputDir, withThreads } from './options.ts';
 import { formatBytes, formatSeconds, Terminal } from './terminal.ts';
 
+type Options = ThreadedOptions & FarmOptions & Pick<GenerateOptions, 'outputDir' | 'checkpoint'>;
+
 export const generateCommand = () =>
-  withThreads(withOutputDir(new Command('generate')))
+  withFarm(withThreads(withOutputDir(new Command('generate'))))
     .description("write a config's outputs")
     .argument('<config>', 'a JSON config')
     .addOption(new Option('--backend <name>', 'where heights are worked out').choices(['cpu']).default('cpu'))
-    .action(async (config: string, options: ThreadedOptions & { outputDir?: string }) => {
-      const { generate } = await import('../run/generate.ts');
+    .addOption(
+      new Option('--checkpoint <when>', 'keep finished parts, so that a stopped run resumes; auto is in long runs')
+        .choices(['auto', 'always', 'never'])
+        .default('auto')
+        .conflicts(['shard', 'queue']),
+    )
+    .action(async (config: string, options: Options) => {
       const terminal = new Terminal(options);
-      const { threads, outputDir } = options;
-      const report = await terminal.running((run) => generate(config, { ...run, threads, outputDir }));
+      const { threads, outputDir, checkpoint, shard, queue } = options;
+      const recipe = { command: 'generate', config, outputDir } as const;
+      if (shard) return makeShard(recipe, shard, options, terminal);
+      if (queue) return tellFiles(await runOnQueue(recipe, queue, terminal), options, terminal);
+      const { generate } = await import('../run/generate.ts');
+      const report = await terminal.running((run) => generate(config, { ...run, threads, outputDir, checkpoint }));
       terminal.log('debug', `${report.threads} threads`);
-      for (const { path, bytes } of report.files) terminal.log('info', `Wrote ${path} (${formatBytes(bytes)})`);
-      terminal.log('info', `Done in ${formatSeconds(report.seconds)}`);
-      if (options.json) console.log(JSON.stringify(report, null, 2));
+      tellFiles(report, options, terminal);
     });
+
+export function tellFiles(
+  report: WrittenFiles & { seconds: number; resumed_share?: number },
+  { json }: { json?: boolean },
+  terminal: Terminal,
+): void {
+  const { files, seconds, resumed_share: resumed } = report;
+  if (resumed) terminal.log('info', `Resumed: ${Math.round(100 * resumed)}% was already done`);
+  for (const { path, bytes } of files) terminal.log('info', `Wrote ${path} (${formatBytes(bytes)})`);
+  terminal.log('info', `Done in ${formatSeconds(seconds)}`);
+  if (json) console.log(JSON.stringify(report, null, 2));
+}

@@ -5,6 +5,7 @@ import { InputError } from '../input/errors.ts';
 import { bakeCommand } from './bake.ts';
 import { generateCommand } from './generate.ts';
 import { initCommand } from './init.ts';
+import { mergeCommand } from './merge.ts';
 import { paletteCommand } from './palette.ts';
 import { planCommand } from './plan.ts';
 import { renderCommand } from './render.ts';
@@ -13,6 +14,7 @@ import { schemaCommand } from './schema.ts';
 import { statsCommand } from './stats.ts';
 import { studioCommand } from './studio.ts';
 import { validateCommand } from './validate.ts';
+import { workerCommand } from './worker.ts';
 
 /** A line for each command. Each loads the engine only when it runs, so that help and --version are instant. */
 // biome-ignore format: a list that grows
@@ -26,6 +28,8 @@ const COMMANDS = [
   paletteCommand,
   renderCommand,
   statsCommand,
+  mergeCommand,
+  workerCommand,
   initCommand,
   schemaCommand,
 ];

@@ -1,4 +1,4 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { refuse } from '../input/errors.ts';
 import { onFile } from './disk.ts';
@@ -17,6 +17,15 @@ const canonical = (path: string): string =>
       ? path
       : join(canonical(dirname(path)), basename(path));
 
+function nearestAbove(path: string): string {
+  let folder = dirname(resolve(path));
+  while (!existsSync(folder) && folder !== dirname(folder)) folder = dirname(folder);
+  return folder;
+}
+
+/** Finds a read-only folder before the work, not after it. */
+export const checkWritable = (path: string): void => onFile(path, () => accessSync(nearestAbove(path), constants.W_OK));
+
 /** Checks, before any work, that no file to be written is an input, a folder, or written twice. */
 export class Destinations {
   private readonly inputs: Set<string>;
@@ -32,8 +41,7 @@ export class Destinations {
     if (this.taken.has(identity)) refuse([], `${path} is also written by another output; choose another name`);
     if (/[/\\]$/.test(path) || (existsSync(path) && !statSync(path).isFile()))
       refuse([], `${path} is a folder or a device; name a file`);
-    let folder = dirname(resolve(path));
-    while (!existsSync(folder) && folder !== dirname(folder)) folder = dirname(folder);
+    const folder = nearestAbove(path);
     if (existsSync(folder) && !statSync(folder).isDirectory())
       refuse([], `${path} cannot be written, because ${folder} is not a folder`);
     this.taken.add(identity);

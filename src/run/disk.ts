@@ -13,6 +13,7 @@ const CAUSES: Record<string, string> = {
   EPERM: 'permission denied',
   EROFS: 'the disk is read-only',
   ENOSPC: 'the disk is full',
+  EFBIG: 'the file is larger than this disk or account allows',
   EDQUOT: 'the disk quota is used up',
 };
 
@@ -70,12 +71,16 @@ export function diskFile(path: string): InputFile {
 /** The files that a document in a folder names. It remembers them, so that no output may replace one. */
 export class DiskFiles implements Files {
   readonly opened = new Set<string>();
+  /** Those that exist, by their paths as typed. */
+  readonly named = new Map<string, InputFile>();
 
   constructor(readonly folder: string) {}
 
   open(typed: string): InputFile {
     const path = pathFrom(this.folder, typed);
     this.opened.add(path);
-    return diskFile(path);
+    const file = diskFile(path);
+    if (!this.named.has(typed)) this.named.set(typed, file);
+    return file;
   }
 }

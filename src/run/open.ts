@@ -4,6 +4,7 @@ import type { PreparedArrays } from '../config/prepared.ts';
 import { Project } from '../config/project.ts';
 import { Terrain } from '../config/terrain.ts';
 import { JsonDocument } from '../input/document.ts';
+import type { InputFile } from '../input/files.ts';
 import { DiskFiles, diskFile } from './disk.ts';
 
 export interface LoadOptions {
@@ -27,6 +28,8 @@ export interface OpenProject {
   readonly handle: ProjectHandle;
   /** Every file read, the config too. */
   readonly inputs: ReadonlySet<string>;
+  /** The files that the config names, by their paths as typed. */
+  readonly named: ReadonlyMap<string, InputFile>;
 }
 
 /** The project that this thread last worked on. */
@@ -49,7 +52,7 @@ export async function openProject(config: string | object, options: LoadOptions 
     prepared: project.prepared.results,
   };
   projects.set(handle, project);
-  return { project, handle, inputs: files.opened };
+  return { project, handle, inputs: files.opened, named: files.named };
 }
 
 /** Does the layers' work on the whole map now, in shared memory, so that no worker repeats it. Call it once all is planned. */

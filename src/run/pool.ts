@@ -77,7 +77,7 @@ async function startWorkers(count: number): Promise<Tinypool> {
   });
 }
 
-function untilAborted<Result>(work: Promise<Result>, signal: AbortSignal | undefined): Promise<Result> {
+export function untilAborted<Result>(work: Promise<Result>, signal: AbortSignal | undefined): Promise<Result> {
   if (!signal) return work;
   // A signal of its own, since one signal warns of a leak past ten listeners.
   const own = AbortSignal.any([signal]);

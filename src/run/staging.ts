@@ -1,9 +1,9 @@
-import { randomBytes } from 'node:crypto';
 import { closeSync, mkdirSync, openSync, renameSync, rmSync, statSync, writeSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { InputError } from '../input/errors.ts';
 import type { OutputFile } from '../input/files.ts';
 import { onFile } from './disk.ts';
+import { sweepNowAndThen, unfinishedName } from './unfinished.ts';
 
 class StagedFile implements OutputFile {
   size = 0;
@@ -11,12 +11,13 @@ class StagedFile implements OutputFile {
   private descriptor: number | undefined;
 
   constructor(readonly path: string) {
-    this.temporary = join(dirname(path), `.${basename(path).slice(0, 64)}.${randomBytes(4).toString('hex')}.partial`);
+    this.temporary = join(dirname(path), unfinishedName(basename(path)));
     this.descriptor = onFile(path, () => {
       if (statSync(path, { throwIfNoEntry: false })?.isFile() === false) {
         throw new InputError('this is a folder or a device, not a file', { file: path });
       }
       mkdirSync(dirname(path), { recursive: true });
+      sweepNowAndThen(dirname(path));
       return openSync(this.temporary, 'wx');
     });
   }

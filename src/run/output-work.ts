@@ -1,0 +1,87 @@
+/** A config's outputs as work. */
+import type { OutputFile } from '../input/files.ts';
+import type { OutputPlan } from '../outputs/output.ts';
+import { checkWritable } from './destinations.ts';
+import type { Job } from './job.ts';
+import { prepareForThreads } from './open.ts';
+import type { Pool } from './pool.ts';
+import type { RunOptions } from './progress.ts';
+import { staging } from './staging.ts';
+import { take, type Work } from './work.ts';
+
+export interface WrittenFiles {
+  files: { type: string; path: string; bytes: number }[];
+}
+
+/** An output is cut into at least so many batches, if it has the parts, so that machines finish together. */
+const LEAST_BATCHES = 64;
+const MOST_PARTS = 8;
+const MOST_WORKING_BYTES = 2e8;
+
+function batchesOf({ partCount, costNs, bytesPerPart }: OutputPlan, step: number) {
+  const size = Math.floor(Math.min(partCount / LEAST_BATCHES, MOST_PARTS, MOST_WORKING_BYTES / bytesPerPart)) || 1;
+  return Array.from({ length: Math.ceil(partCount / size) }, (_, index) => {
+    const count = Math.min(size, partCount - index * size);
+    return { step, first: index * size, partCount: count, cost: ((costNs + 1) * count) / partCount };
+  });
+}
+
+export function outputWork(job: Job, { signal, onProgress }: RunOptions): Work<WrittenFiles> {
+  const { project, handle, plans, steps, threads, destination } = job;
+  const batches = steps.flatMap(({ plan }, step) => batchesOf(plan, step));
+  const total = steps.reduce((sum, { plan }) => sum + plan.costNs + 1, 0);
+  let written = 0;
+  let isPrepared = false;
+  const show = ({ paths }: OutputPlan, done: number) =>
+    onProgress?.({ label: paths[0], done: Math.min(total, done), total });
+
+  async function* make(pool: Pool, wanted: readonly number[]) {
+    if (!isPrepared) prepareForThreads(job, pool.threads);
+    isPrepared = true;
+    for (const [step, { outputs, plan }] of steps.entries()) {
+      const parts = wanted
+        .map((index) => batches[index])
+        .filter((batch) => batch.step === step)
+        .flatMap(({ first, partCount }) => Array.from({ length: partCount }, (_, index) => first + index));
+      if (plan.picture && parts.length > 0) {
+        const { drawPicture } = await import('./picture.ts');
+        let drawn = 0;
+        yield await drawPicture(job, plan.picture, pool, (costNs) => {
+          drawn = Math.min(plan.costNs, drawn + costNs);
+          show(plan, written + drawn);
+        });
+      } else yield* pool.inOrder('outputPart', parts.length, (index) => ({ handle, outputs, part: parts[index] }));
+    }
+  }
+
+  async function* partsOf(plan: OutputPlan, parts: AsyncIterator<unknown>) {
+    for await (const part of take(parts, plan.partCount)) {
+      yield part;
+      written += (plan.costNs + 1) / plan.partCount;
+      show(plan, written);
+    }
+  }
+
+  async function write(parts: AsyncIterator<unknown>) {
+    for (const path of plans.flatMap(({ paths }) => paths)) checkWritable(destination(path));
+    const created: { output: number; path: string; file: OutputFile }[] = [];
+    await staging(async (create) => {
+      for (const { plan } of steps) {
+        await plan.write(partsOf(plan, parts), (typed) => {
+          const path = destination(typed);
+          const file = create(path);
+          created.push({ output: plans.findIndex(({ paths }) => paths.includes(typed)), path, file });
+          return file;
+        });
+      }
+      signal?.throwIfAborted();
+    });
+    const files = created
+      .sort((a, b) => a.output - b.output)
+      .map(({ output, path, file }) => ({ type: project.config.outputs[output].type, path, bytes: file.size }));
+    return { files };
+  }
+
+  const sources = { backend: 'cpu', settings: project.config, inputs: job.named };
+  return { batches, sources, storePath: destination(plans[0]?.paths[0] ?? 'terrane'), threads, make, write };
+}
