@@ -76,6 +76,26 @@ function geologyLines({ rock, fault_sets }: PlanReport): string[][] {
   ];
 }
 
+function overlayLines({ overlay }: PlanReport): string[][] {
+  if (!overlay) return [];
+  const rows = overlay.marks.map(({ name, kind, share, area_km2, pieces, specks, coast_jitter }) => [
+    name,
+    kind,
+    percent(share, 2),
+    fixed(area_km2, 2),
+    count(pieces),
+    count(specks),
+    coast_jitter === null ? '' : coast_jitter === 0 ? 'pinned as painted' : `roughened × ${coast_jitter}`,
+  ]);
+  const heading = ['mark', 'kind', 'of world', 'km²', 'pieces', 'specks', 'coast'];
+  return [
+    [
+      ...headed('overlay', `${count(overlay.dropped_px)} opaque px near no mark were dropped`),
+      ...table([heading, ...rows], { textColumns: 2, endsInText: true }),
+    ],
+  ];
+}
+
 function regionLines({ regions }: PlanReport): string[] {
   const rows = regions
     .slice(0, MOST_REGIONS_LISTED)
@@ -103,6 +123,13 @@ export function planInWords(report: PlanReport): string {
     'estimate',
     `a bake takes about ${formatSeconds(seconds)} on ${cores} fast cores, and ${formatBytes(bytes)} of memory`,
   );
-  const blocks = [paintingLines(report), classLines(report), ...geologyLines(report), regionLines(report), estimate];
+  const blocks = [
+    paintingLines(report),
+    classLines(report),
+    ...geologyLines(report),
+    ...overlayLines(report),
+    regionLines(report),
+    estimate,
+  ];
   return blocks.map((lines) => lines.join('\n')).join('\n\n');
 }

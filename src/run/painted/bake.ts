@@ -4,6 +4,7 @@ import { type BakeMeta, bakeMeta, MOST_CLIPPED_SHARE } from '../../world/bake/me
 import { emptyPlanet, type Planet } from '../../world/bake/planet.ts';
 import { eraseRegion, type SolvedRegion } from '../../world/bake/solve-region.ts';
 import { type Shrunk, shrunkTo } from '../../world/maps/survey.ts';
+import { OVERLAY_FILE } from '../../world/overlay/record.ts';
 import type { RegionCost } from '../../world/plan/estimate.ts';
 import type { Plan } from '../../world/plan/planner.ts';
 import { sharedArray } from '../../world/shared-array.ts';
@@ -144,6 +145,7 @@ class Bake {
         surveyPlanet(pool, plan, planet, map).then((survey) => writeMaps(pool, { plan, survey, unlit, coast }, folder)),
         writeHeightTiff(pool, planet, folder),
         writeClassTiff(pool, planet, folder),
+        pool.run('overlayText', plan).then((text) => text && folder.write(OVERLAY_FILE, text)),
       ]);
       const [, rampTopM] = await writing;
       const meta = bakeMeta(plan, this.schedule.method, {

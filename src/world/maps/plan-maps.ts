@@ -1,5 +1,6 @@
 /** The maps that need no solve. */
 import { wrap } from '../../math/curves.ts';
+import { runEnd, viewOf } from '../../math/runs.ts';
 import type { Fabric } from '../geology/fabric.ts';
 import { traceOf } from '../geology/faults.ts';
 import { ratesOf } from '../geology/rates.ts';
@@ -64,6 +65,35 @@ export function classMap({ shape, legend }: Plan, map: PlanetGrid): WorldMap {
   );
 }
 
+/** What is left of a class's colour under the overlay. */
+const DIMMED = 0.3;
+const BACKDROP = [128, 128, 128];
+
+/** The marks over the classes. Where several share a pixel the rarest shows, so that no road or village is lost. */
+export function overlayMap({ shape, legend, overlayLegend, marks, markTallies }: Plan, map: PlanetGrid): WorldMap {
+  const shown = new Uint8Array(map.width * map.height);
+  const pixelsOf = [Infinity, ...markTallies.map(({ pixels }) => pixels)];
+  const [perPxX, perPxY] = [map.width / shape.width, map.height / shape.height];
+  for (let y = 0; marks && y < shape.height; y++) {
+    const view = viewOf(marks.subarray(y * shape.width, (y + 1) * shape.width));
+    for (let from = 0, to = 0; from < shape.width; from = to) {
+      to = runEnd(view, from, shape.width);
+      const mark = view.getUint8(from);
+      for (let row = Math.floor(y * perPxY); mark > 0 && row < Math.min(map.height, (y + 1) * perPxY); row++) {
+        for (let column = Math.floor(from * perPxX); column < Math.min(map.width, to * perPxX); column++) {
+          const pixel = row * map.width + column;
+          if (pixelsOf[mark] < pixelsOf[shown[pixel]]) shown[pixel] = mark;
+        }
+      }
+    }
+  }
+  const classes = classesOn(map, shape);
+  const key = overlayLegend?.marks.map(({ name, rgb }) => ({ label: name, rgb })) ?? [];
+  const dimmed = legend.classes.map(({ rgb, sea }) => blend(sea ? WATER : BACKDROP, rgb ?? UNPAINTED_COLOUR, DIMMED));
+  const colours = [...dimmed, ...key.map(({ rgb }) => rgb)];
+  return indexedMap(map, colours, (pixel) => (shown[pixel] ? dimmed.length + shown[pixel] - 1 : classes[pixel]), key);
+}
+
 /** Hues a golden angle apart, so that any two regions close in number differ plainly. */
 const hueOf = (id: number): Rgb =>
   [0, 1, 2].map((channel) => Math.round(145 + 105 * Math.cos(2.39996 * id - (2 * Math.PI * channel) / 3)));
@@ -116,8 +146,14 @@ function drawFaults({ faults }: Plan, { width, height, rgb }: WorldMap, { cellM 
   }
 }
 
+/** The maps that need only the paintings. */
+export const paintedMaps = ({ plan, map }: { plan: Plan; map: PlanetGrid }) => ({
+  class: classMap(plan, map),
+  regions: regionMap(plan, map),
+  ...(plan.overlayLegend && { overlay: overlayMap(plan, map) }),
+});
+
 export const planMaps = (plan: Plan, fabric: Fabric) => ({
-  class: classMap(plan, fabric.lattice),
-  regions: regionMap(plan, fabric.lattice),
+  ...paintedMaps({ plan, map: fabric.lattice }),
   ...rateMaps(plan, fabric),
 });

@@ -1,9 +1,11 @@
 import { type Fabric, fabricSettings, sampleFabric } from '../geology/fabric.ts';
 import { type Fault, placeFaults } from '../geology/faults.ts';
+import { type Tally, tallyMarks } from '../overlay/pieces.ts';
 import { readMarks } from '../painting/marks.ts';
-import { inksOf, type MatchReport, readPainting, type SeamReport } from '../painting/painting.ts';
+import { type ClassRaster, inksOf, type MatchReport, readPainting, type SeamReport } from '../painting/painting.ts';
 import { type Picture, pictureHash } from '../painting/picture.ts';
 import { resolveManifest } from '../settings/manifest.ts';
+import { leastPxOf } from '../settings/overlay-legend.ts';
 import type { ResolvedSettings, WorldSettings } from '../settings/world.ts';
 import { geologyGrid, gridAcross, type PlanetGrid } from '../shape/grid.ts';
 import { shapeWorld, type WorldShape } from '../shape/shape.ts';
@@ -19,6 +21,14 @@ export interface Plan extends ResolvedSettings {
   readonly paintingHash: string;
   readonly match: MatchReport;
   readonly seam: SeamReport;
+  /** The classes as painted, before the coasts were roughened. */
+  readonly painted: ClassRaster;
+  /** For each pixel, its mark's place in the overlay legend counted from 1, or 0 for none. Null with no sheet. */
+  readonly marks: Uint8Array | null;
+  /** 1 for each pixel of the overlay that is painted and yet no mark. Null if there is none. */
+  readonly strays: Uint8Array | null;
+  /** For each mark of the overlay legend. */
+  readonly markTallies: readonly Tally[];
   /** Opaque pixels of the overlay that are near no mark. */
   readonly overlayDroppedPx: number;
   readonly shape: WorldShape;
@@ -46,6 +56,7 @@ export class Planner {
   private readonly hash = new Stage<string>();
   private readonly painting = new Stage<ReturnType<typeof readPainting>>();
   private readonly marks = new Stage<ReturnType<typeof readMarks> | null>();
+  private readonly tallies = new Stage<Tally[]>();
   private readonly shape = new Stage<WorldShape>();
   private readonly fabric = new Stage<Fabric>();
 
@@ -62,8 +73,15 @@ export class Planner {
     const marks = this.marks.get([overlay, picture], markColours, () =>
       overlay && overlayLegend ? readMarks(overlay, overlayLegend, picture) : null,
     );
+    const { width, height, classes } = painting;
+    const leastPx = overlayLegend?.marks.map((mark) => leastPxOf(mark, overlayLegend)) ?? [];
+    const markTallies = this.tallies.get([marks], leastPx, () => tallyMarks(overlayLegend, marks, painting));
 
     const scales = [null, ...(overlayLegend?.marks.map((mark) => mark.coast_jitter) ?? [])];
+    // Only these reach the shape, so no other mark can change a height, or cost a new shape.
+    const shoreMarks = marks?.hashes.flatMap((hash, at) =>
+      hash && scales[at + 1] !== null ? [hash, scales[at + 1]] : [],
+    );
     const shaping = {
       jitter: {
         seed,
@@ -77,9 +95,9 @@ export class Planner {
       minLandmassM2: planet.min_landmass_km2 * 1e6,
     };
     let reusedShape = true;
-    const shape = this.shape.get([painting, marks], [shaping, scales], () => {
+    const shape = this.shape.get([painting], [shaping, shoreMarks ?? []], () => {
       reusedShape = false;
-      return shapeWorld(painting, inks, shaping, marks && { marks: marks.marks, scales });
+      return shapeWorld(painting, inks, shaping, marks && shoreMarks?.length ? { marks: marks.marks, scales } : null);
     });
     return {
       ...settings,
@@ -87,6 +105,10 @@ export class Planner {
       paintingHash: this.hash.get([picture], null, () => pictureHash(picture)),
       match: painting.match,
       seam: painting.seam,
+      painted: { width, height, classes },
+      marks: marks?.marks ?? null,
+      strays: marks?.strays ?? null,
+      markTallies,
       overlayDroppedPx: marks?.droppedPx ?? 0,
       shape,
       grid,

@@ -2,6 +2,7 @@
 import { anglesOf } from '../geology/angles.ts';
 import type { Fabric } from '../geology/fabric.ts';
 import { traceOf } from '../geology/faults.ts';
+import { overlaySummary } from '../overlay/record.ts';
 import { isLand } from '../settings/legend.ts';
 import { coarsened } from '../shape/grid.ts';
 import { bakeCost, type RegionCost, regionCost } from './estimate.ts';
@@ -100,6 +101,7 @@ export function planReport(plan: Plan, fabric: Fabric) {
       return { class: each.name, area_km2: areaKm2(plan, shape.classPixels[index]), faults: own.length, segments };
     }),
     faults: faultRows(plan),
+    overlay: overlaySummary(plan),
     regions: costs.map((cost) => ({ ...regionRow(plan, cost), seconds: cost.seconds, bytes: Math.round(cost.bytes) })),
     estimate: { cores: REFERENCE_CORES, ...bakeCost(plan, costs, method.grid, REFERENCE_CORES) },
   };

@@ -78,7 +78,7 @@ export function cutRegions(raster: ClassRaster, landmasses: Patches, blocks: Blo
 }
 
 /** The columns that a connected patch covers. It leaves at most one gap round the cylinder. */
-function spanRound(spans: [number, number][], width: number): [number, number] {
+export function spanRound(spans: [number, number][], width: number): [number, number] {
   spans.sort((a, b) => a[0] - b[0]);
   let [, end] = spans[0];
   for (const [from, to] of spans) {
