@@ -24,6 +24,13 @@ export interface OutputFile {
   patch(offset: number, bytes: Uint8Array): void;
 }
 
+/** One whose bytes can be rearranged before it is done. Patching past its end lengthens it. */
+export interface RevisableFile extends OutputFile {
+  read(offset: number, length: number): Uint8Array;
+  /** Another file on the same disk, which is thrown away at the end. */
+  spool(): RevisableFile;
+}
+
 export function memoryFile(name: string, bytes: Uint8Array): InputFile {
   return { name, size: bytes.length, read: (offset, length) => bytes.subarray(offset, offset + length) };
 }

@@ -3,7 +3,7 @@ import { type Grid, type Window, windowOf } from '../bodies/grid.ts';
 import type { Crs } from '../formats/geotiff/crs.ts';
 import { formatNumber, refuse, within } from '../input/errors.ts';
 import { type Fields, optional, text, type Values } from '../input/fields.ts';
-import type { OutputFile } from '../input/files.ts';
+import type { RevisableFile } from '../input/files.ts';
 import type { PicturePlan } from '../surface/picture/plan.ts';
 import type { Surface } from '../surface/surface.ts';
 import type { Ground } from '../terrain/ground.ts';
@@ -50,7 +50,7 @@ export interface OutputPlan<Part = unknown> {
   /** The result must survive structured cloning. */
   part(index: number): Part | Promise<Part>;
   /** `create` opens one of `paths`. */
-  write(parts: AsyncIterable<Part>, create: (path: string) => OutputFile): Promise<void>;
+  write(parts: AsyncIterable<Part>, create: (path: string) => RevisableFile): Promise<void>;
 }
 
 export interface OutputConfig {

@@ -1,8 +1,10 @@
 /** What all GeoTIFF outputs share. */
 import { type Grid, type Tile, tileAt, tileCount } from '../bodies/grid.ts';
 import { GeoTiffWriter, type TiffLayout, type TileEncoder, tileEncoder } from '../formats/geotiff/write.ts';
+import { CogWriter } from '../formats/geotiff/write-cog.ts';
+import { halved } from '../formats/geotiff/write-overviews.ts';
 import { refuse } from '../input/errors.ts';
-import { integer, oneOf, type Values } from '../input/fields.ts';
+import { boolean, integer, oneOf, type Values } from '../input/fields.ts';
 import type { Materials } from '../surface/materials.ts';
 import { forEachBatch, GroundBatch, paste } from '../surface/surface.ts';
 import { BATCH_SIDE } from '../terrain/samples.ts';
@@ -13,6 +15,8 @@ const MAX_TILE_SIZE = 4096;
 /** A part holds about this many samples: enough to outweigh the trip between threads. */
 const SAMPLES_PER_PART = 2 ** 18;
 const ENCODING_NS = { none: 3, lzw: 25, deflate: 60 };
+/** Overviews hold a third as many cells again. */
+const COG_FACTOR = 4 / 3;
 
 export const rasterFields = {
   path: pathField('The GeoTIFF to write'),
@@ -31,6 +35,7 @@ export const rasterFields = {
     { default: 256, min: 16, unit: 'px' },
     `Side of the file's tiles: a multiple of 16, up to ${MAX_TILE_SIZE}.`,
   ),
+  cog: boolean(false, 'Writes a cloud-optimised GeoTIFF, with averaged overviews. It is about a third larger.'),
 };
 
 export interface RasterContent {
@@ -55,15 +60,19 @@ interface RasterFile extends RasterContent {
   path: string;
   layout: TiffLayout;
   encode: TileEncoder;
+  cog: boolean;
 }
 
-/** A part holds the bytes of each band of each file, for each of its tiles. */
-export interface RasterPlan extends OutputPlan<Uint8Array[][][]> {
+/** One band of a tile as it is stored and, for overviews, at half its size. */
+type EncodedBand = { bytes: Uint8Array; half?: Float32Array };
+
+/** A part holds each band of each file, for each of its tiles. */
+export interface RasterPlan extends OutputPlan<EncodedBand[][][]> {
   readonly files: RasterFile[];
 }
 
 export async function planRaster(config: Values<typeof rasterFields>, scene: Scene, content: RasterContent) {
-  const { path, compression, tile_size: tileSize } = config;
+  const { path, compression, tile_size: tileSize, cog } = config;
   if (compression === 'packbits')
     refuse('compression', 'packbits can be read but not written; use lzw, deflate or none');
   if (tileSize % 16 !== 0 || tileSize > MAX_TILE_SIZE)
@@ -71,7 +80,7 @@ export async function planRaster(config: Values<typeof rasterFields>, scene: Sce
   const { coverage, bands, bandNames, hasVoids = scene.baseGrid !== undefined } = content;
   const noData = hasVoids ? Number.NaN : undefined;
   const layout: TiffLayout = { grid: coverage.grid, bands, bandNames, tileSize, compression, crs: scene.crs, noData };
-  return planFiles([{ ...content, path, layout, encode: await tileEncoder(layout) }]);
+  return planFiles([{ ...content, path, layout, cog, encode: await tileEncoder(layout) }]);
 }
 
 /** One plan for rasters with the same grid and tiles. Each file's bytes are those it would have had alone. */
@@ -86,7 +95,9 @@ function planFiles(files: RasterFile[]): RasterPlan {
   const perPart = Math.ceil(SAMPLES_PER_PART / tileSize ** 2);
   const sum = (each: (file: RasterFile) => number) => files.reduce((all, file) => all + each(file), 0);
   const groundNs = files.some((file) => file.readsGround) ? ground.costNs(spacingM) : 0;
-  const ownNs = sum((file) => file.costNs + file.bands * ENCODING_NS[file.layout.compression]);
+  const ownNs = sum(
+    (file) => file.costNs + file.bands * ENCODING_NS[file.layout.compression] * (file.cog ? COG_FACTOR : 1),
+  );
   return {
     files,
     paths: files.map(({ path }) => path),
@@ -100,12 +111,15 @@ function planFiles(files: RasterFile[]): RasterPlan {
         encodeTile(files, materials, tileAt(grid, tileSize, index * perPart + step)),
       ),
     async write(parts, create) {
-      const writers = files.map((file) => new GeoTiffWriter(create(file.path), file.layout));
+      const writers = files.map(({ path, layout, encode, cog }) =>
+        cog ? new CogWriter(create(path), layout, encode) : new GeoTiffWriter(create(path), layout),
+      );
       let tile = 0;
       for await (const part of parts) {
         for (const encoded of part) {
           for (const [file, bands] of encoded.entries()) {
-            for (const [band, bytes] of bands.entries()) writers[file].add(tile, band, bytes);
+            for (const [band, { bytes, half }] of bands.entries())
+              writers[file].add(tile, band, bytes, half as Float32Array);
           }
           tile++;
         }
@@ -115,16 +129,21 @@ function planFiles(files: RasterFile[]): RasterPlan {
   };
 }
 
-function encodeTile(files: RasterFile[], materials: Materials | undefined, tile: Tile): Uint8Array[][] {
+function encodeTile(files: RasterFile[], materials: Materials | undefined, tile: Tile): EncodedBand[][] {
   const { grid, ground, spacingM } = files[0].coverage;
   const encode = (values: (readonly Band[])[]) =>
-    values.map((bands, file) => bands.map((band) => files[file].encode(band, tile)));
+    values.map((bands, file) =>
+      bands.map((band) => ({
+        bytes: files[file].encode(band, tile),
+        half: files[file].cog ? halved(band, tile) : undefined,
+      })),
+    );
   // A tile of one batch is encoded where it lies. A larger one is gathered outside kernel memory, which it could fill.
   const isOneBatch = tileCount(tile, BATCH_SIDE) === 1;
   const newBands = ({ bands }: RasterFile) =>
     Array.from({ length: bands }, () => new Float32Array(tile.width * tile.height));
   const whole = isOneBatch ? [] : files.map(newBands);
-  let encoded: Uint8Array[][] | undefined;
+  let encoded: EncodedBand[][] | undefined;
   forEachBatch(ground, grid, tile, spacingM, (samples, part) => {
     const batch = new GroundBatch(samples, ground, materials);
     const values = files.map((file) => file.valuesOf(batch));

@@ -1,13 +1,14 @@
-import { closeSync, mkdirSync, openSync, renameSync, rmSync, statSync, writeSync } from 'node:fs';
+import { closeSync, mkdirSync, openSync, readSync, renameSync, rmSync, statSync, writeSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { InputError } from '../input/errors.ts';
-import type { OutputFile } from '../input/files.ts';
+import type { RevisableFile } from '../input/files.ts';
 import { onFile } from './disk.ts';
 import { sweepNowAndThen, unfinishedName } from './unfinished.ts';
 
-class StagedFile implements OutputFile {
+class StagedFile implements RevisableFile {
   size = 0;
   private readonly temporary: string;
+  private readonly spools: StagedFile[] = [];
   private descriptor: number | undefined;
 
   constructor(readonly path: string) {
@@ -18,14 +19,12 @@ class StagedFile implements OutputFile {
       }
       mkdirSync(dirname(path), { recursive: true });
       sweepNowAndThen(dirname(path));
-      return openSync(this.temporary, 'wx');
+      return openSync(this.temporary, 'wx+');
     });
   }
 
   append(data: Uint8Array | string): void {
-    const bytes = typeof data === 'string' ? Buffer.from(data) : data;
-    this.patch(this.size, bytes);
-    this.size += bytes.length;
+    this.patch(this.size, typeof data === 'string' ? Buffer.from(data) : data);
   }
 
   patch(offset: number, bytes: Uint8Array): void {
@@ -40,6 +39,25 @@ class StagedFile implements OutputFile {
         );
       }
     });
+    this.size = Math.max(this.size, offset + bytes.length);
+  }
+
+  read(offset: number, length: number): Uint8Array {
+    const bytes = Buffer.allocUnsafe(length);
+    for (let done = 0; done < length; ) {
+      const count = onFile(this.path, () =>
+        readSync(this.descriptor as number, bytes, done, length - done, offset + done),
+      );
+      if (count === 0) throw new InputError('the file was cut short while it was being written', { file: this.path });
+      done += count;
+    }
+    return bytes;
+  }
+
+  spool(): RevisableFile {
+    const spool = new StagedFile(this.path);
+    this.spools.push(spool);
+    return spool;
   }
 
   close(): void {
@@ -53,7 +71,12 @@ class StagedFile implements OutputFile {
   }
 
   discard(): void {
-    this.close();
+    for (const spool of this.spools) spool.discard();
+    try {
+      this.close();
+    } catch {
+      // A file server may report a full disk only now. The failure that led here is the one to tell.
+    }
     rmSync(this.temporary, { force: true });
   }
 }
@@ -63,7 +86,7 @@ class StagedFile implements OutputFile {
  * `work` succeeds, so a failed or cancelled run leaves earlier files as they were.
  */
 export async function staging<Result>(
-  work: (create: (path: string) => OutputFile) => Promise<Result>,
+  work: (create: (path: string) => RevisableFile) => Promise<Result>,
 ): Promise<Result> {
   const files: StagedFile[] = [];
   try {

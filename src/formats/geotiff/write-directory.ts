@@ -1,4 +1,4 @@
-/** The header and directory of a little-endian TIFF of one image. */
+/** The header and directories of a little-endian TIFF. */
 import { BIG_TIFF, FIELD_TYPES, type Flavour, TAGS, type Tag } from './tags.ts';
 
 const ENCODINGS = {
@@ -30,8 +30,16 @@ export function encodeHeader(flavour: Flavour, directoryOffset: number): Uint8Ar
   return bytes;
 }
 
-/** A directory that will lie at `offset`, followed by the values too long for their entries. Empty fields are left out. */
-export function encodeDirectory(flavour: Flavour, offset: number, fields: readonly Field[]): Uint8Array {
+/**
+ * A directory that will lie at `offset`, followed by the values too long for their entries and, with `hasNext`, by
+ * another directory. Empty fields are left out.
+ */
+export function encodeDirectory(
+  flavour: Flavour,
+  offset: number,
+  fields: readonly Field[],
+  hasNext = false,
+): Uint8Array {
   const { countBytes, entryBytes, wordBytes } = flavour;
   const entries = fields
     .filter(([, , values]) => values.length > 0)
@@ -43,6 +51,7 @@ export function encodeDirectory(flavour: Flavour, offset: number, fields: readon
   const view = new DataView(bytes.buffer);
 
   view.setUint16(0, entries.length, true);
+  if (hasNext) setWord(view, countBytes + entries.length * entryBytes, offset + bytes.length, flavour);
   for (const [index, { tag, type, values, data }] of entries.entries()) {
     const at = countBytes + index * entryBytes;
     const valueAt = at + 4 + wordBytes;

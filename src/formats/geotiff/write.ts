@@ -87,10 +87,12 @@ export async function tileEncoder(layout: TiffLayout): Promise<TileEncoder> {
 
 const asText = (text: string): Uint8Array => new TextEncoder().encode(`${text}\0`);
 
-function fieldsOf({ grid, bands, tileSize, compression, crs, noData, bandNames }: TiffLayout): Field[] {
+/** What a raster and each of its overviews say of themselves. */
+export function imageFields(layout: TiffLayout, { width, height }: { width: number; height: number }): Field[] {
+  const { bands, tileSize, compression, noData } = layout;
   return [
-    ['ImageWidth', 'long', [grid.width]],
-    ['ImageLength', 'long', [grid.height]],
+    ['ImageWidth', 'long', [width]],
+    ['ImageLength', 'long', [height]],
     ['BitsPerSample', 'short', new Array(bands).fill(32)],
     ['SampleFormat', 'short', new Array(bands).fill(SAMPLE_FORMATS.float)],
     ['SamplesPerPixel', 'short', [bands]],
@@ -101,13 +103,48 @@ function fieldsOf({ grid, bands, tileSize, compression, crs, noData, bandNames }
     ['Predictor', 'short', compression === 'none' ? [] : [PREDICTORS.float]],
     ['TileWidth', 'long', [tileSize]],
     ['TileLength', 'long', [tileSize]],
-    ...placementTags(grid.transform, crs).map(([tag, values]): Field => [tag, 'double', values]),
-    ['GeoKeyDirectory', 'short', crs?.directory ?? []],
-    ['GeoDoubleParams', 'double', crs?.doubles ?? []],
-    ['GeoAsciiParams', 'ascii', crs?.ascii ?? []],
-    ['GdalMetadata', 'ascii', bandNames ? asText(bandNamesXml(bandNames)) : []],
     ['GdalNoData', 'ascii', noData === undefined ? [] : asText(noDataText(noData))],
   ];
+}
+
+export const georeferenceFields = ({ grid, crs, bandNames }: TiffLayout): Field[] => [
+  ...placementTags(grid.transform, crs).map(([tag, values]): Field => [tag, 'double', values]),
+  ['GeoKeyDirectory', 'short', crs?.directory ?? []],
+  ['GeoDoubleParams', 'double', crs?.doubles ?? []],
+  ['GeoAsciiParams', 'ascii', crs?.ascii ?? []],
+  ['GdalMetadata', 'ascii', bandNames ? asText(bandNamesXml(bandNames)) : []],
+];
+
+/** Where each tile of an image lies. No tile starts at 0. */
+export class TileIndex {
+  private readonly offsets: Float64Array;
+  private readonly byteCounts: Float64Array;
+
+  constructor(
+    private readonly tilesPerBand: number,
+    bands: number,
+  ) {
+    this.offsets = new Float64Array(tilesPerBand * bands);
+    this.byteCounts = new Float64Array(this.offsets.length);
+  }
+
+  add(tileIndex: number, band: number, offset: number, byteCount: number): void {
+    const block = band * this.tilesPerBand + tileIndex;
+    if (tileIndex < 0 || tileIndex >= this.tilesPerBand || this.offsets[block] !== 0) {
+      throw new RangeError(`Tile ${tileIndex} of band ${band} is outside the raster or was added before`);
+    }
+    this.offsets[block] = offset;
+    this.byteCounts[block] = byteCount;
+  }
+
+  /** For tiles that have since moved up by `shift` bytes. */
+  fields(flavour: Flavour, shift = 0): Field[] {
+    if (this.offsets.includes(0)) throw new RangeError('Some tiles were never added');
+    return [
+      ['TileOffsets', flavour === BIG_TIFF ? 'long8' : 'long', this.offsets.map((offset) => offset + shift)],
+      ['TileByteCounts', 'long', this.byteCounts],
+    ];
+  }
 }
 
 /**
@@ -115,9 +152,7 @@ function fieldsOf({ grid, bands, tileSize, compression, crs, noData, bandNames }
  * known, so the file is a BigTIFF only if it has to be.
  */
 export class GeoTiffWriter {
-  private readonly tilesPerBand: number;
-  private readonly offsets: Float64Array;
-  private readonly byteCounts: Float64Array;
+  private readonly index: TileIndex;
 
   constructor(
     private readonly file: OutputFile,
@@ -126,25 +161,17 @@ export class GeoTiffWriter {
     private readonly bigFromBytes = 2 ** 32,
   ) {
     checkLayout(layout);
-    this.tilesPerBand = tileCount(layout.grid, layout.tileSize);
-    this.offsets = new Float64Array(this.tilesPerBand * layout.bands);
-    this.byteCounts = new Float64Array(this.offsets.length);
+    this.index = new TileIndex(tileCount(layout.grid, layout.tileSize), layout.bands);
     file.append(new Uint8Array(HEADER_BYTES));
   }
 
   add(tileIndex: number, band: number, bytes: Uint8Array): void {
-    const block = band * this.tilesPerBand + tileIndex;
-    if (tileIndex < 0 || tileIndex >= this.tilesPerBand || this.offsets[block] !== 0) {
-      throw new RangeError(`Tile ${tileIndex} of band ${band} is outside the raster or was added before`);
-    }
-    this.offsets[block] = this.file.size;
-    this.byteCounts[block] = bytes.length;
+    this.index.add(tileIndex, band, this.file.size, bytes.length);
     this.file.append(bytes);
   }
 
   finish(): void {
     const { file } = this;
-    if (this.offsets.includes(0)) throw new RangeError('Some tiles were never added');
     const offset = alignedToWord(file.size);
     const classic = this.directory(CLASSIC_TIFF, offset);
     const isBig = offset + classic.length >= this.bigFromBytes;
@@ -154,10 +181,8 @@ export class GeoTiffWriter {
   }
 
   private directory(flavour: Flavour, offset: number): Uint8Array {
-    return encodeDirectory(flavour, offset, [
-      ...fieldsOf(this.layout),
-      ['TileOffsets', flavour === BIG_TIFF ? 'long8' : 'long', this.offsets],
-      ['TileByteCounts', 'long', this.byteCounts],
-    ]);
+    const { layout, index } = this;
+    const fields = [...imageFields(layout, layout.grid), ...georeferenceFields(layout), ...index.fields(flavour)];
+    return encodeDirectory(flavour, offset, fields);
   }
 }
