@@ -1,6 +1,6 @@
 /** Edits to JSON text that leave its comments, its layout and all other values as they were typed. */
 import * as jsonc from 'jsonc-parser';
-import type { FieldPath } from '../../input/errors.ts';
+import type { FieldPath } from './errors.ts';
 
 const WIDEST_LINE = 100;
 const INDENT = '  ';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { JsonDocument } from '../../input/document.ts';
+import { JsonDocument } from './document.ts';
 import { insertItem, moveItem, setValue } from './json-patch.ts';
 
 const TEXT = `// The site
