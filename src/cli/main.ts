@@ -6,6 +6,7 @@ import { bakeCommand } from './bake.ts';
 import { generateCommand } from './generate.ts';
 import { initCommand } from './init.ts';
 import { mergeCommand } from './merge.ts';
+import { overlayCommand } from './overlay.ts';
 import { paletteCommand } from './palette.ts';
 import { planCommand } from './plan.ts';
 import { renderCommand } from './render.ts';
@@ -25,6 +26,7 @@ const COMMANDS = [
   sampleCommand,
   planCommand,
   bakeCommand,
+  overlayCommand,
   paletteCommand,
   renderCommand,
   statsCommand,

@@ -23,7 +23,7 @@ export interface LoadedWorld {
   /** The manifest's, where results go. */
   readonly folder: string;
   readonly settings: WorldSettings;
-  readSheets(onWarning?: (message: string) => void): Promise<Sheets>;
+  readSheets(onWarning?: (message: string) => void, options?: { blankOverlay?: boolean }): Promise<Sheets>;
   /** Runs work that may refuse a field of the manifest or of the legend, and adds that file's name and line. */
   locating<Result>(work: () => Result): Result;
 }
@@ -80,8 +80,11 @@ export function loadWorld(manifestPath: string, overrides: Overrides = {}): Load
   return {
     folder: dirname(manifestPath),
     settings: { manifest, legend: legend.value, overlayLegend: overlayLegend?.value ?? null, palette },
-    async readSheets(onWarning) {
-      const [painting, overlay] = await Promise.all([readPainting(), readOverlay(onWarning)]);
+    async readSheets(onWarning, options) {
+      const [painting, overlay] = await Promise.all([
+        readPainting(),
+        options?.blankOverlay ? null : readOverlay(onWarning),
+      ]);
       return { painting, overlay };
     },
     locating: (work) =>

@@ -1,5 +1,5 @@
 /** Lines through pixels. Across the seam x runs on, so that no step is longer than it looks. */
-import { wrap } from '../../math/curves.ts';
+import { clamp, wrap } from '../../math/curves.ts';
 
 export type Point = [x: number, y: number];
 
@@ -62,4 +62,24 @@ export function simplified(points: readonly Point[], tolerance: number): Point[]
     spans.push([first, furthest], [furthest, last]);
   }
   return points.filter((_, i) => kept[i]);
+}
+
+const STEPS_A_PIXEL = 3;
+
+/** Whether a test holds at short steps along a segment, given the pixel there and the place. */
+export function everyPixelAlong(
+  from: Point,
+  to: Point,
+  { width, height }: { width: number; height: number },
+  test: (pixel: number, x: number, y: number) => boolean,
+): boolean {
+  const east = to[0] - from[0];
+  const south = to[1] - from[1];
+  const steps = Math.ceil(STEPS_A_PIXEL * Math.max(Math.abs(east), Math.abs(south))) || 1;
+  for (let step = 0; step <= steps; step++) {
+    const x = from[0] + (east * step) / steps;
+    const y = from[1] + (south * step) / steps;
+    if (!test(clamp(Math.floor(y), 0, height - 1) * width + wrap(Math.floor(x), width), x, y)) return false;
+  }
+  return true;
 }

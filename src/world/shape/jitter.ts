@@ -114,7 +114,7 @@ export function roughenCoasts(
   fillNewPonds(painting, land, out);
 }
 
-function findShore({ width, height, classes }: ClassRaster, land: Uint8Array): Shore {
+export function findShore({ width, height, classes }: ClassRaster, land: Uint8Array): Shore {
   const shore: Shore = { pixels: [], seaward: [], mask: new Uint8Array(classes.length) };
   const view = viewOf(classes);
   for (let y = 0; y < height; y++) {
