@@ -14,6 +14,7 @@ import { sampleCommand } from './sample.ts';
 import { schemaCommand } from './schema.ts';
 import { statsCommand } from './stats.ts';
 import { studioCommand } from './studio.ts';
+import { tilesCommand } from './tiles.ts';
 import { validateCommand } from './validate.ts';
 import { workerCommand } from './worker.ts';
 
@@ -27,6 +28,7 @@ const COMMANDS = [
   planCommand,
   bakeCommand,
   overlayCommand,
+  tilesCommand,
   paletteCommand,
   renderCommand,
   statsCommand,

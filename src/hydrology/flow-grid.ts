@@ -88,6 +88,15 @@ export class FlowGrid {
 
   /** Finds receivers, order and drained cells. Slopes are weighted by fixed draws from 1 ± jitter. */
   route(jitter: number): void {
+    const hasPits = this.findReceivers(jitter);
+    this.gather();
+    if (!hasPits) return;
+    breachPits(this);
+    this.gather();
+  }
+
+  /** Returns whether any land cell has no lower neighbour. Such a cell is its own receiver. */
+  findReceivers(jitter: number): boolean {
     const { heightsM, links, receivers, stride, frame } = this;
     this.copyAcrossSeam(heightsM);
     const hasPits = this.memory.kernels.routeGrid(
@@ -107,13 +116,11 @@ export class FlowGrid {
         }
       }
     }
-    this.gather();
-    if (!hasPits) return;
-    breachPits(this);
-    this.gather();
+    return hasPits;
   }
 
-  private gather(): void {
+  /** Finds the order and drained cells from the receivers. */
+  gather(): void {
     this.copyAcrossSeam(this.receivers);
     this.landCells = this.memory.kernels.gatherGrid(
       this.links.byteOffset,

@@ -110,14 +110,15 @@ export function fieldsOf(schema: Schema): Field[] {
   return kind.kind === 'object' ? kind.fields : [];
 }
 
-/** Every titled group and choice that a schema holds, itself first, in the order met. */
-export function definitionsIn(root: Schema): Extract<Kind, { title: string }>[] {
+/** Every titled group and choice that a schema holds, itself first, in the order met. It does not look inside a closed one. */
+export function definitionsIn(root: Schema, isClosed = (_schema: Schema) => false): Extract<Kind, { title: string }>[] {
   const found = new Map<Schema, Extract<Kind, { title: string }>>();
   const visit = (schema: Schema): void => {
     const kind = describe(schema);
     if ('of' in kind) visit(kind.of);
     if (!('title' in kind) || found.has(kind.schema)) return;
     found.set(kind.schema, kind);
+    if (isClosed(kind.schema)) return;
     const fields = kind.kind === 'object' ? kind.fields : kind.alternatives.flatMap((each) => fieldsOf(each.schema));
     for (const field of fields) visit(field.schema);
   };

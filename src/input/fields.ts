@@ -15,6 +15,8 @@ export interface Notes {
   unit?: string;
   /** Names a group or choice that has its own section in the reference. */
   title?: string;
+  /** Stands in the reference for the whole of a group or choice that another page describes. */
+  summary?: string;
   /** What each value of an enumeration means. */
   meanings?: Record<string, string>;
   /** The default of a field that stays undefined when it is left out. */

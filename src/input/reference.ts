@@ -1,10 +1,12 @@
 import { definitionsIn, describe, type Field, fieldsOf, rangeInWords } from './describe.ts';
-import type { Schema } from './fields.ts';
+import { notes, type Schema } from './fields.ts';
 import { boundsOf } from './native-schema.ts';
 
 /** Every field of a schema, as Markdown sections and tables. */
 export function referencePage(root: Schema): string {
-  const sections = definitionsIn(root).flatMap((kind) => {
+  const summaryOf = (schema: Schema) => notes.get(schema)?.summary;
+  const sections = definitionsIn(root, (schema) => !!summaryOf(schema)).flatMap((kind) => {
+    if (summaryOf(kind.schema)) return [`## ${kind.title}`, summaryOf(kind.schema)];
     if (kind.kind === 'object') return [`## ${kind.title}`, table(kind.fields)];
     const alternatives = kind.alternatives.flatMap(({ type, description, schema }) => [
       `### ${kind.title}: \`${type}\``,

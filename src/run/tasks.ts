@@ -22,6 +22,7 @@ const TASKS = {
   unlitMaps: async () => (await import('../world/maps/bake-maps.ts')).unlitMaps,
   litMaps: async () => (await import('../world/maps/bake-maps.ts')).litMaps,
   groundMaps: async () => (await import('../world/maps/bake-maps.ts')).groundMaps,
+  detailTile: async () => (await import('./tiles/tile.ts')).detailTile,
   mapTile: async () => (await import('./render-parts.ts')).mapTile,
   mapHorizon: async () => (await import('./render-parts.ts')).mapHorizon,
   globeRadii: async () => (await import('./render-parts.ts')).globeRadii,

@@ -1,5 +1,10 @@
+import type { Tile } from '../bodies/grid.ts';
+import { scratch } from '../kernels/memory.ts';
 import { Fractal, geometricOctaves } from '../kernels/noise.ts';
+import { wrap } from '../math/curves.ts';
 import { stream } from '../math/hash.ts';
+import type { Points } from '../math/points.ts';
+import type { PlanetGrid } from './shape/grid.ts';
 
 /** The standard deviation of one octave of the kernel's Perlin noise in space, at amplitude 1. */
 const OCTAVE_DEVIATION = 0.26;
@@ -29,6 +34,42 @@ export class CylinderPoints {
     const [x, y, z] = this.axes.map((axis) => axis.subarray(0, this.count));
     if (this.count > 0) noise.addAtPoints({ x, y, z }, out);
     return out;
+  }
+}
+
+/** The centres of a tile of a planet's cells, in metres. A column is the same place on every turn round the world. */
+export class CylinderGrid {
+  private points: Points | undefined;
+
+  constructor(
+    private readonly grid: PlanetGrid,
+    private readonly tile: Tile,
+  ) {}
+
+  /** In kernel memory. The first read must be in the outermost scope of all reads. */
+  read(noise: Fractal): Float64Array {
+    this.points ??= this.locate();
+    const out = scratch.array(Float64Array, this.points.x.length).fill(0);
+    noise.addAtPoints(this.points, out);
+    return out;
+  }
+
+  private locate(): Points {
+    const { column, row, width, height } = this.tile;
+    const { cellM } = this.grid;
+    const radiusM = (this.grid.width * cellM) / (2 * Math.PI);
+    const [x, y, z] = [0, 1, 2].map(() => scratch.array(Float64Array, width * height));
+    for (let i = 0; i < width; i++) {
+      const angle = ((wrap(column + i, this.grid.width) + 0.5) * cellM) / radiusM;
+      x[i] = radiusM * Math.cos(angle);
+      y[i] = radiusM * Math.sin(angle);
+    }
+    for (let j = 0; j < height; j++) {
+      x.copyWithin(j * width, 0, width);
+      y.copyWithin(j * width, 0, width);
+      z.fill((row + j + 0.5) * cellM, j * width, (j + 1) * width);
+    }
+    return { x, y, z };
   }
 }
 

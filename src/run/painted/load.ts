@@ -5,6 +5,7 @@ import { JsonDocument } from '../../input/document.ts';
 import { refuse, rewriteRefusal, within } from '../../input/errors.ts';
 import { type Picture, readPicture } from '../../world/painting/picture.ts';
 import type { Sheets } from '../../world/plan/planner.ts';
+import { checkLayerClasses } from '../../world/settings/detail-layers.ts';
 import { parseLegend } from '../../world/settings/legend.ts';
 import { type Manifest, parseManifest } from '../../world/settings/manifest.ts';
 import { parseOverlayLegend } from '../../world/settings/overlay-legend.ts';
@@ -54,6 +55,7 @@ export function loadWorld(manifestPath: string, overrides: Overrides = {}): Load
     return { document: named, value: named.locating(() => parse(named.value)) };
   };
   const legend = readNamed('legend', planet.legend, parseLegend);
+  document.locating(() => checkLayerClasses(manifest.pipeline.detail.layers, legend.value));
   const overlayLegend = planet.overlay_legend
     ? readNamed('overlay_legend', planet.overlay_legend, (value) => parseOverlayLegend(value, legend.value))
     : null;

@@ -1,8 +1,9 @@
 import { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { crc32, createDeflate } from 'node:zlib';
+import { constants, crc32, createDeflate, deflateSync } from 'node:zlib';
 import sharp from 'sharp';
 import type { OutputFile } from '../../input/files.ts';
+import { kernels, scratch } from '../../kernels/memory.ts';
 import type { WorldMap } from '../../world/maps/image.ts';
 
 /** Higher levels take several times as long, for files a tenth smaller. */
@@ -18,7 +19,7 @@ const GREY_16_BIT = [16, 0, 0, 0, 0];
 
 const bigEndian = (value: number) => [24, 16, 8, 0].map((shift) => (value >>> shift) & 255);
 
-function appendChunk(file: OutputFile, type: string, data: Uint8Array): void {
+function appendChunk(file: Pick<OutputFile, 'append'>, type: string, data: Uint8Array): void {
   const body = Buffer.concat([Buffer.from(type), data]);
   for (const part of [bigEndian(data.length), body, bigEndian(crc32(body))]) file.append(Buffer.from(part));
 }
@@ -44,4 +45,31 @@ export async function writeGreyPng(
   });
   await pipeline(scanlines, createDeflate({ level: LEVEL, chunkSize: 2 ** 20 }), sink);
   appendChunk(file, 'IEND', new Uint8Array(0));
+}
+
+/** PNG's filter that stores each byte less the one above it. */
+const FILTER_UP = 2;
+
+/** A whole grey PNG, of 8 or 16 bits. Filtered ground has few repeats but runs, so deflate looks for no others. */
+export function greyPng({ width, height }: { width: number; height: number }, levels: Uint8Array | Uint16Array) {
+  const bytes = new Uint8Array(levels.buffer, levels.byteOffset, levels.byteLength);
+  const rowBytes = width * levels.BYTES_PER_ELEMENT;
+  const scanlines = new Uint8Array(height * (rowBytes + 1));
+  scratch.scoped(() => {
+    const rows = [0, 1, 2].map(() => scratch.array(Uint8Array, rowBytes).fill(0));
+    for (let y = 0; y < height; y++) {
+      const [row, above, out] = [rows[y % 2], rows[1 - (y % 2)], rows[2]];
+      row.set(bytes.subarray(y * rowBytes, (y + 1) * rowBytes));
+      kernels.filterUp(row.byteOffset, above.byteOffset, rowBytes, levels.BYTES_PER_ELEMENT === 2, out.byteOffset);
+      scanlines[y * (rowBytes + 1)] = FILTER_UP;
+      scanlines.set(out, y * (rowBytes + 1) + 1);
+    }
+  });
+  const parts: Uint8Array[] = [SIGNATURE];
+  const file = { append: (part: Uint8Array) => parts.push(part) };
+  const header = [...bigEndian(width), ...bigEndian(height), 8 * levels.BYTES_PER_ELEMENT, 0, 0, 0, 0];
+  appendChunk(file, 'IHDR', Uint8Array.from(header));
+  appendChunk(file, 'IDAT', deflateSync(scanlines, { strategy: constants.Z_RLE, chunkSize: 2 ** 20 }));
+  appendChunk(file, 'IEND', new Uint8Array(0));
+  return Buffer.concat(parts);
 }

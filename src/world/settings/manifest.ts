@@ -1,6 +1,7 @@
 import { refuse, within } from '../../input/errors.ts';
 import { group, integer, list, nested, number, optional, type Parsed, seed, text } from '../../input/fields.ts';
 import { validate } from '../../input/validate.ts';
+import { detailLayerSchema } from './detail-layers.ts';
 import { checkAscending, pair } from './shared-fields.ts';
 
 const planet = group('planet', {
@@ -85,6 +86,7 @@ const detail = group('detail', {
   droplets_per_cell: number({ default: 0.175, min: 0, max: 10 }, 'How much running water cuts gullies.'),
   strata_contrast: number({ default: 0.5, min: 0, max: 1 }, 'How sharply hard beds stand out as ledges.'),
   amplitude_m: pair(number({ min: 0, unit: 'm' }), 'The height of fine relief on flat and on steep ground.', [2, 6]),
+  layers: list(detailLayerSchema, { default: [] }, 'Layers of the engine, put on the finished detail in order.'),
 });
 
 const pipeline = group('pipeline', {

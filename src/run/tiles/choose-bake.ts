@@ -1,0 +1,50 @@
+import { InputError } from '../../input/errors.ts';
+import { type Picture, pictureHash } from '../../world/painting/picture.ts';
+import { resolveManifest } from '../../world/settings/manifest.ts';
+import type { Baked } from '../painted/bake.ts';
+import { bakesIn, readBake } from '../painted/bakes.ts';
+import type { LoadedWorld } from '../painted/load.ts';
+
+/** The bake that was named, or else the newest, so long as it is of this world. */
+export function chooseBake(
+  world: LoadedWorld,
+  painting: Picture,
+  named: string | undefined,
+  onWarning: (message: string) => void,
+): Baked {
+  const folder = named ?? bakesIn(world.folder)[0];
+  if (!folder) {
+    throw new InputError('holds no finished Bake_NNN; run "terrane bake" first, or name one with --bake', {
+      file: world.folder,
+    });
+  }
+  const baked = readBake(folder);
+  const { meta } = baked;
+  const manifest = resolveManifest(world.settings.manifest, painting.width);
+  const mismatch = (reason: string) => new InputError(reason, { file: folder });
+  if (meta.seed !== manifest.seed) {
+    throw mismatch(`was baked with seed ${meta.seed}, not ${manifest.seed}; pass --seed ${meta.seed}, or bake again`);
+  }
+  if (meta.painting.sha256 !== pictureHash(painting)) {
+    throw mismatch(`was baked from another painting than ${painting.name}; bake again, or name another with --bake`);
+  }
+  const [bakedKm, km] = [meta.manifest, manifest].map(({ planet }) => planet.circumference_km);
+  if (bakedKm !== km) throw mismatch(`was baked with a circumference_km of ${bakedKm}, not ${km}; bake again`);
+
+  if (meta.draft) onWarning(`${folder} is a draft, so its tiles lack the smaller valleys`);
+  if (meta.partial) onWarning(`${folder} holds only some regions; all other land lies flat at 0 m`);
+  const [before, now] = [meta, { manifest, legend: world.settings.legend }].map(geologyOf);
+  const changed = Object.keys(now).filter((key) => JSON.stringify(before[key]) !== JSON.stringify(now[key]));
+  if (changed.length > 0) {
+    onWarning(`${folder} was baked with other values of ${changed.join(', ')}, and its tiles keep those`);
+  }
+  return baked;
+}
+
+/** The settings that only a new bake would take up. */
+function geologyOf({ manifest, legend }: Pick<Baked['meta'], 'manifest' | 'legend'>): Record<string, unknown> {
+  const { template, legend: _, overlay, overlay_legend, palette, elevation_range_m, ...planet } = manifest.planet;
+  const { detail, ...pipeline } = manifest.pipeline;
+  const classes = legend.classes.map(({ detail, snow, name, ...geology }) => geology);
+  return { ...planet, ...pipeline, "the legend's classes": classes };
+}

@@ -1,0 +1,64 @@
+/** A bake on disk, opened as detailed ground. */
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { openGeoTiff } from '../../formats/geotiff/read.ts';
+import { InputError } from '../../input/errors.ts';
+import { readText } from '../../input/files.ts';
+import { Inputs } from '../../terrain/inputs.ts';
+import { DetailedWorld } from '../../world/detail/detailed-world.ts';
+import type { BakeSource } from '../../world/detail/patch.ts';
+import { type RiverFeature, riverOf } from '../../world/detail/rivers.ts';
+import { type DetailSettings, detailGrid, detailSettings } from '../../world/detail/settings.ts';
+import { DiskFiles, diskFile } from '../disk.ts';
+import type { Baked } from '../painted/bake.ts';
+import { CLASS_FILE, HEIGHT_FILE, META_FILE, RIVER_FILE } from '../painted/bake-files.ts';
+import { readBake } from '../painted/bakes.ts';
+
+/** The files of a bake that detail reads. */
+export const SOURCE_FILES = [META_FILE, HEIGHT_FILE, CLASS_FILE, RIVER_FILE];
+
+const MAX_RIVER_MEGABYTES = 500;
+
+async function openSource({ folder, meta }: Baked): Promise<BakeSource> {
+  const missing = SOURCE_FILES.find((name) => !existsSync(join(folder, name)));
+  if (missing) throw new InputError(`has no ${missing}; bake again`, { file: folder });
+  const grid = { width: meta.grid.width, height: meta.grid.height, cellM: meta.grid.cell_m };
+  const raster = async (name: string) => {
+    const tiff = await openGeoTiff(diskFile(join(folder, name)));
+    if (tiff.grid.width === grid.width && tiff.grid.height === grid.height) return tiff;
+    const sizes = `is ${tiff.grid.width} × ${tiff.grid.height}, and its bake ${grid.width} × ${grid.height}`;
+    throw new InputError(sizes, { file: tiff.name });
+  };
+  const riverFile = diskFile(join(folder, RIVER_FILE));
+  const text = readText(riverFile, MAX_RIVER_MEGABYTES);
+  const rivers = () => {
+    try {
+      return (JSON.parse(text).features as RiverFeature[]).map((feature) => riverOf(feature, grid));
+    } catch {
+      throw new InputError('is not as its bake wrote it; bake again', { file: riverFile.name });
+    }
+  };
+  return {
+    seed: meta.seed,
+    grid,
+    circumferenceM: meta.manifest.planet.circumference_km * 1000,
+    heights: await raster(HEIGHT_FILE),
+    classes: await raster(CLASS_FILE),
+    rivers: rivers(),
+  };
+}
+
+export interface DetailOptions {
+  /** The files that layers name. Left out, their paths start in the folder above the bake. */
+  files?: DiskFiles;
+  onWarning?: (message: string) => void;
+}
+
+/** Without `settings`, detail is as the manifest and legend had it when the bake was made. */
+export async function openDetail(folder: string, settings?: DetailSettings, options: DetailOptions = {}) {
+  const baked = readBake(folder);
+  const chosen = settings ?? detailSettings(baked.meta);
+  const { files = new DiskFiles(dirname(folder)), onWarning = () => {} } = options;
+  const grid = detailGrid(baked.meta, chosen.cellM);
+  return DetailedWorld.create(await openSource(baked), grid, chosen, { inputs: new Inputs(files), warn: onWarning });
+}

@@ -1,0 +1,58 @@
+/** tiles.json: what a folder of tiles holds, and how to read it. Nothing in it depends on the order of the runs. */
+import { join } from 'node:path';
+import { FULL_DEPTH_CELLS, FULL_FLOW_DROPLETS } from '../../world/detail/droplets.ts';
+import { OVERLAY_FILE } from '../../world/overlay/record.ts';
+import { staging } from '../staging.ts';
+import { cellsOf, type PreparedTiles, type TilesJob, tileCounts, tileName } from './job.ts';
+import { groundFiles, madeTile, recordedPlaces, TILES_FORMAT_VERSION, type TileRecord } from './store.ts';
+
+export const INDEX_FILE = 'tiles.json';
+
+function entryOf(job: TilesJob, { x, y, ground }: TileRecord) {
+  const { column, row, width, height } = cellsOf(job, { x, y });
+  const { cellM } = job.grid;
+  const overlay = job.fingerprints.overlay ? { overlay: `${tileName({ x, y })}_overlay.png` } : {};
+  return {
+    x,
+    y,
+    width,
+    height,
+    origin_m: [column * cellM, row * cellM],
+    lowest_m: ground.lowest_m,
+    highest_m: ground.highest_m,
+    land_share: ground.land_cells / (width * height),
+    clipped_cells: ground.clipped_cells,
+    files: { ...groundFiles({ x, y }), ...overlay },
+  };
+}
+
+/** Lists every tile in the folder that is whole and of this job's settings. `others` counts those that are not. */
+export async function writeTileIndex({ job, overlayJson }: Pick<PreparedTiles, 'job' | 'overlayJson'>) {
+  const { grid, tileCells } = job;
+  const { across, down } = tileCounts(job);
+  const places = recordedPlaces(job);
+  const tiles = places.flatMap((place) => {
+    const made = madeTile(job, place);
+    return made?.isWhole ? entryOf(job, made.record) : [];
+  });
+  const index = {
+    format_version: TILES_FORMAT_VERSION,
+    complete: tiles.length === across * down,
+    seed: job.seed,
+    detail: job.settings.isDetailed,
+    grid: { width: grid.width, height: grid.height, tiles_across: across, tiles_down: down },
+    cell_m: grid.cellM,
+    tile_cells: tileCells,
+    elevation_range_m: job.rangeM,
+    full_flow_droplets: FULL_FLOW_DROPLETS,
+    full_wear_m: FULL_DEPTH_CELLS * grid.cellM,
+    tiles,
+  };
+  await staging(async (create) => {
+    if (overlayJson) create(join(job.out, OVERLAY_FILE)).append(overlayJson);
+    create(join(job.out, INDEX_FILE)).append(`${JSON.stringify(index, null, 2)}\n`);
+  });
+  return { index, others: places.length - tiles.length };
+}
+
+export type TileIndex = Awaited<ReturnType<typeof writeTileIndex>>['index'];

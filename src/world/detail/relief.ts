@@ -1,0 +1,184 @@
+/** The bake enlarged, with noise, strata and the shore on it: the ground that droplets then run over. */
+import { type Tile, tileAt, tileCount } from '../../bodies/grid.ts';
+import { scratch } from '../../kernels/memory.ts';
+import type { Fractal } from '../../kernels/noise.ts';
+import { clamp, lerp, smoothstep } from '../../math/curves.ts';
+import type { Layer } from '../../terrain/layer.ts';
+import { Samples } from '../../terrain/samples.ts';
+import { CylinderGrid, unitNoise } from '../cylinder-noise.ts';
+import type { PlanetGrid } from '../shape/grid.ts';
+import { type BakeSource, type Patch, softened } from './patch.ts';
+import { PLANE } from './sampled.ts';
+import type { DetailSettings } from './settings.ts';
+import { Shore, type ShoreFields, shoreFields } from './shore.ts';
+import type { Textures } from './textures.ts';
+
+/** Small, so that the parts which need no shore or no strata are many. */
+const PART_CELLS = 64;
+const SWELL_WAVELENGTH_M = 110;
+/** Ground is flat below the first gradient, and steep above the second. */
+const FLAT_GRADIENT = 0.03;
+const STEEP_GRADIENT = 0.35;
+/** A unit noise's standard deviation, as a share of the amplitude. */
+const DEVIATION = 0.2;
+/** How far the beds rise and fall across the land. */
+const FOLD_M = 6;
+const FOLD_WAVELENGTH_M = 700;
+
+export const STRATA = {
+  type: 'strata',
+  bed_thickness: 7,
+  thickness_variation: 0.8,
+  sharpness: 6,
+  soft_sharpness: 1.6,
+  hard_share: 0.6,
+};
+/** The mean of what those beds cut away: a bed of thickness T and sharpness s loses T (1/2 − 1/(s + 1)). */
+const STRATA_MEAN_CUT_M =
+  STRATA.bed_thickness * (0.5 - lerp(1 / (STRATA.soft_sharpness + 1), 1 / (STRATA.sharpness + 1), STRATA.hard_share));
+
+/** For each cell of a patch. All but the folds are 0 at sea. */
+interface Controls extends ShoreFields {
+  readonly swellM: Float64Array;
+  readonly roughnessM: Float64Array;
+  readonly dunes: Float64Array;
+  readonly ledges: Float64Array;
+  readonly foldsM: Float64Array;
+  readonly droplets: Float64Array;
+}
+
+/** Arrays over a patch's window, in kernel memory. */
+export interface Surface {
+  readonly heightsM: Float32Array;
+  readonly dropletsPerCell: Float32Array;
+  readonly sand: Uint8Array;
+  readonly rock: Uint8Array;
+}
+
+export class Relief {
+  private readonly swell: Fractal;
+  private readonly roughness: Fractal;
+  private readonly shore: Shore;
+
+  constructor(
+    bake: BakeSource,
+    private readonly grid: PlanetGrid,
+    private readonly settings: DetailSettings,
+    private readonly strata: Layer,
+  ) {
+    const wavelengthM = Math.max(SWELL_WAVELENGTH_M, 3 * bake.grid.cellM);
+    const octaves = clamp(Math.floor(Math.log2(wavelengthM / 4 / grid.cellM)), 1, 10);
+    this.swell = unitNoise(bake.seed, 'detail swell', wavelengthM, 2, 0.35);
+    this.roughness = unitNoise(bake.seed, 'detail roughness', wavelengthM / 3, octaves, 0.45);
+    this.shore = new Shore(bake.seed, bake.grid.cellM, grid.cellM);
+  }
+
+  /** `clearances` is 0 in the streams, where nothing is added. */
+  surface(patch: Patch, textures: Textures, clearances: Float32Array): Surface {
+    const { window } = patch;
+    const cells = window.width * window.height;
+    const surface = {
+      heightsM: scratch.array(Float32Array, cells),
+      dropletsPerCell: scratch.array(Float32Array, cells).fill(0),
+      sand: scratch.array(Uint8Array, cells).fill(0),
+      rock: scratch.array(Uint8Array, cells).fill(0),
+    };
+    scratch.scoped(() => {
+      const controls = this.controls(patch, textures, clearances);
+      for (let index = 0; index < tileCount(window, PART_CELLS); index++) {
+        scratch.scoped(() => this.shapePart(patch, controls, tileAt(window, PART_CELLS, index), surface));
+      }
+    });
+    return surface;
+  }
+
+  private controls(patch: Patch, textures: Textures, clearances: Float32Array): Controls {
+    const { tile, bake, heightsM } = patch;
+    const shore = shoreFields(patch, this.settings);
+    const [swellM, roughnessM, dunes, ledges, droplets] = [0, 1, 2, 3, 4].map(() => patch.field());
+    const gradients = gradientsOf(patch);
+    for (let cell = 0; cell < heightsM.length; cell++) {
+      const inland = 1 - shore.nearness[cell];
+      shore.nearness[cell] *= clearances[cell];
+      if (heightsM[cell] <= 0) continue;
+      const steepness = smoothstep((gradients[cell] - FLAT_GRADIENT) / (STEEP_GRADIENT - FLAT_GRADIENT));
+      const flatM = textures.flatAmplitudeM[cell];
+      const room = clearances[cell] * inland * (1 - shore.sand[cell]);
+      swellM[cell] = room * lerp(flatM, textures.steepAmplitudeM[cell], steepness);
+      roughnessM[cell] = swellM[cell] * lerp(0.04, 0.3, steepness);
+      dunes[cell] = (1 - steepness) * smoothstep((flatM - 2) / 6);
+      ledges[cell] = room * textures.strataContrast[cell] ** 2 * smoothstep(gradients[cell] / 0.12 - 0.5);
+      droplets[cell] = textures.dropletsPerCell[cell] * (1 - shore.sand[cell]);
+    }
+    const foldsM = new CylinderGrid(bake.grid, tile).read(unitNoise(bake.seed, 'folds', FOLD_WAVELENGTH_M, 2, 0.3));
+    return { ...shore, swellM, roughnessM, dunes, ledges, droplets, foldsM };
+  }
+
+  private shapePart(patch: Patch, controls: Controls, part: Tile, surface: Surface): void {
+    const { window } = patch;
+    const at = (field: Float64Array) => patch.enlarge(field, part);
+    const has = (field: Float64Array) => !patch.isBlank(field, part);
+    const put = (values: Float64Array, out: Float32Array | Uint8Array) => {
+      for (let y = 0; y < part.height; y++) {
+        out.set(values.subarray(y * part.width, (y + 1) * part.width), (part.row + y) * window.width + part.column);
+      }
+    };
+    const places = new CylinderGrid(this.grid, {
+      ...part,
+      column: window.column + part.column,
+      row: window.row + part.row,
+    });
+    const heightsM = patch.enlarge(patch.heightsM, part, true);
+    if (has(controls.nearness) || has(controls.sand) || has(controls.rock)) {
+      const weights = { nearness: at(controls.nearness), sand: at(controls.sand), rock: at(controls.rock) };
+      this.shore.shape(patch, part, places, weights, heightsM);
+      for (const key of ['sand', 'rock'] as const)
+        put(
+          weights[key].map((share) => 255 * share + 0.5),
+          surface[key],
+        );
+    }
+    const hasNoise = has(controls.swellM);
+    if (hasNoise) addSwell(heightsM, places.read(this.swell), at(controls.swellM), at(controls.dunes));
+    if (has(controls.ledges)) this.cutLedges(heightsM, at(controls.foldsM), at(controls.ledges));
+    if (hasNoise) {
+      const [noise, amplitudesM] = [places.read(this.roughness), at(controls.roughnessM)];
+      for (let i = 0; i < noise.length; i++) heightsM[i] = raised(heightsM[i], DEVIATION * amplitudesM[i] * noise[i]);
+    }
+    put(heightsM, surface.heightsM);
+    if (has(controls.droplets)) put(at(controls.droplets), surface.dropletsPerCell);
+  }
+
+  private cutLedges(heightsM: Float64Array, folds: Float64Array, weights: Float64Array): void {
+    const levelsM = scratch.array(Float64Array, heightsM.length);
+    for (let i = 0; i < levelsM.length; i++) levelsM[i] = folds[i] = heightsM[i] + FOLD_M * folds[i];
+    // The beds are level, so where a sample lies does not matter to them.
+    this.strata.apply(new Samples(PLANE, { x: weights, y: weights }, this.grid.cellM), levelsM);
+    for (let i = 0; i < levelsM.length; i++) {
+      heightsM[i] = raised(heightsM[i], weights[i] * (levelsM[i] - folds[i] + STRATA_MEAN_CUT_M));
+    }
+  }
+}
+
+/** A height after a change that, however far down, never takes land under the sea. */
+const raised = (heightM: number, changeM: number): number =>
+  changeM >= 0 ? heightM + changeM : heightM > 0 ? (heightM * heightM) / (heightM - changeM) : heightM;
+
+/** Rolling ground, or with `dunes` at 1 sharp crests over round hollows. Both lean upward, and so drain to the streams. */
+function addSwell(heightsM: Float64Array, noise: Float64Array, amplitudesM: Float64Array, dunes: Float64Array): void {
+  for (let i = 0; i < heightsM.length; i++) {
+    const crest = 1 / (1 + Math.abs(noise[i]));
+    heightsM[i] = raised(heightsM[i], amplitudesM[i] * lerp(DEVIATION * (noise[i] + 0.5), crest - 0.45, dunes[i]));
+  }
+}
+
+/** The gradient of the bake, held to 1, and softened so that it does not show the bake's cells. */
+function gradientsOf({ tile, bake, heightsM }: Patch): Float32Array {
+  const gradients = new Float32Array(heightsM.length);
+  for (let cell = tile.width; cell < gradients.length - tile.width; cell++) {
+    const east = heightsM[cell + 1] - heightsM[cell - 1];
+    const south = heightsM[cell + tile.width] - heightsM[cell - tile.width];
+    gradients[cell] = Math.min(1, Math.sqrt(east * east + south * south) / (2 * bake.grid.cellM));
+  }
+  return softened(gradients, tile, 1);
+}

@@ -1,0 +1,45 @@
+/** `pipeline.detail.layers`: the engine's layers, each with where on the world it may lie. */
+import { refuse } from '../../input/errors.ts';
+import { alternative, boolean, choice, later, list, optional, type Schema, text } from '../../input/fields.ts';
+import { unknownWord } from '../../input/validate.ts';
+import { BUILT_IN_LAYERS, layerSchema } from '../../layers/index.ts';
+import type { LayerConfig } from '../../terrain/layer.ts';
+import type { Legend } from './legend.ts';
+
+export interface DetailLayer extends LayerConfig {
+  readonly classes: string[] | null;
+  readonly over_rivers: boolean;
+}
+
+const placing = {
+  classes: optional(
+    list(text({}), { minItems: 1 }, ''),
+    'The classes that the layer keeps to. Left out, all, sea too.',
+  ),
+  over_rivers: boolean(false, 'Whether it may cover rivers, and so dam them.'),
+};
+
+function build(): Schema<DetailLayer> {
+  const anyLayer = layerSchema();
+  const alternatives = BUILT_IN_LAYERS.map(({ type, description, fields, unsupported }) => {
+    const own = typeof fields === 'function' ? fields(anyLayer) : fields;
+    return alternative(type, description, { ...own, ...placing }, { unsupported });
+  });
+  const summary =
+    'Any [layer of a config](config.md#layer), with two more keys, `classes` and `over_rivers`: see [tiles](../tiles.md#layers).';
+  return choice('detail layer', alternatives, { summary }) as Schema<DetailLayer>;
+}
+
+let built: Schema<DetailLayer> | undefined;
+
+export const detailLayerSchema = later(() => (built ??= build()));
+
+export function checkLayerClasses(layers: readonly DetailLayer[], legend: Legend): void {
+  const known = legend.classes.filter(({ stroke }) => !stroke).map(({ name }) => name);
+  for (const [index, { classes }] of layers.entries()) {
+    for (const [at, name] of classes?.entries() ?? []) {
+      if (!known.includes(name))
+        refuse(['pipeline', 'detail', 'layers', index, 'classes', at], unknownWord('class', name, known));
+    }
+  }
+}
