@@ -1,4 +1,5 @@
 /** Reports in words: tables and the numbers in them. */
+export { count, degrees, fixed, percent } from '../input/figures.ts';
 
 /** A table whose first `textColumns` columns, and last if `endsInText`, are set left, and the others right. */
 export function table(
@@ -15,12 +16,6 @@ export function table(
 
 /** A user's text, without the control characters that a terminal would act on. */
 export const printable = (text: string): string => text.replace(/\p{Cc}/gu, '?');
-
-export const fixed = (value: number | null, digits: number): string => (value === null ? '-' : value.toFixed(digits));
-export const percent = (share: number | null, digits = 0): string =>
-  share === null ? '-' : `${fixed(100 * share, digits)}%`;
-export const degrees = (angle: number | null): string => (angle === null ? '-' : `${fixed(angle, 1)}°`);
-export const count = (value: number): string => value.toLocaleString('en');
 
 /** A paragraph with a word in the margin. */
 export const headed = (heading: string, ...lines: string[]): string[] =>

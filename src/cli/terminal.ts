@@ -1,6 +1,9 @@
 import { createRequire } from 'node:module';
 import type { SingleBar } from 'cli-progress';
+import { formatSeconds } from '../input/figures.ts';
 import type { Progress, RunOptions } from '../run/progress.ts';
+
+export { formatBytes, formatSeconds } from '../input/figures.ts';
 
 export const LOG_LEVELS = ['trace', 'debug', 'info', 'warning', 'error', 'off'] as const;
 type LogLevel = (typeof LOG_LEVELS)[number];
@@ -84,15 +87,4 @@ export class Terminal {
     this.bar?.stop();
     this.bar = undefined;
   }
-}
-
-export function formatSeconds(seconds: number): string {
-  if (seconds < 10) return `${seconds.toFixed(1)} s`;
-  if (seconds < 100) return `${Math.round(seconds)} s`;
-  return seconds < 6000 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
-}
-
-export function formatBytes(bytes: number): string {
-  if (bytes < 1e6) return `${Math.ceil(bytes / 1e3)} kB`;
-  return bytes < 1e9 ? `${Math.round(bytes / 1e6)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
 }

@@ -10,6 +10,12 @@ const nodeAt = (text: string, path: FieldPath): jsonc.Node | undefined => {
   return root && jsonc.findNodeAtLocation(root, [...path]);
 };
 
+/** Undefined for a field that is not there. */
+export function valueAt(text: string, path: FieldPath): unknown {
+  const node = nodeAt(text, path);
+  return node && jsonc.getNodeValue(node);
+}
+
 const replaced = (text: string, { offset, length }: jsonc.Node, next: string): string =>
   text.slice(0, offset) + next + text.slice(offset + length);
 

@@ -1,5 +1,5 @@
 /** Reads a catalogue of craters or boulders, as our lists write it or as people save one. */
-import jsonc from 'jsonc-parser';
+import * as jsonc from 'jsonc-parser';
 import Papa from 'papaparse';
 import { JsonDocument } from '../../input/document.ts';
 import { InputError, rewriteRefusal } from '../../input/errors.ts';

@@ -1,7 +1,7 @@
 /** The files of a bake. */
 import { GeoTiffWriter } from '../../formats/geotiff/write.ts';
 import { heightLayout, type TilesJob } from '../../world/bake/heights.ts';
-import type { BakeMeta } from '../../world/bake/meta.ts';
+import type { BakeMeta, MapKey } from '../../world/bake/meta.ts';
 import type { Planet } from '../../world/bake/planet.ts';
 import { featureCollection } from '../../world/bake/rivers.ts';
 import type { SolvedRegion } from '../../world/bake/solve-region.ts';
@@ -79,9 +79,13 @@ interface MapSources {
   readonly coast: CoastSurvey | null;
 }
 
-/** Writes the preview and every map, and returns the height at which the preview's ramp ends. */
+/** Writes the preview and every map, and returns their keys and the height at which the preview's ramp ends. */
 export async function writeMaps(pool: Pool, { plan, survey, unlit, coast }: MapSources, folder: PendingFolder) {
-  const write = async (name: string, map: WorldMap) => folder.write(name, await mapPng(map));
+  const keys: MapKey[] = [];
+  const write = async (file: string, map: WorldMap) => {
+    keys.push({ file, key: map.key });
+    folder.write(file, await mapPng(map));
+  };
   const writeAll = (maps: Record<string, WorldMap>) =>
     Promise.all(Object.entries(maps).map(([name, map]) => write(`map_${name}.png`, map)));
   const [topM] = await Promise.all([
@@ -91,7 +95,7 @@ export async function writeMaps(pool: Pool, { plan, survey, unlit, coast }: MapS
     }),
     pool.run('groundMaps', { survey, coast }).then(writeAll),
   ]);
-  return topM;
+  return { rampTopM: topM, maps: keys.sort((a, b) => (a.file < b.file ? -1 : 1)) };
 }
 
 export function writeRecords(meta: BakeMeta, solved: readonly SolvedRegion[], folder: PendingFolder): void {

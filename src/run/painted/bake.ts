@@ -147,13 +147,13 @@ class Bake {
         writeClassTiff(pool, planet, folder),
         pool.run('overlayText', plan).then((text) => text && folder.write(OVERLAY_FILE, text)),
       ]);
-      const [, rampTopM] = await writing;
+      const [, pictures] = await writing;
       const meta = bakeMeta(plan, this.schedule.method, {
         solved,
         cancelled: false,
         coast: coast?.report ?? null,
         extent,
-        rampTopM,
+        ...pictures,
       });
       writeRecords(meta, solved, folder);
       return meta;
@@ -180,6 +180,7 @@ class Bake {
       coast: null,
       extent: null,
       rampTopM: null,
+      maps: [],
     });
     writeRecords(meta, solved, partial);
     return { meta, folder: partial.publishNumbered('Partial', META_FILE) };

@@ -4,9 +4,10 @@ import { join } from 'node:path';
 import { InputError } from '../../input/errors.ts';
 import { onFile } from '../disk.ts';
 
-/** The highest NNN among the entries of a folder that are named PREFIX_NNN; 0 if there are none. */
-export function lastNumber(parent: string, prefix: string): number {
-  const pattern = new RegExp(`^${prefix}_(\\d{3,9})$`, 'i');
+/** The highest NNN among the entries of a folder that are named PREFIX_NNN and then `suffix`; 0 if there are none. */
+export function lastNumber(parent: string, prefix: string, suffix = ''): number {
+  const literal = (text: string) => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
+  const pattern = new RegExp(`^${literal(prefix)}_(\\d{3,9})${literal(suffix)}$`, 'i');
   const names = onFile(parent, () => readdirSync(parent));
   return names.reduce((last, name) => Math.max(last, Number(pattern.exec(name)?.[1] ?? 0)), 0);
 }

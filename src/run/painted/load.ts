@@ -43,15 +43,16 @@ const overridden = (manifest: Manifest, { seed, massifKm, marginKm }: Overrides)
   },
 });
 
-export function loadWorld(manifestPath: string, overrides: Overrides = {}): LoadedWorld {
-  const document = JsonDocument.read(diskFile(manifestPath));
+/** `read` may put a document that is being edited in place of its file. */
+export function loadWorld(manifestPath: string, overrides: Overrides = {}, read = JsonDocument.read): LoadedWorld {
+  const document = read(diskFile(manifestPath));
   const manifest = overridden(
     document.locating(() => parseManifest(document.value)),
     overrides,
   );
   const { planet } = manifest;
   const readNamed = <Value>(key: string, typed: string, parse: (value: unknown) => Value) => {
-    const named = JsonDocument.read(openNamed(document, ['planet', key], typed));
+    const named = read(openNamed(document, ['planet', key], typed));
     return { document: named, value: named.locating(() => parse(named.value)) };
   };
   const legend = readNamed('legend', planet.legend, parseLegend);

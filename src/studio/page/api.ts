@@ -23,3 +23,7 @@ export async function request(method: string, path: string, body?: unknown): Pro
 
 export const api = async <Reply = null>(method: string, path: string, body?: unknown): Promise<Reply> =>
   (await request(method, path, body)).json();
+
+/** A picture that the server has named by its whole address. */
+export const imageAt = async (url: string): Promise<ImageBitmap> =>
+  createImageBitmap(await (await request('GET', url.replace('/api/', ''))).blob());

@@ -12,13 +12,13 @@ import { ask } from './ui/dialog.tsx';
 export class Draft {
   readonly name: string;
   readonly text: Signal<string>;
-  private readonly savedText: Signal<string>;
+  readonly savedText: Signal<string>;
   readonly value = computed(() => new JsonDocument(this.name, this.text.value).value);
   readonly isUnsaved = computed(() => this.text.value !== this.savedText.value);
   private sentText: string;
   private readonly outbox = new Outbox(() => this.send());
 
-  private constructor(
+  constructor(
     private readonly route: string,
     private readonly history: History,
     { name, text, savedText }: DocumentState,
@@ -76,6 +76,13 @@ export class Draft {
     this.sentText = text;
     this.savedText.value = savedText;
     this.edit(() => text);
+  }
+
+  /** Takes what a save wrote, which is no step to undo. */
+  saved({ text, savedText }: DocumentState): void {
+    this.savedText.value = savedText;
+    if (this.text.value === this.sentText) this.text.value = text;
+    this.sentText = text;
   }
 
   /** Whether it was saved. If the file has changed on disk, it asks first. */

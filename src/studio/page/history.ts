@@ -1,4 +1,4 @@
-import { computed, signal } from '@preact/signals';
+import { batch, computed, signal } from '@preact/signals';
 
 export interface Step {
   undo(): void;
@@ -17,11 +17,17 @@ export class History {
   private readonly past = signal<Step[]>([]);
   private readonly future = signal<Step[]>([]);
   private lastMs = 0;
+  private gathered: Step[] | undefined;
+  private isHeld = false;
   readonly canUndo = computed(() => this.past.value.length > 0);
   readonly canRedo = computed(() => this.future.value.length > 0);
 
   /** Records a step that has just been done. */
   add(step: Step): void {
+    if (this.gathered) {
+      this.gathered.push(step);
+      return;
+    }
     const past = this.past.peek().slice(1 - MOST_STEPS);
     const isContinued = step.gesture && step.gesture === past.at(-1)?.gesture && Date.now() - this.lastMs < GESTURE_MS;
     past.push(isContinued ? { ...step, undo: (past.pop() as Step).undo } : step);
@@ -31,12 +37,38 @@ export class History {
     this.lastMs = Date.now();
   }
 
+  /** All the steps that `work` adds become one. */
+  together(work: () => void, gesture?: string): void {
+    const steps: Step[] = [];
+    this.gathered = steps;
+    try {
+      batch(work);
+    } finally {
+      this.gathered = undefined;
+    }
+    if (steps.length === 0) return;
+    const each = (list: Step[], act: 'undo' | 'redo') => () =>
+      batch(() => {
+        for (const step of list) step[act]();
+      });
+    const bytes = steps.reduce((sum, { bytes = 0 }) => sum + bytes, 0);
+    this.add({ undo: each(steps.toReversed(), 'undo'), redo: each(steps, 'redo'), gesture, bytes });
+  }
+
+  /** Stops undo and redo while a step is half done. It returns what lets them go again. */
+  hold(): () => void {
+    this.isHeld = true;
+    return () => {
+      this.isHeld = false;
+    };
+  }
+
   readonly undo = (): void => this.move(this.past, this.future)?.undo();
   readonly redo = (): void => this.move(this.future, this.past)?.redo();
 
   private move(from: typeof this.past, to: typeof this.past): Step | undefined {
     const step = from.value.at(-1);
-    if (!step) return undefined;
+    if (!step || this.isHeld) return undefined;
     from.value = from.value.slice(0, -1);
     to.value = [...to.value, step];
     this.lastMs = 0;

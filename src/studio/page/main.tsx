@@ -10,7 +10,9 @@ import { Problem } from './ui/controls.tsx';
 import { sayFault } from './ui/status.tsx';
 
 /** Each loads what it needs, and gives a component that renders a `Shell`. */
-const SCREENS: Partial<Record<ProjectKind, () => Promise<ComponentType>>> = {};
+const SCREENS: Partial<Record<ProjectKind, () => Promise<ComponentType>>> = {
+  world: async () => (await import('./world/world-screen.tsx')).openWorld(),
+};
 
 addEventListener('unhandledrejection', ({ reason }) => sayFault(reason));
 

@@ -58,19 +58,22 @@ export class OpenDocument {
 const edit = group('edit', { text: text({}), replaces: optional(text({})) });
 export const saving = group('save', { overwrite: boolean(false, '') });
 
+/** The one route that a `Draft` needs if something else reads and saves it. */
+export const editRoutes = (current: () => OpenDocument): Hono =>
+  new Hono().put('/', async (context) => {
+    const { text, replaces } = await bodyOf(context, edit);
+    const document = current();
+    if (replaces !== null && replaces !== document.text) deny(409, `${document.state.name} was edited in another tab.`);
+    document.text = new JsonDocument(document.path, text).text;
+    return context.json(null);
+  });
+
 /** The routes behind the page's `Draft`. `check` refuses a document that must not be saved. */
 export function documentRoutes(document: OpenDocument, check: () => unknown): Hono {
-  return new Hono()
+  return editRoutes(() => document)
     .get('/', (context) => {
       if (!document.isUnsaved && document.isChangedOnDisk) document.revert();
       return context.json(document.state);
-    })
-    .put('/', async (context) => {
-      const { text, replaces } = await bodyOf(context, edit);
-      if (replaces !== null && replaces !== document.text)
-        deny(409, `${document.state.name} was edited in another tab.`);
-      document.text = new JsonDocument(document.path, text).text;
-      return context.json(null);
     })
     .post('/save', async (context) => {
       const { overwrite } = await bodyOf(context, saving);

@@ -29,3 +29,6 @@ export async function bodyOf<S extends Schema>(context: Context, schema: S): Pro
   });
   return validate(schema, body) as Parsed<S>;
 }
+
+export const sendBytes = (context: Context, bytes: Uint8Array, type: string): Response =>
+  context.body(bytes as Uint8Array<ArrayBuffer>, 200, { 'Content-Type': type });

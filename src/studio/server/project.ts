@@ -25,7 +25,7 @@ type Mount = (opened: Opened) => Promise<Mounted>;
 
 /** A line for each set of routes, loaded when a project of that kind is opened. */
 export const MOUNTS: Record<ProjectKind, Mount[]> = {
-  world: [],
+  world: [async (opened) => (await import('./world/routes.ts')).mountWorld(opened)],
   config: [],
 };
 

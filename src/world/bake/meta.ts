@@ -7,6 +7,7 @@ import {
   summariseLand,
 } from '../../hydrology/statistics.ts';
 import type { CoastReport } from '../coast/coast.ts';
+import type { KeyEntry } from '../maps/image.ts';
 import { type Method, regionCost } from '../plan/estimate.ts';
 import type { Plan } from '../plan/planner.ts';
 import { faultRows, paintingReport, regionRow } from '../plan/report.ts';
@@ -17,6 +18,11 @@ export const BAKE_FORMAT_VERSION = 1;
 /** More of the planet than this outside the elevation range is a failed bake, not a rounded one. */
 export const MOST_CLIPPED_SHARE = 0.001;
 
+export interface MapKey {
+  readonly file: string;
+  readonly key: readonly KeyEntry[];
+}
+
 export interface Outcome {
   /** In order of id. */
   readonly solved: readonly SolvedRegion[];
@@ -24,6 +30,7 @@ export interface Outcome {
   readonly coast: CoastReport | null;
   readonly extent: HeightExtent | null;
   readonly rampTopM: number | null;
+  readonly maps: readonly MapKey[];
 }
 
 /** JSON has no NaN. */
@@ -65,7 +72,7 @@ const coastOf = (coast: CoastReport) => ({
   beach_km2: coast.beachKm2,
 });
 
-export function bakeMeta(plan: Plan, method: Method, { solved, cancelled, coast, extent, rampTopM }: Outcome) {
+export function bakeMeta(plan: Plan, method: Method, { solved, cancelled, coast, extent, rampTopM, maps }: Outcome) {
   const { manifest, legend, shape, palette } = plan;
   const { grid, solver, steps } = method;
   const byId = new Map(solved.map((region) => [region.id, region]));
@@ -100,6 +107,7 @@ export function bakeMeta(plan: Plan, method: Method, { solved, cancelled, coast,
       rampTopM === null
         ? null
         : { top_m: rampTopM, percentile: palette.land_top_m > 0 ? null : palette.land_top_percentile },
+    maps,
     regions: shape.regions.map((region) => {
       const result = byId.get(region.id);
       const ground = result ? groundOf([...result.statistics.values()]) : null;

@@ -2,7 +2,8 @@ import { InputError } from '../../input/errors.ts';
 import { mix } from '../../math/hash.ts';
 import type { OverlayLegend } from '../settings/overlay-legend.ts';
 import { sharedArray } from '../shared-array.ts';
-import { isOpaque, nearestColour, type Picture, pixelWords, squaredDistance } from './picture.ts';
+import { isOpaque, nearestColour, squaredDistance } from './colours.ts';
+import { type Picture, pixelWords } from './picture.ts';
 
 export interface Marks {
   /** For each pixel, its mark's place in the overlay legend counted from 1, or 0 for none. */
@@ -15,11 +16,17 @@ export interface Marks {
   readonly hashes: readonly number[];
 }
 
-export function readMarks(overlay: Picture, legend: OverlayLegend, painting: { width: number; height: number }): Marks {
+type Size = Pick<Picture, 'width' | 'height'>;
+
+export function checkOverlaySize(overlay: Omit<Picture, 'rgba'>, painting: Size): void {
   if (overlay.width !== painting.width || overlay.height !== painting.height) {
     const sizes = `is ${overlay.width} × ${overlay.height}, and the painting ${painting.width} × ${painting.height}`;
     throw new InputError(`${sizes}; an overlay must be the size of its painting`, { file: overlay.name });
   }
+}
+
+export function readMarks(overlay: Picture, legend: OverlayLegend, painting: Size): Marks {
+  checkOverlaySize(overlay, painting);
   const words = pixelWords(overlay);
   const colours = legend.marks.map(({ rgb }) => rgb);
   const marks = sharedArray(Uint8Array, words.length);

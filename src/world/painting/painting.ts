@@ -3,8 +3,9 @@ import { InputError } from '../../input/errors.ts';
 import { classFlags, isLand, type Legend, NO_CLASS } from '../settings/legend.ts';
 import type { Rgb } from '../settings/shared-fields.ts';
 import { sharedArray } from '../shared-array.ts';
+import { isOpaque, nearestColour, rgbOf, squaredDistance } from './colours.ts';
 import { despeckle } from './despeckle.ts';
-import { isOpaque, nearestColour, type Picture, pixelWords, rgbOf, squaredDistance } from './picture.ts';
+import { type Picture, pixelWords } from './picture.ts';
 import { resolveStrokes } from './strokes.ts';
 
 /** An index into the legend's classes for each pixel. The first and last columns are neighbours. */

@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
 import { formatNumber, InputError } from '../../input/errors.ts';
 import type { InputFile } from '../../input/files.ts';
-import type { Rgb } from '../settings/shared-fields.ts';
 
 /** Pixels as a canvas holds them: red, green, blue and alpha bytes, row by row from the top. */
 export interface Picture {
@@ -41,28 +40,3 @@ export const pictureHash = ({ width, height, rgba }: Picture): string =>
 /** A word for each pixel: red in the low byte, alpha in the high one. */
 export const pixelWords = ({ rgba }: Picture): Int32Array =>
   new Int32Array(rgba.buffer, rgba.byteOffset, rgba.length / 4);
-
-/** At least half opaque. */
-export const isOpaque = (word: number): boolean => word < 0;
-
-export const rgbOf = (word: number): number[] => [word & 255, (word >> 8) & 255, (word >> 16) & 255];
-
-export function squaredDistance(word: number, rgb: Rgb): number {
-  const red = (word & 255) - rgb[0];
-  const green = ((word >> 8) & 255) - rgb[1];
-  const blue = ((word >> 16) & 255) - rgb[2];
-  return red * red + green * green + blue * blue;
-}
-
-/** The index of the nearest colour, or −1 if all are null. */
-export function nearestColour(word: number, colours: readonly (Rgb | null)[]): number {
-  let nearest = -1;
-  for (let index = 0, least = Infinity; index < colours.length; index++) {
-    const rgb = colours[index];
-    const distance = rgb ? squaredDistance(word, rgb) : Infinity;
-    if (distance >= least) continue;
-    least = distance;
-    nearest = index;
-  }
-  return nearest;
-}

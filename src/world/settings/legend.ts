@@ -76,7 +76,7 @@ export type PaintedClass = Legend['classes'][number];
 
 export const isLand = ({ sea, stroke }: Pick<PaintedClass, 'sea' | 'stroke'>): boolean => !sea && !stroke;
 
-const KEYS_OF_KIND = {
+export const KEYS_OF_KIND = {
   sea: ['depth_m'],
   stroke: ['edge_class'],
   land: [

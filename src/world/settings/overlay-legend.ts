@@ -62,10 +62,12 @@ const mark = group('mark', {
   generate: optional(nested(generate, undefined, 'How to propose the mark from the terrain.')),
 });
 
+export const MATCH_DISTANCE = 40;
+
 export const overlayLegendSchema = group('overlay legend', {
   image: optional(text({}), 'The overlay, if the manifest names none. The path starts at this file.'),
   match_distance: number(
-    { default: 40, min: 0 },
+    { default: MATCH_DISTANCE, min: 0 },
     'An opaque pixel further than this from every mark, in RGB, is dropped.',
   ),
   min_area_px: integer({ default: 24, min: 0, unit: 'px' }, 'A smaller piece of a mark is a speck, and is not listed.'),

@@ -1,8 +1,9 @@
 /** A first guess at what a picture's colours mean, by the habits of map makers. */
 import { InputError } from '../../input/errors.ts';
 import { borderColumns, viewOf } from '../../math/runs.ts';
+import { isOpaque } from '../painting/colours.ts';
 import { readPainting } from '../painting/painting.ts';
-import { isOpaque, type Picture, pixelWords } from '../painting/picture.ts';
+import { type Picture, pixelWords } from '../painting/picture.ts';
 import type { Rgb } from '../settings/shared-fields.ts';
 import { type MainColour, mainColours } from './main-colours.ts';
 import type { NewClass } from './world-files.ts';

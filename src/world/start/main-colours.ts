@@ -1,5 +1,6 @@
 /** The colours that a picture was painted in, as opposed to the blends along their edges. */
-import { isOpaque, type Picture, pixelWords, rgbOf, squaredDistance } from '../painting/picture.ts';
+import { isOpaque, rgbOf, squaredDistance } from '../painting/colours.ts';
+import { type Picture, pixelWords } from '../painting/picture.ts';
 import type { Rgb } from '../settings/shared-fields.ts';
 
 export interface MainColour {

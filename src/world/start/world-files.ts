@@ -79,3 +79,16 @@ export function manifestText(template: string, legend: string, circumferenceKm: 
 }
 `;
 }
+
+export const STARTER_OVERLAY_LEGEND = `{
+  "marks": [
+    // Only these two change the ground: one keeps a shore as it was painted, and one roughens it more.
+    { "name": "drawn_coast", "rgb": [255, 0, 255], "coast_jitter": 0 },
+    { "name": "wild_coast", "rgb": [255, 128, 0], "coast_jitter": 2.5 },
+    // "generate" lets a first draft be placed for you.
+    { "name": "forest", "rgb": [0, 128, 0], "generate": { "kind": "forest" } },
+    { "name": "town", "rgb": [220, 30, 30], "generate": { "kind": "settlement", "count": 8 } },
+    { "name": "road", "rgb": [90, 60, 30], "kind": "path", "width_m": 8, "generate": { "kind": "road" } }
+  ]
+}
+`;

@@ -1,0 +1,159 @@
+import type { Signal } from '@preact/signals';
+import { useEffect } from 'preact/hooks';
+import { degrees } from '../../../../input/figures.ts';
+import type { BakeSummary, ShownMap } from '../../../shared/world-messages.ts';
+import { isJobRunning } from '../../job.ts';
+import { useKeys } from '../../keys.ts';
+import { Button, Problem, Section } from '../../ui/controls.tsx';
+import { NumberField, TextField } from '../../ui/fields.tsx';
+import { MapKey } from '../map/key.tsx';
+import { imageLayer, sheetLayer, useImage } from '../map/layers.ts';
+import { MapChoice, nextOf } from '../map/map-choice.tsx';
+import { MapView, mapBindings } from '../map/map-view.tsx';
+import type { World } from '../world.ts';
+import type { Baking } from './baking.ts';
+
+interface Props {
+  world: World;
+  baking: Baking;
+}
+
+const WAITING_OPACITY = 0.3;
+
+function BakeForm({ world, baking }: Props) {
+  const refusal = baking.refusal.value;
+  const bound = <Value,>(field: string, held: Signal<Value>) => ({
+    value: held.value,
+    error: refusal?.field === field ? refusal.reason : undefined,
+    onChange(value: Value) {
+      held.value = value;
+      baking.refusal.value = null;
+    },
+  });
+  return (
+    <Section title="Bake what is on screen">
+      <TextField
+        label="Regions"
+        placeholder="all"
+        help="Ids from the regions map, such as 11, 13"
+        {...bound('regions', baking.regions)}
+      />
+      <NumberField
+        label="Steps"
+        placeholder={world.settings.pipeline.fluvial.steps}
+        help="Effort: fewer is quicker and rougher"
+        {...bound('steps', baking.steps)}
+      />
+      <NumberField
+        label="Jobs"
+        placeholder="one a core"
+        help="The most regions to solve at once"
+        {...bound('jobs', baking.jobs)}
+      />
+      <div class="row even">
+        <Button
+          label="Coarser cells, with the same relief and main rivers"
+          disabled={isJobRunning.value}
+          onClick={() => baking.start(true)}
+        >
+          Draft
+        </Button>
+        <Button primary disabled={isJobRunning.value} onClick={() => baking.start(false)}>
+          Bake
+        </Button>
+      </div>
+      <Problem>{refusal && !refusal.field && refusal.reason}</Problem>
+    </Section>
+  );
+}
+
+const aboutBake = ({ seed, cellM, draft, status }: BakeSummary): string =>
+  [draft && 'draft', status !== 'complete' && status, `seed ${seed}`, `${Number(cellM.toPrecision(3))} m cells`]
+    .filter(Boolean)
+    .join(', ');
+
+export function BakeList({ baking, compares }: { baking: Baking; compares?: boolean }) {
+  const { bakes, chosen, chosenName, comparedName } = baking;
+  useEffect(() => void baking.list(), [baking]);
+  const compare = (name: string) => Object.assign(comparedName, { value: comparedName.value === name ? null : name });
+  return (
+    <Section title="Bakes">
+      {bakes.value.length === 0 && <p class="note">None yet. Each goes to a new folder beside the manifest.</p>}
+      <div class="choices">
+        {bakes.value.map((bake) => (
+          <div key={bake.name} class="row">
+            <button
+              type="button"
+              class="choice"
+              aria-pressed={bake === chosen}
+              onClick={() => Object.assign(chosenName, { value: bake.name })}
+            >
+              <strong>{bake.name}</strong>
+              <small>{aboutBake(bake)}</small>
+            </button>
+            {compares && (
+              <Button
+                icon="split"
+                label={`Compare with ${bake.name}`}
+                quiet
+                pressed={comparedName.value === bake.name}
+                onClick={() => compare(bake.name)}
+              />
+            )}
+          </div>
+        ))}
+      </div>
+    </Section>
+  );
+}
+
+/** A map of a bake; until there is one, the painting, faintly. */
+function Pane({ world, title, about, map }: { world: World; title: string; about: string; map?: ShownMap | null }) {
+  const loaded = useImage(map?.url);
+  const layer = loaded ? imageLayer(loaded.image) : sheetLayer(world.sheets.painting, WAITING_OPACITY);
+  return (
+    <div class="stage">
+      <MapView camera={world.camera} layers={[layer]} label={loaded ? `${title}, ${map?.name}` : 'The painting'} />
+      <p class="floating top left caption">
+        <strong>{title}</strong> {about}
+      </p>
+      {loaded && <MapKey entries={map?.key} />}
+    </div>
+  );
+}
+
+function BakePane({ world, bake, mapName }: { world: World; bake: BakeSummary; mapName: string }) {
+  const map = bake.maps.find(({ name }) => name === mapName);
+  const figures = `up to ${bake.highestM?.toFixed(0)} m, typically ${degrees(bake.medianSlopeDeg)}`;
+  return <Pane world={world} title={bake.name} about={map ? figures : `has no ${mapName} map`} map={map} />;
+}
+
+function FirstPane({ world, baking }: Props) {
+  const { running, chosen, mapName } = baking;
+  if (running.value) {
+    const { detail } = running.value;
+    const about = detail ? `${detail.landed} of ${detail.regions} regions` : 'reading the painting';
+    return <Pane world={world} title="Baking" about={about} map={detail?.preview} />;
+  }
+  if (chosen) return <BakePane world={world} bake={chosen} mapName={mapName.value} />;
+  return <Pane world={world} title="No bake yet" about="A draft takes seconds" />;
+}
+
+export function BakeTab({ world, baking }: Props) {
+  const { chosen, compared, mapName } = baking;
+  const names = chosen?.maps.map(({ name }) => name) ?? [];
+  useKeys([{ keys: ['m'], does: 'Next map', run: () => nextOf(names, mapName) }, ...mapBindings(world.camera)]);
+  return (
+    <>
+      <aside class="panel">
+        <BakeForm world={world} baking={baking} />
+        <BakeList baking={baking} compares />
+        {chosen && <MapChoice title="Maps" names={names} chosen={mapName} />}
+      </aside>
+      <main class="panes">
+        <FirstPane world={world} baking={baking} />
+        {compared && <BakePane world={world} bake={compared} mapName={mapName.value} />}
+      </main>
+    </>
+  );
+}

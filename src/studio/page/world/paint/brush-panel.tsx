@@ -1,0 +1,174 @@
+/** The left panel: the classes or the marks as brushes, and the numbers of the one in hand. */
+import type { ComponentChildren } from 'preact';
+import { useState } from 'preact/hooks';
+import { degrees } from '../../../../input/figures.ts';
+import { anglesOf } from '../../../../world/geology/angles.ts';
+import type { Rgb } from '../../../../world/settings/shared-fields.ts';
+import { api } from '../../api.ts';
+import { isJobRunning } from '../../job.ts';
+import { Button, Section, Tabs } from '../../ui/controls.tsx';
+import { Field, TextField } from '../../ui/fields.tsx';
+import { Swatch } from '../map/key.tsx';
+import type { TypedClass, TypedMark, World } from '../world.ts';
+import { type Brushes, ERASER } from './brushes.ts';
+import { addEntry, recolourEntry, removeEntry, renameEntry } from './entries.ts';
+import { ClassFields, MarkFields } from './entry-fields.tsx';
+import { draftReport, generateMarks } from './generate-marks.ts';
+
+interface Props {
+  world: World;
+  brushes: Brushes;
+}
+
+function ClassReading({ world, each }: { world: World; each: TypedClass }) {
+  if (each.sea) return <small>sea, {each.depth_m ?? 200} m deep</small>;
+  if (each.stroke) return <small>outline</small>;
+  const angles = anglesOf(each.uplift_mm_yr ?? Number.NaN, each.k_mult ?? 1, world.settings);
+  return (
+    <>
+      <span class="angles figure" title="The typical slope, and the slope at a divide">
+        {degrees(angles.typical_deg)} <span class={angles.past_repose ? 'past' : ''}>{degrees(angles.divide_deg)}</span>
+      </span>
+      <small>
+        {angles.reads_as}, {each.derived ? 'at the poles' : `${each.uplift_mm_yr} mm/yr`}
+      </small>
+    </>
+  );
+}
+
+function markReading({ kind, coast_jitter: jitter, generate }: TypedMark): string {
+  const coast = jitter === 0 ? 'keeps the coast' : jitter && `coast × ${jitter}`;
+  return [kind ?? 'area', coast, generate && 'generated'].filter(Boolean).join(', ');
+}
+
+function BrushList({ world, brushes }: Props) {
+  const row = (index: number, name: string, rgb: Rgb | null | undefined, reading: ComponentChildren) => {
+    const fault = world.faultAt([brushes.isOverlay ? 'marks' : 'classes', index]);
+    return (
+      <button
+        key={index}
+        type="button"
+        class="choice"
+        aria-pressed={index === brushes.index}
+        title={index === ERASER ? 'Key E' : index < 9 ? `Key ${index + 1}` : undefined}
+        onClick={() => brushes.choose(index)}
+      >
+        <Swatch rgb={rgb} />
+        <strong>{name}</strong>
+        {fault ? <small class="problem">needs a fix</small> : reading}
+      </button>
+    );
+  };
+  return (
+    <div class="choices">
+      {brushes.isOverlay
+        ? world.marks.map((mark, index) => row(index, mark.name, mark.rgb, <small>{markReading(mark)}</small>))
+        : world.classes.map((each, index) =>
+            row(index, each.name, each.rgb, <ClassReading world={world} each={each} />),
+          )}
+      {brushes.isOverlay && row(ERASER, 'Eraser', null, <small>clears marks</small>)}
+    </div>
+  );
+}
+
+/** A name that is empty or taken is shown with its fault, and never reaches the file. */
+function NameField({ world, brushes }: Props) {
+  const [refused, setRefused] = useState<string>();
+  const type = (name: string) => {
+    const isFree =
+      name.trim() !== '' && brushes.entries.every((other, at) => at === brushes.index || other.name !== name);
+    setRefused(isFree ? undefined : name);
+    if (isFree) renameEntry(world, brushes, name);
+  };
+  const error = refused === undefined ? undefined : refused.trim() ? 'that name is taken' : 'it needs a name';
+  return (
+    <TextField label="Name" value={refused ?? brushes.entries[brushes.index].name} error={error} onChange={type} />
+  );
+}
+
+function ColourField({ world, brushes }: Props) {
+  const rgb = brushes.entries[brushes.index].rgb ?? [0, 0, 0];
+  const hex = `#${rgb.map((channel) => channel.toString(16).padStart(2, '0')).join('')}`;
+  const choose = (next: string) =>
+    recolourEntry(
+      world,
+      brushes,
+      [1, 3, 5].map((at) => Number.parseInt(next.slice(at, at + 2), 16)),
+    );
+  return (
+    <Field label="Colour" unit={rgb.join(', ')} help="What is painted with it changes too">
+      {(id) => <input id={id} type="color" value={hex} onChange={(event) => choose(event.currentTarget.value)} />}
+    </Field>
+  );
+}
+
+async function startOverlay(world: World): Promise<void> {
+  await world.ready();
+  await api('POST', 'world/start-overlay');
+  location.hash = 'overlay';
+  location.reload();
+}
+
+export function BrushPanel({ world, brushes }: Props) {
+  const { isOverlay, index, sheetName } = brushes;
+  const noun = isOverlay ? 'mark' : 'class';
+  const entry = brushes.entries[index];
+  const Fields = isOverlay ? MarkFields : ClassFields;
+  return (
+    <aside class="panel">
+      <div class="panel-tabs">
+        <Tabs
+          label="Sheet"
+          options={{ painting: 'Classes', overlay: 'Overlay' }}
+          value={sheetName.value}
+          onChange={(name) => Object.assign(sheetName, { value: name })}
+        />
+      </div>
+      {isOverlay && !world.overlayLegend ? (
+        <Section title="No overlay yet">
+          <p class="note">
+            An overlay is a second sheet, for woods, towns, roads and coasts to keep as drawn. Starting one writes its
+            legend beside the painting, and names it in the manifest.
+          </p>
+          <Button onClick={() => startOverlay(world)}>Start an overlay</Button>
+        </Section>
+      ) : (
+        <Section
+          title="Brushes"
+          actions={<Button icon="plus" label={`Add a ${noun}`} quiet onClick={() => addEntry(world, brushes)} />}
+        >
+          <BrushList world={world} brushes={brushes} />
+          {isOverlay && (
+            <Button
+              icon="dice"
+              label="Replaces its own last draft, and nothing that you painted"
+              disabled={isJobRunning.value}
+              onClick={() => generateMarks(world)}
+            >
+              Generate marks
+            </Button>
+          )}
+          {isOverlay &&
+            draftReport.value.map((line) => (
+              <p key={line} class="note">
+                {line}
+              </p>
+            ))}
+        </Section>
+      )}
+      {entry && (
+        <Section
+          key={noun + index}
+          title={entry.name}
+          actions={
+            <Button icon="trash" label={`Remove this ${noun}`} quiet onClick={() => removeEntry(world, brushes)} />
+          }
+        >
+          <NameField world={world} brushes={brushes} />
+          <ColourField world={world} brushes={brushes} />
+          <Fields world={world} index={index} />
+        </Section>
+      )}
+    </aside>
+  );
+}

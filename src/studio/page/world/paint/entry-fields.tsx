@@ -1,0 +1,120 @@
+import { degrees } from '../../../../input/figures.ts';
+import { setValue } from '../../../../input/json-patch.ts';
+import { anglesOf } from '../../../../world/geology/angles.ts';
+import { KEYS_OF_KIND } from '../../../../world/settings/legend.ts';
+import { Fold } from '../../ui/controls.tsx';
+import { SelectField } from '../../ui/fields.tsx';
+import type { World } from '../world.ts';
+import { RangeSetting, Setting, Switch } from './setting.tsx';
+
+interface Props {
+  world: World;
+  index: number;
+}
+
+const NEW_KINDS: Record<string, object> = {
+  land: { uplift_mm_yr: 0.08 },
+  sea: { sea: true },
+  outline: { stroke: true },
+};
+
+function KindField({ world, index }: Props) {
+  const { sea, stroke } = world.classes[index];
+  const change = (kind: string) => {
+    const cleared = ['sea', 'stroke', ...Object.values(KEYS_OF_KIND).flat()].map((key) => [key, undefined] as const);
+    const edits = [...cleared, ...Object.entries(NEW_KINDS[kind])];
+    world.legend.edit((text) =>
+      edits.reduce((each, [key, value]) => setValue(each, ['classes', index, key], value), text),
+    );
+  };
+  const value = sea ? 'sea' : stroke ? 'outline' : 'land';
+  return <SelectField label="Kind" options={Object.keys(NEW_KINDS)} value={value} onChange={change} />;
+}
+
+function LandFields({ world, index }: Props) {
+  const { uplift_mm_yr: uplift, k_mult: kMult, massif } = world.classes[index];
+  const at = (...keys: string[]) => ({ world, path: ['classes', index, ...keys] });
+  const reading = (rate: number | null | undefined) => {
+    const angles = anglesOf(rate ?? Number.NaN, kMult ?? 1, world.settings);
+    if (!(angles.divide_deg >= 0)) return undefined;
+    const divides = angles.past_repose ? 'landslides shape its divides' : `${degrees(angles.divide_deg)} at divides`;
+    return `${degrees(angles.typical_deg)}, ${angles.reads_as}; ${divides}`;
+  };
+  return (
+    <>
+      <Setting {...at('uplift_mm_yr')} label="Uplift" note={reading(uplift)} />
+      <Setting {...at('k_mult')} label="Erodibility" placeholder={1} />
+      <Switch
+        {...at('massif')}
+        label="Massifs"
+        on={{ floor_mm_yr: Number(((uplift ?? 0) / 10).toPrecision(2)), fraction: 0.2 }}
+      >
+        <Setting {...at('massif', 'fraction')} label="Share raised" />
+        <Setting {...at('massif', 'floor_mm_yr')} label="Plain's uplift" note={reading(massif?.floor_mm_yr)} />
+      </Switch>
+      <Fold title="Coast, faults, crater and rock">
+        <Setting {...at('coastal_plain_km')} label="Coastal plain" />
+        <Setting {...at('coastal_floor_mm_yr')} label="Uplift at the shore" placeholder={0.02} />
+        <Setting {...at('lithology_mix')} label="Rock variety" placeholder={1} />
+        <Switch {...at('faults')} label="Faults" on={{ per_1000km2: 25, throw_m: [120, 400], length_km: [6, 18] }}>
+          <Setting {...at('faults', 'per_1000km2')} label="In 1000 km²" />
+          <RangeSetting {...at('faults', 'throw_m')} label="Throw" />
+          <RangeSetting {...at('faults', 'length_km')} label="Length" />
+        </Switch>
+        <Switch {...at('crater')} label="Crater" on={{ rim_m: 340, floor_m: 60 }}>
+          <Setting {...at('crater', 'rim_m')} label="Rim" />
+          <Setting {...at('crater', 'floor_m')} label="Floor" />
+          <Setting {...at('crater', 'rim_at')} label="Rim at" />
+          <Setting {...at('crater', 'wall_at')} label="Wall ends at" />
+        </Switch>
+        <Switch {...at('snow')} label="Under ice" on={true} />
+      </Fold>
+    </>
+  );
+}
+
+export function ClassFields({ world, index }: Props) {
+  const { sea, stroke, derived } = world.classes[index];
+  return (
+    <>
+      {!derived && <KindField world={world} index={index} />}
+      {sea && <Setting world={world} path={['classes', index, 'depth_m']} label="Depth" placeholder={200} />}
+      {!sea && !stroke && <LandFields world={world} index={index} />}
+    </>
+  );
+}
+
+export function MarkFields({ world, index }: Props) {
+  const { kind = 'area', generate } = world.marks[index];
+  const at = (...keys: string[]) => ({ world, path: ['marks', index, ...keys] });
+  const setKind = (next: string) =>
+    world.overlayLegend?.edit((text) => setValue(setValue(text, at('width_m').path, undefined), at('kind').path, next));
+  return (
+    <>
+      <SelectField
+        label="Kind"
+        options={['area', 'path']}
+        value={kind}
+        error={world.faultAt(at('kind').path)}
+        onChange={setKind}
+      />
+      {kind === 'path' && <Setting {...at('width_m')} label="Width" />}
+      <Setting {...at('coast_jitter')} label="Coast roughness" />
+      {generate?.kind === 'forest' && (
+        <>
+          <Setting {...at('generate', 'cover')} label="Cover" />
+          <Setting {...at('generate', 'wavelength_km')} label="Patch size" />
+        </>
+      )}
+      {generate?.kind === 'settlement' && (
+        <>
+          <Setting {...at('generate', 'count')} label="How many" />
+          <Setting {...at('generate', 'min_spacing_km')} label="Least spacing" />
+        </>
+      )}
+      {generate && generate.kind !== 'coast' && (
+        <Setting {...at('generate', 'max_slope_deg')} label="Steepest ground" />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,120 @@
+import { computed, type Signal, signal } from '@preact/signals';
+import { forEachRun, Pixels, RunList, type Runs, type RunVisitor } from '../../../shared/pixels.ts';
+import type { SheetName, WorldState } from '../../../shared/world-messages.ts';
+import { api, Refusal, request } from '../../api.ts';
+import type { History } from '../../history.ts';
+import { Outbox } from '../../outbox.ts';
+import { ask } from '../../ui/dialog.tsx';
+import { Tiles } from './tiles.ts';
+
+/** So many numbers of runs fit well within the server's cap on a request. */
+const NUMBERS_A_REQUEST = 3_000_000;
+
+/** Painting that is under way. It shows at once, and becomes one step of the history when it ends. */
+export interface Stroke {
+  /** A stroke may change each pixel only once. */
+  paint: RunVisitor;
+  end(): void;
+}
+
+/** The painting or the overlay. Each change goes into the history, and to the server. */
+export class Sheet {
+  readonly tiles: Tiles;
+  readonly fingerprint: Signal<string>;
+  readonly savedFingerprint: Signal<string>;
+  readonly isUnsaved = computed(() => this.fingerprint.value !== this.savedFingerprint.value);
+  private sentFingerprint: string;
+  private unsent: Runs[] = [];
+  private readonly outbox = new Outbox(() => this.send());
+
+  private constructor(
+    readonly name: SheetName,
+    readonly pixels: Pixels,
+    private readonly history: History,
+    saved: string,
+  ) {
+    this.tiles = new Tiles(pixels);
+    this.fingerprint = signal(pixels.fingerprint);
+    this.savedFingerprint = signal(saved);
+    this.sentFingerprint = pixels.fingerprint;
+  }
+
+  static async open(name: SheetName, { width, height, saved }: WorldState, history: History): Promise<Sheet> {
+    const pixels = new Pixels(width, height, new Int32Array(width * height));
+    forEachRun(await runsAt(`world/sheets/${name}`), pixels.load);
+    return new Sheet(name, pixels, history, saved[name]);
+  }
+
+  begin(): Stroke {
+    const [before, after] = [new RunList(), new RunList()];
+    const release = this.history.hold();
+    return {
+      paint: (from, length, word) =>
+        this.pixels.fill(from, length, word, (start, count, old) => {
+          before.add(start, count, old);
+          after.add(start, count, word);
+          this.tiles.touch(start, count);
+        }),
+      end: () => {
+        release();
+        const [undone, done] = [before.runs, after.runs];
+        if (done.length === 0) return;
+        this.publish(done);
+        this.history.add({ undo: () => this.apply(undone), redo: () => this.apply(done), bytes: 2 * done.byteLength });
+      },
+    };
+  }
+
+  /** A whole stroke at once. */
+  change(work: (paint: RunVisitor) => void): void {
+    const stroke = this.begin();
+    work(stroke.paint);
+    stroke.end();
+  }
+
+  private apply(runs: Runs): void {
+    forEachRun(runs, (start, count, word) => {
+      this.pixels.fill(start, count, word);
+      this.tiles.touch(start, count);
+    });
+    this.publish(runs);
+  }
+
+  private publish(runs: Runs): void {
+    this.queue(runs);
+    this.fingerprint.value = this.pixels.fingerprint;
+    this.outbox.post();
+  }
+
+  private queue(runs: Runs): void {
+    for (let at = 0; at < runs.length; at += NUMBERS_A_REQUEST)
+      this.unsent.push(runs.subarray(at, at + NUMBERS_A_REQUEST));
+  }
+
+  /** Resolves once the server has every stroke. */
+  sent(): Promise<void> {
+    return this.outbox.flush();
+  }
+
+  private async send(isReplacing = false): Promise<void> {
+    try {
+      for (; this.unsent.length > 0; this.unsent.shift()) {
+        const [{ buffer, byteOffset, byteLength }] = this.unsent;
+        const query = `width=${this.pixels.width}${isReplacing ? '' : `&from=${this.sentFingerprint}`}`;
+        const bytes = new Uint8Array(buffer, byteOffset, byteLength);
+        this.sentFingerprint = await api<string>('PATCH', `world/sheets/${this.name}?${query}`, bytes);
+      }
+    } catch (error) {
+      if (!(error instanceof Refusal) || error.status !== 409) throw error;
+      const answer = await ask('Two versions', error.message, ['Take the other version', 'Keep mine']);
+      if (answer === undefined) throw error;
+      this.unsent = [];
+      if (answer !== 'Keep mine') return void setTimeout(() => location.reload());
+      this.queue(this.pixels.toRuns());
+      await this.send(true);
+    }
+  }
+}
+
+export const runsAt = async (route: string): Promise<Runs> =>
+  new Int32Array(await (await request('GET', route)).arrayBuffer());

@@ -1,0 +1,58 @@
+import './world.css';
+import { signal } from '@preact/signals';
+import { wrap } from '../../../math/curves.ts';
+import { useKeys } from '../keys.ts';
+import { EditActions, Shell } from '../shell.tsx';
+import { Tabs } from '../ui/controls.tsx';
+import { BakeTab } from './bake/bake-tab.tsx';
+import { Baking } from './bake/baking.ts';
+import { nextOf } from './map/map-choice.tsx';
+import { Brushes } from './paint/brushes.ts';
+import { PaintTab } from './paint/paint-tab.tsx';
+import { Planning } from './paint/planning.ts';
+import { World } from './world.ts';
+
+const TABS = { paint: 'Paint', bake: 'Bake' };
+
+/** Where the pointer is, and what is painted there. */
+function Readout({ world, brushes }: { world: World; brushes: Brushes }) {
+  const at = world.camera.pointer.value;
+  const pixel = at && brushes.pixelAt(at);
+  if (!at || pixel === null) return null;
+  const km = (pixels: number) => ((pixels * world.pixelM) / 1000).toFixed(2);
+  const read = (name: 'painting' | 'overlay') => brushes.reader(name)(world.sheets[name].pixels.words[pixel]);
+  const names = [world.marks[read('overlay')]?.name, world.classes[read('painting')]?.name].filter(Boolean);
+  return <>{`${names.join(' on ')} · ${km(wrap(at.x, world.camera.width))} km east, ${km(at.y)} km south`}</>;
+}
+
+export async function openWorld() {
+  const world = await World.open();
+  const parts = { world, brushes: new Brushes(world), planning: new Planning(world), baking: new Baking(world) };
+  // The address remembers the tab, so that a reload comes back to it.
+  const asked = location.hash.slice(1);
+  const tab = signal(Object.hasOwn(TABS, asked) ? asked : 'paint');
+  tab.subscribe((name) => history.replaceState(null, '', `#${name}`));
+  if (asked === 'overlay') parts.brushes.sheetName.value = 'overlay';
+
+  const Actions = () => <EditActions history={world.history} unsaved={world.unsaved} onSave={world.save} />;
+  return function WorldScreen() {
+    useKeys([{ keys: ['t'], does: 'Next tab', run: () => nextOf(Object.keys(TABS), tab) }]);
+    return (
+      <Shell
+        tabs={
+          <Tabs<string>
+            label="Task"
+            options={TABS}
+            value={tab.value}
+            onChange={(name) => Object.assign(tab, { value: name })}
+          />
+        }
+        actions={<Actions />}
+        readout={<Readout {...parts} />}
+      >
+        {tab.value === 'paint' && <PaintTab {...parts} />}
+        {tab.value === 'bake' && <BakeTab {...parts} />}
+      </Shell>
+    );
+  };
+}

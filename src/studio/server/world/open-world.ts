@@ -1,0 +1,97 @@
+import { basename, dirname } from 'node:path';
+import { JsonDocument } from '../../../input/document.ts';
+import type { FieldPath } from '../../../input/errors.ts';
+import { setValue, valueAt } from '../../../input/json-patch.ts';
+import { pathFrom } from '../../../run/disk.ts';
+import { type LoadedWorld, loadWorld } from '../../../run/painted/load.ts';
+import { checkOverlaySize } from '../../../world/painting/marks.ts';
+import type { SheetName, WorldState } from '../../shared/world-messages.ts';
+import { OpenDocument } from '../documents.ts';
+import { OpenSheet } from './open-sheet.ts';
+
+const MANIFEST_FILES = ['template', 'legend', 'overlay', 'overlay_legend', 'palette'].map((key) => ['planet', key]);
+
+interface Part {
+  readonly path: string | null;
+  readonly isUnsaved: boolean;
+  readonly isChangedOnDisk: boolean;
+}
+
+/** A painted world as it is on screen: its files, with whatever has been changed since they were read. */
+export class OpenWorld {
+  private constructor(
+    readonly manifest: OpenDocument,
+    readonly legend: OpenDocument,
+    readonly overlayLegend: OpenDocument | null,
+    readonly sheets: Record<SheetName, OpenSheet>,
+  ) {}
+
+  /** Reads a world from disk, and takes over the unsaved parts of `earlier` that `keeps` accepts. */
+  static async open(
+    path: string,
+    earlier?: OpenWorld,
+    keeps: (part: Part) => boolean = () => true,
+  ): Promise<OpenWorld> {
+    const kept = <Each extends Part>(part?: Each | null) => (part?.isUnsaved && keeps(part) ? part : undefined);
+    const { settings, readSheets } = loadWorld(path);
+    const { legend, overlay_legend: overlayLegend } = settings.manifest.planet;
+    const named = (typed: string, before?: OpenDocument | null) => {
+      const file = pathFrom(dirname(path), typed);
+      return (before?.path === file && kept(before)) || new OpenDocument(file);
+    };
+    const { painting, overlay } = await readSheets();
+    const sheets = {
+      painting: kept(earlier?.sheets.painting) ?? new OpenSheet(painting, painting, false),
+      overlay: kept(earlier?.sheets.overlay) ?? new OpenSheet(overlay ?? painting, overlay, true),
+    };
+    checkOverlaySize({ ...sheets.overlay.pixels, name: sheets.overlay.path ?? 'the overlay' }, sheets.painting.pixels);
+    return new OpenWorld(
+      kept(earlier?.manifest) ?? new OpenDocument(path),
+      named(legend, earlier?.legend),
+      overlayLegend ? named(overlayLegend, earlier?.overlayLegend) : null,
+      sheets,
+    );
+  }
+
+  get folder(): string {
+    return dirname(this.manifest.path);
+  }
+
+  get documents(): OpenDocument[] {
+    return [this.legend, this.overlayLegend ?? [], this.manifest].flat();
+  }
+
+  get parts(): Part[] {
+    return [...Object.values(this.sheets), ...this.documents];
+  }
+
+  get unsaved(): string[] {
+    return this.parts.filter(({ isUnsaved }) => isUnsaved).map(({ path }) => basename(path ?? 'the overlay'));
+  }
+
+  /** A document as edited, but naming the files that it named on disk: no request can choose which are read or written. */
+  textOf(document: OpenDocument): string {
+    const fields: FieldPath[] = document === this.manifest ? MANIFEST_FILES : [['image']];
+    return fields.reduce((text, path) => setValue(text, path, valueAt(document.savedText, path)), document.text);
+  }
+
+  /** The settings as edited. It refuses any that are not valid. */
+  load(): LoadedWorld {
+    return loadWorld(this.manifest.path, {}, (file) => {
+      const document = this.documents.find(({ path }) => path === file.name);
+      return document ? new JsonDocument(file.name, this.textOf(document)) : JsonDocument.read(file);
+    });
+  }
+
+  get state(): WorldState {
+    const { painting, overlay } = this.sheets;
+    return {
+      width: painting.pixels.width,
+      height: painting.pixels.height,
+      manifest: this.manifest.state,
+      legend: this.legend.state,
+      overlayLegend: this.overlayLegend?.state ?? null,
+      saved: { painting: painting.savedFingerprint, overlay: overlay.savedFingerprint },
+    };
+  }
+}

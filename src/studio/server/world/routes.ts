@@ -1,0 +1,111 @@
+import { type Context, Hono } from 'hono';
+import { JsonDocument } from '../../../input/document.ts';
+import { group, oneOf, optional } from '../../../input/fields.ts';
+import type { Planned, SheetName } from '../../shared/world-messages.ts';
+import { editRoutes, type OpenDocument, saving } from '../documents.ts';
+import { bodyOf, deny, sendBytes } from '../faults.ts';
+import type { Mounted, Opened } from '../project.ts';
+import { bakeRoutes } from './bake-routes.ts';
+import { OpenWorld } from './open-world.ts';
+import { saveWorld, startOverlay } from './saving.ts';
+import { sketchRoutes } from './sketch-routes.ts';
+import { Workbench } from './workbench.ts';
+
+const SHEET = ':sheet{painting|overlay}';
+const sheetName = (context: Context) => context.req.param('sheet') as SheetName;
+const planning = group('plan', {
+  map: optional(oneOf({ class: '', uplift: '', regions: '', erodibility: '', overlay: '' }, undefined, '')),
+});
+
+const present = (document: OpenDocument | null) => document ?? deny(404, 'this world has no overlay legend');
+
+/** What other origins may be allowed to read: the world as it is on screen. */
+function sharedRoutes(bench: Workbench): Hono {
+  const json = (pick: (world: OpenWorld) => OpenDocument | null) => (context: Context) =>
+    context.json(new JsonDocument('', bench.world.textOf(present(pick(bench.world)))).value as object);
+  const png = (name: SheetName) => async (context: Context) =>
+    sendBytes(context, await bench.inTurn(({ sheets }) => sheets[name].png()), 'image/png');
+  return new Hono()
+    .get('/painting.png', png('painting'))
+    .get('/overlay.png', png('overlay'))
+    .get(
+      '/planet.json',
+      json(({ manifest }) => manifest),
+    )
+    .get(
+      '/legend.json',
+      json(({ legend }) => legend),
+    )
+    .get(
+      '/overlay-legend.json',
+      json(({ overlayLegend }) => overlayLegend),
+    );
+}
+
+export async function mountWorld({ path, jobs }: Opened): Promise<Mounted> {
+  const bench = new Workbench(await OpenWorld.open(path));
+  const reopen = async (keeps?: Parameters<typeof OpenWorld.open>[2]) => {
+    bench.world = await OpenWorld.open(path, bench.world, keeps);
+  };
+  const own = new Hono()
+    .post('/open', async (context) => {
+      await bench.inTurn(async ({ parts }) => {
+        if (parts.some((part) => !part.isUnsaved && part.isChangedOnDisk)) await reopen();
+      });
+      return context.json(bench.world.state);
+    })
+    .post('/take-from-disk', async (context) => {
+      await bench.inTurn(() => reopen((part) => !part.isChangedOnDisk));
+      return context.json(null);
+    })
+    .post('/save', async (context) => {
+      const { overwrite } = await bodyOf(context, saving);
+      const files = await bench.inTurn((world) => saveWorld(world, overwrite));
+      return context.json({ files, state: bench.world.state });
+    })
+    .post('/start-overlay', async (context) => {
+      await bench.inTurn((world) => startOverlay(world).then(() => reopen()));
+      return context.json(null);
+    })
+    .route(
+      '/manifest',
+      editRoutes(() => bench.world.manifest),
+    )
+    .route(
+      '/legend',
+      editRoutes(() => bench.world.legend),
+    )
+    .route(
+      '/overlay-legend',
+      editRoutes(() => present(bench.world.overlayLegend)),
+    )
+    .get(`/sheets/${SHEET}`, async (context) => {
+      const { buffer } = await bench.inTurn(({ sheets }) => sheets[sheetName(context)].pixels.toRuns());
+      return sendBytes(context, new Uint8Array(buffer), 'application/octet-stream');
+    })
+    .patch(`/sheets/${SHEET}`, async (context) => {
+      const [name, from, runs] = [sheetName(context), context.req.query('from'), await context.req.arrayBuffer()];
+      return bench.inTurn(({ sheets: { [name]: sheet } }) => {
+        if (from !== undefined && from !== sheet.pixels.fingerprint) {
+          deny(409, `The studio holds another version of the ${name}, from another tab or since it was restarted.`);
+        }
+        if (context.req.query('width') !== String(sheet.pixels.width))
+          deny(400, `the ${name} has changed size; reload`);
+        sheet.paint(runs);
+        return context.json(sheet.pixels.fingerprint);
+      });
+    })
+    .post('/plan', async (context) => {
+      const { map: name } = await bodyOf(context, planning);
+      const { map, ...planned } = await bench.onScreen((pool, world) => pool.run('liveReport', { world, map: name }));
+      return context.json({ ...planned, map: name && map ? bench.show('plan', name, map) : null } satisfies Planned);
+    })
+    .get('/maps/:id', async (context) => sendBytes(context, await bench.png(context.req.param('id')), 'image/png'))
+    .route('/', bakeRoutes(bench, jobs))
+    .route('/', sketchRoutes(bench, jobs));
+  return {
+    routes: new Hono().route('/api/world', own).route('/world', sharedRoutes(bench)),
+    unsaved: () => bench.world.unsaved,
+    close: () => bench.close(),
+  };
+}

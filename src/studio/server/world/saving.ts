@@ -1,0 +1,68 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import { basename, dirname, extname, join, relative, sep } from 'node:path';
+import { setValue } from '../../../input/json-patch.ts';
+import { onFile } from '../../../run/disk.ts';
+import { lastNumber, numberedName } from '../../../run/painted/folders.ts';
+import { STARTER_OVERLAY_LEGEND } from '../../../world/start/world-files.ts';
+import type { SheetName } from '../../shared/world-messages.ts';
+import { deny } from '../faults.ts';
+import type { OpenWorld } from './open-world.ts';
+
+const MANIFEST_KEYS: Record<SheetName, string> = { painting: 'template', overlay: 'overlay' };
+
+/** The painting's path, less its extension and any number that a save gave it. */
+function stemOf({ sheets }: OpenWorld): string {
+  const path = sheets.painting.path as string;
+  return join(dirname(path), basename(path, extname(path)).replace(/_\d{3}$/, ''));
+}
+
+function writeNew(path: string, contents: Uint8Array | string): void {
+  onFile(path, () => writeFileSync(path, contents, { flag: 'wx' }));
+}
+
+const pointing = (world: OpenWorld, text: string, key: string, file: string): string =>
+  setValue(text, ['planet', key], relative(world.folder, file).replaceAll(sep, '/'));
+
+function refuseConflicts(parts: { path: string | null; isChangedOnDisk: boolean }[]): void {
+  const names = parts.filter((part) => part.isChangedOnDisk).map(({ path }) => basename(path as string));
+  if (names.length > 0) deny(409, `Another program has changed ${names.join(' and ')} since the studio last looked.`);
+}
+
+/** Saves all that has changed, and returns the files' names. A sheet goes to a new file, which the manifest then names. */
+export async function saveWorld(world: OpenWorld, overwrite: boolean): Promise<string[]> {
+  const sheets = (['painting', 'overlay'] as const).filter((name) => world.sheets[name].isUnsaved);
+  const pngs = await Promise.all(sheets.map((name) => world.sheets[name].png()));
+  world.load();
+  const documents = world.documents.filter((each) => each.isUnsaved || (each === world.manifest && sheets.length > 0));
+  if (!overwrite) refuseConflicts([...sheets.map((name) => world.sheets[name]), ...documents]);
+
+  const paths = sheets.map((name, index) => {
+    const stem = stemOf(world) + (name === 'overlay' ? '.overlay' : '');
+    const path = `${numberedName(stem, lastNumber(dirname(stem), basename(stem), '.png') + 1)}.png`;
+    writeNew(path, pngs[index]);
+    return path;
+  });
+  for (const document of documents) {
+    const edited = document.text;
+    let text = world.textOf(document);
+    if (document === world.manifest) {
+      for (const [index, name] of sheets.entries()) text = pointing(world, text, MANIFEST_KEYS[name], paths[index]);
+    }
+    await document.write(text, overwrite);
+    if (document.text === edited) document.text = text;
+  }
+  for (const [index, name] of sheets.entries()) world.sheets[name].markSaved(paths[index]);
+  return [...paths, ...documents.map(({ path }) => path)].map((path) => basename(path));
+}
+
+/** Gives a world its first overlay legend. Other edits of the manifest stay unsaved. */
+export async function startOverlay(world: OpenWorld): Promise<void> {
+  const { manifest } = world;
+  if (world.overlayLegend) deny(409, 'this world has an overlay legend already');
+  refuseConflicts([manifest]);
+  const path = `${stemOf(world)}.overlay.json`;
+  if (existsSync(path)) deny(409, `${basename(path)} exists; name it as "overlay_legend" in the manifest`);
+  writeNew(path, STARTER_OVERLAY_LEGEND);
+  await manifest.write(pointing(world, manifest.savedText, 'overlay_legend', path));
+  manifest.text = pointing(world, manifest.text, 'overlay_legend', path);
+}

@@ -1,0 +1,60 @@
+/** What the page and the server say to each other of a painted world. */
+import type { KeyEntry } from '../../world/maps/image.ts';
+import type { PlanReport } from '../../world/plan/report.ts';
+import type { DocumentState } from './messages.ts';
+
+export type SheetName = 'painting' | 'overlay';
+
+export interface WorldState {
+  width: number;
+  height: number;
+  manifest: DocumentState;
+  legend: DocumentState;
+  overlayLegend: DocumentState | null;
+  /** Each sheet's fingerprint, as last read or written. */
+  saved: Record<SheetName, string>;
+}
+
+export interface ShownMap {
+  name: string;
+  url: string;
+  key: readonly KeyEntry[];
+}
+
+export interface Planned {
+  report: PlanReport;
+  warnings: string[];
+  map: ShownMap | null;
+}
+
+export interface BakeSummary {
+  name: string;
+  status: string;
+  draft: boolean;
+  seed: number;
+  steps: number;
+  cellM: number;
+  highestM: number | null;
+  medianSlopeDeg: number | null;
+  maps: ShownMap[];
+}
+
+/** A running bake's `detail`. */
+export interface BakeDetail {
+  regions: number;
+  landed: number;
+  preview: ShownMap | null;
+}
+
+export interface BakeResult {
+  name: string;
+  status: string;
+  landed: number;
+}
+
+export interface Place {
+  heightM: number;
+  temperatureC: number;
+  rainMm: number;
+  climate: string | null;
+}
