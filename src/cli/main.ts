@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { InputError } from '../input/errors.ts';
 import { bakeCommand } from './bake.ts';
+import { exportCommand } from './export.ts';
 import { generateCommand } from './generate.ts';
 import { initCommand } from './init.ts';
 import { mergeCommand } from './merge.ts';
@@ -30,6 +31,7 @@ const COMMANDS = [
   overlayCommand,
   tilesCommand,
   paletteCommand,
+  exportCommand,
   renderCommand,
   statsCommand,
   mergeCommand,

@@ -9,9 +9,9 @@ import { formatNumber, refuse, within } from '../input/errors.ts';
 import { boolean, number } from '../input/fields.ts';
 import type { OutputFile } from '../input/files.ts';
 import { listCoverage, listFields } from './feature-list.ts';
-import { type OutputPlan, outputType, pathField } from './output.ts';
+import { type Coverage, type OutputPlan, outputType, pathField } from './output.ts';
 import { type PlacedBoulder, PlacedBoulders } from './placed-boulders.ts';
-import { originField, SiteFrame } from './site-frame.ts';
+import { type ModelFrame, originField, SiteFrame } from './site-frame.ts';
 
 /** A glTF's JSON is held until the end, and most readers hold it all too. */
 const MAX_MODELS = 1e6;
@@ -20,17 +20,18 @@ const TRIANGLE_NS = 400;
 const TRIANGLES_PER_PART = 1e5;
 const INSTANCE_NS = 30_000;
 const INSTANCES_PER_PART = 500;
+export const CREASE_DEGREES = 60;
 
 /** How one format takes models. Any thread may encode one. */
-interface Encoding<Item> {
+export interface Encoding<Item> {
   readonly companions: string[];
   encode(boulder: PlacedBoulder): Item;
   open(create: (path: string) => OutputFile, counts: GltfCounts): { add(item: Item): void; finish?(): void };
 }
 
-type Shade = (model: Model) => Shaded;
+export type Shade = (model: Model) => Shaded;
 
-function asGltf(path: string, isInstanced: boolean, boulders: PlacedBoulders, shade: Shade): Encoding<GltfNode> {
+export function asGltf(path: string, isInstanced: boolean, boulders: PlacedBoulders, shade: Shade): Encoding<GltfNode> {
   const bufferPath = bufferPathOf(path);
   const isBinary = bufferPath === path;
   return {
@@ -71,7 +72,7 @@ export const boulderModels = outputType({
   fields: {
     path: pathField('The .glb, .gltf, .obj or .stl file to write'),
     crease_angle: number(
-      { default: 60, min: 0, max: 180, unit: 'deg' },
+      { default: CREASE_DEGREES, min: 0, max: 180, unit: 'deg' },
       'Edges that bend by more than this are shaded sharp, and the rest smooth. STL has no shading.',
     ),
     instanced: boolean(
@@ -90,52 +91,65 @@ export const boulderModels = outputType({
     const isInstanced = config.instanced && format !== 'obj' && format !== 'stl';
     const loss = format !== 'obj' && frame.float32Loss();
     if (loss) scene.warn(`${path}: ${loss}`);
-    const boulders = new PlacedBoulders(coverage, frame, (triangles) =>
-      Math.max(1, Math.min(INSTANCES_PER_PART, (TRIANGLES_PER_PART * (isInstanced ? 8 : 1)) / triangles)),
-    );
-    const { expectedCount, pieceCount } = boulders.listing;
-    if (expectedCount > MAX_MODELS) {
-      const counts = `about ${formatNumber(Math.round(expectedCount))} models, over the limit of a million`;
-      refuse([], `this would take ${counts}; raise the layer's models.min_diameter, or cover a smaller region`);
-    }
-    const shade: Shade = (model) => shaded(model, config.crease_angle, boulders.materials);
-    const encoding: Encoding<unknown> =
-      format === 'stl'
-        ? asStl(path)
-        : format === 'obj'
-          ? asObj(path, boulders, shade)
-          : asGltf(path, isInstanced, boulders, shade);
-    return {
-      paths: [path, ...encoding.companions],
-      coverage,
-      partCount: 2 * pieceCount,
-      costNs: expectedCount * INSTANCE_NS + (isInstanced ? 0 : (pieceCount - 1) * TRIANGLES_PER_PART * TRIANGLE_NS),
-      bytesPerPart: 600 * TRIANGLES_PER_PART,
-      part: (index) =>
-        index < pieceCount
-          ? { outline: [...boulders.outline(index)] }
-          : { items: Array.from(boulders.piece(index - pieceCount), encoding.encode) },
-      async write(parts, create) {
-        const counts = { nodes: 0, meshes: 0, primitives: 0 };
-        const keys = new Set<string | undefined>();
-        let writer: ReturnType<typeof encoding.open> | undefined;
-        for await (const part of parts) {
-          for (const { key, materials } of 'outline' in part ? part.outline : []) {
-            const isNew = !isInstanced || key === undefined || !keys.has(key);
-            keys.add(key);
-            counts.nodes++;
-            counts.meshes += isNew ? 1 : 0;
-            counts.primitives += isNew ? materials : 0;
-          }
-          for (const item of 'items' in part ? part.items : []) {
-            writer ??= encoding.open(create, counts);
-            writer.add(item);
-          }
-        }
-        writer?.finish?.();
-        if (!writer)
-          scene.warn(`${path} is not written: no boulder there passes a boulders layer's "models" thresholds`);
-      },
+    const encodingOf = (boulders: PlacedBoulders): Encoding<unknown> => {
+      const shade: Shade = (model) => shaded(model, config.crease_angle, boulders.materials);
+      if (format === 'stl') return asStl(path);
+      return format === 'obj' ? asObj(path, boulders, shade) : asGltf(path, isInstanced, boulders, shade);
     };
+    return planModels(path, { coverage, frame, isInstanced }, encodingOf, (count) => {
+      if (count === 0)
+        scene.warn(`${path} is not written: no boulder there passes a boulders layer's "models" thresholds`);
+    });
   },
 });
+
+/** All the models over a coverage, in any format. `onWritten` hears how many there were; with none there is no file. */
+export function planModels(
+  path: string,
+  { coverage, frame, isInstanced }: { coverage: Coverage; frame: ModelFrame; isInstanced: boolean },
+  encodingOf: (boulders: PlacedBoulders) => Encoding<unknown>,
+  onWritten: (count: number) => void,
+): OutputPlan<Part> {
+  const boulders = new PlacedBoulders(coverage, frame, (triangles) =>
+    Math.max(1, Math.min(INSTANCES_PER_PART, (TRIANGLES_PER_PART * (isInstanced ? 8 : 1)) / triangles)),
+  );
+  const { expectedCount, pieceCount } = boulders.listing;
+  if (expectedCount > MAX_MODELS) {
+    const counts = `about ${formatNumber(Math.round(expectedCount))} models, over the limit of a million`;
+    refuse([], `this would take ${counts}; raise the layer's models.min_diameter, or cover a smaller region`);
+  }
+  const encoding = encodingOf(boulders);
+  return {
+    paths: [path, ...encoding.companions],
+    coverage,
+    partCount: 2 * pieceCount,
+    costNs: expectedCount * INSTANCE_NS + (isInstanced ? 0 : (pieceCount - 1) * TRIANGLES_PER_PART * TRIANGLE_NS),
+    bytesPerPart: 600 * TRIANGLES_PER_PART,
+    part: (index) =>
+      index < pieceCount
+        ? { outline: [...boulders.outline(index)] }
+        : { items: Array.from(boulders.piece(index - pieceCount), encoding.encode) },
+    async write(parts, create) {
+      const counts = { nodes: 0, meshes: 0, primitives: 0 };
+      const keys = new Set<string | undefined>();
+      let written = 0;
+      let writer: ReturnType<typeof encoding.open> | undefined;
+      for await (const part of parts) {
+        for (const { key, materials } of 'outline' in part ? part.outline : []) {
+          const isNew = !isInstanced || key === undefined || !keys.has(key);
+          keys.add(key);
+          counts.nodes++;
+          counts.meshes += isNew ? 1 : 0;
+          counts.primitives += isNew ? materials : 0;
+        }
+        for (const item of 'items' in part ? part.items : []) {
+          writer ??= encoding.open(create, counts);
+          writer.add(item);
+          written++;
+        }
+      }
+      writer?.finish?.();
+      onWritten(written);
+    },
+  };
+}

@@ -2,7 +2,7 @@ import { type Grid, xAt, yAt } from '../bodies/grid.ts';
 import type { Points } from '../math/points.ts';
 import type { Ground } from '../terrain/ground.ts';
 import { spacingOf } from '../terrain/region.ts';
-import type { SiteFrame } from './site-frame.ts';
+import type { ModelFrame } from './site-frame.ts';
 
 /** The surface of a grid's `terrain_mesh`, carried on past its edges. With no grid, it is the ground itself. */
 export class MeshGround {
@@ -21,7 +21,7 @@ export class MeshGround {
   }
 
   /** x, y and z of each point in a frame. On a whole body a triangle is a chord, so heights alone would miss it. */
-  positionsAt(points: Points, frame: SiteFrame): Float64Array {
+  positionsAt(points: Points, frame: ModelFrame): Float64Array {
     return this.blend(points, 3, (at) => frame.place(at, this.ground.heightsAt(at, this.spacingM)));
   }
 

@@ -8,7 +8,7 @@ import { DIAMETER, type FeatureTable, ID, X, Y } from '../terrain/features/table
 import { Ground } from '../terrain/ground.ts';
 import { MeshGround } from './mesh-ground.ts';
 import type { Coverage } from './output.ts';
-import type { SiteFrame } from './site-frame.ts';
+import type { ModelFrame } from './site-frame.ts';
 
 export interface PlacedBoulder extends Placed {
   readonly name: string;
@@ -49,7 +49,7 @@ export class PlacedBoulders {
 
   constructor(
     private readonly coverage: Coverage,
-    private readonly frame: SiteFrame,
+    private readonly frame: ModelFrame,
     /** How many models make a piece, given the most triangles that one has. */
     perPiece: (triangles: number) => number,
   ) {

@@ -21,6 +21,9 @@ export const originField = optional(
 /** Rounding that moves vertices by more than this share of a cell shows as facets and stripes. */
 const TOLERABLE_ROUNDING = 0.01;
 
+/** What it takes to stand models on the ground. */
+export type ModelFrame = Pick<SiteFrame, 'place' | 'turnAt'>;
+
 /** East, north and up in metres, from a point on the datum. With no grid, it is the whole body's own frame. */
 export class SiteFrame {
   private readonly frame = new Frame();

@@ -9,6 +9,7 @@ import type { Shaded } from './shade.ts';
 import { GL, GLB } from './write-gltf.ts';
 
 const UNSIGNED_SHORT = 5123;
+const CLAMP_TO_EDGE = 33071;
 /** The most JSON that each thing takes. A GLB's JSON comes first but is known last, so room is left for it. */
 const JSON_BYTES = { fixed: 1024, node: 290, mesh: 580, primitive: 290, material: 400 };
 const LINES_AT_ONCE = 4096;
@@ -77,6 +78,7 @@ export class GltfScene {
     private readonly uri: string | undefined,
     materials: readonly Material[],
     counts: GltfCounts,
+    private readonly whenFull = 'these models need more; write .gltf, or instance them',
   ) {
     const named = materials.reduce((sum, { name }) => sum + JSON_BYTES.material + 6 * name.length, JSON_BYTES.fixed);
     const bytes = named + counts.nodes * JSON_BYTES.node + counts.meshes * JSON_BYTES.mesh;
@@ -98,16 +100,18 @@ export class GltfScene {
     const byteLength = this.buffer.size - this.start - byteOffset;
     if (byteLength % 4 !== 0) this.buffer.append(new Uint8Array(4 - (byteLength % 4)));
     if (this.uri === undefined && this.buffer.size >= 2 ** 32)
-      throw new InputError('a .glb file holds 4 GiB, and these models need more; write .gltf, or instance them');
+      throw new InputError(`a .glb file holds 4 GiB, and ${this.whenFull}`);
     return this.push('bufferViews', { buffer: 0, byteOffset, byteLength, ...more });
   }
 
-  private addMaterial({ name, colour, texture }: Material): void {
+  /** Returns its index. Past those given at first, each must be counted as two more primitives. */
+  addMaterial({ name, colour, texture }: Material, isTiling = true): number {
     const source =
       texture &&
       this.push('images', { bufferView: this.addView([texture.bytes], {}), mimeType: `image/${texture.type}` });
-    const baseColorTexture = texture && { index: this.push('textures', { source }) };
-    this.push('materials', {
+    if (!isTiling && !this.lists.samplers) this.push('samplers', { wrapS: CLAMP_TO_EDGE, wrapT: CLAMP_TO_EDGE });
+    const baseColorTexture = texture && { index: this.push('textures', { source, sampler: isTiling ? undefined : 0 }) };
+    return this.push('materials', {
       name,
       pbrMetallicRoughness: { baseColorFactor: [...colour, 1], baseColorTexture, metallicFactor: 0 },
     });
@@ -134,8 +138,9 @@ export class GltfScene {
   }
 
   /** `sharedMesh` is asked once for each key. */
-  add({ name, transform, mesh }: GltfNode, sharedMesh: (key: string) => GltfMesh): void {
-    if (typeof mesh === 'string' && !this.shared.has(mesh)) this.shared.set(mesh, this.addMesh(sharedMesh(mesh)));
+  add({ name, transform, mesh }: GltfNode, sharedMesh?: (key: string) => GltfMesh): void {
+    if (sharedMesh && typeof mesh === 'string' && !this.shared.has(mesh))
+      this.shared.set(mesh, this.addMesh(sharedMesh(mesh)));
     const index = typeof mesh === 'string' ? this.shared.get(mesh) : this.addMesh(mesh);
     this.push('nodes', `{"name":${JSON.stringify(name)},"mesh":${index}${transform}}`);
   }

@@ -4,6 +4,7 @@ import { bytesOf, type PartSink } from './part.ts';
 import { STL_HEADER_BYTES, STL_TRIANGLE_BYTES } from './read-stl.ts';
 
 const COUNT_AT = STL_HEADER_BYTES - 4;
+const TITLE = 'Terrane mesh: metres, Z up'.padEnd(STL_HEADER_BYTES);
 
 export function encodeStl({ positions: p, triangles }: TriangleMesh) {
   const view = new DataView(new ArrayBuffer((triangles.length / 3) * STL_TRIANGLE_BYTES));
@@ -28,9 +29,19 @@ export function encodeStl({ positions: p, triangles }: TriangleMesh) {
   return { bytes: bytesOf(view) };
 }
 
+/** A whole file, for a small mesh. */
+export function stlOf(mesh: TriangleMesh): Uint8Array {
+  const { bytes } = encodeStl(mesh);
+  const file = new Uint8Array(STL_HEADER_BYTES + bytes.length);
+  new TextEncoder().encodeInto(TITLE, file);
+  file.set(bytesOf(Uint32Array.of(mesh.triangles.length / 3)), COUNT_AT);
+  file.set(bytes, STL_HEADER_BYTES);
+  return file;
+}
+
 export class StlWriter {
   constructor(private readonly file: OutputFile) {
-    file.append('Terrane mesh: metres, Z up'.padEnd(STL_HEADER_BYTES));
+    file.append(TITLE);
   }
 
   /** Triangles from `encodeStl`. */

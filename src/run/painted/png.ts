@@ -15,7 +15,9 @@ export const mapPng = ({ width, height, rgb }: Omit<WorldMap, 'key'>): Promise<B
     .toBuffer();
 
 const SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
-const GREY_16_BIT = [16, 0, 0, 0, 0];
+/** Bits a channel, and PNG's colour type. */
+const PIXELS = { grey: [8, 0], grey16: [16, 0], rgb: [8, 2], rgba: [8, 6] };
+export type PngPixel = keyof typeof PIXELS;
 
 const bigEndian = (value: number) => [24, 16, 8, 0].map((shift) => (value >>> shift) & 255);
 
@@ -24,14 +26,19 @@ function appendChunk(file: Pick<OutputFile, 'append'>, type: string, data: Uint8
   for (const part of [bigEndian(data.length), body, bigEndian(crc32(body))]) file.append(Buffer.from(part));
 }
 
-/** Streams filtered rows into a 16-bit grey PNG. sharp would hold the whole planet twice, and cannot be stopped. */
-export async function writeGreyPng(
-  file: OutputFile,
-  size: { width: number; height: number },
-  scanlines: AsyncIterable<Uint8Array>,
-) {
+type Size = { width: number; height: number };
+
+export const writeGreyPng = (file: OutputFile, size: Size, scanlines: AsyncIterable<Uint8Array>) =>
+  writePng(file, size, 'grey16', scanlines);
+
+/** Streams filtered rows into a PNG. sharp would hold the whole planet twice, and cannot be stopped. */
+export async function writePng(file: OutputFile, size: Size, pixel: PngPixel, scanlines: AsyncIterable<Uint8Array>) {
   file.append(SIGNATURE);
-  appendChunk(file, 'IHDR', Uint8Array.from([...bigEndian(size.width), ...bigEndian(size.height), ...GREY_16_BIT]));
+  appendChunk(
+    file,
+    'IHDR',
+    Uint8Array.from([...bigEndian(size.width), ...bigEndian(size.height), ...PIXELS[pixel], 0, 0, 0]),
+  );
   // Not an async iterator, which would join chunks by timing and so change the file's bytes.
   const sink = new Writable({
     write(data: Buffer, _encoding, done) {

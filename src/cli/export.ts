@@ -1,0 +1,70 @@
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { TARGET_NAMES, type TargetName } from '../run/export/targets/names.ts';
+import { numeric, positiveNumber, type ThreadedOptions, wholeNumber, withThreads } from './options.ts';
+import { formatBytes, formatSeconds, Terminal } from './terminal.ts';
+
+interface ExportFlags extends ThreadedOptions {
+  target: TargetName;
+  out: string;
+  centre?: number[];
+  extent?: number[];
+  spacing?: number;
+  tile?: number;
+  sharedEdges?: boolean;
+  error?: number;
+  voidHeight?: number;
+  detail: boolean;
+}
+
+function centre(text: string): number[] {
+  const expected = 'two numbers with a comma between, such as 1500,-820.5';
+  if (text.split(',').length !== 2) throw new InvalidArgumentError(`It must be ${expected}.`);
+  return text.split(',').map(numeric(expected));
+}
+
+/** Sides are parted by an x, since 4,000 could be one number or two. */
+function extent(text: string): number[] {
+  const expected = 'metres above 0, such as 4000 or 4000x2500';
+  const sides = text.split(/[x×]/i).map(numeric(expected, (value) => value > 0));
+  if (sides.length > 2) throw new InvalidArgumentError(`It must be ${expected}.`);
+  return [sides[0], sides[1] ?? sides[0]];
+}
+
+export const exportCommand = () =>
+  withThreads(new Command('export'))
+    .description('write a config or a bake as a game engine, simulator or web map reads it')
+    .argument('<source>', 'a JSON config, or a bake folder')
+    .addOption(new Option('--target <name>', 'what will read it').choices(TARGET_NAMES).makeOptionMandatory())
+    .requiredOption('--out <dir>', 'a new or empty folder')
+    .option('--centre <x,y>', 'the middle of a region: metres on a plane, or longitude and latitude', centre)
+    .option('--extent <metres>', 'its side, or WIDTHxHEIGHT; it grows to a size that the target accepts', extent)
+    .option('--spacing <metres>', "between samples (default: about the source's own)", positiveNumber)
+    .option('--tile <samples>', 'the side of each tile or chunk', wholeNumber(2))
+    .option('--shared-edges', 'unreal: make each tile a landscape of its own, as World Composition needs')
+    .option(
+      '--error <metres>',
+      'gltf: how far the mesh may lie from any sample (default: a tenth of the spacing)',
+      numeric('a number from 0 up', (value) => value >= 0),
+    )
+    .option('--void-height <metres>', 'where there is no data (default: the lowest ground)', numeric('a number'))
+    .option('--no-detail', "only interpolate a bake, though --spacing is finer than the bake's cell")
+    .action(async (source: string, flags: ExportFlags) => {
+      const { exportTerrain } = await import('../run/export/export.ts');
+      const terminal = new Terminal(flags);
+      const { target, out, threads, centre, tile, sharedEdges, detail } = flags;
+      const metres = {
+        extentM: flags.extent,
+        spacingM: flags.spacing,
+        errorM: flags.error,
+        voidHeightM: flags.voidHeight,
+      };
+      const report = await terminal.running((run) =>
+        exportTerrain(source, { ...run, ...metres, target, out, threads, centre, tile, sharedEdges, detail }),
+      );
+      const size = formatBytes(report.files.reduce((sum, { bytes }) => sum + bytes, 0));
+      terminal.log(
+        'info',
+        `Wrote ${report.files.length} files to ${out} (${size}) in ${formatSeconds(report.seconds)}`,
+      );
+      terminal.report(report, ({ instructions }) => instructions.trimEnd());
+    });

@@ -1,0 +1,89 @@
+/** OpenEXR, as its "File Layout" document gives it: scan lines of 32-bit floats, packed by ZIP. */
+import type { OutputFile } from '../input/files.ts';
+import { bytesOf } from './mesh/part.ts';
+
+/** ZIP packs this many rows together. */
+export const EXR_BLOCK_ROWS = 16;
+const MAGIC = 20_000_630;
+const VERSION = 2;
+const FLOAT = 2;
+const ZIP = 3;
+const INCREASING_Y = 0;
+/** In the order that the format requires. */
+const CHANNELS = ['B', 'G', 'R'];
+
+const ints = (...values: number[]) => bytesOf(Int32Array.from(values));
+const floats = (...values: number[]) => bytesOf(Float32Array.from(values));
+const word = (text: string) => new TextEncoder().encode(`${text}\0`);
+
+function headerOf(width: number, height: number): Uint8Array {
+  const window = ints(0, 0, width - 1, height - 1);
+  const channels = CHANNELS.flatMap((name) => [...word(name), ...ints(FLOAT, 0, 1, 1)]);
+  const attributes: [string, string, Uint8Array | number[]][] = [
+    ['channels', 'chlist', [...channels, 0]],
+    ['compression', 'compression', [ZIP]],
+    ['dataWindow', 'box2i', window],
+    ['displayWindow', 'box2i', window],
+    ['lineOrder', 'lineOrder', [INCREASING_Y]],
+    ['pixelAspectRatio', 'float', floats(1)],
+    ['screenWindowCenter', 'v2f', floats(0, 0)],
+    ['screenWindowWidth', 'float', floats(1)],
+  ];
+  const listed = attributes.flatMap(([name, type, value]) => [
+    ...word(name),
+    ...word(type),
+    ...ints(value.length),
+    ...value,
+  ]);
+  return Uint8Array.from([...ints(MAGIC, VERSION), ...listed, 0]);
+}
+
+/** What ZIP deflates: the even bytes and then the odd ones, each as its difference from the last, plus 128. */
+function predicted(bytes: Uint8Array): Uint8Array {
+  const out = new Uint8Array(bytes.length);
+  let last = 128;
+  for (let first = 0, at = 0; first < 2; first++) {
+    for (let i = first; i < bytes.length; i += 2) {
+      out[at++] = bytes[i] - last + 128;
+      last = bytes[i];
+    }
+  }
+  return out;
+}
+
+/** Streams an image whose red, green and blue are equal. Values are stored bit for bit. */
+export class ExrWriter {
+  private readonly offsetsAt: number;
+  private row = 0;
+
+  constructor(
+    private readonly file: OutputFile,
+    private readonly size: { width: number; height: number },
+    private readonly deflate: (bytes: Uint8Array) => Uint8Array,
+  ) {
+    file.append(headerOf(size.width, size.height));
+    this.offsetsAt = file.size;
+    file.append(new Uint8Array(8 * Math.ceil(size.height / EXR_BLOCK_ROWS)));
+  }
+
+  /** The next rows from the top: a multiple of `EXR_BLOCK_ROWS`, unless they are the last. */
+  add(values: Float32Array): void {
+    const { file } = this;
+    const rowBytes = 4 * this.size.width;
+    const bytes = bytesOf(values);
+    for (let start = 0; start < bytes.length; start += EXR_BLOCK_ROWS * rowBytes, this.row += EXR_BLOCK_ROWS) {
+      const rows = Math.min(EXR_BLOCK_ROWS, (bytes.length - start) / rowBytes);
+      const plain = new Uint8Array(CHANNELS.length * rows * rowBytes);
+      for (let line = 0; line < CHANNELS.length * rows; line++) {
+        const from = start + Math.floor(line / CHANNELS.length) * rowBytes;
+        plain.set(bytes.subarray(from, from + rowBytes), line * rowBytes);
+      }
+      // A reader takes a block that has not shrunk to be plain.
+      const packed = this.deflate(predicted(plain));
+      const stored = packed.length < plain.length ? packed : plain;
+      file.patch(this.offsetsAt + (8 * this.row) / EXR_BLOCK_ROWS, bytesOf(BigUint64Array.of(BigInt(file.size))));
+      file.append(ints(this.row, stored.length));
+      file.append(stored);
+    }
+  }
+}

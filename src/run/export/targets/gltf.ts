@@ -1,0 +1,48 @@
+/** One binary glTF, with a simplified mesh and a texture for each chunk. */
+import { GltfScene } from '../../../formats/mesh/scene-gltf.ts';
+import { chunkedSheet } from './mesh-sheet.ts';
+import { boulderSteps, type Target, typed } from './target.ts';
+
+const FILE = 'terrain.glb';
+const USUAL_ERROR_IN_SPACINGS = 0.1;
+
+export const gltf: Target = (area, request) => {
+  const { sheet, chunks } = chunkedSheet(area, request, 513);
+  const errorM = request.errorM ?? typed(USUAL_ERROR_IN_SPACINGS * sheet.spacingM);
+  return {
+    sheets: [sheet],
+    wants: { masks: true, colour: true },
+    boulders: 'gltf',
+    writingNs: 600,
+    async write(writer) {
+      const { spools, heights } = writer.ground;
+      const inputs = chunks.map(({ tile }) => ({ spool: spools[0], tile, voidM: heights.voidM, errorM }));
+      let triangles = 0;
+      await writer.streaming(async (create) => {
+        const file = create(FILE);
+        const counts = { nodes: chunks.length, meshes: chunks.length, primitives: 3 * chunks.length };
+        const whenFull = 'this ground needs more; raise --error or --spacing, or lower --extent';
+        const scene = new GltfScene(file, file, undefined, [], counts, whenFull);
+        let index = 0;
+        for await (const { mesh, png } of writer.each('exportGltfChunk', inputs, 0.85)) {
+          const { name } = chunks[index++];
+          const material = scene.addMaterial({ name, colour: [1, 1, 1], texture: { type: 'png', bytes: png } }, false);
+          scene.add({ name, transform: '', mesh: { ...mesh, groups: [{ ...mesh.groups[0], material }] } });
+          triangles += mesh.groups[0].indices.length / 3;
+        }
+        scene.finish();
+      });
+      await writer.images(writer.masks, 0.15);
+      await writer.boulders({ format: 'gltf' });
+      return {
+        stepM: null,
+        settings: { file: FILE, error_m: errorM, triangles, chunks: chunks.length },
+        steps: [
+          `${FILE} is in metres: +X is east, +Y is up and -Z is north.`,
+          `Its ${triangles} triangles lie within ${errorM} m of every sample.`,
+          ...boulderSteps(writer, 'It has the same frame.'),
+        ],
+      };
+    },
+  };
+};

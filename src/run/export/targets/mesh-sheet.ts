@@ -1,0 +1,16 @@
+import { type Area, fitSheet } from '../area.ts';
+import type { Request } from '../request.ts';
+import { cut } from '../sheet.ts';
+import { tileOf } from './target.ts';
+
+const [SMALLEST_CHUNK, LARGEST_CHUNK] = [17, 2049];
+const [USUAL_SIDE, LARGEST_SIDE] = [4097, 16_385];
+
+/** Meshes take any size, in chunks that share their edges. */
+export function chunkedSheet(area: Area, request: Request, usualChunk: number) {
+  const isSide = (side: number) => side >= SMALLEST_CHUNK && side <= LARGEST_CHUNK;
+  const side = tileOf(request, `from ${SMALLEST_CHUNK} to ${LARGEST_CHUNK}`, isSide) ?? usualChunk;
+  const sizing = { mostSide: LARGEST_SIDE, usualSide: USUAL_SIDE, acceptsAny: true };
+  const { sheet } = fitSheet(area, { ...sizing, atLeast: (size) => ({ size }) });
+  return { sheet, chunks: cut(sheet, [side, side], 1).map(({ x, y, ...tile }) => ({ name: `x${x}_y${y}`, tile })) };
+}
