@@ -29,6 +29,15 @@ interface StackSoFar {
   jobs: number;
 }
 
+/** The body and the base: all that lies under the layers. */
+export async function openFoundation(config: Config, inputs: Inputs, warn: (message: string) => void) {
+  const body = await within('body', () => createBody(config.body, inputs.files, warn));
+  const base = await within('base', async () =>
+    config.base ? createBase(config.base, { body, inputs, warn }) : undefined,
+  );
+  return { body, base };
+}
+
 /** A config that has been checked, with its files open and its layers built. */
 export class Project implements Scene {
   readonly baseGrid: Grid | undefined;
@@ -61,6 +70,7 @@ export class Project implements Scene {
     files: Files,
     onWarning: (message: string) => void = () => {},
     prepared?: PreparedArrays,
+    foundationOf = openFoundation,
   ): Promise<Project> {
     const said = new Set<string>();
     const warn = (message: string) => {
@@ -70,10 +80,7 @@ export class Project implements Scene {
     return document.locating(async () => {
       const config = validate(configSchema(), document.value);
       const inputs = new Inputs(files);
-      const body = await within('body', () => createBody(config.body, files, warn));
-      const base = await within('base', async () =>
-        config.base ? createBase(config.base, { body, inputs, warn }) : undefined,
-      );
+      const { body, base } = await foundationOf(config, inputs, warn);
       const project = new Project(document, config, body, base, inputs, warn, new Prepared(prepared));
       project.ground = await project.stack(project.mainWindow());
       await project.surfaceOf(project.ground);

@@ -51,7 +51,7 @@ function defaultOf({ schema, default: value }: Field): string {
 }
 
 /** A value as a user would write it, without the fields that it leaves at their defaults. */
-function asTyped(schema: Schema, value: unknown): unknown {
+export function asTyped(schema: Schema, value: unknown): unknown {
   const kind = describe(schema);
   if (typeof value === 'number') return Number(value.toPrecision(6));
   if (kind.kind === 'array') return (value as unknown[]).map((item) => asTyped(kind.of, item));

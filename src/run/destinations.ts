@@ -10,7 +10,8 @@ function identityOf(path: string): string {
   return `${dev} ${ino}`;
 }
 
-const canonical = (path: string): string =>
+/** An absolute path with its links followed, as far as it exists. */
+export const canonical = (path: string): string =>
   existsSync(path)
     ? realpathSync(path)
     : path === dirname(path)

@@ -4,6 +4,9 @@
  */
 const TASKS = {
   outputPart: async () => (await import('./output-part.ts')).outputPart,
+  viewOutline: async () => (await import('./view/tasks.ts')).viewOutline,
+  viewTiles: async () => (await import('./view/tasks.ts')).viewTiles,
+  checkDraft: async () => (await import('./view/draft.ts')).checkDraft,
   statsPart: async () => (await import('./stats.ts')).statsPart,
   projectRows: async () => (await import('../world/shape/projection.ts')).projectRows,
   solveRegions: async () => (await import('../world/bake/solve-region.ts')).solveRegions,

@@ -12,6 +12,7 @@ import { sayFault } from './ui/status.tsx';
 /** Each loads what it needs, and gives a component that renders a `Shell`. */
 const SCREENS: Partial<Record<ProjectKind, () => Promise<ComponentType>>> = {
   world: async () => (await import('./world/world-screen.tsx')).openWorld(),
+  config: async () => (await import('./editor/config-editor.tsx')).openEditor(),
 };
 
 addEventListener('unhandledrejection', ({ reason }) => sayFault(reason));

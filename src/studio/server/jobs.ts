@@ -11,7 +11,7 @@ export interface Running extends Required<RunOptions> {
 export class Jobs {
   private last: { state: JobState; controller: AbortController; startMs: number; ended: Promise<void> } | undefined;
 
-  constructor(private readonly threads: number) {}
+  constructor(readonly threads: number) {}
 
   get state(): JobState | null {
     if (this.last && this.isBusy) this.last.state.seconds = (performance.now() - this.last.startMs) / 1000;

@@ -25,8 +25,11 @@ type Mount = (opened: Opened) => Promise<Mounted>;
 
 /** A line for each set of routes, loaded when a project of that kind is opened. */
 export const MOUNTS: Record<ProjectKind, Mount[]> = {
-  world: [async (opened) => (await import('./world/routes.ts')).mountWorld(opened)],
-  config: [],
+  world: [
+    async (opened) => (await import('./world/routes.ts')).mountWorld(opened),
+    async (opened) => (await import('./view-bakes.ts')).mountBakeViews(opened),
+  ],
+  config: [async (opened) => (await import('./config-routes.ts')).mountConfig(opened)],
 };
 
 /** The file that a path means: itself, or a folder's Planet.json. Null for a folder with none. */

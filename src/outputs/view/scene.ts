@@ -1,0 +1,42 @@
+import type { Body } from '../../bodies/body.ts';
+import type { Triple } from '../../math/rotation.ts';
+import type { Sun } from '../../surface/picture/lighting.ts';
+import type { Ground } from '../../terrain/ground.ts';
+import type { Samples } from '../../terrain/samples.ts';
+import type { Water } from '../../terrain/water.ts';
+import type { Landscape } from './colours.ts';
+import type { Layout } from './layout.ts';
+
+/** What the page needs to know of some ground before its first tile. */
+export interface SceneOutline {
+  readonly layout: Layout;
+  readonly sun: Sun;
+  /** The light in shadows, as a share of the sun's. */
+  readonly ambient: number;
+  /** Only the look of the sky and the distance. */
+  readonly air: 'none' | 'dusty' | 'clear';
+  /** Whether the sea, at height 0, goes on past a plane's window. */
+  readonly isInSea: boolean;
+  readonly hasRocks: boolean;
+  /** On a whole body, the direction that is first looked down from. */
+  readonly facing: Triple;
+}
+
+/** A batch as the view draws it. It may lie in kernel memory. */
+export interface Sampled {
+  readonly heightsM: Float64Array;
+  readonly water?: Water;
+  /** Linear reflectance in one band or three. */
+  readonly tints?: readonly Float64Array[];
+  /** Where there are no tints, colours come from height and slope if this is given, and are grey if not. */
+  readonly landscape?: Landscape;
+}
+
+/** Anything that the view can show. */
+export interface ViewScene {
+  readonly outline: SceneOutline;
+  readonly body: Body;
+  /** Whose boulder models are drawn. */
+  readonly ground?: Ground;
+  sample(samples: Samples): Sampled;
+}

@@ -1,0 +1,121 @@
+/** One tile of the 3D view: a mesh, and finer pictures of its normals and colours. */
+import { scratch } from '../../kernels/memory.ts';
+import { RADIANS_PER_DEGREE } from '../../math/curves.ts';
+import { mix } from '../../math/hash.ts';
+import { type Triple, tripleAt } from '../../math/rotation.ts';
+import { Samples } from '../../terrain/samples.ts';
+import { Painter } from './colours.ts';
+import { placesOf, sideOf, type TileKey } from './layout.ts';
+import { rocksOn, type TileRocks } from './rocks.ts';
+import type { Sampled, ViewScene } from './scene.ts';
+
+const MOST_MESH_CELLS = 64;
+
+export interface ViewTile {
+  readonly key: TileKey;
+  /** Each picture has one more node than this along its side, and the mesh one more than `meshCells`. */
+  readonly cells: number;
+  readonly meshCells: number;
+  /** In space. All else counts from here, so that 32 bits are as fine as the tile is small. */
+  readonly centre: Triple;
+  /** Of the ground or the water on it; NaN where there is no data. */
+  readonly positions: Float32Array;
+  /** Of the ground, as outputs give them. */
+  readonly heightsM: Float32Array;
+  readonly slopesDeg: Float32Array;
+  /** Four bytes a node: x, y and z in space, from 0 for −1 to 255 for 1. */
+  readonly normals: Uint8Array;
+  /** Four bytes a node: sRGB, and how wet it is. */
+  readonly colours: Uint8Array;
+  /** The mean reflectance of its land. */
+  readonly brightness: number;
+  readonly rocks: TileRocks[];
+}
+
+export function viewTile(scene: ViewScene, key: TileKey, cells: number): ViewTile {
+  const { layout } = scene.outline;
+  const spacingM = sideOf(layout, key) / cells;
+  const surface = scratch.scoped(() => {
+    const samples = new Samples(scene.body, placesOf(layout, key, cells), spacingM);
+    const sampled = scene.sample(samples);
+    const [datum, ground] = [raised(samples), raised(samples, sampled.heightsM)];
+    const { water, heightsM } = sampled;
+    const topsM = water?.levelsM.map((levelM, i) => Math.max(heightsM[i], Number.isNaN(levelM) ? -Infinity : levelM));
+    const top = topsM ? raised(samples, topsM) : ground;
+    return { ...picturesOf(sampled, datum, ground, cells), ...meshOf(top, datum, cells) };
+  });
+  const rocks = scene.ground ? rocksOn(scene.ground, layout, { key, cells, ...surface }) : [];
+  return { key, cells, ...surface, rocks };
+}
+
+/** x, y and z in space of each sample at its height, or else on the datum. */
+function raised({ positions: { x, y, z }, count }: Samples, heightsM?: Float64Array): Float64Array {
+  const points = scratch.array(Float64Array, 3 * count);
+  for (let i = 0; i < count; i++) {
+    const heightM = heightsM ? heightsM[i] : 0;
+    const scale = z ? 1 + heightM / Math.sqrt(x[i] * x[i] + y[i] * y[i] + z[i] * z[i]) : 1;
+    points[3 * i] = x[i] * scale;
+    points[3 * i + 1] = y[i] * scale;
+    points[3 * i + 2] = z ? z[i] * scale : heightM;
+  }
+  return points;
+}
+
+function meshOf(top: Float64Array, datum: Float64Array, cells: number) {
+  const meshCells = Math.min(cells, MOST_MESH_CELLS);
+  const sampleOf = (column: number, row: number) => ((row * (cells + 3) + column) * cells) / meshCells + cells + 4;
+  const middle = sampleOf(meshCells / 2, meshCells / 2);
+  const centre = tripleAt(Number.isNaN(top[3 * middle + 2]) ? datum : top, middle);
+  const positions = new Float32Array(3 * (meshCells + 1) ** 2);
+  for (let row = 0, at = 0; row <= meshCells; row++) {
+    for (let column = 0; column <= meshCells; column++) {
+      const from = 3 * sampleOf(column, row);
+      for (let axis = 0; axis < 3; axis++) positions[at++] = top[from + axis] - centre[axis];
+    }
+  }
+  return { meshCells, centre, positions };
+}
+
+/** Writes the unit normal at a sample, from its four neighbours or, beside no-data, from those that there are. */
+function writeNormal(points: Float64Array, sample: number, side: number, out: Float64Array): void {
+  const west = 3 * (Number.isNaN(points[3 * (sample - 1) + 2]) ? sample : sample - 1);
+  const east = 3 * (Number.isNaN(points[3 * (sample + 1) + 2]) ? sample : sample + 1);
+  const north = 3 * (Number.isNaN(points[3 * (sample - side) + 2]) ? sample : sample - side);
+  const south = 3 * (Number.isNaN(points[3 * (sample + side) + 2]) ? sample : sample + side);
+  const acrossX = points[east] - points[west];
+  const acrossY = points[east + 1] - points[west + 1];
+  const acrossZ = points[east + 2] - points[west + 2];
+  const upX = points[north] - points[south];
+  const upY = points[north + 1] - points[south + 1];
+  const upZ = points[north + 2] - points[south + 2];
+  const x = acrossY * upZ - acrossZ * upY;
+  const y = acrossZ * upX - acrossX * upZ;
+  const z = acrossX * upY - acrossY * upX;
+  const length = Math.sqrt(x * x + y * y + z * z);
+  out[0] = x / length;
+  out[1] = y / length;
+  out[2] = z / length;
+}
+
+function picturesOf(sampled: Sampled, datum: Float64Array, ground: Float64Array, cells: number) {
+  const [side, count] = [cells + 3, (cells + 1) ** 2];
+  const [heightsM, slopesDeg] = [new Float32Array(count), new Float32Array(count)];
+  const [normals, colours] = [new Uint8Array(4 * count), new Uint8Array(4 * count)];
+  const [normal, level] = [new Float64Array(3), new Float64Array(3)];
+  const painter = new Painter(sampled);
+  for (let node = 0; node < count; node++) {
+    const sample = node + side + 1 + 2 * Math.floor(node / (cells + 1));
+    writeNormal(ground, sample, side, normal);
+    writeNormal(datum, sample, side, level);
+    const cosine = normal[0] * level[0] + normal[1] * level[1] + normal[2] * level[2];
+    heightsM[node] = sampled.heightsM[sample];
+    slopesDeg[node] = Math.acos(Math.min(1, cosine)) / RADIANS_PER_DEGREE;
+    painter.paint(sample, slopesDeg[node] || 0, colours, 4 * node);
+    const shown = colours[4 * node + 3] === 255 || Number.isNaN(cosine) ? level : normal;
+    // Rounded by a hash, or eight bits would draw contours on smooth ground under a low sun.
+    const dither = mix(node, 1);
+    for (let axis = 0; axis < 3; axis++)
+      normals[4 * node + axis] = Math.min(255, 127.5 * (shown[axis] + 1) + ((dither >>> (8 * axis)) & 255) / 256);
+  }
+  return { heightsM, slopesDeg, normals, colours, brightness: painter.brightness };
+}

@@ -1,0 +1,55 @@
+/** Keeps a config's body and base from one edit to the next, since reading them may take far longer than its layers. */
+import { createHash } from 'node:crypto';
+import { statSync } from 'node:fs';
+import { openFoundation } from '../../config/project.ts';
+import type { Config } from '../../config/schema.ts';
+import { Cache } from '../../math/cache.ts';
+import type { Base } from '../../terrain/base.ts';
+import { Inputs } from '../../terrain/inputs.ts';
+import { DiskFiles } from '../disk.ts';
+
+const REMEMBERED_BYTES = 48 * 2 ** 20;
+
+type Foundation = Awaited<ReturnType<typeof openFoundation>>;
+
+let last: { settings: string; paths: string[]; stamps: string; warnings: string[]; foundation: Foundation } | undefined;
+
+const stampsOf = (paths: string[]): string =>
+  paths.map((path) => statSync(path, { throwIfNoEntry: false })?.ctimeMs).join();
+
+/** One coarse tile touches nearly every block of a DEM, and the next edit asks for the very same tile. */
+function remembering(base: Base): Base {
+  const known = new Cache<string, Float64Array>(REMEMBERED_BYTES, (heights) => heights.byteLength);
+  return {
+    ...base,
+    sample(samples, heights) {
+      const { x, y } = samples.axes ? { x: samples.axes.xs, y: samples.axes.ys } : samples.coordinates;
+      const key = createHash('sha1').update(`${x.length} ${samples.count}`).update(x).update(y).digest('base64');
+      const before = known.get(key);
+      if (before) heights.set(before);
+      else {
+        base.sample(samples, heights);
+        known.set(key, heights.slice());
+      }
+    },
+  };
+}
+
+export async function keptFoundation(folder: string, config: Config, warn: (message: string) => void) {
+  const settings = JSON.stringify([folder, config.body, config.base]);
+  if (last?.settings !== settings || last.stamps !== stampsOf(last.paths)) {
+    const files = new DiskFiles(folder);
+    const warnings: string[] = [];
+    const { body, base } = await openFoundation(config, new Inputs(files), (message) => warnings.push(message));
+    const paths = [...files.opened];
+    last = {
+      settings,
+      paths,
+      stamps: stampsOf(paths),
+      warnings,
+      foundation: { body, base: base && remembering(base) },
+    };
+  }
+  for (const message of last.warnings) warn(message);
+  return last.foundation;
+}

@@ -1,0 +1,76 @@
+import { useCallback, useEffect, useState } from 'preact/hooks';
+import { formatPath } from '../../../input/errors.ts';
+import { api } from '../api.ts';
+import { Button } from '../ui/controls.tsx';
+import { GroundView } from '../view3d/ground-view.tsx';
+import { serverSource } from '../view3d/source.ts';
+import type { Viewer } from '../view3d/viewer.ts';
+import { type Editor, isObject, memberOf } from './editor.ts';
+import { ownerOf } from './inspector.tsx';
+
+/** Outputs are checked once typing has paused for this long. */
+const PAUSE_MS = 400;
+
+/** A config without the names of its outputs, which change no ground. */
+function groundOf(config: unknown): string {
+  const outputs = memberOf(config, 'outputs');
+  const unnamed = (output: unknown) => (isObject(output) && output.path ? { ...output, path: true } : output);
+  return JSON.stringify(Array.isArray(outputs) ? { ...(config as object), outputs: outputs.map(unnamed) } : config);
+}
+
+function useOutputCheck(editor: Editor, text: string): void {
+  useEffect(() => {
+    let isLatest = true;
+    const check = async () => {
+      const answer = await api<string[]>('POST', 'config/check', { text }).catch((error: Error) => error);
+      if (!isLatest) return;
+      editor.outputFault.value = answer instanceof Error ? editor.faultOf(answer) : null;
+      editor.warnings.value = answer instanceof Error ? [] : answer;
+    };
+    editor.outputFault.value = null;
+    const timer = setTimeout(check, PAUSE_MS);
+    return () => {
+      isLatest = false;
+      clearTimeout(timer);
+    };
+  }, [text]);
+}
+
+/** The config as it stands, in 3D. */
+export function ConfigView({ editor }: { editor: Editor }) {
+  const { text, value } = editor.draft;
+  const [hasSolidRocks, setSolidRocks] = useState(true);
+  const ground = groundOf(value.value);
+  const open = useCallback(
+    () => serverSource('config/view', { text: text.peek(), hasSolidRocks }),
+    [ground, hasSolidRocks],
+  );
+  useOutputCheck(editor, text.value);
+
+  const onFault = (error: Error | null) => {
+    editor.viewFault.value = error && editor.faultOf(error);
+  };
+  const tools = (viewer: Viewer) =>
+    viewer.outline.value?.hasRocks && (
+      <Button
+        icon="rock"
+        label="Draw large boulders as solids"
+        quiet
+        pressed={hasSolidRocks}
+        onClick={() => setSolidRocks(!hasSolidRocks)}
+      />
+    );
+  const fault = editor.fault.value;
+  const owner = fault?.path && ownerOf(fault.path);
+  const show = () => {
+    editor.selected.value = owner ?? [];
+  };
+  // A fault in the form that is open is already beside its field.
+  const problem = fault && owner?.join() !== editor.selected.value.join() && (
+    <>
+      {fault.path ? [formatPath(fault.path), fault.reason].filter(Boolean).join(': ') : fault.message}{' '}
+      {owner && <Button onClick={show}>Show</Button>}
+    </>
+  );
+  return <GroundView open={open} onFault={onFault} tools={tools} problem={problem} />;
+}

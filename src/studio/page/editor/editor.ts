@@ -1,0 +1,49 @@
+/** The config being edited: its text with switched-off items in view, what is selected, and what is wrong. */
+import { computed, signal } from '@preact/signals';
+import { configSchema } from '../../../config/schema.ts';
+import { JsonDocument } from '../../../input/document.ts';
+import { type FieldPath, InputError } from '../../../input/errors.ts';
+import type { Fault } from '../../shared/messages.ts';
+import { folded, unfolded, unfoldedPath } from '../../shared/switched-off.ts';
+import { Refusal } from '../api.ts';
+import type { Draft } from '../draft.ts';
+
+export const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+export const memberOf = (value: unknown, key: string | number): unknown =>
+  typeof value === 'object' && value !== null ? (value as Record<string, unknown>)[key] : undefined;
+
+export const nameInWords = (name: string): string =>
+  name.replaceAll('_', ' ').replace(/^./, (letter) => letter.toUpperCase());
+
+export class Editor {
+  readonly schema = configSchema();
+  readonly text = computed(() => unfolded(this.draft.text.value));
+  readonly value = computed(() => JsonDocument.of(this.text.value).value);
+  /** A key of the config, or an item of one of its lists. */
+  readonly selected = signal<FieldPath>(['layers', 0]);
+  /** Why the ground cannot be shown, and why the outputs cannot be made. Their paths are into `value`. */
+  readonly viewFault = signal<Fault | null>(null);
+  readonly outputFault = signal<Fault | null>(null);
+  readonly fault = computed(() => this.viewFault.value ?? this.outputFault.value);
+  readonly warnings = signal<string[]>([]);
+
+  constructor(readonly draft: Draft) {}
+
+  valueAt(path: FieldPath): unknown {
+    return path.reduce(memberOf, this.value.value);
+  }
+
+  /** Patches the unfolded text. */
+  edit(patch: (text: string) => string, gesture?: string): void {
+    const after = patch(this.text.value);
+    if (after !== this.text.value) this.draft.edit(() => folded(after), gesture);
+  }
+
+  faultOf(error: Error): Fault {
+    const place = error instanceof InputError ? { reason: error.reason, ...error.place } : {};
+    const fault = error instanceof Refusal ? error.fault : { message: error.message, reason: error.message, ...place };
+    return { ...fault, path: fault.path && unfoldedPath(this.text.peek(), fault.path) };
+  }
+}

@@ -1,0 +1,65 @@
+/** Says what the field in hand does, in one fixed place so that the form never shifts. */
+import { signal } from '@preact/signals';
+import type { ComponentChildren } from 'preact';
+import { rangeInWords } from '../../../input/describe.ts';
+import { memberOf, nameInWords } from './editor.ts';
+import type { Slot } from './slot.ts';
+
+/** The field that was last pointed at or focused. */
+export const helped = signal<Slot | undefined>(undefined);
+
+export const brief = (value: unknown) =>
+  typeof value === 'number' && !Number.isInteger(value) ? Number(value.toPrecision(6)) : value;
+
+export function Help() {
+  const slot = helped.value;
+  if (!slot)
+    return (
+      <p class="help note">
+        Point at a field to see what it does. Faint values are defaults: empty a field to go back to its own.
+      </p>
+    );
+  const { field, kind, editor, path } = slot;
+  const word =
+    editor.valueAt(kind.kind === 'choice' ? [...path, 'type'] : path) ??
+    memberOf(field.default, 'type') ??
+    field.default;
+  const meaning =
+    kind.kind === 'enum'
+      ? kind.meanings[String(word)]
+      : kind.kind === 'choice' && kind.alternatives.find(({ type }) => type === word)?.description;
+  const facts = [
+    [(kind.kind === 'number' || kind.kind === 'integer') && rangeInWords(kind), field.unit].filter(Boolean).join(' '),
+    field.default === undefined && 'required',
+    field.default !== undefined &&
+      typeof field.default !== 'object' &&
+      field.default !== '' &&
+      `default ${brief(field.default)}`,
+  ];
+  return (
+    <div class="help">
+      <p>
+        <code>{path.findLast((key) => typeof key === 'string')}</code>{' '}
+        <span class="note">{facts.filter(Boolean).join(' · ')}</span>
+      </p>
+      <p>{field.description}</p>
+      {meaning && <p class="note">{`${nameInWords(String(word))}: ${meaning}`}</p>}
+    </div>
+  );
+}
+
+export function Helped({ slot, children }: { slot: Slot; children: ComponentChildren }) {
+  const help = () => {
+    helped.value = slot;
+  };
+  return (
+    <div
+      class={slot.given === undefined ? 'slot by-default' : 'slot'}
+      data-path={slot.path.join('.')}
+      onPointerEnter={help}
+      onFocusIn={help}
+    >
+      {children}
+    </div>
+  );
+}

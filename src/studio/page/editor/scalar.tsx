@@ -1,0 +1,76 @@
+import { CheckField, Field, NumberField, TextField } from '../ui/fields.tsx';
+import { nameInWords } from './editor.ts';
+import { brief } from './help.tsx';
+import type { Slot } from './slot.ts';
+
+/** A choice of words. `none` names the empty one, if there is one. */
+export function Words(props: {
+  label: string;
+  value: unknown;
+  words: string[];
+  none?: string;
+  error?: string;
+  onChange(word: string): void;
+}) {
+  const { value, words, none } = props;
+  const current = String(value ?? '');
+  const options = new Set([...(none === undefined ? [] : ['']), ...words, current]);
+  return (
+    <Field label={props.label} error={props.error}>
+      {(id) => (
+        <select id={id} value={current} onChange={(event) => props.onChange(event.currentTarget.value)}>
+          {[...options].map((word) => (
+            <option key={word} value={word}>
+              {word === '' ? none : nameInWords(word)}
+            </option>
+          ))}
+        </select>
+      )}
+    </Field>
+  );
+}
+
+/** A number, a word, some text or a switch. */
+export function Scalar({ slot }: { slot: Slot }) {
+  const { kind, field, given, shown, error, isOptional, path } = slot;
+  const label = nameInWords(field.name);
+  // An item of a list that is emptied must keep its place.
+  const nothing = typeof path.at(-1) === 'number' ? null : undefined;
+  const placeholder = String(brief(field.default) ?? (isOptional ? 'unset' : 'required'));
+  if (kind.kind === 'boolean' && !isOptional)
+    return <CheckField label={label} error={error} value={shown === true} onChange={slot.set} />;
+  if (kind.kind === 'enum' || kind.kind === 'boolean') {
+    const words = kind.kind === 'enum' ? Object.keys(kind.meanings) : ['true', 'false'];
+    const set = (word: string) => slot.set(word === '' ? nothing : kind.kind === 'enum' ? word : word === 'true');
+    return (
+      <Words
+        label={label}
+        error={error}
+        value={shown}
+        words={words}
+        none={isOptional ? 'unset' : undefined}
+        onChange={set}
+      />
+    );
+  }
+  if (kind.kind === 'string')
+    return (
+      <TextField
+        label={label}
+        error={error}
+        value={String(given ?? '')}
+        placeholder={placeholder}
+        onChange={(text) => slot.set(text || nothing)}
+      />
+    );
+  return (
+    <NumberField
+      label={label}
+      error={error}
+      unit={field.unit}
+      value={given as number}
+      placeholder={placeholder}
+      onChange={(value) => slot.set(value ?? nothing)}
+    />
+  );
+}

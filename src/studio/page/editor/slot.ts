@@ -1,0 +1,124 @@
+/** A place in the config that a form edits, whether or not the file has it yet. */
+import { describe, type Field, type Kind } from '../../../input/describe.ts';
+import type { FieldPath } from '../../../input/errors.ts';
+import type { Schema } from '../../../input/fields.ts';
+import { setValue } from '../../../input/json-patch.ts';
+import { asTyped } from '../../../input/reference.ts';
+import { startsWith } from '../../shared/switched-off.ts';
+import { type Editor, isObject, memberOf } from './editor.ts';
+
+export class Slot {
+  /** Without the `optional` around it. */
+  readonly kind: Kind;
+  readonly isOptional: boolean;
+  /** What the file has here. */
+  readonly given: unknown;
+
+  constructor(
+    readonly editor: Editor,
+    readonly path: FieldPath,
+    readonly field: Field,
+    private readonly parent?: Slot,
+  ) {
+    const outer = describe(field.schema);
+    this.isOptional = outer.kind === 'optional';
+    this.kind = outer.kind === 'optional' ? describe(outer.of) : outer;
+    this.given = editor.valueAt(path);
+  }
+
+  static at(editor: Editor, path: FieldPath): Slot {
+    const root = new Slot(editor, [], {
+      name: '',
+      description: '',
+      unit: '',
+      schema: editor.schema,
+      default: undefined,
+    });
+    return path.reduce(
+      (slot, key) =>
+        typeof key === 'number' ? slot.item(key) : (slot.members.find(({ field }) => field.name === key) ?? slot),
+      root,
+    );
+  }
+
+  /** What the engine takes it to be. */
+  get shown(): unknown {
+    return this.given === undefined ? this.field.default : this.given;
+  }
+
+  get error(): string | undefined {
+    return this.holdsFault && this.editor.fault.value?.path?.length === this.path.length
+      ? this.editor.fault.value.reason
+      : undefined;
+  }
+
+  get holdsFault(): boolean {
+    const path = this.editor.fault.value?.path;
+    return !!path && startsWith(path, this.path);
+  }
+
+  get alternative() {
+    const { kind, shown } = this;
+    return kind.kind === 'choice' ? kind.alternatives.find(({ type }) => type === memberOf(shown, 'type')) : undefined;
+  }
+
+  /** The fields of a group, or of the alternative that is chosen. */
+  get members(): Slot[] {
+    const kind = this.alternative ? describe(this.alternative.schema) : this.kind;
+    if (kind.kind !== 'object') return [];
+    // A field may give its group other defaults than the group's own, even for one that is partly written.
+    const defaults = isObject(this.given)
+      ? (this.field.schema.safeParse({ type: this.given.type }).data ?? this.field.schema.safeParse({}).data)
+      : this.field.default;
+    return kind.fields.map(
+      (field) =>
+        new Slot(
+          this.editor,
+          [...this.path, field.name],
+          { ...field, default: memberOf(defaults, field.name) ?? field.default },
+          this,
+        ),
+    );
+  }
+
+  get items(): Slot[] {
+    return Array.isArray(this.shown) ? this.shown.map((_, index) => this.item(index)) : [];
+  }
+
+  item(index: number): Slot {
+    const schema = 'of' in this.kind ? this.kind.of : this.field.schema;
+    const field = {
+      ...this.field,
+      name: String(index + 1),
+      schema,
+      default: this.given === undefined ? memberOf(this.shown, index) : undefined,
+    };
+    return new Slot(this.editor, [...this.path, index], field, this);
+  }
+
+  /** Writes out a default that is about to be changed in part, so that the rest of it stays as it was. */
+  private written(text: string): string {
+    if (this.given !== undefined) return text;
+    const around = this.parent?.written(text) ?? text;
+    return this.field.default ? setValue(around, this.path, asTyped(this.kindSchema, this.field.default)) : around;
+  }
+
+  private get kindSchema(): Schema {
+    const outer = describe(this.field.schema);
+    return outer.kind === 'optional' ? outer.of : this.field.schema;
+  }
+
+  /** Changes something within it. */
+  patch(change: (text: string) => string, gesture?: string): void {
+    this.editor.edit((text) => change(this.written(text)), gesture);
+  }
+
+  /** `undefined` takes it out of the file. */
+  readonly set = (value: unknown): void => {
+    if (value === undefined && this.given === undefined) return;
+    this.parent?.patch(
+      (text) => setValue(text, this.path, value),
+      typeof value === 'object' ? undefined : this.path.join(),
+    );
+  };
+}

@@ -1,0 +1,15 @@
+import type { ViewTile } from '../../../outputs/view/tile.ts';
+import type { Eye, Quadtree } from './quadtree.ts';
+import type { TileSource } from './source.ts';
+
+/** A draft's tiles are this many times larger than finished ones. */
+const DRAFT_COARSENESS = 6;
+
+/** Coarse tiles of all the ground, finest near the eye, in one request for each lane. */
+export async function draftTiles(source: TileSource, tree: Quadtree, eye: Eye): Promise<ViewTile[]> {
+  const keys = tree.cover({ ...eye, cellAngle: DRAFT_COARSENESS * eye.cellAngle });
+  const cells = keys.length <= 4 ? 64 : keys.length <= 24 ? 32 : 16;
+  const lanes = Math.min(source.lanes, keys.length);
+  const shares = Array.from({ length: lanes }, (_, lane) => keys.filter((_, index) => index % lanes === lane));
+  return (await Promise.all(shares.map((share) => source.tiles(share, cells)))).flat();
+}

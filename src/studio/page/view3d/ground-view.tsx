@@ -1,0 +1,102 @@
+import './view3d.css';
+import type { ComponentChildren } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useKeys } from '../keys.ts';
+import { Button, Problem } from '../ui/controls.tsx';
+import { listen, viewBindings } from './gestures.ts';
+import { Readout, ScaleBar, SunSliders } from './overlays.tsx';
+import type { TileSource } from './source.ts';
+import { Viewer } from './viewer.ts';
+
+/** A change waits this long at most for the one before it to be drawn, so a held key shows a stream of drafts. */
+const PATIENCE_MS = 400;
+
+interface GroundViewProps {
+  /** Whenever this is another function, it is called and its scene is shown. */
+  open(): Promise<TileSource>;
+  /** Hears of a scene that cannot be shown, and of null once one is. The last good scene stays on screen. */
+  onFault(error: Error | null): void;
+  /** More for the toolbar, given the viewer. */
+  tools?(viewer: Viewer): ComponentChildren;
+  /** Shown over the view. */
+  problem?: ComponentChildren;
+}
+
+/** The 3D view. It fills its parent, which must be positioned. */
+export function GroundView({ open, onFault, tools, problem }: GroundViewProps) {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const [viewer, setViewer] = useState<Viewer>();
+  const [failure, setFailure] = useState('');
+  const [answered, setAnswered] = useState<{ open: unknown }>();
+  const tell = useRef(onFault);
+  tell.current = onFault;
+  useKeys(viewBindings(viewer));
+
+  useLayoutEffect(() => {
+    const element = canvas.current as HTMLCanvasElement;
+    try {
+      const made = new Viewer(element, (error) => tell.current(error as Error));
+      const sizes = new ResizeObserver(made.redraw);
+      sizes.observe(element);
+      element.addEventListener('webglcontextrestored', made.redraw);
+      listen(element, made);
+      setViewer(made);
+      return () => {
+        sizes.disconnect();
+        made.dispose();
+      };
+    } catch (error) {
+      return setFailure((error as Error).message);
+    }
+  }, []);
+
+  const last = useRef<Promise<unknown>>(Promise.resolve());
+  useLayoutEffect(() => {
+    if (!viewer) return undefined;
+    let isLatest = true;
+    const show = async () => {
+      if (!isLatest) return;
+      const fault = await viewer.show(open).then(
+        () => null,
+        (error: Error) => error,
+      );
+      if (!isLatest) return;
+      tell.current(fault);
+      setAnswered({ open });
+    };
+    last.current = Promise.race([last.current, new Promise((resume) => setTimeout(resume, PATIENCE_MS))]).then(show);
+    return () => {
+      isLatest = false;
+    };
+  }, [viewer, open]);
+
+  const drawn = viewer?.drawn.value;
+  const isBusy = !failure && (answered?.open !== open || (!!drawn?.scene && !drawn.isFinished));
+  return (
+    <section
+      class="ground-view"
+      aria-label="3D view"
+      aria-busy={isBusy}
+      data-scene={drawn?.scene}
+      data-rocks={drawn?.rocks}
+    >
+      <canvas ref={canvas} />
+      {viewer?.outline.value && (
+        <>
+          <div class="floating top right row view-tools">
+            <SunSliders viewer={viewer} />
+            {tools?.(viewer)}
+            <Button icon="fit" label="Show all the ground" shortcut="0" quiet onClick={viewer.goHome} />
+          </div>
+          <Readout viewer={viewer} />
+          <ScaleBar viewer={viewer} />
+        </>
+      )}
+      {(failure || problem) && (
+        <div class="floating view-problem">
+          <Problem>{failure || problem}</Problem>
+        </div>
+      )}
+    </section>
+  );
+}

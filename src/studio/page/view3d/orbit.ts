@@ -1,0 +1,110 @@
+/** A camera that circles a point on the ground. It is all in 64 bits, so it is as steady at a pebble as at a planet. */
+import { clamp, lerp, smoothstep } from '../../../math/curves.ts';
+import { applied, cross, dot, plus, type Triple, times, turnAbout, UP, unit } from '../../../math/rotation.ts';
+import type { Layout } from '../../../outputs/view/layout.ts';
+import { lengthOf, type Quadtree, upAt } from './quadtree.ts';
+
+const NEAREST_M = 0.15;
+/** From straight down, in radians. */
+const [HOME_TILT, MOST_TILT] = [0.95, 1.53];
+/** The focus may float over the ground by this share of the distance, so that the view does not bob over each bump. */
+const SLACK = 0.08;
+/** The eye keeps this share of the distance above the ground. */
+const CLEARANCE = 0.04;
+
+/** East, north and up. At a pole, any that are square to each other. */
+export function axesAt(layout: Layout, point: Triple): [Triple, Triple, Triple] {
+  const up = upAt(layout, point);
+  const east: Triple = Math.abs(up[2]) < 1 - 1e-12 ? unit(cross(UP, up)) : [1, 0, 0];
+  return [east, cross(up, east), up];
+}
+
+export class Orbit {
+  focus: Triple;
+  distanceM: number;
+  /** Along the ground. It is carried with the focus, so a pole is like anywhere else. */
+  private ahead: Triple;
+  private tilt = HOME_TILT;
+  private readonly farthestM: number;
+
+  /** Starts with all the ground in view. `halfAngle` is that of the view's narrower side, in radians. */
+  constructor(
+    private readonly layout: Layout,
+    facing: Triple,
+    halfAngle: number,
+  ) {
+    if (layout.kind === 'globe') {
+      this.focus = times(facing, layout.radiusM);
+      this.distanceM = layout.radiusM * (1.12 / Math.sin(halfAngle) - 1);
+    } else {
+      const { minX, minY, maxX, maxY } = layout.window;
+      this.focus = [(minX + maxX) / 2, lerp(minY, maxY, 0.43), 0];
+      this.distanceM = (0.43 * Math.hypot(maxX - minX, maxY - minY)) / Math.sin(halfAngle);
+    }
+    this.ahead = axesAt(layout, this.focus)[1];
+    this.farthestM = 4 * this.distanceM;
+  }
+
+  get up(): Triple {
+    return upAt(this.layout, this.focus);
+  }
+
+  /** From far off, a whole body is seen square on. */
+  private get shownTilt(): number {
+    const { layout, distanceM, tilt } = this;
+    return layout.kind === 'globe' ? tilt * (1 - smoothstep((distanceM / layout.radiusM - 0.1) / 1.3)) : tilt;
+  }
+
+  /** Where the eye is, which way is up on the screen, and how far it is from the ground. */
+  pose(ground: Quadtree): { eye: Triple; top: Triple; altitudeM: number } {
+    const { up, ahead, distanceM, shownTilt } = this;
+    const [cosine, sine] = [Math.cos(shownTilt), Math.sin(shownTilt)];
+    const eye = plus(plus(this.focus, up, distanceM * cosine), ahead, -distanceM * sine);
+    const altitudeM = ground.altitudeOf(eye) || distanceM * cosine;
+    const liftM = Math.max(0, CLEARANCE * distanceM - altitudeM);
+    return {
+      eye: plus(eye, upAt(this.layout, eye), liftM),
+      top: plus(times(ahead, cosine), up, sine),
+      altitudeM: altitudeM + liftM,
+    };
+  }
+
+  /** Brings the focus back to the ground, which may have changed under it. */
+  seat(ground: Quadtree, slack = SLACK): void {
+    const altitudeM = ground.altitudeOf(this.focus) || 0;
+    const slackM = slack * Math.min(this.distanceM, this.layout.rootSideM);
+    this.focus = plus(this.focus, this.up, clamp(altitudeM, -slackM, slackM) - altitudeM);
+  }
+
+  /** Clockwise, and toward the horizon, in radians. */
+  turn(heading: number, tilt: number): void {
+    this.ahead = applied(turnAbout(this.up, -heading), this.ahead);
+    this.tilt = clamp(this.tilt + tilt, 0, MOST_TILT);
+  }
+
+  /** By angles across the screen, in radians. */
+  pan(right: number, forward: number): void {
+    const { ahead, up, distanceM, focus } = this;
+    const aheadM = (forward * distanceM) / Math.max(0.35, Math.cos(this.shownTilt));
+    this.moveTo(plus(plus(focus, cross(ahead, up), right * distanceM), ahead, aheadM), lengthOf(focus));
+  }
+
+  /** Multiplies the distance, and keeps `toward` where it is on the screen. */
+  zoom(factor: number, toward = this.focus): void {
+    const distanceM = clamp(this.distanceM * factor, NEAREST_M, this.farthestM);
+    const share = 1 - distanceM / this.distanceM;
+    this.distanceM = distanceM;
+    const radiusM = lerp(lengthOf(this.focus), lengthOf(toward), share);
+    this.moveTo(plus(this.focus, plus(toward, this.focus, -1), share), radiusM);
+  }
+
+  private moveTo(point: Triple, radiusM: number): void {
+    const { layout } = this;
+    if (layout.kind === 'globe') this.focus = times(unit(point), radiusM);
+    else {
+      const { minX, minY, maxX, maxY } = layout.window;
+      this.focus = [clamp(point[0], minX, maxX), clamp(point[1], minY, maxY), point[2]];
+    }
+    this.ahead = unit(plus(this.ahead, this.up, -dot(this.ahead, this.up)));
+  }
+}

@@ -1,0 +1,57 @@
+import { basename } from 'node:path';
+import { Hono } from 'hono';
+import { configSchema } from '../../config/schema.ts';
+import { boolean, group, text } from '../../input/fields.ts';
+import { validate } from '../../input/validate.ts';
+import { generate } from '../../run/generate.ts';
+import { unfolded } from '../shared/switched-off.ts';
+import { ConfigFiles } from './config-files.ts';
+import { documentRoutes, OpenDocument } from './documents.ts';
+import { bodyOf, deny } from './faults.ts';
+import type { Mounted, Opened } from './project.ts';
+import { ViewScenes } from './view-scenes.ts';
+
+const checked = group('config', { text: text({}) });
+const viewed = group('view', { text: text({}), hasSolidRocks: boolean(false, '') });
+
+export function mountConfig({ path, jobs }: Opened): Mounted {
+  const name = basename(path);
+  const document = new OpenDocument(path);
+  const files = new ConfigFiles(document);
+  const scenes = new ViewScenes(jobs.threads);
+
+  const draftOf = (text: string) => {
+    files.checkInputs(text);
+    return { name, folder: files.folder, text };
+  };
+  const checkBeforeSaving = () => {
+    validate(configSchema(), document.parsed.value);
+    // What is switched off counts too, since once it is in the file it is trusted.
+    files.checkInputs(unfolded(document.text));
+  };
+  /** Jobs read the file, so that it always says how their results were made. */
+  const checkSaved = () => {
+    if (document.isUnsaved) deny(409, `save ${name} first`);
+    if (document.isChangedOnDisk) deny(409, `${name} has changed on disk; reload this page to see it`);
+  };
+
+  const routes = new Hono()
+    .route('/', scenes.routes)
+    .route('/api/config/text', documentRoutes(document, checkBeforeSaving))
+    .post('/api/config/view', async (context) => {
+      const { text, hasSolidRocks } = await bodyOf(context, viewed);
+      return context.json(await scenes.open({ draft: { ...draftOf(text), hasSolidRocks } }));
+    })
+    .post('/api/config/check', async (context) => {
+      const { text } = await bodyOf(context, checked);
+      const warnings = await scenes.run('checkDraft', draftOf(text));
+      files.checkOutputs(text);
+      return context.json(warnings);
+    })
+    .post('/api/config/generate', (context) => {
+      checkSaved();
+      files.checkOutputs(document.text);
+      return context.json(jobs.start('generate', (running) => generate(path, running)));
+    });
+  return { routes, unsaved: () => (document.isUnsaved ? [name] : []), close: scenes.close };
+}

@@ -1,0 +1,19 @@
+import { basename, dirname } from 'node:path';
+import { group, text } from '../../input/fields.ts';
+import { bakesIn } from '../../run/painted/bakes.ts';
+import { bodyOf, deny } from './faults.ts';
+import type { Mounted, Opened } from './project.ts';
+import { ViewScenes } from './view-scenes.ts';
+
+const chosen = group('bake', { bake: text({}) });
+
+/** The 3D view of a world's bakes. */
+export function mountBakeViews({ path, jobs }: Opened): Mounted {
+  const scenes = new ViewScenes(jobs.threads);
+  const routes = scenes.routes.post('/api/view/bake', async (context) => {
+    const { bake } = await bodyOf(context, chosen);
+    const bakeFolder = bakesIn(dirname(path)).find((folder) => basename(folder) === bake);
+    return context.json(await scenes.open({ bakeFolder: bakeFolder ?? deny(404, 'this world has no such bake') }));
+  });
+  return { routes, close: scenes.close };
+}

@@ -1,0 +1,111 @@
+/** The threads that make the 3D view's tiles, and the route that asks them. */
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { availableParallelism } from 'node:os';
+import { Hono } from 'hono';
+import { refuse } from '../../input/errors.ts';
+import { group, integer, list, text } from '../../input/fields.ts';
+import { Cache } from '../../math/cache.ts';
+import { holds, type Layout, TILE_CELLS } from '../../outputs/view/layout.ts';
+import { Pool } from '../../run/pool.ts';
+import type { TaskInput, TaskName, TaskResult } from '../../run/tasks.ts';
+import type { SceneHandle, SceneSource } from '../../run/view/tasks.ts';
+import type { OpenScene } from '../shared/view-messages.ts';
+import { bodyOf, deny } from './faults.ts';
+
+/** A browser keeps six connections to a server, and edits need one. */
+const MOST_THREADS = 4;
+const SCENES_KEPT = 16;
+const MOST_NODES_A_REQUEST = 2 ** 18;
+/** Work on an older scene may hold up a new one for this long, and then the threads are replaced. */
+const STALE_MS = 2000;
+
+const whole = integer({ min: 0 });
+const tilesAsked = group('tiles', {
+  id: text({}),
+  cells: integer({ min: 16, max: TILE_CELLS }),
+  keys: list(group('tile', { root: whole, level: whole, i: whole, j: whole }), { minItems: 1 }, ''),
+});
+
+export class ViewScenes {
+  readonly routes = new Hono().post('/api/view/tiles', async (context) => {
+    const { id, cells, keys } = await bodyOf(context, tilesAsked);
+    const { handle, layout } = this.scenes.get(id) ?? deny(404, 'this view has been closed; reload the page');
+    if (!Number.isInteger(Math.log2(cells))) refuse('cells', 'must be a power of two');
+    if (keys.length * cells ** 2 > MOST_NODES_A_REQUEST) refuse('keys', 'too many for one request');
+    if (!keys.every((key) => holds(layout, key))) refuse('keys', 'this view has no such tile');
+    const bytes = await this.run('viewTiles', { handle, keys, cells });
+    return context.body(bytes as Uint8Array<ArrayBuffer>, 200, { 'Content-Type': 'application/vnd.msgpack' });
+  });
+
+  private readonly lanes: number;
+  private readonly scenes = new Cache<string, { handle: SceneHandle; layout: Layout }>(SCENES_KEPT);
+  private workers: { pool: Promise<Pool>; controller: AbortController; ended: Promise<unknown> } | undefined;
+  private readonly running = new Set<{ isStale: boolean }>();
+  private isClosed = false;
+
+  constructor(threads: number) {
+    this.lanes = Math.min(MOST_THREADS, threads || availableParallelism());
+  }
+
+  async open(source: SceneSource): Promise<OpenScene> {
+    const older = [...this.running];
+    const replaceIfStuck = () => {
+      const stuck = older.filter((task) => this.running.has(task));
+      for (const task of stuck) task.isStale = true;
+      if (stuck.length > 0) void this.stop();
+    };
+    setTimeout(replaceIfStuck, STALE_MS).unref();
+    const handle = { id: randomUUID(), source };
+    const outline = await this.run('viewOutline', handle);
+    this.scenes.set(handle.id, { handle, layout: outline.layout });
+    return { id: handle.id, outline, lanes: this.lanes };
+  }
+
+  async run<Name extends TaskName>(name: Name, input: TaskInput<Name>): Promise<TaskResult<Name>> {
+    const task = { isStale: false };
+    this.running.add(task);
+    try {
+      while (!task.isStale && !this.isClosed) {
+        const { pool, controller } = this.start();
+        try {
+          return await (await pool).run(name, input);
+        } catch (error) {
+          if (!controller.signal.aborted) throw error;
+        }
+      }
+      return deny(409, 'a newer view has taken the place of this one');
+    } finally {
+      this.running.delete(task);
+    }
+  }
+
+  private start() {
+    if (this.workers) return this.workers;
+    const controller = new AbortController();
+    const { signal } = controller;
+    const stopped = once(signal, 'abort');
+    let ended: Promise<unknown> = stopped;
+    const pool = new Promise<Pool>((resolve, reject) => {
+      const hold = (started: Pool) => {
+        resolve(started);
+        return stopped;
+      };
+      ended = Pool.with({ threads: this.lanes, signal, longTasks: true }, hold).catch(reject);
+    });
+    this.workers = { pool, controller, ended };
+    return this.workers;
+  }
+
+  private async stop(): Promise<void> {
+    const { workers } = this;
+    this.workers = undefined;
+    workers?.controller.abort();
+    await workers?.ended;
+  }
+
+  readonly close = (): Promise<void> => {
+    this.isClosed = true;
+    return this.stop();
+  };
+}
