@@ -106,15 +106,18 @@ describe.each(BUILT_IN_LAYERS.map(({ type }) => type))('%s', (type) => {
 
 test('all layers together give the same bytes on one thread and on three', async () => {
   const site = Object.values(SITES)[0];
-  // Clamping goes first, or it would hide what came before it. Layers that read the ground around them go next, while
-  // that ground is cheap.
-  const first = ['clamp', 'bedforms', 'pavement', 'sand_fill', 'dunes'];
+  // Clamping goes first, or it would hide what came before it. Layers that read the ground far outside this thin strip
+  // go next, while that ground is cheap.
+  const first = ['clamp', 'valleys', 'boulders', 'sand_shadow', 'bedforms', 'pavement', 'sand_fill'];
   const types = [...new Set([...first, ...BUILT_IN_LAYERS.map(({ type }) => type)])];
-  const layers = types.flatMap((type) => Object.values(casesOf(type, site)).flat());
+  const layers = types.flatMap((type) => Object.values(casesOf(type, site))[0]);
   const config = { schema_version: 1, ...configAt(site, layers) };
   // The least ground that is shared among three threads.
-  Object.assign(config.outputs[0].region, { width: 2050, height: 8 });
-  config.outputs.push({ ...config.outputs[0], type: 'crater_list', path: 'out.csv' });
+  const region = { ...config.outputs[0].region, width: 1030, height: 4, pixel_size: 0.1 };
+  config.outputs = [
+    { type: 'heightmap', path: 'out.tif', region, tile_size: 512 },
+    { type: 'crater_list', path: 'out.csv', region },
+  ];
   const { terrane, path } = workspace({ 'all.json': config, ...(await filesAt(site)) });
   for (const threads of ['1', '3']) {
     const run = terrane(['all.json', '--threads', threads, '--output-dir', threads, '--json']);

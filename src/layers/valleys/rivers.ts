@@ -94,9 +94,7 @@ export class Rivers {
     const to = this.endAt(receiver, isMain ? receiver : node, REACH);
     const { seed, meander } = this.style;
     const isInflow = kinds[receiver] === LAKE;
-    // A tributary meets its trunk on the level, and not down a ramp.
-    const sag = isInflow || !isMain ? 1 : mainDonors[node] < 0 ? SOURCE_SAG : 0;
-    const haste = isInflow ? INFLOW_HASTE : 1;
+    const [sag, haste] = isInflow ? [1, INFLOW_HASTE] : [mainDonors[node] < 0 ? SOURCE_SAG : 0, 1];
     const course = { hash: mix(seed, node), meander, sag, haste, areaM2: areaM2[node] };
     addSegment(records, from, to, course, this.lattice.body.meanRadiusM);
   }
