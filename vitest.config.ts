@@ -6,6 +6,8 @@ export default defineConfig({
     setupFiles: ['test/support/setup.ts'],
     // Reloading the engine for every file would take longer than most tests do.
     isolate: false,
+    // The build runs as Node would run it, which is several times faster than transformed.
+    server: { deps: { external: [/[\\/]dist[\\/]/] } },
     maxWorkers: '100%',
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -1,5 +1,5 @@
 import { group, integer, list, nested, optional, type Parsed } from '../input/fields.ts';
-import { layerSchema } from '../layers/index.ts';
+import { layerSchema, registeredCount } from '../layers/index.ts';
 import { outputSchema } from '../outputs/index.ts';
 import { albedoSchema } from '../surface/albedo/index.ts';
 import { materialsSchema } from '../surface/materials.ts';
@@ -8,8 +8,7 @@ import { bodySchema } from '../terrain/body.ts';
 
 export const SCHEMA_VERSION = 1;
 
-/** Made anew each time, since programs may register layers of their own. */
-export const configSchema = () =>
+const build = () =>
   group('Config', {
     schema_version: integer({ min: SCHEMA_VERSION, max: SCHEMA_VERSION }, 'The version of this format.'),
     body: nested(bodySchema, { type: 'plane' }, 'What the terrain lies on.'),
@@ -19,5 +18,13 @@ export const configSchema = () =>
     albedo: optional(albedoSchema, 'How bright the ground is, and its colour, for albedo outputs and pictures.'),
     materials: optional(materialsSchema, 'What it is made of, for materials and photometry outputs and pictures.'),
   });
+
+let built: { registered: number; schema: ReturnType<typeof build> } | undefined;
+
+/** Made again whenever a program has registered a layer of its own. */
+export function configSchema(): ReturnType<typeof build> {
+  if (built?.registered !== registeredCount()) built = { registered: registeredCount(), schema: build() };
+  return built.schema;
+}
 
 export type Config = Parsed<ReturnType<typeof configSchema>>;

@@ -47,6 +47,8 @@ export function layerTypes(): LayerType[] {
 
 export const isRegistered = (type: string): boolean => registered.some((layer) => layer.type === type);
 
+export const registeredCount = (): number => registered.length;
+
 export function register(layer: LayerType): void {
   if (isRegistered(layer.type)) throw new Error(`A layer of type "${layer.type}" is already registered`);
   registered.push(layer);

@@ -12,7 +12,7 @@ const raysSchema = group('Secondary rays', {
   ),
   share: number({ default: 0.7, min: 0, max: 1 }, 'How many of the secondaries lie in rays. The others lie anywhere.'),
   min_half_angle_degrees: number(
-    { default: 2, above: 0, below: 90 },
+    { default: 2, above: 0, below: 90, unit: 'deg' },
     'Far out, a ray widens so as to cover this angle on each side, as seen from the primary.',
   ),
   clustering: number({ default: 0.8, min: 0, max: 1 }, "How many of a ray's secondaries lie in clumps."),

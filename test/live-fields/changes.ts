@@ -1,0 +1,77 @@
+/** Walks a config beside its schema, and proposes changes to each field. */
+import { describe, fieldsOf } from '../../src/input/describe.ts';
+
+/** Every field of a schema, named by the group or alternative that declares it. */
+export const fieldNames = (kind) =>
+  kind.fields?.map(({ name }) => `${kind.title}.${name}`) ??
+  kind.alternatives.flatMap(({ type, schema }) => fieldsOf(schema).map(({ name }) => `${kind.title}[${type}].${name}`));
+
+/**
+ * Each place where a field stands in a parsed config. `names` runs from the outermost field down to this one, and
+ * `distance` counts the levels since the config as typed last said anything.
+ */
+export function* placesIn(schema, value, typed, path = [], names = [], distance = 0) {
+  const kind = describe(schema);
+  if (value === null || value === undefined) return;
+  if (kind.kind === 'optional') yield* placesIn(kind.of, value, typed, path, names, distance);
+  if (kind.kind === 'array') {
+    for (const [i, item] of value.entries()) yield* placesIn(kind.of, item, typed?.[i], [...path, i], names, distance);
+  }
+  if (!kind.title) return;
+  const chosen = kind.alternatives?.find(({ type }) => type === value.type);
+  for (const field of fieldsOf(chosen?.schema ?? schema)) {
+    const place = {
+      path: [...path, field.name],
+      names: [...names, `${kind.title}${chosen ? `[${chosen.type}]` : ''}.${field.name}`],
+      distance: typed?.[field.name] === undefined ? distance + 1 : 0,
+    };
+    yield { ...place, schema: field.schema, value: value[field.name] };
+    yield* placesIn(field.schema, value[field.name], typed?.[field.name], place.path, place.names, place.distance);
+  }
+}
+
+/** Other values for a field, the mildest first. Some may be invalid. */
+export function changesTo(schema, value) {
+  const kind = describe(schema);
+  switch (kind.kind) {
+    case 'optional':
+      if (value !== null) return [null, ...changesTo(kind.of, value)];
+      return (
+        { number: [0.4, 6, 0.001, 50], integer: [1, 0], enum: Object.keys(describe(kind.of).meanings ?? {}) }[
+          describe(kind.of).kind
+        ] ?? []
+      );
+    case 'number':
+      if (value === 0) return [0.3, 5, 1000];
+      return [0.7, 1.3, 0.1, 4, 0.001].map((factor) => factor * value);
+    case 'integer':
+      return [value + 1, value - 1, 2 * value, Math.ceil(value / 2), value + 16];
+    case 'boolean':
+      return [!value];
+    case 'enum':
+      return Object.keys(kind.meanings).filter((word) => word !== value);
+    case 'string':
+      return [`other-${value}`];
+    case 'array':
+      if (value.length === 0) return [];
+      return [value.slice(1), ...changesTo(kind.of, value[0]).map((first) => [first, ...value.slice(1)])];
+    case 'object':
+      // Where a group is used twice, its own fields have already been shown live in the other place.
+      return kind.fields
+        .filter(({ name }) => typeof value[name] === 'number')
+        .map(({ name, schema: inner }) => ({ ...value, [name]: changesTo(inner, value[name])[0] }));
+    case 'choice':
+      return kind.alternatives
+        .filter(({ type }) => type !== value.type)
+        .slice(0, 3)
+        .map(({ type }) => ({ type }));
+    default:
+      return [];
+  }
+}
+
+export function withChange(config, path, value) {
+  const changed = structuredClone(config);
+  path.slice(0, -1).reduce((object, key) => object[key], changed)[path.at(-1)] = value;
+  return changed;
+}
