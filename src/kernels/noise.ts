@@ -3,8 +3,8 @@ import type { Axes, Points } from '../math/points.ts';
 import { kernels, scratch } from './memory.ts';
 
 // In the order of the kernel's own enumerations.
-const BASES = ['perlin', 'simplex', 'value', 'worley_f1', 'worley_f2', 'worley_f2_minus_f1', 'voronoi'] as const;
-const SUMS = ['fbm', 'ridged', 'billow', 'hybrid_multifractal'] as const;
+export const BASES = ['perlin', 'simplex', 'value', 'worley_f1', 'worley_f2', 'worley_f2_minus_f1', 'voronoi'] as const;
+export const SUMS = ['fbm', 'ridged', 'billow', 'hybrid_multifractal'] as const;
 
 export type Basis = (typeof BASES)[number];
 export type FractalSum = (typeof SUMS)[number];
@@ -28,6 +28,18 @@ export interface FractalOptions {
    * grids. Lattices in space are always turned.
    */
   turned?: boolean;
+}
+
+/** A fractal as both back ends take it: bias + scale · Σ weight · term. */
+export interface FractalPlan {
+  readonly dimensions: 2 | 3;
+  readonly basis: Basis;
+  readonly sum: FractalSum;
+  readonly ridgeOffset: number;
+  readonly scale: number;
+  readonly bias: number;
+  /** Each of an octave's lattice coordinates is a row · (x, y, z, 1). */
+  readonly octaves: readonly { rows: number[][]; seed: number; weight: number }[];
 }
 
 /** Finer octaves would overflow a lattice index, and mean nothing. */
@@ -57,6 +69,7 @@ export function geometricOctaves(
 export class Fractal {
   /** Whether `addOnGrid` serves this fractal. */
   readonly hasGridPath: boolean;
+  readonly plan: FractalPlan;
   /** What the kernel reads: its `Header`, then an `Octave` for each. */
   private readonly record: Float64Array;
 
@@ -73,17 +86,20 @@ export class Fractal {
     const total = octaves.reduce((all, { amplitude }) => all + amplitude, 0);
     const [low, high] = rangeOfTerm(sum, ridgeOffset);
     const scale = (2 * total) / (high - low);
-    const header = [BASES.indexOf(basis), SUMS.indexOf(sum), ridgeOffset, scale, -total - scale * low, octaves.length];
-    const records = octaves.flatMap(({ wavelengthM, amplitude }, index) => {
+    const bias = -total - scale * low;
+    const planned = octaves.map(({ wavelengthM, amplitude }, index) => {
       const hash = mix(seed, index);
       const turn =
         dimensions === 3 ? turnInSpace(hash) : turnOnPlane(this.hasGridPath ? 0 : FIRST_TURN + index * GOLDEN_ANGLE);
       const axes = basis === 'simplex' ? skewed(turn, dimensions) : turn;
       const frequency = 1 / Math.max(wavelengthM, SHORTEST_WAVELENGTH_M);
       // Gradient noise is zero at lattice points, so no two octaves may share them.
-      const rows = axes.flatMap((axis, row) => [...axis.map((part) => part * frequency), uniform(mix(hash, row))]);
-      return [...rows, hash, total === 0 ? 0 : amplitude / total];
+      const rows = axes.map((axis, row) => [...axis.map((part) => part * frequency), uniform(mix(hash, row))]);
+      return { rows, seed: hash, weight: total === 0 ? 0 : amplitude / total };
     });
+    this.plan = { dimensions, basis, sum, ridgeOffset, scale, bias, octaves: planned };
+    const header = [BASES.indexOf(basis), SUMS.indexOf(sum), ridgeOffset, scale, bias, octaves.length];
+    const records = planned.flatMap((octave) => [...octave.rows.flat(), octave.seed, octave.weight]);
     this.record = Float64Array.from([...header, ...records]);
   }
 

@@ -5,7 +5,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { filesAt, projectOf, SITES } from '../../test/support/sites.ts';
+import { casesOf, filesAt, projectOf, SITES } from '../../test/support/sites.ts';
 import { workspace } from '../../test/support/workspace.ts';
 import { xAt, yAt } from '../bodies/grid.ts';
 import { Terrain } from '../config/terrain.ts';
@@ -18,11 +18,6 @@ const SIDE = 48;
 const TOLERANCE_M = 1e-4;
 const TOLERANCE_SHARE = 1e-3;
 const HILLS = { type: 'noise', stack: [{ wavelength: 30, amplitude: 6, octaves: 4 }] };
-
-function casesOf(type, { x, y }) {
-  const text = readFileSync(new URL(`${type.replaceAll('_', '-')}/cases.json`, import.meta.url), 'utf8');
-  return JSON.parse(text.replaceAll('"$x"', x).replaceAll('"$y"', y));
-}
 
 function configAt(site, layers) {
   const region = { width: SIDE, height: SIDE, pixel_size: 1, centre_x: site.x, centre_y: site.y };

@@ -13,6 +13,8 @@ export interface Base {
   /** What outputs cover unless they give a region. */
   readonly grid: Grid;
   readonly crs: Crs | undefined;
+  /** @internal The raster that gives the heights wherever it has data. */
+  readonly sampler: RasterSampler;
   /** Writes the heights in metres, NaN where there are none. */
   sample(samples: Samples, heights: Float64Array): void;
 }
@@ -70,7 +72,7 @@ async function rasterBase(config: RasterConfig, context: RasterContext): Promise
   const sampler = new RasterSampler(lowPassed(raster, config.low_pass, body), raster.grid, body, config.resampling);
   const grid =
     config.pixel_size === null ? raster.grid : resampled(raster.grid, config.pixel_size / body.metresPerUnit);
-  return { grid, crs: raster.crs, sample: (samples, heights) => sampler.sample(samples, heights) };
+  return { grid, crs: raster.crs, sampler, sample: (samples, heights) => sampler.sample(samples, heights) };
 }
 
 /** Keeps the origin, so the far edges may move by up to half a new cell. */
@@ -94,5 +96,5 @@ function chain([first, ...others]: Base[]): Base {
       for (let i = 0; i < heights.length; i++) if (Number.isNaN(heights[i])) heights[i] = filler[i];
     }
   };
-  return { grid: first.grid, crs: first.crs, sample };
+  return { ...first, sample };
 }

@@ -2,6 +2,7 @@ import type { Body } from '../bodies/body.ts';
 import type { Window } from '../bodies/grid.ts';
 import type { Fields, Schema, Values } from '../input/fields.ts';
 import type { Cover } from './cover.ts';
+import type { Kernel } from './device/recording.ts';
 import type { FeatureSource } from './features/source.ts';
 import type { Ground } from './ground.ts';
 import type { Inputs } from './inputs.ts';
@@ -18,6 +19,8 @@ export interface Layer {
    * whatever the layer takes from there is freed when it returns. `cover` is there only when materials are wanted.
    */
   apply(samples: Samples, heights: Float64Array, cover?: Cover): void;
+  /** @internal Loads what does the work of `apply` on a GPU at a spacing, or says why there is nothing that can. */
+  kernel?(spacingM: number): Promise<Kernel | string>;
   /** Must be set by a layer that lays anything on the cover. */
   readonly laysMaterial?: boolean;
   /** For a layer that holds water: as `apply`, and raises `water` where it stands above the heights. */

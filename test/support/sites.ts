@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { CUBE_FACES, cubeCoordinate, cubeDirection } from '../../src/bodies/cube.ts';
 import { Project } from '../../src/config/project.ts';
 import { Terrain } from '../../src/config/terrain.ts';
@@ -50,6 +51,13 @@ export const SITES = {
   },
   'a shape model': { body: { type: 'shape_model', path: 'potato.icq' }, x: -45, y: 3, metresPerUnit: 7.7 },
 };
+
+/** The stacks in a layer's `cases.json`, and any more, with "$x" and "$y" set to the middle of a site. */
+export function casesOf(type, { x, y }, more = {}) {
+  const file = new URL(`../../src/layers/${type.replaceAll('_', '-')}/cases.json`, import.meta.url);
+  const text = JSON.stringify({ ...JSON.parse(readFileSync(file, 'utf8')), ...more });
+  return JSON.parse(text.replaceAll('"$x"', x).replaceAll('"$y"', y));
+}
 
 /** The files that layer cases may name: the shape model, and `dem.tif`, a positive raster 400 m wide around a site. */
 export async function filesAt({ x, y, metresPerUnit, body }) {

@@ -2,22 +2,10 @@
  * Patches of wind ripples. Each patch is a plane wave; where patches overlap, their waves add as complex numbers, and
  * the sum's angle places the crests. So one train of crests joins the next in forks, and never crosses it.
  */
+import { COHERENCE, FRINGE, LEANING, PER_RADIUS, PHASE, SCALE, WAVES_EAST, WAVES_NORTH } from './lib/bedform-layout';
 import { splatAt } from './lib/lanes';
 import { add, both, mul, pairAt, products, smoothstep2, sub } from './lib/pairs';
 import { angleTurns, cosTurns } from './lib/turns';
-
-/** A patch's own columns, as in layers/bedforms. */
-enum Patch {
-  PerRadius,
-  Scale,
-  WavesEast,
-  WavesNorth,
-  Phase,
-  Leaning,
-}
-
-/** The outer share of a patch's radius, over which it dies away. */
-const FRINGE = 0.35;
 
 /** For each sample: Σ W cos, Σ W sin, Σ M, Σ M · scale and Σ W, where M is a patch's mask and W its wave's weight. */
 const SUM_BYTES = 40;
@@ -51,21 +39,18 @@ export function addBedformPatch(
     const first = load<i32>(indices + i * 4);
     const second = i + 1 < count ? load<i32>(indices + i * 4, 4) : first;
     const outline = gathered(outlines, first, second);
-    const radii = f64x2.div(mul(pairAt(distances, i), splatAt(patch, Patch.PerRadius)), add(both(1), outline));
+    const radii = f64x2.div(mul(pairAt(distances, i), splatAt(patch, PER_RADIUS)), add(both(1), outline));
     const mask = inline.always(smoothstep2(mul(sub(both(1), radii), both(1 / FRINGE))));
     if (!v128.any_true(mask)) continue;
     const waves = inline.always(
-      products(pairAt(easts, i), splatAt(patch, Patch.WavesEast), pairAt(norths, i), splatAt(patch, Patch.WavesNorth)),
+      products(pairAt(easts, i), splatAt(patch, WAVES_EAST), pairAt(norths, i), splatAt(patch, WAVES_NORTH)),
     );
-    const phase = add(
-      add(waves, splatAt(patch, Patch.Phase)),
-      mul(gathered(bends, first, second), splatAt(patch, Patch.Leaning)),
-    );
+    const phase = add(add(waves, splatAt(patch, PHASE)), mul(gathered(bends, first, second), splatAt(patch, LEANING)));
     const inside = f64x2.pmax(both(0), sub(both(1), radii));
     const weight = mul(mul(inside, inside), inside);
     const cos = mul(weight, inline.always(cosTurns(phase)));
     const sin = mul(weight, inline.always(cosTurns(sub(phase, both(0.25)))));
-    const scaled = mul(mask, splatAt(patch, Patch.Scale));
+    const scaled = mul(mask, splatAt(patch, SCALE));
     accumulate(
       sums + first * SUM_BYTES,
       v128.shuffle<f64>(cos, sin, 0, 2),
@@ -124,7 +109,7 @@ export function addBedformCrests(
       f64x2.pmax(inline.always(sumsAt(sums, i, 4)), both(1e-300)),
     );
     // Where the sum vanishes its angle means nothing, so the crest sinks to the mean level.
-    const coherence = inline.always(smoothstep2(mul(strength, both(2.5))));
+    const coherence = inline.always(smoothstep2(mul(strength, both(COHERENCE))));
     const profile = f64x2.pmax(both(0), sub(both(1), mul(coherence, inline.always(cosTurns(climbed)))));
     const scale = mul(mul(inline.always(sumsAt(sums, i, 3)), perMask), share);
     v128.store(heights + i * 8, add(pairAt(heights, i), mul(mul(profile, scale), both(0.5 * height))));

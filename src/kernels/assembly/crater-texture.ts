@@ -1,9 +1,9 @@
 /** What is added to a crater's profile. Each kernel changes `count` float64 values, for samples in polar blocks. */
 import { falloff } from './lib/falloff';
 import { quintic4 } from './lib/lanes';
-import { STEP_X, STEP_Y } from './lib/lattice';
 import { perlinPlane } from './lib/perlin';
 import { addWidened, ease4, isAnyAboveZero, narrowed, Polar, radiiAt, ramp4, spline4 } from './lib/polar';
+import { STEP_X, STEP_Y } from './lib/steps';
 
 const SHARES = memory.data(16, 16);
 

@@ -1,9 +1,9 @@
 /** Sums of noise octaves, at points and over grids. The record that describes one is laid out in ../noise.ts. */
 import { cellular } from './lib/cellular';
 import { clamp4, numberAt, quintic4, splatAt } from './lib/lanes';
-import { STEP_X, STEP_Y, STEP_Z } from './lib/lattice';
 import { betweenLines, perlinPlane, perlinSpace, storeLatticeLine } from './lib/perlin';
 import { simplexPlane, simplexSpace } from './lib/simplex';
+import { STEP_X, STEP_Y, STEP_Z } from './lib/steps';
 import { valuePlane, valueSpace } from './lib/value';
 
 enum Basis {

@@ -3,16 +3,8 @@
  * of the current plate's own cell. Its 24 neighbours are worked on four at a time, and kept while samples stay on it.
  */
 import { clamp4, numberAt } from './lib/lanes';
-import {
-  PLANE_GRADIENT_LENGTH,
-  planeGradientX,
-  planeGradientY,
-  STEP_X,
-  STEP_Y,
-  scramble,
-  signedUnit,
-  stepped,
-} from './lib/lattice';
+import { PLANE_GRADIENT_LENGTH, planeGradientX, planeGradientY, scramble, signedUnit, stepped } from './lib/lattice';
+import { STEP_X, STEP_Y } from './lib/steps';
 
 /** As `PlateOctave.add` writes it. */
 enum Record {

@@ -1,6 +1,7 @@
 /** Noise around a feature, which has no seam because it is read on a cylinder in space. */
-import { STEP_X, STEP_Y, STEP_Z } from './lib/lattice';
+
 import { perlinSpace } from './lib/perlin';
+import { STEP_X, STEP_Y, STEP_Z } from './lib/steps';
 
 const BLOCK = 128;
 const ARRAY: usize = BLOCK * 4;

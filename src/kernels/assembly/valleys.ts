@@ -9,10 +9,14 @@ import { add, both, mul, mulAdd, oneLess, raise, smoothstep2, square, sub, toUni
 import {
   ACROSS,
   ALONG,
+  BACKGROUND,
+  BANK,
   BOUND,
   CHANNEL,
   DEPTH,
   FLOOR,
+  FOOT,
+  FREEBOARD,
   GROUND,
   HALF_WIDTH,
   HASTE,
@@ -22,34 +26,25 @@ import {
   LAKE_SHARE,
   LENGTH,
   LEVEL,
+  LOW_PLAIN,
   MOST_STRETCH,
   NOTCH,
+  PASSING_BELOW,
   PLAIN,
+  PLAIN_RELIEF,
   REACH,
   SAG,
   SAND,
   SEGMENT,
+  SHALLOWS_SHARE,
+  SHORE_SHARE,
   START,
+  TINY,
   WET_SHARE,
   X,
   Y,
   Z,
 } from './lib/valley-layout';
-
-/** The share of the landform's relief that a floodplain keeps. */
-const PLAIN_RELIEF = 0.006;
-/** The share of a channel's half-width that is bank. */
-const BANK = 0.4;
-/** The share of a wall over which its foot is rounded. */
-const FOOT = 0.06;
-/** Keeps a weight finite on a channel's or a node's very middle. */
-const TINY = 1e-12;
-/** Dry land's weight where no node of a lake or its shore is felt. */
-const BACKGROUND = 0.1;
-/** A rim stands over its lake by this share of the gap that it closes. */
-const FREEBOARD = 0.15;
-/** A floor this many metres under a lake's level is wholly apart from it. */
-const PASSING_BELOW = 0.05;
 
 /** Records are first tried against a chunk of samples as a whole. */
 const CHUNK = 16;
@@ -125,7 +120,7 @@ function shown(showing: usize, halfWidths: v128): v128 {
 
 /** From 0 on a lake's rim to 1 in its open water. */
 function openWater(lakeShares: v128): v128 {
-  return inline.always(smoothstep2(mul(sub(lakeShares, both(0.25)), both(1 / 0.35))));
+  return inline.always(smoothstep2(mul(sub(lakeShares, both(SHORE_SHARE)), both(1 / SHALLOWS_SHARE))));
 }
 
 /** Adds one segment's terms to the sums of a chunk. */
@@ -171,7 +166,7 @@ function addSegment(samples: usize, stride: i32, count: i32, segment: usize, sho
       const plains = mul(axis, perPlain);
       const halfWidth = inline.always(between(segment, HALF_WIDTH, t));
       const dry = sub(channel, halfWidth);
-      const lowness = oneLess(inline.always(smoothstep2(mul(mul(dry, perPlain), both(1 / 0.6)))));
+      const lowness = oneLess(inline.always(smoothstep2(mul(mul(dry, perPlain), both(1 / LOW_PLAIN)))));
       shape = mulAdd(mul(shape, lowness), both(PLAIN_RELIEF / (1 - PLAIN_RELIEF)), shape);
       raise(sums + KEEPS, mul(shape, inline.always(smoothstep2(mulAdd(plains, both(-0.5), both(1.5))))));
       const sandy = v128.and(inside, inline.always(smoothstep2(mulAdd(plains, both(-2), both(2.5)))));

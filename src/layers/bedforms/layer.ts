@@ -1,7 +1,9 @@
+import { PATCH_COLUMNS } from '../../kernels/assembly/lib/bedform-layout.ts';
 import { kernels, scratch } from '../../kernels/memory.ts';
 import { lerp } from '../../math/curves.ts';
 import { stream } from '../../math/hash.ts';
 import { type Cover, SAND } from '../../terrain/cover.ts';
+import type { Kernel } from '../../terrain/device/recording.ts';
 import { Fade } from '../../terrain/fade.ts';
 import { attribute } from '../../terrain/features/population.ts';
 import { DIAMETER, type FeatureTable, FIRST_OWN_COLUMN, ID, X, Y } from '../../terrain/features/table.ts';
@@ -12,8 +14,6 @@ import { PatternNoise } from '../shared/pattern-noise.ts';
 import { Scatter } from '../shared/scatter.ts';
 import type { BedformConfig } from './schema.ts';
 
-/** As `Patch` in the kernel. */
-const PATCH_COLUMNS = 6;
 const STRIDE = FIRST_OWN_COLUMN + PATCH_COLUMNS;
 /** Patches are uniformly this much narrower or wider than `field_size`. */
 const SIZE_SPREAD = 3 / 11;
@@ -26,13 +26,13 @@ export class BedformLayer implements Layer {
   readonly laysMaterial = true;
   private readonly fade: Fade;
   private readonly exposure: Exposure | null;
-  private readonly patches: Scatter;
-  private readonly outline: PatternNoise;
+  readonly patches: Scatter;
+  readonly outline: PatternNoise;
   /** The crests' bends, then the two parts of the noise that forks them. */
-  private readonly crestNoises: PatternNoise[];
+  readonly crestNoises: PatternNoise[];
 
   constructor(
-    private readonly config: BedformConfig,
+    readonly config: BedformConfig,
     { body, beneath }: LayerContext,
   ) {
     const { seed, field_size, wavelength, sinuosity } = config;
@@ -89,10 +89,19 @@ export class BedformLayer implements Layer {
     return this.fade.weight(this.config.wavelength, spacingM) > 0 ? 10 + 20 * this.config.cover : 0;
   }
 
+  /** As drawn at a spacing. */
+  heightM(spacingM: number): number {
+    return this.config.height * this.fade.weight(this.config.wavelength, spacingM);
+  }
+
+  async kernel(spacingM: number): Promise<Kernel | string> {
+    return (await import('./device.ts')).bedformKernel(this, spacingM);
+  }
+
   apply(samples: Samples, heights: Float64Array, cover?: Cover): void {
     const { config, fade } = this;
     const patchWeight = fade.weight(Math.max(config.field_size, config.wavelength), samples.spacingM);
-    const heightM = config.height * fade.weight(config.wavelength, samples.spacingM);
+    const heightM = this.heightM(samples.spacingM);
     if (config.cover === 0 || (heightM === 0 && !cover)) return;
     const sand = scratch.array(Float64Array, samples.count).fill(0);
     if (patchWeight > 0) this.addCrests(samples, heightM, heights, sand);

@@ -35,6 +35,10 @@ export class BoulderLayer implements Layer {
     return 4 + BOULDER_NS[this.config.relief] * this.field.perM2(this.field.fade.cutoffM(spacingM)) * spacingM ** 2;
   }
 
+  async kernel(spacingM: number) {
+    return (await import('./device.ts')).boulderKernel(this.config, this.field, spacingM);
+  }
+
   apply(samples: Samples, heights: Float64Array, cover?: Cover): void {
     const { rises, covers } = this.relief.draw(samples, heights);
     for (let i = 0; i < rises.length; i++) heights[i] += rises[i];

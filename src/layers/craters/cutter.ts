@@ -8,6 +8,7 @@ import type { Datums } from './datum.ts';
 import type { CraterField } from './field.ts';
 import type { ApplyConfig } from './schema.ts';
 import { Sculptor } from './sculptor.ts';
+import { addedTo } from './terms.ts';
 
 /** Cuts one crater into heights: z ← z + q (h + m (datum − z)), with q its weight and m its blend. */
 export class Cutter {
@@ -45,7 +46,12 @@ export class Cutter {
     footprint.clearValues(count);
     if (forms.arePlain) {
       const wear = forms.wearOf(craters, at);
-      field.relief.add(values[at + DIAMETER], wear, weight, footprint.distances * 8, count, footprint.values * 8);
+      field.relief.describe(
+        values[at + DIAMETER],
+        wear,
+        weight,
+        addedTo(footprint.distances * 8, count, footprint.values * 8),
+      );
     } else this.sculptor.add(craters, at, forms.of(craters, at), weight, spacingM, footprint, count);
     if (datums) this.level(datums, craters, at, weight, footprint, count, heights);
     footprint.addValuesTo(heights, count);

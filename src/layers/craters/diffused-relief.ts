@@ -1,9 +1,9 @@
-import { kernels, scratch } from '../../kernels/memory.ts';
 import { lerp } from '../../math/curves.ts';
 import { DiffusedShape, INTERVALS, type Stage, stageOf } from './diffusion.ts';
 import type { Morphometry } from './morphometry.ts';
 import type { Profile } from './profiles.ts';
 import { extremesOf, freshMeasurements, type Relief, type Standing } from './relief.ts';
+import type { Terms } from './terms.ts';
 
 /** Where proportions change with size, shapes are solved this many times for each doubling, and blended between. */
 const SHAPES_PER_OCTAVE = 8;
@@ -38,17 +38,17 @@ export class DiffusedRelief implements Relief {
     return this.reach;
   }
 
-  add(diameterM: number, wear: number, weight: number, distances: number, count: number, out: number): void {
+  describe(diameterM: number, wear: number, weight: number, terms: Terms): void {
     // Until the first stage the exact fresh profile counts, because a table would blunt its crest.
-    if (wear < 1) this.fresh(diameterM).add(weight * (1 - wear), distances, count, out);
+    if (wear < 1) terms.pieces(this.fresh(diameterM), weight * (1 - wear));
     if (wear === 0) return;
     const stage = Math.max(1, wear);
     const span = this.spanOf(diameterM);
     const share = shareAlong(span, diameterM);
     const heightM = weight * Math.min(1, wear) * diameterM;
     const reachM = (this.reach * diameterM) / 2;
-    addStage(span.low, stage, heightM * (1 - share), reachM, distances, count, out);
-    if (share > 0) addStage(span.high, stage, heightM * share, reachM, distances, count, out);
+    addStage(span.low, stage, heightM * (1 - share), reachM, terms);
+    if (share > 0) addStage(span.high, stage, heightM * share, reachM, terms);
   }
 
   measure(diameterM: number, wear: number): Standing {
@@ -131,31 +131,7 @@ export class DiffusedRelief implements Relief {
 const shareAlong = ({ lowM, highM, low, high }: Span, diameterM: number): number =>
   low === high ? 0 : (diameterM - lowM) / (highM - lowM);
 
-function addStage(
-  shape: DiffusedShape,
-  stage: number,
-  heightM: number,
-  reachM: number,
-  distances: number,
-  count: number,
-  out: number,
-): void {
+function addStage(shape: DiffusedShape, stage: number, heightM: number, reachM: number, terms: Terms): void {
   const whole = Math.floor(stage);
-  const { top } = scratch;
-  const [younger, older] = [shape.stage(whole).nodes, shape.stage(whole + 1).nodes];
-  const first = scratch.reserve(2 * younger.byteLength);
-  scratch.float32.set(younger, first / 4);
-  scratch.float32.set(older, first / 4 + younger.length);
-  kernels.addTables(
-    first,
-    first + younger.byteLength,
-    stage - whole,
-    INTERVALS,
-    heightM,
-    reachM,
-    distances,
-    count,
-    out,
-  );
-  scratch.top = top;
+  terms.tables(shape.stage(whole).nodes, shape.stage(whole + 1).nodes, stage - whole, heightM, reachM);
 }

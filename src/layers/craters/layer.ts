@@ -31,6 +31,10 @@ export class CraterLayer implements Layer {
     return (this.field.forms.arePlain ? 1 : 3) * (25 + perSample * (this.datums ? 8000 : 1500));
   }
 
+  async kernel(spacingM: number) {
+    return (await import('./device.ts')).craterKernel(this.field, this.datums, spacingM);
+  }
+
   apply(samples: Samples, heights: Float64Array): void {
     const { field } = this;
     const { spacingM } = samples;

@@ -46,7 +46,7 @@ export interface Measurements {
 }
 
 /** As `Piece` in the kernel: end, origin, scale, five coefficients, and that of x⁻³. */
-const PIECE = 9;
+export const PIECE = 9;
 const MOST_PIECES = 4;
 
 const REACH_RADII = { fassett_thomson: 1.5, martin_parkes_dunstan: 2, complex: 3 };
@@ -54,9 +54,9 @@ const REACH_RADII = { fassett_thomson: 1.5, martin_parkes_dunstan: 2, complex: 3
 /** Heights above the original ground, against x, the distance from the centre in radii. */
 export class Profile {
   private readonly simple: Parsed<typeof simpleSchema>;
-  private readonly pieces = new Float64Array(PIECE * MOST_PIECES);
-  private pieceCount = 0;
-  private floorM = 0;
+  readonly pieces = new Float64Array(PIECE * MOST_PIECES);
+  pieceCount = 0;
+  floorM = 0;
   private radiusM = 1;
 
   constructor(

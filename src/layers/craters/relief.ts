@@ -3,6 +3,7 @@ import type { Ages } from './ages.ts';
 import type { DegradationConfig } from './degradation.ts';
 import { floorShare, type Morphometry } from './morphometry.ts';
 import type { Measurements, Profile } from './profiles.ts';
+import type { Terms } from './terms.ts';
 
 /** A crater as it now stands. */
 export interface Standing {
@@ -21,8 +22,8 @@ export interface Relief {
   /** `rate` is how many times as fast as usual the crater wears. */
   wearOf(diameterM: number, ageGyr: number, rate?: number): number;
   reachRadii(diameterM: number): number;
-  /** Adds the profile, times a weight, at distances in metres. Both arrays are addresses in kernel memory. */
-  add(diameterM: number, wear: number, weight: number, distances: number, count: number, out: number): void;
+  /** Hands over the terms of the profile, times a weight. */
+  describe(diameterM: number, wear: number, weight: number, terms: Terms): void;
   measure(diameterM: number, wear: number): Standing;
   /** As `measure` gives it. */
   freshness(diameterM: number, wear: number): number;
@@ -69,8 +70,8 @@ export class ScaledRelief implements Relief {
     return this.profile.reachRadii(diameterM);
   }
 
-  add(diameterM: number, wear: number, weight: number, distances: number, count: number, out: number): void {
-    this.profile.select(this.measurements(diameterM, wear)).add(weight, distances, count, out);
+  describe(diameterM: number, wear: number, weight: number, terms: Terms): void {
+    terms.pieces(this.profile.select(this.measurements(diameterM, wear)), weight);
   }
 
   measure(diameterM: number, wear: number): Standing {

@@ -10,6 +10,7 @@ import { AROUND, float32At, type Outline, tabulateAround } from './outline.ts';
 import { ejectaThicknessM } from './profiles.ts';
 import type { Relief } from './relief.ts';
 import type { ApplyConfig } from './schema.ts';
+import { addedTo } from './terms.ts';
 
 /** A rim's fine harmonics, which move it by a fraction of a sample until then, come in from this many samples across. */
 const FINE_FROM_SAMPLES = 128;
@@ -70,7 +71,7 @@ export class Sculptor {
     if (outline?.marks) this.mark(blocks, count, outline.marks);
     if (outline || lean) kernels.shiftDistances(blocks, count, diameterM / 2, footprint.distances * 8);
 
-    this.relief.add(diameterM, wear, weight, footprint.distances * 8, count, values);
+    this.relief.describe(diameterM, wear, weight, addedTo(footprint.distances * 8, count, values));
     if (config.rim_smoothing.sigma_radii > 0) this.smoothRim(blocks, count, values, form, diameterM, wear, weight);
     if (lean) kernels.lowerRim(blocks, count, values, lean.upEast, lean.upNorth, lean.rimLoss);
     const id = craters.values[at + ID];
@@ -161,7 +162,7 @@ export class Sculptor {
     for (let node = 0; node < read; node++)
       scratch.float64[(distances >> 3) + node] = (Math.abs(first + (node - margin) * step) * diameterM) / 2;
     kernels.clear(heights, read);
-    this.relief.add(diameterM, wear, 1, distances, read, heights);
+    this.relief.describe(diameterM, wear, 1, addedTo(distances, read, heights));
     kernels.blurNodes(heights, read, out);
     const nodes: number[] = [];
     for (let node = 0; node < count; node++) nodes.push(scratch.float32[(out >> 2) + node]);

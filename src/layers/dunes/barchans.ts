@@ -1,4 +1,4 @@
-import { Frame } from '../../bodies/body.ts';
+import { type Disc, Frame } from '../../bodies/body.ts';
 import { formatNumber, refuse } from '../../input/errors.ts';
 import { scratch } from '../../kernels/memory.ts';
 import { smoothstep } from '../../math/curves.ts';
@@ -13,24 +13,24 @@ import type { DuneConfig } from './schema.ts';
 /** One horn is up to this share longer than `horn_length`, and the other as much shorter. */
 const ASYMMETRY = 0.25;
 /** Scales the rounded lee at the end of a horn, in horn lengths. */
-const APRON = 0.6;
+export const APRON = 0.6;
 /** Every sample is tried against the dunes of this many squares around it, at most. */
 const MOST_REACH_IN_SPACINGS = 50;
 
 /** One barchan, dome or blend of the two, with x downwind from its summit. Mutable, so that one serves for all. */
 export class Barchan extends Brink {
-  private readonly stoss: UnitCurve;
-  private readonly dome: UnitCurve;
-  private readonly slipGradient: number;
-  private perHalfWidth = 0;
-  private summitM = 0;
-  private hornM = 0;
-  private stossM = 0;
-  private asymmetry = 0;
+  readonly stoss: UnitCurve;
+  readonly dome: UnitCurve;
+  readonly slipGradient: number;
+  perHalfWidth = 0;
+  summitM = 0;
+  hornM = 0;
+  stossM = 0;
+  asymmetry = 0;
   /** From 0 for a dome to 1. */
-  private maturity = 0;
+  maturity = 0;
 
-  constructor(private readonly config: DuneConfig) {
+  constructor(readonly config: DuneConfig) {
     super();
     this.stoss = cosinePower(config.stoss_exponent);
     this.dome = cosinePower(config.dome_exponent);
@@ -94,12 +94,23 @@ export class Barchan extends Brink {
   }
 }
 
+/** The box that holds a dune: its middle, which is `middleM` downwind of the summit, the way it points, and its size. */
+interface Box {
+  readonly x: number;
+  readonly y: number;
+  readonly cos: number;
+  readonly sin: number;
+  readonly middleM: number;
+  readonly halfLengthM: number;
+  readonly halfWidthM: number;
+}
+
 /** At most one barchan or dome in each square of a lattice. Where they overlap, the higher shows. */
 export class Barchans implements DuneForm {
   readonly sizeM: number;
   readonly heightM: number;
   readonly spacingM: number;
-  private readonly dune: Barchan;
+  readonly dune: Barchan;
   private readonly reachM: number;
   private readonly frame = new Frame();
   private readonly seed: number;
@@ -122,19 +133,22 @@ export class Barchans implements DuneForm {
   heightsOver(charted: Samples): Float64Array {
     const heights = scratch.array(Float64Array, charted.count).fill(0);
     const footprint = new Footprint(charted);
-    const lattice = CHART.lattice(this.spacingM);
     footprint.forEachPatch(Math.max(this.sizeM, this.spacingM), (disc) =>
-      lattice.cover({ ...disc, radius: disc.radius + this.reachM }, (_face, i, j) =>
-        this.stamp(i, j, footprint, heights),
-      ),
+      this.forEachNear(disc, (box) => this.stamp(box, footprint, heights)),
     );
     return heights;
   }
 
-  private stamp(i: number, j: number, footprint: Footprint, heights: Float64Array): void {
-    const { config, dune, frame } = this;
-    const hash = mixWide(mixWide(this.seed, i), j);
-    if (uniform(hash) >= config.density) return;
+  /** Visits the dunes that may reach a disc, with `dune` resized to each. */
+  forEachNear(disc: Disc, visit: (box: Box) => void): void {
+    CHART.lattice(this.spacingM).cover({ ...disc, radius: disc.radius + this.reachM }, (_face, i, j) => {
+      const hash = mixWide(mixWide(this.seed, i), j);
+      if (uniform(hash) < this.config.density) visit(this.draw(hash, i, j));
+    });
+  }
+
+  private draw(hash: number, i: number, j: number): Box {
+    const { config, dune } = this;
     const signed = (draw: number) => 2 * uniform(mix(hash, draw)) - 1;
     const { minX, maxX, halfWidthM } = dune.resize(
       config.width * (1 + config.width_spread * signed(2)),
@@ -146,7 +160,13 @@ export class Barchans implements DuneForm {
     const middleM = (minX + maxX) / 2;
     const halfLengthM = maxX - middleM;
     const [summitX, summitY] = [i, j].map((cell, axis) => (cell + uniform(mix(hash, axis))) * config.spacing);
-    CHART.setFrame(summitX + middleM * cos, summitY + middleM * sin, frame);
+    return { x: summitX + middleM * cos, y: summitY + middleM * sin, cos, sin, middleM, halfLengthM, halfWidthM };
+  }
+
+  private stamp(box: Box, footprint: Footprint, heights: Float64Array): void {
+    const { dune, frame } = this;
+    const { cos, sin, middleM, halfLengthM, halfWidthM } = box;
+    CHART.setFrame(box.x, box.y, frame);
     const count = footprint.gather(frame, Math.hypot(halfLengthM, halfWidthM));
     const { float64, int32 } = scratch;
     const { easts, norths, indices } = footprint;

@@ -11,10 +11,10 @@ import type { DuneConfig } from './schema.ts';
 
 const STEPS_PER_WAVELENGTH = 24;
 /** A crest is tabulated in stretches of this many steps, with the three more nodes that a spline needs. */
-const STEPS = 128;
+export const STEPS = 128;
 const NODES = STEPS + 3;
 /** Each node holds x, the height, and the length of the gentle face. */
-const COLUMNS = 3;
+export const COLUMNS = 3;
 const CACHE_BYTES = 8 * 2 ** 20;
 
 /** The most that a crest strays from the bends it shares with its neighbours, in wavelengths. Crests never cross. */
@@ -32,6 +32,8 @@ function softMin(a: number, b: number): number {
 
 export class CrestLines {
   readonly stepM: number;
+  /** No crest lies farther from its mean line than this many wavelengths. */
+  readonly mostStray: number;
   readonly stretches: CellCache<Float64Array>;
   /** All in wavelengths. */
   private readonly sharedBends: PatternNoise;
@@ -42,6 +44,7 @@ export class CrestLines {
   constructor(private readonly config: DuneConfig) {
     const { seed, sinuosity, shape } = config;
     this.stepM = config.wavelength / STEPS_PER_WAVELENGTH;
+    this.mostStray = sinuosity + OWN_STRAY;
     this.stretches = new CellCache(
       CACHE_BYTES,
       (nodes) => nodes.byteLength,

@@ -1,4 +1,4 @@
-import { Frame } from '../../bodies/body.ts';
+import { type Disc, Frame } from '../../bodies/body.ts';
 import { refuse } from '../../input/errors.ts';
 import { scratch } from '../../kernels/memory.ts';
 import { lerp, smoothstep } from '../../math/curves.ts';
@@ -13,6 +13,19 @@ import { DuneSlopes } from './slopes.ts';
 
 const SIZES = ['scarp_width', 'scarp_length', 'lobe_width', 'lobe_length'] as const;
 
+/** One flow: its middle, how far it reaches from there, the way downhill, and its sizes. */
+interface Flow {
+  readonly x: number;
+  readonly y: number;
+  readonly reachM: number;
+  readonly cos: number;
+  readonly sin: number;
+  readonly scarWidthM: number;
+  readonly scarLengthM: number;
+  readonly lobeWidthM: number;
+  readonly lobeLengthM: number;
+}
+
 /** Small avalanches that run straight down the slip faces: each is a scar, then a lobe of the sand that left it. */
 export class Grainflows {
   private readonly fade: Fade;
@@ -20,7 +33,7 @@ export class Grainflows {
   private readonly lengthM: number;
   private readonly widthM: number;
   /** Of the squares that each hold at most one flow. */
-  private readonly cellM: number;
+  readonly cellM: number;
   private readonly seed: number;
   private readonly frame = new Frame();
   private readonly wind: [number, number];
@@ -54,28 +67,43 @@ export class Grainflows {
   add(charted: Samples, heights: Float64Array): void {
     const thicknessM = this.thicknessM(charted.spacingM);
     if (thicknessM === 0) return;
+    const weights = this.slipFacesOver(charted);
+    if (!weights) return;
+    const [scars, lobes] = [0, 0].map(() => scratch.array(Float64Array, charted.count).fill(0));
+    const footprint = new Footprint(charted);
+    footprint.forEachPatch(this.cellM, (disc) =>
+      this.forEachNear(disc, charted.spacingM, (flow) => this.stamp(flow, footprint, scars, lobes)),
+    );
+    for (let i = 0; i < weights.length; i++) heights[i] += thicknessM * weights[i] * (lobes[i] - scars[i]);
+  }
+
+  /** How much each sample is on a slip face, in kernel memory; nothing if none is. */
+  slipFacesOver(charted: Samples): Float64Array | undefined {
     const { east, north } = this.slopes.over(charted);
     const weights = scratch.array(Float64Array, charted.count);
     for (let i = 0; i < weights.length; i++) weights[i] = this.onSlipFace(east[i], north[i]);
-    if (!weights.some((weight) => weight > 0)) return;
+    return weights.some((weight) => weight > 0) ? weights : undefined;
+  }
 
-    const [scars, lobes] = [0, 0].map(() => scratch.array(Float64Array, charted.count).fill(0));
-    const footprint = new Footprint(charted);
-    const lattice = CHART.lattice(this.cellM);
-    const [slopeEast, slopeNorth] = this.slopes.fieldsAt(charted.spacingM);
-    const reachM = Math.hypot(this.lengthM, this.widthM) / 2;
-    footprint.forEachPatch(this.cellM, (disc) =>
-      lattice.cover({ ...disc, radius: disc.radius + reachM }, (_face, i, j) => {
-        const hash = mixWide(mixWide(this.seed, i), j);
-        if (uniform(hash) >= this.config.grainflows.cover) return;
-        const [x, y] = [(i + uniform(mix(hash, 0))) * this.cellM, (j + uniform(mix(hash, 1))) * this.cellM];
-        const [riseEast, riseNorth] = [slopeEast.valueAt(x, y), slopeNorth.valueAt(x, y)];
-        if (this.onSlipFace(riseEast, riseNorth) === 0) return;
-        CHART.setFrame(x, y, this.frame);
-        this.stamp(hash, Math.atan2(-riseNorth, -riseEast), footprint, scars, lobes);
-      }),
-    );
-    for (let i = 0; i < weights.length; i++) heights[i] += thicknessM * weights[i] * (lobes[i] - scars[i]);
+  /** Visits the flows that may reach a disc. */
+  forEachNear(disc: Disc, spacingM: number, visit: (flow: Flow) => void): void {
+    const flows = this.config.grainflows;
+    const [slopeEast, slopeNorth] = this.slopes.fieldsAt(spacingM);
+    const radius = disc.radius + Math.hypot(this.lengthM, this.widthM) / 2;
+    CHART.lattice(this.cellM).cover({ ...disc, radius }, (_face, i, j) => {
+      const hash = mixWide(mixWide(this.seed, i), j);
+      if (uniform(hash) >= flows.cover) return;
+      const [x, y] = [(i + uniform(mix(hash, 0))) * this.cellM, (j + uniform(mix(hash, 1))) * this.cellM];
+      const [riseEast, riseNorth] = [slopeEast.valueAt(x, y), slopeNorth.valueAt(x, y)];
+      if (this.onSlipFace(riseEast, riseNorth) === 0) return;
+      const [scarWidthM, scarLengthM, lobeWidthM, lobeLengthM] = SIZES.map((size, draw) =>
+        lerp(flows[`min_${size}`], flows[`max_${size}`], uniform(mix(hash, 2 + draw))),
+      );
+      const downhill = Math.atan2(-riseNorth, -riseEast);
+      const reachM = Math.hypot(scarLengthM + lobeLengthM, this.widthM) / 2;
+      const [cos, sin] = [Math.cos(downhill), Math.sin(downhill)];
+      visit({ x, y, reachM, cos, sin, scarWidthM, scarLengthM, lobeWidthM, lobeLengthM });
+    });
   }
 
   /** 1 where a gradient is as steep as a slip face and looks downwind. */
@@ -86,15 +114,12 @@ export class Grainflows {
     return smoothstep(-2 * facing) * smoothstep((2 * steepness) / this.slipGradient - 1);
   }
 
-  /** Draws the flow centred on the frame, as shares of the thickness. */
-  private stamp(hash: number, downhill: number, footprint: Footprint, scars: Float64Array, lobes: Float64Array): void {
-    const flows = this.config.grainflows;
-    const [scarWidthM, scarLengthM, lobeWidthM, lobeLengthM] = SIZES.map((size, draw) =>
-      lerp(flows[`min_${size}`], flows[`max_${size}`], uniform(mix(hash, 2 + draw))),
-    );
-    const [cos, sin] = [Math.cos(downhill), Math.sin(downhill)];
+  /** Draws a flow as shares of the thickness. */
+  private stamp(flow: Flow, footprint: Footprint, scars: Float64Array, lobes: Float64Array): void {
+    const { cos, sin, scarWidthM, scarLengthM, lobeWidthM, lobeLengthM } = flow;
     const lengthM = scarLengthM + lobeLengthM;
-    const count = footprint.gather(this.frame, Math.hypot(lengthM, this.widthM) / 2);
+    CHART.setFrame(flow.x, flow.y, this.frame);
+    const count = footprint.gather(this.frame, flow.reachM);
     const { float64, int32 } = scratch;
     const { easts, norths, indices } = footprint;
     for (let k = 0; k < count; k++) {

@@ -14,6 +14,9 @@ import { Ridges } from './ridges.ts';
 import { Ripples } from './ripples.ts';
 import { duneFields } from './schema.ts';
 
+/** A twentieth of a dune's height hides the ground. */
+const HIDING_DEPTHS = 20;
+
 export const dunes = layerType({
   type: 'dunes',
   description: 'Adds a field of sand dunes, as barchans, domes or ridges, with ripples and avalanches close up.',
@@ -34,6 +37,11 @@ export const dunes = layerType({
     const grainflows = within('grainflows', () => new Grainflows(config, form));
     const interdune = config.ripples.wavelength > 0 ? config.ripples.interdune_cover : 0;
     let meanShare: number | undefined;
+    const sandShares = (weight: number) => {
+      // Dunes too small for the spacing are still sand.
+      if (weight < 1) meanShare ??= meanSandShare(form);
+      return { unresolved: lerp(interdune, 1, (1 - weight) * (meanShare ?? 0)), resolved: (1 - interdune) * weight };
+    };
 
     return anchored(config, body, {
       laysMaterial: true,
@@ -41,14 +49,19 @@ export const dunes = layerType({
         (fade.weight(form.sizeM, spacingM) > 0 ? 20 : 0) +
         (ripples.heightM(spacingM) > 0 ? 40 : 0) +
         (grainflows.thicknessM(spacingM) > 0 ? 15 : 0),
+      async kernel(spacingM) {
+        const weight = fade.weight(form.sizeM, spacingM);
+        const sand = { ...scratch.scoped(() => sandShares(weight)), hidingM: form.heightM / HIDING_DEPTHS };
+        return (await import('./device.ts')).duneKernel(
+          { beneath, form, ripples, grainflows, weight, ...sand },
+          spacingM,
+        );
+      },
       apply(charted, heights, cover, onBody) {
         const { count, spacingM } = charted;
         const weight = fade.weight(form.sizeM, spacingM);
         if (weight === 0 && !cover && ripples.heightM(spacingM) === 0) return;
-        // Dunes too small for the spacing are still sand.
-        if (weight < 1) meanShare ??= meanSandShare(form);
-        const unresolved = lerp(interdune, 1, (1 - weight) * (meanShare ?? 0));
-        const resolved = (1 - interdune) * weight;
+        const { unresolved, resolved } = sandShares(weight);
         const sandM = weight > 0 ? form.heightsOver(charted) : scratch.array(Float64Array, count).fill(0);
         if (weight > 0) bury(beneath, form.heightM, onBody, sandM, weight, heights);
         const sand = scratch.array(Float64Array, count);
@@ -65,9 +78,8 @@ export const dunes = layerType({
   },
 });
 
-/** A twentieth of a dune's height hides the ground. */
 const sandShare = (depthM: number, form: DuneForm): number =>
-  depthM > 0 ? smoothstep((20 * depthM) / form.heightM) : 0;
+  depthM > 0 ? smoothstep((HIDING_DEPTHS * depthM) / form.heightM) : 0;
 
 function meanSandShare(form: DuneForm): number {
   const axis = new Float64Array(128).map((_, i) => i * 0.173 * form.spacingM);

@@ -10,12 +10,16 @@ export class Ridges implements DuneForm {
   readonly sizeM: number;
   readonly heightM: number;
   readonly spacingM: number;
-  private readonly lines: CrestLines;
-  private readonly face: UnitCurve;
+  /** The unit vector across the crests. */
+  readonly heading: readonly number[];
+  readonly lines: CrestLines;
+  readonly face: UnitCurve;
 
-  constructor(private readonly config: DuneConfig) {
+  constructor(readonly config: DuneConfig) {
     this.sizeM = this.spacingM = config.wavelength;
     this.heightM = config.height;
+    const azimuth = config.wind_azimuth + (config.shape === 'linear' ? Math.PI / 2 : 0);
+    this.heading = [Math.cos(azimuth), Math.sin(azimuth)];
     this.lines = new CrestLines(config);
     // A linear dune's flank is sharp at the crest and level at the foot.
     this.face =
@@ -25,9 +29,9 @@ export class Ridges implements DuneForm {
   }
 
   heightsOver(charted: Samples): Float64Array {
-    const { wavelength, wind_azimuth, slip_face_angle, shape } = this.config;
+    const { wavelength, slip_face_angle, shape } = this.config;
     const isLinear = shape === 'linear';
-    const [cos, sin] = [Math.cos, Math.sin].map((part) => part(wind_azimuth + (isLinear ? Math.PI / 2 : 0)));
+    const [cos, sin] = this.heading;
     const slipGradient = Math.tan(slip_face_angle);
     const { x: easts, y: norths } = charted.coordinates;
     const heights = scratch.array(Float64Array, charted.count);

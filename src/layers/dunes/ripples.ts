@@ -13,8 +13,10 @@ import type { DuneConfig } from './schema.ts';
 import { DuneSlopes } from './slopes.ts';
 
 /** A fork's diameter is the distance between its two crest ends. Its own columns lead from its centre to one end. */
-const END = FIRST_OWN_COLUMN;
+export const END = FIRST_OWN_COLUMN;
 const FORK_REACH = 1.4;
+/** A crest sinks to its end over this many wavelengths. */
+export const FORK_CORE = 0.5;
 const MOST_FORKS_PER_WAVELENGTH = 4;
 
 /**
@@ -23,13 +25,13 @@ const MOST_FORKS_PER_WAVELENGTH = 4;
  */
 export class Ripples {
   private readonly fade: Fade;
-  private readonly slopes: DuneSlopes;
-  private readonly bends: PatternNoise;
-  private readonly vigour: PatternNoise;
-  private readonly forks: Scatter | undefined;
+  readonly slopes: DuneSlopes;
+  readonly bends: PatternNoise;
+  readonly vigour: PatternNoise;
+  readonly forks: Scatter | undefined;
 
   constructor(
-    private readonly config: DuneConfig,
+    readonly config: DuneConfig,
     form: DuneForm,
   ) {
     const { seed, ripples } = config;
@@ -90,7 +92,7 @@ export class Ripples {
         values[at + END],
         values[at + END + 1],
         reachM,
-        0.5 * ripples.wavelength,
+        FORK_CORE * ripples.wavelength,
         forks,
       );
     });

@@ -15,6 +15,10 @@ export const noise = layerType({
   },
   create(config, { body }) {
     const stack = new NoiseStack(config.stack, body.dimensions);
-    return { costNs: () => stack.costNs, apply: (samples, heights) => stack.addTo(samples, heights) };
+    return {
+      costNs: () => stack.costNs,
+      apply: (samples, heights) => stack.addTo(samples, heights),
+      kernel: async () => (await import('./device.ts')).noiseKernel(stack, body.dimensions),
+    };
   },
 });

@@ -7,9 +7,9 @@ import type { NoiseConfig } from './schema.ts';
 
 /** One entry of a stack. */
 class Entry {
-  private readonly fractal: Fractal;
+  readonly fractal: Fractal;
   /** One for each axis. */
-  private readonly warps: Fractal[];
+  readonly warps: Fractal[];
 
   constructor(
     readonly config: NoiseConfig,
@@ -55,7 +55,7 @@ class Entry {
 
 /** Fractal noises, each blended with the result of those before it. */
 export class NoiseStack {
-  private readonly entries: Entry[];
+  readonly entries: Entry[];
   private readonly isPlainSum: boolean;
 
   constructor(configs: NoiseConfig[], dimensions: 2 | 3) {

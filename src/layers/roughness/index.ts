@@ -66,6 +66,7 @@ export const roughness = layerType({
     return {
       costNs: (spacingM) => 3 * dimensions * octavesAt(spacingM).length,
       apply: (samples, heights) => addFractal(fractalAt(samples.spacingM), samples, heights),
+      kernel: async (spacingM) => (await import('./device.ts')).roughnessKernel(fractalAt(spacingM)),
     };
   },
 });

@@ -6,6 +6,7 @@ import { DIAMETER, X, Y } from '../../terrain/features/table.ts';
 import type { Layer } from '../../terrain/layer.ts';
 import type { Samples } from '../../terrain/samples.ts';
 import { polarBlocks } from '../craters/sculptor.ts';
+import { addedTo } from '../craters/terms.ts';
 import { ELLIPTICITY, HEADING, type SecondaryField } from './field.ts';
 
 /** Adds each secondary's fresh profile to the ground. */
@@ -41,7 +42,7 @@ export class SecondaryLayer implements Layer {
           stretch(footprint, count, diameterM / 2, values[at + ELLIPTICITY], values[at + HEADING]);
         footprint.clearValues(count);
         const weight = field.fade.weight(diameterM, spacingM);
-        field.relief.add(diameterM, 1, weight, footprint.distances * 8, count, footprint.values * 8);
+        field.relief.describe(diameterM, 1, weight, addedTo(footprint.distances * 8, count, footprint.values * 8));
         footprint.addValuesTo(heights, count);
       }
     });

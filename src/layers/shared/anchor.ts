@@ -46,7 +46,8 @@ export function anchored(config: { anchor_x: number; anchor_y: number }, body: B
   };
 }
 
-function chart(samples: Samples, frame: Frame): Samples {
+/** The same samples, in metres east and north of a frame. */
+export function chart(samples: Samples, frame: Frame): Samples {
   const { axes, count, spacingM } = samples;
   if (axes && !samples.body.whole) {
     return new Samples(CHART, { xs: plus(axes.xs, -frame.x), ys: plus(axes.ys, -frame.y) }, spacingM);
@@ -63,7 +64,8 @@ function chart(samples: Samples, frame: Frame): Samples {
   return new Samples(CHART, { x: east, y: north }, spacingM);
 }
 
-function nearness(samples: Samples, { values }: Frame): Float64Array {
+/** How much of an anchored layer shows at each sample of a whole body. */
+export function nearness(samples: Samples, { values }: Frame): Float64Array {
   const { x, y, z = x } = samples.positions;
   const [toX, toY, toZ] = values.subarray(FRAME.origin);
   const scale = 1 / (Math.hypot(toX, toY, toZ) * WHOLE_COSINE);

@@ -6,7 +6,7 @@ import type { Samples } from '../../terrain/samples.ts';
 
 /** Perlin noise that bends or varies a pattern. Each octave is given as [wavelength in metres, amplitude]. */
 export class PatternNoise {
-  private readonly fractal: Fractal;
+  readonly fractal: Fractal;
 
   constructor(seed: number, name: string, octaves: [number, number][], dimensions: 2 | 3 = 2) {
     this.fractal = new Fractal({

@@ -1,4 +1,4 @@
-import { type Body, Frame } from '../../bodies/body.ts';
+import { type Body, type Disc, Frame } from '../../bodies/body.ts';
 import { Footprint } from '../../terrain/features/footprint.ts';
 import { Population } from '../../terrain/features/population.ts';
 import { DIAMETER, FeatureTable, X, Y } from '../../terrain/features/table.ts';
@@ -39,20 +39,30 @@ export class Scatter {
     );
   }
 
+  /** The features that reach a disc. */
+  near(disc: Disc): FeatureTable {
+    const { body, stride, reachPerDiameter } = this.options;
+    const found = new FeatureTable(stride);
+    this.population.search({ disc, aboveM: 0, reachPerDiameter: reachPerDiameter * body.stretch }, found);
+    return found;
+  }
+
+  reachM(values: Float64Array, at: number): number {
+    return this.options.reachPerDiameter * values[at + DIAMETER];
+  }
+
   /** Calls `stamp` for each feature that reaches the batch, with the `count` samples that it covers gathered. */
   forEach(
     samples: Samples,
     stamp: (values: Float64Array, at: number, footprint: Footprint, count: number) => void,
   ): void {
-    const { body, stride, minDiameterM, reachPerDiameter } = this.options;
+    const { body, stride, minDiameterM } = this.options;
     const footprint = new Footprint(samples);
     footprint.forEachPatch(minDiameterM, (disc) => {
-      const found = new FeatureTable(stride);
-      this.population.search({ disc, aboveM: 0, reachPerDiameter: reachPerDiameter * body.stretch }, found);
-      const { values } = found;
-      for (let at = 0; at < found.end; at += stride) {
+      const { values, end } = this.near(disc);
+      for (let at = 0; at < end; at += stride) {
         body.setFrame(values[at + X], values[at + Y], this.frame);
-        const count = footprint.gather(this.frame, reachPerDiameter * values[at + DIAMETER]);
+        const count = footprint.gather(this.frame, this.reachM(values, at));
         if (count > 0) stamp(values, at, footprint, count);
       }
     });

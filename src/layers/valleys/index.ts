@@ -92,6 +92,7 @@ export const valleys = layerType({
       laysMaterial: true,
       costNs: (spacingM) => RIVERS_NS + CREEK_LEVEL_NS * creekLevelsAt(spacingM),
       apply: (samples, heights, cover) => apply(samples, heights, cover),
+      kernel: async (spacingM) => (await import('./device.ts')).valleyKernel(network, lattice.cellM, spacingM),
       applyWithWater: seaLevelM === null ? undefined : apply,
       rivers: (window, spacingM) =>
         listRivers(lattice, network, { window, spacingM, creekLevels: creekLevelsAt(spacingM) }),

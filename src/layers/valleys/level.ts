@@ -15,11 +15,16 @@ export interface Layout {
   touches(records: Float64Array, at: number, disc: Disc): boolean;
 }
 
+/** How far from its chord a segment can change anything, on a sphere of this radius. */
+export function segmentReachM(records: Float64Array, at: number, radiusM: number): number {
+  const sagM = (records[at + LENGTH] * records[at + LENGTH]) / (8 * radiusM);
+  return CURVATURE * (records[at + BOUND] + sagM);
+}
+
 export const segmentLayout = (radiusM: number): Layout => ({
   stride: SEGMENT,
   touches(records, at, { x, y, z, radius }) {
-    const sagM = (records[at + LENGTH] * records[at + LENGTH]) / (8 * radiusM);
-    const withinM = CURVATURE * (records[at + BOUND] + sagM) + radius;
+    const withinM = segmentReachM(records, at, radiusM) + radius;
     return chordSquare(records, at, x, y, z) < withinM * withinM;
   },
 });

@@ -1,4 +1,5 @@
 /** All the streams of one layer, and the walk that takes a batch of samples past them. */
+import type { Disc } from '../../bodies/body.ts';
 import type { DrainageGraph } from '../../hydrology/drainage-graph.ts';
 import type { NodeLattice } from '../../hydrology/node-lattice.ts';
 import { LAKE_NODE, SEGMENT, X } from '../../kernels/assembly/lib/valley-layout.ts';
@@ -21,6 +22,8 @@ const CHUNK_CELLS = 3;
 const MOUTH_SQUEEZE = 3;
 const MOST_CREEK_LEVELS = 16;
 
+export const mouthSqueeze = (depth: number): number => (depth === 0 ? 1 : MOUTH_SQUEEZE);
+
 /** The levels of creeks below a lattice: as many as drain at least the source area. */
 export const creekLevelCount = (cellM: number, sourceAreaM2: number): number =>
   Math.min(MOST_CREEK_LEVELS, Math.max(0, Math.floor(Math.log2(cellM / Math.sqrt(sourceAreaM2)))));
@@ -38,7 +41,7 @@ export class Network {
     graph: DrainageGraph,
     beneath: Ground,
     readonly style: Style,
-    private readonly fade: Fade,
+    readonly fade: Fade,
   ) {
     this.rivers = new Rivers(lattice, graph, style);
     this.levels = [this.rivers.level];
@@ -58,27 +61,37 @@ export class Network {
 
   /** Carves every level that shows at the samples' spacing. `heights` is the landform, and is left as it is. */
   carved(samples: Samples, heights: Float64Array): Carved {
-    const weights = this.levels.map(({ cellM }, depth) =>
-      depth === 0 ? 1 : creekWeight(this.fade, cellM, samples.spacingM),
-    );
-    return this.carve(
-      samples,
-      heights,
-      weights.filter((weight) => weight > 0),
-    );
+    return this.carve(samples, heights, this.weightsAt(samples.spacingM));
+  }
+
+  /** A weight for each level that shows at a spacing. */
+  weightsAt(spacingM: number): number[] {
+    return this.levels
+      .map(({ cellM }, depth) => (depth === 0 ? 1 : creekWeight(this.fade, cellM, spacingM)))
+      .filter((weight) => weight > 0);
+  }
+
+  get lakes(): Level | undefined {
+    return this.style.seaLevelM === null ? undefined : this.rivers.lakes;
+  }
+
+  /** Has the first levels, and the lakes, list what reaches a disc. */
+  gather(disc: Disc, levelCount: number): void {
+    // Finest first: making a creek gathers afresh from the coarser levels.
+    for (let depth = levelCount - 1; depth >= 0; depth--) this.levels[depth].gather(disc);
+    this.lakes?.gather(disc);
   }
 
   /** Carves the first levels, each by its weight. */
   private carve(samples: Samples, heights: Float64Array, weights: number[]): Carved {
-    const { levels, lattice } = this;
-    const lakes = this.style.seaLevelM === null ? undefined : this.rivers.lakes;
+    const { levels, lattice, lakes } = this;
     // On a small body a run must stay clear of the far side, which segments cannot tell from the near one.
     const groupM = Math.min(RUN_CELLS * levels[weights.length - 1].cellM, 0.25 * lattice.body.meanRadiusM);
     const carved = uncarved(samples, heights, groupM);
     const { strideBytes } = carved;
     const sphere = scratch.array(Float64Array, 4);
     const showings = weights.map((weight, depth) =>
-      scratch.addressOf(Float64Array.of(weight, samples.spacingM, depth === 0 ? 1 : MOUTH_SQUEEZE, ...this.fade.curve)),
+      scratch.addressOf(Float64Array.of(weight, samples.spacingM, mouthSqueeze(depth), ...this.fade.curve)),
     );
     const { top } = scratch;
     const gathered = ({ records, filled }: Level) => scratch.addressOf(records.subarray(0, filled));
@@ -93,9 +106,7 @@ export class Network {
       );
       const disc = { x: sphere[0], y: sphere[1], z: sphere[2], radius: sphere[3] };
       first += count;
-      // Finest first: making a creek gathers afresh from the coarser levels.
-      for (let depth = weights.length - 1; depth >= 0; depth--) levels[depth].gather(disc);
-      lakes?.gather(disc);
+      this.gather(disc, weights.length);
       if (lakes?.filled) {
         const [nodes, near] = [gathered(lakes), scratch.reserve(lakes.filled)];
         kernels.findLakes(run, strideBytes, count, nodes, lakes.filled / LAKE_NODE, LAKE_REACH * lattice.cellM, near);

@@ -19,9 +19,9 @@ interface PolarRow {
 
 /** A raster as a function of position. Outside it, and in its voids, the value is NaN. */
 export class RasterSampler {
-  private readonly blocks: CellCache<Float64Array>;
+  readonly blocks: CellCache<Float64Array>;
   private readonly west: number;
-  private readonly isRotated: boolean;
+  readonly isRotated: boolean;
   private readonly polarRows: PolarRow[];
   private readonly across = new Float64Array(STENCIL.length);
   private readonly down = new Float64Array(STENCIL.length);
@@ -83,7 +83,7 @@ export class RasterSampler {
   }
 
   /** The last row of centres, for a latitude that lies between it and the pole. */
-  private polarRowBefore(y: number): PolarRow | undefined {
+  polarRowBefore(y: number): PolarRow | undefined {
     const { polarRows } = this;
     for (let i = 0; i < polarRows.length; i++) if (y / polarRows[i].latitude > 1) return polarRows[i];
     return undefined;
@@ -97,8 +97,8 @@ export class RasterSampler {
     return lerp(value, polar.mean, Math.min(share, 1));
   }
 
-  /** Interpolates each raster row along x once, for all the sample rows that use it. */
-  private sampleGrid({ xs, ys }: Axes, out: Float64Array): void {
+  /** The stencils of a grid's columns and of its rows, in kernel memory. The raster must not be rotated. */
+  stencilsOn({ xs, ys }: Axes): [Float64Array, Float64Array] {
     const { transform: t, height } = this.grid;
     const width = xs.length;
     const columns = scratch.array(Float64Array, width * STENCIL.length);
@@ -106,6 +106,14 @@ export class RasterSampler {
     for (let i = 0; i < width; i++) this.setAcross(this.eastOfOrigin(xs[i]) / t[1], columns, i * STENCIL.length);
     for (let j = 0; j < ys.length; j++)
       setStencil(this.method, (ys[j] - t[3]) / t[5], height, rows, j * STENCIL.length);
+    return [columns, rows];
+  }
+
+  /** Interpolates each raster row along x once, for all the sample rows that use it. */
+  private sampleGrid(axes: Axes, out: Float64Array): void {
+    const { xs, ys } = axes;
+    const width = xs.length;
+    const [columns, rows] = this.stencilsOn(axes);
     const source = scratch.array(Float64Array, STRIDE);
     const lines = scratch.reserve(STRIDE * width * 8);
     const isDone = scratch.array(Uint8Array, STRIDE);

@@ -1,6 +1,7 @@
 /** Cellular noise (Worley 1996): one point in each cell, and the distances F1 and F2 to the nearest two. */
 import { dot4 } from './lanes';
-import { STEP_X, STEP_Y, STEP_Z, scramble, signedUnit, stepped } from './lattice';
+import { scramble, signedUnit, stepped } from './lattice';
+import { STEP_X, STEP_Y, STEP_Z } from './steps';
 
 export enum Measure {
   Nearest,

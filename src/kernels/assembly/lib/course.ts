@@ -1,17 +1,11 @@
 /** The winding course of a valley's segment. */
 import { numberAt, splatAt } from './lanes';
 import { both, mul, mulAdd, oneLess, smoothstep2, sub } from './pairs';
-import { BENDING, HEADING, LENGTH, MEANDERS, SEED, SWING } from './valley-layout';
+import { BENDING, CROWDING, FELT, HEADING, HELD, LENGTH, MEANDERS, SEED, SWING } from './valley-layout';
 
 /** What `straighten` finds besides: the channel's offset from the valley's axis, and its slope against the chord. */
 export const MEANDER_AT = memory.data(16, 16);
 export const SLANT_AT = memory.data(16, 16);
-
-/** A wave moves all ground within the first of these, in its own lengths, and none beyond the second. */
-const HELD = 0.8;
-const FELT = 1.8;
-/** How far meanders crowd and spread, in half waves. Without it they would be a sine wave. */
-const CROWDING = 1.1;
 
 /** The heights, from -1 to 1, of the knots at and after each lane's place: 0 at a wave's ends. Float32s, in that order. */
 function knotHeights(seed: i32, knot: v128, knots: i32): v128 {

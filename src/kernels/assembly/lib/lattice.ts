@@ -1,11 +1,6 @@
 /** What sits at a noise lattice's points: a hash, and from it a gradient or a value. Four points at a time. */
 import { dot4 } from './lanes';
 
-/** A cell's key is its seed plus its index along each axis times these, so a neighbour's key is one addition away. */
-export const STEP_X: i32 = 0x1dde90c9;
-export const STEP_Y: i32 = 0x43c42e4d;
-export const STEP_Z: i32 = 0x668b6e2f;
-
 export function stepped(key: v128, step: i32): v128 {
   return i32x4.add(key, i32x4.splat(step));
 }

@@ -5,13 +5,11 @@ import {
   PLANE_GRADIENT_LENGTH,
   planeGradientX,
   planeGradientY,
-  STEP_X,
-  STEP_Y,
-  STEP_Z,
   scramble,
   stepped,
   storeSpaceGradient,
 } from './lattice';
+import { STEP_X, STEP_Y, STEP_Z } from './steps';
 
 /**
  * Along one row of the lattice, plane noise is level(x) + tilt(x)·dy, with dy the distance from that row.

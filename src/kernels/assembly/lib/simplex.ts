@@ -8,12 +8,10 @@ import {
   PLANE_GRADIENT_LENGTH,
   planeGradientX,
   planeGradientY,
-  STEP_X,
-  STEP_Y,
-  STEP_Z,
   scramble,
   storeSpaceGradient,
 } from './lattice';
+import { STEP_X, STEP_Y, STEP_Z } from './steps';
 
 function reach(distanceSquared: v128): v128 {
   const left = f32x4.pmax(f32x4.sub(f32x4.splat(0.5), distanceSquared), f32x4.splat(0));

@@ -1,6 +1,7 @@
 /** Value noise: a hashed height at each lattice point, eased between them. */
 import { lerp4, quintic4 } from './lanes';
-import { STEP_X, STEP_Y, STEP_Z, scramble, signedUnit, stepped } from './lattice';
+import { scramble, signedUnit, stepped } from './lattice';
+import { STEP_X, STEP_Y, STEP_Z } from './steps';
 
 function alongEdge(key: v128, fadeX: v128): v128 {
   const near = signedUnit(inline.always(scramble(key)));

@@ -1,0 +1,68 @@
+/** Bedforms on the GPU. kernels/assembly/bedforms.ts has the formulas. */
+import * as shape from '../../kernels/assembly/lib/bedform-layout.ts';
+import { Layout, wgslConstants } from '../../kernels/device/words.ts';
+import { FEATURES, FeatureList } from '../../terrain/device/features.ts';
+import { fractalWgsl, putFractal } from '../../terrain/device/fractal.ts';
+import { FINER_THAN_GRID, type Kernel, layerShader } from '../../terrain/device/recording.ts';
+import { FIRST_OWN_COLUMN, X, Y } from '../../terrain/features/table.ts';
+import type { BedformLayer } from './layer.ts';
+
+/** The noises are the outline, the bends, and the two parts of the forks. */
+const LAYER = new Layout('Layer', { patches: 'u32', noises: 'vec4<u32>', heightM: 'f32', leeFraction: 'f32' });
+
+const BEDFORMS = /* wgsl */ `
+${FEATURES}${LAYER.wgsl}
+${wgslConstants(shape)}
+
+fn apply(record: u32, sample: Sample, height: f32) -> f32 {
+  let layer = readLayer(record);
+  var search = searchOf(layer.patches, sample);
+  if (!findNext(&search)) { return height; }
+  let noises = fractalsAt(layer.noises, sample);
+  var wave = vec2f(0);
+  var weights = 0.0;
+  var masks = 0.0;
+  var scales = 0.0;
+  loop {
+    let at = search.record;
+    let offset = offsetOf(search);
+    let inside = max(0, 1 - offset.z * numberAt(at + PER_RADIUS) / (1 + noises.x));
+    let waves = offset.x * numberAt(at + WAVES_EAST) + offset.y * numberAt(at + WAVES_NORTH);
+    let phase = fract(waves) + numberAt(at + PHASE) + noises.y * numberAt(at + LEANING);
+    let weight = inside * inside * inside;
+    let mask = ease(inside / FRINGE);
+    wave += weight * vec2(cosTurns(phase), cosTurns(phase - 0.25));
+    weights += weight;
+    masks += mask;
+    scales += mask * numberAt(at + SCALE);
+    if (!findNext(&search)) { break; }
+  }
+  if (weights < 1e-18) { return height; }
+  let forked = complexProduct(wave / weights, vec2(1 + noises.z, noises.w));
+  let t = fract(angleTurns(forked) + noises.y);
+  let climbed = min(t / (1 - layer.leeFraction), (1 - t) / layer.leeFraction) / 2;
+  let profile = max(0, 1 - ease(COHERENCE * length(forked)) * cosTurns(climbed));
+  return height + layer.heightM / 2 * profile * scales / max(masks, 1);
+}`;
+
+export function bedformKernel(layer: BedformLayer, spacingM: number): Kernel | string {
+  const { config, patches } = layer;
+  const heightM = config.cover > 0 ? layer.heightM(spacingM) : 0;
+  if (heightM !== 0 && config.field_size < spacingM) return FINER_THAN_GRID;
+  return {
+    source: layerShader(fractalWgsl(layer.outline.fractal.plan.dimensions) + BEDFORMS),
+    record(batch) {
+      if (heightM === 0) return 0;
+      const { words, samples } = batch;
+      const list = new FeatureList(batch);
+      const { values, end, stride } = patches.near(samples.body.discAround(samples.window));
+      for (let at = 0; at < end; at += stride) {
+        const patch = words.putFloats(values.subarray(at + FIRST_OWN_COLUMN, at + stride));
+        list.add(values[at + X], values[at + Y], patches.reachM(values, at), patch);
+      }
+      if (list.isEmpty) return 0;
+      const noises = [layer.outline, ...layer.crestNoises].map(({ fractal }) => putFractal(batch.places, fractal));
+      return LAYER.put(words, { patches: list.finish(), noises, heightM, leeFraction: config.lee_fraction });
+    },
+  };
+}

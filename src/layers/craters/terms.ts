@@ -1,0 +1,42 @@
+import { kernels, scratch } from '../../kernels/memory.ts';
+import { INTERVALS } from './diffusion.ts';
+import type { Profile } from './profiles.ts';
+
+/** Takes the terms that sum to a crater's profile: one in pieces at most, and two from tables. Each back end has its own. */
+export interface Terms {
+  /** The profile as it is now selected. */
+  pieces(profile: Profile, weight: number): void;
+  /** A blend of two tables of nodes, each from the centre to the reach. */
+  tables(younger: Float32Array, older: Float32Array, share: number, heightM: number, reachM: number): void;
+}
+
+/** Sums terms in kernel memory. Mutable, so that one serves every crater. */
+class Sum implements Terms {
+  distances = 0;
+  count = 0;
+  out = 0;
+
+  pieces(profile: Profile, weight: number): void {
+    profile.add(weight, this.distances, this.count, this.out);
+  }
+
+  tables(younger: Float32Array, older: Float32Array, share: number, heightM: number, reachM: number): void {
+    const { top } = scratch;
+    const first = scratch.reserve(2 * younger.byteLength);
+    scratch.float32.set(younger, first / 4);
+    scratch.float32.set(older, first / 4 + younger.length);
+    const second = first + younger.byteLength;
+    kernels.addTables(first, second, share, INTERVALS, heightM, reachM, this.distances, this.count, this.out);
+    scratch.top = top;
+  }
+}
+
+const sum = new Sum();
+
+/** Terms that are added to `out` at distances in metres. Both arrays are addresses in kernel memory. */
+export function addedTo(distances: number, count: number, out: number): Terms {
+  sum.distances = distances;
+  sum.count = count;
+  sum.out = out;
+  return sum;
+}
