@@ -45,7 +45,11 @@ export async function makeShard(recipe: Recipe, shard: Shard, options: ThreadedO
   ]);
   const report = await timed(() =>
     terminal.running(async (run) =>
-      runShard(await openWork(recipe, { onWarning: run.onWarning, threads: options.threads }), shard, run),
+      runShard(
+        await openWork(recipe, { onWarning: run.onWarning, onInfo: terminal.inform, threads: options.threads }),
+        shard,
+        run,
+      ),
     ),
   );
   const { folder, batches, resumed_batches: resumed, seconds } = report;

@@ -5,13 +5,13 @@ import { type FarmOptions, makeShard, runOnQueue, withFarm } from './farm-option
 import { type ThreadedOptions, withOutputDir, withThreads } from './options.ts';
 import { formatBytes, formatSeconds, Terminal } from './terminal.ts';
 
-type Options = ThreadedOptions & FarmOptions & Pick<GenerateOptions, 'outputDir' | 'checkpoint'>;
+type Options = ThreadedOptions & FarmOptions & Pick<GenerateOptions, 'outputDir' | 'checkpoint' | 'backend'>;
 
 export const generateCommand = () =>
   withFarm(withThreads(withOutputDir(new Command('generate'))))
     .description("write a config's outputs")
     .argument('<config>', 'a JSON config')
-    .addOption(new Option('--backend <name>', 'where heights are worked out').choices(['cpu']).default('cpu'))
+    .addOption(new Option('--backend <name>', 'where heightmaps are worked out').choices(['cpu', 'gpu']).default('cpu'))
     .addOption(
       new Option('--checkpoint <when>', 'keep finished parts, so that a stopped run resumes; auto is in long runs')
         .choices(['auto', 'always', 'never'])
@@ -20,12 +20,14 @@ export const generateCommand = () =>
     )
     .action(async (config: string, options: Options) => {
       const terminal = new Terminal(options);
-      const { threads, outputDir, checkpoint, shard, queue } = options;
-      const recipe = { command: 'generate', config, outputDir } as const;
+      const { threads, outputDir, checkpoint, backend, shard, queue } = options;
+      const recipe = { command: 'generate', config, outputDir, backend } as const;
       if (shard) return makeShard(recipe, shard, options, terminal);
       if (queue) return tellFiles(await runOnQueue(recipe, queue, terminal), options, terminal);
       const { generate } = await import('../run/generate.ts');
-      const report = await terminal.running((run) => generate(config, { ...run, threads, outputDir, checkpoint }));
+      const report = await terminal.running((run) =>
+        generate(config, { ...run, threads, outputDir, checkpoint, backend, onInfo: terminal.inform }),
+      );
       terminal.log('debug', `${report.threads} threads`);
       tellFiles(report, options, terminal);
     });

@@ -2,6 +2,7 @@
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { InputError } from '../input/errors.ts';
+import { backendsCommand } from './backends.ts';
 import { bakeCommand } from './bake.ts';
 import { exportCommand } from './export.ts';
 import { generateCommand } from './generate.ts';
@@ -38,6 +39,7 @@ const COMMANDS = [
   workerCommand,
   initCommand,
   schemaCommand,
+  backendsCommand,
 ];
 
 const { version } = createRequire(import.meta.url)('#package') as { version: string };

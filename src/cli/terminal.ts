@@ -34,6 +34,7 @@ export class Terminal {
     console.error(level === 'info' ? message : `${level}: ${message}`);
   }
 
+  readonly inform = (message: string): void => this.log('info', message);
   readonly warn = (message: string): void => this.log('warning', message);
 
   /** Prints a command's result: as JSON if that was asked for, else in words. */

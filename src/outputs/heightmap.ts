@@ -9,6 +9,6 @@ export const heightmap = outputType({
   async plan(config, scene) {
     const coverage = await gridCoverage(config.region, scene);
     const valuesOf = ({ heights }: GroundBatch) => [heights];
-    return planRaster(config, scene, { coverage, bands: 1, readsGround: true, costNs: 0, valuesOf });
+    return planRaster(config, scene, { coverage, bands: 1, readsGround: true, isHeights: true, costNs: 0, valuesOf });
   },
 });

@@ -6,7 +6,8 @@ import { halved } from '../formats/geotiff/write-overviews.ts';
 import { refuse } from '../input/errors.ts';
 import { boolean, integer, oneOf, type Values } from '../input/fields.ts';
 import type { Materials } from '../surface/materials.ts';
-import { forEachBatch, GroundBatch, paste } from '../surface/surface.ts';
+import { batchesOf, forEachBatch, GroundBatch, paste } from '../surface/surface.ts';
+import type { Patch } from '../terrain/device/ground.ts';
 import { BATCH_SIDE } from '../terrain/samples.ts';
 import { type Coverage, type OutputPlan, pathField, regionField, type Scene } from './output.ts';
 
@@ -44,6 +45,8 @@ export interface RasterContent {
   bandNames?: readonly string[];
   /** Whether `valuesOf` reads the ground's heights or cover at all. */
   readsGround: boolean;
+  /** Whether it reads the heights and nothing else. */
+  isHeights?: boolean;
   /** Given if it reads the cover. */
   materials?: Materials;
   /** Whether it may hold NaN, which is then tagged as no data. The default is whether there is a base. */
@@ -69,6 +72,10 @@ type EncodedBand = { bytes: Uint8Array; half?: Float32Array };
 /** A part holds each band of each file, for each of its tiles. */
 export interface RasterPlan extends OutputPlan<EncodedBand[][][]> {
   readonly files: RasterFile[];
+  /** Whether the ground is needed for its heights, and for no cover or water. */
+  readonly readsOnlyHeights: boolean;
+  /** As `part`, for several at once, with heights from another back end. */
+  partsFrom(indices: number[], heightsOf: (patches: Patch[]) => Promise<Float64Array>[]): Promise<EncodedBand[][][][]>;
 }
 
 export async function planRaster(config: Values<typeof rasterFields>, scene: Scene, content: RasterContent) {
@@ -98,18 +105,31 @@ function planFiles(files: RasterFile[]): RasterPlan {
   const ownNs = sum(
     (file) => file.costNs + file.bands * ENCODING_NS[file.layout.compression] * (file.cog ? COG_FACTOR : 1),
   );
+  const tilesOf = (part: number) =>
+    Array.from({ length: Math.min(perPart, tiles - part * perPart) }, (_, step) =>
+      tileAt(grid, tileSize, part * perPart + step),
+    );
   return {
     files,
+    readsOnlyHeights:
+      files.some((file) => file.isHeights) && files.every((file) => file.isHeights || !file.readsGround),
     paths: files.map(({ path }) => path),
     coverage,
     shareKey: JSON.stringify([grid, tileSize]),
     partCount: Math.ceil(tiles / perPart),
     costNs: grid.width * grid.height * (groundNs + (materials?.costNs(spacingM) ?? 0) + ownNs),
     bytesPerPart: perPart * tileSize ** 2 * (12 + 12 * sum((file) => file.bands)),
-    part: (index) =>
-      Array.from({ length: Math.min(perPart, tiles - index * perPart) }, (_, step) =>
-        encodeTile(files, materials, tileAt(grid, tileSize, index * perPart + step)),
-      ),
+    part: (index) => tilesOf(index).map((tile) => encodeTile(files, materials, tile)),
+    async partsFrom(indices, heightsOf) {
+      const wanted = indices.flatMap(tilesOf);
+      const coming = heightsOf(wanted.flatMap((tile) => batchesOf(grid, tile)));
+      const encoded: EncodedBand[][][] = [];
+      for (const tile of wanted)
+        encoded.push(
+          encodeTile(files, materials, tile, await Promise.all(coming.splice(0, tileCount(tile, BATCH_SIDE)))),
+        );
+      return indices.map((index) => encoded.splice(0, tilesOf(index).length));
+    },
     async write(parts, create) {
       const writers = files.map(({ path, layout, encode, cog }) =>
         cog ? new CogWriter(create(path), layout, encode) : new GeoTiffWriter(create(path), layout),
@@ -129,7 +149,13 @@ function planFiles(files: RasterFile[]): RasterPlan {
   };
 }
 
-function encodeTile(files: RasterFile[], materials: Materials | undefined, tile: Tile): EncodedBand[][] {
+/** `heights`, if given, are those of the tile's batches. */
+function encodeTile(
+  files: RasterFile[],
+  materials: Materials | undefined,
+  tile: Tile,
+  heights?: Float64Array[],
+): EncodedBand[][] {
   const { grid, ground, spacingM } = files[0].coverage;
   const encode = (values: (readonly Band[])[]) =>
     values.map((bands, file) =>
@@ -144,8 +170,8 @@ function encodeTile(files: RasterFile[], materials: Materials | undefined, tile:
     Array.from({ length: bands }, () => new Float32Array(tile.width * tile.height));
   const whole = isOneBatch ? [] : files.map(newBands);
   let encoded: EncodedBand[][] | undefined;
-  forEachBatch(ground, grid, tile, spacingM, (samples, part) => {
-    const batch = new GroundBatch(samples, ground, materials);
+  forEachBatch(ground, grid, tile, spacingM, (samples, part, index) => {
+    const batch = new GroundBatch(samples, ground, materials, heights?.[index]);
     const values = files.map((file) => file.valuesOf(batch));
     if (isOneBatch) encoded = encode(values);
     for (const [file, bands] of whole.entries()) {

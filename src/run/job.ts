@@ -6,11 +6,17 @@ import { pathFrom } from './disk.ts';
 import { type LoadOptions, type OpenProject, openProject } from './open.ts';
 import { MAX_THREADS } from './pool.ts';
 
+export type Backend = 'cpu' | 'gpu';
+
 export interface JobOptions extends LoadOptions {
   /** Where relative output paths start, if not in the config's folder. */
   outputDir?: string;
   /** Worker threads; 0, the default, is one for each core. */
   threads?: number;
+  /** Where heightmaps are worked out. The default, and the reference, is the CPU. */
+  backend?: Backend;
+  /** Told which device the GPU back end uses, and what runs there. */
+  onInfo?: (message: string) => void;
 }
 
 /** All of a config's outputs, checked and ready to make. */
@@ -19,6 +25,7 @@ export interface Job extends OpenProject {
   /** The same work in the order it is done, with outputs that share an evaluation of the ground as one step. */
   readonly steps: { outputs: number[]; plan: OutputPlan }[];
   readonly threads: number;
+  readonly backend: Backend;
   /** Where an output's path, as typed, is on disk. */
   destination(typed: string): string;
 }
@@ -27,7 +34,8 @@ export interface Job extends OpenProject {
 const WORTH_THREADS_NS = 1.5e8;
 
 export async function prepareJob(config: string | object, options: JobOptions): Promise<Job> {
-  const { threads: asked = 0 } = options;
+  const { threads: asked = 0, backend = 'cpu' } = options;
+  if (backend !== 'cpu' && backend !== 'gpu') refuse('backend', `must be cpu or gpu, not ${backend}`);
   if (!Number.isInteger(asked) || asked < 0 || asked > MAX_THREADS) {
     refuse('threads', `must be a whole number from 0 to ${MAX_THREADS}, not ${asked}`);
   }
@@ -53,5 +61,12 @@ export async function prepareJob(config: string | object, options: JobOptions): 
   const costNs = steps.reduce((sum, { plan }) => sum + plan.costNs, 0);
   const parts = Math.max(1, ...plans.map((plan) => (plan.picture ? MAX_THREADS : plan.partCount)));
   const wanted = asked || (costNs < WORTH_THREADS_NS ? 1 : availableParallelism());
-  return { ...open, plans, steps, destination, threads: project.hasRegisteredLayers ? 1 : Math.min(wanted, parts) };
+  return {
+    ...open,
+    plans,
+    steps,
+    destination,
+    backend,
+    threads: project.hasRegisteredLayers ? 1 : Math.min(wanted, parts),
+  };
 }

@@ -2,7 +2,7 @@
 import type { OutputFile } from '../input/files.ts';
 import type { OutputPlan } from '../outputs/output.ts';
 import { checkWritable } from './destinations.ts';
-import type { Job } from './job.ts';
+import type { Job, JobOptions } from './job.ts';
 import { prepareForThreads } from './open.ts';
 import type { Pool } from './pool.ts';
 import type { RunOptions } from './progress.ts';
@@ -26,8 +26,9 @@ function batchesOf({ partCount, costNs, bytesPerPart }: OutputPlan, step: number
   });
 }
 
-export function outputWork(job: Job, { signal, onProgress }: RunOptions): Work<WrittenFiles> {
-  const { project, handle, plans, steps, threads, destination } = job;
+export function outputWork(job: Job, options: RunOptions & JobOptions): Work<WrittenFiles> {
+  const { signal, onProgress } = options;
+  const { project, handle, plans, steps, threads, backend, destination } = job;
   const batches = steps.flatMap(({ plan }, step) => batchesOf(plan, step));
   const total = steps.reduce((sum, { plan }) => sum + plan.costNs + 1, 0);
   let written = 0;
@@ -36,6 +37,8 @@ export function outputWork(job: Job, { signal, onProgress }: RunOptions): Work<W
     onProgress?.({ label: paths[0], done: Math.min(total, done), total });
 
   async function* make(pool: Pool, wanted: readonly number[]) {
+    const gpu = backend === 'gpu' ? await import('./gpu/backend.ts') : undefined;
+    if (!isPrepared) await gpu?.startGpu(job, options);
     if (!isPrepared) prepareForThreads(job, pool.threads);
     isPrepared = true;
     for (const [step, { outputs, plan }] of steps.entries()) {
@@ -50,7 +53,8 @@ export function outputWork(job: Job, { signal, onProgress }: RunOptions): Work<W
           drawn = Math.min(plan.costNs, drawn + costNs);
           show(plan, written + drawn);
         });
-      } else yield* pool.inOrder('outputPart', parts.length, (index) => ({ handle, outputs, part: parts[index] }));
+      } else if (gpu?.runsOnGpu(steps[step])) yield* gpu.partsOnGpu(job, steps[step], parts, pool);
+      else yield* pool.inOrder('outputPart', parts.length, (index) => ({ handle, outputs, part: parts[index] }));
     }
   }
 
@@ -82,6 +86,6 @@ export function outputWork(job: Job, { signal, onProgress }: RunOptions): Work<W
     return { files };
   }
 
-  const sources = { backend: 'cpu', settings: project.config, inputs: job.named };
+  const sources = { backend, settings: project.config, inputs: job.named };
   return { batches, sources, storePath: destination(plans[0]?.paths[0] ?? 'terrane'), threads, make, write };
 }

@@ -7,6 +7,7 @@ const TASKS = {
   viewOutline: async () => (await import('./view/tasks.ts')).viewOutline,
   viewTiles: async () => (await import('./view/tasks.ts')).viewTiles,
   checkDraft: async () => (await import('./view/draft.ts')).checkDraft,
+  gpuParts: async () => (await import('./gpu/parts.ts')).gpuParts,
   statsPart: async () => (await import('./stats.ts')).statsPart,
   projectRows: async () => (await import('../world/shape/projection.ts')).projectRows,
   solveRegions: async () => (await import('../world/bake/solve-region.ts')).solveRegions,

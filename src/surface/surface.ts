@@ -26,6 +26,8 @@ export class GroundBatch {
     private readonly ground: Ground,
     /** Needed for `cover`. */
     private readonly materials?: Materials,
+    /** The heights, if they were worked out elsewhere. */
+    private readonly known?: Float64Array,
   ) {}
 
   private evaluate() {
@@ -42,7 +44,7 @@ export class GroundBatch {
   }
 
   get heights(): Float64Array {
-    return this.evaluate().heights;
+    return this.known ?? this.evaluate().heights;
   }
 
   /** There is none on ground with no layer that holds water. */
@@ -56,19 +58,24 @@ export class GroundBatch {
   }
 }
 
+/** The batches of part of a grid: where each lies within that part, and its samples' places in rows of `width`. */
+export const batchesOf = (grid: Grid, tile: Tile) =>
+  Array.from({ length: tileCount(tile, BATCH_SIDE) }, (_, index) => {
+    const part = tileAt(tile, BATCH_SIDE, index);
+    const places = placesOf(grid, { ...part, column: tile.column + part.column, row: tile.row + part.row });
+    return { part, places, width: part.width };
+  });
+
 /** Visits the batches of part of a grid, each in a scope of its own, with its place within that part. */
 export function forEachBatch(
   { body }: Ground,
   grid: Grid,
   tile: Tile,
   spacingM: number,
-  visit: (samples: Samples, part: Tile) => void,
+  visit: (samples: Samples, part: Tile, index: number) => void,
 ): void {
-  for (let index = 0; index < tileCount(tile, BATCH_SIDE); index++) {
-    const part = tileAt(tile, BATCH_SIDE, index);
-    const places = placesOf(grid, { ...part, column: tile.column + part.column, row: tile.row + part.row });
-    scratch.scoped(() => visit(new Samples(body, places, spacingM), part));
-  }
+  for (const [index, { part, places }] of batchesOf(grid, tile).entries())
+    scratch.scoped(() => visit(new Samples(body, places, spacingM), part, index));
 }
 
 /** Copies a part's values, row by row, to their place in a whole of the given width. */

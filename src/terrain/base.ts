@@ -14,7 +14,7 @@ export interface Base {
   readonly grid: Grid;
   readonly crs: Crs | undefined;
   /** @internal The raster that gives the heights wherever it has data. */
-  readonly sampler: RasterSampler;
+  readonly sampler?: RasterSampler;
   /** Writes the heights in metres, NaN where there are none. */
   sample(samples: Samples, heights: Float64Array): void;
 }

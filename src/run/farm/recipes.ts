@@ -1,6 +1,6 @@
 /** A job as plain JSON, from which any machine that sees the same paths can open it. */
 import { resolve } from 'node:path';
-import { prepareJob } from '../job.ts';
+import { type Backend, type JobOptions, prepareJob } from '../job.ts';
 import { outputWork, type WrittenFiles } from '../output-work.ts';
 import type { RunOptions } from '../progress.ts';
 import type { Work } from '../work.ts';
@@ -9,10 +9,17 @@ export interface Recipe {
   readonly command: 'generate';
   readonly config: string;
   readonly outputDir?: string;
+  readonly backend?: Backend;
 }
 
-export async function openWork(recipe: Recipe, options: RunOptions): Promise<Work<WrittenFiles>> {
-  return outputWork(await prepareJob(recipe.config, { ...options, outputDir: recipe.outputDir }), options);
+export async function openWork(
+  recipe: Recipe,
+  options: RunOptions & Pick<JobOptions, 'onInfo'>,
+): Promise<Work<WrittenFiles>> {
+  return outputWork(
+    await prepareJob(recipe.config, { ...options, outputDir: recipe.outputDir, backend: recipe.backend }),
+    options,
+  );
 }
 
 /** The same job, for a process in another working folder. */

@@ -45,7 +45,8 @@ export function baseKernel(base: Base): Kernel {
     base.sample(samples, heights);
     return heights;
   });
-  return { source, record: (batch) => recordCells(base.sampler, batch) || onCpu.record(batch) };
+  const { sampler } = base;
+  return sampler ? { source, record: (batch) => recordCells(sampler, batch) || onCpu.record(batch) } : onCpu;
 }
 
 /** Sends only the rows and columns of cells that some sample reads. Returns 0 if they will not do. */
