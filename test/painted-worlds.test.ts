@@ -50,7 +50,9 @@ testWith('gdalinfo')(
     expect(stdout).toMatch(/tops out at .*hypsometric integral.*concavity.*drainage density.*by class/s);
     expect(terrane(['bake', '--threads', '3']).status).toBe(0);
     const files = readdirSync(path('Bake_001'));
-    const others = ['coast', 'exposure', 'flow', 'slope'].map((name) => `map_${name}.png`);
+    const others = ['coast', 'exposure', 'flow', 'slope', 'satellite', 'temperature', 'rain', 'koppen'].map(
+      (name) => `map_${name}.png`,
+    );
     const heights = ['.png', '.tif', '_quarter.png', '_tenth.png'].map((end) => `planet_height${end}`);
     expect(files).toEqual([...PLAN_MAPS, ...others, ...heights, 'meta.json', 'preview.png', 'rivers.geojson'].sort());
     for (const file of files)

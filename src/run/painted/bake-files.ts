@@ -93,6 +93,7 @@ export async function writeMaps(pool: Pool, { plan, survey, unlit, coast }: MapS
       await Promise.all([write('preview.png', preview), writeAll(unlit.maps)]);
       return topM;
     }),
+    pool.run('climateMaps', { plan, survey, snow: unlit.snow }).then(({ maps }) => writeAll(maps)),
     pool.run('groundMaps', { survey, coast }).then(writeAll),
   ]);
   return { rampTopM: topM, maps: keys.sort((a, b) => (a.file < b.file ? -1 : 1)) };

@@ -191,7 +191,7 @@ class Bake {
   }
 }
 
-function batched(costs: readonly RegionCost[]): number[][] {
+export function batched(costs: readonly RegionCost[]): number[][] {
   const batches: number[][] = [];
   let cells = Infinity;
   for (const { region, box } of costs) {

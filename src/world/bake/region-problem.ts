@@ -54,7 +54,8 @@ export function regionProblem(plan: Plan, planet: Planet, id: number, { solver, 
   const box = boxOf(shape.regions[id], grid, shape);
 
   // The lattice belongs to the planet and not to the box, so a cell's rates do not depend on how the world was cut.
-  const across = Math.max(Math.ceil(grid.full.width / CELLS_A_NODE), Math.min(grid.full.width, LEAST_NODES_ACROSS));
+  const cellsANode = Math.max(CELLS_A_NODE, grid.coarsening / 2);
+  const across = Math.max(Math.ceil(grid.full.width / cellsANode), Math.min(grid.full.width, LEAST_NODES_ACROSS));
   const lattice = gridAcross(across, shape.width * shape.pixelM, shape);
   const us = Float64Array.from({ length: box.width }, (_, x) => {
     const column = box.column + x;

@@ -16,6 +16,8 @@ export interface RegionJob {
   readonly ids: readonly number[];
   /** Shared: the share done of each region. It is 1 from just before the region starts to write to the planet. */
   readonly progress: Float32Array;
+  /** Shared: if given, it is told the cell of the planet that each land cell drains to. */
+  readonly receivers?: Int32Array;
 }
 
 export interface SolvedRegion {
@@ -34,17 +36,21 @@ const EROSION_SHARE = 0.9;
 /** Erodes regions, and writes their land into the planet. */
 export const solveRegions = (job: RegionJob): SolvedRegion[] => job.ids.map((id) => solveRegion(job, id));
 
-function solveRegion({ plan, planet, method, progress }: RegionJob, id: number): SolvedRegion {
+function solveRegion({ plan, planet, method, progress, receivers }: RegionJob, id: number): SolvedRegion {
   const { grid } = planet;
   const { box, problem, classes, heldCells } = regionProblem(plan, planet, id, method);
   const landscape = erode(problem, (share) => {
     progress[id] = EROSION_SHARE * share;
   });
   const minAreaM2 = riverAreaM2(plan);
+  /** Nothing for the water beyond a pole. */
+  const planetCell = (inBox: number) => {
+    const row = box.row + Math.floor(inBox / box.width);
+    return row >= 0 && row < grid.height ? row * grid.width + wrap(box.column + (inBox % box.width), grid.width) : null;
+  };
   const mouths = riverMouths(landscape, problem, minAreaM2).flatMap((mouth) => {
-    const row = box.row + Math.floor(mouth.cell / box.width);
-    const cell = row * grid.width + wrap(box.column + (mouth.cell % box.width), grid.width);
-    return row >= 0 && row < grid.height ? { ...mouth, cell } : [];
+    const cell = planetCell(mouth.cell);
+    return cell === null ? [] : { ...mouth, cell };
   });
   stampCraters(landscape, problem, classes, plan.legend);
   const byClass = measureLand(landscape, problem, {
@@ -60,6 +66,7 @@ function solveRegion({ plan, planet, method, progress }: RegionJob, id: number):
   forEachLandCell(plan, planet, id, (cell, onPlanet) => {
     planet.heightsM[onPlanet] = landscape.heightsM[cell];
     planet.flow[onPlanet] = flowCode(landscape.areaM2[cell] * cellsPerM2);
+    if (receivers) receivers[onPlanet] = planetCell(landscape.receivers[cell]) ?? onPlanet;
   });
   return { id, statistics, heldCells, rivers, mouths };
 }

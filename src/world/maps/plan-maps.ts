@@ -95,7 +95,7 @@ export function overlayMap({ shape, legend, overlayLegend, marks, markTallies }:
 }
 
 /** Hues a golden angle apart, so that any two regions close in number differ plainly. */
-const hueOf = (id: number): Rgb =>
+export const hueOf = (id: number): Rgb =>
   [0, 1, 2].map((channel) => Math.round(145 + 105 * Math.cos(2.39996 * id - (2 * Math.PI * channel) / 3)));
 
 export function regionMap({ shape }: Plan, map: PlanetGrid): WorldMap {

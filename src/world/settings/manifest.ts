@@ -89,10 +89,23 @@ const detail = group('detail', {
   layers: list(detailLayerSchema, { default: [] }, 'Layers of the engine, put on the finished detail in order.'),
 });
 
+const climate = group('climate', {
+  warming_c: number(
+    { default: 0, min: -60, max: 60, unit: '°C' },
+    "Added to every temperature; 0 is like the Earth's.",
+  ),
+  rain_scale: number({ default: 1, min: 0, max: 20 }, 'Multiplies all rain.'),
+  height_scale: optional(
+    number({ min: 0, max: 10_000 }),
+    'How many times higher the weather takes the land to be. Left out, (40075 / `circumference_km`)^0.4.',
+  ),
+});
+
 const pipeline = group('pipeline', {
   fluvial: nested(fluvial, {}, 'The erosion law.'),
   lithology: nested(lithology, {}, 'The kinds of rock.'),
   detail: nested(detail, {}, 'What detail tiles add to a bake.'),
+  climate: nested(climate, {}, 'The weather of the globe and of the climate maps. It changes no height.'),
 });
 
 export const manifestSchema = group('Planet.json', {
