@@ -58,12 +58,12 @@ export async function makeShard(recipe: Recipe, shard: Shard, options: ThreadedO
   if (options.json) console.log(JSON.stringify(report, null, 2));
 }
 
-export async function runOnQueue(recipe: Recipe, url: string, terminal: Terminal) {
+export async function runOnQueue<Kind extends Recipe>(recipe: Kind, url: string, terminal: Terminal) {
   const [{ openWork }, { coordinate }] = await Promise.all([
     import('../run/farm/recipes.ts'),
     import('../run/farm/coordinate.ts'),
   ]);
-  return timed(() => terminal.running(async (run) => coordinate(await openWork(recipe, run), recipe, url, run)));
+  return timed(() => terminal.running(async (run) => coordinate(await openWork(recipe, run), url, run)));
 }
 
 export async function timed<Report>(work: () => Promise<Report>): Promise<Report & { seconds: number }> {

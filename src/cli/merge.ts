@@ -1,25 +1,44 @@
 import { Command } from 'commander';
+import { InputError } from '../input/errors.ts';
+import type { Recipe } from '../run/farm/recipes.ts';
 import { timed } from './farm-options.ts';
 import { tellFiles } from './generate.ts';
 import { withOutputDir, withReport } from './options.ts';
 import { type CommonOptions, Terminal } from './terminal.ts';
+import { type TileChoices, tellTiles, tilesRecipe, withTileChoices } from './tiles.ts';
+
+type Options = CommonOptions & TileChoices & { outputDir?: string; keep?: boolean };
 
 export const mergeCommand = () =>
-  withReport(withOutputDir(new Command('merge')))
+  withReport(
+    withTileChoices(
+      withOutputDir(new Command('merge')).optionsGroup('For tiles, as the shards had them:'),
+    ).optionsGroup('Options:'),
+  )
     .description('join the shards that --shard made, into the files that one run would have written')
-    .argument('<config>', 'the JSON config that the shards were made from')
+    .argument('<config>', "the JSON config that the shards were made from or, for tiles, the world's manifest")
     .option('--keep', 'leave the shards in place afterwards')
-    .action(async (config: string, options: CommonOptions & { outputDir?: string; keep?: boolean }) => {
-      const [{ openWork }, { mergeShards }] = await Promise.all([
-        import('../run/farm/recipes.ts'),
-        import('../run/farm/shards.ts'),
-      ]);
-      const terminal = new Terminal(options);
-      const { outputDir, keep } = options;
-      const report = await timed(() =>
-        terminal.running(async (run) =>
-          mergeShards(await openWork({ command: 'generate', config, outputDir }, run), { ...run, keep }),
-        ),
-      );
-      tellFiles(report, options, terminal);
-    });
+    .action(merge);
+
+async function merge(config: string, options: Options): Promise<void> {
+  const [{ openWork }, { mergeShards }, { JsonDocument }, { diskFile }] = await Promise.all([
+    import('../run/farm/recipes.ts'),
+    import('../run/farm/shards.ts'),
+    import('../input/document.ts'),
+    import('../run/disk.ts'),
+  ]);
+  const terminal = new Terminal(options);
+  const { outputDir, keep, bake, seed, only, out, detail } = options;
+  const join = <Kind extends Recipe>(recipe: Kind) =>
+    timed(() => terminal.running(async (run) => mergeShards(await openWork(recipe, run), { ...run, keep })));
+
+  if ('planet' in Object(JsonDocument.read(diskFile(config)).value)) {
+    if (outputDir)
+      throw new InputError("is a world's manifest, so use --out in place of --output-dir", { file: config });
+    return tellTiles(await join(tilesRecipe(config, options)), terminal);
+  }
+  const given = Object.entries({ bake, seed, only, out, 'no-detail': !detail || undefined });
+  const [flag] = given.find(([, value]) => value !== undefined) ?? [];
+  if (flag) throw new InputError(`is a config, and --${flag} is only for tiles`, { file: config });
+  tellFiles(await join({ command: 'generate', config, outputDir }), options, terminal);
+}

@@ -3,6 +3,7 @@ import { InputError } from '../input/errors.ts';
 import type { TilesRequest } from '../run/tiles/job.ts';
 import type { TilesReport } from '../run/tiles/run.ts';
 import { count, fixed, headed } from './columns.ts';
+import { type FarmOptions, makeShard, runOnQueue, withFarm } from './farm-options.ts';
 import { type ThreadedOptions, wholeNumber, withThreads } from './options.ts';
 import { formatSeconds, Terminal } from './terminal.ts';
 
@@ -15,20 +16,33 @@ function rectangle(text: string): number[] {
   );
 }
 
-export const tilesCommand = (): Command =>
-  withThreads(new Command('tiles'))
-    .description('turn a bake into tiles of detailed ground; a run that was stopped carries on')
-    .option('--planet <file>', 'the manifest', './Planet.json')
+export type TileChoices = Omit<TilesRequest, 'planet'>;
+
+/** The flags that say which tiles are meant. */
+export const withTileChoices = (command: Command): Command =>
+  command
     .option('--bake <dir>', 'the bake; by default the newest Bake_NNN, beside the manifest')
     .option('--seed <n>', "the bake's seed, if it is not the manifest's", wholeNumber(0))
     .option('--only <x0,y0,x1,y1>', 'only this rectangle of tiles, both corners included', rectangle)
     .option('--no-detail', 'the bake enlarged, and nothing else')
-    .option('--out <dir>', 'where to write; by default Tiles, inside the bake')
+    .option('--out <dir>', 'where to write; by default Tiles, inside the bake');
+
+export const tilesRecipe = (planet: string, { bake, seed, only, detail, out }: TileChoices) =>
+  ({ command: 'tiles', planet, bake, seed, only, detail, out }) as const;
+
+export const tilesCommand = (): Command =>
+  withFarm(
+    withTileChoices(withThreads(new Command('tiles')).option('--planet <file>', 'the manifest', './Planet.json')),
+  )
+    .description('turn a bake into tiles of detailed ground; a run that was stopped carries on')
     .action(tiles);
 
-async function tiles(options: TilesRequest & ThreadedOptions): Promise<void> {
-  const { makeTiles } = await import('../run/tiles/run.ts');
+async function tiles(options: TilesRequest & ThreadedOptions & FarmOptions): Promise<void> {
   const terminal = new Terminal(options);
+  const recipe = tilesRecipe(options.planet, options);
+  if (options.shard) return makeShard(recipe, options.shard, options, terminal);
+  if (options.queue) return tellTiles(await runOnQueue(recipe, options.queue, terminal), terminal);
+  const { makeTiles } = await import('../run/tiles/run.ts');
   const report = await terminal.running((running) =>
     makeTiles(options, { ...running, threads: options.threads }).catch((error) => {
       throw running.signal.aborted
@@ -36,6 +50,10 @@ async function tiles(options: TilesRequest & ThreadedOptions): Promise<void> {
         : error;
     }),
   );
+  tellTiles(report, terminal);
+}
+
+export function tellTiles(report: TilesReport, terminal: Terminal): void {
   terminal.report(report, tilesInWords);
   terminal.log('info', `Wrote ${report.folder}`);
 }

@@ -23,6 +23,8 @@ export interface Sources {
  */
 export interface Work<Report = unknown> {
   readonly batches: readonly Batch[];
+  /** Batches whose results are already in place. No one need make them, and `write` gets no parts for them. */
+  readonly done?: ReadonlySet<number>;
   readonly sources: Sources;
   /** Folders of finished parts are named by adding to this path. */
   readonly storePath: string;
@@ -33,6 +35,10 @@ export interface Work<Report = unknown> {
   /** Writes the results from the parts of all batches. */
   write(parts: AsyncIterator<unknown>): Promise<Report>;
 }
+
+/** The batches that `write` wants, in order. */
+export const wantedBatches = ({ batches, done }: Work): number[] =>
+  [...batches.keys()].filter((batch) => !done?.has(batch));
 
 /** The next `count` parts, leaving the rest to be read. */
 export async function* take(parts: AsyncIterator<unknown>, count: number): AsyncGenerator<unknown> {

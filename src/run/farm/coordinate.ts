@@ -7,10 +7,10 @@ import type { Queue } from 'bullmq';
 import { InputError } from '../../input/errors.ts';
 import { untilAborted } from '../pool.ts';
 import type { RunOptions } from '../progress.ts';
-import type { Work } from '../work.ts';
+import { wantedBatches } from '../work.ts';
 import { identityOf } from './identity.ts';
 import { aliveKey, type Connection, connect, QUEUE_NAME, type QueueTask, refusalsKey, runRecordPath } from './queue.ts';
-import { anywhere, type Recipe } from './recipes.ts';
+import type { OpenWork } from './recipes.ts';
 import { keptIn, partsFolderOf, shareOf } from './resume.ts';
 import { namesIn, PartStore, removeStore, writeRecord } from './store.ts';
 
@@ -26,7 +26,7 @@ const TASK_OPTIONS = {
   removeOnFail: { age: 3600 },
 };
 
-export async function coordinate<Report>(work: Work<Report>, recipe: Recipe, url: string, options: RunOptions) {
+export async function coordinate<Report>(work: OpenWork<Report>, url: string, options: RunOptions) {
   const { signal, onWarning } = options;
   const connection = await connect(url, onWarning);
   let dispatcher: Dispatcher | undefined;
@@ -34,11 +34,12 @@ export async function coordinate<Report>(work: Work<Report>, recipe: Recipe, url
     const store = new PartStore(partsFolderOf(work), await identityOf(work.sources, signal));
     const run = randomUUID();
     store.dropOthers();
-    await writeRecord(runRecordPath(store.folder), { run, recipe: anywhere(recipe), identity: store.identity });
-    const missing = new Set([...work.batches.keys()].filter((batch) => !store.has(batch)));
+    await writeRecord(runRecordPath(store.folder), { run, recipe: work.recipe, identity: store.identity });
+    const wanted = wantedBatches(work);
+    const missing = new Set(wanted.filter((batch) => !store.has(batch)));
     dispatcher = new Dispatcher(connection, store, run, [...missing], options);
     try {
-      const report = await work.write(dispatcher.parts(work.batches.length));
+      const report = await work.write(dispatcher.parts(wanted));
       removeStore(store.folder);
       return { ...report, resumed_share: shareOf(work, (batch) => !missing.has(batch)) };
     } catch (error) {
@@ -74,9 +75,10 @@ class Dispatcher {
     this.queue.on('error', () => {});
   }
 
-  async *parts(batchCount: number): AsyncGenerator<unknown> {
+  async *parts(wanted: readonly number[]): AsyncGenerator<unknown> {
     const { signal } = this.options;
-    for (let batch = 0; batch < batchCount; ) {
+    for (let at = 0; at < wanted.length; ) {
+      const batch = wanted[at];
       await setImmediate(undefined, { signal });
       const isThere = this.store.has(batch);
       const parts = isThere ? this.store.read(batch) : undefined;
@@ -84,7 +86,8 @@ class Dispatcher {
       if (!parts && this.unsent[0] !== batch) this.sent.add(batch);
       if (performance.now() - this.lookedMs > LOOK_AT_QUEUE_MS) await untilAborted(this.look(), signal);
       if (parts) {
-        this.sent.delete(batch++);
+        this.sent.delete(batch);
+        at++;
         yield* parts;
       } else await setTimeout(LOOK_AT_STORE_MS, undefined, { signal });
     }

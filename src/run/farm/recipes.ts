@@ -3,28 +3,48 @@ import { resolve } from 'node:path';
 import { type Backend, type JobOptions, prepareJob } from '../job.ts';
 import { outputWork, type WrittenFiles } from '../output-work.ts';
 import type { RunOptions } from '../progress.ts';
+import type { TilesRequest } from '../tiles/job.ts';
+import type { TilesReport } from '../tiles/run.ts';
 import type { Work } from '../work.ts';
 
-export interface Recipe {
+interface GenerateRecipe {
   readonly command: 'generate';
   readonly config: string;
   readonly outputDir?: string;
   readonly backend?: Backend;
 }
 
-export async function openWork(
-  recipe: Recipe,
-  options: RunOptions & Pick<JobOptions, 'onInfo'>,
-): Promise<Work<WrittenFiles>> {
-  return outputWork(
-    await prepareJob(recipe.config, { ...options, outputDir: recipe.outputDir, backend: recipe.backend }),
-    options,
-  );
+interface TilesRecipe extends TilesRequest {
+  readonly command: 'tiles';
 }
 
-/** The same job, for a process in another working folder. */
-export const anywhere = (recipe: Recipe): Recipe => ({
-  ...recipe,
-  config: resolve(recipe.config),
-  outputDir: recipe.outputDir && resolve(recipe.outputDir),
-});
+export type Recipe = GenerateRecipe | TilesRecipe;
+export type ReportOf<Kind extends Recipe> = Kind extends TilesRecipe ? Omit<TilesReport, 'seconds'> : WrittenFiles;
+
+export interface OpenWork<Report = unknown> extends Work<Report> {
+  /** The same job for a process in another working folder, and at a later time. */
+  readonly recipe: Recipe;
+}
+
+type Options = RunOptions & JobOptions;
+
+export function openWork<Kind extends Recipe>(recipe: Kind, options: Options): Promise<OpenWork<ReportOf<Kind>>>;
+export function openWork(recipe: Recipe, options: Options): Promise<OpenWork> {
+  return recipe.command === 'tiles' ? openTiles(recipe, options) : openOutputs(recipe, options);
+}
+
+async function openOutputs(recipe: GenerateRecipe, options: Options): Promise<OpenWork> {
+  const { command, config, ...choices } = recipe;
+  const work = outputWork(await prepareJob(config, { ...options, ...choices }), options);
+  const outputDir = recipe.outputDir && resolve(recipe.outputDir);
+  return { ...work, recipe: { ...recipe, config: resolve(config), outputDir } };
+}
+
+async function openTiles(recipe: TilesRecipe, options: Options): Promise<OpenWork> {
+  const [{ prepareTiles }, { tilesWork }] = await Promise.all([import('../tiles/job.ts'), import('../tiles/work.ts')]);
+  const prepared = await prepareTiles(recipe, options.onWarning);
+  // The bake is named, since a newer one may appear during the run.
+  const { planet, bake, out } = prepared.job;
+  const paths = { planet: resolve(planet), bake: resolve(bake), out: resolve(out) };
+  return { ...tilesWork(prepared, options), recipe: { ...recipe, ...paths } };
+}

@@ -32,7 +32,7 @@ const MOST_OPEN_RUNS = 4;
 type Verdict = { work: Work; store: PartStore } | { refusal: string };
 
 /** Opens a run from this machine's own files, and compares them with the coordinator's. */
-async function judge(record: RunRecord, folder: string, { threads, signal }: ServeOptions): Promise<Verdict> {
+export async function judge(record: RunRecord, folder: string, { threads, signal }: ServeOptions): Promise<Verdict> {
   try {
     // Another version may not even open the job.
     const early = differenceOf(record.identity, { ...record.identity, version: VERSION });

@@ -5,7 +5,7 @@ import { InputError } from '../../input/errors.ts';
 import { checkWritable } from '../destinations.ts';
 import { Pool } from '../pool.ts';
 import type { RunOptions } from '../progress.ts';
-import { take, type Work } from '../work.ts';
+import { take, type Work, wantedBatches } from '../work.ts';
 import { differenceOf, type Identity, identityOf } from './identity.ts';
 import { namesIn, PartStore, readRecord, removeStore, writeRecord } from './store.ts';
 
@@ -28,7 +28,7 @@ const recordPath = (folder: string, { index, count }: Shard) => join(folder, `sh
 
 function batchesOf(work: Work, { index, count }: Shard): number[] {
   const length = Math.max(0, Math.ceil((work.batches.length - index) / count));
-  return Array.from({ length }, (_, step) => index + step * count);
+  return Array.from({ length }, (_, step) => index + step * count).filter((batch) => !work.done?.has(batch));
 }
 
 /** Makes what is missing or damaged of one shard. Its record is written last, and says that it has finished. */
@@ -67,7 +67,7 @@ export async function mergeShards<Report>(work: Work<Report>, { signal, keep }: 
   const folder = shardsFolderOf(work);
   const { store, count } = chooseShards(work, folder, await identityOf(work.sources, signal));
   async function* parts() {
-    for (const batch of work.batches.keys()) {
+    for (const batch of wantedBatches(work)) {
       await setImmediate(undefined, { signal });
       const kept = store.read(batch);
       if (!kept) throw faultyShards(folder, count, new Map([[`damaged (${store.pathOf(batch)})`, [batch % count]]]));

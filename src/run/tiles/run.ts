@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { formatNumber } from '../../input/errors.ts';
 import { Pool } from '../pool.ts';
 import type { RunOptions } from '../progress.ts';
-import { type PreparedTiles, prepareTiles, type TilesRequest, tileName } from './job.ts';
+import { type PreparedTiles, prepareTiles, type TilesJob, type TilesRequest, tileName } from './job.ts';
 import { madeTile, readStored, writeTile } from './store.ts';
 import type { TileTask } from './tile.ts';
 import { INDEX_FILE, type TileIndex, writeTileIndex } from './tile-index.ts';
@@ -24,33 +24,46 @@ const CELL_BYTES = 24;
 
 export async function makeTiles(request: TilesRequest, options: RunOptions = {}): Promise<TilesReport> {
   const startMs = performance.now();
-  const prepared = await prepareTiles(request, options.onWarning);
+  const report = await completeTiles(await prepareTiles(request, options.onWarning), options);
+  return { ...report, seconds: (performance.now() - startMs) / 1000 };
+}
+
+/** Makes what the folder lacks, and writes its index. */
+export async function completeTiles(prepared: PreparedTiles, options: RunOptions) {
   const { job, tiles, marks } = prepared;
   readStored(join(job.out, INDEX_FILE));
   const tasks = tiles.flatMap((place): TileTask | [] => {
     const made = madeTile(job, place);
     return made?.isWhole ? [] : { job, ...place, marks, ground: made?.record.ground };
   });
-  // Written first too, so that not even a killed run leaves an index that misdescribes its tiles.
-  if (tasks.length > 0) await writeTileIndex(prepared);
-  await runTasks(prepared, tasks, options).catch(async (error) => {
-    await writeTileIndex(prepared);
-    throw error;
-  });
+  if (tasks.length > 0) await keepingIndex(prepared, () => runTasks(job, tasks, options));
   const index = await finishTiles(prepared, options);
-  const seconds = (performance.now() - startMs) / 1000;
-  return { folder: job.out, bake: job.bake, made: tasks.length, kept: tiles.length - tasks.length, seconds, ...index };
+  return { folder: job.out, bake: job.bake, made: tasks.length, kept: tiles.length - tasks.length, ...index };
 }
 
-function runTasks(
-  { job }: PreparedTiles,
-  tasks: TileTask[],
-  { threads, signal, onProgress }: RunOptions,
-): Promise<void> {
+/** Runs work that writes tiles, so that not even a killed run leaves an index that misdescribes them. */
+export async function keepingIndex(prepared: PreparedTiles, work: () => Promise<void>): Promise<void> {
+  readStored(join(prepared.job.out, INDEX_FILE));
+  await writeTileIndex(prepared);
+  try {
+    await work();
+  } catch (error) {
+    // On a full disk this fails too. The index above is then short of some tiles, but true.
+    await writeTileIndex(prepared).catch(() => {});
+    throw error;
+  }
+}
+
+/** As many as were asked for, have a tile to make, and fit in memory. */
+export function threadsFor(job: TilesJob, tileCount: number, asked: number | undefined): number {
   const cells = Math.min(job.tileCells, job.grid.width) * Math.min(job.tileCells, job.grid.height);
   const memoryBytes = Math.min(totalmem(), process.constrainedMemory() || Infinity);
   const fitting = Math.floor(memoryBytes / (THREAD_BYTES + CELL_BYTES * cells));
-  const count = Math.max(1, Math.min(threads || availableParallelism(), tasks.length, fitting));
+  return Math.max(1, Math.min(asked || availableParallelism(), tileCount, fitting));
+}
+
+function runTasks(job: TilesJob, tasks: TileTask[], { threads, signal, onProgress }: RunOptions): Promise<void> {
+  const count = threadsFor(job, tasks.length, threads);
   return Pool.with({ threads: count, signal }, async (pool) => {
     let [next, done] = [0, 0];
     const work = async () => {
@@ -66,7 +79,7 @@ function runTasks(
 }
 
 /** Writes tiles.json, and warns of what the folder holds that a user would not expect. */
-export async function finishTiles(prepared: PreparedTiles, { onWarning }: RunOptions): Promise<TileIndex> {
+async function finishTiles(prepared: PreparedTiles, { onWarning }: RunOptions): Promise<TileIndex> {
   const { index, others } = await writeTileIndex(prepared);
   if (others > 0) {
     onWarning?.(
