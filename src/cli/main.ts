@@ -62,7 +62,10 @@ function exitCodeFor(error: unknown): number {
 }
 
 // A reader that stops early, such as `head`, is no failure.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));
+process.stdout.on('error', ({ code, message }: NodeJS.ErrnoException) => {
+  if (code !== 'EPIPE') console.error(`error: standard output: ${message}`);
+  process.exit(code === 'EPIPE' ? 0 : 1);
+});
 
 try {
   await program.parseAsync();

@@ -1,4 +1,4 @@
-import { accessSync, constants, existsSync, realpathSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync, mkdirSync, realpathSync, rmdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { refuse } from '../input/errors.ts';
 import { onFile } from './disk.ts';
@@ -26,6 +26,30 @@ function nearestAbove(path: string): string {
 
 /** Finds a read-only folder before the work, not after it. */
 export const checkWritable = (path: string): void => onFile(path, () => accessSync(nearestAbove(path), constants.W_OK));
+
+export function isWritable(folder: string): boolean {
+  try {
+    accessSync(folder, constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** True if it was not there before. Node blames a read-only disk on a missing file, so that is asked about first. */
+export function makeFolder(folder: string): boolean {
+  if (existsSync(folder)) return false;
+  checkWritable(folder);
+  return onFile(folder, () => mkdirSync(folder, { recursive: true })) !== undefined;
+}
+
+export function removeIfEmpty(folder: string): void {
+  try {
+    rmdirSync(folder);
+  } catch {
+    // Something is in it, or another run has just removed it.
+  }
+}
 
 /** Checks, before any work, that no file to be written is an input, a folder, or written twice. */
 export class Destinations {

@@ -3,6 +3,7 @@ import { closeSync, fstatSync, openSync, readSync, type Stats } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { InputError } from '../input/errors.ts';
 import type { Files, InputFile } from '../input/files.ts';
+import { visiblePath } from './unfinished.ts';
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'no such file',
@@ -14,6 +15,8 @@ const CAUSES: Record<string, string> = {
   EROFS: 'the disk is read-only',
   ENOSPC: 'the disk is full',
   EFBIG: 'the file is larger than this disk or account allows',
+  EIO: 'the disk or file server failed to read or write',
+  EMFILE: 'too many files are open; raise the limit, as with "ulimit -n"',
   EDQUOT: 'the disk quota is used up',
 };
 
@@ -23,7 +26,7 @@ export function onFile<Result>(file: string, operation: () => Result): Result {
     return operation();
   } catch (error) {
     const { code, syscall, message } = error as NodeJS.ErrnoException;
-    throw syscall && code ? new InputError(CAUSES[code] ?? message, { file }) : error;
+    throw syscall && code ? new InputError(CAUSES[code] ?? message, { file: visiblePath(file) }) : error;
   }
 }
 

@@ -1,11 +1,8 @@
-import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
-import { pathToFileURL } from 'node:url';
-import type Tinypool from 'tinypool';
 import { InputError } from '../input/errors.ts';
 import { runTask, type TaskInput, type TaskName, type TaskResult } from './tasks.ts';
-import type { Reply } from './worker.ts';
+import type { Threads } from './threads.ts';
 
 export const MAX_THREADS = 4096;
 
@@ -13,7 +10,7 @@ export const MAX_THREADS = 4096;
 export class Pool {
   private constructor(
     readonly threads: number,
-    private readonly workers: Tinypool | undefined,
+    private readonly workers: Threads | undefined,
     private readonly signal: AbortSignal | undefined,
   ) {}
 
@@ -26,7 +23,7 @@ export class Pool {
     work: (pool: Pool) => Promise<Result>,
   ): Promise<Result> {
     const count = threads || availableParallelism();
-    const workers = count > 1 || (longTasks && signal) ? await startWorkers(count) : undefined;
+    const workers = count > 1 || (longTasks && signal) ? new (await import('./threads.ts')).Threads(count) : undefined;
     try {
       return await work(new Pool(count, workers, signal));
     } finally {
@@ -40,7 +37,7 @@ export class Pool {
     if (!workers) await setImmediate();
     signal?.throwIfAborted();
     if (!workers) return runTask(name, input);
-    const reply: Reply = await untilAborted(workers.run({ name, input }), signal);
+    const reply = await untilAborted(workers.run({ name, input }), signal);
     if ('refusal' in reply) throw new InputError(reply.refusal.reason, reply.refusal.place);
     return reply.result as TaskResult<Name>;
   }
@@ -63,18 +60,6 @@ export class Pool {
       yield await (pending.shift() as Promise<TaskResult<Name>>);
     }
   }
-}
-
-async function startWorkers(count: number): Promise<Tinypool> {
-  const { Tinypool } = await import('tinypool');
-  const filename = pathToFileURL(createRequire(import.meta.url).resolve('#worker')).href;
-  // Workers beyond the cores start only when there is work for them.
-  return new Tinypool({
-    filename,
-    minThreads: Math.min(count, availableParallelism()),
-    maxThreads: count,
-    idleTimeout: 60_000,
-  });
 }
 
 export function untilAborted<Result>(work: Promise<Result>, signal: AbortSignal | undefined): Promise<Result> {

@@ -1,7 +1,8 @@
-import { constants, copyFileSync, existsSync, mkdirSync, readdirSync } from 'node:fs';
+import { constants, copyFileSync, existsSync, readdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { InputError } from '../input/errors.ts';
+import { makeFolder } from './destinations.ts';
 import { onFile } from './disk.ts';
 
 const EXAMPLES = join(dirname(createRequire(import.meta.url).resolve('#package')), 'examples');
@@ -17,7 +18,7 @@ export function copyPreset(name: string, folder: string): string {
   const path = join(folder, `${name}.json`);
   if (existsSync(path)) throw new InputError('already exists; name another folder', { file: path });
   onFile(path, () => {
-    mkdirSync(folder, { recursive: true });
+    makeFolder(folder);
     copyFileSync(join(EXAMPLES, `${name}.json`), path, constants.COPYFILE_EXCL);
   });
   return path;

@@ -1,7 +1,8 @@
-import { closeSync, mkdirSync, openSync, readSync, renameSync, rmSync, statSync, writeSync } from 'node:fs';
+import { closeSync, openSync, readSync, renameSync, rmSync, statSync, writeFileSync, writeSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { InputError } from '../input/errors.ts';
 import type { RevisableFile } from '../input/files.ts';
+import { makeFolder } from './destinations.ts';
 import { onFile } from './disk.ts';
 import { sweepNowAndThen, unfinishedName } from './unfinished.ts';
 
@@ -17,7 +18,7 @@ class StagedFile implements RevisableFile {
       if (statSync(path, { throwIfNoEntry: false })?.isFile() === false) {
         throw new InputError('this is a folder or a device, not a file', { file: path });
       }
-      mkdirSync(dirname(path), { recursive: true });
+      makeFolder(dirname(path));
       sweepNowAndThen(dirname(path));
       return openSync(this.temporary, 'wx+');
     });
@@ -101,4 +102,16 @@ export async function staging<Result>(
   } finally {
     for (const file of files) file.discard();
   }
+}
+
+/** Writes a file whose name is claimed by creating it. If it cannot be written whole, it is removed. */
+export function writeNewFile(path: string, data: Uint8Array | string): void {
+  onFile(path, () => {
+    try {
+      writeFileSync(path, data, { flag: 'wx' });
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).syscall !== 'open') rmSync(path, { force: true });
+      throw error;
+    }
+  });
 }

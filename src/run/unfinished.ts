@@ -15,6 +15,10 @@ export const unfinishedName = (label: string): string =>
 
 export const isUnfinished = (name: string): boolean => NAME.test(name);
 
+/** A path without its hidden folders, which are gone by the time that anyone reads a message. */
+export const visiblePath = (path: string): string =>
+  path.replace(/[^/\\]+[/\\]/g, (folder) => (isUnfinished(folder.slice(0, -1)) ? '' : folder));
+
 function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0);

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, readdirSync, rmdirSync, rmSync, statSync } from 'node:fs';
+import { readdirSync, rmSync, statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join, sep } from 'node:path';
 import { tileCount } from '../../bodies/grid.ts';
@@ -89,7 +89,6 @@ function filesIn(folder: string): ExportReport['files'] {
 
 /** Fills a folder, which must be new or empty. On any failure it is left as it was. */
 async function filling<Result>(out: string, work: (folder: PendingFolder) => Promise<Result>): Promise<Result> {
-  const isNew = !existsSync(out);
   const folder = PendingFolder.filling(out);
   try {
     const result = await work(folder);
@@ -97,7 +96,6 @@ async function filling<Result>(out: string, work: (folder: PendingFolder) => Pro
     return result;
   } finally {
     folder.discard();
-    if (isNew && readdirSync(out).length === 0) rmdirSync(out);
   }
 }
 

@@ -1,9 +1,10 @@
 /** A folder of finished parts, with a file for each batch. Shards, the queue and resuming all keep theirs in one. */
-import { existsSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { crc32 } from 'node:zlib';
 import { InputError } from '../../input/errors.ts';
+import { removeIfEmpty } from '../destinations.ts';
 import { diskFile, onFile } from '../disk.ts';
 import { staging } from '../staging.ts';
 import { isUnfinished } from '../unfinished.ts';
@@ -96,11 +97,7 @@ export function removeStore(folder: string): void {
   if (!existsSync(folder)) return;
   removeFrom(folder, (name) => RECORD_FILE.test(name));
   removeFrom(folder, (name) => BATCH_FILE.test(name) || isUnfinished(name));
-  try {
-    rmdirSync(folder);
-  } catch {
-    // Something else is in it.
-  }
+  removeIfEmpty(folder);
 }
 
 /** What a store's JSON files have in common. */

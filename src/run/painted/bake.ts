@@ -8,6 +8,7 @@ import { OVERLAY_FILE } from '../../world/overlay/record.ts';
 import type { RegionCost } from '../../world/plan/estimate.ts';
 import type { Plan } from '../../world/plan/planner.ts';
 import { sharedArray } from '../../world/shared-array.ts';
+import { isWritable } from '../destinations.ts';
 import { Pool } from '../pool.ts';
 import type { RunOptions } from '../progress.ts';
 import type { TaskResult } from '../tasks.ts';
@@ -62,8 +63,8 @@ export async function bakeWorld(plan: Plan, options: BakeOptions): Promise<Baked
     if (!options.signal?.aborted) throw error;
     return await bake.keepFinishedRegions();
   } finally {
-    result.discard();
     bake.discard();
+    result.discard();
   }
 }
 
@@ -161,7 +162,9 @@ class Bake {
   }
 
   private async savePartialHeights(pool: Pool): Promise<PendingFolder> {
-    this.partial ??= new PendingFolder(this.options.folder);
+    const { folder, out } = this.options;
+    // A world in a read-only folder can still be baked to another.
+    this.partial ??= new PendingFolder(out && !isWritable(folder) ? out : folder);
     if (!this.isPartialSaved) await writeHeightTiff(pool, this.planet, this.partial, { isBeforeCoast: true });
     this.isPartialSaved = true;
     return this.partial;

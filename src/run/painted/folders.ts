@@ -1,8 +1,10 @@
 /** Folders of results that appear whole, and never replace another. */
-import { mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { InputError } from '../../input/errors.ts';
+import { makeFolder, removeIfEmpty } from '../destinations.ts';
 import { onFile } from '../disk.ts';
+import { isUnfinished, sweep, unfinishedName } from '../unfinished.ts';
 
 /** The highest NNN among the entries of a folder that are named PREFIX_NNN and then `suffix`; 0 if there are none. */
 export function lastNumber(parent: string, prefix: string, suffix = ''): number {
@@ -17,19 +19,30 @@ export const numberedName = (prefix: string, number: number): string => `${prefi
 /** A hidden folder to fill. */
 export class PendingFolder {
   private readonly hidden: string;
+  /** Whether the folder above was made for this one, and so should not outlast a failure. */
+  private ownsParent = false;
 
   constructor(private readonly parent: string) {
-    this.hidden = onFile(parent, () => mkdtempSync(join(parent, '.unfinished-')));
+    this.hidden = join(parent, unfinishedName('folder'));
+    onFile(parent, () => {
+      sweep(parent);
+      mkdirSync(this.hidden);
+    });
   }
 
   /** One whose files will be those of `folder`, which must be new or empty. */
   static filling(folder: string): PendingFolder {
-    onFile(folder, () => mkdirSync(folder, { recursive: true }));
+    const isNew = makeFolder(folder);
     // Looked at only once this run has left its mark, so that of two runs at once no more than one goes on.
     const pending = new PendingFolder(folder);
-    if (readdirSync(folder).length === 1) return pending;
+    pending.ownsParent = isNew;
+    const others = readdirSync(folder).filter((name) => name !== basename(pending.hidden));
+    if (others.length === 0) return pending;
     pending.discard();
-    throw new InputError('is not empty, and nothing is ever overwritten; choose another folder', { file: folder });
+    const reason = others.every(isUnfinished)
+      ? `another run is writing here; choose another folder or, if that run is dead, delete ${others[0]}`
+      : 'is not empty, and nothing is ever overwritten; choose another folder';
+    throw new InputError(reason, { file: folder });
   }
 
   path(name: string): string {
@@ -51,12 +64,12 @@ export class PendingFolder {
   publishNumbered(prefix: string, last: string): string {
     for (let number = lastNumber(this.parent, prefix) + 1; ; number++) {
       const folder = join(this.parent, numberedName(prefix, number));
-      // This gives back a path only if the folder was not there before.
-      if (onFile(folder, () => mkdirSync(folder, { recursive: true }))) return this.publishInto(folder, last);
+      if (makeFolder(folder)) return this.publishInto(folder, last);
     }
   }
 
   discard(): void {
     rmSync(this.hidden, { recursive: true, force: true });
+    if (this.ownsParent) removeIfEmpty(this.parent);
   }
 }

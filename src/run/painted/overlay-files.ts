@@ -1,5 +1,5 @@
 /** Generates an overlay for a world on disk, and saves it. */
-import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { basename, dirname, extname, join, relative, sep } from 'node:path';
 import sharp from 'sharp';
 import { JsonDocument } from '../../input/document.ts';
@@ -9,9 +9,10 @@ import { type Picture, pixelWords } from '../../world/painting/picture.ts';
 import { Planner, type Sheets } from '../../world/plan/planner.ts';
 import { planWarnings } from '../../world/plan/report.ts';
 import type { OverlayLegend } from '../../world/settings/overlay-legend.ts';
+import { makeFolder } from '../destinations.ts';
 import { diskFile, onFile } from '../disk.ts';
 import { Pool } from '../pool.ts';
-import { staging } from '../staging.ts';
+import { staging, writeNewFile } from '../staging.ts';
 import { numberedName } from './folders.ts';
 import { loadWorld } from './load.ts';
 import { checkHasOverlay, draftOverlay, type OverlayOptions } from './overlay.ts';
@@ -41,12 +42,12 @@ function withDraft({ painting, overlay }: Sheets, draft: Uint8Array, legend: Ove
 
 /** Writes STEM_NNN.overlay.png, after the highest number there is. Creating the file is what claims its number. */
 function writeNumbered(folder: string, stem: string, png: Uint8Array): string {
-  onFile(folder, () => mkdirSync(folder, { recursive: true }));
+  makeFolder(folder);
   const numberOf = (name: string) =>
     Number(name.startsWith(stem) && /^_(\d{3,9})\.overlay\.png$/i.exec(name.slice(stem.length))?.[1]) || 0;
   const last = Math.max(0, ...onFile(folder, () => readdirSync(folder)).map(numberOf));
   const path = join(folder, numberedName(stem, last + 1) + ENDING);
-  onFile(path, () => writeFileSync(path, png, { flag: 'wx' }));
+  writeNewFile(path, png);
   return path;
 }
 

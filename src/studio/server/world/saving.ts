@@ -1,8 +1,8 @@
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, dirname, extname, join, relative, sep } from 'node:path';
 import { setValue } from '../../../input/json-patch.ts';
-import { onFile } from '../../../run/disk.ts';
 import { lastNumber, numberedName } from '../../../run/painted/folders.ts';
+import { writeNewFile } from '../../../run/staging.ts';
 import { STARTER_OVERLAY_LEGEND } from '../../../world/start/world-files.ts';
 import type { SheetName } from '../../shared/world-messages.ts';
 import { deny } from '../faults.ts';
@@ -14,10 +14,6 @@ const MANIFEST_KEYS: Record<SheetName, string> = { painting: 'template', overlay
 function stemOf({ sheets }: OpenWorld): string {
   const path = sheets.painting.path as string;
   return join(dirname(path), basename(path, extname(path)).replace(/_\d{3}$/, ''));
-}
-
-function writeNew(path: string, contents: Uint8Array | string): void {
-  onFile(path, () => writeFileSync(path, contents, { flag: 'wx' }));
 }
 
 const pointing = (world: OpenWorld, text: string, key: string, file: string): string =>
@@ -39,7 +35,7 @@ export async function saveWorld(world: OpenWorld, overwrite: boolean): Promise<s
   const paths = sheets.map((name, index) => {
     const stem = stemOf(world) + (name === 'overlay' ? '.overlay' : '');
     const path = `${numberedName(stem, lastNumber(dirname(stem), basename(stem), '.png') + 1)}.png`;
-    writeNew(path, pngs[index]);
+    writeNewFile(path, pngs[index]);
     return path;
   });
   for (const document of documents) {
@@ -62,7 +58,7 @@ export async function startOverlay(world: OpenWorld): Promise<void> {
   refuseConflicts([manifest]);
   const path = `${stemOf(world)}.overlay.json`;
   if (existsSync(path)) deny(409, `${basename(path)} exists; name it as "overlay_legend" in the manifest`);
-  writeNew(path, STARTER_OVERLAY_LEGEND);
+  writeNewFile(path, STARTER_OVERLAY_LEGEND);
   await manifest.write(pointing(world, manifest.savedText, 'overlay_legend', path));
   manifest.text = pointing(world, manifest.text, 'overlay_legend', path);
 }
