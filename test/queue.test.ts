@@ -1,0 +1,95 @@
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { expect, test } from 'vitest';
+import { generate } from '../src/index.ts';
+import { memoryFile } from '../src/input/files.ts';
+import { coordinate } from '../src/run/farm/coordinate.ts';
+import { VERSION } from '../src/run/farm/identity.ts';
+import { openWork } from '../src/run/farm/recipes.ts';
+import { judge } from '../src/run/farm/serve.ts';
+import { makeTiles } from '../src/run/tiles/run.ts';
+import { testWith } from './support/outside.ts';
+import { contentsOf, island, SITE, start, startTerrane } from './support/runs.ts';
+import { workspace } from './support/workspace.ts';
+
+const PART = '\\.part\\.';
+
+/** A Redis server of the test's own, which forgets everything when it stops. */
+async function ownRedis(cwd) {
+  const probe = createServer().listen(0, '127.0.0.1');
+  await once(probe, 'listening');
+  const { port } = probe.address();
+  await once(probe.close(), 'close');
+  const launch = async () => {
+    const server = start('redis-server', ['--bind', '127.0.0.1', '--port', `${port}`, '--save', ''], { cwd });
+    await server.said(/Ready to accept/, 'stdout');
+    return server;
+  };
+  const url = `redis://127.0.0.1:${port}`;
+  const worker = (...faults) => startTerrane(cwd, ['worker', '--queue', url, '--threads', '1', '--lease', '1'], faults);
+  return { url, launch, worker, server: await launch() };
+}
+
+async function site() {
+  const space = workspace({ 'c.json': SITE });
+  await generate(space.path('c.json'), { outputDir: space.path('one'), threads: 1 });
+  const open = (out) => openWork({ command: 'generate', config: space.path('c.json'), outputDir: space.path(out) }, {});
+  const expectSame = (out) => expect(contentsOf(space.path(out))).toEqual(contentsOf(space.path('one')));
+  return { ...space, open, expectSame, ...(await ownRedis(space.folder)) };
+}
+
+testWith('redis-server')(
+  'the bytes are the same after a killed worker, a failed task and a killed coordinator',
+  async () => {
+    const { folder, url, worker, open, expectSame } = await site();
+    const running = coordinate(await open('many'), url, {});
+    expect((await worker({ fault: 'kill', path: PART, after: 3 }).ended).signal).toBe('SIGKILL');
+    const second = worker({ fault: 'ENOSPC', path: PART });
+    await second.said(/a task failed: .*\.part: the disk is full/);
+    await running;
+    expectSame('many');
+
+    const args = ['c.json', '--queue', url, '--output-dir', 'again'];
+    const killed = await startTerrane(folder, args, [{ fault: 'kill', path: '\\.a\\.tif\\.', after: 20 }]).ended;
+    expect(killed.signal).toBe('SIGKILL');
+    expect((await coordinate(await open('again'), url, {})).resumed_share).toBeGreaterThan(0);
+    expectSame('again');
+  },
+);
+
+testWith('redis-server')('a run outlasts a restart of Redis, and the same worker then makes tiles', async () => {
+  const { url, worker, server, launch, open, expectSame } = await site();
+  const warnings = [];
+  const running = coordinate(await open('many'), url, { onWarning: (message) => warnings.push(message) });
+  const only = worker({ fault: 'pause', path: PART, after: 3 });
+  await only.said(/paused/);
+  await server.kill();
+  await expect(coordinate(await open('none'), url, {})).rejects.toThrow(`${url}: cannot use Redis there`);
+  await launch();
+  only.child.kill('SIGCONT');
+  await running;
+  expectSame('many');
+  expect(warnings).toContain(`lost ${url}; waiting for it to return`);
+
+  const { planet, path, bake } = await island();
+  await bake();
+  for (const out of ['one', 'many']) await makeTiles({ planet, out: path(out), only: [0, 0, 0, 0] }, { threads: 1 });
+  await makeTiles({ planet, out: path('one') }, { threads: 1 });
+  const tiles = await openWork({ command: 'tiles', planet, out: path('many') }, {});
+  expect(await coordinate(tiles, url, {})).toMatchObject({ made: 1, kept: 1 });
+  expect(contentsOf(path('many'))).toEqual(contentsOf(path('one')));
+
+  // As if the coordinator's machine had a file that the worker's does not.
+  const work = await open('refused');
+  const sources = { ...work.sources, inputs: new Map([['dem.tif', memoryFile('dem.tif', Uint8Array.of(1))]]) };
+  await expect(coordinate({ ...work, sources }, url, {})).rejects.toThrow(
+    /no worker will take the job; worker .* refuses the job: it is from a different dem\.tif/,
+  );
+  only.child.kill('SIGINT');
+  expect((await only.ended).status).toBe(0);
+});
+
+test('a worker refuses a job from another version', async () => {
+  const identity = { version: '0.0.1+0', backend: 'cpu', settings: '', inputs: {} };
+  expect(await judge({ identity }, '.', {})).toEqual({ refusal: `it is from Terrane 0.0.1+0, not ${VERSION}` });
+});
