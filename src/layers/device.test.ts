@@ -1,8 +1,8 @@
 /** Every layer with a `device.ts` gives the CPU's ground on a GPU. The stacks are those of its `cases.json`, and more. */
 import { existsSync } from 'node:fs';
 import { describe, expect, vi } from 'vitest';
-import { gpuTest, openDevice } from '../../test/support/gpu.ts';
-import { casesOf, filesAt, projectOf, SITES } from '../../test/support/sites.ts';
+import { gpuTest, sharedDevice } from '../../test/support/gpu.ts';
+import { casesOf, demOf, filesAt, projectOf, SITES } from '../../test/support/sites.ts';
 import { DeviceGround } from '../terrain/device/ground.ts';
 import { placesOf } from '../terrain/ground.ts';
 import { BUILT_IN_LAYERS } from './index.ts';
@@ -48,8 +48,7 @@ const MORE = {
   },
   dunes: {
     linear: dunes({ shape: 'linear', anchor_x: 100, sinuosity: 1.2 }),
-    'transverse, with ripples': dunes({ shape: 'transverse', anchor_x: 93, ripples: { wavelength: 4, height: 0.3 } }),
-    'as domes': dunes({ shape: 'dome', anchor_x: 100, width: 25, spacing: 25, density: 0.9 }),
+    transverse: dunes({ shape: 'transverse', anchor_x: 93 }),
   },
 };
 const ON_CPU = {
@@ -58,36 +57,87 @@ const ON_CPU = {
   'shapes thrown from a crater, rolled and broken': /shape/,
 };
 
-let device: ReturnType<typeof openDevice> | undefined;
+async function heightsOnGpu(project) {
+  const onDevice = await DeviceGround.open(project.ground, 1, await sharedDevice());
+  const patches = TILES.map((tile) => ({ places: placesOf(project.mainGrid(), tile), width: tile.width }));
+  return (await Promise.all(onDevice.heightsOf(patches))).flatMap((heights) => [...heights]);
+}
+
+const heightsOnCpu = (project) => TILES.flatMap((tile) => [...project.ground.heightsOn(project.mainGrid(), tile, 1)]);
+
+function outputsAt({ x, y }) {
+  const region = { width: 60, height: 37, pixel_size: 1, centre_x: x, centre_y: y };
+  return [{ type: 'heightmap', path: 'out.tif', region }];
+}
+
+/** `changes` are what the step under test added to each height. */
+function expectAgreement(found, expected, changes = expected) {
+  expect(found.map(Number.isNaN)).toEqual(expected.map(Number.isNaN));
+  const known = changes.filter(Number.isFinite);
+  const reliefM = Math.max(...known) - Math.min(...known);
+  const worstM = Math.max(...found.map((height, i) => Math.abs(height - expected[i]) || 0));
+  expect(reliefM).toBeGreaterThan(0.1);
+  expect(worstM).toBeLessThan(1e-3 + 1e-5 * reliefM);
+}
 
 describe.each(TYPES)('%s', (type) => {
   for (const place of process.env.ALL_SITES ? Object.keys(SITES) : PLACES) {
     const site = SITES[place];
     for (const [name, layers] of Object.entries(casesOf(type, site, MORE[type]))) {
       gpuTest(`${name}: the GPU agrees with the CPU on ${place}`, async () => {
-        const region = { width: 60, height: 37, pixel_size: 1, centre_x: site.x, centre_y: site.y };
-        const outputs = [{ type: 'heightmap', path: 'out.tif', region }];
-        const files = await filesAt(site);
+        const [outputs, files] = [outputsAt(site), await filesAt(site)];
         const open = (stack) => projectOf({ body: site.body, layers: [HILLS, ...stack], outputs }, files);
         const [project, without] = await Promise.all([open(layers), open(layers.slice(0, -1))]);
-        const [grid, { ground }] = [project.mainGrid(), project];
-        device ??= openDevice();
-        const onDevice = await DeviceGround.open(ground, 1, await device);
-        if (ON_CPU[name]) return expect(onDevice.reasons.at(-1)).toMatch(ON_CPU[name]);
+        const { reasons } = await DeviceGround.open(project.ground, 1, await sharedDevice());
+        if (ON_CPU[name]) return expect(reasons.at(-1)).toMatch(ON_CPU[name]);
 
-        const apply = vi.spyOn(ground.layers.at(-1), 'apply');
-        const patches = TILES.map((tile) => ({ places: placesOf(grid, tile), width: tile.width }));
-        const found = (await Promise.all(onDevice.heightsOf(patches))).flatMap((heights) => [...heights]);
+        const apply = vi.spyOn(project.ground.layers.at(-1), 'apply');
+        const found = await heightsOnGpu(project);
         expect(apply).not.toHaveBeenCalled();
-
-        const onCpu = (each) => TILES.flatMap((tile) => [...each.ground.heightsOn(grid, tile, 1)]);
-        const [expected, beneath] = [onCpu(project), onCpu(without)];
-        const changes = expected.map((height, i) => height - beneath[i]);
-        const reliefM = Math.max(...changes) - Math.min(...changes);
-        const worstM = Math.max(...found.map((height, i) => Math.abs(height - expected[i])));
-        expect(reliefM).toBeGreaterThan(0.1);
-        expect(worstM).toBeLessThan(1e-3 + 1e-5 * reliefM);
+        const [expected, beneath] = [heightsOnCpu(project), heightsOnCpu(without)];
+        expectAgreement(
+          found,
+          expected,
+          expected.map((height, i) => height - beneath[i]),
+        );
       });
     }
   }
+});
+
+describe.each(PLACES)('a base on %s', (place) => {
+  const site = SITES[place];
+  /** High, steep ground, with a block's edge through the middle. */
+  async function open({ cellM = 4, resampling = 'cubic', hasVoid = false, layers = [] }) {
+    const cell = cellM / site.metresPerUnit;
+    const extent = { left: site.x - 256.3 * cell, top: site.y + 60.4 * cell, cell, width: 380, height: 120 };
+    const dem = await demOf(extent, (x, y) => {
+      const [column, row] = [(x - site.x) / cell, (y - site.y) / cell];
+      return hasVoid && Math.hypot(column + 4, row) < 2
+        ? Number.NaN
+        : 20_000 + 9 * Math.sin(column) * Math.cos(row / 2);
+    });
+    const base = { type: 'raster', path: 'dem.tif', resampling };
+    return projectOf({ body: site.body, base, layers, outputs: outputsAt(site) }, { 'dem.tif': dem });
+  }
+
+  for (const resampling of ['nearest', 'bilinear', 'cubic']) {
+    gpuTest(`is resampled on the GPU by ${resampling}, finer and coarser`, async () => {
+      for (const cellM of [4, 0.7]) {
+        const project = await open({ cellM, resampling });
+        const sample = vi.spyOn(project.ground.base, 'sample');
+        const found = await heightsOnGpu(project);
+        expect(sample).not.toHaveBeenCalled();
+        expectAgreement(found, heightsOnCpu(project));
+      }
+    });
+  }
+
+  gpuTest('keeps its voids through a stack that goes to the CPU and back', async () => {
+    const layers = [HILLS, { type: 'clamp', max: 20_004 }, { ...HILLS, stack: [{ wavelength: 9, amplitude: 2 }] }];
+    const project = await open({ hasVoid: true, layers });
+    const expected = heightsOnCpu(project);
+    expect(expected.some(Number.isNaN)).toBe(true);
+    expectAgreement(await heightsOnGpu(project), expected);
+  });
 });

@@ -4,4 +4,10 @@ import { testWith } from './outside.ts';
 
 export const gpuTest = testWith('chromium');
 
-export const openDevice = async () => WebGpuDevice.open(await findAdapter());
+let opening = null;
+
+/** One for all tests, since compiling shaders is most of their time. */
+export function sharedDevice() {
+  opening ??= findAdapter().then(WebGpuDevice.open);
+  return opening;
+}

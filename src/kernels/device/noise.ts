@@ -1,6 +1,7 @@
 /** One octave of each basis for shaders, from a cell's key and the place within it. assembly/lib has the sources. */
 import { STEP_X, STEP_Y, STEP_Z } from '../assembly/lib/steps.ts';
 import { BASES, type Basis } from '../noise.ts';
+import { wgslConstants } from './words.ts';
 
 const LATTICE = /* wgsl */ `
 const STEPS = vec3u(${[STEP_X, STEP_Y, STEP_Z]});
@@ -74,24 +75,21 @@ fn cellular(key: u32, within: vec3f) -> vec4f {
 }
 `;
 
-const CALLS: Record<Basis, string> = {
-  perlin: 'betweenCorners(key, within, true) * select(sqrt(2.0), 1.0, IN_SPACE)',
-  simplex: 'simplex(key, within)',
-  value: 'betweenCorners(key, within, false)',
-  worley_f1: 'cellular(key, within).x',
-  worley_f2: 'cellular(key, within).y',
-  worley_f2_minus_f1: 'cellular(key, within).z',
-  voronoi: 'cellular(key, within).w',
-};
+const BY_BASIS = /* wgsl */ `
+${wgslConstants(Object.fromEntries(BASES.map((basis, index) => [basis.toUpperCase(), index])))}
 
-/** `noiseOf(basis, key, within)`, for Perlin noise and only these others: each one lengthens the compile. */
-export function noiseWgsl(dimensions: 2 | 3, bases: readonly Basis[]): string {
-  const others = BASES.filter((basis) => basis !== 'perlin' && bases.includes(basis));
-  return /* wgsl */ `
-    const IN_SPACE = ${dimensions === 3};
-    ${LATTICE}
-    fn noiseOf(basis: u32, key: u32, within: vec3f) -> f32 {
-      ${others.map((basis) => `if (basis == ${BASES.indexOf(basis)}) { return ${CALLS[basis]}; }`).join('\n')}
-      return ${CALLS.perlin};
-    }`;
-}
+fn noiseOf(basis: u32, key: u32, within: vec3f) -> f32 {
+  if (!HAS_OTHER_BASES || basis == PERLIN || basis == VALUE) {
+    let isRamp = !HAS_OTHER_BASES || basis == PERLIN;
+    return betweenCorners(key, within, isRamp) * select(1, sqrt(2.0), isRamp && !IN_SPACE);
+  }
+  if (basis == SIMPLEX) { return simplex(key, within); }
+  let measures = cellular(key, within);
+  return dot(measures, vec4f(vec4(basis) == vec4(WORLEY_F1, WORLEY_F2, WORLEY_F2_MINUS_F1, VORONOI)));
+}`;
+
+/** `noiseOf(basis, key, within)`. Bases other than Perlin noise lengthen the compile, so are left out unless named. */
+export const noiseWgsl = (dimensions: 2 | 3, bases: readonly Basis[]): string => /* wgsl */ `
+  const IN_SPACE = ${dimensions === 3};
+  const HAS_OTHER_BASES = ${bases.some((basis) => basis !== 'perlin')};
+  ${LATTICE}${BY_BASIS}`;

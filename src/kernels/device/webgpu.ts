@@ -16,7 +16,7 @@ export interface AdapterSummary {
 }
 
 export const summarise = ({ info }: GPUAdapter): AdapterSummary => ({
-  name: [info.device || info.vendor, info.description || info.architecture].filter(Boolean).join(', '),
+  name: [info.vendor, info.architecture, info.description].filter(Boolean).join(', '),
   software: info.isFallbackAdapter,
 });
 
