@@ -5,7 +5,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { casesOf, filesAt, projectOf, SITES } from '../../test/support/sites.ts';
+import { casesOf, demOf, filesAt, projectOf, SITES } from '../../test/support/sites.ts';
 import { workspace } from '../../test/support/workspace.ts';
 import { xAt, yAt } from '../bodies/grid.ts';
 import { Terrain } from '../config/terrain.ts';
@@ -97,6 +97,26 @@ describe.each(BUILT_IN_LAYERS.map(({ type }) => type))('%s', (type) => {
       }
     });
   });
+
+  const plane = Object.values(SITES)[0];
+  test.each(Object.entries(casesOf(type, plane)))(
+    "%s: a base's voids neither spread nor fill",
+    async (_name, layers) => {
+      const extent = { left: plane.x - 32, top: plane.y + 32, cell: 2, width: 32, height: 32 };
+      const holed = (x, y) => (Math.hypot(x - plane.x - 5, y - plane.y) < 6 ? Number.NaN : 0.1 * (x - plane.x));
+      const files = { ...(await filesAt(plane)), 'holed.tif': await demOf(extent, holed) };
+      const voidsWith = async (stack) => {
+        const project = await projectOf(
+          { ...configAt(plane, stack), base: { type: 'raster', path: 'holed.tif' } },
+          files,
+        );
+        return project.ground.heightsOn(project.mainGrid(), WHOLE, 1).map(Number.isNaN);
+      };
+      const expected = await voidsWith([]);
+      expect(expected).toContain(1);
+      expect(await voidsWith(layers)).toEqual(expected);
+    },
+  );
 });
 
 test('all layers together give the same bytes on one thread and on three', async () => {

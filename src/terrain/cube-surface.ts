@@ -47,7 +47,9 @@ function reachGround(rays: Float64Array, figure: Figure, heightsM: Float64Array)
   for (let node = 0, at = 0; node < heightsM.length; node++, at += 3) {
     const radiusM = figure.radiusM(rays[at], rays[at + 1], rays[at + 2]) + (heightsM[node] || 0);
     if (radiusM <= 0)
-      throw new InputError(`a height of ${formatNumber(heightsM[node])} m lies beyond the body's centre`);
+      throw new InputError(
+        `a height of ${formatNumber(heightsM[node])} m lies beyond the body's centre; make the layers shallower, or the body larger`,
+      );
     for (let axis = 0; axis < 3; axis++) rays[at + axis] *= radiusM;
   }
 }

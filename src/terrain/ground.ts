@@ -1,5 +1,6 @@
 import type { Body } from '../bodies/body.ts';
 import { type Grid, isRotated, type Tile, tileAt, tileCount, xAt, yAt } from '../bodies/grid.ts';
+import { formatNumber, refuse } from '../input/errors.ts';
 import { scratch } from '../kernels/memory.ts';
 import type { Axes, Points } from '../math/points.ts';
 import type { Base } from './base.ts';
@@ -12,6 +13,8 @@ import type { Water } from './water.ts';
 
 const BASE_COST_NS = 6;
 const UNSTATED_COST_NS = 20;
+/** More than the radius of any planet. */
+const MAX_HEIGHT_M = 1e9;
 
 /** A base and the layers over it: height as a pure function of position and sample spacing. */
 export class Ground {
@@ -77,7 +80,24 @@ export class Ground {
     for (let i = 0; water && i < heights.length; i++)
       if (!(water.levelsM[i] > heights[i])) water.levelsM[i] = Number.NaN;
     scratch.top = top;
+    this.refuseWild(samples, heights);
     return heights;
+  }
+
+  /** @internal Names whatever took a height out of range. The base's own voids may stay. */
+  refuseWild(samples: Samples, heights: Float64Array): void {
+    if (countWild(heights) === 0) return;
+    const isWild = scratch.scoped(() => {
+      const base = scratch.array(Float64Array, samples.count).fill(0);
+      this.base?.sample(samples, base);
+      return heights.some((height, i) => !(Math.abs(height) <= MAX_HEIGHT_M || Number.isNaN(base[i])));
+    });
+    if (!isWild) return;
+    const fault = `gives heights that are not within ${formatNumber(MAX_HEIGHT_M)} m of zero`;
+    if (this.layers.length === 0)
+      refuse('base', `${fault}; check its scale, and that the file declares its no-data value`);
+    this.beneath?.evaluate(samples);
+    refuse(['layers', this.layers.length - 1], `${fault}; one of its numbers is far too large or too small`);
   }
 
   /** @internal How much one of these layers raises each sample. Free for a batch that is passing through the stack. */
@@ -139,6 +159,12 @@ export class Ground {
     caches.set(spacingM, cache);
     return cache;
   }
+}
+
+function countWild(heights: Float64Array): number {
+  let count = 0;
+  for (let i = 0; i < heights.length; i++) if (!(Math.abs(heights[i]) <= MAX_HEIGHT_M)) count++;
+  return count;
 }
 
 function difference(after: Float64Array, before: Float64Array): Float32Array {

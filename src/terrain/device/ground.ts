@@ -72,6 +72,8 @@ export class DeviceGround {
       if (kernels.length > 0) await this.onDevice(kernels, patches, heights, index > 0);
       for (const [at, patch] of patches.entries()) this.onCpu(layers, patch, heights[at]);
     }
+    for (const [at, patch] of patches.entries())
+      scratch.scoped(() => this.ground.refuseWild(this.samplesOf(patch), heights[at]));
     return heights;
   }
 
