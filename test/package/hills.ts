@@ -1,0 +1,1 @@
+export const HILLS = { schema_version: 1, layers: [{ type: 'noise' }, { type: 'craters' }] };
