@@ -14,6 +14,7 @@ interface ExportFlags extends ThreadedOptions {
   error?: number;
   voidHeight?: number;
   detail: boolean;
+  planet?: string;
 }
 
 function centre(text: string): number[] {
@@ -38,7 +39,11 @@ export const exportCommand = () =>
     .requiredOption('--out <dir>', 'a new or empty folder')
     .option('--centre <x,y>', 'the middle of a region: metres on a plane, or longitude and latitude', centre)
     .option('--extent <metres>', 'its side, or WIDTHxHEIGHT; it grows to a size that the target accepts', extent)
-    .option('--spacing <metres>', "between samples (default: about the source's own)", positiveNumber)
+    .option(
+      '--spacing <metres>',
+      "between samples (default: about the source's own; for a region of a bake, its tiles')",
+      positiveNumber,
+    )
     .option('--tile <samples>', 'the side of each tile or chunk', wholeNumber(2))
     .option('--shared-edges', 'unreal: make each tile a landscape of its own, as World Composition needs')
     .option(
@@ -47,11 +52,12 @@ export const exportCommand = () =>
       numeric('a number from 0 up', (value) => value >= 0),
     )
     .option('--void-height <metres>', 'where there is no data (default: the lowest ground)', numeric('a number'))
-    .option('--no-detail', "only interpolate a bake, though --spacing is finer than the bake's cell")
+    .option('--no-detail', "leave out the detail and layers that a bake's tiles have")
+    .option('--planet <file>', "the manifest with a bake's detail settings (default: the Planet.json beside it)")
     .action(async (source: string, flags: ExportFlags) => {
       const { exportTerrain } = await import('../run/export/export.ts');
       const terminal = new Terminal(flags);
-      const { target, out, threads, centre, tile, sharedEdges, detail } = flags;
+      const { target, out, threads, centre, tile, sharedEdges, detail, planet } = flags;
       const metres = {
         extentM: flags.extent,
         spacingM: flags.spacing,
@@ -59,7 +65,7 @@ export const exportCommand = () =>
         voidHeightM: flags.voidHeight,
       };
       const report = await terminal.running((run) =>
-        exportTerrain(source, { ...run, ...metres, target, out, threads, centre, tile, sharedEdges, detail }),
+        exportTerrain(source, { ...run, ...metres, target, out, threads, centre, tile, sharedEdges, detail, planet }),
       );
       const size = formatBytes(report.files.reduce((sum, { bytes }) => sum + bytes, 0));
       terminal.log(

@@ -9,8 +9,8 @@ import { formatNumber, refuse, within } from '../input/errors.ts';
 import { boolean, number } from '../input/fields.ts';
 import type { OutputFile } from '../input/files.ts';
 import { listCoverage, listFields } from './feature-list.ts';
-import { type Coverage, type OutputPlan, outputType, pathField } from './output.ts';
-import { type PlacedBoulder, PlacedBoulders } from './placed-boulders.ts';
+import { type OutputPlan, outputType, pathField } from './output.ts';
+import { type ModelCoverage, type PlacedBoulder, PlacedBoulders } from './placed-boulders.ts';
 import { type ModelFrame, originField, SiteFrame } from './site-frame.ts';
 
 /** A glTF's JSON is held until the end, and most readers hold it all too. */
@@ -106,7 +106,7 @@ export const boulderModels = outputType({
 /** All the models over a coverage, in any format. `onWritten` hears how many there were; with none there is no file. */
 export function planModels(
   path: string,
-  { coverage, frame, isInstanced }: { coverage: Coverage; frame: ModelFrame; isInstanced: boolean },
+  { coverage, frame, isInstanced }: { coverage: ModelCoverage; frame: ModelFrame; isInstanced: boolean },
   encodingOf: (boulders: PlacedBoulders) => Encoding<unknown>,
   onWritten: (count: number) => void,
 ): OutputPlan<Part> {

@@ -16,6 +16,11 @@ export interface PlacedBoulder extends Placed {
   readonly key: string | undefined;
 }
 
+export interface ModelCoverage extends Coverage {
+  /** Whether models too small to show in heights at this spacing are still placed. */
+  readonly keepsUnresolved?: boolean;
+}
+
 interface ModelLayer {
   readonly field: BoulderField;
   /** The layer's models alone. */
@@ -24,9 +29,13 @@ interface ModelLayer {
 }
 
 /** Searches at a spacing so coarse that boulders too small to be models are never drawn. */
-function modelsOf(source: FeatureSource, field: BoulderField, spacingM: number): FeatureSource {
+function modelsOf(source: FeatureSource, field: BoulderField, coverage: ModelCoverage): FeatureSource {
+  const { spacingM, keepsUnresolved } = coverage;
   const { thresholds, fade } = field;
-  const coarseM = Math.max(spacingM, ((1 - 1e-9) * thresholds.smallestModelM(spacingM)) / fade.cutoffM(1));
+  const coarseM = Math.max(
+    keepsUnresolved ? 0 : spacingM,
+    ((1 - 1e-9) * thresholds.smallestModelM(spacingM)) / fade.cutoffM(1),
+  );
   const searchedM = Number.isFinite(coarseM) ? coarseM : spacingM;
   return {
     kind: 'boulder models',
@@ -48,7 +57,7 @@ export class PlacedBoulders {
   private readonly layers: ModelLayer[] = [];
 
   constructor(
-    private readonly coverage: Coverage,
+    private readonly coverage: ModelCoverage,
     private readonly frame: ModelFrame,
     /** How many models make a piece, given the most triangles that one has. */
     perPiece: (triangles: number) => number,
@@ -61,7 +70,7 @@ export class PlacedBoulders {
         // Later layers move the ground, and the models with it.
         const others = ground.layers.filter(({ features }, at) => at < index || features?.[0]?.kind !== 'boulders');
         const mesh = new MeshGround(new Ground(ground.body, ground.base, others), grid, spacingM);
-        this.layers.push({ field, source: modelsOf(source, field, spacingM), ground: mesh });
+        this.layers.push({ field, source: modelsOf(source, field, coverage), ground: mesh });
       }
     }
     const libraries = this.layers.map(({ field }) => field.rocks.shapes);

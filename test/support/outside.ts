@@ -8,15 +8,19 @@ export const shared = (...parts) => resolve(import.meta.dirname, '../../../share
 
 const found = new Map();
 
+function lookFor(need) {
+  if (need === 'shared') return existsSync(shared('data'));
+  if (need.includes('.so.')) return spawnSync('python3', ['-c', `import ctypes; ctypes.CDLL("${need}")`]).status === 0;
+  return !spawnSync(need, ['--version']).error;
+}
+
 function isPresent(need) {
-  if (!found.has(need)) {
-    found.set(need, need === 'shared' ? existsSync(shared('data')) : !spawnSync(need, ['--version']).error);
-  }
+  if (!found.has(need)) found.set(need, lookFor(need));
   return found.get(need);
 }
 
 /**
- * `test`, for tests that need outside programs or 'shared' data. Where one is missing they skip under its name,
+ * `test`, for tests that need outside programs, libraries or 'shared' data. Where one is missing they skip under its name,
  * except in CI, where they fail.
  */
 export function testWith(...needs) {

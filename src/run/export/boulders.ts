@@ -101,11 +101,10 @@ export interface BoulderJob {
 }
 
 export function planBoulders(source: Source, { sheet, format, liftM = 0 }: BoulderJob, sink?: BoulderSink) {
-  const { body } = source;
+  const { body, ground } = source;
   const { spacingM } = sheet;
-  const ground = source.groundAt(spacingM);
-  if (!ground) return undefined;
-  const coverage = { ground, spacingM, window: windowUnder(body, sheet), grid: body.whole ? undefined : sheet.grid };
+  const grid = body.whole ? undefined : sheet.grid;
+  const coverage = { ground, spacingM, window: windowUnder(body, sheet), grid, keepsUnresolved: true };
   const encodingOf = (boulders: PlacedBoulders): Encoding<unknown> => {
     if (format !== 'gltf') return format === 'usd' ? asUsd(boulders) : asSdf(boulders, liftM, sink);
     return asGltf(BOULDER_FILES.gltf, true, boulders, (model) => shaded(model, CREASE_DEGREES, boulders.materials));
@@ -118,5 +117,5 @@ export function planBoulders(source: Source, { sheet, format, liftM = 0 }: Bould
 
 /** The task that places and encodes some of them. */
 export async function exportBoulders({ source, job, part }: { source: SourceHandle; job: BoulderJob; part: number }) {
-  return (planBoulders(await sourceOf(source), job) as NonNullable<ReturnType<typeof planBoulders>>).part(part);
+  return planBoulders(await sourceOf(source), job).part(part);
 }

@@ -63,7 +63,7 @@ export async function configSource(project: Project): Promise<Source> {
     body,
     grids: [project.mainGrid(), project.baseGrid].filter((grid) => grid !== undefined),
     layers,
-    groundAt: () => ground,
+    ground,
     blockSide: () => BATCH_SIDE,
     costNs: (spacingM, { masks, colour }) =>
       ground.costNs(spacingM) +

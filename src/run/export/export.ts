@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { readdirSync, rmSync, statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join, sep } from 'node:path';
@@ -6,8 +5,7 @@ import { tileCount } from '../../bodies/grid.ts';
 import { formatNumber, InputError } from '../../input/errors.ts';
 import { validate } from '../../input/validate.ts';
 import { checkFeatureCount } from '../../terrain/features/source.ts';
-import { onFile } from '../disk.ts';
-import { openProject, prepareForThreads } from '../open.ts';
+import { prepareForThreads } from '../open.ts';
 import { PendingFolder } from '../painted/folders.ts';
 import { Pool } from '../pool.ts';
 import type { RunOptions } from '../progress.ts';
@@ -15,9 +13,10 @@ import { areaOf } from './area.ts';
 import { planBoulders } from './boulders.ts';
 import type { Heights } from './images.ts';
 import { INSTRUCTIONS_FILE, instructionsOf, MANIFEST_FILE, type Manifest, manifestOf, VOIDS_FILE } from './manifest.ts';
+import { openSource } from './open.ts';
 import { type Request, requestSchema } from './request.ts';
 import { wholeOf, windowUnder } from './sheet.ts';
-import { type Source, type SourceHandle, sourceOf } from './source.ts';
+import type { Source, SourceHandle } from './source.ts';
 import type { Spool, Survey } from './spool.ts';
 import { planTarget } from './targets/index.ts';
 import type { TargetPlan } from './targets/target.ts';
@@ -37,21 +36,10 @@ export interface ExportReport extends Manifest {
 /** Work shorter than this is over before workers would have started. */
 const WORTH_THREADS_NS = 3e8;
 
-async function openSource(path: string, request: Request, onWarning?: (message: string) => void) {
-  const id = randomUUID();
-  if (onFile(path, () => statSync(path)).isDirectory()) {
-    const handle = { id, bake: path, hasDetail: request.detail && request.spacingM !== null };
-    return { handle, open: undefined };
-  }
-  if (!request.detail) throw new InputError('--no-detail is for a bake, and this is a config');
-  const open = await openProject(path, { onWarning });
-  return { handle: { id, project: open.handle }, open };
-}
-
 /** Refuses now what would otherwise fail part way. */
 function checkFeatures(source: Source, { sheets, boulders }: TargetPlan): void {
   const sheet = sheets[sheets.length - 1];
-  for (const features of source.groundAt(sheet.spacingM)?.features ?? [])
+  for (const features of source.ground.features)
     checkFeatureCount(features.kind, features.expectedCount(windowUnder(source.body, sheet), sheet.spacingM));
   if (boulders) planBoulders(source, { sheet, format: boulders });
 }
@@ -103,13 +91,11 @@ async function filling<Result>(out: string, work: (folder: PendingFolder) => Pro
 export async function exportTerrain(path: string, options: ExportOptions): Promise<ExportReport> {
   const startMs = performance.now();
   const { threads: asked, signal, onProgress, onWarning, ...rest } = options;
-  const request = validate(requestSchema, rest);
-  const { handle, open } = await openSource(path, request, onWarning);
-  const source = await sourceOf(handle);
+  const { handle, source, request, open } = await openSource(path, validate(requestSchema, rest), onWarning);
   const area = areaOf(source, request);
   const plan = planTarget(area, request);
   checkFeatures(source, plan);
-  for (const warning of [...(source.warnings ?? []), ...plan.warnings]) onWarning?.(warning);
+  for (const warning of plan.warnings) onWarning?.(warning);
 
   const { sheets, wants } = plan;
   const overSheets = (each: (spacingM: number) => number) =>
@@ -130,7 +116,7 @@ export async function exportTerrain(path: string, options: ExportOptions): Promi
       const spools = sheets.map((sheet, index) => ({
         path: folder.path(`spool-${index}`),
         sheet,
-        blockSide: source.blockSide(sheet.spacingM),
+        blockSide: source.blockSide(sheet),
         maskCount: wants.masks ? source.layers.length : 0,
         wants,
       }));

@@ -3,6 +3,7 @@ import type { Body } from '../../bodies/body.ts';
 import type { Grid, Tile } from '../../bodies/grid.ts';
 import type { Ground } from '../../terrain/ground.ts';
 import { type ProjectHandle, projectOf } from '../open.ts';
+import type { BakeHandle } from './bake-source.ts';
 import { configSource } from './config-source.ts';
 import type { MaskLayer } from './paint.ts';
 import type { Sheet } from './sheet.ts';
@@ -28,11 +29,10 @@ export interface Source {
   /** The cells of its own data. The first grid is what an export covers unless told otherwise. */
   readonly grids: readonly Grid[];
   readonly layers: readonly MaskLayer[];
-  readonly warnings?: readonly string[];
-  /** The stack that boulder models come from, if there is one at this spacing. */
-  groundAt(spacingM: number): Ground | undefined;
+  /** The stack that boulder models come from. */
+  readonly ground: Ground;
   /** The side of the largest tile that `patchOf` takes. */
-  blockSide(spacingM: number): number;
+  blockSide(sheet: Sheet): number;
   /** For each sample, roughly. */
   costNs(spacingM: number, wants: Wants): number;
   patchOf(sheet: Sheet, tile: Tile, wants: Wants): Patch;
@@ -41,17 +41,17 @@ export interface Source {
 /** What any thread needs to open the same source. */
 export type SourceHandle = { readonly id: string } & (
   | { readonly project: ProjectHandle }
-  | { readonly bake: string; readonly hasDetail: boolean }
+  | { readonly bake: BakeHandle }
 );
 
 let current: { id: string; source: Promise<Source> } | undefined;
 
-async function open(handle: SourceHandle): Promise<Source> {
+async function open(handle: SourceHandle, onWarning?: (message: string) => void): Promise<Source> {
   if ('project' in handle) return configSource(await projectOf(handle.project));
-  return (await import('./bake-source.ts')).bakeSource(handle.bake, handle.hasDetail);
+  return (await import('./bake-source.ts')).bakeSource(handle.bake, onWarning);
 }
 
-export function sourceOf(handle: SourceHandle): Promise<Source> {
-  if (current?.id !== handle.id) current = { id: handle.id, source: open(handle) };
+export function sourceOf(handle: SourceHandle, onWarning?: (message: string) => void): Promise<Source> {
+  if (current?.id !== handle.id) current = { id: handle.id, source: open(handle, onWarning) };
   return current.source;
 }

@@ -100,7 +100,7 @@ export class Writer {
         this.boulderCount = count;
       },
     });
-    if (!plan || plan.costNs === 0) return;
+    if (plan.costNs === 0) return;
     const parts = this.pool.inOrder('exportBoulders', plan.partCount, (part) => ({ source: handle, job: whole, part }));
     await this.streaming((create) => plan.write(parts, (name) => world ?? create(name)));
   }

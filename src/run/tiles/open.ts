@@ -17,7 +17,7 @@ import { readBake } from '../painted/bakes.ts';
 /** The files of a bake that detail reads. */
 export const SOURCE_FILES = [META_FILE, HEIGHT_FILE, CLASS_FILE, RIVER_FILE];
 
-const MAX_RIVER_MEGABYTES = 500;
+export const MAX_RIVER_MEGABYTES = 500;
 
 async function openSource({ folder, meta }: Baked): Promise<BakeSource> {
   const missing = SOURCE_FILES.find((name) => !existsSync(join(folder, name)));

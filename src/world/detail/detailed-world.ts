@@ -85,16 +85,18 @@ export class DetailedWorld {
     }
   }
 
+  /** Weathers some cells and those around them in one go. `ground` then reads that, until the next call. */
+  weather(piece: Tile): Detail {
+    // Features just outside stand on ground that is not.
+    const weathered = blankDetail(grown(blocksOver(piece), APRON + (this.ground.layers.length > 0 ? BLOCK : 0)));
+    this.current = this.weathering.fill(weathered.tile, weathered);
+    return weathered;
+  }
+
   /** Layers are given whole blocks of the world, so that they take the same path to each cell in any window. */
   private layered(piece: Tile): Detail {
-    const [column, row] = [piece.column, piece.row].map((first) => BLOCK * Math.floor(first / BLOCK));
-    const width = BLOCK * Math.ceil((piece.column + piece.width - column) / BLOCK);
-    const height = BLOCK * Math.ceil((piece.row + piece.height - row) / BLOCK);
-    const blocks = { column, row, width, height };
-    // Features just outside stand on ground that is not.
-    const weathered = blankDetail(grown(blocks, BLOCK + APRON));
-    this.weathering.fill(weathered.tile, weathered);
-    this.current = weathered;
+    const blocks = blocksOver(piece);
+    const weathered = this.weather(piece);
     const detail = blankDetail(piece);
     copyDetail(weathered, detail);
     for (const block of piecesOf(blocks, BLOCK)) scratch.scoped(() => this.layBlock(block, weathered, detail));
@@ -137,6 +139,13 @@ export class DetailedWorld {
     copyShared(heightsM, block, out, tile);
     return out;
   }
+}
+
+function blocksOver(piece: Tile): Tile {
+  const [column, row] = [piece.column, piece.row].map((first) => BLOCK * Math.floor(first / BLOCK));
+  const width = BLOCK * Math.ceil((piece.column + piece.width - column) / BLOCK);
+  const height = BLOCK * Math.ceil((piece.row + piece.height - row) / BLOCK);
+  return { column, row, width, height };
 }
 
 const holds = (outer: Tile, inner: Tile): boolean =>

@@ -5,6 +5,8 @@ import { scratch } from '../../kernels/memory.ts';
 import { BUILT_IN_LAYERS } from '../../layers/index.ts';
 import { lerp, smoothstep, wrap } from '../../math/curves.ts';
 import { Cover } from '../../terrain/cover.ts';
+import type { FeatureSource } from '../../terrain/features/source.ts';
+import { X, Y } from '../../terrain/features/table.ts';
 import type { Ground } from '../../terrain/ground.ts';
 import { applyInPart } from '../../terrain/in-part.ts';
 import type { Inputs } from '../../terrain/inputs.ts';
@@ -106,6 +108,22 @@ function movedEast(samples: Samples, move: (x: number) => number): Samples {
   return new Samples(PLANE, places, spacingM);
 }
 
+/** A boulder that is a model is all there or absent, so it stands only where most of its layer does. */
+function keptBy(weighting: RasterSampler, source: FeatureSource): FeatureSource {
+  if (source.kind !== 'boulders') return source;
+  return {
+    kind: source.kind,
+    whole: source.whole ?? source,
+    reachM: (table, at) => source.reachM(table, at),
+    record: (table, at) => source.record(table, at),
+    expectedCount: (window, spacingM) => source.expectedCount(window, spacingM),
+    near(disc, spacingM) {
+      const table = source.near(disc, spacingM);
+      return table.filtered((at) => weighting.valueAt(table.values[at + X], table.values[at + Y]) >= 0.5);
+    },
+  };
+}
+
 /** Layers are drawn on a plane, and do not repeat. This makes one do so. */
 function onCylinder(layer: Layer, weighting: RasterSampler, circumferenceM: number): Layer {
   const blendM = Math.min(SEAM_BLEND_M, circumferenceM / 4);
@@ -138,6 +156,7 @@ function onCylinder(layer: Layer, weighting: RasterSampler, circumferenceM: numb
     blend(heights, eastern);
     if (cover && easternCover) blend(cover.values, easternCover.values);
   };
+  const features = layer.features?.map((source) => keptBy(weighting, source));
   // It stays an instance of its class, since later layers look for the craters and boulders beneath them.
-  return Object.assign(Object.create(layer), { apply, applyWithWater: undefined });
+  return Object.assign(Object.create(layer), { apply, applyWithWater: undefined, features });
 }
