@@ -22,8 +22,7 @@ function open(detail = {}, more = {}) {
   return openDetail(bake, { ...settings, ...more });
 }
 
-let whole;
-let plain;
+let [whole, plain] = [];
 beforeAll(async () => {
   whole = (await open()).window(WHOLE);
   plain = (await open({}, { isDetailed: false })).window(WHOLE);
@@ -70,7 +69,8 @@ test('so it has where detail cells do not divide those of the bake', async () =>
 test('the seam is no rougher than the columns beside it', () => {
   const at = (row, column) => whole.heightsM[row * WIDTH + ((column + WIDTH) % WIDTH)];
   const rows = Array.from({ length: 400 }, (_, i) => 100 + i);
-  const bend = (column) => mean(rows, (row) => Math.abs(at(row, column - 1) - 2 * at(row, column) + at(row, column + 1)));
+  const bend = (column) =>
+    mean(rows, (row) => Math.abs(at(row, column - 1) - 2 * at(row, column) + at(row, column + 1)));
   expect(Math.max(bend(-1), bend(0))).toBeLessThan(1.3 * Math.max(bend(-5), bend(4)));
 });
 
@@ -107,12 +107,15 @@ test('every river can be followed to its end without a step uphill', () => {
   expect(features.filter((river) => !runsDownhill(river))).toEqual([]);
 });
 
-test("a class's detail block gives it less water and more relief, with no step at its edge", () => {
+test("a class's detail block gives it less water and more relief, with no step at its edge", async () => {
   const [highland, desert] = [inland(0, 270), inland(410, HEIGHT)];
   const crossings = (cells) => mean(cells, (cell) => whole.flow[cell] ** 2);
-  const changeM = (cells) => mean(cells, (cell) => Math.abs(whole.heightsM[cell] - plain.heightsM[cell]));
   expect(crossings(desert) / crossings(highland)).toBeCloseTo(0.035 / 0.175, 1);
-  expect(changeM(desert)).toBeGreaterThan(1.5 * changeM(highland));
+  const classes = detailSettings(readBake(bake).meta).classes.map((each) => ({ ...each, texture: null }));
+  const usual = (await open({}, { classes })).window(WHOLE);
+  const riseM = (cells) => mean(cells, (cell) => whole.heightsM[cell] - usual.heightsM[cell]);
+  expect(riseM(desert)).toBeGreaterThan(0.3);
+  expect(riseM(inland(0, 200))).toBeCloseTo(0, 3);
   const [above, below] = [inland(326, 338), inland(342, 354)].map(crossings);
   expect(above / below).toBeGreaterThan(1);
   expect(above / below).toBeLessThan(2.5);

@@ -39,16 +39,17 @@ export class CylinderPoints {
 
 /** The centres of a tile of a planet's cells, in metres. A column is the same place on every turn round the world. */
 export class CylinderGrid {
-  private points: Points | undefined;
+  private readonly points: Points;
 
   constructor(
     private readonly grid: PlanetGrid,
     private readonly tile: Tile,
-  ) {}
+  ) {
+    this.points = this.locate();
+  }
 
-  /** In kernel memory. The first read must be in the outermost scope of all reads. */
+  /** In kernel memory, as the places are. */
   read(noise: Fractal): Float64Array {
-    this.points ??= this.locate();
     const out = scratch.array(Float64Array, this.points.x.length).fill(0);
     noise.addAtPoints(this.points, out);
     return out;

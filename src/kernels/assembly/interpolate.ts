@@ -83,3 +83,52 @@ export function interpolateBlock(
     }
   }
 }
+
+function cubicAt(a: v128, b: v128, c: v128, d: v128, t: v128): v128 {
+  const inner = f64x2.sub(b, c);
+  const cubed = f64x2.add(f64x2.mul(inner, f64x2.splat(3)), f64x2.sub(d, a));
+  const squared = f64x2.sub(f64x2.sub(f64x2.sub(a, b), inner), cubed);
+  const slope = f64x2.add(f64x2.sub(c, a), f64x2.mul(t, f64x2.add(squared, f64x2.mul(t, cubed))));
+  return f64x2.add(b, f64x2.mul(f64x2.mul(t, f64x2.splat(0.5)), slope));
+}
+
+/** Two neighbouring columns of nodes, each interpolated down its four rows. */
+function downColumns(from: usize, rowBytes: usize, t: v128): v128 {
+  const third = from + 2 * rowBytes;
+  return inline.always(
+    cubicAt(v128.load(from), v128.load(from + rowBytes), v128.load(third), v128.load(third + rowBytes), t),
+  );
+}
+
+/**
+ * As a cubic `interpolateBlock`, with each sample moved by its own `easts` and `souths`, in cells. One that is not
+ * moved is left as it is. A move is added to the fraction of a place alone, which is the same in any block.
+ */
+export function interpolateMoved(
+  nodes: usize,
+  side: i32,
+  us: usize,
+  width: i32,
+  vs: usize,
+  height: i32,
+  easts: usize,
+  souths: usize,
+  out: usize,
+): void {
+  for (let row = 0, i = 0; row < height; row++) {
+    const v = numberAt(vs, row);
+    for (let column = 0; column < width; column++, i++) {
+      if (numberAt(easts, i) === 0 && numberAt(souths, i) === 0) continue;
+      const u = numberAt(us, column);
+      const x = u - floor(u) + numberAt(easts, i);
+      const y = v - floor(v) + numberAt(souths, i);
+      const from = nodes + 8 * <i32>((floor(v) + floor(y)) * side + floor(u) + floor(x));
+      const down = f64x2.splat(y - floor(y));
+      const west = inline.always(downColumns(from, side * 8, down));
+      const east = inline.always(downColumns(from + 16, side * 8, down));
+      const second = v128.shuffle<f64>(west, west, 1, 1);
+      const fourth = v128.shuffle<f64>(east, east, 1, 1);
+      v128.store64_lane(out + i * 8, inline.always(cubicAt(west, second, east, fourth, f64x2.splat(x - floor(x)))), 0);
+    }
+  }
+}

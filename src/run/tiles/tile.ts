@@ -2,7 +2,8 @@
 import { dirname } from 'node:path';
 import type { Tile } from '../../bodies/grid.ts';
 import { InputError } from '../../input/errors.ts';
-import { facetsOf, hillshadeGreys } from '../../surface/picture/hillshade.ts';
+import { kernels, scratch } from '../../kernels/memory.ts';
+import { towardSun } from '../../surface/picture/lighting.ts';
 import type { DetailedWorld } from '../../world/detail/detailed-world.ts';
 import { copyShared, DETAIL_MAPS, type Detail } from '../../world/detail/maps.ts';
 import { grown } from '../../world/detail/patch.ts';
@@ -80,14 +81,17 @@ const SHADED_ROWS = 128;
 
 function shadeOf({ tile: wide, heightsM }: Detail, { grid, sun }: TilesJob, tile: Tile): Uint8Array {
   const greys = new Uint8Array(tile.width * tile.height);
-  const stepM = () => grid.cellM;
-  for (let y = 0; y < tile.height; y += SHADED_ROWS) {
-    const rows = Math.min(SHADED_ROWS, tile.height - y);
-    const band = heightsM.subarray(y * wide.width, (y + rows + 2) * wide.width);
-    const { cosIncidence } = facetsOf({ width: wide.width, heightsM: band, eastStepM: stepM, northStepM: stepM }, sun);
-    const inner = cosIncidence.subarray(wide.width, (rows + 1) * wide.width);
-    copyShared(hillshadeGreys(inner), { ...wide, row: tile.row + y, height: rows }, greys, tile);
-  }
+  const [east, north, up] = towardSun(sun);
+  scratch.scoped(() => {
+    const band = scratch.array(Float32Array, (SHADED_ROWS + 2) * wide.width);
+    const shaded = scratch.array(Uint8Array, SHADED_ROWS * tile.width);
+    for (let y = 0; y < tile.height; y += SHADED_ROWS) {
+      const rows = Math.min(SHADED_ROWS, tile.height - y);
+      band.set(heightsM.subarray(y * wide.width, (y + rows + 2) * wide.width));
+      kernels.shadeInside(band.byteOffset, tile.width, rows, grid.cellM, east, north, up, shaded.byteOffset);
+      greys.set(shaded.subarray(0, rows * tile.width), y * tile.width);
+    }
+  });
   return greys;
 }
 

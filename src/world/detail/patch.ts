@@ -2,10 +2,11 @@
 import type { Tile } from '../../bodies/grid.ts';
 import type { GeoTiff } from '../../formats/geotiff/read.ts';
 import { kernels, scratch } from '../../kernels/memory.ts';
+import type { Fractal } from '../../kernels/noise.ts';
 import { blur } from '../../math/blur.ts';
 import { clamp, wrap } from '../../math/curves.ts';
 import { readAround } from '../../terrain/raster/cells.ts';
-import { setWeights, weigh } from '../../terrain/raster/interpolation.ts';
+import { CylinderGrid } from '../cylinder-noise.ts';
 import type { PlanetGrid } from '../shape/grid.ts';
 import type { River } from './rivers.ts';
 
@@ -55,15 +56,6 @@ const BAKE_STEPS = 2 ** 20;
 /** Few enough that a place within a window fits a float32. */
 const DETAIL_STEPS = 64;
 
-const [ACROSS, DOWN] = [new Float64Array(4), new Float64Array(4)];
-
-/** Returns the first of the four cells. The shift is added to the fraction alone, which is the same in any window. */
-function setWeightsAt(place: number, shift: number, weights: Float64Array): number {
-  const past = place - Math.floor(place) + shift;
-  setWeights('cubic', past - Math.floor(past), weights, 0);
-  return Math.floor(place) + Math.floor(past);
-}
-
 export class Patch {
   /** In cells of the bake. It may run past the seam and the poles. */
   readonly tile: Tile;
@@ -71,6 +63,7 @@ export class Patch {
   /** Where each of the window's columns and rows lies among the patch's, less one. */
   readonly us: Float64Array;
   readonly vs: Float64Array;
+  private readonly places: CylinderGrid;
 
   constructor(
     readonly bake: BakeSource,
@@ -91,6 +84,7 @@ export class Patch {
     this.vs = vs.map((v) => v - this.tile.row - 1);
     this.heightsM = scratch.array(Float64Array, this.tile.width * this.tile.height);
     this.heightsM.set(readCylinder(bake.heights, this.tile));
+    this.places = new CylinderGrid(bake.grid, this.tile);
   }
 
   /** A value for each cell of the patch, in kernel memory, starting at 0. */
@@ -114,13 +108,22 @@ export class Patch {
     return out;
   }
 
-  /** The bake's height some way from a cell of the window, in cells of the bake. */
-  heightNear(x: number, y: number, east: number, south: number): number {
-    const column = setWeightsAt(this.us[x], east, ACROSS);
-    const row = setWeightsAt(this.vs[y], south, DOWN);
-    let heightM = 0;
-    for (let i = 0; i < 4; i++) heightM += DOWN[i] * weigh(this.heightsM, (row + i) * this.tile.width + column, ACROSS);
-    return heightM;
+  /** Reads a field again into what `enlarge` gave, from each cell's own way east and south, in cells of the bake. */
+  move(field: Float64Array, part: Tile, [easts, souths]: readonly Float64Array[], enlarged: Float64Array): void {
+    scratch.scoped(() => {
+      const us = scratch.addressOf(this.us.subarray(part.column, part.column + part.width));
+      const vs = scratch.addressOf(this.vs.subarray(part.row, part.row + part.height));
+      // biome-ignore format: places, then arrays
+      kernels.interpolateMoved(
+        field.byteOffset, this.tile.width, us, part.width, vs, part.height,
+        easts.byteOffset, souths.byteOffset, enlarged.byteOffset,
+      );
+    });
+  }
+
+  /** A noise at each cell of the patch. */
+  noise(fractal: Fractal): Float64Array {
+    return this.places.read(fractal);
   }
 
   /** Whether a field is 0 all over part of the window. */

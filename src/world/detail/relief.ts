@@ -7,10 +7,10 @@ import type { Layer } from '../../terrain/layer.ts';
 import { Samples } from '../../terrain/samples.ts';
 import { CylinderGrid, unitNoise } from '../cylinder-noise.ts';
 import type { PlanetGrid } from '../shape/grid.ts';
+import type { Meander } from './meander.ts';
 import { type BakeSource, type Patch, softened } from './patch.ts';
 import { PLANE } from './sampled.ts';
-import type { DetailSettings } from './settings.ts';
-import { Shore, type ShoreFields, shoreFields } from './shore.ts';
+import { Shore, type ShoreFields } from './shore.ts';
 import type { Textures } from './textures.ts';
 
 /** Small, so that the parts which need no shore or no strata are many. */
@@ -24,6 +24,8 @@ const DEVIATION = 0.2;
 /** How far the beds rise and fall across the land. */
 const FOLD_M = 6;
 const FOLD_WAVELENGTH_M = 700;
+/** Ledges crop out in patches of this size, and lie under scree between them. */
+const OUTCROP_WAVELENGTH_M = 190;
 
 export const STRATA = {
   type: 'strata',
@@ -37,13 +39,24 @@ export const STRATA = {
 const STRATA_MEAN_CUT_M =
   STRATA.bed_thickness * (0.5 - lerp(1 / (STRATA.soft_sharpness + 1), 1 / (STRATA.sharpness + 1), STRATA.hard_share));
 
-/** For each cell of a patch. All but the folds are 0 at sea. */
+/** What is known of a patch before it is enlarged. `clearances` is 0 in the streams, where nothing is added. */
+interface Survey {
+  readonly textures: Textures;
+  readonly shore: ShoreFields;
+  readonly meander: Meander;
+  readonly clearances: Float32Array;
+}
+
+/** For each cell of a patch. */
 interface Controls extends ShoreFields {
+  readonly moves: readonly Float64Array[];
+  readonly swell: Float64Array;
+  readonly folds: Float64Array;
+  /** These are 0 at sea. */
   readonly swellM: Float64Array;
   readonly roughnessM: Float64Array;
   readonly dunes: Float64Array;
   readonly ledges: Float64Array;
-  readonly foldsM: Float64Array;
   readonly droplets: Float64Array;
 }
 
@@ -63,18 +76,16 @@ export class Relief {
   constructor(
     bake: BakeSource,
     private readonly grid: PlanetGrid,
-    private readonly settings: DetailSettings,
     private readonly strata: Layer,
   ) {
-    const wavelengthM = Math.max(SWELL_WAVELENGTH_M, 3 * bake.grid.cellM);
+    const wavelengthM = Math.max(SWELL_WAVELENGTH_M, 6 * bake.grid.cellM);
     const octaves = clamp(Math.floor(Math.log2(wavelengthM / 4 / grid.cellM)), 1, 10);
     this.swell = unitNoise(bake.seed, 'detail swell', wavelengthM, 2, 0.35);
     this.roughness = unitNoise(bake.seed, 'detail roughness', wavelengthM / 3, octaves, 0.45);
     this.shore = new Shore(bake.seed, bake.grid.cellM, grid.cellM);
   }
 
-  /** `clearances` is 0 in the streams, where nothing is added. */
-  surface(patch: Patch, textures: Textures, clearances: Float32Array): Surface {
+  surface(patch: Patch, survey: Survey): Surface {
     const { window } = patch;
     const cells = window.width * window.height;
     const surface = {
@@ -84,7 +95,7 @@ export class Relief {
       rock: scratch.array(Uint8Array, cells).fill(0),
     };
     scratch.scoped(() => {
-      const controls = this.controls(patch, textures, clearances);
+      const controls = this.controls(patch, survey);
       for (let index = 0; index < tileCount(window, PART_CELLS); index++) {
         scratch.scoped(() => this.shapePart(patch, controls, tileAt(window, PART_CELLS, index), surface));
       }
@@ -92,9 +103,9 @@ export class Relief {
     return surface;
   }
 
-  private controls(patch: Patch, textures: Textures, clearances: Float32Array): Controls {
-    const { tile, bake, heightsM } = patch;
-    const shore = shoreFields(patch, this.settings);
+  private controls(patch: Patch, { textures, shore, meander, clearances }: Survey): Controls {
+    const { bake, heightsM } = patch;
+    const outcrops = patch.noise(unitNoise(bake.seed, 'ledges', OUTCROP_WAVELENGTH_M, 2));
     const [swellM, roughnessM, dunes, ledges, droplets] = [0, 1, 2, 3, 4].map(() => patch.field());
     const gradients = gradientsOf(patch);
     for (let cell = 0; cell < heightsM.length; cell++) {
@@ -105,48 +116,40 @@ export class Relief {
       const flatM = textures.flatAmplitudeM[cell];
       const room = clearances[cell] * inland * (1 - shore.sand[cell]);
       swellM[cell] = room * lerp(flatM, textures.steepAmplitudeM[cell], steepness);
-      roughnessM[cell] = swellM[cell] * lerp(0.04, 0.3, steepness);
+      roughnessM[cell] = swellM[cell] * lerp(0.14, 0.4, steepness);
       dunes[cell] = (1 - steepness) * smoothstep((flatM - 2) / 6);
-      ledges[cell] = room * textures.strataContrast[cell] ** 2 * smoothstep(gradients[cell] / 0.12 - 0.5);
+      const contrast = textures.strataContrast[cell];
+      const bareness = smoothstep(0.2 + 0.5 * contrast + 0.35 * outcrops[cell]);
+      ledges[cell] = room * contrast ** 2 * bareness * smoothstep(gradients[cell] / 0.12 - 0.5);
       droplets[cell] = textures.dropletsPerCell[cell] * (1 - shore.sand[cell]);
     }
-    const foldsM = new CylinderGrid(bake.grid, tile).read(unitNoise(bake.seed, 'folds', FOLD_WAVELENGTH_M, 2, 0.3));
-    return { ...shore, swellM, roughnessM, dunes, ledges, droplets, foldsM };
+    const folds = patch.noise(unitNoise(bake.seed, 'folds', FOLD_WAVELENGTH_M, 2, 0.3));
+    const swell = patch.noise(this.swell);
+    return { ...shore, moves: meander.moves, swell, folds, swellM, roughnessM, dunes, ledges, droplets };
   }
 
   private shapePart(patch: Patch, controls: Controls, part: Tile, surface: Surface): void {
     const { window } = patch;
-    const at = (field: Float64Array) => patch.enlarge(field, part);
+    const at = (field: Float64Array, isCubic = false) => patch.enlarge(field, part, isCubic);
     const has = (field: Float64Array) => !patch.isBlank(field, part);
-    const put = (values: Float64Array, out: Float32Array | Uint8Array) => {
-      for (let y = 0; y < part.height; y++) {
-        out.set(values.subarray(y * part.width, (y + 1) * part.width), (part.row + y) * window.width + part.column);
-      }
-    };
-    const places = new CylinderGrid(this.grid, {
-      ...part,
-      column: window.column + part.column,
-      row: window.row + part.row,
-    });
-    const heightsM = patch.enlarge(patch.heightsM, part, true);
-    if (has(controls.nearness) || has(controls.sand) || has(controls.rock)) {
-      const weights = { nearness: at(controls.nearness), sand: at(controls.sand), rock: at(controls.rock) };
-      this.shore.shape(patch, part, places, weights, heightsM);
-      for (const key of ['sand', 'rock'] as const)
-        put(
-          weights[key].map((share) => 255 * share + 0.5),
-          surface[key],
-        );
+    const heightsM = at(controls.heightsM, true);
+    if (has(controls.landward)) {
+      const tile = { ...part, column: window.column + part.column, row: window.row + part.row };
+      const places = new CylinderGrid(this.grid, tile);
+      const moves = controls.moves.map((move) => at(move, true));
+      const [nearness, rock] = has(controls.nearness) ? [at(controls.nearness), at(controls.rock)] : [];
+      if (nearness && rock) this.shore.crenulate(places, nearness, rock, moves);
+      patch.move(controls.heightsM, part, moves, heightsM);
+      if (nearness && rock && has(controls.rock)) this.shore.strewBlocks(places, nearness, rock, heightsM);
+      const hasNoise = has(controls.swellM);
+      if (hasNoise) addSwell(heightsM, at(controls.swell, true), at(controls.swellM), at(controls.dunes));
+      if (has(controls.ledges)) this.cutLedges(heightsM, at(controls.folds), at(controls.ledges));
+      if (hasNoise) addRoughness(heightsM, places.read(this.roughness), at(controls.roughnessM));
     }
-    const hasNoise = has(controls.swellM);
-    if (hasNoise) addSwell(heightsM, places.read(this.swell), at(controls.swellM), at(controls.dunes));
-    if (has(controls.ledges)) this.cutLedges(heightsM, at(controls.foldsM), at(controls.ledges));
-    if (hasNoise) {
-      const [noise, amplitudesM] = [places.read(this.roughness), at(controls.roughnessM)];
-      for (let i = 0; i < noise.length; i++) heightsM[i] = raised(heightsM[i], DEVIATION * amplitudesM[i] * noise[i]);
-    }
-    put(heightsM, surface.heightsM);
-    if (has(controls.droplets)) put(at(controls.droplets), surface.dropletsPerCell);
+    putValues(heightsM, part, surface.heightsM, window.width);
+    if (has(controls.droplets)) putValues(at(controls.droplets), part, surface.dropletsPerCell, window.width);
+    if (has(controls.sand)) putLevels(at(controls.sand), part, surface.sand, window.width);
+    if (has(controls.rock)) putLevels(at(controls.rock), part, surface.rock, window.width);
   }
 
   private cutLedges(heightsM: Float64Array, folds: Float64Array, weights: Float64Array): void {
@@ -160,6 +163,23 @@ export class Relief {
   }
 }
 
+function putValues(
+  values: Float64Array,
+  { column, row, width, height }: Tile,
+  out: Float32Array,
+  stride: number,
+): void {
+  for (let y = 0, i = 0; y < height; y++) {
+    for (let at = (row + y) * stride + column, end = at + width; at < end; at++) out[at] = values[i++];
+  }
+}
+
+function putLevels(shares: Float64Array, { column, row, width, height }: Tile, out: Uint8Array, stride: number): void {
+  for (let y = 0, i = 0; y < height; y++) {
+    for (let at = (row + y) * stride + column, end = at + width; at < end; at++) out[at] = 255 * shares[i++] + 0.5;
+  }
+}
+
 /** A height after a change that, however far down, never takes land under the sea. */
 const raised = (heightM: number, changeM: number): number =>
   changeM >= 0 ? heightM + changeM : heightM > 0 ? (heightM * heightM) / (heightM - changeM) : heightM;
@@ -170,6 +190,10 @@ function addSwell(heightsM: Float64Array, noise: Float64Array, amplitudesM: Floa
     const crest = 1 / (1 + Math.abs(noise[i]));
     heightsM[i] = raised(heightsM[i], amplitudesM[i] * lerp(DEVIATION * (noise[i] + 0.5), crest - 0.45, dunes[i]));
   }
+}
+
+function addRoughness(heightsM: Float64Array, noise: Float64Array, amplitudesM: Float64Array): void {
+  for (let i = 0; i < noise.length; i++) heightsM[i] = raised(heightsM[i], DEVIATION * amplitudesM[i] * noise[i]);
 }
 
 /** The gradient of the bake, held to 1, and softened so that it does not show the bake's cells. */

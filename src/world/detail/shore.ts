@@ -1,9 +1,8 @@
 /** The shore at detail resolution: where it is sand and where rock, its ragged waterline, and its boulders. */
-import type { Tile } from '../../bodies/grid.ts';
 import { Fractal } from '../../kernels/noise.ts';
 import { clamp, lerp, smoothstep } from '../../math/curves.ts';
 import { stream } from '../../math/hash.ts';
-import { CylinderGrid, unitNoise } from '../cylinder-noise.ts';
+import { type CylinderGrid, unitNoise } from '../cylinder-noise.ts';
 import { type Patch, readCylinder, softened } from './patch.ts';
 import type { DetailSettings } from './settings.ts';
 
@@ -13,6 +12,10 @@ export interface ShoreFields {
   readonly nearness: Float64Array;
   readonly sand: Float64Array;
   readonly rock: Float64Array;
+  /** 1 on land, and 0 from some six cells out to sea. */
+  readonly landward: Float64Array;
+  /** The bake's heights, with a waterline that does not follow its cells. */
+  readonly heightsM: Float64Array;
 }
 
 /** Land this high, on average, close behind a shore makes it rock. */
@@ -23,7 +26,13 @@ const SAND_HEIGHT_M = 2.5;
 
 export function shoreFields(patch: Patch, settings: DetailSettings): ShoreFields {
   const { tile, bake, heightsM } = patch;
-  const fields = { nearness: patch.field(), sand: patch.field(), rock: patch.field() };
+  const fields = {
+    nearness: patch.field(),
+    sand: patch.field(),
+    rock: patch.field(),
+    landward: patch.field().fill(1),
+    heightsM,
+  };
   const classes = readCylinder(bake.classes, tile);
   const isSea = Uint8Array.from(settings.classes, (each) => +each.isSea);
   if (!heightsM.some((heightM, cell) => heightM < 0 || isSea[classes[cell]])) return fields;
@@ -35,20 +44,40 @@ export function shoreFields(patch: Patch, settings: DetailSettings): ShoreFields
     beach[cell] = heightsM[cell] > 0 ? isSea[classes[cell]] : 0;
     high[cell] = Math.min(1, heightsM[cell] / (3 * ROCKY_HEIGHT_M));
   }
+  fields.heightsM = roundedShore(patch, softened(dry.slice(), tile, 1));
   for (const shares of [dry, beach]) softened(shares, tile, 2);
   softened(high, tile, 3);
-  const outcrops = new CylinderGrid(bake.grid, tile).read(unitNoise(bake.seed, 'outcrops', 20 * bake.grid.cellM, 3));
+  const outcrops = patch.noise(unitNoise(bake.seed, 'outcrops', 20 * bake.grid.cellM, 3));
   for (let cell = 0; cell < dry.length; cell++) {
     const nearness = smoothstep(5 * Math.min(dry[cell], 1 - dry[cell]));
     const laid = smoothstep(3 * beach[cell]);
-    const rockiness = smoothstep(8 * high[cell] * (1 + 0.4 * outcrops[cell]) - 0.5) * (1 - laid);
+    const rockiness = smoothstep(20 * high[cell] * (1 + 0.5 * outcrops[cell]) - 0.5) * (1 - laid);
     const heightM = heightsM[cell];
     const isLow = smoothstep(2 - (2 * heightM) / SAND_HEIGHT_M) * smoothstep(2 + (2 * heightM) / SAND_DEPTH_M);
     fields.nearness[cell] = nearness;
+    fields.landward[cell] = smoothstep(2 * dry[cell]);
     fields.rock[cell] = nearness * rockiness;
     fields.sand[cell] = Math.max(laid, nearness * (1 - rockiness)) * isLow;
   }
   return fields;
+}
+
+/** How far a beach's face rises from the waterline to where all around is dry. */
+const SWASH_M = 0.6;
+
+/**
+ * A low shore is a step from one cell to the next, so its waterline would be a staircase. This ramps it through the
+ * line where half the ground around is dry. Water and land too narrow to have such a line are left alone.
+ */
+function roundedShore(patch: Patch, dry: Float32Array): Float64Array {
+  const roundedM = patch.field();
+  for (let cell = 0; cell < dry.length; cell++) {
+    const heightM = patch.heightsM[cell];
+    const rampM = SWASH_M * (2 * dry[cell] - 1);
+    const weight = smoothstep(4 * Math.min(dry[cell], 1 - dry[cell])) * smoothstep(2 - heightM / SAND_HEIGHT_M);
+    roundedM[cell] = rampM * heightM > 0 ? heightM + weight * (rampM - heightM) : heightM;
+  }
+  return roundedM;
 }
 
 /** The most that the waterline moves, in cells of the bake. */
@@ -72,22 +101,18 @@ export class Shore {
     });
   }
 
-  /**
-   * Reads the heights of part of the window from a little way off, which crenulates the waterline whatever the slope:
-   * sharply in rock, and barely in sand. Then strews the rock with blocks.
-   */
-  shape(patch: Patch, part: Tile, places: CylinderGrid, weights: ShoreFields, heightsM: Float64Array): void {
-    const [east, south] = this.coves.map((noise) => places.read(noise));
-    const blocks = places.read(this.blocks);
-    const { nearness, rock } = weights;
-    for (let y = 0, i = 0; y < part.height; y++) {
-      for (let x = 0; x < part.width; x++, i++) {
-        if (nearness[i] === 0) continue;
-        const reach = nearness[i] * lerp(0.12, 0.45, rock[i]);
-        const shift = (noise: number) => clamp(reach * noise, -MOST_SHIFT_CELLS, MOST_SHIFT_CELLS);
-        const movedM = patch.heightNear(part.column + x, part.row + y, shift(east[i]), shift(south[i]));
-        heightsM[i] = movedM + nearness[i] * rock[i] * Math.max(0, -blocks[i]);
+  /** Moves where heights are read from, which crenulates a waterline of any slope: sharply in rock, barely in sand. */
+  crenulate(places: CylinderGrid, nearness: Float64Array, rock: Float64Array, moves: readonly Float64Array[]): void {
+    for (const [axis, move] of moves.entries()) {
+      const noise = places.read(this.coves[axis]);
+      for (let i = 0; i < move.length; i++) {
+        move[i] += clamp(nearness[i] * lerp(0.05, 0.45, rock[i]) * noise[i], -MOST_SHIFT_CELLS, MOST_SHIFT_CELLS);
       }
     }
+  }
+
+  strewBlocks(places: CylinderGrid, nearness: Float64Array, rock: Float64Array, heightsM: Float64Array): void {
+    const blocks = places.read(this.blocks);
+    for (let i = 0; i < blocks.length; i++) heightsM[i] += nearness[i] * rock[i] * Math.max(0, -blocks[i]);
   }
 }

@@ -3,6 +3,7 @@ import { FlowGrid } from '../../hydrology/flow-grid.ts';
 import { PIT, SEA } from '../../hydrology/links.ts';
 import { kernels, scratch } from '../../kernels/memory.ts';
 import { smoothstep } from '../../math/curves.ts';
+import type { Meander } from './meander.ts';
 import type { Patch } from './patch.ts';
 import { forEachRiverStep } from './rivers.ts';
 import type { Textures } from './textures.ts';
@@ -17,7 +18,7 @@ const FULL_AREA_CELLS = 800;
 const VALLEY_CELLS = 4;
 const BURYING_AMPLITUDE_M = 10;
 /** The margin that makes streams exact. */
-export const STREAM_REACH_CELLS = FULL_LENGTH_CELLS + VALLEY_CELLS + 8;
+export const STREAM_REACH_CELLS = FULL_LENGTH_CELLS + VALLEY_CELLS + 10;
 /** As the solver's, whose receivers these then mostly are. */
 const ROUTING_JITTER = 0.2;
 /** How far a bed is drawn from its cell's centre towards the cells above and below, which rounds its corners. */
@@ -37,6 +38,7 @@ export class Streams {
   constructor(
     private readonly patch: Patch,
     private readonly textures: Textures,
+    private readonly meander: Meander,
   ) {
     const { tile, bake, heightsM } = patch;
     const place = { originColumn: tile.column, originRow: tile.row, worldColumns: bake.grid.width };
@@ -118,7 +120,7 @@ export class Streams {
         }
       }
     });
-    return clearances;
+    return this.meander.carried(clearances);
   }
 
   /** Returns a function that holds the window's heights to beds which only ever fall. */
@@ -140,7 +142,8 @@ export class Streams {
       const depthM = FULL_DEPTH_M * sizes[cell];
       // Never by more than half the height, or a river on a plain would be an arm of the sea.
       const bedM = groundM > 0 ? groundM - (depthM * groundM) / (groundM + 2 * depthM) : groundM;
-      return { x: patch.windowColumn(x, ROUNDING * east), y: patch.windowRow(y, ROUNDING * south), bedM };
+      const place = this.meander.placeOf(y * patch.tile.width + x, ROUNDING * east, ROUNDING * south);
+      return { x: patch.windowColumn(x, place.east), y: patch.windowRow(y, place.south), bedM };
     };
     this.forEachStream((cell, _x, _y, growth) => {
       if (growth < 1) return;

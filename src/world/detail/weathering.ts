@@ -5,9 +5,11 @@ import type { Layer } from '../../terrain/layer.ts';
 import type { PlanetGrid } from '../shape/grid.ts';
 import { DROPLET_REACH_CELLS, rainOn } from './droplets.ts';
 import { copyDetail, copyShared, type Detail } from './maps.ts';
+import { Meander } from './meander.ts';
 import { type BakeSource, grown, Patch } from './patch.ts';
 import { Relief } from './relief.ts';
 import type { DetailSettings } from './settings.ts';
+import { shoreFields } from './shore.ts';
 import { STREAM_REACH_CELLS, Streams } from './streams.ts';
 import { blendTextures } from './textures.ts';
 
@@ -21,7 +23,7 @@ export class Weathering {
     private readonly settings: DetailSettings,
     strata: Layer,
   ) {
-    this.relief = new Relief(bake, grid, settings, strata);
+    this.relief = new Relief(bake, grid, strata);
     const textures = [settings, ...settings.classes].map(({ texture }) => texture);
     this.mostDropletsPerCell = Math.max(...textures.map((texture) => texture?.dropletsPerCell ?? 0));
   }
@@ -39,8 +41,10 @@ export class Weathering {
         return;
       }
       const textures = blendTextures(bake, settings, patch.tile);
-      const streams = new Streams(patch, textures);
-      const surface = this.relief.surface(patch, textures, streams.clearance());
+      const shore = shoreFields(patch, settings);
+      const meander = new Meander(patch, shore.landward);
+      const streams = new Streams(patch, textures, meander);
+      const surface = this.relief.surface(patch, { textures, shore, meander, clearances: streams.clearance() });
       const eroded = { ...surface, ...rainOn(patch, surface, this.mostDropletsPerCell, streams.beds()) };
       copyDetail({ ...eroded, tile: window }, out, tile);
     });
