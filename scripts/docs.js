@@ -1,4 +1,4 @@
-// Writes the reference pages from the schemas. With --check, fails if one is out of date instead.
+// Writes the reference pages from the schemas and the commands. With --check, fails if one is out of date instead.
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 
@@ -10,10 +10,10 @@ const TITLES = {
   palette: 'Palette reference',
 };
 
-for (const [kind, title] of Object.entries(TITLES)) {
-  const path = `docs/reference/${kind}.md`;
-  const body = execFileSync(process.execPath, ['dist/terrane.js', 'schema', '--of', kind, '--format', 'markdown']);
-  const page = `# ${title}\n\nMade from the schema by \`npm run docs\`.\n\n${body}`;
+const terrane = (...args) => execFileSync(process.execPath, ['dist/terrane.js', ...args], { encoding: 'utf8' });
+
+function publish(name, page) {
+  const path = `docs/reference/${name}.md`;
   if (!process.argv.includes('--check')) {
     mkdirSync('docs/reference', { recursive: true });
     writeFileSync(path, page);
@@ -22,3 +22,12 @@ for (const [kind, title] of Object.entries(TITLES)) {
     process.exitCode = 1;
   }
 }
+
+for (const [kind, title] of Object.entries(TITLES)) {
+  const body = terrane('schema', '--of', kind, '--format', 'markdown');
+  publish(kind, `# ${title}\n\nMade from the schema by \`npm run docs\`.\n\n${body}`);
+}
+
+const commands = terrane('--help').match(/(?<=^ {2})\w+(?= \[options\])/gm);
+const sections = commands.map((name) => `\n## ${name}\n\n\`\`\`text\n${terrane(name, '--help')}\`\`\`\n`);
+publish('commands', `# Command reference\n\nMade from each command's help by \`npm run docs\`.\n${sections.join('')}`);

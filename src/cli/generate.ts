@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
 import type { GenerateOptions } from '../run/generate.ts';
-import type { WrittenFiles } from '../run/output-work.ts';
+import type { WrittenFiles } from '../run/job.ts';
 import { type FarmOptions, makeShard, runOnQueue, withFarm } from './farm-options.ts';
 import { type ThreadedOptions, withOutputDir, withThreads } from './options.ts';
 import { formatBytes, formatSeconds, Terminal } from './terminal.ts';

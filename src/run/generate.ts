@@ -1,8 +1,8 @@
 import { refuse } from '../input/errors.ts';
-import { type Checkpoint, runHere } from './farm/resume.ts';
-import { type JobOptions, prepareJob } from './job.ts';
-import { outputWork, type WrittenFiles } from './output-work.ts';
-import type { RunOptions } from './progress.ts';
+import { runHere } from './farm/resume.ts';
+import { type JobOptions, prepareJob, type WrittenFiles } from './job.ts';
+import { outputWork } from './output-work.ts';
+import type { Checkpoint, RunOptions } from './progress.ts';
 
 export interface GenerateOptions extends JobOptions, RunOptions {
   /** Whether finished parts are kept on disk, so that a stopped run can resume. The default is only in long runs. */

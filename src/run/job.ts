@@ -19,6 +19,10 @@ export interface JobOptions extends LoadOptions {
   onInfo?: (message: string) => void;
 }
 
+export interface WrittenFiles {
+  files: { type: string; path: string; bytes: number }[];
+}
+
 /** All of a config's outputs, checked and ready to make. */
 export interface Job extends OpenProject {
   readonly plans: OutputPlan[];

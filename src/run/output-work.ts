@@ -2,16 +2,12 @@
 import type { OutputFile } from '../input/files.ts';
 import type { OutputPlan } from '../outputs/output.ts';
 import { checkWritable } from './destinations.ts';
-import type { Job, JobOptions } from './job.ts';
+import type { Job, JobOptions, WrittenFiles } from './job.ts';
 import { prepareForThreads } from './open.ts';
 import type { Pool } from './pool.ts';
 import type { RunOptions } from './progress.ts';
 import { staging } from './staging.ts';
 import { take, type Work } from './work.ts';
-
-export interface WrittenFiles {
-  files: { type: string; path: string; bytes: number }[];
-}
 
 /** An output is cut into at least so many batches, if it has the parts, so that machines finish together. */
 const LEAST_BATCHES = 64;

@@ -14,3 +14,5 @@ export interface RunOptions {
   onProgress?: (progress: Progress) => void;
   onWarning?: (message: string) => void;
 }
+
+export type Checkpoint = 'auto' | 'always' | 'never';

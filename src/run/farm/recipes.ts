@@ -1,7 +1,8 @@
 /** A job as plain JSON, from which any machine that sees the same paths can open it. */
 import { resolve } from 'node:path';
+import type { WrittenFiles } from '../job.ts';
 import { type Backend, type JobOptions, prepareJob } from '../job.ts';
-import { outputWork, type WrittenFiles } from '../output-work.ts';
+import { outputWork } from '../output-work.ts';
 import type { RunOptions } from '../progress.ts';
 import type { TilesRequest } from '../tiles/job.ts';
 import type { TilesReport } from '../tiles/run.ts';

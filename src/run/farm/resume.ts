@@ -3,11 +3,10 @@ import { existsSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import { InputError, refuse } from '../../input/errors.ts';
 import { Pool } from '../pool.ts';
-import type { RunOptions } from '../progress.ts';
+import type { Checkpoint, RunOptions } from '../progress.ts';
 import { makeBatch, take, type Work } from '../work.ts';
 import type { PartStore } from './store.ts';
 
-export type Checkpoint = 'auto' | 'always' | 'never';
 type Options = RunOptions & { checkpoint?: Checkpoint };
 
 /** Parts are kept once a run's pace, judged after the first of these times, says that it will outlast the second. */
