@@ -1,7 +1,6 @@
-import { MinHeap } from '../../hydrology/heap.ts';
 import { lerp, smoothstep } from '../../math/curves.ts';
 import type { Band } from './band.ts';
-import { type Cylinder, lowestNeighbour, neighbour } from './cylinder.ts';
+import type { Cylinder } from './cylinder.ts';
 
 /** The share of the seaward band that sand may turn to land. */
 export const MAX_ADVANCE_SHARE = 0.6;
@@ -9,13 +8,10 @@ const BEACH_GRADIENT = 0.04;
 export const BERM_M = 1.5;
 /** The hollow between a beach and the old shore, along which the land behind it drains. */
 const SWALE_M = 0.02;
-/** The least fall along a creek, as a share of its height, which so never reaches 0. */
-const CREEK_FALL = 1e-5;
 /** The most of its depth that the bed off a beach can lose to surplus sand. */
 const MAX_BAR_SHARE = 0.85;
 /** Water is never shallower, so that its sign tells it from land. */
 export const LEAST_DEPTH_M = 0.01;
-const MOUTH_DEPTH_M = 0.3;
 const PROFILE_STEPS = 1024;
 
 /** Depth ∝ distance^(2/3) (Dean 1977), eased to meet the sea floor level at the band's edge. */
@@ -57,60 +53,6 @@ export function closeBudget(laidM3At: (factor: number) => number, supplyM3: numb
       : factor * Math.min((aimM3 / laidM3) ** 1.5, 2);
   }
   return low.factor;
-}
-
-/** Short, low ways across the new beach. `ways` holds, for each cell reached, one more than the step to seaward. */
-function waysToSea(world: Cylinder, beach: Int32Array): { ways: Uint8Array; order: number[] } {
-  const { heightsM, land } = world;
-  const ways = new Uint8Array(heightsM.length);
-  const order: number[] = [];
-  const front = new MinHeap();
-  for (const cell of beach) {
-    for (let step = 0; step < 8 && ways[cell] === 0; step++) {
-      const next = neighbour(world, cell, step);
-      if (land[next] || heightsM[next] > 0) continue;
-      ways[cell] = step + 1;
-      front.push(cell, heightsM[cell]);
-    }
-  }
-  while (front.size > 0) {
-    const cost = front.leastKey;
-    const cell = front.pop();
-    order.push(cell);
-    for (let step = 0; step < 8; step++) {
-      const next = neighbour(world, cell, step);
-      if (land[next] || heightsM[next] <= 0 || ways[next]) continue;
-      ways[next] = (step ^ 1) + 1;
-      front.push(next, cost + (step < 4 ? 1 : Math.SQRT2) * (heightsM[next] + BERM_M / 4));
-    }
-  }
-  return { ways, order };
-}
-
-/** Cuts creeks, so that the new beach and all that reached the old shore drain. Rivers keep a channel of open water. */
-export function drainBeaches(world: Cylinder, inland: Band, seaward: Band, riverCells: number[]): void {
-  const { heightsM, cellM } = world;
-  const beach = seaward.cells.filter((cell) => heightsM[cell] > 0);
-  const { ways, order } = waysToSea(world, beach);
-  const downstream = (cell: number) => neighbour(world, cell, ways[cell] - 1);
-  const isPit = (cell: number) => heightsM[cell] > 0 && heightsM[lowestNeighbour(world, cell)] >= heightsM[cell];
-  const cutBelow = (cell: number, outlet: number) => {
-    heightsM[outlet] = heightsM[cell] * (1 - CREEK_FALL);
-  };
-
-  // A pond that sand would have filled has no way out, and stays a pond.
-  for (const cell of beach) if (ways[cell] === 0) heightsM[cell] = -LEAST_DEPTH_M;
-  for (const mouth of riverCells) {
-    for (let cell = mouth; ways[cell] > 0 && heightsM[cell] > 0; cell = downstream(cell))
-      heightsM[cell] = -MOUTH_DEPTH_M;
-  }
-  for (let i = 0; i < inland.cells.length; i++) {
-    const shore = inland.cells[i];
-    if (inland.distancesM[i] > 2 * cellM || !isPit(shore)) continue;
-    const outlet = Array.from({ length: 8 }, (_, step) => neighbour(world, shore, step)).find((cell) => ways[cell] > 0);
-    if (outlet !== undefined) cutBelow(shore, outlet);
-  }
-  for (const cell of order.reverse()) if (isPit(cell)) cutBelow(cell, downstream(cell));
 }
 
 /** Lays sand that no beach could take on the bed off every shore, fading out to the band's edge. */

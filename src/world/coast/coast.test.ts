@@ -74,6 +74,33 @@ test('a round island has the shoreline of a circle, and its lake is sheltered', 
   expect(heightsM[100 * 400 + 200]).toBeLessThan(0);
 });
 
+function flatCoast(isLand, mouths) {
+  const problem = island(0, { width: 1000, height: 120, cellM: 8, isLand });
+  const heightsM = Float32Array.from(problem.land, (isLand) => 0.01 * isLand);
+  shapeCoast({ ...problem, heightsM, classes: new Uint8Array(heightsM.length), seaDepthsM: [100], mouths });
+  return heightsM;
+}
+
+test('off a straight shore that is askew to the cells, the bed shows no steps', () => {
+  const isLand = (x, y) => x > 0.3 && x < 0.7 && y > 0.1 && 120 * y < 30 + (1000 * x - 300) / 10;
+  const heightsM = flatCoast(isLand, []);
+  // Each of these is 3 cells out. The shore drops a row in ten columns, so along a row the bed should rise evenly.
+  const risesM = Array.from({ length: 100 }, (_, i) => {
+    const cell = (48 + Math.floor(i / 10)) * 1000 + 450 + i;
+    return heightsM[cell + 1] - heightsM[cell];
+  });
+  expect(Math.min(...risesM)).toBeGreaterThan(0.4 * Math.max(...risesM));
+});
+
+test('a river crosses its beach as water that a boat could follow to the open sea', () => {
+  const isLand = (x, y) => Math.abs(x - 0.5) < 0.3 && y > 0.1 && y < 0.5;
+  const mouths = [300, 400, 500, 600].map((x) => ({ cell: 60_000 + x, areaM2: 1e7, sedimentM3PerYr: 1000 }));
+  const heightsM = flatCoast(isLand, mouths);
+  const sea = new Set([110_500]);
+  for (const cell of sea) for (const step of [1, -1, 1000, -1000]) if (heightsM[cell + step] < 0) sea.add(cell + step);
+  expect(mouths.filter(({ cell }) => heightsM[cell + 3020] > 0 && sea.has(cell)).length).toBe(4);
+});
+
 test('drift carries sand its own way, and loses none', () => {
   const stations = Array.from({ length: 200 }, (_, i) => ({ next: (i + 1) % 200 }));
   const supplied = Float64Array.from(stations, (_, i) => (i === 50 ? 1000 : 0));

@@ -8,12 +8,12 @@ import {
   beachM,
   bedM,
   closeBudget,
-  drainBeaches,
   LEAST_DEPTH_M,
   layBars,
   MAX_ADVANCE_SHARE,
   MEAN_PROFILE,
 } from './beaches.ts';
+import { drainBeaches } from './creeks.ts';
 import { type Cylinder, worldScale } from './cylinder.ts';
 import { driftSand } from './drift.ts';
 import { FieldGrid } from './field-grid.ts';

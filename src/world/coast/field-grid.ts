@@ -1,3 +1,4 @@
+import { blur } from '../../math/blur.ts';
 import { clamp, lerp, wrap } from '../../math/curves.ts';
 import { mix, uniform } from '../../math/hash.ts';
 import { type Cylinder, worldScale } from './cylinder.ts';
@@ -111,56 +112,19 @@ export class FieldGrid {
     };
   }
 
-  /** Three box filters each way, close to a Gaussian of this standard deviation, and at least a node's. In place. */
+  /** Close to a Gaussian of this standard deviation, and at least a node's. In place. */
   blur(values: Float32Array, sigmaM: number): Float32Array {
-    const radius = Math.max(1, Math.round(sigmaM / this.spacingM));
-    const spare = new Float32Array(values.length);
-    for (let pass = 0; pass < 3; pass++) {
-      this.boxAcross(values, spare, radius);
-      this.boxDown(spare, values, radius);
-    }
-    return values;
+    return blur(values, this, this.radiusOf(sigmaM), 'mirror');
   }
 
-  private boxAcross(from: Float32Array, to: Float32Array, radius: number): void {
-    const weight = 1 / (2 * radius + 1);
-    const { width } = this;
-    for (let start = 0; start < from.length; start += width) {
-      let sum = 0;
-      for (let x = -radius; x <= radius; x++) sum += from[start + wrap(x, width)];
-      let entering = wrap(radius + 1, width);
-      let leaving = wrap(-radius, width);
-      for (let x = 0; x < width; x++) {
-        to[start + x] = sum * weight;
-        sum += from[start + entering] - from[start + leaving];
-        if (++entering === width) entering = 0;
-        if (++leaving === width) leaving = 0;
-      }
-    }
-  }
-
-  /** Mirrored at the poles. */
-  private boxDown(from: Float32Array, to: Float32Array, radius: number): void {
-    const weight = 1 / (2 * radius + 1);
-    const { width, height } = this;
-    const startOf = (y: number) => width * Math.min(wrap(y, 2 * height), 2 * height - 1 - wrap(y, 2 * height));
-    const sums = new Float64Array(width);
-    for (let y = -radius; y <= radius; y++)
-      for (let x = 0, start = startOf(y); x < width; x++) sums[x] += from[start + x];
-    for (let y = 0; y < height; y++) {
-      const entering = startOf(y + radius + 1);
-      const leaving = startOf(y - radius);
-      for (let x = 0; x < width; x++) {
-        to[y * width + x] = sums[x] * weight;
-        sums[x] += from[entering + x] - from[leaving + x];
-      }
-    }
+  private radiusOf(sigmaM: number): number {
+    return Math.max(1, Math.round(sigmaM / this.spacingM));
   }
 
   /** A smooth random field with no favoured direction, of standard deviation about 1: blurred white noise. */
   noise(key: number, sigmaM: number): Float32Array {
     const { width } = this;
-    const radius = Math.max(1, Math.round(sigmaM / this.spacingM));
+    const radius = this.radiusOf(sigmaM);
     // Uniform draws have a variance of 1/12, and the blur divides it by 4πσ².
     const gain = Math.sqrt(48 * Math.PI * radius * (radius + 1));
     const white = (node: number) => gain * (uniform(mix(mix(key, Math.floor(node / width)), node % width)) - 0.5);
