@@ -1,9 +1,7 @@
+import { MOST_REGIONS_LISTED } from '../input/figures.ts';
 import type { PlanReport } from '../world/plan/report.ts';
 import { count, degrees, fixed, headed, percent, table } from './columns.ts';
 import { formatBytes, formatSeconds } from './terminal.ts';
-
-/** The smaller regions of a world with more are summed in one line. */
-const MOST_REGIONS_LISTED = 30;
 
 function paintingLines({ painting, grid, land_share, match, seam, shore, manifest, seed }: PlanReport): string[] {
   const km = (pixels: number) => `${fixed((pixels * painting.pixel_m) / 1000, 2)} km`;

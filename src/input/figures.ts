@@ -1,5 +1,8 @@
 /** Numbers as reports show them, in a terminal or on a page. */
 
+/** The smaller regions of a world with more are summed in one line. */
+export const MOST_REGIONS_LISTED = 30;
+
 export const fixed = (value: number | null, digits: number): string => (value === null ? '-' : value.toFixed(digits));
 export const percent = (share: number | null, digits = 0): string =>
   share === null ? '-' : `${fixed(100 * share, digits)}%`;

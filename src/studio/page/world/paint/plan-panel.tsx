@@ -1,5 +1,5 @@
 /** The right panel: the planet's own numbers, and what a plan says. */
-import { count, degrees, formatBytes, formatSeconds, percent } from '../../../../input/figures.ts';
+import { count, degrees, formatBytes, formatSeconds, MOST_REGIONS_LISTED, percent } from '../../../../input/figures.ts';
 import type { PlanReport } from '../../../../world/plan/report.ts';
 import { resolveManifest } from '../../../../world/settings/manifest.ts';
 import { Button, Fold, Problem, Section } from '../../ui/controls.tsx';
@@ -7,8 +7,6 @@ import { Facts, Table } from '../../ui/tables.tsx';
 import type { World } from '../world.ts';
 import type { Planning } from './planning.ts';
 import { RangeSetting, Setting } from './setting.tsx';
-
-const MOST_REGIONS_LISTED = 30;
 
 export function reroll({ manifest, settings }: World): void {
   const seed = Math.floor(Math.random() * 99_999);
