@@ -47,7 +47,13 @@ async function openAbundance(config: CraterConfig, ages: Ages, context: LayerCon
   const sizes = within('density', () => createDensity(config.density));
   for (const field of ['min_diameter', 'max_diameter'] as const) {
     checkDiameter(field, config[field], sizes, `the ${config.density.type} density`);
-    checkDiameter(field, config[field], ages, "the ages' production function");
+    checkDiameter(
+      field,
+      config[field],
+      ages,
+      "the ages' production function",
+      'give other sizes a layer of their own, with uniform ages',
+    );
   }
   return {
     sizes,

@@ -179,11 +179,15 @@ export function checkDiameter(
   diameterM: number,
   { minM, maxM }: { minM: number; maxM: number },
   model: string,
+  remedy?: string,
 ): void {
   // A table's ends may have been through a change of units.
   if (diameterM >= minM * (1 - 1e-12) && diameterM <= maxM * (1 + 1e-12)) return;
   const range = Number.isFinite(maxM)
     ? `${formatNumber(minM)} to ${formatNumber(maxM)} m`
     : `${formatNumber(minM)} m and up`;
-  refuse(field, `${formatNumber(diameterM)} m is outside the range of ${model}, which is ${range}`);
+  refuse(
+    field,
+    `${formatNumber(diameterM)} m is outside the range of ${model}, which is ${range}${remedy ? `; ${remedy}` : ''}`,
+  );
 }
