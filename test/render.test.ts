@@ -144,3 +144,16 @@ test.each([
   const isSame = (name) => readFileSync(path(name)).equals(readFileSync(path('preview.png')));
   expect([isSame('same.png'), isSame('other.png')]).toEqual([true, false]);
 });
+
+test('boulder models are in the picture, and not in the heights beside it', async () => {
+  const region = { width: 48, height: 48, pixel_size: 0.1 };
+  const rock = { type: 'boulders', coverage: 0.001, min_diameter: 3, manual: [{ x: 0, y: 0, diameter: 2 }] };
+  const model = { ...rock, models: { min_diameter: 1 } };
+  const heightsOf = async ({ path }) => readFileSync((await generate(path('a.json'))).files[0].path);
+  const [bare, relief, modelled] = await Promise.all(
+    [[hills], [hills, rock], [hills, model]].map((layers) => draw(withHeightmap(region, { layers }))),
+  );
+  expect(modelled.data).toEqual(relief.data);
+  expect(modelled.data).not.toEqual(bare.data);
+  expect(await heightsOf(modelled)).toEqual(await heightsOf(bare));
+});

@@ -5,6 +5,7 @@ import type { JsonDocument } from '../input/document.ts';
 import { within } from '../input/errors.ts';
 import type { Files } from '../input/files.ts';
 import { validate } from '../input/validate.ts';
+import { withModelsAsRelief } from '../layers/boulders/thresholds.ts';
 import { isRegistered, layerTypes } from '../layers/index.ts';
 import { OUTPUTS } from '../outputs/index.ts';
 import type { OutputPlan, OutputType, Scene } from '../outputs/output.ts';
@@ -26,6 +27,8 @@ import { type Config, configSchema } from './schema.ts';
 interface StackSoFar {
   readonly site: Window | undefined;
   readsSite: boolean;
+  /** Its layers are not the config's own. */
+  readonly isAltered: boolean;
   jobs: number;
 }
 
@@ -107,6 +110,15 @@ export class Project implements Scene {
     return ground;
   }
 
+  async groundToDraw(window: Window): Promise<Ground> {
+    const layers = this.config.layers.map(withModelsAsRelief);
+    if (JSON.stringify(layers) === JSON.stringify(this.config.layers)) return this.groundOver(window);
+    const key = JSON.stringify(['drawn', window]);
+    const ground = this.sites.get(key) ?? this.stack(window, layers);
+    this.sites.set(key, ground);
+    return ground;
+  }
+
   surfaceOf(ground: Ground): Promise<Surface> {
     const { body, inputs, warn } = this;
     const { albedo, materials } = this.config;
@@ -120,10 +132,10 @@ export class Project implements Scene {
     return surface;
   }
 
-  private async stack(site: Window | undefined): Promise<Ground> {
+  private async stack(site: Window | undefined, layers: readonly LayerConfig[] = this.config.layers): Promise<Ground> {
     let ground = new Ground(this.body, this.base);
-    const built = { site, readsSite: false, jobs: 0 };
-    for (const [index, config] of this.config.layers.entries()) {
+    const built = { site, readsSite: false, isAltered: layers !== this.config.layers, jobs: 0 };
+    for (const [index, config] of layers.entries()) {
       const context = this.contextOver(ground, built);
       ground = ground.with(await within(['layers', index], () => context.createLayer(config)));
     }
@@ -142,7 +154,11 @@ export class Project implements Scene {
         return built.site;
       },
       once: (costNs, build) =>
-        this.prepared.add(JSON.stringify([built.jobs++, built.readsSite && built.site]), costNs, build),
+        this.prepared.add(
+          JSON.stringify([built.jobs++, built.isAltered, built.readsSite && built.site]),
+          costNs,
+          build,
+        ),
       createLayer: async (config: LayerConfig) => {
         this.hasRegisteredLayers ||= isRegistered(config.type);
         const layer = layerTypes().find(({ type }) => type === config.type) as LayerType;

@@ -19,6 +19,8 @@ export interface Scene {
   mainGrid(): Grid | undefined;
   /** The whole stack, for an output over this extent. */
   groundOver(window: Window): Promise<Ground>;
+  /** The same for a picture, which has nothing but heights to show boulder models with. */
+  groundToDraw(window: Window): Promise<Ground>;
   surfaceOf(ground: Ground): Promise<Surface>;
   warn(message: string): void;
 }

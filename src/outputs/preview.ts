@@ -72,7 +72,7 @@ export const preview = outputType({
       coverage: {
         window,
         spacingM,
-        ground: await scene.groundOver(window),
+        ground: await scene.groundToDraw(window),
         grid: picture.view === 'map' ? picture.grid : undefined,
       },
       picture,

@@ -1,10 +1,9 @@
-import { availableParallelism } from 'node:os';
 import { refuse, within } from '../input/errors.ts';
 import type { OutputPlan } from '../outputs/output.ts';
 import { Destinations } from './destinations.ts';
 import { pathFrom } from './disk.ts';
 import { type LoadOptions, type OpenProject, openProject } from './open.ts';
-import { MAX_THREADS } from './pool.ts';
+import { MAX_THREADS, threadsFor } from './pool.ts';
 
 export type Backend = 'cpu' | 'gpu';
 
@@ -34,9 +33,6 @@ export interface Job extends OpenProject {
   destination(typed: string): string;
 }
 
-/** Work shorter than this is over before workers would have started. */
-const WORTH_THREADS_NS = 1.5e8;
-
 export async function prepareJob(config: string | object, options: JobOptions): Promise<Job> {
   const { threads: asked = 0, backend = 'cpu' } = options;
   if (backend !== 'cpu' && backend !== 'gpu') refuse('backend', `must be cpu or gpu, not ${backend}`);
@@ -64,13 +60,12 @@ export async function prepareJob(config: string | object, options: JobOptions): 
 
   const costNs = steps.reduce((sum, { plan }) => sum + plan.costNs, 0);
   const parts = Math.max(1, ...plans.map((plan) => (plan.picture ? MAX_THREADS : plan.partCount)));
-  const wanted = asked || (costNs < WORTH_THREADS_NS ? 1 : availableParallelism());
   return {
     ...open,
     plans,
     steps,
     destination,
     backend,
-    threads: project.hasRegisteredLayers ? 1 : Math.min(wanted, parts),
+    threads: project.hasRegisteredLayers ? 1 : Math.min(threadsFor(costNs, asked), parts),
   };
 }

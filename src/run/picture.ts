@@ -80,7 +80,7 @@ export async function drawPicture(open: OpenProject, plan: PicturePlan, pool: Po
     }
   };
   const { width, height, light } = plan;
-  const surface = await open.project.surfaceOf(await open.project.groundOver(plan.window));
+  const surface = await open.project.surfaceOf(await open.project.groundToDraw(plan.window));
   const layer = () => sharedFloats(width * height);
   const canvas = {
     direct: layer(),

@@ -5,6 +5,12 @@ import { runTask, type TaskInput, type TaskName, type TaskResult } from './tasks
 import type { Threads } from './threads.ts';
 
 export const MAX_THREADS = 4096;
+/** Work shorter than this is over before workers would have started. */
+const WORTH_THREADS_NS = 1.5e8;
+
+/** As many as were asked for or, for 0, as many as are worth starting. */
+export const threadsFor = (costNs: number, asked = 0): number =>
+  asked || (costNs < WORTH_THREADS_NS ? 1 : availableParallelism());
 
 /** Worker threads that run the tasks of `tasks.ts`. With one thread, tasks run on the caller's own. */
 export class Pool {

@@ -24,7 +24,7 @@ interface Site {
 
 async function at<Result>({ handle, window }: Site, work: (surface: Surface) => Result): Promise<Result> {
   const project = await projectOf(handle);
-  const surface = await project.surfaceOf(await project.groundOver(window));
+  const surface = await project.surfaceOf(await project.groundToDraw(window));
   return project.document.locating(() => work(surface));
 }
 

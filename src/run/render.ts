@@ -1,4 +1,3 @@
-import { availableParallelism } from 'node:os';
 import type { Project } from '../config/project.ts';
 import { within } from '../input/errors.ts';
 import { type PreviewConfig, pictureOptionsOf } from '../outputs/preview.ts';
@@ -7,7 +6,7 @@ import { gridOf } from '../terrain/region.ts';
 import { Destinations } from './destinations.ts';
 import { openProject, prepareForThreads } from './open.ts';
 import { drawPicture } from './picture.ts';
-import { Pool } from './pool.ts';
+import { Pool, threadsFor } from './pool.ts';
 import type { RunOptions } from './progress.ts';
 import { staging } from './staging.ts';
 
@@ -20,9 +19,6 @@ export interface RenderReport {
   threads: number;
   seconds: number;
 }
-
-/** A smaller picture is drawn before workers would have started. */
-const WORTH_THREADS_NS = 1.5e8;
 
 /** What the options leave out is as the config's first preview has it. */
 function planWithPreview(project: Project, options: PictureOptions) {
@@ -47,7 +43,7 @@ export async function render(
   new Destinations(open.inputs).claim(path);
   const { view, width, height, spacingM } = plan;
   const costNs = plan.reliefNs + plan.paintNs;
-  const threads = options.threads || (costNs < WORTH_THREADS_NS ? 1 : availableParallelism());
+  const threads = threadsFor(costNs, options.threads);
   let done = 0;
   const advance = (doneNs: number) => {
     done = Math.min(costNs, done + doneNs);

@@ -1,6 +1,7 @@
 /** Which boulders are models, and which are drawn into the heights. */
 import { within } from '../../input/errors.ts';
 import { boolean, group, number, optional, type Parsed } from '../../input/fields.ts';
+import type { LayerConfig } from '../../terrain/layer.ts';
 import { checkOrder } from './check-order.ts';
 
 const metres = number({ above: 0, unit: 'm' });
@@ -18,6 +19,20 @@ export const reliefRangeSchema = group('Boulder relief range', {
   max_diameter: optional(metres, 'Nor are boulders this wide.'),
   models: boolean(false, 'Draws models into the heights too, to stand in for them from afar.'),
 });
+
+interface MaybeBoulders extends LayerConfig {
+  readonly models?: Parsed<typeof modelsSchema>;
+  readonly relief_range?: Parsed<typeof reliefRangeSchema>;
+  readonly layer?: LayerConfig;
+}
+
+/** A layer's config in which any boulder models, also those of a layer that it holds, are drawn into the heights too. */
+export function withModelsAsRelief(config: MaybeBoulders): MaybeBoulders {
+  const { type, layer, models, relief_range } = config;
+  if (layer) return { ...config, layer: withModelsAsRelief(layer) };
+  const hasModels = type === 'boulders' && relief_range && (models?.min_diameter ?? models?.min_samples);
+  return hasModels ? { ...config, relief_range: { ...relief_range, models: true } } : config;
+}
 
 export class Thresholds {
   constructor(

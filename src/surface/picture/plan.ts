@@ -50,7 +50,7 @@ export type PicturePlan = MapPlan | GlobePlan;
 
 interface Subject {
   readonly body: Body;
-  groundOver(window: Window): Promise<Ground>;
+  groundToDraw(window: Window): Promise<Ground>;
   surfaceOf(ground: Ground): Promise<Surface>;
 }
 
@@ -83,7 +83,7 @@ async function planMap(subject: Subject, source: Grid | undefined, size: number,
   const grid = mapGrid(source, size);
   const { width, height } = grid;
   const [window, spacingM] = [windowOf(source), spacingOf(grid, subject.body)];
-  const surface = await subject.surfaceOf(await subject.groundOver(window));
+  const surface = await subject.surfaceOf(await subject.groundToDraw(window));
   const { groundNs, shadeNs } = costsOf(surface, light, window, spacingM);
   const reliefNs = light.hillshade ? 0 : (width + height) * HORIZON_SAMPLES * (MAP_PIXEL_NS + 2 * groundNs);
   const paintNs = width * height * (groundNs + shadeNs + MAP_PIXEL_NS);
@@ -93,7 +93,7 @@ async function planMap(subject: Subject, source: Grid | undefined, size: number,
 async function planGlobe(subject: Subject, window: Window, camera: GlobeView, light: Light): Promise<GlobePlan> {
   const { size } = camera;
   if (size > MAX_GLOBE_SIZE) throw new InputError(`a globe may be at most ${MAX_GLOBE_SIZE} pixels wide, not ${size}`);
-  const surface = await subject.surfaceOf(await subject.groundOver(window));
+  const surface = await subject.surfaceOf(await subject.groundToDraw(window));
   const spacingM = cubeSpacingM(surface.ground, globeQ(size));
   const { groundNs, shadeNs } = costsOf(surface, light, window, spacingM);
   const reliefNs = cubeNodeCount(globeQ(size)) * (groundNs + GLOBE_NODE_NS) + size * size * GLOBE_SWEEP_NS;
