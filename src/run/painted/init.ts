@@ -9,7 +9,7 @@ import {
   STARTER_JITTER_PX,
   starterPainting,
 } from '../../world/start/starter.ts';
-import { legendText, manifestText } from '../../world/start/world-files.ts';
+import { legendText, manifestText, STARTER_OVERLAY_LEGEND } from '../../world/start/world-files.ts';
 import { diskFile } from '../disk.ts';
 import { staging } from '../staging.ts';
 import { mapPng } from './png.ts';
@@ -38,15 +38,17 @@ async function drafted(path: string) {
   };
 }
 
-/** Writes a manifest, a legend and a painting: a copy of the picture given, or a small world of our own. */
+/** Writes a manifest, its legends and a painting: a copy of the picture given, or a small world of our own. */
 export async function initWorld(folder: string, picturePath?: string) {
   const { name, bytes, classes, circumferenceKm, jitterPx } = await (picturePath ? drafted(picturePath) : starter());
   const template = `Templates/${name}`;
-  const legend = `Templates/${basename(name, extname(name))}.legend.json`;
+  const stem = `Templates/${basename(name, extname(name))}`;
+  const [legend, overlayLegend] = [`${stem}.legend.json`, `${stem}.overlay.json`];
   const isInPlace = picturePath !== undefined && resolve(picturePath) === resolve(folder, template);
   const files = Object.entries({
-    'Planet.json': manifestText(template, legend, circumferenceKm, jitterPx),
+    'Planet.json': manifestText({ template, legend, overlayLegend }, circumferenceKm, jitterPx),
     [legend]: legendText(classes),
+    [overlayLegend]: STARTER_OVERLAY_LEGEND,
     ...(isInPlace ? {} : { [template]: bytes }),
   }).map(([file, contents]) => ({ path: join(folder, file), contents }));
   const taken = files.find(({ path }) => existsSync(path));

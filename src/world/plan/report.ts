@@ -119,7 +119,8 @@ export function planWarnings({ match, seam, legend, manifest, overlayDroppedPx }
   const sea = legend.classes.find((each) => each.sea)?.name;
   return [
     match.unmatched_px > 0 &&
-      `${match.unmatched_px} px of the painting are near no class, such as ${colours.slice(0, 2).join('; ')}`,
+      `${match.unmatched_px} px of the painting are near no class, such as ${colours.slice(0, 2).join('; ')}. ` +
+        'Soft edges do this harmlessly, but a colour that you meant needs a class',
     match.transparent_px > 0 && `${match.transparent_px} px of the painting are transparent, and were read as ${sea}`,
     seam.visible &&
       `the painting's left and right edges differ on ${seam.disagreeing_rows} rows, which will show as a seam`,

@@ -60,7 +60,13 @@ ${entries.join(',\n')}
 
 const WAVELENGTH_A_JITTER = 6;
 
-export function manifestText(template: string, legend: string, circumferenceKm: number, jitterPx: number): string {
+type Paths = Record<'template' | 'legend' | 'overlayLegend', string>;
+
+export function manifestText(
+  { template, legend, overlayLegend }: Paths,
+  circumferenceKm: number,
+  jitterPx: number,
+): string {
   // The defaults suit 100 km. They shrink more slowly than the world, or a small one would be all speckle.
   const scaled = (km: number) => Number((km * (circumferenceKm / 100) ** 0.7).toPrecision(2));
   return `{
@@ -68,6 +74,7 @@ export function manifestText(template: string, legend: string, circumferenceKm: 
   "planet": {
     "template": ${JSON.stringify(template)},
     "legend": ${JSON.stringify(legend)},
+    "overlay_legend": ${JSON.stringify(overlayLegend)}, // what "terrane overlay" places
     "circumference_km": ${circumferenceKm}, // the width of the painting; its left and right edges meet
     "cell_m": 8,
     "coast_jitter_px": ${jitterPx}, // how far the shore may stray from the painted line
