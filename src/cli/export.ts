@@ -53,7 +53,10 @@ export const exportCommand = () =>
     )
     .option('--void-height <metres>', 'where there is no data (default: the lowest ground)', numeric('a number'))
     .option('--no-detail', "leave out the detail and layers that a bake's tiles have")
-    .option('--planet <file>', "the manifest with a bake's detail settings (default: the Planet.json beside it)")
+    .option(
+      '--planet <file>',
+      "the manifest with a bake's detail settings and overlay (default: the Planet.json beside it)",
+    )
     .action(async (source: string, flags: ExportFlags) => {
       const { exportTerrain } = await import('../run/export/export.ts');
       const terminal = new Terminal(flags);

@@ -1,5 +1,4 @@
 import { readdirSync, rmSync, statSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
 import { join, sep } from 'node:path';
 import { tileCount } from '../../bodies/grid.ts';
 import { formatNumber, InputError } from '../../input/errors.ts';
@@ -7,13 +6,14 @@ import { validate } from '../../input/validate.ts';
 import { checkFeatureCount } from '../../terrain/features/source.ts';
 import { prepareForThreads } from '../open.ts';
 import { PendingFolder } from '../painted/folders.ts';
-import { Pool } from '../pool.ts';
+import { Pool, threadsFor, WORTH_THREADS_NS } from '../pool.ts';
 import type { RunOptions } from '../progress.ts';
 import { areaOf } from './area.ts';
 import { planBoulders } from './boulders.ts';
 import type { Heights } from './images.ts';
 import { INSTRUCTIONS_FILE, instructionsOf, MANIFEST_FILE, type Manifest, manifestOf, VOIDS_FILE } from './manifest.ts';
 import { openSource } from './open.ts';
+import { writeOverlay } from './overlay.ts';
 import { type Request, requestSchema } from './request.ts';
 import { wholeOf, windowUnder } from './sheet.ts';
 import type { Source, SourceHandle } from './source.ts';
@@ -32,9 +32,6 @@ export interface ExportReport extends Manifest {
   threads: number;
   seconds: number;
 }
-
-/** Work shorter than this is over before workers would have started. */
-const WORTH_THREADS_NS = 3e8;
 
 /** Refuses now what would otherwise fail part way. */
 function checkFeatures(source: Source, { sheets, boulders }: TargetPlan): void {
@@ -91,7 +88,7 @@ async function filling<Result>(out: string, work: (folder: PendingFolder) => Pro
 export async function exportTerrain(path: string, options: ExportOptions): Promise<ExportReport> {
   const startMs = performance.now();
   const { threads: asked, signal, onProgress, onWarning, ...rest } = options;
-  const { handle, source, request, open } = await openSource(path, validate(requestSchema, rest), onWarning);
+  const { handle, source, request, open, overlay } = await openSource(path, validate(requestSchema, rest), onWarning);
   const area = areaOf(source, request);
   const plan = planTarget(area, request);
   checkFeatures(source, plan);
@@ -103,7 +100,7 @@ export async function exportTerrain(path: string, options: ExportOptions): Promi
   const [groundNs, writingNs] = [overSheets((m) => source.costNs(m, wants)), overSheets(() => plan.writingNs)];
   const total = groundNs + writingNs;
   const isLong = total > WORTH_THREADS_NS && !open?.project.hasRegisteredLayers;
-  const threads = open?.project.hasRegisteredLayers ? 1 : asked || (isLong ? availableParallelism() : 1);
+  const threads = open?.project.hasRegisteredLayers ? 1 : threadsFor(total, asked);
   let done = 0;
   const advancing = (label: string, stageNs: number) => (share: number) => {
     done = Math.min(total, done + share * stageNs);
@@ -133,7 +130,9 @@ export async function exportTerrain(path: string, options: ExportOptions): Promi
         onWarning?.(`${formatNumber(survey.voids)} samples have no data, and lie at ${formatNumber(heights.voidM)} m`);
         if (wants.masks) await writer.images([{ kind: 'voids', name: VOIDS_FILE, tile: wholeOf(sheets[0]) }], 0);
       }
-      const manifest = manifestOf(path, request, writer, survey, outcome);
+      const isMarked = overlay && sheets[0].projection === 'none';
+      const marks = isMarked ? await writeOverlay(writer, overlay, outcome.originHeightM ?? 0, signal) : [];
+      const manifest = { ...manifestOf(path, request, writer, survey, outcome), overlay: marks };
       const instructions = instructionsOf(manifest, outcome);
       folder.write(MANIFEST_FILE, `${JSON.stringify(manifest, null, 2)}\n`);
       folder.write(INSTRUCTIONS_FILE, instructions);

@@ -9,6 +9,7 @@ import type { Writer } from './writer.ts';
 const FORMAT_VERSION = 1;
 export const MANIFEST_FILE = 'export.json';
 export const INSTRUCTIONS_FILE = 'IMPORT.txt';
+export const FEATURES_FILE = 'overlay/features.json';
 export const VOIDS_FILE = 'no_data.png';
 
 export function manifestOf(path: string, request: Request, writer: Writer, survey: Survey, outcome: Outcome) {
@@ -36,9 +37,12 @@ export function manifestOf(path: string, request: Request, writer: Writer, surve
   };
 }
 
-export type Manifest = ReturnType<typeof manifestOf>;
+export type Manifest = ReturnType<typeof manifestOf> & { overlay: { mark: string; file: string }[] };
 
-export function instructionsOf({ source, grid, origin, projection, heights }: Manifest, { steps }: Outcome): string {
+export function instructionsOf(
+  { source, grid, origin, projection, heights, overlay }: Manifest,
+  { steps }: Outcome,
+): string {
   const place = projection === 'none' ? 'x and y' : 'longitude and latitude';
   return [
     `${source}: ${formatNumber(grid.width)} × ${formatNumber(grid.height)} samples, ${formatNumber(grid.spacing_m)} m apart.`,
@@ -46,6 +50,10 @@ export function instructionsOf({ source, grid, origin, projection, heights }: Ma
       (projection === 'mercator' ? '' : ` The origin is at ${place} ${typed(origin.x)}, ${typed(origin.y)}.`),
     '',
     ...steps,
+    ...(overlay.length > 0
+      ? [`The overlay has a mask for each mark, and its places and paths are in ${FEATURES_FILE}.`]
+      : []),
+    ...overlay.map(({ mark, file }) => `  ${mark.padEnd(23)} ${file}`),
     '',
   ].join('\n');
 }

@@ -5,10 +5,13 @@ import { dirname, join, resolve } from 'node:path';
 import { formatNumber, InputError } from '../../input/errors.ts';
 import type { BakeMeta } from '../../world/bake/meta.ts';
 import { detailGrid, detailSettings } from '../../world/detail/settings.ts';
+import { pictureHash } from '../../world/painting/picture.ts';
 import { onFile } from '../disk.ts';
 import { openProject } from '../open.ts';
 import { readBake } from '../painted/bakes.ts';
-import { loadWorld } from '../painted/load.ts';
+import { type LoadedWorld, loadWorld } from '../painted/load.ts';
+import { readOverlay } from '../tiles/overlay.ts';
+import type { WorldOverlay } from './overlay.ts';
 import type { Request } from './request.ts';
 import { type Source, type SourceHandle, sourceOf } from './source.ts';
 
@@ -19,6 +22,7 @@ interface OpenSource {
   readonly source: Source;
   /** With any default that the source decides. */
   readonly request: Request;
+  readonly overlay?: WorldOverlay;
   readonly open?: Awaited<ReturnType<typeof openProject>>;
 }
 
@@ -32,25 +36,42 @@ function checkRegion({ grid }: BakeMeta, { centre, extentM }: Request): void {
     throw new InputError(`--extent is larger than this world, where ${bounds}`);
 }
 
+async function overlayOf(world: LoadedWorld, meta: BakeMeta, warn: Warn): Promise<WorldOverlay | undefined> {
+  const { overlayLegend, manifest } = world.settings;
+  if (!overlayLegend || !(manifest.planet.overlay || overlayLegend.image)) return undefined;
+  const sheets = await world.readSheets(warn);
+  const isSameSize = manifest.planet.circumference_km === meta.manifest.planet.circumference_km;
+  if (!isSameSize || pictureHash(sheets.painting) !== meta.painting.sha256) {
+    warn('the overlay is left out, since this bake is of another painting or circumference than the manifest now has');
+    return undefined;
+  }
+  const overlay = sheets.overlay && world.locating(() => readOverlay(world.settings, sheets));
+  return overlay ? { marks: overlay.marks, record: overlay.record() } : undefined;
+}
+
 async function openBake(folder: string, request: Request, warn: Warn): Promise<OpenSource> {
   const { meta } = readBake(folder);
   checkRegion(meta, request);
   if (meta.draft) warn(`${folder} is a draft, so it lacks the smaller valleys`);
   if (meta.partial) warn(`${folder} holds only some regions; all other land lies flat at 0 m`);
   const isDetailed = request.detail && (request.spacingM !== null || request.extentM !== null);
-  if (request.planet !== null && !isDetailed)
-    throw new InputError('--planet gives detail settings, so it needs --extent or --spacing, and not --no-detail');
 
   // As with tiles, changed detail settings need no new bake.
   const planet = request.planet ?? join(dirname(resolve(folder)), 'Planet.json');
-  const world = isDetailed && (request.planet !== null || existsSync(planet)) ? loadWorld(planet) : undefined;
+  const world = request.planet !== null || existsSync(planet) ? loadWorld(planet) : undefined;
   const settings = isDetailed
     ? detailSettings(meta, world?.settings)
     : { ...detailSettings(meta), cellM: (meta.manifest.planet.circumference_km * 1000) / meta.grid.width, isDetailed };
   const handle = { id: randomUUID(), bake: { folder, settings, filesFolder: dirname(planet) } };
   const opening = async () => ({ source: await sourceOf(handle, warn), ...detailGrid(meta, settings.cellM) });
   const { source, cellM } = await (world ? world.locating(opening) : opening());
-  return { handle, source, request: isDetailed ? { ...request, spacingM: request.spacingM ?? cellM } : request };
+  const overlay = world && (await overlayOf(world, meta, warn));
+  return {
+    handle,
+    source,
+    overlay,
+    request: isDetailed ? { ...request, spacingM: request.spacingM ?? cellM } : request,
+  };
 }
 
 export async function openSource(path: string, request: Request, onWarning: Warn = () => {}): Promise<OpenSource> {

@@ -17,7 +17,10 @@ export const requestSchema = group('Export', {
   errorM: optional(number({ min: 0, unit: 'm' }), 'glTF: how far the mesh may lie above or below any sample.'),
   voidHeightM: optional(number({ unit: 'm' }), 'The height of samples with no data, if not the lowest of the rest.'),
   detail: boolean(true, 'Whether a bake gains the detail of its tiles, once a spacing or an extent is given.'),
-  planet: optional(text({}), "The manifest with a bake's detail settings, if not the Planet.json beside it."),
+  planet: optional(
+    text({}),
+    "The manifest with a bake's detail settings and overlay, if not the Planet.json beside it.",
+  ),
 });
 
 export type Request = Parsed<typeof requestSchema>;

@@ -9,7 +9,7 @@ import { staging } from '../staging.ts';
 import type { TaskInput, TaskName, TaskResult } from '../tasks.ts';
 import { type BoulderJob, planBoulders } from './boulders.ts';
 import type { Heights, Image } from './images.ts';
-import { wholeOf } from './sheet.ts';
+import { type Pair, wholeOf } from './sheet.ts';
 import type { Source, SourceHandle } from './source.ts';
 import { type Spool, SpoolReader } from './spool.ts';
 
@@ -82,12 +82,19 @@ export class Writer {
     }));
   }
 
-  /** The height of the sample nearest the origin. */
-  get originHeightM(): number {
+  /** Gives the height of the sample nearest a place, in metres east and north of the origin. */
+  heightSampler(): (place: Pair) => number {
     const [spool] = this.ground.spools;
     const { cornerM, spacingM } = spool.sheet;
-    const [column, row] = cornerM.map((offsetM) => Math.round(Math.abs(offsetM) / spacingM));
-    return new SpoolReader(spool).heights({ column, row, width: 1, height: 1 }, this.ground.heights.voidM)[0];
+    const reader = new SpoolReader(spool);
+    return (place) => {
+      const [column, row] = cornerM.map((offsetM, axis) => Math.round(Math.abs(place[axis] - offsetM) / spacingM));
+      return reader.heights({ column, row, width: 1, height: 1 }, this.ground.heights.voidM)[0];
+    };
+  }
+
+  get originHeightM(): number {
+    return this.heightSampler()([0, 0]);
   }
 
   /** Writes the boulder models, if there are any. `world` takes those of an SDF. */

@@ -1,7 +1,7 @@
 /** The overlay's marks, on their way into tiles. */
 import type { Tile } from '../../bodies/grid.ts';
 import { tallyMarks } from '../../world/overlay/pieces.ts';
-import { overlayText } from '../../world/overlay/record.ts';
+import { type OverlayRecord, overlayJson, overlayRecord } from '../../world/overlay/record.ts';
 import { readMarks } from '../../world/painting/marks.ts';
 import type { Sheets } from '../../world/plan/planner.ts';
 import type { WorldSettings } from '../../world/settings/world.ts';
@@ -21,15 +21,15 @@ export function readOverlay({ overlayLegend, manifest }: WorldSettings, { painti
   if (!overlayLegend) return null;
   const { width, height } = painting;
   const read = overlay && readMarks(overlay, overlayLegend, painting);
-  const json = () =>
-    overlayText({
+  const record = () =>
+    overlayRecord({
       overlayLegend,
       marks: read?.marks ?? null,
       markTallies: tallyMarks(overlayLegend, read, painting),
       overlayDroppedPx: read?.droppedPx ?? 0,
       shape: { width, height, pixelM: (manifest.planet.circumference_km * 1000) / width },
-    });
-  return { marks: read ? { width, height, marks: read.marks } : BLANK, json };
+    }) as OverlayRecord;
+  return { marks: read ? { width, height, marks: read.marks } : BLANK, record, json: () => overlayJson(record()) };
 }
 
 /** The mark under the centre of each cell of a tile. */
