@@ -38,7 +38,7 @@ test('a DEM becomes a rover site in Gazebo', async () => {
 
   const heightsM = wholeBand(await openBytes(readFileSync(path('rover.tif'))));
   expect(Math.max(...heightsM.map((heightM) => Math.abs(heightM + 3240)))).toBeLessThan(4);
-  expect(readFileSync(path('stats.html'), 'utf8')).toMatch(/Rock cover/i);
+  expect(readFileSync(path('stats.html'), 'utf8')).toMatch(/Ground under rocks/);
   expect((await sharp(path('rover.png')).stats()).channels[0].stdev).toBeGreaterThan(10);
   const { grid, boulders } = JSON.parse(readFileSync(path('gazebo/export.json'), 'utf8'));
   expect([grid.width, grid.spacing_m]).toEqual([257, 0.05]);
