@@ -24,6 +24,37 @@ test('plan prints its tables and writes its maps, and takes overrides', async ()
   expect([report.seed, report.regions.length, report.manifest.planet.massif_wavelength_km]).toEqual([9, 1, 2]);
 });
 
+test('a world as Windows saves it gives the same plan', async () => {
+  const files = await worldFiles(ISLANDS);
+  const [marks, palette] = [{ marks: [{ name: 'forêt', rgb: [0, 99, 0] }] }, { sun_azimuth_deg: 100 }];
+  const saved = (value) =>
+    `\ufeff// à moi\n${JSON.stringify(value, null, '\t').replace(/\n}$/, ',\n}')}`.replaceAll('\n', '\r\n');
+  const manifestIn = (folder) => {
+    const names = {
+      template: 'painting.png',
+      legend: 'legend.json',
+      overlay_legend: 'marks.json',
+      palette: 'palette.json',
+    };
+    const paths = Object.entries(names).map(([key, name]) => [key, folder + name]);
+    return { planet: { circumference_km: 2, ...Object.fromEntries(paths) } };
+  };
+  const { terrane, path } = workspace({
+    ...files,
+    'Planet.json': manifestIn(''),
+    'marks.json': marks,
+    'palette.json': palette,
+    'mes îles/Planet.json': saved(manifestIn('.\\Été 1\\')),
+    'mes îles/Été 1/painting.png': files['painting.png'],
+    'mes îles/Été 1/legend.json': saved(files['legend.json']),
+    'mes îles/Été 1/marks.json': saved(marks),
+    'mes îles/Été 1/palette.json': saved(palette),
+  });
+  const [clean, typed] = [terrane(['plan']), terrane(['plan', '--planet', 'mes îles/Planet.json'])];
+  expect([typed.status, typed.stdout]).toEqual([0, clean.stdout]);
+  expect(readFileSync(path('mes îles/Plan/map_uplift.png'))).toEqual(readFileSync(path('Plan/map_uplift.png')));
+});
+
 test('a fault is reported with its file, line and field, before anything is written', async () => {
   const { terrane, write, folder } = await islands();
   write('legend.json', `{ "classes": [\n${JSON.stringify(OCEAN)},\n${JSON.stringify({ ...LOWLAND, k_mul: 2 })}\n] }`);
@@ -54,7 +85,9 @@ testWith('gdalinfo')(
       (name) => `map_${name}.png`,
     );
     const heights = ['.png', '.tif', '_quarter.png', '_tenth.png'].map((end) => `planet_height${end}`);
-    expect(files).toEqual([...PLAN_MAPS, ...others, ...heights, 'meta.json', 'preview.png', 'rivers.geojson'].sort());
+    expect(files).toEqual(
+      [...PLAN_MAPS, ...others, ...heights, 'planet_classes.tif', 'meta.json', 'preview.png', 'rivers.geojson'].sort(),
+    );
     for (const file of files)
       expect(readFileSync(path('Bake_001', file)).equals(readFileSync(path('Bake_002', file))), file).toBe(true);
 

@@ -61,6 +61,25 @@ test.each([
   ],
 ])('%j is refused', (text, message) => expect(read(text)).rejects.toThrow(`layers[0].manual_file: ${message}`));
 
+test('a damaged catalogue gives finite craters or a refusal that names it', async () => {
+  const texts = [
+    'x;y;diameter_km;age_gyr\r\n1.234,5;-2,25;0,5;"0,5"\r\n-7;30;1,25;\r\n',
+    '{"craters": [{"x": 1234.5, "y": -2.25, "diameter": 500}, {"x": -7, "y": "30", "radius": 2e2}]}',
+  ];
+  const edits = fc.array(
+    fc.tuple(fc.nat(99), fc.nat(3), fc.constantFrom('', ...'\n\t",;.-e9[]{}:x\0', 'null', 'e999')),
+    { maxLength: 4 },
+  );
+  const damaged = (text, [at, cut, put]) =>
+    text.slice(0, at % text.length) + put + text.slice((at % text.length) + cut);
+  const property = fc.asyncProperty(fc.constantFrom(...texts), edits, async (text, changes) => {
+    const outcome = await read(changes.reduce(damaged, text)).catch((error) => error);
+    if (outcome instanceof Error) expect(`${outcome.name} ${outcome.message}`).toMatch(/^InputError .*c\.csv/);
+    else expect(outcome.flat().every(Number.isFinite)).toBe(true);
+  });
+  await fc.assert(property, { numRuns: 300 });
+});
+
 test('a latitude past the pole is named by its line, and an empty catalogue earns a warning', async () => {
   await expect(read('lon,lat,diameter\n10,100,5', { body: MOON })).rejects.toThrow('c.csv:2: y: is a latitude');
   const warnings = [];

@@ -49,6 +49,17 @@ describe('a picture gives the same pixels', () => {
     expect(pictureHash(await decode(image))).toBe(pictureHash(expected));
   });
 
+  test('with a colour profile, which is not applied', async () => {
+    const profiled = await imageOf(picture).withIccProfile('p3').png().toBuffer();
+    const chunk = profiled.indexOf('iCCP') - 4;
+    const profile = profiled.subarray(chunk, chunk + 12 + profiled.readUInt32BE(chunk));
+    const plain = await imageOf(picture).png().toBuffer();
+    const headerBytes = 33;
+    const tagged = Buffer.concat([plain.subarray(0, headerBytes), profile, plain.subarray(headerBytes)]);
+    expect(await sharp(tagged).raw().toBuffer()).not.toEqual(Buffer.from(picture.rgba));
+    expect(pictureHash(await readPicture(memoryFile('painting', tagged)))).toBe(pictureHash(picture));
+  });
+
   test('and what is no picture is refused by name', async () => {
     for (const bytes of [
       new Uint8Array(0),
