@@ -155,3 +155,21 @@ test('layers keep to their classes and out of rivers, and any window still agree
   const isChanged = (cell) => Math.abs(layered.heightsM[cell] - whole.heightsM[cell]) > 1e-4;
   expect([...rivers, ...cellsWhere((cell) => plain.heightsM[cell] < -8)].filter(isChanged)).toEqual([]);
 });
+
+test('a layer with a max_slope_deg is whole on gentle ground, and absent on steep', async () => {
+  const layers = [{ type: 'scale', offset: 1, max_slope_deg: 12, over_rivers: true }];
+  const tile = { column: 0, row: 0, width: WIDTH, height: 250 };
+  const { heightsM } = (await open({ layers })).window(tile);
+  const rise = (cell, step) => (plain.heightsM[cell + step] - plain.heightsM[cell - step]) / 4;
+  const around = Array.from({ length: 25 }, (_, i) => 8 * ((i % 5) - 2 + (Math.floor(i / 5) - 2) * WIDTH));
+  const slopeDeg = (cell) =>
+    (Math.atan(mean(around, (to) => Math.hypot(rise(cell + to, 1), rise(cell + to, WIDTH)))) * 180) / Math.PI;
+  const cells = cellsWhere((cell) => cell % 37 === 0 && cell > 30 * WIDTH && cell < 250 * WIDTH);
+  const shareWhere = (isChosen) =>
+    mean(
+      cells.filter((cell) => isChosen(slopeDeg(cell))),
+      (cell) => heightsM[cell] - whole.heightsM[cell],
+    );
+  expect(shareWhere((degrees) => degrees < 4)).toBeGreaterThan(0.95);
+  expect(shareWhere((degrees) => degrees > 13)).toBeLessThan(0.05);
+});

@@ -1,10 +1,12 @@
 import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
+import { exportTerrain } from '../src/run/export/export.ts';
 import { prepareTiles } from '../src/run/tiles/job.ts';
 import { openDetail } from '../src/run/tiles/open.ts';
 import { makeTiles } from '../src/run/tiles/run.ts';
 import { bakedIsland, PAINTING } from './support/baked-island.ts';
+import { readGlb, readGodot, worstError } from './support/exports.ts';
 import { differences, imageOf, paint, SEA } from './support/worlds.ts';
 
 const island = bakedIsland();
@@ -125,4 +127,38 @@ test('a bake of another seed or painting is refused, a Partial is never picked, 
   expect(readdirSync(path('Bake_001'))).not.toContain('Tiles');
   renameSync(path('Bake_001'), path('Partial_001'));
   await refusal({}).toThrow(/no finished Bake_NNN/);
+});
+
+test("an export of a bake has its tiles' ground, across the seam, with class masks and its layers' boulders", async () => {
+  const { edit, path, prepare } = world();
+  const sizes = { type: 'power_law', coefficient: 0.002 };
+  const models = { min_diameter: 1, max_diameter: 2 };
+  const boulders = { type: 'boulders', sizes, min_diameter: 1, max_diameter: 2, models, shapes: { subdivisions: 1 } };
+  const dunes = { type: 'dunes', shape: 'transverse', wavelength: 60, height: 4, classes: ['desert'] };
+  edit({ detail: { layers: [dunes, { ...boulders, classes: ['highland'] }] } });
+  const region = { target: 'godot', threads: 1, centre: [41, -681], extentM: [250, 500] };
+  const exported = (out, more) => exportTerrain(path('Bake_001'), { ...region, out: path(out), ...more });
+  const tile = { column: -64, row: 200, width: 192, height: 280 };
+  const errorFrom = async (report, settings) => {
+    const { heightsM } = (await openDetail(island.bake, settings)).window(tile);
+    const cellAt = (x, y) => ((680 - y) / 2 - tile.row) * tile.width + (40 + x) / 2 - tile.column;
+    return worstError(readGodot(report), (x, y) => heightsM[cellAt(x, y)]);
+  };
+  const { settings } = (await prepare()).job;
+  const report = await exported('detailed');
+  expect(await errorFrom(report, settings)).toBeLessThan(1e-4);
+  const plain = await exported('plain', { detail: false, spacingM: 2 });
+  expect(await errorFrom(plain, { ...settings, isDetailed: false })).toBeLessThan(1e-3);
+
+  expect(report.layers.map(({ name }) => name)).toEqual(['highland', 'desert', 'rock', 'sand', 'river']);
+  const sidesOf = (points) => [...new Set(points.map(({ y }) => Math.sign(Math.trunc(y / 100))))].sort();
+  const painted = (layer) => readGodot(report).filter(({ weights }) => weights[layer] > 200);
+  expect([sidesOf(painted(0)), sidesOf(painted(1))]).toEqual([
+    [0, 1],
+    [-1, 0],
+  ]);
+  const rocks = (await readGlb(report.folder, 'boulders.glb')).map(({ points }) => points[0]);
+  expect(sidesOf(rocks)).toEqual([0, 1]);
+  expect(new Set(rocks.map(({ x }) => x < -41))).toEqual(new Set([true, false]));
+  await expect(exported('north', { centre: [41, 681] })).rejects.toThrow(/outside this world.*y from 0 down to -1200/);
 });

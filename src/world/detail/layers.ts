@@ -1,9 +1,9 @@
-/** The engine's layers on a painted world: kept to classes, out of rivers, and joined across the seam. */
+/** The engine's layers on a painted world: kept to classes and slopes, out of rivers, and joined across the seam. */
 import { type Tile, windowOf } from '../../bodies/grid.ts';
 import { within } from '../../input/errors.ts';
 import { scratch } from '../../kernels/memory.ts';
 import { BUILT_IN_LAYERS } from '../../layers/index.ts';
-import { lerp, smoothstep, wrap } from '../../math/curves.ts';
+import { lerp, RADIANS_PER_DEGREE, smoothstep, wrap } from '../../math/curves.ts';
 import { Cover } from '../../terrain/cover.ts';
 import type { FeatureSource } from '../../terrain/features/source.ts';
 import { X, Y } from '../../terrain/features/table.ts';
@@ -15,7 +15,7 @@ import type { RasterSampler } from '../../terrain/raster/sampler.ts';
 import { Samples } from '../../terrain/samples.ts';
 import type { DetailLayer } from '../settings/detail-layers.ts';
 import { copyShared } from './maps.ts';
-import { type BakeSource, grown, readCylinder, softened } from './patch.ts';
+import { type BakeSource, gradientsOf, grown, readCylinder, softened } from './patch.ts';
 import { forEachRiverStep } from './rivers.ts';
 import { cylinderSampler, PLANE } from './sampled.ts';
 import type { DetailSettings } from './settings.ts';
@@ -57,6 +57,7 @@ export async function withLayers(base: Ground, bake: BakeSource, settings: Detai
 
 /** A layer is absent within the first of these distances from a river's edge, and whole from the second, in cells. */
 const RIVER_CLEARANCE_CELLS = [1.5, 6];
+const SLOPE_RADIUS_CELLS = 3;
 
 /** How much of a layer there is in each cell of a tile of the bake. */
 function layerWeights(bake: BakeSource, settings: DetailSettings, layer: DetailLayer, tile: Tile): Float64Array {
@@ -75,6 +76,11 @@ function layerWeights(bake: BakeSource, settings: DetailSettings, layer: DetailL
       const land = smoothstep(2 * (onLand?.[cell] ?? 0) - 0.5) * smoothstep(2 * dry[cell] - 1);
       weights[cell] = land + smoothstep(2 * (atSea?.[cell] ?? 0) - 0.5) * smoothstep(1 - 2 * dry[cell]);
     }
+  }
+  if (layer.max_slope_deg !== null) {
+    const gradients = gradientsOf({ tile: wide, bake, heightsM: readCylinder(bake.heights, wide) }, SLOPE_RADIUS_CELLS);
+    const most = Math.tan(layer.max_slope_deg * RADIANS_PER_DEGREE);
+    for (let cell = 0; cell < weights.length; cell++) weights[cell] *= smoothstep(2 - (2 * gradients[cell]) / most);
   }
   const out = new Float64Array(tile.width * tile.height);
   copyShared(weights, wide, out, tile);

@@ -156,3 +156,14 @@ export function softened(shares: Float32Array, shape: { width: number; height: n
   for (let cell = 0; cell < shares.length; cell++) shares[cell] = Math.floor(shares[cell] * steps + 0.5) / steps;
   return blur(shares, shape, radius);
 }
+
+/** The gradient of the bake, held to 1, and softened so that it does not show the bake's cells. */
+export function gradientsOf({ tile, bake, heightsM }: Pick<Patch, 'tile' | 'bake' | 'heightsM'>, radius: number) {
+  const gradients = new Float32Array(heightsM.length);
+  for (let cell = tile.width; cell < gradients.length - tile.width; cell++) {
+    const east = heightsM[cell + 1] - heightsM[cell - 1];
+    const south = heightsM[cell + tile.width] - heightsM[cell - tile.width];
+    gradients[cell] = Math.min(1, Math.sqrt(east * east + south * south) / (2 * bake.grid.cellM));
+  }
+  return softened(gradients, tile, radius);
+}

@@ -2,15 +2,15 @@
 import { type Tile, tileAt, tileCount } from '../../bodies/grid.ts';
 import { scratch } from '../../kernels/memory.ts';
 import type { Fractal } from '../../kernels/noise.ts';
-import { clamp, lerp, smoothstep } from '../../math/curves.ts';
+import { clamp, lerp, smoothstep, wrap } from '../../math/curves.ts';
 import type { Layer } from '../../terrain/layer.ts';
 import { Samples } from '../../terrain/samples.ts';
 import { CylinderGrid, unitNoise } from '../cylinder-noise.ts';
 import type { PlanetGrid } from '../shape/grid.ts';
 import type { Meander } from './meander.ts';
-import { type BakeSource, type Patch, softened } from './patch.ts';
+import { type BakeSource, gradientsOf, type Patch } from './patch.ts';
 import { PLANE } from './sampled.ts';
-import { Shore, type ShoreFields } from './shore.ts';
+import { fillDips, hasWater, keptLow, Shore, type ShoreFields } from './shore.ts';
 import type { Textures } from './textures.ts';
 
 /** Small, so that the parts which need no shore or no strata are many. */
@@ -26,6 +26,10 @@ const FOLD_M = 6;
 const FOLD_WAVELENGTH_M = 700;
 /** Ledges crop out in patches of this size, and lie under scree between them. */
 const OUTCROP_WAVELENGTH_M = 190;
+const DUNE_WAVELENGTH_M = 80;
+/** A dune rises gently for this share of its length, to a brink, and then falls. */
+const CREST_AT = 0.68;
+const CREST_RISE = smoothstep(0.8);
 
 export const STRATA = {
   type: 'strata',
@@ -52,10 +56,12 @@ interface Controls extends ShoreFields {
   readonly moves: readonly Float64Array[];
   readonly swell: Float64Array;
   readonly folds: Float64Array;
+  /** How far dunes' crests stray from straight lines, in wavelengths. */
+  readonly bends: Float64Array;
   /** These are 0 at sea. */
   readonly swellM: Float64Array;
   readonly roughnessM: Float64Array;
-  readonly dunes: Float64Array;
+  readonly dunesM: Float64Array;
   readonly ledges: Float64Array;
   readonly droplets: Float64Array;
 }
@@ -106,8 +112,8 @@ export class Relief {
   private controls(patch: Patch, { textures, shore, meander, clearances }: Survey): Controls {
     const { bake, heightsM } = patch;
     const outcrops = patch.noise(unitNoise(bake.seed, 'ledges', OUTCROP_WAVELENGTH_M, 2));
-    const [swellM, roughnessM, dunes, ledges, droplets] = [0, 1, 2, 3, 4].map(() => patch.field());
-    const gradients = gradientsOf(patch);
+    const [swellM, roughnessM, dunesM, ledges, droplets] = [0, 1, 2, 3, 4].map(() => patch.field());
+    const gradients = gradientsOf(patch, 1);
     for (let cell = 0; cell < heightsM.length; cell++) {
       const inland = 1 - shore.nearness[cell];
       shore.nearness[cell] *= clearances[cell];
@@ -115,9 +121,12 @@ export class Relief {
       const steepness = smoothstep((gradients[cell] - FLAT_GRADIENT) / (STEEP_GRADIENT - FLAT_GRADIENT));
       const flatM = textures.flatAmplitudeM[cell];
       const room = clearances[cell] * inland * (1 - shore.sand[cell]);
-      swellM[cell] = room * lerp(flatM, textures.steepAmplitudeM[cell], steepness);
+      const amplitudeM = room * lerp(flatM, textures.steepAmplitudeM[cell], steepness);
+      const duneShare = smoothstep(1 - 2.5 * steepness) * smoothstep((flatM - 2) / 6);
+      swellM[cell] = amplitudeM * (1 - 0.7 * duneShare);
       roughnessM[cell] = swellM[cell] * lerp(0.14, 0.4, steepness);
-      dunes[cell] = (1 - steepness) * smoothstep((flatM - 2) / 6);
+      // Ridges sag and end where ledges would crop out.
+      dunesM[cell] = amplitudeM * duneShare * smoothstep(0.55 - 0.22 * outcrops[cell]);
       const contrast = textures.strataContrast[cell];
       const bareness = smoothstep(0.2 + 0.5 * contrast + 0.35 * outcrops[cell]);
       ledges[cell] = room * contrast ** 2 * bareness * smoothstep(gradients[cell] / 0.12 - 0.5);
@@ -125,7 +134,9 @@ export class Relief {
     }
     const folds = patch.noise(unitNoise(bake.seed, 'folds', FOLD_WAVELENGTH_M, 2, 0.3));
     const swell = patch.noise(this.swell);
-    return { ...shore, moves: meander.moves, swell, folds, swellM, roughnessM, dunes, ledges, droplets };
+    const bends = patch.field();
+    for (let cell = 0; cell < bends.length; cell++) bends[cell] = 0.11 * swell[cell] + 0.45 * folds[cell];
+    return { ...shore, moves: meander.moves, swell, folds, bends, swellM, roughnessM, dunesM, ledges, droplets };
   }
 
   private shapePart(patch: Patch, controls: Controls, part: Tile, surface: Surface): void {
@@ -140,16 +151,38 @@ export class Relief {
       const [nearness, rock] = has(controls.nearness) ? [at(controls.nearness), at(controls.rock)] : [];
       if (nearness && rock) this.shore.crenulate(places, nearness, rock, moves);
       patch.move(controls.heightsM, part, moves, heightsM);
+      if (hasWater(heightsM)) {
+        const wet = at(controls.wet, true);
+        patch.move(controls.wet, part, moves, wet);
+        fillDips(heightsM, wet);
+      }
       if (nearness && rock && has(controls.rock)) this.shore.strewBlocks(places, nearness, rock, heightsM);
       const hasNoise = has(controls.swellM);
-      if (hasNoise) addSwell(heightsM, at(controls.swell, true), at(controls.swellM), at(controls.dunes));
+      if (hasNoise) addSwell(heightsM, at(controls.swell, true), at(controls.swellM));
+      if (has(controls.dunesM)) this.addDunes(heightsM, tile, at(controls.bends, true), at(controls.dunesM));
       if (has(controls.ledges)) this.cutLedges(heightsM, at(controls.folds), at(controls.ledges));
       if (hasNoise) addRoughness(heightsM, places.read(this.roughness), at(controls.roughnessM));
     }
     putValues(heightsM, part, surface.heightsM, window.width);
     if (has(controls.droplets)) putValues(at(controls.droplets), part, surface.dropletsPerCell, window.width);
-    if (has(controls.sand)) putLevels(at(controls.sand), part, surface.sand, window.width);
+    if (has(controls.sand)) putLevels(keptLow(at(controls.sand), heightsM), part, surface.sand, window.width);
     if (has(controls.rock)) putLevels(at(controls.rock), part, surface.rock, window.width);
+  }
+
+  /** Ridges across a wind from the west-south-west. A whole number of them go round the world. */
+  private addDunes(heightsM: Float64Array, tile: Tile, bends: Float64Array, dunesM: Float64Array): void {
+    const { width, cellM } = this.grid;
+    const perCell = cellM / Math.max(DUNE_WAVELENGTH_M, 8 * cellM);
+    const [perColumn, perRow] = [Math.round(0.87 * perCell * width) / width, -0.5 * perCell];
+    for (let y = 0, i = 0; y < tile.height; y++) {
+      for (let x = 0; x < tile.width; x++, i++) {
+        const phase = wrap(tile.column + x, width) * perColumn + (tile.row + y) * perRow + bends[i];
+        const along = phase - Math.floor(phase);
+        const rise =
+          along < CREST_AT ? smoothstep((0.8 * along) / CREST_AT) : CREST_RISE * ((1 - along) / (1 - CREST_AT)) ** 2;
+        heightsM[i] += dunesM[i] * rise;
+      }
+    }
   }
 
   private cutLedges(heightsM: Float64Array, folds: Float64Array, weights: Float64Array): void {
@@ -184,25 +217,12 @@ function putLevels(shares: Float64Array, { column, row, width, height }: Tile, o
 const raised = (heightM: number, changeM: number): number =>
   changeM >= 0 ? heightM + changeM : heightM > 0 ? (heightM * heightM) / (heightM - changeM) : heightM;
 
-/** Rolling ground, or with `dunes` at 1 sharp crests over round hollows. Both lean upward, and so drain to the streams. */
-function addSwell(heightsM: Float64Array, noise: Float64Array, amplitudesM: Float64Array, dunes: Float64Array): void {
-  for (let i = 0; i < heightsM.length; i++) {
-    const crest = 1 / (1 + Math.abs(noise[i]));
-    heightsM[i] = raised(heightsM[i], amplitudesM[i] * lerp(DEVIATION * (noise[i] + 0.5), crest - 0.45, dunes[i]));
-  }
+/** Rolling ground. It leans upward, and so drains to the streams. */
+function addSwell(heightsM: Float64Array, noise: Float64Array, amplitudesM: Float64Array): void {
+  for (let i = 0; i < noise.length; i++)
+    heightsM[i] = raised(heightsM[i], DEVIATION * amplitudesM[i] * (noise[i] + 0.5));
 }
 
 function addRoughness(heightsM: Float64Array, noise: Float64Array, amplitudesM: Float64Array): void {
   for (let i = 0; i < noise.length; i++) heightsM[i] = raised(heightsM[i], DEVIATION * amplitudesM[i] * noise[i]);
-}
-
-/** The gradient of the bake, held to 1, and softened so that it does not show the bake's cells. */
-function gradientsOf({ tile, bake, heightsM }: Patch): Float32Array {
-  const gradients = new Float32Array(heightsM.length);
-  for (let cell = tile.width; cell < gradients.length - tile.width; cell++) {
-    const east = heightsM[cell + 1] - heightsM[cell - 1];
-    const south = heightsM[cell + tile.width] - heightsM[cell - tile.width];
-    gradients[cell] = Math.min(1, Math.sqrt(east * east + south * south) / (2 * bake.grid.cellM));
-  }
-  return softened(gradients, tile, 1);
 }

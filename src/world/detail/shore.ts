@@ -14,6 +14,8 @@ export interface ShoreFields {
   readonly rock: Float64Array;
   /** 1 on land, and 0 from some six cells out to sea. */
   readonly landward: Float64Array;
+  /** The share of the nearest cells that is water. */
+  readonly wet: Float64Array;
   /** The bake's heights, with a waterline that does not follow its cells. */
   readonly heightsM: Float64Array;
 }
@@ -31,6 +33,7 @@ export function shoreFields(patch: Patch, settings: DetailSettings): ShoreFields
     sand: patch.field(),
     rock: patch.field(),
     landward: patch.field().fill(1),
+    wet: patch.field(),
     heightsM,
   };
   const classes = readCylinder(bake.classes, tile);
@@ -44,7 +47,8 @@ export function shoreFields(patch: Patch, settings: DetailSettings): ShoreFields
     beach[cell] = heightsM[cell] > 0 ? isSea[classes[cell]] : 0;
     high[cell] = Math.min(1, heightsM[cell] / (3 * ROCKY_HEIGHT_M));
   }
-  fields.heightsM = roundedShore(patch, softened(dry.slice(), tile, 1));
+  const closeDry = softened(dry.slice(), tile, 1);
+  fields.heightsM = patch.field();
   for (const shares of [dry, beach]) softened(shares, tile, 2);
   softened(high, tile, 3);
   const outcrops = patch.noise(unitNoise(bake.seed, 'outcrops', 20 * bake.grid.cellM, 3));
@@ -54,6 +58,9 @@ export function shoreFields(patch: Patch, settings: DetailSettings): ShoreFields
     const rockiness = smoothstep(20 * high[cell] * (1 + 0.5 * outcrops[cell]) - 0.5) * (1 - laid);
     const heightM = heightsM[cell];
     const isLow = smoothstep(2 - (2 * heightM) / SAND_HEIGHT_M) * smoothstep(2 + (2 * heightM) / SAND_DEPTH_M);
+    fields.wet[cell] = 1 - closeDry[cell];
+    // A beach already slopes through its waterline.
+    fields.heightsM[cell] = lerp(roundedM(heightM, closeDry[cell]), heightM, smoothstep(8 * beach[cell]));
     fields.nearness[cell] = nearness;
     fields.landward[cell] = smoothstep(2 * dry[cell]);
     fields.rock[cell] = nearness * rockiness;
@@ -63,21 +70,35 @@ export function shoreFields(patch: Patch, settings: DetailSettings): ShoreFields
 }
 
 /** How far a beach's face rises from the waterline to where all around is dry. */
-const SWASH_M = 0.6;
+const SWASH_M = 0.35;
 
 /**
  * A low shore is a step from one cell to the next, so its waterline would be a staircase. This ramps it through the
  * line where half the ground around is dry. Water and land too narrow to have such a line are left alone.
  */
-function roundedShore(patch: Patch, dry: Float32Array): Float64Array {
-  const roundedM = patch.field();
-  for (let cell = 0; cell < dry.length; cell++) {
-    const heightM = patch.heightsM[cell];
-    const rampM = SWASH_M * (2 * dry[cell] - 1);
-    const weight = smoothstep(4 * Math.min(dry[cell], 1 - dry[cell])) * smoothstep(2 - heightM / SAND_HEIGHT_M);
-    roundedM[cell] = rampM * heightM > 0 ? heightM + weight * (rampM - heightM) : heightM;
+function roundedM(heightM: number, dry: number): number {
+  const rampM = SWASH_M * (2 * dry - 1);
+  const weight = smoothstep(4 * Math.min(dry, 1 - dry)) * smoothstep(2 - heightM / SAND_HEIGHT_M);
+  return rampM * heightM > 0 ? heightM + weight * (rampM - heightM) : heightM;
+}
+
+/** Ground with less water than this around it is land. */
+const DRY_SHARE = 0.15;
+const LEAST_LAND_M = 1e-5;
+
+export const hasWater = (heightsM: Float64Array): boolean => heightsM.some((heightM) => heightM < LEAST_LAND_M);
+
+/** A spline dips at the foot of a cliff, which would leave a line of puddles there. */
+export function fillDips(heightsM: Float64Array, wet: Float64Array): void {
+  for (let i = 0; i < heightsM.length; i++) {
+    if (wet[i] < DRY_SHARE) heightsM[i] = Math.max(heightsM[i], LEAST_LAND_M);
   }
-  return roundedM;
+}
+
+/** Takes sand off a cliff that has been moved out over it. */
+export function keptLow(sand: Float64Array, heightsM: Float64Array): Float64Array {
+  for (let i = 0; i < sand.length; i++) sand[i] *= smoothstep(2 - heightsM[i] / SAND_HEIGHT_M);
+  return sand;
 }
 
 /** The most that the waterline moves, in cells of the bake. */

@@ -123,8 +123,8 @@ export class Streams {
     return this.meander.carried(clearances);
   }
 
-  /** Returns a function that holds the window's heights to beds which only ever fall. */
-  beds(): (heightsM: Float32Array) => void {
+  /** Returns a function that holds the window's heights to beds which only ever fall. They end at `shoreM` under the sea. */
+  beds(shoreM: Float64Array): (heightsM: Float32Array) => void {
     const { patch, flow, sizes, widthsM, donors } = this;
     const { stride, receivers, links } = flow;
     const { width, height } = patch.window;
@@ -141,7 +141,8 @@ export class Streams {
       const groundM = flow.heightsM[cell];
       const depthM = FULL_DEPTH_M * sizes[cell];
       // Never by more than half the height, or a river on a plain would be an arm of the sea.
-      const bedM = groundM > 0 ? groundM - (depthM * groundM) / (groundM + 2 * depthM) : groundM;
+      const bedM =
+        groundM > 0 ? groundM - (depthM * groundM) / (groundM + 2 * depthM) : shoreM[y * patch.tile.width + x];
       const place = this.meander.placeOf(y * patch.tile.width + x, ROUNDING * east, ROUNDING * south);
       return { x: patch.windowColumn(x, place.east), y: patch.windowRow(y, place.south), bedM };
     };

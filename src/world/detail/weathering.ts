@@ -45,7 +45,7 @@ export class Weathering {
       const meander = new Meander(patch, shore.landward);
       const streams = new Streams(patch, textures, meander);
       const surface = this.relief.surface(patch, { textures, shore, meander, clearances: streams.clearance() });
-      const eroded = { ...surface, ...rainOn(patch, surface, this.mostDropletsPerCell, streams.beds()) };
+      const eroded = { ...surface, ...rainOn(patch, surface, this.mostDropletsPerCell, streams.beds(shore.heightsM)) };
       copyDetail({ ...eroded, tile: window }, out, tile);
     });
     return out;

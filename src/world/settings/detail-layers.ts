@@ -1,6 +1,6 @@
 /** `pipeline.detail.layers`: the engine's layers, each with where on the world it may lie. */
 import { refuse } from '../../input/errors.ts';
-import { alternative, boolean, choice, later, list, optional, type Schema, text } from '../../input/fields.ts';
+import { alternative, boolean, choice, later, list, number, optional, type Schema, text } from '../../input/fields.ts';
 import { unknownWord } from '../../input/validate.ts';
 import { BUILT_IN_LAYERS, layerSchema } from '../../layers/index.ts';
 import type { LayerConfig } from '../../terrain/layer.ts';
@@ -8,6 +8,7 @@ import type { Legend } from './legend.ts';
 
 export interface DetailLayer extends LayerConfig {
   readonly classes: string[] | null;
+  readonly max_slope_deg: number | null;
   readonly over_rivers: boolean;
 }
 
@@ -15,6 +16,10 @@ const placing = {
   classes: optional(
     list(text({}), { minItems: 1 }, ''),
     'The classes that the layer keeps to. Left out, all, sea too.',
+  ),
+  max_slope_deg: optional(
+    number({ min: 1, max: 45, unit: '°' }),
+    'The layer is absent where the bake is steeper than this, and whole where it is half as steep.',
   ),
   over_rivers: boolean(false, 'Whether it may cover rivers, and so dam them.'),
 };
@@ -26,7 +31,7 @@ function build(): Schema<DetailLayer> {
     return alternative(type, description, { ...own, ...placing }, { unsupported });
   });
   const summary =
-    'Any [layer of a config](config.md#layer), with two more keys, `classes` and `over_rivers`: see [tiles](../tiles.md#layers).';
+    'Any [layer of a config](config.md#layer), with three more keys, `classes`, `max_slope_deg` and `over_rivers`: see [tiles](../tiles.md#layers).';
   return choice('detail layer', alternatives, { summary }) as Schema<DetailLayer>;
 }
 
