@@ -95,9 +95,9 @@ export function fillDips(heightsM: Float64Array, wet: Float64Array): void {
   }
 }
 
-/** Takes sand off a cliff that has been moved out over it. */
+/** Takes sand off any cliff or deep water that has been moved to where it lay. */
 export function keptLow(sand: Float64Array, heightsM: Float64Array): Float64Array {
-  for (let i = 0; i < sand.length; i++) sand[i] *= smoothstep(2 - heightsM[i] / SAND_HEIGHT_M);
+  for (let i = 0; i < sand.length; i++) sand[i] *= smoothstep(2 - Math.abs(heightsM[i]) / SAND_HEIGHT_M);
   return sand;
 }
 
