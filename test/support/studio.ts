@@ -31,7 +31,7 @@ export function browserPages() {
     const errors = [];
     page.on('pageerror', (error) => errors.push(error.message));
     page.on('dialog', (dialog) => dialog.accept());
-    page.setDefaultTimeout(100_000);
+    page.setDefaultTimeout(40_000);
     onTestFinished(async () => {
       await page.close();
       expect(errors).toEqual([]);

@@ -58,23 +58,30 @@ export class OpenDocument {
 const edit = group('edit', { text: text({}), replaces: optional(text({})) });
 export const saving = group('save', { overwrite: boolean(false, '') });
 
-/** The one route that a `Draft` needs if something else reads and saves it. */
+/** All that a `Draft` needs if something else opens and saves it. */
 export const editRoutes = (current: () => OpenDocument): Hono =>
-  new Hono().put('/', async (context) => {
-    const { text, replaces } = await bodyOf(context, edit);
-    const document = current();
-    if (replaces !== null && replaces !== document.text) deny(409, `${document.state.name} was edited in another tab.`);
-    document.text = new JsonDocument(document.path, text).text;
-    return context.json(null);
-  });
+  new Hono()
+    .get('/', (context) => context.json(current().state))
+    .put('/', async (context) => {
+      const { text, replaces } = await bodyOf(context, edit);
+      const document = current();
+      if (replaces !== null && replaces !== document.text)
+        deny(409, `${document.state.name} was edited in another tab.`);
+      document.text = new JsonDocument(document.path, text).text;
+      return context.json(null);
+    });
 
 /** The routes behind the page's `Draft`. `check` refuses a document that must not be saved. */
 export function documentRoutes(document: OpenDocument, check: () => unknown): Hono {
-  return editRoutes(() => document)
-    .get('/', (context) => {
+  return new Hono()
+    .get('/', (_context, next) => {
       if (!document.isUnsaved && document.isChangedOnDisk) document.revert();
-      return context.json(document.state);
+      return next();
     })
+    .route(
+      '/',
+      editRoutes(() => document),
+    )
     .post('/save', async (context) => {
       const { overwrite } = await bodyOf(context, saving);
       await check();

@@ -103,8 +103,9 @@ export async function startStudio({ path, port, allowedOrigins = [], threads = 0
       `port ${port} is ${code === 'EADDRINUSE' ? 'in use' : 'not allowed'}; choose another with --port`,
     );
   }
+  const bound = server.address() as AddressInfo;
   return {
-    url: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}`,
+    url: `http://${bound.address}:${bound.port}`,
     unsaved: () => mounted.flatMap((each) => each.unsaved?.() ?? []),
     close,
   };

@@ -7,10 +7,10 @@ export function Dialog(props: { title: string; onClose(): void; children: Compon
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
     dialog.current?.showModal();
-    dialog.current?.querySelector('input')?.focus();
+    (dialog.current?.querySelector('input') ?? dialog.current)?.focus();
   }, []);
   return (
-    <dialog ref={dialog} aria-label={props.title} onClose={props.onClose}>
+    <dialog ref={dialog} tabIndex={-1} aria-label={props.title} onClose={props.onClose}>
       <header>
         <h2>{props.title}</h2>
         <Button icon="close" label="Close" quiet onClick={props.onClose} />

@@ -46,7 +46,7 @@ function BakeForm({ world, baking }: Props) {
       />
       <NumberField
         label="Jobs"
-        placeholder="one a core"
+        placeholder="all cores"
         help="The most regions to solve at once"
         {...bound('jobs', baking.jobs)}
       />
@@ -91,7 +91,7 @@ export function BakeList({ baking, compares }: { baking: Baking; compares?: bool
               <strong>{bake.name}</strong>
               <small>{aboutBake(bake)}</small>
             </button>
-            {compares && (
+            {compares && bake !== chosen && (
               <Button
                 icon="split"
                 label={`Compare with ${bake.name}`}

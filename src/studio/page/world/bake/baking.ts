@@ -38,7 +38,7 @@ export class Baking {
   }
 
   get compared(): BakeSummary | undefined {
-    return this.bakes.value.find(({ name }) => name === this.comparedName.value);
+    return this.bakes.value.find(({ name }) => name === this.comparedName.value && name !== this.chosen?.name);
   }
 
   async list(): Promise<void> {

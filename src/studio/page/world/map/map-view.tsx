@@ -21,6 +21,10 @@ const ZOOM_A_NOTCH = 1.25;
 const WHEEL_NOTCH_PX = 100;
 const PAN_STEP_PX = 80;
 const SMALLEST_RING_PX = 5;
+const SEAM_DASHES = [
+  [0, '#0006'],
+  [4, '#fff4'],
+] as const;
 
 let isSpaceDown = false;
 for (const type of ['keydown', 'keyup'] as const) {
@@ -47,8 +51,11 @@ function paintCanvas(canvas: HTMLCanvasElement, camera: Camera, layers: Layer[])
   const [top, bottom] = [Math.max(0, y), Math.min(height, y + size.height)];
   for (let x = west - Math.ceil(west / size.width) * size.width; x < width; x += size.width) {
     for (const layer of layers) layer(context, { ...size, x, y });
-    context.fillStyle = '#0007';
-    for (let dash = top; dash < bottom - 4; dash += 8) context.fillRect(Math.round(x), dash, 1, 4);
+    // The seam is dashed dark and light, to show on any map.
+    for (const [offset, colour] of SEAM_DASHES) {
+      context.fillStyle = colour;
+      for (let dash = top + offset; dash < bottom - 4; dash += 8) context.fillRect(Math.round(x), dash, 1, 4);
+    }
   }
 }
 

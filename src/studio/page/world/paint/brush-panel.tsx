@@ -6,7 +6,7 @@ import { anglesOf } from '../../../../world/geology/angles.ts';
 import type { Rgb } from '../../../../world/settings/shared-fields.ts';
 import { api } from '../../api.ts';
 import { isJobRunning } from '../../job.ts';
-import { Button, Section, Tabs } from '../../ui/controls.tsx';
+import { Button, Fold, Section, Tabs } from '../../ui/controls.tsx';
 import { Field, TextField } from '../../ui/fields.tsx';
 import { Swatch } from '../map/key.tsx';
 import type { TypedClass, TypedMark, World } from '../world.ts';
@@ -102,6 +102,34 @@ function ColourField({ world, brushes }: Props) {
   );
 }
 
+function Generating({ world }: { world: World }) {
+  const [source, ...details] = draftReport.value;
+  return (
+    <>
+      <Button
+        icon="dice"
+        label="Replaces its own last draft, and nothing that you painted"
+        disabled={isJobRunning.value}
+        onClick={() => generateMarks(world)}
+      >
+        Generate marks
+      </Button>
+      {source && (
+        <>
+          <p class="note">{source}</p>
+          <Fold title="What was placed">
+            {details.map((line) => (
+              <p key={line} class="note">
+                {line}
+              </p>
+            ))}
+          </Fold>
+        </>
+      )}
+    </>
+  );
+}
+
 async function startOverlay(world: World): Promise<void> {
   await world.ready();
   await api('POST', 'world/start-overlay');
@@ -138,22 +166,7 @@ export function BrushPanel({ world, brushes }: Props) {
           actions={<Button icon="plus" label={`Add a ${noun}`} quiet onClick={() => addEntry(world, brushes)} />}
         >
           <BrushList world={world} brushes={brushes} />
-          {isOverlay && (
-            <Button
-              icon="dice"
-              label="Replaces its own last draft, and nothing that you painted"
-              disabled={isJobRunning.value}
-              onClick={() => generateMarks(world)}
-            >
-              Generate marks
-            </Button>
-          )}
-          {isOverlay &&
-            draftReport.value.map((line) => (
-              <p key={line} class="note">
-                {line}
-              </p>
-            ))}
+          {isOverlay && <Generating world={world} />}
         </Section>
       )}
       {entry && (

@@ -15,14 +15,18 @@ const SIZE_STEP = 1.25;
 /** The brush after the last mark, and what a pixel with no mark reads as. */
 export const ERASER = -1;
 
+const validSize = (sizePx: number) => clamp(Math.round(sizePx), 1, MAX_BRUSH_PX);
+
 export class Brushes {
   readonly sheetName = signal<SheetName>('painting');
   readonly toolName = signal<'brush' | 'fill' | 'pick'>('brush');
-  readonly sizePx = signal(1);
+  private readonly sizesPx = { painting: signal(1), overlay: signal(1) };
   private readonly chosen = { painting: signal(0), overlay: signal(0) };
 
   constructor(private readonly world: World) {
-    this.resize(world.sheets.painting.pixels.width / 50);
+    const { width } = world.sheets.painting.pixels;
+    this.sizesPx.painting.value = validSize(width / 50);
+    this.sizesPx.overlay.value = validSize(width / 150);
     this.choose(world.classes.findIndex(({ sea, stroke, derived }) => !sea && !stroke && !derived));
   }
 
@@ -43,13 +47,18 @@ export class Brushes {
     this.chosen[this.sheetName.value].value = index;
   }
 
+  /** Each sheet keeps its own: a continent and a road need very different ones. */
+  get sizePx(): number {
+    return this.sizesPx[this.sheetName.value].value;
+  }
+
   resize(sizePx: number): void {
-    this.sizePx.value = clamp(Math.round(sizePx), 1, MAX_BRUSH_PX);
+    this.sizesPx[this.sheetName.value].value = validSize(sizePx);
   }
 
   step(sign: number): void {
-    const { value } = this.sizePx;
-    this.resize(value + sign * Math.max(1, Math.abs(value * SIZE_STEP ** sign - value)));
+    const { sizePx } = this;
+    this.resize(sizePx + sign * Math.max(1, Math.abs(sizePx * SIZE_STEP ** sign - sizePx)));
   }
 
   /** Which class or mark a word counts as, by the rules of a plan. */
@@ -83,7 +92,7 @@ export class Brushes {
 
   get tool(): Tool {
     return {
-      diameterPx: this.toolName.value === 'brush' ? this.sizePx.value : 0,
+      diameterPx: this.toolName.value === 'brush' ? this.sizePx : 0,
       press: (at, { altKey }) => this.press(at, altKey ? 'pick' : this.toolName.value),
     };
   }
@@ -113,7 +122,7 @@ export class Brushes {
       return undefined;
     }
     const { paint, end } = sheet.begin();
-    const sizePx = this.sizePx.value;
+    const { sizePx } = this;
     let last: Point | null = null;
     const move = (to: Point) => {
       const next = snapped(to, sizePx);

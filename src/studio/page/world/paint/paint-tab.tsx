@@ -34,7 +34,7 @@ function take({ brushes, planning }: Props, name: Brushes['toolName']['value']):
 
 function Toolbar(props: Props) {
   const { world, brushes, planning } = props;
-  const [sizePx, shown] = [brushes.sizePx.value, planning.mapName.value];
+  const [sizePx, shown] = [brushes.sizePx, planning.mapName.value];
   const sizeM = sizePx * world.pixelM;
   return (
     <div class="toolbar">

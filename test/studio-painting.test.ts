@@ -1,0 +1,349 @@
+/** A painted world through the real page. What counts is what reaches the disk. */
+import { once } from 'node:events';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { expect, onTestFinished, test } from 'vitest';
+import { browserPages, sent, serve } from './support/studio.ts';
+import { coloursOf, FOREST, HEIGHT, LEGEND, MANIFEST, studioWorld, TOWN, WIDTH } from './support/studio-world.ts';
+import { workspace } from './support/workspace.ts';
+import { DARK, differences, GREEN, SEA } from './support/worlds.ts';
+
+const openPage = browserPages();
+const MARGIN_PX = 20;
+
+/** What a user does on a page. Places are in the painting's pixels, with the whole world fitted on screen. */
+function handsOn(page) {
+  const button = (name) => page.getByRole('button', { name, exact: true });
+  const moveTo = async ([x, y]) => {
+    const box = await page.locator('canvas.map').boundingBox();
+    const scale = (box.width - 2 * MARGIN_PX) / WIDTH;
+    await page.mouse.move(
+      box.x + MARGIN_PX + (x + 0.5) * scale,
+      box.y + box.height / 2 + (y + 0.5 - HEIGHT / 2) * scale,
+    );
+  };
+  const drag = async (from, to = from, button = 'left') => {
+    await moveTo(from);
+    await page.mouse.down({ button });
+    await moveTo(to);
+    await page.mouse.up({ button });
+  };
+  const press = async (...keys) => {
+    for (const key of keys) await page.keyboard.press(key);
+  };
+  const told = (text) => page.getByRole('status').filter({ hasText: text }).waitFor();
+  const save = async () => {
+    await press('Control+s');
+    await told(/^Saved /);
+  };
+  const field = (name) => page.getByLabel(name, { exact: true });
+  const brush = (name) => page.locator('.choice').filter({ hasText: name });
+  return { page, button, field, brush, moveTo, drag, press, told, save };
+}
+
+async function opened(files, options) {
+  const space = await studioWorld(files);
+  const { url } = await serve(space.folder, options);
+  const page = await openPage(url);
+  await page.locator('canvas.map').waitFor();
+  const onScreen = async (sheet) => {
+    await sent(page);
+    return coloursOf(await (await fetch(`${url}/world/${sheet}.png`)).arrayBuffer());
+  };
+  return { ...space, ...handsOn(page), url, onScreen, colours: (name) => coloursOf(space.path(name)) };
+}
+
+const at = (x, y) => y * WIDTH + x;
+const countOf = (colours, rgb) => colours.filter((colour) => colour === `${rgb}`).length;
+
+test('a stroke crosses the seam in exact colours, is undone and redone, and is saved to a new file', async () => {
+  const { page, path, text, colours, drag, press, button, save } = await opened();
+  const [bytes, first] = [readFileSync(path('Isle.png')), await colours('Isle.png')];
+  await press('3', ']');
+  await drag([190, 80], [205, 80]);
+  await press('Control+z');
+  await button('Saved').waitFor();
+  await press('Control+Shift+z');
+  await drag([20, 60], [40, 60]);
+  await press('Control+z');
+  const drawn = () => {
+    const canvas = document.querySelector('canvas.map');
+    const row = canvas.height / 2 + (30.5 * (canvas.width - 40)) / 200;
+    return canvas.getContext('2d').getImageData(24, row, 1, 1).data.join() === '68,170,102,255';
+  };
+  await page.waitForFunction(drawn);
+  await save();
+
+  const saved = await colours('Isle_001.png');
+  const row = saved.slice(at(0, 80), at(0, 81));
+  expect([...row.slice(190), ...row.slice(0, 5)]).toEqual(Array(15).fill(`${DARK}`));
+  expect(new Set(row.slice(10, 60))).toEqual(new Set([`${SEA}`]));
+  expect([78, 82, 77, 83].map((y) => saved[at(0, y)])).toEqual([DARK, DARK, SEA, SEA].map(String));
+  expect(differences(saved, first)).toBe(countOf(saved, DARK));
+  expect(saved[at(30, 60)]).toBe(`${SEA}`);
+  expect(readFileSync(path('Isle.png'))).toEqual(bytes);
+  expect(text('Planet.json')).toBe(MANIFEST.replace('Isle.png', 'Isle_001.png'));
+
+  await press('g');
+  await drag([2, 80]);
+  await press('2');
+  await drag([2, 80]);
+  await save();
+  const filled = await colours('Isle_002.png');
+  expect(filled).toEqual(saved.map((colour) => (colour === `${DARK}` ? `${GREEN}` : colour)));
+  expect(await colours('Isle_001.png')).toEqual(saved);
+});
+
+test('the other buttons pan, the wheel zooms and Alt picks, and none of them paints', async () => {
+  const { page, drag, moveTo, press, button, brush } = await opened();
+  const eastKm = async (place) => {
+    await moveTo(place);
+    return Number(/([\d.]+) km east/.exec(await page.locator('.status-bar').textContent())[1]);
+  };
+  await drag([100, 50], [120, 50], 'right');
+  await drag([100, 50], [120, 50], 'middle');
+  await page.keyboard.down('Shift');
+  await drag([100, 50], [120, 50]);
+  await page.keyboard.up('Shift');
+  expect(await eastKm([10, 50])).toBeCloseTo(1.5, 1);
+  await press('0');
+  await moveTo([100, 50]);
+  await page.mouse.wheel(0, -300);
+  await expect.poll(() => eastKm([180, 50]), { timeout: 60_000 }).toBeCloseTo(1 + 0.8 / 1.25 ** 3, 1);
+  await page.keyboard.down('Alt');
+  await drag([195, 50]);
+  await page.keyboard.up('Alt');
+  expect(await brush('ocean').getAttribute('aria-pressed')).toBe('true');
+  expect(await button('Undo').isDisabled()).toBe(true);
+});
+
+test('a plan reads what is on screen and follows a rate as it is typed; saving keeps every comment', async () => {
+  const { page, folder, text, button, field, brush, drag, press, told, save } = await opened();
+  const plan = page.getByRole('region', { name: 'Plan', exact: true });
+  await drag([198, 80], [201, 80]);
+  await press('p');
+  await plan.getByText('in 3 regions').waitFor();
+  await plan.getByText('the edges agree').waitFor();
+  await button('Uplift').click();
+  await page.getByLabel('The uplift map').waitFor();
+
+  // tan(divide) = 2.5 × rate at 8 m cells, and the typical slope is a third of that.
+  const angles = [1 / 3, 1].map((share) => `${((Math.atan(share * 2.5 * 0.2) * 180) / Math.PI).toFixed(1)}°`);
+  await field('Uplift').fill('0.2');
+  expect(await brush('lowland').textContent()).toContain(angles.join(' '));
+  await plan.getByRole('row', { name: new RegExp(`lowland .* ${angles.join(' ')}`) }).waitFor();
+  await plan.getByText('Only the numbers redone').waitFor();
+  await page.getByRole('list', { name: 'Key' }).getByText('0.2 mm/yr').waitFor();
+
+  await field('Erodibility').fill('-1');
+  await page.locator('.field.invalid', { hasText: 'Erodibility' }).getByRole('alert').waitFor();
+  await press('Control+s');
+  await told('k_mult');
+  expect([readdirSync(folder).length, text('legend.json')]).toEqual([4, LEGEND]);
+  await field('Erodibility').fill('');
+
+  await field('Coast jitter').fill('3');
+  await page.getByText('Shores move by up to 0.03 km').waitFor();
+  await press('Escape', 'Escape', 'r');
+  await page.getByLabel('The painting').waitFor();
+  const seed = await field('Seed').inputValue();
+  await save();
+  expect(seed).not.toBe('1');
+  expect(text('legend.json')).toBe(LEGEND.replace('0.08', '0.2'));
+  expect(text('Planet.json')).toBe(
+    MANIFEST.replace('"seed": 1', `"seed": ${seed}`).replace('_px": 0', '_px": 3').replace('Isle.', 'Isle_001.'),
+  );
+});
+
+test('a class is added and painted, another renamed wherever it is named, and names stay text', async () => {
+  const name = '<img src=x onerror="throw 1">';
+  const { page, text, colours, button, field, brush, drag, press, save, terrane } = await opened();
+  await brush('highland').click();
+  await field('Name').fill('lowland');
+  await page.getByText('that name is taken').waitFor();
+  await field('Name').fill('peaks');
+  await button('Add a class').click();
+  await field('Name').fill(name);
+  await drag([90, 50], [110, 50]);
+  await field('Colour').fill('#aa3366');
+  await button('Class').click();
+  await page.getByRole('list', { name: 'Key' }).getByText(name).waitFor();
+  await page.getByRole('cell', { name }).waitFor();
+  expect(await page.locator('.body img').count()).toBe(0);
+  await press('Escape');
+  await save();
+
+  expect((await colours('Isle_001.png'))[at(100, 50)]).toBe('170,51,102');
+  expect(JSON.parse(text('marks.json')).marks[0].generate.not_classes).toEqual(['peaks']);
+  const { classes } = JSON.parse(terrane(['plan', '--json']).stdout);
+  expect(classes.map((each) => [each.name, each.share > 0])).toEqual([
+    ['ocean', true],
+    ['lowland', true],
+    ['peaks', false],
+    [name, true],
+  ]);
+});
+
+test('unsaved work survives a reload, and a file changed on disk is replaced only when asked', async () => {
+  const { page, text, write, colours, button, field, drag, press, told } = await opened();
+  await drag([20, 80]);
+  await field('Uplift').fill('0.1');
+  await sent(page);
+  await page.reload();
+  expect(await field('Uplift').inputValue()).toBe('0.1');
+
+  const theirs = LEGEND.replace('0.08', '0.05');
+  write('legend.json', theirs);
+  await press('Control+s');
+  await page.getByRole('dialog').getByText('legend.json').waitFor();
+  expect([text('legend.json'), text('Planet.json')]).toEqual([theirs, MANIFEST]);
+  await Promise.all([page.waitForEvent('load'), button('Load from disk').click()]);
+  expect(await field('Uplift').inputValue()).toBe('0.05');
+
+  await field('Uplift').fill('0.3');
+  write('legend.json', LEGEND);
+  await press('Control+s');
+  await button('Save mine').click();
+  await told('Saved Isle_001.png');
+  expect(text('legend.json')).toBe(LEGEND.replace('0.08', '0.3'));
+  expect((await colours('Isle_001.png'))[at(20, 80)]).toBe(`${GREEN}`);
+});
+
+test('of two tabs, neither undoes the work of the other unasked', async () => {
+  const first = await opened();
+  const second = handsOn(await openPage(first.url));
+  await second.field('Uplift').fill('0.1');
+  await second.drag([20, 80]);
+  await sent(second.page);
+  await first.field('Erodibility').fill('2');
+  await first.button('Take the other version').click();
+  await expect.poll(() => first.field('Uplift').inputValue(), { timeout: 60_000 }).toBe('0.1');
+  await first.drag([40, 80]);
+  await first.button('Keep mine').click();
+  const painting = await first.onScreen('painting');
+  expect([painting[at(20, 80)], painting[at(40, 80)]]).toEqual([SEA, GREEN].map(String));
+});
+
+test('Generate marks replaces only its own last draft, and is undone in one step', async () => {
+  const { page, text, colours, button, drag, press, told, save, onScreen } = await opened();
+  await press('o', ']', ']', ']', ']', ']');
+  await drag([80, 40], [120, 40]);
+  await press('2');
+  await drag([80, 60], [120, 60]);
+  await press('e');
+  await drag([100, 60]);
+  const byHand = await onScreen('overlay');
+  expect([at(100, 40), at(90, 60), at(100, 60)].map((pixel) => byHand[pixel])).toEqual([`${FOREST}`, `${TOWN}`, '']);
+
+  const generate = async () => {
+    await button('Generate marks').click();
+    await told('Marks generated');
+    return onScreen('overlay');
+  };
+  const [first, second] = [await generate(), await generate()];
+  await page.getByText('Read the painting alone').waitFor();
+  for (const draft of [first, second]) {
+    expect(byHand.filter((colour, pixel) => colour && draft[pixel] !== colour)).toEqual([]);
+    expect(countOf(draft, FOREST)).toBeGreaterThan(countOf(byHand, FOREST) + 500);
+  }
+  expect(first.filter((colour, pixel) => colour && !second[pixel]).length).toBeGreaterThan(0);
+  await press('Control+z');
+  await save();
+  expect(await colours('Isle.overlay_001.png')).toEqual(first);
+  expect(text('Planet.json')).toContain('"overlay": "Isle.overlay_001.png"');
+  expect(text('Planet.json')).toContain('"template": "Isle.png", // the first sketch');
+});
+
+test('bakes of what is on screen go to new folders, and two are shown side by side', async () => {
+  const { page, text, button, field, told } = await opened();
+  const metaOf = (name) => JSON.parse(text(`${name}/meta.json`));
+  await field('Uplift').fill('0.16');
+  await page.getByRole('tab', { name: 'Bake' }).click();
+  await button('Draft').click();
+  await told('Baked Bake_001');
+  expect(metaOf('Bake_001')).toMatchObject({ status: 'complete', draft: true });
+  expect([metaOf('Bake_001').legend.classes[1].uplift_mm_yr, text('legend.json')]).toEqual([0.16, LEGEND]);
+
+  await field('Regions').fill('0, 7');
+  await button('Bake').click();
+  await page.locator('.field.invalid').getByText('there is no region 7').waitFor();
+  await field('Regions').fill('1');
+  await field('Steps').fill('200');
+  await button('Bake').click();
+  await told('Baked Bake_002');
+  expect(metaOf('Bake_002')).toMatchObject({
+    draft: false,
+    steps: 200,
+    regions: [{ solved: false }, { solved: true }],
+  });
+
+  await button('Compare with Bake_001').click();
+  await button('Slope').click();
+  for (const name of ['Bake_001', 'Bake_002']) await page.getByLabel(`${name}, slope`).waitFor();
+  expect(await page.getByRole('list', { name: 'Key' }).count()).toBe(2);
+});
+
+test('a bake shows regions as they land, lets painting go on, outlives a reload, and keeps them when cancelled', async () => {
+  const { page, path, text, button, field, drag, press, told, save } = await opened(
+    { 'Planet.json': MANIFEST.replace('0.05', '0.01, "cell_m": 4') },
+    { threads: 2 },
+  );
+  await page.getByRole('tab', { name: 'Bake' }).click();
+  // At this effort the island takes a hundred times as long as the islet, so it is still being solved at the end.
+  await field('Steps').fill('1000000');
+  await button('Bake').click();
+  await page.getByLabel('Baking, preview').waitFor();
+  await page.getByText('1 of 2 regions').waitFor();
+  await page.getByRole('tab', { name: 'Paint' }).click();
+  await drag([20, 80]);
+  await save();
+  await page.reload();
+  await button('Cancel').click();
+  await told('Partial_001 keeps the 1 of 2 regions');
+  expect(JSON.parse(text('Partial_001/meta.json'))).toMatchObject({
+    status: 'cancelled',
+    regions: [{ solved: false }, { solved: true }],
+  });
+  expect([existsSync(path('Partial_001/planet_height.tif')), existsSync(path('Bake_001'))]).toEqual([true, false]);
+});
+
+test('an empty folder offers the presets; a new world opens, takes an overlay, and asks nothing of the internet', async () => {
+  const { folder, path } = workspace();
+  const { url } = await serve(folder);
+  const { page, button, field, brush, press } = handsOn(await openPage(url));
+  const origins = new Set();
+  page.on('request', (request) => origins.add(new URL(request.url()).origin));
+  await page.getByRole('button', { name: /Painted world/ }).click();
+  await field('Folder').fill('a/b');
+  await press('Enter');
+  await page.getByRole('alert').waitFor();
+  await field('Folder').fill('My world');
+  await press('Enter');
+  await page.getByRole('tab', { name: 'Overlay' }).click();
+  await button('Start an overlay').click();
+  await brush('forest').waitFor();
+  expect(readdirSync(path('My world/Templates'))).toEqual(['World.legend.json', 'World.overlay.json', 'World.png']);
+  expect(readFileSync(path('My world/Planet.json'), 'utf8')).toContain(
+    '"overlay_legend": "Templates/World.overlay.json"',
+  );
+  expect([...origins]).toEqual([url]);
+});
+
+test('in a browser, a page at a named origin reads the legend and can start nothing', async () => {
+  const site = createServer((_request, response) => response.end('another tool')).listen(0, '127.0.0.1');
+  onTestFinished(() => site.close().closeAllConnections());
+  await once(site, 'listening');
+  const origin = `http://127.0.0.1:${site.address().port}`;
+  const { url } = await serve((await studioWorld()).folder, { allowedOrigins: [origin] });
+  const seen = await (await openPage(origin)).evaluate(async (studio) => {
+    await fetch(`${studio}/api/world/bakes`, { method: 'POST', mode: 'no-cors', body: '{}' }).catch(() => {});
+    const read = (route) =>
+      fetch(studio + route).then(
+        (reply) => reply.json(),
+        () => 'refused',
+      );
+    return [(await read('/world/legend.json')).classes.length, await read('/api/session')];
+  }, url);
+  expect(seen).toEqual([3, 'refused']);
+  expect(await (await fetch(`${url}/api/job`)).json()).toBeNull();
+});
