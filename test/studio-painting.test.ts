@@ -128,7 +128,7 @@ test('a plan reads what is on screen and follows a rate as it is typed; saving k
   await page.getByLabel('The uplift map').waitFor();
 
   // tan(divide) = 2.5 × rate at 8 m cells, and the typical slope is a third of that.
-  const angles = [1 / 3, 1].map((share) => `${((Math.atan(share * 2.5 * 0.2) * 180) / Math.PI).toFixed(1)}°`);
+  const angles = [0.33, 1].map((share) => `${((Math.atan(share * 2.5 * 0.2) * 180) / Math.PI).toFixed(1)}°`);
   await field('Uplift').fill('0.2');
   expect(await brush('lowland').textContent()).toContain(angles.join(' '));
   await plan.getByRole('row', { name: new RegExp(`lowland .* ${angles.join(' ')}`) }).waitFor();

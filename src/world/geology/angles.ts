@@ -37,7 +37,8 @@ export function anglesOf(upliftMmYr: number, kMult: number, { planet, pipeline: 
   return {
     divide_deg: divide,
     typical_deg: Math.min(typical, fluvial.repose_deg),
-    reads_as: (WORDS.find(([below]) => typical < below) as [number, string])[1],
+    // The studio also asks about rates that are half typed, and have no angle.
+    reads_as: WORDS.find(([below]) => typical < below)?.[1] ?? 'no slope',
     past_repose: divide > fluvial.repose_deg,
   };
 }
