@@ -29,8 +29,8 @@ export async function buildStudio() {
     minify: true,
     format: 'esm',
     target: 'es2023',
-    // The glTF reader names these, and loads them only under Node.
-    external: ['node:fs', 'node:path'],
+    // The glTF and LERC readers name these, and load them only under Node.
+    external: ['node:fs', 'node:path', 'module'],
     metafile: true,
     logLevel: 'warning',
   });

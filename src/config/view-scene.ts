@@ -1,5 +1,6 @@
 /** A config as the 3D view shows it. */
 import { type Grid, type Window, windowOf, xAt, yAt } from '../bodies/grid.ts';
+import { JsonDocument } from '../input/document.ts';
 import { scratch } from '../kernels/memory.ts';
 import { RADIANS_PER_DEGREE } from '../math/curves.ts';
 import { applied, turnAbout, UP } from '../math/rotation.ts';
@@ -23,11 +24,17 @@ const SKY_AMBIENT = 0.06;
 const SURVEY_CELLS = 16;
 
 /** Makes models of all boulders that are large on the screen, in the layers of a config that is not yet validated. */
-export function makeRocksSolid(value: unknown): void {
+function makeRocksSolid(value: unknown): void {
   if (typeof value !== 'object' || value === null) return;
   const config = value as Record<string, unknown>;
   if (config.type === 'boulders') Object.assign(config, { models: { min_samples: SOLID_SAMPLES }, relief_range: {} });
   for (const layer of Array.isArray(config.layers) ? config.layers : [config.layer]) makeRocksSolid(layer);
+}
+
+export function viewedDocument(name: string, { text, hasSolidRocks }: { text: string; hasSolidRocks?: boolean }) {
+  const document = new JsonDocument(name, text);
+  if (hasSolidRocks) makeRocksSolid(document.value);
+  return document;
 }
 
 /** Out to the centres of the outer cells, where a DEM is sure to have data. */
@@ -69,7 +76,7 @@ function tintsOf({ albedo, materials }: Surface, batch: GroundBatch): Sampled['t
   return bands ?? [grains];
 }
 
-function outlineOf(project: Project): SceneOutline {
+function outlineOf(project: Project, { materials }: Surface): SceneOutline {
   const { body, ground, config } = project;
   const grid = project.mainGrid() ?? (body.whole ? undefined : gridOf(regionSchema.parse({}), body));
   const finestM = Math.min(FINEST_M, grid ? spacingOf(grid, body) : Infinity);
@@ -90,6 +97,7 @@ function outlineOf(project: Project): SceneOutline {
     air: ground.hasWater ? 'clear' : ambient >= SKY_AMBIENT ? 'dusty' : 'none',
     isInSea: false,
     hasRocks: ground.features.some(({ kind }) => kind === 'boulders'),
+    needsOnlyHeights: !ground.hasWater && !materials?.photometry.isSet,
     facing: applied(turnAbout(UP, longitude), [Math.cos(latitude), 0, Math.sin(latitude)]),
   };
 }
@@ -97,17 +105,18 @@ function outlineOf(project: Project): SceneOutline {
 export async function configScene(project: Project): Promise<ViewScene> {
   const { body, ground, document } = project;
   const surface = await project.surfaceOf(ground);
-  const outline = document.locating(() => outlineOf(project));
+  const outline = document.locating(() => outlineOf(project, surface));
   let landscape: Landscape | undefined;
   return {
     outline,
     body,
     ground: outline.hasRocks ? ground : undefined,
-    sample(samples) {
+    sample(samples, knownM) {
       const batch = new GroundBatch(
         samples,
         ground,
         surface.materials?.photometry.isSet ? surface.materials : undefined,
+        knownM,
       );
       const { heights, water } = batch;
       const tints = tintsOf(surface, batch);

@@ -1,9 +1,7 @@
 /** The studio's server, in this process, and its page, in one browser for all the tests of a file. */
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
-import { chromium } from 'playwright-core';
 import { afterAll, expect, onTestFinished } from 'vitest';
 import { startStudio } from '../../src/studio/server/studio.ts';
+import { launchChromium } from './chromium.ts';
 
 /** Serves a manifest, config or folder on a free port until the test ends. */
 export async function serve(path, options = {}) {
@@ -11,15 +9,6 @@ export async function serve(path, options = {}) {
   onTestFinished(() => studio.close());
   return studio;
 }
-
-export const launchChromium = () =>
-  chromium.launch({
-    executablePath: process.env.PATH.split(delimiter)
-      .map((folder) => join(folder, 'chromium'))
-      .find(existsSync),
-    // With no GPU, WebGL is drawn in software, and all else is quicker without it.
-    args: ['--enable-unsafe-swiftshader', '--disable-gpu-compositing', '--disable-accelerated-2d-canvas'],
-  });
 
 /** Call it at the top of a test file. It gives a function that opens a page, which fails the test if its script throws. */
 export function browserPages() {

@@ -18,6 +18,8 @@ export interface SceneOutline {
   /** Whether the sea, at height 0, goes on past a plane's window. */
   readonly isInSea: boolean;
   readonly hasRocks: boolean;
+  /** Whether the layers give the picture nothing but heights, which is all that a GPU works out. */
+  readonly needsOnlyHeights: boolean;
   /** On a whole body, the direction that is first looked down from. */
   readonly facing: Triple;
 }
@@ -38,5 +40,6 @@ export interface ViewScene {
   readonly body: Body;
   /** Whose boulder models are drawn. */
   readonly ground?: Ground;
-  sample(samples: Samples): Sampled;
+  /** `knownM` are the heights, if they were worked out elsewhere. */
+  sample(samples: Samples, knownM?: Float64Array): Sampled;
 }

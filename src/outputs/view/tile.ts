@@ -32,12 +32,12 @@ export interface ViewTile {
   readonly rocks: TileRocks[];
 }
 
-export function viewTile(scene: ViewScene, key: TileKey, cells: number): ViewTile {
+export function viewTile(scene: ViewScene, key: TileKey, cells: number, knownM?: Float64Array): ViewTile {
   const { layout } = scene.outline;
   const spacingM = sideOf(layout, key) / cells;
   const surface = scratch.scoped(() => {
     const samples = new Samples(scene.body, placesOf(layout, key, cells), spacingM);
-    const sampled = scene.sample(samples);
+    const sampled = scene.sample(samples, knownM);
     const [datum, ground] = [raised(samples), raised(samples, sampled.heightsM)];
     const { water, heightsM } = sampled;
     const topsM = water?.levelsM.map((levelM, i) => Math.max(heightsM[i], Number.isNaN(levelM) ? -Infinity : levelM));

@@ -2,7 +2,6 @@
 import { join } from 'node:path';
 import sharp from 'sharp';
 import type { Grid, Tile } from '../../bodies/grid.ts';
-import { Plane } from '../../bodies/plane.ts';
 import { sampledWindow } from '../../config/view-scene.ts';
 import { InputError } from '../../input/errors.ts';
 import { readText } from '../../input/files.ts';
@@ -11,13 +10,15 @@ import { UP } from '../../math/rotation.ts';
 import { layoutOver } from '../../outputs/view/layout.ts';
 import { RiverInk } from '../../outputs/view/river-ink.ts';
 import type { ViewScene } from '../../outputs/view/scene.ts';
-import { baseSchema, createBase } from '../../terrain/base.ts';
-import { Inputs } from '../../terrain/inputs.ts';
 import { RasterSampler } from '../../terrain/raster/sampler.ts';
+import { Samples } from '../../terrain/samples.ts';
 import { noWater } from '../../terrain/water.ts';
 import type { BakeMeta } from '../../world/bake/meta.ts';
-import { DiskFiles } from '../disk.ts';
+import { frameOf, PLANE } from '../../world/detail/sampled.ts';
+import { diskFile } from '../disk.ts';
+import { RIVER_FILE } from '../painted/bake-files.ts';
 import { readBake } from '../painted/bakes.ts';
+import { openDetail } from '../tiles/open.ts';
 
 const FINEST_M = 0.5;
 const MOST_RIVER_MEGABYTES = 500;
@@ -26,7 +27,8 @@ const OVERVIEWS = [
   { factor: 10, file: 'planet_height_tenth.png' },
   { factor: 4, file: 'planet_height_quarter.png' },
 ];
-const body = new Plane();
+/** Weathering is seen from this many detail cells between samples. Farther off it would cost much, and show little. */
+const WEATHERED_CELLS = 1.6;
 
 async function overview(path: string, factor: number, { grid: { cell_m }, manifest }: BakeMeta) {
   const { data, info } = await sharp(path, { limitInputPixels: false, ignoreIcc: true })
@@ -42,35 +44,40 @@ async function overview(path: string, factor: number, { grid: { cell_m }, manife
       const level = levels[(row + Math.floor(at / width)) * info.width + column + (at % width)];
       return lowM + ((highM - lowM) * level) / 65_535;
     });
-  return new RasterSampler({ ...info, period: undefined, read }, grid, body, 'cubic');
+  return new RasterSampler({ ...info, period: undefined, read }, grid, PLANE, 'cubic');
 }
 
 export async function bakeScene(folder: string): Promise<ViewScene> {
   const { meta } = readBake(folder);
-  const files = new DiskFiles(folder);
-  const whole = await createBase(baseSchema.parse({ type: 'raster', path: 'planet_height.tif' }), {
-    body,
-    inputs: new Inputs(files),
-    warn() {},
-  });
+  const { ground, grid } = await openDetail(folder);
   const overviews = await Promise.all(OVERVIEWS.map(({ file, factor }) => overview(join(folder, file), factor, meta)));
-  const rivers = new RiverInk(JSON.parse(readText(files.open('rivers.geojson'), MOST_RIVER_MEGABYTES)));
+  const rivers = new RiverInk(JSON.parse(readText(diskFile(join(folder, RIVER_FILE)), MOST_RIVER_MEGABYTES)));
   const landscape = { shoreM: 0, topM: Math.max(1, meta.field?.highest_m ?? 0) };
+  const heightsOf = (samples: Samples) => {
+    const { spacingM, axes, count } = samples;
+    const small = overviews[OVERVIEWS.findIndex(({ factor }) => spacingM >= 0.75 * factor * meta.grid.cell_m)];
+    if (!small) {
+      const isFar = axes && spacingM > WEATHERED_CELLS * grid.cellM && spacingM < meta.grid.cell_m;
+      return ground.evaluate(isFar ? new Samples(PLANE, axes, meta.grid.cell_m) : samples);
+    }
+    const heightsM = scratch.array(Float64Array, count);
+    small.sample(samples, heightsM);
+    return heightsM;
+  };
   return {
-    body,
+    body: PLANE,
     outline: {
-      layout: layoutOver(body, sampledWindow(whole.grid), FINEST_M),
+      layout: layoutOver(PLANE, sampledWindow(frameOf(grid)), FINEST_M),
       sun: { azimuthDegrees: 300, elevationDegrees: 24 },
       ambient: 0,
       air: 'clear',
       isInSea: true,
       hasRocks: false,
+      needsOnlyHeights: false,
       facing: UP,
     },
     sample(samples) {
-      const heightsM = scratch.array(Float64Array, samples.count);
-      const cells = samples.spacingM / meta.grid.cell_m;
-      (overviews[OVERVIEWS.findIndex(({ factor }) => cells >= 0.75 * factor)] ?? whole).sample(samples, heightsM);
+      const heightsM = heightsOf(samples);
       const water = noWater(samples.count);
       water.levelsM.fill(0);
       rivers.draw(samples, water.channels);

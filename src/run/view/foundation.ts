@@ -12,10 +12,12 @@ const REMEMBERED_BYTES = 48 * 2 ** 20;
 
 type Foundation = Awaited<ReturnType<typeof openFoundation>>;
 
-let last: { settings: string; paths: string[]; stamps: string; warnings: string[]; foundation: Foundation } | undefined;
+let last:
+  | { settings: string; files: DiskFiles; stamps: string; warnings: string[]; foundation: Foundation }
+  | undefined;
 
-const stampsOf = (paths: string[]): string =>
-  paths.map((path) => statSync(path, { throwIfNoEntry: false })?.ctimeMs).join();
+const stampsOf = ({ opened }: DiskFiles): string =>
+  Array.from(opened, (path) => statSync(path, { throwIfNoEntry: false })?.ctimeMs).join();
 
 /** One coarse tile touches nearly every block of a DEM, and the next edit asks for the very same tile. */
 function remembering(base: Base): Base {
@@ -35,21 +37,21 @@ function remembering(base: Base): Base {
   };
 }
 
-export async function keptFoundation(folder: string, config: Config, warn: (message: string) => void) {
+export async function keptFoundation({ folder, named }: DiskFiles, config: Config, warn: (message: string) => void) {
   const settings = JSON.stringify([folder, config.body, config.base]);
-  if (last?.settings !== settings || last.stamps !== stampsOf(last.paths)) {
+  if (last?.settings !== settings || last.stamps !== stampsOf(last.files)) {
     const files = new DiskFiles(folder);
     const warnings: string[] = [];
     const { body, base } = await openFoundation(config, new Inputs(files), (message) => warnings.push(message));
-    const paths = [...files.opened];
     last = {
       settings,
-      paths,
-      stamps: stampsOf(paths),
+      files,
+      stamps: stampsOf(files),
       warnings,
       foundation: { body, base: base && remembering(base) },
     };
   }
+  for (const [typed, file] of last.files.named) named.set(typed, file);
   for (const message of last.warnings) warn(message);
   return last.foundation;
 }

@@ -43,6 +43,13 @@ export class ConfigFiles {
     }
   }
 
+  /** The path of a folder to export to. */
+  exportFolder(typed: string): string {
+    if (this.isOutside(['out'], typed))
+      refuse('out', 'lies outside the config\'s folder; "terrane export" writes anywhere');
+    return pathFrom(this.folder, typed);
+  }
+
   checkOutputs(text: string): void {
     for (const { path, text: typed } of textsIn(JsonDocument.of(text).value)) {
       if (path[0] === 'outputs' && this.isOutside(path, typed))

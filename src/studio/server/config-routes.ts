@@ -3,6 +3,7 @@ import { Hono } from 'hono';
 import { configSchema } from '../../config/schema.ts';
 import { boolean, group, text } from '../../input/fields.ts';
 import { validate } from '../../input/validate.ts';
+import { requestSchema } from '../../run/export/request.ts';
 import { generate } from '../../run/generate.ts';
 import { unfolded } from '../shared/switched-off.ts';
 import { ConfigFiles } from './config-files.ts';
@@ -52,6 +53,15 @@ export function mountConfig({ path, jobs }: Opened): Mounted {
       checkSaved();
       files.checkOutputs(document.text);
       return context.json(jobs.start('generate', (running) => generate(path, running)));
+    })
+    .post('/api/config/export', async (context) => {
+      const request = await bodyOf(context, requestSchema);
+      const out = files.exportFolder(request.out);
+      checkSaved();
+      const { exportTerrain } = await import('../../run/export/export.ts');
+      return context.json(
+        jobs.start('export', ({ tell: _, ...running }) => exportTerrain(path, { ...request, ...running, out })),
+      );
     });
   return { routes, unsaved: () => (document.isUnsaved ? [name] : []), close: scenes.close };
 }

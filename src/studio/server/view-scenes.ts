@@ -1,17 +1,19 @@
-/** The threads that make the 3D view's tiles, and the route that asks them. */
+/** The threads that make the 3D view's tiles, and the routes that ask them. */
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { Hono } from 'hono';
 import { refuse } from '../../input/errors.ts';
 import { group, integer, list, text } from '../../input/fields.ts';
+import type { InputFile } from '../../input/files.ts';
 import { Cache } from '../../math/cache.ts';
 import { holds, type Layout, TILE_CELLS } from '../../outputs/view/layout.ts';
+import { diskFile } from '../../run/disk.ts';
 import { Pool } from '../../run/pool.ts';
 import type { TaskInput, TaskName, TaskResult } from '../../run/tasks.ts';
 import type { SceneHandle, SceneSource } from '../../run/view/tasks.ts';
 import type { OpenScene } from '../shared/view-messages.ts';
-import { bodyOf, deny } from './faults.ts';
+import { bodyOf, deny, sendBytes } from './faults.ts';
 
 /** A browser keeps six connections to a server, and edits need one. */
 const MOST_THREADS = 4;
@@ -26,20 +28,33 @@ const tilesAsked = group('tiles', {
   cells: integer({ min: 16, max: TILE_CELLS }),
   keys: list(group('tile', { root: whole, level: whole, i: whole, j: whole }), { minItems: 1 }, ''),
 });
+const bytesAsked = group('bytes', { id: text({}), name: text({}), offset: whole, length: whole });
+
+interface Scene {
+  readonly handle: SceneHandle;
+  readonly layout: Layout;
+  /** Those that the engine read for it, by their names in the config. */
+  readonly files: Map<string, InputFile>;
+}
 
 export class ViewScenes {
-  readonly routes = new Hono().post('/api/view/tiles', async (context) => {
-    const { id, cells, keys } = await bodyOf(context, tilesAsked);
-    const { handle, layout } = this.scenes.get(id) ?? deny(404, 'this view has been closed; reload the page');
-    if (!Number.isInteger(Math.log2(cells))) refuse('cells', 'must be a power of two');
-    if (keys.length * cells ** 2 > MOST_NODES_A_REQUEST) refuse('keys', 'too many for one request');
-    if (!keys.every((key) => holds(layout, key))) refuse('keys', 'this view has no such tile');
-    const bytes = await this.run('viewTiles', { handle, keys, cells });
-    return context.body(bytes as Uint8Array<ArrayBuffer>, 200, { 'Content-Type': 'application/vnd.msgpack' });
-  });
+  readonly routes = new Hono()
+    .post('/api/view/tiles', async (context) => {
+      const { id, cells, keys } = await bodyOf(context, tilesAsked);
+      const { handle, layout } = this.sceneOf(id);
+      if (!Number.isInteger(Math.log2(cells))) refuse('cells', 'must be a power of two');
+      if (keys.length * cells ** 2 > MOST_NODES_A_REQUEST) refuse('keys', 'too many for one request');
+      if (!keys.every((key) => holds(layout, key))) refuse('keys', 'this view has no such tile');
+      return sendBytes(context, await this.run('viewTiles', { handle, keys, cells }), 'application/vnd.msgpack');
+    })
+    .post('/api/view/file', async (context) => {
+      const { id, name, offset, length } = await bodyOf(context, bytesAsked);
+      const file = this.sceneOf(id).files.get(name) ?? deny(404, 'this view reads no such file');
+      return sendBytes(context, file.read(offset, length), 'application/octet-stream');
+    });
 
   private readonly lanes: number;
-  private readonly scenes = new Cache<string, { handle: SceneHandle; layout: Layout }>(SCENES_KEPT);
+  private readonly scenes = new Cache<string, Scene>(SCENES_KEPT);
   private workers: { pool: Promise<Pool>; controller: AbortController; ended: Promise<unknown> } | undefined;
   private readonly running = new Set<{ isStale: boolean }>();
   private isClosed = false;
@@ -57,9 +72,15 @@ export class ViewScenes {
     };
     setTimeout(replaceIfStuck, STALE_MS).unref();
     const handle = { id: randomUUID(), source };
-    const outline = await this.run('viewOutline', handle);
-    this.scenes.set(handle.id, { handle, layout: outline.layout });
-    return { id: handle.id, outline, lanes: this.lanes };
+    const { outline, paths } = await this.run('viewOutline', handle);
+    const files = new Map(Array.from(paths, ([name, path]) => [name, diskFile(path)]));
+    this.scenes.set(handle.id, { handle, layout: outline.layout, files });
+    const fileSizes = Object.fromEntries(Array.from(files, ([name, { size }]) => [name, size]));
+    return { id: handle.id, outline, lanes: this.lanes, fileSizes };
+  }
+
+  private sceneOf(id: string): Scene {
+    return this.scenes.get(id) ?? deny(404, 'this view has been closed; reload the page');
   }
 
   async run<Name extends TaskName>(name: Name, input: TaskInput<Name>): Promise<TaskResult<Name>> {

@@ -6,4 +6,12 @@ export interface OpenScene {
   outline: SceneOutline;
   /** How many requests it works on at once. */
   lanes: number;
+  /** In bytes, of each input file, by its name in the config. */
+  fileSizes: Record<string, number>;
+}
+
+/** A config as the page asks to see it. */
+export interface ViewedText {
+  text: string;
+  hasSolidRocks: boolean;
 }

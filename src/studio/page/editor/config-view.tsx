@@ -1,10 +1,11 @@
 import { useCallback, useEffect, useState } from 'preact/hooks';
 import { formatPath } from '../../../input/errors.ts';
+import type { SceneOutline } from '../../../outputs/view/scene.ts';
 import { api } from '../api.ts';
 import { Button } from '../ui/controls.tsx';
+import { adapter, chooseDevice, deviceSource, findAdapter, isOnDevice } from '../view3d/device-source.ts';
 import { GroundView } from '../view3d/ground-view.tsx';
 import { serverSource } from '../view3d/source.ts';
-import type { Viewer } from '../view3d/viewer.ts';
 import { type Editor, isObject, memberOf } from './editor.ts';
 import { ownerOf } from './inspector.tsx';
 
@@ -36,30 +37,51 @@ function useOutputCheck(editor: Editor, text: string): void {
   }, [text]);
 }
 
+function DeviceSwitch({ outline: { needsOnlyHeights } }: { outline: SceneOutline }) {
+  if (!adapter.value) return null;
+  const { name, software } = adapter.value;
+  const label = needsOnlyHeights
+    ? `Work out heights with this browser's WebGPU: ${name}${software ? ', which only imitates a GPU and is slower' : ''}`
+    : 'Water and photometry are worked out on the CPU';
+  const isOn = isOnDevice.value && needsOnlyHeights;
+  return (
+    <Button label={label} quiet pressed={isOn} disabled={!needsOnlyHeights} onClick={() => chooseDevice(!isOn)}>
+      GPU
+    </Button>
+  );
+}
+
 /** The config as it stands, in 3D. */
 export function ConfigView({ editor }: { editor: Editor }) {
   const { text, value } = editor.draft;
   const [hasSolidRocks, setSolidRocks] = useState(true);
   const ground = groundOf(value.value);
-  const open = useCallback(
-    () => serverSource('config/view', { text: text.peek(), hasSolidRocks }),
-    [ground, hasSolidRocks],
-  );
+  const usesDevice = isOnDevice.value && !!adapter.value;
+  const open = useCallback(async () => {
+    const viewed = { text: text.peek(), hasSolidRocks };
+    const server = await serverSource('config/view', viewed);
+    return usesDevice && server.outline.needsOnlyHeights ? deviceSource(server, viewed) : server;
+  }, [ground, hasSolidRocks, usesDevice]);
+  useEffect(() => void findAdapter(), []);
   useOutputCheck(editor, text.value);
 
   const onFault = (error: Error | null) => {
     editor.viewFault.value = error && editor.faultOf(error);
   };
-  const tools = (viewer: Viewer) =>
-    viewer.outline.value?.hasRocks && (
-      <Button
-        icon="rock"
-        label="Draw large boulders as solids"
-        quiet
-        pressed={hasSolidRocks}
-        onClick={() => setSolidRocks(!hasSolidRocks)}
-      />
-    );
+  const tools = (outline: SceneOutline) => (
+    <>
+      {outline.hasRocks && (
+        <Button
+          icon="rock"
+          label="Draw large boulders as solids"
+          quiet
+          pressed={hasSolidRocks}
+          onClick={() => setSolidRocks(!hasSolidRocks)}
+        />
+      )}
+      <DeviceSwitch outline={outline} />
+    </>
+  );
   const fault = editor.fault.value;
   const owner = fault?.path && ownerOf(fault.path);
   const show = () => {

@@ -31,6 +31,11 @@ export class Editor {
 
   constructor(readonly draft: Draft) {}
 
+  /** The file's name without its extension. */
+  get stem(): string {
+    return this.draft.name.replace(/\.[^.]*$/, '');
+  }
+
   valueAt(path: FieldPath): unknown {
     return path.reduce(memberOf, this.value.value);
   }

@@ -59,7 +59,7 @@ export class Stack {
   }
 
   private freeName(type: string): string {
-    const stem = `${this.editor.draft.name.replace(/\.[^.]*$/, '')}-${type.replaceAll('_', '-')}`;
+    const stem = `${this.editor.stem}-${type.replaceAll('_', '-')}`;
     for (let copy = 1; ; copy++) {
       const name = `${stem}${copy > 1 ? `-${copy}` : ''}${EXTENSIONS[type] ?? '.tif'}`;
       if (!this.items.some(({ given }) => memberOf(given, 'path') === name)) return name;

@@ -1,15 +1,19 @@
 /** Generate and Export, and what they wrote. */
 import { useState } from 'preact/hooks';
-import type { JobState } from '../../shared/messages.ts';
+import type { Fault, JobState } from '../../shared/messages.ts';
+import { Refusal } from '../api.ts';
 import { isJobRunning, job, runJob } from '../job.ts';
 import { useKeys } from '../keys.ts';
 import { Button, Problem } from '../ui/controls.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { say } from '../ui/status.tsx';
 import type { Editor } from './editor.ts';
+import { type ExportChoice, ExportDialog } from './export-dialog.tsx';
 
 interface Written {
   files: { path: string; bytes: number }[];
+  /** An export's. */
+  instructions?: string;
 }
 
 const MOST_FILES_LISTED = 12;
@@ -32,6 +36,7 @@ function Outcome({ state, onClose }: { state: JobState<Written>; onClose(): void
           </p>
         ))}
         {files.length > MOST_FILES_LISTED && <p class="note">and {files.length - MOST_FILES_LISTED} more</p>}
+        {result?.instructions && <pre>{result.instructions}</pre>}
         {warnings.map((warning) => (
           <Problem key={warning} mild>
             {warning}
@@ -50,21 +55,58 @@ export function Writing({ editor }: { editor: Editor }) {
   const state = job.value as JobState<Written> | null;
   if (state && isJobRunning.value && watched !== state.id) setWatched(state.id);
 
+  const [choice, setChoice] = useState<ExportChoice>({ target: 'unreal' });
+  const [asking, setAsking] = useState<{ fault?: Fault }>();
+
   const run = async (route: string, body?: object) => {
-    if (isJobRunning.value || (draft.isUnsaved.value && !(await draft.save()))) return;
-    const { id, status } = await runJob<Written>(route, body);
-    setWatched(id);
-    if (status === 'cancelled') say('Cancelled; nothing was written.');
+    if (isJobRunning.value || (draft.isUnsaved.value && !(await draft.save()))) return undefined;
+    const ended = await runJob<Written>(route, body);
+    setWatched(ended.id);
+    if (ended.status === 'cancelled') say('Cancelled; nothing was written.');
+    return ended;
   };
   const generate = () => run('config/generate');
-  useKeys([{ keys: ['Mod+Enter'], does: 'Save and generate', run: generate }]);
-  const hasEnded = state?.status === 'done' || state?.status === 'failed';
+  /** A refusal brings the form back, to be shown beside its field. */
+  const startExport = async (request: object) => {
+    setAsking(undefined);
+    const fault = await run('config/export', request).then(
+      (ended) => ended?.fault,
+      (error) => (error instanceof Refusal ? error.fault : Promise.reject(error)),
+    );
+    if (fault) setAsking({ fault });
+  };
+  useKeys([
+    { keys: ['Mod+Enter'], does: 'Save and generate', run: generate },
+    { keys: ['Mod+e'], does: 'Export', run: () => setAsking({}) },
+  ]);
+  const isToTell = state?.status === 'done' || (state?.status === 'failed' && state.kind === 'generate');
   return (
     <>
+      <Button
+        label="For a game engine, simulator or web map"
+        shortcut="Mod+e"
+        disabled={isJobRunning.value}
+        onClick={() => setAsking({})}
+      >
+        Export…
+      </Button>
       <Button label="Save, and write the outputs" shortcut="Mod+Enter" disabled={isJobRunning.value} onClick={generate}>
         Generate
       </Button>
-      {hasEnded && state.id === watched && state.id !== seen && (
+      {asking && (
+        <ExportDialog
+          editor={editor}
+          choice={choice}
+          fault={asking.fault}
+          onChange={(next) => {
+            setChoice(next);
+            setAsking({});
+          }}
+          onExport={startExport}
+          onClose={() => setAsking(undefined)}
+        />
+      )}
+      {isToTell && state.id === watched && state.id !== seen && (
         <Outcome state={state} onClose={() => setSeen(state.id)} />
       )}
     </>

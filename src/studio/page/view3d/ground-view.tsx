@@ -1,6 +1,7 @@
 import './view3d.css';
 import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { SceneOutline } from '../../../outputs/view/scene.ts';
 import { useKeys } from '../keys.ts';
 import { Button, Problem } from '../ui/controls.tsx';
 import { listen, viewBindings } from './gestures.ts';
@@ -16,8 +17,8 @@ interface GroundViewProps {
   open(): Promise<TileSource>;
   /** Hears of a scene that cannot be shown, and of null once one is. The last good scene stays on screen. */
   onFault(error: Error | null): void;
-  /** More for the toolbar, given the viewer. */
-  tools?(viewer: Viewer): ComponentChildren;
+  /** More for the toolbar. */
+  tools?(outline: SceneOutline): ComponentChildren;
   /** Shown over the view. */
   problem?: ComponentChildren;
 }
@@ -85,7 +86,7 @@ export function GroundView({ open, onFault, tools, problem }: GroundViewProps) {
         <>
           <div class="floating top right row view-tools">
             <SunSliders viewer={viewer} />
-            {tools?.(viewer)}
+            {tools?.(viewer.outline.value)}
             <Button icon="fit" label="Show all the ground" shortcut="0" quiet onClick={viewer.goHome} />
           </div>
           <Readout viewer={viewer} />

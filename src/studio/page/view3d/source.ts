@@ -13,10 +13,13 @@ export interface TileSource {
   tiles(keys: TileKey[], cells: number): Promise<ViewTile[]>;
 }
 
+export type ServerSource = TileSource & { readonly scene: OpenScene };
+
 /** A scene that the server's threads evaluate. */
-export async function serverSource(route: string, body: object): Promise<TileSource> {
-  const { id, outline, lanes } = await api<OpenScene>('POST', route, body);
+export async function serverSource(route: string, body: object): Promise<ServerSource> {
+  const scene = await api<OpenScene>('POST', route, body);
+  const { id, outline, lanes } = scene;
   const tiles = async (keys: TileKey[], cells: number) =>
     unpackTiles(await (await request('POST', 'view/tiles', { id, keys, cells })).arrayBuffer());
-  return { outline, lanes, tiles };
+  return { scene, outline, lanes, tiles };
 }
