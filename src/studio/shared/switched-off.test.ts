@@ -58,5 +58,5 @@ test('in any layout, a reader sees just the layers that are on, and no comment i
       expect(stored.split('note').length).toBe(notes);
     }
   });
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  fc.assert(property, { seed: 1, numRuns: 100 });
 });

@@ -35,12 +35,21 @@ const SOFTWARE: Quality = {
   streamingMs: 2500,
 };
 
+/** A browser may deny a "performance caveat" though it draws on the CPU, so the renderer's name is asked too. */
+function hasHardware(): boolean {
+  const probe = document.createElement('canvas').getContext('webgl2', { failIfMajorPerformanceCaveat: true });
+  const names = probe?.getExtension('WEBGL_debug_renderer_info');
+  const name = names ? probe?.getParameter(names.UNMASKED_RENDERER_WEBGL) : '';
+  probe?.getExtension('WEBGL_lose_context')?.loseContext();
+  return !!probe && !/swiftshader|llvmpipe/i.test(name);
+}
+
 /** Throws if there is no WebGL 2 at all. */
 export function startRenderer(canvas: HTMLCanvasElement): { renderer: WebGLRenderer; quality: Quality } {
-  const fast = canvas.getContext('webgl2', { failIfMajorPerformanceCaveat: true, alpha: false, antialias: true });
-  const context = fast ?? canvas.getContext('webgl2', { alpha: false, antialias: false });
+  const isFast = hasHardware();
+  const context = canvas.getContext('webgl2', { alpha: false, antialias: isFast });
   if (!context) throw new Error('The 3D view needs WebGL 2, which this browser does not offer.');
   const renderer = new WebGLRenderer({ canvas, context });
   renderer.autoClear = false;
-  return { renderer, quality: fast ? HARDWARE : SOFTWARE };
+  return { renderer, quality: isFast ? HARDWARE : SOFTWARE };
 }
