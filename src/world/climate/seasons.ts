@@ -58,6 +58,14 @@ export const seaLevelC = (offDeg: number): number => 28 - 47 * (Math.max(0, Math
 const blurred = (values: Float32Array, { width, height }: Continents, degrees: number) =>
   blur(values, { width, height, wrapsX: true }, Math.max(1, Math.round((degrees * width) / 360)));
 
+/** A blur in which the sea has almost no say, or its rain would give every lee shore a wet fringe. */
+function landSmoother(continents: Continents) {
+  const weights = continents.landShares.map((land) => land + 0.02);
+  const totals = blurred(weights.slice(), continents, 1.5);
+  return (values: Float32Array) =>
+    blurred(values.map((value, cell) => value * weights[cell]), continents, 1.5).map((sum, cell) => sum / totals[cell]);
+}
+
 /** Each cell's latitude as the weather takes it, and what its rain is multiplied by. */
 function irregularities({ width, height }: Continents, seed: number) {
   const points = new CylinderPoints(360, width * height);
@@ -122,6 +130,7 @@ export function solveSeasons(continents: Continents, seed: number): Season[] {
     3,
   );
   const summerMm = monsoonMm(continents, latitudes);
+  const smoothedOverLand = landSmoother(continents);
   return airs.map(({ recycledMm, carriedMm, moisture, climbs }, season) => {
     const rainMm = moisture.map((wet, cell) => {
       const summer = (1 + SEASONS[season] * Math.sign(latitudes[cell])) / 2;
@@ -135,6 +144,6 @@ export function solveSeasons(continents: Continents, seed: number): Season[] {
         SEASONS[season] * SWING_SHIFT_DEG * Math.min(1, Math.abs(latitude) / 45, (98 - Math.abs(latitude)) / 30);
       return lerp(seaLevelC(latitude), seaLevelC(latitude - shiftDeg), swing);
     });
-    return { seaLevelC: temperatures, rainMm: blurred(rainMm, continents, 1.5) };
+    return { seaLevelC: temperatures, rainMm: smoothedOverLand(rainMm) };
   });
 }
