@@ -51,10 +51,3 @@ export interface BakeResult {
   status: string;
   landed: number;
 }
-
-export interface Place {
-  heightM: number;
-  temperatureC: number;
-  rainMm: number;
-  climate: string | null;
-}

@@ -43,8 +43,8 @@ const SWING_AT_SEA = 0.3;
 const SWING_INLAND = 1.35;
 const SWING_SHIFT_DEG = 20;
 /** Air from the equatorial side of an ocean rains on the east of a continent: most in summer, and round this latitude. */
-const MONSOON_MM = 200;
-const MONSOON_IN_WINTER = 0.15;
+const MONSOON_MM = 235;
+const MONSOON_IN_WINTER = 0.25;
 const MONSOON_AT_DEG = 29;
 const MONSOON_REACH_DEG = 17;
 /** A climb of one in this many doubles the rain that the wind brings. */
@@ -63,7 +63,11 @@ function landSmoother(continents: Continents) {
   const weights = continents.landShares.map((land) => land + 0.02);
   const totals = blurred(weights.slice(), continents, 1.5);
   return (values: Float32Array) =>
-    blurred(values.map((value, cell) => value * weights[cell]), continents, 1.5).map((sum, cell) => sum / totals[cell]);
+    blurred(
+      values.map((value, cell) => value * weights[cell]),
+      continents,
+      1.5,
+    ).map((sum, cell) => sum / totals[cell]);
 }
 
 /** Each cell's latitude as the weather takes it, and what its rain is multiplied by. */
@@ -105,7 +109,7 @@ function monsoonMm(continents: Continents, latitudes: Float32Array): Float32Arra
   const { moisture, climbs } = carryMoisture(continents, wind);
   return moisture.map((wet, cell) => {
     const reach = Math.exp(-(((Math.abs(latitudes[cell]) - MONSOON_AT_DEG) / MONSOON_REACH_DEG) ** 2));
-    return MONSOON_MM * reach * wet ** 1.9 * liftOf(climbs[cell]);
+    return MONSOON_MM * reach * wet ** 2.2 * liftOf(climbs[cell]);
   });
 }
 

@@ -6,13 +6,16 @@ import { EditActions, Shell } from '../shell.tsx';
 import { Tabs } from '../ui/controls.tsx';
 import { BakeTab } from './bake/bake-tab.tsx';
 import { Baking } from './bake/baking.ts';
+import { Globe } from './globe/globe.ts';
+import { GlobeTab } from './globe/globe-tab.tsx';
+import { GlobeReadout } from './globe/readout.tsx';
 import { nextOf } from './map/map-choice.tsx';
 import { Brushes } from './paint/brushes.ts';
 import { PaintTab } from './paint/paint-tab.tsx';
 import { Planning } from './paint/planning.ts';
 import { World } from './world.ts';
 
-const TABS = { paint: 'Paint', bake: 'Bake' };
+const TABS = { paint: 'Paint', globe: 'Globe', bake: 'Bake' };
 
 /** Where the pointer is, and what is painted there. */
 function Readout({ world, brushes }: { world: World; brushes: Brushes }) {
@@ -28,6 +31,7 @@ function Readout({ world, brushes }: { world: World; brushes: Brushes }) {
 export async function openWorld() {
   const world = await World.open();
   const parts = { world, brushes: new Brushes(world), planning: new Planning(world), baking: new Baking(world) };
+  const globe = new Globe(world);
   // The address remembers the tab, so that a reload comes back to it.
   const asked = location.hash.slice(1);
   const tab = signal(Object.hasOwn(TABS, asked) ? asked : 'paint');
@@ -48,9 +52,10 @@ export async function openWorld() {
           />
         }
         actions={<Actions />}
-        readout={<Readout {...parts} />}
+        readout={tab.value === 'globe' ? <GlobeReadout globe={globe} /> : <Readout {...parts} />}
       >
         {tab.value === 'paint' && <PaintTab {...parts} />}
+        {tab.value === 'globe' && <GlobeTab world={world} globe={globe} />}
         {tab.value === 'bake' && <BakeTab {...parts} />}
       </Shell>
     );

@@ -6,6 +6,7 @@ import { editRoutes, type OpenDocument, saving } from '../documents.ts';
 import { bodyOf, deny, sendBytes } from '../faults.ts';
 import type { Mounted, Opened } from '../project.ts';
 import { bakeRoutes } from './bake-routes.ts';
+import { globeRoutes } from './globe-routes.ts';
 import { OpenWorld } from './open-world.ts';
 import { saveWorld, startOverlay } from './saving.ts';
 import { sketchRoutes } from './sketch-routes.ts';
@@ -102,6 +103,7 @@ export async function mountWorld({ path, jobs }: Opened): Promise<Mounted> {
     })
     .get('/maps/:id', async (context) => sendBytes(context, await bench.png(context.req.param('id')), 'image/png'))
     .route('/', bakeRoutes(bench, jobs))
+    .route('/', globeRoutes(bench, jobs))
     .route('/', sketchRoutes(bench, jobs));
   return {
     routes: new Hono().route('/api/world', own).route('/world', sharedRoutes(bench)),

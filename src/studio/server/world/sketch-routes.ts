@@ -1,4 +1,4 @@
-/** Quick work on the painting as it is on screen: a draft of marks, and the globe. */
+/** A draft of marks for the painting as it is on screen. */
 import { randomInt } from 'node:crypto';
 import { basename } from 'node:path';
 import { Hono } from 'hono';

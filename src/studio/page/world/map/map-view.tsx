@@ -59,6 +59,13 @@ function paintCanvas(canvas: HTMLCanvasElement, camera: Camera, layers: Layer[])
   }
 }
 
+export function zoomOf(event: WheelEvent): number {
+  // A pinch arrives as small steps with Ctrl held.
+  const notches = event.deltaMode === 0 ? event.deltaY / WHEEL_NOTCH_PX : event.deltaY / 3;
+  const isPinch = event.ctrlKey && Math.abs(notches) < 0.5;
+  return ZOOM_A_NOTCH ** (-notches * (isPinch ? 5 : 1));
+}
+
 interface Props {
   camera: Camera;
   layers: Layer[];
@@ -146,10 +153,7 @@ export function MapView(props: Props) {
   };
   const wheel = (event: WheelEvent) => {
     event.preventDefault();
-    // A pinch arrives as small steps with Ctrl held.
-    const notches = event.deltaMode === 0 ? event.deltaY / WHEEL_NOTCH_PX : event.deltaY / 3;
-    const isPinch = event.ctrlKey && Math.abs(notches) < 0.5;
-    camera.zoom(screen(), ZOOM_A_NOTCH ** (-notches * (isPinch ? 5 : 1)), onScreen(event));
+    camera.zoom(screen(), zoomOf(event), onScreen(event));
   };
 
   return (
