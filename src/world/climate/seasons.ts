@@ -23,9 +23,9 @@ const BELTS = [
   { offDeg: 10, east: -8, poleward: -3, recycledMm: 70, carriedMm: 95 },
   { offDeg: 15, east: -8, poleward: -3, recycledMm: 4, carriedMm: 35 },
   { offDeg: 22, east: -8, poleward: -3, recycledMm: 0, carriedMm: 12 },
-  { offDeg: 30, east: -6, poleward: -2, recycledMm: 0, carriedMm: 10 },
-  { offDeg: 37, east: 7, poleward: 2, recycledMm: 5, carriedMm: 60 },
-  { offDeg: 45, east: 9, poleward: 2.5, recycledMm: 20, carriedMm: 85 },
+  { offDeg: 32, east: -6, poleward: -2, recycledMm: 0, carriedMm: 10 },
+  { offDeg: 39, east: 7, poleward: 2, recycledMm: 10, carriedMm: 85 },
+  { offDeg: 45, east: 9, poleward: 2.5, recycledMm: 20, carriedMm: 90 },
   { offDeg: 55, east: 9, poleward: 2.5, recycledMm: 30, carriedMm: 80 },
   { offDeg: 63, east: 4, poleward: 1, recycledMm: 24, carriedMm: 50 },
   { offDeg: 70, east: -4, poleward: -2, recycledMm: 14, carriedMm: 30 },
@@ -33,7 +33,7 @@ const BELTS = [
 ];
 
 /** How far the thermal equator follows the sun. */
-const SHIFT_AT_SEA_DEG = 5;
+const SHIFT_AT_SEA_DEG = 7;
 const SHIFT_INLAND_DEG = 10;
 /** The belts meander by about this much, and their rain varies by this share, or they would show as ruled lines. */
 const MEANDER_DEG = 2;
@@ -142,7 +142,7 @@ export function solveSeasons(continents: Continents, seed: number): Season[] {
       return patches[cell] * (recycledMm[cell] + Math.max(carriedMm[cell] * wet * liftOf(climbs[cell]), monsoon));
     });
     const temperatures = latitudes.map((latitude, cell) => {
-      const swing = lerp(SWING_AT_SEA, SWING_INLAND, Math.min(1, 0.6 * (landAround[cell] + dryness[cell])));
+      const swing = lerp(SWING_AT_SEA, SWING_INLAND, Math.min(1, 0.35 * landAround[cell] + 0.8 * dryness[cell]));
       // The tropics have little winter, and the poles, under ice, little summer.
       const shiftDeg =
         SEASONS[season] * SWING_SHIFT_DEG * Math.min(1, Math.abs(latitude) / 45, (98 - Math.abs(latitude)) / 30);
