@@ -143,12 +143,12 @@ describe('which files', () => {
 });
 
 describe('what is sent', () => {
-  test('a request past 16 MB is refused, whether or not it states its length', async () => {
+  test('a request past 16 MB is refused, and so is one that does not state its length', async () => {
     const { ask } = await opened();
     const stated = await ask('PUT', '/api/world/legend', { headers: { 'content-length': 2 ** 24 + 1 }, chunks: ['{'] });
-    const streamed = await ask('PUT', '/api/world/legend', { chunks: [Buffer.alloc(2 ** 24, ' '), ' '] });
-    expect([stated.status, streamed.status]).toEqual([413, 413]);
-    expect(streamed.text).toContain('at most 16 MB');
+    const streamed = await ask('PUT', '/api/world/legend', { chunks: ['{', '}'] });
+    expect([stated.status, streamed.status]).toEqual([413, 411]);
+    expect(stated.text).toContain('at most 16 MB');
   });
 
   test('runs that do not fit the sheet paint nothing', async () => {

@@ -1,7 +1,6 @@
 /** Who may ask what. Any web page can send requests to loopback, so each is checked before it reaches a route. */
 import type { HttpBindings } from '@hono/node-server';
 import type { MiddlewareHandler } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
 import { deny } from './faults.ts';
 
 export const LOOPBACK = '127.0.0.1';
@@ -50,7 +49,10 @@ export const checkCaller =
     await next();
   };
 
-export const capSize = bodyLimit({
-  maxSize: MAX_REQUEST_MEGABYTES * 2 ** 20,
-  onError: () => deny(413, `a request may hold at most ${MAX_REQUEST_MEGABYTES} MB`),
-});
+/** Node reads no more of a request than the length that it states, and a browser always states one. */
+export const capSize: MiddlewareHandler = async ({ req }, next) => {
+  if (req.header('transfer-encoding')) deny(411, 'a request must state its length');
+  if (Number(req.header('content-length')) > MAX_REQUEST_MEGABYTES * 2 ** 20)
+    deny(413, `a request may hold at most ${MAX_REQUEST_MEGABYTES} MB`);
+  await next();
+};
