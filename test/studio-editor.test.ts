@@ -90,7 +90,7 @@ test('edits change the view, and are saved among the comments; then it generates
 test('the browser’s WebGPU gives the ground that the server does, from the same input files', async () => {
   const config = {
     schema_version: 1,
-    layers: [{ type: 'craters', density: null, manual_file: 'craters.csv' }],
+    layers: [{ type: 'craters', generate: false, manual_file: 'craters.csv' }],
     outputs: [{ type: 'heightmap', path: 'site.tif', region: { width: 40, height: 40, pixel_size: 1 } }],
   };
   const { path } = workspace({ 'site.json': config, 'craters.csv': 'x,y,diameter\n3,0,24\n' });

@@ -2,6 +2,7 @@
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
+import sharp from 'sharp';
 import { expect, onTestFinished, test } from 'vitest';
 import { browserPages, sent, serve } from './support/studio.ts';
 import { coloursOf, FOREST, HEIGHT, LEGEND, MANIFEST, studioWorld, TOWN, WIDTH } from './support/studio-world.ts';
@@ -120,7 +121,7 @@ test('the other buttons pan, the wheel zooms and Alt picks, and none of them pai
 test('a plan reads what is on screen and follows a rate as it is typed; saving keeps every comment', async () => {
   const { page, folder, text, button, field, brush, drag, press, told, save } = await opened();
   const plan = page.getByRole('region', { name: 'Plan', exact: true });
-  await drag([198, 80], [201, 80]);
+  await drag([190, 80], [205, 80]);
   await press('p');
   await plan.getByText('in 3 regions').waitFor();
   await plan.getByText('the edges agree').waitFor();
@@ -133,7 +134,7 @@ test('a plan reads what is on screen and follows a rate as it is typed; saving k
   expect(await brush('lowland').textContent()).toContain(angles.join(' '));
   await plan.getByRole('row', { name: new RegExp(`lowland .* ${angles.join(' ')}`) }).waitFor();
   await plan.getByText('Only the numbers redone').waitFor();
-  await page.getByRole('list', { name: 'Key' }).getByText('0.2 mm/yr').waitFor();
+  await page.getByRole('list', { name: 'Key' }).getByText('0 mm/yr', { exact: true }).waitFor();
 
   await field('Erodibility').fill('-1');
   await page.locator('.field.invalid', { hasText: 'Erodibility' }).getByRole('alert').waitFor();
@@ -255,7 +256,7 @@ test('Generate marks replaces only its own last draft, and is undone in one step
 });
 
 test('bakes of what is on screen go to new folders, and two are shown side by side', async () => {
-  const { page, text, button, field, told } = await opened();
+  const { page, text, button, field, press, told } = await opened();
   const metaOf = (name) => JSON.parse(text(`${name}/meta.json`));
   await field('Uplift').fill('0.16');
   await page.getByRole('tab', { name: 'Bake' }).click();
@@ -281,10 +282,21 @@ test('bakes of what is on screen go to new folders, and two are shown side by si
   await button('Slope').click();
   for (const name of ['Bake_001', 'Bake_002']) await page.getByLabel(`${name}, slope`).waitFor();
   expect(await page.getByRole('list', { name: 'Key' }).count()).toBe(2);
+
+  // A small window, since the ground is drawn in software.
+  await page.setViewportSize({ width: 480, height: 260 });
+  await press('v');
+  const [, , heightM] = await page
+    .locator('.readout dd')
+    .nth(3)
+    .waitFor()
+    .then(() => page.locator('.readout dd').allTextContents());
+  // The middle of the view is the island, which this bake left at sea level.
+  expect(Number.parseFloat(heightM.replace('−', '-'))).toBeCloseTo(0, 0);
 });
 
 test('a bake shows regions as they land, lets painting go on, outlives a reload, and keeps them when cancelled', async () => {
-  const { page, path, text, button, field, drag, press, told, save } = await opened(
+  const { page, path, text, button, field, drag, told, save } = await opened(
     { 'Planet.json': MANIFEST.replace('0.05', '0.01, "cell_m": 4') },
     { threads: 2 },
   );
@@ -305,6 +317,51 @@ test('a bake shows regions as they land, lets painting go on, outlives a reload,
     regions: [{ solved: false }, { solved: true }],
   });
   expect([existsSync(path('Partial_001/planet_height.tif')), existsSync(path('Bake_001'))]).toEqual([true, false]);
+});
+
+test('the globe is of what is on screen, follows the climate as it is typed, and exports each layer', async () => {
+  const { page, button, field, drag, press } = await opened();
+  await press('3');
+  await drag([95, 50], [105, 50]);
+  await press('o', '2', ']', ']', ']');
+  await drag([170, 80]);
+  await press('t');
+  await page.getByLabel('The globe, satellite').waitFor();
+  const middle = async () => {
+    await page.locator('main[aria-busy=false]').waitFor();
+    await page.mouse.move(0, 0);
+    await page.locator('canvas.map').hover();
+    const [, code, celsius] = /(\w+) [^·]+ · (\d+) °C/.exec(
+      await page.locator('.status-bar', { hasText: '°C' }).textContent(),
+    );
+    return { code, celsius: Number(celsius) };
+  };
+  const upland = await middle();
+  await press('g');
+  await field('Warming').fill('10');
+  expect(await middle()).toEqual({ code: expect.stringMatching(/^A/), celsius: upland.celsius + 10 });
+
+  const exported = async () => {
+    const [download] = await Promise.all([page.waitForEvent('download'), press('x')]);
+    const file = await download.path();
+    const [{ width, height }, colours] = [await sharp(file).metadata(), await coloursOf(file)];
+    const colourAt = (x, y) =>
+      colours[Math.floor((y * height) / HEIGHT) * width + Math.floor((x * width) / WIDTH)].split(',').map(Number);
+    return { name: download.suggestedFilename(), colourAt };
+  };
+  const layers = await page.getByRole('region', { name: 'Layers' }).getByRole('button').allTextContents();
+  expect(layers.join()).toMatch(/Satellite,.*Class,Uplift,Erodibility,Drainage,Slope,Basins,Temperature,Rain,Köppen/);
+  await button('Class').click();
+  const classes = await exported();
+  // The classes are shaded by the relief, which keeps their hues.
+  const greenOverRed = ([red, green]) => green / red;
+  expect([classes.name, ...[50, 30].map((y) => greenOverRed(classes.colourAt(100, y)))]).toEqual([
+    'globe_class.png',
+    ...[DARK, GREEN].map((rgb) => expect.closeTo(greenOverRed(rgb), 1)),
+  ]);
+  await field('Show the overlay').check();
+  const [red, green] = (await exported()).colourAt(170, 80);
+  expect([red > 180, green < 70]).toEqual([true, true]);
 });
 
 test('an empty folder offers the presets; a new world opens, takes an overlay, and asks nothing of the internet', async () => {

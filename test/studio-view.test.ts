@@ -16,7 +16,8 @@ async function clientOf(path) {
   const { url } = await serve(path);
   const send = (route, body, method = 'POST') => fetch(`${url}/api/${route}`, { method, body: JSON.stringify(body) });
   const open = async (route, body) => {
-    const { id, outline, fileSizes } = await (await send(route, body)).json();
+    const { id, outline, fileSizes, message } = await (await send(route, body)).json();
+    expect(message).toBeUndefined();
     const tiles = async (keys, cells = 16) =>
       unpackTiles(await (await send('view/tiles', { id, keys, cells })).arrayBuffer());
     return { id, layout: outline.layout, fileSizes, tiles };
@@ -75,7 +76,7 @@ test('what is drawn covers the ground once at every step from a draft to the fin
 });
 
 test('a boulder is drawn once, where its catalogue puts it, and only the files that were read are served', async () => {
-  const boulders = { type: 'boulders', density: null, manual_file: 'rocks.csv' };
+  const boulders = { type: 'boulders', completeness: { value: 0.001 }, manual_file: 'rocks.csv' };
   const region = { width: 16, height: 16, pixel_size: 1 };
   const config = { schema_version: 1, layers: [boulders], outputs: [{ type: 'heightmap', path: 'a.tif', region }] };
   const { path } = workspace({ 'site.json': config, 'rocks.csv': CATALOGUE, 'diary.txt': 'private' });

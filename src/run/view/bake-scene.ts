@@ -50,7 +50,9 @@ async function overview(path: string, factor: number, { grid: { cell_m }, manife
 export async function bakeScene(folder: string): Promise<ViewScene> {
   const { meta } = readBake(folder);
   const { ground, grid } = await openDetail(folder);
-  const overviews = await Promise.all(OVERVIEWS.map(({ file, factor }) => overview(join(folder, file), factor, meta)));
+  // A bake that does not fit its elevation range has no 16-bit pictures.
+  const pictures = meta.status === 'clipped' ? [] : OVERVIEWS;
+  const overviews = await Promise.all(pictures.map(({ file, factor }) => overview(join(folder, file), factor, meta)));
   const rivers = new RiverInk(JSON.parse(readText(diskFile(join(folder, RIVER_FILE)), MOST_RIVER_MEGABYTES)));
   const landscape = { shoreM: 0, topM: Math.max(1, meta.field?.highest_m ?? 0) };
   const heightsOf = (samples: Samples) => {

@@ -2,7 +2,7 @@ import './ui/theme.css';
 import './ui/controls.css';
 import { type ComponentType, render } from 'preact';
 import type { ProjectKind, Session } from '../shared/messages.ts';
-import { api } from './api.ts';
+import { api, Refusal } from './api.ts';
 import { followJob } from './job.ts';
 import { openPresets } from './presets/presets.tsx';
 import { Shell, session } from './shell.tsx';
@@ -15,7 +15,11 @@ const SCREENS: Partial<Record<ProjectKind, () => Promise<ComponentType>>> = {
   config: async () => (await import('./editor/config-editor.tsx')).openEditor(),
 };
 
-addEventListener('unhandledrejection', ({ reason }) => sayFault(reason));
+addEventListener('unhandledrejection', (event) => {
+  sayFault(event.reason);
+  // A refusal is an answer, and no fault for the console.
+  if (event.reason instanceof Refusal) event.preventDefault();
+});
 
 try {
   session.value = await api<Session>('GET', 'session');

@@ -13,7 +13,8 @@ export function deny(status: ContentfulStatusCode, message: string): never {
 export function faultOf(error: unknown): Fault {
   if (error instanceof InputError) return { message: error.message, reason: error.reason, ...error.place };
   if (error instanceof HTTPException) return { message: error.message, reason: error.message };
-  console.error(error);
+  // Closing the studio aborts whatever it was still working on.
+  if ((error as Error)?.name !== 'AbortError') console.error(error);
   const message = `the studio failed: ${error instanceof Error ? error.message : error}`;
   return { message, reason: message };
 }

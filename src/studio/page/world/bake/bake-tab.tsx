@@ -1,17 +1,19 @@
 import type { Signal } from '@preact/signals';
-import { useEffect } from 'preact/hooks';
+import type { ComponentType } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
 import { degrees } from '../../../../input/figures.ts';
 import type { BakeSummary, ShownMap } from '../../../shared/world-messages.ts';
 import { isJobRunning } from '../../job.ts';
 import { useKeys } from '../../keys.ts';
-import { Button, Problem, Section } from '../../ui/controls.tsx';
+import { Button, Problem, Section, Tabs } from '../../ui/controls.tsx';
 import { NumberField, TextField } from '../../ui/fields.tsx';
+import { sayFault } from '../../ui/status.tsx';
 import { MapKey } from '../map/key.tsx';
 import { imageLayer, sheetLayer, useImage } from '../map/layers.ts';
 import { MapChoice, nextOf } from '../map/map-choice.tsx';
 import { MapView, mapBindings } from '../map/map-view.tsx';
 import type { World } from '../world.ts';
-import type { Baking } from './baking.ts';
+import { type Baking, VIEWS } from './baking.ts';
 
 interface Props {
   world: World;
@@ -72,7 +74,7 @@ const aboutBake = ({ seed, cellM, draft, status }: BakeSummary): string =>
     .filter(Boolean)
     .join(', ');
 
-export function BakeList({ baking, compares }: { baking: Baking; compares?: boolean }) {
+function BakeList({ baking, compares }: { baking: Baking; compares: boolean }) {
   const { bakes, chosen, chosenName, comparedName } = baking;
   useEffect(() => void baking.list(), [baking]);
   const compare = (name: string) => Object.assign(comparedName, { value: comparedName.value === name ? null : name });
@@ -139,21 +141,46 @@ function FirstPane({ world, baking }: Props) {
   return <Pane world={world} title="No bake yet" about="A draft takes seconds" />;
 }
 
+function Maps({ world, baking }: Props) {
+  const { compared, mapName, mapNames } = baking;
+  useKeys([{ keys: ['m'], does: 'Next map', run: () => nextOf(mapNames, mapName) }, ...mapBindings(world.camera)]);
+  return (
+    <main class="panes">
+      <FirstPane world={world} baking={baking} />
+      {compared && <BakePane world={world} bake={compared} mapName={mapName.value} />}
+    </main>
+  );
+}
+
+function Ground({ bake }: { bake: string }) {
+  const [loaded, setLoaded] = useState<{ BakeView: ComponentType<{ bake: string }> }>();
+  // Loaded late, since three.js is most of the page's size.
+  useEffect(() => void import('../../view3d/bake-view.tsx').then(setLoaded, sayFault), []);
+  return <main class="stage">{loaded && <loaded.BakeView bake={bake} />}</main>;
+}
+
 export function BakeTab({ world, baking }: Props) {
-  const { chosen, compared, mapName } = baking;
-  const names = chosen?.maps.map(({ name }) => name) ?? [];
-  useKeys([{ keys: ['m'], does: 'Next map', run: () => nextOf(names, mapName) }, ...mapBindings(world.camera)]);
+  const { chosen, view } = baking;
+  const isFlying = chosen && view.value === 'ground';
+  useKeys([{ keys: ['v'], does: 'Maps or 3D', run: () => chosen && nextOf(Object.keys(VIEWS), view) }]);
   return (
     <>
       <aside class="panel">
+        {chosen && (
+          <div class="panel-tabs">
+            <Tabs
+              label="View"
+              options={VIEWS}
+              value={view.value}
+              onChange={(value) => Object.assign(view, { value })}
+            />
+          </div>
+        )}
         <BakeForm world={world} baking={baking} />
-        <BakeList baking={baking} compares />
-        {chosen && <MapChoice title="Maps" names={names} chosen={mapName} />}
+        <BakeList baking={baking} compares={!isFlying} />
+        {chosen && !isFlying && <MapChoice title="Maps" names={baking.mapNames} chosen={baking.mapName} />}
       </aside>
-      <main class="panes">
-        <FirstPane world={world} baking={baking} />
-        {compared && <BakePane world={world} bake={compared} mapName={mapName.value} />}
-      </main>
+      {isFlying ? <Ground bake={chosen.name} /> : <Maps world={world} baking={baking} />}
     </>
   );
 }

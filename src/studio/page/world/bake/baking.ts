@@ -7,6 +7,8 @@ import { isJobRunning, job } from '../../job.ts';
 import { say, sayFault } from '../../ui/status.tsx';
 import type { World } from '../world.ts';
 
+export const VIEWS = { map: 'Maps', ground: '3D' };
+
 type BakeJob = JobState<BakeResult, BakeDetail>;
 
 /** The bakes on disk, those on show, and the one under way. */
@@ -21,6 +23,7 @@ export class Baking {
   readonly chosenName = signal<string | null>(null);
   readonly comparedName = signal<string | null>(null);
   readonly mapName = signal('preview');
+  readonly view = signal<keyof typeof VIEWS>('map');
   readonly running = computed(() => (isJobRunning.value && job.value?.kind === 'bake' ? (job.value as BakeJob) : null));
 
   constructor(private readonly world: World) {
@@ -41,12 +44,17 @@ export class Baking {
     return this.bakes.value.find(({ name }) => name === this.comparedName.value && name !== this.chosen?.name);
   }
 
+  get mapNames(): string[] {
+    return this.chosen?.maps.map(({ name }) => name) ?? [];
+  }
+
   async list(): Promise<void> {
     this.bakes.value = await api<BakeSummary[]>('GET', 'world/bakes');
   }
 
   async start(draft: boolean): Promise<void> {
     this.refusal.value = null;
+    this.view.value = 'map';
     const ids = this.regions.value.split(/[\s,]+/).filter(Boolean);
     if (!ids.every((id) => /^\d+$/.test(id))) {
       this.refusal.value = { field: 'regions', reason: 'list ids from the regions map, such as 11, 13' };
