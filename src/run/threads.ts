@@ -61,7 +61,10 @@ export class Threads {
     }
   }
 
-  destroy(): Promise<void> {
-    return this.pool.destroy();
+  /** A thread that dies meanwhile is no matter, but makes Tinypool call a method that its threads lack. */
+  async destroy(): Promise<void> {
+    const threads = this.pool.threads.map((thread) => Object.assign(thread, { removeListener() {} }));
+    const exits = threads.map((thread) => new Promise((resolve) => thread.once('exit', resolve)));
+    await Promise.allSettled([this.pool.destroy(), ...exits]);
   }
 }

@@ -9,8 +9,8 @@ import { PatchNoise } from './patch-noise.ts';
 
 const PLANE = new Plane();
 const groundOf = (heightAt, body = PLANE) =>
-  new Ground(body, undefined).with({
-    apply: ({ coordinates: { x, y } }, heights) => heights.set(x.map((_, i) => heightAt(x[i], y[i]))),
+  new Ground(body, {
+    sample: ({ coordinates: { x, y } }, heights) => heights.set(x.map((_, i) => heightAt(x[i], y[i]))),
   });
 const exposureOf = (ground, config = {}) => new Exposure(exposureSchema.parse(config), ground, 1);
 const mean = (values) => values.reduce((sum, value) => sum + value) / values.length;
