@@ -41,16 +41,17 @@ const REPORT_PEAK = `data:text/javascript,import{isMainThread as m}from"node:wor
 if(m)process.on("exit",()=>console.error("\\npeak",process.resourceUsage().maxRSS))`;
 
 /** Runs the command as a whole process: its best wall time and its peak memory. */
-export function timeCommand(args: string[], runs = 3): { seconds: number; megabytes: number } {
-  let megabytes = 0;
+export function timeCommand(args: string[], runs = 3, exitCode = 0) {
+  let [megabytes, log] = [0, ''];
   const seconds = bestSeconds(() => {
     const run = spawnSync(process.execPath, ['--import', REPORT_PEAK, 'dist/terrane.js', ...args], {
       encoding: 'utf8',
     });
-    if (run.status !== 0) throw new Error(run.stderr);
+    if (run.status !== exitCode) throw new Error(run.stderr);
+    log = run.stderr;
     megabytes = Math.max(megabytes, Number(/peak (\d+)/.exec(run.stderr)?.[1]) / 1024);
   }, runs);
-  return { seconds, megabytes };
+  return { seconds, megabytes, log };
 }
 
 export function scratchFolder(): string {
