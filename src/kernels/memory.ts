@@ -29,6 +29,7 @@ export class KernelMemory {
   /** Where the next array goes. Save it, and set it back to free everything taken since. */
   top = STATIC_BYTES;
   private readonly bytes: number;
+  private lastHeld: Float64Array | undefined;
 
   constructor(bytes: number) {
     const pages = Math.ceil((STATIC_BYTES + bytes) / PAGE_BYTES);
@@ -55,17 +56,25 @@ export class KernelMemory {
     return new type(this.buffer, this.reserve(length * type.BYTES_PER_ELEMENT), length);
   }
 
+  /** Asking an array for its buffer is slow enough to matter for lone points, so this avoids it where it can. */
+  private holds(values: Float64Array): boolean {
+    if (values !== this.lastHeld && (values.byteOffset < STATIC_BYTES || values.buffer !== this.buffer)) return false;
+    this.lastHeld = values;
+    return true;
+  }
+
   /** The address of the values for a kernel to read: their own if they are here already, else a copy's. */
   addressOf(values: Float64Array): number {
-    if (values.buffer === this.buffer) return values.byteOffset;
+    if (this.holds(values)) return values.byteOffset;
     const address = this.reserve(values.length * 8);
-    this.float64.set(values, address / 8);
+    if (values.length === 1) this.float64[address / 8] = values[0];
+    else this.float64.set(values, address / 8);
     return address;
   }
 
   /** Brings what a kernel wrote at an address from `addressOf` back to the values, if that was a copy. */
   copyBack(address: number, values: Float64Array): void {
-    if (values.buffer !== this.buffer) values.set(this.float64.subarray(address / 8, address / 8 + values.length));
+    if (!this.holds(values)) values.set(this.float64.subarray(address / 8, address / 8 + values.length));
   }
 
   /** Runs synchronous `work`, then frees all that it took. */

@@ -42,9 +42,12 @@ export async function listCoverage(
   return { window: whole, spacingM: spacing, ground: await scene.groundOver(whole) };
 }
 
-/** Numbers are written with as many digits as it takes to read them back exactly. */
-const csvCell = (value: FeatureValue): string =>
-  typeof value === 'boolean' ? (value ? '1' : '0') : String(value ?? '');
+/** Numbers get the digits that it takes to read them back exactly. One call of JSON is the quickest way to those. */
+function csvRows(records: Iterable<Record<string, FeatureValue>>, columns: string[]): string {
+  const cellOf = (value: FeatureValue) => (typeof value === 'boolean' ? Number(value) : value);
+  const rows = Array.from(records, (record) => columns.map((column) => cellOf(record[column])));
+  return JSON.stringify(rows).slice(2, -2).replaceAll('],[', '\n').replaceAll('null', '');
+}
 
 export async function planList(
   kind: string,
@@ -59,15 +62,16 @@ export async function planList(
   if (sources.length === 0) scene.warn(`${path} will be empty: no layer places ${kind}`);
   const listing = new FeatureListing(scene.body, sources, coverage.window, coverage.spacingM);
   const separator = isJson ? ',\n' : '\n';
-  const line = (record: Record<string, FeatureValue>) =>
-    isJson ? JSON.stringify(record) : columns.map((column) => csvCell(record[column])).join(',');
   return {
     paths: [path],
     coverage,
     partCount: listing.pieceCount,
     costNs: listing.expectedCount * FEATURE_NS,
     bytesPerPart: 8e6,
-    part: (index) => Array.from(listing.piece(index), line).join(separator),
+    part: (index) =>
+      isJson
+        ? Array.from(listing.piece(index), (record) => JSON.stringify(record)).join(separator)
+        : csvRows(listing.piece(index), columns),
     async write(parts, create) {
       const file = create(path);
       file.append(isJson ? `{"${kind}": [` : columns.join(','));

@@ -23,9 +23,18 @@ class Sum implements Terms {
   tables(younger: Float32Array, older: Float32Array, share: number, heightM: number, reachM: number): void {
     const { top } = scratch;
     const first = scratch.reserve(2 * younger.byteLength);
-    scratch.float32.set(younger, first / 4);
-    scratch.float32.set(older, first / 4 + younger.length);
     const second = first + younger.byteLength;
+    if (this.count > 1) {
+      scratch.float32.set(younger, first / 4);
+      scratch.float32.set(older, second / 4);
+    } else {
+      // A lone point reads only the nodes around it.
+      const near = Math.floor(Math.min(1, scratch.float64[this.distances / 8] / reachM) * INTERVALS);
+      for (let node = Math.max(0, near - 2); node < Math.min(younger.length, near + 4); node++) {
+        scratch.float32[first / 4 + node] = younger[node];
+        scratch.float32[second / 4 + node] = older[node];
+      }
+    }
     kernels.addTables(first, second, share, INTERVALS, heightM, reachM, this.distances, this.count, this.out);
     scratch.top = top;
   }
