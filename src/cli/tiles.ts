@@ -58,7 +58,7 @@ export function tellTiles(report: TilesReport, terminal: Terminal): void {
   terminal.log('info', `Wrote ${report.folder}`);
 }
 
-export function tilesInWords({ bake, grid, cell_m, tile_cells, made, kept, seconds, tiles }: TilesReport): string {
+function tilesInWords({ bake, grid, cell_m, tile_cells, made, kept, seconds, tiles }: TilesReport): string {
   const lowestM = tiles.reduce((low, tile) => Math.min(low, tile.lowest_m), Infinity);
   const highestM = tiles.reduce((high, tile) => Math.max(high, tile.highest_m), -Infinity);
   const layout = `${grid.tiles_across} × ${grid.tiles_down} tiles of ${count(tile_cells)} cells of ${Number(cell_m.toPrecision(6))} m`;

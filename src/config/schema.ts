@@ -6,7 +6,7 @@ import { materialsSchema } from '../surface/materials.ts';
 import { baseSchema } from '../terrain/base.ts';
 import { bodySchema } from '../terrain/body.ts';
 
-export const SCHEMA_VERSION = 1;
+const SCHEMA_VERSION = 1;
 
 const build = () =>
   group('Config', {

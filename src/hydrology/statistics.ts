@@ -29,7 +29,7 @@ export interface LandStatistics {
   lengthArea: LineSums;
 }
 
-export const emptyStatistics = (): LandStatistics => ({
+const emptyStatistics = (): LandStatistics => ({
   cells: 0,
   areaM2: 0,
   heightSumM: 0,

@@ -13,7 +13,13 @@ export interface Lattice {
  * Writes the unit normal at a point, from the chords between its neighbours; where one is missing the point stands
  * in. `sense` is 1 if, seen from outside, rows run down and columns right, and -1 for the mirror image.
  */
-function writeNormal({ width, positions: p }: Lattice, point: number, sense: number, out: Float32Array, at: number) {
+export function writeNormal(
+  { width, positions: p }: Lattice,
+  point: number,
+  sense: number,
+  out: Float32Array | Float64Array,
+  at: number,
+) {
   const column = point % width;
   const left = 3 * (column > 0 && hasData(p, point - 1) ? point - 1 : point);
   const right = 3 * (column < width - 1 && hasData(p, point + 1) ? point + 1 : point);

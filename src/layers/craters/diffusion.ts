@@ -6,7 +6,7 @@
 export const INTERVALS = 600;
 /** Profiles are kept at τ = 0 and at this many values, evenly spaced in log τ. */
 const STAGES = 160;
-export const FIRST_TAU = 1e-5;
+const FIRST_TAU = 1e-5;
 const LAST_TAU = 0.5;
 const LOG_RATIO = Math.log(LAST_TAU / FIRST_TAU) / (STAGES - 1);
 const STEPS_PER_STAGE = 2;

@@ -79,7 +79,7 @@ export const PRODUCTIONS = { neukum, extended_neukum: extendedNeukum, ivanov };
 const DECAY_PER_GYR = 6.93;
 
 /** N₁(T) = A (exp(6.93 T) − 1) + B T craters at least 1 km wide, per km², on a surface T Gyr old. */
-export class Chronology {
+class Chronology {
   constructor(
     private readonly early: number,
     private readonly steady: number,

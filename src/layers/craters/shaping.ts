@@ -103,5 +103,4 @@ export const slopeSchema = group('Craters on slopes', {
 });
 
 export type IrregularityConfig = Parsed<typeof irregularitySchema>;
-export type RimSmoothingConfig = Parsed<typeof rimSmoothingSchema>;
 export type SlopeConfig = Parsed<typeof slopeSchema>;

@@ -1,4 +1,4 @@
-import { group, nested, number, oneOf, type Parsed, seed, type Values } from '../../input/fields.ts';
+import { group, nested, number, oneOf, seed, type Values } from '../../input/fields.ts';
 import { fadeField } from '../../terrain/fade.ts';
 import { anchorFields } from '../shared/anchor.ts';
 import { ANGLE_OF_REPOSE, RIGHT_ANGLE, windField } from '../shared/wind.ts';
@@ -101,5 +101,3 @@ export const duneFields = {
 };
 
 export type DuneConfig = Values<typeof duneFields>;
-export type RippleConfig = Parsed<typeof rippleSchema>;
-export type GrainflowConfig = Parsed<typeof grainflowSchema>;

@@ -102,7 +102,7 @@ const STEPS_PER_OCTAVE = 256;
 const MAX_OCTAVES = 80;
 
 /** The share of the ground covered, ∫ (π/4) D² n(D) dD. With an infinite `maxM` it may be infinite. */
-export function coverBetween(sizes: SizeDistribution, minM: number, maxM: number): number {
+function coverBetween(sizes: SizeDistribution, minM: number, maxM: number): number {
   const lastBreakM = Math.max(minM, ...sizes.breaksM);
   let cover = 0;
   for (let octave = 0; octave < MAX_OCTAVES; octave++) {

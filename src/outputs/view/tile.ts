@@ -1,4 +1,5 @@
 /** One tile of the 3D view: a mesh, and finer pictures of its normals and colours. */
+import { writeNormal } from '../../formats/mesh/lattice-parts.ts';
 import { scratch } from '../../kernels/memory.ts';
 import { RADIANS_PER_DEGREE } from '../../math/curves.ts';
 import { mix } from '../../math/hash.ts';
@@ -76,37 +77,17 @@ function meshOf(top: Float64Array, datum: Float64Array, cells: number) {
   return { meshCells, centre, positions };
 }
 
-/** Writes the unit normal at a sample, from its four neighbours or, beside no-data, from those that there are. */
-function writeNormal(points: Float64Array, sample: number, side: number, out: Float64Array): void {
-  const west = 3 * (Number.isNaN(points[3 * (sample - 1) + 2]) ? sample : sample - 1);
-  const east = 3 * (Number.isNaN(points[3 * (sample + 1) + 2]) ? sample : sample + 1);
-  const north = 3 * (Number.isNaN(points[3 * (sample - side) + 2]) ? sample : sample - side);
-  const south = 3 * (Number.isNaN(points[3 * (sample + side) + 2]) ? sample : sample + side);
-  const acrossX = points[east] - points[west];
-  const acrossY = points[east + 1] - points[west + 1];
-  const acrossZ = points[east + 2] - points[west + 2];
-  const upX = points[north] - points[south];
-  const upY = points[north + 1] - points[south + 1];
-  const upZ = points[north + 2] - points[south + 2];
-  const x = acrossY * upZ - acrossZ * upY;
-  const y = acrossZ * upX - acrossX * upZ;
-  const z = acrossX * upY - acrossY * upX;
-  const length = Math.sqrt(x * x + y * y + z * z);
-  out[0] = x / length;
-  out[1] = y / length;
-  out[2] = z / length;
-}
-
 function picturesOf(sampled: Sampled, datum: Float64Array, ground: Float64Array, cells: number) {
   const [side, count] = [cells + 3, (cells + 1) ** 2];
   const [heightsM, slopesDeg] = [new Float32Array(count), new Float32Array(count)];
   const [normals, colours] = [new Uint8Array(4 * count), new Uint8Array(4 * count)];
   const [normal, level] = [new Float64Array(3), new Float64Array(3)];
+  const [groundLattice, datumLattice] = [ground, datum].map((positions) => ({ width: side, positions }));
   const painter = new Painter(sampled);
   for (let node = 0; node < count; node++) {
     const sample = node + side + 1 + 2 * Math.floor(node / (cells + 1));
-    writeNormal(ground, sample, side, normal);
-    writeNormal(datum, sample, side, level);
+    writeNormal(groundLattice, sample, 1, normal, 0);
+    writeNormal(datumLattice, sample, 1, level, 0);
     const cosine = normal[0] * level[0] + normal[1] * level[1] + normal[2] * level[2];
     heightsM[node] = sampled.heightsM[sample];
     slopesDeg[node] = Math.acos(Math.min(1, cosine)) / RADIANS_PER_DEGREE;

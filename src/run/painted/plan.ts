@@ -26,7 +26,7 @@ export async function planWorld(
 }
 
 /** The fabric under each pixel of a map of the whole planet, made in bands. */
-export async function planetFabric(pool: Pool, { shape, manifest }: Plan, lattice: PlanetGrid): Promise<Fabric> {
+async function planetFabric(pool: Pool, { shape, manifest }: Plan, lattice: PlanetGrid): Promise<Fabric> {
   const [fabric, settings] = [emptyFabric(lattice), fabricSettings(manifest)];
   await inBands(pool, lattice.height, (fromRow, toRow) =>
     pool.run('fabricRows', { shape, settings, fabric, fromRow, toRow }),

@@ -28,7 +28,7 @@ export interface FeatureSource {
   record(table: FeatureTable, at: number): Record<string, FeatureValue>;
 }
 
-export const MAX_FEATURES = 5e7;
+const MAX_FEATURES = 5e7;
 
 export function checkFeatureCount(kind: string, expected: number): void {
   if (expected <= MAX_FEATURES) return;

@@ -53,7 +53,7 @@ const classesOn = (map: PlanetGrid, shape: WorldShape) =>
     (x, y) => shape.classes[(y | 0) * shape.width + (x | 0)],
   );
 
-export function classMap({ shape, legend }: Plan, map: PlanetGrid): WorldMap {
+function classMap({ shape, legend }: Plan, map: PlanetGrid): WorldMap {
   const classes = classesOn(map, shape);
   const key = legend.classes.map(({ name, rgb }) => ({ label: name, rgb: rgb ?? UNPAINTED_COLOUR }));
   const shown = key.filter((_, index) => !legend.classes[index].stroke);
@@ -98,7 +98,7 @@ export function overlayMap({ shape, legend, overlayLegend, marks, markTallies }:
 export const hueOf = (id: number): Rgb =>
   [0, 1, 2].map((channel) => Math.round(145 + 105 * Math.cos(2.39996 * id - (2 * Math.PI * channel) / 3)));
 
-export function regionMap({ shape }: Plan, map: PlanetGrid): WorldMap {
+function regionMap({ shape }: Plan, map: PlanetGrid): WorldMap {
   const { regions, owners, blocks, land } = shape;
   const classes = classesOn(map, shape);
   const ids = readAcross(new Int32Array(classes.length), map, shape, (x, y) => owners[blockAt(blocks, x, y)]);

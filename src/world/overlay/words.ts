@@ -51,5 +51,3 @@ export function draftLines({ bake, seed, kept_px, painted_px, marks }: DraftRepo
     ...(marks.length === 0 ? ['No mark of the overlay legend has a "generate" block'] : []),
   ];
 }
-
-export const draftInWords = (report: DraftReport): string => draftLines(report).join('\n');

@@ -2,7 +2,7 @@
 import type { Rgb } from '../settings/shared-fields.ts';
 
 /** Kinds of ground to start from: a remark, and the legend's keys. */
-export const GROUNDS = {
+const GROUNDS = {
   ocean: { remark: 'Water: rivers drain to it.', keys: { sea: true, depth_m: 400 } },
   shallows: { remark: 'Water, less deep.', keys: { sea: true, depth_m: 60 } },
   lowland: {

@@ -13,7 +13,7 @@ import {
 } from '../../../../test/support/worlds.ts';
 import { Patches } from '../../painting/patches.ts';
 import { overlayRecord } from '../record.ts';
-import { draftInWords } from '../words.ts';
+import { draftLines } from '../words.ts';
 import { draftMarks } from './draft.ts';
 import { emptyRelief, slopeCode } from './relief.ts';
 
@@ -120,7 +120,7 @@ test('settlements go to a river, keep to their class, and say when the room ran 
   expect(where(draft, CITY).some((pixel) => rivers[pixel])).toBe(true);
   const crowded = draftOf({ village: { count: 30, only_classes: ['desert'] } });
   expect(new Set(where(crowded.draft, VILLAGE).map((pixel) => plan.shape.classes[pixel]))).toEqual(new Set([2]));
-  expect(draftInWords(crowded)).toMatch(/village: placed [12] of 30; 2[89] fewer than asked/);
+  expect(draftLines(crowded).join()).toMatch(/village: placed [12] of 30; 2[89] fewer than asked/);
 });
 
 test('painted towns are counted and joined, round paint that is never touched', () => {
