@@ -5,6 +5,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { simplified } from '../src/formats/mesh/simplify.ts';
 import { exportTerrain } from '../src/run/export/export.ts';
+import { landscapeOf } from '../src/run/export/targets/unreal.ts';
 import { only } from './support/boulders.ts';
 import {
   each,
@@ -170,6 +171,15 @@ test('unreal: equal tiles join with no shared edge into a valid size, unless eac
   expectSite(repeated, apart.heights.step_m / 2, extentM);
   expectMasks(repeated);
   expect([repeated.length, sharedPlaces(repeated)]).toEqual([3 * 64 * 64, 2 * 64]);
+});
+
+test('unreal: a landscape too large for one file is still little larger than it need be', () => {
+  const isSnug = (needed) => {
+    const { size, tileSize, quads, sections } = landscapeOf([needed, 6076], 8192);
+    const isValid = (size[0] - 1) % (quads * sections) === 0 && size[0] % tileSize[0] === 0 && tileSize[0] <= 8192;
+    return isValid && size[0] >= needed && size[0] < 1.2 * needed;
+  };
+  fc.assert(fc.property(fc.integer({ min: 8000, max: 65_000 }), isSnug), { seed: 1, examples: [[12_500]] });
 });
 
 test('unity: squares of 2ⁿ + 1 that share edges, south row first', async () => {

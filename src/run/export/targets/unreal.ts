@@ -13,24 +13,36 @@ const SMALLEST_TILE = 64;
 const USUAL_LANDSCAPE = 2017;
 const CM_PER_M = 100;
 
-/** The shortest side of whole components that also parts into equal tiles of at most `tile`, and not many more. */
-function sideOf(needed: number, step: number, tile: number): { side: number; tile: number } {
-  for (let side = step * Math.ceil((needed - 1) / step) + 1; ; side += step) {
+/** Twice the fewest tiles is as bad as this share of needless ground. */
+const TILE_COST = 0.005;
+
+/** A side of whole components that parts into equal tiles of at most `tile`. Few have a small factor, so tiles may be many. */
+function sideOf(needed: number, step: number, tile: number) {
+  let best = { side: 0, tile: 0, cost: Infinity };
+  for (let side = step * Math.ceil((needed - 1) / step) + 1; side / needed < best.cost; side += step) {
     const fewest = Math.ceil(side / tile);
-    for (let count = fewest; count <= 2 * fewest; count++) if (side % count === 0) return { side, tile: side / count };
+    let count = fewest;
+    while (side % count !== 0) count++;
+    const cost = side / needed + (TILE_COST * count) / fewest;
+    if (side / count >= SMALLEST_TILE / 2 && cost < best.cost) best = { side, tile: side / count, cost };
   }
+  return best;
 }
 
 /** One landscape. Unreal 5 joins its tiles with nothing removed, so they share no edge and their total must be valid. */
-function landscapeOf(needed: Pair, tile: number) {
+export function landscapeOf(needed: Pair, tile: number) {
   const choices = COMPONENTS.map((component) => {
     const step = component.quads * component.sections;
     const [x, y] = needed.map((count) => sideOf(count, step, tile));
     const components: Pair = [(x.side - 1) / step, (y.side - 1) / step];
-    return { ...component, components, size: [x.side, y.side] as Pair, tileSize: [x.tile, y.tile] as Pair };
+    const [size, tileSize]: Pair[] = [
+      [x.side, y.side],
+      [x.tile, y.tile],
+    ];
+    return { ...component, components, size, tileSize, cost: x.cost * y.cost };
   });
   const advised = choices.filter(({ components: [x, y] }) => x * y <= MOST_COMPONENTS);
-  return advised.sort((a, b) => a.size[0] * a.size[1] - b.size[0] * b.size[1])[0] ?? choices[0];
+  return advised.sort((a, b) => a.cost - b.cost)[0] ?? choices[0];
 }
 
 /** Square landscapes that repeat each other's edges. */
