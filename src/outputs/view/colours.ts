@@ -7,7 +7,7 @@ import type { Sampled } from './scene.ts';
 export interface Landscape {
   readonly shoreM: number;
   readonly topM: number;
-  /** Each sample's own cover in linear light, if it is known; height then plays no part. */
+  /** Each sample's own red, green and blue in linear light, and the share of the ground that they cover. */
   readonly cover?: Float64Array[];
 }
 
@@ -86,12 +86,10 @@ export class Painter {
   private paintLand({ shoreM, topM, cover }: Landscape, sample: number, slopeDeg: number): void {
     const aboveM = this.sampled.heightsM[sample] - shoreM || 0;
     const stop = Math.sqrt(clamp(aboveM / (topM - shoreM), 0, 0.9999)) ** 1.5 * (LAND.length - 1);
-    if (cover) this.read(cover, sample);
-    else {
-      this.colour.set(LAND[Math.floor(stop)]);
-      this.blend(LAND[Math.floor(stop) + 1], stop % 1);
-    }
-    this.blend(SAND, 1 - smoothstep(aboveM / Math.min(BEACH_M, (topM - shoreM) / 100)));
+    this.colour.set(LAND[Math.floor(stop)]);
+    this.blend(LAND[Math.floor(stop) + 1], stop % 1);
+    this.blend(SAND, 1 - smoothstep(aboveM / Math.min(BEACH_M, (topM - shoreM) / 600)));
+    if (cover) this.blend([cover[0][sample], cover[1][sample], cover[2][sample]], cover[3][sample]);
     this.blend(CLIFF, smoothstep((slopeDeg - SOILED_DEG) / (BARE_DEG - SOILED_DEG)));
   }
 

@@ -30,7 +30,7 @@ export function weightsOf(shares: readonly Values[]): Uint8Array[] {
 }
 
 // The transfer curve of IEC 61966-2-1.
-const linearOf = (level: number) => (level <= 10 ? level / 255 / 12.92 : ((level / 255 + 0.055) / 1.055) ** 2.4);
+export const linearOf = (level: number) => (level <= 10 ? level / 255 / 12.92 : ((level / 255 + 0.055) / 1.055) ** 2.4);
 const levelOf = (light: number) => 255 * (light <= 0.0031308 ? 12.92 * light : 1.055 * light ** (1 / 2.4) - 0.055);
 const STEPS = 2 ** 13;
 const LEVELS = Uint8Array.from({ length: STEPS + 1 }, (_, step) => Math.round(levelOf(step / STEPS)));

@@ -6,6 +6,7 @@ import { sampledWindow } from '../../config/view-scene.ts';
 import { InputError } from '../../input/errors.ts';
 import { readText } from '../../input/files.ts';
 import { scratch } from '../../kernels/memory.ts';
+import type { Axes } from '../../math/points.ts';
 import { UP } from '../../math/rotation.ts';
 import { layoutOver } from '../../outputs/view/layout.ts';
 import { RiverInk } from '../../outputs/view/river-ink.ts';
@@ -18,10 +19,10 @@ import { frameOf, PLANE } from '../../world/detail/sampled.ts';
 import { diskFile } from '../disk.ts';
 import { RIVER_FILE } from '../painted/bake-files.ts';
 import { readBake } from '../painted/bakes.ts';
-import { openDetail } from '../tiles/open.ts';
+import { MAX_RIVER_MEGABYTES, openDetail } from '../tiles/open.ts';
+import { classTints } from './class-tints.ts';
 
 const FINEST_M = 0.5;
-const MOST_RIVER_MEGABYTES = 500;
 /** Far views read the bake's small pictures, where the GeoTIFF would have to be read whole for every level. */
 const OVERVIEWS = [
   { factor: 10, file: 'planet_height_tenth.png' },
@@ -48,13 +49,15 @@ async function overview(path: string, factor: number, { grid: { cell_m }, manife
 }
 
 export async function bakeScene(folder: string): Promise<ViewScene> {
-  const { meta } = readBake(folder);
+  const baked = readBake(folder);
+  const { meta } = baked;
   const { ground, grid } = await openDetail(folder);
   // A bake that does not fit its elevation range has no 16-bit pictures.
   const pictures = meta.status === 'clipped' ? [] : OVERVIEWS;
   const overviews = await Promise.all(pictures.map(({ file, factor }) => overview(join(folder, file), factor, meta)));
-  const rivers = new RiverInk(JSON.parse(readText(diskFile(join(folder, RIVER_FILE)), MOST_RIVER_MEGABYTES)));
-  const landscape = { shoreM: 0, topM: Math.max(1, meta.field?.highest_m ?? 0) };
+  const rivers = new RiverInk(JSON.parse(readText(diskFile(join(folder, RIVER_FILE)), MAX_RIVER_MEGABYTES)));
+  const tintsOn = await classTints(baked);
+  const topM = Math.max(1, meta.field?.highest_m ?? 0);
   const heightsOf = (samples: Samples) => {
     const { spacingM, axes, count } = samples;
     const small = overviews[OVERVIEWS.findIndex(({ factor }) => spacingM >= 0.75 * factor * meta.grid.cell_m)];
@@ -70,7 +73,7 @@ export async function bakeScene(folder: string): Promise<ViewScene> {
     body: PLANE,
     outline: {
       layout: layoutOver(PLANE, sampledWindow(frameOf(grid)), FINEST_M),
-      sun: { azimuthDegrees: 300, elevationDegrees: 24 },
+      sun: { azimuthDegrees: 300, elevationDegrees: 15 },
       ambient: 0,
       air: 'clear',
       isInSea: true,
@@ -83,7 +86,7 @@ export async function bakeScene(folder: string): Promise<ViewScene> {
       const water = noWater(samples.count);
       water.levelsM.fill(0);
       rivers.draw(samples, water.channels);
-      return { heightsM, water, landscape };
+      return { heightsM, water, landscape: { shoreM: 0, topM, cover: tintsOn(samples.axes as Axes) } };
     },
   };
 }

@@ -20,7 +20,7 @@ export const SEASONS = [1, 0.5, 0, -0.5, -1];
 const BELTS = [
   { offDeg: 0, east: -3, poleward: -3, recycledMm: 200, carriedMm: 170 },
   { offDeg: 5, east: -8, poleward: -3, recycledMm: 170, carriedMm: 150 },
-  { offDeg: 10, east: -8, poleward: -3, recycledMm: 70, carriedMm: 95 },
+  { offDeg: 10, east: -8, poleward: -3, recycledMm: 85, carriedMm: 95 },
   { offDeg: 15, east: -8, poleward: -3, recycledMm: 4, carriedMm: 35 },
   { offDeg: 22, east: -8, poleward: -3, recycledMm: 0, carriedMm: 12 },
   { offDeg: 32, east: -6, poleward: -2, recycledMm: 0, carriedMm: 10 },
@@ -33,8 +33,9 @@ const BELTS = [
 ];
 
 /** How far the thermal equator follows the sun. */
-const SHIFT_AT_SEA_DEG = 7;
+const SHIFT_AT_SEA_DEG = 5;
 const SHIFT_INLAND_DEG = 10;
+const SHIFT_BEYOND_TROPICS_DEG = 7;
 /** The belts meander by about this much, and their rain varies by this share, or they would show as ruled lines. */
 const MEANDER_DEG = 2;
 const PATCHINESS = 0.16;
@@ -120,9 +121,11 @@ export function solveSeasons(continents: Continents, seed: number): Season[] {
   const airs = SEASONS.map((sun) => {
     const belts = beltsAt(
       latitudes.map((latitude, cell) => {
-        // Only the tropics follow the land: further out the belts move as they do at sea.
-        const pull = landAround[cell] * clamp((45 - Math.abs(latitude)) / 20, 0, 1);
-        return latitude - sun * lerp(SHIFT_AT_SEA_DEG, SHIFT_INLAND_DEG, pull);
+        // Only the tropics follow the land.
+        const tropicalDeg = lerp(SHIFT_AT_SEA_DEG, SHIFT_INLAND_DEG, landAround[cell]);
+        return (
+          latitude - sun * lerp(SHIFT_BEYOND_TROPICS_DEG, tropicalDeg, clamp((45 - Math.abs(latitude)) / 20, 0, 1))
+        );
       }),
     );
     return { ...belts, ...carryMoisture(continents, belts) };

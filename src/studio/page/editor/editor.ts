@@ -15,7 +15,7 @@ export const memberOf = (value: unknown, key: string | number): unknown =>
   typeof value === 'object' && value !== null ? (value as Record<string, unknown>)[key] : undefined;
 
 export const nameInWords = (name: string): string =>
-  name.replaceAll('_', ' ').replace(/^./, (letter) => letter.toUpperCase());
+  name.replaceAll('_', ' ').replace(/\b(dem|fbm|rms|crs|icq|rgb)\b|^./g, (letters) => letters.toUpperCase());
 
 export class Editor {
   readonly schema = configSchema();

@@ -13,3 +13,19 @@ export async function draftTiles(source: TileSource, tree: Quadtree, eye: Eye): 
   const shares = Array.from({ length: lanes }, (_, lane) => keys.filter((_, index) => index % lanes === lane));
   return (await Promise.all(shares.map((share) => source.tiles(share, cells)))).flat();
 }
+
+/** The distance from the origin to the farthest vertex. */
+export function reachOf(tiles: ViewTile[]): number {
+  let reachM = 0;
+  for (const { centre, positions } of tiles) {
+    for (let at = 0; at < positions.length; at += 3) {
+      const distanceM = Math.hypot(
+        centre[0] + positions[at],
+        centre[1] + positions[at + 1],
+        centre[2] + positions[at + 2],
+      );
+      if (distanceM > reachM) reachM = distanceM;
+    }
+  }
+  return reachM;
+}

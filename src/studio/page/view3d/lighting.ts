@@ -112,7 +112,8 @@ export class Lighting {
     uniforms.eyeUp.value.set(...upAt(layout, eye));
     uniforms.eyeHeight.value = layout.kind === 'globe' ? lengthOf(eye) - layout.radiusM : eye[2];
     uniforms.curvature.value = layout.kind === 'globe' ? 1 / layout.radiusM : 0;
-    uniforms.airDepth.value = depth;
+    // A whole world on a plane is seen through much air, which would wash out its gentle relief.
+    uniforms.airDepth.value = outline.isInSea ? depth / 3 : depth;
     uniforms.airHeight.value = layout.kind === 'globe' ? layout.radiusM / 250 : Math.min(2500, layout.rootSideM / 3);
     for (const [name, colour] of Object.entries(colours)) uniforms[name as keyof Air['colours']].value.set(...colour);
     uniforms.sea.value.set(...times(DEEP_WATER, Number(outline.isInSea)));

@@ -27,15 +27,19 @@ export class Orbit {
   private tilt = HOME_TILT;
   private readonly farthestM: number;
 
-  /** Starts with all the ground in view. `halfAngle` is that of the view's narrower side, in radians. */
+  /**
+   * Starts with all the ground in view. `halfAngle` is that of the view's narrower side, in radians, and `reachM` is how
+   * far a whole body's ground reaches from its centre, if that is known.
+   */
   constructor(
     private readonly layout: Layout,
     facing: Triple,
     halfAngle: number,
+    reachM = 0,
   ) {
     if (layout.kind === 'globe') {
       this.focus = times(facing, layout.radiusM);
-      this.distanceM = layout.radiusM * (1.12 / Math.sin(halfAngle) - 1);
+      this.distanceM = Math.max(1.12 * layout.radiusM, reachM) / Math.sin(halfAngle) - layout.radiusM;
     } else {
       const { minX, minY, maxX, maxY } = layout.window;
       this.focus = [(minX + maxX) / 2, lerp(minY, maxY, 0.43), 0];

@@ -47,7 +47,7 @@ export function SunSliders({ viewer }: { viewer: Viewer }) {
         onInput={(azimuthDegrees) => viewer.setSun({ azimuthDegrees })}
       />
       <Slider
-        label="Height"
+        label="Elevation"
         name="Sun elevation"
         min={lowestSunDegrees(viewer)}
         max={90}
@@ -94,7 +94,8 @@ export function ScaleBar({ viewer }: { viewer: Viewer }) {
   const lengthM = decade * ([5, 2].find((multiple) => multiple * decade <= longestM) ?? 1);
   const [unit, unitM] = lengthM >= 1000 ? ['km', 1000] : lengthM >= 1 ? ['m', 1] : ['mm', 0.001];
   return (
-    <div class="scale-bar figure" style={{ width: `${lengthM / metresPerPixel}px` }}>
+    <div class="floating bottom right scale-bar figure">
+      <span style={{ width: `${lengthM / metresPerPixel}px` }} />
       {fixed(lengthM / unitM, 0)} {unit}
     </div>
   );

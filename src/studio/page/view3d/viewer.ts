@@ -3,7 +3,7 @@ import { signal } from '@preact/signals';
 import { nameOf, TILE_CELLS, type TileKey } from '../../../outputs/view/layout.ts';
 import type { SceneOutline } from '../../../outputs/view/scene.ts';
 import type { Sun } from '../../../surface/picture/lighting.ts';
-import { draftTiles } from './draft-tiles.ts';
+import { draftTiles, reachOf } from './draft-tiles.ts';
 import { Orbit } from './orbit.ts';
 import { Quadtree, type Spot } from './quadtree.ts';
 import type { TileSource } from './source.ts';
@@ -16,6 +16,7 @@ interface Shown {
   readonly source: TileSource;
   readonly tree: Quadtree;
   readonly brightness: number;
+  readonly reachM: number;
   readonly awaited: Set<string>;
   isStopped?: boolean;
 }
@@ -68,29 +69,31 @@ export class Viewer {
     const { outline } = source;
     const before = this.outline.peek();
     const kept = JSON.stringify(before?.layout) === JSON.stringify(outline.layout) ? this.orbit : undefined;
-    const orbit = kept ?? this.homeOf(outline);
+    const first = kept ?? this.homeOf(outline);
     const tree = new Quadtree(outline.layout);
-    const tiles = await draftTiles(source, tree, this.stage.aim(orbit, (kept && this.shown?.tree) || tree));
+    const tiles = await draftTiles(source, tree, this.stage.aim(first, (kept && this.shown?.tree) || tree));
     if (turn !== this.turn) return;
     for (const tile of tiles) tree.add(tile);
+    const reachM = reachOf(tiles);
+    const orbit = kept ?? this.homeOf(outline, reachM);
     tree.select(this.stage.aim(orbit, tree));
     if (!kept) orbit.seat(tree, 0);
     if (JSON.stringify(before?.sun) !== JSON.stringify(outline.sun)) this.sun.value = outline.sun;
     const brightness = tiles.reduce((sum, tile) => sum + tile.brightness, 0) / tiles.length;
-    this.shown = { source, tree, brightness, awaited: new Set() };
+    this.shown = { source, tree, brightness, reachM, awaited: new Set() };
     this.orbit = orbit;
     this.outline.value = outline;
     this.scenes++;
     this.draw();
   }
 
-  private homeOf({ layout, facing }: SceneOutline): Orbit {
-    return new Orbit(layout, facing, this.stage.narrowerHalfAngle);
+  private homeOf({ layout, facing }: SceneOutline, reachM?: number): Orbit {
+    return new Orbit(layout, facing, this.stage.narrowerHalfAngle, reachM);
   }
 
   readonly goHome = (): void => {
     if (!this.shown) return;
-    this.orbit = this.homeOf(this.shown.source.outline);
+    this.orbit = this.homeOf(this.shown.source.outline, this.shown.reachM);
     this.orbit.seat(this.shown.tree, 0);
     this.redraw();
   };
