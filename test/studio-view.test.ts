@@ -75,6 +75,35 @@ test('what is drawn covers the ground once at every step from a draft to the fin
   expect(chosen.drawn.map(({ key }) => key)).toContainEqual({ ...ROOT, level: 6, i: (u * 64) | 0, j: (v * 64) | 0 });
 });
 
+test('a view that needs more tiles than are kept spare asks for each once, and finishes', () => {
+  const layout = {
+    kind: 'plane',
+    window: { minX: 0, minY: 0, maxX: 9, maxY: 9 },
+    columns: 1,
+    rows: 1,
+    rootSideM: 9,
+    lastLevel: 5,
+  };
+  const eye = { position: [4, 4, 1], focus: [4, 5, 0], cellAngle: 1e-6, sees: () => true };
+  const tree = new Quadtree(layout);
+  const add = (key) =>
+    tree.add({
+      key,
+      cells: 128,
+      meshCells: 1,
+      centre: pointOf(layout, key, 0.5, 0.5),
+      positions: new Float32Array(12),
+    });
+  add(ROOT);
+  let asked = 1;
+  for (let { wanted } = tree.select(eye); wanted.length > 0 && asked < 2000; { wanted } = tree.select(eye)) {
+    // Siblings arrive apart, so that many tiles wait undrawn.
+    const next = wanted.sort((a, b) => (a.i % 2) - (b.i % 2)).slice(0, 64);
+    asked += next.map(add).length;
+  }
+  expect([asked, tree.select(eye).drawn.length]).toEqual([(4 ** 6 - 1) / 3, 4 ** 5]);
+});
+
 test('a boulder is drawn once, where its catalogue puts it, and only the files that were read are served', async () => {
   const boulders = { type: 'boulders', completeness: { value: 0.001 }, manual_file: 'rocks.csv' };
   const region = { width: 16, height: 16, pixel_size: 1 };

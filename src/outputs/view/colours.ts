@@ -58,11 +58,12 @@ export class Painter {
     if (tints) this.read(tints, sample);
     else if (landscape) this.paintLand(landscape, sample, slopeDeg);
     else colour.fill(PLAIN_GREY);
-    this.brightnessSum += Math.max(colour[0], colour[1], colour[2]);
-    this.count++;
-
     let wetness = 0;
     const depthM = water ? water.levelsM[sample] - heightsM[sample] : 0;
+    if (!(depthM > 0)) {
+      this.brightnessSum += Math.max(colour[0], colour[1], colour[2]);
+      this.count++;
+    }
     if (depthM > 0) {
       wetness = 1;
       this.blend(SHALLOW_WATER, 0.3 + (0.7 * depthM) / (depthM + MURKY_M));
@@ -89,7 +90,8 @@ export class Painter {
     this.colour.set(LAND[Math.floor(stop)]);
     this.blend(LAND[Math.floor(stop) + 1], stop % 1);
     this.blend(SAND, 1 - smoothstep(aboveM / Math.min(BEACH_M, (topM - shoreM) / 600)));
-    if (cover) this.blend([cover[0][sample], cover[1][sample], cover[2][sample]], cover[3][sample]);
+    if (cover && cover[3][sample] > 0)
+      this.blend([cover[0][sample], cover[1][sample], cover[2][sample]], cover[3][sample]);
     this.blend(CLIFF, smoothstep((slopeDeg - SOILED_DEG) / (BARE_DEG - SOILED_DEG)));
   }
 

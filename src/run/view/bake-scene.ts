@@ -6,7 +6,6 @@ import { sampledWindow } from '../../config/view-scene.ts';
 import { InputError } from '../../input/errors.ts';
 import { readText } from '../../input/files.ts';
 import { scratch } from '../../kernels/memory.ts';
-import type { Axes } from '../../math/points.ts';
 import { UP } from '../../math/rotation.ts';
 import { layoutOver } from '../../outputs/view/layout.ts';
 import { RiverInk } from '../../outputs/view/river-ink.ts';
@@ -86,7 +85,7 @@ export async function bakeScene(folder: string): Promise<ViewScene> {
       const water = noWater(samples.count);
       water.levelsM.fill(0);
       rivers.draw(samples, water.channels);
-      return { heightsM, water, landscape: { shoreM: 0, topM, cover: tintsOn(samples.axes as Axes) } };
+      return { heightsM, water, landscape: { shoreM: 0, topM, cover: tintsOn(samples) } };
     },
   };
 }

@@ -1,14 +1,23 @@
 /** The colours that a bake's classes give its ground in the 3D view, so that a desert or an ice cap reads as one. */
 import { join } from 'node:path';
+import type { Tile } from '../../bodies/grid.ts';
 import { openGeoTiff } from '../../formats/geotiff/read.ts';
-import { clamp } from '../../math/curves.ts';
-import type { Axes } from '../../math/points.ts';
+import { scratch } from '../../kernels/memory.ts';
+import { blur } from '../../math/blur.ts';
+import { RasterSampler } from '../../terrain/raster/sampler.ts';
+import type { Samples } from '../../terrain/samples.ts';
+import { copyShared } from '../../world/detail/maps.ts';
+import { frameOf, PLANE } from '../../world/detail/sampled.ts';
 import { diskFile } from '../disk.ts';
 import { linearOf } from '../export/paint.ts';
 import type { Baked } from '../painted/bake.ts';
 import { CLASS_FILE } from '../painted/bake-files.ts';
 
-const MOST_NODES = 2 ** 21;
+const MOST_NODES = 2 ** 18;
+/** Borders are blurred by this share of the circumference, or they would show as drawn lines. */
+const BORDER_SHARE = 0.004;
+/** Keeps the open sea from dividing by zero. */
+const LEAST_LAND = 1e-3;
 const ROWS_A_READ = 256;
 /** A legend's colours are brighter than any ground, and hide this share of the colour that height gives. */
 const [DIMMING, TINT_SHARE] = [0.36, 0.45];
@@ -31,31 +40,32 @@ async function thinnedClasses({ folder }: Baked) {
   return { classes, columns, rows, step };
 }
 
-/** For the samples of a grid: linear red, green and blue, and the share that they take. The sea's classes have no say. */
-export async function classTints(baked: Baked): Promise<(axes: Axes) => Float64Array[]> {
-  const { classes, columns, rows, step } = await thinnedClasses(baked);
+/** For some samples: linear red, green and blue, and the share that they take. The sea's classes have no say. */
+export async function classTints(baked: Baked): Promise<(samples: Samples) => Float64Array[]> {
+  const { classes, columns: width, rows: height, step } = await thinnedClasses(baked);
   const { legend, grid } = baked.meta;
   const tints = legend.classes.map(({ sea, snow, rgb }) =>
     snow ? SNOW : sea || !rgb ? undefined : [...rgb.map((level) => DIMMING * linearOf(level)), TINT_SHARE],
   );
-  const nodeAt = (metres: number, count: number) => clamp((metres / grid.cell_m - 0.5) / step, 0, count - 1);
-  return ({ xs, ys }) => {
-    const bands = SNOW.map(() => new Float64Array(xs.length * ys.length));
-    for (let sample = 0; sample < bands[0].length; sample++) {
-      const x = nodeAt(xs[sample % xs.length], columns);
-      const y = nodeAt(-ys[Math.floor(sample / xs.length)], rows);
-      let total = 0;
-      for (let corner = 0; corner < 4; corner++) {
-        const column = Math.floor(x) + (corner & 1);
-        const row = Math.floor(y) + (corner >> 1);
-        const weight = (1 - Math.abs(x - column)) * (1 - Math.abs(y - row));
-        const tint = tints[classes[row * columns + column]];
-        if (!tint || weight === 0) continue;
-        total += weight;
-        for (let band = 0; band < 4; band++)
-          bands[band][sample] += (weight / total) * (tint[band] - bands[band][sample]);
-      }
-    }
-    return bands;
+  const spread = (values: number[]) => {
+    const nodes = new Float32Array(classes.length).map((_, node) => values[classes[node]]);
+    return blur(nodes, { width, height, wrapsX: true }, Math.round(BORDER_SHARE * width));
   };
+  const land = spread(tints.map((tint) => (tint ? 1 : 0)));
+  const frame = frameOf({ width, height, cellM: step * grid.cell_m });
+  const samplers = SNOW.map((_, band) => {
+    const values = spread(tints.map((tint) => tint?.[band] ?? 0)).map((sum, node) => sum / (land[node] + LEAST_LAND));
+    const read = (tile: Tile) => {
+      const part = new Float64Array(tile.width * tile.height);
+      copyShared(values, { column: 0, row: 0, width, height }, part, tile);
+      return part;
+    };
+    return new RasterSampler({ width, height, period: undefined, read }, frame, PLANE, 'bilinear');
+  });
+  return (samples) =>
+    samplers.map((sampler) => {
+      const values = scratch.array(Float64Array, samples.count);
+      sampler.sample(samples, values);
+      return values;
+    });
 }

@@ -39,7 +39,7 @@ function ItemActions({ stack }: { stack: Stack }) {
   useKeys([
     {
       keys: ['j', 'k'],
-      does: 'Select the next layer (K: the last)',
+      does: 'Select the next layer (K: the one before)',
       run: (key) => stack.select(clamp(index + (key === 'j' ? 1 : -1), 0, items.length - 1)),
     },
     { keys: ['h'], does: 'Switch the layer off or on', run: () => stack.switch(index) },

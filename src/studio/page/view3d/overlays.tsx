@@ -7,7 +7,9 @@ import type { Viewer } from './viewer.ts';
 const LONGEST_SCALE_PX = 110;
 
 const fixed = (value: number, decimals: number) =>
-  value.toLocaleString('en', { minimumFractionDigits: decimals, maximumFractionDigits: decimals }).replace('-', '−');
+  value
+    .toLocaleString('en', { minimumFractionDigits: decimals, maximumFractionDigits: decimals, signDisplay: 'negative' })
+    .replace('-', '−');
 
 /** As many as tell apart values a step apart. */
 const decimalsFor = (step: number) => clamp(Math.ceil(-Math.log10(step)), 0, 8);

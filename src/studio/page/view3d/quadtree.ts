@@ -108,9 +108,11 @@ export class Quadtree {
    */
   select(eye: Eye): { drawn: ViewTile[]; wanted: TileKey[] } {
     const wanted: { key: TileKey; need: number }[] = [];
+    let inUse = 0;
     /** `isReached` is false beneath a tile that is still awaited, so that detail comes a level at a time. */
     const visit = (key: TileKey, above: ViewTile | undefined, isReached: boolean): ViewTile[] | undefined => {
       const tile = this.use(key);
+      if (tile) inUse++;
       const coarseness = this.coarseness(key, eye, tile ?? above);
       const isSplit = coarseness > 1 && key.level < this.layout.lastLevel;
       const hasFiner = this.split.has(nameOf(key));
@@ -126,8 +128,8 @@ export class Quadtree {
     this.split = this.ancestors();
     const drawn = this.roots.flatMap((root) => visit(root, undefined, true) ?? []);
     this.drawn = new Set(drawn);
-    for (const [name, tile] of this.tiles)
-      if (this.tiles.size > MOST_TILES && !this.drawn.has(tile)) this.tiles.delete(name);
+    // Those just used come last. To drop one, though it is not yet drawn, would be to ask for it again without end.
+    for (const name of this.tiles.keys()) if (this.tiles.size > Math.max(MOST_TILES, inUse)) this.tiles.delete(name);
     return { drawn, wanted: wanted.sort((a, b) => b.need - a.need).map(({ key }) => key) };
   }
 

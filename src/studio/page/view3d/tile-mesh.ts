@@ -7,6 +7,8 @@ import { upAt } from './quadtree.ts';
 
 /** As a share of the tile's side. */
 const SKIRT_DEPTH = 0.12;
+/** Where a skirt ends at the rim of a plane, and would be seen hanging. */
+const RIM_SKIRT_DEPTH = 0.004;
 
 export interface TileMesh {
   /** From the tile's centre. Nodes with no data lie at that centre, and no triangle uses them. */
@@ -38,7 +40,9 @@ export function tileMesh(layout: Layout, tile: ViewTile, mostCells: number): Til
   const { meshCells, key, centre } = tile;
   const [side, stride] = [meshCells + 1, strideFor(tile, mostCells)];
   const rim = rimOf(layout, key);
-  const edges = edgesOf(meshCells, stride).filter((_, edge) => !rim[edge]);
+  const sides = edgesOf(meshCells, stride);
+  const edges = sides.filter((_, edge) => !rim[edge]);
+  const onRim = new Set(sides.filter((_, edge) => rim[edge]).flat());
   const count = side * side + edges.flat().length;
   const [positions, uvs] = [new Float32Array(3 * count), new Float32Array(2 * count)];
   positions.set(tile.positions);
@@ -61,7 +65,8 @@ export function tileMesh(layout: Layout, tile: ViewTile, mostCells: number): Til
   for (const edge of edges) {
     for (const [index, node] of edge.entries()) {
       const top = tripleAt(positions, node);
-      positions.set(plus(top, upAt(layout, plus(centre, top)), -SKIRT_DEPTH * sideOf(layout, key)), 3 * hem);
+      const depthM = (onRim.has(node) ? RIM_SKIRT_DEPTH : SKIRT_DEPTH) * sideOf(layout, key);
+      positions.set(plus(top, upAt(layout, plus(centre, top)), -depthM), 3 * hem);
       uvs.copyWithin(2 * hem, 2 * node, 2 * node + 2);
       if (index > 0) {
         add(edge[index - 1], node, hem);
