@@ -4,7 +4,7 @@ import { writeLongitudeLatitude } from '../bodies/cube-lattice.ts';
 import type { Figure } from '../bodies/figures.ts';
 import type { Globe } from '../bodies/globe.ts';
 import { type Tile, tileAt, tileCount } from '../bodies/grid.ts';
-import { formatNumber, InputError } from '../input/errors.ts';
+import { formatNumber, refuse } from '../input/errors.ts';
 import { clamp } from '../math/curves.ts';
 import type { Ground } from './ground.ts';
 import { BATCH_SIDE } from './samples.ts';
@@ -47,8 +47,9 @@ function reachGround(rays: Float64Array, figure: Figure, heightsM: Float64Array)
   for (let node = 0, at = 0; node < heightsM.length; node++, at += 3) {
     const radiusM = figure.radiusM(rays[at], rays[at + 1], rays[at + 2]) + (heightsM[node] || 0);
     if (radiusM <= 0)
-      throw new InputError(
-        `a height of ${formatNumber(heightsM[node])} m lies beyond the body's centre; make the layers shallower, or the body larger`,
+      refuse(
+        'layers',
+        `a height of ${formatNumber(heightsM[node])} m lies beyond the body's centre; make them shallower, or the body larger`,
       );
     for (let axis = 0; axis < 3; axis++) rays[at + axis] *= radiusM;
   }

@@ -1,6 +1,6 @@
 import type { Body } from '../bodies/body.ts';
 import { type Grid, isRotated, type Tile, tileAt, tileCount, xAt, yAt } from '../bodies/grid.ts';
-import { formatNumber, refuse } from '../input/errors.ts';
+import { formatNumber, InputError, refuse } from '../input/errors.ts';
 import { scratch } from '../kernels/memory.ts';
 import type { Axes, Points } from '../math/points.ts';
 import type { Base } from './base.ts';
@@ -72,8 +72,14 @@ export class Ground {
       const changes = this.changes.get(layer);
       const before = changes && scratch.array(Float64Array, samples.count);
       before?.set(heights);
-      if (water && layer.applyWithWater) layer.applyWithWater(samples, heights, cover, water);
-      else layer.apply(samples, heights, cover);
+      try {
+        if (water && layer.applyWithWater) layer.applyWithWater(samples, heights, cover, water);
+        else layer.apply(samples, heights, cover);
+      } catch (error) {
+        const isUnplaced = error instanceof InputError && !error.place.path && !error.place.file;
+        if (isUnplaced) refuse(['layers', this.layers.indexOf(layer)], error.reason);
+        throw error;
+      }
       if (before) changes.set(samples, difference(heights, before));
     }
     // Later layers may have raised the ground out of the water.

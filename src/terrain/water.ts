@@ -33,3 +33,9 @@ export interface RiverListing {
   pieceCount(): number;
   piece(index: number): RiverLine[];
 }
+
+/** A reach as a bake's rivers.geojson lists it. */
+export interface RiverFeature {
+  readonly properties: { readonly area_km2: number; readonly width_m: number };
+  readonly geometry: { readonly coordinates: readonly (readonly number[])[] };
+}

@@ -1,17 +1,15 @@
 /** A bake's rivers, drawn on tiles. */
+
 import type { Window } from '../../bodies/grid.ts';
 import { clamp } from '../../math/curves.ts';
 import type { Axes } from '../../math/points.ts';
 import type { Samples } from '../../terrain/samples.ts';
-
-interface RiverCollection {
-  features: { properties: { width_m: number }; geometry: { coordinates: number[][] } }[];
-}
+import type { RiverFeature } from '../../terrain/water.ts';
 
 export class RiverInk {
-  private readonly reaches: (Window & { widthM: number; points: number[][] })[];
+  private readonly reaches: (Window & { widthM: number; points: RiverFeature['geometry']['coordinates'] })[];
 
-  constructor({ features }: RiverCollection) {
+  constructor(features: readonly RiverFeature[]) {
     this.reaches = features.map(({ properties, geometry: { coordinates: points } }) => {
       const [xs, ys] = [points.map(([x]) => x), points.map(([, y]) => y)];
       const window = { minX: Math.min(...xs), minY: Math.min(...ys), maxX: Math.max(...xs), maxY: Math.max(...ys) };
@@ -46,8 +44,8 @@ function spanOf(axis: Float64Array, from: number, to: number, reach: number): [n
 
 function drawSegment(
   { xs, ys }: Axes,
-  [x0, y0]: number[],
-  [x1, y1]: number[],
+  [x0, y0]: readonly number[],
+  [x1, y1]: readonly number[],
   reachM: number,
   perM: number,
   shares: Float64Array,

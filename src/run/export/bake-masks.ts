@@ -4,10 +4,10 @@ import type { Axes } from '../../math/points.ts';
 import type { Triple } from '../../math/rotation.ts';
 import { APRON, BLOCK, paddedBlocks, STRIDE } from '../../terrain/raster/blocks.ts';
 import type { Cells } from '../../terrain/raster/cells.ts';
-import type { Water } from '../../terrain/water.ts';
+import type { RiverFeature, Water } from '../../terrain/water.ts';
 import { isLand, type Legend } from '../../world/settings/legend.ts';
 import type { MaskLayer } from './paint.ts';
-import { type RiverLine, RiverMask } from './river-mask.ts';
+import { RiverMask } from './river-mask.ts';
 
 const OWN_LAYERS: MaskLayer[] = [
   { name: 'rock', rgb: [126, 118, 110] },
@@ -65,7 +65,7 @@ export class BakeMasks {
     { classes }: Legend,
     private readonly cells: Cells,
     private readonly cellM: number,
-    rivers: readonly RiverLine[],
+    rivers: readonly RiverFeature[],
   ) {
     const own = classes.some(({ snow }) => snow) ? [...OWN_LAYERS, SNOW] : OWN_LAYERS;
     const taken = new Set(own.map(({ name }) => name));

@@ -2,7 +2,6 @@
 import { join } from 'node:path';
 import type { Tile } from '../../bodies/grid.ts';
 import { openGeoTiff } from '../../formats/geotiff/read.ts';
-import { readText } from '../../input/files.ts';
 import { scratch } from '../../kernels/memory.ts';
 import { clamp, lerp } from '../../math/curves.ts';
 import type { Axes } from '../../math/points.ts';
@@ -13,9 +12,9 @@ import { grown } from '../../world/detail/patch.ts';
 import { frameOf } from '../../world/detail/sampled.ts';
 import type { DetailSettings } from '../../world/detail/settings.ts';
 import { DiskFiles, diskFile } from '../disk.ts';
-import { CLASS_FILE, RIVER_FILE } from '../painted/bake-files.ts';
-import { readBake } from '../painted/bakes.ts';
-import { MAX_RIVER_MEGABYTES, openDetail } from '../tiles/open.ts';
+import { CLASS_FILE } from '../painted/bake-files.ts';
+import { readBake, readRivers } from '../painted/bakes.ts';
+import { openDetail } from '../tiles/open.ts';
 import { BakeMasks } from './bake-masks.ts';
 import { encodedColours, mixedColours, weightsOf } from './paint.ts';
 import type { Sheet } from './sheet.ts';
@@ -75,7 +74,7 @@ export async function bakeSource(handle: BakeHandle, onWarning?: (message: strin
     meta.legend,
     { width, height, period: width, read: (tile) => classes.read(0, tile) },
     cellM,
-    JSON.parse(readText(diskFile(join(folder, RIVER_FILE)), MAX_RIVER_MEGABYTES)).features,
+    readRivers(folder),
   );
   // A draft's cells may overrun the circumference, and its ground is then squeezed to fit.
   const widening = (width * cellM) / (world.grid.width * world.grid.cellM);

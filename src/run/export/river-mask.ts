@@ -1,11 +1,7 @@
 import type { Axes } from '../../math/points.ts';
+import type { RiverFeature } from '../../terrain/water.ts';
 
 /** A feature of a bake's rivers.geojson. */
-export interface RiverLine {
-  readonly properties: { readonly width_m: number };
-  readonly geometry: { readonly coordinates: readonly (readonly number[])[] };
-}
-
 /** A river narrower than a sample is drawn a sample wide, and stronger than its share of that, as a map would. */
 const THIN_RIVER_POWER = 0.4;
 
@@ -14,7 +10,7 @@ export class RiverMask {
   private readonly reaches;
 
   constructor(
-    rivers: readonly RiverLine[],
+    rivers: readonly RiverFeature[],
     private readonly circumferenceM: number,
   ) {
     this.reaches = rivers.map(({ properties, geometry: { coordinates: points } }) => {

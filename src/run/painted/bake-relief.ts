@@ -1,10 +1,10 @@
 /** A bake's terrain, read back at the pixels of its painting. */
+
 import { join } from 'node:path';
 import type { Tile } from '../../bodies/grid.ts';
 import { openGeoTiff } from '../../formats/geotiff/read.ts';
 import { InputError } from '../../input/errors.ts';
-import { readText } from '../../input/files.ts';
-import { drawRivers, emptyRelief, type Relief, type River } from '../../world/overlay/generate/relief.ts';
+import { drawRivers, emptyRelief, type Relief } from '../../world/overlay/generate/relief.ts';
 import type { Plan } from '../../world/plan/planner.ts';
 import { blockAt } from '../../world/shape/blocks.ts';
 import type { PlanetGrid } from '../../world/shape/grid.ts';
@@ -13,11 +13,11 @@ import { sharedArray } from '../../world/shared-array.ts';
 import { diskFile } from '../disk.ts';
 import type { Pool } from '../pool.ts';
 import type { Baked } from './bake.ts';
-import { HEIGHT_FILE, inBands, RIVER_FILE } from './bake-files.ts';
+import { HEIGHT_FILE, inBands } from './bake-files.ts';
+import { readRivers } from './bakes.ts';
 
 /** That of a bake's GeoTIFF, so that no tile is decoded twice. */
 const TILE_CELLS = 256;
-const MOST_RIVER_MEGABYTES = 500;
 
 interface HeightsJob {
   readonly folder: string;
@@ -50,16 +50,6 @@ export async function landHeights({ folder, shape, grid, cellHeightsM, fromRow, 
         cellHeightsM.set(values.subarray(y * width, (y + 1) * width), (row + y) * grid.width + column);
       }
     }
-  }
-}
-
-function readRivers(folder: string): River[] {
-  const file = diskFile(join(folder, RIVER_FILE));
-  const text = readText(file, MOST_RIVER_MEGABYTES);
-  try {
-    return [...JSON.parse(text).features];
-  } catch {
-    throw new InputError('is damaged; bake again', { file: file.name });
   }
 }
 

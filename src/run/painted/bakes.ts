@@ -1,12 +1,17 @@
 /** Bakes on disk, for the commands that build on one. */
+
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { JsonDocument } from '../../input/document.ts';
 import { InputError, refuse } from '../../input/errors.ts';
+import { readText } from '../../input/files.ts';
+import type { RiverFeature } from '../../terrain/water.ts';
 import { BAKE_FORMAT_VERSION, type BakeMeta } from '../../world/bake/meta.ts';
 import { diskFile, onFile } from '../disk.ts';
 import type { Baked } from './bake.ts';
-import { META_FILE } from './bake-files.ts';
+import { META_FILE, RIVER_FILE } from './bake-files.ts';
+
+const MAX_RIVER_MEGABYTES = 500;
 
 /** The finished Bake_NNN folders of a world, newest first. A Partial_NNN is never among them. */
 export function bakesIn(parent: string): string[] {
@@ -39,4 +44,20 @@ export function readBake(folder: string): Baked {
     }
   });
   return { folder, meta };
+}
+
+export function readRivers(folder: string): RiverFeature[] {
+  const file = diskFile(join(folder, RIVER_FILE));
+  const text = readText(file, MAX_RIVER_MEGABYTES);
+  const isReach = ({ properties, geometry }: RiverFeature) =>
+    properties.width_m >= 0 &&
+    geometry.coordinates.length > 0 &&
+    geometry.coordinates.every(([x, y]) => Number.isFinite(x) && Number.isFinite(y));
+  try {
+    const { features } = JSON.parse(text);
+    if (features.every(isReach)) return features;
+  } catch {
+    // Any other shape is refused below.
+  }
+  throw new InputError('is not as its bake wrote it; bake again', { file: file.name });
 }

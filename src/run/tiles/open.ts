@@ -3,21 +3,18 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { openGeoTiff } from '../../formats/geotiff/read.ts';
 import { InputError } from '../../input/errors.ts';
-import { readText } from '../../input/files.ts';
 import { Inputs } from '../../terrain/inputs.ts';
 import { DetailedWorld } from '../../world/detail/detailed-world.ts';
 import type { BakeSource } from '../../world/detail/patch.ts';
-import { type RiverFeature, riverOf } from '../../world/detail/rivers.ts';
+import { riverOf } from '../../world/detail/rivers.ts';
 import { type DetailSettings, detailGrid, detailSettings } from '../../world/detail/settings.ts';
 import { DiskFiles, diskFile } from '../disk.ts';
 import type { Baked } from '../painted/bake.ts';
 import { CLASS_FILE, HEIGHT_FILE, META_FILE, RIVER_FILE } from '../painted/bake-files.ts';
-import { readBake } from '../painted/bakes.ts';
+import { readBake, readRivers } from '../painted/bakes.ts';
 
 /** The files of a bake that detail reads. */
 export const SOURCE_FILES = [META_FILE, HEIGHT_FILE, CLASS_FILE, RIVER_FILE];
-
-export const MAX_RIVER_MEGABYTES = 500;
 
 async function openSource({ folder, meta }: Baked): Promise<BakeSource> {
   const missing = SOURCE_FILES.find((name) => !existsSync(join(folder, name)));
@@ -29,22 +26,13 @@ async function openSource({ folder, meta }: Baked): Promise<BakeSource> {
     const sizes = `is ${tiff.grid.width} × ${tiff.grid.height}, and its bake ${grid.width} × ${grid.height}`;
     throw new InputError(sizes, { file: tiff.name });
   };
-  const riverFile = diskFile(join(folder, RIVER_FILE));
-  const text = readText(riverFile, MAX_RIVER_MEGABYTES);
-  const rivers = () => {
-    try {
-      return (JSON.parse(text).features as RiverFeature[]).map((feature) => riverOf(feature, grid));
-    } catch {
-      throw new InputError('is not as its bake wrote it; bake again', { file: riverFile.name });
-    }
-  };
   return {
     seed: meta.seed,
     grid,
     circumferenceM: meta.manifest.planet.circumference_km * 1000,
     heights: await raster(HEIGHT_FILE),
     classes: await raster(CLASS_FILE),
-    rivers: rivers(),
+    rivers: readRivers(folder).map((feature) => riverOf(feature, grid)),
   };
 }
 

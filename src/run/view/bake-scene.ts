@@ -4,7 +4,6 @@ import sharp from 'sharp';
 import type { Grid, Tile } from '../../bodies/grid.ts';
 import { sampledWindow } from '../../config/view-scene.ts';
 import { InputError } from '../../input/errors.ts';
-import { readText } from '../../input/files.ts';
 import { scratch } from '../../kernels/memory.ts';
 import { UP } from '../../math/rotation.ts';
 import { layoutOver } from '../../outputs/view/layout.ts';
@@ -15,10 +14,8 @@ import { Samples } from '../../terrain/samples.ts';
 import { noWater } from '../../terrain/water.ts';
 import type { BakeMeta } from '../../world/bake/meta.ts';
 import { frameOf, PLANE } from '../../world/detail/sampled.ts';
-import { diskFile } from '../disk.ts';
-import { RIVER_FILE } from '../painted/bake-files.ts';
-import { readBake } from '../painted/bakes.ts';
-import { MAX_RIVER_MEGABYTES, openDetail } from '../tiles/open.ts';
+import { readBake, readRivers } from '../painted/bakes.ts';
+import { openDetail } from '../tiles/open.ts';
 import { classTints } from './class-tints.ts';
 
 const FINEST_M = 0.5;
@@ -54,7 +51,7 @@ export async function bakeScene(folder: string): Promise<ViewScene> {
   // A bake that does not fit its elevation range has no 16-bit pictures.
   const pictures = meta.status === 'clipped' ? [] : OVERVIEWS;
   const overviews = await Promise.all(pictures.map(({ file, factor }) => overview(join(folder, file), factor, meta)));
-  const rivers = new RiverInk(JSON.parse(readText(diskFile(join(folder, RIVER_FILE)), MAX_RIVER_MEGABYTES)));
+  const rivers = new RiverInk(readRivers(folder));
   const tintsOn = await classTints(baked);
   const topM = Math.max(1, meta.field?.highest_m ?? 0);
   const heightsOf = (samples: Samples) => {

@@ -1,17 +1,14 @@
 /** A bake's listed rivers, back on its cells. */
+
 import type { Tile } from '../../bodies/grid.ts';
 import { wrap } from '../../math/curves.ts';
+import type { RiverFeature } from '../../terrain/water.ts';
 import type { PlanetGrid } from '../shape/grid.ts';
 
 export interface River {
   /** Column and row in turn, downstream. Columns run on past the seam. */
   readonly cells: Int32Array;
   readonly widthM: number;
-}
-
-export interface RiverFeature {
-  readonly properties: { readonly width_m: number };
-  readonly geometry: { readonly coordinates: readonly (readonly number[])[] };
 }
 
 /** A line of rivers.geojson turns only at cell centres, and runs along rows, columns and diagonals. */

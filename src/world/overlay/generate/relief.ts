@@ -1,6 +1,8 @@
 /** The ground that marks are placed on, at the pixels of the painting. */
+
 import { channelWidthM } from '../../../hydrology/rivers.ts';
 import { RADIANS_PER_DEGREE } from '../../../math/curves.ts';
+import type { RiverFeature } from '../../../terrain/water.ts';
 import type { PlanetGrid } from '../../shape/grid.ts';
 import type { WorldShape } from '../../shape/shape.ts';
 import { sharedArray } from '../../shared-array.ts';
@@ -81,13 +83,11 @@ export function reliefRows({ shape, grid, cellHeightsM: cells, relief, fromRow, 
   }
 }
 
-/** As a bake's rivers.geojson lists it. */
-export interface River {
-  readonly properties: { readonly area_km2: number };
-  readonly geometry: { readonly coordinates: readonly (readonly number[])[] };
-}
-
-export function drawRivers({ rivers }: Relief, { width, height, pixelM }: WorldShape, reaches: readonly River[]): void {
+export function drawRivers(
+  { rivers }: Relief,
+  { width, height, pixelM }: WorldShape,
+  reaches: readonly RiverFeature[],
+): void {
   for (const { properties, geometry } of reaches) {
     const decimetres = Math.min(255, Math.ceil(10 * channelWidthM(1e6 * properties.area_km2)));
     const points = geometry.coordinates.map(([x, y]): Point => [x / pixelM, -y / pixelM]);
