@@ -6,7 +6,16 @@ import { startStudio } from '../../src/studio/server/studio.ts';
 import { launchChromium } from '../../test/support/chromium.ts';
 import { paceFactor, report, scratchFolder } from '../measure.ts';
 
-const SCENES = ['landing-site', 'mars-dunes', 'rubble-pile', 'whole-moon', 'mars-valleys'];
+const SCENES = [
+  'landing-site',
+  'mars-dunes',
+  'lunar-pole',
+  'layered-buttes',
+  'rubble-pile',
+  'whole-moon',
+  'mars-valleys',
+  'earth-like',
+];
 const EDITS = 5;
 
 const folder = scratchFolder();
@@ -16,7 +25,7 @@ async function inStudio(source: string, name: string, work: (page: Page) => Prom
   cpSync(source, join(folder, name), { recursive: true });
   const studio = await startStudio({ path: join(folder, name), port: 0 });
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-  page.setDefaultTimeout(300_000);
+  page.setDefaultTimeout(120_000);
   await page.goto(studio.url);
   await work(page);
   await page.close();
@@ -35,8 +44,11 @@ async function secondsOf(work: () => Promise<unknown>): Promise<number> {
   return (performance.now() - startMs) / 1000;
 }
 
-const paced = (label: string, time: number, unit: string, atMost: number) =>
+function paced(label: string, time: number, unit: string, atMost: number): void {
+  report(`${label}, here`, time, unit);
   report(`${label}, at the reference pace`, time * paceFactor(), unit, { atMost });
+}
+
 const nextFrame = (page: Page) => page.evaluate(() => new Promise(requestAnimationFrame));
 const allSent = (page: Page) => page.locator('.status-bar[aria-busy=false]').waitFor();
 
@@ -101,7 +113,7 @@ await inStudio('bench/worlds/atlas', 'atlas', async (page) => {
   await allSent(page);
 
   const globe = () => tab('Globe').then(() => page.getByLabel('The globe, satellite').waitFor());
-  paced('the globe, from an unread painting', await secondsOf(globe), 's', 5);
+  paced('the first globe', await secondsOf(globe), 's', 5);
 
   await tab('Paint');
   await button('Uplift').click();

@@ -87,8 +87,11 @@ function outlineOf(project: Project, { materials }: Surface): SceneOutline {
     preview?.view_longitude ?? (window.minX + window.maxX) / 2,
     preview?.view_latitude ?? (window.minY + window.maxY) / 2,
   ].map((degrees) => degrees * RADIANS_PER_DEGREE);
+  const layout = layoutOver(body, window, finestM);
+  const spanM = grid ? Math.max(grid.width, grid.height) * spacingOf(grid, body) : Infinity;
   return {
-    layout: layoutOver(body, window, finestM),
+    layout,
+    spanM: layout.kind === 'globe' && spanM < layout.radiusM ? spanM : undefined,
     sun: {
       azimuthDegrees: preview?.sun_azimuth_degrees ?? PICTURE_DEFAULTS.sunAzimuth,
       elevationDegrees: preview?.sun_elevation_degrees ?? PICTURE_DEFAULTS.sunElevation,

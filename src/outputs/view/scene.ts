@@ -22,6 +22,8 @@ export interface SceneOutline {
   readonly needsOnlyHeights: boolean;
   /** On a whole body, the direction that is first looked down from. */
   readonly facing: Triple;
+  /** On a whole body whose outputs cover only a part of it, the size of that part, which is what is first shown. */
+  readonly spanM?: number;
 }
 
 /** A batch as the view draws it. It may lie in kernel memory. */

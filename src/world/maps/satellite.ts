@@ -79,7 +79,8 @@ export function satelliteMap(
       const summerC = warmestC[pixel] + 0.7 * patch;
       const wet = water[pixel] / 255;
       const depth = heightsM[pixel] < 0 ? 3 * stepOf(Math.sqrt(heightsM[pixel] / deepestM)) : 0;
-      const frozen = smoothstep((PACK_ICE_C - meanC[pixel] - 0.7 * patch) / 1.5 + 0.5);
+      // The edge of the ice is only a little ragged, since a globe squeezes its bays into spikes.
+      const frozen = smoothstep((PACK_ICE_C - meanC[pixel] - 0.15 * patch) / 1.5 + 0.5);
       if (wet === 1) {
         for (let channel = 0; channel < 3; channel++) {
           rgb[3 * pixel + channel] = lerp(SEA[depth + channel], SEA_ICE[channel], frozen);

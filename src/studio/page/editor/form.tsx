@@ -11,6 +11,8 @@ import { Scalar, Words } from './scalar.tsx';
 import type { Slot } from './slot.ts';
 
 const MOST_ITEMS_SHOWN = 100;
+/** A longer list starts folded. */
+const MOST_ITEMS_OPEN = 4;
 
 /** The least that a user would write for a new one. */
 function blankOf(schema: Schema): unknown {
@@ -72,7 +74,7 @@ function Items({ slot, kind }: { slot: Slot; kind: Extract<Kind, { kind: 'array'
           <div class="item" key={index}>
             <Entry
               slot={item}
-              startsOpen={items.length === 1 || JSON.stringify(item.given) === JSON.stringify(blankOf(kind.of))}
+              startsOpen={index === 0 || JSON.stringify(item.given) === JSON.stringify(blankOf(kind.of))}
             />
             {minItems < maxItems && <div class="item-actions">{actionsOf(item, index)}</div>}
           </div>
@@ -174,7 +176,9 @@ function gistOf({ shown, given, kind }: Slot): string {
 
 function Entry({ slot, startsOpen }: { slot: Slot; startsOpen?: boolean }) {
   const { given, holdsFault, kind } = slot;
-  const [isOpen, setOpen] = useState(startsOpen ?? (!!given && (!Array.isArray(given) || given.length === 1)));
+  const [isOpen, setOpen] = useState(
+    startsOpen ?? (!!given && (!Array.isArray(given) || (given.some(isObject) && given.length <= MOST_ITEMS_OPEN))),
+  );
   useLayoutEffect(() => {
     if (holdsFault) setOpen(true);
   }, [holdsFault]);

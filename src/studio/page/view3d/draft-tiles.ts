@@ -1,17 +1,29 @@
+import { clamp } from '../../../math/curves.ts';
 import type { ViewTile } from '../../../outputs/view/tile.ts';
 import type { Eye, Quadtree } from './quadtree.ts';
 import type { TileSource } from './source.ts';
 
 /** A draft's tiles are this many times larger than finished ones. */
 const DRAFT_COARSENESS = 6;
+const LEAST_CELLS = 16;
+/** After a draft slower than the first, the next is coarser; after one quicker than the second, it is finer again. */
+const [SLOW_MS, QUICK_MS] = [180, 50];
 
-/** Coarse tiles of all the ground, finest near the eye, in one request for each lane. */
-export async function draftTiles(source: TileSource, tree: Quadtree, eye: Eye): Promise<ViewTile[]> {
-  const keys = tree.cover({ ...eye, cellAngle: DRAFT_COARSENESS * eye.cellAngle });
-  const cells = keys.length <= 4 ? 64 : keys.length <= 24 ? 32 : 16;
-  const lanes = Math.min(source.lanes, keys.length);
-  const shares = Array.from({ length: lanes }, (_, lane) => keys.filter((_, index) => index % lanes === lane));
-  return (await Promise.all(shares.map((share) => source.tiles(share, cells)))).flat();
+export class Drafter {
+  private halvings = 0;
+
+  /** Coarse tiles of all the ground, finest near the eye, in one request for each lane. */
+  async tiles(source: TileSource, tree: Quadtree, eye: Eye): Promise<ViewTile[]> {
+    const keys = tree.cover({ ...eye, cellAngle: DRAFT_COARSENESS * eye.cellAngle });
+    const cells = Math.max(LEAST_CELLS, (keys.length <= 4 ? 64 : keys.length <= 24 ? 32 : 16) >> this.halvings);
+    const lanes = Math.min(source.lanes, keys.length);
+    const shares = Array.from({ length: lanes }, (_, lane) => keys.filter((_, index) => index % lanes === lane));
+    const startMs = performance.now();
+    const tiles = await Promise.all(shares.map((share) => source.tiles(share, cells)));
+    const tookMs = performance.now() - startMs;
+    this.halvings = clamp(this.halvings + Number(tookMs > SLOW_MS) - Number(tookMs < QUICK_MS), 0, 2);
+    return tiles.flat();
+  }
 }
 
 /** The distance from the origin to the farthest vertex. */

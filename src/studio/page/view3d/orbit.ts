@@ -2,6 +2,7 @@
 import { clamp, lerp, smoothstep } from '../../../math/curves.ts';
 import { applied, cross, dot, plus, type Triple, times, turnAbout, UP, unit } from '../../../math/rotation.ts';
 import type { Layout } from '../../../outputs/view/layout.ts';
+import type { SceneOutline } from '../../../outputs/view/scene.ts';
 import { lengthOf, type Quadtree, upAt } from './quadtree.ts';
 
 const NEAREST_M = 0.15;
@@ -25,18 +26,15 @@ export class Orbit {
   /** Along the ground. It is carried with the focus, so a pole is like anywhere else. */
   private ahead: Triple;
   private tilt = HOME_TILT;
+  private readonly layout: Layout;
   private readonly farthestM: number;
 
   /**
    * Starts with all the ground in view. `halfAngle` is that of the view's narrower side, in radians, and `reachM` is how
    * far a whole body's ground reaches from its centre, if that is known.
    */
-  constructor(
-    private readonly layout: Layout,
-    facing: Triple,
-    halfAngle: number,
-    reachM = 0,
-  ) {
+  constructor({ layout, facing, spanM = Infinity }: SceneOutline, halfAngle: number, reachM = 0) {
+    this.layout = layout;
     if (layout.kind === 'globe') {
       this.focus = times(facing, layout.radiusM);
       this.distanceM = Math.max(1.12 * layout.radiusM, reachM) / Math.sin(halfAngle) - layout.radiusM;
@@ -47,6 +45,7 @@ export class Orbit {
     }
     this.ahead = axesAt(layout, this.focus)[1];
     this.farthestM = 4 * this.distanceM;
+    this.distanceM = Math.min(this.distanceM, (0.6 * spanM) / Math.sin(halfAngle));
   }
 
   get up(): Triple {

@@ -3,7 +3,7 @@ import { signal } from '@preact/signals';
 import { nameOf, TILE_CELLS, type TileKey } from '../../../outputs/view/layout.ts';
 import type { SceneOutline } from '../../../outputs/view/scene.ts';
 import type { Sun } from '../../../surface/picture/lighting.ts';
-import { draftTiles, reachOf } from './draft-tiles.ts';
+import { Drafter, reachOf } from './draft-tiles.ts';
 import { Orbit } from './orbit.ts';
 import { Quadtree, type Spot } from './quadtree.ts';
 import type { TileSource } from './source.ts';
@@ -29,6 +29,7 @@ export class Viewer {
   /** Under the pointer, or else in the middle of the view. */
   readonly spot = signal<Spot | undefined>(undefined);
   private readonly stage: Stage;
+  private readonly drafter = new Drafter();
   private shown: Shown | undefined;
   private orbit: Orbit | undefined;
   private pointer: [number, number] | undefined;
@@ -71,7 +72,7 @@ export class Viewer {
     const kept = JSON.stringify(before?.layout) === JSON.stringify(outline.layout) ? this.orbit : undefined;
     const first = kept ?? this.homeOf(outline);
     const tree = new Quadtree(outline.layout);
-    const tiles = await draftTiles(source, tree, this.stage.aim(first, (kept && this.shown?.tree) || tree));
+    const tiles = await this.drafter.tiles(source, tree, this.stage.aim(first, (kept && this.shown?.tree) || tree));
     if (turn !== this.turn) return;
     for (const tile of tiles) tree.add(tile);
     const reachM = reachOf(tiles);
@@ -87,8 +88,8 @@ export class Viewer {
     this.draw();
   }
 
-  private homeOf({ layout, facing }: SceneOutline, reachM?: number): Orbit {
-    return new Orbit(layout, facing, this.stage.narrowerHalfAngle, reachM);
+  private homeOf(outline: SceneOutline, reachM?: number): Orbit {
+    return new Orbit(outline, this.stage.narrowerHalfAngle, reachM);
   }
 
   readonly goHome = (): void => {
