@@ -95,8 +95,10 @@ test('a stroke crosses the seam in exact colours, is undone and redone, and is s
   expect(await colours('Isle_001.png')).toEqual(saved);
 });
 
-test('the other buttons pan, the wheel zooms and Alt picks, and none of them paints', async () => {
-  const { page, drag, moveTo, press, button, brush } = await opened();
+test('the other buttons pan, the wheel zooms and Alt picks, none of them paints, and an overlay can be started', async () => {
+  const { page, text, drag, moveTo, press, button, brush } = await opened({
+    'Planet.json': MANIFEST.replace('"overlay_legend": "marks.json",', ''),
+  });
   const eastKm = async (place) => {
     await moveTo(place);
     return Number(/([\d.]+) km east/.exec(await page.locator('.status-bar').textContent())[1]);
@@ -116,6 +118,11 @@ test('the other buttons pan, the wheel zooms and Alt picks, and none of them pai
   await page.keyboard.up('Alt');
   expect(await brush('ocean').getAttribute('aria-pressed')).toBe('true');
   expect(await button('Undo').isDisabled()).toBe(true);
+
+  await press('o');
+  await button('Start an overlay').click();
+  await brush('forest').waitFor();
+  expect(text('Planet.json')).toContain('"overlay_legend": "Isle.overlay.json"');
 });
 
 test('a plan reads what is on screen and follows a rate as it is typed; saving keeps every comment', async () => {
@@ -364,10 +371,10 @@ test('the globe is of what is on screen, follows the climate as it is typed, and
   expect([red > 180, green < 70]).toEqual([true, true]);
 });
 
-test('an empty folder offers the presets; a new world opens, takes an overlay, and asks nothing of the internet', async () => {
+test('an empty folder offers the presets; a new world opens, and asks nothing of the internet', async () => {
   const { folder, path } = workspace();
   const { url } = await serve(folder);
-  const { page, button, field, brush, press } = handsOn(await openPage(url));
+  const { page, field, brush, press } = handsOn(await openPage(url));
   const origins = new Set();
   page.on('request', (request) => origins.add(new URL(request.url()).origin));
   await page.getByRole('button', { name: /Painted world/ }).click();
@@ -377,12 +384,8 @@ test('an empty folder offers the presets; a new world opens, takes an overlay, a
   await field('Folder').fill('My world');
   await press('Enter');
   await page.getByRole('tab', { name: 'Overlay' }).click();
-  await button('Start an overlay').click();
   await brush('forest').waitFor();
   expect(readdirSync(path('My world/Templates'))).toEqual(['World.legend.json', 'World.overlay.json', 'World.png']);
-  expect(readFileSync(path('My world/Planet.json'), 'utf8')).toContain(
-    '"overlay_legend": "Templates/World.overlay.json"',
-  );
   expect([...origins]).toEqual([url]);
 });
 

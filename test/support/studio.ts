@@ -20,7 +20,7 @@ export function browserPages() {
     const errors = [];
     page.on('pageerror', (error) => errors.push(error.message));
     page.on('dialog', (dialog) => dialog.accept());
-    page.setDefaultTimeout(60_000);
+    page.setDefaultTimeout(12_000);
     onTestFinished(async ({ task }) => {
       if (task.result.state === 'fail') console.log(await page.locator('body').innerText());
       await page.close();
