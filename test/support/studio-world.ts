@@ -8,7 +8,7 @@ export const [WIDTH, HEIGHT] = [200, 100];
 export const FOREST = [0, 128, 0];
 export const TOWN = [220, 30, 30];
 
-const [island, islet] = [disc(WIDTH, 100, 50, 38), disc(WIDTH, 30, 20, 6)];
+const [island, islet] = [disc(WIDTH, 100, 50, 38), disc(WIDTH, 30, 20, 5)];
 export const PAINTING = paint(WIDTH, HEIGHT, (x, y) => (island(x, y) || islet(x, y) ? GREEN : SEA));
 
 export const MANIFEST = `{

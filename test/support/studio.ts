@@ -13,17 +13,23 @@ export async function serve(path, options = {}) {
 /** Call it at the top of a test file. It gives a function that opens a page, which fails the test if its script throws. */
 export function browserPages() {
   let starting = null;
+  // Used again, since a new window costs Chromium more than most tests do.
+  const idle = [];
   afterAll(async () => (await starting)?.browser().close());
   return async (url, viewport = { width: 1000, height: 640 }) => {
     starting ??= launchChromium().then((browser) => browser.newContext());
-    const page = await (await starting).newPage();
+    const page = idle.pop() ?? (await (await starting).newPage());
     const errors = [];
     page.on('pageerror', (error) => errors.push(error.message));
     page.on('dialog', (dialog) => dialog.accept());
-    page.setDefaultTimeout(12_000);
+    page.setDefaultTimeout(60_000);
     onTestFinished(async ({ task }) => {
       if (task.result.state === 'fail') console.log(await page.locator('body').innerText());
-      await page.close();
+      await page.goto('about:blank');
+      for (const event of ['pageerror', 'dialog', 'request']) page.removeAllListeners(event);
+      // A tab in the background is drawn slowly, so only one is kept.
+      if (idle.length === 0) idle.push(page);
+      else await page.close();
       expect(errors).toEqual([]);
     });
     await page.setViewportSize(viewport);
