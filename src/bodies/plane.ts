@@ -1,7 +1,11 @@
+import { formatNumber, InputError } from '../input/errors.ts';
 import { clamp } from '../math/curves.ts';
 import type { Axes } from '../math/points.ts';
 import { type Body, type Disc, FRAME, type Frame, type Lattice, type Space } from './body.ts';
 import type { Window } from './grid.ts';
+
+/** A plane has no end, so a search over it needs one. */
+const MAX_COVERED_CELLS = 2 ** 24;
 
 const LEVEL_FRAME = Float64Array.of(0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0);
 
@@ -93,6 +97,10 @@ class PlaneLattice implements Lattice {
     const firstJ = Math.floor((y - radius) / sideM);
     const across = Math.floor((x + radius) / sideM) - firstI;
     const up = Math.floor((y + radius) / sideM) - firstJ;
+    if (!((across + 1) * (up + 1) <= MAX_COVERED_CELLS))
+      throw new InputError(
+        `features reach ${formatNumber(radius)} m, which is too far to search; lower their largest size or reach`,
+      );
     for (let row = 0; row <= up; row++) {
       for (let column = 0; column <= across; column++) visit(0, firstI + column, firstJ + row);
     }

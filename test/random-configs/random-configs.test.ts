@@ -35,14 +35,18 @@ test(
   (END - FIRST) * 1000,
 );
 
-test('a height beyond all reason is refused under the layer that gave it', async () => {
+const noise = (amplitude) => ({ type: 'noise', stack: [{ wavelength: 30, amplitude }] });
+
+test.each([
+  [noise(1e300), 'gives heights that are not within'],
+  [{ type: 'craters', max_diameter: 1e15 }, 'features reach'],
+])('%j is refused under its place in the stack', async (layer, message) => {
   const { folder, path } = workspace();
   const region = { width: 8, height: 8, pixel_size: 1 };
-  const noise = (amplitude) => ({ type: 'noise', stack: [{ wavelength: 30, amplitude }] });
   const config = {
     schema_version: 1,
-    layers: [noise(1), noise(1e300), noise(1)],
+    layers: [noise(1), layer, noise(1)],
     outputs: [{ type: 'heightmap', path: path('out.tif'), region }],
   };
-  await expect(generate(config, { folder })).rejects.toThrow(/layers\[1\]: gives heights that are not within/);
+  await expect(generate(config, { folder })).rejects.toThrow(`layers[1]: ${message}`);
 });
