@@ -4,8 +4,8 @@ import { api, Refusal } from '../../api.ts';
 import { sayFault } from '../../ui/status.tsx';
 import type { World } from '../world.ts';
 
-/** Long enough to let a number be typed, and too short to feel like waiting. */
-const PAUSE_MS = 120;
+/** Gathers edits that come together, and is too short to feel like waiting. */
+const PAUSE_MS = 60;
 
 /** The last plan, and the map of it that is shown. Once there is a plan it follows the numbers as they are typed. */
 export class Planning {
