@@ -18,6 +18,8 @@ const SCENES = [
 ];
 const EDITS = 5;
 
+// Taken first, since a browser and a server at work beside the peer would slow it, and flatter every figure.
+const pace = paceFactor();
 const folder = scratchFolder();
 const browser = await launchChromium();
 
@@ -46,7 +48,7 @@ async function secondsOf(work: () => Promise<unknown>): Promise<number> {
 
 function paced(label: string, time: number, unit: string, atMost: number): void {
   report(`${label}, here`, time, unit);
-  report(`${label}, at the reference pace`, time * paceFactor(), unit, { atMost });
+  report(`${label}, at the reference pace`, time * pace, unit, { atMost });
 }
 
 const nextFrame = (page: Page) => page.evaluate(() => new Promise(requestAnimationFrame));
