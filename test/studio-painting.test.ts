@@ -1,64 +1,21 @@
 /** A painted world through the real page. What counts is what reaches the disk. */
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import sharp from 'sharp';
 import { expect, onTestFinished, test } from 'vitest';
 import { browserPages, sent, serve } from './support/studio.ts';
-import { coloursOf, FOREST, HEIGHT, LEGEND, MANIFEST, studioWorld, TOWN, WIDTH } from './support/studio-world.ts';
+import { handsOn, opened } from './support/studio-hands.ts';
+import { FOREST, LEGEND, MANIFEST, studioWorld, TOWN, WIDTH } from './support/studio-world.ts';
 import { workspace } from './support/workspace.ts';
 import { DARK, differences, GREEN, SEA } from './support/worlds.ts';
 
 const openPage = browserPages();
-const MARGIN_PX = 20;
-
-/** What a user does on a page. Places are in the painting's pixels, with the whole world fitted on screen. */
-function handsOn(page) {
-  const button = (name) => page.getByRole('button', { name, exact: true });
-  const moveTo = async ([x, y]) => {
-    const box = await page.locator('canvas.map').boundingBox();
-    const scale = (box.width - 2 * MARGIN_PX) / WIDTH;
-    await page.mouse.move(
-      box.x + MARGIN_PX + (x + 0.5) * scale,
-      box.y + box.height / 2 + (y + 0.5 - HEIGHT / 2) * scale,
-    );
-  };
-  const drag = async (from, to = from, button = 'left') => {
-    await moveTo(from);
-    await page.mouse.down({ button });
-    await moveTo(to);
-    await page.mouse.up({ button });
-  };
-  const press = async (...keys) => {
-    for (const key of keys) await page.keyboard.press(key);
-  };
-  const told = (text) => page.getByRole('status').filter({ hasText: text }).waitFor();
-  const save = async () => {
-    await press('Control+s');
-    await told(/^Saved /);
-  };
-  const field = (name) => page.getByLabel(name, { exact: true });
-  const brush = (name) => page.locator('.choice').filter({ hasText: name });
-  return { page, button, field, brush, moveTo, drag, press, told, save };
-}
-
-async function opened(files, options) {
-  const space = await studioWorld(files);
-  const { url } = await serve(space.folder, options);
-  const page = await openPage(url);
-  await page.locator('canvas.map').waitFor();
-  const onScreen = async (sheet) => {
-    await sent(page);
-    return coloursOf(await (await fetch(`${url}/world/${sheet}.png`)).arrayBuffer());
-  };
-  return { ...space, ...handsOn(page), url, onScreen, colours: (name) => coloursOf(space.path(name)) };
-}
 
 const at = (x, y) => y * WIDTH + x;
 const countOf = (colours, rgb) => colours.filter((colour) => colour === `${rgb}`).length;
 
 test('a stroke crosses the seam in exact colours, is undone and redone, and is saved to a new file', async () => {
-  const { page, path, text, colours, drag, press, button, save } = await opened();
+  const { page, path, text, colours, drag, press, button, save } = await opened(openPage);
   const [bytes, first] = [readFileSync(path('Isle.png')), await colours('Isle.png')];
   await press('3', ']');
   await drag([190, 80], [205, 80]);
@@ -96,7 +53,7 @@ test('a stroke crosses the seam in exact colours, is undone and redone, and is s
 });
 
 test('the other buttons pan, the wheel zooms and Alt picks, none of them paints, and an overlay can be started', async () => {
-  const { page, text, drag, moveTo, press, button, brush } = await opened({
+  const { page, text, drag, moveTo, press, button, brush } = await opened(openPage, {
     'Planet.json': MANIFEST.replace('"overlay_legend": "marks.json",', ''),
   });
   const eastKm = async (place) => {
@@ -126,7 +83,7 @@ test('the other buttons pan, the wheel zooms and Alt picks, none of them paints,
 });
 
 test('a plan reads what is on screen and follows a rate as it is typed; saving keeps every comment', async () => {
-  const { page, folder, text, button, field, brush, drag, press, told, save } = await opened();
+  const { page, folder, text, button, field, brush, drag, press, told, save } = await opened(openPage);
   const plan = page.getByRole('region', { name: 'Plan', exact: true });
   await drag([190, 80], [205, 80]);
   await press('p');
@@ -165,7 +122,7 @@ test('a plan reads what is on screen and follows a rate as it is typed; saving k
 
 test('a class is added and painted, another renamed wherever it is named, and names stay text', async () => {
   const name = '<img src=x onerror="throw 1">';
-  const { page, text, colours, button, field, brush, drag, press, save, terrane } = await opened();
+  const { page, text, colours, button, field, brush, drag, press, save, terrane } = await opened(openPage);
   await brush('highland').click();
   await field('Name').fill('lowland');
   await page.getByText('that name is taken').waitFor();
@@ -193,7 +150,7 @@ test('a class is added and painted, another renamed wherever it is named, and na
 });
 
 test('unsaved work survives a reload, and a file changed on disk is replaced only when asked', async () => {
-  const { page, text, write, colours, button, field, drag, press, told } = await opened();
+  const { page, text, write, colours, button, field, drag, press, told } = await opened(openPage);
   await drag([20, 80]);
   await field('Uplift').fill('0.1');
   await sent(page);
@@ -218,7 +175,7 @@ test('unsaved work survives a reload, and a file changed on disk is replaced onl
 });
 
 test('of two tabs, neither undoes the work of the other unasked', async () => {
-  const first = await opened();
+  const first = await opened(openPage);
   const second = handsOn(await openPage(first.url));
   await second.field('Uplift').fill('0.1');
   await second.drag([20, 80]);
@@ -233,7 +190,7 @@ test('of two tabs, neither undoes the work of the other unasked', async () => {
 });
 
 test('Generate marks replaces only its own last draft, and is undone in one step', async () => {
-  const { page, text, colours, button, drag, press, told, save, onScreen } = await opened();
+  const { page, text, colours, button, drag, press, told, save, onScreen } = await opened(openPage);
   await press('o', ']', ']', ']', ']', ']');
   await drag([80, 40], [120, 40]);
   await press('2');
@@ -260,115 +217,6 @@ test('Generate marks replaces only its own last draft, and is undone in one step
   expect(await colours('Isle.overlay_001.png')).toEqual(first);
   expect(text('Planet.json')).toContain('"overlay": "Isle.overlay_001.png"');
   expect(text('Planet.json')).toContain('"template": "Isle.png", // the first sketch');
-});
-
-test('bakes of what is on screen go to new folders, and two are shown side by side', async () => {
-  const { page, text, button, field, press, told } = await opened();
-  const metaOf = (name) => JSON.parse(text(`${name}/meta.json`));
-  await field('Uplift').fill('0.16');
-  await page.getByRole('tab', { name: 'Bake' }).click();
-  await button('Draft').click();
-  await told('Baked Bake_001');
-  expect(metaOf('Bake_001')).toMatchObject({ status: 'complete', draft: true });
-  expect([metaOf('Bake_001').legend.classes[1].uplift_mm_yr, text('legend.json')]).toEqual([0.16, LEGEND]);
-
-  await field('Regions').fill('0, 7');
-  await button('Bake').click();
-  await page.locator('.field.invalid').getByText('there is no region 7').waitFor();
-  await field('Regions').fill('1');
-  await field('Steps').fill('200');
-  await button('Bake').click();
-  await told('Baked Bake_002');
-  expect(metaOf('Bake_002')).toMatchObject({
-    draft: false,
-    steps: 200,
-    regions: [{ solved: false }, { solved: true }],
-  });
-
-  await button('Compare with Bake_001').click();
-  await button('Slope').click();
-  for (const name of ['Bake_001', 'Bake_002']) await page.getByLabel(`${name}, slope`).waitFor();
-  expect(await page.getByRole('list', { name: 'Key' }).count()).toBe(2);
-
-  // A small window, since the ground is drawn in software.
-  await page.setViewportSize({ width: 480, height: 260 });
-  await press('v');
-  const [, , heightM] = await page
-    .locator('.readout dd')
-    .nth(3)
-    .waitFor()
-    .then(() => page.locator('.readout dd').allTextContents());
-  // The middle of the view is the island, which this bake left at sea level.
-  expect(Number.parseFloat(heightM.replace('−', '-'))).toBeCloseTo(0, 0);
-});
-
-test('a bake shows regions as they land, lets painting go on, outlives a reload, and keeps them when cancelled', async () => {
-  const { page, path, text, button, field, drag, told, save } = await opened(
-    { 'Planet.json': MANIFEST.replace('0.05', '0.01, "cell_m": 4') },
-    { threads: 2 },
-  );
-  await page.getByRole('tab', { name: 'Bake' }).click();
-  // At this effort the island takes a hundred times as long as the islet, so it is still being solved at the end.
-  await field('Steps').fill('1000000');
-  await button('Bake').click();
-  await page.getByLabel('Baking, preview').waitFor();
-  await page.getByText('1 of 2 regions').waitFor();
-  await page.getByRole('tab', { name: 'Paint' }).click();
-  await drag([20, 80]);
-  await save();
-  await page.reload();
-  await button('Cancel').click();
-  await told('Partial_001 keeps the 1 of 2 regions');
-  expect(JSON.parse(text('Partial_001/meta.json'))).toMatchObject({
-    status: 'cancelled',
-    regions: [{ solved: false }, { solved: true }],
-  });
-  expect([existsSync(path('Partial_001/planet_height.tif')), existsSync(path('Bake_001'))]).toEqual([true, false]);
-});
-
-test('the globe is of what is on screen, follows the climate as it is typed, and exports each layer', async () => {
-  const { page, button, field, drag, press } = await opened();
-  await press('3');
-  await drag([95, 50], [105, 50]);
-  await press('o', '2', ']', ']', ']');
-  await drag([170, 80]);
-  await press('t');
-  await page.getByLabel('The globe, satellite').waitFor();
-  const middle = async () => {
-    await page.locator('main[aria-busy=false]').waitFor();
-    await page.mouse.move(0, 0);
-    await page.locator('canvas.map').hover();
-    const [, code, celsius] = /(\w+) [^·]+ · (\d+) °C/.exec(
-      await page.locator('.status-bar', { hasText: '°C' }).textContent(),
-    );
-    return { code, celsius: Number(celsius) };
-  };
-  const upland = await middle();
-  await press('g');
-  await field('Warming').fill('10');
-  expect(await middle()).toEqual({ code: expect.stringMatching(/^A/), celsius: upland.celsius + 10 });
-
-  const exported = async () => {
-    const [download] = await Promise.all([page.waitForEvent('download'), press('x')]);
-    const file = await download.path();
-    const [{ width, height }, colours] = [await sharp(file).metadata(), await coloursOf(file)];
-    const colourAt = (x, y) =>
-      colours[Math.floor((y * height) / HEIGHT) * width + Math.floor((x * width) / WIDTH)].split(',').map(Number);
-    return { name: download.suggestedFilename(), colourAt };
-  };
-  const layers = await page.getByRole('region', { name: 'Layers' }).getByRole('button').allTextContents();
-  expect(layers.join()).toMatch(/Satellite,.*Class,Uplift,Erodibility,Drainage,Slope,Basins,Temperature,Rain,Köppen/);
-  await button('Class').click();
-  const classes = await exported();
-  // The classes are shaded by the relief, which keeps their hues.
-  const greenOverRed = ([red, green]) => green / red;
-  expect([classes.name, ...[50, 30].map((y) => greenOverRed(classes.colourAt(100, y)))]).toEqual([
-    'globe_class.png',
-    ...[DARK, GREEN].map((rgb) => expect.closeTo(greenOverRed(rgb), 1)),
-  ]);
-  await field('Show the overlay').check();
-  const [red, green] = (await exported()).colourAt(170, 80);
-  expect([red > 180, green < 70]).toEqual([true, true]);
 });
 
 test('an empty folder offers the presets; a new world opens, and asks nothing of the internet', async () => {

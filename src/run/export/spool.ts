@@ -30,8 +30,7 @@ export interface Survey {
 
 const HEIGHT_BYTES = 8;
 
-export const bytesPerSample = ({ maskCount, wants }: Spool): number =>
-  HEIGHT_BYTES + maskCount + (wants.colour ? 3 : 0);
+const bytesPerSample = ({ maskCount, wants }: Spool): number => HEIGHT_BYTES + maskCount + (wants.colour ? 3 : 0);
 
 /** Where a block's values start, after so many bytes of each sample. */
 const offsetOf = (spool: Spool, block: number, before: number) =>

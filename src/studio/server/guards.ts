@@ -4,7 +4,7 @@ import type { MiddlewareHandler } from 'hono';
 import { deny } from './faults.ts';
 
 export const LOOPBACK = '127.0.0.1';
-export const MAX_REQUEST_MEGABYTES = 16;
+const MAX_REQUEST_MEGABYTES = 16;
 
 /** All that another origin can be allowed to read. These are promised to later releases. */
 const SHARED_ROUTES = ['painting.png', 'overlay.png', 'legend.json', 'overlay-legend.json', 'planet.json'].map(

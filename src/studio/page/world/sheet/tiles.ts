@@ -100,7 +100,7 @@ export class Tiles {
   }
 }
 
-export function newCanvas(width: number, height: number): CanvasRenderingContext2D {
+function newCanvas(width: number, height: number): CanvasRenderingContext2D {
   return Object.assign(document.createElement('canvas'), { width, height }).getContext(
     '2d',
   ) as CanvasRenderingContext2D;

@@ -1,0 +1,120 @@
+/** Bakes and the globe, through the real page. */
+import { existsSync } from 'node:fs';
+import sharp from 'sharp';
+import { expect, test } from 'vitest';
+import { browserPages } from './support/studio.ts';
+import { opened } from './support/studio-hands.ts';
+import { coloursOf, HEIGHT, LEGEND, MANIFEST, WIDTH } from './support/studio-world.ts';
+import { DARK, GREEN } from './support/worlds.ts';
+
+const openPage = browserPages();
+
+test('bakes of what is on screen go to new folders, and two are shown side by side', async () => {
+  const { page, text, button, field, press, told } = await opened(openPage);
+  const metaOf = (name) => JSON.parse(text(`${name}/meta.json`));
+  await field('Uplift').fill('0.16');
+  await page.getByRole('tab', { name: 'Bake' }).click();
+  await button('Draft').click();
+  await told('Baked Bake_001');
+  expect(metaOf('Bake_001')).toMatchObject({ status: 'complete', draft: true });
+  expect([metaOf('Bake_001').legend.classes[1].uplift_mm_yr, text('legend.json')]).toEqual([0.16, LEGEND]);
+
+  await field('Regions').fill('0, 7');
+  await button('Bake').click();
+  await page.locator('.field.invalid').getByText('there is no region 7').waitFor();
+  await field('Regions').fill('1');
+  await field('Steps').fill('200');
+  await button('Bake').click();
+  await told('Baked Bake_002');
+  expect(metaOf('Bake_002')).toMatchObject({
+    draft: false,
+    steps: 200,
+    regions: [{ solved: false }, { solved: true }],
+  });
+
+  await button('Compare with Bake_001').click();
+  await button('Slope').click();
+  for (const name of ['Bake_001', 'Bake_002']) await page.getByLabel(`${name}, slope`).waitFor();
+  expect(await page.getByRole('list', { name: 'Key' }).count()).toBe(2);
+
+  // A small window, since the ground is drawn in software.
+  await page.setViewportSize({ width: 480, height: 260 });
+  await press('v');
+  const [, , heightM] = await page
+    .locator('.readout dd')
+    .nth(3)
+    .waitFor()
+    .then(() => page.locator('.readout dd').allTextContents());
+  // The middle of the view is the island, which this bake left at sea level.
+  expect(Number.parseFloat(heightM.replace('−', '-'))).toBeCloseTo(0, 0);
+});
+
+test('a bake shows regions as they land, lets painting go on, outlives a reload, and keeps them when cancelled', async () => {
+  const { page, path, text, button, field, drag, told, save } = await opened(
+    openPage,
+    { 'Planet.json': MANIFEST.replace('0.05', '0.01, "cell_m": 4') },
+    { threads: 2 },
+  );
+  await page.getByRole('tab', { name: 'Bake' }).click();
+  // At this effort the island takes a hundred times as long as the islet, so it is still being solved at the end.
+  await field('Steps').fill('1000000');
+  await button('Bake').click();
+  await page.getByLabel('Baking, preview').waitFor();
+  await page.getByText('1 of 2 regions').waitFor();
+  await page.getByRole('tab', { name: 'Paint' }).click();
+  await drag([20, 80]);
+  await save();
+  await page.reload();
+  await button('Cancel').click();
+  await told('Partial_001 keeps the 1 of 2 regions');
+  expect(JSON.parse(text('Partial_001/meta.json'))).toMatchObject({
+    status: 'cancelled',
+    regions: [{ solved: false }, { solved: true }],
+  });
+  expect([existsSync(path('Partial_001/planet_height.tif')), existsSync(path('Bake_001'))]).toEqual([true, false]);
+});
+
+test('the globe is of what is on screen, follows the climate as it is typed, and exports each layer', async () => {
+  const { page, button, field, drag, press } = await opened(openPage);
+  await press('3');
+  await drag([95, 50], [105, 50]);
+  await press('o', '2', ']', ']', ']');
+  await drag([170, 80]);
+  await press('t');
+  await page.getByLabel('The globe, satellite').waitFor();
+  const middle = async () => {
+    await page.locator('main[aria-busy=false]').waitFor();
+    await page.mouse.move(0, 0);
+    await page.locator('canvas.map').hover();
+    const [, code, celsius] = /(\w+) [^·]+ · (\d+) °C/.exec(
+      await page.locator('.status-bar', { hasText: '°C' }).textContent(),
+    );
+    return { code, celsius: Number(celsius) };
+  };
+  const upland = await middle();
+  await press('g');
+  await field('Warming').fill('10');
+  expect(await middle()).toEqual({ code: expect.stringMatching(/^A/), celsius: upland.celsius + 10 });
+
+  const exported = async () => {
+    const [download] = await Promise.all([page.waitForEvent('download'), press('x')]);
+    const file = await download.path();
+    const [{ width, height }, colours] = [await sharp(file).metadata(), await coloursOf(file)];
+    const colourAt = (x, y) =>
+      colours[Math.floor((y * height) / HEIGHT) * width + Math.floor((x * width) / WIDTH)].split(',').map(Number);
+    return { name: download.suggestedFilename(), colourAt };
+  };
+  const layers = await page.getByRole('region', { name: 'Layers' }).getByRole('button').allTextContents();
+  expect(layers.join()).toMatch(/Satellite,.*Class,Uplift,Erodibility,Drainage,Slope,Basins,Temperature,Rain,Köppen/);
+  await button('Class').click();
+  const classes = await exported();
+  // The classes are shaded by the relief, which keeps their hues.
+  const greenOverRed = ([red, green]) => green / red;
+  expect([classes.name, ...[50, 30].map((y) => greenOverRed(classes.colourAt(100, y)))]).toEqual([
+    'globe_class.png',
+    ...[DARK, GREEN].map((rgb) => expect.closeTo(greenOverRed(rgb), 1)),
+  ]);
+  await field('Show the overlay').check();
+  const [red, green] = (await exported()).colourAt(170, 80);
+  expect([red > 180, green < 70]).toEqual([true, true]);
+});
