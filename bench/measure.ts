@@ -1,8 +1,7 @@
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import FastNoiseLite from 'fastnoise-lite';
 
 /** What fastnoise-lite takes for a sample on the machine that all targets are stated for. */
 const REFERENCE_NS = 179;
@@ -17,25 +16,26 @@ export function bestSeconds(work: () => unknown, runs = 3): number {
   return Math.min(...Array.from({ length: runs }, timed));
 }
 
-/** Nanoseconds a sample for eight octaves of Perlin noise from fastnoise-lite. */
+/**
+ * Nanoseconds a sample for eight octaves of Perlin noise from fastnoise-lite. Compiled in the background, V8 sometimes
+ * settles on code of half the speed, which would flatter every figure here.
+ */
 export function peerNoiseNs(dimensions: 2 | 3): number {
-  const noise = new FastNoiseLite();
-  noise.SetNoiseType(FastNoiseLite.NoiseType.Perlin);
-  noise.SetFractalType(FastNoiseLite.FractalType.FBm);
-  noise.SetFractalOctaves(8);
-  noise.SetFrequency(0.001);
-  const out = new Float32Array(512 * 512);
-  const plane = () => {
-    for (let i = 0; i < out.length; i++) out[i] = noise.GetNoise(i & 511, i >> 9);
-  };
-  const space = () => {
-    for (let i = 0; i < out.length; i++) out[i] = noise.GetNoise(i & 511, i >> 9, 0.3 * (i & 511));
-  };
-  return (bestSeconds(dimensions === 2 ? plane : space) * 1e9) / out.length;
+  const args = ['--no-concurrent-recompilation', 'bench/peer-noise.js', `${dimensions}`];
+  return Number(execFileSync(process.execPath, args, { encoding: 'utf8' }));
 }
 
-/** Multiply a time measured now by this to get it at the reference pace. */
-export const paceFactor = () => REFERENCE_NS / peerNoiseNs(2);
+let lastPeerNs = peerNoiseNs(2);
+
+/**
+ * Multiply a time just measured by this to get it at the reference pace. A shared machine drifts within seconds, so the
+ * peer's faster time counts, of this one and the one before the work.
+ */
+export function paceFactor(): number {
+  const beforeNs = lastPeerNs;
+  lastPeerNs = peerNoiseNs(2);
+  return REFERENCE_NS / Math.min(beforeNs, lastPeerNs);
+}
 
 const REPORT_PEAK = `data:text/javascript,import{isMainThread as m}from"node:worker_threads";
 if(m)process.on("exit",()=>console.error("\\npeak",process.resourceUsage().maxRSS))`;
@@ -78,8 +78,10 @@ export function reportCommand(
   targets: { seconds: number; megabytes?: number },
   runs = 3,
 ) {
-  const pace = paceFactor();
-  const { seconds, megabytes } = timeCommand(args, runs);
+  const timed = Array.from({ length: runs }, () => ({ ...timeCommand(args, 1), pace: paceFactor() }));
+  const seconds = Math.min(...timed.map((run) => run.seconds));
+  const megabytes = Math.max(...timed.map((run) => run.megabytes));
+  const pace = Math.max(...timed.map((run) => run.pace));
   report(`${label}, wall time here`, seconds, 's');
   report(`${label}, at the reference pace`, seconds * pace, 's', { atMost: targets.seconds });
   report(`${label}, peak memory`, megabytes, 'MB', targets.megabytes ? { atMost: targets.megabytes } : undefined);

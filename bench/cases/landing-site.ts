@@ -15,10 +15,9 @@ if (existsSync('../shared/data/dem/moon_south_pole_lola_5m.tif')) {
     const y = -91_800 - 300 * lane++;
     for (let i = 0; i < POINTS; i++) terrain.heightAt(126_510 + 0.0195 * i, y + 40 * Math.sin(i * 1.5e-4), 0.5);
   };
-  const pace = paceFactor();
   const rate = POINTS / bestSeconds(drive, 5);
   report('lone points along a track, here', rate, 'a second');
-  report('lone points along a track, at the reference pace', rate / pace, 'a second', { atLeast: 500_000 });
+  report('lone points along a track, at the reference pace', rate / paceFactor(), 'a second', { atLeast: 500_000 });
 } else {
   console.log('  skipped: it needs the LOLA DEM in ../shared/data');
 }

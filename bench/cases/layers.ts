@@ -11,23 +11,21 @@ const HILLS = { type: 'noise', stack: [{ wavelength: 30, amplitude: 6, octaves: 
 /** Set LAYERS to a pattern to time only the cases whose names match it. */
 const WANTED = new RegExp(process.env.LAYERS ?? '');
 const RUNS = 4;
-const pace = paceFactor();
 
-/** Nanoseconds a sample at the reference pace, on one thread. Each run opens the config afresh, with empty caches. */
+/** Nanoseconds a sample on one thread. Each run opens the config afresh, with empty caches. */
 async function nanosecondsOf(config, site, side, spacingM) {
   const files = await filesAt(site);
+  const region = { width: side, height: side, pixel_size: spacingM, centre_x: site.x, centre_y: site.y };
+  const outputs = [{ type: 'heightmap', path: 'unwritten.tif', region }];
   const seconds = [];
   for (let run = 0; run < RUNS; run++) {
-    const project = await projectOf({ body: site.body, ...config }, files);
+    const project = await projectOf({ body: site.body, ...config, outputs }, files);
     const { ground, materials } = await project.surfaceOf(project.ground);
-    const grid = gridOf(
-      { width: side, height: side, pixel_size: spacingM, centre_x: site.x, centre_y: site.y },
-      ground.body,
-    );
+    const grid = gridOf(region, ground.body);
     const evaluate = (samples) => new GroundBatch(samples, ground, materials).heights;
     seconds.push(bestSeconds(() => forEachBatch(ground, grid, { column: 0, row: 0, ...grid }, spacingM, evaluate), 1));
   }
-  return (Math.min(...seconds) * pace * 1e9) / side ** 2;
+  return (Math.min(...seconds) * 1e9) / side ** 2;
 }
 
 console.log("  Each layer's cases.json, 384 m square at 1 m, less the ground beneath; at the reference pace");
@@ -38,7 +36,7 @@ for (const { type } of BUILT_IN_LAYERS) {
     for (const [name, layers] of Object.entries(cases).filter(([name]) => WANTED.test(`${type} ${name}`))) {
       const beneath = await nanosecondsOf({ layers: [HILLS, ...layers.slice(0, -1)] }, site, 384, 1);
       const whole = await nanosecondsOf({ layers: [HILLS, ...layers] }, site, 384, 1);
-      report(`${type}, ${place}: ${name}`.slice(0, 55), whole - beneath, 'ns a sample');
+      report(`${type}, ${place}: ${name}`.slice(0, 55), (whole - beneath) * paceFactor(), 'ns a sample');
     }
   }
 }
@@ -65,9 +63,11 @@ for (const spacingM of WANTED.test('stack') ? [0.1, 1] : []) {
     alone[layer.type] =
       (await over(isTail ? [BOULDERS, layer] : [layer], ALL_SOIL)) - hills - (isTail ? alone.boulders : 0);
   }
-  for (const [name, cost] of Object.entries(alone)) report(`at ${spacingM} m, ${name} alone`, cost, 'ns a sample');
   const together = await over(STACK, {});
+  const pace = paceFactor();
+  for (const [name, cost] of Object.entries(alone))
+    report(`at ${spacingM} m, ${name} alone`, cost * pace, 'ns a sample');
   const sum = Object.values(alone).reduce((total, cost) => total + cost);
-  report(`at ${spacingM} m, the stack`, together, 'ns a sample');
+  report(`at ${spacingM} m, the stack`, together * pace, 'ns a sample');
   report(`at ${spacingM} m, the stack against the sum of its layers`, together / sum, 'times', { atMost: 1.5 });
 }

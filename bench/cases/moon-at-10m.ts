@@ -10,10 +10,10 @@ const CENTRES = [-75, -45, -15, 15, 45, 75].map((latitude, index) => [60 * index
 
 const folder = scratchFolder();
 const secondsAt = (side: number) => timeCommand([moonPatches(folder, side, CENTRES), '--threads', '1'], 1).seconds;
-const pace = paceFactor();
 const startSeconds = secondsAt(2);
 const samples = CENTRES.length * SIDE ** 2;
 const sampleNs = (1e9 * (secondsAt(SIDE) - startSeconds)) / samples;
+const pace = paceFactor();
 const rasters = readdirSync(folder).filter((name) => name.endsWith('.tif'));
 const sampleBytes = rasters.reduce((sum, name) => sum + statSync(join(folder, name)).size, 0) / samples;
 const moonSamples = 2 * ((Math.PI * MOON_RADIUS_M) / MOON_CELL_M) ** 2;

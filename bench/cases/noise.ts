@@ -15,9 +15,11 @@ function filled(length, value) {
 
 function compare(label, dimensions, tile, atLeast) {
   const tiles = () => Array.from({ length: TILES }, tile);
+  const peerBeforeNs = peerNoiseNs(dimensions);
   const nanoseconds = (bestSeconds(tiles, 5) * 1e9) / (TILES * out.length);
+  const peerNs = Math.min(peerBeforeNs, peerNoiseNs(dimensions));
   report(`8 octaves on ${label}, a sample`, nanoseconds, 'ns');
-  report(`8 octaves on ${label}, against fastnoise-lite`, peerNoiseNs(dimensions) / nanoseconds, 'times', { atLeast });
+  report(`8 octaves on ${label}, against fastnoise-lite`, peerNs / nanoseconds, 'times', { atLeast });
 }
 
 const plane = new Fractal({ seed: 1, dimensions: 2, octaves });

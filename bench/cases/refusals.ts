@@ -64,10 +64,9 @@ const CASES: Record<string, () => string[]> = {
   'a world of 10 trillion cells': () => world({ circumference_km: 40_000 }),
 };
 
-const pace = paceFactor();
 for (const [name, argsOf] of Object.entries(CASES)) {
   const { seconds, megabytes, log } = timeCommand(argsOf(), 2, 1);
   if (!/limit|at most|more than|over this|from 1 to/.test(log)) throw new Error(`${name}, for another reason: ${log}`);
-  report(`${name}, at the reference pace`, seconds * pace, 's', { atMost: 1 });
+  report(`${name}, at the reference pace`, seconds * paceFactor(), 's', { atMost: 1 });
   report(`${name}, memory`, megabytes, 'MB', { atMost: 400 });
 }

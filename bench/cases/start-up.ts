@@ -4,8 +4,7 @@ for (const [args, atMost] of [
   [['--version'], 0.15],
   [['validate', 'examples/landing-site.json'], 0.3],
 ] as const) {
-  const pace = paceFactor();
   const { seconds } = timeCommand([...args], 7);
   report(`${args[0]}, wall time here`, seconds, 's');
-  report(`${args[0]}, at the reference pace`, seconds * pace, 's', { atMost });
+  report(`${args[0]}, at the reference pace`, seconds * paceFactor(), 's', { atMost });
 }

@@ -18,10 +18,11 @@ const SCENES = [
 ];
 const EDITS = 5;
 
-// Taken first, since a browser and a server at work beside the peer would slow it, and flatter every figure.
-const pace = paceFactor();
 const folder = scratchFolder();
 const browser = await launchChromium();
+const timings: { label: string; time: number; unit: string; atMost: number }[] = [];
+const paced = (label: string, time: number, unit: string, atMost: number) =>
+  timings.push({ label, time, unit, atMost });
 
 async function inStudio(source: string, name: string, work: (page: Page) => Promise<void>): Promise<void> {
   cpSync(source, join(folder, name), { recursive: true });
@@ -32,6 +33,12 @@ async function inStudio(source: string, name: string, work: (page: Page) => Prom
   await work(page);
   await page.close();
   await studio.close();
+  // Only now, since a page and a server at work beside the peer would slow it, and flatter every figure.
+  const pace = paceFactor();
+  for (const { label, time, unit, atMost } of timings.splice(0)) {
+    report(`${label}, here`, time, unit);
+    report(`${label}, at the reference pace`, time * pace, unit, { atMost });
+  }
 }
 
 async function medianOf(time: (run: number) => Promise<number>): Promise<number> {
@@ -44,11 +51,6 @@ async function secondsOf(work: () => Promise<unknown>): Promise<number> {
   const startMs = performance.now();
   await work();
   return (performance.now() - startMs) / 1000;
-}
-
-function paced(label: string, time: number, unit: string, atMost: number): void {
-  report(`${label}, here`, time, unit);
-  report(`${label}, at the reference pace`, time * pace, unit, { atMost });
 }
 
 const nextFrame = (page: Page) => page.evaluate(() => new Promise(requestAnimationFrame));

@@ -18,13 +18,12 @@ const tiles = (out: string, ...args: string[]) => ['tiles', ...world, '--out', j
 // This saves the sheet, so the tiles below have marks to sample.
 reportCommand('overlay', ['overlay', ...world, '--replace'], { seconds: 10 }, 2);
 
-const pace = paceFactor();
 const { seconds } = timeCommand(tiles('land', '--only', LAND), 1);
 const index = JSON.parse(readFileSync(join(folder, 'land', 'tiles.json'), 'utf8'));
 if (index.tiles.filter(({ land_share }: { land_share: number }) => land_share > 0.99).length !== LAND_TILES) {
   throw new Error(`the tiles of ${LAND} are no longer all land`);
 }
 report('a land tile, wall time here', seconds / LAND_TILES, 's');
-report('a land tile, at the reference pace', (seconds * pace) / LAND_TILES, 's', { atMost: 3 });
+report('a land tile, at the reference pace', (seconds * paceFactor()) / LAND_TILES, 's', { atMost: 3 });
 
 if (process.env.TILES !== 'land') reportCommand('whole world', tiles('world'), { seconds: 480, megabytes: 2000 }, 1);
