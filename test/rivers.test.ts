@@ -113,13 +113,6 @@ testWith('shared', 'gdalinfo')(
       geometry.coordinates.map((point) => isOnFlow(point, properties.area_km2)),
     );
     const largestKm2 = Math.max(...trunks.map(({ properties }) => properties.area_km2));
-    console.log(
-      'TUJ',
-      hits.length,
-      hits.filter(Boolean).length / hits.length,
-      largestKm2,
-      areasKm2.reduce((a, b) => Math.max(a, b)),
-    );
     expect(hits.filter(Boolean).length / hits.length).toBeGreaterThan(0.95);
     expect(largestKm2 / areasKm2.reduce((most, areaKm2) => Math.max(most, areaKm2))).toBeCloseTo(1, 1);
   },
