@@ -61,7 +61,7 @@ export function sampledFigure({ q, radiiM }: RadialGrid): Figure {
  */
 export function solidAngleShare(x: number, y: number, z: number): number {
   const depth = Math.max(Math.abs(x), Math.abs(y), Math.abs(z));
-  return depth + (x * y * z) ** 2 / depth ** 3;
+  return depth + (x * y * z) ** 2 / (depth * depth * depth);
 }
 
 /** Visits the middle of each cell of a cube with so many cells along an edge, with its weight by solid angle. */

@@ -17,6 +17,8 @@ export class Globe implements Body, Areas {
   readonly metresPerUnit: number;
   readonly stretch: number;
   private readonly isSphere: boolean;
+  private readonly cosGrain: number;
+  private readonly sinGrain: number;
   private readonly probe = new Frame();
   private readonly pair = new Float64Array(10);
   private mostArea: number | undefined;
@@ -27,6 +29,8 @@ export class Globe implements Body, Areas {
     // Projecting onto the largest sphere within the body can only shorten distances.
     this.stretch = figure.meanRadiusM / figure.leastRadiusM;
     this.isSphere = this.stretch === 1;
+    this.cosGrain = Math.cos(figure.grain);
+    this.sinGrain = Math.sin(figure.grain);
   }
 
   place(x: number, y: number, out: Float64Array, at: number): void {
@@ -109,9 +113,7 @@ export class Globe implements Body, Areas {
   /** The change of radius per radian, from a direction toward another at right angles to it. */
   private rise(x: number, y: number, z: number, towardX: number, towardY: number, towardZ: number): number {
     if (this.isSphere) return 0;
-    const { figure } = this;
-    const stay = Math.cos(figure.grain);
-    const go = Math.sin(figure.grain);
+    const { figure, cosGrain: stay, sinGrain: go } = this;
     const ahead = figure.radiusM(x * stay + towardX * go, y * stay + towardY * go, z * stay + towardZ * go);
     const behind = figure.radiusM(x * stay - towardX * go, y * stay - towardY * go, z * stay - towardZ * go);
     return (ahead - behind) / (2 * figure.grain);

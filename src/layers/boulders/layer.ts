@@ -21,6 +21,8 @@ export class BoulderLayer implements Layer {
   readonly laysMaterial = true;
   private readonly relief: Relief;
   private readonly unresolved = new Cache<number, Integrals>(SPACINGS_REMEMBERED);
+  /** Once albedo has asked for cover, it is kept with each batch's heights, so that the boulders are drawn once. */
+  private drawnCovers: WeakMap<Samples, Float64Array> | undefined;
 
   constructor(
     private readonly config: BoulderConfig,
@@ -43,14 +45,17 @@ export class BoulderLayer implements Layer {
     const { rises, covers } = this.relief.draw(samples, heights);
     for (let i = 0; i < rises.length; i++) heights[i] += rises[i];
     cover?.layAll(ROCK, covers);
+    if (samples.axes) this.drawnCovers?.set(samples, covers.slice());
   }
 
   /** Writes the share of each sample that is on a drawn boulder or under a model, weighted by that boulder's fade. */
   resolvedCover(samples: Samples, out: Float64Array): void {
-    scratch.scoped(() => {
+    this.drawnCovers ??= new WeakMap();
+    const draw = () => {
       const heights = this.config.relief === 'shape' ? this.beneath.evaluate(samples) : new Float64Array(0);
-      out.set(this.relief.draw(samples, heights).covers);
-    });
+      return this.relief.draw(samples, heights).covers;
+    };
+    scratch.scoped(() => out.set(this.drawnCovers?.get(samples) ?? draw()));
   }
 
   /**

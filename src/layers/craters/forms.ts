@@ -35,6 +35,8 @@ export class Forms {
   readonly mantling: number;
   private readonly irregularity: Irregularity | undefined;
   private readonly hasTexture: boolean;
+  /** A narrower crater's form is quicker to work out again than to look up. */
+  private readonly rememberedFromM: number;
   private readonly known: Cache<number, Form>;
 
   constructor(
@@ -56,6 +58,8 @@ export class Forms {
     const smoothedBytes = rim_smoothing.sigma_radii > 0 ? 8 * Math.min(2048, 8 / rim_smoothing.sigma_radii) : 0;
     const weigh = ({ outline }: Form) =>
       500 + smoothedBytes + 12 * ((outline?.waves?.harmonics.length ?? 0) + (outline?.marks?.length ?? 0));
+    const irregularFromM = irregularity.enabled ? irregularity.min_diameter : Infinity;
+    this.rememberedFromM = this.hasTexture || smoothedBytes > 0 ? 0 : irregularFromM;
     this.known = new Cache(CACHE_BYTES, weigh);
   }
 
@@ -82,6 +86,7 @@ export class Forms {
   }
 
   of(craters: FeatureTable, at: number): Form {
+    if (craters.values[at + DIAMETER] < this.rememberedFromM) return this.draw(craters, at);
     const key = keyOf(craters, at);
     return this.known.get(key) ?? this.known.set(key, this.draw(craters, at));
   }

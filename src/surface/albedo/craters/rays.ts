@@ -6,6 +6,9 @@ import { lerp, RADIANS_PER_DEGREE, smoothstep } from '../../../math/curves.ts';
 import { mix, mixWide, stream, uniform } from '../../../math/hash.ts';
 import type { Stamp } from '../stamp.ts';
 
+/** Samples that follow one another lie close together, so most rays miss all of a run this short. */
+const RUN_SAMPLES = 64;
+
 const angle = (value: number, description: string) =>
   number({ default: value, min: 0, max: 90, unit: 'deg' }, description);
 
@@ -116,19 +119,30 @@ export class Rays {
 
   /** Sets each gathered sample's value to the rays' excess: e (1 − (y / h)²)² (L − s) / (L − R), less the gaps. */
   paint(rays: BrightRay[], diameterM: number, stamp: Stamp): void {
-    const { easts, norths, values, count } = stamp;
-    values.fill(0, 0, count);
-    if (rays.length === 0) return;
+    const { count } = stamp;
+    stamp.values.fill(0, 0, count);
+    for (let from = 0; from < count && rays.length > 0; from += RUN_SAMPLES)
+      this.paintRun(rays, diameterM, stamp, from, Math.min(count, from + RUN_SAMPLES));
+  }
+
+  private paintRun(
+    rays: BrightRay[],
+    diameterM: number,
+    { easts, norths, values }: Stamp,
+    from: number,
+    to: number,
+  ): void {
     const { excess, patchiness, patch_radii } = this.config;
     const radiusM = diameterM / 2;
-    const [midEast, halfEast] = spanOf(easts, count);
-    const [midNorth, halfNorth] = spanOf(norths, count);
+    const [midEast, halfEast] = spanOf(easts, from, to);
+    const [midNorth, halfNorth] = spanOf(norths, from, to);
     for (const { cos, sin, lengthM, halfWidthDiameters, hash } of rays) {
       const widestM = halfWidthDiameters * diameterM;
       const offAxisM = Math.abs(midNorth * cos - midEast * sin) - halfNorth * Math.abs(cos) - halfEast * Math.abs(sin);
       const farthestM = midEast * cos + midNorth * sin + halfEast * Math.abs(cos) + halfNorth * Math.abs(sin);
-      if (offAxisM >= widestM || farthestM <= radiusM) continue;
-      for (let i = 0; i < count; i++) {
+      const nearestM = 2 * (midEast * cos + midNorth * sin) - farthestM;
+      if (offAxisM >= widestM || farthestM <= radiusM || nearestM >= lengthM) continue;
+      for (let i = from; i < to; i++) {
         const acrossM = norths[i] * cos - easts[i] * sin;
         if (Math.abs(acrossM) >= widestM) continue;
         const alongM = easts[i] * cos + norths[i] * sin;
@@ -154,9 +168,9 @@ function valueNoise(hash: number, position: number): number {
 }
 
 /** The middle of the values, and half their range. */
-function spanOf(values: Float64Array, count: number): [number, number] {
-  let [low, high] = [values[0], values[0]];
-  for (let i = 1; i < count; i++) {
+function spanOf(values: Float64Array, from: number, to: number): [number, number] {
+  let [low, high] = [values[from], values[from]];
+  for (let i = from + 1; i < to; i++) {
     if (values[i] < low) low = values[i];
     if (values[i] > high) high = values[i];
   }

@@ -1,5 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { meanOf, surfaceOf } from '../../../../test/support/surfaces.ts';
+import { workspace } from '../../../../test/support/workspace.ts';
 
 const BOULDERS = { type: 'boulders', coverage: 0.05, min_diameter: 0.1, max_diameter: 1 };
 
@@ -23,4 +25,17 @@ test('resolving the rocks keeps the mean brightness, and shows them at their own
   const [coarse, fine] = [await rockShares(4), await rockShares(0.1)];
   expect(Math.abs(meanOf(fine) / meanOf(coarse) - 1)).toBeLessThan(0.2);
   expect(fine.reduce((most, share) => Math.max(most, share))).toBeCloseTo(1, 5);
+});
+
+test('the albedo of shaped rocks is the same with a heightmap beside it, whose drawing it shares', () => {
+  const region = { width: 600, height: 40, pixel_size: 0.1 };
+  const albedoWith = (...types) => {
+    const layers = [1, 2].map((seed) => ({ ...BOULDERS, seed, relief: 'shape' }));
+    const outputs = types.map((type) => ({ type, path: `${type}.tif`, region }));
+    const config = { schema_version: 1, layers, albedo: { layers: [{ type: 'rocks' }] }, outputs };
+    const { terrane, path } = workspace({ 'site.json': config });
+    terrane(['site.json', '--threads', '1']);
+    return readFileSync(path('albedo.tif'));
+  };
+  expect(albedoWith('heightmap', 'albedo').equals(albedoWith('albedo'))).toBe(true);
 });
