@@ -6,7 +6,7 @@ import type { Threads } from './threads.ts';
 
 export const MAX_THREADS = 4096;
 /** Work shorter than this is over before workers would have started. */
-export const WORTH_THREADS_NS = 1.5e8;
+export const WORTH_THREADS_NS = 3e8;
 
 /** As many as were asked for or, for 0, as many as are worth starting. */
 export const threadsFor = (costNs: number, asked = 0): number =>

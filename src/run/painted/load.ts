@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { JsonDocument } from '../../input/document.ts';
 import { refuse, rewriteRefusal, within } from '../../input/errors.ts';
-import { type Picture, readPicture } from '../../world/painting/picture.ts';
+import { type Picture, readPicture, type SizeCheck } from '../../world/painting/picture.ts';
 import type { Sheets } from '../../world/plan/planner.ts';
 import { checkLayerClasses } from '../../world/settings/detail-layers.ts';
 import { parseLegend } from '../../world/settings/legend.ts';
@@ -24,7 +24,10 @@ export interface LoadedWorld {
   /** The manifest's, where results go. */
   readonly folder: string;
   readonly settings: WorldSettings;
-  readSheets(onWarning?: (message: string) => void, options?: { blankOverlay?: boolean }): Promise<Sheets>;
+  readSheets(
+    onWarning?: (message: string) => void,
+    options?: { blankOverlay?: boolean; checkSize?: SizeCheck },
+  ): Promise<Sheets>;
   /** Runs work that may refuse a field of the manifest or of the legend, and adds that file's name and line. */
   locating<Result>(work: () => Result): Result;
 }
@@ -62,9 +65,9 @@ export function loadWorld(manifestPath: string, overrides: Overrides = {}, read 
     : null;
   const palette = planet.palette ? readNamed('palette', planet.palette, parsePalette).value : parsePalette({});
 
-  async function readPainting(): Promise<Picture> {
-    if (planet.template) return readPicture(openNamed(document, ['planet', 'template'], planet.template));
-    if (legend.value.image) return readPicture(openNamed(legend.document, ['image'], legend.value.image));
+  async function readPainting(checkSize?: SizeCheck): Promise<Picture> {
+    if (planet.template) return readPicture(openNamed(document, ['planet', 'template'], planet.template), checkSize);
+    if (legend.value.image) return readPicture(openNamed(legend.document, ['image'], legend.value.image), checkSize);
     return document.locating(() =>
       refuse(['planet', 'template'], 'missing; name the painting here, or as the legend\'s "image"'),
     );
@@ -85,7 +88,7 @@ export function loadWorld(manifestPath: string, overrides: Overrides = {}, read 
     settings: { manifest, legend: legend.value, overlayLegend: overlayLegend?.value ?? null, palette },
     async readSheets(onWarning, options) {
       const [painting, overlay] = await Promise.all([
-        readPainting(),
+        readPainting(options?.checkSize),
         options?.blankOverlay ? null : readOverlay(onWarning),
       ]);
       return { painting, overlay };

@@ -7,7 +7,7 @@ import { rateMaps } from '../../world/maps/plan-maps.ts';
 import { OVERLAY_FILE } from '../../world/overlay/record.ts';
 import { type Plan, Planner } from '../../world/plan/planner.ts';
 import { planReport, planWarnings } from '../../world/plan/report.ts';
-import { gridAcross, type PlanetGrid } from '../../world/shape/grid.ts';
+import { geologyGrid, gridAcross, type PlanetGrid } from '../../world/shape/grid.ts';
 import type { Pool } from '../pool.ts';
 import { staging } from '../staging.ts';
 import { inBands } from './bake-files.ts';
@@ -19,7 +19,9 @@ export async function planWorld(
   onWarning: (message: string) => void,
   planner = new Planner(),
 ): Promise<Plan> {
-  const sheets = await world.readSheets(onWarning);
+  const sheets = await world.readSheets(onWarning, {
+    checkSize: (size) => world.locating(() => geologyGrid(world.settings.manifest.planet, size)),
+  });
   const plan = world.locating(() => planner.plan(world.settings, sheets));
   for (const warning of planWarnings(plan)) onWarning(warning);
   return plan;

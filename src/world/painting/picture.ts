@@ -13,7 +13,10 @@ export interface Picture {
 
 const MAX_PICTURE_PIXELS = 2 ** 28;
 
-export async function readPicture(file: InputFile): Promise<Picture> {
+/** May refuse a picture from its header, before the slow decoding. */
+export type SizeCheck = (size: { width: number; height: number }) => unknown;
+
+export async function readPicture(file: InputFile, checkSize?: SizeCheck): Promise<Picture> {
   const { default: sharp } = await import('sharp');
   const { name } = file;
   const unreadable = (error: Error): never => {
@@ -28,6 +31,7 @@ export async function readPicture(file: InputFile): Promise<Picture> {
     const limit = formatNumber(MAX_PICTURE_PIXELS);
     throw new InputError(`is ${header.width} × ${header.height}, past the limit of ${limit} pixels`, { file: name });
   }
+  checkSize?.(header.autoOrient);
   const decoding = image.autoOrient().toColourspace('srgb').ensureAlpha().raw().toBuffer({ resolveWithObject: true });
   const { data, info } = await decoding.catch(unreadable);
   return { name, width: info.width, height: info.height, rgba: data };
