@@ -2,7 +2,7 @@ import { scratch } from '../../kernels/memory.ts';
 import { Cache } from '../../math/cache.ts';
 import { smoothstep } from '../../math/curves.ts';
 import { Footprint } from '../../terrain/features/footprint.ts';
-import { DIAMETER, FeatureTable } from '../../terrain/features/table.ts';
+import { DIAMETER, type FeatureTable } from '../../terrain/features/table.ts';
 import type { Ground } from '../../terrain/ground.ts';
 import type { Samples } from '../../terrain/samples.ts';
 import { keyOf } from './columns.ts';
@@ -22,8 +22,6 @@ const REMEMBERED = 100_000;
  */
 export class Datums {
   private readonly known = new Cache<number, Datum>(REMEMBERED);
-  /** Arrays are slow to make. Fits nest, so one would not do. */
-  private readonly spareTables: FeatureTable[] = [];
   private readonly points: readonly Offset[];
 
   constructor(
@@ -66,10 +64,7 @@ export class Datums {
     const { field } = this;
     const { body, spacingM } = samples;
     // A little generous: on a lumpy body, a step along the ground may land farther off.
-    const disc = craters.discAt(at, 1.01 * radiusM * body.stretch);
-    const near = this.spareTables.pop() ?? new FeatureTable(craters.stride);
-    near.end = 0;
-    field.search({ disc, aboveM: 2 * spacingM, reachPerDiameter: field.reachPerDiameter }, near);
+    const near = field.widerThan(2 * spacingM, craters.discAt(at, 1.01 * radiusM * body.stretch));
     near.retain((other) => field.order(near.values, other, at, craters.values) < 0);
     const footprint = new Footprint(samples);
     for (const other of near.rowsInOrder(field.order)) {
@@ -85,6 +80,5 @@ export class Datums {
         datums,
       );
     }
-    this.spareTables.push(near);
   }
 }

@@ -38,7 +38,6 @@ const CACHE_BYTES_PER_BAND = 6 * 2 ** 20;
 const CELL_OVERHEAD_BYTES = 400;
 /** For one search, such as one tile's. */
 const MAX_SEARCHED = 5e6;
-const HANDY_BITS = 5;
 
 /**
  * Features scattered as a Poisson process. Each is drawn from a hash of the seed, its band of sizes, its cell and its
@@ -56,8 +55,7 @@ export class Population implements Searchable {
     this.bands = bandsOf(options);
     const weigh = (cell: FeatureTable) => cell.values.byteLength + CELL_OVERHEAD_BYTES;
     this.cells = this.bands.map(
-      (band) =>
-        new CellCache(CACHE_BYTES_PER_BAND, weigh, (face, i, j) => thin(this.draw(band, face, i, j)), HANDY_BITS),
+      (band) => new CellCache(CACHE_BYTES_PER_BAND, weigh, (face, i, j) => thin(this.draw(band, face, i, j))),
     );
   }
 

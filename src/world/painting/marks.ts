@@ -3,7 +3,7 @@ import { mix } from '../../math/hash.ts';
 import type { OverlayLegend } from '../settings/overlay-legend.ts';
 import { sharedArray } from '../shared-array.ts';
 import { isOpaque, nearestColour, squaredDistance } from './colours.ts';
-import { type Picture, pixelWords } from './picture.ts';
+import { type Picture, pixelWords, type Size } from './picture.ts';
 
 export interface Marks {
   /** For each pixel, its mark's place in the overlay legend counted from 1, or 0 for none. */
@@ -15,8 +15,6 @@ export interface Marks {
   /** For each mark of the legend, a hash of where it lies; 0 if it is nowhere. */
   readonly hashes: readonly number[];
 }
-
-type Size = Pick<Picture, 'width' | 'height'>;
 
 export function checkOverlaySize(overlay: Omit<Picture, 'rgba'>, painting: Size): void {
   if (overlay.width !== painting.width || overlay.height !== painting.height) {

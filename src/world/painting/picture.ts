@@ -11,10 +11,12 @@ export interface Picture {
   readonly rgba: Uint8Array;
 }
 
+export type Size = Pick<Picture, 'width' | 'height'>;
+
 const MAX_PICTURE_PIXELS = 2 ** 28;
 
 /** May refuse a picture from its header, before the slow decoding. */
-export type SizeCheck = (size: { width: number; height: number }) => unknown;
+export type SizeCheck = (size: Size) => unknown;
 
 export async function readPicture(file: InputFile, checkSize?: SizeCheck): Promise<Picture> {
   const { default: sharp } = await import('sharp');

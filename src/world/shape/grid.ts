@@ -1,6 +1,7 @@
 import type { Tile } from '../../bodies/grid.ts';
 import { draftSample } from '../../hydrology/erosion.ts';
 import { formatNumber, refuse } from '../../input/errors.ts';
+import type { Size } from '../painting/picture.ts';
 import type { Region } from './regions.ts';
 
 /** Square cells over the whole painting. Column 0 lies east of the seam, and row 0 at the top painted row. */
@@ -9,11 +10,6 @@ export interface PlanetGrid {
   readonly height: number;
   /** Exactly a whole number of these go round. */
   readonly cellM: number;
-}
-
-interface Size {
-  readonly width: number;
-  readonly height: number;
 }
 
 /** A cell's index must fit a signed 32-bit number. */
