@@ -125,6 +125,8 @@ await inStudio('bench/worlds/atlas', 'atlas', async (page) => {
   const uplift = page.getByLabel('Uplift', { exact: true });
   paced('a new rate to its map', await medianOf((run) => uplift.evaluate(timeReplan, (9 + run) / 100)), 's', 0.3);
   await button('Uplift').click();
+  const globeAgain = () => globe().then(() => page.locator('main[aria-busy=false]').waitFor());
+  paced('the globe again, after that change', await secondsOf(globeAgain), 's', 5);
 
   await tab('Bake');
   await button('Bake').click();
