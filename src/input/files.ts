@@ -13,6 +13,8 @@ export interface InputFile {
 export interface Files {
   /** Opens a path as the config spells it, or throws an `InputError`. */
   open(path: string): InputFile;
+  /** The names in a folder, which is empty or ends in a slash. Those of folders end in one too. None if it is absent. */
+  list(folder: string): readonly string[];
 }
 
 /** A file being written. It takes its name only once the whole run has succeeded. */
@@ -35,14 +37,54 @@ export function memoryFile(name: string, bytes: Uint8Array): InputFile {
   return { name, size: bytes.length, read: (offset, length) => bytes.subarray(offset, offset + length) };
 }
 
-/** Files held in memory, by the paths that a config gives them. */
-export function memoryFiles(contents: Record<string, Uint8Array>): Files {
+/** A fixed set of files, by the paths that a config gives them. */
+export function knownFiles(paths: readonly string[], open: (path: string) => InputFile): Files {
+  const known = new Map(paths.map((path) => [withSlashes(path), path]));
+  const listed = new Map<string, string[]>();
+  const namesIn = (folder: string) =>
+    [...known.keys()]
+      .filter((path) => path.startsWith(folder))
+      .map((path) => path.slice(folder.length).replace(/\/.*/s, '/'));
   return {
     open(path) {
-      if (!Object.hasOwn(contents, path)) throw new InputError('no such file', { file: path });
-      return memoryFile(path, contents[path]);
+      const spelt = known.get(withSlashes(path));
+      if (spelt === undefined) throw new InputError('no such file', { file: path });
+      return open(spelt);
+    },
+    list(folder) {
+      const names = listed.get(folder) ?? [...new Set(namesIn(folder))];
+      listed.set(folder, names);
+      return names;
     },
   };
+}
+
+/** Files held in memory. */
+export const memoryFiles = (contents: Record<string, Uint8Array>): Files =>
+  knownFiles(Object.keys(contents), (path) => memoryFile(path, contents[path]));
+
+/** A path may have been typed on Windows. */
+export const withSlashes = (path: string): string => path.replaceAll('\\', '/');
+
+/** Each listing by its names in lower case, so that a thousand tiles do not search it a thousand times. */
+const spellings = new WeakMap<readonly string[], Map<string, string>>();
+
+/**
+ * The path of a file that goes with another: the first that exists with one of these endings in place of its
+ * extension. Old archives mix upper and lower case, so any will do.
+ */
+export function pathBeside(files: Files, path: string, ...endings: string[]): string | undefined {
+  const spelt = withSlashes(path);
+  const folder = spelt.slice(0, spelt.lastIndexOf('/') + 1);
+  const stem = spelt.slice(folder.length, spelt.length - extensionOf(spelt).length);
+  const names = files.list(folder);
+  const byLowerCase = spellings.get(names) ?? new Map(names.map((name) => [name.toLowerCase(), name]));
+  spellings.set(names, byLowerCase);
+  for (const ending of endings) {
+    const name = byLowerCase.get((stem + ending).toLowerCase());
+    if (name !== undefined) return folder + (names.includes(stem + ending) ? stem + ending : name);
+  }
+  return undefined;
 }
 
 /** A whole text file, which must be UTF-8 and no larger than the limit. */

@@ -1,5 +1,5 @@
 /** Files on disk, behind the engine's interfaces. */
-import { closeSync, fstatSync, openSync, readSync, type Stats } from 'node:fs';
+import { closeSync, existsSync, fstatSync, openSync, readdirSync, readSync, type Stats, statSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { InputError } from '../input/errors.ts';
 import type { Files, InputFile } from '../input/files.ts';
@@ -71,13 +71,32 @@ export function diskFile(path: string): InputFile {
   };
 }
 
+/** A folder's names as `Files` lists them. Links count as what they lead to. */
+export function namesIn(folder: string): string[] {
+  if (!onFile(folder, () => statSync(folder, { throwIfNoEntry: false }))?.isDirectory()) return [];
+  return onFile(folder, () => readdirSync(folder, { withFileTypes: true })).map((entry) => {
+    const target =
+      entry.isSymbolicLink() && existsSync(join(folder, entry.name)) ? statSync(join(folder, entry.name)) : entry;
+    return target.isDirectory() ? `${entry.name}/` : entry.name;
+  });
+}
+
 /** The files that a document in a folder names. It remembers them, so that no output may replace one. */
 export class DiskFiles implements Files {
   readonly opened = new Set<string>();
   /** Those that exist, by their paths as typed. */
   readonly named = new Map<string, InputFile>();
+  /** Each folder is read once. */
+  readonly listed = new Map<string, readonly string[]>();
 
   constructor(readonly folder: string) {}
+
+  list(typed: string): readonly string[] {
+    const folder = pathFrom(this.folder, typed);
+    const names = this.listed.get(folder) ?? namesIn(folder);
+    this.listed.set(folder, names);
+    return names;
+  }
 
   open(typed: string): InputFile {
     const path = pathFrom(this.folder, typed);

@@ -6,7 +6,7 @@ import type { Config } from '../../config/schema.ts';
 import { Cache } from '../../math/cache.ts';
 import type { Base } from '../../terrain/base.ts';
 import { Inputs } from '../../terrain/inputs.ts';
-import { DiskFiles } from '../disk.ts';
+import { DiskFiles, namesIn } from '../disk.ts';
 
 const REMEMBERED_BYTES = 48 * 2 ** 20;
 
@@ -16,8 +16,11 @@ let last:
   | { settings: string; files: DiskFiles; stamps: string; warnings: string[]; foundation: Foundation }
   | undefined;
 
-const stampsOf = ({ opened }: DiskFiles): string =>
-  Array.from(opened, (path) => statSync(path, { throwIfNoEntry: false })?.ctimeMs).join();
+const stampsOf = ({ opened, listed }: DiskFiles): string =>
+  [
+    ...Array.from(opened, (path) => statSync(path, { throwIfNoEntry: false })?.ctimeMs),
+    ...Array.from(listed.keys(), namesIn),
+  ].join();
 
 /** One coarse tile touches nearly every block of a DEM, and the next edit asks for the very same tile. */
 function remembering(base: Base): Base {

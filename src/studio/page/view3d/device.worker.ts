@@ -2,7 +2,7 @@
 import { Project } from '../../../config/project.ts';
 import { configScene, viewedDocument } from '../../../config/view-scene.ts';
 import { InputError } from '../../../input/errors.ts';
-import type { Files } from '../../../input/files.ts';
+import { type Files, knownFiles } from '../../../input/files.ts';
 import { WebGpuDevice } from '../../../kernels/device/webgpu.ts';
 import { Cache } from '../../../math/cache.ts';
 import { placesOf, sideOf, TILE_CELLS, type TileKey } from '../../../outputs/view/layout.ts';
@@ -19,9 +19,8 @@ export interface DeviceAsk {
 export type DeviceAnswer = { tiles: ViewTile[] } | { failure: string };
 
 /** The engine reads synchronously, which of all requests only a worker's XMLHttpRequest can. */
-const servedFiles = ({ id, fileSizes }: OpenScene): Files => ({
-  open(name) {
-    if (!Object.hasOwn(fileSizes, name)) throw new InputError('no such file', { file: name });
+const servedFiles = ({ id, fileSizes }: OpenScene): Files =>
+  knownFiles(Object.keys(fileSizes), (name) => {
     const read = (offset: number, length: number) => {
       const request = new XMLHttpRequest();
       request.open('POST', '/api/view/file', false);
@@ -31,8 +30,7 @@ const servedFiles = ({ id, fileSizes }: OpenScene): Files => ({
       return new Uint8Array(request.response);
     };
     return { name, size: fileSizes[name], read };
-  },
-});
+  });
 
 const device = navigator.gpu
   .requestAdapter()
