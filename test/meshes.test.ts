@@ -7,6 +7,7 @@ import { generate } from '../src/run/generate.ts';
 import { loadTerrain } from '../src/run/open.ts';
 import { BOX_CORNERS, BOX_QUADS, boxRadius, gltfFaults, isClosed, objOf, volumeOf, yUp } from './support/meshes.ts';
 import { shared, testWith } from './support/outside.ts';
+import { demOf } from './support/sites.ts';
 import { workspace } from './support/workspace.ts';
 
 const hills = { type: 'noise', stack: [{ wavelength: 40, amplitude: 3, octaves: 3 }] };
@@ -68,6 +69,22 @@ describe('mesh', () => {
     const gapM = (point) => metres * Math.hypot(...point) - boxRadius(point.map((part) => part / Math.hypot(...point)));
     expect(largest(triples(mesh.positions).map(gapM))).toBeLessThan(1e-3);
     expect([mesh.triangles.length / 3, isClosed(mesh), volumeOf(mesh) > 0]).toEqual([1200, true, true]);
+  });
+
+  test.each(['glb', 'gltf', 'obj', 'stl', 'icq'])('a void is refused in %s, until a chain fills it', async (format) => {
+    const dem = (at) => demOf({ left: -180, top: 90, cell: 10, width: 36, height: 18 }, at);
+    const files = {
+      'gap.tif': await dem((x, y) => (x > 90 && y < -30 ? Number.NaN : 7)),
+      'all.tif': await dem(() => 7),
+    };
+    const [gap, all] = Object.keys(files).map((path) => ({ type: 'raster', path }));
+    const config = { body: ball, outputs: [{ type: 'mesh', path: `a.${format}`, cells_per_face: 4 }] };
+    await expect(make({ ...config, base: gap }, files)).rejects.toThrow(/no data at longitude .*1\d\d.*, latitude -/);
+    const { read } = await make({ ...config, base: { type: 'chain', sources: [gap, all] } }, files);
+    const radiiM = triples((await read(`a.${format}`)).positions).map(
+      (p) => Math.hypot(...p) * (format === 'icq' ? 1000 : 1),
+    );
+    expect(largest(radiiM.map((radiusM) => radiusM - 507))).toBeLessThan(1e-3);
   });
 
   test.each([1, 2, 7])('a sphere of %i cells a face has shared vertices and outward normals', async (cells) => {

@@ -36,7 +36,7 @@ export const mapHorizon = (input: Site & Span & { grid: Grid; sun: Sun; edge: Ed
 
 export const globeRadii = (input: Site & { band: CubeBand }) =>
   at(input, ({ ground }) => {
-    const p = surfaceOnCube(ground, input.band, cubeSpacingM(ground, input.band.q));
+    const p = surfaceOnCube(ground, input.band, cubeSpacingM(ground, input.band.q), 'level');
     const radiiM = new Float32Array(p.length / 3);
     for (let i = 0; i < p.length; i += 3) radiiM[i / 3] = Math.sqrt(p[i] ** 2 + p[i + 1] ** 2 + p[i + 2] ** 2);
     return radiiM;

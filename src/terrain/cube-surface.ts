@@ -6,6 +6,7 @@ import type { Globe } from '../bodies/globe.ts';
 import { type Tile, tileAt, tileCount } from '../bodies/grid.ts';
 import { formatNumber, refuse } from '../input/errors.ts';
 import { clamp } from '../math/curves.ts';
+import type { Points } from '../math/points.ts';
 import type { Ground } from './ground.ts';
 import { BATCH_SIDE } from './samples.ts';
 
@@ -55,14 +56,32 @@ function reachGround(rays: Float64Array, figure: Figure, heightsM: Float64Array)
   }
 }
 
-/** Body-fixed x, y and z in metres for each node of a band, row by row. No data counts as height 0. */
-export function surfaceOnCube(ground: Ground, band: CubeBand, spacingM: number): Float64Array {
+/** A closed surface needs a height everywhere, and any that was made up would pass for measured. */
+function refuseVoids({ x, y }: Points, heightsM: Float64Array): void {
+  const node = heightsM.findIndex(Number.isNaN);
+  if (node < 0) return;
+  refuse(
+    'base',
+    `has no data at longitude ${x[node].toFixed(2)}°, latitude ${y[node].toFixed(2)}°, and a mesh of the whole body ` +
+      'needs a height everywhere; fill the void from another DEM with a "chain" base, or write a terrain_mesh, which leaves holes',
+  );
+}
+
+/** Body-fixed x, y and z in metres for each node of a band, row by row. A picture may lay voids on the datum. */
+export function surfaceOnCube(
+  ground: Ground,
+  band: CubeBand,
+  spacingM: number,
+  voids: 'refuse' | 'level' = 'refuse',
+): Float64Array {
   const positions = new Float64Array(3 * band.width * band.height);
   // In squares, since layers search a disc around each batch.
   for (let index = 0; index < tileCount(band, BATCH_SIDE); index++) {
     const { column, row, width, height } = tileAt(band, BATCH_SIDE, index);
     const { rays, x, y } = nodesOf({ ...band, column: band.column + column, row: band.row + row, width, height });
-    reachGround(rays, (ground.body as Globe).figure, ground.heightsAt({ x, y }, spacingM));
+    const heightsM = ground.heightsAt({ x, y }, spacingM);
+    if (voids === 'refuse') refuseVoids({ x, y }, heightsM);
+    reachGround(rays, (ground.body as Globe).figure, heightsM);
     for (let j = 0; j < height; j++) {
       positions.set(rays.subarray(3 * j * width, 3 * (j + 1) * width), 3 * ((row + j) * band.width + column));
     }

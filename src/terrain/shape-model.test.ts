@@ -26,25 +26,47 @@ test.each([
   expect(warnings).toEqual([]);
 });
 
-test('kilometres read as metres give a warning, unless the unit is stated', async () => {
-  expect((await loadBox({}, inKilometres)).warnings).toEqual([expect.stringMatching(/a.obj: .*0.9 m.*kilometres/)]);
+const loadRemarked = (remark, fields) =>
+  load(
+    { path: 'a.obj', q: 2, up_axis: 'z', ...fields },
+    memoryFiles({ 'a.obj': Buffer.from(`${remark}\n${objOf(BOX_CORNERS, BOX_QUADS)}`) }),
+  );
+
+test.each([
+  ['# Units: km', 1000],
+  ['#UNIT = KILOMETERS', 1000],
+  ['# Vertex coordinates are given in kilometres.', 1000],
+  ['# x, y, z (km); 12 m between vertices', 1000],
+  ['# A body 0.9 km long. Units: metres', 1],
+  ['# units=cm', 0.01],
+  ['# Blender 4.2', 1],
+])('the remark %j gives the unit', async (remark, metres) => {
+  // The middle of the first face looks along z.
+  expect((await loadRemarked(remark)).radiiM[4] / metres).toBeCloseTo(600, 4);
+  expect((await loadRemarked(remark, { metres_per_unit: 2 })).radiiM[4]).toBeCloseTo(1200, 4);
+});
+
+test('a unit or a pole that could be either of two is refused by name', async () => {
+  await expect(loadBox({}, inKilometres)).rejects.toThrow(/^metres_per_unit: .*0.9 km or 0.9 m/);
   expect((await loadBox({ metres_per_unit: 1 }, inKilometres)).warnings).toEqual([]);
+  for (const remark of ['# Kleopatra, 217km long', '# units: km\n# units: m'])
+    await expect(loadRemarked(remark)).rejects.toThrow(/^metres_per_unit: /);
+  await expect(loadRemarked('# Units: km', { up_axis: null })).rejects.toThrow(/^up_axis: /);
+  await expect(loadBox({}, ([x, y, z]) => [z, y, x])).rejects.toThrow(/^up_axis: .*shortest along Z/);
 });
 
 test('refusals name the field and the file', async () => {
   await expect(loadBox({}, yUp, BOX_QUADS.slice(1))).rejects.toThrow(/^path: a.obj: the mesh has holes/);
-  await expect(loadBox({ path: 'a.ply' }, yUp)).rejects.toThrow(/^path: "a.ply" must end in .icq, /);
+  await expect(loadBox({ path: 'a.fbx' }, yUp)).rejects.toThrow(/^path: "a.fbx" must end in .icq, /);
 });
 
-testWith('shared')('Bennu is the same body as OBJ and as ICQ, and its OBJ needs a unit and an axis', async () => {
+testWith('shared')('Bennu is the same body as OBJ and as ICQ, and its OBJ needs an axis', async () => {
   const files = new DiskFiles(shared('data/shapes'));
   const icq = await load({ path: 'bennu_ola_q32.icq' }, files);
-  const obj = await load({ path: 'bennu_ola_12m.obj', q: 32, metres_per_unit: 1000, up_axis: 'z' }, files);
+  const obj = await load({ path: 'bennu_ola_12m.obj', q: 32, up_axis: 'z' }, files);
   expect([icq.q, icq.warnings, obj.warnings]).toEqual([32, [], []]);
   // They may split a quad along different diagonals.
   const gapsM = Array.from(icq.radiiM, (radius, node) => Math.abs(radius - obj.radiiM[node]));
   expect(gapsM.reduce((sum, gap) => sum + gap) / gapsM.length).toBeLessThan(0.2);
-  const plain = await load({ path: 'bennu_ola_12m.obj' }, files);
-  expect(plain.q).toBe(256);
-  expect(plain.warnings).toEqual([expect.stringContaining('metres_per_unit'), expect.stringContaining('up_axis')]);
+  await expect(load({ path: 'bennu_ola_12m.obj' }, files)).rejects.toThrow(/^up_axis: /);
 });

@@ -2,19 +2,22 @@ import { type RadialGrid, resampleRadially } from '../bodies/radial-grid.ts';
 import { boundsOf } from '../bodies/triangle-mesh.ts';
 import { readMesh } from '../formats/mesh/read.ts';
 import { MAX_Q } from '../formats/mesh/read-icq.ts';
-import { formatNumber, InputError, rewriteRefusal, within } from '../input/errors.ts';
+import { statedUnit } from '../formats/mesh/stated-unit.ts';
+import { formatNumber, InputError, refuse, rewriteRefusal, within } from '../input/errors.ts';
 import { integer, number, oneOf, optional, text, type Values } from '../input/fields.ts';
-import { extensionOf, type Files } from '../input/files.ts';
+import { extensionOf, type Files, type InputFile } from '../input/files.ts';
 
 const MESH_Q = 256;
 /** Few bodies with a shape model are smaller, and most that are published in kilometres come out so. */
-const SUSPECT_SIZE_M = 200;
+const LEAST_SIZE_M = 200;
+/** Larger than the Moon, so a table that reads as more may well be in metres. */
+const MOST_SIZE_KM = 4000;
 
 export const shapeModelFields = {
   path: text(
     {},
-    "The body's shape, with its origin inside: ICQ (.icq, .tab), or a closed .obj, .stl, .gltf or .glb mesh. " +
-      "A relative path starts at the config's folder.",
+    "The body's shape, with its origin inside: an ICQ or plate model (.icq, .tab, .plt, .txt), or a closed .obj, " +
+      ".ply, .stl, .gltf or .glb mesh. A relative path starts at the config's folder.",
   ),
   q: optional(
     integer({ min: 1, max: MAX_Q }),
@@ -22,52 +25,65 @@ export const shapeModelFields = {
   ),
   metres_per_unit: optional(
     number({ above: 0, unit: 'm' }),
-    'The length of one unit in the file. Unset: 1000 for ICQ, else 1. Most published asteroid meshes need 1000.',
+    'The length of one unit in the file. Unset: what its remarks say, or else 1000 for ICQ and plate models and 1 for meshes.',
   ),
   up_axis: optional(
     oneOf({ y: 'North is +Y, as in graphics.', z: 'North is +Z, as in a body-fixed frame.' }, undefined, ''),
-    "The file's axis through the north pole. Unset: y for OBJ and glTF, z for STL and ICQ.",
+    "The file's axis through the north pole. Unset: y for OBJ and glTF, z for the rest.",
   ),
 };
 
 type ShapeModel = Values<typeof shapeModelFields>;
 
-/** Signs that a default does not suit the file, from the size in metres along x, y and z that the default gave. */
-function doubtsAbout(config: ShapeModel, isIcq: boolean, [x, y, z]: number[]): string[] {
-  const doubts = [];
-  const sizeM = Math.max(x, y, z);
-  if (config.metres_per_unit === null && !isIcq && sizeM < SUSPECT_SIZE_M) {
-    doubts.push(
-      `the body is only ${formatNumber(sizeM)} m across; if the file is in kilometres set metres_per_unit to 1000, ` +
-        'or else to 1',
-    );
-  }
-  // Bodies settle into a spin about their shortest axis. The file's Z has become our y.
-  if (config.up_axis === null && extensionOf(config.path) === '.obj' && y < 0.95 * Math.min(x, z)) {
-    doubts.push(
-      'read with Y as its pole, but it is shortest along Z; if Z is the pole set up_axis to "z", or else "y"',
-    );
-  }
-  return doubts;
+/** The formats of planetary archives, which are in kilometres. */
+const TABLES = ['.icq', '.tab', '.plt', '.txt'];
+
+/** The file's unit, where the config gives none. `size` is the body's length in that unit. */
+function metresPerUnitOf(file: InputFile, extension: string, size: number): number {
+  const stated = extension.startsWith('.gl') ? undefined : statedUnit(file, extension === '.stl');
+  if (typeof stated === 'number') return stated;
+  const isTable = TABLES.includes(extension);
+  if (isTable ? size < MOST_SIZE_KM : stated === undefined && size >= LEAST_SIZE_M) return isTable ? 1000 : 1;
+  return refuse(
+    'metres_per_unit',
+    `missing, and ${file.name} could be of a body ${formatNumber(size)} km or ${formatNumber(size)} m across; ` +
+      'set it to 1000 for kilometres, or 1 for metres',
+  );
 }
 
-/** Reads a shape model and resamples it along rays from its origin. Refusals name the field `path`. */
-export function readShapeModel(config: ShapeModel, files: Files, warn: (message: string) => void): Promise<RadialGrid> {
-  return within('path', async () => {
-    const mesh = await readMesh(config.path, files, config.up_axis);
-    const file = files.open(config.path).name;
-    const warnOfFile = (message: string) => warn(`${file}: ${message}`);
-    const isIcq = mesh.q !== undefined;
-    const metresPerUnit = config.metres_per_unit ?? (isIcq ? 1000 : 1);
-    const { positions } = mesh;
-    for (let at = 0; at < positions.length; at++) positions[at] *= metresPerUnit;
-    const grid = rewriteRefusal(
-      () => resampleRadially(mesh, config.q ?? mesh.q ?? MESH_Q, warnOfFile),
-      ({ reason }) => new InputError(reason, { file }),
-    );
-    const { min, max } = boundsOf(positions);
-    const sizesM = max.map((high, axis) => high - min[axis]);
-    doubtsAbout(config, isIcq, sizesM).forEach(warnOfFile);
-    return grid;
-  });
+/**
+ * Graphics programs put an OBJ's pole on Y, and archives, which work in kilometres, on Z. Bodies settle into a spin
+ * about their shortest axis. The sizes are as read with Y up, so the file's Z has become y.
+ */
+function checkPole(file: InputFile, [x, y, z]: number[], isInKilometres: boolean): void {
+  const isShortest = (size: number, ...others: number[]) => size < 0.95 * Math.min(...others);
+  if (isShortest(y, x, z) ? isOwnMesh(file) : !isInKilometres || isShortest(z, x, y)) return;
+  const sign = isShortest(y, x, z) ? 'is shortest along Z' : 'says that it is in kilometres';
+  refuse('up_axis', `missing, and ${file.name} ${sign}, like models whose pole is Z; set it to "z", or else "y"`);
+}
+
+const isOwnMesh = (file: InputFile): boolean => new TextDecoder().decode(file.read(0, 14)) === '# Terrane mesh';
+
+/** Reads a shape model and resamples it along rays from its origin. */
+export async function readShapeModel(
+  config: ShapeModel,
+  files: Files,
+  warn: (message: string) => void,
+): Promise<RadialGrid> {
+  const mesh = await within('path', () => readMesh(config.path, files, config.up_axis));
+  const [file, extension] = [files.open(config.path), extensionOf(config.path)];
+  const { positions } = mesh;
+  const { min, max } = boundsOf(positions);
+  const sizes = max.map((high, axis) => high - min[axis]);
+  const metresPerUnit = config.metres_per_unit ?? metresPerUnitOf(file, extension, Math.max(...sizes));
+  if (config.up_axis === null && extension === '.obj')
+    checkPole(file, sizes, config.metres_per_unit === null && metresPerUnit === 1000);
+  for (let at = 0; at < positions.length; at++) positions[at] *= metresPerUnit;
+  const q = config.q ?? mesh.q ?? MESH_Q;
+  return within('path', () =>
+    rewriteRefusal(
+      () => resampleRadially(mesh, q, (message) => warn(`${file.name}: ${message}`)),
+      ({ reason }) => new InputError(reason, { file: file.name }),
+    ),
+  );
 }

@@ -39,6 +39,28 @@ export const objOf = (points, faces) =>
     ...faces.map((face) => `f ${face.map((vertex) => vertex + 1).join(' ')}\n`),
   ].join('');
 
+/** Each vertex is a byte and then z, x and y as doubles; each face has a float after its corners. */
+export function plyOf(points, faces, format, newline = '\n') {
+  const header = [
+    ...['ply', `format ${format} 1.0`, 'comment a #1 scan', `element vertex ${points.length}`, 'property uchar red'],
+    ...['z', 'x', 'y'].map((axis) => `property double ${axis}`),
+    ...[`element face ${faces.length}`, 'property list uint8 int32 vertex_indices', 'property float quality'],
+    ...['end_header', ''],
+  ].join(newline);
+  const rows = [
+    ...points.map(([x, y, z]) => [['Uint8', 10], ...[z, x, y].map((value) => ['Float64', value])]),
+    ...faces.map((face) => [['Uint8', face.length], ...face.map((at) => ['Int32', at]), ['Float32', Number.NaN]]),
+  ];
+  if (format === 'ascii')
+    return Buffer.from(header + rows.map((row) => row.map(([, value]) => value).join(' ')).join(newline));
+  const bytesOf = ([type, value]) => {
+    const bytes = Buffer.alloc(type.replace(/\D+/, '') / 8);
+    new DataView(bytes.buffer)[`set${type}`](0, value, format === 'binary_little_endian');
+    return bytes;
+  };
+  return Buffer.concat([Buffer.from(header), ...rows.flat().map(bytesOf)]);
+}
+
 /** The unit vector of every node of a cube, in ICQ order. */
 export function cubeDirections(q) {
   return Array.from({ length: 6 * (q + 1) ** 2 }, (_, node) => {

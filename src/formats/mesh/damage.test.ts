@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { BOX_CORNERS, BOX_QUADS, BOX_TRIANGLES, objOf } from '../../../test/support/meshes.ts';
+import { BOX_CORNERS, BOX_QUADS, BOX_TRIANGLES, objOf, plyOf } from '../../../test/support/meshes.ts';
 import { potato } from '../../../test/support/sites.ts';
 import { memoryFiles } from '../../input/files.ts';
 import { readMesh } from './read.ts';
@@ -15,6 +15,9 @@ const FILES = {
   'a.obj': `mtllib a.mtl\nusemtl rock\nvt 0 1\n${objOf(BOX_CORNERS, BOX_QUADS).replace(/(?<=^f.*)\d+/gm, '$&/1')}`,
   'a.mtl': 'newmtl rock\nKd 0.5 0.4 0.3\nNs 20\nmap_Kd -s 1 1 1 rock.png\n',
   'a.icq': potato(2),
+  'a.tab': ['8 12', ...BOX_CORNERS, ...BOX_TRIANGLES].join('\n').replaceAll(',', ' '),
+  'text.ply': plyOf(BOX_CORNERS, BOX_QUADS, 'ascii'),
+  'binary.ply': plyOf(BOX_CORNERS, BOX_QUADS, 'binary_little_endian'),
   'text.stl': `solid box\n${BOX_TRIANGLES.map(facet).join('')}endsolid box\n`,
   'binary.stl': Buffer.concat([
     Buffer.alloc(80),
@@ -38,7 +41,10 @@ const edits = fc.array(edit, { minLength: 1, maxLength: 3 });
 const damaged = (text, [at, cut, put]) => text.slice(0, at % text.length) + put + text.slice((at % text.length) + cut);
 
 test.each([
-  ...['a.obj', 'a.icq', 'text.stl', 'binary.stl', 'a.gltf'].map((name) => [name, name]),
+  ...['a.obj', 'a.icq', 'a.tab', 'text.ply', 'binary.ply', 'text.stl', 'binary.stl', 'a.gltf'].map((name) => [
+    name,
+    name,
+  ]),
   ['a.mtl', 'a.obj'],
   ['a.bin', 'a.gltf'],
 ])('a damaged %s gives a sound mesh or a refusal', async (name, opened) => {
@@ -47,7 +53,7 @@ test.each([
   for (const changes of [[], ...fc.sample(edits, Number(process.env.RUNS ?? 200))]) {
     const bytes = Buffer.from(changes.reduce(damaged, whole[name].toString('latin1')), 'latin1');
     const files = memoryFiles({ ...whole, [name]: bytes });
-    const reading = name === 'a.icq' ? readMesh(opened, files) : readModel(opened, files, () => {});
+    const reading = /icq|tab/.test(name) ? readMesh(opened, files) : readModel(opened, files, () => {});
     const outcome = await reading.catch((error) => error);
     if (outcome instanceof Error) {
       expect(outcome.name, `${JSON.stringify(changes)}\n${outcome.stack}`).toBe('InputError');

@@ -9,7 +9,6 @@ export const MAX_Q = 4096;
 
 function readQ(words: Words): number {
   const first = words.nextLine() ? words.word() : '';
-  if (first === 'v') words.fail('this is a list of vertices and faces, not an ICQ model; name the file .obj');
   const q = Number(first);
   if (!Number.isInteger(q) || q < 1 || q > MAX_Q || words.hasWord()) {
     const found = quoted(`${first} ${words.word()}`.trim());

@@ -10,7 +10,7 @@ const MAX_TRIANGLES = 2e6;
 
 /** A mesh file with its colours and textures, z-up, as one solid that faces outward. */
 export async function readModel(path: string, files: Files, warn: (message: string) => void): Promise<Model> {
-  const format = meshFormatOf(path, ['obj', 'gltf', 'glb', 'stl']);
+  const format = meshFormatOf(path, ['obj', 'gltf', 'glb', 'stl', 'ply']);
   const isGltf = format === 'gltf' || format === 'glb';
   const model: Model = isGltf
     ? turnZUp(await (await import('./read-gltf.ts')).readGltfModel(path, files, warn))

@@ -89,8 +89,7 @@ describe('ICQ', () => {
   test.each([
     [['1', ...lines.slice(1)], /a.icq:24: Q = 1 needs 24 .* ends after 23/],
     [['1', ...lines, '1 2 3'], /a.icq:26: .* has more/],
-    [['24 12', ...lines], /a.icq:1: .*only Q/],
-    [['v 1 2 3'], /name the file .obj/],
+    [['5000', ...lines], /a.icq:1: .*only Q/],
     [[], /only Q/],
   ])('refuses fault %#', (text, message) => expect(read('a.icq', text.join('\n'))).rejects.toThrow(message));
 });

@@ -4,18 +4,24 @@ import type { Files } from '../../input/files.ts';
 import { type MeshFormat, meshFormatOf, UP_AXIS, type UpAxis } from './formats.ts';
 import { readIcq } from './read-icq.ts';
 import { readObj } from './read-obj.ts';
+import { isIcq, readPlates } from './read-plates.ts';
+import { readPly } from './read-ply.ts';
 import { readStl } from './read-stl.ts';
 
 /** A mesh as read. An ICQ model also gives its Q. */
 type ReadMesh = TriangleMesh & { q?: number };
 type Reader = (path: string, files: Files) => ReadMesh | Promise<ReadMesh>;
 
-const icq: Reader = (path, files) => readIcq(files.open(path));
+/** Archives give ICQ and plate models the same endings. */
+const table: Reader = (path, files) => (isIcq(files.open(path)) ? readIcq : readPlates)(files.open(path));
 const gltf: Reader = async (path, files) => (await import('./read-gltf.ts')).readGltf(path, files);
 
 const READERS: Record<MeshFormat, Reader> = {
-  icq,
-  tab: icq,
+  icq: table,
+  tab: table,
+  plt: table,
+  txt: table,
+  ply: (path, files) => readPly(files.open(path)),
   obj: (path, files) => readObj(files.open(path)),
   stl: (path, files) => readStl(files.open(path)),
   gltf,

@@ -49,6 +49,10 @@ export class Words {
     }
   }
 
+  startsWithLetter(): boolean {
+    return this.hasWord() && this.text[this.at] >= 'A';
+  }
+
   /** The line's next word; empty if there is none. */
   word(): string {
     if (!this.hasWord()) return '';

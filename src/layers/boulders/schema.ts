@@ -101,7 +101,7 @@ export const boulderFields = {
   shape_files: list(
     text({}),
     { default: [] },
-    "Your own rocks instead, as .obj, .gltf or .glb files with Y up, relative to the config's folder.",
+    "Your own rocks instead, as .obj, .gltf or .glb files with Y up, or .stl or .ply with Z up, relative to the config's folder.",
   ),
   density_map: optional(densityMapSchema, 'Sets how many boulders lie between craters, place by place.'),
   slope_map: optional(slopeMapSchema, 'Turns their sizes into a power law whose exponent a map gives.'),
