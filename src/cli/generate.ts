@@ -1,4 +1,5 @@
 import { Command, Option } from 'commander';
+import { formatNumber } from '../input/errors.ts';
 import type { GenerateOptions } from '../run/generate.ts';
 import type { WrittenFiles } from '../run/job.ts';
 import { type FarmOptions, makeShard, runOnQueue, withFarm } from './farm-options.ts';
@@ -39,7 +40,13 @@ export function tellFiles(
 ): void {
   const { files, seconds, resumed_share: resumed } = report;
   if (resumed) terminal.log('info', `Resumed: ${Math.round(100 * resumed)}% was already done`);
-  for (const { path, bytes } of files) terminal.log('info', `Wrote ${path} (${formatBytes(bytes)})`);
+  for (const { path, bytes, left_out } of files) {
+    terminal.log('info', `Wrote ${path} (${formatBytes(bytes)})`);
+    if (!left_out?.count) continue;
+    const missing = `about ${formatNumber(left_out.count)} ${left_out.kind}`;
+    const spacing = `a spacing of ${formatNumber(left_out.spacing_m)} m`;
+    terminal.log('info', `  It leaves out ${missing} too small for ${spacing}; give it a finer "spacing" for those`);
+  }
   terminal.log('info', `Done in ${formatSeconds(seconds)}`);
   if (json) console.log(JSON.stringify(report, null, 2));
 }

@@ -8,7 +8,7 @@ import { encodeStl, StlWriter } from '../formats/mesh/write-stl.ts';
 import { formatNumber, refuse, within } from '../input/errors.ts';
 import { boolean, number } from '../input/fields.ts';
 import type { OutputFile } from '../input/files.ts';
-import { listCoverage, listFields } from './feature-list.ts';
+import { listCoverage, listFields, spacingField } from './feature-list.ts';
 import { type OutputPlan, outputType, pathField } from './output.ts';
 import { type ModelCoverage, type PlacedBoulder, PlacedBoulders } from './placed-boulders.ts';
 import { type ModelFrame, originField, SiteFrame } from './site-frame.ts';
@@ -80,7 +80,7 @@ export const boulderModels = outputType({
       'Stores each shape once in a glTF, and places it by nodes. OBJ and STL always hold every boulder in full.',
     ),
     region: listFields.region,
-    spacing: listFields.spacing,
+    spacing: spacingField,
     origin: originField,
   },
   async plan(config, scene): Promise<OutputPlan<Part>> {

@@ -2,11 +2,17 @@
 import { refuse } from '../input/errors.ts';
 import { implied, number, oneOf, optional, type Values } from '../input/fields.ts';
 import { extensionOf } from '../input/files.ts';
-import { FeatureListing, type FeatureValue } from '../terrain/features/source.ts';
+import type { FeatureValue } from '../terrain/features/source.ts';
 import { regionSchema } from '../terrain/region.ts';
+import { listingOf } from './listing.ts';
 import { type Coverage, gridCoverage, type OutputPlan, pathField, type Scene } from './output.ts';
 
 const FEATURE_NS = 2500;
+
+export const spacingField = optional(
+  number({ above: 0, unit: 'm' }),
+  "Lists what a heightmap of this pixel size would show, if not the grid's own. Needed for a whole body.",
+);
 
 export const listFields = {
   path: pathField('The file to write'),
@@ -22,7 +28,7 @@ export const listFields = {
   region: optional(regionSchema, "The area to list, if not the base's grid or, with no base, the whole body."),
   spacing: optional(
     number({ above: 0, unit: 'm' }),
-    "Lists what a heightmap of this pixel size would show, if not the grid's own. Needed for a whole body.",
+    "Lists only what a heightmap of this pixel size would show. Needed for a whole body; elsewhere it is the grid's own, but no manual feature is left out.",
   ),
 };
 
@@ -60,7 +66,7 @@ export async function planList(
   const coverage = await listCoverage(config, scene);
   const sources = coverage.ground.features.filter((source) => source.kind === kind);
   if (sources.length === 0) scene.warn(`${path} will be empty: no layer places ${kind}`);
-  const listing = new FeatureListing(scene.body, sources, coverage.window, coverage.spacingM);
+  const { listing, leftOut } = listingOf(kind, sources, scene.body, coverage, config.spacing !== null);
   const separator = isJson ? ',\n' : '\n';
   return {
     paths: [path],
@@ -68,10 +74,11 @@ export async function planList(
     partCount: listing.pieceCount,
     costNs: listing.expectedCount * FEATURE_NS,
     bytesPerPart: 8e6,
+    leftOut,
     part: (index) =>
       isJson
-        ? Array.from(listing.piece(index), (record) => JSON.stringify(record)).join(separator)
-        : csvRows(listing.piece(index), columns),
+        ? Array.from(listing.piece(index, coverage.spacingM), (record) => JSON.stringify(record)).join(separator)
+        : csvRows(listing.piece(index, coverage.spacingM), columns),
     async write(parts, create) {
       const file = create(path);
       file.append(isJson ? `{"${kind}": [` : columns.join(','));

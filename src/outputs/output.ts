@@ -33,6 +33,14 @@ export interface Coverage {
   readonly grid?: Grid;
 }
 
+/** The features that a list does not hold, because its spacing is too coarse for them. */
+export interface LeftOut {
+  kind: string;
+  /** Exact for manual features, and the expected number of generated ones. */
+  count: number;
+  spacing_m: number;
+}
+
 /**
  * An output, cut into parts. Every thread makes the same plan; any may work out any part; one writes them in order.
  * So the bytes do not depend on the threads, and memory follows the part.
@@ -49,6 +57,7 @@ export interface OutputPlan<Part = unknown> {
   readonly shareKey?: string;
   /** A picture is drawn in stages over the whole pool, and its one part is then the PNG. */
   readonly picture?: PicturePlan;
+  leftOut?(): LeftOut;
   /** The result must survive structured cloning. */
   part(index: number): Part | Promise<Part>;
   /** `create` opens one of `paths`. */

@@ -1,7 +1,7 @@
 import { projectedCode } from '../formats/geotiff/crs.ts';
 import { formatNumber, refuse } from '../input/errors.ts';
 import type { RiverLine } from '../terrain/water.ts';
-import { listCoverage, listFields } from './feature-list.ts';
+import { listCoverage, listFields, spacingField } from './feature-list.ts';
 import { type OutputPlan, outputType, pathField } from './output.ts';
 
 const MAX_RIVERS = 2e7;
@@ -24,7 +24,7 @@ function featureOf({ points, areaM2, order, widthM, depthM }: RiverLine, metresP
 export const riverList = outputType({
   type: 'river_list',
   description: 'The streams of valleys layers as GeoJSON lines that run downstream, with their area, order and size.',
-  fields: { path: pathField('The GeoJSON file to write'), region: listFields.region, spacing: listFields.spacing },
+  fields: { path: pathField('The GeoJSON file to write'), region: listFields.region, spacing: spacingField },
   async plan(config, scene): Promise<OutputPlan<string>> {
     const { path } = config;
     const coverage = await listCoverage(config, scene);

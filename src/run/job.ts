@@ -1,5 +1,5 @@
 import { refuse, within } from '../input/errors.ts';
-import type { OutputPlan } from '../outputs/output.ts';
+import type { LeftOut, OutputPlan } from '../outputs/output.ts';
 import { Destinations } from './destinations.ts';
 import { pathFrom } from './disk.ts';
 import { type LoadOptions, type OpenProject, openProject } from './open.ts';
@@ -19,7 +19,7 @@ export interface JobOptions extends LoadOptions {
 }
 
 export interface WrittenFiles {
-  files: { type: string; path: string; bytes: number }[];
+  files: { type: string; path: string; bytes: number; left_out?: LeftOut }[];
 }
 
 /** All of a config's outputs, checked and ready to make. */

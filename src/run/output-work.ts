@@ -78,7 +78,12 @@ export function outputWork(job: Job, options: RunOptions & JobOptions): Work<Wri
     });
     const files = created
       .sort((a, b) => a.output - b.output)
-      .map(({ output, path, file }) => ({ type: project.config.outputs[output].type, path, bytes: file.size }));
+      .map(({ output, path, file }) => ({
+        type: project.config.outputs[output].type,
+        path,
+        bytes: file.size,
+        left_out: plans[output].leftOut?.(),
+      }));
     return { files };
   }
 

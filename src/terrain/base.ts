@@ -6,6 +6,7 @@ import { scratch } from '../kernels/memory.ts';
 import { resamplingField } from './raster/interpolation.ts';
 import { bandFields, lowPassed, openRaster, type RasterContext } from './raster/open.ts';
 import { RasterSampler } from './raster/sampler.ts';
+import { spacingOf } from './region.ts';
 import type { Samples } from './samples.ts';
 
 /** The heights that layers start from. */
@@ -13,6 +14,8 @@ export interface Base {
   /** What outputs cover unless they give a region. */
   readonly grid: Grid;
   readonly crs: Crs | undefined;
+  /** @internal The side, in metres, of the cells of the data, if those are not the grid's. A blur widens them. */
+  readonly cellM?: number;
   /** @internal The raster that gives the heights wherever it has data. */
   readonly sampler?: RasterSampler;
   /** Writes the heights in metres, NaN where there are none. */
@@ -72,7 +75,9 @@ async function rasterBase(config: RasterConfig, context: RasterContext): Promise
   const sampler = new RasterSampler(lowPassed(raster, config.low_pass, body), raster.grid, body, config.resampling);
   const grid =
     config.pixel_size === null ? raster.grid : resampled(raster.grid, config.pixel_size / body.metresPerUnit);
-  return { grid, crs: raster.crs, sampler, sample: (samples, heights) => sampler.sample(samples, heights) };
+  // A DEM's own blur is about four cells wide at half height, which is 1.7 cells as a standard deviation.
+  const cellM = Math.max(spacingOf(raster.grid, body), config.low_pass / 1.7);
+  return { grid, cellM, crs: raster.crs, sampler, sample: (samples, heights) => sampler.sample(samples, heights) };
 }
 
 /** Keeps the origin, so the far edges may move by up to half a new cell. */

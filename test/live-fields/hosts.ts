@@ -100,6 +100,7 @@ const CRATERS = [
     ...craters({ manual: [{ x: 1, y: 1, diameter: 9, age_gyr: 0.3, id: 4 }], manual_file: 'craters.csv' }),
     outputs: [output('crater_list', 'list.csv', { spacing: 3 })],
   },
+  craters({ manual: [{ diameter: 12 }], dig_manual: 'always' }),
 ];
 
 const LANDFORMS = [

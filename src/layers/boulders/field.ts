@@ -3,7 +3,7 @@ import type { Window } from '../../bodies/grid.ts';
 import { scratch } from '../../kernels/memory.ts';
 import { Fade } from '../../terrain/fade.ts';
 import type { Catalogue } from '../../terrain/features/catalogue.ts';
-import type { FeatureSource } from '../../terrain/features/source.ts';
+import { type FeatureSource, tooSmallIn } from '../../terrain/features/source.ts';
 import { DIAMETER, FeatureTable, ID, X, Y } from '../../terrain/features/table.ts';
 import type { Ground } from '../../terrain/ground.ts';
 import { BURIAL, GROUND, HEIGHT, IS_MODEL, PARENT, PIECE, STRIDE, WEAR } from './columns.ts';
@@ -50,6 +50,7 @@ export class BoulderField implements FeatureSource {
   readonly kind = 'boulders';
   readonly fade: Fade;
   readonly thresholds: Thresholds;
+  readonly tooSmall: FeatureSource;
   /** No boulder changes the heights farther off than this many map metres for each metre of its diameter. */
   readonly reachPerDiameter: number;
   /** The fillet's width, in diameters. */
@@ -68,6 +69,7 @@ export class BoulderField implements FeatureSource {
     this.fillet = fillet.height_share > 0 ? fillet.width_ratio : 0;
     const solid = Math.max(rocks.radiusPerDiameter, rocks.fragmentation.isOn ? PIECE_RADIUS : 0);
     this.reachPerDiameter = ((relief === 'shape' ? solid : DOME_RADIUS) + this.fillet) * beneath.body.stretch;
+    this.tooSmall = tooSmallIn(manual, this, beneath.body);
   }
 
   /** How far from its centre a boulder may change the heights. */

@@ -31,7 +31,7 @@ export class Cutter {
   cut(
     craters: FeatureTable,
     at: number,
-    weight: number,
+    fadeWeight: number,
     spacingM: number,
     footprint: Footprint,
     heights: Float64Array,
@@ -41,7 +41,8 @@ export class Cutter {
     const { values } = craters;
     this.body.setFrame(values[at + X], values[at + Y], frame);
     const count = footprint.gather(frame, field.reachM(craters, at));
-    if (count === 0) return;
+    const weight = count > 0 ? fadeWeight * field.dugShare(craters, at) : 0;
+    if (weight === 0) return;
     const { forms } = field;
     footprint.clearValues(count);
     if (forms.arePlain) {

@@ -125,7 +125,7 @@ export function craterKernel(field: CraterField, datums: Datums | undefined, spa
         const radiusM = craters.values[at + DIAMETER] / 2;
         const reachM = field.reachM(craters, at);
         if (!list.reaches(x, y, reachM)) continue;
-        const weight = fade.weight(2 * radiusM, spacingM);
+        const weight = fade.weight(2 * radiusM, spacingM) * field.dugShare(craters, at);
         const datum = datums && list.reaches(x, y, levelledRadii * radiusM) ? datums.of(craters, at) : undefined;
         const isLevelled = datum && !Number.isNaN(datum.heightM);
         const terms = new WrittenTerms(words);

@@ -4,7 +4,7 @@ import { refuse, within } from '../../input/errors.ts';
 import { Fade } from '../../terrain/fade.ts';
 import type { Catalogue } from '../../terrain/features/catalogue.ts';
 import type { Searchable } from '../../terrain/features/population.ts';
-import type { FeatureSource } from '../../terrain/features/source.ts';
+import { type FeatureSource, tooSmallIn } from '../../terrain/features/source.ts';
 import { DIAMETER, FeatureTable, ID, type Search, X, Y } from '../../terrain/features/table.ts';
 import type { LayerContext } from '../../terrain/layer.ts';
 import type { Ages } from './ages.ts';
@@ -14,6 +14,7 @@ import { DiffusedRelief } from './diffused-relief.ts';
 import { Forms } from './forms.ts';
 import { GeneratedCraters } from './generated.ts';
 import type { Given } from './given.ts';
+import { CratersInBase } from './in-base.ts';
 import { MORPHOMETRIES } from './morphometry.ts';
 import { rimRadii } from './outline.ts';
 import { Profile } from './profiles.ts';
@@ -61,6 +62,8 @@ export class CraterField implements FeatureSource, Searchable {
   private readonly body: Body;
   private readonly profile: Profile;
   private readonly manual: Catalogue;
+  readonly tooSmall: FeatureSource;
+  private readonly inBase: CratersInBase | undefined;
   private generated: GeneratedCraters | undefined;
 
   constructor(
@@ -81,6 +84,10 @@ export class CraterField implements FeatureSource, Searchable {
     this.reachPerDiameter = (this.forms.reachRadii(largestM) / 2) * this.widestOutline * body.stretch;
 
     this.manual = manual;
+    this.tooSmall = tooSmallIn(manual, this, body);
+    const { base } = context.beneath;
+    if (base && config.dig_manual === 'where_missing')
+      this.inBase = new CratersInBase(body, base, manual, MORPHOMETRIES[config.morphometry]);
     const { values, end } = manual.all;
     for (let at = 0; at < end; at += STRIDE) values[at + WEAR] = this.wearAt(values[at + DIAMETER], values[at + AGE]);
     if (!abundance) return;
@@ -123,6 +130,17 @@ export class CraterField implements FeatureSource, Searchable {
     const { forms } = this;
     const diameterM = craters.values[at + DIAMETER];
     return forms.arePlain ? (forms.reachRadii(diameterM) * diameterM) / 2 : forms.of(craters, at).reachM;
+  }
+
+  /** How much of a crater's relief is the layer's to add. */
+  dugShare(craters: FeatureTable, at: number): number {
+    if (craters.values[at + MANUAL] === 0) return 1;
+    if (this.config.dig_manual === 'never') return 0;
+    return this.inBase?.missingShare(craters, at, () => this.modelled(craters, at).floorDepthM) ?? 1;
+  }
+
+  private modelled(craters: FeatureTable, at: number): Standing {
+    return this.relief.measure(craters.values[at + DIAMETER], this.forms.wearOf(craters, at));
   }
 
   /** Every crater's diameter lies between these. */
@@ -205,8 +223,9 @@ export class CraterField implements FeatureSource, Searchable {
 
   record(craters: FeatureTable, at: number): Crater {
     const diameterM = craters.values[at + DIAMETER];
-    const standing = this.relief.measure(diameterM, this.forms.wearOf(craters, at));
-    return craterRecord(craters, at, standing, craters.values[at + MANUAL] > 0, this.profile.isComplex(diameterM));
+    const isManual = craters.values[at + MANUAL] > 0;
+    const standing = (isManual && this.inBase?.wholeBowlAt(craters, at)) || this.modelled(craters, at);
+    return craterRecord(craters, at, standing, isManual, this.profile.isComplex(diameterM));
   }
 }
 

@@ -99,6 +99,15 @@ export const craterFields = {
     'The diameter, in metres, from which the manual craters are all that there are. None so wide is generated there.',
   ),
   manual_file: manualFileField,
+  dig_manual: oneOf(
+    {
+      where_missing: 'One that the base already shows is left as the base has it.',
+      always: 'All are dug, whatever the base shows.',
+      never: 'None is dug. They are still listed, and still throw boulders, secondaries and rays.',
+    },
+    'where_missing',
+    'Which manual craters change the heights.',
+  ),
 };
 
 export type CraterConfig = Values<typeof craterFields>;

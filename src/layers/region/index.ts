@@ -58,6 +58,7 @@ function keptTo(shape: Shape, featherM: number, source: FeatureSource, body: Bod
   return {
     kind: source.kind,
     whole: source.whole ?? source,
+    tooSmall: source.tooSmall && keptTo(shape, featherM, source.tooSmall, body),
     survey: (table, spacingM) => source.survey?.(table, spacingM),
     reachM: (table, at) => source.reachM(table, at),
     record: (table, at) => source.record(table, at),

@@ -14,6 +14,7 @@ import { Throw } from './throw.ts';
 
 const REMEMBERED = 20_000;
 /** An estimate counts this many of the largest primaries one by one, and the first few of those closely. */
+const MOST_VISITED = 300_000;
 const COUNTED = 60;
 const CLOSELY_COUNTED = 6;
 
@@ -75,7 +76,15 @@ export class Primaries {
 
   /** Their secondaries wider than a diameter that are centred in a window. */
   expectedIn(window: Window, aboveM: number): number {
-    const primaries = this.near(this.body.discAround(window), aboveM, 0);
+    const { body } = this;
+    const excess = this.craters.requestedAbove(window, this.thresholdM(aboveM)) / MOST_VISITED;
+    if (excess > 1) {
+      // Too many to visit, so the middle of the window stands for all of it.
+      const [x, y] = [(window.minX + window.maxX) / 2, (window.minY + window.maxY) / 2];
+      const part = body.windowAround(x, y, Math.sqrt(body.areaM2(window) / excess) / 4);
+      return (this.expectedIn(part, aboveM) * body.areaM2(window)) / body.areaM2(part);
+    }
+    const primaries = this.near(body.discAround(window), aboveM, 0);
     let sum = 0;
     for (let first = 0; first < primaries.length; ) {
       // Runs lengthen as the primaries shrink, and each is counted by its middle one.

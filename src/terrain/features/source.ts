@@ -2,7 +2,8 @@ import type { Body, Disc } from '../../bodies/body.ts';
 import type { Window } from '../../bodies/grid.ts';
 import { formatNumber, refuse } from '../../input/errors.ts';
 import type { Fade } from '../fade.ts';
-import { type FeatureTable, X, Y } from './table.ts';
+import type { Catalogue } from './catalogue.ts';
+import { DIAMETER, FeatureTable, X, Y } from './table.ts';
 
 export type FeatureValue = number | boolean | null;
 
@@ -12,6 +13,8 @@ export interface FeatureSource {
   readonly kind: string;
   /** If this source holds only some of another's features, that one. */
   readonly whole?: FeatureSource;
+  /** Its manual features that a spacing is too coarse for, and that `near` therefore leaves out. */
+  readonly tooSmall?: FeatureSource;
   /** A new table of every feature that changes the heights in the disc at this spacing, and perhaps a few more. */
   near(disc: Disc, spacingM: number): FeatureTable;
   /** How far from its centre a feature changes the heights. */
@@ -26,6 +29,28 @@ export interface FeatureSource {
   survey?(table: FeatureTable, spacingM: number): void;
   /** A feature as lists give it, by column name. */
   record(table: FeatureTable, at: number): Record<string, FeatureValue>;
+}
+
+/** The `tooSmall` of a source that holds this catalogue. */
+export function tooSmallIn(
+  manual: Catalogue,
+  source: FeatureSource & { fade: Fade; reachPerDiameter: number },
+  body: Body,
+): FeatureSource {
+  const within = (disc: Disc, spacingM: number, reachPerDiameter: number) => {
+    const found = new FeatureTable(manual.all.stride);
+    const cutoffM = source.fade.cutoffM(spacingM);
+    if (manual.smallestM <= cutoffM) manual.search({ disc, aboveM: 0, reachPerDiameter }, found);
+    return found.retain((at) => found.values[at + DIAMETER] <= cutoffM);
+  };
+  return {
+    kind: source.kind,
+    near: (disc, spacingM) => within(disc, spacingM, source.reachPerDiameter),
+    expectedCount: (window, spacingM) => within(body.discAround(window), spacingM, 0).count,
+    reachM: (table, at) => source.reachM(table, at),
+    survey: (table, spacingM) => source.survey?.(table, spacingM),
+    record: (table, at) => source.record(table, at),
+  };
 }
 
 const MAX_FEATURES = 5e7;
@@ -62,12 +87,20 @@ export class FeatureListing {
     this.pieceCount = this.columns * this.rows;
   }
 
-  *piece(index: number): Generator<Record<string, FeatureValue>> {
+  /** `surveyedAtM` is the spacing of the ground that they are said to lie on. */
+  *piece(index: number, surveyedAtM = this.spacingM): Generator<Record<string, FeatureValue>> {
     for (const source of this.sources) {
       const table = this.rowsOf(source, index);
-      source.survey?.(table, this.spacingM);
+      source.survey?.(table, surveyedAtM);
       for (let at = 0; at < table.end; at += table.stride) yield source.record(table, at);
     }
+  }
+
+  count(): number {
+    let count = 0;
+    for (let index = 0; index < this.pieceCount; index++)
+      for (const source of this.sources) count += this.rowsOf(source, index).count;
+    return count;
   }
 
   /** A feature belongs to the piece that holds the window's nearest point to it. */
