@@ -6,7 +6,7 @@ import { buildKernels } from './build-kernels.js';
 import { buildStudio } from './build-studio.js';
 
 // Every thread loads these at start-up, where their many small files would cost more than a short job.
-const BUNDLED = ['zod', 'fastest-levenshtein'];
+const BUNDLED = ['zod', 'fastest-levenshtein', 'proj4'];
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 const packages = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });

@@ -1,5 +1,6 @@
 import type { Axes } from '../math/points.ts';
 import type { Window } from './grid.ts';
+import type { Projection } from './projection.ts';
 
 /**
  * What terrain lies on. Three kinds of position meet here:
@@ -21,6 +22,8 @@ export interface Body {
   readonly whole: Window | undefined;
   /** A distance between map positions is at most this many times that on the ground. */
   readonly stretch: number;
+  /** Between surface coordinates and longitude and latitude. A plane with no site and no CRS has none. */
+  readonly projection: Projection | undefined;
 
   /** Writes [x, y, mapX, mapY, mapZ] from `at` on, with x brought into its usual range. */
   place(x: number, y: number, out: Float64Array, at: number): void;

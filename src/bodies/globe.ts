@@ -4,6 +4,7 @@ import { type Body, type Disc, FRAME, Frame, type Lattice, type Space } from './
 import { type Areas, CubeLattice, halfLongitude, writeLongitudeLatitude } from './cube-lattice.ts';
 import { type Figure, forEachDirection } from './figures.ts';
 import type { Window } from './grid.ts';
+import { commonProjection, type Projection } from './projection.ts';
 
 /** Ground steeper than this against the ray from the centre, about 78°, is counted as if it were not. */
 const LEAST_COSINE = 0.2;
@@ -16,6 +17,7 @@ export class Globe implements Body, Areas {
   readonly meanRadiusM: number;
   readonly metresPerUnit: number;
   readonly stretch: number;
+  readonly projection: Projection;
   private readonly isSphere: boolean;
   private readonly cosGrain: number;
   private readonly sinGrain: number;
@@ -28,6 +30,7 @@ export class Globe implements Body, Areas {
     this.metresPerUnit = figure.meanRadiusM * RADIANS;
     // Projecting onto the largest sphere within the body can only shorten distances.
     this.stretch = figure.meanRadiusM / figure.leastRadiusM;
+    this.projection = commonProjection({ proj: 'longlat', a: figure.meanRadiusM, b: figure.meanRadiusM });
     this.isSphere = this.stretch === 1;
     this.cosGrain = Math.cos(figure.grain);
     this.sinGrain = Math.sin(figure.grain);

@@ -3,6 +3,7 @@ import { clamp } from '../math/curves.ts';
 import type { Axes } from '../math/points.ts';
 import { type Body, type Disc, FRAME, type Frame, type Lattice, type Space } from './body.ts';
 import type { Window } from './grid.ts';
+import type { Projection } from './projection.ts';
 
 /** A plane has no end, so a search over it needs one. */
 const MAX_COVERED_CELLS = 2 ** 24;
@@ -17,6 +18,8 @@ export class Plane implements Body {
   readonly period = Number.POSITIVE_INFINITY;
   readonly whole = undefined;
   readonly stretch = 1;
+
+  constructor(readonly projection: Projection | undefined = undefined) {}
 
   place(x: number, y: number, out: Float64Array, at: number): void {
     placeOnPlane(x, y, out, at);

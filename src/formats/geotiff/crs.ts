@@ -1,4 +1,5 @@
-/** Coordinate systems, as GeoTIFF keys. Projections are carried from file to file, never interpreted. */
+/** Coordinate systems, as GeoTIFF keys. They are carried from file to file as they are. */
+import { type Pair, WGS84_RADII_M } from '../../bodies/projection.ts';
 import type { Directory } from './directory.ts';
 import { damaged, unsupported } from './faults.ts';
 
@@ -26,15 +27,33 @@ const KEYS = {
   ellipsoid: 2056,
   semiMajorAxis: 2057,
   semiMinorAxis: 2058,
+  inverseFlattening: 2059,
+  meridianLongitude: 2061,
   projectedCrs: 3072,
+  conversion: 3074,
+  method: 3075,
   linearUnit: 3076,
   metresPerUnit: 3077,
+  standardParallel: 3078,
+  originLongitude: 3080,
+  originLatitude: 3081,
+  falseEasting: 3082,
+  falseNorthing: 3083,
+  centreLongitude: 3088,
+  centreLatitude: 3089,
+  originScale: 3092,
+  poleLongitude: 3095,
   verticalCrs: 4096,
 } as const;
 
+export type Key = keyof typeof KEYS;
+
+export const METHODS = { mercator: 7, azimuthalEquidistant: 12, polarStereographic: 15, equirectangular: 17 } as const;
 const MODEL_TYPES = { projected: 1, geographic: 2 } as const;
 const RASTER_TYPES = { pixelIsArea: 1, pixelIsPoint: 2 } as const;
-const USER_DEFINED = 32767;
+export const USER_DEFINED = 32767;
+export const WGS84_CODE = 4326;
+const METRE = 9001;
 const DEGREE = 9102;
 const DEGREE_AS_SUPPLIED = 9122;
 const IN_DIRECTORY = 0;
@@ -52,9 +71,10 @@ const METRES_PER_UNIT: Record<number, number | undefined> = {
 };
 
 /** After a header of four numbers, each key is its id, where its value is, a count, and the value or its index. */
-function keyValue({ directory, doubles }: GeoKeys, key: keyof typeof KEYS): number | undefined {
+export function keyValue({ directory, doubles }: GeoKeys, key: Key | number): number | undefined {
+  const id = typeof key === 'number' ? key : KEYS[key];
   for (let at = 4; at <= 4 * directory[3]; at += 4) {
-    if (directory[at] !== KEYS[key]) continue;
+    if (directory[at] !== id) continue;
     if (directory[at + 1] === IN_DIRECTORY) return directory[at + 3];
     if (directory[at + 1] === IN_DOUBLES) return doubles[directory[at + 3]];
   }
@@ -109,24 +129,43 @@ export function readCrs(tags: Directory): Crs | undefined {
   return { kind, metresPerUnit, ...keys };
 }
 
-/** Longitude and latitude, in degrees, on a sphere. */
-export function sphereCrs(radiusM: number): Crs {
+/** `codes` are kept in the directory itself, and `numbers` beside it. */
+function crsOf(kind: 'geographic' | 'projected', codes: KeyValues, numbers: KeyValues): Crs {
+  const all = { modelType: MODEL_TYPES[kind], rasterType: RASTER_TYPES.pixelIsArea, angularUnit: DEGREE, ...codes };
   const keys = [
-    [KEYS.modelType, IN_DIRECTORY, 1, MODEL_TYPES.geographic],
-    [KEYS.rasterType, IN_DIRECTORY, 1, RASTER_TYPES.pixelIsArea],
-    [KEYS.geographicCrs, IN_DIRECTORY, 1, USER_DEFINED],
-    [KEYS.datum, IN_DIRECTORY, 1, USER_DEFINED],
-    [KEYS.angularUnit, IN_DIRECTORY, 1, DEGREE],
-    [KEYS.ellipsoid, IN_DIRECTORY, 1, USER_DEFINED],
-    [KEYS.semiMajorAxis, IN_DOUBLES, 1, 0],
-    [KEYS.semiMinorAxis, IN_DOUBLES, 1, 1],
-  ];
+    ...Object.entries(all).map(([key, code]) => [KEYS[key as Key], IN_DIRECTORY, 1, code]),
+    ...Object.keys(numbers).map((key, index) => [KEYS[key as Key], IN_DOUBLES, 1, index]),
+  ].sort(([one], [other]) => one - other);
   const version = [1, 1, 0];
   return {
-    kind: 'geographic',
-    metresPerUnit: undefined,
+    kind,
+    metresPerUnit: kind === 'projected' ? 1 : undefined,
     directory: [...version, keys.length, ...keys.flat()],
-    doubles: [radiusM, radiusM],
+    doubles: Object.values(numbers),
     ascii: [],
   };
+}
+
+type KeyValues = { [key in Key]?: number };
+
+const OWN_DATUM = { geographicCrs: USER_DEFINED, datum: USER_DEFINED, ellipsoid: USER_DEFINED };
+
+/** Longitude and latitude, in degrees, on a sphere. */
+export const sphereCrs = (radiusM: number): Crs =>
+  crsOf('geographic', OWN_DATUM, { semiMajorAxis: radiusM, semiMinorAxis: radiusM });
+
+/** Metres east and north of a place, with every distance and direction from it true: azimuthal equidistant. */
+export function siteCrs([a, b]: Pair, [longitude, latitude]: Pair): Crs {
+  const isEarth = a === WGS84_RADII_M[0] && Math.abs(b - WGS84_RADII_M[1]) < 0.001;
+  return crsOf(
+    'projected',
+    {
+      ...(isEarth ? { geographicCrs: WGS84_CODE } : OWN_DATUM),
+      ...{ projectedCrs: USER_DEFINED, conversion: USER_DEFINED, method: METHODS.azimuthalEquidistant, linearUnit: METRE },
+    },
+    {
+      ...(isEarth ? {} : { semiMajorAxis: a, semiMinorAxis: b }),
+      ...{ falseEasting: 0, falseNorthing: 0, centreLongitude: longitude, centreLatitude: latitude },
+    },
+  );
 }
