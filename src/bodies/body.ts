@@ -16,6 +16,8 @@ export interface Body {
   readonly meanRadiusM: number;
   /** Metres for one unit of y. */
   readonly metresPerUnit: number;
+  /** Metres for one unit of x; on a whole body, at the equator. */
+  readonly metresPerX: number;
   /** The change of x that returns to the same place; infinite for a plane. */
   readonly period: number;
   /** All of the surface, unless it is endless. */

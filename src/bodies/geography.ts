@@ -2,13 +2,17 @@
 import { RADIANS_PER_DEGREE as RADIANS } from '../math/curves.ts';
 import { plus, type Triple, times } from '../math/rotation.ts';
 import type { Body } from './body.ts';
+import type { Grid } from './grid.ts';
 import type { Pair, Projection } from './projection.ts';
 
 /** The point in space at a geodetic latitude: ν (cos φ cos λ, cos φ sin λ, (1 − e²) sin φ), ν = a / √(1 − e² sin² φ). */
 export function pointAt([a, b]: Pair, [longitude, latitude]: Pair): Triple {
   const [sine, cosine, squashed] = [Math.sin(latitude * RADIANS), Math.cos(latitude * RADIANS), (b / a) ** 2];
   const normalM = a / Math.sqrt(cosine ** 2 + squashed * sine ** 2);
-  return times([cosine * Math.cos(longitude * RADIANS), cosine * Math.sin(longitude * RADIANS), squashed * sine], normalM);
+  return times(
+    [cosine * Math.cos(longitude * RADIANS), cosine * Math.sin(longitude * RADIANS), squashed * sine],
+    normalM,
+  );
 }
 
 /** The way over the ground, as vectors in space, for one unit of x and for one of y. */
@@ -44,4 +48,14 @@ export function curvatureRadiusM(body: Body, x: number, y: number): number {
   const [a, b] = projection.radiiM;
   const sine = Math.sin(projection.toLonLat(x, y)[1] * RADIANS) || 0;
   return b / (1 - (1 - (b / a) ** 2) * sine ** 2);
+}
+
+/** The widest ground that is laid flat unasked, in radii. At its corners lengths are a third of a percent out. */
+export const MOST_FLAT_SPAN = 0.2;
+
+/** The lengths on the ground of a step of one column and of one row, at a place in the grid's own coordinates. */
+export function groundSidesM({ transform: t }: Grid, projection: Projection, x: number, y: number): Pair {
+  const [alongX, alongY] = stepsAt(projection, x, y);
+  const lengthOf = (east: number, north: number) => Math.hypot(...plus(times(alongX, east), alongY, north));
+  return [lengthOf(t[1], t[4]), lengthOf(t[2], t[5])];
 }

@@ -16,6 +16,7 @@ export class Globe implements Body, Areas {
   readonly whole = { minX: -180, minY: -90, maxX: 180, maxY: 90 };
   readonly meanRadiusM: number;
   readonly metresPerUnit: number;
+  readonly metresPerX: number;
   readonly stretch: number;
   readonly projection: Projection;
   private readonly isSphere: boolean;
@@ -27,7 +28,7 @@ export class Globe implements Body, Areas {
 
   constructor(readonly figure: Figure) {
     this.meanRadiusM = figure.meanRadiusM;
-    this.metresPerUnit = figure.meanRadiusM * RADIANS;
+    this.metresPerUnit = this.metresPerX = figure.meanRadiusM * RADIANS;
     // Projecting onto the largest sphere within the body can only shorten distances.
     this.stretch = figure.meanRadiusM / figure.leastRadiusM;
     this.projection = commonProjection({ proj: 'longlat', a: figure.meanRadiusM, b: figure.meanRadiusM });

@@ -32,6 +32,11 @@ export const isRotated = ({ transform }: Grid): boolean => transform[2] !== 0 ||
 export const xAt = ({ transform: t }: Grid, column: number, row: number): number => t[0] + column * t[1] + row * t[2];
 export const yAt = ({ transform: t }: Grid, column: number, row: number): number => t[3] + column * t[4] + row * t[5];
 
+export const middleOf = (grid: Grid): [number, number] => [
+  xAt(grid, grid.width / 2, grid.height / 2),
+  yAt(grid, grid.width / 2, grid.height / 2),
+];
+
 /** The lengths of a step of one column and of one row, in surface units. */
 export const cellSides = ({ transform: t }: Grid): [number, number] => [Math.hypot(t[1], t[4]), Math.hypot(t[2], t[5])];
 

@@ -15,6 +15,7 @@ export class Plane implements Body {
   readonly dimensions = 2;
   readonly meanRadiusM = Number.POSITIVE_INFINITY;
   readonly metresPerUnit = 1;
+  readonly metresPerX = 1;
   readonly period = Number.POSITIVE_INFINITY;
   readonly whole = undefined;
   readonly stretch = 1;

@@ -7,3 +7,11 @@ declare module 'proj4/lib/projections/*.js' {
   };
   export default projection;
 }
+
+/** Its own declarations name their files in a way that Node's resolution does not follow. */
+declare module 'geotiff-geokeys-to-proj4' {
+  export function toProj4(keys: Record<string, number | undefined>): {
+    proj4: string;
+    errors: Record<string, number | boolean | undefined>;
+  };
+}

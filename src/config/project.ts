@@ -1,6 +1,6 @@
 import type { Body } from '../bodies/body.ts';
 import { type Grid, type Window, windowOf } from '../bodies/grid.ts';
-import { type Crs, sphereCrs } from '../formats/geotiff/crs.ts';
+import type { Crs } from '../formats/geotiff/crs.ts';
 import type { JsonDocument } from '../input/document.ts';
 import { within } from '../input/errors.ts';
 import type { Files } from '../input/files.ts';
@@ -14,11 +14,11 @@ import { Albedo } from '../surface/albedo/index.ts';
 import { Materials } from '../surface/materials.ts';
 import type { Surface } from '../surface/surface.ts';
 import { type Base, createBase } from '../terrain/base.ts';
-import { createBody } from '../terrain/body.ts';
 import { checkFeatureCount } from '../terrain/features/source.ts';
 import { Ground } from '../terrain/ground.ts';
 import { Inputs } from '../terrain/inputs.ts';
 import type { LayerConfig, LayerContext, LayerType } from '../terrain/layer.ts';
+import { openPlace } from '../terrain/place/place.ts';
 import { gridOf } from '../terrain/region.ts';
 import { Prepared, type PreparedArrays } from './prepared.ts';
 import { type Config, configSchema } from './schema.ts';
@@ -34,17 +34,16 @@ interface StackSoFar {
 
 /** The body and the base: all that lies under the layers. */
 export async function openFoundation(config: Config, inputs: Inputs, warn: (message: string) => void) {
-  const body = await within('body', () => createBody(config.body, inputs.files, warn));
+  const { body, crs, checkRadius } = await openPlace(config, inputs, warn);
   const base = await within('base', async () =>
-    config.base ? createBase(config.base, { body, inputs, warn }) : undefined,
+    config.base ? createBase(config.base, { body, inputs, warn, checkRadius }) : undefined,
   );
-  return { body, base };
+  return { body, crs, base };
 }
 
 /** A config that has been checked, with its files open and its layers built. */
 export class Project implements Scene {
   readonly baseGrid: Grid | undefined;
-  readonly crs: Crs | undefined;
   /** The stack for queries that belong to no output. */
   ground: Ground;
   /** Such layers exist only on the thread that registered them. */
@@ -58,13 +57,13 @@ export class Project implements Scene {
     readonly document: JsonDocument,
     readonly config: Config,
     readonly body: Body,
+    readonly crs: Crs | undefined,
     private readonly base: Base | undefined,
     private readonly inputs: Inputs,
     readonly warn: (message: string) => void,
     readonly prepared: Prepared,
   ) {
     this.baseGrid = base?.grid;
-    this.crs = base?.crs ?? (body.whole ? sphereCrs(body.meanRadiusM) : undefined);
     this.ground = new Ground(body, base);
   }
 
@@ -83,8 +82,8 @@ export class Project implements Scene {
     return document.locating(async () => {
       const config = validate(configSchema(), document.value);
       const inputs = new Inputs(files);
-      const { body, base } = await foundationOf(config, inputs, warn);
-      const project = new Project(document, config, body, base, inputs, warn, new Prepared(prepared));
+      const { body, crs, base } = await foundationOf(config, inputs, warn);
+      const project = new Project(document, config, body, crs, base, inputs, warn, new Prepared(prepared));
       project.ground = await project.stack(project.mainWindow());
       await project.surfaceOf(project.ground);
       return project;

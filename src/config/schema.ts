@@ -5,6 +5,7 @@ import { albedoSchema } from '../surface/albedo/index.ts';
 import { materialsSchema } from '../surface/materials.ts';
 import { baseSchema } from '../terrain/base.ts';
 import { bodySchema } from '../terrain/body.ts';
+import { siteSchema } from '../terrain/place/site.ts';
 
 const SCHEMA_VERSION = 1;
 
@@ -12,6 +13,10 @@ const build = () =>
   group('Config', {
     schema_version: integer({ min: SCHEMA_VERSION, max: SCHEMA_VERSION }, 'The version of this format.'),
     body: nested(bodySchema, { type: 'plane' }, 'What the terrain lies on.'),
+    site: optional(
+      siteSchema,
+      'A place on the body, or on that of the base. x and y are then true metres east and north of it.',
+    ),
     base: optional(baseSchema, 'Measured heights to start from. Without them, the ground starts at 0.'),
     layers: list(layerSchema(), { default: [] }, 'What is done to the heights, in order.'),
     outputs: list(outputSchema, { default: [] }, 'The files to write.'),

@@ -13,7 +13,7 @@ import { gridOf, MAX_GRID_SIDE, type Region, regionSchema, spacingOf } from '../
 export interface Scene {
   readonly body: Body;
   readonly baseGrid: Grid | undefined;
-  /** The base's or, on a whole body without one, that of a sphere of its mean radius. */
+  /** Of the surface coordinates: the site's, the base's, or that of a sphere of the body's mean radius. */
   readonly crs: Crs | undefined;
   /** The first region among the outputs, or else the base's grid. */
   mainGrid(): Grid | undefined;

@@ -1,19 +1,18 @@
-import { cellSides, type Grid, isRotated } from '../bodies/grid.ts';
-import type { Crs } from '../formats/geotiff/crs.ts';
-import { refuse, within } from '../input/errors.ts';
+import type { Grid } from '../bodies/grid.ts';
+import { within } from '../input/errors.ts';
 import { alternative, choice, later, list, number, optional, type Parsed, type Schema } from '../input/fields.ts';
 import { scratch } from '../kernels/memory.ts';
+import type { Inputs } from './inputs.ts';
 import { resamplingField } from './raster/interpolation.ts';
-import { bandFields, lowPassed, openRaster, type RasterContext } from './raster/open.ts';
+import { bandFields, openRaster, type RasterContext } from './raster/open.ts';
+import { type Georeference, lowPassed } from './raster/placement.ts';
 import { RasterSampler } from './raster/sampler.ts';
-import { spacingOf } from './region.ts';
 import type { Samples } from './samples.ts';
 
 /** The heights that layers start from. */
 export interface Base {
   /** What outputs cover unless they give a region. */
   readonly grid: Grid;
-  readonly crs: Crs | undefined;
   /** @internal The side, in metres, of the cells of the data, if those are not the grid's. A blur widens them. */
   readonly cellM?: number;
   /** @internal The raster that gives the heights wherever it has data. */
@@ -54,7 +53,7 @@ export const baseSchema: Schema<BaseConfig> = choice('Base', [
       sources: list(
         later(() => baseSchema),
         { minItems: 1 },
-        'The bases, best first. They must share one coordinate system.',
+        'The bases, best first, in any coordinate systems.',
       ),
     },
   ),
@@ -69,26 +68,20 @@ export async function createBase(config: BaseConfig, context: RasterContext): Pr
   return chain(sources);
 }
 
-async function rasterBase(config: RasterConfig, context: RasterContext): Promise<Base> {
-  const { body } = context;
-  const raster = await openRaster(config, context);
-  const sampler = new RasterSampler(lowPassed(raster, config.low_pass, body), raster.grid, body, config.resampling);
-  const grid =
-    config.pixel_size === null ? raster.grid : resampled(raster.grid, config.pixel_size / body.metresPerUnit);
-  // A DEM's own blur is about four cells wide at half height, which is 1.7 cells as a standard deviation.
-  const cellM = Math.max(spacingOf(raster.grid, body), config.low_pass / 1.7);
-  return { grid, cellM, crs: raster.crs, sampler, sample: (samples, heights) => sampler.sample(samples, heights) };
+/** The place of the raster that gives the base its grid, which the body is fitted to before any base is made. */
+export function georeferenceOf(config: BaseConfig, inputs: Inputs): Promise<Georeference> {
+  if (config.type === 'raster') return within('path', () => inputs.raster(config.path));
+  return within(['sources', 0], () => georeferenceOf(config.sources[0], inputs));
 }
 
-/** Keeps the origin, so the far edges may move by up to half a new cell. */
-function resampled(grid: Grid, cell: number): Grid {
-  if (isRotated(grid))
-    refuse('pixel_size', 'a rotated raster cannot be resampled; leave this out and give the output a region');
-  const [across, down] = cellSides(grid);
-  const [left, stepX, , top, , stepY] = grid.transform;
-  const [width, height] = [Math.round((grid.width * across) / cell), Math.round((grid.height * down) / cell)];
-  if (width < 1 || height < 1) refuse('pixel_size', 'is larger than the whole raster');
-  return { width, height, transform: [left, Math.sign(stepX) * cell, 0, top, 0, Math.sign(stepY) * cell] };
+async function rasterBase(config: RasterConfig, context: RasterContext): Promise<Base> {
+  const raster = await openRaster(config, context);
+  const { placement } = raster;
+  const sampler = new RasterSampler(lowPassed(raster, config.low_pass), raster.grid, placement, config.resampling);
+  const grid = placement.outputGrid(config.pixel_size);
+  // A DEM's own blur is about four cells wide at half height, which is 1.7 cells as a standard deviation.
+  const cellM = Math.max(placement.spacingM, config.low_pass / 1.7);
+  return { grid, cellM, sampler, sample: (samples, heights) => sampler.sample(samples, heights) };
 }
 
 function chain([first, ...others]: Base[]): Base {

@@ -40,6 +40,11 @@ export function gridOf(region: Region, body: Body): Grid {
   return { width, height, transform: [centre_x - spanX / 2, cell, 0, centre_y + spanY / 2, 0, -cell] };
 }
 
+/** The lengths of a step of one column and of one row, in metres; on a whole body, at the equator. */
+export function cellSidesM({ transform: t }: Grid, { metresPerX, metresPerUnit }: Body): [number, number] {
+  return [Math.hypot(t[1] * metresPerX, t[4] * metresPerUnit), Math.hypot(t[2] * metresPerX, t[5] * metresPerUnit)];
+}
+
 /** The spacing by which features fade on a grid: a cell's longer side, or on a whole body its length along a meridian. */
 export function spacingOf(grid: Grid, body: Body): number {
   const [across, down] = cellSides(grid);

@@ -161,7 +161,12 @@ export function siteCrs([a, b]: Pair, [longitude, latitude]: Pair): Crs {
     'projected',
     {
       ...(isEarth ? { geographicCrs: WGS84_CODE } : OWN_DATUM),
-      ...{ projectedCrs: USER_DEFINED, conversion: USER_DEFINED, method: METHODS.azimuthalEquidistant, linearUnit: METRE },
+      ...{
+        projectedCrs: USER_DEFINED,
+        conversion: USER_DEFINED,
+        method: METHODS.azimuthalEquidistant,
+        linearUnit: METRE,
+      },
     },
     {
       ...(isEarth ? {} : { semiMajorAxis: a, semiMinorAxis: b }),

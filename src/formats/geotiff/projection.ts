@@ -1,5 +1,4 @@
 /** What a GeoTIFF's keys mean. */
-import type { GeoKeys } from 'geotiff-geokeys-to-proj4';
 import {
   commonProjection,
   type Pair,
@@ -98,9 +97,10 @@ async function lookedUp(crs: Crs): Promise<string> {
   );
   const code = projectedCode(crs);
   // Given both codes, the library would take the geographic one.
-  const keys: GeoKeys = code ? { ProjectedCSTypeGeoKey: code } : Object.fromEntries(named);
+  const keys = code ? { ProjectedCSTypeGeoKey: code } : Object.fromEntries(named);
   const { proj4: text, errors } = toProj4(keys);
-  const unknown = errors.CRSNotSupported ?? errors.conversionNotSupported ?? errors.coordinateTransformationNotSupported;
+  const unknown =
+    errors.CRSNotSupported ?? errors.conversionNotSupported ?? errors.coordinateTransformationNotSupported;
   if (unknown !== undefined)
     throw new InputError(`its coordinate system has the unknown code ${unknown}; project it to another with gdalwarp`);
   const unit = crs.metresPerUnit === undefined ? '' : ` +to_meter=${crs.metresPerUnit}`;

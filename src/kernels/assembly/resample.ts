@@ -37,3 +37,52 @@ export function resampleDown(rows: usize, stride: usize, stencil: usize, count: 
   }
   return v128.any_true(voids);
 }
+
+/**
+ * Cubic convolution at scattered places, given in cells from a raster's first cell's centre, from a patch of it that
+ * starts at (left, top) and is `stride` cells wide. A place that is NaN gives NaN.
+ */
+export function resampleAt(
+  patch: usize,
+  left: i32,
+  top: i32,
+  stride: i32,
+  columns: usize,
+  rows: usize,
+  count: i32,
+  out: usize,
+): void {
+  const half = f64x2.splat(0.5);
+  const one = f64x2.splat(1);
+  const oneAndHalf = f64x2.splat(1.5);
+  for (let i = 0; i < count; i++) {
+    const place = v128.load64_lane(rows + i * 8, v128.load64_zero(columns + i * 8), 1);
+    if (v128.any_true(f64x2.ne(place, place))) {
+      store<f64>(out + i * 8, NaN);
+      continue;
+    }
+    const cell = f64x2.floor(place);
+    const t = f64x2.sub(place, cell);
+    const square = f64x2.mul(t, t);
+    // Each holds a weight across and a weight down.
+    const first = f64x2.mul(f64x2.sub(f64x2.mul(f64x2.sub(one, f64x2.mul(half, t)), t), half), t);
+    const second = f64x2.add(f64x2.mul(f64x2.sub(f64x2.mul(oneAndHalf, t), f64x2.splat(2.5)), square), one);
+    const fourth = f64x2.mul(f64x2.sub(f64x2.mul(half, t), half), square);
+    const third = f64x2.sub(f64x2.sub(one, first), f64x2.add(second, fourth));
+    const near = f64x2.shuffle(first, second, 0, 2);
+    const far = f64x2.shuffle(third, fourth, 0, 2);
+    const whole = i32x4.trunc_sat_f64x2_s_zero(cell);
+    const at =
+      patch + ((i32x4.extract_lane(whole, 1) - top - 1) * stride + i32x4.extract_lane(whole, 0) - left - 1) * 8;
+    let sum = f64x2.mul(f64x2.shuffle(first, first, 1, 1), weighed(at, near, far));
+    sum = f64x2.add(sum, f64x2.mul(f64x2.shuffle(second, second, 1, 1), weighed(at + stride * 8, near, far)));
+    sum = f64x2.add(sum, f64x2.mul(f64x2.shuffle(third, third, 1, 1), weighed(at + stride * 16, near, far)));
+    sum = f64x2.add(sum, f64x2.mul(f64x2.shuffle(fourth, fourth, 1, 1), weighed(at + stride * 24, near, far)));
+    store<f64>(out + i * 8, f64x2.extract_lane(sum, 0) + f64x2.extract_lane(sum, 1));
+  }
+}
+
+/** Four cells in a row by their weights, in two halves that are still to be added. */
+function weighed(cells: usize, near: v128, far: v128): v128 {
+  return f64x2.add(f64x2.mul(near, v128.load(cells)), f64x2.mul(far, v128.load(cells, 16)));
+}

@@ -3,7 +3,8 @@ import { scratch } from '../../kernels/memory.ts';
 import { layerType } from '../../terrain/layer.ts';
 import type { Cells } from '../../terrain/raster/cells.ts';
 import { resamplingField } from '../../terrain/raster/interpolation.ts';
-import { bandFields, lowPassed, openRaster } from '../../terrain/raster/open.ts';
+import { bandFields, openRaster } from '../../terrain/raster/open.ts';
+import { lowPassed } from '../../terrain/raster/placement.ts';
 import { RasterSampler } from '../../terrain/raster/sampler.ts';
 
 export const demDetail = layerType({
@@ -23,7 +24,7 @@ export const demDetail = layerType({
   },
   async create(config, context) {
     const raster = await openRaster(config, context);
-    const blurred = lowPassed(raster, config.low_pass, context.body);
+    const blurred = lowPassed(raster, config.low_pass);
     const detail: Cells = {
       ...raster.cells,
       read(tile) {
@@ -31,7 +32,7 @@ export const demDetail = layerType({
         return raster.cells.read(tile).map((value, i) => value - smooth[i]);
       },
     };
-    const sampler = new RasterSampler(detail, raster.grid, context.body, config.resampling);
+    const sampler = new RasterSampler(detail, raster.grid, raster.placement, config.resampling);
     return {
       costNs: () => 10,
       apply(samples, heights) {

@@ -1,14 +1,5 @@
 /** A number that may vary from place to place: a map, or one value everywhere. */
-import {
-  cellSides,
-  type Grid,
-  isRotated,
-  type Tile,
-  tileAt,
-  tileCount,
-  type Window,
-  windowOf,
-} from '../../bodies/grid.ts';
+import { type Grid, isRotated, type Tile, tileAt, tileCount, type Window, windowOf } from '../../bodies/grid.ts';
 import { boolean, group, integer, number, optional, type Parsed, text } from '../../input/fields.ts';
 import { clamp, wrap } from '../../math/curves.ts';
 import type { Cells } from '../../terrain/raster/cells.ts';
@@ -17,7 +8,7 @@ import { openRaster, type RasterContext } from '../../terrain/raster/open.ts';
 import { RasterSampler } from '../../terrain/raster/sampler.ts';
 
 export const scalarFieldSchema = group('Map or value', {
-  path: text({ default: '' }, "A GeoTIFF in the body's coordinates, relative to the config's folder."),
+  path: text({ default: '' }, "A GeoTIFF in any coordinate system, relative to the config's folder."),
   value: number({ default: 0 }, 'Holds everywhere if there is no path.'),
   band: integer({ default: 0, min: 0 }, 'Which band to read; the first is 0.'),
   method: resamplingField('bilinear', "How values are found between cell centres. They never leave the map's range."),
@@ -52,17 +43,18 @@ export async function openScalarField(config: ScalarFieldConfig, context: Raster
   const { path, band, value, method, periodic_longitude: isPeriodic } = config;
   if (path === '') return { valueAt: () => value, range: () => [value, value], rangeIn: () => [value, value, false] };
 
-  const { grid, cells: finite } = await openRaster({ path, band, scale: null, offset: null }, context);
+  const { grid, placement, cells: finite } = await openRaster({ path, band, scale: null, offset: null }, context);
   const tiff = await context.inputs.raster(path);
   const [scale, offset] = [tiff.scaleOf(band) * config.scale, tiff.offsetOf(band) * config.scale];
   const cells: Cells = {
     ...finite,
     read: (tile) => tiff.read(band, tile).map((cell) => clamp(cell * scale + offset, -ENDLESS, ENDLESS)),
   };
-  const sampler = new RasterSampler(cells, grid, context.body, method);
+  const sampler = new RasterSampler(cells, grid, placement, method);
   const { minX, maxX } = windowOf(grid);
   const slack = Math.abs(grid.transform[1]);
-  if (context.body.whole && !isPeriodic && (maxX > 180 + slack || minX < -180 - slack))
+  const { warp } = placement;
+  if (context.body.whole && !warp && !isPeriodic && (maxX > 180 + slack || minX < -180 - slack))
     context.warn(`${tiff.name} runs past 180 degrees of longitude; set periodic_longitude for that part to be read`);
 
   const fallback = config.fallback ?? Number.NaN;
@@ -73,16 +65,19 @@ export async function openScalarField(config: ScalarFieldConfig, context: Raster
   };
   return {
     range,
-    cellM: Math.max(...cellSides(grid)) * context.body.metresPerUnit,
-    rangeIn(window) {
-      const shift = isPeriodic ? minX + wrap(window.minX - minX, 360) - window.minX : 0;
+    cellM: Math.max(...placement.cellM),
+    rangeIn(surface) {
+      const window = warp ? warp.windowOf(surface) : surface;
+      if (!window) return [...range(), Number.isNaN(fallback)];
+      const goesRound = isPeriodic || (warp && placement.period === 360);
+      const shift = goesRound ? minX + wrap(window.minX - minX, 360) - window.minX : 0;
       const shifted = { ...window, minX: window.minX + shift, maxX: window.maxX + shift };
       const tile = tileUnder(shifted, grid);
       const mayWrap =
-        context.body.whole && (isPeriodic ? shifted.maxX > maxX : window.minX < -180 || window.maxX > 180);
+        placement.period === 360 && (goesRound ? shifted.maxX > maxX : window.minX < -180 || window.maxX > 180);
       const part = clippedTo(tile, grid);
       const isInside = part.width === tile.width && part.height === tile.height;
-      const meetsSeam = part.width < tile.width && maxX - minX > context.body.period - slack;
+      const meetsSeam = part.width < tile.width && maxX - minX > placement.period - slack;
       if (mayWrap || meetsSeam || part.width * part.height > MOST_CELLS_IN_WINDOW)
         return [...range(), Number.isNaN(fallback)];
       const values = part.width * part.height > 0 ? cells.read(part) : new Float64Array(0);
@@ -92,8 +87,8 @@ export async function openScalarField(config: ScalarFieldConfig, context: Raster
       return [lowest - swing, highest + swing, hasGaps && Number.isNaN(fallback)];
     },
     valueAt(x, y) {
-      const east = isPeriodic ? minX + wrap(x - minX, 360) : x;
-      const found = east >= minX - slack && east <= maxX + slack ? sampler.valueAt(east, y) : Number.NaN;
+      const east = isPeriodic && !warp ? minX + wrap(x - minX, 360) : x;
+      const found = warp || (east >= minX - slack && east <= maxX + slack) ? sampler.valueAt(east, y) : Number.NaN;
       if (Number.isNaN(found)) return fallback;
       return method === 'cubic' ? clamp(found, ...range()) : found;
     },

@@ -41,17 +41,17 @@ function remembering(base: Base): Base {
 }
 
 export async function keptFoundation({ folder, named }: DiskFiles, config: Config, warn: (message: string) => void) {
-  const settings = JSON.stringify([folder, config.body, config.base]);
+  const settings = JSON.stringify([folder, config.body, config.site, config.base]);
   if (last?.settings !== settings || last.stamps !== stampsOf(last.files)) {
     const files = new DiskFiles(folder);
     const warnings: string[] = [];
-    const { body, base } = await openFoundation(config, new Inputs(files), (message) => warnings.push(message));
+    const { base, ...place } = await openFoundation(config, new Inputs(files), (message) => warnings.push(message));
     last = {
       settings,
       files,
       stamps: stampsOf(files),
       warnings,
-      foundation: { body, base: base && remembering(base) },
+      foundation: { ...place, base: base && remembering(base) },
     };
   }
   for (const [typed, file] of last.files.named) named.set(typed, file);

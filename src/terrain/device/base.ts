@@ -53,7 +53,7 @@ export function baseKernel(base: Base): Kernel {
 function recordCells(sampler: RasterSampler, batch: Batch): number {
   const { words, samples } = batch;
   const { axes } = samples;
-  if (!axes || sampler.isRotated || axes.ys.some((y) => sampler.polarRowBefore(y))) return 0;
+  if (!axes || !sampler.isAligned || axes.ys.some((y) => sampler.polarRowBefore(y))) return 0;
   const [columns, rows] = sampler.stencilsOn(axes).map((stencils) => putTaps(words, stencils));
   if (!columns || !rows) return 0;
   const cells = words.reserve(columns.count * rows.count);

@@ -1,13 +1,14 @@
-import type { Body } from '../../bodies/body.ts';
 import { type Grid, isRotated, windowOf, yAt } from '../../bodies/grid.ts';
 import { kernels, scratch } from '../../kernels/memory.ts';
 import { clamp, lerp } from '../../math/curves.ts';
-import type { Axes } from '../../math/points.ts';
+import type { Axes, Points } from '../../math/points.ts';
 import type { CellCache } from '../cell-cache.ts';
 import type { Samples } from '../samples.ts';
 import { paddedBlocks, STRIDE } from './blocks.ts';
 import type { Cells } from './cells.ts';
 import { besideVoid, type Resampling, weigh } from './interpolation.ts';
+import type { RasterFrame } from './placement.ts';
+import { resampleScattered } from './scattered.ts';
 import { runsByBlock, SNAP, STENCIL, setStencil } from './stencil.ts';
 
 /** A first or last row that borders a pole. */
@@ -21,7 +22,10 @@ interface PolarRow {
 export class RasterSampler {
   readonly blocks: CellCache<Float64Array>;
   private readonly west: number;
-  readonly isRotated: boolean;
+  /** Whether the raster's rows and columns run along the surface's x and y. */
+  readonly isAligned: boolean;
+  private readonly isRotated: boolean;
+  private readonly moved = new Float64Array(2);
   private readonly polarRows: PolarRow[];
   private readonly across = new Float64Array(STENCIL.length);
   private readonly down = new Float64Array(STENCIL.length);
@@ -29,12 +33,13 @@ export class RasterSampler {
   constructor(
     private readonly cells: Cells,
     private readonly grid: Grid,
-    private readonly body: Body,
+    private readonly frame: RasterFrame,
     private readonly method: Resampling,
   ) {
     this.blocks = paddedBlocks(cells, method === 'cubic');
     this.west = windowOf(grid).minX;
     this.isRotated = isRotated(grid);
+    this.isAligned = !this.isRotated && !frame.warp;
     this.polarRows = (cells.period ? [0, grid.height - 1] : [])
       .map((row) => ({ latitude: yAt(grid, 0, row + 0.5), row }))
       .filter(({ latitude }) => 90 - Math.abs(latitude) < 0.51 * Math.abs(grid.transform[5]));
@@ -42,15 +47,52 @@ export class RasterSampler {
 
   sample(samples: Samples, out: Float64Array): void {
     const { axes } = samples;
-    if (axes && !this.isRotated) {
+    const { warp } = this.frame;
+    if (axes && this.isAligned) {
       scratch.scoped(() => this.sampleGrid(axes, out));
-      return;
+    } else if (axes && warp) {
+      scratch.scoped(() => {
+        const own = { x: scratch.array(Float64Array, out.length), y: scratch.array(Float64Array, out.length) };
+        warp.on(axes, own);
+        this.sampleOwn(own, out);
+      });
+    } else {
+      const { x, y } = samples.coordinates;
+      for (let i = 0; i < out.length; i++) out[i] = this.valueAt(x[i], y[i]);
     }
-    const { x, y } = samples.coordinates;
-    for (let i = 0; i < out.length; i++) out[i] = this.valueAt(x[i], y[i]);
   }
 
+  /** At surface coordinates. */
   valueAt(x: number, y: number): number {
+    const { moved, frame } = this;
+    if (!frame.warp) return this.ownValueAt(x, y);
+    frame.warp.at(x, y, moved, 0);
+    return this.ownValueAt(moved[0], moved[1]);
+  }
+
+  /** At places in the raster's own coordinates that lie close together, as a grid's do. */
+  private sampleOwn({ x, y }: Points, out: Float64Array): void {
+    const { width, height, transform: t } = this.grid;
+    const [columns, rows] = [scratch.array(Float64Array, x.length), scratch.array(Float64Array, x.length)];
+    const isPlain =
+      this.method === 'cubic' &&
+      !this.isRotated &&
+      !(this.polarRows.length > 0 && y.some((north) => this.polarRowBefore(north)));
+    const [perX, perY, lastColumn] = [1 / t[1], 1 / t[5], this.cells.period ? width + 1 : width + SNAP];
+    for (let i = 0; isPlain && i < x.length; i++) {
+      const column = this.eastOfOrigin(x[i]) * perX;
+      const row = (y[i] - t[3]) * perY;
+      const isInside = column >= -SNAP && column <= lastColumn && row >= -SNAP && row <= height + SNAP;
+      columns[i] = isInside ? Math.min(column, width) - 0.5 : Number.NaN;
+      rows[i] = isInside ? row - 0.5 : Number.NaN;
+    }
+    const isDone = isPlain && resampleScattered(this.blocks, columns, rows, out);
+    for (let i = 0; i < x.length; i++)
+      if (!isDone || (Number.isNaN(out[i]) && !Number.isNaN(rows[i]))) out[i] = this.ownValueAt(x[i], y[i]);
+  }
+
+  /** At the raster's own coordinates. */
+  ownValueAt(x: number, y: number): number {
     const { across, down, method } = this;
     const t = this.grid.transform;
     const polar = this.polarRowBefore(y);
@@ -77,7 +119,7 @@ export class RasterSampler {
 
   /** A longitude is first brought into the raster's own turn, so that one from 0 to 360 serves negative ones. */
   private eastOfOrigin(x: number): number {
-    const { period } = this.body;
+    const { period } = this.frame;
     const turns = period < Infinity ? Math.floor((x - this.west) / period + 1e-12) * period : 0;
     return x - turns - this.grid.transform[0];
   }
@@ -97,7 +139,7 @@ export class RasterSampler {
     return lerp(value, polar.mean, Math.min(share, 1));
   }
 
-  /** The stencils of a grid's columns and of its rows, in kernel memory. The raster must not be rotated. */
+  /** The stencils of a grid's columns and of its rows, in kernel memory. The raster must be aligned. */
   stencilsOn({ xs, ys }: Axes): [Float64Array, Float64Array] {
     const { transform: t, height } = this.grid;
     const width = xs.length;
@@ -157,7 +199,7 @@ export class RasterSampler {
     ys.forEach((y, row) => {
       const isPolar = this.polarRowBefore(y) !== undefined;
       for (let i = 0; i < width && needsCare[row]; i++) {
-        if (isPolar || Number.isNaN(out[row * width + i])) out[row * width + i] = this.valueAt(xs[i], y);
+        if (isPolar || Number.isNaN(out[row * width + i])) out[row * width + i] = this.ownValueAt(xs[i], y);
       }
     });
   }

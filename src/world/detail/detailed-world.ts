@@ -39,7 +39,6 @@ export class DetailedWorld {
     const fine = cylinderSampler(grid, bake.circumferenceM, 'cubic', (tile) => this.weathered(tile));
     this.ground = new Ground(PLANE, {
       grid: frameOf(grid),
-      crs: undefined,
       sample(samples, heights) {
         const isCoarse = samples.spacingM >= bake.grid.cellM && samples.spacingM > grid.cellM;
         (isCoarse ? coarse : fine).sample(samples, heights);

@@ -31,7 +31,7 @@ export function ExportDialog({ editor, choice, fault, onChange, onExport, onClos
   const { target, x, y, extentM, spacingM } = choice;
   const usualFolder = `${editor.stem}-${target}`;
   const out = choice.folder?.trim() || usualFolder;
-  const isWhole = (memberOf(editor.valueAt(['body']), 'type') ?? 'plane') !== 'plane';
+  const isWhole = !editor.valueAt(['site']) && (memberOf(editor.valueAt(['body']), 'type') ?? 'plane') !== 'plane';
   const named = fault?.file?.endsWith(out) ? 'out' : FIELDS[/--\w+/.exec(fault?.reason ?? '')?.[0] ?? ''];
   const faulty = [fault?.path?.[0], named].find(
     (field) => field === 'out' || Object.values(FIELDS).includes(`${field}`),

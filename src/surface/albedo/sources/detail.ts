@@ -11,7 +11,6 @@ import { Fade, fadeField } from '../../../terrain/fade.ts';
 import { addFractal } from '../../../terrain/noise.ts';
 import type { Cells } from '../../../terrain/raster/cells.ts';
 import type { Raster } from '../../../terrain/raster/open.ts';
-import { spacingOf } from '../../../terrain/region.ts';
 import type { Samples } from '../../../terrain/samples.ts';
 import type { AlbedoLayer, Bands } from '../layer.ts';
 
@@ -85,7 +84,7 @@ export class Detail implements AlbedoLayer {
     private readonly body: Body,
   ) {
     this.fade = new Fade(config.fade);
-    const cellM = spacingOf(rasters[0].grid, body);
+    const cellM = rasters[0].placement.spacingM;
     this.wavelengthsM = Array.from({ length: config.enabled ? config.octaves : 0 }, (_, i) => cellM / 2 ** (i + 1));
   }
 

@@ -29,7 +29,9 @@ export const raster = albedoSourceType({
       rasters.push(await rewriteRefusal(() => openRaster({ ...config, band }, context), renamed));
     }
     if (isRotated(rasters[0].grid)) refuse('path', `${config.path} is rotated; turn it north up with gdalwarp`);
-    const samplers = rasters.map(({ cells, grid }) => new RasterSampler(cells, grid, body, config.resampling));
+    const samplers = rasters.map(
+      ({ cells, grid, placement }) => new RasterSampler(cells, grid, placement, config.resampling),
+    );
     const detail = within('detail', () => new Detail(config.detail, rasters, body));
     return {
       bandCount,
