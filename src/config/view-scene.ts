@@ -1,5 +1,6 @@
 /** A config as the 3D view shows it. */
-import { type Grid, type Window, windowOf, xAt, yAt } from '../bodies/grid.ts';
+import { trueNorthDegrees } from '../bodies/geography.ts';
+import { type Grid, middleOf, type Window, windowOf, xAt, yAt } from '../bodies/grid.ts';
 import { JsonDocument } from '../input/document.ts';
 import { scratch } from '../kernels/memory.ts';
 import { RADIANS_PER_DEGREE } from '../math/curves.ts';
@@ -96,6 +97,7 @@ function outlineOf(project: Project, { materials }: Surface): SceneOutline {
       azimuthDegrees: preview?.sun_azimuth_degrees ?? PICTURE_DEFAULTS.sunAzimuth,
       elevationDegrees: preview?.sun_elevation_degrees ?? PICTURE_DEFAULTS.sunElevation,
     },
+    northDegrees: grid ? trueNorthDegrees(body, ...middleOf(grid)) : 0,
     ambient,
     air: ground.hasWater ? 'clear' : ambient >= SKY_AMBIENT ? 'dusty' : 'none',
     isInSea: false,

@@ -11,6 +11,8 @@ import type { Layout } from './layout.ts';
 export interface SceneOutline {
   readonly layout: Layout;
   readonly sun: Sun;
+  /** Where true north lies, clockwise from the y axis. */
+  readonly northDegrees: number;
   /** The light in shadows, as a share of the sun's. */
   readonly ambient: number;
   /** Only the look of the sky and the distance. */

@@ -70,6 +70,7 @@ export async function bakeScene(folder: string): Promise<ViewScene> {
     outline: {
       layout: layoutOver(PLANE, sampledWindow(frameOf(grid)), FINEST_M),
       sun: { azimuthDegrees: 300, elevationDegrees: 15 },
+      northDegrees: 0,
       ambient: 0,
       air: 'clear',
       isInSea: true,

@@ -1,6 +1,7 @@
 /** The ground beyond a map's frame, as far as it can cast a shadow into it. */
-import { Frame } from '../../bodies/body.ts';
-import { type Grid, xAt, yAt } from '../../bodies/grid.ts';
+import { type Body, Frame } from '../../bodies/body.ts';
+import { curvatureRadiusM } from '../../bodies/geography.ts';
+import { type Grid, middleOf, xAt, yAt } from '../../bodies/grid.ts';
 import { lerp, RADIANS_PER_DEGREE } from '../../math/curves.ts';
 import type { Ground } from '../../terrain/ground.ts';
 import { spacingOf } from '../../terrain/region.ts';
@@ -15,11 +16,10 @@ export class SunRay {
   readonly slope: number;
   /** Toward its lower limb, beneath which nothing casts any shadow. */
   private readonly limbSlope: number;
+  private readonly bodyRadiusM: number;
 
-  constructor(
-    { azimuthDegrees, elevationDegrees }: Sun,
-    private readonly bodyRadiusM: number,
-  ) {
+  constructor({ azimuthDegrees, elevationDegrees }: Sun, body: Body, grid: Grid) {
+    this.bodyRadiusM = curvatureRadiusM(body, ...middleOf(grid));
     this.east = Math.sin(azimuthDegrees * RADIANS_PER_DEGREE);
     this.north = Math.cos(azimuthDegrees * RADIANS_PER_DEGREE);
     this.slope = Math.tan(elevationDegrees * RADIANS_PER_DEGREE);
@@ -52,7 +52,7 @@ const FARTHEST_M = 600_000;
 /** Part of a `Horizon`: `count` pixels of an edge from `first`. NaN where the ground has no data. */
 export function findHorizon(ground: Ground, grid: Grid, sun: Sun, edge: Edge, first: number, count: number) {
   const { body } = ground;
-  const ray = new SunRay(sun, body.meanRadiusM);
+  const ray = new SunRay(sun, body, grid);
   const last = (edge === 'row' ? grid.width : grid.height) - 1;
   const frame = new Frame();
   const moved = new Float64Array(2);

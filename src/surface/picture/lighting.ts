@@ -10,6 +10,12 @@ export interface Sun {
 /** The sun's angular diameter at 1 au, which sets the width of a penumbra. */
 export const SUN_WIDTH = 0.533 * RADIANS_PER_DEGREE;
 
+/** The same sun in a frame where true north lies so many degrees clockwise from the y axis. */
+export const turned = (sun: Sun, northDegrees: number): Sun => ({
+  ...sun,
+  azimuthDegrees: sun.azimuthDegrees + northDegrees,
+});
+
 /** The unit vector toward the sun: east, north and up. */
 export function towardSun({ azimuthDegrees, elevationDegrees }: Sun): Vector {
   const azimuth = azimuthDegrees * RADIANS_PER_DEGREE;

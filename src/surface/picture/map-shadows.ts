@@ -37,7 +37,7 @@ class Ridge {
 /** Dims the direct light by how much of the sun is hidden. The sun stands at the same place in every pixel's own sky. */
 export function castShadows({ grid, light, canvas, heightsM }: MapScene, body: Body, horizon: Horizon): void {
   const { width, height } = grid;
-  const ray = new SunRay(light.sun, body.meanRadiusM);
+  const ray = new SunRay(light.sun, body, grid);
   const ridge = new Ridge(ray);
   const [eastSteps, northSteps] = [eastStepsOf(body, grid), northStepsOf(body, grid)];
   // Columns (i) and rows (j) are counted from the sun's corner.

@@ -1,6 +1,7 @@
 import type { Body } from '../../bodies/body.ts';
 import { cubeNodeCount } from '../../bodies/cube.ts';
-import { cellSides, type Grid, type Window, windowOf } from '../../bodies/grid.ts';
+import { trueNorthDegrees } from '../../bodies/geography.ts';
+import { cellSides, type Grid, middleOf, type Window, windowOf } from '../../bodies/grid.ts';
 import { InputError } from '../../input/errors.ts';
 import { cubeSpacingM } from '../../terrain/cube-surface.ts';
 import { checkFeatureCount } from '../../terrain/features/source.ts';
@@ -9,6 +10,7 @@ import { spacingOf } from '../../terrain/region.ts';
 import type { Surface } from '../surface.ts';
 import { type Light, shadingMaterials } from './canvas.ts';
 import { type GlobeView, globeQ } from './globe.ts';
+import { turned } from './lighting.ts';
 import { mapGrid } from './map.ts';
 
 /** What is left out has a default. */
@@ -77,10 +79,11 @@ function isGlobal(grid: Grid): boolean {
   return maxX - minX >= 360 - slack && maxY - minY >= 180 - slack;
 }
 
-async function planMap(subject: Subject, source: Grid | undefined, size: number, light: Light): Promise<MapPlan> {
+async function planMap(subject: Subject, source: Grid | undefined, size: number, asked: Light): Promise<MapPlan> {
   if (!source) throw new InputError('there is no grid to draw; give the config a base, or an output with a region');
-  if (light.sun.elevationDegrees < 0) throw new InputError("on a map the sun's elevation must be from 0 to 90");
+  if (asked.sun.elevationDegrees < 0) throw new InputError("on a map the sun's elevation must be from 0 to 90");
   const grid = mapGrid(source, size);
+  const light = { ...asked, sun: turned(asked.sun, trueNorthDegrees(subject.body, ...middleOf(grid))) };
   const { width, height } = grid;
   const [window, spacingM] = [windowOf(source), spacingOf(grid, subject.body)];
   const surface = await subject.surfaceOf(await subject.groundToDraw(window));

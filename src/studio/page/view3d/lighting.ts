@@ -18,7 +18,7 @@ import { RADIANS_PER_DEGREE } from '../../../math/curves.ts';
 import { plus, type Triple, times } from '../../../math/rotation.ts';
 import { DEEP_WATER } from '../../../outputs/view/colours.ts';
 import type { SceneOutline } from '../../../outputs/view/scene.ts';
-import { type Sun, towardSun } from '../../../surface/picture/lighting.ts';
+import { type Sun, towardSun, turned } from '../../../surface/picture/lighting.ts';
 import { axesAt, type Orbit } from './orbit.ts';
 import { lengthOf, upAt } from './quadtree.ts';
 
@@ -107,7 +107,7 @@ export class Lighting {
     const { layout } = outline;
     const { depth, leastAmbient, colours } = AIRS[outline.air];
     const [east, north, up] = axesAt(layout, focus);
-    const local = towardSun(sun);
+    const local = towardSun(turned(sun, outline.northDegrees));
     uniforms.sun.value.set(...plus(plus(times(east, local[0]), north, local[1]), up, local[2]));
     uniforms.eyeUp.value.set(...upAt(layout, eye));
     uniforms.eyeHeight.value = layout.kind === 'globe' ? lengthOf(eye) - layout.radiusM : eye[2];
