@@ -4,6 +4,8 @@ import { loadTerrain } from '../src/index.ts';
 import { childrenOf, coordinatesOf, locate, pointOf, sideOf } from '../src/outputs/view/layout.ts';
 import { unpackTiles } from '../src/outputs/view/packing.ts';
 import { Quadtree } from '../src/studio/page/view3d/quadtree.ts';
+import { RockMeshes } from '../src/studio/page/view3d/rock-meshes.ts';
+import { spotAlong, spotAt } from '../src/studio/page/view3d/spot.ts';
 import { serve } from './support/studio.ts';
 import { workspace } from './support/workspace.ts';
 import { disc, GREEN, paint, SEA, worldFiles } from './support/worlds.ts';
@@ -175,4 +177,36 @@ test('a bake has level sea round dry land, and detail close up', async () => {
   );
   expect(Math.max(...changesM)).toBeGreaterThan(0.05);
   expect(Math.max(...changesM)).toBeLessThan(10);
+});
+
+test('the readout is of the rock under the pointer, and of the ground beside it', async () => {
+  const manual = [{ x: 3, y: -2, diameter: 4 }];
+  const level = { min_burial: 0, max_burial: 0, max_lean: 0, min_height_ratio: 0.5, max_height_ratio: 0.5 };
+  const config = {
+    schema_version: 1,
+    layers: [
+      { type: 'scale', offset: 70 },
+      { type: 'boulders', completeness: { value: 0.001 }, manual, ...level },
+    ],
+    outputs: [{ type: 'heightmap', path: 'out.tif', region: { width: 32, height: 32, pixel_size: 1 } }],
+  };
+  const { layout, tiles } = await (await clientOf(workspace().write('rock.json', config))).view(config);
+  const [tree, rocks, drawn] = [new Quadtree(layout), new RockMeshes({}), await tiles([ROOT], 128)];
+  tree.add(drawn[0]);
+  tree.select({ position: [0, 0, 1e5], focus: [0, 0, 70], cellAngle: 1, sees: () => true });
+  rocks.show(drawn, [1, 1, 70]);
+  expect(spotAt(tree, rocks, [3, -2, 70]).heightM).toBeGreaterThan(71.5);
+  expect(spotAt(tree, rocks, [3, -2, 70]).heightM).toBeLessThan(72.01);
+  expect(spotAt(tree, rocks, [11, -2, 70]).heightM).toBe(70);
+  const fromSide = spotAlong(
+    tree,
+    rocks,
+    [
+      [-10, -2, 71],
+      [1, 0, 0],
+    ],
+    20,
+  );
+  expect(fromSide.heightM).toBeCloseTo(71, 4);
+  expect(fromSide.slopeDeg).toBeGreaterThan(30);
 });

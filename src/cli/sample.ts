@@ -8,12 +8,14 @@ export const sampleCommand = () =>
     .description('read "x y" lines on standard input, and print the height at each')
     .argument('<config>', 'a JSON config')
     .requiredOption('--spacing <metres>', 'the detail wanted, as the pixel size of a grid', positiveNumber)
-    .action(async (config: string, options: CommonOptions & { spacing: number }) => {
+    .option('--bare', 'leave out the boulders that are 3D models')
+    .action(async (config: string, options: CommonOptions & { spacing: number; bare?: boolean }) => {
       const [{ openProject }, { readPoints }] = await Promise.all([
         import('../run/open.ts'),
         import('../run/point-lines.ts'),
       ]);
-      const { ground } = (await openProject(config, { onWarning: new Terminal(options).warn })).project;
+      const { project } = await openProject(config, { onWarning: new Terminal(options).warn });
+      const ground = options.bare ? project.ground : await project.groundToDraw();
       // Each chunk is answered as it comes, so a program at the other end of a pipe can ask one point at a time.
       for await (const points of readPoints(process.stdin.setEncoding('utf8'), ground.body)) {
         const lines = Array.from(

@@ -44,7 +44,7 @@ export async function openFoundation(config: Config, inputs: Inputs, warn: (mess
 /** A config that has been checked, with its files open and its layers built. */
 export class Project implements Scene {
   readonly baseGrid: Grid | undefined;
-  /** The stack for queries that belong to no output. */
+  /** The stack for queries that belong to no output, bare of boulder models. */
   ground: Ground;
   /** Such layers exist only on the thread that registered them. */
   hasRegisteredLayers = false;
@@ -101,7 +101,12 @@ export class Project implements Scene {
     return grid ? windowOf(grid) : this.body.whole;
   }
 
-  async groundOver(window: Window): Promise<Ground> {
+  groundOver(window: Window): Promise<Ground> {
+    const carriesModels = this.config.outputs.some(({ type }) => type === 'boulder_models' || type === 'boulder_list');
+    return carriesModels ? this.bareGroundOver(window) : this.groundToDraw(window);
+  }
+
+  private async bareGroundOver(window: Window | undefined): Promise<Ground> {
     const key = JSON.stringify(window);
     if (!this.dependsOnSite || key === JSON.stringify(this.mainWindow())) return this.ground;
     const ground = this.sites.get(key) ?? this.stack(window);
@@ -109,10 +114,10 @@ export class Project implements Scene {
     return ground;
   }
 
-  async groundToDraw(window: Window): Promise<Ground> {
+  async groundToDraw(window = this.mainWindow()): Promise<Ground> {
     const layers = this.config.layers.map(withModelsAsRelief);
-    if (JSON.stringify(layers) === JSON.stringify(this.config.layers)) return this.groundOver(window);
-    const key = JSON.stringify(['drawn', window]);
+    if (layers.every((layer, index) => layer === this.config.layers[index])) return this.bareGroundOver(window);
+    const key = JSON.stringify(['drawn', this.dependsOnSite && window]);
     const ground = this.sites.get(key) ?? this.stack(window, layers);
     this.sites.set(key, ground);
     return ground;

@@ -27,6 +27,11 @@ export interface Features {
   boulders: Boulder;
 }
 
+export interface TerrainOptions {
+  /** Leaves the boulders that are 3D models out of the heights, for a caller that places them itself. */
+  bare?: boolean;
+}
+
 const FEATURE_KINDS: (keyof Features)[] = ['craters', 'boulders'];
 const MAX_GRID_CELLS = 2 ** 28;
 /** How long `grid` holds the thread before it lets other work, and a signal to stop, through. */
@@ -37,12 +42,17 @@ const TURN_MS = 30;
  * `spacingM` is the detail wanted: features too small to show on a grid of that spacing are left out.
  */
 export class Terrain {
-  private readonly ground: Ground;
   private readonly point = { x: new Float64Array(1), y: new Float64Array(1) };
 
   /** @internal */
-  constructor(private readonly project: Project) {
-    this.ground = project.ground;
+  constructor(
+    private readonly project: Project,
+    private readonly ground: Ground = project.ground,
+  ) {}
+
+  /** @internal */
+  static async of(project: Project, { bare }: TerrainOptions): Promise<Terrain> {
+    return new Terrain(project, bare ? project.ground : await project.groundToDraw());
   }
 
   /** The height in metres, or NaN where there is no data. Quickest when each point lies near a recent one. */
@@ -117,7 +127,7 @@ function checkSpacing(spacingM: number): void {
     refuse('spacingM', `must be a number above 0, not ${spacingM}`);
 }
 
-export interface CreateOptions {
+export interface CreateOptions extends TerrainOptions {
   /** The contents of the files that the config names, by the paths it gives. */
   files?: Record<string, Uint8Array>;
   onWarning?: (message: string) => void;
@@ -126,7 +136,7 @@ export interface CreateOptions {
 /** Builds the terrain of a config, given as an object or as JSON text. It reads nothing from disk. */
 export async function createTerrain(
   config: object | string,
-  { files = {}, onWarning }: CreateOptions = {},
+  { files = {}, onWarning, bare }: CreateOptions = {},
 ): Promise<Terrain> {
-  return new Terrain(await Project.open(JsonDocument.of(config), memoryFiles(files), onWarning));
+  return Terrain.of(await Project.open(JsonDocument.of(config), memoryFiles(files), onWarning), { bare });
 }

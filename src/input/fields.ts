@@ -107,7 +107,7 @@ export function implied<Value>(
   value: NoInfer<Value>,
   description: string,
 ): Schema<Value | undefined> {
-  return noted(z.optional(schema), { description, implied: value });
+  return noted(z.optional(schema), { description, unit: notes.get(schema)?.unit, implied: value });
 }
 
 export function list<Item>(

@@ -70,7 +70,13 @@ export function boundsOf(schema: Schema): Bounds {
 }
 
 /** The layout gives every field a default. A required one gets a blank for a form to start from. */
-const defaultOf = (field: Field): unknown => (field.default === undefined ? blankOf(field.schema) : field.default);
+function defaultOf({ schema, default: value }: Field): unknown {
+  if (value === undefined) return blankOf(schema);
+  // A choice's default lacks its implied fields.
+  const kind = describe(schema);
+  const chosen = kind.kind === 'choice' && kind.alternatives.find(({ type }) => type === Object(value).type);
+  return chosen ? { type: chosen.type, ...(blankOf(chosen.schema) as object), ...Object(value) } : value;
+}
 
 function blankOf(schema: Schema): unknown {
   const kind = describe(schema);

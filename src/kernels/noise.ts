@@ -28,6 +28,8 @@ export interface FractalOptions {
    * grids. Lattices in space are always turned.
    */
   turned?: boolean;
+  /** Added to the sum. */
+  level?: number;
 }
 
 /** A fractal as both back ends take it: bias + scale · Σ weight · term. */
@@ -81,12 +83,13 @@ export class Fractal {
     sum = 'fbm',
     ridgeOffset = 1,
     turned = false,
+    level = 0,
   }: FractalOptions) {
     this.hasGridPath = dimensions === 2 && basis === 'perlin' && !turned;
     const total = octaves.reduce((all, { amplitude }) => all + amplitude, 0);
     const [low, high] = rangeOfTerm(sum, ridgeOffset);
     const scale = (2 * total) / (high - low);
-    const bias = -total - scale * low;
+    const bias = level - total - scale * low;
     const planned = octaves.map(({ wavelengthM, amplitude }, index) => {
       const hash = mix(seed, index);
       const turn =

@@ -21,7 +21,7 @@ const TYPES = BUILT_IN_LAYERS.map(({ type }) => type).filter((type) =>
 const noises = (...stack) => [{ type: 'noise', stack: stack.map((own) => ({ wavelength: 17, octaves: 3, ...own })) }];
 const dunes = (more) => [{ type: 'dunes', wind_azimuth: 4, wavelength: 18, height: 2, ...more }];
 
-/** Options that no `cases.json` reaches. Dunes here are anchored at (0, 0), thousands of kilometres away. */
+/** Options that no `cases.json` reaches. Dunes here are anchored far away, or not at all. */
 const MORE = {
   noise: {
     'the other bases and sums': noises(
@@ -49,6 +49,7 @@ const MORE = {
   dunes: {
     linear: dunes({ shape: 'linear', anchor_x: 100, sinuosity: 1.2 }),
     transverse: dunes({ shape: 'transverse', anchor_x: 93 }),
+    'with no anchor': dunes({ shape: 'barchanoid' }),
   },
 };
 const ON_CPU = {
@@ -103,6 +104,13 @@ describe.each(TYPES)('%s', (type) => {
       });
     }
   }
+});
+
+gpuTest('dunes with no anchor agree with the CPU across a join', async () => {
+  const { body } = SITES[PLACES[1]];
+  const outputs = outputsAt({ x: 39.375, y: 33.75 });
+  const project = await projectOf({ body, layers: [HILLS, ...dunes({ shape: 'transverse' })], outputs });
+  expectAgreement(await heightsOnGpu(project), heightsOnCpu(project));
 });
 
 describe.each(PLACES)('a base on %s', (place) => {

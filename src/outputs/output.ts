@@ -17,9 +17,9 @@ export interface Scene {
   readonly crs: Crs | undefined;
   /** The first region among the outputs, or else the base's grid. */
   mainGrid(): Grid | undefined;
-  /** The whole stack, for an output over this extent. */
+  /** The whole stack, for an output over this extent. Boulder models are in its heights unless an output carries them. */
   groundOver(window: Window): Promise<Ground>;
-  /** The same for a picture, which has nothing but heights to show boulder models with. */
+  /** The same with boulder models always in the heights, as a picture needs. */
   groundToDraw(window: Window): Promise<Ground>;
   surfaceOf(ground: Ground): Promise<Surface>;
   warn(message: string): void;

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { dirname } from 'node:path';
 import type { PreparedArrays } from '../config/prepared.ts';
 import { Project } from '../config/project.ts';
-import { Terrain } from '../config/terrain.ts';
+import { Terrain, type TerrainOptions } from '../config/terrain.ts';
 import { JsonDocument } from '../input/document.ts';
 import type { InputFile } from '../input/files.ts';
 import { DiskFiles, diskFile } from './disk.ts';
@@ -78,6 +78,9 @@ export async function projectOf(handle: ProjectHandle): Promise<Project> {
 }
 
 /** Builds the terrain of a config: a file's path, or an object. */
-export async function loadTerrain(config: string | object, options?: LoadOptions): Promise<Terrain> {
-  return new Terrain((await openProject(config, options)).project);
+export async function loadTerrain(
+  config: string | object,
+  options: LoadOptions & TerrainOptions = {},
+): Promise<Terrain> {
+  return Terrain.of((await openProject(config, options)).project, options);
 }

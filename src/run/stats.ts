@@ -30,7 +30,13 @@ async function wholeBodyGrid(project: Project): Promise<Grid> {
 function planOf(project: Project): Promise<StatisticsPlan> {
   const make = async () => {
     const grid = project.mainGrid() ?? (await wholeBodyGrid(project));
-    const coverage = { grid, window: windowOf(grid), spacingM: spacingOf(grid, project.body), ground: project.ground };
+    const window = windowOf(grid);
+    const coverage = {
+      grid,
+      window,
+      spacingM: spacingOf(grid, project.body),
+      ground: await project.groundOver(window),
+    };
     return new StatisticsPlan(
       coverage,
       project.config.layers.map(({ type }) => type),

@@ -42,7 +42,7 @@ export function changesTo(schema, value) {
         ] ?? []
       );
     case 'number':
-      if (value === 0) return [0.3, 5, 1000];
+      if (!value) return [0.3, 5, 1000];
       return [0.7, 1.3, 0.1, 4, 0.001].map((factor) => factor * value);
     case 'integer':
       return [value + 1, value - 1, 2 * value, Math.ceil(value / 2), value + 16];

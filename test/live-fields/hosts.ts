@@ -66,7 +66,7 @@ const ENGINE = [
     layers: [HILLS],
     outputs: [output('terrain_mesh', 'ground.stl', { region: { ...region, width: 4, centre_x: 9 } })],
   },
-  overHills([{ type: 'noise', stack: [{ wavelength: 9, fractal: 'ridged', offset: 0.9 }] }]),
+  overHills([{ type: 'noise', stack: [{ wavelength: 9, fractal: 'ridged', offset: 0.9, fade: LONG_FADE }] }]),
   overHills([{ type: 'region', shape: { type: 'rectangle', min_x: -6, min_y: -6, max_x: 6, max_y: 6 }, feather: 4 }]),
 ];
 
@@ -136,7 +136,7 @@ const LANDFORMS = [
     ],
     { outputs: [output('crater_list', 'list.csv', { spacing: 0.1, region: { ...region, pixel_size: 3 } })] },
   ),
-  overHills([{ type: 'strata', hard_share: 0.5, soft_sharpness: 2 }]),
+  overHills([{ type: 'strata', hard_share: 0.5, soft_sharpness: 2, fade: LONG_FADE }]),
   overHills([
     {
       type: 'bedforms',

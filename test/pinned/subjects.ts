@@ -4,7 +4,8 @@ import { createTerrain } from '../../dist/index.js';
 import { JsonDocument } from '../../src/input/document.ts';
 import { casesOf, filesAt, SITES } from '../support/sites.ts';
 
-const HILLS = { type: 'noise', stack: [{ wavelength: 30, amplitude: 6, octaves: 4 }] };
+/** The same at every spacing, so that a layer's heights do not depend on how noise fades. */
+const HILLS = { type: 'noise', stack: [{ wavelength: 30, amplitude: 6, octaves: 4, fade: { start_samples: 0, end_samples: 1e-9 } }] };
 const CASE_SIDE = 48;
 
 /** Points that spread evenly over the square from -0.5 to 0.5, by the plastic number. */

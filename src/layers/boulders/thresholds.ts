@@ -17,27 +17,44 @@ export const modelsSchema = group('Boulder models', {
 export const reliefRangeSchema = group('Boulder relief range', {
   min_diameter: number({ default: 0, min: 0, unit: 'm' }, 'Narrower boulders are listed, but not drawn.'),
   max_diameter: optional(metres, 'Nor are boulders this wide.'),
-  models: boolean(false, 'Draws models into the heights too, to stand in for them from afar.'),
+  models: boolean(
+    false,
+    'Draws models into the heights even where they are also written as models, to stand in for them from afar.',
+  ),
 });
 
 interface MaybeBoulders extends LayerConfig {
   readonly models?: Parsed<typeof modelsSchema>;
   readonly relief_range?: Parsed<typeof reliefRangeSchema>;
+  readonly relief?: string;
   readonly layer?: LayerConfig;
 }
 
-/** A layer's config in which any boulder models, also those of a layer that it holds, are drawn into the heights too. */
-export function withModelsAsRelief(config: MaybeBoulders): MaybeBoulders {
-  const { type, layer, models, relief_range } = config;
-  if (layer) return { ...config, layer: withModelsAsRelief(layer) };
-  const hasModels = type === 'boulders' && relief_range && (models?.min_diameter ?? models?.min_samples);
-  return hasModels ? { ...config, relief_range: { ...relief_range, models: true } } : config;
+/** No config can ask for `'all'`, which draws models of any size, whatever the range. */
+type ReliefRange = Omit<Parsed<typeof reliefRangeSchema>, 'models'> & { models: boolean | 'all' };
+
+/**
+ * A layer's config in which all boulder models, also those of a layer that it holds, are drawn into the heights. It is
+ * the same object if they already are.
+ */
+export function withModelsAsRelief(config: MaybeBoulders): LayerConfig {
+  const { type, layer, models, relief, relief_range: range } = config;
+  const changed = (changes: object) => ({ ...config, ...changes });
+  if (layer) {
+    const drawn = withModelsAsRelief(layer);
+    return drawn === layer ? config : changed({ layer: drawn });
+  }
+  if (type !== 'boulders' || !range || !(models?.min_diameter ?? models?.min_samples)) return config;
+  if (relief === 'none')
+    return changed({ relief: 'dome', relief_range: { min_diameter: Infinity, max_diameter: null, models: 'all' } });
+  const drawsAll = range.models && range.min_diameter === 0 && range.max_diameter === null;
+  return drawsAll ? config : changed({ relief_range: { ...range, models: 'all' } });
 }
 
 export class Thresholds {
   constructor(
     private readonly models: Parsed<typeof modelsSchema>,
-    private readonly range: Parsed<typeof reliefRangeSchema>,
+    private readonly range: ReliefRange,
   ) {
     within('models', () => checkOrder(models, 'min_diameter', 'max_diameter'));
     within('models', () => checkOrder(models, 'min_samples', 'max_samples'));
@@ -58,6 +75,6 @@ export class Thresholds {
   isRelief(diameterM: number, spacingM: number): boolean {
     const { min_diameter, max_diameter, models } = this.range;
     const isInRange = diameterM >= min_diameter && diameterM < (max_diameter ?? Infinity);
-    return isInRange && (models || !this.isModel(diameterM, spacingM));
+    return this.isModel(diameterM, spacingM) ? models === 'all' || (models && isInRange) : isInRange;
   }
 }

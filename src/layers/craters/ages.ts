@@ -1,9 +1,15 @@
-import { alternative, choice, number, oneOf, type Parsed } from '../../input/fields.ts';
+import { alternative, choice, implied, number, oneOf, type Parsed } from '../../input/fields.ts';
 import { CHRONOLOGIES, chronologyField, EQUILIBRIA, MAX_AGE_GYR, PRODUCTIONS, productionField } from './production.ts';
 
+const LIFETIME_GYR = 1;
+
 export const agesSchema = choice('Crater ages', [
-  alternative('uniform', 'Any age up to one lifetime is equally likely, whatever the size.', {
-    lifetime_gyr: number({ default: 1, above: 0, unit: 'Gyr' }, 'The greatest age, at which a crater is worn out.'),
+  alternative('uniform', 'Any age up to one lifetime is equally likely.', {
+    lifetime_gyr: implied(
+      number({ above: 0, unit: 'Gyr' }),
+      LIFETIME_GYR,
+      'The greatest age, at which a crater is worn out. Left out, it is less for craters that diffusion wears out sooner.',
+    ),
   }),
   alternative('fresh', 'All craters are new.', {}),
   alternative(
@@ -36,10 +42,16 @@ export interface Ages {
   ageGyr(lifetimeGyr: number, share: number): number;
 }
 
-export function createAges(config: AgesConfig): Ages {
+/** `survivalGyr` is how long a crater can be seen, up to the age given. It bounds a lifetime that is left out. */
+export function createAges(config: AgesConfig, survivalGyr = (_diameterM: number, mostGyr: number) => mostGyr): Ages {
   if (config.type === 'steady_state') return steadyState(config);
-  const lifetimeGyr = config.type === 'uniform' ? config.lifetime_gyr : 0;
-  return { minM: 0, maxM: Infinity, lifetimeGyr: () => lifetimeGyr, ageGyr: (lifetime, share) => share * lifetime };
+  const givenGyr = config.type === 'uniform' ? config.lifetime_gyr : 0;
+  return {
+    minM: 0,
+    maxM: Infinity,
+    lifetimeGyr: (diameterM) => givenGyr ?? survivalGyr(diameterM, LIFETIME_GYR),
+    ageGyr: (lifetime, share) => share * lifetime,
+  };
 }
 
 /**

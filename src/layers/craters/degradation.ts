@@ -1,6 +1,7 @@
 import { refuse } from '../../input/errors.ts';
 import { alternative, choice, group, nested, number, oneOf, optional, type Parsed } from '../../input/fields.ts';
 import type { AgesConfig } from './ages.ts';
+import type { Morphometry } from './morphometry.ts';
 
 const powerLawSchema = group('Diffusivity law', {
   coefficient: number({ default: 1, above: 0, unit: 'm^2/Myr' }, 'The diffusivity for a crater 1 km wide.'),
@@ -63,4 +64,24 @@ export function createDiffusionAge(config: DiffusionConfig, ages: AgesConfig, is
   const { coefficient, exponent, min_diameter } = name === 'power_law' ? config.power_law : PUBLISHED_LAWS[name];
   return (diameterM: number, ageGyr: number) =>
     coefficient * (Math.max(diameterM, min_diameter) / 1000) ** exponent * MYR_PER_GYR * ageGyr;
+}
+
+/**
+ * How long diffusion takes to wear a crater to a depth of 0.04 D, past which it is no longer counted (Fassett et al.
+ * 2022), up to `mostGyr`. That is at τ = κt/D² ≈ 0.46 H₀/D − 0.021, a line through the solutions for fresh depths H₀ from
+ * 0.10 D to 0.21 D.
+ */
+export function createSurvival(
+  diffusionAgeM2: (diameterM: number, ageGyr: number) => number,
+  morphometry: Morphometry,
+) {
+  return (diameterM: number, mostGyr: number): number => {
+    const depthRatio = Math.max(0.1, morphometry.depthM(diameterM) / diameterM);
+    const wornM2 = (0.46 * depthRatio - 0.021) * diameterM ** 2;
+    let ageGyr = mostGyr;
+    // One step is exact for a steady diffusivity; the rest are for the calibration's curve.
+    for (let step = 0; step < 3; step++)
+      ageGyr = Math.min(mostGyr, (ageGyr * wornM2) / diffusionAgeM2(diameterM, ageGyr)) || 0;
+    return ageGyr;
+  };
 }

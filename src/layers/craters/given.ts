@@ -9,7 +9,9 @@ import { checkDiameter } from '../sizes/laws.ts';
 import { readManual } from '../sizes/manual.ts';
 import { type Ages, createAges } from './ages.ts';
 import { AGE, MANUAL, STRIDE } from './columns.ts';
+import { createDiffusionAge, createSurvival } from './degradation.ts';
 import { createDensity } from './density.ts';
+import { MORPHOMETRIES } from './morphometry.ts';
 import type { CraterConfig } from './schema.ts';
 
 /** What decides which craters are generated. */
@@ -28,7 +30,7 @@ export interface Given {
 }
 
 export async function openGiven(config: CraterConfig, context: LayerContext): Promise<Given> {
-  const ages = createAges(config.ages);
+  const ages = agesOf(config);
   const abundance = config.generate ? await openAbundance(config, ages, context) : undefined;
   let placed = 0;
   const manual = await readManual('craters', config, STRIDE, context, ({ values }, at, { diameter, age_gyr }) => {
@@ -38,6 +40,12 @@ export async function openGiven(config: CraterConfig, context: LayerContext): Pr
     values[at + MANUAL] = ++placed;
   });
   return { ages, manual, abundance };
+}
+
+function agesOf({ ages, degradation, morphometry }: CraterConfig): Ages {
+  if (degradation.type !== 'diffusion') return createAges(ages);
+  const diffusionAgeM2 = within('degradation', () => createDiffusionAge(degradation, ages, morphometry === 'mars'));
+  return createAges(ages, createSurvival(diffusionAgeM2, MORPHOMETRIES[morphometry]));
 }
 
 async function openAbundance(config: CraterConfig, ages: Ages, context: LayerContext): Promise<Abundance> {

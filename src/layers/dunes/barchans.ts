@@ -6,7 +6,8 @@ import { mix, mixWide, stream, uniform } from '../../math/hash.ts';
 import type { UnitCurve } from '../../math/unit-curve.ts';
 import { Footprint } from '../../terrain/features/footprint.ts';
 import type { Samples } from '../../terrain/samples.ts';
-import { CHART } from '../shared/anchor.ts';
+import type { Joins } from '../shared/atlas.ts';
+import { type Border, CHART } from '../shared/chart.ts';
 import { Brink, cosinePower, type DuneForm } from './form.ts';
 import type { DuneConfig } from './schema.ts';
 
@@ -110,12 +111,19 @@ export class Barchans implements DuneForm {
   readonly sizeM: number;
   readonly heightM: number;
   readonly spacingM: number;
+  /** Each dune belongs to one patch and is drawn whole, so no border shows. */
+  readonly joins: Joins;
+  readonly dyingJoins = 0.2;
   readonly dune: Barchan;
   private readonly reachM: number;
   private readonly frame = new Frame();
   private readonly seed: number;
 
-  constructor(private readonly config: DuneConfig) {
+  /** `stretch` is the body's. */
+  constructor(
+    private readonly config: DuneConfig,
+    stretch: number,
+  ) {
     const { width, width_spread, spacing } = config;
     this.sizeM = width;
     this.heightM = width * config.height_ratio;
@@ -125,16 +133,19 @@ export class Barchans implements DuneForm {
     const { minX, maxX, halfWidthM } = this.dune.resize(width * (1 + width_spread), ASYMMETRY).bounds;
     // A narrower dune may be a dome, and longer.
     this.reachM = Math.hypot(Math.max(-minX, maxX, config.dome_length * halfWidthM), halfWidthM);
+    this.joins = { joinM: (stretch * this.reachM) / (1 - this.dyingJoins), meanderM: 0 };
     const leastM = this.reachM / MOST_REACH_IN_SPACINGS;
     if (spacing < leastM)
       refuse('spacing', `must be at least ${formatNumber(leastM)} for dunes this large, not ${spacing}`);
   }
 
-  heightsOver(charted: Samples): Float64Array {
+  heightsOver(charted: Samples, border?: Border): Float64Array {
     const heights = scratch.array(Float64Array, charted.count).fill(0);
     const footprint = new Footprint(charted);
     footprint.forEachPatch(Math.max(this.sizeM, this.spacingM), (disc) =>
-      this.forEachNear(disc, (box) => this.stamp(box, footprint, heights)),
+      this.forEachNear(disc, (box) => {
+        if (!border || border.holds(box.x, box.y)) this.stamp(box, footprint, heights);
+      }),
     );
     return heights;
   }

@@ -4,7 +4,7 @@ import { clamp, smoothstep } from '../../math/curves.ts';
 import { mixWide, stream, uniform } from '../../math/hash.ts';
 import { CellCache } from '../../terrain/cell-cache.ts';
 import { Samples } from '../../terrain/samples.ts';
-import { CHART } from '../shared/anchor.ts';
+import { CHART } from '../shared/chart.ts';
 import { PatternNoise } from '../shared/pattern-noise.ts';
 import { Brink } from './form.ts';
 import type { DuneConfig } from './schema.ts';

@@ -4,7 +4,7 @@ import { FeatureList } from '../../terrain/device/features.ts';
 import { putAxis, putFractal } from '../../terrain/device/fractal.ts';
 import type { Batch } from '../../terrain/device/recording.ts';
 import { X, Y } from '../../terrain/features/table.ts';
-import { CHART } from '../shared/anchor.ts';
+import { CHART } from '../shared/chart.ts';
 import type { Grainflows } from './grainflows.ts';
 import { END, FORK_CORE, type Ripples } from './ripples.ts';
 

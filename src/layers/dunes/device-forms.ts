@@ -4,7 +4,7 @@ import { CURVE_STEPS } from '../../math/unit-curve.ts';
 import { FeatureList } from '../../terrain/device/features.ts';
 import { putAxis } from '../../terrain/device/fractal.ts';
 import type { Batch } from '../../terrain/device/recording.ts';
-import { CHART } from '../shared/anchor.ts';
+import { CHART } from '../shared/chart.ts';
 import { APRON, type Barchans } from './barchans.ts';
 import { COLUMNS, STEPS } from './crest-lines.ts';
 import type { Ridges } from './ridges.ts';

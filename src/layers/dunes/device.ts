@@ -1,11 +1,12 @@
-/** A dune field on the GPU. The chart, and the smoothed ground that sand rests on, are worked out on the CPU. */
-import { Frame } from '../../bodies/body.ts';
+/** A dune field on the GPU. The chart, the smoothed ground that sand rests on, and joins are worked out on the CPU. */
 import { Layout } from '../../kernels/device/words.ts';
 import { FEATURES } from '../../terrain/device/features.ts';
 import { fractalWgsl } from '../../terrain/device/fractal.ts';
 import { Batch, FINER_THAN_GRID, type Kernel, layerShader } from '../../terrain/device/recording.ts';
 import type { Ground } from '../../terrain/ground.ts';
-import { chart, nearness } from '../shared/anchor.ts';
+import type { Layer } from '../../terrain/layer.ts';
+import { plus } from '../../terrain/surroundings.ts';
+import type { Charts } from '../shared/chart.ts';
 import { Barchans } from './barchans.ts';
 import { restingGround } from './burial.ts';
 import { GRAINFLOW_WGSL, RIPPLE_WGSL, recordGrainflows, recordRipples } from './device-detail.ts';
@@ -16,6 +17,9 @@ import type { Ripples } from './ripples.ts';
 
 export interface DuneField {
   readonly beneath: Ground;
+  readonly charts: Charts;
+  /** The same field on the CPU. */
+  readonly apply: Layer['apply'];
   readonly form: Barchans | Ridges;
   readonly ripples: Ripples;
   readonly grainflows: Grainflows;
@@ -28,8 +32,9 @@ export interface DuneField {
   readonly hidingM: number;
 }
 
-/** `resting` and `nearness` are the addresses of a value for each sample. */
+/** `changes`, `resting` and `nearness` are the addresses of a value for each sample. The first is the whole answer. */
 const LAYER = new Layout('Layer', {
+  changes: 'u32',
   form: 'u32',
   ripples: 'u32',
   grainflows: 'u32',
@@ -47,6 +52,7 @@ ${FEATURES}${fractalWgsl(2)}${RIPPLE_WGSL}${GRAINFLOW_WGSL}${LAYER.wgsl}
 
 fn apply(record: u32, sample: Sample, height: f32) -> f32 {
   let layer = readLayer(record);
+  if (layer.changes != 0) { return height + numberAt(layer.changes + sample.index); }
   var sandM = 0.0;
   if (layer.form != 0) { sandM = sandAt(layer.form, sample); }
   var change = layer.weight * sandM;
@@ -62,7 +68,7 @@ fn apply(record: u32, sample: Sample, height: f32) -> f32 {
 }`;
 
 export function duneKernel(field: DuneField, spacingM: number): Kernel | string {
-  const { beneath, form, ripples, grainflows, weight } = field;
+  const { beneath, charts, form, ripples, grainflows, weight } = field;
   const { config } = ripples;
   const hasRipples = ripples.heightM(spacingM) !== 0;
   const isShown = weight > 0 || hasRipples;
@@ -74,8 +80,6 @@ export function duneKernel(field: DuneField, spacingM: number): Kernel | string 
   ];
   if (isTooFine.includes(true)) return FINER_THAN_GRID;
   const onDevice = form instanceof Barchans ? barchanForm(form) : ridgeForm(form);
-  const anchor = new Frame();
-  beneath.body.setFrame(config.anchor_x, config.anchor_y, anchor);
   return {
     source: layerShader(
       `const HAS_RIPPLES = ${hasRipples}; const HAS_GRAINFLOWS = ${hasGrainflows}; ${onDevice.wgsl}${DUNES}`,
@@ -83,12 +87,22 @@ export function duneKernel(field: DuneField, spacingM: number): Kernel | string 
     record(batch) {
       if (!isShown) return 0;
       const { words, samples } = batch;
-      const shares = samples.body.whole && nearness(samples, anchor);
+      const single = charts.single(samples);
+      if (!single) {
+        const before = beneath.evaluate(samples);
+        const after = plus(before, 0);
+        field.apply(samples, after);
+        const changes = words.putFloats(after.map((height, i) => height - before[i] || 0));
+        const unread = { form: 0, ripples: 0, grainflows: 0, resting: 0, restingShare: 0, nearness: 0 };
+        return LAYER.put(words, { ...field, ...unread, changes });
+      }
+      const { shares } = single;
       if (shares?.every((share) => share === 0)) return 0;
-      const charted = new Batch(batch.recording, chart(samples, anchor), batch.width);
+      const charted = new Batch(batch.recording, single.charted, batch.width);
       const resting = restingGround(beneath, form.heightM, samples, weight);
       return LAYER.put(words, {
         ...field,
+        changes: 0,
         form: weight > 0 ? onDevice.record(charted) : 0,
         ripples: hasRipples ? recordRipples(ripples, charted) : 0,
         grainflows: hasGrainflows ? recordGrainflows(grainflows, charted) : 0,

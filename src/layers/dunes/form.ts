@@ -1,5 +1,7 @@
 import { UnitCurve } from '../../math/unit-curve.ts';
 import type { Samples } from '../../terrain/samples.ts';
+import type { Joins } from '../shared/atlas.ts';
+import type { Border } from '../shared/chart.ts';
 
 /** The bare shape of a dune field, before ripples and grainflows. */
 export interface DuneForm {
@@ -9,8 +11,12 @@ export interface DuneForm {
   readonly heightM: number;
   /** About how far apart dunes are. */
   readonly spacingM: number;
-  /** The sand's height at each sample of the chart, in kernel memory. */
-  heightsOver(charted: Samples): Float64Array;
+  /** How it meets the next patch of a whole body. */
+  readonly joins: Joins;
+  /** It sinks to nothing over this many times `joinM`. */
+  readonly dyingJoins: number;
+  /** The sand's height at each sample of the chart, in kernel memory. Separate dunes beyond the border are left out. */
+  heightsOver(charted: Samples, border?: Border): Float64Array;
 }
 
 /** cos^α(πs / 2), from the top of a slope at s = 0 to its foot at 1 (Kroy, Sauermann and Herrmann 2002). */

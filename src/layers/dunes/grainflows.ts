@@ -6,7 +6,7 @@ import { mix, mixWide, stream, uniform } from '../../math/hash.ts';
 import { Fade } from '../../terrain/fade.ts';
 import { Footprint } from '../../terrain/features/footprint.ts';
 import type { Samples } from '../../terrain/samples.ts';
-import { CHART } from '../shared/anchor.ts';
+import { CHART } from '../shared/chart.ts';
 import type { DuneForm } from './form.ts';
 import type { DuneConfig } from './schema.ts';
 import { DuneSlopes } from './slopes.ts';
@@ -64,11 +64,13 @@ export class Grainflows {
     return cover > 0 ? thickness * this.fade.weight(min_lobe_width, spacingM) : 0;
   }
 
-  add(charted: Samples, heights: Float64Array): void {
+  /** `shares` says how much of them shows at each sample, if not all. */
+  add(charted: Samples, heights: Float64Array, shares?: Float64Array): void {
     const thicknessM = this.thicknessM(charted.spacingM);
     if (thicknessM === 0) return;
     const weights = this.slipFacesOver(charted);
     if (!weights) return;
+    for (let i = 0; shares && i < weights.length; i++) weights[i] *= shares[i];
     const [scars, lobes] = [0, 0].map(() => scratch.array(Float64Array, charted.count).fill(0));
     const footprint = new Footprint(charted);
     footprint.forEachPatch(this.cellM, (disc) =>

@@ -3,13 +3,15 @@ import { scratch } from '../../kernels/memory.ts';
 import { lerp, smoothstep } from '../../math/curves.ts';
 import { SAND } from '../../terrain/cover.ts';
 import { Fade } from '../../terrain/fade.ts';
-import { layerType } from '../../terrain/layer.ts';
+import { type Layer, layerType } from '../../terrain/layer.ts';
 import { Samples } from '../../terrain/samples.ts';
-import { anchored, CHART } from '../shared/anchor.ts';
+import { chartsOf } from '../shared/anchor.ts';
+import { CHART, type Pattern } from '../shared/chart.ts';
 import { Barchans } from './barchans.ts';
 import { bury } from './burial.ts';
 import type { DuneForm } from './form.ts';
 import { Grainflows } from './grainflows.ts';
+import { sandOver } from './joins.ts';
 import { Ridges } from './ridges.ts';
 import { Ripples } from './ripples.ts';
 import { duneFields } from './schema.ts';
@@ -32,7 +34,7 @@ export const dunes = layerType({
       );
     }
     const fade = new Fade(config.fade);
-    const form = shape === 'barchan' || shape === 'dome' ? new Barchans(config) : new Ridges(config);
+    const form = shape === 'barchan' || shape === 'dome' ? new Barchans(config, body.stretch) : new Ridges(config);
     const ripples = within('ripples', () => new Ripples(config, form));
     const grainflows = within('grainflows', () => new Grainflows(config, form));
     const interdune = config.ripples.wavelength > 0 ? config.ripples.interdune_cover : 0;
@@ -43,7 +45,36 @@ export const dunes = layerType({
       return { unresolved: lerp(interdune, 1, (1 - weight) * (meanShare ?? 0)), resolved: (1 - interdune) * weight };
     };
 
-    return anchored(config, body, {
+    const charts = chartsOf(config, body, form.joins);
+    const pattern: Pattern = {
+      laysMaterial: true,
+      needsChart: (spacingM) =>
+        fade.weight(form.sizeM, spacingM) + ripples.heightM(spacingM) + grainflows.thicknessM(spacingM) > 0,
+      draw(sheets, samples, heights, cover) {
+        const { count, spacingM } = samples;
+        const weight = fade.weight(form.sizeM, spacingM);
+        if (weight === 0 && !cover && ripples.heightM(spacingM) === 0) return;
+        const { unresolved, resolved } = sandShares(weight);
+        const { depthsM: sandM, shares } = sandOver(form, sheets, count, weight > 0);
+        if (weight > 0) bury(beneath, form.heightM, samples, sandM, weight, heights);
+        const sand = scratch.array(Float64Array, count);
+        for (let i = 0; i < count; i++) {
+          sand[i] = unresolved + resolved * sandShare(sandM[i], form);
+          sandM[i] *= weight;
+          heights[i] += sandM[i];
+        }
+        for (const [index, { charted }] of sheets.entries()) {
+          const own = shares?.[index];
+          for (let i = 0; own && i < count; i++) own.ripples[i] *= sand[i];
+          ripples.add(charted, sandM, own?.ripples ?? sand, heights);
+          grainflows.add(charted, heights, own?.grainflows);
+        }
+        cover?.layAll(SAND, sand);
+      },
+    };
+    const apply: Layer['apply'] = (samples, heights, cover) => charts.apply(pattern, samples, heights, cover);
+
+    return {
       laysMaterial: true,
       costNs: (spacingM) =>
         (fade.weight(form.sizeM, spacingM) > 0 ? 20 : 0) +
@@ -53,28 +84,12 @@ export const dunes = layerType({
         const weight = fade.weight(form.sizeM, spacingM);
         const sand = { ...scratch.scoped(() => sandShares(weight)), hidingM: form.heightM / HIDING_DEPTHS };
         return (await import('./device.ts')).duneKernel(
-          { beneath, form, ripples, grainflows, weight, ...sand },
+          { beneath, charts, apply, form, ripples, grainflows, weight, ...sand },
           spacingM,
         );
       },
-      apply(charted, heights, cover, onBody) {
-        const { count, spacingM } = charted;
-        const weight = fade.weight(form.sizeM, spacingM);
-        if (weight === 0 && !cover && ripples.heightM(spacingM) === 0) return;
-        const { unresolved, resolved } = sandShares(weight);
-        const sandM = weight > 0 ? form.heightsOver(charted) : scratch.array(Float64Array, count).fill(0);
-        if (weight > 0) bury(beneath, form.heightM, onBody, sandM, weight, heights);
-        const sand = scratch.array(Float64Array, count);
-        for (let i = 0; i < count; i++) {
-          sand[i] = unresolved + resolved * sandShare(sandM[i], form);
-          sandM[i] *= weight;
-          heights[i] += sandM[i];
-        }
-        ripples.add(charted, sandM, sand, heights);
-        grainflows.add(charted, heights);
-        cover?.layAll(SAND, sand);
-      },
-    });
+      apply,
+    };
   },
 });
 

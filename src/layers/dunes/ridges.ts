@@ -1,6 +1,7 @@
 import { scratch } from '../../kernels/memory.ts';
 import { UnitCurve } from '../../math/unit-curve.ts';
 import type { Samples } from '../../terrain/samples.ts';
+import type { Joins } from '../shared/atlas.ts';
 import { Crest, CrestLines } from './crest-lines.ts';
 import { cosinePower, type DuneForm } from './form.ts';
 import type { DuneConfig } from './schema.ts';
@@ -10,6 +11,9 @@ export class Ridges implements DuneForm {
   readonly sizeM: number;
   readonly heightM: number;
   readonly spacingM: number;
+  /** Ridges end as they do at a gap, and those of the next patch start between them. */
+  readonly joins: Joins;
+  readonly dyingJoins = 1.3;
   /** The unit vector across the crests. */
   readonly heading: readonly number[];
   readonly lines: CrestLines;
@@ -18,6 +22,7 @@ export class Ridges implements DuneForm {
   constructor(readonly config: DuneConfig) {
     this.sizeM = this.spacingM = config.wavelength;
     this.heightM = config.height;
+    this.joins = { joinM: 0.6 * config.wavelength, meanderM: 8 * config.wavelength };
     const azimuth = config.wind_azimuth + (config.shape === 'linear' ? Math.PI / 2 : 0);
     this.heading = [Math.cos(azimuth), Math.sin(azimuth)];
     this.lines = new CrestLines(config);

@@ -5,7 +5,7 @@ import { Fade } from '../../terrain/fade.ts';
 import { attribute } from '../../terrain/features/population.ts';
 import { DIAMETER, FIRST_OWN_COLUMN, ID } from '../../terrain/features/table.ts';
 import type { Samples } from '../../terrain/samples.ts';
-import { CHART } from '../shared/anchor.ts';
+import { CHART } from '../shared/chart.ts';
 import { PatternNoise } from '../shared/pattern-noise.ts';
 import { Scatter } from '../shared/scatter.ts';
 import type { DuneForm } from './form.ts';

@@ -3,7 +3,7 @@ import { Cache } from '../../math/cache.ts';
 import { CachedField } from '../../terrain/cached-field.ts';
 import type { Samples } from '../../terrain/samples.ts';
 import { Surroundings } from '../../terrain/surroundings.ts';
-import { CHART } from '../shared/anchor.ts';
+import { CHART } from '../shared/chart.ts';
 import type { DuneForm } from './form.ts';
 
 export interface Gradients {

@@ -32,12 +32,13 @@ fn apply(record: u32, sample: Sample, height: f32) -> f32 {
   return height + sum;
 }`;
 
-export function noiseKernel({ entries }: NoiseStack, dimensions: 2 | 3): Kernel {
+export function noiseKernel({ entries }: NoiseStack, dimensions: 2 | 3, spacingM: number): Kernel {
+  const resolved = entries.map((entry) => ({ config: entry.config, ...entry.at(spacingM) }));
   const bases = entries.map(({ config }) => config.basis);
   return {
     source: layerShader(fractalWgsl(dimensions, bases) + STACK),
     record({ words, places }) {
-      const records = entries.map(({ config, fractal, warps }) => ({
+      const records = resolved.map(({ config, fractal, warps }) => ({
         blend: BLENDS[config.blend],
         fractals: [warps[0], warps[1], warps[2], fractal].map((each) => (each ? putFractal(places, each) : 0)),
       }));

@@ -1,3 +1,4 @@
+import { within } from '../../input/errors.ts';
 import { list } from '../../input/fields.ts';
 import { layerType } from '../../terrain/layer.ts';
 import { MAX_STACK, noiseSchema } from './schema.ts';
@@ -14,11 +15,11 @@ export const noise = layerType({
     ),
   },
   create(config, { body }) {
-    const stack = new NoiseStack(config.stack, body.dimensions);
+    const stack = within('stack', () => new NoiseStack(config.stack, body.dimensions));
     return {
-      costNs: () => stack.costNs,
+      costNs: (spacingM) => stack.costNs(spacingM),
       apply: (samples, heights) => stack.addTo(samples, heights),
-      kernel: async () => (await import('./device.ts')).noiseKernel(stack, body.dimensions),
+      kernel: async (spacingM) => (await import('./device.ts')).noiseKernel(stack, body.dimensions, spacingM),
     };
   },
 });

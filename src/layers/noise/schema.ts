@@ -1,5 +1,6 @@
 import { boolean, group, integer, number, oneOf, optional, type Parsed, seed } from '../../input/fields.ts';
 import type { Basis, FractalSum } from '../../kernels/noise.ts';
+import { fadeField } from '../../terrain/fade.ts';
 
 export const MAX_STACK = 8;
 
@@ -48,6 +49,7 @@ export const noiseSchema = group('Noise', {
   offset: number({ default: 1, above: 0 }, 'For ridged and hybrid_multifractal: higher spreads detail more evenly.'),
   warp_amplitude: number({ default: 0, min: 0, unit: 'm' }, 'How far a second noise pushes the pattern sideways.'),
   warp_wavelength: number({ default: 500, above: 0, unit: 'm' }, 'Size of that second noise.'),
+  fade: fadeField('How octaves too fine for the spacing give way to their mean.'),
 });
 
 export type NoiseConfig = Parsed<typeof noiseSchema>;

@@ -1,13 +1,18 @@
 import { kernels, scratch } from '../../kernels/memory.ts';
+import { smoothstep } from '../../math/curves.ts';
 import { stream } from '../../math/hash.ts';
 import { BEDROCK } from '../../terrain/cover.ts';
 import { Fade } from '../../terrain/fade.ts';
 import { layerType } from '../../terrain/layer.ts';
 import type { Samples } from '../../terrain/samples.ts';
-import { anchored } from '../shared/anchor.ts';
+import { chartsOf } from '../shared/anchor.ts';
+import type { Border, Pattern, Sheet } from '../shared/chart.ts';
 import { Exposure } from '../shared/exposure.ts';
 import { PatternNoise } from '../shared/pattern-noise.ts';
 import { type PavementConfig, pavementFields } from './schema.ts';
+
+/** How far the crack between two patches of a whole body wanders, in plates. */
+const MEANDER_PLATES = 5;
 
 export const pavement = layerType({
   type: 'pavement',
@@ -18,20 +23,35 @@ export const pavement = layerType({
     const exposure = config.exposure && new Exposure(config.exposure, beneath, config.exposure_spacing);
     const octaves = Array.from({ length: config.octaves }, (_, index) => new PlateOctave(config, index, fade));
     const resolvedAt = (spacingM: number) => octaves.filter(({ sizeM }) => fade.weight(sizeM, spacingM) > 0);
-    return anchored(config, body, {
+    const [coarsest] = octaves;
+    const charts = chartsOf(config, body, {
+      joinM: Math.max(coarsest.spanM / 2, coarsest.leastStepM(Infinity)),
+      meanderM: MEANDER_PLATES * config.plate_size,
+    });
+    const pattern: Pattern = {
+      laysMaterial: true,
+      needsChart: (spacingM) => resolvedAt(spacingM).length > 0,
+      draw(sheets, samples, heights, cover) {
+        const { count, spacingM } = samples;
+        const resolved = resolvedAt(spacingM);
+        if (resolved.length === 0 && !cover) return;
+        const shown = scratch.array(Float64Array, count).fill(1);
+        exposure?.read(samples, shown);
+        for (let i = 0; i < count; i++) if (Number.isNaN(heights[i])) shown[i] = 0;
+        cover?.layAll(BEDROCK, shown);
+        if (sheets.length > 1) coarsest.crackBetween(sheets, spacingM, shown, heights);
+        for (const { charted, border } of sheets) {
+          const own = border ? coarsest.within(border, spacingM, shown) : shown;
+          const seeds = scratch.array(Int32Array, count).fill(stream(config.seed, 'plates'));
+          for (const octave of resolved) scratch.scoped(() => octave.add(charted, seeds, own, heights));
+        }
+      },
+    };
+    return {
       laysMaterial: true,
       costNs: (spacingM) => 2 + 20 * resolvedAt(spacingM).length,
-      apply(charted, heights, cover, onBody) {
-        const resolved = resolvedAt(charted.spacingM);
-        if (resolved.length === 0 && !cover) return;
-        const shown = scratch.array(Float64Array, charted.count).fill(1);
-        exposure?.read(onBody, shown);
-        for (let i = 0; i < shown.length; i++) if (Number.isNaN(heights[i])) shown[i] = 0;
-        cover?.layAll(BEDROCK, shown);
-        const seeds = scratch.array(Int32Array, charted.count).fill(stream(config.seed, 'plates'));
-        for (const octave of resolved) scratch.scoped(() => octave.add(charted, seeds, shown, heights));
-      },
-    });
+      apply: (samples, heights, cover) => charts.apply(pattern, samples, heights, cover),
+    };
   },
 });
 
@@ -65,17 +85,50 @@ class PlateOctave {
     this.noises = [bends('east'), bends('north'), widths];
   }
 
+  /** Of a crack, with its worn edges. */
+  get spanM(): number {
+    return this.scale * (this.config.crack_width + 2 * this.config.edge_rounding);
+  }
+
+  /** Steps between plates are at least two samples wide, or they would be jagged where cracks have faded. */
+  leastStepM(spacingM: number): number {
+    return Math.min(0.25 * this.sizeM, spacingM);
+  }
+
+  /** Of a crack, as drawn at a spacing. */
+  depthM(spacingM: number): number {
+    const { raised, crack_depth } = this.config;
+    return (raised ? -1 : 1) * this.scale * crack_depth * this.fade.weight(this.spanM, spacingM);
+  }
+
+  /** Cuts the crack that parts sheets. */
+  crackBetween(sheets: Sheet[], spacingM: number, shown: Float64Array, heights: Float64Array): void {
+    const depthM = this.fade.weight(this.sizeM, spacingM) * this.depthM(spacingM);
+    for (let i = 0; i < heights.length; i++) {
+      let onPlate = 0;
+      for (const { border } of sheets)
+        if (border) onPlate += smoothstep(border.depthsM[i] / Math.min(border.joinM, this.spanM / 2));
+      heights[i] -= depthM * shown[i] * (1 - onPlate);
+    }
+  }
+
+  /** How much of a sheet's plates shows, when they end at its border as they would at a crack. */
+  within({ depthsM, joinM }: Border, spacingM: number, shown: Float64Array): Float64Array {
+    const edgeM = Math.min(joinM, Math.max(this.spanM / 2, this.leastStepM(spacingM)));
+    const left = scratch.array(Float64Array, shown.length);
+    for (let i = 0; i < left.length; i++) left[i] = shown[i] * smoothstep(depthsM[i] / edgeM);
+    return left;
+  }
+
   add(charted: Samples, seeds: Int32Array, shown: Float64Array, heights: Float64Array): void {
-    const { config, fade, sizeM, scale } = this;
+    const { config, fade, sizeM, spanM, scale } = this;
     const { spacingM, coordinates, count } = charted;
-    const spanM = scale * (config.crack_width + 2 * config.edge_rounding);
     const record = Float64Array.of(
       1 / sizeM,
       config.jitter,
       spanM / 2 / sizeM,
-      // Steps between plates are at least two samples wide, or they would be jagged where cracks have faded.
-      Math.min(0.25, spacingM / sizeM),
-      (config.raised ? -1 : 1) * scale * config.crack_depth * fade.weight(spanM, spacingM),
+      this.leastStepM(spacingM) / sizeM,
+      this.depthM(spacingM),
       scale * config.max_step,
       Math.tan(scale * config.max_tilt) * sizeM,
       fade.weight(sizeM, spacingM),

@@ -1,74 +1,108 @@
-import { number, seed } from '../../input/fields.ts';
 import { scratch } from '../../kernels/memory.ts';
-import { smoothstep } from '../../math/curves.ts';
-import { mixWide, stream, uniform } from '../../math/hash.ts';
-import { UnitCurve } from '../../math/unit-curve.ts';
+import { Cache } from '../../math/cache.ts';
+import { lerp, smoothstep } from '../../math/curves.ts';
+import type { CachedField } from '../../terrain/cached-field.ts';
 import { BEDROCK } from '../../terrain/cover.ts';
+import { Fade } from '../../terrain/fade.ts';
 import { layerType } from '../../terrain/layer.ts';
-import { anchored, anchorFields } from '../shared/anchor.ts';
-import { RIGHT_ANGLE } from '../shared/wind.ts';
+import type { Samples } from '../../terrain/samples.ts';
+import { chartsOf } from '../shared/anchor.ts';
+import type { Pattern, Sheet } from '../shared/chart.ts';
+import { Beds } from './beds.ts';
+import { climbField } from './gradient.ts';
+import { strataFields } from './schema.ts';
 
-/** The share of a bed over which its soil gives way to the cliff's bedrock. */
-const CLIFF_FOOT = 0.05;
+/** The ground's slope is read at this many spacings, which costs a sixteenth of the layers beneath. */
+const PITCH_SAMPLES = 4;
+/** Steeper ground counts as this steep, so that on a fine grid no slope need be read. */
+const STEEPEST = 2;
+/** Dipping beds are offset between patches, as across a fault. In bed thicknesses. */
+const FAULT = { join: 4, meander: 60 };
 
-/**
- * A point's level in the pile of beds is z + tan(dip) · (its distance down the dip). A share u of the way up a bed of
- * thickness T, the ground is lowered to z + strength · T (u^sharpness − u).
- */
+interface Cuts {
+  readonly cutsM: Float64Array;
+  readonly bare: Float64Array | undefined;
+}
+
+/** A point's level in the pile of beds is z + tan(dip) · (its distance down the dip). */
 export const strata = layerType({
   type: 'strata',
   description:
     'Cuts slopes into the benches and cliffs of layered rock, turning hills into buttes. Cliffs are bedrock.',
-  fields: {
-    bed_thickness: number({ default: 2, above: 0, unit: 'm' }, 'Average vertical distance from one bed to the next.'),
-    thickness_variation: number(
-      { default: 0.4, min: 0, below: 1 },
-      'Beds are thinner or thicker than the average by up to this share.',
-    ),
-    dip: number({ default: 0, min: 0, below: RIGHT_ANGLE, unit: 'rad' }, 'Tilt of the beds.'),
-    dip_azimuth: number({ default: 0, unit: 'rad' }, 'Where they tilt down to, anticlockwise from east.'),
-    sharpness: number({ default: 4, min: 1 }, "How many times steeper than the original slope a hard bed's cliff is."),
-    strength: number({ default: 1, min: 0, max: 1 }, 'Blends from the original slope, at 0, to full steps.'),
-    cliff_share: number({ default: 0.3, above: 0, max: 1 }, 'The upper share of each hard bed that shows as bedrock.'),
-    seed: seed(1, 'Picks the thickness and hardness of each bed.'),
-    ...anchorFields('the beds are'),
-    hard_share: number({ default: 1, min: 0, max: 1 }, 'The chance that a bed is hard. Soft beds show no bedrock.'),
-    soft_sharpness: number({ default: 1, min: 1 }, 'As sharpness, for soft beds.'),
-  },
-  create(config, { body }) {
-    const { bed_thickness, thickness_variation, strength, cliff_share } = config;
-    const [boundaries, hardness] = ['bed boundary', 'bed hardness'].map((name) => stream(config.seed, name));
-    const bottomOf = (bed: number) =>
-      bed_thickness * (bed + thickness_variation * (uniform(mixWide(boundaries, bed)) - 0.5));
-    const [hardCut, softCut] = [config.sharpness, config.soft_sharpness].map(
-      (power) => new UnitCurve((u) => strength * (u ** power - u)),
-    );
-    const fallEast = Math.tan(config.dip) * Math.cos(config.dip_azimuth);
-    const fallNorth = Math.tan(config.dip) * Math.sin(config.dip_azimuth);
-    return anchored(config, body, {
-      laysMaterial: true,
-      costNs: () => 5,
-      apply(charted, heights, cover) {
-        const { x, y } = charted.coordinates;
-        const bare = cover && scratch.array(Float64Array, heights.length).fill(0);
-        let [bottom, top, perMetre, isHard] = [0, 0, 0, false];
-        for (let i = 0; i < heights.length; i++) {
-          const level = heights[i] + fallEast * x[i] + fallNorth * y[i];
-          // Neighbours are mostly in the same bed.
-          if (!(level >= bottom && level < top)) {
-            const nearest = Math.round(level / bed_thickness);
-            const bed = level < bottomOf(nearest) ? nearest - 1 : nearest;
-            bottom = bottomOf(bed);
-            top = bottomOf(bed + 1);
-            perMetre = 1 / (top - bottom);
-            isHard = uniform(mixWide(hardness, bed)) < config.hard_share;
-          }
-          const u = (level - bottom) * perMetre;
-          heights[i] += (top - bottom) * (isHard ? hardCut : softCut).at(u);
-          if (bare && isHard) bare[i] = smoothstep((u - 1 + cliff_share) / CLIFF_FOOT + 0.5);
-        }
-        if (bare) cover.layAll(BEDROCK, bare);
-      },
+  fields: strataFields,
+  create(config, { body, beneath }) {
+    const { bed_thickness, dip, dip_azimuth } = config;
+    const beds = new Beds(config);
+    const fade = new Fade(config.fade);
+    const [fallEast, fallNorth] = [Math.cos, Math.sin].map((part) => Math.tan(dip) * part(dip_azimuth));
+    const charts = chartsOf(config, body, {
+      joinM: FAULT.join * bed_thickness,
+      meanderM: FAULT.meander * bed_thickness,
     });
+    const steepest = STEEPEST + Math.tan(dip);
+    const mayFade = (spacingM: number) => fade.weight(bed_thickness / steepest, spacingM) < 1;
+    const climbs = new Cache<number, CachedField>(8);
+
+    const cutsOn = (sheet: Sheet | undefined, heights: Float64Array, hasCover: boolean): Cuts => {
+      const cutsM = scratch.array(Float64Array, heights.length);
+      const bare = hasCover ? scratch.array(Float64Array, heights.length) : undefined;
+      if (sheet) {
+        const { x, y } = sheet.charted.coordinates;
+        for (let i = 0; i < cutsM.length; i++) cutsM[i] = heights[i] + fallEast * x[i] + fallNorth * y[i];
+      }
+      beds.cut(sheet ? cutsM : heights, cutsM, bare);
+      return { cutsM, bare };
+    };
+
+    /** A bed shows as a band as wide as its thickness over the gradient. Bands too narrow give way to their mean. */
+    const fadeOut = (samples: Samples, { cutsM, bare }: Cuts) => {
+      const { spacingM } = samples;
+      const field =
+        climbs.get(spacingM) ??
+        climbs.set(spacingM, climbField(beneath, [fallEast, fallNorth], PITCH_SAMPLES * spacingM));
+      const gradients = scratch.array(Float64Array, samples.count);
+      field.read(samples, gradients);
+      const gentle = bed_thickness / (config.fade.end_samples * spacingM);
+      for (let i = 0; i < cutsM.length; i++) {
+        if (gradients[i] < gentle) continue;
+        const weight = fade.weight(bed_thickness / Math.min(gradients[i], steepest), spacingM);
+        cutsM[i] = lerp(beds.meanCutM, cutsM[i], weight);
+        if (bare && !Number.isNaN(cutsM[i])) bare[i] = lerp(beds.meanBare, bare[i], weight);
+      }
+    };
+
+    const pattern: Pattern = {
+      laysMaterial: true,
+      needsChart: () => dip > 0,
+      draw(sheets, samples, heights, cover) {
+        const cuts = cutsOn(sheets[0], heights, !!cover);
+        if (sheets.length > 1) blend(cuts, sheets, (sheet) => cutsOn(sheet, heights, !!cover));
+        if (mayFade(samples.spacingM)) fadeOut(samples, cuts);
+        const { cutsM, bare } = cuts;
+        for (let i = 0; i < heights.length; i++) heights[i] += cutsM[i];
+        if (bare) cover?.layAll(BEDROCK, bare);
+      },
+    };
+    return {
+      laysMaterial: true,
+      costNs: (spacingM) =>
+        5 + (mayFade(spacingM) ? 3 + beneath.costNs(PITCH_SAMPLES * spacingM) / PITCH_SAMPLES ** 2 : 0),
+      apply: (samples, heights, cover) => charts.apply(pattern, samples, heights, cover),
+    };
   },
 });
+
+/** Turns the first sheet's cuts into the mean of all, each weighted by how far within its border a sample lies. */
+function blend({ cutsM, bare }: Cuts, sheets: Sheet[], cutsOn: (sheet: Sheet) => Cuts): void {
+  const totals = scratch.array(Float64Array, cutsM.length).fill(0);
+  for (const [index, sheet] of sheets.entries()) {
+    const own = index > 0 ? cutsOn(sheet) : { cutsM, bare };
+    for (let i = 0; sheet.border && i < cutsM.length; i++) {
+      const weight = smoothstep(0.5 + sheet.border.depthsM[i] / (2 * sheet.border.joinM));
+      if (weight === 0) continue;
+      totals[i] += weight;
+      cutsM[i] = lerp(cutsM[i], own.cutsM[i], weight / totals[i]);
+      if (bare && own.bare) bare[i] = lerp(bare[i], own.bare[i], weight / totals[i]);
+    }
+  }
+}

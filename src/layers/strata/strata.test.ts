@@ -57,3 +57,18 @@ test('benches cut into level ground slope at the dip, toward its azimuth', async
   const along = transect(ground, { from: [3, 0], azimuth: 2 + Math.PI / 2, step: 1, count: 100 }).heights;
   expect(most(along) - least(along)).toBeLessThan(1e-9);
 });
+
+test('beds too close for the spacing give way to their mean, and those on a gentle slope stay', async () => {
+  const cutsOn = async (gradient, spacing) => {
+    const layers = [{ type: 'strata', hard_share: 0.7, soft_sharpness: 2 }];
+    const ground = await groundOver((x) => gradient * x, layers, { cell: 256, side: 64 });
+    const { heights, bedrock } = transect(ground, { from: [-3000, 0], step: 0.7, count: 8000, spacing });
+    return { cuts: heights.map((height, i) => height - gradient * (0.7 * i - 3000)), bedrock };
+  };
+  const [fine, coarse] = [await cutsOn(0.5, 0.1), await cutsOn(0.5, 10)];
+  expect(most(coarse.cuts) - least(coarse.cuts)).toBeLessThan(1e-3);
+  expect(mean(coarse.cuts)).toBeCloseTo(mean(fine.cuts), 1.7);
+  expect(mean(coarse.bedrock)).toBeCloseTo(mean(fine.bedrock), 1.7);
+  const [near, far] = [await cutsOn(0.02, 0.1), await cutsOn(0.02, 10)];
+  expect(most(near.cuts.map((cut, i) => Math.abs(cut - far.cuts[i])))).toBeLessThan(1e-3);
+});

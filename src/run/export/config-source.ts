@@ -34,8 +34,9 @@ function sharesOf({ cover, water, heights }: GroundBatch): Float32Array[] {
 }
 
 /** A config's ground. Its masks are its materials, or the default ones, and its colour is its albedo if it has one. */
-export async function configSource(project: Project): Promise<Source> {
-  const { body, ground, document } = project;
+export async function configSource(project: Project, drawsModels = false): Promise<Source> {
+  const { body, document } = project;
+  const ground = drawsModels ? await project.groundToDraw() : project.ground;
   const { albedo, materials = new Materials(validate(materialsSchema, {}), ground) } = await project.surfaceOf(ground);
   const names = ground.hasWater ? ([...MATERIALS, 'water'] as const) : MATERIALS;
   const layers = names.map((name) => ({ name, rgb: LOOKS[name] }));

@@ -79,6 +79,7 @@ export async function openSource(path: string, request: Request, onWarning: Warn
   if (!request.detail) throw new InputError('--no-detail is for a bake, and this is a config');
   if (request.planet !== null) throw new InputError('--planet is for a bake, and this is a config');
   const open = await openProject(path, { onWarning });
-  const handle = { id: randomUUID(), project: open.handle };
+  // Every other target writes boulder models beside its heights.
+  const handle = { id: randomUUID(), project: open.handle, drawsModels: request.target === 'terrarium' };
   return { handle, source: await sourceOf(handle), request, open };
 }

@@ -40,14 +40,14 @@ export interface Source {
 
 /** What any thread needs to open the same source. */
 export type SourceHandle = { readonly id: string } & (
-  | { readonly project: ProjectHandle }
+  | { readonly project: ProjectHandle; readonly drawsModels?: boolean }
   | { readonly bake: BakeHandle }
 );
 
 let current: { id: string; source: Promise<Source> } | undefined;
 
 async function open(handle: SourceHandle, onWarning?: (message: string) => void): Promise<Source> {
-  if ('project' in handle) return configSource(await projectOf(handle.project));
+  if ('project' in handle) return configSource(await projectOf(handle.project), handle.drawsModels);
   return (await import('./bake-source.ts')).bakeSource(handle.bake, onWarning);
 }
 

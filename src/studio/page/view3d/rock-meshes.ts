@@ -6,9 +6,12 @@ import {
   Group,
   InstancedMesh,
   type IUniform,
+  Matrix3,
   Matrix4,
+  Raycaster,
   ShaderMaterial,
   SRGBColorSpace,
+  Vector3,
 } from 'three';
 import { plus, type Triple } from '../../../math/rotation.ts';
 import type { TileRocks } from '../../../outputs/view/rocks.ts';
@@ -63,6 +66,17 @@ export class RockMeshes {
       this.group.add(mesh);
       this.count += count;
     }
+  }
+
+  /** Where a ray first meets a rock within `reachM`, and the way that the rock faces there. */
+  hit(from: Triple, direction: Triple, reachM: number): { position: Triple; normal: Triple } | undefined {
+    this.group.updateMatrixWorld();
+    const ray = new Raycaster(new Vector3(...from), new Vector3(...direction), 0, reachM);
+    const [first] = ray.intersectObject<InstancedMesh>(this.group);
+    if (!first?.face || first.instanceId === undefined) return undefined;
+    const matrix = first.object.getMatrixAt(first.instanceId, new Matrix4());
+    const normal = first.face.normal.clone().applyNormalMatrix(new Matrix3().getNormalMatrix(matrix));
+    return { position: first.point.toArray(), normal: normal.toArray() };
   }
 
   private geometryOf({ shape, positions, triangles }: TileRocks): BufferGeometry {

@@ -42,7 +42,7 @@ export class Stage {
   private readonly camera = new PerspectiveCamera(VIEW_DEGREES);
   private readonly lighting: Lighting;
   private readonly ground: GroundMeshes;
-  private readonly rocks: RockMeshes;
+  readonly rocks: RockMeshes;
   private readonly casters = new Scene();
   private readonly backdrop = new Scene();
   private outline: SceneOutline | undefined;

@@ -7,6 +7,7 @@ import { Drafter, reachOf } from './draft-tiles.ts';
 import { Orbit } from './orbit.ts';
 import { Quadtree, type Spot } from './quadtree.ts';
 import type { TileSource } from './source.ts';
+import { spotAlong, spotAt } from './spot.ts';
 import { Stage } from './stage.ts';
 
 /** The view is taken to be at rest this long after it last moved. */
@@ -116,8 +117,8 @@ export class Viewer {
     this.pointer = at;
     if (shown && orbit)
       this.spot.value = at
-        ? shown.tree.pick(...this.stage.ray(...at), orbit.distanceM)
-        : shown.tree.spotUnder(orbit.focus);
+        ? spotAlong(shown.tree, this.stage.rocks, this.stage.ray(...at), orbit.distanceM)
+        : spotAt(shown.tree, this.stage.rocks, orbit.focus);
     return this.spot.peek();
   }
 

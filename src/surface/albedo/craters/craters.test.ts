@@ -45,11 +45,6 @@ test("interior, ejecta and the cap have Tycho's contrasts", async () => {
   expect(twice.at([[0, 0]])[0][0]).toBeCloseTo(0.14238, 5);
 });
 
-test('ground as dark as the origin shows nothing', async () => {
-  const albedo = { source: { type: 'synthetic', value: 0.07 }, layers: [{ type: 'craters' }] };
-  expect((await withCraters([{ diameter: 200 }], {}, { albedo })).at([[0, 0]])).toEqual([[0.07]]);
-});
-
 test('brightness lasts longer for larger craters, and fades by its exponent', async () => {
   const times = { small_diameter: 1e3, small_myr: 5, mid_diameter: 5e3, mid_myr: 750, large_diameter: 5e4 };
   const retention = createRetention({ ...times, large_myr: 900, scale: 1 });
@@ -209,4 +204,15 @@ test.each([
 
 test('needs a crater layer', async () => {
   await expect(withCraters([], {}, { layers: [] })).rejects.toThrow(/albedo.layers\[0\]: needs a craters layer/);
+});
+
+test.each([0.02, 0.045, 0.08])('ground as dark as %d has the contrast of ground at 0.1', async (value) => {
+  const contrastOf = async (value, layer) => {
+    const albedo = { source: { type: 'synthetic', value }, layers: [{ type: 'craters', ...layer }] };
+    const [band] = (await withCraters([{ diameter: 1000 }], {}, { albedo })).at(ring(2200, 90));
+    return Math.max(...band) / Math.min(...band);
+  };
+  expect(await contrastOf(0.1)).toBeGreaterThan(1.02);
+  expect(await contrastOf(value)).toBeCloseTo(await contrastOf(0.1), 6);
+  expect(await contrastOf(value, { origin_reflectance: 0.08 })).toBe(1);
 });

@@ -1,3 +1,4 @@
+import { within } from '../../../input/errors.ts';
 import { boolean, list, number } from '../../../input/fields.ts';
 import { scratch } from '../../../kernels/memory.ts';
 import { MAX_STACK, noiseSchema } from '../../../layers/noise/schema.ts';
@@ -24,8 +25,8 @@ export const synthetic = albedoSourceType({
     value_noise: noiseField('Varies the value, within 0 and 1. An amplitude of 0.2 is up to 20% either way.'),
   },
   create(config, { body }) {
-    const [hueNoise, saturationNoise, valueNoise] = [config.hue_noise, config.saturation_noise, config.value_noise].map(
-      (stack) => new NoiseStack(stack, body.dimensions),
+    const [hueNoise, saturationNoise, valueNoise] = (['hue_noise', 'saturation_noise', 'value_noise'] as const).map(
+      (field) => within(field, () => new NoiseStack(config[field], body.dimensions)),
     );
     const varied = (mean: number, noise: NoiseStack, samples: Samples) => {
       const values = scratch.array(Float64Array, samples.count).fill(mean);
@@ -35,7 +36,10 @@ export const synthetic = albedoSourceType({
     return {
       bandCount: config.rgb ? 3 : 1,
       hasVoids: false,
-      costNs: () => 2 + valueNoise.costNs + (config.rgb ? 10 + hueNoise.costNs + saturationNoise.costNs : 0),
+      costNs: (spacingM) =>
+        2 +
+        valueNoise.costNs(spacingM) +
+        (config.rgb ? 10 + hueNoise.costNs(spacingM) + saturationNoise.costNs(spacingM) : 0),
       apply(samples, bands) {
         const values = varied(1, valueNoise, samples);
         for (let i = 0; i < values.length; i++) values[i] = clamp(config.value * values[i], 0, 1);

@@ -1,0 +1,59 @@
+/** Flat patterns on any body: each is drawn on a plane, in metres east and north of some place. */
+import type { Frame } from '../../bodies/body.ts';
+import { Plane } from '../../bodies/plane.ts';
+import { kernels, scratch } from '../../kernels/memory.ts';
+import type { Cover } from '../../terrain/cover.ts';
+import { Samples } from '../../terrain/samples.ts';
+import { plus } from '../../terrain/surroundings.ts';
+
+/** What flat patterns are drawn on, whatever the body. */
+export const CHART = new Plane();
+
+/** One copy of a pattern, over a batch. */
+export interface Sheet {
+  /** The batch's samples, on the chart. */
+  readonly charted: Samples;
+  /** Where it meets other sheets. */
+  readonly border?: Border;
+}
+
+export interface Border {
+  /** How far within it each sample lies. Negative outside. */
+  readonly depthsM: Float64Array;
+  /** A sheet must be whole this far inside, and gone this far outside. */
+  readonly joinM: number;
+  /** Whether a place on the chart is inside, meanders aside. */
+  holds(x: number, y: number): boolean;
+}
+
+export interface Pattern {
+  readonly laysMaterial: boolean;
+  /** Whether what it does at a spacing depends on the chart. If not, `draw` may be given no sheet. */
+  needsChart(spacingM: number): boolean;
+  /** As `Layer.apply`. There are several sheets only where they meet, and then each has a border. */
+  draw(sheets: Sheet[], samples: Samples, heights: Float64Array, cover: Cover | undefined): void;
+}
+
+export interface Charts {
+  apply(pattern: Pattern, samples: Samples, heights: Float64Array, cover: Cover | undefined): void;
+  /** A batch that lies on one sheet, with how much of the pattern shows at each sample if that may not be all. */
+  single(samples: Samples): { charted: Samples; shares?: Float64Array } | undefined;
+}
+
+/** The same samples, in metres east and north of a frame: the offsets that a feature has from its centre. */
+export function chart(samples: Samples, frame: Frame): Samples {
+  const { axes, count, spacingM } = samples;
+  if (axes && !samples.body.whole) {
+    return new Samples(CHART, { xs: plus(axes.xs, -frame.x), ys: plus(axes.ys, -frame.y) }, spacingM);
+  }
+  const { x, y, z } = samples.positions;
+  if (!z) return new Samples(CHART, { x: plus(x, -frame.x), y: plus(y, -frame.y) }, spacingM);
+  // Distances, easts, norths and indices, as a footprint has them.
+  const stride = (count + 4) * 8;
+  const out = scratch.reserve(4 * stride);
+  const [record, xs, ys, zs] = [frame.values, x, y, z].map((values) => scratch.addressOf(values));
+  kernels.gatherAtPoints(record, Number.POSITIVE_INFINITY, xs, ys, zs, 0, count, 1, count, out, stride, 0);
+  kernels.unbend(record, out, stride, count);
+  const [east, north] = [1, 2].map((slot) => new Float64Array(scratch.buffer, out + slot * stride, count));
+  return new Samples(CHART, { x: east, y: north }, spacingM);
+}
