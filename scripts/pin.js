@@ -10,7 +10,6 @@ await build({
   bundle: true,
   format: 'esm',
   platform: 'node',
-  packages: 'external',
   external: ['../../dist/index.js'],
 });
 const { SUBJECTS } = await import(`../${outfile}`);
