@@ -5,7 +5,7 @@ import { MAX_THREADS } from '../run/pool.ts';
 import type { BakeMeta } from '../world/bake/meta.ts';
 import type { SolvedRegion } from '../world/bake/solve-region.ts';
 import { count, percent } from './columns.ts';
-import { type ThreadedOptions, wholeNumber, withThreads } from './options.ts';
+import { type ThreadedOptions, wholeNumber, withOverwrite, withThreads } from './options.ts';
 import { Terminal } from './terminal.ts';
 import { type WorldOptions, withWorld } from './world-options.ts';
 
@@ -20,9 +20,12 @@ function regionIds(text: string, earlier: number[] = []): number[] {
 }
 
 export const bakeCommand = (): Command =>
-  withThreads(withWorld(new Command('bake')))
+  withThreads(withWorld(withOverwrite(new Command('bake'))))
     .description('erode a painted world, shape its coasts, and write its heights, rivers and maps')
-    .option('--out <dir>', 'a new or empty folder; by default the next Bake_NNN, beside the manifest')
+    .option(
+      '--out <dir>',
+      'a new or empty folder, or an earlier bake; by default the next Bake_NNN, beside the manifest',
+    )
     .option('--draft', 'the whole world at a coarser cell, with the same relief and main rivers')
     .option('--only <ids>', 'solve only these regions, such as 11,13', regionIds)
     .option(
@@ -54,6 +57,7 @@ async function bake(options: Options): Promise<void> {
     ...options,
     steps: options.steps || undefined,
     folder: world.folder,
+    inputs: world.inputs,
     mapWidthPx: options.mapPx,
     onRegion,
   };

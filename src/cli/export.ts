@@ -1,6 +1,6 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { TARGET_NAMES, type TargetName } from '../run/export/targets/names.ts';
-import { numeric, positiveNumber, type ThreadedOptions, wholeNumber, withThreads } from './options.ts';
+import { numeric, positiveNumber, type ThreadedOptions, wholeNumber, withOverwrite, withThreads } from './options.ts';
 import { formatBytes, formatSeconds, Terminal } from './terminal.ts';
 
 interface ExportFlags extends ThreadedOptions {
@@ -32,11 +32,11 @@ function extent(text: string): number[] {
 }
 
 export const exportCommand = () =>
-  withThreads(new Command('export'))
+  withThreads(withOverwrite(new Command('export')))
     .description('write a config or a bake as a game engine, simulator or web map reads it')
     .argument('<source>', 'a JSON config, or a bake folder')
     .addOption(new Option('--target <name>', 'what will read it').choices(TARGET_NAMES).makeOptionMandatory())
-    .requiredOption('--out <dir>', 'a new or empty folder')
+    .requiredOption('--out <dir>', 'a new or empty folder, or an earlier export')
     .option('--centre <x,y>', 'the middle of a region: metres on a plane, or longitude and latitude', centre)
     .option('--extent <metres>', 'its side, or WIDTHxHEIGHT; it grows to a size that the target accepts', extent)
     .option(

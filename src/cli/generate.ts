@@ -3,13 +3,13 @@ import { formatNumber } from '../input/errors.ts';
 import type { GenerateOptions } from '../run/generate.ts';
 import type { WrittenFiles } from '../run/job.ts';
 import { type FarmOptions, makeShard, runOnQueue, withFarm } from './farm-options.ts';
-import { type ThreadedOptions, withOutputDir, withThreads } from './options.ts';
+import { type ThreadedOptions, withOutputDir, withOverwrite, withThreads } from './options.ts';
 import { formatBytes, formatSeconds, Terminal } from './terminal.ts';
 
 type Options = ThreadedOptions & FarmOptions & Pick<GenerateOptions, 'outputDir' | 'checkpoint' | 'backend'>;
 
 export const generateCommand = () =>
-  withFarm(withThreads(withOutputDir(new Command('generate'))))
+  withFarm(withThreads(withOutputDir(withOverwrite(new Command('generate')))))
     .description("write a config's outputs")
     .argument('<config>', 'a JSON config')
     .addOption(new Option('--backend <name>', 'where heightmaps are worked out').choices(['cpu', 'gpu']).default('cpu'))

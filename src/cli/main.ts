@@ -2,6 +2,7 @@
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { InputError } from '../input/errors.ts';
+import { isOutOfMemory } from '../run/address-space.ts';
 import { backendsCommand } from './backends.ts';
 import { bakeCommand } from './bake.ts';
 import { exportCommand } from './export.ts';
@@ -11,6 +12,7 @@ import { mergeCommand } from './merge.ts';
 import { overlayCommand } from './overlay.ts';
 import { paletteCommand } from './palette.ts';
 import { planCommand } from './plan.ts';
+import { followFirstProcess, needsRelaunch, relaunch } from './relaunch.ts';
 import { renderCommand } from './render.ts';
 import { sampleCommand } from './sample.ts';
 import { schemaCommand } from './schema.ts';
@@ -57,6 +59,8 @@ function exitCodeFor(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
   if (error instanceof InputError) console.error(`error: ${error.message}`);
   else if (error instanceof Error && error.name === 'AbortError') console.error('Stopped.');
+  else if (isOutOfMemory(error))
+    console.error('error: out of memory; use fewer --threads, a smaller job or a higher limit');
   else console.error(error);
   return 1;
 }
@@ -68,7 +72,8 @@ process.stdout.on('error', ({ code, message }: NodeJS.ErrnoException) => {
 });
 
 try {
-  await program.parseAsync();
+  followFirstProcess();
+  await (needsRelaunch ? relaunch() : program.parseAsync());
 } catch (error) {
   process.exitCode = exitCodeFor(error);
 }

@@ -3,7 +3,7 @@ import { InputError } from '../input/errors.ts';
 import type { Recipe } from '../run/farm/recipes.ts';
 import { timed } from './farm-options.ts';
 import { tellFiles } from './generate.ts';
-import { withOutputDir, withReport } from './options.ts';
+import { withOutputDir, withOverwrite, withReport } from './options.ts';
 import { type CommonOptions, Terminal } from './terminal.ts';
 import { type TileChoices, tellTiles, tilesRecipe, withTileChoices } from './tiles.ts';
 
@@ -12,7 +12,7 @@ type Options = CommonOptions & TileChoices & { outputDir?: string; keep?: boolea
 export const mergeCommand = () =>
   withReport(
     withTileChoices(
-      withOutputDir(new Command('merge')).optionsGroup('For tiles, as the shards had them:'),
+      withOutputDir(withOverwrite(new Command('merge'))).optionsGroup('For tiles, as the shards had them:'),
     ).optionsGroup('Options:'),
   )
     .description('join the shards that --shard made, into the files that one run would have written')

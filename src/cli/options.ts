@@ -34,5 +34,8 @@ export const withReport = (command: Command): Command =>
 export const withThreads = (command: Command): Command =>
   withReport(command.option('--threads <n>', 'worker threads; 0 is one for each core', wholeNumber(0, MAX_THREADS), 0));
 
+export const withOverwrite = (command: Command): Command =>
+  command.option('--overwrite', 'replace files that Terrane did not write, or that have changed since');
+
 export const withOutputDir = (command: Command): Command =>
   command.option('--output-dir <dir>', "where relative output paths start, if not in the config's folder");

@@ -1,6 +1,6 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { extensionOf } from '../input/files.ts';
-import { numeric, type ThreadedOptions, wholeNumber, withThreads } from './options.ts';
+import { numeric, type ThreadedOptions, wholeNumber, withOverwrite, withThreads } from './options.ts';
 import { formatSeconds, Terminal } from './terminal.ts';
 
 interface RenderFlags extends ThreadedOptions {
@@ -27,7 +27,7 @@ function pngPath(path: string): string {
 }
 
 export const renderCommand = () =>
-  withThreads(new Command('render'))
+  withThreads(withOverwrite(new Command('render')))
     .description(
       'draw a lit picture: a map of a region, or a globe of a whole body. A preview output sets the defaults',
     )

@@ -2,7 +2,7 @@ import { parse } from 'node:path';
 import { Command, InvalidArgumentError } from 'commander';
 import { extensionOf } from '../input/files.ts';
 import { printable } from './columns.ts';
-import { type ThreadedOptions, withThreads } from './options.ts';
+import { type ThreadedOptions, withOverwrite, withThreads } from './options.ts';
 import { Terminal } from './terminal.ts';
 
 function pagePath(path: string): string {
@@ -11,7 +11,7 @@ function pagePath(path: string): string {
 }
 
 export const statsCommand = () =>
-  withThreads(new Command('stats'))
+  withThreads(withOverwrite(new Command('stats')))
     .description('measure slopes, craters and boulders against what a config asks for, and plot them')
     .argument('<config>', 'a JSON config')
     .option('--out <file>', 'the HTML page to write (default: NAME-stats.html here, for NAME.json)', pagePath)

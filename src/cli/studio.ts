@@ -1,5 +1,6 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { type ThreadedOptions, wholeNumber, withThreads } from './options.ts';
+import { STOP_SIGNALS, withoutEcho } from './relaunch.ts';
 import { Terminal } from './terminal.ts';
 
 type Options = ThreadedOptions & { planet?: string; port: number; allowOrigin?: string[] };
@@ -33,16 +34,19 @@ async function serve(file: string | undefined, options: Options, command: Comman
   const terminal = new Terminal(options);
   const stopped = new Promise<void>((stop) => {
     let warnedOf = '';
-    process.once('SIGTERM', stop).once('SIGHUP', stop);
-    process.on('SIGINT', () => {
-      const unsaved = studio.unsaved().join(', ');
-      if (unsaved === '' || unsaved === warnedOf) return stop();
-      warnedOf = unsaved;
-      terminal.warn(`not saved: ${unsaved}. Save in the browser, or press Ctrl-C again to lose the changes`);
-    });
+    process.on('SIGTERM', () => stop()).on('SIGHUP', () => stop());
+    process.on(
+      'SIGINT',
+      withoutEcho(() => {
+        const unsaved = studio.unsaved().join(', ');
+        if (unsaved === '' || unsaved === warnedOf) return stop();
+        warnedOf = unsaved;
+        terminal.warn(`not saved: ${unsaved}. Save in the browser, or press Ctrl-C again to lose the changes`);
+      }),
+    );
   });
   terminal.report({ url: studio.url }, ({ url }) => `The studio is at ${url}. Ctrl-C stops it.`);
   await stopped;
-  process.removeAllListeners('SIGINT');
   await studio.close();
+  for (const signal of STOP_SIGNALS) process.removeAllListeners(signal);
 }

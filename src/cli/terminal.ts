@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import type { SingleBar } from 'cli-progress';
 import { formatSeconds } from '../input/figures.ts';
 import type { Progress, RunOptions } from '../run/progress.ts';
+import { STOP_SIGNALS, withoutEcho } from './relaunch.ts';
 
 export { formatBytes, formatSeconds } from '../input/figures.ts';
 
@@ -11,6 +12,7 @@ type LogLevel = (typeof LOG_LEVELS)[number];
 export interface CommonOptions {
   logLevel: LogLevel;
   json?: boolean;
+  overwrite?: boolean;
 }
 
 /** Work shorter than this shows no bar. */
@@ -45,17 +47,20 @@ export class Terminal {
   /** Runs long work with a progress bar. Ctrl-C asks it to stop; a second one ends the process at once. */
   async running<Result>(work: (options: Required<Omit<RunOptions, 'threads'>>) => Promise<Result>): Promise<Result> {
     const controller = new AbortController();
-    const stop = () => controller.abort();
-    const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'];
-    for (const signal of signals) process.once(signal, stop);
+    const stop = withoutEcho((signal) => {
+      if (controller.signal.aborted) process.off(signal, stop).kill(process.pid, signal);
+      controller.abort();
+    });
+    for (const signal of STOP_SIGNALS) process.on(signal, stop);
     try {
       return await work({
         signal: controller.signal,
         onProgress: (progress) => this.show(progress),
         onWarning: this.warn,
+        overwrite: this.options.overwrite ?? false,
       });
     } finally {
-      for (const signal of signals) process.off(signal, stop);
+      for (const signal of STOP_SIGNALS) process.off(signal, stop);
       this.clearBar();
     }
   }

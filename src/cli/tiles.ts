@@ -4,7 +4,7 @@ import type { TilesRequest } from '../run/tiles/job.ts';
 import type { TilesReport } from '../run/tiles/run.ts';
 import { count, fixed, headed } from './columns.ts';
 import { type FarmOptions, makeShard, runOnQueue, withFarm } from './farm-options.ts';
-import { type ThreadedOptions, wholeNumber, withThreads } from './options.ts';
+import { type ThreadedOptions, wholeNumber, withOverwrite, withThreads } from './options.ts';
 import { formatSeconds, Terminal } from './terminal.ts';
 
 function rectangle(text: string): number[] {
@@ -32,7 +32,9 @@ export const tilesRecipe = (planet: string, { bake, seed, only, detail, out }: T
 
 export const tilesCommand = (): Command =>
   withFarm(
-    withTileChoices(withThreads(new Command('tiles')).option('--planet <file>', 'the manifest', './Planet.json')),
+    withTileChoices(
+      withThreads(withOverwrite(new Command('tiles'))).option('--planet <file>', 'the manifest', './Planet.json'),
+    ),
   )
     .description('turn a bake into tiles of detailed ground; a run that was stopped carries on')
     .action(tiles);

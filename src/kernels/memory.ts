@@ -1,3 +1,4 @@
+import { InputError } from '../input/errors.ts';
 import { BINARY, type Kernels } from './binary.generated.ts';
 
 const PAGE_BYTES = 65_536;
@@ -13,6 +14,19 @@ type NumberArray = Float64Array | Float32Array | Int32Array | Uint32Array | Int1
 interface ArrayType<Array extends NumberArray> {
   new (buffer: ArrayBuffer, byteOffset: number, length: number): Array;
   BYTES_PER_ELEMENT: number;
+}
+
+function reserved(pages: number): WebAssembly.Memory {
+  try {
+    return new WebAssembly.Memory({ initial: pages, maximum: pages });
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    throw new InputError(
+      `out of memory: ${Math.ceil((pages * PAGE_BYTES) / 2 ** 20)} MB cannot be reserved. Use fewer threads, or a smaller ` +
+        'job. Under "ulimit -v", raise the limit; a program that imports Terrane must also start Node with ' +
+        '--disable-wasm-trap-handler',
+    );
+  }
 }
 
 /**
@@ -33,7 +47,7 @@ export class KernelMemory {
 
   constructor(bytes: number) {
     const pages = Math.ceil((STATIC_BYTES + bytes) / PAGE_BYTES);
-    const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
+    const memory = reserved(pages);
     this.kernels = new WebAssembly.Instance(compiled, { env: { memory } }).exports as unknown as Kernels;
     this.buffer = memory.buffer;
     this.bytes = memory.buffer.byteLength;

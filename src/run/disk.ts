@@ -12,6 +12,7 @@ const CAUSES: Record<string, string> = {
   EISDIR: 'this is a folder, not a file',
   EACCES: 'permission denied',
   EPERM: 'permission denied',
+  EBUSY: 'another program has it open',
   EROFS: 'the disk is read-only',
   ENOSPC: 'the disk is full',
   EFBIG: 'the file is larger than this disk or account allows',
@@ -20,13 +21,22 @@ const CAUSES: Record<string, string> = {
   EDQUOT: 'the disk quota is used up',
 };
 
-/** Runs a file operation, and turns the system's refusal into a message that names the file. */
+/** The disk, or the user's share of it, is full. */
+export class NoRoom extends InputError {}
+
+/** Runs a file operation, which may be asynchronous, and turns the system's refusal into a message that names the file. */
 export function onFile<Result>(file: string, operation: () => Result): Result {
-  try {
-    return operation();
-  } catch (error) {
+  const explain = (error: unknown): never => {
     const { code, syscall, message } = error as NodeJS.ErrnoException;
-    throw syscall && code ? new InputError(CAUSES[code] ?? message, { file: visiblePath(file) }) : error;
+    if (!syscall || !code) throw error;
+    const Refusal = code === 'ENOSPC' || code === 'EDQUOT' ? NoRoom : InputError;
+    throw new Refusal(CAUSES[code] ?? message, { file: visiblePath(file) });
+  };
+  try {
+    const result = operation();
+    return result instanceof Promise ? (result.catch(explain) as Result) : result;
+  } catch (error) {
+    return explain(error);
   }
 }
 

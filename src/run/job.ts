@@ -1,13 +1,13 @@
 import { refuse, within } from '../input/errors.ts';
 import type { LeftOut, OutputPlan } from '../outputs/output.ts';
-import { Destinations } from './destinations.ts';
+import { BRIEF_NS, Destinations, type WriteRules } from './destinations.ts';
 import { pathFrom } from './disk.ts';
 import { type LoadOptions, type OpenProject, openProject } from './open.ts';
 import { MAX_THREADS, threadsFor } from './pool.ts';
 
 export type Backend = 'cpu' | 'gpu';
 
-export interface JobOptions extends LoadOptions {
+export interface JobOptions extends LoadOptions, Pick<WriteRules, 'overwrite'> {
   /** Where relative output paths start, if not in the config's folder. */
   outputDir?: string;
   /** Worker threads; 0, the default, is one for each core. */
@@ -29,6 +29,7 @@ export interface Job extends OpenProject {
   readonly steps: { outputs: number[]; plan: OutputPlan }[];
   readonly threads: number;
   readonly backend: Backend;
+  readonly destinations: Destinations;
   /** Where an output's path, as typed, is on disk. */
   destination(typed: string): string;
 }
@@ -45,7 +46,9 @@ export async function prepareJob(config: string | object, options: JobOptions): 
   const plans: OutputPlan[] = [];
   for (const index of project.config.outputs.keys()) plans.push(await project.plan(index));
 
-  const destinations = new Destinations(open.inputs);
+  const { overwrite, onWarning } = options;
+  const isBrief = plans.reduce((sum, plan) => sum + plan.costNs, project.prepared.costNs) < BRIEF_NS;
+  const destinations = new Destinations({ inputs: open.inputs, overwrite, onWarning, isBrief });
   project.document.locating(() => {
     for (const [index, { paths }] of plans.entries()) {
       for (const path of paths) within(['outputs', index, 'path'], () => destinations.claim(destination(path)));
@@ -65,6 +68,7 @@ export async function prepareJob(config: string | object, options: JobOptions): 
     plans,
     steps,
     destination,
+    destinations,
     backend,
     threads: project.hasRegisteredLayers ? 1 : Math.min(threadsFor(costNs, asked), parts),
   };

@@ -1,12 +1,11 @@
 /** A config's outputs as work. */
 import type { OutputFile } from '../input/files.ts';
 import type { OutputPlan } from '../outputs/output.ts';
-import { checkWritable } from './destinations.ts';
 import type { Job, JobOptions, WrittenFiles } from './job.ts';
 import { prepareForThreads } from './open.ts';
+import { checkWritable } from './paths.ts';
 import type { Pool } from './pool.ts';
 import type { RunOptions } from './progress.ts';
-import { staging } from './staging.ts';
 import { take, type Work } from './work.ts';
 
 /** An output is cut into at least so many batches, if it has the parts, so that machines finish together. */
@@ -65,7 +64,9 @@ export function outputWork(job: Job, options: RunOptions & JobOptions): Work<Wri
   async function write(parts: AsyncIterator<unknown>) {
     for (const path of plans.flatMap(({ paths }) => paths)) checkWritable(destination(path));
     const created: { output: number; path: string; file: OutputFile }[] = [];
-    await staging(async (create) => {
+    await job.destinations.check();
+    written = 0;
+    await job.destinations.write(async (create) => {
       for (const { plan } of steps) {
         await plan.write(partsOf(plan, parts), (typed) => {
           const path = destination(typed);

@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import { InputError } from '../input/errors.ts';
+import { fittingWorkers } from './address-space.ts';
 import { runTask, type TaskInput, type TaskName, type TaskResult } from './tasks.ts';
 import type { Threads } from './threads.ts';
 
@@ -8,9 +9,9 @@ export const MAX_THREADS = 4096;
 /** Work shorter than this is over before workers would have started. */
 export const WORTH_THREADS_NS = 3e8;
 
-/** As many as were asked for or, for 0, as many as are worth starting. */
+/** As many as were asked for or, for 0, as many as are worth starting, if there is room for them. */
 export const threadsFor = (costNs: number, asked = 0): number =>
-  asked || (costNs < WORTH_THREADS_NS ? 1 : availableParallelism());
+  Math.max(1, Math.min(asked || (costNs < WORTH_THREADS_NS ? 1 : availableParallelism()), fittingWorkers()));
 
 /** Worker threads that run the tasks of `tasks.ts`. With one thread, tasks run on the caller's own. */
 export class Pool {
@@ -28,8 +29,10 @@ export class Pool {
     { threads = 0, signal, longTasks }: { threads?: number; signal?: AbortSignal; longTasks?: boolean },
     work: (pool: Pool) => Promise<Result>,
   ): Promise<Result> {
-    const count = threads || availableParallelism();
-    const workers = count > 1 || (longTasks && signal) ? new (await import('./threads.ts')).Threads(count) : undefined;
+    const fitting = fittingWorkers();
+    const count = Math.max(1, Math.min(threads || availableParallelism(), fitting));
+    const needsWorkers = count > 1 || (longTasks && signal && fitting > 0);
+    const workers = needsWorkers ? new (await import('./threads.ts')).Threads(count) : undefined;
     try {
       return await work(new Pool(count, workers, signal));
     } finally {

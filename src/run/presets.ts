@@ -1,9 +1,6 @@
-import { constants, copyFileSync, existsSync, readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { InputError } from '../input/errors.ts';
-import { makeFolder } from './destinations.ts';
-import { onFile } from './disk.ts';
 
 const EXAMPLES = join(dirname(createRequire(import.meta.url).resolve('#package')), 'examples');
 
@@ -14,12 +11,9 @@ export const presetNames = (): string[] =>
     .map((file) => file.slice(0, -'.json'.length));
 
 /** Copies a preset into a folder, and returns the new file's path. */
-export function copyPreset(name: string, folder: string): string {
+export async function copyPreset(name: string, folder: string, overwrite = false): Promise<string> {
   const path = join(folder, `${name}.json`);
-  if (existsSync(path)) throw new InputError('already exists; name another folder', { file: path });
-  onFile(path, () => {
-    makeFolder(folder);
-    copyFileSync(join(EXAMPLES, `${name}.json`), path, constants.COPYFILE_EXCL);
-  });
+  const { writeStarters } = await import('./destinations.ts');
+  await writeStarters([[path, readFileSync(join(EXAMPLES, `${name}.json`))]], { overwrite });
   return path;
 }

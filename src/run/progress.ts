@@ -13,6 +13,8 @@ export interface RunOptions {
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
   onWarning?: (message: string) => void;
+  /** Replaces files that Terrane did not write, or that have changed since. Never an input. */
+  overwrite?: boolean;
 }
 
 export type Checkpoint = 'auto' | 'always' | 'never';

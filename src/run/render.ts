@@ -3,12 +3,11 @@ import { within } from '../input/errors.ts';
 import { type PreviewConfig, pictureOptionsOf } from '../outputs/preview.ts';
 import { type PictureOptions, planPicture } from '../surface/picture/plan.ts';
 import { gridOf } from '../terrain/region.ts';
-import { Destinations } from './destinations.ts';
+import { BRIEF_NS, Destinations } from './destinations.ts';
 import { openProject, prepareForThreads } from './open.ts';
 import { drawPicture } from './picture.ts';
 import { Pool, threadsFor } from './pool.ts';
 import type { RunOptions } from './progress.ts';
-import { staging } from './staging.ts';
 
 export interface RenderReport {
   path: string;
@@ -40,16 +39,17 @@ export async function render(
   const { signal, onProgress } = options;
   const open = await openProject(config, options);
   const plan = await open.project.document.locating(() => planWithPreview(open.project, options));
-  new Destinations(open.inputs).claim(path);
   const { view, width, height, spacingM } = plan;
   const costNs = plan.reliefNs + plan.paintNs;
+  const destinations = new Destinations({ ...options, inputs: open.inputs, isBrief: costNs < BRIEF_NS });
+  await destinations.claim(path).check();
   const threads = threadsFor(costNs, options.threads);
   let done = 0;
   const advance = (doneNs: number) => {
     done = Math.min(costNs, done + doneNs);
     onProgress?.({ label: path, done, total: costNs });
   };
-  await staging(async (create) => {
+  await destinations.write(async (create) => {
     const file = create(path);
     prepareForThreads(open, threads);
     file.append(await Pool.with({ threads, signal }, (pool) => drawPicture(open, plan, pool, advance)));

@@ -1,25 +1,62 @@
-import { closeSync, openSync, readSync, renameSync, rmSync, statSync, writeFileSync, writeSync } from 'node:fs';
+/** Files that take their names only when whole. Results go through `Destinations`, which first looks at what is there. */
+import { closeSync, existsSync, openSync, readSync, rmSync, statSync, writeFileSync, writeSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { InputError } from '../input/errors.ts';
 import type { RevisableFile } from '../input/files.ts';
-import { makeFolder } from './destinations.ts';
-import { onFile } from './disk.ts';
+import { NoRoom, onFile } from './disk.ts';
+import { makeFolder, targetOf } from './paths.ts';
+import { type Finished, place, setAside, syncToDisk } from './placing.ts';
 import { sweepNowAndThen, unfinishedName } from './unfinished.ts';
 
-class StagedFile implements RevisableFile {
+export type Create = (path: string) => RevisableFile;
+
+/** A file that must not be replaced. */
+export class Obstacle extends InputError {
+  constructor(
+    reason: string,
+    file: string,
+    /** The work is not worth keeping under another name. */
+    readonly isWorkCheap = false,
+  ) {
+    super(reason, { file });
+  }
+}
+
+/** Ways to free disk space that is only a convenience, such as checkpoints. Each is used once, when a disk fills. */
+export const expendables = new Set<() => void>();
+
+function makingRoom<Result>(path: string, operation: () => Result): Result {
+  for (;;) {
+    try {
+      return onFile(path, operation);
+    } catch (error) {
+      const [free] = expendables;
+      if (!(error instanceof NoRoom && free)) throw error;
+      expendables.delete(free);
+      free();
+    }
+  }
+}
+
+class StagedFile implements RevisableFile, Finished {
   size = 0;
-  private readonly temporary: string;
+  readonly temporary: string;
+  isKept = false;
   private readonly spools: StagedFile[] = [];
   private descriptor: number | undefined;
 
-  constructor(readonly path: string) {
-    this.temporary = join(dirname(path), unfinishedName(basename(path)));
-    this.descriptor = onFile(path, () => {
+  constructor(
+    readonly path: string,
+    private readonly attempt: typeof onFile,
+  ) {
+    const folder = dirname(targetOf(path));
+    this.temporary = join(folder, unfinishedName(basename(path)));
+    this.descriptor = attempt(path, () => {
       if (statSync(path, { throwIfNoEntry: false })?.isFile() === false) {
         throw new InputError('this is a folder or a device, not a file', { file: path });
       }
-      makeFolder(dirname(path));
-      sweepNowAndThen(dirname(path));
+      makeFolder(folder);
+      sweepNowAndThen(folder);
       return openSync(this.temporary, 'wx+');
     });
   }
@@ -29,7 +66,7 @@ class StagedFile implements RevisableFile {
   }
 
   patch(offset: number, bytes: Uint8Array): void {
-    onFile(this.path, () => {
+    this.attempt(this.path, () => {
       for (let done = 0; done < bytes.length; ) {
         done += writeSync(
           this.descriptor as number,
@@ -56,30 +93,53 @@ class StagedFile implements RevisableFile {
   }
 
   spool(): RevisableFile {
-    const spool = new StagedFile(this.path);
+    const spool = new StagedFile(this.path, this.attempt);
     this.spools.push(spool);
     return spool;
   }
 
   close(): void {
+    for (const spool of this.spools.splice(0)) spool.discard();
     const { descriptor } = this;
     this.descriptor = undefined;
     if (descriptor !== undefined) onFile(this.path, () => closeSync(descriptor));
   }
 
-  publish(): void {
-    onFile(this.path, () => renameSync(this.temporary, this.path));
-  }
-
   discard(): void {
-    for (const spool of this.spools) spool.discard();
     try {
       this.close();
     } catch {
       // A file server may report a full disk only now. The failure that led here is the one to tell.
     }
-    rmSync(this.temporary, { force: true });
+    if (!this.isKept) rmSync(this.temporary, { force: true });
   }
+}
+
+/** Runs the step that places finished work. If that fails, `keep` puts the work somewhere safe, and says where. */
+export async function keepingFinished(publishing: Promise<void>, synced: Promise<unknown>, keep: () => string[]) {
+  synced.catch(() => {});
+  try {
+    await publishing;
+  } catch (error) {
+    // What did not reach the disk is not finished.
+    await synced;
+    if (!(error instanceof InputError) || (error instanceof Obstacle && error.isWorkCheap)) throw error;
+    const kept = keep();
+    if (kept.length === 0) throw error;
+    throw new InputError(`${error.reason}. The finished work is kept as ${kept.join(', ')}`, error.place);
+  }
+}
+
+async function placeAll(files: readonly Finished[], synced: Promise<unknown>): Promise<void> {
+  await synced;
+  for (const file of files) await place(file);
+}
+
+interface StagingOptions {
+  /** In place of replacing whatever is there. */
+  publish?: typeof placeAll;
+  /** The files are not results yet, or carry checksums of their own, so they are neither synced nor kept. */
+  isScratch?: boolean;
 }
 
 /**
@@ -87,28 +147,40 @@ class StagedFile implements RevisableFile {
  * `work` succeeds, so a failed or cancelled run leaves earlier files as they were.
  */
 export async function staging<Result>(
-  work: (create: (path: string) => RevisableFile) => Promise<Result>,
+  work: (create: Create) => Promise<Result>,
+  { publish = placeAll, isScratch = false }: StagingOptions = {},
 ): Promise<Result> {
   const files: StagedFile[] = [];
+  const keep = (file: StagedFile) => {
+    file.isKept = true;
+    return setAside(file);
+  };
   try {
     const result = await work((path) => {
-      const file = new StagedFile(path);
+      const file = new StagedFile(path, isScratch ? onFile : makingRoom);
       files.push(file);
       return file;
     });
     for (const file of files) file.close();
-    for (const file of files) file.publish();
+    const synced = Promise.all(isScratch ? [] : files.map(syncToDisk));
+    await keepingFinished(publish(files, synced), synced, () =>
+      files.filter(({ temporary }) => !isScratch && existsSync(temporary)).map(keep),
+    );
     return result;
   } finally {
     for (const file of files) file.discard();
   }
 }
 
+/** For files within a hidden folder, which is synced and placed as a whole. */
+export const stagingScratch = <Result>(work: (create: Create) => Promise<Result>): Promise<Result> =>
+  staging(work, { isScratch: true });
+
 /** Writes a file whose name is claimed by creating it. If it cannot be written whole, it is removed. */
 export function writeNewFile(path: string, data: Uint8Array | string): void {
   onFile(path, () => {
     try {
-      writeFileSync(path, data, { flag: 'wx' });
+      writeFileSync(path, data, { flag: 'wx', flush: true });
     } catch (error) {
       if ((error as NodeJS.ErrnoException).syscall !== 'open') rmSync(path, { force: true });
       throw error;

@@ -10,7 +10,6 @@ import { Destinations } from './destinations.ts';
 import { openProject, type ProjectHandle, projectOf } from './open.ts';
 import { Pool } from './pool.ts';
 import type { RunOptions } from './progress.ts';
-import { staging } from './staging.ts';
 
 /** With no output to take a spacing from, a whole body is measured on this many rows. */
 const WHOLE_BODY_ROWS = 1024;
@@ -55,9 +54,10 @@ export async function statsPart({ handle, index }: { handle: ProjectHandle; inde
 export async function stats(config: string, page: string, options: RunOptions): Promise<{ page: string } & Statistics> {
   const { signal, onProgress } = options;
   const { project, handle, inputs } = await openProject(config, options);
-  new Destinations(inputs).claim(page);
   const plan = await planOf(project);
   const total = plan.parts.length;
+  const destinations = new Destinations({ ...options, inputs, isBrief: total < WORTH_THREADS_PARTS });
+  await destinations.claim(page).check();
   const threads = Math.min(total, options.threads || (total < WORTH_THREADS_PARTS ? 1 : availableParallelism()));
   async function* parts(pool: Pool) {
     let done = 0;
@@ -66,7 +66,7 @@ export async function stats(config: string, page: string, options: RunOptions): 
       yield part;
     }
   }
-  return staging(async (create) => {
+  return destinations.write(async (create) => {
     const file = create(page);
     const statistics = await Pool.with({ threads, signal }, (pool) => plan.report(parts(pool)));
     file.append(statisticsPage(basename(config), statistics));

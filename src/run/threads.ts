@@ -4,14 +4,11 @@ import { availableParallelism } from 'node:os';
 import { pathToFileURL } from 'node:url';
 import { Tinypool } from 'tinypool';
 import { InputError } from '../input/errors.ts';
+import { isOutOfMemory, WORKER_LIMITS } from './address-space.ts';
 import type { Reply } from './worker.ts';
 
-/** How V8 refuses an array, and a kernel's memory. */
-const NO_MEMORY = /allocation failed|could not allocate memory|unable to grow|out of memory/i;
-
 function explained(error: NodeJS.ErrnoException): Error {
-  const isMemory =
-    error?.code === 'ERR_WORKER_OUT_OF_MEMORY' || (error?.name === 'RangeError' && NO_MEMORY.test(error.message));
+  const isMemory = error?.code === 'ERR_WORKER_OUT_OF_MEMORY' || isOutOfMemory(error);
   return isMemory ? new InputError('a worker thread ran out of memory; use fewer --threads, or a smaller job') : error;
 }
 
@@ -27,6 +24,7 @@ export class Threads {
       filename: pathToFileURL(createRequire(import.meta.url).resolve('#worker')).href,
       minThreads: Math.min(count, availableParallelism()),
       maxThreads: count,
+      resourceLimits: WORKER_LIMITS,
       idleTimeout: 60_000,
     });
     // A thread died with no task of its own, as when it cannot start. Tasks that wait for it would wait for ever.

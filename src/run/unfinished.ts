@@ -1,6 +1,6 @@
 /** Hidden names for what is still being written. Each says whose it is, so that what a killed run left can be told. */
 import { createHash, randomBytes } from 'node:crypto';
-import { lstatSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 
@@ -19,6 +19,15 @@ export const isUnfinished = (name: string): boolean => NAME.test(name);
 export const visiblePath = (path: string): string =>
   path.replace(/[^/\\]+[/\\]/g, (folder) => (isUnfinished(folder.slice(0, -1)) ? '' : folder));
 
+/** Marks a finished file that is stuck under its hidden name, so that no later run removes it. */
+export function spare(path: string): void {
+  try {
+    writeFileSync(`${path}.keep`, '');
+  } catch {
+    // A folder that takes no new file lets none be removed either. The failure that led here is the one to tell.
+  }
+}
+
 function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0);
@@ -29,7 +38,7 @@ function isRunning(pid: number): boolean {
 
 function isAbandoned(folder: string, name: string): boolean {
   const [, host, pid] = NAME.exec(name) ?? [];
-  if (!host) return false;
+  if (!host || existsSync(join(folder, `${name}.keep`))) return false;
   if (host === HOST && Number(pid) !== process.pid) return !isRunning(Number(pid));
   // A restarted container gives a run the number that the killed one had. The margin is for a file server's clock.
   const limitMs = host === HOST ? 1000 * process.uptime() + 60e3 : ELSEWHERE_MS;

@@ -1,9 +1,9 @@
-import { readdirSync, rmSync, statSync } from 'node:fs';
-import { join, sep } from 'node:path';
+import { rmSync } from 'node:fs';
 import { tileCount } from '../../bodies/grid.ts';
 import { formatNumber, InputError } from '../../input/errors.ts';
 import { validate } from '../../input/validate.ts';
 import { checkFeatureCount } from '../../terrain/features/source.ts';
+import type { WriteRules } from '../destinations.ts';
 import { prepareForThreads } from '../open.ts';
 import { PendingFolder } from '../painted/folders.ts';
 import { Pool, threadsFor, WORTH_THREADS_NS } from '../pool.ts';
@@ -64,20 +64,12 @@ function heightsOf(survey: Survey, { voidHeightM }: Request): Heights {
   return { lowestM, highestM: highestM > lowestM ? highestM : lowestM + 1, voidM };
 }
 
-function filesIn(folder: string): ExportReport['files'] {
-  return readdirSync(folder, { recursive: true, encoding: 'utf8' })
-    .map((name) => ({ path: name.replaceAll(sep, '/'), stats: statSync(join(folder, name)) }))
-    .filter(({ stats }) => stats.isFile())
-    .map(({ path, stats }) => ({ path, bytes: stats.size }))
-    .sort((a, b) => (a.path < b.path ? -1 : 1));
-}
-
-/** Fills a folder, which must be new or empty. On any failure it is left as it was. */
-async function filling<Result>(out: string, work: (folder: PendingFolder) => Promise<Result>): Promise<Result> {
-  const folder = PendingFolder.filling(out);
+/** Fills a folder. If the work fails, it is left as it was. */
+async function filling<Result>(out: string, rules: WriteRules, work: (folder: PendingFolder) => Promise<Result>) {
+  const folder = await PendingFolder.filling(out, MANIFEST_FILE, rules);
   try {
-    const result = await work(folder);
-    folder.publishInto(out, MANIFEST_FILE);
+    const result = { ...(await work(folder)), files: folder.files };
+    await folder.publish();
     return result;
   } finally {
     folder.discard();
@@ -87,8 +79,12 @@ async function filling<Result>(out: string, work: (folder: PendingFolder) => Pro
 /** Writes a config file or a bake folder as a target reads it. */
 export async function exportTerrain(path: string, options: ExportOptions): Promise<ExportReport> {
   const startMs = performance.now();
-  const { threads: asked, signal, onProgress, onWarning, ...rest } = options;
-  const { handle, source, request, open, overlay } = await openSource(path, validate(requestSchema, rest), onWarning);
+  const { threads: asked, signal, onProgress, onWarning, overwrite, ...rest } = options;
+  const { handle, source, request, open, overlay, inputs } = await openSource(
+    path,
+    validate(requestSchema, rest),
+    onWarning,
+  );
   const area = areaOf(source, request);
   const plan = planTarget(area, request);
   checkFeatures(source, plan);
@@ -107,7 +103,7 @@ export async function exportTerrain(path: string, options: ExportOptions): Promi
     onProgress?.({ label, done, total });
   };
 
-  const written = await filling(request.out, (folder) => {
+  const written = await filling(request.out, { inputs, overwrite, onWarning }, (folder) => {
     if (open) prepareForThreads(open, threads);
     return Pool.with({ threads, signal, longTasks: isLong }, async (pool) => {
       const spools = sheets.map((sheet, index) => ({
@@ -142,5 +138,5 @@ export async function exportTerrain(path: string, options: ExportOptions): Promi
     });
   });
   const seconds = (performance.now() - startMs) / 1000;
-  return { ...written, folder: request.out, files: filesIn(request.out), threads, seconds };
+  return { ...written, folder: request.out, threads, seconds };
 }

@@ -10,6 +10,7 @@ import { onFile } from '../disk.ts';
 import { openProject } from '../open.ts';
 import { readBake } from '../painted/bakes.ts';
 import { type LoadedWorld, loadWorld } from '../painted/load.ts';
+import { namesIn } from '../paths.ts';
 import { readOverlay } from '../tiles/overlay.ts';
 import type { WorldOverlay } from './overlay.ts';
 import type { Request } from './request.ts';
@@ -22,6 +23,8 @@ interface OpenSource {
   readonly source: Source;
   /** With any default that the source decides. */
   readonly request: Request;
+  /** The files that no output may replace. */
+  readonly inputs: Iterable<string>;
   readonly overlay?: WorldOverlay;
   readonly open?: Awaited<ReturnType<typeof openProject>>;
 }
@@ -70,6 +73,7 @@ async function openBake(folder: string, request: Request, warn: Warn): Promise<O
     handle,
     source,
     overlay,
+    inputs: [...namesIn(folder).map((name) => join(folder, name)), ...(world?.inputs ?? [])],
     request: isDetailed ? { ...request, spacingM: request.spacingM ?? cellM } : request,
   };
 }
@@ -81,5 +85,5 @@ export async function openSource(path: string, request: Request, onWarning: Warn
   const open = await openProject(path, { onWarning });
   // Every other target writes boulder models beside its heights.
   const handle = { id: randomUUID(), project: open.handle, drawsModels: request.target === 'terrarium' };
-  return { handle, source: await sourceOf(handle), request, open };
+  return { handle, source: await sourceOf(handle), request, open, inputs: open.inputs };
 }

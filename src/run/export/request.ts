@@ -8,7 +8,7 @@ const pair = (limits: Parameters<typeof number>[0]) => list(number(limits), { mi
 
 export const requestSchema = group('Export', {
   target: oneOf(TARGET_SUMMARIES, undefined, 'The program that will read the files.'),
-  out: text({}, 'A new or empty folder.'),
+  out: text({}, 'A new or empty folder, or an earlier export.'),
   centre: optional(pair({ min: -MAX_COORDINATE, max: MAX_COORDINATE }), 'The middle, in surface coordinates.'),
   extentM: optional(pair({ above: 0, max: MAX_COORDINATE, unit: 'm' }), 'The least width and height to cover.'),
   spacingM: optional(number({ above: 0, max: MAX_COORDINATE, unit: 'm' }), 'The distance between samples.'),

@@ -5,7 +5,7 @@ import type { RevisableFile } from '../../input/files.ts';
 import { onFile } from '../disk.ts';
 import type { PendingFolder } from '../painted/folders.ts';
 import type { Pool } from '../pool.ts';
-import { staging } from '../staging.ts';
+import { stagingScratch } from '../staging.ts';
 import type { TaskInput, TaskName, TaskResult } from '../tasks.ts';
 import { type BoulderJob, planBoulders } from './boulders.ts';
 import type { Heights, Image } from './images.ts';
@@ -45,7 +45,7 @@ export class Writer {
 
   /** Runs work with a way to stream files. */
   streaming<Result>(work: (create: (name: string) => RevisableFile) => Promise<Result>): Promise<Result> {
-    return staging((create) => work((name) => create(this.folder.path(name))));
+    return stagingScratch((create) => work((name) => create(this.folder.path(name))));
   }
 
   /** The results of tasks, in order. Together they are `share` of the writing. */
@@ -68,7 +68,8 @@ export class Writer {
       spool: spools[image.sheet ?? 0],
       heights,
     }));
-    for await (const _ of this.each('exportImage', inputs, share));
+    let done = 0;
+    for await (const _ of this.each('exportImage', inputs, share)) this.folder.sync(images[done++].name);
   }
 
   /** An 8-bit image of the whole sheet for each layer. */

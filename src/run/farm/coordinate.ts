@@ -5,6 +5,7 @@ import { resolve } from 'node:path';
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import type { Queue } from 'bullmq';
 import { InputError } from '../../input/errors.ts';
+import { namesIn } from '../paths.ts';
 import { untilAborted } from '../pool.ts';
 import type { RunOptions } from '../progress.ts';
 import { wantedBatches } from '../work.ts';
@@ -12,7 +13,7 @@ import { identityOf } from './identity.ts';
 import { aliveKey, type Connection, connect, QUEUE_NAME, type QueueTask, refusalsKey, runRecordPath } from './queue.ts';
 import type { OpenWork } from './recipes.ts';
 import { keptIn, partsFolderOf, shareOf } from './resume.ts';
-import { namesIn, PartStore, removeStore, writeRecord } from './store.ts';
+import { PartStore, removeStore, writeRecord } from './store.ts';
 
 /** The most tasks of one run that are in Redis at once. */
 const WINDOW = 8192;

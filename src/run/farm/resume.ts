@@ -2,8 +2,10 @@
 import { existsSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import { InputError, refuse } from '../../input/errors.ts';
+import { NoRoom } from '../disk.ts';
 import { Pool } from '../pool.ts';
 import type { Checkpoint, RunOptions } from '../progress.ts';
+import { expendables } from '../staging.ts';
 import { makeBatch, take, type Work } from '../work.ts';
 import type { PartStore } from './store.ts';
 
@@ -23,7 +25,10 @@ export function shareOf({ batches }: Work, isCounted: (batch: number) => boolean
   return total && batches.reduce((sum, { cost }, batch) => sum + (isCounted(batch) ? cost : 0), 0) / total;
 }
 
-export async function runHere<Report>(work: Work<Report>, options: Options) {
+export async function runHere<Report>(
+  work: Work<Report>,
+  options: Options,
+): Promise<Report & { resumed_share: number }> {
   const { checkpoint = 'auto', signal, onWarning } = options;
   if (!['auto', 'always', 'never'].includes(checkpoint))
     refuse('checkpoint', `must be auto, always or never, not ${checkpoint}`);
@@ -53,8 +58,15 @@ export async function runHere<Report>(work: Work<Report>, options: Options) {
     if (existsSync(folder)) (await import('./store.ts')).removeStore(folder);
     return { ...report, resumed_share: shareOf(work, (batch) => !missing.has(batch)) };
   } catch (error) {
+    // A file server may tell of a full disk only at the end, when it is too late to make room.
+    if (error instanceof NoRoom && checkpoint === 'auto' && keeper.isKeeping) {
+      keeper.giveUp(error.message);
+      return await runHere(work, { ...options, checkpoint: 'never' });
+    }
     if (keeper.isKeeping && existsSync(folder)) onWarning?.(keptIn(folder));
     throw error;
+  } finally {
+    expendables.delete(keeper.makeRoom);
   }
 }
 
@@ -65,6 +77,7 @@ class Keeper {
   private readonly startMs = performance.now();
   private readonly totalCost: number;
   private madeCost = 0;
+  readonly makeRoom = () => this.giveUp('the disk has no room for both its parts and its outputs');
 
   constructor(
     private readonly work: Work,
@@ -82,6 +95,7 @@ class Keeper {
     const [{ identityOf }, { PartStore }] = await Promise.all([import('./identity.ts'), import('./store.ts')]);
     this.store = new PartStore(partsFolderOf(this.work), await identityOf(this.work.sources, this.options.signal));
     this.store.dropOthers();
+    if (this.options.checkpoint === 'auto') expendables.add(this.makeRoom);
     return this.store;
   }
 
@@ -95,11 +109,16 @@ class Keeper {
       await (this.store ?? (await this.open())).write(batch, parts);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      // The results matter more than the means to resume, and may fit in the room that this frees.
-      this.options.onWarning?.(`this run will not be able to resume: ${error.message}`);
-      (await import('./store.ts')).removeStore(partsFolderOf(this.work));
-      this.store = undefined;
-      this.isOff = true;
+      this.giveUp(error.message);
     }
+  }
+
+  /** The results matter more than the means to resume, and may fit in the room that this frees. */
+  giveUp(reason: string): void {
+    this.options.onWarning?.(`this run will not be able to resume: ${reason}`);
+    this.store?.remove();
+    this.store = undefined;
+    this.isOff = true;
+    expendables.delete(this.makeRoom);
   }
 }

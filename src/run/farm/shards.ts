@@ -2,12 +2,12 @@
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { InputError } from '../../input/errors.ts';
-import { checkWritable } from '../destinations.ts';
+import { checkWritable, namesIn } from '../paths.ts';
 import { Pool } from '../pool.ts';
 import type { RunOptions } from '../progress.ts';
 import { take, type Work, wantedBatches } from '../work.ts';
 import { differenceOf, type Identity, identityOf } from './identity.ts';
-import { namesIn, PartStore, readRecord, removeStore, writeRecord } from './store.ts';
+import { PartStore, readRecord, removeStore, writeRecord } from './store.ts';
 
 export interface Shard {
   readonly index: number;

@@ -1,12 +1,12 @@
 /** A folder of finished parts, with a file for each batch. Shards, the queue and resuming all keep theirs in one. */
-import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { crc32 } from 'node:zlib';
 import { InputError } from '../../input/errors.ts';
-import { removeIfEmpty } from '../destinations.ts';
 import { diskFile, onFile } from '../disk.ts';
-import { staging } from '../staging.ts';
+import { namesIn, removeIfEmpty } from '../paths.ts';
+import { staging, stagingScratch } from '../staging.ts';
 import { isUnfinished } from '../unfinished.ts';
 import { digestOf, type Identity } from './identity.ts';
 
@@ -64,7 +64,7 @@ export class PartStore {
     const header = Buffer.alloc(HEADER_BYTES);
     header.writeDoubleLE(body.length);
     header.writeUInt32LE(this.checksumOf(batch, body), 8);
-    return staging(async (create) => {
+    return stagingScratch(async (create) => {
       const file = create(this.pathOf(batch));
       file.append(header);
       file.append(body);
@@ -79,14 +79,15 @@ export class PartStore {
     onFile(this.folder, () => rmSync(this.pathOf(batch), { force: true }));
   }
 
+  remove(): void {
+    removeStore(this.folder);
+  }
+
   /** Removes the parts of other jobs. */
   dropOthers(): void {
     removeFrom(this.folder, (name) => BATCH_FILE.test(name) && !name.startsWith(this.digest));
   }
 }
-
-export const namesIn = (folder: string): string[] =>
-  statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? onFile(folder, () => readdirSync(folder)) : [];
 
 function removeFrom(folder: string, isToGo: (name: string) => boolean): void {
   for (const name of namesIn(folder).filter(isToGo)) onFile(folder, () => rmSync(join(folder, name), { force: true }));

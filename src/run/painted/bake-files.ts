@@ -10,7 +10,7 @@ import type { WorldMap } from '../../world/maps/image.ts';
 import { emptySurvey, type Shrunk, type Survey, shrunkBy } from '../../world/maps/survey.ts';
 import type { Plan } from '../../world/plan/planner.ts';
 import type { Pool } from '../pool.ts';
-import { staging } from '../staging.ts';
+import { stagingScratch } from '../staging.ts';
 import type { TaskResult } from '../tasks.ts';
 import type { PendingFolder } from './folders.ts';
 import { mapPng, writeGreyPng } from './png.ts';
@@ -30,7 +30,7 @@ export async function inBands(pool: Pool, rows: number, work: (fromRow: number, 
 }
 
 function writeTiff(pool: Pool, task: 'heightTiles' | 'classTiles', job: Omit<TilesJob, 'row'>, path: string) {
-  return staging(async (create) => {
+  return stagingScratch(async (create) => {
     const layout = heightLayout(job.planet.grid);
     const writer = new GeoTiffWriter(create(path), layout);
     const rows = Math.ceil(layout.grid.height / layout.tileSize);
@@ -60,7 +60,7 @@ export function writeHeightPngs(pool: Pool, planet: Planet, rangeM: readonly num
       toRow: Math.min(size.height, (band + 1) * rows),
     });
     const scanlines = pool.inOrder('heightScanlines', Math.ceil(size.height / rows), bandAt);
-    return staging((create) => writeGreyPng(create(folder.path(name)), size, scanlines));
+    return stagingScratch((create) => writeGreyPng(create(folder.path(name)), size, scanlines));
   };
   return Promise.all(Object.entries(HEIGHT_PNGS).map(write));
 }

@@ -8,7 +8,7 @@ import { OVERLAY_FILE } from '../../world/overlay/record.ts';
 import type { RegionCost } from '../../world/plan/estimate.ts';
 import type { Plan } from '../../world/plan/planner.ts';
 import { sharedArray } from '../../world/shared-array.ts';
-import { isWritable } from '../destinations.ts';
+import { isWritable } from '../paths.ts';
 import { Pool } from '../pool.ts';
 import type { RunOptions } from '../progress.ts';
 import type { TaskResult } from '../tasks.ts';
@@ -28,8 +28,10 @@ import { type Schedule, type SolveOptions, scheduleBake } from './schedule.ts';
 export interface BakeOptions extends RunOptions, SolveOptions {
   /** Where Bake_NNN and Partial_NNN go. */
   folder: string;
-  /** A new or empty folder to write to, in place of Bake_NNN. */
+  /** A folder to write to, in place of Bake_NNN: new, empty, or an earlier bake. */
   out?: string;
+  /** The world's files, which nothing may replace. */
+  inputs?: Iterable<string>;
   /** False leaves the land as it was solved, and the sea at 0. */
   coast?: boolean;
   mapWidthPx?: number;
@@ -51,13 +53,15 @@ const LEAST_TASK_CELLS = 200_000;
 
 export async function bakeWorld(plan: Plan, options: BakeOptions): Promise<Baked> {
   const schedule = scheduleBake(plan, options);
-  const result = options.out ? PendingFolder.filling(options.out) : new PendingFolder(options.folder);
+  const result = options.out
+    ? await PendingFolder.filling(options.out, META_FILE, options)
+    : new PendingFolder(options.folder, META_FILE);
   const bake = new Bake(plan, schedule, options);
   try {
     const meta = await bake.finish(await bake.solve(), result);
     return {
       meta,
-      folder: options.out ? result.publishInto(options.out, META_FILE) : result.publishNumbered('Bake', META_FILE),
+      folder: await (options.out ? result.publish() : result.publishNumbered('Bake')),
     };
   } catch (error) {
     if (!options.signal?.aborted) throw error;
@@ -164,7 +168,7 @@ class Bake {
   private async savePartialHeights(pool: Pool): Promise<PendingFolder> {
     const { folder, out } = this.options;
     // A world in a read-only folder can still be baked to another.
-    this.partial ??= new PendingFolder(out && !isWritable(folder) ? out : folder);
+    this.partial ??= new PendingFolder(out && !isWritable(folder) ? out : folder, META_FILE);
     if (!this.isPartialSaved) await writeHeightTiff(pool, this.planet, this.partial, { isBeforeCoast: true });
     this.isPartialSaved = true;
     return this.partial;
@@ -186,7 +190,7 @@ class Bake {
       maps: [],
     });
     writeRecords(meta, solved, partial);
-    return { meta, folder: partial.publishNumbered('Partial', META_FILE) };
+    return { meta, folder: await partial.publishNumbered('Partial') };
   }
 
   discard(): void {

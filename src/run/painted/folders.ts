@@ -1,10 +1,17 @@
-/** Folders of results that appear whole, and never replace another. */
-import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+/** Folders of results that appear whole. */
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { basename, join, resolve, sep } from 'node:path';
 import { InputError } from '../../input/errors.ts';
-import { makeFolder, removeIfEmpty } from '../destinations.ts';
+import { Destinations, type WriteRules } from '../destinations.ts';
 import { onFile } from '../disk.ts';
+import { makeFolder, removeIfEmpty } from '../paths.ts';
+import { setAside, syncToDisk } from '../placing.ts';
+import { RECEIPTS_FOLDER, receiptsOf } from '../receipts.ts';
+import { keepingFinished } from '../staging.ts';
 import { isUnfinished, sweep, unfinishedName } from '../unfinished.ts';
+
+/** Syncs that wait together share the disk's commits. Each holds a file open. */
+const SYNCS_AT_ONCE = 16;
 
 /** The highest NNN among the entries of a folder that are named PREFIX_NNN and then `suffix`; 0 if there are none. */
 export function lastNumber(parent: string, prefix: string, suffix = ''): number {
@@ -16,13 +23,20 @@ export function lastNumber(parent: string, prefix: string, suffix = ''): number 
 
 export const numberedName = (prefix: string, number: number): string => `${prefix}_${String(number).padStart(3, '0')}`;
 
-/** A hidden folder to fill. */
+/** A hidden folder to fill. `lead` names the file that says that the rest are whole. */
 export class PendingFolder {
   private readonly hidden: string;
   /** Whether the folder above was made for this one, and so should not outlast a failure. */
   private ownsParent = false;
+  private isKept = false;
+  private destinations: Destinations | undefined;
+  private readonly syncs = new Map<string, Promise<void>>();
+  private readonly lanes: Promise<void>[] = [];
 
-  constructor(private readonly parent: string) {
+  constructor(
+    private readonly parent: string,
+    private readonly lead: string,
+  ) {
     this.hidden = join(parent, unfinishedName('folder'));
     onFile(parent, () => {
       sweep(parent);
@@ -30,19 +44,31 @@ export class PendingFolder {
     });
   }
 
-  /** One whose files will be those of `folder`, which must be new or empty. */
-  static filling(folder: string): PendingFolder {
+  /** One whose files will be those of `folder`, which must be new or empty, or hold an earlier result of its kind. */
+  static async filling(folder: string, lead: string, rules: WriteRules): Promise<PendingFolder> {
     const isNew = makeFolder(folder);
     // Looked at only once this run has left its mark, so that of two runs at once no more than one goes on.
-    const pending = new PendingFolder(folder);
+    const pending = new PendingFolder(folder, lead);
     pending.ownsParent = isNew;
-    const others = readdirSync(folder).filter((name) => name !== basename(pending.hidden));
-    if (others.length === 0) return pending;
-    pending.discard();
-    const reason = others.every(isUnfinished)
-      ? `another run is writing here; choose another folder or, if that run is dead, delete ${others[0]}`
-      : 'is not empty, and nothing is ever overwritten; choose another folder';
-    throw new InputError(reason, { file: folder });
+    try {
+      const others = readdirSync(folder).filter((name) => ![basename(pending.hidden), RECEIPTS_FOLDER].includes(name));
+      const running = others.find((name) => isUnfinished(name) && !others.includes(`${name}.keep`));
+      if (running) {
+        const reason = `another run is writing here; choose another folder or, if that run is dead, delete ${running}`;
+        throw new InputError(reason, { file: folder });
+      }
+      // The names of the files to come are not known yet, so any that is here might be in the way.
+      if (others.length > 0 && !rules.overwrite && receiptsOf(resolve(folder, lead)).length === 0) {
+        const reason = `is not empty: it holds ${others[0]}; choose another folder, or write among its files with --overwrite`;
+        throw new InputError(reason, { file: folder });
+      }
+      pending.destinations = new Destinations({ ...rules, lead: join(folder, lead) });
+      await pending.destinations.check();
+      return pending;
+    } catch (error) {
+      pending.discard();
+      throw error;
+    }
   }
 
   path(name: string): string {
@@ -53,23 +79,50 @@ export class PendingFolder {
     onFile(this.path(name), () => writeFileSync(this.path(name), data));
   }
 
-  /** Moves the files into a folder, the one named `last` after all others. */
-  publishInto(folder: string, last: string): string {
-    const names = readdirSync(this.hidden).sort((a, b) => Number(a === last) - Number(b === last));
-    for (const name of names) onFile(folder, () => renameSync(this.path(name), join(folder, name)));
+  /** Starts to sync a file that will not change again, so that less is left to wait for at the end. */
+  sync(name: string): Promise<void> {
+    const path = this.path(name);
+    let synced = this.syncs.get(path);
+    if (synced) return synced;
+    const lane = this.syncs.size % SYNCS_AT_ONCE;
+    synced = Promise.resolve(this.lanes[lane]).then(() => syncToDisk({ path, temporary: path }));
+    this.lanes[lane] = synced.catch(() => {});
+    this.syncs.set(path, synced);
+    return synced;
+  }
+
+  /** With / between names. */
+  get files(): { path: string; bytes: number }[] {
+    return readdirSync(this.hidden, { recursive: true, encoding: 'utf8' })
+      .map((name) => ({ path: name.replaceAll(sep, '/'), stats: statSync(this.path(name)) }))
+      .filter(({ stats }) => stats.isFile())
+      .map(({ path, stats }) => ({ path, bytes: stats.size }))
+      .sort((a, b) => (a.path < b.path ? -1 : 1));
+  }
+
+  /** Moves the files into the folder that is being filled, or into another, and returns that. */
+  async publish(folder = this.parent): Promise<string> {
+    const names = this.files.map(({ path }) => path);
+    const synced = Promise.all(names.map((name) => this.sync(name)));
+    const files = names.map((name) => ({ path: join(folder, name), temporary: this.path(name) }));
+    const destinations = this.destinations ?? new Destinations({ lead: join(folder, this.lead) });
+    await keepingFinished(destinations.publish(files, synced), synced, () => {
+      this.isKept = existsSync(this.path(this.lead));
+      return this.isKept ? [setAside({ path: resolve(folder), temporary: this.hidden })] : [];
+    });
     return folder;
   }
 
   /** Moves the files into the next free PREFIX_NNN beside it. Making that folder is what claims its number. */
-  publishNumbered(prefix: string, last: string): string {
+  publishNumbered(prefix: string): Promise<string> {
     for (let number = lastNumber(this.parent, prefix) + 1; ; number++) {
       const folder = join(this.parent, numberedName(prefix, number));
-      if (makeFolder(folder)) return this.publishInto(folder, last);
+      if (makeFolder(folder)) return this.publish(folder).finally(() => removeIfEmpty(folder));
     }
   }
 
   discard(): void {
-    rmSync(this.hidden, { recursive: true, force: true });
+    if (!this.isKept) rmSync(this.hidden, { recursive: true, force: true, maxRetries: 3 });
     if (this.ownsParent) removeIfEmpty(this.parent);
   }
 }

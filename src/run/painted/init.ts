@@ -1,6 +1,4 @@
-import { existsSync } from 'node:fs';
 import { basename, extname, join, resolve } from 'node:path';
-import { InputError } from '../../input/errors.ts';
 import { readPicture } from '../../world/painting/picture.ts';
 import { draftCircumferenceKm, draftClasses, draftJitterPx } from '../../world/start/draft-legend.ts';
 import {
@@ -10,8 +8,8 @@ import {
   starterPainting,
 } from '../../world/start/starter.ts';
 import { legendText, manifestText, STARTER_OVERLAY_LEGEND } from '../../world/start/world-files.ts';
+import { writeStarters } from '../destinations.ts';
 import { diskFile } from '../disk.ts';
-import { staging } from '../staging.ts';
 import { mapPng } from './png.ts';
 
 async function starter() {
@@ -39,7 +37,7 @@ async function drafted(path: string) {
 }
 
 /** Writes a manifest, its legends and a painting: a copy of the picture given, or a small world of our own. */
-export async function initWorld(folder: string, picturePath?: string) {
+export async function initWorld(folder: string, picturePath?: string, overwrite = false) {
   const { name, bytes, classes, circumferenceKm, jitterPx } = await (picturePath ? drafted(picturePath) : starter());
   const template = `Templates/${name}`;
   const stem = `Templates/${basename(name, extname(name))}`;
@@ -51,11 +49,11 @@ export async function initWorld(folder: string, picturePath?: string) {
     [overlayLegend]: STARTER_OVERLAY_LEGEND,
     ...(isInPlace ? {} : { [template]: bytes }),
   }).map(([file, contents]) => ({ path: join(folder, file), contents }));
-  const taken = files.find(({ path }) => existsSync(path));
-  if (taken) throw new InputError('already exists; name another folder', { file: taken.path });
-  await staging(async (create) => {
-    for (const { path, contents } of files) create(path).append(contents);
-  });
+  const inputs = picturePath ? [picturePath] : [];
+  await writeStarters(
+    files.map(({ path, contents }) => [path, contents]),
+    { inputs, overwrite },
+  );
   const seas = classes.filter(({ ground }) => ground === 'ocean' || ground === 'shallows').map(({ rgb }) => rgb);
   return { path: files[0].path, legend: files[1].path, classes: classes.length, sea_colours: seas };
 }

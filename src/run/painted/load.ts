@@ -24,6 +24,8 @@ export interface LoadedWorld {
   /** The manifest's, where results go. */
   readonly folder: string;
   readonly settings: WorldSettings;
+  /** Every file read so far, which no output may replace. */
+  readonly inputs: ReadonlySet<string>;
   readSheets(
     onWarning?: (message: string) => void,
     options?: { blankOverlay?: boolean; checkSize?: SizeCheck },
@@ -33,7 +35,7 @@ export interface LoadedWorld {
 }
 
 /** Opens the file that a field of a document names. A fault in doing so is reported at that field. */
-const openNamed = (document: JsonDocument, field: string[], typed: string) =>
+const fileNamed = (document: JsonDocument, field: string[], typed: string) =>
   document.locating(() => within(field, () => diskFile(pathFrom(dirname(document.name), typed))));
 
 const overridden = (manifest: Manifest, { seed, massifKm, marginKm }: Overrides): Manifest => ({
@@ -49,6 +51,12 @@ const overridden = (manifest: Manifest, { seed, massifKm, marginKm }: Overrides)
 /** `read` may put a document that is being edited in place of its file. */
 export function loadWorld(manifestPath: string, overrides: Overrides = {}, read = JsonDocument.read): LoadedWorld {
   const document = read(diskFile(manifestPath));
+  const inputs = new Set([manifestPath]);
+  const openNamed = (...place: Parameters<typeof fileNamed>) => {
+    const file = fileNamed(...place);
+    inputs.add(file.name);
+    return file;
+  };
   const manifest = overridden(
     document.locating(() => parseManifest(document.value)),
     overrides,
@@ -78,6 +86,7 @@ export function loadWorld(manifestPath: string, overrides: Overrides = {}, read 
     if (!overlayLegend?.value.image) return null;
     // An overlay legend may name the sheet that it will have before anything is painted on it.
     const path = pathFrom(dirname(overlayLegend.document.name), overlayLegend.value.image);
+    inputs.add(path);
     if (existsSync(path)) return readPicture(diskFile(path));
     onWarning?.(`the overlay legend names ${path}, which does not exist yet, so the overlay is blank`);
     return null;
@@ -85,6 +94,7 @@ export function loadWorld(manifestPath: string, overrides: Overrides = {}, read 
 
   return {
     folder: dirname(manifestPath),
+    inputs,
     settings: { manifest, legend: legend.value, overlayLegend: overlayLegend?.value ?? null, palette },
     async readSheets(onWarning, options) {
       const [painting, overlay] = await Promise.all([

@@ -1,16 +1,18 @@
 /** Generates an overlay for a world on disk, and saves it. */
-import { readdirSync } from 'node:fs';
+import { isUtf8 } from 'node:buffer';
+import { readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, extname, join, relative, sep } from 'node:path';
 import sharp from 'sharp';
 import { JsonDocument } from '../../input/document.ts';
+import { InputError } from '../../input/errors.ts';
 import { setValue } from '../../input/json-patch.ts';
 import { runEnd, viewOf } from '../../math/runs.ts';
 import { type Picture, pixelWords } from '../../world/painting/picture.ts';
 import { Planner, type Sheets } from '../../world/plan/planner.ts';
 import { planWarnings } from '../../world/plan/report.ts';
 import type { OverlayLegend } from '../../world/settings/overlay-legend.ts';
-import { makeFolder } from '../destinations.ts';
 import { diskFile, onFile } from '../disk.ts';
+import { makeFolder } from '../paths.ts';
 import { Pool } from '../pool.ts';
 import { staging, writeNewFile } from '../staging.ts';
 import { numberedName } from './folders.ts';
@@ -62,6 +64,10 @@ export async function overlayWorld(manifestPath: string, options: SheetOptions) 
   const world = loadWorld(manifestPath);
   const { settings, folder } = world;
   world.locating(() => checkHasOverlay(settings));
+  if (options.save !== false && options.out === undefined && !isUtf8(readFileSync(manifestPath))) {
+    const reason = 'is not UTF-8, so naming the new sheet in it would damage its accents; convert it, or give --out';
+    throw new InputError(reason, { file: manifestPath });
+  }
   // The threads start while the painting is read.
   const { sheets, draft, report } = await Pool.with({ ...options, longTasks: true }, async (pool) => {
     const sheets = await world.readSheets(options.onWarning, { blankOverlay: options.replace });

@@ -1,6 +1,5 @@
-import { existsSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
-import { InputError } from '../../input/errors.ts';
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { type Fabric, fabricSettings } from '../../world/geology/fabric.ts';
 import { emptyFabric } from '../../world/geology/fabric-rows.ts';
 import { rateMaps } from '../../world/maps/plan-maps.ts';
@@ -8,8 +7,8 @@ import { OVERLAY_FILE } from '../../world/overlay/record.ts';
 import { type Plan, Planner } from '../../world/plan/planner.ts';
 import { planReport, planWarnings } from '../../world/plan/report.ts';
 import { geologyGrid, gridAcross, type PlanetGrid } from '../../world/shape/grid.ts';
+import { Destinations, type WriteRules } from '../destinations.ts';
 import type { Pool } from '../pool.ts';
-import { staging } from '../staging.ts';
 import { inBands } from './bake-files.ts';
 import type { LoadedWorld } from './load.ts';
 import { mapPng } from './png.ts';
@@ -37,10 +36,19 @@ async function planetFabric(pool: Pool, { shape, manifest }: Plan, lattice: Plan
 }
 
 const PLAN_FILE = 'plan.json';
-const OVERLAY_FILES = ['map_overlay.png', OVERLAY_FILE];
+const WRITTEN_TOGETHER_MS = 2000;
+
+/** Without a receipt, a file is a plan's if plan.json lists it, and the two were last written together. */
+function isOfPlan(planPath: string, path: string): boolean {
+  if (!existsSync(planPath)) return false;
+  const text = readFileSync(planPath, 'utf8');
+  const listed = { [PLAN_FILE]: 'map_class.png', [OVERLAY_FILE]: 'map_overlay.png' }[basename(path)] ?? basename(path);
+  const apartMs = Math.abs(statSync(path).mtimeMs - statSync(planPath).mtimeMs);
+  return text.includes(`"file": "${listed}"`) && apartMs < WRITTEN_TOGETHER_MS;
+}
 
 /** Writes a plan's maps, plan.json and overlay.json. It replaces an earlier plan's, and no other files. */
-export async function writePlan(pool: Pool, plan: Plan, folder: string, mapWidthPx: number) {
+export async function writePlan(pool: Pool, plan: Plan, folder: string, mapWidthPx: number, rules: WriteRules = {}) {
   const { shape, grid } = plan;
   const lattice = gridAcross(Math.min(mapWidthPx, grid.width), shape.width * shape.pixelM, shape);
   const [[fabric, rates], painted, overlay] = await Promise.all([
@@ -54,16 +62,11 @@ export async function writePlan(pool: Pool, plan: Plan, folder: string, mapWidth
     await Promise.all(maps.map(async ({ file, map }) => [file, await mapPng(map)] as const)),
   );
   if (overlay) files.set(OVERLAY_FILE, overlay);
-  const wasPlan = existsSync(join(folder, PLAN_FILE));
-  const taken = [...files.keys()].find((file) => existsSync(join(folder, file)));
-  if (taken && !wasPlan) {
-    throw new InputError(`already holds a ${taken} that is not a plan's; choose another folder`, { file: folder });
-  }
-  const hadOverlay = wasPlan && existsSync(join(folder, OVERLAY_FILES[0]));
-  await staging(async (create) => {
-    create(join(folder, PLAN_FILE)).append(`${JSON.stringify(report, null, 2)}\n`);
+  const lead = join(folder, PLAN_FILE);
+  const recognises = (path: string) => isOfPlan(lead, path);
+  await new Destinations({ ...rules, lead, isBrief: true, recognises }).write(async (create) => {
+    create(lead).append(`${JSON.stringify(report, null, 2)}\n`);
     for (const [file, data] of files) create(join(folder, file)).append(data);
   });
-  if (hadOverlay && !overlay) for (const file of OVERLAY_FILES) rmSync(join(folder, file), { force: true });
   return report;
 }

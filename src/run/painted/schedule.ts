@@ -1,10 +1,11 @@
 /** What a bake will solve, how, and how many regions at once. A bake that cannot fit is refused here. */
-import { availableParallelism, totalmem } from 'node:os';
+import { availableParallelism } from 'node:os';
 import { MAX_EROSION_CELLS } from '../../hydrology/erosion.ts';
 import { formatNumber, InputError, refuse } from '../../input/errors.ts';
 import { bakeCost, type Method, type RegionCost, regionCost } from '../../world/plan/estimate.ts';
 import type { Plan } from '../../world/plan/planner.ts';
 import { coarsened, type PlanetGrid } from '../../world/shape/grid.ts';
+import { usableBytes } from '../address-space.ts';
 
 export interface SolveOptions {
   /** Ids of the regions to solve; all, if left out. */
@@ -59,7 +60,7 @@ export function scheduleBake(plan: Plan, options: SolveOptions): Schedule {
     const limit = `too large for one solver's memory, which holds ${formatNumber(MAX_EROSION_CELLS)}`;
     refuse(['planet', 'cell_m'], `gives region ${tooLarge.region.id} a box of ${cells}, ${limit}; ${way}`);
   }
-  const memoryBytes = options.memoryBytes ?? Math.min(totalmem(), process.constrainedMemory() || Infinity);
+  const memoryBytes = options.memoryBytes ?? usableBytes();
   const bytesWith = (jobs: number) => bakeCost(plan, costs, grid, jobs).bytes;
   let jobs = Math.min(
     costs.length,

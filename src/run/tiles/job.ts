@@ -52,6 +52,8 @@ export interface PreparedTiles {
   readonly tiles: TilePlace[];
   /** Every file of the bake, and of layers, that a tile reads. */
   readonly inputs: string[];
+  /** The manifest, legends and paintings. */
+  readonly worldFiles: string[];
   /** In shared memory. A task that is not handed these reads them again. */
   readonly marks: MarkRaster | null;
   /** The text of overlay.json. */
@@ -108,7 +110,14 @@ export function prepareTiles(request: TilesRequest, onWarning: (message: string)
       sun,
       fingerprints,
     };
-    return { job, tiles, inputs, marks: overlay?.marks ?? null, overlayJson: overlay?.json() ?? null };
+    return {
+      job,
+      tiles,
+      inputs,
+      worldFiles: [...world.inputs],
+      marks: overlay?.marks ?? null,
+      overlayJson: overlay?.json() ?? null,
+    };
   });
 }
 

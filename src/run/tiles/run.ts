@@ -1,12 +1,16 @@
 /** `tiles` on this machine's threads. A run makes only the tiles that its folder lacks. */
-import { availableParallelism, totalmem } from 'node:os';
+import { existsSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { formatNumber } from '../../input/errors.ts';
+import { usableBytes } from '../address-space.ts';
+import type { WriteRules } from '../destinations.ts';
 import { Pool } from '../pool.ts';
 import type { RunOptions } from '../progress.ts';
-import { type PreparedTiles, prepareTiles, type TilesJob, type TilesRequest, tileName } from './job.ts';
-import { madeTile, readStored, writeTile } from './store.ts';
-import type { TileTask } from './tile.ts';
+import { type PreparedTiles, prepareTiles, type TilePlace, type TilesJob, type TilesRequest, tileName } from './job.ts';
+import { isTouched, madeTile, readStored, writeTile } from './store.ts';
+import type { MadeTile, TileTask } from './tile.ts';
 import { INDEX_FILE, type TileIndex, writeTileIndex } from './tile-index.ts';
 
 export interface TilesReport extends TileIndex {
@@ -28,28 +32,47 @@ export async function makeTiles(request: TilesRequest, options: RunOptions = {})
   return { ...report, seconds: (performance.now() - startMs) / 1000 };
 }
 
+export const rulesOf = ({ inputs, worldFiles }: PreparedTiles, { overwrite, onWarning }: RunOptions): WriteRules => ({
+  inputs: [...inputs, ...worldFiles],
+  overwrite,
+  onWarning,
+});
+
+/** Refuses a folder in which something would be lost. With `overwrite`, gives the tiles that someone has touched. */
+export async function touchedTiles(prepared: PreparedTiles, options: RunOptions): Promise<Set<TilePlace>> {
+  const { job, tiles } = prepared;
+  readStored(join(job.out, INDEX_FILE));
+  const touched = new Set<TilePlace>();
+  const rules = rulesOf(prepared, options);
+  for (const place of existsSync(job.out) ? tiles : []) {
+    if (await isTouched(job, place, rules)) touched.add(place);
+    await setImmediate(undefined, { signal: options.signal });
+  }
+  return touched;
+}
+
 /** Makes what the folder lacks, and writes its index. */
 export async function completeTiles(prepared: PreparedTiles, options: RunOptions) {
   const { job, tiles, marks } = prepared;
-  readStored(join(job.out, INDEX_FILE));
+  const touched = await touchedTiles(prepared, options);
   const tasks = tiles.flatMap((place): TileTask | [] => {
-    const made = madeTile(job, place);
+    const made = touched.has(place) ? undefined : madeTile(job, place);
     return made?.isWhole ? [] : { job, ...place, marks, ground: made?.record.ground };
   });
-  if (tasks.length > 0) await keepingIndex(prepared, () => runTasks(job, tasks, options));
+  if (tasks.length > 0) await keepingIndex(prepared, options, () => runTasks(prepared, tasks, options));
   const index = await finishTiles(prepared, options);
   return { folder: job.out, bake: job.bake, made: tasks.length, kept: tiles.length - tasks.length, ...index };
 }
 
 /** Runs work that writes tiles, so that not even a killed run leaves an index that misdescribes them. */
-export async function keepingIndex(prepared: PreparedTiles, work: () => Promise<void>): Promise<void> {
-  readStored(join(prepared.job.out, INDEX_FILE));
-  await writeTileIndex(prepared);
+export async function keepingIndex(prepared: PreparedTiles, options: RunOptions, work: () => Promise<void>) {
+  const rules = rulesOf(prepared, options);
+  await writeTileIndex(prepared, rules);
   try {
     await work();
   } catch (error) {
     // On a full disk this fails too. The index above is then short of some tiles, but true.
-    await writeTileIndex(prepared).catch(() => {});
+    await writeTileIndex(prepared, rules).catch(() => {});
     throw error;
   }
 }
@@ -57,20 +80,30 @@ export async function keepingIndex(prepared: PreparedTiles, work: () => Promise<
 /** As many as were asked for, have a tile to make, and fit in memory. */
 export function threadsFor(job: TilesJob, tileCount: number, asked: number | undefined): number {
   const cells = Math.min(job.tileCells, job.grid.width) * Math.min(job.tileCells, job.grid.height);
-  const memoryBytes = Math.min(totalmem(), process.constrainedMemory() || Infinity);
-  const fitting = Math.floor(memoryBytes / (THREAD_BYTES + CELL_BYTES * cells));
+  const fitting = Math.floor(usableBytes() / (THREAD_BYTES + CELL_BYTES * cells));
   return Math.max(1, Math.min(asked || availableParallelism(), tileCount, fitting));
 }
 
-function runTasks(job: TilesJob, tasks: TileTask[], { threads, signal, onProgress }: RunOptions): Promise<void> {
+function runTasks(prepared: PreparedTiles, tasks: TileTask[], options: RunOptions): Promise<void> {
+  const { job } = prepared;
+  const { threads, signal, onProgress } = options;
   const count = threadsFor(job, tasks.length, threads);
   return Pool.with({ threads: count, signal }, async (pool) => {
     let [next, done] = [0, 0];
+    const write = async (tile: MadeTile) => {
+      await writeTile(job, tile, rulesOf(prepared, options));
+      onProgress?.({ label: tileName(tile), done: ++done, total: tasks.length });
+    };
+    // Each tile goes to the disk while the next is made.
     const work = async () => {
-      while (next < tasks.length) {
-        const tile = await pool.run('detailTile', tasks[next++]);
-        await writeTile(job, tile);
-        onProgress?.({ label: tileName(tile), done: ++done, total: tasks.length });
+      let writing = Promise.resolve();
+      try {
+        while (next < tasks.length) {
+          const [tile] = await Promise.all([pool.run('detailTile', tasks[next++]), writing]);
+          writing = write(tile);
+        }
+      } finally {
+        await writing;
       }
     };
     onProgress?.({ label: 'tiles', done, total: tasks.length });
@@ -79,8 +112,9 @@ function runTasks(job: TilesJob, tasks: TileTask[], { threads, signal, onProgres
 }
 
 /** Writes tiles.json, and warns of what the folder holds that a user would not expect. */
-async function finishTiles(prepared: PreparedTiles, { onWarning }: RunOptions): Promise<TileIndex> {
-  const { index, others } = await writeTileIndex(prepared);
+async function finishTiles(prepared: PreparedTiles, options: RunOptions): Promise<TileIndex> {
+  const { onWarning } = options;
+  const { index, others } = await writeTileIndex(prepared, rulesOf(prepared, options));
   if (others > 0) {
     onWarning?.(
       `${formatNumber(others)} other tiles in ${prepared.job.out} are of other settings, and ${INDEX_FILE} leaves them out`,

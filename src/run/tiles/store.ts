@@ -1,10 +1,12 @@
 /** Tiles on disk. A tile counts as made only while its record, which is written last, vouches for its files. */
-import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
 import { InputError } from '../../input/errors.ts';
 import { DETAIL_MAPS } from '../../world/detail/maps.ts';
+import { Destinations, type WriteRules } from '../destinations.ts';
 import { onFile } from '../disk.ts';
-import { staging } from '../staging.ts';
+import { namesIn } from '../paths.ts';
+import type { Create } from '../staging.ts';
 import { type TilePlace, type TilesJob, tileName } from './job.ts';
 import type { MadeTile, TileGround } from './tile.ts';
 
@@ -55,28 +57,46 @@ export function madeTile(job: TilesJob, place: TilePlace): { record: TileRecord;
   return { record: record as TileRecord, isWhole };
 }
 
-/** Writes what a task made, in place of the tile's earlier files. */
-export async function writeTile(job: TilesJob, { x, y, ground, files }: MadeTile): Promise<void> {
+/** A tile's files, as one result. Without a receipt, those count as untouched whose size is as its record says. */
+function destinationsOf(job: TilesJob, place: TilePlace, rules: WriteRules): Destinations {
+  const lead = recordPath(job, place);
+  const recognises = (path: string) => {
+    const bytes = readStored<TileRecord>(lead)?.bytes;
+    return bytes !== undefined && (path === resolve(lead) || bytes[basename(path)] === statSync(path).size);
+  };
+  const destinations = new Destinations({ ...rules, lead, recognises }).claim(lead);
+  const hasOverlay = job.fingerprints.overlay || readStored<TileRecord>(lead)?.bytes?.[overlayName(place)];
+  for (const name of [...Object.values(groundFiles(place)), ...(hasOverlay ? [overlayName(place)] : [])])
+    destinations.claim(join(job.out, name));
+  return destinations;
+}
+
+/** Refuses a tile that someone has touched. With `overwrite`, tells whether anyone has. */
+export const isTouched = async (job: TilesJob, place: TilePlace, rules: WriteRules): Promise<boolean> =>
+  (await destinationsOf(job, place, rules).check()).length > 0;
+
+/** Writes what a task made, in place of the tile's earlier files. A task may have made the overlay alone. */
+export async function writeTile(job: TilesJob, { x, y, ground, files }: MadeTile, rules: WriteRules): Promise<void> {
   const path = recordPath(job, { x, y });
-  const remove = (file: string) => onFile(file, () => rmSync(file, { force: true }));
-  const earlier = readStored<TileRecord>(path)?.bytes ?? {};
-  const { [overlayName({ x, y })]: earlierOverlay, ...bytes } = earlier;
-  await staging(async (create) => {
+  const kept = Object.values(groundFiles({ x, y })).filter((name) => !files[name]);
+  const { [overlayName({ x, y })]: _, ...bytes } = readStored<TileRecord>(path)?.bytes ?? {};
+  const write = async (create: Create) => {
     for (const [name, data] of Object.entries(files)) {
       create(join(job.out, name)).append(data);
       bytes[name] = data.length;
     }
     const record = { format_version: TILES_FORMAT_VERSION, x, y, fingerprints: job.fingerprints, ground, bytes };
     create(path).append(`${JSON.stringify(record)}\n`);
-    if (earlierOverlay && !job.fingerprints.overlay) remove(join(job.out, overlayName({ x, y })));
-    remove(path);
-  });
+  };
+  await destinationsOf(job, { x, y }, rules).write(
+    write,
+    kept.map((name) => join(job.out, name)),
+  );
 }
 
 /** Every tile that has a record, whichever run made it, row by row. */
 export function recordedPlaces(job: TilesJob): TilePlace[] {
-  const folder = join(job.out, RECORDS);
-  return (existsSync(folder) ? onFile(folder, () => readdirSync(folder)) : [])
+  return namesIn(join(job.out, RECORDS))
     .map((name) => /^Planet_x(\d+)_y(\d+)\.json$/.exec(name))
     .flatMap((match) => (match ? { x: Number(match[1]), y: Number(match[2]) } : []))
     .sort((a, b) => a.y - b.y || a.x - b.x);

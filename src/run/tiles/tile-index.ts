@@ -1,10 +1,10 @@
 /** tiles.json: what a folder of tiles holds, and how to read it. Nothing in it depends on the order of the runs. */
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { FULL_DEPTH_CELLS, FULL_FLOW_DROPLETS } from '../../world/detail/droplets.ts';
 import { OVERLAY_FILE } from '../../world/overlay/record.ts';
-import { staging } from '../staging.ts';
+import { Destinations, type WriteRules } from '../destinations.ts';
 import { cellsOf, type PreparedTiles, type TilesJob, tileCounts, tileName } from './job.ts';
-import { groundFiles, madeTile, recordedPlaces, TILES_FORMAT_VERSION, type TileRecord } from './store.ts';
+import { groundFiles, madeTile, readStored, recordedPlaces, TILES_FORMAT_VERSION, type TileRecord } from './store.ts';
 
 export const INDEX_FILE = 'tiles.json';
 
@@ -26,8 +26,19 @@ function entryOf(job: TilesJob, { x, y, ground }: TileRecord) {
   };
 }
 
+/** Without a receipt, an index is known by its shape, and an overlay.json by an index whose tiles have overlays. */
+function isOfIndex(folder: string, path: string): boolean {
+  const index = readStored<TileIndex>(join(folder, INDEX_FILE));
+  if (!index?.tile_cells || !Array.isArray(index.tiles)) return false;
+  if (basename(path) === INDEX_FILE) return true;
+  return index.tiles.some(({ files }) => 'overlay' in Object(files)) && readStored(path)?.format_version !== undefined;
+}
+
 /** Lists every tile in the folder that is whole and of this job's settings. `others` counts those that are not. */
-export async function writeTileIndex({ job, overlayJson }: Pick<PreparedTiles, 'job' | 'overlayJson'>) {
+export async function writeTileIndex(
+  { job, overlayJson }: Pick<PreparedTiles, 'job' | 'overlayJson'>,
+  rules: WriteRules,
+) {
   const { grid, tileCells } = job;
   const { across, down } = tileCounts(job);
   const places = recordedPlaces(job);
@@ -48,10 +59,13 @@ export async function writeTileIndex({ job, overlayJson }: Pick<PreparedTiles, '
     full_wear_m: FULL_DEPTH_CELLS * grid.cellM,
     tiles,
   };
-  await staging(async (create) => {
-    if (overlayJson) create(join(job.out, OVERLAY_FILE)).append(overlayJson);
-    create(join(job.out, INDEX_FILE)).append(`${JSON.stringify(index, null, 2)}\n`);
-  });
+  const recognises = (path: string): boolean => isOfIndex(job.out, path);
+  await new Destinations({ ...rules, lead: join(job.out, INDEX_FILE), isBrief: true, recognises }).write(
+    async (create) => {
+      if (overlayJson) create(join(job.out, OVERLAY_FILE)).append(overlayJson);
+      create(join(job.out, INDEX_FILE)).append(`${JSON.stringify(index, null, 2)}\n`);
+    },
+  );
   return { index, others: places.length - tiles.length };
 }
 

@@ -5,7 +5,7 @@ import type { Pool } from '../pool.ts';
 import type { RunOptions } from '../progress.ts';
 import type { Work } from '../work.ts';
 import { cellsOf, type PreparedTiles, tileName } from './job.ts';
-import { completeTiles, keepingIndex, type TilesReport, threadsFor } from './run.ts';
+import { completeTiles, keepingIndex, rulesOf, type TilesReport, threadsFor, touchedTiles } from './run.ts';
 import { madeTile, writeTile } from './store.ts';
 import type { MadeTile } from './tile.ts';
 
@@ -16,10 +16,11 @@ export function tilesWork(prepared: PreparedTiles, options: RunOptions): Work<Om
   const total = tiles.length - done.size;
 
   async function write(parts: AsyncIterator<unknown>) {
-    await keepingIndex(prepared, async () => {
+    await touchedTiles(prepared, options);
+    await keepingIndex(prepared, options, async () => {
       for (let count = 1; count <= total; count++) {
         const tile = (await parts.next()).value as MadeTile;
-        await writeTile(job, tile);
+        await writeTile(job, tile, rulesOf(prepared, options));
         options.onProgress?.({ label: tileName(tile), done: count, total });
       }
     });

@@ -2,8 +2,8 @@
 import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import { JsonDocument } from '../../input/document.ts';
 import { type FieldPath, refuse, within } from '../../input/errors.ts';
-import { canonical } from '../../run/destinations.ts';
 import { pathFrom } from '../../run/disk.ts';
+import { canonical } from '../../run/paths.ts';
 import { unfolded } from '../shared/switched-off.ts';
 import type { OpenDocument } from './documents.ts';
 

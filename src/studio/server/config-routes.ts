@@ -7,7 +7,7 @@ import { requestSchema } from '../../run/export/request.ts';
 import { generate } from '../../run/generate.ts';
 import { unfolded } from '../shared/switched-off.ts';
 import { ConfigFiles } from './config-files.ts';
-import { documentRoutes, OpenDocument } from './documents.ts';
+import { documentRoutes, OpenDocument, saving } from './documents.ts';
 import { bodyOf, deny } from './faults.ts';
 import type { Mounted, Opened } from './project.ts';
 import { ViewScenes } from './view-scenes.ts';
@@ -49,10 +49,11 @@ export function mountConfig({ path, jobs }: Opened): Mounted {
       files.checkOutputs(text);
       return context.json(warnings);
     })
-    .post('/api/config/generate', (context) => {
+    .post('/api/config/generate', async (context) => {
+      const { overwrite } = await bodyOf(context, saving);
       checkSaved();
       files.checkOutputs(document.text);
-      return context.json(jobs.start('generate', (running) => generate(path, running)));
+      return context.json(jobs.start('generate', (running) => generate(path, { ...running, overwrite })));
     })
     .post('/api/config/export', async (context) => {
       const request = await bodyOf(context, requestSchema);

@@ -1,6 +1,6 @@
 /** JSON files being edited. The server holds the edits, so they survive a reload of the page. */
 import { isUtf8 } from 'node:buffer';
-import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { Hono } from 'hono';
 import { JsonDocument } from '../../input/document.ts';
@@ -50,7 +50,7 @@ export class OpenDocument {
     if (isThere && !isUtf8(readFileSync(this.path))) {
       throw new InputError('is not UTF-8, so saving would damage its accents; convert it first', { file: this.path });
     }
-    await staging(async (create) => create(isThere ? realpathSync(this.path) : this.path).append(next));
+    await staging(async (create) => create(this.path).append(next));
     this.savedText = next;
   }
 }

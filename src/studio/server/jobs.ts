@@ -2,7 +2,7 @@ import type { RunOptions } from '../../run/progress.ts';
 import type { JobState } from '../shared/messages.ts';
 import { deny, faultOf } from './faults.ts';
 
-export interface Running extends Required<RunOptions> {
+export interface Running extends Required<Omit<RunOptions, 'overwrite'>> {
   /** Sets the job's `detail`, which the page sees while it runs. */
   tell(detail: unknown): void;
 }

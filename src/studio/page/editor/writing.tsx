@@ -20,7 +20,7 @@ const MOST_FILES_LISTED = 12;
 
 const sizeOf = (bytes: number) => (bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`);
 
-function Outcome({ state, onClose }: { state: JobState<Written>; onClose(): void }) {
+function Outcome({ state, onClose, onOverwrite }: { state: JobState<Written>; onClose(): void; onOverwrite(): void }) {
   const { result, fault, warnings, seconds } = state;
   const files = result?.files ?? [];
   const title = fault
@@ -30,6 +30,7 @@ function Outcome({ state, onClose }: { state: JobState<Written>; onClose(): void
     <Dialog title={title} onClose={onClose}>
       <div class="outcome">
         <Problem>{fault?.message}</Problem>
+        {fault?.message.includes('--overwrite') && <Button onClick={onOverwrite}>Overwrite</Button>}
         {files.slice(0, MOST_FILES_LISTED).map(({ path, bytes }) => (
           <p key={path} class="file">
             <span>{path}</span> <span class="note figure">{sizeOf(bytes)}</span>
@@ -65,7 +66,7 @@ export function Writing({ editor }: { editor: Editor }) {
     if (ended.status === 'cancelled') say('Cancelled; nothing was written.');
     return ended;
   };
-  const generate = () => run('config/generate');
+  const generate = () => run('config/generate', {});
   /** A refusal brings the form back, to be shown beside its field. */
   const startExport = async (request: object) => {
     setAsking(undefined);
@@ -107,7 +108,11 @@ export function Writing({ editor }: { editor: Editor }) {
         />
       )}
       {isToTell && state.id === watched && state.id !== seen && (
-        <Outcome state={state} onClose={() => setSeen(state.id)} />
+        <Outcome
+          state={state}
+          onClose={() => setSeen(state.id)}
+          onOverwrite={() => run('config/generate', { overwrite: true })}
+        />
       )}
     </>
   );
