@@ -129,9 +129,13 @@ describe('generate', () => {
     async () => {
       const outputs = [{ type: 'heightmap', path: 'a.tif', region: { width: 30_000, height: 30_000 } }];
       const { folder, path } = workspace({ 'c.json': config({ outputs }), 'a.tif': 'old' });
-      const child = spawn(process.execPath, [COMMAND, 'c.json', '--threads', '2', '--checkpoint', 'never'], {
-        cwd: folder,
-      });
+      const child = spawn(
+        process.execPath,
+        [COMMAND, 'c.json', '--threads', '2', '--checkpoint', 'never', '--overwrite'],
+        {
+          cwd: folder,
+        },
+      );
       const [bar] = await once(child.stderr, 'data');
       child.kill('SIGINT');
       expect(String(bar)).toMatch(/\] \d+%, .* left: a\.tif/);

@@ -83,7 +83,7 @@ test('the command gives the same bytes on two threads, overwrites nothing, and l
 
   const again = (out, more) =>
     exportTerrain(path('site.json'), { target: 'unity', out: path(out), threads: 1, ...more });
-  await expect(again('out')).rejects.toThrow(/is not empty/);
+  await expect(again('.')).rejects.toThrow(/is not empty/);
   const stopping = new AbortController();
   await expect(again('new', { signal: stopping.signal, onProgress: () => stopping.abort() })).rejects.toThrow(/abort/);
   expect(readdirSync(path()).sort()).toEqual(['dem.tif', 'out', 'site.json']);

@@ -16,7 +16,7 @@ test('plan prints its tables and writes its maps, and takes overrides', async ()
   const { status, stdout } = terrane(['plan']);
   expect(status).toBe(0);
   expect(stdout).toMatch(/lowland +25\.\d% +[\d,]+ +0\.080 +1\.00 +- +11\.3° +3\.8° +rolling/);
-  expect(readdirSync(path('Plan'))).toEqual([...PLAN_MAPS, 'plan.json']);
+  expect(readdirSync(path('Plan'))).toEqual(['.terrane', ...PLAN_MAPS, 'plan.json']);
   const report = JSON.parse(
     terrane(['plan', '--json', '--seed', '9', '--margin-km', '0.5', '--massif-km', '2']).stdout,
   );
@@ -92,7 +92,7 @@ testWith('gdalinfo')(
       expect(readFileSync(path('Bake_001', file)).equals(readFileSync(path('Bake_002', file))), file).toBe(true);
 
     expect(terrane(['bake', '--out', 'Bake_001']).stderr).toMatch(/Bake_001: is not empty/);
-    expect(terrane(['plan', '--out', 'Bake_001']).stderr).toMatch(/Bake_001: already holds a map_class\.png/);
+    expect(terrane(['plan', '--out', 'Bake_001']).stderr).toMatch(/map_class\.png: already exists/);
     expect(readdirSync(path('Bake_001'))).toEqual(files);
 
     const tiff = path('Bake_001/planet_height.tif');
@@ -132,10 +132,11 @@ test('Ctrl-C is heard in the middle of a region, on one thread', async () => {
 });
 
 test('init world makes a world that plans without a warning, and replaces nothing', () => {
-  const { terrane } = workspace();
+  const { terrane, write } = workspace();
   expect(terrane(['init', 'world', 'new world']).status).toBe(0);
   const plan = terrane(['plan', '--planet', 'new world/Planet.json', '--log-level', 'warning', '--map-px', '100']);
   expect(plan).toMatchObject({ status: 0, stderr: '' });
+  write('new world/Planet.json', 'edited');
   expect(terrane(['init', 'world', 'new world']).stderr).toMatch(/already exists/);
   expect(terrane(['palette', 'new world/Planet.json']).stderr).toMatch(/already exists/);
 });

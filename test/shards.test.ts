@@ -53,11 +53,11 @@ test('merge names each shard that is missing, cut short, damaged, or of another 
   await shard(recipe, 0, 1);
   writeFileSync(partOf(2), readFileSync(partOf(2)).fill(0x55, 500, 510));
   await expect(merge(recipe)).rejects.toThrow(/shard 0\/1 is damaged .*-2\.part/);
-  expect(readdirSync(path())).toEqual(['a.tif.shards', 'c.json', 'dem.tif']);
+  expect(readdirSync(path())).toEqual(['.terrane', 'a.tif.shards', 'c.json', 'dem.tif']);
   const { batches, resumed_batches } = await shard(recipe, 0, 1);
   expect(batches - resumed_batches).toBe(1);
   await merge(recipe);
-  expect(readdirSync(path())).toEqual(['a.csv', 'a.tif', 'c.json', 'dem.tif']);
+  expect(readdirSync(path())).toEqual(['.terrane', 'a.csv', 'a.tif', 'c.json', 'dem.tif']);
 });
 
 test('tiles from shards are those of a single run, and shards pass over tiles that are there', async () => {
@@ -86,13 +86,13 @@ test.skipIf(process.platform === 'win32')('a killed run resumes, unless its conf
   const { folder, path, write } = workspace({ 'c.json': SITE, 'out/a.tif': 'old' });
   const run = (outputDir, options) => generate(path('c.json'), { outputDir: path(outputDir), threads: 1, ...options });
   await run('one');
-  const args = ['c.json', '--output-dir', 'out', '--checkpoint', 'always', '--threads', '1'];
+  const args = ['c.json', '--output-dir', 'out', '--checkpoint', 'always', '--threads', '1', '--overwrite'];
   const killed = await startTerrane(folder, args, [{ fault: 'kill', path: '\\.part\\.', after: 5 }]).ended;
   expect([killed.signal, readFileSync(path('out/a.tif'), 'utf8')]).toEqual(['SIGKILL', 'old']);
   const parts = readdirSync(path('out/a.tif.parts')).filter((name) => name.endsWith('.part'));
   for (const name of parts) write(`other/a.tif.parts/${name}`, readFileSync(path('out/a.tif.parts', name)));
 
-  expect((await run('out')).resumed_share).toBeGreaterThan(0.2);
+  expect((await run('out', { overwrite: true })).resumed_share).toBeGreaterThan(0.2);
   expect(contentsOf(path('out'))).toEqual(contentsOf(path('one')));
   write('c.json', { ...SITE, layers: [{ ...SITE.layers[0], seed: 5 }] });
   expect((await run('other')).resumed_share).toBe(0);

@@ -57,26 +57,32 @@ test('tiles join into the same maps whatever their size, order or threads, and d
   expect(heightsM.filter(isOff).length).toBe(0);
 });
 
-test('a stopped run carries on, and remakes only what is missing, damaged or of other settings', async () => {
+test('a stopped run carries on, and remakes only what is missing or of other settings', async () => {
   const { tiles, edit, path, write } = world();
   const request = { detail: false, out: path('out') };
   const stop = new AbortController();
-  const onProgress = ({ done }) => done === 2 && stop.abort();
+  const onProgress = ({ done }) => done === 1 && stop.abort();
   await expect(tiles(request, { signal: stop.signal, onProgress })).rejects.toThrow();
   expect(JSON.parse(readFileSync(path('out/tiles.json'), 'utf8'))).toMatchObject({ complete: false, tiles: [{}, {}] });
 
   const before = readFileSync(path('out/Planet_x00_y00.png'));
   const keptMs = statSync(path('out/Planet_x01_y00.png')).mtimeMs;
   write('out/Planet_x00_y00.png', before.subarray(0, 100));
+  await expect(tiles(request)).rejects.toThrow(/x00_y00\.png: has changed since/);
+  rmSync(path('out/Planet_x00_y00.png'));
   expect(await tiles(request)).toMatchObject({ made: 3, kept: 1, complete: true, detail: false });
   expect(readFileSync(path('out/Planet_x00_y00.png')).equals(before)).toBe(true);
   expect(statSync(path('out/Planet_x01_y00.png')).mtimeMs).toBe(keptMs);
 
   edit({ planet: { elevation_range_m: [-5, 5] } });
+  for (const only of [undefined, [0, 0, 0, 0]])
+    await expect(tiles({ ...request, only })).rejects.toThrow(/elevation_range_m: clips .*\[-144, 112\] would hold/);
+  expect(readFileSync(path('out/Planet_x00_y00.png')).equals(before)).toBe(true);
+  edit({ planet: { elevation_range_m: [-144, 112] } });
   const warnings = [];
   const changed = await tiles({ ...request, only: [0, 0, 0, 0] }, { onWarning: (text) => warnings.push(text) });
   expect(changed).toMatchObject({ made: 1, complete: false, tiles: [{ x: 0, y: 0 }] });
-  expect(warnings.join()).toMatch(/3 other tiles.*cells are clipped/);
+  expect(warnings.join()).toMatch(/3 other tiles/);
 });
 
 test('marks come as a mask and change no height, and new detail settings need no new bake', async () => {
@@ -105,9 +111,13 @@ test('marks come as a mask and change no height, and new detail settings need no
   expect(height().equals(unmarked)).toBe(false);
 });
 
-test('a bake of another seed or painting is refused, a Partial is never picked, and nothing is written', async () => {
+test('a bake of another seed or painting is refused, no draft or part is picked, and nothing is written', async () => {
   const { prepare, edit, path, write } = world();
   cpSync(path('Bake_001'), path('Partial_002'), { recursive: true });
+  expect((await prepare()).job.bake).toBe(path('Bake_001'));
+  const meta = JSON.parse(readFileSync(path('Bake_001/meta.json'), 'utf8'));
+  write('Bake_002/meta.json', { ...meta, draft: true });
+  write('Bake_003/meta.json', { ...meta, partial: true });
   expect((await prepare()).job.bake).toBe(path('Bake_001'));
   await expect(prepare({ only: [0, 0, 2, 0] })).rejects.toThrow(/outside the world.*0,0 to 1,1/);
   const refusal = (changes) => {
@@ -126,6 +136,8 @@ test('a bake of another seed or painting is refused, a Partial is never picked, 
   await refusal({ planet: { template: 'other.png' } }).toThrow(/another painting/);
   expect(readdirSync(path('Bake_001'))).not.toContain('Tiles');
   renameSync(path('Bake_001'), path('Partial_001'));
+  await refusal({}).toThrow(/only drafts.*--bake .*Bake_003/);
+  for (const name of ['Bake_002', 'Bake_003']) rmSync(path(name), { recursive: true });
   await refusal({}).toThrow(/no finished Bake_NNN/);
 });
 

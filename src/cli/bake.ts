@@ -2,6 +2,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { InputError } from '../input/errors.ts';
 import type { BakeOptions } from '../run/painted/bake.ts';
 import { MAX_THREADS } from '../run/pool.ts';
+import { clippingOf } from '../world/bake/clipping.ts';
 import type { BakeMeta } from '../world/bake/meta.ts';
 import type { SolvedRegion } from '../world/bake/solve-region.ts';
 import { count, percent } from './columns.ts';
@@ -84,18 +85,9 @@ function regionLine({ id, statistics, heldCells }: SolvedRegion): string {
   return `region ${id}: ${count(cells)} cells, up to ${highestM.toFixed(0)} m${held}`;
 }
 
-/** Ranges are suggested in whole numbers of these metres. */
-const RANGE_STEP_M = 16;
-
 function refuseClipped({ field, manifest }: BakeMeta, folder: string): never {
-  const { lowest_m, highest_m, clipped_share } = field as NonNullable<BakeMeta['field']>;
-  const [lowM, highM] = manifest.planet.elevation_range_m;
-  const range = [
-    Math.min(lowM, RANGE_STEP_M * Math.floor(lowest_m / RANGE_STEP_M)),
-    Math.max(highM, RANGE_STEP_M * Math.ceil(highest_m / RANGE_STEP_M)),
-  ];
-  const reason =
-    `${percent(clipped_share, 2)} of the world is clipped by this range; [${range.join(', ')}] would hold it all. ` +
-    `The float heights are whole, in ${folder}, but no 16-bit PNG was written`;
+  const { lowest_m, highest_m } = field as NonNullable<BakeMeta['field']>;
+  const clipping = clippingOf(manifest.planet.elevation_range_m, lowest_m, highest_m);
+  const reason = `${clipping}. The float heights are whole, in ${folder}, but no 16-bit PNG was written`;
   throw new InputError(reason, { path: ['planet', 'elevation_range_m'] });
 }

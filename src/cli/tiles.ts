@@ -21,7 +21,7 @@ export type TileChoices = Omit<TilesRequest, 'planet'>;
 /** The flags that say which tiles are meant. */
 export const withTileChoices = (command: Command): Command =>
   command
-    .option('--bake <dir>', 'the bake; by default the newest Bake_NNN, beside the manifest')
+    .option('--bake <dir>', 'the bake; by default the newest whole Bake_NNN that is no draft, beside the manifest')
     .option('--seed <n>', "the bake's seed, if it is not the manifest's", wholeNumber(0))
     .option('--only <x0,y0,x1,y1>', 'only this rectangle of tiles, both corners included', rectangle)
     .option('--no-detail', 'the bake enlarged, and nothing else')

@@ -21,8 +21,8 @@ export interface WriteRules extends Pick<RunOptions, 'overwrite' | 'onWarning'> 
   isBrief?: boolean;
   /** Knows a file of a result that has no receipt by other evidence, such as an index. */
   recognises?: (path: string) => boolean;
-  /** The files are for a user to edit, and so get no receipt. */
-  isStarter?: boolean;
+  /** No later run is to replace the files, so they get no receipt. */
+  isPermanent?: boolean;
 }
 
 /** Work that is cheap enough to lose. */
@@ -107,7 +107,7 @@ export class Destinations {
     const written: string[] = [];
     let surveys: Map<string, Survey>;
     try {
-      const results = this.rules.isStarter ? [] : [...this.byLead([...next.keys()])];
+      const results = this.rules.isPermanent ? [] : [...this.byLead([...next.keys()])];
       const writing = results.map(async ([lead, paths]) => {
         written.push(...(await writeReceipt(lead, new Map(paths.map((path) => [path, next.get(path) as string])))));
       });
@@ -162,14 +162,16 @@ export class Destinations {
   private async approve(next: Map<string, string>, own: readonly string[] = []): Promise<Map<string, Survey>> {
     const surveys = await this.surveyAll([...next.keys()], own);
     const lost: [string, Found][] = [];
-    for (const { found } of surveys.values()) {
+    for (const [lead, { found }] of surveys) {
       for (const [path, { state }] of found) {
         if (next.has(path) && this.isInput(path))
           throw new Obstacle('is an input of this job; write elsewhere', this.spelt(path), this.rules.isBrief);
         const isSameSize = () => next.get(path)?.startsWith(`${statSync(path, { throwIfNoEntry: false })?.size} `);
         const file = { state, stamp: found.get(path)?.stamp ?? (isSameSize() ? await this.stampAt(path) : undefined) };
         found.set(path, file);
-        if (state !== 'ours' && !(file.stamp && file.stamp === next.get(path))) lost.push([path, file]);
+        // A like file without its lead is another result's, and must not become this one's to replace later.
+        const isSame = file.stamp && file.stamp === next.get(path) && (state === 'changed' || found.has(lead));
+        if (state !== 'ours' && !isSame) lost.push([path, file]);
       }
     }
     this.refuseAny(lost);
@@ -201,7 +203,7 @@ export class Destinations {
   }
 
   private async survey(lead: string, members: string[], own: readonly string[]): Promise<Survey> {
-    const receipts = this.rules.isStarter ? [] : receiptsOf(lead);
+    const receipts = this.rules.isPermanent ? [] : receiptsOf(lead);
     const earlier = receipts.filter(({ path }) => !own.includes(path));
     const found = new Map<string, Found>();
     for (const path of new Set([...members, ...receipts.flatMap(({ stamps }) => [...stamps.keys()])])) {
@@ -217,7 +219,7 @@ export class Destinations {
     }
     // Another run may have placed the same result meanwhile.
     const namesOf = (list: Receipt[]) => list.map(({ path }) => path).join();
-    const isInDoubt = !this.rules.isStarter && [...found.values()].some(({ state }) => state !== 'ours');
+    const isInDoubt = !this.rules.isPermanent && [...found.values()].some(({ state }) => state !== 'ours');
     return isInDoubt && namesOf(receiptsOf(lead)) !== namesOf(receipts)
       ? this.survey(lead, members, own)
       : { receipts, found };
@@ -239,7 +241,7 @@ export class Destinations {
 
 /** Writes files for a user to edit, by their paths. Any that exist must hold the same bytes. */
 export function writeStarters(files: Iterable<[string, Uint8Array | string]>, rules: WriteRules = {}): Promise<void> {
-  const destinations = new Destinations({ ...rules, isStarter: true, isBrief: true });
+  const destinations = new Destinations({ ...rules, isPermanent: true, isBrief: true });
   return destinations.write(async (create) => {
     for (const [path, data] of files) create(path).append(data);
   });

@@ -161,6 +161,14 @@ describe('an archipelago', () => {
     expect(readdirSync(folder)).not.toContain('planet_height.png');
   });
 
+  test('is clipped if it loses only the tip of one summit', async () => {
+    const { meta } = await bake(plan, { draft: true });
+    const elevation_range_m = [-1024, meta.field.highest_m - 0.01];
+    const clipped = await bake(planFor(archipelago, { planet: { elevation_range_m } }), { draft: true });
+    expect([meta.status, clipped.meta.status]).toEqual(['complete', 'clipped']);
+    expect(clipped.meta.field.clipped_share).toBeLessThan(0.001);
+  });
+
   test('that is stopped keeps exactly the regions that finished, as they were solved', async () => {
     const solved = await bake(plan, { coast: false, only: [0] });
     const controller = new AbortController();

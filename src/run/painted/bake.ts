@@ -1,6 +1,6 @@
 /** A bake from start to finish. The work is done on workers, so that this thread can always hear a call to stop. */
 import { refuse } from '../../input/errors.ts';
-import { type BakeMeta, bakeMeta, MOST_CLIPPED_SHARE } from '../../world/bake/meta.ts';
+import { type BakeMeta, bakeMeta } from '../../world/bake/meta.ts';
 import { emptyPlanet, type Planet } from '../../world/bake/planet.ts';
 import { eraseRegion, type SolvedRegion } from '../../world/bake/solve-region.ts';
 import { type Shrunk, shrunkTo } from '../../world/maps/survey.ts';
@@ -146,7 +146,7 @@ class Bake {
       onProgress?.({ label: 'writing', done: 1, total: 2 });
       const extent = await pool.run('heightExtent', { planet, rangeM });
       const writing = Promise.all([
-        extent.clippedShare > MOST_CLIPPED_SHARE || writeHeightPngs(pool, planet, rangeM, folder),
+        extent.clippedShare > 0 || writeHeightPngs(pool, planet, rangeM, folder),
         surveyPlanet(pool, plan, planet, map).then((survey) => writeMaps(pool, { plan, survey, unlit, coast }, folder)),
         writeHeightTiff(pool, planet, folder),
         writeClassTiff(pool, planet, folder),

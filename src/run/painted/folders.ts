@@ -105,7 +105,7 @@ export class PendingFolder {
     const names = this.files.map(({ path }) => path);
     const synced = Promise.all(names.map((name) => this.sync(name)));
     const files = names.map((name) => ({ path: join(folder, name), temporary: this.path(name) }));
-    const destinations = this.destinations ?? new Destinations({ lead: join(folder, this.lead) });
+    const destinations = this.destinations ?? new Destinations({ lead: join(folder, this.lead), isPermanent: true });
     await keepingFinished(destinations.publish(files, synced), synced, () => {
       this.isKept = existsSync(this.path(this.lead));
       return this.isKept ? [setAside({ path: resolve(folder), temporary: this.hidden })] : [];
@@ -113,7 +113,7 @@ export class PendingFolder {
     return folder;
   }
 
-  /** Moves the files into the next free PREFIX_NNN beside it. Making that folder is what claims its number. */
+  /** Moves the files into the next free PREFIX_NNN beside it. Making that folder claims its number, and no later run replaces it. */
   publishNumbered(prefix: string): Promise<string> {
     for (let number = lastNumber(this.parent, prefix) + 1; ; number++) {
       const folder = join(this.parent, numberedName(prefix, number));

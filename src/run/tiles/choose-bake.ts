@@ -5,14 +5,26 @@ import type { Baked } from '../painted/bake.ts';
 import { bakesIn, readBake } from '../painted/bakes.ts';
 import type { LoadedWorld } from '../painted/load.ts';
 
-/** The bake that was named, or else the newest, so long as it is of this world. */
+/** A draft, or a bake of some regions, is used only by name. */
+function newestWhole(parent: string): string | undefined {
+  const folders = bakesIn(parent);
+  const whole = folders.find((folder) => {
+    const { draft, partial } = readBake(folder).meta;
+    return !draft && !partial;
+  });
+  if (whole || folders.length === 0) return whole;
+  const reason = `holds only drafts and bakes of some regions; run "terrane bake", or pass --bake ${folders[0]}`;
+  throw new InputError(reason, { file: parent });
+}
+
+/** The bake that was named, or else the newest whole one, so long as it is of this world. */
 export function chooseBake(
   world: LoadedWorld,
   painting: Picture,
   named: string | undefined,
   onWarning: (message: string) => void,
 ): Baked {
-  const folder = named ?? bakesIn(world.folder)[0];
+  const folder = named ?? newestWhole(world.folder);
   if (!folder) {
     throw new InputError('holds no finished Bake_NNN; run "terrane bake" first, or name one with --bake', {
       file: world.folder,

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { type Tile, tileAt } from '../../bodies/grid.ts';
 import { formatNumber, InputError, refuse } from '../../input/errors.ts';
 import type { Sun } from '../../surface/picture/lighting.ts';
+import { clippingOf } from '../../world/bake/clipping.ts';
 import { type DetailSettings, detailSettings } from '../../world/detail/settings.ts';
 import type { PlanetGrid } from '../../world/shape/grid.ts';
 import { DiskFiles, diskFile } from '../disk.ts';
@@ -36,6 +37,8 @@ export interface TilesJob {
   readonly grid: PlanetGrid;
   readonly tileCells: number;
   readonly rangeM: readonly number[];
+  /** The bake's lowest and highest ground. */
+  readonly bakedM: readonly number[];
   readonly sun: Sun;
   /** Hashes of all that decides a tile's ground, and its overlay. They hold no path. Without an overlay, that is null. */
   readonly fingerprints: { readonly ground: string; readonly overlay: string | null };
@@ -93,6 +96,8 @@ export function prepareTiles(request: TilesRequest, onWarning: (message: string)
     const overlay = readOverlay(world.settings, sheets);
     const sun = { azimuthDegrees: palette.sun_azimuth_deg, elevationDegrees: palette.sun_altitude_deg };
     const rangeM = manifest.planet.elevation_range_m;
+    const bakedM = [meta.field?.lowest_m ?? 0, meta.field?.highest_m ?? 0];
+    if (!request.only && (bakedM[0] < rangeM[0] || bakedM[1] > rangeM[1])) refuseClipping(rangeM, bakedM[0], bakedM[1]);
     const fingerprints = {
       ground: fingerprint([settings, grid, tileCells, rangeM, sun], inputs),
       overlay: overlay && overlayFingerprint({ grid, tileCells }, overlay.marks),
@@ -107,6 +112,7 @@ export function prepareTiles(request: TilesRequest, onWarning: (message: string)
       grid,
       tileCells,
       rangeM,
+      bakedM,
       sun,
       fingerprints,
     };
@@ -119,6 +125,14 @@ export function prepareTiles(request: TilesRequest, onWarning: (message: string)
       overlayJson: overlay?.json() ?? null,
     };
   });
+}
+
+/** What a suggested range allows for the detail of tiles that are not made yet. */
+const DETAIL_RELIEF_M = 32;
+
+export function refuseClipping(rangeM: readonly number[], lowestM: number, highestM: number): never {
+  const clipping = clippingOf(rangeM, lowestM, highestM, DETAIL_RELIEF_M);
+  return refuse(['planet', 'elevation_range_m'], `${clipping}, and needs no new bake`);
 }
 
 function tileSide(tileKm: number, grid: PlanetGrid): number {

@@ -120,14 +120,5 @@ async function finishTiles(prepared: PreparedTiles, options: RunOptions): Promis
       `${formatNumber(others)} other tiles in ${prepared.job.out} are of other settings, and ${INDEX_FILE} leaves them out`,
     );
   }
-  const clipped = index.tiles.filter(({ clipped_cells }) => clipped_cells > 0);
-  if (clipped.length > 0) {
-    const lowM = Math.floor(clipped.reduce((low, tile) => Math.min(low, tile.lowest_m), index.elevation_range_m[0]));
-    const highM = Math.ceil(clipped.reduce((high, tile) => Math.max(high, tile.highest_m), index.elevation_range_m[1]));
-    const cells = formatNumber(clipped.reduce((sum, tile) => sum + tile.clipped_cells, 0));
-    onWarning?.(
-      `${cells} cells are clipped by planet.elevation_range_m; [${lowM}, ${highM}] would hold them, and needs no new bake`,
-    );
-  }
   return index;
 }

@@ -48,7 +48,7 @@ export function readStored<Stored extends { format_version: number }>(path: stri
 /** The record of a tile whose ground is on disk as this job would make it, and whether its overlay is too. */
 export function madeTile(job: TilesJob, place: TilePlace): { record: TileRecord; isWhole: boolean } | undefined {
   const record = readStored<TileRecord>(recordPath(job, place));
-  if (record?.fingerprints?.ground !== job.fingerprints.ground) return undefined;
+  if (record?.fingerprints?.ground !== job.fingerprints.ground || record.ground?.clipped_cells) return undefined;
   const isIntact = (name: string) =>
     (statSync(join(job.out, name), { throwIfNoEntry: false })?.size ?? -1) === record.bytes?.[name];
   if (!Object.values(groundFiles(place)).every(isIntact)) return undefined;
@@ -79,12 +79,13 @@ export const isTouched = async (job: TilesJob, place: TilePlace, rules: WriteRul
 export async function writeTile(job: TilesJob, { x, y, ground, files }: MadeTile, rules: WriteRules): Promise<void> {
   const path = recordPath(job, { x, y });
   const kept = Object.values(groundFiles({ x, y })).filter((name) => !files[name]);
-  const { [overlayName({ x, y })]: _, ...bytes } = readStored<TileRecord>(path)?.bytes ?? {};
+  const sizes = [
+    ...kept.map((name) => [name, onFile(join(job.out, name), () => statSync(join(job.out, name)).size)]),
+    ...Object.entries(files).map(([name, data]) => [name, data.length]),
+  ];
+  const bytes = Object.fromEntries(sizes.sort());
   const write = async (create: Create) => {
-    for (const [name, data] of Object.entries(files)) {
-      create(join(job.out, name)).append(data);
-      bytes[name] = data.length;
-    }
+    for (const [name, data] of Object.entries(files)) create(join(job.out, name)).append(data);
     const record = { format_version: TILES_FORMAT_VERSION, x, y, fingerprints: job.fingerprints, ground, bytes };
     create(path).append(`${JSON.stringify(record)}\n`);
   };

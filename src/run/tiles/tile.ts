@@ -10,7 +10,7 @@ import { grown } from '../../world/detail/patch.ts';
 import { DiskFiles } from '../disk.ts';
 import { loadWorld } from '../painted/load.ts';
 import { greyPng } from '../painted/png.ts';
-import { cellsOf, overlayFingerprint, type TilePlace, type TilesJob, tileName } from './job.ts';
+import { cellsOf, overlayFingerprint, refuseClipping, type TilePlace, type TilesJob, tileName } from './job.ts';
 import { openDetail } from './open.ts';
 import { type MarkRaster, marksOn, readOverlay } from './overlay.ts';
 
@@ -48,6 +48,8 @@ export async function detailTile({ job, x, y, marks, ground }: TileTask): Promis
   // Shade needs the cells just outside.
   const detail = (await worldOf(job)).window(grown(tile, 1));
   const { levels, ...measured } = heightLevels(detail, job.rangeM);
+  if (measured.clipped_cells > 0)
+    refuseClipping(job.rangeM, Math.min(job.bakedM[0], measured.lowest_m), Math.max(job.bakedM[1], measured.highest_m));
   add('', levels);
   const cropped = (values: Uint8Array) => {
     const inside = new Uint8Array(tile.width * tile.height);

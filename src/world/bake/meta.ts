@@ -15,8 +15,6 @@ import type { HeightExtent } from './heights.ts';
 import type { SolvedRegion } from './solve-region.ts';
 
 export const BAKE_FORMAT_VERSION = 1;
-/** More of the planet than this outside the elevation range is a failed bake, not a rounded one. */
-export const MOST_CLIPPED_SHARE = 0.001;
 
 export interface MapKey {
   readonly file: string;
@@ -79,7 +77,7 @@ export function bakeMeta(plan: Plan, method: Method, { solved, cancelled, coast,
   const landPxOf = (regions: readonly { id: number }[]) =>
     regions.reduce((sum, { id }) => sum + shape.regions[id].landPx, 0);
   const isPartial = solved.length < shape.regions.length;
-  const isClipped = extent !== null && extent.clippedShare > MOST_CLIPPED_SHARE;
+  const isClipped = extent !== null && extent.clippedShare > 0;
   return {
     format_version: BAKE_FORMAT_VERSION,
     status: cancelled ? 'cancelled' : isClipped ? 'clipped' : isPartial ? 'partial' : 'complete',
