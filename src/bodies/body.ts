@@ -4,10 +4,11 @@ import type { Projection } from './projection.ts';
 
 /**
  * What terrain lies on. Three kinds of position meet here:
- * - surface coordinates (x, y): metres on a plane; degrees of longitude and latitude on a whole body;
+ * - surface coordinates (x, y): on a plane, metres or a projected DEM's own; on a whole body, degrees of longitude and
+ *   latitude;
  * - datum positions: metres in space, on the body's own figure;
  * - map positions: the datum carried along rays onto the sphere of the mean radius. Searches use these, because a
- *   neighbourhood there is a plain disc whatever the figure. On a plane all three are the same.
+ *   neighbourhood there is a plain disc whatever the figure. On a plane the last two are the same.
  */
 export interface Body {
   /** Of noise and of datum positions. */
@@ -18,6 +19,8 @@ export interface Body {
   readonly metresPerUnit: number;
   /** Metres for one unit of x; on a whole body, at the equator. */
   readonly metresPerX: number;
+  /** Whether it is a plane whose positions are x and y times those two, so that a grid's are a grid too. */
+  readonly isRectilinear: boolean;
   /** The change of x that returns to the same place; infinite for a plane. */
   readonly period: number;
   /** All of the surface, unless it is endless. */
@@ -29,6 +32,8 @@ export interface Body {
 
   /** Writes [x, y, mapX, mapY, mapZ] from `at` on, with x brought into its usual range. */
   place(x: number, y: number, out: Float64Array, at: number): void;
+  /** Writes the surface coordinates of a datum or map position, from `at` on. */
+  coordinatesAt(x: number, y: number, z: number, out: Float64Array, at: number): void;
   /** Writes the datum position of each point. */
   positionsAt(x: Float64Array, y: Float64Array, out: Space): void;
   positionsOn(axes: Axes, out: Space): void;
@@ -95,5 +100,5 @@ export interface Lattice {
   /** Writes [face, u, v] for a datum or map position. */
   locate(x: number, y: number, z: number, out: Float64Array): void;
   /** The corners of a square of cells, where they form a grid in surface coordinates. */
-  axes?(i: number, j: number, cells: number): Axes;
+  axes?(i: number, j: number, cells: number): Axes | undefined;
 }

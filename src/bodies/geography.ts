@@ -59,3 +59,9 @@ export function groundSidesM({ transform: t }: Grid, projection: Projection, x: 
   const lengthOf = (east: number, north: number) => Math.hypot(...plus(times(alongX, east), alongY, north));
   return [lengthOf(t[1], t[4]), lengthOf(t[2], t[5])];
 }
+
+/** The share by which lengths across the view are too long, so many radians from the middle of an equidistant map. */
+export const flatError = (angle: number): number => (angle < Math.PI ? angle / Math.sin(angle) - 1 || 0 : Infinity);
+
+/** Ground is refused that would be farther out than this, which it is 24° from the middle. */
+export const MOST_FLAT_ERROR = 0.03;

@@ -12,6 +12,7 @@ const LEAST_COSINE = 0.2;
 /** A whole star-shaped body, in planetocentric degrees of longitude (x, east) and latitude (y). */
 export class Globe implements Body, Areas {
   readonly dimensions = 3;
+  readonly isRectilinear = false;
   readonly period = 360;
   readonly whole = { minX: -180, minY: -90, maxX: 180, maxY: 90 };
   readonly meanRadiusM: number;
@@ -44,6 +45,10 @@ export class Globe implements Body, Areas {
     out[at + 2] = ring * Math.cos(x * RADIANS);
     out[at + 3] = ring * Math.sin(x * RADIANS);
     out[at + 4] = Math.sin(y * RADIANS) * this.meanRadiusM;
+  }
+
+  coordinatesAt(x: number, y: number, z: number, out: Float64Array, at: number): void {
+    writeLongitudeLatitude(x, y, z, out, at);
   }
 
   positionsAt(x: Float64Array, y: Float64Array, out: Space): void {

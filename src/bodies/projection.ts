@@ -17,6 +17,8 @@ export interface Projection {
   readonly method: string;
   /** The body's, equatorial and polar. Latitudes are geodetic on that figure. */
   readonly radiiM: Pair;
+  /** Of a map's x and y, if that is not the metre. */
+  readonly metresPerUnit?: number;
   toLonLat(x: number, y: number): Pair;
   fromLonLat(longitude: number, latitude: number): Pair;
 }
@@ -97,6 +99,7 @@ function projected(name: string, method: string, formulas: Formulas): Projection
   return {
     name,
     method,
+    metresPerUnit: unitM,
     radiiM: isWebMercator ? WGS84_RADII_M : [a, b],
     toLonLat(x, y) {
       const point = formulas.inverse({ x: x * unitM, y: y * unitM });

@@ -12,7 +12,7 @@ export interface Batch {
   readonly count: number;
   /** The ground distance between samples, in metres. Leave out what is too small to show at it. */
   readonly spacingM: number;
-  /** Metres on a plane; degrees of longitude and latitude on a whole body. */
+  /** On a plane, metres or a projected DEM's own; degrees of longitude and latitude on a whole body. */
   readonly coordinates: Points;
   /** Metres, on the body's datum. There is a `z` only on a whole body. */
   readonly positions: Points;

@@ -38,7 +38,7 @@ const MAX_GRID_CELLS = 2 ** 28;
 const TURN_MS = 30;
 
 /**
- * A config's ground. Positions are in metres on a plane, and in degrees of longitude and latitude on a whole body.
+ * A config's ground. Positions are in metres or the DEM's own coordinates on a plane, and in degrees on a whole body.
  * `spacingM` is the detail wanted: features too small to show on a grid of that spacing are left out.
  */
 export class Terrain {

@@ -52,7 +52,7 @@ function surveyLand(ground: Ground, layout: Layout): Landscape {
   const dryM: number[] = [];
   for (let root = 0; root < rootCount(layout); root++) {
     scratch.scoped(() => {
-      const places = placesOf(layout, { root, level: 0, i: 0, j: 0 }, SURVEY_CELLS);
+      const places = placesOf(ground.body, layout, { root, level: 0, i: 0, j: 0 }, SURVEY_CELLS);
       const { heights, water } = new GroundBatch(
         new Samples(ground.body, places, layout.rootSideM / SURVEY_CELLS),
         ground,

@@ -1,10 +1,12 @@
 /** The frame that meshes of a region are written in, so that those of the same region overlay. */
 import { type Body, FRAME, Frame } from '../bodies/body.ts';
-import { cellSides, type Grid, windowOf, xAt, yAt } from '../bodies/grid.ts';
+import { type Grid, windowOf, xAt, yAt } from '../bodies/grid.ts';
+import { Plane } from '../bodies/plane.ts';
 import { formatNumber, refuse } from '../input/errors.ts';
 import { oneOf, optional, type Parsed } from '../input/fields.ts';
 import type { Points } from '../math/points.ts';
 import { applied, type Matrix, NO_TURN, tripleAt } from '../math/rotation.ts';
+import { cellSidesM } from '../terrain/region.ts';
 
 export const originField = optional(
   oneOf(
@@ -41,16 +43,21 @@ export class SiteFrame {
     }
     const middle = [grid.width / 2, grid.height / 2] as const;
     if (body.whole || origin === 'centre') body.setFrame(xAt(grid, ...middle), yAt(grid, ...middle), this.frame);
-    else body.setFrame(0, 0, this.frame);
+    else {
+      // Lengths are the ground's, so only where the plane was fitted to its map do the two agree exactly.
+      const fitted = body instanceof Plane ? body.middle : ([0, 0] as const);
+      body.setFrame(...fitted, this.frame);
+      for (const axis of [0, 1]) this.frame.values[FRAME.origin + axis] -= fitted[axis];
+    }
   }
 
   /** What 32-bit coordinates would spoil, if anything. */
   float32Loss(): string | undefined {
     if (this.body.whole || !this.grid) return undefined;
     const { minX, minY, maxX, maxY } = windowOf(this.grid);
-    const { x, y } = this.frame;
-    const stepM = 2 ** (Math.floor(Math.log2(Math.max(maxX - x, x - minX, maxY - y, y - minY))) - 23);
-    const cellM = Math.min(...cellSides(this.grid));
+    const corners = this.place({ x: Float64Array.of(minX, maxX), y: Float64Array.of(minY, maxY) }, new Float64Array(2));
+    const stepM = 2 ** (Math.floor(Math.log2(Math.max(...corners.map(Math.abs)))) - 23);
+    const cellM = Math.min(...cellSidesM(this.grid, this.body));
     if (stepM <= TOLERABLE_ROUNDING * cellM) return undefined;
     return (
       `this far from the origin its 32-bit coordinates move in steps of ${formatNumber(stepM)} m, on cells of ` +

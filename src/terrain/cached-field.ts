@@ -61,7 +61,7 @@ export class CachedField {
 
   /** Writes the value at each sample. */
   read(samples: Samples, out: Float64Array): void {
-    if (samples.axes && this.lattice.axes) this.readOnGrid(samples.axes, out);
+    if (samples.positionAxes) this.readOnGrid(samples.positionAxes, out);
     else this.readToward(samples.positions, out);
   }
 

@@ -1,5 +1,6 @@
-import type { Body, Space } from '../bodies/body.ts';
+import type { Body } from '../bodies/body.ts';
 import type { Window } from '../bodies/grid.ts';
+import { isInMetres } from '../bodies/plane.ts';
 import { scratch } from '../kernels/memory.ts';
 import type { Axes, Points } from '../math/points.ts';
 
@@ -16,7 +17,8 @@ export class Samples {
   /** For a regular grid, its columns and rows; the samples then run row by row. */
   readonly axes: Axes | undefined;
   private listed: Points | undefined;
-  private located: Space | undefined;
+  private located: Points | undefined;
+  private scaled: Axes | undefined;
   /** Reserved now, since a layer that first asks for them frees its own memory when it returns. */
   private readonly address: number;
 
@@ -40,7 +42,7 @@ export class Samples {
     return new Float64Array(scratch.buffer, this.address + slot * this.arrayBytes, this.count);
   }
 
-  /** Surface coordinates: metres on a plane, degrees on a whole body. */
+  /** Surface coordinates, which need not be metres. */
   get coordinates(): Points {
     if (!this.listed) {
       const { xs, ys } = this.axes as Axes;
@@ -56,13 +58,23 @@ export class Samples {
 
   /** Positions on the datum, in metres: with a z on a whole body, and without on a plane. */
   get positions(): Points {
-    if (this.body.dimensions === 2) return this.coordinates;
+    if (isInMetres(this.body)) return this.coordinates;
     if (!this.located) {
-      this.located = { x: this.array(2), y: this.array(3), z: this.array(4) };
-      if (this.axes) this.body.positionsOn(this.axes, this.located);
-      else this.body.positionsAt(this.coordinates.x, this.coordinates.y, this.located);
+      const space = { x: this.array(2), y: this.array(3), z: this.array(4) };
+      if (this.axes) this.body.positionsOn(this.axes, space);
+      else this.body.positionsAt(this.coordinates.x, this.coordinates.y, space);
+      this.located = this.body.dimensions === 2 ? { x: space.x, y: space.y } : space;
     }
     return this.located;
+  }
+
+  /** The columns and rows of the positions, in metres, if those form a grid. */
+  get positionAxes(): Axes | undefined {
+    const { axes, body } = this;
+    if (!axes || !body.isRectilinear) return undefined;
+    if (isInMetres(body)) return axes;
+    this.scaled ??= { xs: axes.xs.map((x) => x * body.metresPerX), ys: axes.ys.map((y) => y * body.metresPerUnit) };
+    return this.scaled;
   }
 
   /** The smallest window around the samples. */

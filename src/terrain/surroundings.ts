@@ -13,7 +13,7 @@ export class Surroundings {
 
   /** Writes a field's value at the offset from each sample. */
   read(field: CachedField, eastM: number, northM: number, out: Float64Array): void {
-    if (this.samples.body.dimensions === 2) {
+    if (this.samples.body.isRectilinear) {
       scratch.scoped(() => field.read(this.moved(eastM, northM, this.samples.spacingM), out));
       return;
     }
@@ -37,10 +37,11 @@ export class Surroundings {
 
   private moved(eastM: number, northM: number, spacingM: number): Samples {
     const { body, axes, count } = this.samples;
-    if (body.dimensions === 2) {
-      if (axes) return new Samples(body, { xs: plus(axes.xs, eastM), ys: plus(axes.ys, northM) }, spacingM);
+    if (body.isRectilinear) {
+      const [east, north] = [eastM / body.metresPerX, northM / body.metresPerUnit];
+      if (axes) return new Samples(body, { xs: plus(axes.xs, east), ys: plus(axes.ys, north) }, spacingM);
       const { x, y } = this.samples.coordinates;
-      return new Samples(body, { x: plus(x, eastM), y: plus(y, northM) }, spacingM);
+      return new Samples(body, { x: plus(x, east), y: plus(y, north) }, spacingM);
     }
     const [frames, frame, place] = [this.everyFrame(), new Frame(), new Float64Array(2)];
     const [x, y] = [scratch.array(Float64Array, count), scratch.array(Float64Array, count)];

@@ -107,3 +107,9 @@ async function lookedUp(crs: Crs): Promise<string> {
   // Files hold x first, whichever axis the code names first.
   return text.replace(/\+axis=(en|ne)\S* /, '').replace(/(eqc .*\+lat_)1/, '$1ts') + unit;
 }
+
+/** By EPSG code, projected or geographic. */
+export async function projectionOfCode(code: number): Promise<Projection> {
+  const keys = { directory: [1, 1, 0, 1, 3072, 0, 1, code], doubles: [], ascii: [] };
+  return (await projectionOf({ kind: 'projected', metresPerUnit: undefined, ...keys })) as Projection;
+}

@@ -65,8 +65,8 @@ export class Shape {
   /** Holds all ground within a margin of the shape. */
   windowWith(marginM: number): Window {
     const { minX, minY, maxX, maxY } = this.core;
-    const [south, north] = [minY, maxY].map((y) => this.body.windowAround(0, y, this.grownM + marginM));
-    const across = Math.max(south.maxX, north.maxX);
+    const [south, north] = [minY, maxY].map((y) => this.body.windowAround(minX, y, this.grownM + marginM));
+    const across = Math.max(south.maxX, north.maxX) - minX;
     return { minX: minX - across, minY: south.minY, maxX: maxX + across, maxY: north.maxY };
   }
 }

@@ -1,5 +1,5 @@
 /** Flat patterns on any body: each is drawn on a plane, in metres east and north of some place. */
-import type { Frame } from '../../bodies/body.ts';
+import { FRAME, type Frame } from '../../bodies/body.ts';
 import { Plane } from '../../bodies/plane.ts';
 import { kernels, scratch } from '../../kernels/memory.ts';
 import type { Cover } from '../../terrain/cover.ts';
@@ -42,12 +42,11 @@ export interface Charts {
 
 /** The same samples, in metres east and north of a frame: the offsets that a feature has from its centre. */
 export function chart(samples: Samples, frame: Frame): Samples {
-  const { axes, count, spacingM } = samples;
-  if (axes && !samples.body.whole) {
-    return new Samples(CHART, { xs: plus(axes.xs, -frame.x), ys: plus(axes.ys, -frame.y) }, spacingM);
-  }
+  const { positionAxes: axes, count, spacingM } = samples;
+  const [eastM, northM] = frame.values.subarray(FRAME.origin);
+  if (axes) return new Samples(CHART, { xs: plus(axes.xs, -eastM), ys: plus(axes.ys, -northM) }, spacingM);
   const { x, y, z } = samples.positions;
-  if (!z) return new Samples(CHART, { x: plus(x, -frame.x), y: plus(y, -frame.y) }, spacingM);
+  if (!z) return new Samples(CHART, { x: plus(x, -eastM), y: plus(y, -northM) }, spacingM);
   // Distances, easts, norths and indices, as a footprint has them.
   const stride = (count + 4) * 8;
   const out = scratch.reserve(4 * stride);

@@ -50,7 +50,7 @@ export function valleyKernel(networkOf: () => Network, cellM: number, spacingM: 
 function mapPlaces(batch: Batch): Places {
   const { words, samples, width } = batch;
   const { body } = samples;
-  if (body.stretch === 1) return batch.places;
+  if (body.stretch === 1 || !body.whole) return batch.places;
   const { x, y, z = x } = samples.positions;
   const scales = x.map((_, i) => body.mapScale(x[i], y[i], z[i]));
   const scaled = (values: Float64Array) => values.map((value, i) => value * scales[i]);

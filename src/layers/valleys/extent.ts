@@ -25,7 +25,10 @@ export function latticeOver(body: Body, grid: Grid | undefined, cellSizeM: numbe
   // A cube's edge holds a whole number of blocks.
   const edgeM = (Math.PI / 2) * body.meanRadiusM;
   const cellM = body.whole ? edgeM / (BLOCK * Math.max(1, Math.round(edgeM / wantedM / BLOCK))) : wantedM;
-  const narrowestM = Math.min(window.maxX - window.minX, window.maxY - window.minY) * body.metresPerUnit;
+  const narrowestM = Math.min(
+    (window.maxX - window.minX) * body.metresPerX,
+    (window.maxY - window.minY) * body.metresPerUnit,
+  );
   if (cellSizeM !== null && narrowestM < LEAST_CELLS_ACROSS * cellSizeM) {
     refuse(
       'cell_size',

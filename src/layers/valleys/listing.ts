@@ -1,6 +1,5 @@
 /** Streams as lines, cut into pieces that any thread can make. */
 import type { Vector } from '../../bodies/cube.ts';
-import { writeLongitudeLatitude } from '../../bodies/cube-lattice.ts';
 import type { Window } from '../../bodies/grid.ts';
 import { channelDepthM } from '../../hydrology/drainage-graph.ts';
 import type { NodeLattice } from '../../hydrology/node-lattice.ts';
@@ -71,8 +70,8 @@ export function listRivers(
   }
 
   function surfaceOf([x, y, z]: Vector): Float64Array {
-    const place = Float64Array.of(x, y);
-    if (body.whole) writeLongitudeLatitude(x, y, z, place, 0);
+    const place = new Float64Array(2);
+    body.coordinatesAt(x, y, z, place, 0);
     return place;
   }
 

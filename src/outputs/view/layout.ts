@@ -3,6 +3,7 @@ import type { Body } from '../../bodies/body.ts';
 import { cubeDirection, cubeLocate, cubeRay, cubeTangent, type Vector } from '../../bodies/cube.ts';
 import { writeLongitudeLatitude } from '../../bodies/cube-lattice.ts';
 import type { Window } from '../../bodies/grid.ts';
+import { isInMetres, surfaceUnder } from '../../bodies/plane.ts';
 import { clamp, lerp } from '../../math/curves.ts';
 import type { Axes, Points } from '../../math/points.ts';
 import { type Triple, times } from '../../math/rotation.ts';
@@ -10,9 +11,18 @@ import { type Triple, times } from '../../math/rotation.ts';
 /** Cells along the side of a finished tile. A draft has fewer. */
 export const TILE_CELLS = 128;
 const MOST_ROOTS_ACROSS = 16;
+/** Enough to read coordinates off the widest map to a ten-thousandth of its width. */
+const BENT_CELLS = 32;
 
 export type Layout = { readonly lastLevel: number; readonly rootSideM: number } & (
-  | { readonly kind: 'plane'; readonly window: Window; readonly columns: number; readonly rows: number }
+  | {
+      readonly kind: 'plane' /** In metres. */;
+      readonly window: Window;
+      readonly columns: number;
+      readonly rows: number;
+      /** Where surface coordinates are not metres: x and y at each node of a square lattice over the window. */
+      readonly coordinates?: readonly number[];
+    }
   | { readonly kind: 'globe'; readonly radiusM: number }
 );
 
@@ -32,17 +42,42 @@ export interface RootPlace {
 }
 
 /** The window matters only on a plane. The finest tiles have about `finestM` between samples. */
-export function layoutOver(body: Body, window: Window, finestM: number): Layout {
+export function layoutOver(body: Body, surface: Window, finestM: number): Layout {
   const levelsOf = (rootSideM: number) => ({
     rootSideM,
     lastLevel: clamp(Math.round(Math.log2(rootSideM / TILE_CELLS / finestM)), 0, 30),
   });
   if (body.whole) return { kind: 'globe', radiusM: body.meanRadiusM, ...levelsOf(90 * body.metresPerUnit) };
+  const window = inMetres(body, surface);
   const [widthM, heightM] = [window.maxX - window.minX, window.maxY - window.minY];
   const [columns, rows] = [widthM / heightM, heightM / widthM].map((aspect) =>
     clamp(Math.round(aspect), 1, MOST_ROOTS_ACROSS),
   );
-  return { kind: 'plane', window, columns, rows, ...levelsOf(Math.max(widthM / columns, heightM / rows)) };
+  return {
+    kind: 'plane',
+    window,
+    columns,
+    rows,
+    coordinates: isInMetres(body) ? undefined : nodesOver(body, window),
+    ...levelsOf(Math.max(widthM / columns, heightM / rows)),
+  };
+}
+
+function inMetres(body: Body, { minX, minY, maxX, maxY }: Window): Window {
+  const [x, y, z] = [0, 0, 0].map(() => new Float64Array(9));
+  const [xs, ys] = [Float64Array.of(minX, (minX + maxX) / 2, maxX), Float64Array.of(minY, (minY + maxY) / 2, maxY)];
+  body.positionsOn({ xs, ys }, { x, y, z });
+  return { minX: Math.min(...x), minY: Math.min(...y), maxX: Math.max(...x), maxY: Math.max(...y) };
+}
+
+function nodesOver(body: Body, { minX, minY, maxX, maxY }: Window): number[] {
+  const cells = body.isRectilinear ? 1 : BENT_CELLS;
+  const nodes = new Float64Array(2 * (cells + 1) ** 2);
+  for (let node = 0; node < nodes.length / 2; node++) {
+    const [i, j] = [node % (cells + 1), Math.floor(node / (cells + 1))];
+    body.coordinatesAt(lerp(minX, maxX, i / cells), lerp(minY, maxY, j / cells), 0, nodes, 2 * node);
+  }
+  return [...nodes];
 }
 
 export const rootCount = (layout: Layout): number => (layout.kind === 'globe' ? 6 : layout.columns * layout.rows);
@@ -92,20 +127,28 @@ export function locate(layout: Layout, [x, y, z]: Triple): RootPlace {
 
 /** The x and y that a config would give for a point in space. */
 export function coordinatesOf(layout: Layout, [x, y, z]: Triple): [number, number] {
-  if (layout.kind === 'plane') return [x, y];
+  if (layout.kind === 'plane') {
+    const { window, coordinates: nodes } = layout;
+    if (!nodes) return [x, y];
+    const side = Math.sqrt(nodes.length / 2);
+    const u = ((side - 1) * (x - window.minX)) / (window.maxX - window.minX);
+    const v = ((side - 1) * (y - window.minY)) / (window.maxY - window.minY);
+    const [i, j] = [u, v].map((place) => clamp(Math.floor(place), 0, side - 2));
+    const along = (at: number) => lerp(nodes[at], nodes[at + 2], u - i);
+    const within = (at: number) => lerp(along(at), along(at + 2 * side), v - j);
+    return [within(2 * (j * side + i)), within(2 * (j * side + i) + 1)];
+  }
   const degrees = new Float64Array(2);
   writeLongitudeLatitude(x, y, z, degrees, 0);
   return [degrees[0], degrees[1]];
 }
 
 /** The corners of a tile's cells, row by row, and a ring more around them from which its edges take their slopes. */
-export function placesOf(layout: Layout, key: TileKey, cells: number): Axes | Points {
+export function placesOf(body: Body, layout: Layout, key: TileKey, cells: number): Axes | Points {
   const shares = Float64Array.from({ length: cells + 3 }, (_, node) => (node - 1) / cells);
   if (layout.kind === 'plane') {
-    return {
-      xs: shares.map((share) => pointOf(layout, key, share, 0)[0]),
-      ys: shares.map((share) => pointOf(layout, key, 0, share)[1]),
-    };
+    const xs = shares.map((share) => pointOf(layout, key, share, 0)[0]);
+    return surfaceUnder(body, { xs, ys: shares.map((share) => pointOf(layout, key, 0, share)[1]) });
   }
   const [us, vs] = [key.i, key.j].map((first) =>
     shares.map((share) => cubeTangent((2 * (first + share)) / 2 ** key.level - 1)),

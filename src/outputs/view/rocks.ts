@@ -33,9 +33,12 @@ const SAMPLES_A_FACET = 2.5;
 const shapes = new WeakMap<Model, Shape>();
 
 function windowAround({ body }: Ground, layout: Layout, key: TileKey): Window {
-  if (layout.kind === 'globe')
-    return body.windowAround(...coordinatesOf(layout, pointOf(layout, key, 0.5, 0.5)), 0.85 * sideOf(layout, key));
-  const [[minX, maxY], [maxX, minY]] = [pointOf(layout, key, 0, 0), pointOf(layout, key, 1, 1)];
+  if (!body.isRectilinear) {
+    const middle = new Float64Array(2);
+    body.coordinatesAt(...pointOf(layout, key, 0.5, 0.5), middle, 0);
+    return body.windowAround(middle[0], middle[1], 0.85 * sideOf(layout, key));
+  }
+  const [[minX, maxY], [maxX, minY]] = [0, 1].map((share) => coordinatesOf(layout, pointOf(layout, key, share, share)));
   return { minX, minY, maxX, maxY };
 }
 

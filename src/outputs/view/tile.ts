@@ -37,7 +37,7 @@ export function viewTile(scene: ViewScene, key: TileKey, cells: number, knownM?:
   const { layout } = scene.outline;
   const spacingM = sideOf(layout, key) / cells;
   const surface = scratch.scoped(() => {
-    const samples = new Samples(scene.body, placesOf(layout, key, cells), spacingM);
+    const samples = new Samples(scene.body, placesOf(scene.body, layout, key, cells), spacingM);
     const sampled = scene.sample(samples, knownM);
     const [datum, ground] = [raised(samples), raised(samples, sampled.heightsM)];
     const { water, heightsM } = sampled;

@@ -1,8 +1,10 @@
 /** From what was asked for to a sheet of a size that the target accepts. */
-import { cellSides, type Grid, isRotated, windowOf } from '../../bodies/grid.ts';
+
+import { type Grid, isRotated, windowOf } from '../../bodies/grid.ts';
+import { metresAt } from '../../bodies/plane.ts';
 import { formatNumber, InputError } from '../../input/errors.ts';
 import { RADIANS_PER_DEGREE } from '../../math/curves.ts';
-import { checkPlace, MAX_GRID_SIDE, spacingOf } from '../../terrain/region.ts';
+import { cellSidesM, checkPlace, MAX_GRID_SIDE, spacingOf, unitsAt } from '../../terrain/region.ts';
 import type { Request } from './request.ts';
 import type { Pair, Sheet } from './sheet.ts';
 import type { Source } from './source.ts';
@@ -32,10 +34,11 @@ export function areaOf(source: Source, { centre: askedCentre, extentM, spacingM:
   const middle = window ? [(window.minX + window.maxX) / 2, (window.minY + window.maxY) / 2] : [0, 0];
   const [x, y] = askedCentre ?? middle;
   checkPlace(body, x, y, ['--centre', '--centre']);
-  const ownM = grid && (body.whole ? spacingOf(grid, body) : Math.min(...cellSides(grid)));
+  const ownM = grid && (body.whole ? spacingOf(grid, body) : Math.min(...cellSidesM(grid, body)));
+  const [perX, perY] = unitsAt(body, middle[0], middle[1]);
   const ownSpan = window && [
-    (window.maxX - window.minX) * body.metresPerUnit * (body.whole ? Math.cos(middle[1] * RADIANS_PER_DEGREE) : 1),
-    (window.maxY - window.minY) * body.metresPerUnit,
+    (window.maxX - window.minX) * perX * (body.whole ? Math.cos(middle[1] * RADIANS_PER_DEGREE) : 1),
+    (window.maxY - window.minY) * perY,
   ];
   if (!extentM && (!ownSpan || (askedCentre && !grid)))
     throw new InputError('the config has no base and no output with a region, so give --extent');
@@ -60,14 +63,16 @@ export interface Sizing<Size extends { size: Pair }> {
 
 /** Where the source's cells are this wide, the middle moves by up to half of one, so that samples are those cells. */
 function snapped({ source, centre }: Area, spacingM: number, cornerM: Pair): Pair {
-  const isSame = (grid: Grid) => cellSides(grid).every((sideM) => Math.abs(sideM / spacingM - 1) < 1e-12);
+  const { body } = source;
+  const isSame = (grid: Grid) => cellSidesM(grid, body).every((sideM) => Math.abs(sideM / spacingM - 1) < 1e-12);
   const grid = source.grids.find((each) => !isRotated(each) && isSame(each));
-  if (!grid || source.body.whole) return centre;
+  if (!grid || !body.isRectilinear) return centre;
   const along = (axis: 0 | 1) => {
-    const cells = (centre[axis] + cornerM[axis] - grid.transform[3 * axis]) / spacingM - 0.5;
+    const unitM = axis === 0 ? body.metresPerX : body.metresPerUnit;
+    const cells = (centre[axis] * unitM + cornerM[axis] - grid.transform[3 * axis] * unitM) / spacingM - 0.5;
     // A tie goes west and north, whichever way rounding has tipped it.
     const nearest = Math.round(cells + (axis === 0 ? -ROUNDING : ROUNDING));
-    return Math.abs(nearest - cells) < ROUNDING ? centre[axis] : centre[axis] + (nearest - cells) * spacingM;
+    return Math.abs(nearest - cells) < ROUNDING ? centre[axis] : centre[axis] + ((nearest - cells) * spacingM) / unitM;
   };
   return [along(0), along(1)];
 }
@@ -99,7 +104,7 @@ export function fitSheet<Size extends { size: Pair }>(area: Area, sizing: Sizing
   const halfM = (count: number) => (spacingM * (sizing.isOriginSample ? count : count - 1)) / 2;
   const cornerM: Pair = [-halfM(width), halfM(height)];
   const origin = snapped(area, spacingM, cornerM);
-  const [x, y] = body.whole ? [0, 0] : origin;
+  const [x, y] = body.whole ? [0, 0] : metresAt(body, ...origin);
   const transform = [x + cornerM[0] - spacingM / 2, spacingM, 0, y + cornerM[1] + spacingM / 2, 0, -spacingM] as const;
   const projection = body.whole ? 'azimuthal_equidistant' : 'none';
   return { ...fitted, sheet: { grid: { width, height, transform }, projection, spacingM, origin, cornerM } };

@@ -1,4 +1,5 @@
 /** Boulder models, standing on an export's ground. They are not in its heights, so every target that can carries them. */
+import { gridUnder } from '../../bodies/plane.ts';
 import type { Model, Placed } from '../../formats/mesh/model.ts';
 import { PLAIN_ROCK } from '../../formats/mesh/model.ts';
 import { shaded } from '../../formats/mesh/shade.ts';
@@ -103,7 +104,7 @@ export interface BoulderJob {
 export function planBoulders(source: Source, { sheet, format, liftM = 0 }: BoulderJob, sink?: BoulderSink) {
   const { body, ground } = source;
   const { spacingM } = sheet;
-  const grid = body.whole ? undefined : sheet.grid;
+  const grid = body.isRectilinear ? gridUnder(body, sheet.grid) : undefined;
   const coverage = { ground, spacingM, window: windowUnder(body, sheet), grid, keepsUnresolved: true };
   const encodingOf = (boulders: PlacedBoulders): Encoding<unknown> => {
     if (format !== 'gltf') return format === 'usd' ? asUsd(boulders) : asSdf(boulders, liftM, sink);

@@ -1,6 +1,7 @@
 /** The samples of an export, and where on the body each one lies. */
 import { type Body, FRAME, Frame } from '../../bodies/body.ts';
 import { type Grid, type Tile, type Window, windowOf } from '../../bodies/grid.ts';
+import { gridUnder, metresAt, surfaceUnder } from '../../bodies/plane.ts';
 import { RADIANS_PER_DEGREE } from '../../math/curves.ts';
 import type { Axes, Points } from '../../math/points.ts';
 import { dot, NO_TURN, plus, tripleAt, turnAbout, UP } from '../../math/rotation.ts';
@@ -11,7 +12,7 @@ export type Pair = readonly [number, number];
 
 /** A north-up lattice, row 0 in the north. It is plain data, so that it passes between threads. */
 export interface Sheet {
-  /** Samples are its cells' centres: in the plane's own metres, in metres from the origin, or in Mercator degrees. */
+  /** Samples are its cells' centres: as positions on the plane, in metres from the origin, or in Mercator degrees. */
   readonly grid: Grid;
   readonly projection: 'none' | 'azimuthal_equidistant' | 'mercator';
   readonly spacingM: number;
@@ -38,7 +39,7 @@ function frameOf(body: Body, { origin }: Sheet): Frame {
 /** The surface coordinates of some of a sheet's samples. */
 export function placesOn(body: Body, sheet: Sheet, tile: Tile): Axes | Points {
   const { xs, ys } = placesOf(sheet.grid, tile) as Axes;
-  if (sheet.projection === 'none') return { xs, ys };
+  if (sheet.projection === 'none') return surfaceUnder(body, { xs, ys });
   if (sheet.projection === 'mercator') return { xs, ys: ys.map(latitudeOf) };
   const frame = frameOf(body, sheet);
   const [x, y, place] = [xs.length * ys.length, xs.length * ys.length, 2].map((count) => new Float64Array(count));
@@ -53,7 +54,7 @@ export function placesOn(body: Body, sheet: Sheet, tile: Tile): Axes | Points {
 /** Surface coordinates that hold the whole sheet. */
 export function windowUnder(body: Body, sheet: Sheet): Window {
   const window = windowOf(sheet.grid);
-  if (sheet.projection === 'none') return window;
+  if (body.isRectilinear) return windowOf(gridUnder(body, sheet.grid));
   if (sheet.projection === 'mercator')
     return { ...window, minY: latitudeOf(window.minY), maxY: latitudeOf(window.maxY) };
   return body.windowAround(...sheet.origin, Math.hypot(...sheet.cornerM));
@@ -61,7 +62,10 @@ export function windowUnder(body: Body, sheet: Sheet): Window {
 
 /** The inverse of `Body.move`, which turns the ray to the origin by an angle toward a level direction. */
 function offsetsFrom(body: Body, frame: Frame, x: number, y: number): Pair {
-  if (!body.whole) return [x - frame.x, y - frame.y];
+  if (!body.whole) {
+    const [eastM, northM] = metresAt(body, x, y);
+    return [eastM - frame.values[FRAME.origin], northM - frame.values[FRAME.origin + 1]];
+  }
   const [origin, east, north, up] = [FRAME.origin, FRAME.east, FRAME.north, FRAME.up].map((at) =>
     tripleAt(frame.values, at / 3),
   );

@@ -1,17 +1,25 @@
 /** The ground over a grid, seen from above with north up. */
 import type { Body } from '../../bodies/body.ts';
-import { cellSides, type Grid, isRotated, type Tile, windowOf, xAt, yAt } from '../../bodies/grid.ts';
-import { spacingOf } from '../../terrain/region.ts';
+import { cellSides, type Grid, isRotated, middleOf, type Tile, windowOf, xAt, yAt } from '../../bodies/grid.ts';
+import { spacingOf, unitsAt } from '../../terrain/region.ts';
 import { BATCH_SIDE } from '../../terrain/samples.ts';
 import { forEachBatch, type Surface } from '../surface.ts';
 import { batchToShade, type Canvas, type Light, NO_PIXEL, shade } from './canvas.ts';
 import { facetsOf } from './hillshade.ts';
 
-/** A north-up grid over the same ground: with the same cells if they fit in `size` a side, else coarser. */
-export function mapGrid(grid: Grid, size: number): Grid {
+const UNSEEN_SQUASH = 0.01;
+
+/**
+ * A north-up grid over the same ground: with the same cells if they fit in `size` a side, else coarser.
+ * Where a map is stretched one way its pixels are made square on the ground, so that round things look it.
+ */
+export function mapGrid(grid: Grid, size: number, body: Body): Grid {
   const { minX, minY, maxX, maxY } = windowOf(grid);
   const cell = Math.min(...cellSides(grid));
   const cells = isRotated(grid) ? [(maxX - minX) / cell, (maxY - minY) / cell] : [grid.width, grid.height];
+  const [perX, perY] = unitsAt(body, ...middleOf(grid));
+  const squash = perX / perY;
+  if (Math.abs(squash - 1) > UNSEEN_SQUASH) cells[0] = (cells[1] * squash * (maxX - minX)) / (maxY - minY);
   const scale = Math.min(1, size / Math.max(...cells));
   const [width, height] = cells.map((count) => Math.max(1, Math.round(count * scale)));
   return { width, height, transform: [minX, (maxX - minX) / width, 0, maxY, 0, (minY - maxY) / height] };

@@ -82,7 +82,7 @@ function isGlobal(grid: Grid): boolean {
 async function planMap(subject: Subject, source: Grid | undefined, size: number, asked: Light): Promise<MapPlan> {
   if (!source) throw new InputError('there is no grid to draw; give the config a base, or an output with a region');
   if (asked.sun.elevationDegrees < 0) throw new InputError("on a map the sun's elevation must be from 0 to 90");
-  const grid = mapGrid(source, size);
+  const grid = mapGrid(source, size, subject.body);
   const light = { ...asked, sun: turned(asked.sun, trueNorthDegrees(subject.body, ...middleOf(grid))) };
   const { width, height } = grid;
   const [window, spacingM] = [windowOf(source), spacingOf(grid, subject.body)];

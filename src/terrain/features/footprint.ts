@@ -1,4 +1,4 @@
-import type { Disc, Frame } from '../../bodies/body.ts';
+import { type Disc, FRAME, type Frame } from '../../bodies/body.ts';
 import { kernels, scratch } from '../../kernels/memory.ts';
 import type { Axes } from '../../math/points.ts';
 import type { Samples } from '../samples.ts';
@@ -40,8 +40,8 @@ export class Footprint {
     this.indices = 2 * (this.distances + 3 * stride);
     this.values = this.distances + 4 * stride;
     this.count = samples.count;
-    this.axes = samples.axes;
-    if (this.axes && samples.body.dimensions === 2) {
+    this.axes = samples.positionAxes ?? samples.axes;
+    if (this.axes && samples.body.isRectilinear) {
       this.x = scratch.addressOf(this.axes.xs);
       this.y = scratch.addressOf(this.axes.ys);
     } else {
@@ -70,7 +70,10 @@ export class Footprint {
       return;
     }
     // On a grid much coarser than the features, most of them would fall between the samples.
-    if (axes && Math.max(stepOf(axes.xs), stepOf(axes.ys)) * body.metresPerUnit <= 4 * finestM) {
+    if (
+      axes &&
+      Math.max(stepOf(axes.xs), stepOf(axes.ys)) * (body.isRectilinear ? 1 : body.metresPerUnit) <= 4 * finestM
+    ) {
       visit(body.discAround(samples.window));
       return;
     }
@@ -93,11 +96,12 @@ export class Footprint {
     const { axes, order, strideBytes } = this;
     const out = this.distances * 8;
     const reach = reachM * (1 + 1e-9);
-    if (axes && !this.z) {
-      const [firstRow, lastRow] = rangeOn(axes.ys, frame.y - reach, frame.y + reach);
+    if (axes && this.samples.body.isRectilinear) {
+      const northM = frame.values[FRAME.origin + 1];
+      const [firstRow, lastRow] = rangeOn(axes.ys, northM - reach, northM + reach);
       return kernels.gatherOnGrid(
-        frame.x,
-        frame.y,
+        frame.values[FRAME.origin],
+        northM,
         reach,
         this.x,
         axes.xs.length,
@@ -111,7 +115,7 @@ export class Footprint {
     const { top } = scratch;
     const record = scratch.addressOf(frame.values);
     const count = axes
-      ? this.gatherOnGlobe(axes, frame, record, reach)
+      ? this.gatherInWindow(axes, frame, record, reach)
       : kernels.gatherAtPoints(
           record,
           reach,
@@ -141,8 +145,8 @@ export class Footprint {
     kernels.addGathered(heights.byteOffset, this.indices * 4, this.values * 8, count);
   }
 
-  /** A grid of longitudes and latitudes meets a feature in one box or, across the date line, two. */
-  private gatherOnGlobe({ xs, ys }: Axes, frame: Frame, record: number, reach: number): number {
+  /** A grid whose positions are no grid meets a feature in one box or, across the date line, two. */
+  private gatherInWindow({ xs, ys }: Axes, frame: Frame, record: number, reach: number): number {
     const { body } = this.samples;
     const { minX, minY, maxX, maxY } = body.windowAround(frame.x, frame.y, reach);
     const [firstRow, lastRow] = rangeOn(ys, minY, maxY);
@@ -165,8 +169,8 @@ export class Footprint {
         count,
       );
     };
-    if (maxX - minX > body.period / 2) {
-      gatherBox([0, xs.length - 1]);
+    if (!body.whole || maxX - minX > body.period / 2) {
+      gatherBox(body.whole ? [0, xs.length - 1] : rangeOn(xs, minX, maxX));
       return count;
     }
     const [west, east] = [Math.min(xs[0], xs[xs.length - 1]), Math.max(xs[0], xs[xs.length - 1])];

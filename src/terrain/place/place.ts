@@ -1,6 +1,5 @@
 /** From a config's body, site and base to the body that layers see. */
 import { Globe } from '../../bodies/globe.ts';
-import { Plane } from '../../bodies/plane.ts';
 import type { Projection } from '../../bodies/projection.ts';
 import { sphereCrs } from '../../formats/geotiff/crs.ts';
 import { formatNumber, refuse, within } from '../../input/errors.ts';
@@ -9,6 +8,7 @@ import { type BaseConfig, georeferenceOf } from '../base.ts';
 import { type bodySchema, createBody } from '../body.ts';
 import type { Inputs } from '../inputs.ts';
 import { type PlacementContext, projectionOfFile } from '../raster/placement.ts';
+import { mapPlane } from './map-plane.ts';
 import { checkReach, openSite, type Place, type Site } from './site.ts';
 
 interface PlaceConfig {
@@ -41,7 +41,7 @@ export async function openPlace(
     const isBases = file?.crs && file.crs.kind !== 'projected';
     return { body: globe, crs: isBases ? file.crs : sphereCrs(globe.meanRadiusM), checkRadius };
   }
-  return { body: new Plane(own?.method === 'longlat' ? undefined : own), crs: file?.crs, checkRadius };
+  return { body: file ? within('base', () => mapPlane(file, own)) : given, crs: file?.crs, checkRadius };
 }
 
 function radiusCheck(config: PlaceConfig['body'], globe: Globe | undefined, first: Projection | undefined) {

@@ -5,6 +5,7 @@ import { cellSides, type Grid, isRotated, middleOf, windowOf, xAt, yAt } from '.
 import type { Pair, Projection } from '../../bodies/projection.ts';
 import { refuse } from '../../input/errors.ts';
 import { clamp, RADIANS_PER_DEGREE } from '../../math/curves.ts';
+import { unitsAt } from '../region.ts';
 
 const EDGE_PROBES = 64;
 
@@ -13,7 +14,7 @@ export function resampled(grid: Grid, cellM: number, body: Body): Grid {
   if (isRotated(grid))
     refuse('pixel_size', 'a rotated raster cannot be resampled; leave this out and give the output a region');
   const [across, down] = cellSides(grid);
-  const [cellX, cellY] = [cellM / body.metresPerX, cellM / body.metresPerUnit];
+  const [cellX, cellY] = unitsAt(body, ...middleOf(grid)).map((unitM) => cellM / unitM);
   const [left, stepX, , top, , stepY] = grid.transform;
   const [width, height] = [Math.round((grid.width * across) / cellX), Math.round((grid.height * down) / cellY)];
   if (width < 1 || height < 1) refuse('pixel_size', 'is larger than the whole raster');

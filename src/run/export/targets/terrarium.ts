@@ -1,5 +1,7 @@
 /** Web Mercator tiles, numbered from the north-west, whose pixels are 256 R + G + B / 256 − 32768 metres. */
+
 import type { Window } from '../../../bodies/grid.ts';
+import { metresAt } from '../../../bodies/plane.ts';
 import { formatNumber, InputError } from '../../../input/errors.ts';
 import { clamp, RADIANS_PER_DEGREE, wrap } from '../../../math/curves.ts';
 import { type Area, ROUNDING } from '../area.ts';
@@ -50,7 +52,8 @@ function levelOf(area: Area, zoom: number, side: number) {
   const isPlane = !area.source.body.whole;
   const [unit, origin] = isPlane ? [EARTH_M_PER_DEGREE, area.centre] : [1, [0, 0] as const];
   const [west, north, pixel] = [left * tileDegrees - 180, 180 - top * tileDegrees, tileDegrees / side];
-  const transform = [origin[0] + unit * west, unit * pixel, 0, origin[1] + unit * north, 0, -unit * pixel] as const;
+  const [eastM, northM] = isPlane ? metresAt(area.source.body, ...origin) : origin;
+  const transform = [eastM + unit * west, unit * pixel, 0, northM + unit * north, 0, -unit * pixel] as const;
   const sheet: Sheet = {
     grid: { width: across * side, height: down * side, transform },
     projection: isPlane ? 'none' : 'mercator',
