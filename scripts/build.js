@@ -18,6 +18,7 @@ await build({
     index: 'src/index.ts',
     browser: 'src/browser.ts',
     terrane: 'src/cli/main.ts',
+    'gdal-worker': 'src/run/gdal/worker.ts',
     worker: 'src/run/worker.ts',
   },
   outdir: 'dist',

@@ -32,6 +32,12 @@ export const isRotated = ({ transform }: Grid): boolean => transform[2] !== 0 ||
 export const xAt = ({ transform: t }: Grid, column: number, row: number): number => t[0] + column * t[1] + row * t[2];
 export const yAt = ({ transform: t }: Grid, column: number, row: number): number => t[3] + column * t[4] + row * t[5];
 
+/** The inverse of `xAt` and `yAt`. */
+export function columnAndRowOf({ transform: t }: Grid, x: number, y: number): [number, number] {
+  const area = t[1] * t[5] - t[2] * t[4];
+  return [((x - t[0]) * t[5] - (y - t[3]) * t[2]) / area, ((y - t[3]) * t[1] - (x - t[0]) * t[4]) / area];
+}
+
 export const middleOf = (grid: Grid): [number, number] => [
   xAt(grid, grid.width / 2, grid.height / 2),
   yAt(grid, grid.width / 2, grid.height / 2),

@@ -6,22 +6,29 @@ import { bytesOf } from './mesh/part.ts';
 export const EXR_BLOCK_ROWS = 16;
 const MAGIC = 20_000_630;
 const VERSION = 2;
+const TILED = 0x200;
 const FLOAT = 2;
 const ZIP = 3;
 const INCREASING_Y = 0;
 /** In the order that the format requires. */
 const CHANNELS = ['B', 'G', 'R'];
 
-const ints = (...values: number[]) => bytesOf(Int32Array.from(values));
+export const ints = (...values: number[]) => bytesOf(Int32Array.from(values));
 const floats = (...values: number[]) => bytesOf(Float32Array.from(values));
 const word = (text: string) => new TextEncoder().encode(`${text}\0`);
 
-function headerOf(width: number, height: number): Uint8Array {
+/** Each channel is a name and a type. With `isOneTile`, the image is a single tile instead of scan lines. */
+export function exrHeader(
+  { width, height }: { width: number; height: number },
+  listed: [string, number][],
+  compression: number,
+  isOneTile = false,
+): Uint8Array {
   const window = ints(0, 0, width - 1, height - 1);
-  const channels = CHANNELS.flatMap((name) => [...word(name), ...ints(FLOAT, 0, 1, 1)]);
+  const channels = listed.flatMap(([name, type]) => [...word(name), ...ints(type, 0, 1, 1)]);
   const attributes: [string, string, Uint8Array | number[]][] = [
     ['channels', 'chlist', [...channels, 0]],
-    ['compression', 'compression', [ZIP]],
+    ['compression', 'compression', [compression]],
     ['dataWindow', 'box2i', window],
     ['displayWindow', 'box2i', window],
     ['lineOrder', 'lineOrder', [INCREASING_Y]],
@@ -29,13 +36,14 @@ function headerOf(width: number, height: number): Uint8Array {
     ['screenWindowCenter', 'v2f', floats(0, 0)],
     ['screenWindowWidth', 'float', floats(1)],
   ];
-  const listed = attributes.flatMap(([name, type, value]) => [
+  if (isOneTile) attributes.push(['tiles', 'tiledesc', [...ints(width, height), 0]]);
+  const bytes = attributes.flatMap(([name, type, value]) => [
     ...word(name),
     ...word(type),
     ...ints(value.length),
     ...value,
   ]);
-  return Uint8Array.from([...ints(MAGIC, VERSION), ...listed, 0]);
+  return Uint8Array.from([...ints(MAGIC, VERSION | (isOneTile ? TILED : 0)), ...bytes, 0]);
 }
 
 /** What ZIP deflates: the even bytes and then the odd ones, each as its difference from the last, plus 128. */
@@ -61,7 +69,13 @@ export class ExrWriter {
     private readonly size: { width: number; height: number },
     private readonly deflate: (bytes: Uint8Array) => Uint8Array,
   ) {
-    file.append(headerOf(size.width, size.height));
+    file.append(
+      exrHeader(
+        size,
+        CHANNELS.map((name) => [name, FLOAT]),
+        ZIP,
+      ),
+    );
     this.offsetsAt = file.size;
     file.append(new Uint8Array(8 * Math.ceil(size.height / EXR_BLOCK_ROWS)));
   }

@@ -15,6 +15,29 @@ export interface Files {
   open(path: string): InputFile;
   /** The names in a folder, which is empty or ends in a slash. Those of folders end in one too. None if it is absent. */
   list(folder: string): readonly string[];
+  /** @internal Absent in a browser. */
+  readonly gdal?: GdalReader;
+}
+
+/** @internal Reads what the engine has no reader of its own for. */
+export interface GdalReader {
+  open(path: string): Promise<GdalRaster>;
+  /** A GeoTIFF of one cell, in the CRS that a file's text describes. */
+  cellWithCrs(text: string, file: string): Promise<Uint8Array>;
+}
+
+/** @internal */
+export interface GdalRaster {
+  /** As a GeoTIFF, which then tells the whole raster's bands, placement and CRS. */
+  readonly firstCell: Uint8Array;
+  readonly width: number;
+  readonly height: number;
+  readonly isPicture: boolean;
+  readonly declaresVoids: boolean;
+  /** For bands that have none of their own. */
+  readonly unit: string;
+  /** Stored values, with NaN for no data. */
+  read(band: number, tile: Record<'column' | 'row' | 'width' | 'height', number>): Float32Array | Float64Array;
 }
 
 /** A file being written. It takes its name only once the whole run has succeeded. */

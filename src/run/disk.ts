@@ -2,7 +2,8 @@
 import { closeSync, existsSync, fstatSync, openSync, readdirSync, readSync, type Stats, statSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { InputError } from '../input/errors.ts';
-import type { Files, InputFile } from '../input/files.ts';
+import type { Files, GdalReader, InputFile } from '../input/files.ts';
+import { gdalReader } from './gdal/reader.ts';
 import { visiblePath } from './unfinished.ts';
 
 const CAUSES: Record<string, string> = {
@@ -98,6 +99,8 @@ export class DiskFiles implements Files {
   readonly named = new Map<string, InputFile>();
   /** Each folder is read once. */
   readonly listed = new Map<string, readonly string[]>();
+  /** @internal */
+  readonly gdal: GdalReader = gdalReader(this);
 
   constructor(readonly folder: string) {}
 

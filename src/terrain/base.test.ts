@@ -134,7 +134,7 @@ test('a chain fills voids and the outside from later sources, on the grid of the
   };
   const [fine, coarse] = Object.keys(files).map((path) => ({ type: 'raster', path }));
   const terrain = await terrainOf(
-    { base: { type: 'chain', sources: [fine, { type: 'chain', sources: [coarse] }] } },
+    { base: { type: 'chain', blend: 0, sources: [fine, { type: 'chain', sources: [coarse] }] } },
     files,
   );
   expect([...terrain.heightsAt([7.5, 1.5, 25, 99], [5.5, 5.5, 5, 5], 1)]).toEqual([1, 2, 2, Number.NaN]);

@@ -1,12 +1,14 @@
-import type { Grid } from '../bodies/grid.ts';
-import { within } from '../input/errors.ts';
+import { cellSides, type Grid, type Tile } from '../bodies/grid.ts';
+import { type FieldPath, refuse, within } from '../input/errors.ts';
 import { alternative, choice, later, list, number, optional, type Parsed, type Schema } from '../input/fields.ts';
-import { scratch } from '../kernels/memory.ts';
 import type { Inputs } from './inputs.ts';
+import { chainOf, type Link, samplerOf, unionOf } from './raster/chain.ts';
+import { heightBands, heightFields, heightFiles } from './raster/heights.ts';
 import { resamplingField } from './raster/interpolation.ts';
-import { bandFields, openRaster, type RasterContext } from './raster/open.ts';
-import { type Georeference, lowPassed } from './raster/placement.ts';
-import { RasterSampler } from './raster/sampler.ts';
+import { areNeighbours, type Band, byLattice, extentOf, tileOn } from './raster/mosaic.ts';
+import { type RasterContext, rasterOf } from './raster/open.ts';
+import { type Georeference, lowPassed, placeRaster } from './raster/placement.ts';
+import type { RasterSampler } from './raster/sampler.ts';
 import type { Samples } from './samples.ts';
 
 /** The heights that layers start from. */
@@ -23,17 +25,14 @@ export interface Base {
 
 const rasterSchema = alternative(
   'raster',
-  'A DEM from a GeoTIFF, in its own coordinates. It is read by window, so may be of any size.',
+  'A DEM or a heightmap, or a set of tiles. It is read by window, so may be of any size.',
   {
-    path: bandFields.path,
-    band: bandFields.band,
+    ...heightFields,
     pixel_size: optional(
       number({ above: 0, unit: 'm' }),
       "Gives the base's grid cells of this size over the same extent.",
     ),
     resampling: resamplingField('cubic', 'How heights are found between cell centres.'),
-    scale: bandFields.scale,
-    offset: bandFields.offset,
     low_pass: number(
       { default: 0, min: 0, unit: 'm' },
       'Blurs the DEM by a Gaussian of this standard deviation, leaving room for synthetic detail. 0 is no blur.',
@@ -42,7 +41,7 @@ const rasterSchema = alternative(
 );
 
 type RasterConfig = Parsed<typeof rasterSchema>;
-export type BaseConfig = RasterConfig | { type: 'chain'; sources: BaseConfig[] };
+export type BaseConfig = RasterConfig | { type: 'chain'; sources: BaseConfig[]; blend: number | null };
 
 export const baseSchema: Schema<BaseConfig> = choice('Base', [
   rasterSchema,
@@ -55,44 +54,108 @@ export const baseSchema: Schema<BaseConfig> = choice('Base', [
         { minItems: 1 },
         'The bases, best first, in any coordinate systems.',
       ),
+      blend: optional(
+        number({ min: 0, unit: 'm' }),
+        "About how far from a source's rim the ground beneath is moved to meet it. Left out, it follows from the cells' sizes. 0 leaves a step.",
+      ),
     },
   ),
 ]);
 
-export async function createBase(config: BaseConfig, context: RasterContext): Promise<Base> {
-  if (config.type === 'raster') return rasterBase(config, context);
-  const sources: Base[] = [];
-  for (const [index, source] of config.sources.entries()) {
-    sources.push(await within(['sources', index], () => createBase(source, context)));
+/** Each costs every batch of samples some work, while tiles whose cells line up cost nothing. */
+const MAX_LATTICES = 64;
+
+/** A raster's tiles that share one lattice, and where the config names them. */
+interface Source {
+  readonly config: RasterConfig;
+  readonly field: FieldPath;
+  readonly blendM: number | null;
+  readonly tiles: Band[];
+}
+
+/** The finest first. Sets in different units keep the order of their names. */
+function latticesOf<Part extends Georeference>(tiles: readonly Part[]): Part[][] {
+  const sets =
+    byLattice(tiles, MAX_LATTICES) ??
+    refuse(
+      'path',
+      `its tiles have more than ${MAX_LATTICES} different grids; put them on one with gdalbuildvrt or gdalwarp -tap`,
+    );
+  const isOneUnit = new Set(sets.map(([{ crs }]) => crs?.kind === 'geographic')).size === 1;
+  const areaOf = ([{ grid, crs }]: Part[]) =>
+    Number(
+      cellSides(grid)
+        .reduce((area, side) => area * side * (crs?.metresPerUnit ?? 1), 1)
+        .toPrecision(4),
+    );
+  return isOneUnit ? sets.sort((one, other) => areaOf(one) - areaOf(other)) : sets;
+}
+
+async function sourcesOf(
+  config: BaseConfig,
+  context: RasterContext,
+  field: FieldPath = [],
+  blendM: number | null = null,
+): Promise<Source[]> {
+  if (config.type === 'raster') {
+    const sets = await within(field, async () => latticesOf(await heightBands(config, context)));
+    return sets.map((tiles) => ({ config, field, blendM, tiles }));
   }
-  return chain(sources);
+  const sources: Source[] = [];
+  for (const [index, source] of config.sources.entries())
+    sources.push(...(await sourcesOf(source, context, [...field, 'sources', index], config.blend ?? blendM)));
+  return sources;
 }
 
-/** The place of the raster that gives the base its grid, which the body is fitted to before any base is made. */
-export function georeferenceOf(config: BaseConfig, inputs: Inputs): Promise<Georeference> {
-  if (config.type === 'raster') return within('path', () => inputs.raster(config.path));
-  return within(['sources', 0], () => georeferenceOf(config.sources[0], inputs));
+/** Sources in a row that are tiles of one survey become one. */
+function joined(sources: readonly Source[]): Source[] {
+  const runs: (Source & { places: Tile[] })[] = [];
+  for (const source of sources) {
+    const last = runs.at(-1);
+    const extent = extentOf(source.tiles);
+    const isAlike =
+      last?.config.resampling === source.config.resampling && last.config.low_pass === source.config.low_pass;
+    const place = isAlike ? tileOn(last.tiles[0], extent) : undefined;
+    if (last && place && last.places.every((other) => areNeighbours(place, other))) {
+      for (const tile of source.tiles) last.tiles.push(tile);
+      last.places.push(place);
+    } else runs.push({ ...source, tiles: [...source.tiles], places: [tileOn(source.tiles[0], extent) as Tile] });
+  }
+  return runs;
 }
 
-async function rasterBase(config: RasterConfig, context: RasterContext): Promise<Base> {
-  const raster = await openRaster(config, context);
-  const { placement } = raster;
-  const sampler = new RasterSampler(lowPassed(raster, config.low_pass), raster.grid, placement, config.resampling);
-  const grid = placement.outputGrid(config.pixel_size);
+export async function createBase(config: BaseConfig, context: RasterContext): Promise<Base> {
+  const sources = await sourcesOf(config, context);
+  const [first] = sources;
+  const grids = sources
+    .filter((source) => source.config === first.config)
+    .map(async ({ tiles }) => (await placeRaster(extentOf(tiles), context)).outputGrid(first.config.pixel_size));
+  const grid = unionOf(await within(first.field, () => Promise.all(grids)));
+
+  const links: Link[] = [];
+  for (const { config, field, blendM, tiles } of joined(sources)) {
+    const raster = await within(field, () => rasterOf(tiles, context));
+    links.push({
+      cells: lowPassed(raster, config.low_pass),
+      placement: raster.placement,
+      resampling: config.resampling,
+      blendM,
+    });
+  }
   // A DEM's own blur is about four cells wide at half height, which is 1.7 cells as a standard deviation.
-  const cellM = Math.max(placement.spacingM, config.low_pass / 1.7);
-  return { grid, cellM, sampler, sample: (samples, heights) => sampler.sample(samples, heights) };
+  const cellM = Math.max(links[0].placement.spacingM, first.config.low_pass / 1.7);
+  const sampler = links.length === 1 ? samplerOf(links[0]) : undefined;
+  const heights = sampler ?? chainOf(links, context.body);
+  return { grid, cellM, sampler, sample: (samples, out) => heights.sample(samples, out) };
 }
 
-function chain([first, ...others]: Base[]): Base {
-  const sample = (samples: Samples, heights: Float64Array) => {
-    first.sample(samples, heights);
-    const filler = scratch.array(Float64Array, samples.count);
-    for (const source of others) {
-      if (!heights.includes(Number.NaN)) return;
-      source.sample(samples, filler);
-      for (let i = 0; i < heights.length; i++) if (Number.isNaN(heights[i])) heights[i] = filler[i];
-    }
-  };
-  return { ...first, sample };
+/**
+ * The place of the raster that gives the base its cells, which the body is fitted to before any base is made, and
+ * whether the base has no other ground.
+ */
+export async function georeferenceOf(config: BaseConfig, inputs: Inputs): Promise<Georeference & { isAll: boolean }> {
+  if (config.type === 'chain')
+    return { ...(await within(['sources', 0], () => georeferenceOf(config.sources[0], inputs))), isAll: false };
+  const sets = latticesOf((await heightFiles(config, inputs)).files);
+  return { ...extentOf(sets[0]), isAll: sets.length === 1 };
 }

@@ -1,17 +1,22 @@
-import type { GeoTiff } from '../formats/geotiff/read.ts';
+import type { RasterFile } from '../formats/raster/file.ts';
+import type { RawLayout } from '../formats/raster/raw.ts';
 import type { Files } from '../input/files.ts';
+
+/** A raster file, and its path as the config spells it or as its pattern found it. */
+export type NamedRaster = RasterFile & { readonly path: string };
 
 /** A config's input files. Each raster is opened once, so that all who read it share its decoded blocks. */
 export class Inputs {
-  private readonly rasters = new Map<string, Promise<GeoTiff>>();
+  private readonly opened = new Map<string, Promise<NamedRaster[]>>();
 
   constructor(readonly files: Files) {}
 
-  /** @internal */
-  raster(path: string): Promise<GeoTiff> {
-    const open = async () => (await import('../formats/geotiff/read.ts')).openGeoTiff(this.files.open(path));
-    const raster = this.rasters.get(path) ?? open();
-    this.rasters.set(path, raster);
-    return raster;
+  /** @internal One raster, or all that a pattern names. */
+  rasters(path: string, raw: RawLayout | null = null): Promise<NamedRaster[]> {
+    const open = async () => (await import('../formats/raster/open.ts')).openRasterFiles(path, this.files, raw);
+    const key = JSON.stringify([path, raw]);
+    const rasters = this.opened.get(key) ?? open();
+    this.opened.set(key, rasters);
+    return rasters;
   }
 }

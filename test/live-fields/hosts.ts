@@ -70,6 +70,15 @@ const ENGINE = [
   overHills([{ type: 'region', shape: { type: 'rectangle', min_x: -6, min_y: -6, max_x: 6, max_y: 6 }, feather: 4 }]),
 ];
 
+const HEIGHTMAP = { path: 'map.r16', cell_size: 3, height_range: [0, 900], no_data: 7 };
+const DEMS = [
+  { ...HEIGHTMAP, raw: { width: 6, cell_type: 'uint16', byte_order: 'big', first_row: 'south' } },
+  { path: 'packed.tif', encoding: 'plain', height_unit: 'foot' },
+].flatMap((dem) => [
+  { base: { type: 'raster', ...dem }, outputs: [HEIGHTS] },
+  overHills([{ type: 'dem_detail', ...dem }]),
+]);
+
 const CRATERS = [
   ...[...SIZE_LAWS, { type: 'minimum', distributions: [{ type: 'trask' }, { type: 'hartmann' }] }].map((density) =>
     craters({ density }),
@@ -174,6 +183,7 @@ const LANDFORMS = [
 export const hosts = () =>
   [
     ...ENGINE,
+    ...DEMS,
     ...CRATERS,
     ...BOULDERS,
     ...LANDFORMS,

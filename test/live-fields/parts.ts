@@ -1,6 +1,6 @@
 /** What the hosts are made from. */
 import { potato } from '../support/sites.ts';
-import { tiffOf } from '../support/tiff.ts';
+import { handMadeTiff, tiffOf } from '../support/tiff.ts';
 
 const tetrahedron = (x) => `v 0 0 0\nv 1 0 0\nv 0 1 0\nv ${x} 0.3 1\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n`;
 
@@ -17,6 +17,18 @@ export async function hostFiles() {
     'other-coarse.tif': await raster(16, 1),
     'small.tif': await raster(2, 0, 8),
     'other-small.tif': await raster(2, 1, 8),
+    'map.r16': Uint8Array.from({ length: 288 }, (_, i) => (i % 2 ? i % 11 : i % 3)),
+    'packed.tif': handMadeTiff(
+      {
+        ImageWidth: 2,
+        BitsPerSample: 8,
+        SampleFormat: 1,
+        SamplesPerPixel: 3,
+        ModelPixelScale: [9, 9, 0],
+        ModelTiepoint: [0, 0, 0, 0, 0, 0],
+      },
+      Uint8Array.of(1, 134, 160, 2, 10, 20),
+    ),
     'potato.icq': potato(2),
     'other-potato.icq': potato(3),
     'rock.obj': tetrahedron(1),

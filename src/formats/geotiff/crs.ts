@@ -154,6 +154,8 @@ const OWN_DATUM = { geographicCrs: USER_DEFINED, datum: USER_DEFINED, ellipsoid:
 export const sphereCrs = (radiusM: number): Crs =>
   crsOf('geographic', OWN_DATUM, { semiMajorAxis: radiusM, semiMinorAxis: radiusM });
 
+export const webMercatorCrs = (): Crs => crsOf('projected', { projectedCrs: 3857, linearUnit: METRE }, {});
+
 /** Metres east and north of a place, with every distance and direction from it true: azimuthal equidistant. */
 export function siteCrs([a, b]: Pair, [longitude, latitude]: Pair): Crs {
   const isEarth = a === WGS84_RADII_M[0] && Math.abs(b - WGS84_RADII_M[1]) < 0.001;

@@ -36,14 +36,18 @@ function viewOf(file: InputFile, offset: number, length: number, part: string): 
   return new DataView(bytes.buffer, bytes.byteOffset, length);
 }
 
+const SIGNATURES = ['II*\0', 'MM\0*', 'II+\0', 'MM\0+'];
+const signatureOf = (file: InputFile): string => String.fromCharCode(...file.read(0, 4));
+export const isTiff = (file: InputFile): boolean => SIGNATURES.includes(signatureOf(file));
+
 export class Directory {
   /** Where each tag's entry begins in `table`. */
   private readonly entries = new Map<number, number>();
   private readonly table: DataView;
 
   static first(file: InputFile): Directory {
-    const signature = String.fromCharCode(...file.read(0, 4));
-    if (!['II*\0', 'MM\0*', 'II+\0', 'MM\0+'].includes(signature)) {
+    const signature = signatureOf(file);
+    if (!SIGNATURES.includes(signature)) {
       throw new InputError('not a TIFF file; convert it with: gdal_translate -of GTiff in out.tif', {
         file: file.name,
       });

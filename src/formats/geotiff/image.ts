@@ -1,6 +1,6 @@
 /** One image of a TIFF, read by window through a bounded cache. */
 import type { Tile } from '../../bodies/grid.ts';
-import { Cache } from '../../math/cache.ts';
+import type { Decoded } from '../raster/decoded.ts';
 import { type Decompress, loadDecompressor } from './decompress.ts';
 import type { Directory } from './directory.ts';
 import { damaged } from './faults.ts';
@@ -10,12 +10,6 @@ import { rowsOf, type Structure } from './structure.ts';
 import { COMPRESSIONS, PREDICTORS } from './tags.ts';
 
 const PIECE_BYTES = 2 ** 16;
-const MIN_CACHE_BYTES = 64 * 2 ** 20;
-const MAX_CACHE_BYTES = 2 ** 30;
-/** What an entry costs beyond its samples. */
-const ENTRY_BYTES = 256;
-
-const cacheOf = (bytes: number) => new Cache<number, Samples>(bytes, (samples) => samples.byteLength + ENTRY_BYTES);
 
 /**
  * The unit of reading and caching is a piece. A compressed block is one piece. An uncompressed block, which may be the
@@ -26,18 +20,19 @@ export class Image {
   private readonly pieceHeight: number;
   private readonly piecesAcross: number;
   private readonly piecesPerBlock: number;
-  private cache = cacheOf(MIN_CACHE_BYTES);
-  private cacheBytes = MIN_CACHE_BYTES;
+  private readonly piece: ReturnType<Decoded['pieces']>;
 
-  static async open(tags: Directory, structure: Structure): Promise<Image> {
-    return new Image(tags, structure, await loadDecompressor(tags, structure));
+  static async open(tags: Directory, structure: Structure, decoded: Decoded): Promise<Image> {
+    return new Image(tags, structure, await loadDecompressor(tags, structure), decoded);
   }
 
   private constructor(
     private readonly tags: Directory,
     private readonly structure: Structure,
     private readonly decompress: Decompress,
+    private readonly decoded: Decoded,
   ) {
+    this.piece = decoded.pieces();
     const { blockWidth, blockHeight, blockRowBytes, compression } = structure;
     const rowsThatFit = compression === COMPRESSIONS.none ? PIECE_BYTES / blockRowBytes : blockHeight;
     // A multiple of eight pixels ends on a byte, even in a mask.
@@ -84,16 +79,13 @@ export class Image {
 
   /**
    * Windows side by side share the same wide strips, so the cache grows to hold a window's height of pieces, which
-   * would otherwise be decoded again for the next. It is sure to keep only half its capacity.
+   * would otherwise be decoded again for the next.
    */
   private makeRoomFor(tile: Tile): void {
     const { interleave, sample, height, width } = this.structure;
     const rows = Math.min(height, tile.height + 2 * this.pieceHeight);
     const columns = Math.min(width, 2 * this.pieceWidth);
-    const needed = 2 * rows * columns * interleave * Math.ceil(sample.bits / 8);
-    if (needed <= this.cacheBytes || this.cacheBytes === MAX_CACHE_BYTES) return;
-    this.cacheBytes = Math.min(MAX_CACHE_BYTES, 1.5 * needed);
-    this.cache = cacheOf(this.cacheBytes);
+    this.decoded.makeRoom(rows * columns * interleave * Math.ceil(sample.bits / 8));
   }
 
   /** The piece that holds a pixel of a block. */
@@ -101,7 +93,7 @@ export class Image {
     const across = Math.floor(column / this.pieceWidth);
     const down = Math.floor(row / this.pieceHeight);
     const key = block * this.piecesPerBlock + down * this.piecesAcross + across;
-    return this.cache.get(key) ?? this.cache.set(key, this.load(block, across, down));
+    return this.piece(key, () => this.load(block, across, down));
   }
 
   private load(block: number, across: number, down: number): Samples {

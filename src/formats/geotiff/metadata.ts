@@ -1,10 +1,10 @@
-/** GDAL's own tags: the no-data value, and each band's scale, offset and name. */
+/** GDAL's own tags: the no-data value, and each band's scale, offset, unit and name. */
 import { type Crs, hasVerticalCrs } from './crs.ts';
 import type { Directory } from './directory.ts';
 import { unsupported } from './faults.ts';
 
 /** A number as C prints one on any system and in any locale: `-1.#INF`, `nan` and `0,5` are all met. */
-function parseNumber(text: string): number | undefined {
+export function parseNumber(text: string): number | undefined {
   if (/nan|#ind/i.test(text)) return Number.NaN;
   if (/inf/i.test(text)) return text.includes('-') ? -Infinity : Infinity;
   const value = Number(text.replace(',', '.'));
@@ -23,17 +23,16 @@ export function readNoData(tags: Directory): number | undefined {
 export const noDataText = (noData: number): string =>
   String(Math.fround(noData)).replace('Infinity', 'inf').toLowerCase();
 
-/** Scales and offsets by band, where the file gives them. */
-export type Scaling = Record<'scale' | 'offset', Map<number, number>>;
+/** Scales, offsets and units by band, where the file gives them. */
+export type Scaling = Record<'scale' | 'offset', Map<number, number>> & { unit: Map<number, string> };
 
 export function readScaling(tags: Directory, bandCount: number, crs: Crs | undefined): Scaling {
-  const scaling: Scaling = { scale: new Map(), offset: new Map() };
+  const scaling: Scaling = { scale: new Map(), offset: new Map(), unit: new Map() };
   for (const [, attributes, text] of tags.text('GdalMetadata').matchAll(/<Item\b([^<>]*)>([^<]*)/g)) {
-    const role = /\brole\s*=\s*["'](scale|offset)["']/i.exec(attributes)?.[1].toLowerCase() as
-      | keyof Scaling
-      | undefined;
+    const role = /\brole\s*=\s*["'](scale|offset|unittype)["']/i.exec(attributes)?.[1].toLowerCase();
     const band = /\bsample\s*=\s*["'](\d+)["']/.exec(attributes)?.[1];
-    if (!role || !band) continue;
+    if (band && role === 'unittype') scaling.unit.set(Number(band), unescapeXml(unescapeXml(text)).trim());
+    if (!band || (role !== 'scale' && role !== 'offset')) continue;
     const value = parseNumber(text);
     if (value === undefined || !Number.isFinite(value)) {
       const feature = `the band ${role} ${JSON.stringify(text.slice(0, 40))}`;
@@ -54,6 +53,10 @@ export function readScaling(tags: Directory, bandCount: number, crs: Crs | undef
 
 const escapeXml = (text: string): string =>
   text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+
+const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
+export const unescapeXml = (text: string): string =>
+  text.replace(/&(amp|lt|gt|quot|apos);/g, (_, name) => ENTITIES[name]);
 
 export function bandNamesXml(names: readonly string[]): string {
   // GDAL unescapes an item's text once more after parsing it.

@@ -6,7 +6,7 @@ import { damaged, unsupported } from './faults.ts';
 import type { Tag } from './tags.ts';
 
 /** Moves the origin along the cells' diagonal. */
-const shifted = ([x, a, b, y, c, d]: GeoTransform, cells: number): GeoTransform => [
+export const shifted = ([x, a, b, y, c, d]: GeoTransform, cells: number): GeoTransform => [
   x + cells * (a + b),
   a,
   b,
@@ -34,12 +34,16 @@ function storedTransform(tags: Directory): GeoTransform | undefined {
   return undefined;
 }
 
+export function isPlacement(transform: GeoTransform): boolean {
+  const cellArea = transform[1] * transform[5] - transform[2] * transform[4];
+  return cellArea !== 0 && [cellArea, ...transform].every(Number.isFinite);
+}
+
 export function readTransform(tags: Directory, crs: Crs | undefined): GeoTransform | undefined {
   const stored = storedTransform(tags);
   if (!stored) return undefined;
   const transform = isPixelPoint(crs) ? shifted(stored, -0.5) : stored;
-  const cellArea = transform[1] * transform[5] - transform[2] * transform[4];
-  if (cellArea === 0 || ![cellArea, ...transform].every(Number.isFinite)) {
+  if (!isPlacement(transform)) {
     throw damaged(tags.file, 'its georeferencing gives cells no size or no place');
   }
   return transform;

@@ -1,6 +1,8 @@
-import type { Grid, Tile } from '../../bodies/grid.ts';
+import type { Tile } from '../../bodies/grid.ts';
 import type { InputFile } from '../../input/files.ts';
-import { type Crs, readCrs } from './crs.ts';
+import { Decoded } from '../raster/decoded.ts';
+import { type RasterFile, unplacedGrid } from '../raster/file.ts';
+import { readCrs } from './crs.ts';
 import { Directory } from './directory.ts';
 import { damaged } from './faults.ts';
 import { Image } from './image.ts';
@@ -11,20 +13,6 @@ import { BITS } from './samples.ts';
 import { readStructure, type Structure } from './structure.ts';
 import { SAMPLE_FORMATS } from './tags.ts';
 
-export interface GeoTiff {
-  readonly name: string;
-  /** Placed as GDAL reports it. Without georeferencing, cells are one unit wide, east and south from the origin. */
-  readonly grid: Grid;
-  readonly georeferenced: boolean;
-  readonly bandCount: number;
-  readonly crs: Crs | undefined;
-  /** A band's true values are stored · scale + offset. Bands count from 0. */
-  scaleOf(band: number): number;
-  offsetOf(band: number): number;
-  /** The stored values, unscaled, of a tile that lies inside the grid. No-data is NaN. */
-  read(band: number, tile: Tile): Float64Array;
-}
-
 /** The subfile type of the full-size mask; those of overviews have another bit set too. */
 const MASK_SUBFILE = 4;
 /** More than any file's overviews and masks; it also ends a chain of images that loops. */
@@ -32,13 +20,13 @@ const MAX_IMAGES = 64;
 const ALPHA_KINDS = [1, 2];
 
 /** The mask that GDAL can store as a further image of the file: zero where there is no data. */
-async function openMask(first: Directory, { width, height }: Structure): Promise<Image | undefined> {
+async function openMask(first: Directory, { width, height }: Structure, decoded: Decoded): Promise<Image | undefined> {
   for (let tags = first.next(), count = 1; tags && count < MAX_IMAGES; tags = tags.next(), count++) {
     if (tags.integers('NewSubfileType')[0] !== MASK_SUBFILE) continue;
     const mask = readStructure(tags, tags.positive('BitsPerSample', 1) === 1 ? BITS : undefined);
     if (mask.width !== width || mask.height !== height)
       throw damaged(tags.file, 'its mask is not the size of its image');
-    return Image.open(tags, mask);
+    return Image.open(tags, mask, decoded);
   }
   return undefined;
 }
@@ -53,7 +41,7 @@ const spans = (start: number, length: number, limit: number): boolean =>
   Number.isInteger(start) && Number.isInteger(length) && start >= 0 && length >= 0 && start + length <= limit;
 
 /** Reads and checks a file's directory, and loads the one decoder that it needs. */
-export async function openGeoTiff(file: InputFile): Promise<GeoTiff> {
+export async function openGeoTiff(file: InputFile, decoded = new Decoded()): Promise<RasterFile> {
   const tags = Directory.first(file);
   const structure = readStructure(tags);
   const { width, height, bandCount, sample } = structure;
@@ -63,8 +51,8 @@ export async function openGeoTiff(file: InputFile): Promise<GeoTiff> {
   const statedNoData = readNoData(tags);
   const noData = statedNoData === undefined ? undefined : storedNoData(statedNoData, sample);
   const alphaBand = noData === undefined ? alphaBandOf(tags, structure) : undefined;
-  const image = await Image.open(tags, structure);
-  const mask = await openMask(tags, structure);
+  const image = await Image.open(tags, structure, decoded);
+  const mask = await openMask(tags, structure, decoded);
 
   function validityOf(band: number, tile: Tile): Float64Array | undefined {
     if (mask) return mask.read(0, tile, 0);
@@ -73,10 +61,14 @@ export async function openGeoTiff(file: InputFile): Promise<GeoTiff> {
 
   return {
     name: file.name,
-    grid: { width, height, transform: transform ?? [0, 1, 0, 0, 0, -1] },
+    grid: transform ? { width, height, transform } : unplacedGrid(width, height),
     georeferenced: transform !== undefined,
     bandCount,
     crs,
+    cellType: sample,
+    isPicture: false,
+    declaresVoids: (noData ?? mask ?? alphaBand) !== undefined,
+    unitOf: (band) => scaling.unit.get(band) ?? '',
     scaleOf: (band) => scaling.scale.get(band) ?? 1,
     offsetOf: (band) => scaling.offset.get(band) ?? 0,
     read(band, tile) {

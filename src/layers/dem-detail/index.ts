@@ -2,8 +2,9 @@ import { number } from '../../input/fields.ts';
 import { scratch } from '../../kernels/memory.ts';
 import { layerType } from '../../terrain/layer.ts';
 import type { Cells } from '../../terrain/raster/cells.ts';
+import { heightBands, heightFields } from '../../terrain/raster/heights.ts';
 import { resamplingField } from '../../terrain/raster/interpolation.ts';
-import { bandFields, openRaster } from '../../terrain/raster/open.ts';
+import { rasterOf } from '../../terrain/raster/open.ts';
 import { lowPassed } from '../../terrain/raster/placement.ts';
 import { RasterSampler } from '../../terrain/raster/sampler.ts';
 
@@ -11,11 +12,8 @@ export const demDetail = layerType({
   type: 'dem_detail',
   description: 'Adds what a low pass takes out of a DEM, to put measured relief back over a blurred base.',
   fields: {
-    path: bandFields.path,
-    band: bandFields.band,
+    ...heightFields,
     resampling: resamplingField('cubic', 'How the detail is found between cell centres.'),
-    scale: bandFields.scale,
-    offset: bandFields.offset,
     low_pass: number(
       { default: 50, above: 0, unit: 'm' },
       "Standard deviation of the blur. The base's own value restores the DEM exactly.",
@@ -23,7 +21,7 @@ export const demDetail = layerType({
     weight: number({ default: 1 }, 'Multiplies the detail.'),
   },
   async create(config, context) {
-    const raster = await openRaster(config, context);
+    const raster = await rasterOf(await heightBands(config, context), context);
     const blurred = lowPassed(raster, config.low_pass);
     const detail: Cells = {
       ...raster.cells,

@@ -8,7 +8,7 @@ import { openRaster, type RasterContext } from '../../terrain/raster/open.ts';
 import { RasterSampler } from '../../terrain/raster/sampler.ts';
 
 export const scalarFieldSchema = group('Map or value', {
-  path: text({ default: '' }, "A GeoTIFF in any coordinate system, relative to the config's folder."),
+  path: text({ default: '' }, "A raster in any coordinate system, relative to the config's folder."),
   value: number({ default: 0 }, 'Holds everywhere if there is no path.'),
   band: integer({ default: 0, min: 0 }, 'Which band to read; the first is 0.'),
   method: resamplingField('bilinear', "How values are found between cell centres. They never leave the map's range."),
@@ -43,19 +43,18 @@ export async function openScalarField(config: ScalarFieldConfig, context: Raster
   const { path, band, value, method, periodic_longitude: isPeriodic } = config;
   if (path === '') return { valueAt: () => value, range: () => [value, value], rangeIn: () => [value, value, false] };
 
-  const { grid, placement, cells: finite } = await openRaster({ path, band, scale: null, offset: null }, context);
-  const tiff = await context.inputs.raster(path);
-  const [scale, offset] = [tiff.scaleOf(band) * config.scale, tiff.offsetOf(band) * config.scale];
+  const asStored = { path, band, scale: null, offset: null, keepsInfinite: true };
+  const { name, grid, placement, cells: stored } = await openRaster(asStored, context);
   const cells: Cells = {
-    ...finite,
-    read: (tile) => tiff.read(band, tile).map((cell) => clamp(cell * scale + offset, -ENDLESS, ENDLESS)),
+    ...stored,
+    read: (tile) => stored.read(tile).map((cell) => clamp(cell * config.scale, -ENDLESS, ENDLESS)),
   };
   const sampler = new RasterSampler(cells, grid, placement, method);
   const { minX, maxX } = windowOf(grid);
   const slack = Math.abs(grid.transform[1]);
   const { warp } = placement;
   if (context.body.whole && !warp && !isPeriodic && (maxX > 180 + slack || minX < -180 - slack))
-    context.warn(`${tiff.name} runs past 180 degrees of longitude; set periodic_longitude for that part to be read`);
+    context.warn(`${name} runs past 180 degrees of longitude; set periodic_longitude for that part to be read`);
 
   const fallback = config.fallback ?? Number.NaN;
   let known: [number, number] | undefined;

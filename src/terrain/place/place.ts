@@ -34,7 +34,7 @@ export async function openPlace(
   if (site) {
     if (file && !own && file.crs?.kind !== 'geographic')
       refuse('site', `${file.name} has no coordinate system to find it in; give it one with gdal_edit.py -a_srs`);
-    if (file && own && base?.type === 'raster') within('site', () => checkReach(site, file, own));
+    if (file?.isAll && own) within('site', () => checkReach(site, file, own));
     return { ...(await within('site', () => openSite(site, globe, own))), checkRadius };
   }
   if (globe) {

@@ -1,6 +1,6 @@
 /** The part of a bake that lies under a window of detail cells, and the way from one grid to the other. */
 import type { Tile } from '../../bodies/grid.ts';
-import type { GeoTiff } from '../../formats/geotiff/read.ts';
+import type { RasterFile } from '../../formats/raster/file.ts';
 import { kernels, scratch } from '../../kernels/memory.ts';
 import type { Fractal } from '../../kernels/noise.ts';
 import { blur } from '../../math/blur.ts';
@@ -15,8 +15,8 @@ export interface BakeSource {
   readonly seed: number;
   readonly grid: PlanetGrid;
   readonly circumferenceM: number;
-  readonly heights: GeoTiff;
-  readonly classes: GeoTiff;
+  readonly heights: RasterFile;
+  readonly classes: RasterFile;
   readonly rivers: readonly River[];
 }
 
@@ -28,7 +28,7 @@ export const grown = ({ column, row, width, height }: Tile, by: number): Tile =>
 });
 
 /** Any rectangle of a bake's raster. Columns wrap, and the rows at the poles repeat beyond them. */
-export function readCylinder(raster: GeoTiff, tile: Tile): Float64Array {
+export function readCylinder(raster: RasterFile, tile: Tile): Float64Array {
   const { width, height } = raster.grid;
   const row = clamp(tile.row, 0, height - 1);
   const rows = clamp(tile.row + tile.height - 1, 0, height - 1) - row + 1;
