@@ -10,6 +10,9 @@ await build({
   bundle: true,
   format: 'esm',
   platform: 'node',
+  packages: 'external',
+  // Node cannot load proj4's separate projections unbundled.
+  alias: { proj4: './node_modules/proj4' },
   external: ['../../dist/index.js'],
 });
 const { SUBJECTS } = await import(`../${outfile}`);

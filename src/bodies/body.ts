@@ -1,4 +1,5 @@
 import type { Axes } from '../math/points.ts';
+import type { Figure } from './figures.ts';
 import type { Window } from './grid.ts';
 import type { Projection } from './projection.ts';
 
@@ -13,6 +14,8 @@ import type { Projection } from './projection.ts';
 export interface Body {
   /** Of noise and of datum positions. */
   readonly dimensions: 2 | 3;
+  /** Only a whole body has one. */
+  readonly figure?: Figure;
   /** Infinite for a plane. */
   readonly meanRadiusM: number;
   /** Metres for one unit of y. */

@@ -1,6 +1,6 @@
-import { clamp, lerp } from '../math/curves.ts';
-import { cubeCoordinate, cubeDirection, cubeLocate, type Vector } from './cube.ts';
+import { cubeCoordinate, cubeDirection, type Vector } from './cube.ts';
 import type { RadialGrid } from './radial-grid.ts';
+import { RadialSpline } from './radial-spline.ts';
 
 /** The shape of a whole body's datum, as a radius in every direction. */
 export interface Figure {
@@ -11,9 +11,20 @@ export interface Figure {
   readonly grain: number;
   /** Along a unit vector. */
   radiusM(x: number, y: number, z: number): number;
+  /**
+   * Only on an irregular figure, whose shape is itself relief; a sphere or a planet's ellipsoid counts as level.
+   * The metres along the ray for each metre along the normal, for ground so high above a point of the figure.
+   */
+  readonly slant?: (x: number, y: number, z: number, heightM: number) => number;
 }
 
 const SMOOTH_GRAIN = 1e-4;
+/** The axes of Earth and Mars differ by 0.3% and 0.6%. */
+const LEVEL_AXIS_RATIO = 0.98;
+/** Ground steeper than this against the ray from the centre, about 78°, is counted as if it were not. */
+export const LEAST_COSINE = 0.2;
+/** A spline may dip a little below its lowest node. */
+const UNDERSHOOT = 0.99;
 
 export const sphere = (radiusM: number): Figure => ({
   meanRadiusM: radiusM,
@@ -24,7 +35,12 @@ export const sphere = (radiusM: number): Figure => ({
 
 export function ellipsoid(a: number, b: number, c: number): Figure {
   if (a === b && b === c) return sphere(a);
+  const [perA, perB, perC] = [a ** -4, b ** -4, c ** -4];
+  // The gradient g = (x/a², y/b², z/c²) has p · g = 1, so the secant between the two is |p| |g|.
+  const slant = (x: number, y: number, z: number) =>
+    Math.min(1 / LEAST_COSINE, Math.sqrt((x * x + y * y + z * z) * (x * x * perA + y * y * perB + z * z * perC)));
   return {
+    slant: Math.min(a, b, c) < LEVEL_AXIS_RATIO * Math.max(a, b, c) ? slant : undefined,
     meanRadiusM: Math.cbrt(a * b * c),
     leastRadiusM: Math.min(a, b, c),
     grain: SMOOTH_GRAIN,
@@ -32,27 +48,36 @@ export function ellipsoid(a: number, b: number, c: number): Figure {
   };
 }
 
-/** A shape model's figure: bilinear between the radii at the cube's nodes. */
-export function sampledFigure({ q, radiiM }: RadialGrid): Figure {
-  const located: Vector = [0, 0, 0];
-  const radiusM = (x: number, y: number, z: number): number => {
-    cubeLocate(x, y, z, located);
-    const u = ((located[1] + 1) * q) / 2;
-    const v = ((located[2] + 1) * q) / 2;
-    const i = clamp(Math.floor(u), 0, q - 1);
-    const j = clamp(Math.floor(v), 0, q - 1);
-    const at = (located[0] * (q + 1) + j) * (q + 1) + i;
-    return lerp(lerp(radiiM[at], radiiM[at + 1], u - i), lerp(radiiM[at + q + 1], radiiM[at + q + 2], u - i), v - j);
+/**
+ * The normal is the gradient of |p| / radius(p), which is linear wherever the surface is flat. It is taken over a
+ * distance that grows with the height, or a deep crater would magnify every bump of the figure under it.
+ */
+function slantOf(radiusM: Figure['radiusM'], grain: number): Figure['slant'] {
+  const gauge = (x: number, y: number, z: number) => Math.sqrt(x * x + y * y + z * z) / radiusM(x, y, z);
+  return (x, y, z, heightM) => {
+    const lengthM = Math.sqrt(x * x + y * y + z * z);
+    const stepM = Math.min(lengthM / 2, Math.sqrt((grain * lengthM) ** 2 + (1.5 * heightM) ** 2));
+    const alongX = gauge(x + stepM, y, z) - gauge(x - stepM, y, z);
+    const alongY = gauge(x, y + stepM, z) - gauge(x, y - stepM, z);
+    const alongZ = gauge(x, y, z + stepM) - gauge(x, y, z - stepM);
+    const size = Math.sqrt(alongX * alongX + alongY * alongY + alongZ * alongZ);
+    return 1 / Math.max(LEAST_COSINE, (alongX * x + alongY * y + alongZ * z) / (size * lengthM) || 1);
   };
+}
+
+/** A shape model's figure. */
+export function sampledFigure(grid: RadialGrid): Figure {
+  let lowestM = Number.POSITIVE_INFINITY;
+  for (const radius of grid.radiiM) lowestM = Math.min(lowestM, radius);
+  const [spline, leastRadiusM, grain] = [new RadialSpline(grid), UNDERSHOOT * lowestM, Math.PI / 4 / grid.q];
+  const radiusM = (x: number, y: number, z: number): number => Math.max(leastRadiusM, spline.radiusM(x, y, z));
   // V = ∫ r³/3 dΩ, so the mean radius is the cube root of the mean of r³ over directions.
   let [weights, cubes] = [0, 0];
   forEachDirection(64, (direction, weight) => {
     weights += weight;
     cubes += weight * radiusM(...direction) ** 3;
   });
-  let leastRadiusM = Number.POSITIVE_INFINITY;
-  for (const radius of radiiM) leastRadiusM = Math.min(leastRadiusM, radius);
-  return { meanRadiusM: Math.cbrt(cubes / weights), leastRadiusM, grain: Math.PI / 4 / q, radiusM };
+  return { meanRadiusM: Math.cbrt(cubes / weights), leastRadiusM, grain, radiusM, slant: slantOf(radiusM, grain) };
 }
 
 /**

@@ -45,6 +45,8 @@ export function trueNorthDegrees(body: Body, x: number, y: number): number {
 export function curvatureRadiusM(body: Body, x: number, y: number): number {
   const { projection } = body;
   if (body.whole || !projection) return body.meanRadiusM;
+  // Heights over a tangent plane fall away by themselves.
+  if (projection.method === 'topocentric') return Infinity;
   const [a, b] = projection.radiiM;
   const sine = Math.sin(projection.toLonLat(x, y)[1] * RADIANS) || 0;
   return b / (1 - (1 - (b / a) ** 2) * sine ** 2);

@@ -2,12 +2,9 @@ import { clamp, lerp, RADIANS_PER_DEGREE as RADIANS, wrap } from '../math/curves
 import type { Axes } from '../math/points.ts';
 import { type Body, type Disc, FRAME, Frame, type Lattice, type Space } from './body.ts';
 import { type Areas, CubeLattice, halfLongitude, writeLongitudeLatitude } from './cube-lattice.ts';
-import { type Figure, forEachDirection } from './figures.ts';
+import { type Figure, forEachDirection, LEAST_COSINE } from './figures.ts';
 import type { Window } from './grid.ts';
 import { commonProjection, type Projection } from './projection.ts';
-
-/** Ground steeper than this against the ray from the centre, about 78°, is counted as if it were not. */
-const LEAST_COSINE = 0.2;
 
 /** A whole star-shaped body, in planetocentric degrees of longitude (x, east) and latitude (y). */
 export class Globe implements Body, Areas {

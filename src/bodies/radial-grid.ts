@@ -18,6 +18,11 @@ export interface RadialGrid {
   radiiM: Float64Array | Float32Array;
 }
 
+export interface CurvedMesh extends TriangleMesh {
+  /** For the edge after each corner of each triangle: how far the surface lies beyond its middle, along the ray. */
+  readonly bulges?: Float32Array;
+}
+
 /** Triangles are enlarged by this share, far more than rounding error, so that no ray slips between two. */
 const OVERLAP = 1e-9;
 /** Rays that still miss try again with this, which closes cracks between repeated vertices that were rounded apart. */
@@ -41,6 +46,7 @@ class CubeRays {
   private readonly corners = new Float64Array(9);
   /** For each of its edges, the normal of the plane through that edge and the origin. */
   private readonly sides = new Float64Array(9);
+  private readonly bulges = new Float64Array(3);
 
   constructor(readonly q: number) {
     this.radii = new (q > MAX_FLOAT64_Q ? Float32Array : Float64Array)(cubeNodeCount(q));
@@ -48,7 +54,7 @@ class CubeRays {
     this.tangents = Float64Array.from({ length: q + 1 }, (_, index) => cubeTangent(cubeCoordinate(index, q)));
   }
 
-  cast({ positions, triangles }: TriangleMesh, overlap: number): this {
+  cast({ positions, triangles, bulges }: CurvedMesh, overlap: number): this {
     const { corners } = this;
     const local = new Float64Array(positions.length);
     const outside = new Uint8Array(positions.length / 3);
@@ -68,6 +74,7 @@ class CubeRays {
           corners[3 + axis] = second + overlap * (second - middle);
           corners[6 + axis] = third + overlap * (third - middle);
         }
+        for (let edge = 0; bulges && edge < 3; edge++) this.bulges[edge] = bulges[at + edge];
         this.fill(face);
       }
     }
@@ -81,7 +88,7 @@ class CubeRays {
   }
 
   private fill(face: number): void {
-    const { q, corners, sides, tangents, radii, folded } = this;
+    const { q, corners, sides, bulges, tangents, radii, folded } = this;
     let firstRow = 0;
     let lastRow = q;
     // A triangle that reaches behind the origin has no bounded image, so it tries every row.
@@ -113,7 +120,13 @@ class CubeRays {
       for (let column = Math.max(0, Math.ceil(this.indexAt(left))); column <= lastColumn; column++) {
         const u = tangents[column];
         const node = (face * (q + 1) + row) * (q + 1) + column;
-        const radius = (volume * Math.sqrt(u * u + v * v + 1)) / (normalU * u + normalV * v + normalW);
+        const perWhole = 1 / (normalU * u + normalV * v + normalW);
+        // Each corner's share of the crossing comes from the side opposite.
+        const a = (sides[3] * u + sides[4] * v + sides[5]) * perWhole;
+        const b = (sides[6] * u + sides[7] * v + sides[8]) * perWhole;
+        const c = 1 - a - b;
+        const bulge = 4 * (a * b * bulges[0] + b * c * bulges[1] + c * a * bulges[2]);
+        const radius = volume * Math.sqrt(u * u + v * v + 1) * perWhole + bulge;
         const before = radii[node];
         if (before > 0 && Math.abs(radius - before) > SHEET_GAP * radius) folded[node] = 1;
         if (radius > before) radii[node] = radius;
@@ -207,7 +220,7 @@ function refuseMisses(mesh: TriangleMesh, { q, radii, folded }: CubeRays): never
 }
 
 /** The outermost crossing of a mesh, in metres, by each ray from its origin. Its winding does not matter. */
-export function resampleRadially(mesh: TriangleMesh, q: number, warn: (message: string) => void): RadialGrid {
+export function resampleRadially(mesh: CurvedMesh, q: number, warn: (message: string) => void): RadialGrid {
   const rays = new CubeRays(q).cast(mesh, OVERLAP);
   const { radii, folded } = rays;
   if (radii.includes(0)) {

@@ -34,11 +34,11 @@ interface StackSoFar {
 
 /** The body and the base: all that lies under the layers. */
 export async function openFoundation(config: Config, inputs: Inputs, warn: (message: string) => void) {
-  const { body, crs, checkRadius } = await openPlace(config, inputs, warn);
+  const { body, crs, checkRadius, over } = await openPlace(config, inputs, warn);
   const base = await within('base', async () =>
     config.base ? createBase(config.base, { body, inputs, warn, checkRadius }) : undefined,
   );
-  return { body, crs, base };
+  return { body, crs, base: over ? over(base) : base };
 }
 
 /** A config that has been checked, with its files open and its layers built. */
@@ -143,7 +143,7 @@ export class Project implements Scene {
       const context = this.contextOver(ground, built);
       ground = ground.with(await within(['layers', index], () => context.createLayer(config)));
     }
-    return ground;
+    return ground.alongRays();
   }
 
   private contextOver(beneath: Ground, built: StackSoFar): LayerContext {

@@ -28,3 +28,7 @@ export function falloff(shape: FalloffShape, value: number, start: number, end: 
 export const wrap = (value: number, period: number): number => value - period * Math.floor(value / period);
 
 export const RADIANS_PER_DEGREE = Math.PI / 180;
+
+/** Catmull and Rom's (1974) spline from b to c. */
+export const catmullRom = (a: number, b: number, c: number, d: number, t: number): number =>
+  b + 0.5 * t * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a)));

@@ -16,8 +16,9 @@ export class MeshGround {
     this.spacingM = grid ? spacingOf(grid, ground.body) : spacingM;
   }
 
+  /** Square to the figure, as slopes are measured. */
   heightsAt(points: Points): Float64Array {
-    return this.blend(points, 1, (at) => this.ground.heightsAt(at, this.spacingM));
+    return this.blend(points, 1, (at) => this.ground.alongNormals.heightsAt(at, this.spacingM));
   }
 
   /** x, y and z of each point in a frame. On a whole body a triangle is a chord, so heights alone would miss it. */

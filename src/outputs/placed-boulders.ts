@@ -69,7 +69,8 @@ export class PlacedBoulders {
         if (!(field instanceof BoulderField) || field.thresholds.smallestModelM(spacingM) === Infinity) continue;
         // Later layers move the ground, and the models with it.
         const others = ground.layers.filter(({ features }, at) => at < index || features?.[0]?.kind !== 'boulders');
-        const mesh = new MeshGround(new Ground(ground.body, ground.base, others), grid, spacingM);
+        const under = new Ground(ground.body, ground.base, others);
+        const mesh = new MeshGround(ground.alongNormals === ground ? under : under.alongRays(), grid, spacingM);
         this.layers.push({ field, source: modelsOf(source, field, coverage), ground: mesh });
       }
     }

@@ -1,6 +1,6 @@
 import type { Body, Lattice } from '../bodies/body.ts';
 import { kernels, scratch } from '../kernels/memory.ts';
-import { lerp } from '../math/curves.ts';
+import { catmullRom, lerp } from '../math/curves.ts';
 import type { Axes, Points } from '../math/points.ts';
 import { CellCache } from './cell-cache.ts';
 import { Samples } from './samples.ts';
@@ -91,8 +91,8 @@ export class CachedField {
     }
     const { rows } = this;
     for (let row = 0; row < 4; row++, at += side)
-      rows[row] = cubic(block[at], block[at + 1], block[at + 2], block[at + 3], u);
-    out[index] = cubic(rows[0], rows[1], rows[2], rows[3], v);
+      rows[row] = catmullRom(block[at], block[at + 1], block[at + 2], block[at + 3], u);
+    out[index] = catmullRom(rows[0], rows[1], rows[2], rows[3], v);
   }
 
   /** On a plane, a grid meets each block in a rectangle, which is interpolated along one axis and then the other. */
@@ -159,7 +159,3 @@ export class CachedField {
     return { x, y };
   }
 }
-
-/** Catmull and Rom's (1974) spline from b to c. */
-const cubic = (a: number, b: number, c: number, d: number, t: number): number =>
-  b + 0.5 * t * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a)));

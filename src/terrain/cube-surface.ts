@@ -2,7 +2,6 @@
 import { cubeCoordinate, cubeRay, cubeTangent } from '../bodies/cube.ts';
 import { writeLongitudeLatitude } from '../bodies/cube-lattice.ts';
 import type { Figure } from '../bodies/figures.ts';
-import type { Globe } from '../bodies/globe.ts';
 import { type Tile, tileAt, tileCount } from '../bodies/grid.ts';
 import { formatNumber, refuse } from '../input/errors.ts';
 import { clamp } from '../math/curves.ts';
@@ -81,7 +80,7 @@ export function surfaceOnCube(
     const { rays, x, y } = nodesOf({ ...band, column: band.column + column, row: band.row + row, width, height });
     const heightsM = ground.heightsAt({ x, y }, spacingM);
     if (voids === 'refuse') refuseVoids({ x, y }, heightsM);
-    reachGround(rays, (ground.body as Globe).figure, heightsM);
+    reachGround(rays, ground.body.figure as Figure, heightsM);
     for (let j = 0; j < height; j++) {
       positions.set(rays.subarray(3 * j * width, 3 * (j + 1) * width), 3 * ((row + j) * band.width + column));
     }

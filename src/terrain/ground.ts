@@ -1,4 +1,4 @@
-import type { Body } from '../bodies/body.ts';
+import type { Body, Space } from '../bodies/body.ts';
 import { type Grid, isRotated, type Tile, tileAt, tileCount, xAt, yAt } from '../bodies/grid.ts';
 import { formatNumber, InputError, refuse } from '../input/errors.ts';
 import { scratch } from '../kernels/memory.ts';
@@ -20,6 +20,9 @@ const MAX_HEIGHT_M = 1e9;
 export class Ground {
   private readonly caches = { linear: new Map<number, CachedField>(), cubic: new Map<number, CachedField>() };
 
+  /** @internal This ground with its heights as layers give them. */
+  readonly alongNormals: Ground;
+
   /** What watched layers did to each batch still in use. One for a whole stack. */
   private readonly changes: Map<Layer, WeakMap<Samples, Float32Array>>;
 
@@ -31,8 +34,36 @@ export class Ground {
     readonly layers: readonly Layer[] = [],
     /** This ground less its last layer. */
     private readonly beneath?: Ground,
+    alongNormals?: Ground,
   ) {
     this.changes = beneath?.changes ?? new Map();
+    this.alongNormals = alongNormals ?? this;
+  }
+
+  /**
+   * @internal The finished stack, as outputs give it. Layers measure heights square to the figure, but outputs along
+   * the ray from the centre, which meets an irregular figure at a slant.
+   */
+  alongRays(): Ground {
+    if (!this.body.figure?.slant || this.layers.length === 0) return this;
+    return new Ground(this.body, this.base, this.layers, this.beneath, this);
+  }
+
+  /** @internal Turns what the layers added to the base into heights along rays, if this ground gives those. */
+  slant(samples: Samples, ...surfaces: (Float64Array | undefined)[]): void {
+    const slant = this.body.figure?.slant;
+    if (!slant || this.alongNormals === this) return;
+    const { x, y, z } = samples.positions as Space;
+    scratch.scoped(() => {
+      const base = scratch.array(Float64Array, samples.count).fill(0);
+      this.base?.sample(samples, base);
+      for (const heights of surfaces) {
+        for (let i = 0; heights && i < heights.length; i++) {
+          const addedM = heights[i] - base[i];
+          if (addedM) heights[i] = base[i] + addedM * slant(x[i], y[i], z[i], addedM);
+        }
+      }
+    });
   }
 
   /** @internal */
@@ -42,7 +73,9 @@ export class Ground {
 
   /** @internal The ground beneath the first layer that lays a material; all of it if none does. */
   get beneathMaterials(): Ground {
-    return this.beneath && this.layers.some((layer) => layer.laysMaterial) ? this.beneath.beneathMaterials : this;
+    return this.beneath && this.layers.some((layer) => layer.laysMaterial)
+      ? this.beneath.beneathMaterials
+      : this.alongNormals;
   }
 
   /** @internal */
@@ -87,6 +120,7 @@ export class Ground {
       if (!(water.levelsM[i] > heights[i])) water.levelsM[i] = Number.NaN;
     scratch.top = top;
     this.refuseWild(samples, heights);
+    this.slant(samples, heights, water?.levelsM);
     return heights;
   }
 
@@ -159,6 +193,7 @@ export class Ground {
    * must read through this: the stack beneath is then evaluated about once, however many such layers lie on it.
    */
   cached(spacingM: number, interpolation: Interpolation = 'linear'): CachedField {
+    if (this.alongNormals !== this) return this.alongNormals.cached(spacingM, interpolation);
     const caches = this.caches[interpolation];
     const cache =
       caches.get(spacingM) ?? new CachedField(this.body, spacingM, (nodes) => this.evaluate(nodes), interpolation);

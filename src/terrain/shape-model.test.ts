@@ -62,7 +62,7 @@ test('refusals name the field and the file', async () => {
 
 testWith('shared')('Bennu is the same body as OBJ and as ICQ, and its OBJ needs an axis', async () => {
   const files = new DiskFiles(shared('data/shapes'));
-  const icq = await load({ path: 'bennu_ola_q32.icq' }, files);
+  const icq = await load({ path: 'bennu_ola_q32.icq', q: 32 }, files);
   const obj = await load({ path: 'bennu_ola_12m.obj', q: 32, up_axis: 'z' }, files);
   expect([icq.q, icq.warnings, obj.warnings]).toEqual([32, [], []]);
   // They may split a quad along different diagonals.

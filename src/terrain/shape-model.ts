@@ -1,4 +1,5 @@
 import { type RadialGrid, resampleRadially } from '../bodies/radial-grid.ts';
+import { rounded } from '../bodies/rounding.ts';
 import { boundsOf } from '../bodies/triangle-mesh.ts';
 import { readMesh } from '../formats/mesh/read.ts';
 import { MAX_Q } from '../formats/mesh/read-icq.ts';
@@ -8,6 +9,10 @@ import { integer, number, oneOf, optional, text, type Values } from '../input/fi
 import { extensionOf, type Files, type InputFile } from '../input/files.ts';
 
 const MESH_Q = 256;
+/** A published model's vertices lie between the cube's nodes, so its own Q would blur them. */
+const CELLS_AN_ICQ_CELL = 8;
+/** Facets are cut up until they are two or three cells wide, or this many. */
+const MOST_ROUNDED_TRIANGLES = 4e6;
 /** Few bodies with a shape model are smaller, and most that are published in kilometres come out so. */
 const LEAST_SIZE_M = 200;
 /** Larger than the Moon, so a table that reads as more may well be in metres. */
@@ -21,7 +26,7 @@ export const shapeModelFields = {
   ),
   q: optional(
     integer({ min: 1, max: MAX_Q }),
-    `How finely the shape is held: cells along each edge of a cube of radii. Unset: an ICQ file's own, else ${MESH_Q}.`,
+    `How finely the shape is held: cells along each edge of a cube of radii. Unset: ${MESH_Q}; for ICQ, from its own Q to ${CELLS_AN_ICQ_CELL} times that.`,
   ),
   metres_per_unit: optional(
     number({ above: 0, unit: 'm' }),
@@ -79,10 +84,13 @@ export async function readShapeModel(
   if (config.up_axis === null && extension === '.obj')
     checkPole(file, sizes, config.metres_per_unit === null && metresPerUnit === 1000);
   for (let at = 0; at < positions.length; at++) positions[at] *= metresPerUnit;
-  const q = config.q ?? mesh.q ?? MESH_Q;
+  const q = config.q ?? (mesh.q ? Math.max(mesh.q, Math.min(MESH_Q, CELLS_AN_ICQ_CELL * mesh.q)) : MESH_Q);
   return within('path', () =>
     rewriteRefusal(
-      () => resampleRadially(mesh, q, (message) => warn(`${file.name}: ${message}`)),
+      () =>
+        resampleRadially(rounded(mesh, Math.min(6 * q * q, MOST_ROUNDED_TRIANGLES)), q, (message) =>
+          warn(`${file.name}: ${message}`),
+        ),
       ({ reason }) => new InputError(reason, { file: file.name }),
     ),
   );

@@ -36,13 +36,25 @@ function markEdge({ heights, shown }: Field, first: number, step: number, count:
   }
 }
 
+function markOutline({ heights, shown }: Field, width: number, outlined: number): void {
+  const steps = [-width, 0, width].flatMap((step) => [step - 1, step, step + 1]);
+  for (let start = width; start < heights.length - width; start += width) {
+    for (let at = start + 1; at < start + width - 1; at++) {
+      const isInside = heights[at] === outlined;
+      if (steps.some((step) => (heights[at + step] === outlined) !== isInside)) shown[at] = Infinity;
+    }
+  }
+}
+
 /**
  * No sample lies further than `maxError` above or below the result. Grids that share an edge get the same vertices
- * along it. With row 0 in the north, triangles run counter-clockwise from above.
+ * along it. With row 0 in the north, triangles run counter-clockwise from above. Ground whose height is `outlined`
+ * keeps every vertex on both sides of its outline.
  */
-export function simplified(heights: Float64Array, width: number, maxError: number) {
+export function simplified(heights: Float64Array, width: number, maxError: number, outlined?: number) {
   const height = heights.length / width;
   const field = { heights, shown: heights.slice() };
+  if (outlined !== undefined) markOutline(field, width, outlined);
   for (const row of [0, height - 1]) markEdge(field, row * width, 1, width, maxError);
   for (const column of [0, width - 1]) markEdge(field, column, width, height, maxError);
   const mesh = new Triangulation(field, width, height);

@@ -106,7 +106,7 @@ export function fitSheet<Size extends { size: Pair }>(area: Area, sizing: Sizing
   const origin = snapped(area, spacingM, cornerM);
   const [x, y] = body.whole ? [0, 0] : metresAt(body, ...origin);
   const transform = [x + cornerM[0] - spacingM / 2, spacingM, 0, y + cornerM[1] + spacingM / 2, 0, -spacingM] as const;
-  const projection = body.whole ? 'azimuthal_equidistant' : 'none';
+  const projection = body.figure?.slant ? 'tangent_plane' : body.whole ? 'azimuthal_equidistant' : 'none';
   return { ...fitted, sheet: { grid: { width, height, transform }, projection, spacingM, origin, cornerM } };
 }
 

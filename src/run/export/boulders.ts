@@ -9,7 +9,7 @@ import { MODEL_END, modelStart, solidOf } from '../../formats/sdf.ts';
 import type { OutputFile } from '../../input/files.ts';
 import { asGltf, CREASE_DEGREES, type Encoding, planModels } from '../../outputs/boulder-models.ts';
 import type { PlacedBoulder, PlacedBoulders } from '../../outputs/placed-boulders.ts';
-import { modelFrameOf, type Sheet, windowUnder } from './sheet.ts';
+import { groundOn, modelFrameOf, type Sheet, windowUnder } from './sheet.ts';
 import { type Source, type SourceHandle, sourceOf } from './source.ts';
 
 export const BOULDER_FILES = { gltf: 'boulders.glb', usd: 'boulders.usda', sdf: 'world.sdf' };
@@ -102,7 +102,7 @@ export interface BoulderJob {
 }
 
 export function planBoulders(source: Source, { sheet, format, liftM = 0 }: BoulderJob, sink?: BoulderSink) {
-  const { body, ground } = source;
+  const [{ body }, ground] = [source, groundOn(source.ground, sheet)];
   const { spacingM } = sheet;
   const grid = body.isRectilinear ? gridUnder(body, sheet.grid) : undefined;
   const coverage = { ground, spacingM, window: windowUnder(body, sheet), grid, keepsUnresolved: true };

@@ -1,3 +1,4 @@
+import type { Tile } from '../../bodies/grid.ts';
 import type { Project } from '../../config/project.ts';
 import { validate } from '../../input/validate.ts';
 import { scratch } from '../../kernels/memory.ts';
@@ -7,7 +8,7 @@ import { GroundBatch } from '../../surface/surface.ts';
 import { MATERIALS, SOIL } from '../../terrain/cover.ts';
 import { BATCH_SIDE, Samples } from '../../terrain/samples.ts';
 import { encodedColours, mixedColours, weightsOf } from './paint.ts';
-import { placesOn } from './sheet.ts';
+import { groundOn, placesOn, type Sheet } from './sheet.ts';
 import type { Patch, Source, Wants } from './source.ts';
 
 const LOOKS: Record<(typeof MATERIALS)[number] | 'water', Triple> = {
@@ -52,12 +53,16 @@ export async function configSource(project: Project, drawsModels = false): Promi
     return mixed;
   }
 
-  function patchAt(samples: Samples, wants: Wants): Patch {
-    if (!wants.masks) return { heightsM: ground.evaluate(samples).slice(), masks: [], colour: [] };
-    const batch = new GroundBatch(samples, ground, materials);
+  function patchOf(sheet: Sheet, tile: Tile, wants: Wants): Patch {
+    const { places, reliefM } = placesOn(body, sheet, tile);
+    const samples = new Samples(body, places, sheet.spacingM);
+    const under = groundOn(ground, sheet);
+    const raised = (heightsM: Float64Array) => reliefM?.map((upM, i) => upM + heightsM[i]) ?? heightsM.slice();
+    if (!wants.masks) return { heightsM: raised(under.evaluate(samples)), masks: [], colour: [] };
+    const batch = new GroundBatch(samples, under, materials);
     const shares = sharesOf(batch);
     const colour = wants.colour ? encodedColours(lightOf(samples, shares), batch.heights, batch.water) : [];
-    return { heightsM: batch.heights.slice(), masks: weightsOf(shares), colour };
+    return { heightsM: raised(batch.heights), masks: weightsOf(shares), colour };
   }
 
   return {
@@ -70,9 +75,6 @@ export async function configSource(project: Project, drawsModels = false): Promi
       ground.costNs(spacingM) +
       (masks ? PAINTING_NS + materials.costNs(spacingM) : 0) +
       (colour ? (albedo?.costNs(spacingM) ?? 0) : 0),
-    patchOf: (sheet, tile, wants) =>
-      document.locating(() =>
-        scratch.scoped(() => patchAt(new Samples(body, placesOn(body, sheet, tile), sheet.spacingM), wants)),
-      ),
+    patchOf: (sheet, tile, wants) => document.locating(() => scratch.scoped(() => patchOf(sheet, tile, wants))),
   };
 }

@@ -123,7 +123,9 @@ export async function exportTerrain(path: string, options: ExportOptions): Promi
       );
       const outcome = await plan.write(writer);
       if (survey.voids > 0) {
-        onWarning?.(`${formatNumber(survey.voids)} samples have no data, and lie at ${formatNumber(heights.voidM)} m`);
+        const hasHoles = ['gltf', 'usd'].includes(request.target) && request.voidHeightM === null;
+        const fate = hasHoles ? 'are holes in the mesh' : `lie at ${formatNumber(heights.voidM)} m`;
+        onWarning?.(`${formatNumber(survey.voids)} samples have no data, and ${fate}`);
         if (wants.masks) await writer.images([{ kind: 'voids', name: VOIDS_FILE, tile: wholeOf(sheets[0]) }], 0);
       }
       const isMarked = overlay && sheets[0].projection === 'none';

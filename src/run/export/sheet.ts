@@ -1,12 +1,15 @@
 /** The samples of an export, and where on the body each one lies. */
 import { type Body, FRAME, Frame } from '../../bodies/body.ts';
+import type { Figure } from '../../bodies/figures.ts';
 import { type Grid, type Tile, type Window, windowOf } from '../../bodies/grid.ts';
 import { gridUnder, metresAt, surfaceUnder } from '../../bodies/plane.ts';
+import { TangentPlane } from '../../bodies/tangent-plane.ts';
 import { RADIANS_PER_DEGREE } from '../../math/curves.ts';
 import type { Axes, Points } from '../../math/points.ts';
 import { dot, NO_TURN, plus, tripleAt, turnAbout, UP } from '../../math/rotation.ts';
 import type { ModelFrame } from '../../outputs/site-frame.ts';
-import { placesOf } from '../../terrain/ground.ts';
+import { type Ground, placesOf } from '../../terrain/ground.ts';
+import { greatestRelief, modelFrameOn, placesUnder } from './tangent-sheet.ts';
 
 export type Pair = readonly [number, number];
 
@@ -14,7 +17,7 @@ export type Pair = readonly [number, number];
 export interface Sheet {
   /** Samples are its cells' centres: as positions on the plane, in metres from the origin, or in Mercator degrees. */
   readonly grid: Grid;
-  readonly projection: 'none' | 'azimuthal_equidistant' | 'mercator';
+  readonly projection: 'none' | 'azimuthal_equidistant' | 'tangent_plane' | 'mercator';
   readonly spacingM: number;
   /** The surface coordinates of the place that the exported files call (0, 0). */
   readonly origin: Pair;
@@ -30,17 +33,20 @@ export const northOf = ({ cornerM, spacingM }: Sheet, row: number): number => co
 export const latitudeOf = (mercatorDegrees: number): number =>
   Math.atan(Math.sinh(mercatorDegrees * RADIANS_PER_DEGREE)) / RADIANS_PER_DEGREE;
 
+const planeOf = ({ figure }: Body, { origin }: Sheet) => new TangentPlane(figure as Figure, ...origin);
+
 function frameOf(body: Body, { origin }: Sheet): Frame {
   const frame = new Frame();
   body.setFrame(...origin, frame);
   return frame;
 }
 
-/** The surface coordinates of some of a sheet's samples. */
-export function placesOn(body: Body, sheet: Sheet, tile: Tile): Axes | Points {
+/** The surface coordinates of some of a sheet's samples and, on a tangent plane, the figure's own height at each. */
+export function placesOn(body: Body, sheet: Sheet, tile: Tile): { places: Axes | Points; reliefM?: Float64Array } {
   const { xs, ys } = placesOf(sheet.grid, tile) as Axes;
-  if (sheet.projection === 'none') return surfaceUnder(body, { xs, ys });
-  if (sheet.projection === 'mercator') return { xs, ys: ys.map(latitudeOf) };
+  if (sheet.projection === 'none') return { places: surfaceUnder(body, { xs, ys }) };
+  if (sheet.projection === 'mercator') return { places: { xs, ys: ys.map(latitudeOf) } };
+  if (sheet.projection === 'tangent_plane') return placesUnder(planeOf(body, sheet), { xs, ys });
   const frame = frameOf(body, sheet);
   const [x, y, place] = [xs.length * ys.length, xs.length * ys.length, 2].map((count) => new Float64Array(count));
   for (let sample = 0; sample < x.length; sample++) {
@@ -48,8 +54,12 @@ export function placesOn(body: Body, sheet: Sheet, tile: Tile): Axes | Points {
     x[sample] = place[0];
     y[sample] = place[1];
   }
-  return { x, y };
+  return { places: { x, y } };
 }
+
+/** A tangent plane's up is the figure's normal, and not the ray from its centre. */
+export const groundOn = (ground: Ground, { projection }: Sheet): Ground =>
+  projection === 'tangent_plane' ? ground.alongNormals : ground;
 
 /** Surface coordinates that hold the whole sheet. */
 export function windowUnder(body: Body, sheet: Sheet): Window {
@@ -57,7 +67,9 @@ export function windowUnder(body: Body, sheet: Sheet): Window {
   if (body.isRectilinear) return windowOf(gridUnder(body, sheet.grid));
   if (sheet.projection === 'mercator')
     return { ...window, minY: latitudeOf(window.minY), maxY: latitudeOf(window.maxY) };
-  return body.windowAround(...sheet.origin, Math.hypot(...sheet.cornerM));
+  const flatM = Math.hypot(...sheet.cornerM);
+  const depthM = sheet.projection === 'tangent_plane' ? greatestRelief(planeOf(body, sheet), window) : 0;
+  return body.windowAround(...sheet.origin, Math.hypot(flatM, depthM));
 }
 
 /** The inverse of `Body.move`, which turns the ray to the origin by an angle toward a level direction. */
@@ -88,6 +100,7 @@ export function modelFrameOf(body: Body, sheet: Sheet): ModelFrame {
     eastM <= eastOf(sheet, sheet.grid.width - 1) + slackM &&
     northM <= northOf(sheet, 0) + slackM &&
     northM >= northOf(sheet, sheet.grid.height - 1) - slackM;
+  if (sheet.projection === 'tangent_plane') return modelFrameOn(planeOf(body, sheet), body, isOver);
   return {
     place({ x, y }, heightsM) {
       const placed = new Float64Array(3 * heightsM.length);

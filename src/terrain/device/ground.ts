@@ -73,7 +73,11 @@ export class DeviceGround {
       for (const [at, patch] of patches.entries()) this.onCpu(layers, patch, heights[at]);
     }
     for (const [at, patch] of patches.entries())
-      scratch.scoped(() => this.ground.refuseWild(this.samplesOf(patch), heights[at]));
+      scratch.scoped(() => {
+        const samples = this.samplesOf(patch);
+        this.ground.refuseWild(samples, heights[at]);
+        this.ground.slant(samples, heights[at]);
+      });
     return heights;
   }
 

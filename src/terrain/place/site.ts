@@ -10,8 +10,10 @@ import { projectionOf } from '../../formats/geotiff/projection.ts';
 import { formatNumber, refuse } from '../../input/errors.ts';
 import { group, number, type Parsed } from '../../input/fields.ts';
 import { clamp } from '../../math/curves.ts';
-import { dot, plus, tripleAt } from '../../math/rotation.ts';
+import { plus } from '../../math/rotation.ts';
+import type { Base } from '../base.ts';
 import type { Georeference } from '../raster/placement.ts';
+import { siteOnFigure } from './on-figure.ts';
 
 export const siteSchema = group('Site', {
   latitude: number({ min: -90, max: 90, unit: 'degrees' }, 'North is positive. The poles are allowed.'),
@@ -27,14 +29,14 @@ export type Site = Parsed<typeof siteSchema>;
 export interface Place {
   readonly body: Body;
   readonly crs: Crs | undefined;
+  /** Where the body's own shape is relief: from the config's base to what the layers lie on. */
+  over?(base: Base | undefined): Base;
 }
-
-/** The cosine of the datum's lean from the ray at which a sphere's metres are 1% too short. */
-const LEAST_UPRIGHTNESS = 0.99;
 
 /** On the base's own figure if that is an ellipsoid and `globe` is not a sphere; otherwise on the sphere through the site. */
 export async function openSite(site: Site, globe: Globe | undefined, ofBase: Projection | undefined): Promise<Place> {
   const place: Pair = [site.longitude, site.latitude];
+  if (globe?.figure.slant) return siteOnFigure(globe.figure, place, ofBase);
   const isBasesFigure = ofBase && (!globe || (globe.stretch > 1 && ofBase.radiiM[0] !== ofBase.radiiM[1]));
   if (!isBasesFigure && !globe)
     refuse(
@@ -49,10 +51,7 @@ function sphereThrough(globe: Globe, place: Pair): Pair {
   if (globe.stretch === 1) return [globe.meanRadiusM, globe.meanRadiusM];
   const frame = new Frame();
   globe.setFrame(...place, frame);
-  const [origin, up] = [FRAME.origin, FRAME.up].map((at) => tripleAt(frame.values, at / 3));
-  const radiusM = Math.hypot(...origin);
-  if (dot(origin, up) / radiusM < LEAST_UPRIGHTNESS)
-    refuse([], 'the body is too far from a sphere there to be mapped; leave this out, and give the outputs a region');
+  const radiusM = Math.hypot(...frame.values.subarray(FRAME.origin, FRAME.east));
   return [radiusM, radiusM];
 }
 

@@ -16,7 +16,13 @@ export const gltf: Target = (area, request) => {
     writingNs: 600,
     async write(writer) {
       const { spools, heights } = writer.ground;
-      const inputs = chunks.map(({ tile }) => ({ spool: spools[0], tile, voidM: heights.voidM, errorM }));
+      const inputs = chunks.map(({ tile }) => ({
+        spool: spools[0],
+        tile,
+        voidM: heights.voidM,
+        hasHoles: request.voidHeightM === null,
+        errorM,
+      }));
       let triangles = 0;
       await writer.streaming(async (create) => {
         const file = create(FILE);
@@ -24,8 +30,10 @@ export const gltf: Target = (area, request) => {
         const whenFull = 'this ground needs more; raise --error or --spacing, or lower --extent';
         const scene = new GltfScene(file, file, undefined, [], counts, whenFull);
         let index = 0;
-        for await (const { mesh, png } of writer.each('exportGltfChunk', inputs, 0.85)) {
+        for await (const chunk of writer.each('exportGltfChunk', inputs, 0.85)) {
           const { name } = chunks[index++];
+          if (!chunk) continue;
+          const { mesh, png } = chunk;
           const material = scene.addMaterial({ name, colour: [1, 1, 1], texture: { type: 'png', bytes: png } }, false);
           scene.add({ name, transform: '', mesh: { ...mesh, groups: [{ ...mesh.groups[0], material }] } });
           triangles += mesh.groups[0].indices.length / 3;

@@ -1,25 +1,13 @@
 /** A stage of static triangle colliders, in chunks: PhysX may fail to prepare one large mesh, and only warn. */
 import type { Tile } from '../../../bodies/grid.ts';
-import { gridLayer, stageLayer } from '../../../formats/mesh/usd.ts';
+import { stageLayer } from '../../../formats/mesh/usd.ts';
 import { BOULDER_FILES } from '../boulders.ts';
-import { countingTo, uvsOf } from '../chunks.ts';
+import { gridText } from '../chunks.ts';
 import { chunkedSheet } from './mesh-sheet.ts';
 import { type Target, typed } from './target.ts';
 
 const STAGE = 'terrain.usda';
 const CHUNKS = 'chunks';
-
-/** Each square is split from north-west to south-east, as boulders expect. */
-function gridText(tile: Tile): string {
-  const { width, height } = tile;
-  const triangles = new Uint32Array(6 * (width - 1) * (height - 1));
-  for (let square = 0; square < triangles.length / 6; square++) {
-    const at = square + Math.floor(square / (width - 1));
-    triangles.set([at, at + width, at + width + 1, at, at + width + 1, at + 1], 6 * square);
-  }
-  const uvs = uvsOf(tile, countingTo(width * height)).map((value, at) => (at % 2 === 1 ? 1 - value : value));
-  return gridLayer(triangles, uvs);
-}
 
 export const usd: Target = (area, request) => {
   const { sheet, chunks } = chunkedSheet(area, request, 257);
@@ -33,7 +21,12 @@ export const usd: Target = (area, request) => {
       const gridOf = ({ width, height }: Tile) => `grid_${width}x${height}.usda`;
       for (const [grid, tile] of new Map(chunks.map(({ tile }) => [gridOf(tile), tile])))
         writer.write(`${CHUNKS}/${grid}`, gridText(tile));
-      const shared = { spool: spools[0], voidM: heights.voidM, folder: writer.path(CHUNKS) };
+      const shared = {
+        spool: spools[0],
+        voidM: heights.voidM,
+        hasHoles: request.voidHeightM === null,
+        folder: writer.path(CHUNKS),
+      };
       const inputs = chunks.map((chunk) => ({ ...shared, ...chunk, grid: gridOf(chunk.tile) }));
       for await (const _ of writer.each('exportUsdChunk', inputs, 0.85));
       await writer.images(writer.masks, 0.15);

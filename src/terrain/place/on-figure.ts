@@ -1,0 +1,61 @@
+/** A site on an irregular body: its tangent plane, with the figure's own relief as the ground that layers start from. */
+import type { Figure } from '../../bodies/figures.ts';
+import type { Grid } from '../../bodies/grid.ts';
+import { Plane } from '../../bodies/plane.ts';
+import type { Pair, Projection } from '../../bodies/projection.ts';
+import { TangentPlane } from '../../bodies/tangent-plane.ts';
+import { siteCrs } from '../../formats/geotiff/crs.ts';
+import { projectionOf } from '../../formats/geotiff/projection.ts';
+import type { Base } from '../base.ts';
+import type { Place } from './site.ts';
+
+/** What outputs cover when nothing gives them a grid: this many cells, over about this share of the radius. */
+const [GRID_CELLS, GRID_SHARE] = [512, 0.5];
+
+function tangentProjection(plane: TangentPlane, { name, radiiM }: Projection): Projection {
+  const place = new Float64Array(2);
+  return {
+    name,
+    radiiM,
+    method: 'topocentric',
+    toLonLat(x, y) {
+      plane.place(x, y, plane.reliefM(x, y), place);
+      return [place[0], place[1]];
+    },
+    fromLonLat(longitude, latitude) {
+      const [eastM, northM, upM] = plane.offsetsOf(longitude, latitude);
+      return plane.shows(eastM, northM, upM) ? [eastM, northM] : [Number.NaN, Number.NaN];
+    },
+  };
+}
+
+function withRelief(plane: TangentPlane, { meanRadiusM, grain }: Figure, base: Base | undefined): Base {
+  const cellM = Number(((GRID_SHARE * meanRadiusM) / GRID_CELLS).toPrecision(2));
+  const halfM = (cellM * GRID_CELLS) / 2;
+  const grid: Grid = { width: GRID_CELLS, height: GRID_CELLS, transform: [-halfM, cellM, 0, halfM, 0, -cellM] };
+  return {
+    grid: base?.grid ?? grid,
+    cellM: base ? base.cellM : 2 * grain * meanRadiusM,
+    sample(samples, heights) {
+      if (base) base.sample(samples, heights);
+      else heights.fill(0);
+      const { x, y } = samples.coordinates;
+      for (let i = 0; i < heights.length; i++) heights[i] += plane.reliefM(x[i], y[i]);
+    },
+  };
+}
+
+/** No CRS can follow such a figure, so outputs carry that of the sphere through the site. */
+export async function siteOnFigure(figure: Figure, place: Pair, ofBase: Projection | undefined): Promise<Place> {
+  const plane = new TangentPlane(figure, ...place);
+  const radiusM = Math.hypot(...plane.origin);
+  const crs = siteCrs([radiusM, radiusM], place);
+  const projection = tangentProjection(plane, (await projectionOf(crs)) as Projection);
+  // A heightmap of this very site has the relief in it already.
+  const holdsRelief = ofBase?.name === projection.name;
+  return {
+    body: new Plane(projection),
+    crs,
+    over: holdsRelief ? undefined : (base) => withRelief(plane, figure, base),
+  };
+}
