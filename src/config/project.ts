@@ -4,6 +4,7 @@ import type { Crs } from '../formats/geotiff/crs.ts';
 import type { JsonDocument } from '../input/document.ts';
 import { within } from '../input/errors.ts';
 import type { Files } from '../input/files.ts';
+import { refuseUnread } from '../input/unread.ts';
 import { validate } from '../input/validate.ts';
 import { withModelsAsRelief } from '../layers/boulders/thresholds.ts';
 import { isRegistered, layerTypes } from '../layers/index.ts';
@@ -81,6 +82,7 @@ export class Project implements Scene {
     };
     return document.locating(async () => {
       const config = validate(configSchema(), document.value);
+      refuseUnread(configSchema(), document.value, config);
       const inputs = new Inputs(files);
       const { body, crs, base } = await foundationOf(config, inputs, warn);
       const project = new Project(document, config, body, crs, base, inputs, warn, new Prepared(prepared));

@@ -1,5 +1,6 @@
 /** A plain description of a schema, for all that reads one: error messages, printed schemas, reference pages. */
 import type * as z from 'zod/mini';
+import type { Condition } from './conditions.ts';
 import { notes, type Schema } from './fields.ts';
 
 export interface Bounds {
@@ -15,8 +16,8 @@ export type Kind =
   | { kind: 'enum'; meanings: Record<string, string> }
   | { kind: 'optional'; of: Schema }
   | { kind: 'array'; of: Schema; minItems?: number; maxItems?: number }
-  | { kind: 'object'; schema: Schema; title: string; fields: Field[]; unsupported: readonly string[] }
-  | { kind: 'choice'; schema: Schema; title: string; alternatives: Alternative[]; unsupported: readonly string[] };
+  | { kind: 'object'; schema: Schema; title: string; fields: Field[] }
+  | { kind: 'choice'; schema: Schema; title: string; alternatives: Alternative[] };
 
 export interface Field {
   name: string;
@@ -25,6 +26,8 @@ export interface Field {
   schema: Schema;
   /** With every nested default filled in; undefined for a required field. */
   default: unknown;
+  /** All must hold for it to be read. */
+  conditions: readonly Condition[];
 }
 
 export interface Alternative {
@@ -58,8 +61,8 @@ function describeArray(schema: Schema, of: Schema): Kind {
 }
 
 function describeField(name: string, schema: Schema): Field {
-  const { description = '', unit = '', implied } = notes.get(schema) ?? {};
-  return { name, description, unit, schema, default: implied ?? schema.safeParse(undefined).data };
+  const { description = '', unit = '', implied, conditions = [] } = notes.get(schema) ?? {};
+  return { name, description, unit, schema, conditions, default: implied ?? schema.safeParse(undefined).data };
 }
 
 function describeAlternative(schema: Schema): Alternative {
@@ -67,10 +70,18 @@ function describeAlternative(schema: Schema): Alternative {
   return { type: type.def.values[0], description: notes.get(schema)?.description ?? '', schema };
 }
 
+const described = new WeakMap<Schema, Kind>();
+
 /** One level of a schema. Describe what it holds in turn: schemas may contain themselves. */
 export function describe(schema: Schema): Kind {
+  const kind = described.get(schema) ?? kindOf(schema);
+  described.set(schema, kind);
+  return kind;
+}
+
+function kindOf(schema: Schema): Kind {
   const definition = definitionOf(schema);
-  const { title = '', meanings = {}, unsupported = [] } = notes.get(schema) ?? {};
+  const { title = '', meanings = {} } = notes.get(schema) ?? {};
   switch (definition.type) {
     case 'prefault':
     case 'optional':
@@ -94,11 +105,11 @@ export function describe(schema: Schema): Kind {
       const fields = Object.entries(definition.shape as Record<string, Schema>)
         .filter(([, field]) => definitionOf(field).type !== 'literal')
         .map(([name, field]) => describeField(name, field));
-      return { kind: 'object', schema, title, fields, unsupported };
+      return { kind: 'object', schema, title, fields };
     }
     case 'union': {
       const alternatives = (definition.options as Schema[]).map(describeAlternative);
-      return { kind: 'choice', schema, title, alternatives, unsupported };
+      return { kind: 'choice', schema, title, alternatives };
     }
     default:
       throw new Error(`A schema of type ${definition.type} was not built with fields.ts`);

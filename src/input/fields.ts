@@ -3,6 +3,7 @@
  * types, validation, JSON Schema and the reference pages all follow from that. A field with no default is required.
  */
 import * as z from 'zod/mini';
+import type { Condition } from './conditions.ts';
 
 export type Schema<Value = unknown> = z.ZodMiniType<Value>;
 export type Fields = Record<string, Schema>;
@@ -21,8 +22,8 @@ export interface Notes {
   meanings?: Record<string, string>;
   /** The default of a field that stays undefined when it is left out. */
   implied?: unknown;
-  /** Keys or types that belong to the format but are not built, and are refused by name. */
-  unsupported?: readonly string[];
+  /** All of these must hold for the field to be read. */
+  conditions?: readonly Condition[];
 }
 
 export const notes = z.registry<Notes>();
@@ -122,9 +123,22 @@ export function list<Item>(
   return withDefault(z.array(item).check(...checks), options.default, { description, unit: notes.get(item)?.unit });
 }
 
+/** Fields that are read only under a condition. Where it fails, one that is set away from its default is refused. */
+export function when<F extends Fields>(condition: Condition, fields: F): F {
+  const entries = Object.entries(fields).map(([name, schema]) => {
+    const note = notes.get(schema);
+    // A copy, since other groups may share the field.
+    return [
+      name,
+      noted(z.clone(schema, schema.def), { ...note, conditions: [condition, ...(note?.conditions ?? [])] }),
+    ];
+  });
+  return Object.fromEntries(entries);
+}
+
 /** An object with the given fields and no others. */
-export function group<F extends Fields>(title: string, fields: F, note: Notes = {}): Schema<Values<F>> {
-  return noted(z.strictObject(fields), { ...note, title }) as unknown as Schema<Values<F>>;
+export function group<F extends Fields>(title: string, fields: F): Schema<Values<F>> {
+  return noted(z.strictObject(fields), { title }) as unknown as Schema<Values<F>>;
 }
 
 /** One alternative of a choice: an object that says which it is by its `type`. */
@@ -132,10 +146,9 @@ export function alternative<Type extends string, F extends Fields>(
   type: Type,
   description: string,
   fields: F,
-  note: Notes = {},
 ): Schema<{ type: Type } & Values<F>> {
   const schema = z.strictObject({ type: z.literal(type), ...fields });
-  return noted(schema, { ...note, description }) as unknown as Schema<{ type: Type } & Values<F>>;
+  return noted(schema, { description }) as unknown as Schema<{ type: Type } & Values<F>>;
 }
 
 export function choice<A extends Schema[]>(title: string, alternatives: [...A], note: Notes = {}) {

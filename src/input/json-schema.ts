@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { conditionsInWords } from './conditions.ts';
 import { definitionsIn } from './describe.ts';
 import { notes, type Schema } from './fields.ts';
 
@@ -11,9 +12,10 @@ export function jsonSchema(root: Schema): object {
     io: 'input',
     metadata: names,
     override({ zodSchema, jsonSchema: json }) {
-      const { title, description, unit, meanings } = notes.get(zodSchema) ?? {};
+      const { title, description, unit, meanings, conditions = [] } = notes.get(zodSchema) ?? {};
       if (title) json.title = title;
-      if (description) json.description = unit ? `${description} (${unit})` : description;
+      if (description)
+        json.description = [description, unit && `(${unit})`, conditionsInWords(conditions)].filter(Boolean).join(' ');
       if (meanings) json.enumDescriptions = Object.values(meanings);
       if (json.multipleOf === 1) Object.assign(json, { type: 'integer', multipleOf: undefined });
       if (json.additionalProperties === false) json.patternProperties = { '^(_|\\$schema$)': {} };

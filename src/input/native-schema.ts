@@ -1,3 +1,4 @@
+import { conditionsInWords } from './conditions.ts';
 import { type Bounds, definitionsIn, describe, type Field, fieldsOf } from './describe.ts';
 import type { Schema } from './fields.ts';
 
@@ -32,7 +33,7 @@ export function nativeSchema(root: Schema): object {
     const { minimum, maximum, exclusiveMinimum, exclusiveMaximum }: Bounds = isOnType ? {} : bounds;
     return {
       name: each.name,
-      description: each.description,
+      description: `${each.description} ${conditionsInWords(each.conditions)}`.trim(),
       unit: each.unit,
       schema: node(each.schema),
       default: defaultOf(each),

@@ -1,3 +1,4 @@
+import { conditionsInWords } from './conditions.ts';
 import { definitionsIn, describe, type Field, fieldsOf, rangeInWords } from './describe.ts';
 import { notes, type Schema } from './fields.ts';
 import { boundsOf } from './native-schema.ts';
@@ -64,10 +65,10 @@ export function asTyped(schema: Schema, value: unknown): unknown {
   return { type: chosen?.type, ...Object.fromEntries(changed) };
 }
 
-function meaningOf({ schema, description }: Field): string {
+function meaningOf({ schema, description, conditions }: Field): string {
   const outer = describe(schema);
   const kind = 'of' in outer ? describe(outer.of) : outer;
   const words =
     kind.kind === 'enum' ? Object.entries(kind.meanings).map(([word, meaning]) => `\`${word}\`: ${meaning}`) : [];
-  return [description, ...words].join('<br>');
+  return [description, ...words, conditionsInWords(conditions)].filter(Boolean).join('<br>');
 }

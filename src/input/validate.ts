@@ -39,7 +39,7 @@ function explain(schema: Schema, value: unknown, path: FieldPath, depth: number,
     if (chosen) return explain(chosen.schema, value, path, depth, unknownKey);
     const types = kind.alternatives.map(({ type }) => type);
     if (value.type === undefined) refuse(path, `missing; give one of ${types.join(', ')}`);
-    refuse(path, unknownWord('type', String(value.type), types, kind.unsupported));
+    refuse(path, unknownWord('type', String(value.type), types));
   }
   if (kind.kind === 'array' && Array.isArray(value) && typeof key === 'number') {
     return explain(kind.of, value[key], path, depth + 1, unknownKey);
@@ -48,11 +48,10 @@ function explain(schema: Schema, value: unknown, path: FieldPath, depth: number,
     const field = kind.fields.find(({ name }) => name === key);
     if (field) return explain(field.schema, value[field.name], path, depth + 1, unknownKey);
     const names = kind.fields.map(({ name }) => name);
-    if (unknownKey !== undefined)
-      refuse([...path, unknownKey], unknownWord('key', unknownKey, names, kind.unsupported));
+    if (unknownKey !== undefined) refuse([...path, unknownKey], unknownWord('key', unknownKey, names));
   }
   if (kind.kind === 'enum' && typeof value === 'string') {
-    refuse(path, unknownWord('value', value, Object.keys(kind.meanings), []));
+    refuse(path, unknownWord('value', value, Object.keys(kind.meanings)));
   }
   return refuse(
     path,
@@ -61,8 +60,7 @@ function explain(schema: Schema, value: unknown, path: FieldPath, depth: number,
 }
 
 /** A message for a word that is none of the known ones, with the nearest of them. */
-export function unknownWord(what: string, word: string, known: string[], unsupported: readonly string[] = []): string {
-  if (unsupported.includes(word)) return `"${word}" is not supported by this version of Terrane`;
+export function unknownWord(what: string, word: string, known: string[]): string {
   if (known.length === 0) return `unknown ${what} ${shown(word)}; there are none here`;
   const lowerCase = word.toLowerCase().slice(0, 100);
   const nearest =

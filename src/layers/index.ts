@@ -57,8 +57,8 @@ export function register(layer: LayerType): void {
 /** The schema for any layer known at this moment. */
 export function layerSchema(): Schema<LayerConfig> {
   const anyLayer = later(() => schema);
-  const alternatives = layerTypes().map(({ type, description, fields, unsupported }) =>
-    alternative(type, description, typeof fields === 'function' ? fields(anyLayer) : fields, { unsupported }),
+  const alternatives = layerTypes().map(({ type, description, fields }) =>
+    alternative(type, description, typeof fields === 'function' ? fields(anyLayer) : fields),
   );
   const schema: Schema<LayerConfig> = choice('Layer', alternatives);
   return schema;

@@ -5,9 +5,10 @@ import { type ObjObject, ObjScene, objCompanionsOf, objObjectOf } from '../forma
 import { type Shaded, shaded } from '../formats/mesh/shade.ts';
 import { bufferPathOf, TRIANGLE_FORMATS } from '../formats/mesh/write.ts';
 import { encodeStl, StlWriter } from '../formats/mesh/write-stl.ts';
+import { condition } from '../input/conditions.ts';
 import { formatNumber, refuse, within } from '../input/errors.ts';
-import { boolean, number } from '../input/fields.ts';
-import type { OutputFile } from '../input/files.ts';
+import { boolean, number, when } from '../input/fields.ts';
+import { extensionOf, type OutputFile } from '../input/files.ts';
 import { listCoverage, listFields, spacingField } from './feature-list.ts';
 import { type OutputPlan, outputType, pathField } from './output.ts';
 import { type ModelCoverage, type PlacedBoulder, PlacedBoulders } from './placed-boulders.ts';
@@ -66,19 +67,26 @@ const asStl = (path: string): Encoding<Uint8Array> => ({
 /** Each piece is first counted, since a GLB must leave room for its JSON, and then encoded. */
 type Part = { outline: { key: string | undefined; materials: number }[] } | { items: unknown[] };
 
+const pathEndsIn = (...extensions: string[]) =>
+  condition('path', `ends in ${extensions.join(' or ')}`, (path) => extensions.includes(extensionOf(String(path))));
+
 export const boulderModels = outputType({
   type: 'boulder_models',
   description: 'The boulders that layers mark as models, as solids that stand on the terrain_mesh of the same region.',
   fields: {
     path: pathField('The .glb, .gltf, .obj or .stl file to write'),
-    crease_angle: number(
-      { default: CREASE_DEGREES, min: 0, max: 180, unit: 'deg' },
-      'Edges that bend by more than this are shaded sharp, and the rest smooth. STL has no shading.',
-    ),
-    instanced: boolean(
-      true,
-      'Stores each shape once in a glTF, and places it by nodes. OBJ and STL always hold every boulder in full.',
-    ),
+    ...when(pathEndsIn('.glb', '.gltf', '.obj'), {
+      crease_angle: number(
+        { default: CREASE_DEGREES, min: 0, max: 180, unit: 'deg' },
+        'Edges that bend by more than this are shaded sharp, and the rest smooth. STL has no shading.',
+      ),
+    }),
+    ...when(pathEndsIn('.glb', '.gltf'), {
+      instanced: boolean(
+        true,
+        'Stores each shape once in a glTF, and places it by nodes. OBJ and STL always hold every boulder in full.',
+      ),
+    }),
     region: listFields.region,
     spacing: spacingField,
     origin: originField,

@@ -1,4 +1,5 @@
-import { group, nested, number, optional, type Parsed, seed } from '../input/fields.ts';
+import { isOn } from '../input/conditions.ts';
+import { group, nested, number, optional, type Parsed, seed, when } from '../input/fields.ts';
 import { scratch } from '../kernels/memory.ts';
 import { Exposure, exposureSchema } from '../layers/shared/exposure.ts';
 import { PatchNoise } from '../layers/shared/patch-noise.ts';
@@ -17,8 +18,10 @@ export const materialsSchema = group('Materials', {
     {},
   ),
   dust_cover: number({ default: 0, min: 0, below: 1 }, 'Roughly how much of the ground has patches of dust on it.'),
-  dust_patch: number({ default: 50, above: 0, unit: 'm' }, 'Size of those patches.'),
-  seed: seed(0, 'Picks the patches.'),
+  ...when(isOn('dust_cover'), {
+    dust_patch: number({ default: 50, above: 0, unit: 'm' }, 'Size of those patches.'),
+    seed: seed(0, 'Picks the patches.'),
+  }),
   photometry: nested(photometrySchema, {}, 'How each material scatters light.'),
 });
 

@@ -65,8 +65,6 @@ export interface LayerType<F extends Fields = Fields> {
   readonly description: string;
   /** A layer that holds others is handed the schema for any layer. */
   readonly fields: F | ((anyLayer: Schema<LayerConfig>) => F);
-  /** Keys of the format that are not built. */
-  readonly unsupported?: readonly string[];
   /** Checks the rules that span fields, with `refuse`, and opens any files. */
   create(config: Values<F>, context: LayerContext): Layer | Promise<Layer>;
 }

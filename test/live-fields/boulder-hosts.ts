@@ -70,6 +70,9 @@ export const BOULDERS = [
   }),
   boulders(
     {
+      coverage: 0.02,
+      qa: 1.79,
+      qb: 0.152,
       sizes: SIZE_LAWS[0],
       ejecta: { min_crater_diameter: 5 },
       ejecta_sizes: SIZE_LAWS[0],

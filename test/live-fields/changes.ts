@@ -7,26 +7,28 @@ export const fieldNames = (kind) =>
   kind.alternatives.flatMap(({ type, schema }) => fieldsOf(schema).map(({ name }) => `${kind.title}[${type}].${name}`));
 
 /**
- * Each place where a field stands in a parsed config. `names` runs from the outermost field down to this one, and
+ * Each place where a field stands in a parsed config. `way` runs from the outermost field down to this one, and
  * `distance` counts the levels since the config as typed last said anything.
  */
-export function* placesIn(schema, value, typed, path = [], names = [], distance = 0) {
+export function* placesIn(schema, value, typed, path = [], way = [], distance = 0) {
   const kind = describe(schema);
   if (value === null || value === undefined) return;
-  if (kind.kind === 'optional') yield* placesIn(kind.of, value, typed, path, names, distance);
+  if (kind.kind === 'optional') yield* placesIn(kind.of, value, typed, path, way, distance);
   if (kind.kind === 'array') {
-    for (const [i, item] of value.entries()) yield* placesIn(kind.of, item, typed?.[i], [...path, i], names, distance);
+    for (const [i, item] of value.entries()) yield* placesIn(kind.of, item, typed?.[i], [...path, i], way, distance);
   }
   if (!kind.title) return;
   const chosen = kind.alternatives?.find(({ type }) => type === value.type);
   for (const field of fieldsOf(chosen?.schema ?? schema)) {
+    const name = `${kind.title}${chosen ? `[${chosen.type}]` : ''}.${field.name}`;
+    const step = { name, path: [...path, field.name], group: chosen?.schema ?? schema };
     const place = {
-      path: [...path, field.name],
-      names: [...names, `${kind.title}${chosen ? `[${chosen.type}]` : ''}.${field.name}`],
+      path: step.path,
+      way: [...way, step],
       distance: typed?.[field.name] === undefined ? distance + 1 : 0,
     };
     yield { ...place, schema: field.schema, value: value[field.name] };
-    yield* placesIn(field.schema, value[field.name], typed?.[field.name], place.path, place.names, place.distance);
+    yield* placesIn(field.schema, value[field.name], typed?.[field.name], place.path, place.way, place.distance);
   }
 }
 
@@ -70,8 +72,9 @@ export function changesTo(schema, value) {
   }
 }
 
-export function withChange(config, path, value) {
-  const changed = structuredClone(config);
-  path.slice(0, -1).reduce((object, key) => object[key], changed)[path.at(-1)] = value;
-  return changed;
+export const valueAt = (config, path) => path.reduce((object, key) => object?.[key], config);
+
+export function withChange(around, [key, ...rest], value) {
+  const member = rest.length > 0 ? withChange(around[key], rest, value) : value;
+  return Array.isArray(around) ? around.with(key, member) : { ...around, [key]: member };
 }

@@ -29,6 +29,11 @@ export const DECIDE_A_REFUSAL = {
   'Photometry.reference': 'there is one published set, and a material with no parameters is refused',
 };
 
+/** Fields that a switch leaves in use, though on no host small enough to run here. With the reason. */
+export const LIVE_BEYOND_THE_HOSTS = [
+[/boulders\].extrapolate /, 'it permits, and asks for nothing'],
+];
+
 /** The stacks that each layer's folder holds for the tests of agreement. */
 function casesUnder(folder) {
   const files = readdirSync(folder, { recursive: true }).filter((name) => name.endsWith('cases.json'));

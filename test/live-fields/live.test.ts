@@ -1,62 +1,98 @@
-/** No field is accepted and then ignored: for each, in some config, a change to it changes what is written. */
+/**
+ * No field is accepted and then ignored: a change to it changes what is written, or else is refused by name.
+ *
+ * Trying every field under every switch takes minutes, so surveyed.json lists those that have been, and only pairs with
+ * a new field, a new switch or a changed condition are run. SURVEY=1 runs all and, if they pass, writes that file again.
+ */
 import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
-import { basename } from 'node:path';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { generate } from '../../dist/index.js';
 import { configSchema } from '../../src/config/schema.ts';
-import { definitionsIn } from '../../src/input/describe.ts';
-import { validate } from '../../src/input/validate.ts';
+import { conditionsInWords } from '../../src/input/conditions.ts';
+import { definitionsIn, fieldsOf } from '../../src/input/describe.ts';
 import { workspace } from '../support/workspace.ts';
-import { changesTo, fieldNames, placesIn, withChange } from './changes.ts';
-import { CANNOT_CHANGE_OUTPUT, DECIDE_A_REFUSAL, hosts } from './hosts.ts';
+import { fieldNames, valueAt, withChange } from './changes.ts';
+import { CANNOT_CHANGE_OUTPUT, hosts, LIVE_BEYOND_THE_HOSTS } from './hosts.ts';
 import { hostFiles } from './parts.ts';
+import { switchesBeside, withoutUnread } from './switches.ts';
+import { Trials } from './trials.ts';
 
-/** How many places a field is tried in before it is given up on. */
-const ATTEMPTS = 12;
+const SURVEYED = 'test/live-fields/surveyed.json';
 
-test('every field is live', async () => {
-  const { folder, path } = workspace(await hostFiles());
-  async function outputOf(config) {
-    const { files } = await generate(config, { folder, outputDir: path('out'), threads: 1 });
-    const hash = createHash('md5');
-    for (const file of files) hash.update(basename(file.path)).update(readFileSync(file.path));
-    return hash.digest('hex');
-  }
-
-  const schema = configSchema();
+async function firstWitnesses(trials, names) {
+  const witnesses = new Map();
   // Innermost first, since a live field also shows that each group around it is.
-  const names = definitionsIn(schema).flatMap(fieldNames).reverse();
-  const placesOf = new Map(names.map((name) => [name, []]));
-  for (const typed of hosts()) {
-    const host = { config: validate(schema, typed), output: await outputOf(typed) };
-    for (const place of placesIn(schema, host.config, typed)) {
-      for (const name of place.names) placesOf.get(name).push({ host, place });
-    }
+  for (const name of names.toReversed()) {
+    if (witnesses.has(name) || name in CANNOT_CHANGE_OUTPUT) continue;
+    const { value: witness } = await trials.witnessesOf(name).next();
+    for (const step of witness?.place.way ?? [])
+      if (!witnesses.has(step.name)) witnesses.set(step.name, { ...witness, step });
   }
+  return witnesses;
+}
 
-  async function isLive({ config, output }, place) {
-    for (const change of changesTo(place.schema, place.value)) {
-      const changed = await outputOf(withChange(config, place.path, change)).catch((error) => {
-        if (error.name !== 'InputError')
-          throw new Error(`${place.path.join('.')} = ${JSON.stringify(change)}`, { cause: error });
-        return place.names.at(-1) in DECIDE_A_REFUSAL ? 'refused' : output;
-      });
-      if (changed !== output) return true;
-    }
-    return false;
-  }
+/** As `effectOf`, with a switch thrown; "invalid" also where that shows nothing about the field. */
+async function effectUnder(trials, { config, place, change, step }, key, value) {
+  const at = step.path.with(-1, key);
+  const switched = withChange(config, at, value);
+  const effect = await trials.effectOf(switched, place.path, change);
+  if (effect !== 'none') return effect;
+  // A user who spells out that a feature is off may keep its settings.
+  const isOff = value === 0 || (key === 'enabled' && !value);
+  if (isOff && valueAt(withoutUnread(switched), at) !== undefined) return 'unread';
+  // A sparse law or a filter may leave this small host with no feature to act on.
+  const seed = [...step.path.slice(0, step.path[0] === 'albedo' ? 3 : 2), 'seed'];
+  const isSeeded = (each) => trials.effectOf(each, seed, 99);
+  const isEmptied = valueAt(config, seed) !== undefined && (await isSeeded(switched)) === 'none';
+  return isEmptied && (await isSeeded(config)) === 'changes' && value !== 0 ? 'invalid' : 'none';
+}
 
-  const live = new Set();
-  for (const name of names) {
-    if (live.has(name) || name in CANNOT_CHANGE_OUTPUT) continue;
-    // A field most likely applies where the host spells it out.
-    const likeliest = placesOf.get(name).sort((a, b) => a.place.distance - b.place.distance);
-    for (const { host, place } of likeliest.slice(0, ATTEMPTS)) {
-      if (!(await isLive(host, place))) continue;
-      for (const each of place.names) live.add(each);
-      break;
+async function isDeadUnder(trials, first, { key, values }) {
+  let isDead = false;
+  async function* witnesses() {
+    yield first;
+    yield* trials.witnessesOf(first.step.name);
+  }
+  for await (const witness of witnesses()) {
+    for (const value of values) {
+      const effect = await effectUnder(trials, witness, key, value);
+      if (effect === 'changes' || (effect === 'unread' && witness === first)) return false;
+      isDead ||= effect === 'none';
+    }
+    if (!isDead) break;
+  }
+  return isDead;
+}
+
+/** A field's name, and a mark of its conditions. */
+function entryOf({ group, path }) {
+  const { name, conditions } = fieldsOf(group).find((field) => field.name === path.at(-1));
+  const mark = createHash('md5').update(conditionsInWords(conditions)).digest('hex').slice(0, 3);
+  return conditions.length > 0 ? `${name}?${mark}` : name;
+}
+
+test('every field is live or refused, under each switch of its group', async () => {
+  const trials = new Trials(workspace(await hostFiles()).folder);
+  for (const host of hosts()) await trials.hashOf(host);
+  const names = definitionsIn(configSchema()).flatMap(fieldNames);
+  const witnesses = await firstWitnesses(trials, names);
+  expect.soft(names.filter((name) => !witnesses.has(name)).sort()).toEqual(Object.keys(CANNOT_CHANGE_OUTPUT).sort());
+
+  const earlier = process.env.SURVEY ? {} : JSON.parse(readFileSync(SURVEYED, 'utf8'));
+  const [surveyed, dead] = [{}, []];
+  // The root's fields are whole parts of a config, and no switches for one another.
+  for (const name of names.filter((each) => witnesses.has(each) && !each.startsWith('Config.'))) {
+    const witness = witnesses.get(name);
+    const group = name.split('.')[0];
+    for (const each of switchesBeside(witness, (key) => trials.examplesOf(`${group}.${key}`))) {
+      const pair = [entryOf(witness.step), each.label];
+      surveyed[group] = [...new Set([...(surveyed[group]?.split(' ') ?? []), ...pair])].sort().join(' ');
+      if (pair.every((entry) => earlier[group]?.split(' ').includes(entry))) continue;
+      const label = `${name} under ${each.label}`;
+      if (LIVE_BEYOND_THE_HOSTS.some(([pattern]) => pattern.test(label))) continue;
+      if (await isDeadUnder(trials, witness, each)) dead.push(label);
     }
   }
-  expect(names.filter((name) => !live.has(name)).sort()).toEqual(Object.keys(CANNOT_CHANGE_OUTPUT).sort());
-}, 600_000);
+  expect(dead.join('\n'), 'declare these with when(), or give them a host that shows their effect').toBe('');
+  if (process.env.SURVEY) writeFileSync(SURVEYED, `${JSON.stringify(surveyed, null, 2)}\n`);
+}, 900_000);

@@ -7,6 +7,7 @@ import { mix, stream, uniform } from '../../src/math/hash.ts';
 import { placesIn, withChange } from '../live-fields/changes.ts';
 import { hosts } from '../live-fields/hosts.ts';
 import { overHills } from '../live-fields/parts.ts';
+import { withoutUnread } from '../live-fields/switches.ts';
 
 const BODIES = [
   { type: 'plane' },
@@ -85,7 +86,7 @@ export function drawConfig(seed) {
   const dice = new Dice(seed);
   if (dice.next() < 0.3) {
     const drawn = { body: dice.pick(BODIES), layer: drawValue(dice, layerSchema()) };
-    return { config: { schema_version: 1, ...overHills([drawn.layer], { body: drawn.body }) }, drawn };
+    return { config: withoutUnread({ schema_version: 1, ...overHills([drawn.layer], { body: drawn.body }) }), drawn };
   }
   parsedHosts ??= hosts().map((typed) => validate(configSchema(), typed));
   let config = dice.pick(parsedHosts);
@@ -102,5 +103,5 @@ export function drawConfig(seed) {
     drawn[`${config[path[0]]?.[path[1]]?.type ?? ''} ${path.join('.')}`] = redrawn;
     config = withChange(config, path, redrawn);
   }
-  return { config, drawn };
+  return { config: withoutUnread(config), drawn };
 }

@@ -1,7 +1,8 @@
 /** Worn boulders crack into pieces, which then scatter. */
 import { boundsOf } from '../../bodies/triangle-mesh.ts';
 import type { Model } from '../../formats/mesh/model.ts';
-import { group, integer, number, type Parsed } from '../../input/fields.ts';
+import { isOn } from '../../input/conditions.ts';
+import { group, integer, number, type Parsed, when } from '../../input/fields.ts';
 import { lerp } from '../../math/curves.ts';
 import { mix, mixWide, stream, uniform } from '../../math/hash.ts';
 import { dot, plus, stretched, type Triple, times, unit } from '../../math/rotation.ts';
@@ -11,14 +12,20 @@ import { clipped, type HalfSpace } from './shapes/clip.ts';
 const share = (value: number, description: string) => number({ default: value, min: 0, max: 1 }, description);
 
 export const fragmentationSchema = group('Fragmentation', {
-  min_diameter: number({ default: 1, above: 0, unit: 'm' }, 'Narrower boulders stay whole.'),
+  ...when(isOn('split_wear', 1), {
+    min_diameter: number({ default: 1, above: 0, unit: 'm' }, 'Narrower boulders stay whole.'),
+  }),
   split_wear: share(1, 'The wear at which a boulder cracks. At 1 none does.'),
-  rubble_wear: share(1, 'The wear at which the cracks are fully open, and the pieces start to scatter.'),
-  min_pieces: integer({ default: 2, min: 2, max: 12 }, 'The fewest pieces.'),
-  max_pieces: integer({ default: 5, min: 2, max: 12 }, 'The most.'),
-  gap_ratio: number({ default: 0.04, min: 0 }, 'How far each piece moves out as the cracks open, in diameters.'),
-  spread_ratio: number({ default: 0.6, min: 0 }, 'How much farther it may scatter, in diameters.'),
-  slab_share: share(0.7, 'The share that break into slices, rather than wedges around the middle.'),
+  ...when(isOn('split_wear', 1), {
+    rubble_wear: share(1, 'The wear at which the cracks are fully open, and the pieces start to scatter.'),
+    min_pieces: integer({ default: 2, min: 2, max: 12 }, 'The fewest pieces.'),
+    max_pieces: integer({ default: 5, min: 2, max: 12 }, 'The most.'),
+    gap_ratio: number({ default: 0.04, min: 0 }, 'How far each piece moves out as the cracks open, in diameters.'),
+    ...when(isOn('rubble_wear', 1), {
+      spread_ratio: number({ default: 0.6, min: 0 }, 'How much farther it may scatter, in diameters.'),
+    }),
+    slab_share: share(0.7, 'The share that break into slices, rather than wedges around the middle.'),
+  }),
 });
 
 export interface Piece {

@@ -1,3 +1,4 @@
+import { allOf, anyOf, is, isGiven, isLeftOut, isOn } from '../../input/conditions.ts';
 import {
   boolean,
   group,
@@ -10,6 +11,7 @@ import {
   seed,
   text,
   type Values,
+  when,
 } from '../../input/fields.ts';
 import { fadeField } from '../../terrain/fade.ts';
 import { densityMapSchema } from '../shared/density-map.ts';
@@ -17,7 +19,7 @@ import { exposureField, exposureSpacingField } from '../shared/exposure.ts';
 import { scalarFieldSchema } from '../shared/scalar-field.ts';
 import { manualFileField, manualSchema } from '../sizes/manual.ts';
 import { clustersSchema } from './density/clusters.ts';
-import { ejectaSchema } from './density/ejecta.ts';
+import { ejectaSchema, hasBlocks } from './density/ejecta.ts';
 import { sizesSchema } from './density/sizes.ts';
 import { slopeMapSchema } from './density/slope-map.ts';
 import { patchesSchema } from './density/variations.ts';
@@ -28,18 +30,31 @@ import { ventifactsSchema } from './ventifacts.ts';
 
 const filletSchema = group('Boulder fillet', {
   height_share: number({ default: 0, min: 0, max: 1 }, "How far up the boulder's exposed height the soil lies."),
-  width_ratio: number({ default: 0.3, above: 0 }, "How far it spreads from the boulder's edge, in diameters."),
+  ...when(isOn('height_share'), {
+    width_ratio: number({ default: 0.3, above: 0 }, "How far it spreads from the boulder's edge, in diameters."),
+  }),
 });
 
 const share = (description: string) => number({ default: 0, min: 0, max: 1 }, description);
 
+const IS_GOLOMBEK_RAPP = is('sizes.type', 'golombek_rapp');
+const HAS_BLOCKS = hasBlocks('ejecta.');
+const HAS_MODELS = anyOf(isGiven('models.min_diameter'), isGiven('models.min_samples'));
+const HAS_SOLIDS = anyOf(is('relief', 'shape'), HAS_MODELS);
+/** Pieces are cut from their boulder's shape, whatever they are drawn as. */
+const HAS_SHAPES = anyOf(HAS_SOLIDS, isOn('fragmentation.split_wear', 1));
+
 export const boulderFields = {
-  coverage: number(
-    { default: 0.02, above: 0, below: 1 },
-    'For golombek_rapp sizes, k: the share of the ground under rocks of all sizes. Viking 1 saw 0.07, Viking 2 0.16.',
-  ),
-  qa: number({ default: 1.79, unit: '1/m' }, 'For golombek_rapp sizes, q = qa + qb / k. The defaults fit Mars.'),
-  qb: number({ default: 0.152, unit: '1/m' }, 'See qa. The greater q is, the rarer large rocks are.'),
+  ...when(IS_GOLOMBEK_RAPP, {
+    coverage: number(
+      { default: 0.02, above: 0, below: 1 },
+      'For golombek_rapp sizes, k: the share of the ground under rocks of all sizes. Viking 1 saw 0.07, Viking 2 0.16.',
+    ),
+  }),
+  ...when(anyOf(IS_GOLOMBEK_RAPP, allOf(is('ejecta_sizes.type', 'golombek_rapp'), HAS_BLOCKS)), {
+    qa: number({ default: 1.79, unit: '1/m' }, 'For golombek_rapp sizes, q = qa + qb / k. The defaults fit Mars.'),
+    qb: number({ default: 0.152, unit: '1/m' }, 'See qa. The greater q is, the rarer large rocks are.'),
+  }),
   min_diameter: number(
     { default: 0.1, above: 0, unit: 'm' },
     'No generated boulder is narrower, until it breaks. This sets most of the cost.',
@@ -50,15 +65,21 @@ export const boulderFields = {
   patches: nested(patchesSchema, {}, 'Makes some ground rockier than the rest.'),
   clusters: nested(clustersSchema, {}, 'Gathers some of the boulders into groups, and adds none.'),
   ejecta: nested(ejectaSchema, {}, 'Adds blocks around the craters of the last craters layer before this one.'),
-  ejecta_sizes: nested(sizesSchema, { type: 'golombek_rapp' }, 'How many blocks of each size lie on a fresh rim.'),
+  ...when(HAS_BLOCKS, {
+    ejecta_sizes: nested(sizesSchema, { type: 'golombek_rapp' }, 'How many blocks of each size lie on a fresh rim.'),
+  }),
   extrapolate: boolean(false, 'Continues a size curve past its ends, rather than refusing diameters there.'),
   exposure: exposureField('Finds bare bedrock from the shape of the ground, and puts more boulders on it.'),
-  bedrock_abundance: number({ default: 3, above: 0 }, 'How many times as rocky bedrock is as soil.'),
-  exposure_spacing: exposureSpacingField(),
-  bedrock_mean_size: number(
-    { default: 1000, above: 0, unit: 'm' },
-    "Under a density map, bedrock only gathers boulders, from squares of this side. A GeoTIFF's cell size replaces it.",
-  ),
+  ...when(isGiven('exposure'), {
+    bedrock_abundance: number({ default: 3, above: 0 }, 'How many times as rocky bedrock is as soil.'),
+    exposure_spacing: exposureSpacingField(),
+    ...when(allOf(isGiven('density_map'), isLeftOut('density_map.field.path')), {
+      bedrock_mean_size: number(
+        { default: 1000, above: 0, unit: 'm' },
+        "Under a density map, bedrock only gathers boulders, from squares of this side. A GeoTIFF's cell size replaces it.",
+      ),
+    }),
+  }),
   min_height_ratio: number({ default: 0.4, above: 0 }, 'The least height over diameter, counting the buried part.'),
   max_height_ratio: number({ default: 0.6, above: 0 }, 'The greatest.'),
   min_burial: number({ default: 0.1, min: 0, below: 1 }, "The least share of a boulder's height that is underground."),
@@ -70,8 +91,8 @@ export const boulderFields = {
     { default: 0, min: 0, max: Math.PI, unit: 'rad' },
     'How far a boulder may be tipped in any direction, once it has settled.',
   ),
-  follow_slope: boolean(false, 'Tips each shape to lie along the slope of the ground.'),
-  settle: boolean(true, 'Lets each shape topple until it stands firmly on a face.'),
+  ...when(HAS_SOLIDS, { follow_slope: boolean(false, 'Tips each shape to lie along the slope of the ground.') }),
+  ...when(HAS_SHAPES, { settle: boolean(true, 'Lets each shape topple until it stands firmly on a face.') }),
   max_slope: optional(
     number({ above: 0, below: Math.PI / 2, unit: 'rad' }),
     'No generated boulder lies on ground steeper than this, measured across the boulder.',
@@ -84,7 +105,9 @@ export const boulderFields = {
     'How much burial follows wear rather than chance: at 1, fresh blocks sit high and old ones low.',
   ),
   fillet: nested(filletSchema, {}, 'Soil banked against each boulder, whether it is relief or a model.'),
-  ventifacts: nested(ventifactsSchema, {}, 'Facets cut by wind-blown sand, deeper on more worn boulders.'),
+  ...when(anyOf(HAS_MODELS, is('relief', 'dome', 'shape')), {
+    ventifacts: nested(ventifactsSchema, {}, 'Facets cut by wind-blown sand, deeper on more worn boulders.'),
+  }),
   fragmentation: nested(fragmentationSchema, {}, 'Replaces worn boulders by their pieces.'),
   relief: oneOf(
     {
@@ -97,12 +120,16 @@ export const boulderFields = {
   ),
   models: nested(modelsSchema, {}, 'Which boulders are 3D models instead of relief. By default none is.'),
   relief_range: nested(reliefRangeSchema, {}, 'Which are relief.'),
-  shapes: nested(shapesSchema, {}, 'How rocks are shaped, for models and for shape relief.'),
-  shape_files: list(
-    text({}),
-    { default: [] },
-    "Your own rocks instead, as .obj, .gltf or .glb files with Y up, or .stl or .ply with Z up, relative to the config's folder.",
-  ),
+  ...when(HAS_SHAPES, {
+    ...when(isLeftOut('shape_files'), {
+      shapes: nested(shapesSchema, {}, 'How rocks are shaped, for models and for shape relief.'),
+    }),
+    shape_files: list(
+      text({}),
+      { default: [] },
+      "Your own rocks instead, as .obj, .gltf or .glb files with Y up, or .stl or .ply with Z up, relative to the config's folder.",
+    ),
+  }),
   density_map: optional(densityMapSchema, 'Sets how many boulders lie between craters, place by place.'),
   slope_map: optional(slopeMapSchema, 'Turns their sizes into a power law whose exponent a map gives.'),
   manual: list(manualSchema, { default: [] }, 'Boulders at given places. They never roll, break or get dropped.'),
@@ -110,7 +137,14 @@ export const boulderFields = {
     scalarFieldSchema,
     'The diameter, in metres, from which the manual boulders are all that there are. None so wide is generated there.',
   ),
-  shape_prototypes: integer({ default: 64, min: 0 }, 'How many shapes the boulders share. With 0, no two are alike.'),
+  ...when(HAS_SHAPES, {
+    ...when(isLeftOut('shape_files'), {
+      shape_prototypes: integer(
+        { default: 64, min: 0 },
+        'How many shapes the boulders share. With 0, no two are alike.',
+      ),
+    }),
+  }),
   fade: fadeField('How boulders too small for the spacing drop out.'),
   manual_file: manualFileField,
 };

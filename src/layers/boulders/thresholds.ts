@@ -1,6 +1,8 @@
 /** Which boulders are models, and which are drawn into the heights. */
+
+import { anyOf, isGiven } from '../../input/conditions.ts';
 import { within } from '../../input/errors.ts';
-import { boolean, group, number, optional, type Parsed } from '../../input/fields.ts';
+import { boolean, group, number, optional, type Parsed, when } from '../../input/fields.ts';
 import type { LayerConfig } from '../../terrain/layer.ts';
 import { checkOrder } from './check-order.ts';
 
@@ -10,17 +12,18 @@ const samples = number({ above: 0 });
 export const modelsSchema = group('Boulder models', {
   min_diameter: optional(metres, 'Boulders at least this wide are models.'),
   min_samples: optional(samples, 'So are those at least this many samples wide.'),
-  max_diameter: optional(metres, 'None this wide is a model.'),
-  max_samples: optional(samples, 'Nor is any this many samples wide.'),
+  ...when(anyOf(isGiven('min_diameter'), isGiven('min_samples')), {
+    max_diameter: optional(metres, 'None this wide is a model.'),
+    max_samples: optional(samples, 'Nor is any this many samples wide.'),
+  }),
 });
 
 export const reliefRangeSchema = group('Boulder relief range', {
   min_diameter: number({ default: 0, min: 0, unit: 'm' }, 'Narrower boulders are listed, but not drawn.'),
   max_diameter: optional(metres, 'Nor are boulders this wide.'),
-  models: boolean(
-    false,
-    'Draws models into the heights even where they are also written as models, to stand in for them from afar.',
-  ),
+  ...when(anyOf(isGiven('../models.min_diameter'), isGiven('../models.min_samples')), {
+    models: boolean(false, 'Draws models into the heights even where they are also written as models, to stand in for them from afar.'),
+  }),
 });
 
 interface MaybeBoulders extends LayerConfig {

@@ -1,6 +1,8 @@
 /** Facets that wind-blown sand grinds into rocks. */
+
+import { isOn } from '../../input/conditions.ts';
 import { refuse } from '../../input/errors.ts';
-import { group, number, optional, type Parsed } from '../../input/fields.ts';
+import { group, number, optional, type Parsed, when } from '../../input/fields.ts';
 import { lerp, RADIANS_PER_DEGREE } from '../../math/curves.ts';
 import { attribute } from '../../terrain/features/population.ts';
 import { DIAMETER, ID } from '../../terrain/features/table.ts';
@@ -13,11 +15,15 @@ const slope = (degrees: number, description: string) =>
 
 export const ventifactsSchema = group('Ventifacts', {
   share: number({ default: 0, min: 0, max: 1 }, 'The share of whole boulders with a facet. In Gale crater it is 0.39.'),
-  wind_azimuth: number({ default: 0, unit: 'rad' }, 'Which way the wind goes, counter-clockwise from east.'),
-  min_angle: slope(50, 'The least slope of a facet. It faces into the wind.'),
-  max_angle: slope(60, 'The greatest.'),
-  second_wind_azimuth: optional(number({ unit: 'rad' }), 'Which way another wind goes.'),
-  keel_share: number({ default: 0, min: 0, max: 1 }, 'The share of ventifacts that it gives a second facet.'),
+  ...when(isOn('share'), {
+    wind_azimuth: number({ default: 0, unit: 'rad' }, 'Which way the wind goes, counter-clockwise from east.'),
+    min_angle: slope(50, 'The least slope of a facet. It faces into the wind.'),
+    max_angle: slope(60, 'The greatest.'),
+    ...when(isOn('keel_share'), {
+      second_wind_azimuth: optional(number({ unit: 'rad' }), 'Which way another wind goes.'),
+    }),
+    keel_share: number({ default: 0, min: 0, max: 1 }, 'The share of ventifacts that it gives a second facet.'),
+  }),
 });
 
 const NONE: HalfSpace[] = [];

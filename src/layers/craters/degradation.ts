@@ -1,5 +1,6 @@
+import { is } from '../../input/conditions.ts';
 import { refuse } from '../../input/errors.ts';
-import { alternative, choice, group, nested, number, oneOf, optional, type Parsed } from '../../input/fields.ts';
+import { alternative, choice, group, nested, number, oneOf, optional, type Parsed, when } from '../../input/fields.ts';
 import type { AgesConfig } from './ages.ts';
 import type { Morphometry } from './morphometry.ts';
 
@@ -23,7 +24,7 @@ const diffusionSchema = alternative('diffusion', 'Soil creeps downhill, rounding
     'matched',
     'How fast the soil moves.',
   ),
-  power_law: nested(powerLawSchema, {}, 'Read when the diffusivity is power_law.'),
+  ...when(is('diffusivity', 'power_law'), { power_law: nested(powerLawSchema, {}, 'Your own law.') }),
   reach_radii: number({ default: 3 }, 'How far out a worn crater may spread. It must hold the whole fresh profile.'),
 });
 

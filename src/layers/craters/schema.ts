@@ -1,3 +1,4 @@
+import { anyOf, is, isGiven, isOn } from '../../input/conditions.ts';
 import {
   boolean,
   group,
@@ -10,6 +11,7 @@ import {
   type Parsed,
   seed,
   type Values,
+  when,
 } from '../../input/fields.ts';
 import { fadeField, falloffShape } from '../../terrain/fade.ts';
 import { densityMapSchema } from '../shared/density-map.ts';
@@ -20,13 +22,22 @@ import { degradationSchema } from './degradation.ts';
 import { densitySchema } from './density.ts';
 import { morphometryField } from './morphometry.ts';
 import { profileSchema } from './profiles.ts';
-import { irregularitySchema, noiseSchema, rimSmoothingSchema, slopeSchema, textureSchema } from './shaping.ts';
+import {
+  hasDatum,
+  irregularitySchema,
+  noiseSchema,
+  rimSmoothingSchema,
+  slopeSchema,
+  textureSchema,
+} from './shaping.ts';
 
 const spacingSchema = group('Crater spacing', {
-  diameter_ratio: number(
-    { default: 1.5, min: 1 },
-    'Two craters are alike if the larger is at most this many times the smaller.',
-  ),
+  ...when(isOn('separation'), {
+    diameter_ratio: number(
+      { default: 1.5, min: 1 },
+      'Two craters are alike if the larger is at most this many times the smaller.',
+    ),
+  }),
   separation: number(
     { default: 0, min: 0 },
     "How near two alike craters' centres may be, in diameters of the larger. 0 is no limit.",
@@ -40,14 +51,16 @@ const blendSchema = group('Crater blend', {
 });
 
 const applySchema = group('Crater cutting', {
-  order: oneOf(
-    {
-      oldest_first: 'As in nature: young craters cut into old ones.',
-      largest_first: 'Small craters cut into large ones.',
-    },
-    'oldest_first',
-    'Which of two overlapping craters is cut first. It matters only with a datum.',
-  ),
+  ...when(hasDatum('datum'), {
+    order: oneOf(
+      {
+        oldest_first: 'As in nature: young craters cut into old ones.',
+        largest_first: 'Small craters cut into large ones.',
+      },
+      'oldest_first',
+      'Which of two overlapping craters is cut first.',
+    ),
+  }),
   fade: fadeField('How craters too small for the spacing drop out.'),
   datum: oneOf(
     {
@@ -59,9 +72,13 @@ const applySchema = group('Crater cutting', {
     'none',
     'The surface that replaces older relief inside a crater, before its profile is added.',
   ),
-  datum_fit_radii: number({ default: 1, above: 0 }, 'How far from the centre the ground is read for the datum.'),
-  interior_replacement: number({ default: 1, min: 0, max: 1 }, 'How much of the older relief the datum replaces.'),
-  blend: nested(blendSchema, {}, 'Where that replacement ends.'),
+  ...when(anyOf(is('datum', 'plane', 'mean_height'), isGiven('slope.critical_gradient')), {
+    datum_fit_radii: number({ default: 1, above: 0 }, 'How far from the centre the ground is read for the datum.'),
+  }),
+  ...when(hasDatum('datum'), {
+    interior_replacement: number({ default: 1, min: 0, max: 1 }, 'How much of the older relief the datum replaces.'),
+    blend: nested(blendSchema, {}, 'Where that replacement ends.'),
+  }),
   irregularity: nested(irregularitySchema, {}, 'Wavy rims, ellipses and fluted walls.'),
   rim_smoothing: nested(rimSmoothingSchema, {}, 'Rounds the crest.'),
   noise: nested(noiseSchema, {}, 'Bumps that scale with each crater.'),
@@ -72,32 +89,38 @@ const applySchema = group('Crater cutting', {
 export const craterFields = {
   morphometry: morphometryField("Which body's measurements give a fresh crater its depth and rim."),
   generate: boolean(true, 'Set to false for the manual craters alone.'),
-  seed: seed(1, 'Picks the craters.'),
-  density: nested(densitySchema, { type: 'power_law' }, 'How many there are of each size.'),
+  ...when(is('generate', true), {
+    seed: seed(1, 'Picks the craters.'),
+    density: nested(densitySchema, { type: 'power_law' }, 'How many there are of each size.'),
+  }),
   ages: nested(agesSchema, { type: 'uniform' }, 'How old they are. Changing this moves none of them.'),
-  min_diameter: number(
-    { default: 4, above: 0, unit: 'm' },
-    'No generated crater is narrower. This sets most of the cost.',
-  ),
-  max_diameter: number({ default: 250, above: 0, unit: 'm' }, 'No generated crater is this wide.'),
-  spacing: nested(
-    spacingSchema,
-    {},
-    'Drops the older of two alike craters that lie too close, and so thins the field.',
-  ),
-  max_craters: integer(
-    { default: 0, min: 0 },
-    "Keeps only this many generated craters in each output's extent, the largest ones. 0 keeps all.",
-  ),
+  ...when(is('generate', true), {
+    min_diameter: number(
+      { default: 4, above: 0, unit: 'm' },
+      'No generated crater is narrower. This sets most of the cost.',
+    ),
+    max_diameter: number({ default: 250, above: 0, unit: 'm' }, 'No generated crater is this wide.'),
+    spacing: nested(
+      spacingSchema,
+      {},
+      'Drops the older of two alike craters that lie too close, and so thins the field.',
+    ),
+    max_craters: integer(
+      { default: 0, min: 0 },
+      "Keeps only this many generated craters in each output's extent, the largest ones. 0 keeps all.",
+    ),
+  }),
   manual: list(manualSchema, { default: [] }, 'Craters at given places. They are never dropped.'),
   profile: nested(profileSchema, { type: 'martin_parkes_dunstan' }, 'The cross-section of a fresh crater.'),
   degradation: nested(degradationSchema, { type: 'freshness' }, 'What age does to it.'),
   apply: nested(applySchema, {}, 'How craters meet the ground and each other.'),
-  density_map: optional(densityMapSchema, 'Makes craters of all sizes more or less common from place to place.'),
-  completeness: optional(
-    scalarFieldSchema,
-    'The diameter, in metres, from which the manual craters are all that there are. None so wide is generated there.',
-  ),
+  ...when(is('generate', true), {
+    density_map: optional(densityMapSchema, 'Makes craters of all sizes more or less common from place to place.'),
+    completeness: optional(
+      scalarFieldSchema,
+      'The diameter, in metres, from which the manual craters are all that there are. None so wide is generated there.',
+    ),
+  }),
   manual_file: manualFileField,
   dig_manual: oneOf(
     {

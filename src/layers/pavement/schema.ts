@@ -1,4 +1,5 @@
-import { boolean, integer, number, seed, type Values } from '../../input/fields.ts';
+import { isGiven, isOn } from '../../input/conditions.ts';
+import { boolean, integer, number, seed, type Values, when } from '../../input/fields.ts';
 import { fadeField } from '../../terrain/fade.ts';
 import { anchorFields } from '../shared/anchor.ts';
 import { exposureField, exposureSpacingField } from '../shared/exposure.ts';
@@ -21,14 +22,16 @@ export const pavementFields = {
     { default: 1, min: 1, max: 8 },
     'Generations of cracks. Each breaks up the plates of the one before.',
   ),
-  lacunarity: number({ default: 2, above: 1 }, "How many times smaller each generation's plates are."),
-  gain: number(
-    { default: 0.5, above: 0, max: 1 },
-    'Scales the cracks, tilts and steps from one generation to the next.',
-  ),
+  ...when(isOn('octaves', 1), {
+    lacunarity: number({ default: 2, above: 1 }, "How many times smaller each generation's plates are."),
+    gain: number(
+      { default: 0.5, above: 0, max: 1 },
+      'Scales the cracks, tilts and steps from one generation to the next.',
+    ),
+  }),
   seed: seed(1, 'Picks the pattern.'),
   exposure: exposureField('Keeps the plates to bare ground. Without it they are everywhere.'),
-  exposure_spacing: exposureSpacingField(),
+  ...when(isGiven('exposure'), { exposure_spacing: exposureSpacingField() }),
   ...anchorFields('the plates are'),
   fade: fadeField('How plates, and separately their cracks, drop out when too fine for the spacing.'),
 };

@@ -1,6 +1,7 @@
 import type { Body, Disc } from '../../bodies/body.ts';
+import { isOn } from '../../input/conditions.ts';
 import { within } from '../../input/errors.ts';
-import { nested, number } from '../../input/fields.ts';
+import { nested, number, when } from '../../input/fields.ts';
 import { scratch } from '../../kernels/memory.ts';
 import { falloff } from '../../math/curves.ts';
 import { falloffShape } from '../../terrain/fade.ts';
@@ -21,7 +22,7 @@ export const region = layerType({
       { default: 0, min: 0, unit: 'm' },
       'Width of the band outside the shape in which the effect dies away.',
     ),
-    blend: falloffShape('smoothstep', 'How it dies away.'),
+    ...when(isOn('feather'), { blend: falloffShape('smoothstep', 'How it dies away.') }),
     layer: nested(anyLayer, { type: 'noise' }, 'The layer. Later layers do not build on the features that it places.'),
   }),
   async create(config, context) {

@@ -1,25 +1,31 @@
-import { boolean, group, nested, number, optional, type Parsed, seed, type Values } from '../../input/fields.ts';
+import { IS_ENABLED, isOn } from '../../input/conditions.ts';
+import { boolean, group, nested, number, optional, type Parsed, seed, type Values, when } from '../../input/fields.ts';
 import { morphometryField } from '../craters/morphometry.ts';
 import { drawnField } from '../shared/drawn.ts';
 import { rayLayoutSchema } from '../shared/rays.ts';
 
 const raysSchema = group('Secondary rays', {
   enabled: boolean(false, 'Turns it on.'),
-  layout: nested(
-    rayLayoutSchema,
-    {},
-    "Where the rays run. Give the albedo's rays the same, and they lie over the chains.",
-  ),
-  share: number({ default: 0.7, min: 0, max: 1 }, 'How many of the secondaries lie in rays. The others lie anywhere.'),
-  min_half_angle_degrees: number(
-    { default: 2, above: 0, below: 90, unit: 'deg' },
-    'Far out, a ray widens so as to cover this angle on each side, as seen from the primary.',
-  ),
-  clustering: number({ default: 0.8, min: 0, max: 1 }, "How many of a ray's secondaries lie in clumps."),
-  cluster_spacing: number(
-    { default: 0.15, above: 0 },
-    'The gap from one clump to the next: 0.15 is about 15% farther out.',
-  ),
+  ...when(IS_ENABLED, {
+    layout: nested(
+      rayLayoutSchema,
+      {},
+      "Where the rays run. Give the albedo's rays the same, and they lie over the chains.",
+    ),
+    share: number(
+      { default: 0.7, min: 0, max: 1 },
+      'How many of the secondaries lie in rays. The others lie anywhere.',
+    ),
+    min_half_angle_degrees: number(
+      { default: 2, above: 0, below: 90, unit: 'deg' },
+      'Far out, a ray widens so as to cover this angle on each side, as seen from the primary.',
+    ),
+    clustering: number({ default: 0.8, min: 0, max: 1 }, "How many of a ray's secondaries lie in clumps."),
+    cluster_spacing: number(
+      { default: 0.15, above: 0 },
+      'The gap from one clump to the next: 0.15 is about 15% farther out.',
+    ),
+  }),
 });
 
 const shapesSchema = group('Secondary shapes', {
@@ -27,10 +33,12 @@ const shapesSchema = group('Secondary shapes', {
     { default: 0, min: 0, max: 1 },
     'The chance that one is an ellipse that points at its primary.',
   ),
-  ellipticity: drawnField(
-    { kind: 'uniform', a: 1.2, b: 1.8 },
-    'Its length over its width, from 1 up, where secondaries begin. They grow round toward the outer range.',
-  ),
+  ...when(isOn('elongated_share'), {
+    ellipticity: drawnField(
+      { kind: 'uniform', a: 1.2, b: 1.8 },
+      'Its length over its width, from 1 up, where secondaries begin. They grow round toward the outer range.',
+    ),
+  }),
 });
 
 export const secondaryFields = {

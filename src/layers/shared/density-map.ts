@@ -1,6 +1,8 @@
 /** A map that says how common a layer's features are from place to place. */
+
+import { is } from '../../input/conditions.ts';
 import { formatNumber, refuse, within } from '../../input/errors.ts';
-import { boolean, group, nested, number, oneOf, optional, type Parsed } from '../../input/fields.ts';
+import { boolean, group, nested, number, oneOf, optional, type Parsed, when } from '../../input/fields.ts';
 import type { SizeDistribution } from '../../terrain/features/sizes.ts';
 import type { RasterContext } from '../../terrain/raster/open.ts';
 import { checkDiameter } from '../sizes/laws.ts';
@@ -17,13 +19,22 @@ export const densityMapSchema = group('Density map', {
     'scale',
     'What the values mean.',
   ),
-  min_diameter: number({ default: 0, unit: 'm' }, 'The narrowest that a count or areal fraction takes in. Above 0.'),
-  max_diameter: optional(number({ unit: 'm' }), 'It takes in none this wide.'),
-  area_unit: number({ default: 1, above: 0, unit: 'm^2' }, 'The area that a count is for: 1e6 if a square kilometre.'),
-  total: boolean(
-    true,
-    'Whether a count or areal fraction includes secondaries or ejected blocks, so that the layer need only make up the rest.',
-  ),
+  ...when(is('measure', 'count', 'areal_fraction'), {
+    min_diameter: number({ default: 0, unit: 'm' }, 'The narrowest that a count or areal fraction takes in. Above 0.'),
+    max_diameter: optional(number({ unit: 'm' }), 'It takes in none this wide.'),
+  }),
+  ...when(is('measure', 'count'), {
+    area_unit: number(
+      { default: 1, above: 0, unit: 'm^2' },
+      'The area that a count is for: 1e6 if a square kilometre.',
+    ),
+  }),
+  ...when(is('measure', 'count', 'areal_fraction'), {
+    total: boolean(
+      true,
+      'Whether a count or areal fraction includes secondaries or ejected blocks, so that the layer need only make up the rest.',
+    ),
+  }),
 });
 
 export type DensityMapConfig = Parsed<typeof densityMapSchema>;

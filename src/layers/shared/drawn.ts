@@ -1,7 +1,9 @@
 /** A number that differs from one feature to the next. */
+
+import { is } from '../../input/conditions.ts';
 import { type Bounds, rangeInWords } from '../../input/describe.ts';
 import { formatNumber, refuse } from '../../input/errors.ts';
-import { group, number, oneOf, optional, type Parsed, preset } from '../../input/fields.ts';
+import { group, number, oneOf, optional, type Parsed, preset, when } from '../../input/fields.ts';
 import { clamp, lerp } from '../../math/curves.ts';
 import { normal, uniform } from '../../math/hash.ts';
 
@@ -17,7 +19,9 @@ const drawnSchema = group('Drawn value', {
     'How the values are spread. Keys that you leave out keep the defaults of the field that this fills.',
   ),
   a: number({ default: 0 }, 'The first parameter, as the kind reads it.'),
-  b: number({ default: 0 }, 'The second. A constant has none.'),
+  ...when(is('kind', 'uniform', 'normal', 'log_normal'), {
+    b: number({ default: 0 }, 'The second. A constant has none.'),
+  }),
   min: optional(number({}), 'Lower draws become this.'),
   max: optional(number({}), 'Higher draws become this. The normal and log_normal kinds need it.'),
 });

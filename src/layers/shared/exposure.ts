@@ -1,5 +1,6 @@
+import { isOn } from '../../input/conditions.ts';
 import { refuse } from '../../input/errors.ts';
-import { group, number, optional, type Parsed, seed } from '../../input/fields.ts';
+import { group, number, optional, type Parsed, seed, when } from '../../input/fields.ts';
 import { kernels, scratch } from '../../kernels/memory.ts';
 import { smoothstep } from '../../math/curves.ts';
 import { stream } from '../../math/hash.ts';
@@ -25,8 +26,10 @@ export const exposureSchema = group('Exposure', {
     { default: 0, min: 0, below: 1 },
     'Roughly how much of the level ground is bare as well, in patches.',
   ),
-  floor_patch: number({ default: 60, above: 0, unit: 'm' }, 'Size of those patches.'),
-  seed: seed(0, 'Picks the patches.'),
+  ...when(isOn('floor_cover'), {
+    floor_patch: number({ default: 60, above: 0, unit: 'm' }, 'Size of those patches.'),
+    seed: seed(0, 'Picks the patches.'),
+  }),
 });
 
 export type ExposureConfig = Parsed<typeof exposureSchema>;

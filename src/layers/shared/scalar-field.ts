@@ -1,6 +1,15 @@
 /** A number that may vary from place to place: a map, or one value everywhere. */
-import { type Grid, isRotated, type Tile, tileAt, tileCount, type Window, windowOf } from '../../bodies/grid.ts';
-import { boolean, group, integer, number, optional, type Parsed, text } from '../../input/fields.ts';
+import {
+  type Grid,
+  isRotated,
+  type Tile,
+  tileAt,
+  tileCount,
+  type Window,
+  windowOf,
+} from '../../bodies/grid.ts';
+import { isGiven, isLeftOut } from '../../input/conditions.ts';
+import { boolean, group, integer, number, optional, type Parsed, text, when } from '../../input/fields.ts';
 import { clamp, wrap } from '../../math/curves.ts';
 import type { Cells } from '../../terrain/raster/cells.ts';
 import { resamplingField } from '../../terrain/raster/interpolation.ts';
@@ -9,12 +18,14 @@ import { RasterSampler } from '../../terrain/raster/sampler.ts';
 
 export const scalarFieldSchema = group('Map or value', {
   path: text({ default: '' }, "A raster in any coordinate system, relative to the config's folder."),
-  value: number({ default: 0 }, 'Holds everywhere if there is no path.'),
-  band: integer({ default: 0, min: 0 }, 'Which band to read; the first is 0.'),
-  method: resamplingField('bilinear', "How values are found between cell centres. They never leave the map's range."),
-  scale: number({ default: 1, above: 0 }, "Multiplies the map's values, after the file's own scale and offset."),
-  fallback: optional(number({}), 'Holds off the map and in its voids. Without it, the map has no say there.'),
-  periodic_longitude: boolean(false, 'Lets a map that runs from 0 to 360 degrees serve negative longitudes.'),
+  ...when(isLeftOut('path'), { value: number({ default: 0 }, 'Holds everywhere if there is no path.') }),
+  ...when(isGiven('path'), {
+    band: integer({ default: 0, min: 0 }, 'Which band to read; the first is 0.'),
+    method: resamplingField('bilinear', "How values are found between cell centres. They never leave the map's range."),
+    scale: number({ default: 1, above: 0 }, "Multiplies the map's values, after the file's own scale and offset."),
+    fallback: optional(number({}), 'Holds off the map and in its voids. Without it, the map has no say there.'),
+    periodic_longitude: boolean(false, 'Lets a map that runs from 0 to 360 degrees serve negative longitudes.'),
+  }),
 });
 
 export type ScalarFieldConfig = Parsed<typeof scalarFieldSchema>;

@@ -26,9 +26,9 @@ const placing = {
 
 function build(): Schema<DetailLayer> {
   const anyLayer = layerSchema();
-  const alternatives = BUILT_IN_LAYERS.map(({ type, description, fields, unsupported }) => {
+  const alternatives = BUILT_IN_LAYERS.map(({ type, description, fields }) => {
     const own = typeof fields === 'function' ? fields(anyLayer) : fields;
-    return alternative(type, description, { ...own, ...placing }, { unsupported });
+    return alternative(type, description, { ...own, ...placing });
   });
   const summary =
     'Any [layer of a config](config.md#layer), with three more keys, `classes`, `max_slope_deg` and `over_rivers`: see [tiles](../tiles.md#layers).';

@@ -1,7 +1,8 @@
 /** Gathers boulders around scattered centres, without changing their number. */
 import { type Body, type Disc, Frame, type Lattice } from '../../../bodies/body.ts';
+import { isOn } from '../../../input/conditions.ts';
 import { refuse } from '../../../input/errors.ts';
-import { group, number, oneOf, type Parsed } from '../../../input/fields.ts';
+import { group, number, oneOf, type Parsed, when } from '../../../input/fields.ts';
 import { scratch } from '../../../kernels/memory.ts';
 import { lerp } from '../../../math/curves.ts';
 import { mix, mixWide, poisson, stream, uniform } from '../../../math/hash.ts';
@@ -11,16 +12,18 @@ import type { Samples } from '../../../terrain/samples.ts';
 
 export const clustersSchema = group('Boulder clusters', {
   share: number({ default: 0, min: 0, max: 1 }, 'The share of boulders that lie in clusters.'),
-  spacing: number({ default: 50, above: 0, unit: 'm' }, 'There is one cluster for each square of this side.'),
-  radius: number({ default: 5, above: 0, unit: 'm' }, "The standard deviation of a cluster's bell curve."),
-  model: oneOf(
-    {
-      nearest: 'One centre in each square, and only the nearest counts. The radius must be below the spacing.',
-      thomas: 'Centres fall at random, and overlapping clusters add. The radius may be twice the spacing.',
-    },
-    'nearest',
-    'How the clusters are laid out.',
-  ),
+  ...when(isOn('share'), {
+    spacing: number({ default: 50, above: 0, unit: 'm' }, 'There is one cluster for each square of this side.'),
+    radius: number({ default: 5, above: 0, unit: 'm' }, "The standard deviation of a cluster's bell curve."),
+    model: oneOf(
+      {
+        nearest: 'One centre in each square, and only the nearest counts. The radius must be below the spacing.',
+        thomas: 'Centres fall at random, and overlapping clusters add. The radius may be twice the spacing.',
+      },
+      'nearest',
+      'How the clusters are laid out.',
+    ),
+  }),
 });
 
 /** A bell ends this many standard deviations out. */

@@ -1,6 +1,7 @@
 /** Where craters have thrown blocks, and how many are left. */
 import { type Body, type Disc, Frame } from '../../../bodies/body.ts';
-import { group, number, oneOf, optional, type Parsed } from '../../../input/fields.ts';
+import { anyOf, is, isGiven, isOn } from '../../../input/conditions.ts';
+import { group, number, oneOf, optional, type Parsed, when } from '../../../input/fields.ts';
 import { scratch } from '../../../kernels/memory.ts';
 import { smoothstep } from '../../../math/curves.ts';
 import { Footprint } from '../../../terrain/features/footprint.ts';
@@ -8,6 +9,10 @@ import { DIAMETER, type FeatureTable, MAP, X, Y } from '../../../terrain/feature
 import type { Samples } from '../../../terrain/samples.ts';
 import { AGE } from '../../craters/columns.ts';
 import type { CraterField } from '../../craters/field.ts';
+
+/** `group` leads from the field in hand to the ejecta's own. */
+export const hasBlocks = (group: string) =>
+  anyOf(isOn(`${group}min_crater_diameter`), isGiven(`${group}regolith_thickness`));
 
 export const ejectaSchema = group('Crater blocks', {
   min_crater_diameter: number(
@@ -18,34 +23,54 @@ export const ejectaSchema = group('Crater blocks', {
     number({ above: 0, unit: 'm' }),
     'The depth of loose soil. A crater must dig through it to find rock.',
   ),
-  excavation_depth_ratio: number({ default: 0.1, above: 0, max: 1 }, 'How deep a crater digs, over its diameter.'),
-  coverage: number({ default: 0.1, above: 0, below: 1 }, 'For golombek_rapp ejecta_sizes, k on a fresh rim.'),
-  profile: oneOf(
-    {
-      smoothstep: 'Even within the rim, then easing to nothing at the reach.',
-      exponential: 'Sparse on the floor, densest at the rim, and decaying beyond it, as in synthterrain.',
-    },
-    'smoothstep',
-    'How blocks thin out with distance.',
-  ),
-  reach: number({ default: 3, above: 1 }, "Where they end, in radii from the crater's centre."),
-  decay_radii: number({ default: 0.7, above: 0 }, 'For the exponential profile, the radii over which they fall by e.'),
-  floor_share: number({ default: 0.05, min: 0, max: 1 }, "For that profile, the floor's density over the rim's."),
-  aging: oneOf(
-    {
-      freshness: 'They go as the crater fills in.',
-      age: 'The share left is (1 - age / lifetime_gyr)^aging_exponent, as in synthterrain.',
-    },
-    'freshness',
-    'How blocks are lost.',
-  ),
-  min_freshness: number({ default: 0.7, min: 0, below: 1 }, 'None is left once a crater has this share of its depth.'),
-  lifetime_gyr: number({ default: 4, above: 0, unit: 'Gyr' }, 'Aging by age leaves none this old.'),
-  aging_exponent: number({ default: 3, min: 0 }, 'The greater this is, the sooner most are gone.'),
-  gravity: optional(
-    number({ above: 0 }),
-    'In metres per second squared. With regolith_thickness, it limits the throw.',
-  ),
+  ...when(isGiven('regolith_thickness'), {
+    excavation_depth_ratio: number({ default: 0.1, above: 0, max: 1 }, 'How deep a crater digs, over its diameter.'),
+  }),
+  ...when(hasBlocks(''), {
+    ...when(is('../ejecta_sizes.type', 'golombek_rapp'), {
+      coverage: number({ default: 0.1, above: 0, below: 1 }, 'For golombek_rapp ejecta_sizes, k on a fresh rim.'),
+    }),
+    profile: oneOf(
+      {
+        smoothstep: 'Even within the rim, then easing to nothing at the reach.',
+        exponential: 'Sparse on the floor, densest at the rim, and decaying beyond it, as in synthterrain.',
+      },
+      'smoothstep',
+      'How blocks thin out with distance.',
+    ),
+    reach: number({ default: 3, above: 1 }, "Where they end, in radii from the crater's centre."),
+    ...when(is('profile', 'exponential'), {
+      decay_radii: number(
+        { default: 0.7, above: 0 },
+        'For the exponential profile, the radii over which they fall by e.',
+      ),
+      floor_share: number({ default: 0.05, min: 0, max: 1 }, "For that profile, the floor's density over the rim's."),
+    }),
+    aging: oneOf(
+      {
+        freshness: 'They go as the crater fills in.',
+        age: 'The share left is (1 - age / lifetime_gyr)^aging_exponent, as in synthterrain.',
+      },
+      'freshness',
+      'How blocks are lost.',
+    ),
+    ...when(is('aging', 'freshness'), {
+      min_freshness: number(
+        { default: 0.7, min: 0, below: 1 },
+        'None is left once a crater has this share of its depth.',
+      ),
+    }),
+    ...when(is('aging', 'age'), {
+      lifetime_gyr: number({ default: 4, above: 0, unit: 'Gyr' }, 'Aging by age leaves none this old.'),
+      aging_exponent: number({ default: 3, min: 0 }, 'The greater this is, the sooner most are gone.'),
+    }),
+  }),
+  ...when(isGiven('regolith_thickness'), {
+    gravity: optional(
+      number({ above: 0 }),
+      'In metres per second squared. With regolith_thickness, it limits the throw.',
+    ),
+  }),
 });
 
 export type EjectaConfig = Parsed<typeof ejectaSchema>;

@@ -1,6 +1,7 @@
 import type { Body, Disc } from '../../../bodies/body.ts';
+import { isOn } from '../../../input/conditions.ts';
 import { within } from '../../../input/errors.ts';
-import { group, number } from '../../../input/fields.ts';
+import { group, number, when } from '../../../input/fields.ts';
 import { scratch } from '../../../kernels/memory.ts';
 import { stream } from '../../../math/hash.ts';
 import type { LayerContext } from '../../../terrain/layer.ts';
@@ -18,7 +19,7 @@ export const patchesSchema = group('Boulder patches', {
     { default: 1, min: 1 },
     'The richest ground has this many times the usual, and the poorest one over it.',
   ),
-  size: number({ default: 200, above: 0, unit: 'm' }, 'About how wide a patch is.'),
+  ...when(isOn('spread', 1), { size: number({ default: 200, above: 0, unit: 'm' }, 'About how wide a patch is.') }),
 });
 
 interface Factor {

@@ -1,5 +1,6 @@
+import { isOn } from '../../../input/conditions.ts';
 import { refuse, within } from '../../../input/errors.ts';
-import { group, integer, list, nested, number, oneOf, type Parsed, seed, text } from '../../../input/fields.ts';
+import { group, integer, list, nested, number, oneOf, type Parsed, seed, text, when } from '../../../input/fields.ts';
 import { checkOrder } from '../check-order.ts';
 
 const intervalSchema = group('Interval', {
@@ -28,13 +29,20 @@ const styleSchema = group('Rock style', {
   rounding: interval(0, 0, 'From 0 for the solid to 1 for an ellipsoid.'),
   min_fractures: integer({ default: 0, min: 0, max: 64 }, 'The fewest flat breaks.'),
   max_fractures: integer({ default: 0, min: 0, max: 64 }, 'The most.'),
-  fracture_depth: interval(0.6, 0.9, 'How far out each break lies: near 0 is through the middle, 1 grazes a corner.'),
-  max_fracture_tilt: number({ default: 1, min: 0, max: 1 }, 'At 0 all breaks are upright; at 1 they face any way.'),
+  ...when(isOn('max_fractures'), {
+    fracture_depth: interval(0.6, 0.9, 'How far out each break lies: near 0 is through the middle, 1 grazes a corner.'),
+    max_fracture_tilt: number({ default: 1, min: 0, max: 1 }, 'At 0 all breaks are upright; at 1 they face any way.'),
+  }),
   noise_amplitude: number({ default: 0.05, min: 0, below: 1 }, 'The most that bumps change the radius, as a share.'),
   noise_wavelength: number({ default: 0.6, above: 0 }, 'The size of the largest bumps, in lengths of the rock.'),
   noise_octaves: integer({ default: 3, min: 1, max: 12 }, 'How many sizes of bump, each half the last.'),
   edge_softness: interval(0, 0, 'How far edges are worn back, from 0 for sharp to 0.5.'),
-  face_roughness: number({ default: 0, min: 0, max: 0.5 }, 'How uneven the breaks are, as a share of their distance.'),
+  ...when(isOn('max_fractures'), {
+    face_roughness: number(
+      { default: 0, min: 0, max: 0.5 },
+      'How uneven the breaks are, as a share of their distance.',
+    ),
+  }),
 });
 
 export type Style = Parsed<typeof styleSchema>;

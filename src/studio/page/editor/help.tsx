@@ -1,7 +1,9 @@
 /** Says what the field in hand does, in one fixed place so that the form never shifts. */
 import { signal } from '@preact/signals';
 import type { ComponentChildren } from 'preact';
+import { conditionsInWords } from '../../../input/conditions.ts';
 import { rangeInWords } from '../../../input/describe.ts';
+import { Button } from '../ui/controls.tsx';
 import { memberOf, nameInWords } from './editor.ts';
 import type { Slot } from './slot.ts';
 
@@ -42,7 +44,9 @@ export function Help() {
         <code>{path.findLast((key) => typeof key === 'string')}</code>{' '}
         <span class="note">{facts.filter(Boolean).join(' · ')}</span>
       </p>
-      <p>{field.description}</p>
+      <p>
+        {field.description} {conditionsInWords(field.conditions).replaceAll('`', '')}
+      </p>
       {meaning && <p class="note">{`${nameInWords(String(word))}: ${meaning}`}</p>}
     </div>
   );
@@ -52,14 +56,20 @@ export function Helped({ slot, children }: { slot: Slot; children: ComponentChil
   const help = () => {
     helped.value = slot;
   };
+  const { given, isUnread, error, field } = slot;
   return (
     <div
-      class={slot.given === undefined ? 'slot by-default' : 'slot'}
+      class={['slot', given === undefined && 'by-default', isUnread && !error && 'unread'].filter(Boolean).join(' ')}
       data-path={slot.path.join('.')}
       onPointerEnter={help}
       onFocusIn={help}
     >
       {children}
+      {isUnread && error && (
+        <Button icon="trash" quiet onClick={() => slot.set(undefined)}>
+          Remove {nameInWords(field.name).toLowerCase()}
+        </Button>
+      )}
     </div>
   );
 }

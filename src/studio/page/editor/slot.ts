@@ -1,4 +1,5 @@
 /** A place in the config that a form edits, whether or not the file has it yet. */
+import { unmetOf } from '../../../input/conditions.ts';
 import { describe, type Field, type Kind } from '../../../input/describe.ts';
 import type { FieldPath } from '../../../input/errors.ts';
 import type { Schema } from '../../../input/fields.ts';
@@ -33,6 +34,7 @@ export class Slot {
       unit: '',
       schema: editor.schema,
       default: undefined,
+      conditions: [],
     });
     return path.reduce(
       (slot, key) =>
@@ -55,6 +57,17 @@ export class Slot {
   get holdsFault(): boolean {
     const path = this.editor.fault.value?.path;
     return !!path && startsWith(path, this.path);
+  }
+
+  /** Whether the options chosen around it leave it with no effect. */
+  get isUnread(): boolean {
+    const settingAt = (path: FieldPath) => {
+      const { given, shown, path: found } = Slot.at(this.editor, path);
+      // A choice's type has no slot, and nor has a field of a group that is left out.
+      const value = found.length < path.length ? memberOf(shown, path[path.length - 1]) : shown;
+      return { value, isTyped: given !== undefined };
+    };
+    return !!unmetOf(this.field.conditions, this.path.slice(0, -1), settingAt);
   }
 
   get alternative() {
@@ -91,6 +104,7 @@ export class Slot {
       ...this.field,
       name: String(index + 1),
       schema,
+      conditions: [],
       default: this.given === undefined ? memberOf(this.shown, index) : undefined,
     };
     return new Slot(this.editor, [...this.path, index], field, this);

@@ -1,5 +1,6 @@
+import { isOn } from '../../../input/conditions.ts';
 import { within } from '../../../input/errors.ts';
-import { group, list, number, type Parsed, seed } from '../../../input/fields.ts';
+import { group, list, number, type Parsed, seed, when } from '../../../input/fields.ts';
 import { scratch } from '../../../kernels/memory.ts';
 import { lerp, RADIANS_PER_DEGREE, smoothstep } from '../../../math/curves.ts';
 import { stream } from '../../../math/hash.ts';
@@ -20,7 +21,9 @@ const zoneSchema = group('Blast zone', {
   halo_change: number({ default: 0.04, above: -1 }, 'How much brighter its edge is, where the halo starts.'),
   halo_reach: number({ default: 1.9, min: 1 }, 'Where the halo has faded out, in radii of the zone. With 1, none.'),
   core_radius: number({ default: 0, min: 0, unit: 'm' }, 'Size of the disturbed spot at the lander. With 0, none.'),
-  core_change: number({ default: -0.2, above: -1 }, 'The change of reflectance in that spot.'),
+  ...when(isOn('core_radius'), {
+    core_change: number({ default: -0.2, above: -1 }, 'The change of reflectance in that spot.'),
+  }),
   raggedness: number({ default: 0.15, min: 0, below: 1 }, 'The deepest bays in its edge, over its radius.'),
   seed: seed(0, 'Picks the shape of the edge.'),
 });

@@ -1,5 +1,6 @@
+import { isLeftOut } from '../../../input/conditions.ts';
 import { refuse, within } from '../../../input/errors.ts';
-import { boolean, group, nested, number, optional, type Parsed } from '../../../input/fields.ts';
+import { boolean, group, nested, number, optional, type Parsed, when } from '../../../input/fields.ts';
 import { Drawn, drawnField } from '../../../layers/shared/drawn.ts';
 import { RayLayout, rayFields, rayLayoutSchema } from '../../../layers/shared/rays.ts';
 import { lerp, RADIANS_PER_DEGREE, smoothstep } from '../../../math/curves.ts';
@@ -30,11 +31,11 @@ const obliqueSchema = group('Oblique impacts', {
 
 export const raysSchema = group('Bright rays', {
   enabled: boolean(true, 'Set to false for none.'),
-  count: rayFields.count,
+  ...when(isLeftOut('layout'), { count: rayFields.count }),
   length_coefficient: number({ default: 6.59, above: 0 }, 'The median length in km, for a crater of radius 1 km.'),
   length_exponent: number({ default: 1.27, above: 0 }, 'Length goes as the radius to this power.'),
   length_spread: drawnField({ kind: 'uniform', a: -0.356, b: 0.468 }, 'Each is e to this power times the median.'),
-  width_degrees: rayFields.width_degrees,
+  ...when(isLeftOut('layout'), { width_degrees: rayFields.width_degrees }),
   excess: number({ default: 0.048, min: 0 }, 'The OMAT that a ray adds at its root. There is none left at its tip.'),
   patchiness: number({ default: 0.5, min: 0, max: 1 }, 'The most of that which is lost in gaps along it.'),
   patch_radii: number({ default: 0.5, above: 0 }, 'About how long a gap is, in radii of its crater.'),

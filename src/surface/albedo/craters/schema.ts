@@ -1,3 +1,4 @@
+import { anyOf, isOn } from '../../../input/conditions.ts';
 import {
   boolean,
   group,
@@ -8,6 +9,7 @@ import {
   type Parsed,
   seed,
   type Values,
+  when,
 } from '../../../input/fields.ts';
 import { fadeField } from '../../../terrain/fade.ts';
 import { originField } from '../maturity.ts';
@@ -17,16 +19,20 @@ import { zonesSchema } from './zone-schema.ts';
 
 const textureSchema = group('Crater albedo texture', {
   streaks: number({ default: 0, min: 0, max: 1 }, 'How much brightness is lost between radial filaments.'),
-  streak_width_degrees: number({ default: 3, above: 0, unit: 'deg' }, 'About how wide a filament is.'),
-  streak_length_radii: number({ default: 1.5, above: 0 }, 'About how long, in radii of its crater.'),
-  continuous_radii: number({ default: 0, min: 0 }, 'The filaments set in over this many radii outside the rim.'),
+  ...when(isOn('streaks'), {
+    streak_width_degrees: number({ default: 3, above: 0, unit: 'deg' }, 'About how wide a filament is.'),
+    streak_length_radii: number({ default: 1.5, above: 0 }, 'About how long, in radii of its crater.'),
+    continuous_radii: number({ default: 0, min: 0 }, 'The filaments set in over this many radii outside the rim.'),
+  }),
   lobes: number(
     { default: 0, min: 0, max: 0.9 },
     "The most that the ejecta's reach varies with direction, as a share.",
   ),
-  lobe_count: integer({ default: 8, min: 1, max: 64 }, 'About how many times it does so around the crater.'),
+  ...when(isOn('lobes'), {
+    lobe_count: integer({ default: 8, min: 1, max: 64 }, 'About how many times it does so around the crater.'),
+  }),
   floor_share: number({ default: 1, min: 0, max: 1 }, "The floor's excess over the walls'."),
-  seed: seed(0, 'Picks the filaments and lobes.'),
+  ...when(anyOf(isOn('streaks'), isOn('lobes')), { seed: seed(0, 'Picks the filaments and lobes.') }),
 });
 
 export const craterAlbedoFields = {

@@ -1,4 +1,5 @@
-import { boolean, integer, number, optional, seed } from '../../../input/fields.ts';
+import { is } from '../../../input/conditions.ts';
+import { boolean, integer, number, optional, seed, when } from '../../../input/fields.ts';
 import { scratch } from '../../../kernels/memory.ts';
 import { BoulderLayer } from '../../../layers/boulders/layer.ts';
 import { mix, normal, stream } from '../../../math/hash.ts';
@@ -30,7 +31,7 @@ export const rocks = albedoLayerType({
       integer({ min: 0 }),
       'Uses only this one of the top-level boulders layers. The first is 0.',
     ),
-    seed: seed(0, 'Picks the speckle.'),
+    ...when(is('unresolved', true), { seed: seed(0, 'Picks the speckle.') }),
     reflectance_ratio: number(
       { default: 2.5, above: 0 },
       'How many times brighter rock is than soil. Below 1 is darker.',

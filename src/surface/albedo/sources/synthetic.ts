@@ -1,5 +1,6 @@
+import { anyOf, is, isGiven, isOn } from '../../../input/conditions.ts';
 import { within } from '../../../input/errors.ts';
-import { boolean, list, number } from '../../../input/fields.ts';
+import { boolean, list, number, when } from '../../../input/fields.ts';
 import { scratch } from '../../../kernels/memory.ts';
 import { MAX_STACK, noiseSchema } from '../../../layers/noise/schema.ts';
 import { NoiseStack } from '../../../layers/noise/stack.ts';
@@ -17,11 +18,19 @@ export const synthetic = albedoSourceType({
   description: 'One grey or one colour, mottled by noise, for ground that has no map.',
   fields: {
     rgb: boolean(false, 'Makes three bands of linear red, green and blue. Otherwise the value is the only band.'),
-    hue: number({ default: 0, unit: 'deg' }, 'With rgb: 0 is red, 120 green and 240 blue.'),
-    saturation: number({ default: 0, min: 0, max: 1 }, 'With rgb: 0 is grey, and 1 the pure hue.'),
+    ...when(is('rgb', true), {
+      ...when(anyOf(isOn('saturation'), isGiven('saturation_noise')), {
+        hue: number({ default: 0, unit: 'deg' }, 'With rgb: 0 is red, 120 green and 240 blue.'),
+      }),
+      saturation: number({ default: 0, min: 0, max: 1 }, 'With rgb: 0 is grey, and 1 the pure hue.'),
+    }),
     value: number({ default: 0.11, min: 0, max: 1 }, 'Reflectance; with rgb, that of the strongest band.'),
-    hue_noise: noiseField('With rgb: shifts the hue. Amplitudes are in degrees.'),
-    saturation_noise: noiseField('With rgb: shifts the saturation, within 0 and 1.'),
+    ...when(is('rgb', true), {
+      ...when(anyOf(isOn('saturation'), isGiven('saturation_noise')), {
+        hue_noise: noiseField('With rgb: shifts the hue. Amplitudes are in degrees.'),
+      }),
+      saturation_noise: noiseField('With rgb: shifts the saturation, within 0 and 1.'),
+    }),
     value_noise: noiseField('Varies the value, within 0 and 1. An amplitude of 0.2 is up to 20% either way.'),
   },
   create(config, { body }) {
