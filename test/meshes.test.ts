@@ -131,9 +131,9 @@ describe('terrain_mesh', () => {
   const region = { width: 40, height: 30, pixel_size: 0.5, centre_x: 8e6, centre_y: -2e5 };
   const output = (path, more) => ({ type: 'terrain_mesh', path, region, ...more });
 
-  test('has a vertex at each height of the grid, and warns where float32 would blur them', async () => {
-    const outputs = [output('a.obj'), output('b.glb', { origin: 'centre' }), output('c.stl')];
-    const { path, read, warnings, faults } = await make({ layers: [hills], outputs });
+  test('has a vertex at each height of the grid, even where float32 would blur them', async () => {
+    const outputs = [output('a.obj'), output('b.glb', { origin: 'centre' }), output('c.glb')];
+    const { path, read, faults } = await make({ layers: [hills], outputs });
     const { heights } = await (await loadTerrain({ schema_version: 1, layers: [hills] })).grid(region);
     const centred = Array.from(heights, (z, cell) => [((cell % 40) - 19.5) / 2, (14.5 - Math.floor(cell / 40)) / 2, z]);
     const gapM = (actual, expected) => largest(expected.flat().map((part, at) => part - actual[at]));
@@ -141,7 +141,10 @@ describe('terrain_mesh', () => {
     expect(gapM((await read('a.obj')).positions, absolute)).toBeLessThan(1e-6);
     expect(gapM((await attributesOf(path('b.glb')))[0].flat(), centred.map(yUp))).toBeLessThan(1e-6);
     expect(await faults('b.glb')).toEqual([]);
-    expect(warnings).toEqual([expect.stringMatching(/c.stl: .*steps of 0.5 m.*"origin"/)]);
+    expect(await attributesOf(path('c.glb'))).toEqual(await attributesOf(path('b.glb')));
+    const [node] = (await new NodeIO().read(path('c.glb'))).getRoot().listNodes();
+    expect([node.getTranslation(), await faults('c.glb')]).toEqual([[8e6, 0, 2e5], []]);
+    await expect(make({ outputs: [output('d.stl')] })).rejects.toThrow(/origin: .*steps of 0.5 m/);
   });
 
   test('on a sphere lies east, north and up from the middle of its region, and curves away', async () => {

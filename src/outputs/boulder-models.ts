@@ -97,8 +97,9 @@ export const boulderModels = outputType({
     const coverage = await listCoverage(config, scene);
     const frame = new SiteFrame(scene.body, coverage.grid, config.origin);
     const isInstanced = config.instanced && format !== 'obj' && format !== 'stl';
-    const loss = format !== 'obj' && frame.float32Loss();
-    if (loss) scene.warn(`${path}: ${loss}`);
+    // A glTF's nodes hold their places in full.
+    const loss = format !== 'obj' && !isInstanced && frame.float32Loss();
+    if (loss) refuse('origin', loss);
     const encodingOf = (boulders: PlacedBoulders): Encoding<unknown> => {
       const shade: Shade = (model) => shaded(model, config.crease_angle, boulders.materials);
       if (format === 'stl') return asStl(path);

@@ -6,7 +6,7 @@ import { type Fields, optional, text, type Values } from '../input/fields.ts';
 import type { RevisableFile } from '../input/files.ts';
 import type { PicturePlan } from '../surface/picture/plan.ts';
 import type { Surface } from '../surface/surface.ts';
-import type { Ground } from '../terrain/ground.ts';
+import { Ground } from '../terrain/ground.ts';
 import { gridOf, MAX_GRID_SIDE, type Region, regionSchema, spacingOf } from '../terrain/region.ts';
 
 /** What outputs are made from. */
@@ -98,12 +98,24 @@ export async function gridCoverage(region: Region | null, scene: Scene): Promise
     );
   }
   const window = windowOf(grid);
-  if (region && baseGrid && !touch(window, windowOf(baseGrid), body)) {
+  const ground = await scene.groundOver(window);
+  if (region && baseGrid && !touch(window, windowOf(baseGrid), body) && !hasBaseOver(grid, ground)) {
     const { minX, minY, maxX, maxY } = windowOf(baseGrid);
     const centre = `${formatNumber((minX + maxX) / 2)}, ${formatNumber((minY + maxY) / 2)}`;
-    scene.warn(`a region lies outside the base's grid, whose centre is at ${centre}; check centre_x and centre_y`);
+    refuse('region', `lies outside the base, whose centre is at ${centre}; check centre_x and centre_y`);
   }
-  return { grid, window, spacingM: spacingOf(grid, body), ground: await scene.groundOver(window) };
+  return { grid, window, spacingM: spacingOf(grid, body), ground };
+}
+
+const PROBES = 64;
+
+/** A chain's later sources may reach beyond its grid. */
+function hasBaseOver(grid: Grid, { body, base }: Ground): boolean {
+  const [across, down] = [grid.width / PROBES, grid.height / PROBES];
+  const [left, stepX, , top, , stepY] = grid.transform;
+  const coarse: Grid = { width: PROBES, height: PROBES, transform: [left, stepX * across, 0, top, 0, stepY * down] };
+  const heights = new Ground(body, base).heightsOn(coarse, { ...coarse, column: 0, row: 0 }, spacingOf(coarse, body));
+  return heights.some((height) => !Number.isNaN(height));
 }
 
 function touch(a: Window, b: Window, body: Body): boolean {

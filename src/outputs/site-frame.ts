@@ -11,7 +11,7 @@ import { cellSidesM } from '../terrain/region.ts';
 export const originField = optional(
   oneOf(
     {
-      absolute: "The plane's own x and y, which line up with other data but may be too large for 32-bit floats.",
+      absolute: "The plane's own x and y, which line up with other data but may be too large for STL.",
       centre: "x and y count from the grid's centre. Heights do not change.",
     },
     undefined,
@@ -49,6 +49,12 @@ export class SiteFrame {
       body.setFrame(...fitted, this.frame);
       for (const axis of [0, 1]) this.frame.values[FRAME.origin + axis] -= fitted[axis];
     }
+  }
+
+  /** Where another frame's coordinates start, in metres east and north. */
+  offsetOf({ frame }: SiteFrame): [number, number] {
+    const [east, north] = this.place({ x: Float64Array.of(frame.x), y: Float64Array.of(frame.y) }, Float64Array.of(0));
+    return [east, north];
   }
 
   /** What 32-bit coordinates would spoil, if anything. */

@@ -33,13 +33,16 @@ export const terrainMesh = outputType({
     const { width, height, transform: t } = grid;
     if (width < 2 || height < 2)
       refuse('region', `missing, and the base's ${width} × ${height} cells make no triangle`);
-    const frame = new SiteFrame(scene.body, grid, origin);
-    const loss = format !== 'obj' && frame.float32Loss();
-    if (loss) scene.warn(`${path}: ${loss}`);
+    const asked = new SiteFrame(scene.body, grid, origin);
+    const loss = format !== 'obj' && asked.float32Loss();
+    if (loss && format === 'stl') refuse('origin', loss);
+    // A glTF's node carries its vertices out to where 32 bits could not hold them.
+    const frame = loss ? new SiteFrame(scene.body, grid, 'centre') : asked;
     const isMirrored = t[1] * t[5] - t[2] * t[4] > 0;
     const rows = Math.max(MIN_ROWS, Math.ceil(verticesPerPart(format) / width));
     return planTriangles(path, format, {
       coverage,
+      offset: loss ? asked.offsetOf(frame) : undefined,
       vertexCount: width * height,
       triangleCount: 2 * (width - 1) * (height - 1),
       partCount: Math.ceil(height / rows),

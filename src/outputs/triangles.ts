@@ -1,6 +1,7 @@
 /** What all outputs of one triangle mesh share. */
 import type { EncodedPart, MeshPart } from '../formats/mesh/part.ts';
 import { bufferPathOf, checkCapacity, encodePart, MeshWriter, type TriangleFormat } from '../formats/mesh/write.ts';
+import type { Offset } from '../formats/mesh/write-gltf.ts';
 import { within } from '../input/errors.ts';
 import type { Coverage, OutputPlan } from './output.ts';
 
@@ -18,6 +19,8 @@ export const verticesPerPart = (format: TriangleFormat): number => PART_BYTES / 
 
 export interface TriangleContent {
   coverage: Coverage;
+  /** For a glTF: the x and y that its node moves the vertices by. */
+  offset?: Offset;
   /** At most: cells without data lower them. */
   vertexCount: number;
   triangleCount: number;
@@ -36,7 +39,7 @@ export function planTriangles(path: string, format: TriangleFormat, content: Tri
     bytesPerPart: (12 * vertexCount * COSTS[format].bytes) / partCount,
     part: (index) => encodePart(format, content.partAt(index)),
     async write(parts, create) {
-      const writer = new MeshWriter(format, path, create);
+      const writer = new MeshWriter(format, path, create, content.offset);
       for await (const part of parts) writer.add(part);
       writer.finish();
     },

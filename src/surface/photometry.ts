@@ -1,5 +1,5 @@
 import { refuse } from '../input/errors.ts';
-import { group, number, oneOf, optional, type Parsed } from '../input/fields.ts';
+import { group, number, oneOf, optional, type Parsed, when } from '../input/fields.ts';
 import { scratch } from '../kernels/memory.ts';
 import { type Cover, MATERIALS } from '../terrain/cover.ts';
 import type { HapkeParameters } from './hapke.ts';
@@ -14,14 +14,14 @@ const hapkeSchema = group('Hapke parameters', {
 const own = (material: string) => optional(hapkeSchema, `For ${material}, in place of the reference's.`);
 
 export const photometrySchema = group('Photometry', {
-  reference: oneOf(
+...when(anyOf(...MATERIALS.map(isLeftOut)), {  reference: oneOf(
     {
       none: 'Every material that appears must be given below.',
       mars_pancam: "Mars at 753 nm, from the rovers' Pancam (Johnson et al. 2006; Fernando et al. 2013).",
     },
     'none',
     'A published set for all five materials.',
-  ),
+  ), }),
   soil: own('soil'),
   sand: own('sand'),
   dust: own('dust'),

@@ -19,6 +19,7 @@ import { SURFACES } from './surface-hosts.ts';
 /** With the reason. */
 export const CANNOT_CHANGE_OUTPUT = {
   'Config.schema_version': 'there is only one version',
+  'Map or value.periodic_longitude': 'it states what holds for any map in degrees, and other maps refuse it',
   'Rock style.name': 'it is a label for the reader',
   'Layer[dem_detail].offset': 'a constant cancels between a raster and its own blur',
 };
@@ -30,9 +31,7 @@ export const DECIDE_A_REFUSAL = {
 };
 
 /** Fields that a switch leaves in use, though on no host small enough to run here. With the reason. */
-export const LIVE_BEYOND_THE_HOSTS = [
-[/boulders\].extrapolate /, 'it permits, and asks for nothing'],
-];
+export const LIVE_BEYOND_THE_HOSTS = [[/boulders\].extrapolate /, 'it permits, and asks for nothing']];
 
 /** The stacks that each layer's folder holds for the tests of agreement. */
 function casesUnder(folder) {

@@ -48,11 +48,15 @@ export class Trials {
 
   /** "changes", "none", "unread" if the field is refused as such, or "invalid" if something else is refused. */
   async effectOf(config, path, change) {
-    const [before, after] = [config, withChange(config, path, change)].map((each) => JSON.stringify(withoutUnread(each)));
+    const [before, after] = [config, withChange(config, path, change)].map((each) =>
+      JSON.stringify(withoutUnread(each)),
+    );
     if (before === after) return 'unread';
     const [first, second] = [await this.outputOf(before), await this.outputOf(after)];
     if (first && second) return first === second ? 'none' : 'changes';
-    return first && Object.keys(DECIDE_A_REFUSAL).some((name) => name.endsWith(`.${path.at(-1)}`)) ? 'changes' : 'invalid';
+    return first && Object.keys(DECIDE_A_REFUSAL).some((name) => name.endsWith(`.${path.at(-1)}`))
+      ? 'changes'
+      : 'invalid';
   }
 
   /** Each host and change in which a field is seen to matter. */
@@ -68,7 +72,9 @@ export class Trials {
 
   /** The values that hosts spell out for a field. */
   examplesOf(name) {
-    const typed = (this.places.get(name) ?? []).filter(({ place, step }) => place.path === step.path && !place.distance);
+    const typed = (this.places.get(name) ?? []).filter(
+      ({ place, step }) => place.path === step.path && !place.distance,
+    );
     return typed.map(({ place }) => place.value);
   }
 }

@@ -30,7 +30,16 @@ export function encodeGltf({ positions, normals, numbers, firstVertex }: MeshPar
   return { bytes: bytesOf(stored), corners: vertexCount > 0 ? [...min, ...max] : [] };
 }
 
-function describe(vertexCount: number, triangleCount: number, corners: number[], uri?: string): string {
+/** Metres east and north. */
+export type Offset = readonly [number, number];
+
+function describe(
+  vertexCount: number,
+  triangleCount: number,
+  corners: number[],
+  uri?: string,
+  offset?: Offset,
+): string {
   const vertexBytes = vertexCount * VERTEX_BYTES;
   const indexBytes = triangleCount * TRIANGLE_BYTES;
   const vectors = { bufferView: 0, componentType: GL.float, count: vertexCount, type: 'VEC3' };
@@ -38,7 +47,7 @@ function describe(vertexCount: number, triangleCount: number, corners: number[],
     asset: { version: '2.0', generator: 'Terrane' },
     scene: 0,
     scenes: [{ nodes: [0] }],
-    nodes: [{ name: 'terrain', mesh: 0 }],
+    nodes: [{ name: 'terrain', mesh: 0, translation: offset && [offset[0], 0, -offset[1]] }],
     meshes: [{ primitives: [{ attributes: { POSITION: 0, NORMAL: 1 }, indices: 2, material: 0 }] }],
     materials: [{ name: 'ground', pbrMetallicRoughness: { baseColorFactor: [0.5, 0.5, 0.5, 1], metallicFactor: 0 } }],
     accessors: [
@@ -55,7 +64,12 @@ function describe(vertexCount: number, triangleCount: number, corners: number[],
 }
 
 /** Writes all vertices and then all indices, and hands the JSON for them to `writeJson`. */
-function bufferSink(buffer: OutputFile, uri: string | undefined, writeJson: (json: string) => void): PartSink {
+function bufferSink(
+  buffer: OutputFile,
+  uri: string | undefined,
+  offset: Offset | undefined,
+  writeJson: (json: string) => void,
+): PartSink {
   const waiting: Parameters<typeof unpackIndices>[] = [];
   const corners: number[] = [];
   return {
@@ -66,18 +80,18 @@ function bufferSink(buffer: OutputFile, uri: string | undefined, writeJson: (jso
     },
     finish(vertexCount, triangleCount) {
       for (const packed of waiting) buffer.append(bytesOf(unpackIndices(...packed)));
-      writeJson(describe(vertexCount, triangleCount, corners, uri));
+      writeJson(describe(vertexCount, triangleCount, corners, uri, offset));
     },
   };
 }
 
 /** A .gltf file, and beside it the buffer whose file name is `bufferName`. */
-export const gltfSink = (file: OutputFile, buffer: OutputFile, bufferName: string): PartSink =>
-  bufferSink(buffer, encodeURIComponent(bufferName), (json) => file.append(`${json}\n`));
+export const gltfSink = (file: OutputFile, buffer: OutputFile, bufferName: string, offset?: Offset): PartSink =>
+  bufferSink(buffer, encodeURIComponent(bufferName), offset, (json) => file.append(`${json}\n`));
 
-export function glbSink(file: OutputFile): PartSink {
+export function glbSink(file: OutputFile, offset?: Offset): PartSink {
   file.append(new Uint8Array(GLB_HEADER_BYTES));
-  return bufferSink(file, undefined, (json) => {
+  return bufferSink(file, undefined, offset, (json) => {
     file.patch(0, bytesOf(Uint32Array.of(GLB.magic, GLB.version, file.size, JSON_BYTES, GLB.jsonChunk)));
     file.patch(20, new TextEncoder().encode(json.padEnd(JSON_BYTES)));
     file.patch(20 + JSON_BYTES, bytesOf(Uint32Array.of(file.size - GLB_HEADER_BYTES, GLB.binChunk)));

@@ -1,7 +1,7 @@
 import { formatNumber, InputError } from '../../input/errors.ts';
 import type { OutputFile } from '../../input/files.ts';
 import { type EncodedPart, type MeshPart, ownVertexCount, type PartSink, packIndices, unpackIndices } from './part.ts';
-import { encodeGltf, glbBytes, glbSink, gltfSink } from './write-gltf.ts';
+import { encodeGltf, glbBytes, glbSink, gltfSink, type Offset } from './write-gltf.ts';
 import { encodeObj, objSink } from './write-obj.ts';
 import { encodeStl, stlSink } from './write-stl.ts';
 
@@ -47,11 +47,12 @@ export class MeshWriter {
   triangleCount = 0;
   private readonly sink: PartSink;
 
-  constructor(format: TriangleFormat, path: string, create: (path: string) => OutputFile) {
+  constructor(format: TriangleFormat, path: string, create: (path: string) => OutputFile, offset?: Offset) {
     if (format === 'gltf') {
       const bufferPath = bufferPathOf(path);
-      this.sink = gltfSink(create(path), create(bufferPath), bufferPath.replace(/^.*[/\\]/, ''));
-    } else this.sink = { glb: glbSink, obj: objSink, stl: stlSink }[format](create(path));
+      this.sink = gltfSink(create(path), create(bufferPath), bufferPath.replace(/^.*[/\\]/, ''), offset);
+    } else if (format === 'glb') this.sink = glbSink(create(path), offset);
+    else this.sink = { obj: objSink, stl: stlSink }[format](create(path));
   }
 
   add(part: EncodedPart): void {

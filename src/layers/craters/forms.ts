@@ -31,7 +31,6 @@ export class Forms {
   /** No rim lies farther from its centre than this many radii. */
   readonly widest: number;
   readonly slopes: Slopes | undefined;
-  /** 0 without a datum. */
   readonly mantling: number;
   private readonly irregularity: Irregularity | undefined;
   private readonly hasTexture: boolean;
@@ -46,8 +45,7 @@ export class Forms {
   ) {
     const { irregularity, rim_smoothing, noise, texture, slope, datum } = config;
     if (slope.enabled && datum !== 'plane') refuse('datum', `must be "plane" when slope is enabled, not "${datum}"`);
-    if (texture.mantling > 0 && datum === 'none') context.warn("craters' mantling does nothing without a datum");
-    this.mantling = datum === 'none' ? 0 : texture.mantling;
+    this.mantling = texture.mantling;
     this.irregularity = irregularity.enabled ? within('irregularity', () => new Irregularity(irregularity)) : undefined;
     this.widest = this.irregularity?.widest ?? 1;
     if (slope.enabled || slope.critical_gradient !== null)

@@ -1,4 +1,4 @@
-import { anyOf, is, isGiven, isOn } from '../../input/conditions.ts';
+import { is, isGiven, isOn, anyOf } from '../../input/conditions.ts';
 import {
   boolean,
   group,
@@ -122,7 +122,7 @@ export const craterFields = {
     ),
   }),
   manual_file: manualFileField,
-  dig_manual: oneOf(
+...when(anyOf(isGiven('manual'), isGiven('manual_file')), {  dig_manual: oneOf(
     {
       where_missing: 'One that the base already shows is left as the base has it.',
       always: 'All are dug, whatever the base shows.',
@@ -130,7 +130,7 @@ export const craterFields = {
     },
     'where_missing',
     'Which manual craters change the heights.',
-  ),
+  ), }),
 };
 
 export type CraterConfig = Values<typeof craterFields>;

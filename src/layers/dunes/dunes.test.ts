@@ -11,7 +11,7 @@ import {
   survey,
   transect,
 } from '../../../test/support/layers.ts';
-import { MOON, projectOf } from '../../../test/support/sites.ts';
+import { MOON } from '../../../test/support/sites.ts';
 import { group } from '../../input/fields.ts';
 import { Barchan } from './barchans.ts';
 import { duneFields } from './schema.ts';
@@ -211,14 +211,10 @@ test.each(['barchan', 'barchanoid'])('%s dunes too fine for the spacing are flat
   expect(Math.abs(mean(coarse.sand) / mean(fine.sand) - 1)).toBeLessThan(0.2);
 });
 
-test('dunes with no room for their slip faces are lowered, with a warning', async () => {
-  const warnings = [];
-  const { ground } = await projectOf({ layers: [{ type: 'dunes', ...STRAIGHT, wavelength: 20 }] }, {}, (text) =>
-    warnings.push(text),
-  );
-  expect(most(transect(ground, { step: 0.1, count: 400 }).heights)).toBeCloseTo(10, 1);
-  expect(warnings.join()).toMatch(/about 9\.99\d* m high, not 20/);
-});
+test('dunes with no room for their slip faces are refused', () =>
+  expect(groundOf([{ type: 'dunes', ...STRAIGHT, wavelength: 20 }])).rejects.toThrow(
+    /height: .*about 9\.99\d* m high, not 20/,
+  ));
 
 test.each([
   [{ stoss_slope: 0.6 }, /stoss_slope: must be below slip_face_angle/],

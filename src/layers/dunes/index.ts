@@ -23,14 +23,15 @@ export const dunes = layerType({
   type: 'dunes',
   description: 'Adds a field of sand dunes, as barchans, domes or ridges, with ripples and avalanches close up.',
   fields: duneFields,
-  create(config, { body, beneath, warn }) {
+  create(config, { body, beneath }) {
     const { shape, stoss_slope, slip_face_angle, wavelength, height } = config;
     if (stoss_slope >= slip_face_angle)
       refuse('stoss_slope', `must be below slip_face_angle (${slip_face_angle}), not ${stoss_slope}`);
     const tallestM = 0.8 * wavelength * Math.tan(slip_face_angle);
     if ((shape === 'transverse' || shape === 'barchanoid') && height > tallestM) {
-      warn(
-        `dunes ${wavelength} m apart have room for slip faces about ${formatNumber(tallestM)} m high, not ${height}`,
+      refuse(
+        'height',
+        `dunes ${wavelength} m apart have room for slip faces about ${formatNumber(tallestM)} m high, not ${height}; lower it, or raise wavelength`,
       );
     }
     const fade = new Fade(config.fade);

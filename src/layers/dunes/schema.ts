@@ -1,4 +1,4 @@
-import { is, isOn, anyOf } from '../../input/conditions.ts';
+import { anyOf, is, isOn } from '../../input/conditions.ts';
 import { group, nested, number, oneOf, seed, type Values, when } from '../../input/fields.ts';
 import { fadeField } from '../../terrain/fade.ts';
 import { anchorFields } from '../shared/anchor.ts';
@@ -10,7 +10,12 @@ const length = (value: number, description: string) => number({ default: value, 
 const share = (value: number, description: string) => number({ default: value, min: 0, max: 1 }, description);
 
 const rippleSchema = group('Ripples', {
-...when(anyOf(isOn('height'), isOn('interdune_cover')), {  wavelength: number({ default: 0, min: 0, unit: 'm' }, 'Distance between crests on level sand. At 0 there are none.'), }),
+  ...when(isOn('height'), {
+    wavelength: number(
+      { default: 0, min: 0, unit: 'm' },
+      'Distance between crests on level sand. At 0 there are none.',
+    ),
+  }),
   ...when(isOn('wavelength'), {
     height: number({ default: 0, min: 0, unit: 'm' }, 'Of the tallest crests above their troughs, on level sand.'),
     ...when(isOn('height'), {

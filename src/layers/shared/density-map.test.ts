@@ -33,13 +33,9 @@ test('counts and areal fractions are measured against the exact power law', asyn
   expect(cover.own).toBeCloseTo(((Math.PI / 4) * 0.3) / 2, 5);
 });
 
-test('a map from 0 to 360 serves western longitudes only if it is periodic, and says so', async () => {
+test('a map from 0 to 360 serves western longitudes', async () => {
   const globe = () => demOf({ left: 0, top: 90, cell: 10, width: 36, height: 18 }, (x) => x);
-  const warnings = [];
-  expect((await mapOf({ field: { path: 'm' } }, globe(), MOON, (text) => warnings.push(text))).factorAt(-90, 0)).toBe(
-    1,
-  );
-  expect(warnings).toEqual([expect.stringContaining('periodic_longitude')]);
+  expect((await mapOf({ field: { path: 'm' } }, globe(), MOON)).factorAt(-90, 0)).toBe(270);
   expect((await mapOf({ field: { path: 'm', periodic_longitude: true } }, globe(), MOON)).factorAt(-90, 0)).toBe(270);
 });
 

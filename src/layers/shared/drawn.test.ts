@@ -39,6 +39,8 @@ test.each([
   [{ kind: 'normal', b: -1, max: 2 }, 'b: is a standard deviation'],
   [{ kind: 'log_normal', a: 0, max: 2 }, 'a: is a median'],
   [{ min: 2, max: 1 }, 'max: must be at least min'],
+  [{ kind: 'constant', max: 0.5 }, 'max: is 0.5, below the values'],
+  [{ min: 3.5 }, 'min: is 3.5, above the values'],
   [{ b: 4 }, 'can draw 4, but every value must be at least 0 and below 4'],
   [{ a: -1 }, 'can draw -1'],
 ])('%j is refused', (size, message) => {

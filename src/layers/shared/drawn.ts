@@ -57,6 +57,10 @@ export class Drawn {
     if (hasTails && max === null) refuse('max', `missing; the ${kind} kind has no upper end of its own`);
     if (min !== null && max !== null && max < min) refuse('max', `must be at least min (${min}), not ${max}`);
 
+    // The field's own min and max still hold unless they are replaced, and would swallow what was typed.
+    if (min !== null && (kind === 'uniform' ? b : a) < min)
+      refuse('min', `is ${min}, above the values asked for; lower it, or set it to null`);
+    if (max !== null && a > max) refuse('max', `is ${max}, below the values asked for; raise it`);
     // A tail with no min of its own stops where the field's range does.
     const floor = limits.min ?? (limits.above === undefined ? -Infinity : limits.above + Number.EPSILON);
     const tail = Math.max(floor, kind === 'normal' ? -Infinity : Number.MIN_VALUE);

@@ -9,6 +9,7 @@ import {
   windowOf,
 } from '../../bodies/grid.ts';
 import { isGiven, isLeftOut } from '../../input/conditions.ts';
+import { refuse } from '../../input/errors.ts';
 import { boolean, group, integer, number, optional, type Parsed, text, when } from '../../input/fields.ts';
 import { clamp, wrap } from '../../math/curves.ts';
 import type { Cells } from '../../terrain/raster/cells.ts';
@@ -24,7 +25,10 @@ export const scalarFieldSchema = group('Map or value', {
     method: resamplingField('bilinear', "How values are found between cell centres. They never leave the map's range."),
     scale: number({ default: 1, above: 0 }, "Multiplies the map's values, after the file's own scale and offset."),
     fallback: optional(number({}), 'Holds off the map and in its voids. Without it, the map has no say there.'),
-    periodic_longitude: boolean(false, 'Lets a map that runs from 0 to 360 degrees serve negative longitudes.'),
+    periodic_longitude: boolean(
+      false,
+      'Says that longitudes wrap, as those of any map in degrees do. Other maps refuse it.',
+    ),
   }),
 });
 
@@ -51,7 +55,7 @@ const MARGIN_CELLS = 2;
 const OVERSHOOT = 0.3;
 
 export async function openScalarField(config: ScalarFieldConfig, context: RasterContext): Promise<ScalarField> {
-  const { path, band, value, method, periodic_longitude: isPeriodic } = config;
+  const { path, band, value, method } = config;
   if (path === '') return { valueAt: () => value, range: () => [value, value], rangeIn: () => [value, value, false] };
 
   const asStored = { path, band, scale: null, offset: null, keepsInfinite: true };
@@ -64,8 +68,10 @@ export async function openScalarField(config: ScalarFieldConfig, context: Raster
   const { minX, maxX } = windowOf(grid);
   const slack = Math.abs(grid.transform[1]);
   const { warp } = placement;
-  if (context.body.whole && !warp && !isPeriodic && (maxX > 180 + slack || minX < -180 - slack))
-    context.warn(`${name} runs past 180 degrees of longitude; set periodic_longitude for that part to be read`);
+  const isInDegrees = placement.period === 360;
+  if (config.periodic_longitude && !isInDegrees)
+    refuse('periodic_longitude', `${name} is not in degrees of longitude; remove this`);
+  const isPeriodic = isInDegrees && (maxX > 180 + slack || minX < -180 - slack);
 
   const fallback = config.fallback ?? Number.NaN;
   let known: [number, number] | undefined;
@@ -79,12 +85,12 @@ export async function openScalarField(config: ScalarFieldConfig, context: Raster
     rangeIn(surface) {
       const window = warp ? warp.windowOf(surface) : surface;
       if (!window) return [...range(), Number.isNaN(fallback)];
-      const goesRound = isPeriodic || (warp && placement.period === 360);
+      const goesRound = isPeriodic || (warp && isInDegrees);
       const shift = goesRound ? minX + wrap(window.minX - minX, 360) - window.minX : 0;
       const shifted = { ...window, minX: window.minX + shift, maxX: window.maxX + shift };
       const tile = tileUnder(shifted, grid);
       const mayWrap =
-        placement.period === 360 && (goesRound ? shifted.maxX > maxX : window.minX < -180 || window.maxX > 180);
+        isInDegrees && (goesRound ? shifted.maxX > maxX : window.minX < -180 || window.maxX > 180);
       const part = clippedTo(tile, grid);
       const isInside = part.width === tile.width && part.height === tile.height;
       const meetsSeam = part.width < tile.width && maxX - minX > placement.period - slack;

@@ -1,5 +1,5 @@
 import { buildDrainageGraph } from '../../hydrology/drainage-graph.ts';
-import { formatNumber, within } from '../../input/errors.ts';
+import { formatNumber, refuse, within } from '../../input/errors.ts';
 import { number, optional, seed } from '../../input/fields.ts';
 import { stream } from '../../math/hash.ts';
 import type { Cover } from '../../terrain/cover.ts';
@@ -66,7 +66,9 @@ export const valleys = layerType({
       meander: config.meander,
     };
     if (style.sourceAreaM2 > body.areaM2(lattice.window)) {
-      context.warn(`valleys will have no streams: source_area, ${config.source_area} km², is more than all the ground`);
+      const reason = `${config.source_area} km² is more than all the ground, so there are no streams`;
+      if (seaLevelM === null) refuse('source_area', `${reason}; lower it`);
+      context.warn(`valleys hold only still water: a source_area of ${reason}`);
     }
     const surveyM = SURVEY_SPACING * lattice.cellM;
     const graph = context.once(lattice.nodeCount * (NODE_NS + beneath.costNs(surveyM)), () =>

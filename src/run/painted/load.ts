@@ -3,11 +3,12 @@ import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { JsonDocument } from '../../input/document.ts';
 import { refuse, rewriteRefusal, within } from '../../input/errors.ts';
+import { refuseUnread } from '../../input/unread.ts';
 import { type Picture, readPicture, type SizeCheck } from '../../world/painting/picture.ts';
 import type { Sheets } from '../../world/plan/planner.ts';
 import { checkLayerClasses } from '../../world/settings/detail-layers.ts';
 import { parseLegend } from '../../world/settings/legend.ts';
-import { type Manifest, parseManifest } from '../../world/settings/manifest.ts';
+import { type Manifest, manifestSchema, parseManifest } from '../../world/settings/manifest.ts';
 import { parseOverlayLegend } from '../../world/settings/overlay-legend.ts';
 import { parsePalette } from '../../world/settings/palette.ts';
 import type { WorldSettings } from '../../world/settings/world.ts';
@@ -30,6 +31,8 @@ export interface LoadedWorld {
     onWarning?: (message: string) => void,
     options?: { blankOverlay?: boolean; checkSize?: SizeCheck },
   ): Promise<Sheets>;
+  /** Refuses a field of the manifest that its options never read. Opening a stored bake does not ask. */
+  refuseUnread(): void;
   /** Runs work that may refuse a field of the manifest or of the legend, and adds that file's name and line. */
   locating<Result>(work: () => Result): Result;
 }
@@ -103,6 +106,7 @@ export function loadWorld(manifestPath: string, overrides: Overrides = {}, read 
       ]);
       return { painting, overlay };
     },
+    refuseUnread: () => document.locating(() => refuseUnread(manifestSchema, document.value, manifest)),
     locating: (work) =>
       rewriteRefusal(work, (error) => {
         if (!error.place.path) return error;

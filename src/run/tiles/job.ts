@@ -80,6 +80,7 @@ export const tileName = ({ x, y }: TilePlace): string =>
 
 export function prepareTiles(request: TilesRequest, onWarning: (message: string) => void = () => {}) {
   const world = loadWorld(request.planet, { seed: request.seed });
+  world.refuseUnread();
   const { manifest, palette } = world.settings;
   return world.locating(async (): Promise<PreparedTiles> => {
     const sheets = await world.readSheets(onWarning);
