@@ -1,3 +1,4 @@
+import { anyOf, isLeftOut } from '../input/conditions.ts';
 import { refuse } from '../input/errors.ts';
 import { group, number, oneOf, optional, type Parsed, when } from '../input/fields.ts';
 import { scratch } from '../kernels/memory.ts';
@@ -14,14 +15,16 @@ const hapkeSchema = group('Hapke parameters', {
 const own = (material: string) => optional(hapkeSchema, `For ${material}, in place of the reference's.`);
 
 export const photometrySchema = group('Photometry', {
-...when(anyOf(...MATERIALS.map(isLeftOut)), {  reference: oneOf(
-    {
-      none: 'Every material that appears must be given below.',
-      mars_pancam: "Mars at 753 nm, from the rovers' Pancam (Johnson et al. 2006; Fernando et al. 2013).",
-    },
-    'none',
-    'A published set for all five materials.',
-  ), }),
+  ...when(anyOf(...MATERIALS.map(isLeftOut)), {
+    reference: oneOf(
+      {
+        none: 'Every material that appears must be given below.',
+        mars_pancam: "Mars at 753 nm, from the rovers' Pancam (Johnson et al. 2006; Fernando et al. 2013).",
+      },
+      'none',
+      'A published set for all five materials.',
+    ),
+  }),
   soil: own('soil'),
   sand: own('sand'),
   dust: own('dust'),

@@ -31,7 +31,22 @@ export const DECIDE_A_REFUSAL = {
 };
 
 /** Fields that a switch leaves in use, though on no host small enough to run here. With the reason. */
-export const LIVE_BEYOND_THE_HOSTS = [[/boulders\].extrapolate /, 'it permits, and asks for nothing']];
+export const LIVE_BEYOND_THE_HOSTS = [
+  [/extrapolate under/, 'it permits, and asks for nothing'],
+  [
+    /\.(patches|exposure\w*|settle|fragmentation|models|relief_range|shape\w+|fade) under sizes=(synth|sp8023_crater)/,
+    'these laws put a boulder or two in a host',
+  ],
+  [/bedrock_mean_size under (sizes|slope_map)=|roll_distance under ejecta_sizes=/, 'it acts on a few among many'],
+  [/relief_range under relief=none/, 'it also says which boulders have fillets'],
+  [/gravity under profile=/, 'it ends the throw where that profile has already thinned out'],
+  [/craters]\.(ages|profile|degradation|apply) under generate=false/, 'manual craters use it'],
+  [/craters]\.degradation under ages=fresh/, 'the type none can set the depth of fresh craters'],
+  [/strata]\.anchor_. under dip=/, 'on a whole body it also says where the beds are'],
+  [/meander under cell_size=unset/, "the host's streams are then too short to wind"],
+  [/reference under soil=given/, 'it serves the other materials'],
+  [/path under q=given/, "the hosts' two shapes share their corners"],
+];
 
 /** The stacks that each layer's folder holds for the tests of agreement. */
 function casesUnder(folder) {

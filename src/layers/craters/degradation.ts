@@ -1,5 +1,5 @@
+import { anyOf, is, isGiven } from '../../input/conditions.ts';
 import { refuse } from '../../input/errors.ts';
-import { is, isGiven, anyOf } from '../../input/conditions.ts';
 import { alternative, choice, group, nested, number, oneOf, optional, type Parsed, when } from '../../input/fields.ts';
 import type { AgesConfig } from './ages.ts';
 import type { Morphometry } from './morphometry.ts';
@@ -10,29 +10,38 @@ const powerLawSchema = group('Diffusivity law', {
   min_diameter: number({ default: 0, min: 0, unit: 'm' }, 'Smaller craters wear with the diffusivity of this size.'),
 });
 
-const CAN_BE_OLD = anyOf(is('../ages.type', 'uniform', 'steady_state'), isGiven('../manual'), isGiven('../manual_file'));
+const CAN_BE_OLD = anyOf(
+  is('../ages.type', 'uniform', 'steady_state'),
+  isGiven('../manual'),
+  isGiven('../manual_file'),
+);
 
 const diffusionSchema = alternative('diffusion', 'Soil creeps downhill, rounding the rim and filling the bowl.', {
-...when(CAN_BE_OLD, {  diffusivity: oneOf(
-    {
-      matched: "The Fassett et al. (2022) law for the ages' equilibrium; Hartmann's unless that is Trask's.",
-      fassett_2022_hartmann: '3.6 m²/Myr at 1 km, with an exponent of 0.87.',
-      fassett_2022_trask: '3.1 m²/Myr at 1 km, with an exponent of 1.05.',
-      fassett_thomson_2014:
-        '5.5 m²/Myr at any size. It was fitted to craters of kilometres, and soon erases small ones.',
-      fassett_thomson_2014_calibration: "That paper's curve of total diffusion against age, for craters of kilometres.",
-      power_law: 'Your own law, and the only choice for Mars.',
-    },
-    'matched',
-    'How fast the soil moves.',
-  ), }),
+  ...when(CAN_BE_OLD, {
+    diffusivity: oneOf(
+      {
+        matched: "The Fassett et al. (2022) law for the ages' equilibrium; Hartmann's unless that is Trask's.",
+        fassett_2022_hartmann: '3.6 m²/Myr at 1 km, with an exponent of 0.87.',
+        fassett_2022_trask: '3.1 m²/Myr at 1 km, with an exponent of 1.05.',
+        fassett_thomson_2014:
+          '5.5 m²/Myr at any size. It was fitted to craters of kilometres, and soon erases small ones.',
+        fassett_thomson_2014_calibration:
+          "That paper's curve of total diffusion against age, for craters of kilometres.",
+        power_law: 'Your own law, and the only choice for Mars.',
+      },
+      'matched',
+      'How fast the soil moves.',
+    ),
+  }),
   ...when(is('diffusivity', 'power_law'), { power_law: nested(powerLawSchema, {}, 'Your own law.') }),
   reach_radii: number({ default: 3 }, 'How far out a worn crater may spread. It must hold the whole fresh profile.'),
 });
 
 export const degradationSchema = choice('Crater degradation', [
   alternative('freshness', 'Depth and rim shrink in step with age, until the end of the lifetime.', {
-...when(CAN_BE_OLD, {    cutoff_depth_ratio: number({ default: 0.04, above: 0, below: 0.1 }, 'The depth over diameter that is then left.'), }),
+    ...when(CAN_BE_OLD, {
+      cutoff_depth_ratio: number({ default: 0.04, above: 0, below: 0.1 }, 'The depth over diameter that is then left.'),
+    }),
   }),
   alternative('none', 'Craters do not wear.', {
     depth_ratio: optional(number({ above: 0 }), "One depth over diameter for all, in place of the morphometry's."),

@@ -1,4 +1,4 @@
-import { is, isGiven, isOn, anyOf } from '../../input/conditions.ts';
+import { anyOf, is, isGiven, isOn } from '../../input/conditions.ts';
 import {
   boolean,
   group,
@@ -122,15 +122,17 @@ export const craterFields = {
     ),
   }),
   manual_file: manualFileField,
-...when(anyOf(isGiven('manual'), isGiven('manual_file')), {  dig_manual: oneOf(
-    {
-      where_missing: 'One that the base already shows is left as the base has it.',
-      always: 'All are dug, whatever the base shows.',
-      never: 'None is dug. They are still listed, and still throw boulders, secondaries and rays.',
-    },
-    'where_missing',
-    'Which manual craters change the heights.',
-  ), }),
+  ...when(anyOf(isGiven('manual'), isGiven('manual_file')), {
+    dig_manual: oneOf(
+      {
+        where_missing: 'One that the base already shows is left as the base has it.',
+        always: 'All are dug, whatever the base shows.',
+        never: 'None is dug. They are still listed, and still throw boulders, secondaries and rays.',
+      },
+      'where_missing',
+      'Which manual craters change the heights.',
+    ),
+  }),
 };
 
 export type CraterConfig = Values<typeof craterFields>;

@@ -1,13 +1,5 @@
 /** A number that may vary from place to place: a map, or one value everywhere. */
-import {
-  type Grid,
-  isRotated,
-  type Tile,
-  tileAt,
-  tileCount,
-  type Window,
-  windowOf,
-} from '../../bodies/grid.ts';
+import { type Grid, isRotated, type Tile, tileAt, tileCount, type Window, windowOf } from '../../bodies/grid.ts';
 import { isGiven, isLeftOut } from '../../input/conditions.ts';
 import { refuse } from '../../input/errors.ts';
 import { boolean, group, integer, number, optional, type Parsed, text, when } from '../../input/fields.ts';
@@ -89,8 +81,7 @@ export async function openScalarField(config: ScalarFieldConfig, context: Raster
       const shift = goesRound ? minX + wrap(window.minX - minX, 360) - window.minX : 0;
       const shifted = { ...window, minX: window.minX + shift, maxX: window.maxX + shift };
       const tile = tileUnder(shifted, grid);
-      const mayWrap =
-        isInDegrees && (goesRound ? shifted.maxX > maxX : window.minX < -180 || window.maxX > 180);
+      const mayWrap = isInDegrees && (goesRound ? shifted.maxX > maxX : window.minX < -180 || window.maxX > 180);
       const part = clippedTo(tile, grid);
       const isInside = part.width === tile.width && part.height === tile.height;
       const meetsSeam = part.width < tile.width && maxX - minX > placement.period - slack;
