@@ -43,6 +43,8 @@ test('edits change the view, and are saved among the comments; then it generates
   await page.getByLabel('Octaves').fill('-1');
   await page.locator('[data-path="layers.0.stack.0.octaves"] [role=alert]').waitFor();
   await page.getByLabel('Octaves').fill('');
+  await page.locator('.unread[data-path="layers.0.stack.0.warp_wavelength"] input').fill('7');
+  await click(page, 'Remove warp wavelength');
   await page.getByLabel('Amplitude', { exact: true }).fill('4.5');
   await page.getByRole('button', { name: 'Clamp' }).click();
   await page.getByLabel('Min', { exact: true }).fill('12');

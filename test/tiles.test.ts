@@ -129,6 +129,7 @@ test('a bake of another seed or painting is refused, no draft or part is picked,
   await refusal({ detail: { cell_m: 16 } }).toThrow(/cell_m.*coarser than the bake/);
   await refusal({ detail: { cell_m: 0.01 } }).toThrow(/tile_km.*8200 is the most/);
   await refusal({ detail: { layers: [{ type: 'dunes', classes: ['dessert'] }] } }).toThrow(/dessert.*desert/);
+  await refusal({ detail: { layers: [{ type: 'dunes', height: 3 }] } }).toThrow(/layers\[0].height: is read only if/);
 
   const repainted = { ...PAINTING, rgba: PAINTING.rgba.slice() };
   repainted.rgba.set(SEA, 4 * 200 * 75);

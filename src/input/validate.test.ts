@@ -6,7 +6,7 @@ import { validate } from './validate.ts';
 
 const shape = choice('Shape', [
   alternative('circle', '', { radius: number({ above: 0 }) }),
-  alternative('square', '', { side: number({ default: 1 }) }, { unsupported: ['bevel'] }),
+  alternative('square', '', { side: number({ default: 1 }) }),
 ]);
 const schema = group('Drawing', {
   name: optional(text({})),
@@ -41,7 +41,6 @@ test.each([
   ['{"main": {"type": "cirle"}}', 'main.type: unknown type "cirle"; did you mean "circle"?'],
   ['{"main": {}}', 'main.type: missing; give one of circle, square'],
   ['{"main": "circle"}', 'main: must be an object such as { "type": "circle" }, not "circle"'],
-  ['{"main": {"type": "square", "bevel": 1}}', 'main.bevel: "bevel" is not supported'],
   ['{"main": {"type": "square", "side": 1e999}}', 'main.side: must be a number, not Infinity'],
   ['{"count": 1,\n"count": 2}', 'a.json:2: "count" is given twice'],
   ['{"count": 1\n"mode": "fast"}', 'a.json:2: expected a comma'],

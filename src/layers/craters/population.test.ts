@@ -245,7 +245,7 @@ test.each([
     'degradation.diffusivity: "matched" is fitted to the Moon',
   ],
   [{ degradation: { type: 'diffusion', reach_radii: 1.9 } }, 'degradation.reach_radii: must be from 2'],
-  [{ apply: { blend: { start_radii: 2 } } }, 'apply.blend.end_radii: must be at least start_radii'],
+  [{ apply: { datum: 'plane', blend: { start_radii: 2 } } }, 'apply.blend.end_radii: must be at least start_radii'],
   [{ apply: { fade: { start_samples: 5 } } }, 'apply.fade.end_samples'],
   [{ max_craters: 5 }, 'max_craters: needs an extent'],
   [{ min_diameter: 0.001, apply: { fade: { start_samples: 0 } } }, 'over the limit of 50,000,000'],

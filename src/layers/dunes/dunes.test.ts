@@ -113,10 +113,7 @@ test.each(['transverse', 'barchanoid', 'barchan'])(
   async (shape) => {
     const config = {
       shape,
-      wavelength: 248,
-      height: 24,
-      density: 1,
-      spacing: 500,
+      ...(shape === 'barchan' ? { density: 1, spacing: 500 } : { wavelength: 248, height: 24 }),
       slip_face_angle: 0.506,
       wind_azimuth: 0.7,
     };
@@ -219,9 +216,9 @@ test('dunes with no room for their slip faces are refused', () =>
 test.each([
   [{ stoss_slope: 0.6 }, /stoss_slope: must be below slip_face_angle/],
   [{ spacing: 1 }, /spacing: must be at least/],
-  [{ grainflows: { min_lobe_width: 1 } }, /grainflows.max_lobe_width: must be at least min_lobe_width/],
-  [{ ripples: { wavelength: 2, defect_density: 50 } }, /ripples.defect_density: must be at most 2 /],
-  [{ ripples: { fade: { start_samples: 9 } } }, /ripples.fade.end_samples/],
+  [{ grainflows: { cover: 1, min_lobe_width: 1 } }, /grainflows.max_lobe_width: must be at least min_lobe_width/],
+  [{ ripples: { wavelength: 2, height: 0.1, defect_density: 50 } }, /ripples.defect_density: must be at most 2 /],
+  [{ ripples: { wavelength: 2, height: 0.1, fade: { start_samples: 9 } } }, /ripples.fade.end_samples/],
 ])('refuses %o', (config, message) => expect(dunes(config)).rejects.toThrow(message));
 
 test('deep sand hides fine relief and keeps broad relief, and dunes never lower the ground', async () => {

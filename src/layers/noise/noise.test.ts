@@ -30,7 +30,7 @@ test.each([
 });
 
 test('hurst stands in for the gain', async () => {
-  expectClose(await heightsOf({ lacunarity: 4, hurst: 0.5, gain: 0.9 }), await heightsOf({ lacunarity: 4, gain: 0.5 }));
+  expectClose(await heightsOf({ lacunarity: 4, hurst: 1 }), await heightsOf({ lacunarity: 4, gain: 0.25 }));
 });
 
 test('a warp moves the pattern no farther than its amplitude', async () => {

@@ -261,11 +261,14 @@ test.each([
   [{ min_burial: 0.5 }, 'max_burial: must be at least min_burial'],
   [{ side_share: 0.6, end_share: 0.6 }, 'end_share: and side_share'],
   [{ roll_distance: 5 }, 'max_slope: missing'],
-  [{ ventifacts: { keel_share: 1 } }, 'ventifacts.second_wind_azimuth: missing'],
-  [{ fragmentation: { rubble_wear: 0.5 } }, 'fragmentation.rubble_wear: must be at least split_wear'],
-  [{ shapes: { styles: [{ weight: 0 }] } }, 'shapes.styles: at least one'],
-  [{ shapes: { styles: [{ short_axis: { max: 0.5 } }] } }, 'shapes.styles[0].short_axis.min: must be above 0'],
-  [{ shape_files: ['rock.fbx'] }, 'shape_files[0]: "rock.fbx" must end in'],
+  [{ ventifacts: { share: 1, keel_share: 1 } }, 'ventifacts.second_wind_azimuth: missing'],
+  [{ fragmentation: { split_wear: 0.6, rubble_wear: 0.5 } }, 'fragmentation.rubble_wear: must be at least split_wear'],
+  [{ relief: 'shape', shapes: { styles: [{ weight: 0 }] } }, 'shapes.styles: at least one'],
+  [
+    { relief: 'shape', shapes: { styles: [{ short_axis: { max: 0.5 } }] } },
+    'shapes.styles[0].short_axis.min: must be above 0',
+  ],
+  [{ relief: 'shape', shape_files: ['rock.fbx'] }, 'shape_files[0]: "rock.fbx" must end in'],
   [{ min_diameter: 1e-7 }, 'over the limit'],
 ])('refuses %j', async (fields, message) => {
   const terrain = terrainOf({ layers: [{ type: 'boulders', ...fields }] });

@@ -197,7 +197,7 @@ test.each([
   [{ rays: { length_coefficient: 1e300 } }, /albedo.layers\[0\]: rays, ejecta or zones could reach beyond/],
   [{ max_maturity: 0.1 }, /max_maturity: must be at least background_maturity/],
   [{ rays: { oblique: { butterfly_degrees: 30 } } }, /rays.oblique.butterfly_degrees: must be at most/],
-  [{ zones: { distal_low: { change: constant(-1) } } }, /zones.distal_low.change: can draw -1/],
+  [{ zones: { enabled: true, distal_low: { change: constant(-1) } } }, /zones.distal_low.change: can draw -1/],
 ])('refuses %j', async (layer, message) => {
   await expect(withCraters([{ diameter: 10 }], layer)).rejects.toThrow(message);
 });
