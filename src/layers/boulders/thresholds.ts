@@ -22,7 +22,10 @@ export const reliefRangeSchema = group('Boulder relief range', {
   min_diameter: number({ default: 0, min: 0, unit: 'm' }, 'Narrower boulders are listed, but not drawn.'),
   max_diameter: optional(metres, 'Nor are boulders this wide.'),
   ...when(anyOf(isGiven('../models.min_diameter'), isGiven('../models.min_samples')), {
-    models: boolean(false, 'Draws models into the heights even where they are also written as models, to stand in for them from afar.'),
+    models: boolean(
+      false,
+      'Draws models into the heights even where they are also written as models, to stand in for them from afar.',
+    ),
   }),
 });
 
