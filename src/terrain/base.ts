@@ -1,6 +1,7 @@
 import { cellSides, type Grid, type Tile } from '../bodies/grid.ts';
+import type { Condition } from '../input/conditions.ts';
 import { type FieldPath, refuse, within } from '../input/errors.ts';
-import { alternative, choice, later, list, number, optional, type Parsed, type Schema } from '../input/fields.ts';
+import { alternative, choice, later, list, number, optional, type Parsed, type Schema, when } from '../input/fields.ts';
 import type { Inputs } from './inputs.ts';
 import { chainOf, type Link, samplerOf, unionOf } from './raster/chain.ts';
 import { heightBands, heightFields, heightFiles } from './raster/heights.ts';
@@ -23,15 +24,22 @@ export interface Base {
   sample(samples: Samples, heights: Float64Array): void;
 }
 
+const GIVES_THE_GRID: Condition = {
+  words: 'no source of a chain comes before this one',
+  holds: (_, source) => source.every((key) => typeof key === 'string' || key === 0),
+};
+
 const rasterSchema = alternative(
   'raster',
   'A DEM or a heightmap, or a set of tiles. It is read by window, so may be of any size.',
   {
     ...heightFields,
-    pixel_size: optional(
-      number({ above: 0, unit: 'm' }),
-      "Gives the base's grid cells of this size over the same extent.",
-    ),
+    ...when(GIVES_THE_GRID, {
+      pixel_size: optional(
+        number({ above: 0, unit: 'm' }),
+        "Gives the base's grid cells of this size over the same extent.",
+      ),
+    }),
     resampling: resamplingField('cubic', 'How heights are found between cell centres.'),
     low_pass: number(
       { default: 0, min: 0, unit: 'm' },

@@ -57,6 +57,7 @@ function casesUnder(folder) {
 }
 
 const ENGINE = [
+  overHills([], { body: { type: 'sphere', radius: 500 }, site: { latitude: 10, longitude: 20 } }),
   ...[
     { type: 'sphere', radius: 500 },
     { type: 'ellipsoid', radii: [500, 400, 300] },
