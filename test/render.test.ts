@@ -145,7 +145,7 @@ test.each([
   expect([isSame('same.png'), isSame('other.png')]).toEqual([true, false]);
 });
 
-test('boulder models are in the picture, and not in the heights beside it', async () => {
+test('boulder models are in the picture, and in the heights if nothing else carries them', async () => {
   const region = { width: 48, height: 48, pixel_size: 0.1 };
   const rock = { type: 'boulders', coverage: 0.001, min_diameter: 3, manual: [{ x: 0, y: 0, diameter: 2 }] };
   const model = { ...rock, models: { min_diameter: 1 } };
@@ -155,5 +155,5 @@ test('boulder models are in the picture, and not in the heights beside it', asyn
   );
   expect(modelled.data).toEqual(relief.data);
   expect(modelled.data).not.toEqual(bare.data);
-  expect(await heightsOf(modelled)).toEqual(await heightsOf(bare));
+  expect(await heightsOf(modelled)).toEqual(await heightsOf(relief));
 });

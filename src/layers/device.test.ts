@@ -30,7 +30,11 @@ const MORE = {
       { basis: 'worley_f2_minus_f1', blend: 'min' },
       { basis: 'voronoi', amplitude: 20 },
     ),
-    'far finer than the grid': noises({ wavelength: 0.05, amplitude: 30, fade: { start_samples: 0, end_samples: 1e-9 } }),
+    'far finer than the grid': noises({
+      wavelength: 0.05,
+      amplitude: 30,
+      fade: { start_samples: 0, end_samples: 1e-9 },
+    }),
     'partly faded': noises({ wavelength: 9, octaves: 6, fractal: 'ridged' }),
   },
   craters: {

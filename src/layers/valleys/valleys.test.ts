@@ -8,7 +8,11 @@ import { Cover, SAND } from '../../terrain/cover.ts';
 import { gridOf } from '../../terrain/region.ts';
 import { Samples } from '../../terrain/samples.ts';
 
-const HILLS = { type: 'noise', stack: [{ seed: 4, wavelength: 25_000, amplitude: 1500, octaves: 12, gain: 0.55 }] };
+const UNFADED = { start_samples: 0, end_samples: 1e-9 };
+const HILLS = {
+  type: 'noise',
+  stack: [{ seed: 4, wavelength: 25_000, amplitude: 1500, octaves: 12, gain: 0.55, fade: UNFADED }],
+};
 const CRATERS = { type: 'craters', min_diameter: 300, max_diameter: 3000, density: { type: 'trask' } };
 const REGION = { width: 400, height: 400, pixel_size: 100 };
 const VALLEYS = {
