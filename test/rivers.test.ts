@@ -11,7 +11,10 @@ import { shared, testWith } from './support/outside.ts';
 import { workspace } from './support/workspace.ts';
 
 const region = { width: 600, height: 520, pixel_size: 20 };
-const HILLS = { type: 'noise', stack: [{ wavelength: 9000, amplitude: 600 }] };
+const HILLS = {
+  type: 'noise',
+  stack: [{ wavelength: 9000, amplitude: 600, fade: { start_samples: 0, end_samples: 1e-9 } }],
+};
 const VALLEYS = { type: 'valleys', sea_level: -60, region, cell_size: 500, source_area: 0.2, channel_scale: 20 };
 const CONFIG = {
   schema_version: 1,
