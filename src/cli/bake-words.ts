@@ -29,7 +29,7 @@ function verdictLines({ field, ground, partial, solved_share_of_land, regions }:
     ...(field
       ? headed(
           'field',
-          `${fixed(field.lowest_m, 0)} to ${fixed(field.highest_m, 0)} m; ${percent(field.land_share)} land; ${percent(field.clipped_share, 2)} clipped`,
+          `${fixed(field.lowest_m, 0)} to ${fixed(field.highest_m, 0)} m; ${percent(field.land_share)} land; 16-bit PNGs span ${field.png_range_m.join(' to ')} m`,
         )
       : []),
     ...(partial

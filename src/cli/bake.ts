@@ -2,9 +2,9 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { InputError } from '../input/errors.ts';
 import type { BakeOptions } from '../run/painted/bake.ts';
 import { MAX_THREADS } from '../run/pool.ts';
-import { clippingOf } from '../world/bake/clipping.ts';
 import type { BakeMeta } from '../world/bake/meta.ts';
 import type { SolvedRegion } from '../world/bake/solve-region.ts';
+import { clippingOf } from '../world/settings/elevation-range.ts';
 import { count, percent } from './columns.ts';
 import { type ThreadedOptions, wholeNumber, withOverwrite, withThreads } from './options.ts';
 import { Terminal } from './terminal.ts';
@@ -87,7 +87,8 @@ function regionLine({ id, statistics, heldCells }: SolvedRegion): string {
 
 function refuseClipped({ field, manifest }: BakeMeta, folder: string): never {
   const { lowest_m, highest_m } = field as NonNullable<BakeMeta['field']>;
-  const clipping = clippingOf(manifest.planet.elevation_range_m, lowest_m, highest_m);
-  const reason = `${clipping}. The float heights are whole, in ${folder}, but no 16-bit PNG was written`;
+  const reason =
+    `${clippingOf(manifest.planet.elevation_range_m, lowest_m, highest_m)}. No new bake is needed: ` +
+    `${folder} is whole, with planet_height_wide.png over that range in place of planet_height.png`;
   throw new InputError(reason, { path: ['planet', 'elevation_range_m'] });
 }

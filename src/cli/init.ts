@@ -18,12 +18,11 @@ export const initCommand = () =>
 
 async function startWorld(folder: string, options: CommonOptions & { from?: string }): Promise<void> {
   const { initWorld } = await import('../run/painted/init.ts');
-  new Terminal(options).report(
-    await initWorld(folder, options.from, options.overwrite),
-    ({ path, legend, classes, sea_colours }) => {
-      const seas = sea_colours.map((rgb) => `[${rgb.join(', ')}]`).join(' and ');
-      const guess = `${legend} guesses at ${classes} classes, with ${seas} as sea: check it.\n`;
-      return `${options.from ? guess : ''}Wrote ${path}. Run "terrane plan", then "terrane bake", in its folder.`;
-    },
-  );
+  new Terminal(options).report(await initWorld(folder, options.from, options.overwrite), (made) => {
+    const { path, legend, classes, sea_colours, repainted } = made;
+    const seas = sea_colours.map((rgb) => `[${rgb.join(', ')}]`).join(' and ');
+    const painting = repainted ? `${repainted} is the map's ground alone, in flat colours: look at it.\n` : '';
+    const guess = `${painting}${legend} guesses at ${classes} classes, with ${seas} as sea: check it.\n`;
+    return `${options.from ? guess : ''}Wrote ${path}. Run "terrane plan", then "terrane bake", in its folder.`;
+  });
 }

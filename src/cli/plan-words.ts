@@ -14,10 +14,10 @@ function paintingLines({ painting, grid, land_share, match, seam, shore, manifes
     ...headed('grid', `${grid.width} × ${grid.height} cells of ${Number(grid.cell_m.toPrecision(6))} m`),
     ...headed(
       'match',
-      `${count(match.unmatched_px)} px near no class, ${count(match.transparent_px)} transparent, ${count(match.despeckled_px)} despeckled`,
+      `${count(match.unmatched_px)} px near no class, ${count(match.lettering_px)} of them lettering; ${count(match.transparent_px)} transparent, ${count(match.despeckled_px)} despeckled`,
       ...match.unmatched_colours.map(
         ({ rgb, pixels, x, y, taken_as }) =>
-          `[${rgb.join(', ')}]: ${count(pixels)} px, first at ${x}, ${y}, read as ${taken_as}`,
+          `[${rgb.join(', ')}]: ${count(pixels)} px, first at ${x}, ${y}, nearest to ${taken_as}`,
       ),
     ),
     ...headed(
@@ -29,7 +29,8 @@ function paintingLines({ painting, grid, land_share, match, seam, shore, manifes
       `the left and right edges disagree on ${seam.disagreeing_rows} of ${seam.rows} rows (${percent(seam.disagreeing_rows / seam.rows, 1)}), ` +
         `${seam.land_against_water_rows} of them land against water`,
       ...(seam.unmatched_px > 0 ? [`${seam.unmatched_px} px of those edges are near no class`] : []),
-      ...(seam.visible
+      ...(seam.parted_rows > 0 ? [`lands that do not match are parted by water on ${seam.parted_rows} rows`] : []),
+      ...(seam.visible && seam.parted_rows === 0
         ? ['VISIBLE SEAM: the two edges are one meridian, so paint across them or keep clear of them']
         : []),
     ),

@@ -19,7 +19,10 @@ export const META_FILE = 'meta.json';
 export const HEIGHT_FILE = 'planet_height.tif';
 export const CLASS_FILE = 'planet_classes.tif';
 export const RIVER_FILE = 'rivers.geojson';
-const HEIGHT_PNGS = { 'planet_height.png': 1, 'planet_height_quarter.png': 4, 'planet_height_tenth.png': 10 };
+export const HEIGHT_STEM = 'planet_height';
+/** For pictures over a wider range than the manifest's. */
+export const WIDE_STEM = 'planet_height_wide';
+const HEIGHT_PNGS = { '.png': 1, '_quarter.png': 4, '_tenth.png': 10 };
 const CELLS_A_BAND = 1_000_000;
 
 /** Runs work on bands of rows, a few for each thread. */
@@ -48,8 +51,14 @@ export const writeHeightTiff = (pool: Pool, planet: Planet, folder: PendingFolde
 export const writeClassTiff = (pool: Pool, planet: Planet, folder: PendingFolder) =>
   writeTiff(pool, 'classTiles', { planet, isBeforeCoast: false }, folder.path(CLASS_FILE));
 
-export function writeHeightPngs(pool: Pool, planet: Planet, rangeM: readonly number[], folder: PendingFolder) {
-  const write = ([name, factor]: [string, number]) => {
+export function writeHeightPngs(
+  pool: Pool,
+  planet: Planet,
+  rangeM: readonly number[],
+  folder: PendingFolder,
+  stem: string,
+) {
+  const write = ([ending, factor]: [string, number]) => {
     const size = shrunkBy(planet.grid, factor);
     const rows = Math.ceil(CELLS_A_BAND / (planet.grid.width * factor));
     const bandAt = (band: number) => ({
@@ -60,7 +69,7 @@ export function writeHeightPngs(pool: Pool, planet: Planet, rangeM: readonly num
       toRow: Math.min(size.height, (band + 1) * rows),
     });
     const scanlines = pool.inOrder('heightScanlines', Math.ceil(size.height / rows), bandAt);
-    return stagingScratch((create) => writeGreyPng(create(folder.path(name)), size, scanlines));
+    return stagingScratch((create) => writeGreyPng(create(folder.path(stem + ending)), size, scanlines));
   };
   return Promise.all(Object.entries(HEIGHT_PNGS).map(write));
 }

@@ -20,6 +20,11 @@ import {
 } from '../../../test/support/worlds.ts';
 import { bakeWorld } from './bake.ts';
 
+async function summitOf(path, [lowM, highM]) {
+  const { channels } = await sharp(path).stats();
+  return lowM + ((highM - lowM) * channels[0].max) / 65_535;
+}
+
 const test = testWith('gdalinfo');
 const [WIDTH, HEIGHT] = [320, 200];
 const CRATER = {
@@ -153,12 +158,28 @@ describe('an archipelago', () => {
     expect(differences(plain.heightsM, drawn.heightsM)).toBe(0);
   });
 
-  test('that is clipped keeps its float heights, and writes no 16-bit ones', async () => {
+  test('that is clipped keeps its float heights, and its 16-bit ones whole under another name', async () => {
     const { folder, meta, heightsM } = await bake(planFor(archipelago, { planet: { elevation_range_m: [-200, 5] } }), {
       draft: true,
     });
     expect([meta.status, Math.max(...heightsM) > 10]).toEqual(['clipped', true]);
     expect(readdirSync(folder)).not.toContain('planet_height.png');
+    expect(await summitOf(join(folder, 'planet_height_wide.png'), meta.field.png_range_m)).toBeCloseTo(
+      Math.max(...heightsM),
+      1,
+    );
+  });
+
+  test('fits the range to one small summit if none is stated, and is clipped by it if one is', async () => {
+    const summit = paint(80, 40, (x, y) => (disc(80, 40, 20, 12)(x, y) ? GREEN : SEA));
+    const classes = [OCEAN, { ...LOWLAND, crater: { rim_m: 4000, floor_m: 20 } }];
+    const bakeWith = (planet) => bake(planOf(summit, { classes, planet: { cell_m: 25, ...planet } }));
+    const { folder, meta, heightsM } = await bakeWith({});
+    const highestM = Math.max(...heightsM);
+    expect([meta.status, highestM > 3500]).toEqual(['complete', true]);
+    const rangeM = meta.manifest.planet.elevation_range_m;
+    expect(await summitOf(join(folder, 'planet_height.png'), rangeM)).toBeCloseTo(highestM, 0);
+    expect((await bakeWith({ elevation_range_m: [-1024, highestM - 0.01] })).meta.status).toBe('clipped');
   });
 
   test('is clipped if it loses only the tip of one summit', async () => {

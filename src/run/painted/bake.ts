@@ -1,6 +1,6 @@
 /** A bake from start to finish. The work is done on workers, so that this thread can always hear a call to stop. */
 import { refuse } from '../../input/errors.ts';
-import { type BakeMeta, bakeMeta } from '../../world/bake/meta.ts';
+import { type BakeMeta, bakeMeta, isClipped } from '../../world/bake/meta.ts';
 import { emptyPlanet, type Planet } from '../../world/bake/planet.ts';
 import { eraseRegion, type SolvedRegion } from '../../world/bake/solve-region.ts';
 import { type Shrunk, shrunkTo } from '../../world/maps/survey.ts';
@@ -13,9 +13,11 @@ import { Pool } from '../pool.ts';
 import type { RunOptions } from '../progress.ts';
 import type { TaskResult } from '../tasks.ts';
 import {
+  HEIGHT_STEM,
   inBands,
   META_FILE,
   surveyPlanet,
+  WIDE_STEM,
   writeClassTiff,
   writeHeightPngs,
   writeHeightTiff,
@@ -146,7 +148,8 @@ class Bake {
       onProgress?.({ label: 'writing', done: 1, total: 2 });
       const extent = await pool.run('heightExtent', { planet, rangeM });
       const writing = Promise.all([
-        extent.clippedShare > 0 || writeHeightPngs(pool, planet, rangeM, folder),
+        // Under the usual names, they would be read by the manifest's range.
+        writeHeightPngs(pool, planet, extent.rangeM, folder, isClipped(plan, extent) ? WIDE_STEM : HEIGHT_STEM),
         surveyPlanet(pool, plan, planet, map).then((survey) => writeMaps(pool, { plan, survey, unlit, coast }, folder)),
         writeHeightTiff(pool, planet, folder),
         writeClassTiff(pool, planet, folder),

@@ -1,6 +1,8 @@
 import { basename, extname, join, resolve } from 'node:path';
-import { readPicture } from '../../world/painting/picture.ts';
+import sharp from 'sharp';
+import { type Picture, readPicture } from '../../world/painting/picture.ts';
 import { draftCircumferenceKm, draftClasses, draftJitterPx } from '../../world/start/draft-legend.ts';
+import { readMap } from '../../world/start/read-map.ts';
 import {
   STARTER_CIRCUMFERENCE_KM,
   STARTER_CLASSES,
@@ -13,41 +15,51 @@ import { diskFile } from '../disk.ts';
 import { mapPng } from './png.ts';
 
 async function starter() {
-  const bytes = await mapPng(starterPainting());
   return {
     name: 'World.png',
-    bytes,
+    bytes: await mapPng(starterPainting()),
+    repainted: null,
     classes: STARTER_CLASSES,
     circumferenceKm: STARTER_CIRCUMFERENCE_KM,
     jitterPx: STARTER_JITTER_PX,
   };
 }
 
+const pngOf = ({ width, height, rgba }: Picture) =>
+  sharp(rgba, { raw: { width, height, channels: 4 }, limitInputPixels: false })
+    .removeAlpha()
+    .png()
+    .toBuffer();
+
 async function drafted(path: string) {
   const file = diskFile(path);
   const picture = await readPicture(file);
-  const bytes = file.read(0, file.size);
+  const map = readMap(picture);
   return {
     name: basename(path),
-    bytes,
-    classes: draftClasses(picture),
-    circumferenceKm: draftCircumferenceKm(picture),
-    jitterPx: draftJitterPx(picture),
+    bytes: file.read(0, file.size),
+    repainted: map.painting === picture ? null : await pngOf(map.painting),
+    classes: draftClasses(map),
+    circumferenceKm: draftCircumferenceKm(map.painting),
+    jitterPx: draftJitterPx(map.painting),
   };
 }
 
-/** Writes a manifest, its legends and a painting: a copy of the picture given, or a small world of our own. */
+/** Writes a manifest, its legends and a painting: the picture given, repainted if need be, or a small world of our own. */
 export async function initWorld(folder: string, picturePath?: string, overwrite = false) {
-  const { name, bytes, classes, circumferenceKm, jitterPx } = await (picturePath ? drafted(picturePath) : starter());
-  const template = `Templates/${name}`;
+  const start = await (picturePath ? drafted(picturePath) : starter());
+  const { name, bytes, repainted, classes, circumferenceKm, jitterPx } = start;
+  const copy = `Templates/${name}`;
   const stem = `Templates/${basename(name, extname(name))}`;
+  const template = repainted ? `${stem}.painting.png` : copy;
   const [legend, overlayLegend] = [`${stem}.legend.json`, `${stem}.overlay.json`];
-  const isInPlace = picturePath !== undefined && resolve(picturePath) === resolve(folder, template);
+  const isInPlace = picturePath !== undefined && resolve(picturePath) === resolve(folder, copy);
   const files = Object.entries({
     'Planet.json': manifestText({ template, legend, overlayLegend }, circumferenceKm, jitterPx),
     [legend]: legendText(classes),
     [overlayLegend]: STARTER_OVERLAY_LEGEND,
-    ...(isInPlace ? {} : { [template]: bytes }),
+    ...(isInPlace ? {} : { [copy]: bytes }),
+    ...(repainted ? { [template]: repainted } : {}),
   }).map(([file, contents]) => ({ path: join(folder, file), contents }));
   const inputs = picturePath ? [picturePath] : [];
   await writeStarters(
@@ -55,5 +67,11 @@ export async function initWorld(folder: string, picturePath?: string, overwrite 
     { inputs, overwrite },
   );
   const seas = classes.filter(({ ground }) => ground === 'ocean' || ground === 'shallows').map(({ rgb }) => rgb);
-  return { path: files[0].path, legend: files[1].path, classes: classes.length, sea_colours: seas };
+  return {
+    path: files[0].path,
+    legend: files[1].path,
+    classes: classes.length,
+    sea_colours: seas,
+    repainted: repainted && join(folder, template),
+  };
 }

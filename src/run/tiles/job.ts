@@ -5,8 +5,8 @@ import { join } from 'node:path';
 import { type Tile, tileAt } from '../../bodies/grid.ts';
 import { formatNumber, InputError, refuse } from '../../input/errors.ts';
 import type { Sun } from '../../surface/picture/lighting.ts';
-import { clippingOf } from '../../world/bake/clipping.ts';
 import { type DetailSettings, detailSettings } from '../../world/detail/settings.ts';
+import { clippingOf, USUAL_RANGE_M, widened } from '../../world/settings/elevation-range.ts';
 import type { PlanetGrid } from '../../world/shape/grid.ts';
 import { DiskFiles, diskFile } from '../disk.ts';
 import { loadWorld } from '../painted/load.ts';
@@ -96,8 +96,8 @@ export function prepareTiles(request: TilesRequest, onWarning: (message: string)
     const inputs = [...SOURCE_FILES.map((name) => join(bake, name)), ...files.opened];
     const overlay = readOverlay(world.settings, sheets);
     const sun = { azimuthDegrees: palette.sun_azimuth_deg, elevationDegrees: palette.sun_altitude_deg };
-    const rangeM = manifest.planet.elevation_range_m;
     const bakedM = [meta.field?.lowest_m ?? 0, meta.field?.highest_m ?? 0];
+    const rangeM = manifest.planet.elevation_range_m ?? widened(USUAL_RANGE_M, bakedM[0], bakedM[1], DETAIL_RELIEF_M);
     if (!request.only && (bakedM[0] < rangeM[0] || bakedM[1] > rangeM[1])) refuseClipping(rangeM, bakedM[0], bakedM[1]);
     const fingerprints = {
       ground: fingerprint([settings, grid, tileCells, rangeM, sun], inputs),

@@ -48,7 +48,7 @@ export async function writeTileIndex(
   });
   const index = {
     format_version: TILES_FORMAT_VERSION,
-    complete: tiles.length === across * down,
+    complete: tiles.length === across * down && tiles.every(({ clipped_cells }) => clipped_cells === 0),
     seed: job.seed,
     detail: job.settings.isDetailed,
     grid: { width: grid.width, height: grid.height, tiles_across: across, tiles_down: down },

@@ -48,7 +48,7 @@ export async function bakeScene(folder: string): Promise<ViewScene> {
   const baked = readBake(folder);
   const { meta } = baked;
   const { ground, grid } = await openDetail(folder);
-  // A bake that does not fit its elevation range has no 16-bit pictures.
+  // A bake that does not fit its elevation range has no 16-bit pictures over that range.
   const pictures = meta.status === 'clipped' ? [] : OVERVIEWS;
   const overviews = await Promise.all(pictures.map(({ file, factor }) => overview(join(folder, file), factor, meta)));
   const rivers = new RiverInk(readRivers(folder));

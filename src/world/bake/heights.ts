@@ -4,6 +4,7 @@ import { type TiffLayout, tileEncoder } from '../../formats/geotiff/write.ts';
 import { clamp } from '../../math/curves.ts';
 import { runEnd, viewOf } from '../../math/runs.ts';
 import { shrunkBy } from '../maps/survey.ts';
+import { widened } from '../settings/elevation-range.ts';
 import type { PlanetGrid } from '../shape/grid.ts';
 import type { Planet } from './planet.ts';
 
@@ -66,8 +67,10 @@ export async function classTiles({ planet: { grid, classes }, row }: Omit<TilesJ
 export interface HeightExtent {
   readonly lowestM: number;
   readonly highestM: number;
-  /** Of all cells, those outside the elevation range. */
+  /** Of all cells, those outside the range that was asked for. */
   readonly clippedShare: number;
+  /** That range, widened to hold them. */
+  readonly rangeM: number[];
 }
 
 export function heightExtent({
@@ -87,7 +90,7 @@ export function heightExtent({
     if (heightM > highestM) highestM = heightM;
     if (heightM < lowM || heightM > highM) clipped++;
   }
-  return { lowestM, highestM, clippedShare: clipped / heightsM.length };
+  return { lowestM, highestM, clippedShare: clipped / heightsM.length, rangeM: widened(rangeM, lowestM, highestM) };
 }
 
 export interface LevelsJob {

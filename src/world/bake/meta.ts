@@ -16,6 +16,10 @@ import type { SolvedRegion } from './solve-region.ts';
 
 export const BAKE_FORMAT_VERSION = 1;
 
+/** Whether the manifest fixes a range that the ground does not fit. */
+export const isClipped = ({ isRangeFixed }: Plan, extent: HeightExtent | null): boolean =>
+  isRangeFixed && extent !== null && extent.clippedShare > 0;
+
 export interface MapKey {
   readonly file: string;
   readonly key: readonly KeyEntry[];
@@ -77,10 +81,10 @@ export function bakeMeta(plan: Plan, method: Method, { solved, cancelled, coast,
   const landPxOf = (regions: readonly { id: number }[]) =>
     regions.reduce((sum, { id }) => sum + shape.regions[id].landPx, 0);
   const isPartial = solved.length < shape.regions.length;
-  const isClipped = extent !== null && extent.clippedShare > 0;
+  const rangeM = extent && !plan.isRangeFixed ? extent.rangeM : manifest.planet.elevation_range_m;
   return {
     format_version: BAKE_FORMAT_VERSION,
-    status: cancelled ? 'cancelled' : isClipped ? 'clipped' : isPartial ? 'partial' : 'complete',
+    status: cancelled ? 'cancelled' : isClipped(plan, extent) ? 'clipped' : isPartial ? 'partial' : 'complete',
     partial: isPartial || cancelled,
     solved_share_of_land: landPxOf(solved) / landPxOf(shape.regions),
     seed: manifest.seed,
@@ -93,7 +97,8 @@ export function bakeMeta(plan: Plan, method: Method, { solved, cancelled, coast,
       lowest_m: extent.lowestM,
       highest_m: extent.highestM,
       land_share: landPxOf(shape.regions) / (shape.width * shape.height),
-      clipped_share: extent.clippedShare,
+      clipped_share: plan.isRangeFixed ? extent.clippedShare : 0,
+      png_range_m: extent.rangeM,
     },
     ground: groundOf(solved.flatMap(({ statistics }) => [...statistics.values()])),
     by_class: legend.classes.flatMap(({ name, uplift_mm_yr }, index) => {
@@ -117,7 +122,7 @@ export function bakeMeta(plan: Plan, method: Method, { solved, cancelled, coast,
       };
     }),
     faults: faultRows(plan),
-    manifest,
+    manifest: { ...manifest, planet: { ...manifest.planet, elevation_range_m: rangeM } },
     legend,
   };
 }

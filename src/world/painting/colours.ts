@@ -25,3 +25,15 @@ export function nearestColour(word: number, colours: readonly (Rgb | null)[]): n
   }
   return nearest;
 }
+
+/** The squared distance to the nearest mixture of two colours. */
+export function squaredDistanceToBlend(word: number, from: Rgb, to: Rgb): number {
+  const [red, green, blue] = [to[0] - from[0], to[1] - from[1], to[2] - from[2]];
+  const along =
+    ((word & 255) - from[0]) * red + (((word >> 8) & 255) - from[1]) * green + (((word >> 16) & 255) - from[2]) * blue;
+  if (along <= 0) return squaredDistance(word, from);
+  const squaredLength = red * red + green * green + blue * blue;
+  return along >= squaredLength ? squaredDistance(word, to) : squaredDistance(word, from) - along ** 2 / squaredLength;
+}
+
+export const wordOf = ([red, green, blue]: Rgb): number => red | (green << 8) | (blue << 16) | (255 << 24);

@@ -4,7 +4,7 @@
  */
 import { borderColumns, viewOf } from '../../math/runs.ts';
 import type { Rgb } from '../settings/shared-fields.ts';
-import { isOpaque, squaredDistance } from './colours.ts';
+import { isOpaque, squaredDistance, squaredDistanceToBlend } from './colours.ts';
 import type { ClassRaster, Ink } from './painting.ts';
 
 /** How far from a blended pixel the colours that it was mixed from are looked for. */
@@ -13,6 +13,8 @@ const REACH_PX = 4;
 const EDGE_PX = 2;
 /** A thin feature inside one other class is real if its colour is this many times nearer to its own class. */
 const CLEAR_MATCH = 4;
+/** So is one between others, such as a beach, if no blend of theirs comes this near to its colour either. */
+const BLEND_DISTANCE = 28;
 
 /** Gives ribbons and specks to the classes around them, and returns how many pixels changed. */
 export function despeckle({ width, height, classes }: ClassRaster, words: Int32Array, inks: readonly Ink[]): number {
@@ -45,6 +47,14 @@ export function despeckle({ width, height, classes }: ClassRaster, words: Int32A
     return own;
   };
 
+  /** Pixels of thin classes that no blend explains. Their paler neighbours stay with them. */
+  const thin = new Set<number>();
+  const isNoBlend = (at: number, own: number, around: number[]) => {
+    const colours = around.flatMap((index) => (inks[index].rgb ? [inks[index].rgb] : []));
+    const least = Math.max(BLEND_DISTANCE ** 2, 4 * misfit(at, own));
+    return colours.every((from) => colours.every((to) => squaredDistanceToBlend(words[at], from, to) > least));
+  };
+
   const mendBlend = (x: number, y: number, own: number) => {
     for (let dy = -EDGE_PX; dy <= EDGE_PX; dy++) {
       for (let dx = -EDGE_PX; dx <= EDGE_PX; dx++) {
@@ -62,7 +72,9 @@ export function despeckle({ width, height, classes }: ClassRaster, words: Int32A
     const at = y * width + x;
     if (around.length === 0) return own;
     if (around.length === 1 && CLEAR_MATCH ** 2 * misfit(at, own) < misfit(at, around[0])) return own;
-    return bestFit(at, around);
+    if (around.length === 1 || !isNoBlend(at, own, around)) return bestFit(at, around);
+    thin.add(at);
+    return own;
   };
 
   const changes: number[] = [];
@@ -77,6 +89,13 @@ export function despeckle({ width, height, classes }: ClassRaster, words: Int32A
       if (mended !== own) changes.push(at, mended);
     }
   }
-  for (let i = 0; i < changes.length; i += 2) classes[changes[i]] = changes[i + 1];
-  return changes.length / 2;
+  const beside = [-1, 0, 1].flatMap((dy) => [dy * width - 1, dy * width, dy * width + 1]);
+  let changed = 0;
+  for (let i = 0; i < changes.length; i += 2) {
+    const at = changes[i];
+    if (beside.some((step) => thin.has(at + step) && classes[at + step] === classes[at])) continue;
+    classes[at] = changes[i + 1];
+    changed++;
+  }
+  return changed;
 }

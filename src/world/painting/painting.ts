@@ -5,7 +5,10 @@ import type { Rgb } from '../settings/shared-fields.ts';
 import { sharedArray } from '../shared-array.ts';
 import { isOpaque, nearestColour, rgbOf, squaredDistance } from './colours.ts';
 import { despeckle } from './despeckle.ts';
+import { heightmapRefusal, isGreyRelief } from './grey-relief.ts';
+import { dissolveLettering } from './lettering.ts';
 import { type Picture, pixelWords } from './picture.ts';
+import { type SeamReport, settleSeam } from './seam.ts';
 import { resolveStrokes } from './strokes.ts';
 
 /** An index into the legend's classes for each pixel. The first and last columns are neighbours. */
@@ -40,34 +43,36 @@ export interface MatchReport {
   unmatched_px: number;
   /** The commonest of their colours, each with where it is first seen. */
   unmatched_colours: { rgb: number[]; pixels: number; x: number; y: number; taken_as: string }[];
+  /** Those of them that were taken for lettering, and given to the classes around. */
+  lettering_px: number;
   transparent_px: number;
   despeckled_px: number;
   rescued_at_poles_px: number;
   dissolved_px: number;
 }
 
-export interface SeamReport {
-  rows: number;
-  disagreeing_rows: number;
-  land_against_water_rows: number;
-  unmatched_px: number;
-  visible: boolean;
-}
-
 export interface Painting extends ClassRaster {
   readonly match: MatchReport;
   readonly seam: SeamReport;
+  readonly isGreyRelief: boolean;
 }
 
 const MIN_SIDE_PX = 8;
+/** A low `warn_distance` asks for a stricter report, and not for more to be taken away. */
+const LEAST_LETTERING_DISTANCE = 60;
 
 export function readPainting(picture: Picture, inks: readonly Ink[], warnDistance: number): Painting {
   const { name: file, width, height } = picture;
   if (Math.min(width, height) < MIN_SIDE_PX) {
     throw new InputError(`is ${width} × ${height}; a painting needs at least ${MIN_SIDE_PX} pixels a side`, { file });
   }
-  const { classes, seamUnmatched, ...match } = classify(picture, inks, warnDistance);
+  const { classes, seamUnmatched, strayRuns, ...match } = classify(picture, inks, warnDistance);
+  const isRelief = isGreyRelief(picture);
+  if (isRelief && match.unmatched_px > 0) throw heightmapRefusal(picture);
   const raster = { width, height, classes };
+  const colours = inks.map(({ rgb }) => rgb);
+  const strays = { strays: strayRuns, distance: Math.max(warnDistance, LEAST_LETTERING_DISTANCE) };
+  const lettering = dissolveLettering(raster, pixelWords(picture), colours, strays);
   const despeckled = despeckle(raster, pixelWords(picture), inks);
   const { rescued, dissolved } = resolveStrokes(raster, inks, file);
   const sea = classFlags(inks, (ink) => ink.sea);
@@ -78,8 +83,15 @@ export function readPainting(picture: Picture, inks: readonly Ink[], warnDistanc
   if (!classes.some((index) => land[index])) throw new InputError('no pixel is nearest to a land colour', { file });
   return {
     ...raster,
-    match: { ...match, despeckled_px: despeckled, rescued_at_poles_px: rescued, dissolved_px: dissolved },
-    seam: measureSeam(raster, sea, seamUnmatched),
+    match: {
+      ...match,
+      lettering_px: lettering,
+      despeckled_px: despeckled,
+      rescued_at_poles_px: rescued,
+      dissolved_px: dissolved,
+    },
+    seam: settleSeam(raster, sea, seamUnmatched),
+    isGreyRelief: isRelief,
   };
 }
 
@@ -87,7 +99,7 @@ export function readPainting(picture: Picture, inks: readonly Ink[], warnDistanc
 const COLOURS_TALLIED = 4096;
 const COLOURS_REPORTED = 5;
 
-function classify(picture: Picture, inks: readonly Ink[], warnDistance: number) {
+export function classify(picture: Picture, inks: readonly Ink[], warnDistance: number) {
   const { width } = picture;
   const words = pixelWords(picture);
   const colours = inks.map(({ rgb }) => rgb);
@@ -96,6 +108,7 @@ function classify(picture: Picture, inks: readonly Ink[], warnDistance: number) 
   // What was left unpainted is water. Its colour is whatever the editor happened to store.
   const background = inks.findIndex(({ sea }) => sea);
   const strays = new Map<number, MatchReport['unmatched_colours'][number]>();
+  const strayRuns: number[] = [];
   let [unmatched, transparent, seamUnmatched] = [0, 0, 0];
   for (let row = 0; row < words.length; row += width) {
     for (let start = row, end = row, last = row + width; start < last; start = end) {
@@ -109,6 +122,7 @@ function classify(picture: Picture, inks: readonly Ink[], warnDistance: number) 
       if (!isOpaque(word)) transparent += end - start;
       if (!isOpaque(word) || squaredDistance(word, colours[index] as Rgb) <= warnDistance ** 2) continue;
       unmatched += end - start;
+      strayRuns.push(start, end);
       seamUnmatched += Number(start === row) + Number(end === last);
       if (!strays.has(colour) && strays.size < COLOURS_TALLIED) {
         strays.set(colour, { rgb: rgbOf(word), pixels: 0, x: start - row, y: row / width, taken_as: inks[index].name });
@@ -120,28 +134,10 @@ function classify(picture: Picture, inks: readonly Ink[], warnDistance: number) 
   return {
     classes,
     seamUnmatched,
+    strayRuns,
     pixels: words.length,
     unmatched_px: unmatched,
     unmatched_colours: [...strays.values()].sort((a, b) => b.pixels - a.pixels).slice(0, COLOURS_REPORTED),
     transparent_px: transparent,
-  };
-}
-
-function measureSeam({ width, height, classes }: ClassRaster, sea: Uint8Array, unmatched: number): SeamReport {
-  let [disagreeing, landAgainstWater, stretch, longest] = [0, 0, 0, 0];
-  for (let row = 0; row < classes.length; row += width) {
-    const [west, east] = [classes[row], classes[row + width - 1]];
-    if (west !== east) disagreeing++;
-    if (sea[west] !== sea[east]) landAgainstWater++;
-    stretch = west === east ? 0 : stretch + 1;
-    longest = Math.max(longest, stretch);
-  }
-  return {
-    rows: height,
-    disagreeing_rows: disagreeing,
-    land_against_water_rows: landAgainstWater,
-    unmatched_px: unmatched,
-    // Any border that crosses the seam at a slant disagrees for a few rows.
-    visible: longest > Math.max(4, height / 100),
   };
 }

@@ -9,6 +9,8 @@ export interface Picture {
   readonly width: number;
   readonly height: number;
   readonly rgba: Uint8Array;
+  /** Whether its file held 16-bit greys, as heightmaps do. */
+  readonly isDeepGrey?: boolean;
 }
 
 export type Size = Pick<Picture, 'width' | 'height'>;
@@ -36,7 +38,7 @@ export async function readPicture(file: InputFile, checkSize?: SizeCheck): Promi
   checkSize?.(header.autoOrient);
   const decoding = image.autoOrient().toColourspace('srgb').ensureAlpha().raw().toBuffer({ resolveWithObject: true });
   const { data, info } = await decoding.catch(unreadable);
-  return { name, width: info.width, height: info.height, rgba: data };
+  return { name, width: info.width, height: info.height, rgba: data, isDeepGrey: header.space === 'grey16' };
 }
 
 /** Names a painting by its pixels, so that it is the same in memory and in any lossless file. */

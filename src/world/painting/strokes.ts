@@ -45,12 +45,18 @@ export function resolveStrokes(raster: ClassRaster, inks: readonly Ink[], file: 
 
   const real = new Uint8Array(classes.length).fill(1);
   for (const [y, from, to] of outlines) real.fill(0, y * width + from, y * width + to);
-  const nearest = new NearestSites(real, shape);
-  let lastRow = -1;
-  for (const [y, from, to] of outlines) {
-    if (y !== lastRow) nearest.row(y);
-    lastRow = y;
-    for (let x = from; x < to; x++) classes[y * width + x] = classes[nearest.site[x]];
-  }
+  dissolve(raster, real);
   return { rescued, dissolved };
+}
+
+/** Gives each pixel that is not flagged as `real` the class of the nearest that is. */
+export function dissolve({ width, height, classes }: ClassRaster, real: Uint8Array, wrapsX = true): void {
+  const nearest = new NearestSites(real, { width, height, wrapsX });
+  for (let at = real.indexOf(0); at >= 0; ) {
+    const y = Math.floor(at / width);
+    const { site } = nearest.row(y);
+    for (const end = (y + 1) * width; at >= 0 && at < end; at = real.indexOf(0, at + 1)) {
+      classes[at] = classes[site[at - y * width]];
+    }
+  }
 }

@@ -2,8 +2,9 @@ import { type Fabric, fabricSettings, sampleFabric } from '../geology/fabric.ts'
 import { type Fault, placeFaults } from '../geology/faults.ts';
 import { type Tally, tallyMarks } from '../overlay/pieces.ts';
 import { readMarks } from '../painting/marks.ts';
-import { type ClassRaster, inksOf, type MatchReport, readPainting, type SeamReport } from '../painting/painting.ts';
+import { type ClassRaster, inksOf, type MatchReport, readPainting } from '../painting/painting.ts';
 import { type Picture, pictureHash } from '../painting/picture.ts';
+import type { SeamReport } from '../painting/seam.ts';
 import { resolveManifest } from '../settings/manifest.ts';
 import { leastPxOf } from '../settings/overlay-legend.ts';
 import type { ResolvedSettings, WorldSettings } from '../settings/world.ts';
@@ -18,9 +19,13 @@ export interface Sheets {
 
 /** All that is settled before anything is solved. It is plain data, and passes to a worker without copying. */
 export interface Plan extends ResolvedSettings {
+  /** Whether the manifest states `elevation_range_m`. If not, a bake may widen it. */
+  readonly isRangeFixed: boolean;
   readonly paintingHash: string;
   readonly match: MatchReport;
   readonly seam: SeamReport;
+  /** Whether the painting looks like a heightmap, and the legend has a class for its greys. */
+  readonly isGreyRelief: boolean;
   /** The classes as painted, before the coasts were roughened. */
   readonly painted: ClassRaster;
   /** For each pixel, its mark's place in the overlay legend counted from 1, or 0 for none. Null with no sheet. */
@@ -102,9 +107,11 @@ export class Planner {
     return {
       ...settings,
       manifest,
+      isRangeFixed: settings.manifest.planet.elevation_range_m !== undefined,
       paintingHash: this.hash.get([picture], null, () => pictureHash(picture)),
       match: painting.match,
       seam: painting.seam,
+      isGreyRelief: painting.isGreyRelief,
       painted: { width, height, classes },
       marks: marks?.marks ?? null,
       strays: marks?.strays ?? null,

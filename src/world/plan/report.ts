@@ -3,6 +3,7 @@ import { anglesOf } from '../geology/angles.ts';
 import type { Fabric } from '../geology/fabric.ts';
 import { traceOf } from '../geology/faults.ts';
 import { overlaySummary } from '../overlay/record.ts';
+import { HEIGHTMAP_ADVICE } from '../painting/grey-relief.ts';
 import { isLand } from '../settings/legend.ts';
 import { coarsened } from '../shape/grid.ts';
 import { bakeCost, type RegionCost, regionCost } from './estimate.ts';
@@ -110,21 +111,27 @@ export function planReport(plan: Plan, fabric: Fabric) {
 export type PlanReport = ReturnType<typeof planReport>;
 
 /** What a painter should hear of before baking. */
-export function planWarnings({ match, seam, legend, manifest, overlayDroppedPx }: Plan): string[] {
-  const [lowestM] = manifest.planet.elevation_range_m;
-  const tooDeep = legend.classes.find(({ depth_m }) => depth_m !== null && -depth_m < lowestM);
-  const colours = match.unmatched_colours.map(
-    ({ rgb, x, y, taken_as }) => `[${rgb.join(', ')}] at ${x}, ${y}, read as ${taken_as}`,
+export function planWarnings(plan: Plan): string[] {
+  const { match, seam, legend, manifest, overlayDroppedPx } = plan;
+  const [lowM, highM] = plan.isRangeFixed ? manifest.planet.elevation_range_m : [-Infinity, Infinity];
+  const beyond = legend.classes.find(({ depth_m, crater }) =>
+    [depth_m && -depth_m, crater?.floor_m, crater?.rim_m].some((m) => typeof m === 'number' && (m < lowM || m > highM)),
   );
+  const colours = match.unmatched_colours.map(({ rgb, x, y }) => `[${rgb.join(', ')}] at ${x}, ${y}`);
   const sea = legend.classes.find((each) => each.sea)?.name;
   return [
+    plan.isGreyRelief && `the painting was cut into the legend's greys. It ${HEIGHTMAP_ADVICE}`,
     match.unmatched_px > 0 &&
       `${match.unmatched_px} px of the painting are near no class, such as ${colours.slice(0, 2).join('; ')}. ` +
-        'Soft edges do this harmlessly, but a colour that you meant needs a class',
+        `${match.lettering_px} were taken for lettering and left out, and the rest took the nearest class; ` +
+        'a colour that you meant needs its own',
     match.transparent_px > 0 && `${match.transparent_px} px of the painting are transparent, and were read as ${sea}`,
     seam.visible &&
-      `the painting's left and right edges differ on ${seam.disagreeing_rows} rows, which will show as a seam`,
-    !!tooDeep && `"${tooDeep.name}" is ${tooDeep.depth_m} m deep, and elevation_range_m ends at ${lowestM} m`,
+      `the painting's left and right edges differ on ${seam.disagreeing_rows} rows, ` +
+        (seam.parted_rows > 0
+          ? 'so it is read as a regional map: water parts its lands at the seam. To join them, paint the edges alike'
+          : 'which will show as a seam'),
+    !!beyond && `"${beyond.name}" reaches beyond elevation_range_m; widen that, or leave it out to have it fitted`,
     overlayDroppedPx > 0 && `${overlayDroppedPx} opaque px of the overlay are near no mark, and were dropped`,
   ].filter((warning) => warning !== false);
 }

@@ -1,7 +1,19 @@
 import { refuse, within } from '../../input/errors.ts';
-import { group, integer, list, nested, number, optional, type Parsed, seed, text } from '../../input/fields.ts';
+import {
+  group,
+  implied,
+  integer,
+  list,
+  nested,
+  number,
+  optional,
+  type Parsed,
+  seed,
+  text,
+} from '../../input/fields.ts';
 import { validate } from '../../input/validate.ts';
 import { detailLayerSchema } from './detail-layers.ts';
+import { USUAL_RANGE_M } from './elevation-range.ts';
 import { checkAscending, pair } from './shared-fields.ts';
 
 const planet = group('planet', {
@@ -12,10 +24,10 @@ const planet = group('planet', {
   palette: optional(text({}), 'The file that says how previews are coloured and lit.'),
   circumference_km: number({ above: 0, max: 1e6, unit: 'km' }, 'The ground that the width of the painting covers.'),
   cell_m: number({ default: 8, min: 0.01, unit: 'm' }, 'The side of a cell of the grid that erosion is solved on.'),
-  elevation_range_m: pair(
-    number({ unit: 'm' }),
-    'The heights that 0 and 65535 stand for in a 16-bit PNG.',
-    [-1024, 3072],
+  elevation_range_m: implied(
+    pair(number({ unit: 'm' }), ''),
+    USUAL_RANGE_M,
+    'The heights that 0 and 65535 stand for in a 16-bit PNG. Left out, it widens if the ground needs more.',
   ),
   margin_km: number(
     { default: 0.5, min: 0, unit: 'km' },
@@ -121,8 +133,8 @@ export function parseManifest(value: unknown): Manifest {
   const manifest = validate(manifestSchema, value);
   const { elevation_range_m: range, overlay, overlay_legend } = manifest.planet;
   within('planet', () => {
-    checkAscending('elevation_range_m', range);
-    if (range[0] === range[1]) refuse('elevation_range_m', 'the two heights must differ');
+    checkAscending('elevation_range_m', range ?? null);
+    if (range && range[0] === range[1]) refuse('elevation_range_m', 'the two heights must differ');
     if (overlay && !overlay_legend) refuse('overlay', 'needs "overlay_legend" beside it, to say what its colours mean');
   });
   const { types, k_multipliers: multipliers } = manifest.pipeline.lithology;
@@ -148,6 +160,7 @@ export function resolveManifest(manifest: Manifest, paintingWidth: number) {
     ...manifest,
     planet: {
       ...planet,
+      elevation_range_m: planet.elevation_range_m ?? USUAL_RANGE_M,
       coast_jitter_px: planet.coast_jitter_px ?? 48 * scale,
       coast_jitter_wavelength_px: planet.coast_jitter_wavelength_px ?? Math.max(1, 384 * scale),
       border_jitter_px: planet.border_jitter_px ?? 160 * scale,

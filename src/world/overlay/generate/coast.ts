@@ -1,5 +1,5 @@
 import { NearestSites } from '../../../math/distance.ts';
-import { findShore } from '../../shape/jitter.ts';
+import { findShore } from '../../shape/shore.ts';
 import type { Country, Wanted } from './country.ts';
 import { slopeCode } from './relief.ts';
 

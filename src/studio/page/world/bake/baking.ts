@@ -84,7 +84,7 @@ export class Baking {
     await this.list();
     this.chosenName.value = name;
     if (status === 'clipped')
-      sayFault(`${name} does not fit elevation_range_m, so it has no 16-bit heights: widen the range`);
+      sayFault(`${name} does not fit elevation_range_m, so its 16-bit heights are in planet_height_wide.png`);
     else say(`Baked ${name} in ${formatSeconds(ended.seconds)}`);
   }
 }
