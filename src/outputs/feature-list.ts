@@ -1,7 +1,10 @@
 /** What all lists of features share. */
+import type { Body } from '../bodies/body.ts';
+import { COLLECTION_END, collectionStart, featureText } from '../formats/geojson.ts';
+import { projectionOf } from '../formats/geotiff/projection.ts';
 import { refuse } from '../input/errors.ts';
 import { implied, number, oneOf, optional, type Values } from '../input/fields.ts';
-import { extensionOf } from '../input/files.ts';
+import { extensionOf, type OutputFile } from '../input/files.ts';
 import type { FeatureValue } from '../terrain/features/source.ts';
 import { regionSchema } from '../terrain/region.ts';
 import { listingOf } from './listing.ts';
@@ -18,12 +21,16 @@ export const listFields = {
   path: pathField('The file to write'),
   format: implied(
     oneOf(
-      { csv: 'A header row, then a row for each.', json: 'An object that holds one array of objects.' },
+      {
+        csv: 'A header row, then a row for each.',
+        json: 'An object that holds one array of objects.',
+        geojson: "Points in the heightmap's coordinate system, for a GIS.",
+      },
       undefined,
       '',
     ),
     'csv',
-    'Left out, a path that ends in .json is written as json.',
+    'Left out, a path that ends in .json or .geojson is written as that.',
   ),
   region: optional(regionSchema, "The area to list, if not the base's grid or, with no base, the whole body."),
   spacing: optional(
@@ -55,6 +62,31 @@ function csvRows(records: Iterable<Record<string, FeatureValue>>, columns: strin
   return JSON.stringify(rows).slice(2, -2).replaceAll('],[', '\n').replaceAll('null', '');
 }
 
+/** The start of a GeoJSON file in the system that the scene's GeoTIFFs carry. */
+export const collectionStartOf = async ({ crs }: Scene): Promise<string> =>
+  collectionStart((await projectionOf(crs))?.name);
+
+/** On a whole body, the spelling of a longitude that is nearest another, since a raster may run from 0 to 360. */
+export const nearestTurn = ({ whole, period }: Body, x: number, near: number): number =>
+  whole ? x - period * Math.round((x - near) / period) : x;
+
+export async function writeList(
+  file: OutputFile,
+  parts: AsyncIterable<string>,
+  start: string,
+  separator: string,
+  end: string,
+): Promise<void> {
+  file.append(start);
+  let before = '\n';
+  for await (const part of parts) {
+    if (part === '') continue;
+    file.append(before + part);
+    before = separator;
+  }
+  file.append(end);
+}
+
 export async function planList(
   kind: string,
   columns: string[],
@@ -62,12 +94,18 @@ export async function planList(
   scene: Scene,
 ): Promise<OutputPlan<string>> {
   const { path } = config;
-  const isJson = (config.format ?? extensionOf(path).slice(1)) === 'json';
+  const format = config.format ?? extensionOf(path).slice(1);
   const coverage = await listCoverage(config, scene);
   const sources = coverage.ground.features.filter((source) => source.kind === kind);
   if (sources.length === 0) scene.warn(`${path} will be empty: no layer places ${kind}`);
   const { listing, leftOut } = listingOf(kind, sources, scene.body, coverage, config.spacing !== null);
-  const separator = isJson ? ',\n' : '\n';
+  const middle = (coverage.window.minX + coverage.window.maxX) / 2;
+  const pointText = (record: Record<string, FeatureValue>) =>
+    featureText('Point', [nearestTurn(scene.body, Number(record.x), middle), record.y], record);
+  const objectText = format === 'geojson' ? pointText : (record: object) => JSON.stringify(record);
+  const isCsv = format !== 'json' && format !== 'geojson';
+  const start = isCsv ? columns.join(',') : format === 'json' ? `{"${kind}": [` : await collectionStartOf(scene);
+  const [separator, end] = isCsv ? ['\n', '\n'] : [',\n', COLLECTION_END];
   return {
     paths: [path],
     coverage,
@@ -75,20 +113,10 @@ export async function planList(
     costNs: listing.expectedCount * FEATURE_NS,
     bytesPerPart: 8e6,
     leftOut,
-    part: (index) =>
-      isJson
-        ? Array.from(listing.piece(index, coverage.spacingM), (record) => JSON.stringify(record)).join(separator)
-        : csvRows(listing.piece(index, coverage.spacingM), columns),
-    async write(parts, create) {
-      const file = create(path);
-      file.append(isJson ? `{"${kind}": [` : columns.join(','));
-      let before = '\n';
-      for await (const part of parts) {
-        if (part === '') continue;
-        file.append(before + part);
-        before = separator;
-      }
-      file.append(isJson ? '\n]}\n' : '\n');
+    part(index) {
+      const records = listing.piece(index, coverage.spacingM);
+      return isCsv ? csvRows(records, columns) : Array.from(records, objectText).join(separator);
     },
+    write: (parts, create) => writeList(create(path), parts, start, separator, end),
   };
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { generate } from '../../dist/index.js';
 import { workspace } from '../../test/support/workspace.ts';
-import { generate } from '../run/generate.ts';
 
 const region = { width: 60, height: 60, pixel_size: 1 };
 

@@ -1,24 +1,30 @@
-import { projectedCode } from '../formats/geotiff/crs.ts';
+import type { Body } from '../bodies/body.ts';
+import type { Window } from '../bodies/grid.ts';
+import { COLLECTION_END, featureText } from '../formats/geojson.ts';
 import { formatNumber, refuse } from '../input/errors.ts';
 import type { RiverLine } from '../terrain/water.ts';
-import { listCoverage, listFields, spacingField } from './feature-list.ts';
+import { collectionStartOf, listCoverage, listFields, nearestTurn, spacingField, writeList } from './feature-list.ts';
 import { type OutputPlan, outputType, pathField } from './output.ts';
 
 const MAX_RIVERS = 2e7;
 const RIVER_NS = 10_000;
 
 /** To about a millimetre. */
-function featureOf({ points, areaM2, order, widthM, depthM }: RiverLine, metresPerUnit: number): string {
-  const decimals = 3 + Math.max(0, Math.ceil(Math.log10(metresPerUnit)));
+function featureOf({ points, areaM2, order, widthM, depthM }: RiverLine, body: Body, window: Window): string {
+  const decimals = 3 + Math.max(0, Math.ceil(Math.log10(body.metresPerUnit)));
   const fixed = (value: number, places = 3) => Number(value.toFixed(places));
-  const coordinates = points.map(([x, y, z]) => [fixed(x, decimals), fixed(y, decimals), fixed(z)]);
+  let east = (window.minX + window.maxX) / 2;
+  const coordinates = points.map(([x, y, z]) => {
+    east = nearestTurn(body, x, east);
+    return [fixed(east, decimals), fixed(y, decimals), fixed(z)];
+  });
   const properties = {
     area_km2: Number((areaM2 / 1e6).toPrecision(5)),
     order,
     width_m: fixed(widthM),
     depth_m: fixed(depthM),
   };
-  return JSON.stringify({ type: 'Feature', properties, geometry: { type: 'LineString', coordinates } });
+  return featureText('LineString', coordinates, properties);
 }
 
 export const riverList = outputType({
@@ -40,8 +46,7 @@ export const riverList = outputType({
     const pieces = listings.flatMap((listing) =>
       Array.from({ length: listing.pieceCount() }, (_, index) => () => listing.piece(index)),
     );
-    const code = scene.body.whole ? undefined : projectedCode(scene.crs);
-    const crs = code ? `"crs":{"type":"name","properties":{"name":"urn:ogc:def:crs:EPSG::${code}"}},` : '';
+    const start = await collectionStartOf(scene);
     return {
       paths: [path],
       coverage,
@@ -50,19 +55,9 @@ export const riverList = outputType({
       bytesPerPart: 3e7,
       part: (index) =>
         pieces[index]()
-          .map((line) => featureOf(line, scene.body.metresPerUnit))
+          .map((line) => featureOf(line, scene.body, coverage.window))
           .join(',\n'),
-      async write(parts, create) {
-        const file = create(path);
-        file.append(`{"type":"FeatureCollection",${crs}"features":[`);
-        let before = '\n';
-        for await (const part of parts) {
-          if (part === '') continue;
-          file.append(before + part);
-          before = ',\n';
-        }
-        file.append('\n]}\n');
-      },
+      write: (parts, create) => writeList(create(path), parts, start, ',\n', COLLECTION_END),
     };
   },
 });

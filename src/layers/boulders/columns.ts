@@ -15,4 +15,6 @@ export const PIECE = FIRST_OWN_COLUMN + 6;
 /** Filled only for lists: the height beneath the layer, and 1 for a model. */
 export const GROUND = FIRST_OWN_COLUMN + 7;
 export const IS_MODEL = FIRST_OWN_COLUMN + 8;
-export const STRIDE = FIRST_OWN_COLUMN + 9;
+/** 1 if its height was measured, and not drawn. */
+export const IS_MEASURED = FIRST_OWN_COLUMN + 9;
+export const STRIDE = FIRST_OWN_COLUMN + 10;

@@ -24,9 +24,10 @@ export const boulders = layerType({
       () => config.completeness && openScalarField(config.completeness, context),
     );
     const generated = new GeneratedBoulders(config, sources, completeness ?? undefined, rocks, beneath);
-    const manual = await readManual('boulders', config, STRIDE, context, ({ values }, at) =>
-      rocks.poses.complete(values, at),
-    );
+    const manual = await readManual('boulders', config, STRIDE, context, ({ values }, at, { height, burial }) => {
+      rocks.poses.complete(values, at);
+      if (height !== undefined) rocks.poses.measure(values, at, height, burial);
+    });
     return new BoulderLayer(config, new BoulderField(config, generated, manual, rocks, beneath), beneath);
   },
 });

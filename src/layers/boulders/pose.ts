@@ -4,7 +4,7 @@ import { lerp } from '../../math/curves.ts';
 import { attribute } from '../../terrain/features/population.ts';
 import { DIAMETER, ID } from '../../terrain/features/table.ts';
 import { checkOrder } from './check-order.ts';
-import { BURIAL, EXPOSED, HEIGHT, WEAR } from './columns.ts';
+import { BURIAL, EXPOSED, HEIGHT, IS_MEASURED, WEAR } from './columns.ts';
 import type { BoulderConfig } from './schema.ts';
 
 /** Angles are in radians, and azimuths run counter-clockwise from east. */
@@ -37,6 +37,21 @@ export class Poses {
     values[at + HEIGHT] = this.heightRatio(values[at + ID]) * values[at + DIAMETER];
     values[at + BURIAL] = this.burial(values[at + ID], wear);
     values[at + EXPOSED] = values[at + HEIGHT] * (1 - values[at + BURIAL]);
+    values[at + IS_MEASURED] = 0;
+  }
+
+  /**
+   * Gives a completed boulder a catalogue's height. That is what stands above the ground, as a shadow shows it, unless
+   * a burial comes with it, as in our own lists.
+   */
+  measure(values: Float64Array, at: number, heightM: number, givenBurial: number | undefined): void {
+    const burial = givenBurial ?? values[at + BURIAL];
+    const wholeM = givenBurial === undefined ? heightM / (1 - burial) : heightM;
+    if (wholeM === values[at + HEIGHT] && burial === values[at + BURIAL]) return;
+    values[at + HEIGHT] = wholeM;
+    values[at + BURIAL] = burial;
+    values[at + EXPOSED] = wholeM * (1 - burial);
+    values[at + IS_MEASURED] = 1;
   }
 
   heightRatio(id: number): number {

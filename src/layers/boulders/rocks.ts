@@ -18,7 +18,7 @@ import {
   unit,
 } from '../../math/rotation.ts';
 import { DIAMETER, FeatureTable, ID, X, Y } from '../../terrain/features/table.ts';
-import { BURIAL, EXPOSED, HEIGHT, PARENT, PARENT_DIAMETER, PIECE, STRIDE, WEAR } from './columns.ts';
+import { BURIAL, EXPOSED, HEIGHT, IS_MEASURED, PARENT, PARENT_DIAMETER, PIECE, STRIDE, WEAR } from './columns.ts';
 import { extentAlong, Fragmentation, type Piece } from './fragmentation.ts';
 import { type Gradient, LEVEL } from './gradient.ts';
 import { type Pose, Poses } from './pose.ts';
@@ -69,6 +69,7 @@ export class Rocks {
   /** A piece leans and tilts as its parent did, less as it scatters. */
   poseOf(values: Float64Array, at: number): Pose {
     const parent = values[at + PARENT];
+    if (values[at + IS_MEASURED]) return { ...this.poses.of(values[at + ID]), lean: 0, rest: 0, tilt: 0 };
     if (parent === 0) return this.poses.of(values[at + ID]);
     const pose = this.poses.of(parent, this.fragmentation.scatterOf(values[at + WEAR]));
     return { ...pose, yaw: wrap(pose.yaw + this.pieceOf(values, at).piece.turn, 2 * Math.PI) };
@@ -87,7 +88,9 @@ export class Rocks {
   solidOf(values: Float64Array, at: number, gradient = LEVEL, samples = Infinity): Placed {
     if (values[at + PARENT] > 0) return this.fragment(values, at, gradient);
     const id = values[at + ID];
-    const turned = this.posed(id, values[at + DIAMETER], this.poses.of(id), gradient);
+    const turned = values[at + IS_MEASURED]
+      ? this.upright(values, at)
+      : this.posed(id, values[at + DIAMETER], this.poses.of(id), gradient);
     const offset: Triple = [0, 0, -depthToBury(turned, values[at + BURIAL], gradient)];
     const { scale, rotation } = turned;
     const rock = { model: this.shapes.shape(this.shapes.keyOf(id)).across(samples), scale, rotation, offset };
@@ -105,6 +108,14 @@ export class Rocks {
     if (pose.tilt > 0)
       rotation = composed(rotation, turnAbout([-Math.sin(pose.tiltAzimuth), Math.cos(pose.tiltAzimuth), 0], pose.tilt));
     return { model, scale, rotation, offset: [0, 0, 0] };
+  }
+
+  /** A rock of a measured height stands level, since any lean would change that height. */
+  private upright(values: Float64Array, at: number): Placed {
+    const { model } = this.shapes.shape(this.shapes.keyOf(values[at + ID]));
+    const [low, high] = extentAlong(model, UP);
+    const scale: Triple = [values[at + DIAMETER], values[at + DIAMETER], values[at + HEIGHT] / (high - low)];
+    return { model, scale, rotation: turnAbout(UP, this.poseOf(values, at).yaw), offset: [0, 0, 0] };
   }
 
   private onSlope(rotation: Matrix, [east, north]: Gradient): Matrix {

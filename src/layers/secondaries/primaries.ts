@@ -13,8 +13,8 @@ import type { SecondaryConfig } from './schema.ts';
 import { Throw } from './throw.ts';
 
 const REMEMBERED = 20_000;
+const MOST_VISITED = 100_000;
 /** An estimate counts this many of the largest primaries one by one, and the first few of those closely. */
-const MOST_VISITED = 300_000;
 const COUNTED = 60;
 const CLOSELY_COUNTED = 6;
 

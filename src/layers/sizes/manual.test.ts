@@ -49,7 +49,7 @@ test.each([
   ['x,y,diameter\n1,2,"3\n4,5,6', 'c.csv:2: a quote is not closed'],
   ['x;y;diameter\n1;2;1,250', 'c.csv:2: diameter "1,250" could be 1250 or 1.25'],
   ['x;y;diameter\n1,5;2;3\n1.5;2;3', 'c.csv:3: "1.5" and "1,5" on line 2 have different decimal marks'],
-  ['x,y,diameter,radius\n1,2,3,4', 'c.csv:1: "diameter" and "radius" both give diameter'],
+  ['x,y,diameter,radius\n1,2,3,4', 'c.csv:2: two columns both give diameter, as 3 m and 8 m'],
   ['x,y,diameter_px\n1,2,3', 'c.csv:1: no column gives diameter'],
   ['x,y,diameter,age\n1,2,3,4', 'c.csv:1: "age" has no known unit'],
   ['lon,lat,diameter\n1,2,3', 'c.csv:1: "lon" is in degrees, but places on this body are in metres'],

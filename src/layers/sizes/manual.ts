@@ -1,12 +1,12 @@
 import type { Body } from '../../bodies/body.ts';
-import { refuse, rewriteRefusal, within } from '../../input/errors.ts';
+import { within } from '../../input/errors.ts';
 import { group, integer, number, optional, type Parsed, text } from '../../input/fields.ts';
 import { idFrom, mixReal } from '../../math/hash.ts';
 import { Catalogue } from '../../terrain/features/catalogue.ts';
 import { DIAMETER, FeatureTable, ID, X, Y } from '../../terrain/features/table.ts';
-import type { RasterContext } from '../../terrain/raster/open.ts';
+import type { LayerContext } from '../../terrain/layer.ts';
 import { checkPlace } from '../../terrain/region.ts';
-import type { CatalogueRows } from './catalogue-rows.ts';
+import type { Kind } from './catalogue/columns.ts';
 
 export const manualSchema = group('Placed feature', {
   x: number({ default: 0 }, "The centre's x, or longitude."),
@@ -18,9 +18,12 @@ export const manualSchema = group('Placed feature', {
 
 export type ManualConfig = Parsed<typeof manualSchema>;
 
+/** A catalogue may also give a boulder's height in metres, and the share of that which is buried. */
+export type ManualEntry = ManualConfig & { readonly height?: number; readonly burial?: number };
+
 export const manualFileField = optional(
   text({}),
-  "A CSV or JSON catalogue of more of them, relative to the config's folder. It needs x, y and diameter columns.",
+  "A catalogue of more of them, relative to the config's folder: CSV, JSON, GeoJSON, a shapefile or a craterstats count.",
 );
 
 /**
@@ -28,39 +31,24 @@ export const manualFileField = optional(
  * and what it refuses is reported at the entry or line that the row came from.
  */
 export async function readManual(
-  kind: 'craters' | 'boulders',
+  kind: Kind,
   config: { manual: readonly ManualConfig[]; manual_file: string | null },
   stride: number,
-  { body, inputs, warn }: RasterContext,
-  complete: (table: FeatureTable, at: number, entry: ManualConfig) => void,
+  context: LayerContext,
+  complete: (table: FeatureTable, at: number, entry: ManualEntry) => void,
 ): Promise<Catalogue> {
   const { manual, manual_file: path } = config;
-  const read = async (name: string) =>
-    (await import('./catalogue-file.ts')).readCatalogue(inputs.files.open(name), kind, body.whole !== undefined);
-  const rows = path === null ? undefined : await within('manual_file', () => read(path));
-  const table = new FeatureTable(stride, manual.length + (rows?.table.count ?? 0));
-  const add = (entry: ManualConfig) => complete(table, place(entry, body, table), entry);
+  const table = new FeatureTable(stride, manual.length);
+  const add = (entry: ManualEntry) => complete(table, place(entry, context.body, table), entry);
 
   for (const [index, entry] of manual.entries()) within(['manual', index], () => add(entry));
   if (manual.some(({ id }) => !Number.isSafeInteger(id)))
-    warn('manual ids of 2^53 and above cannot be held exactly, and are replaced');
-  if (rows) within('manual_file', () => addRows(rows, add));
-  if (rows?.table.count === 0) warn(`${path} lists no ${kind}`);
+    context.warn('manual ids of 2^53 and above cannot be held exactly, and are replaced');
+  if (path !== null)
+    await within('manual_file', async () =>
+      (await import('./catalogue/index.ts')).readCatalogue(path, kind, context, add),
+    );
   return new Catalogue(table);
-}
-
-function addRows(rows: CatalogueRows, add: (entry: ManualConfig) => void): void {
-  const { values, end, stride } = rows.table;
-  let at = 0;
-  const addAll = () => {
-    for (; at < end; at += stride) {
-      const [x, y, diameter, age_gyr] = [values[at], values[at + 1], values[at + 2], values[at + 3]];
-      if (!(diameter > 0 && diameter < Infinity)) refuse('diameter', `must be above 0, not ${diameter}`);
-      if (!(age_gyr >= 0 && age_gyr < Infinity)) refuse('age_gyr', `must be at least 0, not ${age_gyr}`);
-      add({ x, y, diameter, age_gyr, id: values[at + 4] });
-    }
-  };
-  rewriteRefusal(addAll, ({ message }) => rows.refuse(at, message));
 }
 
 function place({ x, y, diameter, id }: ManualConfig, body: Body, table: FeatureTable): number {

@@ -1,4 +1,5 @@
 /** Rivers as GeoJSON, in the frame of the height GeoTIFF: x east of the seam, and y negative south of the top row. */
+import { COLLECTION_END, collectionStart, featureText } from '../../formats/geojson.ts';
 import type { Landscape } from '../../hydrology/problem.ts';
 import { reachPolyline, riverReaches } from '../../hydrology/rivers.ts';
 import { clamp, wrap } from '../../math/curves.ts';
@@ -37,9 +38,9 @@ export function riverFeatures(
       width_m: rounded(reach.widthM),
       region,
     };
-    return JSON.stringify({ type: 'Feature', properties, geometry: { type: 'LineString', coordinates } });
+    return featureText('LineString', coordinates, properties);
   });
 }
 
 export const featureCollection = (features: readonly string[]): string =>
-  `{"type":"FeatureCollection","features":[\n${features.join(',\n')}\n]}\n`;
+  `${collectionStart()}\n${features.join(',\n')}${COLLECTION_END}`;
