@@ -1,5 +1,6 @@
 import type { Window } from '../../bodies/grid.ts';
 import type { Pair } from '../../bodies/projection.ts';
+import { kernels, scratch } from '../../kernels/memory.ts';
 import type { Axes, Points } from '../../math/points.ts';
 import { CellCache } from '../cell-cache.ts';
 
@@ -52,27 +53,27 @@ export class Warp {
   on({ xs, ys }: Axes, { x, y }: Points): void {
     const { pitch } = this;
     const columns = xs.map((east) => Math.floor(east / pitch));
-    const shares = xs.map((east, column) => east / pitch - columns[column]);
+    const { top, float64 } = scratch;
+    const shares = scratch.addressOf(xs.map((east, column) => east / pitch - columns[column]));
+    const results = [scratch.addressOf(x), scratch.addressOf(y)];
     for (let first = 0, end = 0; first < xs.length; first = end) {
       while (end < xs.length && columns[end] === columns[first]) end++;
       for (let row = 0; row < ys.length; row++) {
         const j = Math.floor(ys[row] / pitch);
         const cell = this.cells.get(0, columns[first], j);
         const start = row * xs.length;
-        if (cell.length === 0) {
-          for (let i = first; i < end; i++) [x[start + i], y[start + i]] = this.project(xs[i], ys[row]);
-          continue;
-        }
+        for (let i = first; cell.length === 0 && i < end; i++)
+          [float64[results[0] / 8 + start + i], float64[results[1] / 8 + start + i]] = this.project(xs[i], ys[row]);
         const v = ys[row] / pitch - j;
-        const [x0, x1, x2] = [parabola(cell, 0, v), parabola(cell, 3, v), parabola(cell, 6, v)];
-        const [y0, y1, y2] = [parabola(cell, 9, v), parabola(cell, 12, v), parabola(cell, 15, v)];
-        for (let i = first; i < end; i++) {
-          const u = shares[i];
-          x[start + i] = x0 + u * (x1 + u * x2);
-          y[start + i] = y0 + u * (y1 + u * y2);
+        for (let at = 0; at < cell.length; at += 9) {
+          const out = results[at / 9] + 8 * (start + first);
+          kernels.parabolaAt(shares + 8 * first, end - first, parabola(cell, at, v), parabola(cell, at + 3, v), parabola(cell, at + 6, v), out);
         }
       }
     }
+    scratch.copyBack(results[0], x);
+    scratch.copyBack(results[1], y);
+    scratch.top = top;
   }
 
   /** What a window becomes, or a little more. Nothing, if it is too large or too bent to tell from its corners. */

@@ -8,7 +8,7 @@ import { paddedBlocks, STRIDE } from './blocks.ts';
 import type { Cells } from './cells.ts';
 import { besideVoid, type Resampling, weigh } from './interpolation.ts';
 import type { RasterFrame } from './placement.ts';
-import { resampleScattered } from './scattered.ts';
+import { placedAlong, resampleScattered } from './scattered.ts';
 import { runsByBlock, SNAP, STENCIL, setStencil } from './stencil.ts';
 
 /** A first or last row that borders a pole. */
@@ -73,22 +73,16 @@ export class RasterSampler {
   /** At places in the raster's own coordinates that lie close together, as a grid's do. */
   private sampleOwn({ x, y }: Points, out: Float64Array): void {
     const { width, height, transform: t } = this.grid;
-    const [columns, rows] = [scratch.array(Float64Array, x.length), scratch.array(Float64Array, x.length)];
-    const isPlain =
-      this.method === 'cubic' &&
-      !this.isRotated &&
-      !(this.polarRows.length > 0 && y.some((north) => this.polarRowBefore(north)));
-    const [perX, perY, lastColumn] = [1 / t[1], 1 / t[5], this.cells.period ? width + 1 : width + SNAP];
-    for (let i = 0; isPlain && i < x.length; i++) {
-      const column = this.eastOfOrigin(x[i]) * perX;
-      const row = (y[i] - t[3]) * perY;
-      const isInside = column >= -SNAP && column <= lastColumn && row >= -SNAP && row <= height + SNAP;
-      columns[i] = isInside ? Math.min(column, width) - 0.5 : Number.NaN;
-      rows[i] = isInside ? row - 0.5 : Number.NaN;
+    const { west, frame, cells } = this;
+    const turn = frame.period < Infinity ? { west, period: frame.period, isRing: cells.period !== undefined } : undefined;
+    const across = placedAlong({ origin: t[0], step: t[1], cells: width, turn }, x);
+    const down = placedAlong({ origin: t[3], step: t[5], cells: height }, y);
+    const meetsPole = this.polarRows.length > 0 && (down.low < 0 || down.high > height - 1);
+    if (this.method !== 'cubic' || this.isRotated || meetsPole) {
+      for (let i = 0; i < x.length; i++) out[i] = this.ownValueAt(x[i], y[i]);
+    } else if (!resampleScattered(this.blocks, across, down, out)) {
+      for (let i = 0; i < x.length; i++) if (Number.isNaN(out[i])) out[i] = this.ownValueAt(x[i], y[i]);
     }
-    const isDone = isPlain && resampleScattered(this.blocks, columns, rows, out);
-    for (let i = 0; i < x.length; i++)
-      if (!isDone || (Number.isNaN(out[i]) && !Number.isNaN(rows[i]))) out[i] = this.ownValueAt(x[i], y[i]);
   }
 
   /** At the raster's own coordinates. */

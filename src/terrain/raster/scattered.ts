@@ -1,27 +1,49 @@
+/** Cubic convolution at places that lie close together, though not along a raster's rows. */
 import { kernels, scratch } from '../../kernels/memory.ts';
 import type { CellCache } from '../cell-cache.ts';
 import { APRON, BLOCK, STRIDE } from './blocks.ts';
+import { SNAP } from './stencil.ts';
 
 /** Beyond so many cells for each place, copying them costs more than the kernel saves. */
 const MOST_CELLS_PER_PLACE = 8;
 
-/**
- * Cubic convolution at places that lie close together, given in cells from the first cell's centre, and NaN off the
- * raster. They lie in kernel memory. Returns false, and does nothing, if they are spread too thin.
- */
-export function resampleScattered(
-  blocks: CellCache<Float64Array>,
-  columns: Float64Array,
-  rows: Float64Array,
-  out: Float64Array,
-): boolean {
-  const [[left, right], [top, bottom]] = [cellsRead(columns), cellsRead(rows)];
-  if (left > right) {
+/** One of a raster's axes, in its own coordinates. */
+interface Axis {
+  readonly origin: number;
+  readonly step: number;
+  readonly cells: number;
+  /** For longitudes: they are first brought within a turn east of `west`. A raster that rings the body has no edge. */
+  readonly turn?: { readonly west: number; readonly period: number; readonly isRing: boolean };
+}
+
+/** Places along an axis, in cells from the first cell's centre, and NaN off the raster; and the extremes of the rest. */
+interface Along {
+  readonly places: Float64Array;
+  readonly low: number;
+  readonly high: number;
+}
+
+export function placedAlong({ origin, step, cells, turn }: Axis, values: Float64Array): Along {
+  const [places, range] = [scratch.array(Float64Array, values.length), scratch.array(Float64Array, 2)];
+  const [from, slack] = [scratch.addressOf(values), turn?.isRing ? 1 : SNAP];
+  const [west, period] = turn ? [turn.west, turn.period] : [0, 0];
+  kernels.placeInCells(from, values.length, west, period, origin, step, cells, slack, places.byteOffset, range.byteOffset);
+  return { places, low: range[0], high: range[1] };
+}
+
+/** Returns whether it gave every place on the raster its value: not if they are spread too thin, or meet a void. */
+export function resampleScattered(blocks: CellCache<Float64Array>, across: Along, down: Along, out: Float64Array) {
+  if (across.low > across.high || down.low > down.high) {
     out.fill(Number.NaN);
     return true;
   }
+  const [left, top] = [Math.floor(across.low) - 1, Math.floor(down.low) - 1];
+  const [right, bottom] = [Math.floor(across.high) + 3, Math.floor(down.high) + 3];
   const [width, height] = [right - left, bottom - top];
-  if (width * height > MOST_CELLS_PER_PLACE * out.length) return false;
+  if (width * height > MOST_CELLS_PER_PLACE * out.length) {
+    out.fill(Number.NaN);
+    return false;
+  }
   const patch = scratch.array(Float64Array, width * height);
   const blockOf = (cell: number) => Math.max(0, Math.floor(cell / BLOCK));
   for (let j = blockOf(top + 1); j <= blockOf(bottom - 3); j++) {
@@ -35,18 +57,8 @@ export function resampleScattered(
       }
     }
   }
-  const address = scratch.addressOf(out);
-  kernels.resampleAt(patch.byteOffset, left, top, width, columns.byteOffset, rows.byteOffset, out.length, address);
+  const [columns, rows, address] = [across.places.byteOffset, down.places.byteOffset, scratch.addressOf(out)];
+  const metVoid = kernels.resampleAt(patch.byteOffset, left, top, width, columns, rows, out.length, address);
   scratch.copyBack(address, out);
-  return true;
-}
-
-/** The first cell that any place reads, and one past the last. */
-function cellsRead(places: Float64Array): [number, number] {
-  let [low, high] = [Infinity, -Infinity];
-  for (let i = 0; i < places.length; i++) {
-    if (places[i] < low) low = places[i];
-    if (places[i] > high) high = places[i];
-  }
-  return [Math.floor(low) - 1, Math.floor(high) + 3];
+  return !metVoid;
 }
