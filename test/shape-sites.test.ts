@@ -102,6 +102,7 @@ describe('a site on a shape model', () => {
     // The plane is levelled over a patch, which leaves it up to 1° from the normal at the site itself.
     expect(largest(xs.map((x, at) => terrain.heightAt(x, ys[at], 1) - dropM(x, ys[at])))).toBeLessThan(1.5);
     expect(terrain.heightAt(0, 0, 1)).toBeCloseTo(0, 6);
+    expect(terrain.heightAt(51.3, -77.7, 0.1)).toBeCloseTo(terrain.heightAt(51.3, -77.7, 10), 3);
     expect(terrain.heightAt(320, 0, 1)).toBeNaN();
   });
 

@@ -6,11 +6,16 @@ import type { Pair, Projection } from '../../bodies/projection.ts';
 import { TangentPlane } from '../../bodies/tangent-plane.ts';
 import { siteCrs } from '../../formats/geotiff/crs.ts';
 import { projectionOf } from '../../formats/geotiff/projection.ts';
+import { scratch } from '../../kernels/memory.ts';
 import type { Base } from '../base.ts';
+import { CachedField } from '../cached-field.ts';
+import type { Samples } from '../samples.ts';
 import type { Place } from './site.ts';
 
 /** What outputs cover when nothing gives them a grid: this many cells, over about this share of the radius. */
 const [GRID_CELLS, GRID_SHARE] = [512, 0.5];
+/** In radii. */
+const COARSEST_PITCH = 0.004;
 
 function tangentProjection(plane: TangentPlane, { name, radiiM }: Projection): Projection {
   const place = new Float64Array(2);
@@ -33,14 +38,20 @@ function withRelief(plane: TangentPlane, { meanRadiusM, grain }: Figure, base: B
   const cellM = Number(((GRID_SHARE * meanRadiusM) / GRID_CELLS).toPrecision(2));
   const halfM = (cellM * GRID_CELLS) / 2;
   const grid: Grid = { width: GRID_CELLS, height: GRID_CELLS, transform: [-halfM, cellM, 0, halfM, 0, -cellM] };
+  const solved = ({ coordinates: { x, y } }: Samples) => x.map((eastM, i) => plane.reliefM(eastM, y[i]));
+  // Each point takes a search, so samples closer than the figure's own nodes share a lattice of them.
+  const pitchM = Math.min(grain, COARSEST_PITCH) * meanRadiusM;
+  const cached = new CachedField(new Plane(), pitchM, solved, 'cubic');
   return {
     grid: base?.grid ?? grid,
     cellM: base ? base.cellM : 2 * grain * meanRadiusM,
     sample(samples, heights) {
-      if (base) base.sample(samples, heights);
-      else heights.fill(0);
-      const { x, y } = samples.coordinates;
-      for (let i = 0; i < heights.length; i++) heights[i] += plane.reliefM(x[i], y[i]);
+      if (samples.spacingM < pitchM) cached.read(samples, heights);
+      else heights.set(solved(samples));
+      if (!base) return;
+      const added = scratch.array(Float64Array, samples.count);
+      base.sample(samples, added);
+      for (let i = 0; i < heights.length; i++) heights[i] += added[i];
     },
   };
 }
