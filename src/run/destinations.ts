@@ -25,6 +25,12 @@ export interface WriteRules extends Pick<RunOptions, 'overwrite' | 'onWarning'> 
   isPermanent?: boolean;
 }
 
+interface Publishing {
+  keeping?: readonly string[];
+  /** The same files as the folders that hold them, which are quicker to move if their names are free. */
+  wholes?: readonly Finished[];
+}
+
 /** Work that is cheap enough to lose. */
 export const BRIEF_NS = 5e9;
 
@@ -91,11 +97,15 @@ export class Destinations {
 
   /** As `staging`. Files of the earlier result that are not written again are removed, but for those in `keeping`. */
   write<Result>(work: (create: Create) => Promise<Result>, keeping: readonly string[] = []): Promise<Result> {
-    return staging(work, { publish: (files, synced) => this.publish(files, synced, keeping) });
+    return staging(work, { publish: (files, synced) => this.publish(files, synced, { keeping }) });
   }
 
   /** Gives finished files their names, once `synced` says that they are on the disk. */
-  async publish(files: readonly Finished[], synced: Promise<unknown>, keeping: readonly string[] = []): Promise<void> {
+  async publish(
+    files: readonly Finished[],
+    synced: Promise<unknown>,
+    { keeping = [], wholes }: Publishing = {},
+  ): Promise<void> {
     const next = new Map<string, string>();
     for (const { path, temporary } of files) {
       this.claimed.set(resolve(path), path);
@@ -120,7 +130,8 @@ export class Destinations {
       for (const path of written) if (!earlier.includes(path)) dropReceipt(path);
       throw error;
     }
-    await this.replace(files, next, new Map([...surveys.values()].flatMap(({ found }) => [...found])));
+    const moves = wholes?.every(({ path }) => !existsSync(path)) ? wholes : files;
+    await this.replace(moves, next, new Map([...surveys.values()].flatMap(({ found }) => [...found])));
     for (const [lead, { receipts, found }] of surveys) {
       for (const receipt of receipts.filter(({ path }) => !written.includes(path))) {
         const isReplaced = found.has(lead) && receipt.stamps.get(lead) === found.get(lead)?.stamp;
@@ -131,7 +142,7 @@ export class Destinations {
 
   private async replace(files: readonly Finished[], next: Map<string, string>, found: Map<string, Found>) {
     const lead = this.rules.lead && resolve(this.rules.lead);
-    const isNew = (path: string) => found.get(path)?.stamp !== next.get(path);
+    const isNew = (path: string) => !next.has(path) || found.get(path)?.stamp !== next.get(path);
     const stale = [...found.keys()].filter(
       (path) => !next.has(path) && found.get(path)?.state === 'ours' && !this.isInput(path),
     );

@@ -38,27 +38,47 @@ function makingRoom<Result>(path: string, operation: () => Result): Result {
   }
 }
 
+/**
+ * A `result` is synced, and kept if it cannot be placed. `scratch` carries checksums of its own, or is never placed.
+ * What is `within` a hidden folder is written under its own name, since the folder is synced and placed as a whole.
+ */
+type Kind = 'result' | 'scratch' | 'within';
+
+/** A large file goes to the disk as it grows, so that little is left to wait for at the end. */
+const SYNC_EVERY_BYTES = 2 ** 22;
+
 class StagedFile implements RevisableFile, Finished {
   size = 0;
   readonly temporary: string;
-  isKept = false;
+  /** Whether nothing at `temporary` is to be removed. */
+  isKept: boolean;
   private readonly spools: StagedFile[] = [];
   private descriptor: number | undefined;
+  private unsyncedBytes = 0;
+  /** A failure stays here, since the system tells of it only once. */
+  private syncing: Promise<void> | undefined;
 
   constructor(
     readonly path: string,
-    private readonly attempt: typeof onFile,
+    private readonly kind: Kind,
+    private readonly attempt = kind === 'result' ? makingRoom : onFile,
   ) {
-    const folder = dirname(targetOf(path));
-    this.temporary = join(folder, unfinishedName(basename(path)));
+    this.isKept = kind === 'within';
+    const folder = dirname(this.isKept ? path : targetOf(path));
+    this.temporary = this.isKept ? path : join(folder, unfinishedName(basename(path)));
     this.descriptor = attempt(path, () => {
+      makeFolder(folder);
+      if (this.isKept) return openSync(path, 'w+');
       if (statSync(path, { throwIfNoEntry: false })?.isFile() === false) {
         throw new InputError('this is a folder or a device, not a file', { file: path });
       }
-      makeFolder(folder);
       sweepNowAndThen(folder);
       return openSync(this.temporary, 'wx+');
     });
+  }
+
+  async sync(): Promise<void> {
+    await Promise.all([this.syncing, syncToDisk(this)]);
   }
 
   append(data: Uint8Array | string): void {
@@ -78,6 +98,13 @@ class StagedFile implements RevisableFile, Finished {
       }
     });
     this.size = Math.max(this.size, offset + bytes.length);
+    this.unsyncedBytes += bytes.length;
+    if (this.kind !== 'result' || this.syncing || this.unsyncedBytes < SYNC_EVERY_BYTES) return;
+    this.unsyncedBytes = 0;
+    this.syncing = syncToDisk(this).then(() => {
+      this.syncing = undefined;
+    });
+    this.syncing.catch(() => {});
   }
 
   read(offset: number, length: number): Uint8Array {
@@ -93,7 +120,7 @@ class StagedFile implements RevisableFile, Finished {
   }
 
   spool(): RevisableFile {
-    const spool = new StagedFile(this.path, this.attempt);
+    const spool = new StagedFile(this.path, 'scratch', this.attempt);
     this.spools.push(spool);
     return spool;
   }
@@ -138,8 +165,7 @@ async function placeAll(files: readonly Finished[], synced: Promise<unknown>): P
 interface StagingOptions {
   /** In place of replacing whatever is there. */
   publish?: typeof placeAll;
-  /** The files are not results yet, or carry checksums of their own, so they are neither synced nor kept. */
-  isScratch?: boolean;
+  kind?: Kind;
 }
 
 /**
@@ -148,7 +174,7 @@ interface StagingOptions {
  */
 export async function staging<Result>(
   work: (create: Create) => Promise<Result>,
-  { publish = placeAll, isScratch = false }: StagingOptions = {},
+  { publish = placeAll, kind = 'result' }: StagingOptions = {},
 ): Promise<Result> {
   const files: StagedFile[] = [];
   const keep = (file: StagedFile) => {
@@ -157,14 +183,16 @@ export async function staging<Result>(
   };
   try {
     const result = await work((path) => {
-      const file = new StagedFile(path, isScratch ? onFile : makingRoom);
+      const file = new StagedFile(path, kind);
       files.push(file);
       return file;
     });
     for (const file of files) file.close();
-    const synced = Promise.all(isScratch ? [] : files.map(syncToDisk));
+    if (kind === 'within') return result;
+    const results = kind === 'result' ? files : [];
+    const synced = Promise.all(results.map((file) => file.sync()));
     await keepingFinished(publish(files, synced), synced, () =>
-      files.filter(({ temporary }) => !isScratch && existsSync(temporary)).map(keep),
+      results.filter(({ temporary }) => existsSync(temporary)).map(keep),
     );
     return result;
   } finally {
@@ -172,9 +200,8 @@ export async function staging<Result>(
   }
 }
 
-/** For files within a hidden folder, which is synced and placed as a whole. */
-export const stagingScratch = <Result>(work: (create: Create) => Promise<Result>): Promise<Result> =>
-  staging(work, { isScratch: true });
+export const writingWithin = <Result>(work: (create: Create) => Promise<Result>): Promise<Result> =>
+  staging(work, { kind: 'within' });
 
 /** Writes a file whose name is claimed by creating it. If it cannot be written whole, it is removed. */
 export function writeNewFile(path: string, data: Uint8Array | string): void {

@@ -5,7 +5,7 @@ import { EXR_BLOCK_ROWS, ExrWriter } from '../../formats/exr.ts';
 import { bytesOf } from '../../formats/mesh/part.ts';
 import type { OutputFile } from '../../input/files.ts';
 import { type PngPixel, writePng } from '../painted/png.ts';
-import { stagingScratch } from '../staging.ts';
+import { writingWithin } from '../staging.ts';
 import { type Spool, SpoolReader } from './spool.ts';
 
 /** The heights of a whole export. */
@@ -165,7 +165,7 @@ export function exportImage(input: { path: string; image: Image; spool: Spool; h
     const band = { ...tile, row: tile.row + index * rows, height: Math.min(rows, tile.height - index * rows) };
     return { reader, tile: band, layer, maskCount: spool.maskCount, heights };
   });
-  return stagingScratch(async (create) => {
+  return writingWithin(async (create) => {
     const file = create(path);
     if (kind === 'unityRaw') return writeSouthFirst(file, bands);
     if (kind !== 'heightExr' && kind !== 'godotControl')

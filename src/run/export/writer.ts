@@ -5,7 +5,7 @@ import type { RevisableFile } from '../../input/files.ts';
 import { onFile } from '../disk.ts';
 import type { PendingFolder } from '../painted/folders.ts';
 import type { Pool } from '../pool.ts';
-import { stagingScratch } from '../staging.ts';
+import { writingWithin } from '../staging.ts';
 import type { TaskInput, TaskName, TaskResult } from '../tasks.ts';
 import { type BoulderJob, planBoulders } from './boulders.ts';
 import type { Heights, Image } from './images.ts';
@@ -45,7 +45,7 @@ export class Writer {
 
   /** Runs work with a way to stream files. */
   streaming<Result>(work: (create: (name: string) => RevisableFile) => Promise<Result>): Promise<Result> {
-    return stagingScratch((create) => work((name) => create(this.folder.path(name))));
+    return writingWithin((create) => work((name) => create(this.folder.path(name))));
   }
 
   /** The results of tasks, in order. Together they are `share` of the writing. */

@@ -6,7 +6,7 @@ import { crc32 } from 'node:zlib';
 import { InputError } from '../../input/errors.ts';
 import { diskFile, onFile } from '../disk.ts';
 import { namesIn, removeIfEmpty } from '../paths.ts';
-import { staging, stagingScratch } from '../staging.ts';
+import { staging } from '../staging.ts';
 import { isUnfinished } from '../unfinished.ts';
 import { digestOf, type Identity } from './identity.ts';
 
@@ -64,11 +64,14 @@ export class PartStore {
     const header = Buffer.alloc(HEADER_BYTES);
     header.writeDoubleLE(body.length);
     header.writeUInt32LE(this.checksumOf(batch, body), 8);
-    return stagingScratch(async (create) => {
-      const file = create(this.pathOf(batch));
-      file.append(header);
-      file.append(body);
-    });
+    return staging(
+      async (create) => {
+        const file = create(this.pathOf(batch));
+        file.append(header);
+        file.append(body);
+      },
+      { kind: 'scratch' },
+    );
   }
 
   private checksumOf(batch: number, body: Uint8Array): number {

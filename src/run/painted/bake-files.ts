@@ -10,7 +10,7 @@ import type { WorldMap } from '../../world/maps/image.ts';
 import { emptySurvey, type Shrunk, type Survey, shrunkBy } from '../../world/maps/survey.ts';
 import type { Plan } from '../../world/plan/planner.ts';
 import type { Pool } from '../pool.ts';
-import { stagingScratch } from '../staging.ts';
+import { writingWithin } from '../staging.ts';
 import type { TaskResult } from '../tasks.ts';
 import type { PendingFolder } from './folders.ts';
 import { mapPng, writeGreyPng } from './png.ts';
@@ -33,7 +33,7 @@ export async function inBands(pool: Pool, rows: number, work: (fromRow: number, 
 }
 
 function writeTiff(pool: Pool, task: 'heightTiles' | 'classTiles', job: Omit<TilesJob, 'row'>, path: string) {
-  return stagingScratch(async (create) => {
+  return writingWithin(async (create) => {
     const layout = heightLayout(job.planet.grid);
     const writer = new GeoTiffWriter(create(path), layout);
     const rows = Math.ceil(layout.grid.height / layout.tileSize);
@@ -69,7 +69,7 @@ export function writeHeightPngs(
       toRow: Math.min(size.height, (band + 1) * rows),
     });
     const scanlines = pool.inOrder('heightScanlines', Math.ceil(size.height / rows), bandAt);
-    return stagingScratch((create) => writeGreyPng(create(folder.path(stem + ending)), size, scanlines));
+    return writingWithin((create) => writeGreyPng(create(folder.path(stem + ending)), size, scanlines));
   };
   return Promise.all(Object.entries(HEIGHT_PNGS).map(write));
 }

@@ -104,9 +104,10 @@ export class PendingFolder {
   async publish(folder = this.parent): Promise<string> {
     const names = this.files.map(({ path }) => path);
     const synced = Promise.all(names.map((name) => this.sync(name)));
-    const files = names.map((name) => ({ path: join(folder, name), temporary: this.path(name) }));
+    const moving = (name: string) => ({ path: join(folder, name), temporary: this.path(name) });
+    const wholes = readdirSync(this.hidden).map(moving);
     const destinations = this.destinations ?? new Destinations({ lead: join(folder, this.lead), isPermanent: true });
-    await keepingFinished(destinations.publish(files, synced), synced, () => {
+    await keepingFinished(destinations.publish(names.map(moving), synced, { wholes }), synced, () => {
       this.isKept = existsSync(this.path(this.lead));
       return this.isKept ? [setAside({ path: resolve(folder), temporary: this.hidden })] : [];
     });
