@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { JsonDocument } from '../src/input/document.ts';
+import { JsonDocument } from '../src/core/input/document.ts';
 
 const { body, layers } = new JsonDocument('moon', readFileSync('examples/whole-moon.json', 'utf8')).value as {
   body: { radius: number };

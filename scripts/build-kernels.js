@@ -1,10 +1,10 @@
-// Compiles src/kernels/assembly into one WebAssembly module, embedded with its types in a generated source file.
+// Compiles src/core/kernels/assembly into one WebAssembly module, embedded with its types in a generated source file.
 // Embedded, it loads synchronously and in the same way in Node, in a worker and under any bundler.
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 
-const FOLDER = 'src/kernels/assembly';
-const GENERATED = 'src/kernels/binary.generated.ts';
+const FOLDER = 'src/core/kernels/assembly';
+const GENERATED = 'src/core/kernels/binary.generated.ts';
 // Warning 112 is about vectors passed to JavaScript, but is also raised for those passed between kernel files.
 const FLAGS = [
   ...['-O3', '--noAssert', '--enable', 'simd', '--runtime', 'stub', '--use', 'abort='],

@@ -5,21 +5,19 @@ import { dirname, join, sep } from 'node:path';
 const ROOMS_TOP_DOWN = [
   'cli',
   'studio',
-  'run',
-  'config',
+  'commands',
+  'runtime',
   'outputs',
-  'world',
+  'scene',
+  'painting',
   'surface',
   'layers',
+  'processes',
   'terrain',
-  'hydrology',
   'formats',
-  'bodies',
-  'kernels',
-  'math',
-  'input',
+  'core',
 ];
-const ROOMS_WITH_NODE = ['cli', 'studio', 'run', 'world'];
+const ROOMS_WITH_NODE = ['cli', 'studio', 'commands', 'runtime', 'outputs'];
 
 const roomOf = (path) => (path.includes(sep) ? path.split(sep)[0] : undefined);
 

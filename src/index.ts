@@ -1,4 +1,4 @@
 export * from './browser.ts';
-export { type GenerateOptions, type GenerateReport, generate } from './run/generate.ts';
-export { loadTerrain } from './run/open.ts';
-export type { Progress } from './run/progress.ts';
+export { type GenerateOptions, type GenerateReport, generate } from './commands/generate.ts';
+export { loadTerrain } from './commands/open.ts';
+export type { Progress } from './runtime/progress.ts';

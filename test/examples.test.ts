@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { generate } from '../dist/index.js';
-import { JsonDocument } from '../src/input/document.ts';
+import { JsonDocument } from '../src/core/input/document.ts';
 import { workspace } from './support/workspace.ts';
 
 const SIDE = 96;

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { simplified } from '../src/formats/mesh/simplify.ts';
-import { landscapeOf } from '../src/run/export/targets/unreal.ts';
+import { landscapeOf } from '../src/outputs/export/targets/unreal.ts';
 import {
   CONFIG,
   exported,

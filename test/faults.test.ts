@@ -2,8 +2,8 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { generate } from '../src/index.ts';
-import { exportTerrain } from '../src/run/export/export.ts';
-import { makeTiles } from '../src/run/tiles/run.ts';
+import { exportTerrain } from '../src/outputs/export/export.ts';
+import { makeTiles } from '../src/outputs/tiles/run.ts';
 import { contentsOf, island, startTerrane, withFault } from './support/runs.ts';
 import { workspace } from './support/workspace.ts';
 

@@ -1,7 +1,7 @@
 /** Every GeoJSON lies on the GeoTIFF that is written with it, as GDAL sees them. */
 import { expect } from 'vitest';
 import { generate, loadTerrain } from '../dist/index.js';
-import { featureCollection } from '../src/world/bake/rivers.ts';
+import { featureCollection } from '../src/painting/bake/rivers.ts';
 import { gdal, gdalInfo } from './support/gdal.ts';
 import { testWith } from './support/outside.ts';
 import { demOf, MOON } from './support/sites.ts';

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, onTestFinished, vi } from 'vitest';
-import { BINDINGS } from '../src/kernels/device/program.ts';
-import { WebGpuDevice } from '../src/kernels/device/webgpu.ts';
-import { findAdapter } from '../src/run/gpu/dawn.ts';
+import { findAdapter } from '../src/commands/gpu/dawn.ts';
+import { BINDINGS } from '../src/core/kernels/device/program.ts';
+import { WebGpuDevice } from '../src/core/kernels/device/webgpu.ts';
 import { gpuTest } from './support/gpu.ts';
 import { openBytes, wholeBand } from './support/tiff.ts';
 import { workspace } from './support/workspace.ts';

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import sharp from 'sharp';
 import { expect } from 'vitest';
-import { render } from '../src/run/render.ts';
+import { render } from '../src/commands/render.ts';
 import { gdal } from './support/gdal.ts';
 import { shared, testWith } from './support/outside.ts';
 import { demOf, MOON } from './support/sites.ts';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { registerLayer } from '../src/config/custom-layer.ts';
-import { generate } from '../src/run/generate.ts';
+import { generate } from '../src/commands/generate.ts';
+import { registerLayer } from '../src/scene/custom-layer.ts';
 import { gdalBands, gdalInfo } from './support/gdal.ts';
 import { testWith } from './support/outside.ts';
 import { demOf } from './support/sites.ts';

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { NodeIO } from '@gltf-transform/core';
 import { describe, expect, test } from 'vitest';
+import { generate } from '../src/commands/generate.ts';
+import { loadTerrain } from '../src/commands/open.ts';
 import { readMesh } from '../src/formats/mesh/read.ts';
-import { DiskFiles } from '../src/run/disk.ts';
-import { generate } from '../src/run/generate.ts';
-import { loadTerrain } from '../src/run/open.ts';
+import { DiskFiles } from '../src/runtime/disk.ts';
 import { BOX_CORNERS, BOX_QUADS, boxRadius, gltfFaults, isClosed, objOf, volumeOf, yUp } from './support/meshes.ts';
 import { shared, testWith } from './support/outside.ts';
 import { demOf } from './support/sites.ts';

@@ -1,12 +1,12 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { bakeWorld } from '../src/run/painted/bake.ts';
-import { loadWorld } from '../src/run/painted/load.ts';
-import { generateOverlay } from '../src/run/painted/overlay.ts';
-import { overlayWorld } from '../src/run/painted/overlay-files.ts';
-import { planWorld, writePlan } from '../src/run/painted/plan.ts';
-import { Pool } from '../src/run/pool.ts';
+import { bakeWorld } from '../src/commands/painted/bake.ts';
+import { loadWorld } from '../src/commands/painted/load.ts';
+import { generateOverlay } from '../src/commands/painted/overlay.ts';
+import { overlayWorld } from '../src/commands/painted/overlay-files.ts';
+import { planWorld, writePlan } from '../src/commands/painted/plan.ts';
+import { Pool } from '../src/runtime/pool.ts';
 import { gdal, gdalValues } from './support/gdal.ts';
 import { testWith } from './support/outside.ts';
 import { workspace } from './support/workspace.ts';

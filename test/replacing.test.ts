@@ -13,16 +13,16 @@ import fs, {
 } from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { loadWorld } from '../src/commands/painted/load.ts';
+import { planWorld, writePlan } from '../src/commands/painted/plan.ts';
+import { render } from '../src/commands/render.ts';
+import { stats } from '../src/commands/stats.ts';
 import { generate } from '../src/index.ts';
-import { Destinations } from '../src/run/destinations.ts';
-import { exportTerrain } from '../src/run/export/export.ts';
-import { loadWorld } from '../src/run/painted/load.ts';
-import { planWorld, writePlan } from '../src/run/painted/plan.ts';
-import { Pool } from '../src/run/pool.ts';
-import { render } from '../src/run/render.ts';
-import { stats } from '../src/run/stats.ts';
-import { makeTiles } from '../src/run/tiles/run.ts';
-import { sweep } from '../src/run/unfinished.ts';
+import { exportTerrain } from '../src/outputs/export/export.ts';
+import { makeTiles } from '../src/outputs/tiles/run.ts';
+import { Destinations } from '../src/runtime/destinations.ts';
+import { Pool } from '../src/runtime/pool.ts';
+import { sweep } from '../src/runtime/unfinished.ts';
 import { contentsOf, island, withFault } from './support/runs.ts';
 import { workspace } from './support/workspace.ts';
 

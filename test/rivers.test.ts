@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { flood, routeFlood } from '../src/hydrology/flood.ts';
-import { gridLattice } from '../src/hydrology/lattice.ts';
-import { accumulate, upstreamOrder } from '../src/hydrology/network.ts';
-import { prepareJob } from '../src/run/job.ts';
-import { openProject, prepareForThreads, projectOf } from '../src/run/open.ts';
+import { prepareJob } from '../src/commands/job.ts';
+import { openProject, prepareForThreads, projectOf } from '../src/commands/open.ts';
+import { flood, routeFlood } from '../src/processes/drainage/flood.ts';
+import { gridLattice } from '../src/processes/drainage/lattice.ts';
+import { accumulate, upstreamOrder } from '../src/processes/drainage/network.ts';
 import { gdal, gdalInfo, gdalValues } from './support/gdal.ts';
 import { shared, testWith } from './support/outside.ts';
 import { workspace } from './support/workspace.ts';

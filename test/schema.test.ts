@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import Ajv from 'ajv/dist/2020.js';
 import { expect, test } from 'vitest';
-import { configSchema } from '../src/config/schema.ts';
-import { definitionsIn, fieldsOf } from '../src/input/describe.ts';
-import { JsonDocument } from '../src/input/document.ts';
+import { definitionsIn, fieldsOf } from '../src/core/input/describe.ts';
+import { JsonDocument } from '../src/core/input/document.ts';
+import { configSchema } from '../src/scene/schema.ts';
 import { workspace } from './support/workspace.ts';
 
 const printed = (...args) => JSON.parse(workspace().terrane(['schema', ...args]).stdout);

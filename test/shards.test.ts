@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { generate } from '../src/index.ts';
-import { openWork } from '../src/run/farm/recipes.ts';
-import { mergeShards, runShard } from '../src/run/farm/shards.ts';
-import { makeTiles } from '../src/run/tiles/run.ts';
+import { makeTiles } from '../src/outputs/tiles/run.ts';
+import { openWork } from '../src/runtime/farm/recipes.ts';
+import { mergeShards, runShard } from '../src/runtime/farm/shards.ts';
 import { contentsOf, island, SITE, startTerrane } from './support/runs.ts';
 import { workspace } from './support/workspace.ts';
 

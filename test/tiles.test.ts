@@ -1,10 +1,10 @@
 import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { exportTerrain } from '../src/run/export/export.ts';
-import { prepareTiles } from '../src/run/tiles/job.ts';
-import { openDetail } from '../src/run/tiles/open.ts';
-import { makeTiles } from '../src/run/tiles/run.ts';
+import { exportTerrain } from '../src/outputs/export/export.ts';
+import { prepareTiles } from '../src/outputs/tiles/job.ts';
+import { openDetail } from '../src/outputs/tiles/open.ts';
+import { makeTiles } from '../src/outputs/tiles/run.ts';
 import { bakedIsland, PAINTING } from './support/baked-island.ts';
 import { readGlb, readGodot, worstError } from './support/exports.ts';
 import { differences, imageOf, paint, SEA } from './support/worlds.ts';

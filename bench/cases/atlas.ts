@@ -1,10 +1,10 @@
 // The 100 km painted world, from the command line: plan, draft and bake. Then a plan again, after a change of number.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { loadWorld } from '../../src/run/painted/load.ts';
-import { rateMaps } from '../../src/world/maps/plan-maps.ts';
-import { Planner } from '../../src/world/plan/planner.ts';
-import { planReport } from '../../src/world/plan/report.ts';
+import { loadWorld } from '../../src/commands/painted/load.ts';
+import { rateMaps } from '../../src/painting/maps/plan-maps.ts';
+import { Planner } from '../../src/painting/plan/planner.ts';
+import { planReport } from '../../src/painting/plan/report.ts';
 import { bestSeconds, paceFactor, report, reportCommand, scratchFolder } from '../measure.ts';
 
 const PLANET = 'bench/worlds/atlas/Planet.json';

@@ -1,9 +1,9 @@
 // The erosion solve beside Landlab and against the plain march, then the solve and the coast pass at a world's size.
 import { spawnSync } from 'node:child_process';
-import { type ErosionProblem, erode, estimateErosion } from '../../src/hydrology/erosion.ts';
-import { riverMouths } from '../../src/hydrology/rivers.ts';
-import { measureLand, summariseLand } from '../../src/hydrology/statistics.ts';
-import { shapeCoast } from '../../src/world/coast/coast.ts';
+import { shapeCoast } from '../../src/processes/coast/coast.ts';
+import { riverMouths } from '../../src/processes/drainage/rivers.ts';
+import { type ErosionProblem, erode, estimateErosion } from '../../src/processes/erosion/erosion.ts';
+import { measureLand, summariseLand } from '../../src/processes/erosion/statistics.ts';
 import { countPits, drafted, island, PAINTED, sharedRivers, shareOfDivide } from '../../test/support/islands.ts';
 import { bestSeconds, paceFactor, report } from '../measure.ts';
 

@@ -1,7 +1,7 @@
 // Each gallery scene at 2048², or as many samples over a whole body, with heights, albedo and materials.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { JsonDocument } from '../../src/input/document.ts';
+import { JsonDocument } from '../../src/core/input/document.ts';
 import { reportCommand, scratchFolder } from '../measure.ts';
 
 const SCENES = [

@@ -3,11 +3,11 @@ import { spawnSync } from 'node:child_process';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import FastNoiseLite from 'fastnoise-lite';
-import { type Grid, tileAt, tileCount } from '../../src/bodies/grid.ts';
+import { type Grid, tileAt, tileCount } from '../../src/core/geometry/grid.ts';
 import { openGeoTiff } from '../../src/formats/geotiff/read.ts';
 import { GeoTiffWriter, type TiffLayout, tileEncoder } from '../../src/formats/geotiff/write.ts';
-import { diskFile } from '../../src/run/disk.ts';
-import { staging } from '../../src/run/staging.ts';
+import { diskFile } from '../../src/runtime/disk.ts';
+import { staging } from '../../src/runtime/staging.ts';
 import { report, scratchFolder } from '../measure.ts';
 
 const TILE_SIZE = 256;

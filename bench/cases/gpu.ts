@@ -1,7 +1,7 @@
 // The landing site at 16,000², uncompressed, on the GPU against two CPU threads. It needs a real GPU.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { listBackends } from '../../src/run/gpu/list.ts';
+import { listBackends } from '../../src/commands/gpu/list.ts';
 import { report, scratchFolder, timeCommand } from '../measure.ts';
 
 const site = JSON.parse(readFileSync('bench/configs/landing-site.json', 'utf8'));

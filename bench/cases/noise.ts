@@ -1,5 +1,5 @@
-import { scratch } from '../../src/kernels/memory.ts';
-import { Fractal, geometricOctaves } from '../../src/kernels/noise.ts';
+import { scratch } from '../../src/core/kernels/memory.ts';
+import { Fractal, geometricOctaves } from '../../src/core/kernels/noise.ts';
 import { bestSeconds, peerNoiseNs, report, reportCommand, scratchFolder } from '../measure.ts';
 
 const SIDE = 256;

@@ -1,7 +1,7 @@
 // Jobs of each kind at one size and at ten times it. Neither time nor memory should grow more than tenfold.
 import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { JsonDocument } from '../../src/input/document.ts';
+import { JsonDocument } from '../../src/core/input/document.ts';
 import { report, scratchFolder, timeCommand } from '../measure.ts';
 
 const folder = scratchFolder();

@@ -6,7 +6,7 @@ export const backendsCommand = () =>
   withReport(new Command('backends'))
     .description('list what "generate --backend" can run on')
     .action(async (options: CommonOptions) => {
-      const { listBackends } = await import('../run/gpu/list.ts');
+      const { listBackends } = await import('../commands/gpu/list.ts');
       new Terminal(options).report(await listBackends(), ({ cpu, gpu }) => {
         const devices = gpu.devices.map(({ name, software }, index) => {
           const note = index > 0 ? ' (not used)' : software ? ' (imitated in software, and slower than cpu)' : '';

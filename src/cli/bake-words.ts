@@ -1,4 +1,4 @@
-import type { BakeMeta } from '../world/bake/meta.ts';
+import type { BakeMeta } from '../painting/bake/meta.ts';
 import { count, degrees, fixed, headed, percent, table } from './columns.ts';
 
 function coastLines({ coast }: BakeMeta): string[] {

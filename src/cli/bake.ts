@@ -1,10 +1,10 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { InputError } from '../input/errors.ts';
-import type { BakeOptions } from '../run/painted/bake.ts';
-import { MAX_THREADS } from '../run/pool.ts';
-import type { BakeMeta } from '../world/bake/meta.ts';
-import type { SolvedRegion } from '../world/bake/solve-region.ts';
-import { clippingOf } from '../world/settings/elevation-range.ts';
+import type { BakeOptions } from '../commands/painted/bake.ts';
+import { InputError } from '../core/input/errors.ts';
+import type { BakeMeta } from '../painting/bake/meta.ts';
+import type { SolvedRegion } from '../painting/bake/solve-region.ts';
+import { clippingOf } from '../painting/settings/elevation-range.ts';
+import { MAX_THREADS } from '../runtime/pool.ts';
 import { count, percent } from './columns.ts';
 import { type ThreadedOptions, wholeNumber, withOverwrite, withThreads } from './options.ts';
 import { Terminal } from './terminal.ts';
@@ -43,9 +43,9 @@ export const bakeCommand = (): Command =>
 
 async function bake(options: Options): Promise<void> {
   const [{ loadWorld }, { planWorld }, { bakeWorld }, { bakeInWords }] = await Promise.all([
-    import('../run/painted/load.ts'),
-    import('../run/painted/plan.ts'),
-    import('../run/painted/bake.ts'),
+    import('../commands/painted/load.ts'),
+    import('../commands/painted/plan.ts'),
+    import('../commands/painted/bake.ts'),
 
     import('./bake-words.ts'),
   ]);

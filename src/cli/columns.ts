@@ -1,5 +1,5 @@
 /** Reports in words: tables and the numbers in them. */
-export { count, degrees, fixed, percent } from '../input/figures.ts';
+export { count, degrees, fixed, percent } from '../core/input/figures.ts';
 
 /** A table whose first `textColumns` columns, and last if `endsInText`, are set left, and the others right. */
 export function table(

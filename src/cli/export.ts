@@ -1,5 +1,5 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { TARGET_NAMES, type TargetName } from '../run/export/targets/names.ts';
+import { TARGET_NAMES, type TargetName } from '../outputs/export/targets/names.ts';
 import { numeric, positiveNumber, type ThreadedOptions, wholeNumber, withOverwrite, withThreads } from './options.ts';
 import { formatBytes, formatSeconds, Terminal } from './terminal.ts';
 
@@ -58,7 +58,7 @@ export const exportCommand = () =>
       "the manifest with a bake's detail settings and overlay (default: the Planet.json beside it)",
     )
     .action(async (source: string, flags: ExportFlags) => {
-      const { exportTerrain } = await import('../run/export/export.ts');
+      const { exportTerrain } = await import('../outputs/export/export.ts');
       const terminal = new Terminal(flags);
       const { target, out, threads, centre, tile, sharedEdges, detail, planet } = flags;
       const metres = {

@@ -1,7 +1,7 @@
 /** What the commands that can run on many machines share. */
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { Recipe } from '../run/farm/recipes.ts';
-import type { Shard } from '../run/farm/shards.ts';
+import type { Recipe } from '../runtime/farm/recipes.ts';
+import type { Shard } from '../runtime/farm/shards.ts';
 import type { ThreadedOptions } from './options.ts';
 import { formatSeconds, type Terminal } from './terminal.ts';
 
@@ -40,8 +40,8 @@ export const withFarm = (command: Command): Command =>
 
 export async function makeShard(recipe: Recipe, shard: Shard, options: ThreadedOptions, terminal: Terminal) {
   const [{ openWork }, { runShard }] = await Promise.all([
-    import('../run/farm/recipes.ts'),
-    import('../run/farm/shards.ts'),
+    import('../runtime/farm/recipes.ts'),
+    import('../runtime/farm/shards.ts'),
   ]);
   const report = await timed(() =>
     terminal.running(async (run) =>
@@ -60,8 +60,8 @@ export async function makeShard(recipe: Recipe, shard: Shard, options: ThreadedO
 
 export async function runOnQueue<Kind extends Recipe>(recipe: Kind, url: string, terminal: Terminal) {
   const [{ openWork }, { coordinate }] = await Promise.all([
-    import('../run/farm/recipes.ts'),
-    import('../run/farm/coordinate.ts'),
+    import('../runtime/farm/recipes.ts'),
+    import('../runtime/farm/coordinate.ts'),
   ]);
   return timed(() => terminal.running(async (run) => coordinate(await openWork(recipe, run), url, run)));
 }

@@ -1,7 +1,7 @@
 import { Command, Option } from 'commander';
-import { formatNumber } from '../input/errors.ts';
-import type { GenerateOptions } from '../run/generate.ts';
-import type { WrittenFiles } from '../run/job.ts';
+import type { GenerateOptions } from '../commands/generate.ts';
+import type { WrittenFiles } from '../commands/job.ts';
+import { formatNumber } from '../core/input/errors.ts';
 import { type FarmOptions, makeShard, runOnQueue, withFarm } from './farm-options.ts';
 import { type ThreadedOptions, withOutputDir, withOverwrite, withThreads } from './options.ts';
 import { formatBytes, formatSeconds, Terminal } from './terminal.ts';
@@ -25,7 +25,7 @@ export const generateCommand = () =>
       const recipe = { command: 'generate', config, outputDir, backend } as const;
       if (shard) return makeShard(recipe, shard, options, terminal);
       if (queue) return tellFiles(await runOnQueue(recipe, queue, terminal), options, terminal);
-      const { generate } = await import('../run/generate.ts');
+      const { generate } = await import('../commands/generate.ts');
       const report = await terminal.running((run) =>
         generate(config, { ...run, threads, outputDir, checkpoint, backend, onInfo: terminal.inform }),
       );

@@ -1,5 +1,5 @@
 import { Argument, Command } from 'commander';
-import { copyPreset, presetNames } from '../run/presets.ts';
+import { copyPreset, presetNames } from '../commands/presets.ts';
 import { withOverwrite, withReport } from './options.ts';
 import { type CommonOptions, Terminal } from './terminal.ts';
 
@@ -17,7 +17,7 @@ export const initCommand = () =>
     });
 
 async function startWorld(folder: string, options: CommonOptions & { from?: string }): Promise<void> {
-  const { initWorld } = await import('../run/painted/init.ts');
+  const { initWorld } = await import('../commands/painted/init.ts');
   new Terminal(options).report(await initWorld(folder, options.from, options.overwrite), (made) => {
     const { path, legend, classes, sea_colours, repainted } = made;
     const seas = sea_colours.map((rgb) => `[${rgb.join(', ')}]`).join(' and ');

@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
-import { InputError } from '../input/errors.ts';
-import { isOutOfMemory } from '../run/address-space.ts';
+import { InputError } from '../core/input/errors.ts';
+import { isOutOfMemory } from '../runtime/address-space.ts';
 import { backendsCommand } from './backends.ts';
 import { bakeCommand } from './bake.ts';
 import { exportCommand } from './export.ts';

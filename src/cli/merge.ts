@@ -1,6 +1,6 @@
 import { Command } from 'commander';
-import { InputError } from '../input/errors.ts';
-import type { Recipe } from '../run/farm/recipes.ts';
+import { InputError } from '../core/input/errors.ts';
+import type { Recipe } from '../runtime/farm/recipes.ts';
 import { timed } from './farm-options.ts';
 import { tellFiles } from './generate.ts';
 import { withOutputDir, withOverwrite, withReport } from './options.ts';
@@ -22,10 +22,10 @@ export const mergeCommand = () =>
 
 async function merge(config: string, options: Options): Promise<void> {
   const [{ openWork }, { mergeShards }, { JsonDocument }, { diskFile }] = await Promise.all([
-    import('../run/farm/recipes.ts'),
-    import('../run/farm/shards.ts'),
-    import('../input/document.ts'),
-    import('../run/disk.ts'),
+    import('../runtime/farm/recipes.ts'),
+    import('../runtime/farm/shards.ts'),
+    import('../core/input/document.ts'),
+    import('../runtime/disk.ts'),
   ]);
   const terminal = new Terminal(options);
   const { outputDir, keep, bake, seed, only, out, detail } = options;

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { MAX_THREADS } from '../run/pool.ts';
+import { MAX_THREADS } from '../runtime/pool.ts';
 import { type CommonOptions, LOG_LEVELS } from './terminal.ts';
 
 export type ThreadedOptions = CommonOptions & { threads: number };

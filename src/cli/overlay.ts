@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import type { SheetOptions } from '../run/painted/overlay-files.ts';
+import type { SheetOptions } from '../commands/painted/overlay-files.ts';
 import { printable } from './columns.ts';
 import { type ThreadedOptions, wholeNumber, withThreads } from './options.ts';
 import { Terminal } from './terminal.ts';
@@ -15,8 +15,8 @@ export const overlayCommand = (): Command =>
     .option('--out <dir>', 'write the sheet here, not beside the painting, and leave the manifest alone')
     .action(async (options: SheetOptions & ThreadedOptions & { planet: string }) => {
       const [{ overlayWorld }, { draftLines }] = await Promise.all([
-        import('../run/painted/overlay-files.ts'),
-        import('../world/overlay/words.ts'),
+        import('../commands/painted/overlay-files.ts'),
+        import('../painting/overlay/words.ts'),
       ]);
       const terminal = new Terminal(options);
       const report = await terminal.running((running) => overlayWorld(options.planet, { ...options, ...running }));

@@ -8,8 +8,8 @@ export const paletteCommand = (): Command =>
     .argument('[file]', 'a new file; standard output if left out')
     .action(async (file: string | undefined, options: CommonOptions) => {
       const [{ paletteText }, { writeStarters }] = await Promise.all([
-        import('../world/settings/palette.ts'),
-        import('../run/destinations.ts'),
+        import('../painting/settings/palette.ts'),
+        import('../runtime/destinations.ts'),
       ]);
       if (file === undefined) return void process.stdout.write(paletteText());
       await writeStarters([[file, paletteText()]], options);

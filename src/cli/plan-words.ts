@@ -1,5 +1,5 @@
-import { MOST_REGIONS_LISTED } from '../input/figures.ts';
-import type { PlanReport } from '../world/plan/report.ts';
+import { MOST_REGIONS_LISTED } from '../core/input/figures.ts';
+import type { PlanReport } from '../painting/plan/report.ts';
 import { count, degrees, fixed, headed, percent, table } from './columns.ts';
 import { formatBytes, formatSeconds } from './terminal.ts';
 

@@ -12,9 +12,9 @@ export const planCommand = (): Command =>
     .option('--out <dir>', 'where to write; by default Plan, beside the manifest')
     .action(async (options: WorldOptions & ThreadedOptions) => {
       const [{ loadWorld }, { planWorld, writePlan }, { Pool }, { planInWords }] = await Promise.all([
-        import('../run/painted/load.ts'),
-        import('../run/painted/plan.ts'),
-        import('../run/pool.ts'),
+        import('../commands/painted/load.ts'),
+        import('../commands/painted/plan.ts'),
+        import('../runtime/pool.ts'),
         import('./plan-words.ts'),
       ]);
       const terminal = new Terminal(options);

@@ -2,7 +2,7 @@
  * Node reserves 10 GB of addresses for each WebAssembly memory, to spare its bounds checks. Only a flag at its start
  * stops that, so under `ulimit -v` the command starts itself again with the flag.
  */
-import { ADDRESS_LIMIT_BYTES } from '../run/address-space.ts';
+import { ADDRESS_LIMIT_BYTES } from '../runtime/address-space.ts';
 
 const FLAG = '--disable-wasm-trap-handler';
 export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;

@@ -1,5 +1,5 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { extensionOf } from '../input/files.ts';
+import { extensionOf } from '../core/input/files.ts';
 import { numeric, type ThreadedOptions, wholeNumber, withOverwrite, withThreads } from './options.ts';
 import { formatSeconds, Terminal } from './terminal.ts';
 
@@ -57,7 +57,7 @@ export const renderCommand = () =>
       ]),
     )
     .action(async (config: string, flags: RenderFlags) => {
-      const { render } = await import('../run/render.ts');
+      const { render } = await import('../commands/render.ts');
       const terminal = new Terminal(flags);
       const { threads, size, sunAzimuth, sunElevation, ambient, hillshade } = flags;
       const { viewLongitude: longitude, viewLatitude: latitude } = flags;

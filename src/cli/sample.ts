@@ -11,8 +11,8 @@ export const sampleCommand = () =>
     .option('--bare', 'leave out the boulders that are 3D models')
     .action(async (config: string, options: CommonOptions & { spacing: number; bare?: boolean }) => {
       const [{ openProject }, { readPoints }] = await Promise.all([
-        import('../run/open.ts'),
-        import('../run/point-lines.ts'),
+        import('../commands/open.ts'),
+        import('../commands/point-lines.ts'),
       ]);
       const { project } = await openProject(config, { onWarning: new Terminal(options).warn });
       const ground = options.bare ? project.ground : await project.groundToDraw();

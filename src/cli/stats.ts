@@ -1,6 +1,6 @@
 import { parse } from 'node:path';
 import { Command, InvalidArgumentError } from 'commander';
-import { extensionOf } from '../input/files.ts';
+import { extensionOf } from '../core/input/files.ts';
 import { printable } from './columns.ts';
 import { type ThreadedOptions, withOverwrite, withThreads } from './options.ts';
 import { Terminal } from './terminal.ts';
@@ -16,7 +16,7 @@ export const statsCommand = () =>
     .argument('<config>', 'a JSON config')
     .option('--out <file>', 'the HTML page to write (default: NAME-stats.html here, for NAME.json)', pagePath)
     .action(async (config: string, flags: ThreadedOptions & { out?: string }) => {
-      const { stats } = await import('../run/stats.ts');
+      const { stats } = await import('../commands/stats.ts');
       const { describeFeatures, describeGround, titleOf } = await import('../outputs/stats/page.ts');
       const terminal = new Terminal(flags);
       const page = flags.out ?? `${parse(config).name}-stats.html`;

@@ -1,10 +1,10 @@
 import { createRequire } from 'node:module';
 import type { SingleBar } from 'cli-progress';
-import { formatSeconds } from '../input/figures.ts';
-import type { Progress, RunOptions } from '../run/progress.ts';
+import { formatSeconds } from '../core/input/figures.ts';
+import type { Progress, RunOptions } from '../runtime/progress.ts';
 import { STOP_SIGNALS, withoutEcho } from './relaunch.ts';
 
-export { formatBytes, formatSeconds } from '../input/figures.ts';
+export { formatBytes, formatSeconds } from '../core/input/figures.ts';
 
 export const LOG_LEVELS = ['trace', 'debug', 'info', 'warning', 'error', 'off'] as const;
 type LogLevel = (typeof LOG_LEVELS)[number];

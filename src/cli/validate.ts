@@ -1,6 +1,6 @@
 import { Command } from 'commander';
-import { formatNumber } from '../input/errors.ts';
-import type { Estimate } from '../run/estimate.ts';
+import type { Estimate } from '../commands/estimate.ts';
+import { formatNumber } from '../core/input/errors.ts';
 import { type ThreadedOptions, withOutputDir, withThreads } from './options.ts';
 import { formatBytes, formatSeconds, Terminal } from './terminal.ts';
 
@@ -9,7 +9,7 @@ export const validateCommand = () =>
     .description('check a config and its files, and say what generating it would take')
     .argument('<config>', 'a JSON config')
     .action(async (config: string, options: ThreadedOptions & { outputDir?: string }) => {
-      const { estimate } = await import('../run/estimate.ts');
+      const { estimate } = await import('../commands/estimate.ts');
       const terminal = new Terminal(options);
       const { threads, outputDir } = options;
       const report = await estimate(config, { threads, outputDir, onWarning: terminal.warn });

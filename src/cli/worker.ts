@@ -15,7 +15,7 @@ export function workerCommand(): Command {
     .option('--idle-exit <seconds>', 'stop after so long without a task', positiveNumber)
     .option('--lease <seconds>', "how long a silent worker's tasks wait before they go to another", leaseSeconds, 20)
     .action(async (options: Options) => {
-      const { serve } = await import('../run/farm/serve.ts');
+      const { serve } = await import('../runtime/farm/serve.ts');
       const terminal = new Terminal(options);
       const report = await timed(() =>
         terminal.running((run) =>

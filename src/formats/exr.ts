@@ -1,5 +1,5 @@
 /** OpenEXR, as its "File Layout" document gives it: scan lines of 32-bit floats, packed by ZIP. */
-import type { OutputFile } from '../input/files.ts';
+import type { OutputFile } from '../core/input/files.ts';
 import { bytesOf } from './mesh/part.ts';
 
 /** ZIP packs this many rows together. */

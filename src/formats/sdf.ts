@@ -1,6 +1,6 @@
 /** A world for Gazebo, in SDFormat 1.8. Whatever is seen is also what is touched. */
-import { clamp } from '../math/curves.ts';
-import type { Matrix, Triple } from '../math/rotation.ts';
+import { clamp } from '../core/math/curves.ts';
+import type { Matrix, Triple } from '../core/math/rotation.ts';
 import type { Placed } from './mesh/model.ts';
 
 const numbers = (values: readonly number[]) => values.map((value) => Number(value.toPrecision(12))).join(' ');

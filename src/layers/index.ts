@@ -1,4 +1,4 @@
-import { alternative, choice, later, type Schema } from '../input/fields.ts';
+import { alternative, choice, later, type Schema } from '../core/input/fields.ts';
 import type { LayerConfig, LayerType } from '../terrain/layer.ts';
 import { bedforms } from './bedforms/index.ts';
 import { boulders } from './boulders/index.ts';

@@ -1,4 +1,4 @@
-import { refuse } from '../input/errors.ts';
+import { refuse } from '../core/input/errors.ts';
 import { gridCoverage, outputType } from './output.ts';
 import { planRaster, rasterFields } from './raster.ts';
 

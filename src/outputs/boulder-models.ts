@@ -1,3 +1,7 @@
+import { condition } from '../core/input/conditions.ts';
+import { formatNumber, refuse, within } from '../core/input/errors.ts';
+import { boolean, number, when } from '../core/input/fields.ts';
+import { extensionOf, type OutputFile } from '../core/input/files.ts';
 import { meshFormatOf } from '../formats/mesh/formats.ts';
 import { baked, type Model } from '../formats/mesh/model.ts';
 import { type GltfCounts, type GltfNode, GltfScene, gltfMeshOf, gltfTransformOf } from '../formats/mesh/scene-gltf.ts';
@@ -5,10 +9,6 @@ import { type ObjObject, ObjScene, objCompanionsOf, objObjectOf } from '../forma
 import { type Shaded, shaded } from '../formats/mesh/shade.ts';
 import { bufferPathOf, TRIANGLE_FORMATS } from '../formats/mesh/write.ts';
 import { encodeStl, StlWriter } from '../formats/mesh/write-stl.ts';
-import { condition } from '../input/conditions.ts';
-import { formatNumber, refuse, within } from '../input/errors.ts';
-import { boolean, number, when } from '../input/fields.ts';
-import { extensionOf, type OutputFile } from '../input/files.ts';
 import { listCoverage, listFields, spacingField } from './feature-list.ts';
 import { type OutputPlan, outputType, pathField } from './output.ts';
 import { type ModelCoverage, type PlacedBoulder, PlacedBoulders } from './placed-boulders.ts';

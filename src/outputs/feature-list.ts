@@ -1,10 +1,11 @@
 /** What all lists of features share. */
-import type { Body } from '../bodies/body.ts';
+
+import { refuse } from '../core/input/errors.ts';
+import { implied, number, oneOf, optional, type Values } from '../core/input/fields.ts';
+import { extensionOf, type OutputFile } from '../core/input/files.ts';
 import { COLLECTION_END, collectionStart, featureText } from '../formats/geojson.ts';
 import { projectionOf } from '../formats/geotiff/projection.ts';
-import { refuse } from '../input/errors.ts';
-import { implied, number, oneOf, optional, type Values } from '../input/fields.ts';
-import { extensionOf, type OutputFile } from '../input/files.ts';
+import type { Body } from '../terrain/bodies/body.ts';
 import type { FeatureValue } from '../terrain/features/source.ts';
 import { regionSchema } from '../terrain/region.ts';
 import { listingOf } from './listing.ts';

@@ -1,4 +1,4 @@
-import { alternative, choice, type Schema } from '../input/fields.ts';
+import { alternative, choice, type Schema } from '../core/input/fields.ts';
 import { albedo } from './albedo.ts';
 import { boulderList } from './boulder-list.ts';
 import { boulderModels } from './boulder-models.ts';

@@ -1,5 +1,5 @@
 /** Which features go into a list, and how many do not. */
-import type { Body } from '../bodies/body.ts';
+import type { Body } from '../terrain/bodies/body.ts';
 import { FeatureListing, type FeatureSource } from '../terrain/features/source.ts';
 import type { Coverage, LeftOut } from './output.ts';
 

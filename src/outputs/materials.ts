@@ -1,4 +1,4 @@
-import { refuse } from '../input/errors.ts';
+import { refuse } from '../core/input/errors.ts';
 import { HAPKE_PARAMETERS } from '../surface/photometry.ts';
 import { MATERIALS } from '../terrain/cover.ts';
 import type { Region } from '../terrain/region.ts';

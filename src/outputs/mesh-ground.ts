@@ -1,5 +1,5 @@
-import { type Grid, xAt, yAt } from '../bodies/grid.ts';
-import type { Points } from '../math/points.ts';
+import { type Grid, xAt, yAt } from '../core/geometry/grid.ts';
+import type { Points } from '../core/math/points.ts';
 import type { Ground } from '../terrain/ground.ts';
 import { spacingOf } from '../terrain/region.ts';
 import type { ModelFrame } from './site-frame.ts';

@@ -1,11 +1,11 @@
-import { cubeNodeCount } from '../bodies/cube.ts';
+import { cubeNodeCount } from '../core/geometry/cube.ts';
+import { refuse, within } from '../core/input/errors.ts';
+import { integer, number, optional } from '../core/input/fields.ts';
 import { meshFormatOf } from '../formats/mesh/formats.ts';
 import { cubePart } from '../formats/mesh/lattice-parts.ts';
 import { MAX_Q } from '../formats/mesh/read-icq.ts';
 import { TRIANGLE_FORMATS } from '../formats/mesh/write.ts';
 import { encodeIcq, icqHeader } from '../formats/mesh/write-icq.ts';
-import { refuse, within } from '../input/errors.ts';
-import { integer, number, optional } from '../input/fields.ts';
 import { cubeBands, cubeSpacingM, surfaceOnCube } from '../terrain/cube-surface.ts';
 import { type Coverage, type OutputPlan, outputType, pathField } from './output.ts';
 import { planTriangles, verticesPerPart } from './triangles.ts';

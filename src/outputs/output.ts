@@ -1,13 +1,13 @@
-import type { Body } from '../bodies/body.ts';
-import { type Grid, type Window, windowOf } from '../bodies/grid.ts';
+import { type Grid, type Window, windowOf } from '../core/geometry/grid.ts';
+import { formatNumber, refuse, within } from '../core/input/errors.ts';
+import { type Fields, optional, text, type Values } from '../core/input/fields.ts';
+import type { RevisableFile } from '../core/input/files.ts';
 import type { Crs } from '../formats/geotiff/crs.ts';
-import { formatNumber, refuse, within } from '../input/errors.ts';
-import { type Fields, optional, text, type Values } from '../input/fields.ts';
-import type { RevisableFile } from '../input/files.ts';
-import type { PicturePlan } from '../surface/picture/plan.ts';
 import type { Surface } from '../surface/surface.ts';
+import type { Body } from '../terrain/bodies/body.ts';
 import { Ground } from '../terrain/ground.ts';
 import { gridOf, MAX_GRID_SIDE, type Region, regionSchema, spacingOf } from '../terrain/region.ts';
+import type { PicturePlan } from './picture/plan.ts';
 
 /** What outputs are made from. */
 export interface Scene {

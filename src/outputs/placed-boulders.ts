@@ -1,8 +1,8 @@
+import { applied, composed, plus, tripleAt } from '../core/math/rotation.ts';
 import type { Material, Model, Placed } from '../formats/mesh/model.ts';
 import { PLAIN_ROCK } from '../formats/mesh/model.ts';
 import { BoulderField } from '../layers/boulders/field.ts';
 import { gradientsAcross } from '../layers/boulders/gradient.ts';
-import { applied, composed, plus, tripleAt } from '../math/rotation.ts';
 import { FeatureListing, type FeatureSource } from '../terrain/features/source.ts';
 import { DIAMETER, type FeatureTable, ID, X, Y } from '../terrain/features/table.ts';
 import { Ground } from '../terrain/ground.ts';

@@ -1,9 +1,9 @@
-import { refuse, within } from '../input/errors.ts';
-import { integer, number, oneOf, optional, type Values } from '../input/fields.ts';
-import { extensionOf } from '../input/files.ts';
-import { MAX_PICTURE_SIZE, PICTURE_DEFAULTS, type PictureOptions, planPicture } from '../surface/picture/plan.ts';
+import { refuse, within } from '../core/input/errors.ts';
+import { integer, number, oneOf, optional, type Values } from '../core/input/fields.ts';
+import { extensionOf } from '../core/input/files.ts';
 import { gridOf, regionSchema } from '../terrain/region.ts';
 import { outputType, pathField } from './output.ts';
+import { MAX_PICTURE_SIZE, PICTURE_DEFAULTS, type PictureOptions, planPicture } from './picture/plan.ts';
 
 const { sunAzimuth, sunElevation, ambient, mapSize, globeSize } = PICTURE_DEFAULTS;
 

@@ -1,10 +1,10 @@
 /** What all GeoTIFF outputs share. */
-import { type Grid, type Tile, tileAt, tileCount } from '../bodies/grid.ts';
+import { type Grid, type Tile, tileAt, tileCount } from '../core/geometry/grid.ts';
+import { refuse } from '../core/input/errors.ts';
+import { boolean, integer, oneOf, type Values } from '../core/input/fields.ts';
 import { GeoTiffWriter, type TiffLayout, type TileEncoder, tileEncoder } from '../formats/geotiff/write.ts';
 import { CogWriter } from '../formats/geotiff/write-cog.ts';
 import { halved } from '../formats/geotiff/write-overviews.ts';
-import { refuse } from '../input/errors.ts';
-import { boolean, integer, oneOf, type Values } from '../input/fields.ts';
 import type { Materials } from '../surface/materials.ts';
 import { batchesOf, forEachBatch, GroundBatch, paste } from '../surface/surface.ts';
 import type { Patch } from '../terrain/device/ground.ts';

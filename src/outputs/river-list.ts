@@ -1,7 +1,7 @@
-import type { Body } from '../bodies/body.ts';
-import type { Window } from '../bodies/grid.ts';
+import type { Window } from '../core/geometry/grid.ts';
+import { formatNumber, refuse } from '../core/input/errors.ts';
 import { COLLECTION_END, featureText } from '../formats/geojson.ts';
-import { formatNumber, refuse } from '../input/errors.ts';
+import type { Body } from '../terrain/bodies/body.ts';
 import type { RiverLine } from '../terrain/water.ts';
 import { collectionStartOf, listCoverage, listFields, nearestTurn, spacingField, writeList } from './feature-list.ts';
 import { type OutputPlan, outputType, pathField } from './output.ts';

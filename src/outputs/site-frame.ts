@@ -1,11 +1,12 @@
 /** The frame that meshes of a region are written in, so that those of the same region overlay. */
-import { type Body, FRAME, Frame } from '../bodies/body.ts';
-import { type Grid, windowOf, xAt, yAt } from '../bodies/grid.ts';
-import { Plane } from '../bodies/plane.ts';
-import { formatNumber, refuse } from '../input/errors.ts';
-import { oneOf, optional, type Parsed } from '../input/fields.ts';
-import type { Points } from '../math/points.ts';
-import { applied, type Matrix, NO_TURN, tripleAt } from '../math/rotation.ts';
+
+import { type Grid, windowOf, xAt, yAt } from '../core/geometry/grid.ts';
+import { formatNumber, refuse } from '../core/input/errors.ts';
+import { oneOf, optional, type Parsed } from '../core/input/fields.ts';
+import type { Points } from '../core/math/points.ts';
+import { applied, type Matrix, NO_TURN, tripleAt } from '../core/math/rotation.ts';
+import { type Body, FRAME, Frame } from '../terrain/bodies/body.ts';
+import { Plane } from '../terrain/bodies/plane.ts';
 import { cellSidesM } from '../terrain/region.ts';
 
 export const originField = optional(

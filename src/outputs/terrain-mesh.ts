@@ -1,9 +1,9 @@
-import { type Grid, type Tile, xAt, yAt } from '../bodies/grid.ts';
+import { type Grid, type Tile, xAt, yAt } from '../core/geometry/grid.ts';
+import { refuse, within } from '../core/input/errors.ts';
+import type { Points } from '../core/math/points.ts';
 import { meshFormatOf } from '../formats/mesh/formats.ts';
 import { gridPart } from '../formats/mesh/lattice-parts.ts';
 import { TRIANGLE_FORMATS } from '../formats/mesh/write.ts';
-import { refuse, within } from '../input/errors.ts';
-import type { Points } from '../math/points.ts';
 import { gridCoverage, outputType, pathField, regionField } from './output.ts';
 import { originField, SiteFrame } from './site-frame.ts';
 import { planTriangles, verticesPerPart } from './triangles.ts';

@@ -1,8 +1,9 @@
 /** What all outputs of one triangle mesh share. */
+
+import { within } from '../core/input/errors.ts';
 import type { EncodedPart, MeshPart } from '../formats/mesh/part.ts';
 import { bufferPathOf, checkCapacity, encodePart, MeshWriter, type TriangleFormat } from '../formats/mesh/write.ts';
 import type { Offset } from '../formats/mesh/write-gltf.ts';
-import { within } from '../input/errors.ts';
 import type { Coverage, OutputPlan } from './output.ts';
 
 /** For each vertex and its two triangles: the time to shape and encode them, and their size in the file. */

@@ -1,5 +1,5 @@
 /** Hapke's (1984, 1993, 2002) reflectance of a rough, particulate surface, without the opposition surge. */
-import { clamp, RADIANS_PER_DEGREE } from '../math/curves.ts';
+import { clamp, RADIANS_PER_DEGREE } from '../core/math/curves.ts';
 
 export interface HapkeParameters {
   /** Single-scattering albedo, w. */

@@ -1,11 +1,11 @@
-import { isOn } from '../input/conditions.ts';
-import { group, nested, number, optional, type Parsed, seed, when } from '../input/fields.ts';
-import { scratch } from '../kernels/memory.ts';
+import { isOn } from '../core/input/conditions.ts';
+import { group, nested, number, optional, type Parsed, seed, when } from '../core/input/fields.ts';
+import { scratch } from '../core/kernels/memory.ts';
+import { Cache } from '../core/math/cache.ts';
+import { smoothstep } from '../core/math/curves.ts';
+import { stream } from '../core/math/hash.ts';
 import { Exposure, exposureSchema } from '../layers/shared/exposure.ts';
 import { PatchNoise } from '../layers/shared/patch-noise.ts';
-import { Cache } from '../math/cache.ts';
-import { smoothstep } from '../math/curves.ts';
-import { stream } from '../math/hash.ts';
 import { BEDROCK, Cover, DUST } from '../terrain/cover.ts';
 import type { Ground } from '../terrain/ground.ts';
 import type { Samples } from '../terrain/samples.ts';

@@ -1,7 +1,7 @@
-import { anyOf, isLeftOut } from '../input/conditions.ts';
-import { refuse } from '../input/errors.ts';
-import { group, number, oneOf, optional, type Parsed, when } from '../input/fields.ts';
-import { scratch } from '../kernels/memory.ts';
+import { anyOf, isLeftOut } from '../core/input/conditions.ts';
+import { refuse } from '../core/input/errors.ts';
+import { group, number, oneOf, optional, type Parsed, when } from '../core/input/fields.ts';
+import { scratch } from '../core/kernels/memory.ts';
 import { type Cover, MATERIALS } from '../terrain/cover.ts';
 import type { HapkeParameters } from './hapke.ts';
 

@@ -1,5 +1,5 @@
-import { type Grid, type Tile, tileAt, tileCount } from '../bodies/grid.ts';
-import { scratch } from '../kernels/memory.ts';
+import { type Grid, type Tile, tileAt, tileCount } from '../core/geometry/grid.ts';
+import { scratch } from '../core/kernels/memory.ts';
 import type { Cover } from '../terrain/cover.ts';
 import { type Ground, placesOf } from '../terrain/ground.ts';
 import { BATCH_SIDE, Samples } from '../terrain/samples.ts';

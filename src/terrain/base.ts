@@ -1,7 +1,18 @@
-import { cellSides, type Grid, type Tile } from '../bodies/grid.ts';
-import type { Condition } from '../input/conditions.ts';
-import { type FieldPath, refuse, within } from '../input/errors.ts';
-import { alternative, choice, later, list, number, optional, type Parsed, type Schema, when } from '../input/fields.ts';
+import { cellSides, type Grid, type Tile } from '../core/geometry/grid.ts';
+import type { Condition } from '../core/input/conditions.ts';
+import { type FieldPath, refuse, within } from '../core/input/errors.ts';
+import {
+  alternative,
+  choice,
+  later,
+  list,
+  number,
+  optional,
+  type Parsed,
+  type Schema,
+  when,
+} from '../core/input/fields.ts';
+import type { GroundFields } from './fields.ts';
 import type { Inputs } from './inputs.ts';
 import { chainOf, type Link, samplerOf, unionOf } from './raster/chain.ts';
 import { heightBands, heightFields, heightFiles } from './raster/heights.ts';
@@ -20,6 +31,8 @@ export interface Base {
   readonly cellM?: number;
   /** @internal The raster that gives the heights wherever it has data. */
   readonly sampler?: RasterSampler;
+  /** @internal */
+  readonly fields?: GroundFields;
   /** Writes the heights in metres, NaN where there are none. */
   sample(samples: Samples, heights: Float64Array): void;
 }

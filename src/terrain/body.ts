@@ -1,9 +1,9 @@
-import type { Body } from '../bodies/body.ts';
-import { ellipsoid, sampledFigure, sphere } from '../bodies/figures.ts';
-import { Globe } from '../bodies/globe.ts';
-import { Plane } from '../bodies/plane.ts';
-import { alternative, choice, list, number, type Parsed } from '../input/fields.ts';
-import type { Files } from '../input/files.ts';
+import { alternative, choice, list, number, type Parsed } from '../core/input/fields.ts';
+import type { Files } from '../core/input/files.ts';
+import type { Body } from './bodies/body.ts';
+import { ellipsoid, sampledFigure, sphere } from './bodies/figures.ts';
+import { Globe } from './bodies/globe.ts';
+import { Plane } from './bodies/plane.ts';
 import { readShapeModel, shapeModelFields } from './shape-model.ts';
 
 export const bodySchema = choice('Body', [

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { MOON, projectOf } from '../../test/support/sites.ts';
-import { Plane } from '../bodies/plane.ts';
-import { scratch } from '../kernels/memory.ts';
+import { scratch } from '../core/kernels/memory.ts';
+import { Plane } from './bodies/plane.ts';
 import { CachedField } from './cached-field.ts';
 import { Samples } from './samples.ts';
 

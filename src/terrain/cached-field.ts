@@ -1,7 +1,7 @@
-import type { Body, Lattice } from '../bodies/body.ts';
-import { kernels, scratch } from '../kernels/memory.ts';
-import { catmullRom, lerp } from '../math/curves.ts';
-import type { Axes, Points } from '../math/points.ts';
+import { kernels, scratch } from '../core/kernels/memory.ts';
+import { catmullRom, lerp } from '../core/math/curves.ts';
+import type { Axes, Points } from '../core/math/points.ts';
+import type { Body, Lattice } from './bodies/body.ts';
 import { CellCache } from './cell-cache.ts';
 import { Samples } from './samples.ts';
 

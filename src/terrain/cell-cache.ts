@@ -1,4 +1,4 @@
-import { Cache } from '../math/cache.ts';
+import { Cache } from '../core/math/cache.ts';
 
 interface Entry<Value> {
   readonly face: number;

@@ -1,4 +1,4 @@
-import { scratch } from '../kernels/memory.ts';
+import { scratch } from '../core/kernels/memory.ts';
 
 /** In the order of a material map's bands. */
 export const MATERIALS = ['soil', 'sand', 'dust', 'bedrock', 'rock'] as const;

@@ -1,11 +1,11 @@
 /** The ground of a whole body at the nodes of the equiangular cube. */
-import { cubeCoordinate, cubeRay, cubeTangent } from '../bodies/cube.ts';
-import { writeLongitudeLatitude } from '../bodies/cube-lattice.ts';
-import type { Figure } from '../bodies/figures.ts';
-import { type Tile, tileAt, tileCount } from '../bodies/grid.ts';
-import { formatNumber, refuse } from '../input/errors.ts';
-import { clamp } from '../math/curves.ts';
-import type { Points } from '../math/points.ts';
+import { cubeCoordinate, cubeRay, cubeTangent } from '../core/geometry/cube.ts';
+import { type Tile, tileAt, tileCount } from '../core/geometry/grid.ts';
+import { formatNumber, refuse } from '../core/input/errors.ts';
+import { clamp } from '../core/math/curves.ts';
+import type { Points } from '../core/math/points.ts';
+import { writeLongitudeLatitude } from './bodies/cube-lattice.ts';
+import type { Figure } from './bodies/figures.ts';
 import type { Ground } from './ground.ts';
 import { BATCH_SIDE } from './samples.ts';
 

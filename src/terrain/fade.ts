@@ -1,6 +1,6 @@
-import { refuse } from '../input/errors.ts';
-import { group, nested, number, oneOf, type Parsed } from '../input/fields.ts';
-import { FALLOFF_SHAPES, type FalloffShape, falloff } from '../math/curves.ts';
+import { refuse } from '../core/input/errors.ts';
+import { group, nested, number, oneOf, type Parsed } from '../core/input/fields.ts';
+import { FALLOFF_SHAPES, type FalloffShape, falloff } from '../core/math/curves.ts';
 
 export const falloffShape = (value: FalloffShape, description: string) =>
   oneOf<FalloffShape>(

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { MOON, projectOf } from '../../test/support/sites.ts';
-import { Plane } from '../bodies/plane.ts';
+import { Plane } from './bodies/plane.ts';
 import { Ground } from './ground.ts';
 import { gridOf } from './region.ts';
 

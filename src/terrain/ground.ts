@@ -1,12 +1,13 @@
-import type { Body, Space } from '../bodies/body.ts';
-import { type Grid, isRotated, type Tile, tileAt, tileCount, xAt, yAt } from '../bodies/grid.ts';
-import { formatNumber, InputError, refuse } from '../input/errors.ts';
-import { scratch } from '../kernels/memory.ts';
-import type { Axes, Points } from '../math/points.ts';
+import { type Grid, isRotated, type Tile, tileAt, tileCount, xAt, yAt } from '../core/geometry/grid.ts';
+import { formatNumber, InputError, refuse } from '../core/input/errors.ts';
+import { scratch } from '../core/kernels/memory.ts';
+import type { Axes, Points } from '../core/math/points.ts';
 import type { Base } from './base.ts';
+import type { Body, Space } from './bodies/body.ts';
 import { CachedField, type Interpolation } from './cached-field.ts';
 import { Cover } from './cover.ts';
 import type { FeatureSource } from './features/source.ts';
+import type { Field, FieldName } from './fields.ts';
 import type { Layer } from './layer.ts';
 import { BATCH_SIDE, MAX_BATCH, Samples } from './samples.ts';
 import type { Water } from './water.ts';
@@ -81,6 +82,11 @@ export class Ground {
   /** @internal */
   get features(): FeatureSource[] {
     return this.layers.flatMap((layer) => layer.features ?? []);
+  }
+
+  /** @internal A field as the highest layer that knows it gives it, or else the base. */
+  field(name: FieldName): Field | undefined {
+    return (this.layers.findLast((layer) => layer.fields?.[name]) ?? this.base)?.fields?.[name];
   }
 
   /** @internal */

@@ -1,4 +1,4 @@
-import { scratch } from '../kernels/memory.ts';
+import { scratch } from '../core/kernels/memory.ts';
 import { Cover, MATERIALS } from './cover.ts';
 import type { Layer } from './layer.ts';
 import { Samples } from './samples.ts';

@@ -1,6 +1,6 @@
+import type { Files } from '../core/input/files.ts';
 import type { RasterFile } from '../formats/raster/file.ts';
 import type { RawLayout } from '../formats/raster/raw.ts';
-import type { Files } from '../input/files.ts';
 
 /** A raster file, and its path as the config spells it or as its pattern found it. */
 export type NamedRaster = RasterFile & { readonly path: string };

@@ -1,9 +1,10 @@
-import type { Body } from '../bodies/body.ts';
-import type { Window } from '../bodies/grid.ts';
-import type { Fields, Schema, Values } from '../input/fields.ts';
+import type { Window } from '../core/geometry/grid.ts';
+import type { Fields, Schema, Values } from '../core/input/fields.ts';
+import type { Body } from './bodies/body.ts';
 import type { Cover } from './cover.ts';
 import type { Kernel } from './device/recording.ts';
 import type { FeatureSource } from './features/source.ts';
+import type { GroundFields } from './fields.ts';
 import type { Ground } from './ground.ts';
 import type { Inputs } from './inputs.ts';
 import type { Samples } from './samples.ts';
@@ -29,6 +30,8 @@ export interface Layer {
   rivers?(window: Window, spacingM: number): RiverListing;
   /** A rough cost for estimates of time: nanoseconds a sample of a grid on one core. */
   costNs?(spacingM: number): number;
+  /** @internal Each replaces the field of that name from the ground beneath. */
+  readonly fields?: GroundFields;
   /** What the layer places, for lists and for later layers. */
   readonly features?: readonly FeatureSource[];
 }

@@ -1,4 +1,4 @@
-import type { Fractal } from '../kernels/noise.ts';
+import type { Fractal } from '../core/kernels/noise.ts';
 import type { Samples } from './samples.ts';
 
 /** Adds a fractal at each sample to `out`, by the fastest path that serves it. */

@@ -1,9 +1,9 @@
-import type { Body } from '../bodies/body.ts';
-import { flatError, MOST_FLAT_ERROR } from '../bodies/geography.ts';
-import { type Grid, middleOf } from '../bodies/grid.ts';
-import { isInMetres } from '../bodies/plane.ts';
-import { formatNumber, refuse } from '../input/errors.ts';
-import { group, integer, number, type Parsed } from '../input/fields.ts';
+import { type Grid, middleOf } from '../core/geometry/grid.ts';
+import { formatNumber, refuse } from '../core/input/errors.ts';
+import { group, integer, number, type Parsed } from '../core/input/fields.ts';
+import type { Body } from './bodies/body.ts';
+import { flatError, MOST_FLAT_ERROR } from './bodies/geography.ts';
+import { isInMetres } from './bodies/plane.ts';
 
 export const MAX_GRID_SIDE = 65_536;
 /** Beyond this, float64 positions are coarser than a micrometre. */

@@ -1,8 +1,8 @@
-import type { Body } from '../bodies/body.ts';
-import type { Window } from '../bodies/grid.ts';
-import { isInMetres } from '../bodies/plane.ts';
-import { scratch } from '../kernels/memory.ts';
-import type { Axes, Points } from '../math/points.ts';
+import type { Window } from '../core/geometry/grid.ts';
+import { scratch } from '../core/kernels/memory.ts';
+import type { Axes, Points } from '../core/math/points.ts';
+import type { Body } from './bodies/body.ts';
+import { isInMetres } from './bodies/plane.ts';
 
 /** The side of the largest square batch. Its arrays then stay in a core's own cache. */
 export const BATCH_SIDE = 256;

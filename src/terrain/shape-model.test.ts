@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { BOX_CORNERS, BOX_QUADS, boxRadius, cubeDirections, objOf, yUp } from '../../test/support/meshes.ts';
 import { shared, testWith } from '../../test/support/outside.ts';
-import { memoryFiles } from '../input/files.ts';
-import { DiskFiles } from '../run/disk.ts';
+import { memoryFiles } from '../core/input/files.ts';
+import { DiskFiles } from '../runtime/disk.ts';
 import { readShapeModel } from './shape-model.ts';
 
 async function load(fields, files) {

@@ -1,12 +1,12 @@
-import { type RadialGrid, resampleRadially } from '../bodies/radial-grid.ts';
-import { rounded } from '../bodies/rounding.ts';
-import { boundsOf } from '../bodies/triangle-mesh.ts';
+import { boundsOf } from '../core/geometry/triangle-mesh.ts';
+import { formatNumber, InputError, refuse, rewriteRefusal, within } from '../core/input/errors.ts';
+import { integer, number, oneOf, optional, text, type Values } from '../core/input/fields.ts';
+import { extensionOf, type Files, type InputFile } from '../core/input/files.ts';
 import { readMesh } from '../formats/mesh/read.ts';
 import { MAX_Q } from '../formats/mesh/read-icq.ts';
 import { statedUnit } from '../formats/mesh/stated-unit.ts';
-import { formatNumber, InputError, refuse, rewriteRefusal, within } from '../input/errors.ts';
-import { integer, number, oneOf, optional, text, type Values } from '../input/fields.ts';
-import { extensionOf, type Files, type InputFile } from '../input/files.ts';
+import { type RadialGrid, resampleRadially } from './bodies/radial-grid.ts';
+import { rounded } from './bodies/rounding.ts';
 
 const MESH_Q = 256;
 /** A published model's vertices lie between the cube's nodes, so its own Q would blur them. */

@@ -1,5 +1,5 @@
-import { FRAME, Frame } from '../bodies/body.ts';
-import { scratch } from '../kernels/memory.ts';
+import { scratch } from '../core/kernels/memory.ts';
+import { FRAME, Frame } from './bodies/body.ts';
 import type { CachedField } from './cached-field.ts';
 import type { Ground } from './ground.ts';
 import { Samples } from './samples.ts';

@@ -1,5 +1,5 @@
-import type { Vector } from '../bodies/cube.ts';
-import { scratch } from '../kernels/memory.ts';
+import type { Vector } from '../core/geometry/cube.ts';
+import { scratch } from '../core/kernels/memory.ts';
 
 /** The water at each sample of a batch. Like the batch, it lives in kernel memory. */
 export interface Water {

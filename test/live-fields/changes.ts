@@ -1,5 +1,5 @@
 /** Walks a config beside its schema, and proposes changes to each field. */
-import { describe, fieldsOf } from '../../src/input/describe.ts';
+import { describe, fieldsOf } from '../../src/core/input/describe.ts';
 
 /** Every field of a schema, named by the group or alternative that declares it. */
 export const fieldNames = (kind) =>

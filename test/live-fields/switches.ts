@@ -1,8 +1,9 @@
 /** The settings that could silence a field, and configs as a user would write them. */
-import { configSchema } from '../../src/config/schema.ts';
-import { describe, fieldsOf } from '../../src/input/describe.ts';
-import { refuseUnread } from '../../src/input/unread.ts';
-import { validate } from '../../src/input/validate.ts';
+
+import { describe, fieldsOf } from '../../src/core/input/describe.ts';
+import { refuseUnread } from '../../src/core/input/unread.ts';
+import { validate } from '../../src/core/input/validate.ts';
+import { configSchema } from '../../src/scene/schema.ts';
 import { changesTo, withChange } from './changes.ts';
 
 const isSame = (a, b) => JSON.stringify(a) === JSON.stringify(b);

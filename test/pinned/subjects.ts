@@ -1,7 +1,7 @@
 /** What is pinned: every example, and every layer's cases on each kind of body, at fixed points. */
 import { readdirSync, readFileSync } from 'node:fs';
 import { createTerrain } from '../../dist/index.js';
-import { JsonDocument } from '../../src/input/document.ts';
+import { JsonDocument } from '../../src/core/input/document.ts';
 import { casesOf, filesAt, SITES } from '../support/sites.ts';
 
 /** The same at every spacing, so that a layer's heights do not depend on how noise fades. */

@@ -1,9 +1,10 @@
 /** Draws configs from the schema: whole layers at random, and working configs with a few fields drawn again. */
-import { configSchema } from '../../src/config/schema.ts';
-import { describe, fieldsOf } from '../../src/input/describe.ts';
-import { validate } from '../../src/input/validate.ts';
+
+import { describe, fieldsOf } from '../../src/core/input/describe.ts';
+import { validate } from '../../src/core/input/validate.ts';
+import { mix, stream, uniform } from '../../src/core/math/hash.ts';
 import { layerSchema } from '../../src/layers/index.ts';
-import { mix, stream, uniform } from '../../src/math/hash.ts';
+import { configSchema } from '../../src/scene/schema.ts';
 import { placesIn, withChange } from '../live-fields/changes.ts';
 import { hosts } from '../live-fields/hosts.ts';
 import { overHills } from '../live-fields/parts.ts';

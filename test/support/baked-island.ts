@@ -3,9 +3,9 @@ import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll } from 'vitest';
-import { bakeWorld } from '../../src/run/painted/bake.ts';
-import { loadWorld } from '../../src/run/painted/load.ts';
-import { planWorld } from '../../src/run/painted/plan.ts';
+import { bakeWorld } from '../../src/commands/painted/bake.ts';
+import { loadWorld } from '../../src/commands/painted/load.ts';
+import { planWorld } from '../../src/commands/painted/plan.ts';
 import { workspace } from './workspace.ts';
 import { DARK, disc, HIGHLAND, OCEAN, paint, SAND, SEA, worldFiles } from './worlds.ts';
 

@@ -1,5 +1,5 @@
-import { WebGpuDevice } from '../../src/kernels/device/webgpu.ts';
-import { findAdapter } from '../../src/run/gpu/dawn.ts';
+import { findAdapter } from '../../src/commands/gpu/dawn.ts';
+import { WebGpuDevice } from '../../src/core/kernels/device/webgpu.ts';
 import { testWith } from './outside.ts';
 
 export const gpuTest = testWith('chromium');

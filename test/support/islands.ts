@@ -1,5 +1,5 @@
-import { draftSample, type ErosionProblem, type Landscape } from '../../src/hydrology/erosion.ts';
-import { RADIANS_PER_DEGREE } from '../../src/math/curves.ts';
+import { RADIANS_PER_DEGREE } from '../../src/core/math/curves.ts';
+import { draftSample, type ErosionProblem, type Landscape } from '../../src/processes/erosion/erosion.ts';
 
 type Field = (x: number, y: number) => number;
 

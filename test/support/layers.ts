@@ -1,4 +1,4 @@
-import { scratch } from '../../src/kernels/memory.ts';
+import { scratch } from '../../src/core/kernels/memory.ts';
 import { Cover, MATERIALS } from '../../src/terrain/cover.ts';
 import { Samples } from '../../src/terrain/samples.ts';
 import { demOf, projectOf } from './sites.ts';

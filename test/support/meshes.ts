@@ -1,5 +1,5 @@
 import { validateBytes } from 'gltf-validator';
-import { cubeCoordinate, cubeDirection } from '../../src/bodies/cube.ts';
+import { cubeCoordinate, cubeDirection } from '../../src/core/geometry/cube.ts';
 
 /** A box that differs along every axis and in every sense, so that any turn or mirroring shows. */
 export const BOX = { min: [-100, -200, -300], max: [400, 500, 600] };

@@ -6,9 +6,9 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { bakeWorld } from '../../src/run/painted/bake.ts';
-import { loadWorld } from '../../src/run/painted/load.ts';
-import { planWorld } from '../../src/run/painted/plan.ts';
+import { bakeWorld } from '../../src/commands/painted/bake.ts';
+import { loadWorld } from '../../src/commands/painted/load.ts';
+import { planWorld } from '../../src/commands/painted/plan.ts';
 import { COMMAND, workspace } from './workspace.ts';
 import { disc, GREEN, paint, SEA, worldFiles } from './worlds.ts';
 

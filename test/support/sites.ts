@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
-import { CUBE_FACES, cubeCoordinate, cubeDirection } from '../../src/bodies/cube.ts';
-import { Project } from '../../src/config/project.ts';
-import { Terrain } from '../../src/config/terrain.ts';
-import { JsonDocument } from '../../src/input/document.ts';
-import { memoryFiles } from '../../src/input/files.ts';
+import { CUBE_FACES, cubeCoordinate, cubeDirection } from '../../src/core/geometry/cube.ts';
+import { JsonDocument } from '../../src/core/input/document.ts';
+import { memoryFiles } from '../../src/core/input/files.ts';
+import { Project } from '../../src/scene/project.ts';
+import { Terrain } from '../../src/scene/terrain.ts';
 import { tiffOf } from './tiff.ts';
 
 export const MOON = { type: 'sphere', radius: 1_737_400 };

@@ -1,5 +1,5 @@
-import { xAt, yAt } from '../../src/bodies/grid.ts';
-import { scratch } from '../../src/kernels/memory.ts';
+import { xAt, yAt } from '../../src/core/geometry/grid.ts';
+import { scratch } from '../../src/core/kernels/memory.ts';
 import { forEachBatch, GroundBatch, paste } from '../../src/surface/surface.ts';
 import { gridOf, spacingOf } from '../../src/terrain/region.ts';
 import { Samples } from '../../src/terrain/samples.ts';

@@ -1,6 +1,7 @@
 /** Small TIFFs for tests, made in memory. */
 import { expect } from 'vitest';
-import { tileAt, tileCount } from '../../src/bodies/grid.ts';
+import { tileAt, tileCount } from '../../src/core/geometry/grid.ts';
+import { memoryFile } from '../../src/core/input/files.ts';
 import { openGeoTiff } from '../../src/formats/geotiff/read.ts';
 import { CLASSIC_TIFF } from '../../src/formats/geotiff/tags.ts';
 import { GeoTiffWriter, tileEncoder } from '../../src/formats/geotiff/write.ts';
@@ -10,7 +11,6 @@ import {
   encodeHeader,
   HEADER_BYTES,
 } from '../../src/formats/geotiff/write-directory.ts';
-import { memoryFile } from '../../src/input/files.ts';
 
 export const openBytes = (bytes) => openGeoTiff(memoryFile('dem.tif', bytes));
 

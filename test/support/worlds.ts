@@ -1,10 +1,10 @@
 /** Small painted worlds, made in memory. */
 import sharp from 'sharp';
-import { Planner } from '../../src/world/plan/planner.ts';
-import { parseLegend } from '../../src/world/settings/legend.ts';
-import { parseManifest } from '../../src/world/settings/manifest.ts';
-import { parseOverlayLegend } from '../../src/world/settings/overlay-legend.ts';
-import { parsePalette } from '../../src/world/settings/palette.ts';
+import { Planner } from '../../src/painting/plan/planner.ts';
+import { parseLegend } from '../../src/painting/settings/legend.ts';
+import { parseManifest } from '../../src/painting/settings/manifest.ts';
+import { parseOverlayLegend } from '../../src/painting/settings/overlay-legend.ts';
+import { parsePalette } from '../../src/painting/settings/palette.ts';
 
 export const SEA = [91, 175, 185];
 export const GREEN = [153, 204, 102];

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { expectSameValues } from '../../../test/support/tiff.ts';
-import { kernels, scratch } from '../../kernels/memory.ts';
+import { kernels, scratch } from '../../core/kernels/memory.ts';
 import { copyInto } from './room.ts';
 import { loadZlib, portableZlib } from './zlib.ts';
 

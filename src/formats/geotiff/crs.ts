@@ -1,5 +1,5 @@
 /** Coordinate systems, as GeoTIFF keys. They are carried from file to file as they are. */
-import { type Pair, WGS84_RADII_M } from '../../bodies/projection.ts';
+import { type Pair, WGS84_RADII_M } from '../projection.ts';
 import type { Directory } from './directory.ts';
 import { damaged, unsupported } from './faults.ts';
 

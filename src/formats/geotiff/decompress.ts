@@ -1,5 +1,5 @@
 /** A decompressor for each scheme, loaded only when a file uses it. */
-import { kernels } from '../../kernels/memory.ts';
+import { kernels } from '../../core/kernels/memory.ts';
 import type { Directory } from './directory.ts';
 import { unsupported } from './faults.ts';
 import { copyInto, withRoom } from './room.ts';

@@ -1,6 +1,6 @@
 /** The tags of a TIFF's images. Nothing is allocated for a value until it is known to lie inside the file. */
-import { InputError } from '../../input/errors.ts';
-import type { InputFile } from '../../input/files.ts';
+import { InputError } from '../../core/input/errors.ts';
+import type { InputFile } from '../../core/input/files.ts';
 import { damaged, truncated } from './faults.ts';
 import { BIG_TIFF, CLASSIC_TIFF, FIELD_TYPES, type Flavour, TAGS, type Tag } from './tags.ts';
 

@@ -1,5 +1,5 @@
-import { InputError } from '../../input/errors.ts';
-import type { InputFile } from '../../input/files.ts';
+import { InputError } from '../../core/input/errors.ts';
+import type { InputFile } from '../../core/input/files.ts';
 
 export const damaged = (file: InputFile, fault: string): InputError =>
   new InputError(`this TIFF is damaged: ${fault}; download or export it again`, { file: file.name });

@@ -1,5 +1,5 @@
 /** One image of a TIFF, read by window through a bounded cache. */
-import type { Tile } from '../../bodies/grid.ts';
+import type { Tile } from '../../core/geometry/grid.ts';
 import type { Decoded } from '../raster/decoded.ts';
 import { type Decompress, loadDecompressor } from './decompress.ts';
 import type { Directory } from './directory.ts';

@@ -1,5 +1,5 @@
 /** Between a transform and the tags that place a raster, by GDAL's reading of them. */
-import type { GeoTransform } from '../../bodies/grid.ts';
+import type { GeoTransform } from '../../core/geometry/grid.ts';
 import { type Crs, isPixelPoint } from './crs.ts';
 import type { Directory } from './directory.ts';
 import { damaged, unsupported } from './faults.ts';

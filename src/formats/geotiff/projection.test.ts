@@ -5,7 +5,7 @@ import { gdal } from '../../../test/support/gdal.ts';
 import { testWith } from '../../../test/support/outside.ts';
 import { openBytes } from '../../../test/support/tiff.ts';
 import { workspace } from '../../../test/support/workspace.ts';
-import { projectionOfText } from '../../bodies/projection.ts';
+import { projectionOfText } from '../projection.ts';
 import { projectionOf, projectionOfCode } from './projection.ts';
 
 const MARS = '+a=3396190 +b=3376200';

@@ -1,12 +1,7 @@
 /** What a GeoTIFF's keys mean. */
-import {
-  commonProjection,
-  type Pair,
-  type Projection,
-  projectionOfText,
-  WGS84_RADII_M,
-} from '../../bodies/projection.ts';
-import { InputError } from '../../input/errors.ts';
+
+import { InputError } from '../../core/input/errors.ts';
+import { commonProjection, type Pair, type Projection, projectionOfText, WGS84_RADII_M } from '../projection.ts';
 import { type Crs, type Key, keyValue, METHODS, projectedCode, USER_DEFINED, WGS84_CODE } from './crs.ts';
 
 const GRS80_RADII_M: Pair = [6_378_137, 6_356_752.314140356];

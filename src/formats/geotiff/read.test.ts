@@ -6,9 +6,9 @@ import { gdal, gdalBands, gdalInfo, gdalValues } from '../../../test/support/gda
 import { shared, testWith } from '../../../test/support/outside.ts';
 import { cellsOf, expectSameValues, handMadeTiff, openBytes, tiffOf, wholeBand } from '../../../test/support/tiff.ts';
 import { workspace } from '../../../test/support/workspace.ts';
-import { tileAt, tileCount } from '../../bodies/grid.ts';
-import { memoryFile } from '../../input/files.ts';
-import { diskFile } from '../../run/disk.ts';
+import { tileAt, tileCount } from '../../core/geometry/grid.ts';
+import { memoryFile } from '../../core/input/files.ts';
+import { diskFile } from '../../runtime/disk.ts';
 import { openGeoTiff } from './read.ts';
 
 const withGdal = testWith('gdalinfo');

@@ -1,5 +1,5 @@
-import type { Tile } from '../../bodies/grid.ts';
-import type { InputFile } from '../../input/files.ts';
+import type { Tile } from '../../core/geometry/grid.ts';
+import type { InputFile } from '../../core/input/files.ts';
 import { Decoded } from '../raster/decoded.ts';
 import { type RasterFile, unplacedGrid } from '../raster/file.ts';
 import { readCrs } from './crs.ts';

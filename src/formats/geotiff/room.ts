@@ -1,4 +1,4 @@
-import { KernelMemory, scratch } from '../../kernels/memory.ts';
+import { KernelMemory, scratch } from '../../core/kernels/memory.ts';
 
 const SHARED_LIMIT_BYTES = 32 * 2 ** 20;
 const ALIGNMENT_BYTES = 4096;

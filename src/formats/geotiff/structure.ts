@@ -1,5 +1,5 @@
 /** How one image's samples lie in the file. Everything is checked here, so that reading need not. */
-import { formatNumber } from '../../input/errors.ts';
+import { formatNumber } from '../../core/input/errors.ts';
 import type { Directory } from './directory.ts';
 import { damaged, truncated, unsupported } from './faults.ts';
 import { type SampleType, sampleTypeOf } from './samples.ts';

@@ -1,6 +1,6 @@
 /** Cloud-optimised GeoTIFF: all directories, then the overviews from the smallest up, then the raster itself. */
-import { tileCount } from '../../bodies/grid.ts';
-import type { RevisableFile } from '../../input/files.ts';
+import { tileCount } from '../../core/geometry/grid.ts';
+import type { RevisableFile } from '../../core/input/files.ts';
 import { BIG_TIFF, CLASSIC_TIFF, type Flavour } from './tags.ts';
 import { georeferenceFields, imageFields, type TiffLayout, type TileEncoder, TileIndex } from './write.ts';
 import { encodeDirectory, encodeHeader, type Field } from './write-directory.ts';

@@ -1,5 +1,5 @@
 /** Overviews, built from a raster's tiles as they go by. Each is the one before it, averaged over squares of four cells. */
-import { type Tile, tileAt, tileCount } from '../../bodies/grid.ts';
+import { type Tile, tileAt, tileCount } from '../../core/geometry/grid.ts';
 
 interface Size {
   readonly width: number;

@@ -1,7 +1,7 @@
 /** Tiled float32 GeoTIFF. Tiles are encoded apart from the writer, so that workers can share the cost. */
-import { type Grid, type Tile, tileCount } from '../../bodies/grid.ts';
-import type { OutputFile } from '../../input/files.ts';
-import { type KernelMemory, kernels } from '../../kernels/memory.ts';
+import { type Grid, type Tile, tileCount } from '../../core/geometry/grid.ts';
+import type { OutputFile } from '../../core/input/files.ts';
+import { type KernelMemory, kernels } from '../../core/kernels/memory.ts';
 import type { Crs } from './crs.ts';
 import { bandNamesXml, noDataText } from './metadata.ts';
 import { placementTags } from './placement.ts';

@@ -3,7 +3,7 @@
  * opened here, because the library neither knows the delta filter that libtiff always adds nor limits its own output.
  * Layout: "The .xz File Format" 1.2, sections 2.1, 3.1 and 5.3.
  */
-import type { InputFile } from '../../input/files.ts';
+import type { InputFile } from '../../core/input/files.ts';
 import type { Decompress } from './decompress.ts';
 import { unsupported } from './faults.ts';
 

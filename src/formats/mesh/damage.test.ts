@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { BOX_CORNERS, BOX_QUADS, BOX_TRIANGLES, objOf, plyOf } from '../../../test/support/meshes.ts';
 import { potato } from '../../../test/support/sites.ts';
-import { memoryFiles } from '../../input/files.ts';
+import { memoryFiles } from '../../core/input/files.ts';
 import { readMesh } from './read.ts';
 import { readModel } from './read-model.ts';
 

@@ -1,5 +1,5 @@
-import { InputError } from '../../input/errors.ts';
-import { extensionOf } from '../../input/files.ts';
+import { InputError } from '../../core/input/errors.ts';
+import { extensionOf } from '../../core/input/files.ts';
 
 export type MeshFormat = 'glb' | 'gltf' | 'obj' | 'stl' | 'ply' | 'icq' | 'tab' | 'plt' | 'txt';
 export type UpAxis = 'y' | 'z';

@@ -1,6 +1,6 @@
 /** Mesh parts from lattices of points: bands of a grid's rows, and bands of a cube's faces. */
-import { firstCubeNode } from '../../bodies/cube.ts';
-import { splitQuad } from '../../bodies/triangle-mesh.ts';
+import { firstCubeNode } from '../../core/geometry/cube.ts';
+import { splitQuad } from '../../core/geometry/triangle-mesh.ts';
 import type { MeshPart } from './part.ts';
 
 /** Rows of points, each x, y and z in metres. A point with no data has a z of NaN. */

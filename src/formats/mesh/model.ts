@@ -1,6 +1,6 @@
 /** Small meshes that are placed many times over, with what they look like. */
-import type { TriangleMesh } from '../../bodies/triangle-mesh.ts';
-import { type Matrix, NO_TURN, stretched, type Triple } from '../../math/rotation.ts';
+import type { TriangleMesh } from '../../core/geometry/triangle-mesh.ts';
+import { type Matrix, NO_TURN, stretched, type Triple } from '../../core/math/rotation.ts';
 
 export interface Material {
   readonly name: string;

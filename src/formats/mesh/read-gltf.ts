@@ -7,9 +7,9 @@ import {
   PlatformIO,
   Primitive,
 } from '@gltf-transform/core';
-import type { TriangleMesh } from '../../bodies/triangle-mesh.ts';
-import { InputError } from '../../input/errors.ts';
-import type { Files } from '../../input/files.ts';
+import type { TriangleMesh } from '../../core/geometry/triangle-mesh.ts';
+import { InputError } from '../../core/input/errors.ts';
+import type { Files } from '../../core/input/files.ts';
 import { type Material, type Model, PLAIN_ROCK, textureOf } from './model.ts';
 import { NumberList } from './number-list.ts';
 

@@ -1,7 +1,7 @@
-import { cubeNodeCount } from '../../bodies/cube.ts';
-import { splitQuad, type TriangleMesh } from '../../bodies/triangle-mesh.ts';
-import { formatNumber } from '../../input/errors.ts';
-import type { InputFile } from '../../input/files.ts';
+import { cubeNodeCount } from '../../core/geometry/cube.ts';
+import { splitQuad, type TriangleMesh } from '../../core/geometry/triangle-mesh.ts';
+import { formatNumber } from '../../core/input/errors.ts';
+import type { InputFile } from '../../core/input/files.ts';
 import { NumberList } from './number-list.ts';
 import { quoted, Words } from './words.ts';
 

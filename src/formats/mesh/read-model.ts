@@ -1,6 +1,6 @@
-import { InputError } from '../../input/errors.ts';
-import type { Files } from '../../input/files.ts';
-import { cross, dot, plus, tripleAt } from '../../math/rotation.ts';
+import { InputError } from '../../core/input/errors.ts';
+import type { Files } from '../../core/input/files.ts';
+import { cross, dot, plus, tripleAt } from '../../core/math/rotation.ts';
 import { meshFormatOf } from './formats.ts';
 import type { Model } from './model.ts';
 import { readMesh, turnZUp } from './read.ts';

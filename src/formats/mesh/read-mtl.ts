@@ -1,7 +1,7 @@
 /** The materials and texture coordinates of an OBJ file. */
-import { InputError } from '../../input/errors.ts';
-import type { Files, InputFile } from '../../input/files.ts';
-import { clamp } from '../../math/curves.ts';
+import { InputError } from '../../core/input/errors.ts';
+import type { Files, InputFile } from '../../core/input/files.ts';
+import { clamp } from '../../core/math/curves.ts';
 import { type Look, type Material, PLAIN_ROCK, textureOf } from './model.ts';
 import { Words } from './words.ts';
 

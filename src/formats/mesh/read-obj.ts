@@ -1,5 +1,5 @@
-import type { TriangleMesh } from '../../bodies/triangle-mesh.ts';
-import type { InputFile } from '../../input/files.ts';
+import type { TriangleMesh } from '../../core/geometry/triangle-mesh.ts';
+import type { InputFile } from '../../core/input/files.ts';
 import { NumberList } from './number-list.ts';
 import { MAX_CONCAVE_CORNERS, triangulate } from './polygon.ts';
 import { quoted, Words } from './words.ts';

@@ -1,7 +1,7 @@
 /** The plate models of NASA's Planetary Data System, and of DAMIT: a table of vertices, then one of triangles. */
-import type { TriangleMesh } from '../../bodies/triangle-mesh.ts';
-import { formatNumber } from '../../input/errors.ts';
-import type { InputFile } from '../../input/files.ts';
+import type { TriangleMesh } from '../../core/geometry/triangle-mesh.ts';
+import { formatNumber } from '../../core/input/errors.ts';
+import type { InputFile } from '../../core/input/files.ts';
 import { NumberList } from './number-list.ts';
 import { quoted, Words } from './words.ts';
 

@@ -1,7 +1,7 @@
 /** Stanford's polygon format (Turk 1994), as text or in either byte order. */
-import type { TriangleMesh } from '../../bodies/triangle-mesh.ts';
-import { formatNumber, InputError } from '../../input/errors.ts';
-import { type InputFile, memoryFile } from '../../input/files.ts';
+import type { TriangleMesh } from '../../core/geometry/triangle-mesh.ts';
+import { formatNumber, InputError } from '../../core/input/errors.ts';
+import { type InputFile, memoryFile } from '../../core/input/files.ts';
 import { NumberList } from './number-list.ts';
 import { MAX_CONCAVE_CORNERS, triangulate } from './polygon.ts';
 import { quoted, Words } from './words.ts';

@@ -1,6 +1,6 @@
-import type { TriangleMesh } from '../../bodies/triangle-mesh.ts';
-import { formatNumber, InputError } from '../../input/errors.ts';
-import type { InputFile } from '../../input/files.ts';
+import type { TriangleMesh } from '../../core/geometry/triangle-mesh.ts';
+import { formatNumber, InputError } from '../../core/input/errors.ts';
+import type { InputFile } from '../../core/input/files.ts';
 import { NumberList } from './number-list.ts';
 import { quoted, Words } from './words.ts';
 

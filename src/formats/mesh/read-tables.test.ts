@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { BOX_CORNERS, BOX_QUADS, BOX_TRIANGLES, meshOf, plyOf, volumeOf } from '../../../test/support/meshes.ts';
-import { memoryFiles } from '../../input/files.ts';
+import { memoryFiles } from '../../core/input/files.ts';
 import { readMesh } from './read.ts';
 
 const read = (name, contents) => readMesh(name, memoryFiles({ [name]: Buffer.from(contents) }));

@@ -2,7 +2,7 @@ import { Document, NodeIO } from '@gltf-transform/core';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { BOX_CORNERS, BOX_QUADS, BOX_TRIANGLES, isClosed, objOf, volumeOf, yUp } from '../../../test/support/meshes.ts';
-import { memoryFiles } from '../../input/files.ts';
+import { memoryFiles } from '../../core/input/files.ts';
 import { readMesh } from './read.ts';
 
 const BOX_VOLUME = 500 * 700 * 900;

@@ -1,6 +1,6 @@
-import type { TriangleMesh } from '../../bodies/triangle-mesh.ts';
-import { InputError } from '../../input/errors.ts';
-import type { Files } from '../../input/files.ts';
+import type { TriangleMesh } from '../../core/geometry/triangle-mesh.ts';
+import { InputError } from '../../core/input/errors.ts';
+import type { Files } from '../../core/input/files.ts';
 import { type MeshFormat, meshFormatOf, UP_AXIS, type UpAxis } from './formats.ts';
 import { readIcq } from './read-icq.ts';
 import { readObj } from './read-obj.ts';

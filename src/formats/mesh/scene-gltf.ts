@@ -1,8 +1,8 @@
 /** glTF 2.0 for many small meshes and their instances. The binary data streams; only the JSON is held. */
-import { boundsOf } from '../../bodies/triangle-mesh.ts';
-import { InputError } from '../../input/errors.ts';
-import type { OutputFile } from '../../input/files.ts';
-import { quaternionOf } from '../../math/rotation.ts';
+import { boundsOf } from '../../core/geometry/triangle-mesh.ts';
+import { InputError } from '../../core/input/errors.ts';
+import type { OutputFile } from '../../core/input/files.ts';
+import { quaternionOf } from '../../core/math/rotation.ts';
 import type { Material, Placed } from './model.ts';
 import { bytesOf } from './part.ts';
 import type { Shaded } from './shade.ts';

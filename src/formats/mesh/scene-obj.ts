@@ -1,5 +1,5 @@
 /** Wavefront OBJ for many named objects, with an MTL file and its textures beside it. */
-import type { OutputFile } from '../../input/files.ts';
+import type { OutputFile } from '../../core/input/files.ts';
 import { NUMBER_BYTES, writeDecimal, writeWhole } from './ascii.ts';
 import type { Material } from './model.ts';
 import type { Shaded } from './shade.ts';

@@ -1,4 +1,4 @@
-import { RADIANS_PER_DEGREE } from '../../math/curves.ts';
+import { RADIANS_PER_DEGREE } from '../../core/math/curves.ts';
 import type { Material, Model } from './model.ts';
 
 /** A model ready to draw: its vertices are split where normals or texture coordinates differ. */

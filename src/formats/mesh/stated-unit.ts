@@ -1,4 +1,4 @@
-import type { InputFile } from '../../input/files.ts';
+import type { InputFile } from '../../core/input/files.ts';
 
 const HEAD_BYTES = 1 << 16;
 const STL_TITLE_BYTES = 80;

@@ -1,7 +1,7 @@
 /** OpenUSD text layers, in metres with z up: ground as static colliders, and instanced models. */
-import { boundsOf } from '../../bodies/triangle-mesh.ts';
-import type { OutputFile } from '../../input/files.ts';
-import { quaternionOf, type Triple } from '../../math/rotation.ts';
+import { boundsOf } from '../../core/geometry/triangle-mesh.ts';
+import type { OutputFile } from '../../core/input/files.ts';
+import { quaternionOf, type Triple } from '../../core/math/rotation.ts';
 import { NUMBER_BYTES, writeDecimal } from './ascii.ts';
 import type { Placed } from './model.ts';
 import type { Shaded } from './shade.ts';

@@ -1,5 +1,5 @@
-import { InputError } from '../../input/errors.ts';
-import type { InputFile } from '../../input/files.ts';
+import { InputError } from '../../core/input/errors.ts';
+import type { InputFile } from '../../core/input/files.ts';
 
 const BLOCK_BYTES = 1 << 22;
 const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)([ed][+-]?\d+)?$/i;

@@ -1,6 +1,6 @@
 /** glTF 2.0 for one large mesh. Libraries hold the whole mesh in memory, so this streams its own. */
-import { boundsOf } from '../../bodies/triangle-mesh.ts';
-import type { OutputFile } from '../../input/files.ts';
+import { boundsOf } from '../../core/geometry/triangle-mesh.ts';
+import type { OutputFile } from '../../core/input/files.ts';
 import { bytesOf, type MeshPart, type PartSink, unpackIndices } from './part.ts';
 
 const VERTEX_BYTES = 24;

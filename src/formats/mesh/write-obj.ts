@@ -1,4 +1,4 @@
-import type { OutputFile } from '../../input/files.ts';
+import type { OutputFile } from '../../core/input/files.ts';
 import { NUMBER_BYTES, writeDecimal, writeWhole } from './ascii.ts';
 import { type MeshPart, type PartSink, unpackIndices } from './part.ts';
 

@@ -1,5 +1,5 @@
-import type { TriangleMesh } from '../../bodies/triangle-mesh.ts';
-import type { OutputFile } from '../../input/files.ts';
+import type { TriangleMesh } from '../../core/geometry/triangle-mesh.ts';
+import type { OutputFile } from '../../core/input/files.ts';
 import { bytesOf, type PartSink } from './part.ts';
 import { STL_HEADER_BYTES, STL_TRIANGLE_BYTES } from './read-stl.ts';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { gltfFaults } from '../../../test/support/meshes.ts';
-import { memoryFiles } from '../../input/files.ts';
+import { memoryFiles } from '../../core/input/files.ts';
 import { NUMBER_BYTES, writeDecimal } from './ascii.ts';
 import { gridPart } from './lattice-parts.ts';
 import { readMesh } from './read.ts';

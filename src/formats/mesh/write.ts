@@ -1,5 +1,5 @@
-import { formatNumber, InputError } from '../../input/errors.ts';
-import type { OutputFile } from '../../input/files.ts';
+import { formatNumber, InputError } from '../../core/input/errors.ts';
+import type { OutputFile } from '../../core/input/files.ts';
 import { type EncodedPart, type MeshPart, ownVertexCount, type PartSink, packIndices, unpackIndices } from './part.ts';
 import { encodeGltf, glbBytes, glbSink, gltfSink, type Offset } from './write-gltf.ts';
 import { encodeObj, objSink } from './write-obj.ts';

@@ -1,4 +1,4 @@
-import { Cache } from '../../math/cache.ts';
+import { Cache } from '../../core/math/cache.ts';
 import type { Samples } from '../geotiff/samples.ts';
 
 const MIN_BYTES = 64 * 2 ** 20;

@@ -1,4 +1,4 @@
-import type { Grid, Tile } from '../../bodies/grid.ts';
+import type { Grid, Tile } from '../../core/geometry/grid.ts';
 import type { Crs } from '../geotiff/crs.ts';
 
 /** A kind of number, with `format` as TIFF counts them. */

@@ -1,7 +1,7 @@
 /** Chooses the reader for a raster. All but the GeoTIFF's are loaded only when needed. */
-import { InputError, refuse } from '../../input/errors.ts';
-import { extensionOf, type Files, type GdalRaster, memoryFile, pathBeside } from '../../input/files.ts';
-import { isPattern, pathsLike } from '../../input/patterns.ts';
+import { InputError, refuse } from '../../core/input/errors.ts';
+import { extensionOf, type Files, type GdalRaster, memoryFile, pathBeside } from '../../core/input/files.ts';
+import { isPattern, pathsLike } from '../../core/input/patterns.ts';
 import { isTiff } from '../geotiff/directory.ts';
 import { openGeoTiff } from '../geotiff/read.ts';
 import { Decoded } from './decoded.ts';

@@ -1,6 +1,6 @@
 /** Heightmaps with no header, as game engines and terrain editors write them. */
-import { formatNumber, refuse } from '../../input/errors.ts';
-import { extensionOf, type InputFile } from '../../input/files.ts';
+import { formatNumber, refuse } from '../../core/input/errors.ts';
+import { extensionOf, type InputFile } from '../../core/input/files.ts';
 import { swapByteOrder } from '../geotiff/samples.ts';
 import { SAMPLE_FORMATS } from '../geotiff/tags.ts';
 import { bareRaster, type RasterFile, unplacedGrid } from './file.ts';

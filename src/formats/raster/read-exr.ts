@@ -4,9 +4,9 @@
  */
 import { FloatType, RedFormat } from 'three';
 import { EXRLoader } from 'three/addons/loaders/EXRLoader.js';
-import type { Tile } from '../../bodies/grid.ts';
-import { InputError } from '../../input/errors.ts';
-import type { InputFile } from '../../input/files.ts';
+import type { Tile } from '../../core/geometry/grid.ts';
+import { InputError } from '../../core/input/errors.ts';
+import type { InputFile } from '../../core/input/files.ts';
 import { exrHeader, ints } from '../exr.ts';
 import { SAMPLE_FORMATS } from '../geotiff/tags.ts';
 import type { Decoded } from './decoded.ts';

@@ -1,7 +1,7 @@
 /** What a GIS keeps beside a raster. As in GDAL, an .aux.xml overrules the raster, and a world file only fills in. */
-import type { GeoTransform } from '../../bodies/grid.ts';
-import { InputError } from '../../input/errors.ts';
-import { extensionOf, type Files, type InputFile, memoryFile, pathBeside, readText } from '../../input/files.ts';
+import type { GeoTransform } from '../../core/geometry/grid.ts';
+import { InputError } from '../../core/input/errors.ts';
+import { extensionOf, type Files, type InputFile, memoryFile, pathBeside, readText } from '../../core/input/files.ts';
 import { type Crs, keyValue } from '../geotiff/crs.ts';
 import { parseNumber, unescapeXml } from '../geotiff/metadata.ts';
 import { blankNoData, storedNoData } from '../geotiff/no-data.ts';

@@ -1,6 +1,6 @@
 /** Bedforms on the GPU. kernels/assembly/bedforms.ts has the formulas. */
-import * as shape from '../../kernels/assembly/lib/bedform-layout.ts';
-import { Layout, wgslConstants } from '../../kernels/device/words.ts';
+import * as shape from '../../core/kernels/assembly/lib/bedform-layout.ts';
+import { Layout, wgslConstants } from '../../core/kernels/device/words.ts';
 import { FEATURES, FeatureList } from '../../terrain/device/features.ts';
 import { fractalWgsl, putFractal } from '../../terrain/device/fractal.ts';
 import { FINER_THAN_GRID, type Kernel, layerShader } from '../../terrain/device/recording.ts';

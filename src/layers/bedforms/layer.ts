@@ -1,7 +1,7 @@
-import { PATCH_COLUMNS } from '../../kernels/assembly/lib/bedform-layout.ts';
-import { kernels, scratch } from '../../kernels/memory.ts';
-import { lerp } from '../../math/curves.ts';
-import { stream } from '../../math/hash.ts';
+import { PATCH_COLUMNS } from '../../core/kernels/assembly/lib/bedform-layout.ts';
+import { kernels, scratch } from '../../core/kernels/memory.ts';
+import { lerp } from '../../core/math/curves.ts';
+import { stream } from '../../core/math/hash.ts';
 import { type Cover, SAND } from '../../terrain/cover.ts';
 import type { Kernel } from '../../terrain/device/recording.ts';
 import { Fade } from '../../terrain/fade.ts';

@@ -1,5 +1,5 @@
 /** Domes, with their facets and fillets, on the GPU. relief.ts has the formulas. */
-import { LARGEST_FLOAT, Layout } from '../../kernels/device/words.ts';
+import { LARGEST_FLOAT, Layout } from '../../core/kernels/device/words.ts';
 import { FEATURES, FeatureList } from '../../terrain/device/features.ts';
 import { FINER_THAN_GRID, type Kernel, layerShader } from '../../terrain/device/recording.ts';
 import { DIAMETER, X, Y } from '../../terrain/features/table.ts';

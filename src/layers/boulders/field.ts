@@ -1,6 +1,6 @@
-import type { Disc } from '../../bodies/body.ts';
-import type { Window } from '../../bodies/grid.ts';
-import { scratch } from '../../kernels/memory.ts';
+import type { Window } from '../../core/geometry/grid.ts';
+import { scratch } from '../../core/kernels/memory.ts';
+import type { Disc } from '../../terrain/bodies/body.ts';
 import { Fade } from '../../terrain/fade.ts';
 import type { Catalogue } from '../../terrain/features/catalogue.ts';
 import { type FeatureSource, tooSmallIn } from '../../terrain/features/source.ts';

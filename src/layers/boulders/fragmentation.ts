@@ -1,11 +1,11 @@
 /** Worn boulders crack into pieces, which then scatter. */
-import { boundsOf } from '../../bodies/triangle-mesh.ts';
+import { boundsOf } from '../../core/geometry/triangle-mesh.ts';
+import { isOn } from '../../core/input/conditions.ts';
+import { group, integer, number, type Parsed, when } from '../../core/input/fields.ts';
+import { lerp } from '../../core/math/curves.ts';
+import { mix, mixWide, stream, uniform } from '../../core/math/hash.ts';
+import { dot, plus, stretched, type Triple, times, unit } from '../../core/math/rotation.ts';
 import type { Model } from '../../formats/mesh/model.ts';
-import { isOn } from '../../input/conditions.ts';
-import { group, integer, number, type Parsed, when } from '../../input/fields.ts';
-import { lerp } from '../../math/curves.ts';
-import { mix, mixWide, stream, uniform } from '../../math/hash.ts';
-import { dot, plus, stretched, type Triple, times, unit } from '../../math/rotation.ts';
 import { checkOrder } from './check-order.ts';
 import { clipped, type HalfSpace } from './shapes/clip.ts';
 

@@ -1,8 +1,8 @@
-import type { Window } from '../../bodies/grid.ts';
-import { refuse } from '../../input/errors.ts';
-import { scratch } from '../../kernels/memory.ts';
-import { lerp } from '../../math/curves.ts';
-import { stream } from '../../math/hash.ts';
+import type { Window } from '../../core/geometry/grid.ts';
+import { refuse } from '../../core/input/errors.ts';
+import { scratch } from '../../core/kernels/memory.ts';
+import { lerp } from '../../core/math/curves.ts';
+import { stream } from '../../core/math/hash.ts';
 import { attribute, type Searchable } from '../../terrain/features/population.ts';
 import type { SizeDistribution } from '../../terrain/features/sizes.ts';
 import { DIAMETER, type FeatureTable, ID, type Search, X, Y } from '../../terrain/features/table.ts';

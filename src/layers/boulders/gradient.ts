@@ -1,5 +1,5 @@
-import { type Body, Frame } from '../../bodies/body.ts';
-import type { Points } from '../../math/points.ts';
+import type { Points } from '../../core/math/points.ts';
+import { type Body, Frame } from '../../terrain/bodies/body.ts';
 
 /** The ground's rise for each metre east and north. */
 export type Gradient = readonly [number, number];

@@ -1,4 +1,4 @@
-import { within } from '../../input/errors.ts';
+import { within } from '../../core/input/errors.ts';
 import { layerType } from '../../terrain/layer.ts';
 import { openScalarField } from '../shared/scalar-field.ts';
 import { readManual } from '../sizes/manual.ts';

@@ -1,5 +1,5 @@
-import { scratch } from '../../kernels/memory.ts';
-import { Cache } from '../../math/cache.ts';
+import { scratch } from '../../core/kernels/memory.ts';
+import { Cache } from '../../core/math/cache.ts';
 import { type Cover, ROCK } from '../../terrain/cover.ts';
 import type { SizeDistribution } from '../../terrain/features/sizes.ts';
 import type { Ground } from '../../terrain/ground.ts';

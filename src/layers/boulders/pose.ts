@@ -1,6 +1,6 @@
 /** How each boulder lies. Every attribute is a draw of its own from the boulder's id. */
-import { refuse } from '../../input/errors.ts';
-import { lerp } from '../../math/curves.ts';
+import { refuse } from '../../core/input/errors.ts';
+import { lerp } from '../../core/math/curves.ts';
 import { attribute } from '../../terrain/features/population.ts';
 import { DIAMETER, ID } from '../../terrain/features/table.ts';
 import { checkOrder } from './check-order.ts';

@@ -1,6 +1,7 @@
 /** What boulders add to the heights. They do not stack: the highest at each sample shows. */
-import { Frame } from '../../bodies/body.ts';
-import { scratch } from '../../kernels/memory.ts';
+
+import { scratch } from '../../core/kernels/memory.ts';
+import { Frame } from '../../terrain/bodies/body.ts';
 import { Footprint } from '../../terrain/features/footprint.ts';
 import { Nearby } from '../../terrain/features/nearby.ts';
 import { DIAMETER, type FeatureTable, X, Y } from '../../terrain/features/table.ts';

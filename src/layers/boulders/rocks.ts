@@ -1,10 +1,9 @@
 /** Boulders as solids. */
-import { type Body, Frame } from '../../bodies/body.ts';
-import { baked, type Model, type Placed, unplaced } from '../../formats/mesh/model.ts';
-import { within } from '../../input/errors.ts';
-import { Cache } from '../../math/cache.ts';
-import { lerp, wrap } from '../../math/curves.ts';
-import { idFrom, mix, mixWide } from '../../math/hash.ts';
+
+import { within } from '../../core/input/errors.ts';
+import { Cache } from '../../core/math/cache.ts';
+import { lerp, wrap } from '../../core/math/curves.ts';
+import { idFrom, mix, mixWide } from '../../core/math/hash.ts';
 import {
   composed,
   type Matrix,
@@ -16,7 +15,9 @@ import {
   turnBetween,
   UP,
   unit,
-} from '../../math/rotation.ts';
+} from '../../core/math/rotation.ts';
+import { baked, type Model, type Placed, unplaced } from '../../formats/mesh/model.ts';
+import { type Body, Frame } from '../../terrain/bodies/body.ts';
 import { DIAMETER, FeatureTable, ID, X, Y } from '../../terrain/features/table.ts';
 import { BURIAL, EXPOSED, HEIGHT, IS_MEASURED, PARENT, PARENT_DIAMETER, PIECE, STRIDE, WEAR } from './columns.ts';
 import { extentAlong, Fragmentation, type Piece } from './fragmentation.ts';

@@ -1,4 +1,4 @@
-import { Frame } from '../../bodies/body.ts';
+import { Frame } from '../../terrain/bodies/body.ts';
 import { DIAMETER, FeatureTable, X, Y } from '../../terrain/features/table.ts';
 import type { Ground } from '../../terrain/ground.ts';
 import { gradientsAcross } from './gradient.ts';

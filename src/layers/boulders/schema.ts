@@ -1,4 +1,4 @@
-import { allOf, anyOf, is, isGiven, isLeftOut, isOn } from '../../input/conditions.ts';
+import { allOf, anyOf, is, isGiven, isLeftOut, isOn } from '../../core/input/conditions.ts';
 import {
   boolean,
   group,
@@ -12,7 +12,7 @@ import {
   text,
   type Values,
   when,
-} from '../../input/fields.ts';
+} from '../../core/input/fields.ts';
 import { fadeField } from '../../terrain/fade.ts';
 import { densityMapSchema } from '../shared/density-map.ts';
 import { exposureField, exposureSpacingField } from '../shared/exposure.ts';

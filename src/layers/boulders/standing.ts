@@ -1,8 +1,8 @@
-import type { TriangleMesh } from '../../bodies/triangle-mesh.ts';
+import type { TriangleMesh } from '../../core/geometry/triangle-mesh.ts';
+import { Cache } from '../../core/math/cache.ts';
+import { clamp } from '../../core/math/curves.ts';
+import type { Points } from '../../core/math/points.ts';
 import { baked } from '../../formats/mesh/model.ts';
-import { Cache } from '../../math/cache.ts';
-import { clamp } from '../../math/curves.ts';
-import type { Points } from '../../math/points.ts';
 import { DIAMETER, type FeatureTable, ID, X, Y } from '../../terrain/features/table.ts';
 import type { Ground } from '../../terrain/ground.ts';
 import { gradientsAcross, LEVEL } from './gradient.ts';

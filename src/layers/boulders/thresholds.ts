@@ -1,8 +1,8 @@
 /** Which boulders are models, and which are drawn into the heights. */
 
-import { anyOf, isGiven } from '../../input/conditions.ts';
-import { within } from '../../input/errors.ts';
-import { boolean, group, number, optional, type Parsed, when } from '../../input/fields.ts';
+import { anyOf, isGiven } from '../../core/input/conditions.ts';
+import { within } from '../../core/input/errors.ts';
+import { boolean, group, number, optional, type Parsed, when } from '../../core/input/fields.ts';
 import type { LayerConfig } from '../../terrain/layer.ts';
 import { checkOrder } from './check-order.ts';
 

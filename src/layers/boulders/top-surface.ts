@@ -1,5 +1,5 @@
-import type { TriangleMesh } from '../../bodies/triangle-mesh.ts';
-import { kernels, scratch } from '../../kernels/memory.ts';
+import type { TriangleMesh } from '../../core/geometry/triangle-mesh.ts';
+import { kernels, scratch } from '../../core/kernels/memory.ts';
 import type { Footprint } from '../../terrain/features/footprint.ts';
 
 /** Writes a mesh's highest z over each gathered sample to the footprint's values; −∞ where it has none. */

@@ -1,9 +1,9 @@
 /** Facets that wind-blown sand grinds into rocks. */
 
-import { isOn } from '../../input/conditions.ts';
-import { refuse } from '../../input/errors.ts';
-import { group, number, optional, type Parsed, when } from '../../input/fields.ts';
-import { lerp, RADIANS_PER_DEGREE } from '../../math/curves.ts';
+import { isOn } from '../../core/input/conditions.ts';
+import { refuse } from '../../core/input/errors.ts';
+import { group, number, optional, type Parsed, when } from '../../core/input/fields.ts';
+import { lerp, RADIANS_PER_DEGREE } from '../../core/math/curves.ts';
 import { attribute } from '../../terrain/features/population.ts';
 import { DIAMETER, ID } from '../../terrain/features/table.ts';
 import { checkOrder } from './check-order.ts';

@@ -1,5 +1,5 @@
-import { refuse } from '../../input/errors.ts';
-import { number, optional } from '../../input/fields.ts';
+import { refuse } from '../../core/input/errors.ts';
+import { number, optional } from '../../core/input/fields.ts';
 import { layerType } from '../../terrain/layer.ts';
 
 export const clamp = layerType({

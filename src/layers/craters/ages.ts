@@ -1,4 +1,4 @@
-import { alternative, choice, implied, number, oneOf, type Parsed } from '../../input/fields.ts';
+import { alternative, choice, implied, number, oneOf, type Parsed } from '../../core/input/fields.ts';
 import { CHRONOLOGIES, chronologyField, EQUILIBRIA, MAX_AGE_GYR, PRODUCTIONS, productionField } from './production.ts';
 
 const LIFETIME_GYR = 1;

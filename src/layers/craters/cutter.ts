@@ -1,7 +1,7 @@
-import { type Body, Frame } from '../../bodies/body.ts';
-import { refuse } from '../../input/errors.ts';
-import { kernels } from '../../kernels/memory.ts';
-import { FALLOFF_SHAPES } from '../../math/curves.ts';
+import { refuse } from '../../core/input/errors.ts';
+import { kernels } from '../../core/kernels/memory.ts';
+import { FALLOFF_SHAPES } from '../../core/math/curves.ts';
+import { type Body, Frame } from '../../terrain/bodies/body.ts';
 import type { Footprint } from '../../terrain/features/footprint.ts';
 import { DIAMETER, type FeatureTable, X, Y } from '../../terrain/features/table.ts';
 import type { Datums } from './datum.ts';

@@ -1,6 +1,6 @@
-import { scratch } from '../../kernels/memory.ts';
-import { Cache } from '../../math/cache.ts';
-import { smoothstep } from '../../math/curves.ts';
+import { scratch } from '../../core/kernels/memory.ts';
+import { Cache } from '../../core/math/cache.ts';
+import { smoothstep } from '../../core/math/curves.ts';
 import { Footprint } from '../../terrain/features/footprint.ts';
 import { DIAMETER, type FeatureTable } from '../../terrain/features/table.ts';
 import type { Ground } from '../../terrain/ground.ts';

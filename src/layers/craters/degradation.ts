@@ -1,6 +1,16 @@
-import { anyOf, is, isGiven } from '../../input/conditions.ts';
-import { refuse } from '../../input/errors.ts';
-import { alternative, choice, group, nested, number, oneOf, optional, type Parsed, when } from '../../input/fields.ts';
+import { anyOf, is, isGiven } from '../../core/input/conditions.ts';
+import { refuse } from '../../core/input/errors.ts';
+import {
+  alternative,
+  choice,
+  group,
+  nested,
+  number,
+  oneOf,
+  optional,
+  type Parsed,
+  when,
+} from '../../core/input/fields.ts';
 import type { AgesConfig } from './ages.ts';
 import type { Morphometry } from './morphometry.ts';
 

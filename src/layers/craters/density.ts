@@ -1,5 +1,5 @@
-import { refuse, within } from '../../input/errors.ts';
-import { alternative, choice, later, list, number, oneOf, type Parsed, type Schema } from '../../input/fields.ts';
+import { refuse, within } from '../../core/input/errors.ts';
+import { alternative, choice, later, list, number, oneOf, type Parsed, type Schema } from '../../core/input/fields.ts';
 import type { SizeDistribution } from '../../terrain/features/sizes.ts';
 import {
   createLaw,

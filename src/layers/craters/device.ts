@@ -1,6 +1,6 @@
 /** Round craters on the GPU. The profiles, their wear and the datums all come from the CPU's own code. */
-import { LARGEST_FLOAT, Layout, type Words, wgslConstants } from '../../kernels/device/words.ts';
-import { FALLOFF_SHAPES } from '../../math/curves.ts';
+import { LARGEST_FLOAT, Layout, type Words, wgslConstants } from '../../core/kernels/device/words.ts';
+import { FALLOFF_SHAPES } from '../../core/math/curves.ts';
 import { FEATURES, FeatureList } from '../../terrain/device/features.ts';
 import { FINER_THAN_GRID, type Kernel, layerShader } from '../../terrain/device/recording.ts';
 import { DIAMETER, X, Y } from '../../terrain/features/table.ts';

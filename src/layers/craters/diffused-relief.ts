@@ -1,4 +1,4 @@
-import { lerp } from '../../math/curves.ts';
+import { lerp } from '../../core/math/curves.ts';
 import { DiffusedShape, INTERVALS, type Stage, stageOf } from './diffusion.ts';
 import type { Morphometry } from './morphometry.ts';
 import type { Profile } from './profiles.ts';

@@ -1,6 +1,6 @@
 /** The spectrum of a fresh lunar crater's rim (Du, Minton, Blevins, Fassett and Huang 2024, Table 2 and eq. 4). */
-import { clamp } from '../../math/curves.ts';
-import { mix, normal } from '../../math/hash.ts';
+import { clamp } from '../../core/math/curves.ts';
+import { mix, normal } from '../../core/math/hash.ts';
 
 export const DU_HARMONICS = 511;
 /** Of the outlines that they traced. */

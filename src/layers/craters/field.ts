@@ -1,6 +1,6 @@
-import type { Body, Disc } from '../../bodies/body.ts';
-import type { Window } from '../../bodies/grid.ts';
-import { refuse, within } from '../../input/errors.ts';
+import type { Window } from '../../core/geometry/grid.ts';
+import { refuse, within } from '../../core/input/errors.ts';
+import type { Body, Disc } from '../../terrain/bodies/body.ts';
 import { Fade } from '../../terrain/fade.ts';
 import type { Catalogue } from '../../terrain/features/catalogue.ts';
 import type { Searchable } from '../../terrain/features/population.ts';

@@ -1,6 +1,6 @@
-import { refuse, within } from '../../input/errors.ts';
-import { Cache } from '../../math/cache.ts';
-import { smoothstep } from '../../math/curves.ts';
+import { refuse, within } from '../../core/input/errors.ts';
+import { Cache } from '../../core/math/cache.ts';
+import { smoothstep } from '../../core/math/curves.ts';
 import { DIAMETER, type FeatureTable } from '../../terrain/features/table.ts';
 import type { LayerContext } from '../../terrain/layer.ts';
 import { AGE, keyOf, WEAR } from './columns.ts';

@@ -1,6 +1,6 @@
-import type { Body } from '../../bodies/body.ts';
-import type { Window } from '../../bodies/grid.ts';
-import { stream } from '../../math/hash.ts';
+import type { Window } from '../../core/geometry/grid.ts';
+import { stream } from '../../core/math/hash.ts';
+import type { Body } from '../../terrain/bodies/body.ts';
 import { attribute, Population, type PopulationOptions, type Searchable } from '../../terrain/features/population.ts';
 import { DIAMETER, FeatureTable, ID, type Search, X, Y } from '../../terrain/features/table.ts';
 import { scaled } from '../shared/density-map.ts';

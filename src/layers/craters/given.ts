@@ -1,5 +1,5 @@
 /** What a crater layer reads from files before it can be built. */
-import { refuse, within } from '../../input/errors.ts';
+import { refuse, within } from '../../core/input/errors.ts';
 import type { Catalogue } from '../../terrain/features/catalogue.ts';
 import type { SizeDistribution } from '../../terrain/features/sizes.ts';
 import type { LayerContext } from '../../terrain/layer.ts';

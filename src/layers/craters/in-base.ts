@@ -1,10 +1,11 @@
 /** Finds which manual craters the base already shows, so that none is dug a second time. */
-import type { Body } from '../../bodies/body.ts';
-import { windowOf } from '../../bodies/grid.ts';
-import { scratch } from '../../kernels/memory.ts';
-import { Cache } from '../../math/cache.ts';
-import { clamp, smoothstep } from '../../math/curves.ts';
+
+import { windowOf } from '../../core/geometry/grid.ts';
+import { scratch } from '../../core/kernels/memory.ts';
+import { Cache } from '../../core/math/cache.ts';
+import { clamp, smoothstep } from '../../core/math/curves.ts';
 import type { Base } from '../../terrain/base.ts';
+import type { Body } from '../../terrain/bodies/body.ts';
 import type { Catalogue } from '../../terrain/features/catalogue.ts';
 import { DIAMETER, FeatureTable } from '../../terrain/features/table.ts';
 import { Ground } from '../../terrain/ground.ts';

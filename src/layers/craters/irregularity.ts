@@ -1,5 +1,5 @@
-import { formatNumber, refuse, within } from '../../input/errors.ts';
-import { mix, mixWide, stream, uniform } from '../../math/hash.ts';
+import { formatNumber, refuse, within } from '../../core/input/errors.ts';
+import { mix, mixWide, stream, uniform } from '../../core/math/hash.ts';
 import { DIAMETER, type FeatureTable, ID } from '../../terrain/features/table.ts';
 import { checkOrder } from '../shared/check-order.ts';
 import { Drawn } from '../shared/drawn.ts';

@@ -1,5 +1,5 @@
 /** The measurements of a fresh crater, from its diameter. Published fits are in kilometres; these give metres. */
-import { oneOf } from '../../input/fields.ts';
+import { oneOf } from '../../core/input/fields.ts';
 
 export const morphometryField = (description: string) =>
   oneOf(

@@ -1,5 +1,5 @@
-import { kernels, scratch } from '../../kernels/memory.ts';
-import { clamp } from '../../math/curves.ts';
+import { kernels, scratch } from '../../core/kernels/memory.ts';
+import { clamp } from '../../core/math/curves.ts';
 
 export interface Ellipse {
   /** Length over width. */

@@ -1,6 +1,7 @@
 /** Planes fitted to the ground under a crater. */
-import { type Body, Frame } from '../../bodies/body.ts';
-import { scratch } from '../../kernels/memory.ts';
+
+import { scratch } from '../../core/kernels/memory.ts';
+import { type Body, Frame } from '../../terrain/bodies/body.ts';
 import { type FeatureTable, X, Y } from '../../terrain/features/table.ts';
 import { Samples } from '../../terrain/samples.ts';
 

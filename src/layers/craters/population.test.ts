@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { MOON, potato, projectOf, terrainOf } from '../../../test/support/sites.ts';
-import { validate } from '../../input/validate.ts';
+import { validate } from '../../core/input/validate.ts';
 import { createDensity, densitySchema } from './density.ts';
 
 const WHOLE = { minX: -180, minY: -90, maxX: 180, maxY: 90 };

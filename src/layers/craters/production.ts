@@ -1,5 +1,5 @@
 /** How fast craters form: by size today, and over time. */
-import { oneOf } from '../../input/fields.ts';
+import { oneOf } from '../../core/input/fields.ts';
 
 export const productionField = (description: string) =>
   oneOf(

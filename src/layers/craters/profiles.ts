@@ -1,5 +1,5 @@
-import { alternative, choice, nested, oneOf, type Parsed } from '../../input/fields.ts';
-import { kernels, scratch } from '../../kernels/memory.ts';
+import { alternative, choice, nested, oneOf, type Parsed } from '../../core/input/fields.ts';
+import { kernels, scratch } from '../../core/kernels/memory.ts';
 import { floorShare, type Morphometry } from './morphometry.ts';
 
 const fassettThomsonSchema = alternative(

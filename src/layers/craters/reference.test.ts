@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
 import { shared, testWith } from '../../../test/support/outside.ts';
 import { terrainOf } from '../../../test/support/sites.ts';
-import { validate } from '../../input/validate.ts';
+import { validate } from '../../core/input/validate.ts';
 import { agesSchema, createAges } from './ages.ts';
 import { createDensity, densitySchema } from './density.ts';
 import { MORPHOMETRIES } from './morphometry.ts';

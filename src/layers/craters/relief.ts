@@ -1,4 +1,4 @@
-import { clamp } from '../../math/curves.ts';
+import { clamp } from '../../core/math/curves.ts';
 import type { Ages } from './ages.ts';
 import type { DegradationConfig } from './degradation.ts';
 import { floorShare, type Morphometry } from './morphometry.ts';

@@ -1,4 +1,4 @@
-import { anyOf, is, isGiven, isOn } from '../../input/conditions.ts';
+import { anyOf, is, isGiven, isOn } from '../../core/input/conditions.ts';
 import {
   boolean,
   group,
@@ -12,7 +12,7 @@ import {
   seed,
   type Values,
   when,
-} from '../../input/fields.ts';
+} from '../../core/input/fields.ts';
 import { fadeField, falloffShape } from '../../terrain/fade.ts';
 import { densityMapSchema } from '../shared/density-map.ts';
 import { scalarFieldSchema } from '../shared/scalar-field.ts';

@@ -1,7 +1,7 @@
-import { kernels, scratch } from '../../kernels/memory.ts';
-import { Cache } from '../../math/cache.ts';
-import { FALLOFF_SHAPES, smoothstep } from '../../math/curves.ts';
-import { mix, mixWide, stream } from '../../math/hash.ts';
+import { kernels, scratch } from '../../core/kernels/memory.ts';
+import { Cache } from '../../core/math/cache.ts';
+import { FALLOFF_SHAPES, smoothstep } from '../../core/math/curves.ts';
+import { mix, mixWide, stream } from '../../core/math/hash.ts';
 import type { Footprint } from '../../terrain/features/footprint.ts';
 import { DIAMETER, type FeatureTable, ID } from '../../terrain/features/table.ts';
 import { keyOf } from './columns.ts';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { demOf, MOON, projectOf, terrainOf } from '../../../test/support/sites.ts';
-import { Terrain } from '../../config/terrain.ts';
+import { Terrain } from '../../scene/terrain.ts';
 import { DU_HARMONICS, duSpectrum } from './du-2024.ts';
 
 const R = 100;

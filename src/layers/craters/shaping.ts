@@ -1,6 +1,6 @@
 /** The fields that take a crater away from its plain round form. */
-import { anyOf, condition, IS_ENABLED, is, isGiven, isOn } from '../../input/conditions.ts';
-import { boolean, group, integer, number, oneOf, optional, type Parsed, seed, when } from '../../input/fields.ts';
+import { anyOf, condition, IS_ENABLED, is, isGiven, isOn } from '../../core/input/conditions.ts';
+import { boolean, group, integer, number, oneOf, optional, type Parsed, seed, when } from '../../core/input/fields.ts';
 import { falloffShape } from '../../terrain/fade.ts';
 import { drawnField } from '../shared/drawn.ts';
 

@@ -1,8 +1,8 @@
-import { within } from '../../input/errors.ts';
-import { scratch } from '../../kernels/memory.ts';
-import { Cache } from '../../math/cache.ts';
-import { smoothstep } from '../../math/curves.ts';
-import { mixWide, stream } from '../../math/hash.ts';
+import { within } from '../../core/input/errors.ts';
+import { scratch } from '../../core/kernels/memory.ts';
+import { Cache } from '../../core/math/cache.ts';
+import { smoothstep } from '../../core/math/curves.ts';
+import { mixWide, stream } from '../../core/math/hash.ts';
 import { DIAMETER, type FeatureTable, ID } from '../../terrain/features/table.ts';
 import type { Ground } from '../../terrain/ground.ts';
 import { Drawn } from '../shared/drawn.ts';

@@ -1,4 +1,4 @@
-import { kernels, scratch } from '../../kernels/memory.ts';
+import { kernels, scratch } from '../../core/kernels/memory.ts';
 import { INTERVALS } from './diffusion.ts';
 import type { Profile } from './profiles.ts';
 

@@ -1,7 +1,8 @@
 /** Two ways of keeping fewer craters than the density gives. */
-import type { Body } from '../../bodies/body.ts';
-import type { Window } from '../../bodies/grid.ts';
-import { formatNumber, refuse } from '../../input/errors.ts';
+
+import type { Window } from '../../core/geometry/grid.ts';
+import { formatNumber, refuse } from '../../core/input/errors.ts';
+import type { Body } from '../../terrain/bodies/body.ts';
 import type { Population, Searchable } from '../../terrain/features/population.ts';
 import { DIAMETER, FeatureTable, X, Y } from '../../terrain/features/table.ts';
 import { largestThenById, MANUAL, STRIDE, youngestFirst } from './columns.ts';

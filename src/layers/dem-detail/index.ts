@@ -1,5 +1,5 @@
-import { number } from '../../input/fields.ts';
-import { scratch } from '../../kernels/memory.ts';
+import { number } from '../../core/input/fields.ts';
+import { scratch } from '../../core/kernels/memory.ts';
 import { layerType } from '../../terrain/layer.ts';
 import type { Cells } from '../../terrain/raster/cells.ts';
 import { heightBands, heightFields } from '../../terrain/raster/heights.ts';

@@ -1,9 +1,9 @@
-import { type Disc, Frame } from '../../bodies/body.ts';
-import { formatNumber, refuse } from '../../input/errors.ts';
-import { scratch } from '../../kernels/memory.ts';
-import { smoothstep } from '../../math/curves.ts';
-import { mix, mixWide, stream, uniform } from '../../math/hash.ts';
-import type { UnitCurve } from '../../math/unit-curve.ts';
+import { formatNumber, refuse } from '../../core/input/errors.ts';
+import { scratch } from '../../core/kernels/memory.ts';
+import { smoothstep } from '../../core/math/curves.ts';
+import { mix, mixWide, stream, uniform } from '../../core/math/hash.ts';
+import type { UnitCurve } from '../../core/math/unit-curve.ts';
+import { type Disc, Frame } from '../../terrain/bodies/body.ts';
 import { Footprint } from '../../terrain/features/footprint.ts';
 import type { Samples } from '../../terrain/samples.ts';
 import type { Joins } from '../shared/atlas.ts';

@@ -1,5 +1,5 @@
-import { scratch } from '../../kernels/memory.ts';
-import { falloff } from '../../math/curves.ts';
+import { scratch } from '../../core/kernels/memory.ts';
+import { falloff } from '../../core/math/curves.ts';
 import type { Ground } from '../../terrain/ground.ts';
 import type { Samples } from '../../terrain/samples.ts';
 

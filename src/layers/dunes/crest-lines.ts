@@ -1,7 +1,7 @@
 /** Where the crests of ridge dunes run, and how high. Crests are numbered along x, and each is a function of y. */
-import { scratch } from '../../kernels/memory.ts';
-import { clamp, smoothstep } from '../../math/curves.ts';
-import { mixWide, stream, uniform } from '../../math/hash.ts';
+import { scratch } from '../../core/kernels/memory.ts';
+import { clamp, smoothstep } from '../../core/math/curves.ts';
+import { mixWide, stream, uniform } from '../../core/math/hash.ts';
 import { CellCache } from '../../terrain/cell-cache.ts';
 import { Samples } from '../../terrain/samples.ts';
 import { CHART } from '../shared/chart.ts';

@@ -1,5 +1,5 @@
 /** Ripples and grainflows on the GPU. kernels/assembly/ripples.ts and grainflows.ts have the formulas. */
-import { Layout } from '../../kernels/device/words.ts';
+import { Layout } from '../../core/kernels/device/words.ts';
 import { FeatureList } from '../../terrain/device/features.ts';
 import { putAxis, putFractal } from '../../terrain/device/fractal.ts';
 import type { Batch } from '../../terrain/device/recording.ts';

@@ -1,6 +1,6 @@
 /** The bare dunes on the GPU. barchans.ts, ridges.ts and form.ts have the formulas. */
-import { Layout, wgslConstants } from '../../kernels/device/words.ts';
-import { CURVE_STEPS } from '../../math/unit-curve.ts';
+import { Layout, wgslConstants } from '../../core/kernels/device/words.ts';
+import { CURVE_STEPS } from '../../core/math/unit-curve.ts';
 import { FeatureList } from '../../terrain/device/features.ts';
 import { putAxis } from '../../terrain/device/fractal.ts';
 import type { Batch } from '../../terrain/device/recording.ts';

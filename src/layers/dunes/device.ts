@@ -1,5 +1,5 @@
 /** A dune field on the GPU. The chart, the smoothed ground that sand rests on, and joins are worked out on the CPU. */
-import { Layout } from '../../kernels/device/words.ts';
+import { Layout } from '../../core/kernels/device/words.ts';
 import { FEATURES } from '../../terrain/device/features.ts';
 import { fractalWgsl } from '../../terrain/device/fractal.ts';
 import { Batch, FINER_THAN_GRID, type Kernel, layerShader } from '../../terrain/device/recording.ts';

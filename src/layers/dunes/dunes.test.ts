@@ -12,7 +12,7 @@ import {
   transect,
 } from '../../../test/support/layers.ts';
 import { MOON } from '../../../test/support/sites.ts';
-import { group } from '../../input/fields.ts';
+import { group } from '../../core/input/fields.ts';
 import { Barchan } from './barchans.ts';
 import { duneFields } from './schema.ts';
 

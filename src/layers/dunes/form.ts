@@ -1,4 +1,4 @@
-import { UnitCurve } from '../../math/unit-curve.ts';
+import { UnitCurve } from '../../core/math/unit-curve.ts';
 import type { Samples } from '../../terrain/samples.ts';
 import type { Joins } from '../shared/atlas.ts';
 import type { Border } from '../shared/chart.ts';

@@ -1,8 +1,8 @@
-import { type Disc, Frame } from '../../bodies/body.ts';
-import { refuse } from '../../input/errors.ts';
-import { scratch } from '../../kernels/memory.ts';
-import { lerp, smoothstep } from '../../math/curves.ts';
-import { mix, mixWide, stream, uniform } from '../../math/hash.ts';
+import { refuse } from '../../core/input/errors.ts';
+import { scratch } from '../../core/kernels/memory.ts';
+import { lerp, smoothstep } from '../../core/math/curves.ts';
+import { mix, mixWide, stream, uniform } from '../../core/math/hash.ts';
+import { type Disc, Frame } from '../../terrain/bodies/body.ts';
 import { Fade } from '../../terrain/fade.ts';
 import { Footprint } from '../../terrain/features/footprint.ts';
 import type { Samples } from '../../terrain/samples.ts';

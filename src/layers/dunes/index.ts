@@ -1,6 +1,6 @@
-import { formatNumber, refuse, within } from '../../input/errors.ts';
-import { scratch } from '../../kernels/memory.ts';
-import { lerp, smoothstep } from '../../math/curves.ts';
+import { formatNumber, refuse, within } from '../../core/input/errors.ts';
+import { scratch } from '../../core/kernels/memory.ts';
+import { lerp, smoothstep } from '../../core/math/curves.ts';
 import { SAND } from '../../terrain/cover.ts';
 import { Fade } from '../../terrain/fade.ts';
 import { type Layer, layerType } from '../../terrain/layer.ts';

@@ -1,6 +1,6 @@
 /** Where the dune fields of neighbouring patches meet. As anywhere that dunes overlap, the higher shows. */
-import { scratch } from '../../kernels/memory.ts';
-import { clamp, smoothstep } from '../../math/curves.ts';
+import { scratch } from '../../core/kernels/memory.ts';
+import { clamp, smoothstep } from '../../core/math/curves.ts';
 import type { Sheet } from '../shared/chart.ts';
 import type { DuneForm } from './form.ts';
 

@@ -1,5 +1,5 @@
-import { scratch } from '../../kernels/memory.ts';
-import { UnitCurve } from '../../math/unit-curve.ts';
+import { scratch } from '../../core/kernels/memory.ts';
+import { UnitCurve } from '../../core/math/unit-curve.ts';
 import type { Samples } from '../../terrain/samples.ts';
 import type { Joins } from '../shared/atlas.ts';
 import { Crest, CrestLines } from './crest-lines.ts';

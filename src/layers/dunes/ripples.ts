@@ -1,6 +1,6 @@
-import { formatNumber, refuse } from '../../input/errors.ts';
-import { kernels, scratch } from '../../kernels/memory.ts';
-import { stream } from '../../math/hash.ts';
+import { formatNumber, refuse } from '../../core/input/errors.ts';
+import { kernels, scratch } from '../../core/kernels/memory.ts';
+import { stream } from '../../core/math/hash.ts';
 import { Fade } from '../../terrain/fade.ts';
 import { attribute } from '../../terrain/features/population.ts';
 import { DIAMETER, FIRST_OWN_COLUMN, ID } from '../../terrain/features/table.ts';

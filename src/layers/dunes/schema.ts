@@ -1,5 +1,5 @@
-import { anyOf, is, isOn } from '../../input/conditions.ts';
-import { group, nested, number, oneOf, seed, type Values, when } from '../../input/fields.ts';
+import { anyOf, is, isOn } from '../../core/input/conditions.ts';
+import { group, nested, number, oneOf, seed, type Values, when } from '../../core/input/fields.ts';
 import { fadeField } from '../../terrain/fade.ts';
 import { anchorFields } from '../shared/anchor.ts';
 import { ANGLE_OF_REPOSE, RIGHT_ANGLE, windField } from '../shared/wind.ts';

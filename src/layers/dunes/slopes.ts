@@ -1,5 +1,5 @@
-import { scratch } from '../../kernels/memory.ts';
-import { Cache } from '../../math/cache.ts';
+import { scratch } from '../../core/kernels/memory.ts';
+import { Cache } from '../../core/math/cache.ts';
 import { CachedField } from '../../terrain/cached-field.ts';
 import type { Samples } from '../../terrain/samples.ts';
 import { Surroundings } from '../../terrain/surroundings.ts';

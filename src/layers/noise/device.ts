@@ -1,4 +1,4 @@
-import { Layout, wgslConstants } from '../../kernels/device/words.ts';
+import { Layout, wgslConstants } from '../../core/kernels/device/words.ts';
 import { fractalWgsl, putFractal } from '../../terrain/device/fractal.ts';
 import { type Kernel, layerShader } from '../../terrain/device/recording.ts';
 import type { NoiseStack } from './stack.ts';

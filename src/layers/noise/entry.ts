@@ -1,7 +1,7 @@
-import { scratch } from '../../kernels/memory.ts';
-import { type Basis, Fractal, type FractalOptions, geometricOctaves } from '../../kernels/noise.ts';
-import { Cache } from '../../math/cache.ts';
-import { mix, stream, uniform } from '../../math/hash.ts';
+import { scratch } from '../../core/kernels/memory.ts';
+import { type Basis, Fractal, type FractalOptions, geometricOctaves } from '../../core/kernels/noise.ts';
+import { Cache } from '../../core/math/cache.ts';
+import { mix, stream, uniform } from '../../core/math/hash.ts';
 import { Fade } from '../../terrain/fade.ts';
 import { addFractal } from '../../terrain/noise.ts';
 import type { Samples } from '../../terrain/samples.ts';

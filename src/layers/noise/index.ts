@@ -1,5 +1,5 @@
-import { within } from '../../input/errors.ts';
-import { list } from '../../input/fields.ts';
+import { within } from '../../core/input/errors.ts';
+import { list } from '../../core/input/fields.ts';
 import { layerType } from '../../terrain/layer.ts';
 import { MAX_STACK, noiseSchema } from './schema.ts';
 import { NoiseStack } from './stack.ts';

@@ -1,6 +1,6 @@
-import { type Condition, is, isLeftOut, isOn } from '../../input/conditions.ts';
-import { boolean, group, integer, number, oneOf, optional, type Parsed, seed, when } from '../../input/fields.ts';
-import type { Basis, FractalSum } from '../../kernels/noise.ts';
+import { type Condition, is, isLeftOut, isOn } from '../../core/input/conditions.ts';
+import { boolean, group, integer, number, oneOf, optional, type Parsed, seed, when } from '../../core/input/fields.ts';
+import type { Basis, FractalSum } from '../../core/kernels/noise.ts';
 import { fadeField } from '../../terrain/fade.ts';
 
 export const MAX_STACK = 8;

@@ -1,5 +1,5 @@
-import { within } from '../../input/errors.ts';
-import { scratch } from '../../kernels/memory.ts';
+import { within } from '../../core/input/errors.ts';
+import { scratch } from '../../core/kernels/memory.ts';
 import type { Samples } from '../../terrain/samples.ts';
 import { Entry } from './entry.ts';
 import type { NoiseConfig } from './schema.ts';

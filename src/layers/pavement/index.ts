@@ -1,6 +1,6 @@
-import { kernels, scratch } from '../../kernels/memory.ts';
-import { smoothstep } from '../../math/curves.ts';
-import { stream } from '../../math/hash.ts';
+import { kernels, scratch } from '../../core/kernels/memory.ts';
+import { smoothstep } from '../../core/math/curves.ts';
+import { stream } from '../../core/math/hash.ts';
 import { BEDROCK } from '../../terrain/cover.ts';
 import { Fade } from '../../terrain/fade.ts';
 import { layerType } from '../../terrain/layer.ts';

@@ -1,5 +1,5 @@
-import { isGiven, isOn } from '../../input/conditions.ts';
-import { boolean, integer, number, seed, type Values, when } from '../../input/fields.ts';
+import { isGiven, isOn } from '../../core/input/conditions.ts';
+import { boolean, integer, number, seed, type Values, when } from '../../core/input/fields.ts';
 import { fadeField } from '../../terrain/fade.ts';
 import { anchorFields } from '../shared/anchor.ts';
 import { exposureField, exposureSpacingField } from '../shared/exposure.ts';

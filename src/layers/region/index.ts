@@ -1,9 +1,9 @@
-import type { Body, Disc } from '../../bodies/body.ts';
-import { isOn } from '../../input/conditions.ts';
-import { within } from '../../input/errors.ts';
-import { nested, number, when } from '../../input/fields.ts';
-import { scratch } from '../../kernels/memory.ts';
-import { falloff } from '../../math/curves.ts';
+import { isOn } from '../../core/input/conditions.ts';
+import { within } from '../../core/input/errors.ts';
+import { nested, number, when } from '../../core/input/fields.ts';
+import { scratch } from '../../core/kernels/memory.ts';
+import { falloff } from '../../core/math/curves.ts';
+import type { Body, Disc } from '../../terrain/bodies/body.ts';
 import { falloffShape } from '../../terrain/fade.ts';
 import type { FeatureSource } from '../../terrain/features/source.ts';
 import { FeatureTable, X, Y } from '../../terrain/features/table.ts';

@@ -1,7 +1,7 @@
-import type { Body, Disc } from '../../bodies/body.ts';
-import type { Window } from '../../bodies/grid.ts';
-import { refuse } from '../../input/errors.ts';
-import { alternative, choice, number, type Parsed } from '../../input/fields.ts';
+import type { Window } from '../../core/geometry/grid.ts';
+import { refuse } from '../../core/input/errors.ts';
+import { alternative, choice, number, type Parsed } from '../../core/input/fields.ts';
+import type { Body, Disc } from '../../terrain/bodies/body.ts';
 import { checkPlace } from '../../terrain/region.ts';
 
 const coordinate = (description: string) => number({ default: 0 }, description);

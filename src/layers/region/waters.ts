@@ -1,4 +1,4 @@
-import { scratch } from '../../kernels/memory.ts';
+import { scratch } from '../../core/kernels/memory.ts';
 import { applyInPart } from '../../terrain/in-part.ts';
 import type { Layer } from '../../terrain/layer.ts';
 import type { Samples } from '../../terrain/samples.ts';

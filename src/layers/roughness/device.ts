@@ -1,4 +1,4 @@
-import type { Fractal } from '../../kernels/noise.ts';
+import type { Fractal } from '../../core/kernels/noise.ts';
 import { fractalWgsl, putFractal } from '../../terrain/device/fractal.ts';
 import { type Kernel, layerShader } from '../../terrain/device/recording.ts';
 

@@ -1,8 +1,8 @@
-import { refuse } from '../../input/errors.ts';
-import { number, seed } from '../../input/fields.ts';
-import { Fractal, type Octave } from '../../kernels/noise.ts';
-import { Cache } from '../../math/cache.ts';
-import { stream } from '../../math/hash.ts';
+import { refuse } from '../../core/input/errors.ts';
+import { number, seed } from '../../core/input/fields.ts';
+import { Fractal, type Octave } from '../../core/kernels/noise.ts';
+import { Cache } from '../../core/math/cache.ts';
+import { stream } from '../../core/math/hash.ts';
 import { Fade, fadeField } from '../../terrain/fade.ts';
 import { layerType } from '../../terrain/layer.ts';
 import { addFractal } from '../../terrain/noise.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { MOON, terrainOf } from '../../../test/support/sites.ts';
-import { mix, uniform } from '../../math/hash.ts';
+import { mix, uniform } from '../../core/math/hash.ts';
 import { perlinStructure } from './structure.ts';
 
 test.each([

@@ -3,7 +3,7 @@
  * cells. Gradients at different lattice points are independent, so the noise's autocorrelation is a sum of products
  * of one-dimensional integrals, and Φ follows exactly, with no sampling.
  */
-import { smootherstep } from '../../math/curves.ts';
+import { smootherstep } from '../../core/math/curves.ts';
 
 const STEPS = 48;
 const DIRECTIONS = { 2: 6, 3: 24 };

@@ -1,7 +1,7 @@
-import { number } from '../../input/fields.ts';
-import { kernels, scratch } from '../../kernels/memory.ts';
-import { Cache } from '../../math/cache.ts';
-import { falloff } from '../../math/curves.ts';
+import { number } from '../../core/input/fields.ts';
+import { kernels, scratch } from '../../core/kernels/memory.ts';
+import { Cache } from '../../core/math/cache.ts';
+import { falloff } from '../../core/math/curves.ts';
 import type { CachedField } from '../../terrain/cached-field.ts';
 import { SAND } from '../../terrain/cover.ts';
 import { layerType } from '../../terrain/layer.ts';

@@ -1,4 +1,4 @@
-import { kernels, scratch } from '../../kernels/memory.ts';
+import { kernels, scratch } from '../../core/kernels/memory.ts';
 import { CachedField } from '../../terrain/cached-field.ts';
 import type { Ground } from '../../terrain/ground.ts';
 import type { Samples } from '../../terrain/samples.ts';

@@ -1,7 +1,7 @@
-import { Frame } from '../../bodies/body.ts';
-import { refuse } from '../../input/errors.ts';
-import { number } from '../../input/fields.ts';
-import { kernels, scratch } from '../../kernels/memory.ts';
+import { refuse } from '../../core/input/errors.ts';
+import { number } from '../../core/input/fields.ts';
+import { kernels, scratch } from '../../core/kernels/memory.ts';
+import { Frame } from '../../terrain/bodies/body.ts';
 
 import { SAND } from '../../terrain/cover.ts';
 import { Fade, fadeField } from '../../terrain/fade.ts';

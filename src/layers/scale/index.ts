@@ -1,4 +1,4 @@
-import { number } from '../../input/fields.ts';
+import { number } from '../../core/input/fields.ts';
 import { layerType } from '../../terrain/layer.ts';
 
 export const scale = layerType({

@@ -1,4 +1,4 @@
-import { type Body, type Disc, FRAME, Frame } from '../../bodies/body.ts';
+import { type Body, type Disc, FRAME, Frame } from '../../terrain/bodies/body.ts';
 import { MAP, X, Y } from '../../terrain/features/table.ts';
 
 const [x, y] = [new Float64Array(1), new Float64Array(1)];

@@ -1,5 +1,5 @@
-import { lerp, RADIANS_PER_DEGREE, smoothstep } from '../../math/curves.ts';
-import { mix, uniform } from '../../math/hash.ts';
+import { lerp, RADIANS_PER_DEGREE, smoothstep } from '../../core/math/curves.ts';
+import { mix, uniform } from '../../core/math/hash.ts';
 import type { Ray } from '../shared/rays.ts';
 import type { RaysConfig } from './schema.ts';
 import type { Throw } from './throw.ts';

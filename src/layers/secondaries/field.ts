@@ -1,8 +1,8 @@
-import { type Body, type Disc, Frame } from '../../bodies/body.ts';
-import type { Window } from '../../bodies/grid.ts';
-import { formatNumber, InputError, refuse, within } from '../../input/errors.ts';
-import { Cache } from '../../math/cache.ts';
-import { idFrom, mix, mixWide, poisson, stream, uniform } from '../../math/hash.ts';
+import type { Window } from '../../core/geometry/grid.ts';
+import { formatNumber, InputError, refuse, within } from '../../core/input/errors.ts';
+import { Cache } from '../../core/math/cache.ts';
+import { idFrom, mix, mixWide, poisson, stream, uniform } from '../../core/math/hash.ts';
+import { type Body, type Disc, Frame } from '../../terrain/bodies/body.ts';
 import { Fade } from '../../terrain/fade.ts';
 import type { FeatureSource } from '../../terrain/features/source.ts';
 import { DIAMETER, FeatureTable, ID, X, Y } from '../../terrain/features/table.ts';

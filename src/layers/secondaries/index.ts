@@ -1,4 +1,4 @@
-import { refuse } from '../../input/errors.ts';
+import { refuse } from '../../core/input/errors.ts';
 import { layerType } from '../../terrain/layer.ts';
 import { CraterLayer } from '../craters/layer.ts';
 import { SecondaryField } from './field.ts';

@@ -1,5 +1,5 @@
-import { Frame } from '../../bodies/body.ts';
-import { kernels, scratch } from '../../kernels/memory.ts';
+import { kernels, scratch } from '../../core/kernels/memory.ts';
+import { Frame } from '../../terrain/bodies/body.ts';
 import { Footprint } from '../../terrain/features/footprint.ts';
 import { Nearby } from '../../terrain/features/nearby.ts';
 import { DIAMETER, X, Y } from '../../terrain/features/table.ts';

@@ -1,7 +1,7 @@
-import type { Body, Disc } from '../../bodies/body.ts';
-import type { Window } from '../../bodies/grid.ts';
-import { within } from '../../input/errors.ts';
-import { Cache } from '../../math/cache.ts';
+import type { Window } from '../../core/geometry/grid.ts';
+import { within } from '../../core/input/errors.ts';
+import { Cache } from '../../core/math/cache.ts';
+import type { Body, Disc } from '../../terrain/bodies/body.ts';
 import type { Searchable } from '../../terrain/features/population.ts';
 import { DIAMETER, FeatureTable } from '../../terrain/features/table.ts';
 import { AGE, keyOf, largestThenById, MANUAL, STRIDE } from '../craters/columns.ts';

@@ -1,5 +1,5 @@
-import type { Body, Disc, Lattice } from '../../bodies/body.ts';
-import type { Window } from '../../bodies/grid.ts';
+import type { Window } from '../../core/geometry/grid.ts';
+import type { Body, Disc, Lattice } from '../../terrain/bodies/body.ts';
 import { DIAMETER, type FeatureTable, ID, MAP, X, Y } from '../../terrain/features/table.ts';
 import { AGE } from '../craters/columns.ts';
 import type { RayLayout } from '../shared/rays.ts';

@@ -1,5 +1,15 @@
-import { IS_ENABLED, isOn } from '../../input/conditions.ts';
-import { boolean, group, nested, number, optional, type Parsed, seed, type Values, when } from '../../input/fields.ts';
+import { IS_ENABLED, isOn } from '../../core/input/conditions.ts';
+import {
+  boolean,
+  group,
+  nested,
+  number,
+  optional,
+  type Parsed,
+  seed,
+  type Values,
+  when,
+} from '../../core/input/fields.ts';
 import { morphometryField } from '../craters/morphometry.ts';
 import { drawnField } from '../shared/drawn.ts';
 import { rayLayoutSchema } from '../shared/rays.ts';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { demOf, MOON, projectOf, terrainOf } from '../../../test/support/sites.ts';
-import { Terrain } from '../../config/terrain.ts';
+import { Terrain } from '../../scene/terrain.ts';
 import { Throw } from './throw.ts';
 
 const square = (half, x = 0, y = 0) => ({ minX: x - half, maxX: x + half, minY: y - half, maxY: y + half });

@@ -1,4 +1,4 @@
-import { clamp, lerp } from '../../math/curves.ts';
+import { clamp, lerp } from '../../core/math/curves.ts';
 import type { SecondaryConfig } from './schema.ts';
 
 /** The longest ray over the median one, on average (Elliott et al. 2018). */

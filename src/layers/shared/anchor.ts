@@ -1,7 +1,7 @@
-import { type Body, FRAME, Frame } from '../../bodies/body.ts';
-import { implied, number } from '../../input/fields.ts';
-import { scratch } from '../../kernels/memory.ts';
-import { RADIANS_PER_DEGREE, smoothstep } from '../../math/curves.ts';
+import { implied, number } from '../../core/input/fields.ts';
+import { scratch } from '../../core/kernels/memory.ts';
+import { RADIANS_PER_DEGREE, smoothstep } from '../../core/math/curves.ts';
+import { type Body, FRAME, Frame } from '../../terrain/bodies/body.ts';
 import { applyInPart } from '../../terrain/in-part.ts';
 import type { Layer } from '../../terrain/layer.ts';
 import { checkPlace } from '../../terrain/region.ts';

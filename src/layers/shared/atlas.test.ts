@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { differences, groundOf, least, mean, most, peaksOf, runsOf, survey } from '../../../test/support/layers.ts';
 import { MOON } from '../../../test/support/sites.ts';
-import { Frame } from '../../bodies/body.ts';
+import { Frame } from '../../terrain/bodies/body.ts';
 
 const EGG = { type: 'ellipsoid', radii: [9000, 6000, 5000] };
 const RIDGES = { type: 'dunes', shape: 'transverse', wavelength: 40, height: 3, sinuosity: 0, defects: 0 };

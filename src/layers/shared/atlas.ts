@@ -2,10 +2,11 @@
  * A whole body cut into patches, each small enough for one flat chart: rings of latitude in sectors, and a cap on each
  * pole. A chart's x is east at the middle of its patch, which outside the caps is within 6° of east anywhere on it.
  */
-import { type Body, Frame } from '../../bodies/body.ts';
-import { scratch } from '../../kernels/memory.ts';
-import { clamp, RADIANS_PER_DEGREE, wrap } from '../../math/curves.ts';
-import type { Points } from '../../math/points.ts';
+
+import { scratch } from '../../core/kernels/memory.ts';
+import { clamp, RADIANS_PER_DEGREE, wrap } from '../../core/math/curves.ts';
+import type { Points } from '../../core/math/points.ts';
+import { type Body, Frame } from '../../terrain/bodies/body.ts';
 import type { Cover } from '../../terrain/cover.ts';
 import { applyInPart } from '../../terrain/in-part.ts';
 import type { Layer } from '../../terrain/layer.ts';

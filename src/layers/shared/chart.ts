@@ -1,7 +1,8 @@
 /** Flat patterns on any body: each is drawn on a plane, in metres east and north of some place. */
-import { FRAME, type Frame } from '../../bodies/body.ts';
-import { Plane } from '../../bodies/plane.ts';
-import { kernels, scratch } from '../../kernels/memory.ts';
+
+import { kernels, scratch } from '../../core/kernels/memory.ts';
+import { FRAME, type Frame } from '../../terrain/bodies/body.ts';
+import { Plane } from '../../terrain/bodies/plane.ts';
 import type { Cover } from '../../terrain/cover.ts';
 import { Samples } from '../../terrain/samples.ts';
 import { plus } from '../../terrain/surroundings.ts';

@@ -1,4 +1,4 @@
-import { refuse } from '../../input/errors.ts';
+import { refuse } from '../../core/input/errors.ts';
 
 /** Refuses the second of two fields if it is less than the first. Either may be unset. */
 export function checkOrder<Key extends string>(config: Record<Key, number | null>, low: Key, high: Key): void {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { demOf, MOON, projectOf } from '../../../test/support/sites.ts';
-import { memoryFiles } from '../../input/files.ts';
-import { validate } from '../../input/validate.ts';
+import { memoryFiles } from '../../core/input/files.ts';
+import { validate } from '../../core/input/validate.ts';
 import { Inputs } from '../../terrain/inputs.ts';
 import { powerLaw } from '../sizes/laws.ts';
 import { DensityMap, densityMapSchema } from './density-map.ts';

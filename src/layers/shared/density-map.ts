@@ -1,8 +1,8 @@
 /** A map that says how common a layer's features are from place to place. */
 
-import { is } from '../../input/conditions.ts';
-import { formatNumber, refuse, within } from '../../input/errors.ts';
-import { boolean, group, nested, number, oneOf, optional, type Parsed, when } from '../../input/fields.ts';
+import { is } from '../../core/input/conditions.ts';
+import { formatNumber, refuse, within } from '../../core/input/errors.ts';
+import { boolean, group, nested, number, oneOf, optional, type Parsed, when } from '../../core/input/fields.ts';
 import type { SizeDistribution } from '../../terrain/features/sizes.ts';
 import type { RasterContext } from '../../terrain/raster/open.ts';
 import { checkDiameter } from '../sizes/laws.ts';

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { group } from '../../input/fields.ts';
-import { jsonSchema } from '../../input/json-schema.ts';
-import { validate } from '../../input/validate.ts';
-import { mix } from '../../math/hash.ts';
+import { group } from '../../core/input/fields.ts';
+import { jsonSchema } from '../../core/input/json-schema.ts';
+import { validate } from '../../core/input/validate.ts';
+import { mix } from '../../core/math/hash.ts';
 import { Drawn, drawnField } from './drawn.ts';
 import { RayLayout, rayLayoutSchema } from './rays.ts';
 

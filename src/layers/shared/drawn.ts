@@ -1,11 +1,11 @@
 /** A number that differs from one feature to the next. */
 
-import { is } from '../../input/conditions.ts';
-import { type Bounds, rangeInWords } from '../../input/describe.ts';
-import { formatNumber, refuse } from '../../input/errors.ts';
-import { group, number, oneOf, optional, type Parsed, preset, when } from '../../input/fields.ts';
-import { clamp, lerp } from '../../math/curves.ts';
-import { normal, uniform } from '../../math/hash.ts';
+import { is } from '../../core/input/conditions.ts';
+import { type Bounds, rangeInWords } from '../../core/input/describe.ts';
+import { formatNumber, refuse } from '../../core/input/errors.ts';
+import { group, number, oneOf, optional, type Parsed, preset, when } from '../../core/input/fields.ts';
+import { clamp, lerp } from '../../core/math/curves.ts';
+import { normal, uniform } from '../../core/math/hash.ts';
 
 const drawnSchema = group('Drawn value', {
   kind: oneOf(

@@ -1,9 +1,9 @@
-import { isOn } from '../../input/conditions.ts';
-import { refuse } from '../../input/errors.ts';
-import { group, number, optional, type Parsed, seed, when } from '../../input/fields.ts';
-import { kernels, scratch } from '../../kernels/memory.ts';
-import { smoothstep } from '../../math/curves.ts';
-import { stream } from '../../math/hash.ts';
+import { isOn } from '../../core/input/conditions.ts';
+import { refuse } from '../../core/input/errors.ts';
+import { group, number, optional, type Parsed, seed, when } from '../../core/input/fields.ts';
+import { kernels, scratch } from '../../core/kernels/memory.ts';
+import { smoothstep } from '../../core/math/curves.ts';
+import { stream } from '../../core/math/hash.ts';
 import { CachedField } from '../../terrain/cached-field.ts';
 import type { Ground } from '../../terrain/ground.ts';
 import type { Samples } from '../../terrain/samples.ts';

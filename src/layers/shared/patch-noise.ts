@@ -1,7 +1,7 @@
-import type { Body } from '../../bodies/body.ts';
-import { scratch } from '../../kernels/memory.ts';
-import { Fractal } from '../../kernels/noise.ts';
-import { clamp } from '../../math/curves.ts';
+import { scratch } from '../../core/kernels/memory.ts';
+import { Fractal } from '../../core/kernels/noise.ts';
+import { clamp } from '../../core/math/curves.ts';
+import type { Body } from '../../terrain/bodies/body.ts';
 import { addFractal } from '../../terrain/noise.ts';
 import { Samples } from '../../terrain/samples.ts';
 

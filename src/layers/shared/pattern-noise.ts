@@ -1,6 +1,6 @@
-import { scratch } from '../../kernels/memory.ts';
-import { Fractal } from '../../kernels/noise.ts';
-import { stream } from '../../math/hash.ts';
+import { scratch } from '../../core/kernels/memory.ts';
+import { Fractal } from '../../core/kernels/noise.ts';
+import { stream } from '../../core/math/hash.ts';
 import { addFractal } from '../../terrain/noise.ts';
 import type { Samples } from '../../terrain/samples.ts';
 

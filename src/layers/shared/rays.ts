@@ -1,7 +1,7 @@
-import { within } from '../../input/errors.ts';
-import { group, type Parsed, seed } from '../../input/fields.ts';
-import { RADIANS_PER_DEGREE } from '../../math/curves.ts';
-import { mix, mixWide, stream, uniform } from '../../math/hash.ts';
+import { within } from '../../core/input/errors.ts';
+import { group, type Parsed, seed } from '../../core/input/fields.ts';
+import { RADIANS_PER_DEGREE } from '../../core/math/curves.ts';
+import { mix, mixWide, stream, uniform } from '../../core/math/hash.ts';
 import { Drawn, drawnField } from './drawn.ts';
 
 /** The defaults are from Elliott et al. (2018), Table 2. */

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { demOf, MOON, projectOf } from '../../../test/support/sites.ts';
-import { memoryFiles } from '../../input/files.ts';
-import { mixReal, uniform } from '../../math/hash.ts';
+import { memoryFiles } from '../../core/input/files.ts';
+import { mixReal, uniform } from '../../core/math/hash.ts';
 import { Inputs } from '../../terrain/inputs.ts';
 import { openScalarField, scalarFieldSchema } from './scalar-field.ts';
 

@@ -1,9 +1,9 @@
 /** A number that may vary from place to place: a map, or one value everywhere. */
-import { type Grid, isRotated, type Tile, tileAt, tileCount, type Window, windowOf } from '../../bodies/grid.ts';
-import { isGiven, isLeftOut } from '../../input/conditions.ts';
-import { refuse } from '../../input/errors.ts';
-import { boolean, group, integer, number, optional, type Parsed, text, when } from '../../input/fields.ts';
-import { clamp, wrap } from '../../math/curves.ts';
+import { type Grid, isRotated, type Tile, tileAt, tileCount, type Window, windowOf } from '../../core/geometry/grid.ts';
+import { isGiven, isLeftOut } from '../../core/input/conditions.ts';
+import { refuse } from '../../core/input/errors.ts';
+import { boolean, group, integer, number, optional, type Parsed, text, when } from '../../core/input/fields.ts';
+import { clamp, wrap } from '../../core/math/curves.ts';
 import type { Cells } from '../../terrain/raster/cells.ts';
 import { resamplingField } from '../../terrain/raster/interpolation.ts';
 import { openRaster, type RasterContext } from '../../terrain/raster/open.ts';

@@ -1,4 +1,4 @@
-import { type Body, type Disc, Frame } from '../../bodies/body.ts';
+import { type Body, type Disc, Frame } from '../../terrain/bodies/body.ts';
 import { Footprint } from '../../terrain/features/footprint.ts';
 import { Population } from '../../terrain/features/population.ts';
 import { DIAMETER, FeatureTable, X, Y } from '../../terrain/features/table.ts';

@@ -1,4 +1,4 @@
-import { number } from '../../input/fields.ts';
+import { number } from '../../core/input/fields.ts';
 
 export const RIGHT_ANGLE = Math.PI / 2;
 /** Of dry sand: 32°. */

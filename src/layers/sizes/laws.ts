@@ -1,7 +1,7 @@
 /** Size distributions that users spell out, for craters and boulders alike. */
-import { formatNumber, refuse } from '../../input/errors.ts';
-import { alternative, group, list, number, type Parsed } from '../../input/fields.ts';
-import { clamp } from '../../math/curves.ts';
+import { formatNumber, refuse } from '../../core/input/errors.ts';
+import { alternative, group, list, number, type Parsed } from '../../core/input/fields.ts';
+import { clamp } from '../../core/math/curves.ts';
 import type { SizeDistribution } from '../../terrain/features/sizes.ts';
 
 const coefficient = (value: number) =>

@@ -1,7 +1,7 @@
-import type { Body } from '../../bodies/body.ts';
-import { within } from '../../input/errors.ts';
-import { group, integer, number, optional, type Parsed, text } from '../../input/fields.ts';
-import { idFrom, mixReal } from '../../math/hash.ts';
+import { within } from '../../core/input/errors.ts';
+import { group, integer, number, optional, type Parsed, text } from '../../core/input/fields.ts';
+import { idFrom, mixReal } from '../../core/math/hash.ts';
+import type { Body } from '../../terrain/bodies/body.ts';
 import { Catalogue } from '../../terrain/features/catalogue.ts';
 import { DIAMETER, FeatureTable, ID, X, Y } from '../../terrain/features/table.ts';
 import type { LayerContext } from '../../terrain/layer.ts';

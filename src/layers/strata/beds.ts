@@ -1,6 +1,6 @@
-import { lerp, smoothstep } from '../../math/curves.ts';
-import { mixWide, stream, uniform } from '../../math/hash.ts';
-import { UnitCurve } from '../../math/unit-curve.ts';
+import { lerp, smoothstep } from '../../core/math/curves.ts';
+import { mixWide, stream, uniform } from '../../core/math/hash.ts';
+import { UnitCurve } from '../../core/math/unit-curve.ts';
 import type { StrataConfig } from './schema.ts';
 
 /** The share of a bed over which its soil gives way to the cliff's bedrock. */

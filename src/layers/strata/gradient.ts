@@ -1,4 +1,4 @@
-import { scratch } from '../../kernels/memory.ts';
+import { scratch } from '../../core/kernels/memory.ts';
 import { CachedField } from '../../terrain/cached-field.ts';
 import type { Ground } from '../../terrain/ground.ts';
 import { Surroundings } from '../../terrain/surroundings.ts';

@@ -1,6 +1,6 @@
-import { scratch } from '../../kernels/memory.ts';
-import { Cache } from '../../math/cache.ts';
-import { lerp, smoothstep } from '../../math/curves.ts';
+import { scratch } from '../../core/kernels/memory.ts';
+import { Cache } from '../../core/math/cache.ts';
+import { lerp, smoothstep } from '../../core/math/curves.ts';
 import type { CachedField } from '../../terrain/cached-field.ts';
 import { BEDROCK } from '../../terrain/cover.ts';
 import { Fade } from '../../terrain/fade.ts';

@@ -1,5 +1,5 @@
-import { isOn } from '../../input/conditions.ts';
-import { number, seed, type Values, when } from '../../input/fields.ts';
+import { isOn } from '../../core/input/conditions.ts';
+import { number, seed, type Values, when } from '../../core/input/fields.ts';
 import { fadeField } from '../../terrain/fade.ts';
 import { anchorFields } from '../shared/anchor.ts';
 import { RIGHT_ANGLE } from '../shared/wind.ts';

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { projectOf } from '../../../test/support/sites.ts';
-import { buildDrainageGraph } from '../../hydrology/drainage-graph.ts';
-import { GROUND, NOTCH, SEGMENT, X } from '../../kernels/assembly/lib/valley-layout.ts';
-import { kernels, scratch } from '../../kernels/memory.ts';
-import { smoothstep } from '../../math/curves.ts';
+import { GROUND, NOTCH, SEGMENT, X } from '../../core/kernels/assembly/lib/valley-layout.ts';
+import { kernels, scratch } from '../../core/kernels/memory.ts';
+import { smoothstep } from '../../core/math/curves.ts';
+import { buildDrainageGraph } from '../../processes/drainage/drainage-graph.ts';
 import { Fade } from '../../terrain/fade.ts';
 import { Samples } from '../../terrain/samples.ts';
 import { uncarved } from './carved.ts';

@@ -11,10 +11,10 @@ import {
   X,
   Y,
   Z,
-} from '../../kernels/assembly/lib/valley-layout.ts';
-import { kernels, scratch } from '../../kernels/memory.ts';
-import { clamp } from '../../math/curves.ts';
-import type { Points } from '../../math/points.ts';
+} from '../../core/kernels/assembly/lib/valley-layout.ts';
+import { kernels, scratch } from '../../core/kernels/memory.ts';
+import { clamp } from '../../core/math/curves.ts';
+import type { Points } from '../../core/math/points.ts';
 import { type Cover, SAND as SAND_MATERIAL } from '../../terrain/cover.ts';
 import type { Samples } from '../../terrain/samples.ts';
 import type { Water } from '../../terrain/water.ts';

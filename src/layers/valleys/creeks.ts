@@ -2,10 +2,8 @@
  * Streams below the lattice (after Gaillard et al. 2019). Each level halves the cell, and a hashed spring in each cell
  * runs to the nearest coarser stream, if that lies below it. So a creek depends only on the coarser levels around it.
  */
-import type { Disc } from '../../bodies/body.ts';
-import type { Vector } from '../../bodies/cube.ts';
-import type { NodeLattice } from '../../hydrology/node-lattice.ts';
-import { cellHash, isWithin, jittered } from '../../hydrology/survey.ts';
+
+import type { Vector } from '../../core/geometry/cube.ts';
 import {
   ACROSS,
   ALONG,
@@ -20,11 +18,14 @@ import {
   X,
   Y,
   Z,
-} from '../../kernels/assembly/lib/valley-layout.ts';
-import { scratch } from '../../kernels/memory.ts';
-import { clamp } from '../../math/curves.ts';
-import { mix, uniform } from '../../math/hash.ts';
-import type { Points } from '../../math/points.ts';
+} from '../../core/kernels/assembly/lib/valley-layout.ts';
+import { scratch } from '../../core/kernels/memory.ts';
+import { clamp } from '../../core/math/curves.ts';
+import { mix, uniform } from '../../core/math/hash.ts';
+import type { Points } from '../../core/math/points.ts';
+import type { NodeLattice } from '../../processes/drainage/node-lattice.ts';
+import { cellHash, isWithin, jittered } from '../../processes/drainage/survey.ts';
+import type { Disc } from '../../terrain/bodies/body.ts';
 import type { Carved } from './carved.ts';
 import { BLOCK, Level, segmentLayout } from './level.ts';
 import { channelOf, type Style } from './rivers.ts';

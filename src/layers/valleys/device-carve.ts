@@ -1,6 +1,6 @@
 /** The carve in WGSL. kernels/assembly/valleys.ts and lib/course.ts have the formulas, and share their constants. */
-import * as constants from '../../kernels/assembly/lib/valley-layout.ts';
-import { Layout, wgslConstants } from '../../kernels/device/words.ts';
+import * as constants from '../../core/kernels/assembly/lib/valley-layout.ts';
+import { Layout, wgslConstants } from '../../core/kernels/device/words.ts';
 import { FEATURES } from '../../terrain/device/features.ts';
 
 /** Followed by a `Showing` for each level. */

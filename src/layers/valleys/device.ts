@@ -8,7 +8,7 @@ import {
   SEED,
   SEGMENT,
   START,
-} from '../../kernels/assembly/lib/valley-layout.ts';
+} from '../../core/kernels/assembly/lib/valley-layout.ts';
 import { FeatureList } from '../../terrain/device/features.ts';
 import { Places } from '../../terrain/device/places.ts';
 import { type Batch, FINER_THAN_GRID, type Kernel, layerShader } from '../../terrain/device/recording.ts';

@@ -1,7 +1,7 @@
-import type { Body } from '../../bodies/body.ts';
-import { type Grid, type Window, windowOf } from '../../bodies/grid.ts';
-import { NodeLattice } from '../../hydrology/node-lattice.ts';
-import { formatNumber, refuse } from '../../input/errors.ts';
+import { type Grid, type Window, windowOf } from '../../core/geometry/grid.ts';
+import { formatNumber, refuse } from '../../core/input/errors.ts';
+import { NodeLattice } from '../../processes/drainage/node-lattice.ts';
+import type { Body } from '../../terrain/bodies/body.ts';
 import { spacingOf } from '../../terrain/region.ts';
 import { BLOCK } from './level.ts';
 

@@ -1,7 +1,7 @@
-import { buildDrainageGraph } from '../../hydrology/drainage-graph.ts';
-import { formatNumber, refuse, within } from '../../input/errors.ts';
-import { number, optional, seed } from '../../input/fields.ts';
-import { stream } from '../../math/hash.ts';
+import { formatNumber, refuse, within } from '../../core/input/errors.ts';
+import { number, optional, seed } from '../../core/input/fields.ts';
+import { stream } from '../../core/math/hash.ts';
+import { buildDrainageGraph } from '../../processes/drainage/drainage-graph.ts';
 import type { Cover } from '../../terrain/cover.ts';
 import { Fade, fadeField } from '../../terrain/fade.ts';
 import { layerType } from '../../terrain/layer.ts';

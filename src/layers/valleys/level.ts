@@ -1,5 +1,5 @@
-import type { Body, Disc, Lattice } from '../../bodies/body.ts';
-import { BOUND, LAKE_NODE, LENGTH, SEGMENT } from '../../kernels/assembly/lib/valley-layout.ts';
+import { BOUND, LAKE_NODE, LENGTH, SEGMENT } from '../../core/kernels/assembly/lib/valley-layout.ts';
+import type { Body, Disc, Lattice } from '../../terrain/bodies/body.ts';
 import { CellCache } from '../../terrain/cell-cache.ts';
 import { chordSquare } from './segment.ts';
 

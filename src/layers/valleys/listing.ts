@@ -1,11 +1,11 @@
 /** Streams as lines, cut into pieces that any thread can make. */
-import type { Vector } from '../../bodies/cube.ts';
-import type { Window } from '../../bodies/grid.ts';
-import { channelDepthM } from '../../hydrology/drainage-graph.ts';
-import type { NodeLattice } from '../../hydrology/node-lattice.ts';
-import { channelWidthM, type Reach, riverReaches } from '../../hydrology/rivers.ts';
-import { isWithin } from '../../hydrology/survey.ts';
-import { AREA, SEGMENT } from '../../kernels/assembly/lib/valley-layout.ts';
+import type { Vector } from '../../core/geometry/cube.ts';
+import type { Window } from '../../core/geometry/grid.ts';
+import { AREA, SEGMENT } from '../../core/kernels/assembly/lib/valley-layout.ts';
+import { channelDepthM } from '../../processes/drainage/drainage-graph.ts';
+import type { NodeLattice } from '../../processes/drainage/node-lattice.ts';
+import { channelWidthM, type Reach, riverReaches } from '../../processes/drainage/rivers.ts';
+import { isWithin } from '../../processes/drainage/survey.ts';
 import type { RiverLine, RiverListing } from '../../terrain/water.ts';
 import { BLOCK, segmentLayout } from './level.ts';
 import type { Network } from './network.ts';

@@ -1,10 +1,11 @@
 /** All the streams of one layer, and the walk that takes a batch of samples past them. */
-import type { Disc } from '../../bodies/body.ts';
-import type { DrainageGraph } from '../../hydrology/drainage-graph.ts';
-import type { NodeLattice } from '../../hydrology/node-lattice.ts';
-import { LAKE_NODE, SEGMENT, X } from '../../kernels/assembly/lib/valley-layout.ts';
-import { kernels, scratch } from '../../kernels/memory.ts';
-import type { Points } from '../../math/points.ts';
+
+import { LAKE_NODE, SEGMENT, X } from '../../core/kernels/assembly/lib/valley-layout.ts';
+import { kernels, scratch } from '../../core/kernels/memory.ts';
+import type { Points } from '../../core/math/points.ts';
+import type { DrainageGraph } from '../../processes/drainage/drainage-graph.ts';
+import type { NodeLattice } from '../../processes/drainage/node-lattice.ts';
+import type { Disc } from '../../terrain/bodies/body.ts';
 import type { Fade } from '../../terrain/fade.ts';
 import type { Ground } from '../../terrain/ground.ts';
 import { Samples } from '../../terrain/samples.ts';

@@ -1,9 +1,10 @@
 /** The drainage graph's links and lakes, as records to carve. */
-import { channelDepthM, type DrainageGraph, LAKE, SHORE } from '../../hydrology/drainage-graph.ts';
-import type { NodeLattice } from '../../hydrology/node-lattice.ts';
-import { channelWidthM } from '../../hydrology/rivers.ts';
-import { clamp } from '../../math/curves.ts';
-import { mix } from '../../math/hash.ts';
+
+import { clamp } from '../../core/math/curves.ts';
+import { mix } from '../../core/math/hash.ts';
+import { channelDepthM, type DrainageGraph, LAKE, SHORE } from '../../processes/drainage/drainage-graph.ts';
+import type { NodeLattice } from '../../processes/drainage/node-lattice.ts';
+import { channelWidthM } from '../../processes/drainage/rivers.ts';
 import { BLOCK, Level, lakeLayout, segmentLayout } from './level.ts';
 import { addSegment, type End, minus, unit, vectorAt } from './segment.ts';
 

@@ -1,5 +1,5 @@
 /** A stretch of valley as a flat record, and the winding course that it stands for. */
-import type { Vector } from '../../bodies/cube.ts';
+import type { Vector } from '../../core/geometry/cube.ts';
 import {
   ACROSS,
   ALONG,
@@ -11,9 +11,9 @@ import {
   SAG,
   SEGMENT,
   START,
-} from '../../kernels/assembly/lib/valley-layout.ts';
-import { kernels, scratch } from '../../kernels/memory.ts';
-import { clamp } from '../../math/curves.ts';
+} from '../../core/kernels/assembly/lib/valley-layout.ts';
+import { kernels, scratch } from '../../core/kernels/memory.ts';
+import { clamp } from '../../core/math/curves.ts';
 
 /** Half a meander's wavelength of 11 widths (Leopold and Wolman 1957), in half-widths. */
 const HALF_WAVE = 11;

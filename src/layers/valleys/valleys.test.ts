@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { projectOf } from '../../../test/support/sites.ts';
-import { windowOf } from '../../bodies/grid.ts';
-import { LAKE } from '../../hydrology/drainage-graph.ts';
-import { scratch } from '../../kernels/memory.ts';
+import { windowOf } from '../../core/geometry/grid.ts';
+import { scratch } from '../../core/kernels/memory.ts';
+import { LAKE } from '../../processes/drainage/drainage-graph.ts';
 import { forEachBatch, GroundBatch } from '../../surface/surface.ts';
 import { Cover, SAND } from '../../terrain/cover.ts';
 import { gridOf } from '../../terrain/region.ts';

@@ -1,6 +1,6 @@
 /** Counts one layer's features by size: all of a size that is rare enough, and a sample of the area for one that is not. */
-import type { Window } from '../../bodies/grid.ts';
-import { mixWide, uniform } from '../../math/hash.ts';
+import type { Window } from '../../core/geometry/grid.ts';
+import { mixWide, uniform } from '../../core/math/hash.ts';
 import type { FeatureSource } from '../../terrain/features/source.ts';
 import { DIAMETER, ID, X, Y } from '../../terrain/features/table.ts';
 import type { Coverage } from '../output.ts';

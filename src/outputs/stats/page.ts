@@ -1,5 +1,5 @@
 /** Statistics in words, and as one page that loads nothing else. */
-import { formatNumber } from '../../input/errors.ts';
+import { formatNumber } from '../../core/input/errors.ts';
 import { chart, escaped, type Point, type Series } from './chart.ts';
 import type { Statistics } from './report.ts';
 

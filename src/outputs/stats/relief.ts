@@ -1,7 +1,7 @@
 /** Slopes of the ground, from all of a small grid or from samples of a large one. */
-import { tileAt, tileCount, xAt, yAt } from '../../bodies/grid.ts';
-import { RADIANS_PER_DEGREE } from '../../math/curves.ts';
-import { mix, uniform } from '../../math/hash.ts';
+import { tileAt, tileCount, xAt, yAt } from '../../core/geometry/grid.ts';
+import { RADIANS_PER_DEGREE } from '../../core/math/curves.ts';
+import { mix, uniform } from '../../core/math/hash.ts';
 import type { GridCoverage } from './report.ts';
 import { rounded, stratified } from './sampling.ts';
 

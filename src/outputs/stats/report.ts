@@ -1,5 +1,5 @@
 /** What came out of a config, beside what it asked for. */
-import type { Grid } from '../../bodies/grid.ts';
+import type { Grid } from '../../core/geometry/grid.ts';
 import type { Coverage } from '../output.ts';
 import { addTally, Census, type CensusReport, emptyTally, type Tally } from './census.ts';
 import { addSums, emptySums, type ReliefReport, type ReliefSums, reliefParts, reliefReport } from './relief.ts';

@@ -1,4 +1,4 @@
-import { mix, uniform } from '../../math/hash.ts';
+import { mix, uniform } from '../../core/math/hash.ts';
 
 /**
  * At most `most` of the indices below `count`: one from each of that many equal runs, at a place that is random but

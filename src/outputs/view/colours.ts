@@ -1,6 +1,6 @@
 /** The colour of each sample of a tile. Those of water and of a landscape are for the eye, and no output holds them. */
-import { clamp, smoothstep } from '../../math/curves.ts';
-import type { Triple } from '../../math/rotation.ts';
+import { clamp, smoothstep } from '../../core/math/curves.ts';
+import type { Triple } from '../../core/math/rotation.ts';
 import type { Sampled } from './scene.ts';
 
 /** The heights between which land goes from meadow to bare summits. */

@@ -1,12 +1,13 @@
 /** How the 3D view cuts the ground into quadtrees: a few over a rectangle of a plane, or one on each face of a cube. */
-import type { Body } from '../../bodies/body.ts';
-import { cubeDirection, cubeLocate, cubeRay, cubeTangent, type Vector } from '../../bodies/cube.ts';
-import { writeLongitudeLatitude } from '../../bodies/cube-lattice.ts';
-import type { Window } from '../../bodies/grid.ts';
-import { isInMetres, surfaceUnder } from '../../bodies/plane.ts';
-import { clamp, lerp } from '../../math/curves.ts';
-import type { Axes, Points } from '../../math/points.ts';
-import { type Triple, times } from '../../math/rotation.ts';
+
+import { cubeDirection, cubeLocate, cubeRay, cubeTangent, type Vector } from '../../core/geometry/cube.ts';
+import type { Window } from '../../core/geometry/grid.ts';
+import { clamp, lerp } from '../../core/math/curves.ts';
+import type { Axes, Points } from '../../core/math/points.ts';
+import { type Triple, times } from '../../core/math/rotation.ts';
+import type { Body } from '../../terrain/bodies/body.ts';
+import { writeLongitudeLatitude } from '../../terrain/bodies/cube-lattice.ts';
+import { isInMetres, surfaceUnder } from '../../terrain/bodies/plane.ts';
 
 /** Cells along the side of a finished tile. A draft has fewer. */
 export const TILE_CELLS = 128;

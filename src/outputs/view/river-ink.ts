@@ -1,8 +1,8 @@
 /** A bake's rivers, drawn on tiles. */
 
-import type { Window } from '../../bodies/grid.ts';
-import { clamp } from '../../math/curves.ts';
-import type { Axes } from '../../math/points.ts';
+import type { Window } from '../../core/geometry/grid.ts';
+import { clamp } from '../../core/math/curves.ts';
+import type { Axes } from '../../core/math/points.ts';
 import type { Samples } from '../../terrain/samples.ts';
 import type { RiverFeature } from '../../terrain/water.ts';
 

@@ -1,10 +1,10 @@
 /** The boulders of a tile that are 3D models, as copies of a few shapes. */
 
-import type { Window } from '../../bodies/grid.ts';
-import type { TriangleMesh } from '../../bodies/triangle-mesh.ts';
+import type { Window } from '../../core/geometry/grid.ts';
+import type { TriangleMesh } from '../../core/geometry/triangle-mesh.ts';
+import { plus, stretched, type Triple } from '../../core/math/rotation.ts';
 import { baked, type Model, type Placed, unplaced } from '../../formats/mesh/model.ts';
 import { Shape } from '../../layers/boulders/shapes/shape.ts';
-import { plus, stretched, type Triple } from '../../math/rotation.ts';
 import type { Ground } from '../../terrain/ground.ts';
 import { PlacedBoulders } from '../placed-boulders.ts';
 import { SiteFrame } from '../site-frame.ts';

@@ -1,9 +1,10 @@
 /** One tile of the 3D view: a mesh, and finer pictures of its normals and colours. */
+
+import { scratch } from '../../core/kernels/memory.ts';
+import { RADIANS_PER_DEGREE } from '../../core/math/curves.ts';
+import { mix } from '../../core/math/hash.ts';
+import { type Triple, tripleAt } from '../../core/math/rotation.ts';
 import { writeNormal } from '../../formats/mesh/lattice-parts.ts';
-import { scratch } from '../../kernels/memory.ts';
-import { RADIANS_PER_DEGREE } from '../../math/curves.ts';
-import { mix } from '../../math/hash.ts';
-import { type Triple, tripleAt } from '../../math/rotation.ts';
 import { Samples } from '../../terrain/samples.ts';
 import { Painter } from './colours.ts';
 import { placesOf, sideOf, type TileKey } from './layout.ts';

@@ -1,7 +1,7 @@
 import { computed, type Signal, signal } from '@preact/signals';
-import { JsonDocument } from '../../input/document.ts';
-import type { FieldPath } from '../../input/errors.ts';
-import { setValue } from '../../input/json-patch.ts';
+import { JsonDocument } from '../../core/input/document.ts';
+import type { FieldPath } from '../../core/input/errors.ts';
+import { setValue } from '../../core/input/json-patch.ts';
 import type { DocumentState } from '../shared/messages.ts';
 import { api, Refusal } from './api.ts';
 import type { History } from './history.ts';

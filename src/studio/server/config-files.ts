@@ -1,9 +1,9 @@
 /** Keeps a config that is edited in the page to the project's own files. */
 import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
-import { JsonDocument } from '../../input/document.ts';
-import { type FieldPath, refuse, within } from '../../input/errors.ts';
-import { pathFrom } from '../../run/disk.ts';
-import { canonical } from '../../run/paths.ts';
+import { JsonDocument } from '../../core/input/document.ts';
+import { type FieldPath, refuse, within } from '../../core/input/errors.ts';
+import { pathFrom } from '../../runtime/disk.ts';
+import { canonical } from '../../runtime/paths.ts';
 import { unfolded } from '../shared/switched-off.ts';
 import type { OpenDocument } from './documents.ts';
 

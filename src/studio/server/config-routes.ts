@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
 import { Hono } from 'hono';
-import { configSchema } from '../../config/schema.ts';
-import { boolean, group, text } from '../../input/fields.ts';
-import { validate } from '../../input/validate.ts';
-import { requestSchema } from '../../run/export/request.ts';
-import { generate } from '../../run/generate.ts';
+import { generate } from '../../commands/generate.ts';
+import { boolean, group, text } from '../../core/input/fields.ts';
+import { validate } from '../../core/input/validate.ts';
+import { requestSchema } from '../../outputs/export/request.ts';
+import { configSchema } from '../../scene/schema.ts';
 import { unfolded } from '../shared/switched-off.ts';
 import { ConfigFiles } from './config-files.ts';
 import { documentRoutes, OpenDocument, saving } from './documents.ts';
@@ -59,7 +59,7 @@ export function mountConfig({ path, jobs }: Opened): Mounted {
       const request = await bodyOf(context, requestSchema);
       const out = files.exportFolder(request.out);
       checkSaved();
-      const { exportTerrain } = await import('../../run/export/export.ts');
+      const { exportTerrain } = await import('../../outputs/export/export.ts');
       return context.json(
         jobs.start('export', ({ tell: _, ...running }) => exportTerrain(path, { ...request, ...running, out })),
       );

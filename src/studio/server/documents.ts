@@ -3,11 +3,11 @@ import { isUtf8 } from 'node:buffer';
 import { existsSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { Hono } from 'hono';
-import { JsonDocument } from '../../input/document.ts';
-import { InputError } from '../../input/errors.ts';
-import { boolean, group, optional, text } from '../../input/fields.ts';
-import { diskFile } from '../../run/disk.ts';
-import { staging } from '../../run/staging.ts';
+import { JsonDocument } from '../../core/input/document.ts';
+import { InputError } from '../../core/input/errors.ts';
+import { boolean, group, optional, text } from '../../core/input/fields.ts';
+import { diskFile } from '../../runtime/disk.ts';
+import { staging } from '../../runtime/staging.ts';
 import type { DocumentState } from '../shared/messages.ts';
 import { bodyOf, deny } from './faults.ts';
 

@@ -1,9 +1,9 @@
 import type { Context } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
-import { InputError } from '../../input/errors.ts';
-import type { Parsed, Schema } from '../../input/fields.ts';
-import { validate } from '../../input/validate.ts';
+import { InputError } from '../../core/input/errors.ts';
+import type { Parsed, Schema } from '../../core/input/fields.ts';
+import { validate } from '../../core/input/validate.ts';
 import type { Fault } from '../shared/messages.ts';
 
 export function deny(status: ContentfulStatusCode, message: string): never {

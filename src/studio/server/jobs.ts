@@ -1,4 +1,4 @@
-import type { RunOptions } from '../../run/progress.ts';
+import type { RunOptions } from '../../runtime/progress.ts';
 import type { JobState } from '../shared/messages.ts';
 import { deny, faultOf } from './faults.ts';
 

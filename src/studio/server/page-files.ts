@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { Hono } from 'hono';
 import { getMimeType } from 'hono/utils/mime';
-import { presetNames } from '../../run/presets.ts';
+import { presetNames } from '../../commands/presets.ts';
 import type { Preset } from '../shared/messages.ts';
 
 const PACKAGE = dirname(createRequire(import.meta.url).resolve('#package'));

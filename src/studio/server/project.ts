@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Hono } from 'hono';
-import { JsonDocument } from '../../input/document.ts';
-import { diskFile } from '../../run/disk.ts';
+import { JsonDocument } from '../../core/input/document.ts';
+import { diskFile } from '../../runtime/disk.ts';
 import type { ProjectKind } from '../shared/messages.ts';
 import type { Jobs } from './jobs.ts';
 

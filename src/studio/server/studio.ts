@@ -4,10 +4,10 @@ import type { AddressInfo } from 'node:net';
 import { basename, dirname, join, resolve } from 'node:path';
 import { getRequestListener, type HttpBindings } from '@hono/node-server';
 import { Hono } from 'hono';
-import { InputError, refuse } from '../../input/errors.ts';
-import { group, text } from '../../input/fields.ts';
-import { unknownWord } from '../../input/validate.ts';
-import { copyPreset, presetNames } from '../../run/presets.ts';
+import { copyPreset, presetNames } from '../../commands/presets.ts';
+import { InputError, refuse } from '../../core/input/errors.ts';
+import { group, text } from '../../core/input/fields.ts';
+import { unknownWord } from '../../core/input/validate.ts';
 import type { Session } from '../shared/messages.ts';
 import { answerFault, bodyOf, deny } from './faults.ts';
 import { capSize, checkCaller, LOOPBACK } from './guards.ts';
@@ -41,7 +41,7 @@ async function writePreset(preset: string, parent: string, name: string): Promis
     refuse('folder', 'use up to 64 letters, digits, spaces, dashes and underscores');
   }
   if (preset !== 'world') return copyPreset(preset, join(parent, name));
-  const { initWorld } = await import('../../run/painted/init.ts');
+  const { initWorld } = await import('../../commands/painted/init.ts');
   return (await initWorld(join(parent, name))).path;
 }
 

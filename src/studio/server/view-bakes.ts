@@ -1,6 +1,6 @@
 import { basename, dirname } from 'node:path';
-import { group, text } from '../../input/fields.ts';
-import { bakesIn } from '../../run/painted/bakes.ts';
+import { bakesIn } from '../../commands/painted/bakes.ts';
+import { group, text } from '../../core/input/fields.ts';
 import { bodyOf, deny } from './faults.ts';
 import type { Mounted, Opened } from './project.ts';
 import { ViewScenes } from './view-scenes.ts';

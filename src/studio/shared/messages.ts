@@ -1,6 +1,6 @@
 /** What the page and the server say to each other, whatever is open. */
-import type { Place } from '../../input/errors.ts';
-import type { Progress } from '../../run/progress.ts';
+import type { Place } from '../../core/input/errors.ts';
+import type { Progress } from '../../runtime/progress.ts';
 
 /** The body of every refusal. */
 export interface Fault extends Place {

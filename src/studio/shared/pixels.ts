@@ -1,6 +1,6 @@
 /** A painting's pixels, which the page and the server each hold, and the runs by which they keep each other in step. */
-import { mix } from '../../math/hash.ts';
-import type { Rgb } from '../../world/settings/shared-fields.ts';
+import { mix } from '../../core/math/hash.ts';
+import type { Rgb } from '../../painting/settings/shared-fields.ts';
 
 /** Threes of numbers: a pixel's index, how many pixels from there, and their word. */
 export type Runs = Int32Array;

@@ -3,7 +3,7 @@
  * on the file *unfolded*: with those lines as JSON again, and a mark inside each item that is off.
  */
 import * as jsonc from 'jsonc-parser';
-import type { FieldPath } from '../../input/errors.ts';
+import type { FieldPath } from '../../core/input/errors.ts';
 
 export const SWITCHABLE_LISTS: FieldPath[] = [['layers'], ['albedo', 'layers'], ['outputs']];
 

@@ -1,6 +1,6 @@
 /** What the page and the server say to each other of a painted world. */
-import type { KeyEntry } from '../../world/maps/image.ts';
-import type { PlanReport } from '../../world/plan/report.ts';
+import type { KeyEntry } from '../../painting/maps/image.ts';
+import type { PlanReport } from '../../painting/plan/report.ts';
 import type { DocumentState } from './messages.ts';
 
 export type SheetName = 'painting' | 'overlay';

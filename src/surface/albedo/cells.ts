@@ -1,5 +1,5 @@
 /** For sorting features that were drawn elsewhere into the cells of a lattice. */
-import type { Disc, Lattice } from '../../bodies/body.ts';
+import type { Disc, Lattice } from '../../terrain/bodies/body.ts';
 
 const found = new Float64Array(10);
 

@@ -1,4 +1,4 @@
-import { refuse } from '../../input/errors.ts';
+import { refuse } from '../../core/input/errors.ts';
 import type { Ground } from '../../terrain/ground.ts';
 import type { Layer } from '../../terrain/layer.ts';
 

@@ -1,6 +1,6 @@
-import { within } from '../../input/errors.ts';
-import { alternative, choice, group, list, nested, type Parsed, type Schema } from '../../input/fields.ts';
-import { scratch } from '../../kernels/memory.ts';
+import { within } from '../../core/input/errors.ts';
+import { alternative, choice, group, list, nested, type Parsed, type Schema } from '../../core/input/fields.ts';
+import { scratch } from '../../core/kernels/memory.ts';
 import type { Samples } from '../../terrain/samples.ts';
 import { blastZones } from './blast-zones/index.ts';
 import { craters } from './craters/index.ts';

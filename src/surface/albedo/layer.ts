@@ -1,4 +1,4 @@
-import type { Fields, Values } from '../../input/fields.ts';
+import type { Fields, Values } from '../../core/input/fields.ts';
 import type { Ground } from '../../terrain/ground.ts';
 import type { RasterContext } from '../../terrain/raster/open.ts';
 import type { Samples } from '../../terrain/samples.ts';

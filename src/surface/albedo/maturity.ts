@@ -1,5 +1,5 @@
-import { refuse } from '../../input/errors.ts';
-import { implied, number } from '../../input/fields.ts';
+import { refuse } from '../../core/input/errors.ts';
+import { implied, number } from '../../core/input/fields.ts';
 import type { Bands } from './layer.ts';
 
 /** Of Clementine's 750 nm band (Lucey et al. 2000). */

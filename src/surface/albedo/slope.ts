@@ -1,4 +1,4 @@
-import { FRAME, type Frame } from '../../bodies/body.ts';
+import { FRAME, type Frame } from '../../terrain/bodies/body.ts';
 import type { CachedField } from '../../terrain/cached-field.ts';
 
 function riseAlong(heights: CachedField, { values }: Frame, axis: number, stepM: number): number {

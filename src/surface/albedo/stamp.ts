@@ -1,6 +1,6 @@
-import { Frame } from '../../bodies/body.ts';
-import { kernels, scratch } from '../../kernels/memory.ts';
-import { clamp, RADIANS_PER_DEGREE, smoothstep } from '../../math/curves.ts';
+import { kernels, scratch } from '../../core/kernels/memory.ts';
+import { clamp, RADIANS_PER_DEGREE, smoothstep } from '../../core/math/curves.ts';
+import { Frame } from '../../terrain/bodies/body.ts';
 import { Footprint } from '../../terrain/features/footprint.ts';
 import type { Samples } from '../../terrain/samples.ts';
 

@@ -1,6 +1,6 @@
 /** The heights that a program starts from: a raster's cells, resampled on the device, or heights from the CPU. */
-import { Layout, type Words } from '../../kernels/device/words.ts';
-import { scratch } from '../../kernels/memory.ts';
+import { Layout, type Words } from '../../core/kernels/device/words.ts';
+import { scratch } from '../../core/kernels/memory.ts';
 import type { Base } from '../base.ts';
 import { STRIDE } from '../raster/blocks.ts';
 import type { RasterSampler } from '../raster/sampler.ts';

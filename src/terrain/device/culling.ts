@@ -2,8 +2,8 @@
  * Which features reach which samples. The device bounds each square block of samples by a sphere, and then sets a bit
  * for each feature that touches it. Bits keep the features' order, and the test is the same on every body.
  */
-import { BINDINGS, type Pass } from '../../kernels/device/program.ts';
-import { Layout, type Words, wgslConstants } from '../../kernels/device/words.ts';
+import { BINDINGS, type Pass } from '../../core/kernels/device/program.ts';
+import { Layout, type Words, wgslConstants } from '../../core/kernels/device/words.ts';
 import { PLACES, type Places } from './places.ts';
 
 /** Samples along a block's side. A block is one workgroup. */

@@ -1,6 +1,7 @@
 /** The device's counterpart of a footprint: for each sample, the features that reach it, in the order they were listed. */
-import { type Body, FRAME, Frame } from '../../bodies/body.ts';
-import type { Window } from '../../bodies/grid.ts';
+
+import type { Window } from '../../core/geometry/grid.ts';
+import { type Body, FRAME, Frame } from '../bodies/body.ts';
 import { LISTS } from './culling.ts';
 import type { Places } from './places.ts';
 import type { Batch } from './recording.ts';

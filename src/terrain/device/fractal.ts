@@ -1,7 +1,7 @@
 /** Lattice coordinates, and sums of noise octaves, on the device. */
-import { noiseWgsl } from '../../kernels/device/noise.ts';
-import { Layout, wgslConstants } from '../../kernels/device/words.ts';
-import { BASES, type Basis, type Fractal, SUMS } from '../../kernels/noise.ts';
+import { noiseWgsl } from '../../core/kernels/device/noise.ts';
+import { Layout, wgslConstants } from '../../core/kernels/device/words.ts';
+import { BASES, type Basis, type Fractal, SUMS } from '../../core/kernels/noise.ts';
 import type { Places } from './places.ts';
 
 /** The coordinate at the batch's middle, and its change for each quantum. Fractions count 2⁻³² of a cell. */

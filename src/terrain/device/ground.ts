@@ -1,6 +1,6 @@
-import type { Device } from '../../kernels/device/program.ts';
-import { scratch } from '../../kernels/memory.ts';
-import type { Axes, Points } from '../../math/points.ts';
+import type { Device } from '../../core/kernels/device/program.ts';
+import { scratch } from '../../core/kernels/memory.ts';
+import type { Axes, Points } from '../../core/math/points.ts';
 import type { Ground } from '../ground.ts';
 import type { Layer } from '../layer.ts';
 import { Samples } from '../samples.ts';

@@ -2,9 +2,9 @@
  * Where samples lie, for a device with no float64. A position counts quanta from its batch's middle, as whole numbers
  * and a float32 rest. So differences of positions, and places within noise cells, keep their digits on any body.
  */
-import { Layout, type Words } from '../../kernels/device/words.ts';
-import { clamp, RADIANS_PER_DEGREE } from '../../math/curves.ts';
-import type { Axes, Points } from '../../math/points.ts';
+import { Layout, type Words } from '../../core/kernels/device/words.ts';
+import { clamp, RADIANS_PER_DEGREE } from '../../core/math/curves.ts';
+import type { Axes, Points } from '../../core/math/points.ts';
 import { Samples } from '../samples.ts';
 
 /** No sample is farther from the middle along an axis. */

@@ -1,7 +1,7 @@
 /** Writing a program: batches of samples, and the kernels that work on their heights in turn. */
-import { MATHS } from '../../kernels/device/maths.ts';
-import { BINDINGS, type Pass, type Program } from '../../kernels/device/program.ts';
-import { Layout, Words } from '../../kernels/device/words.ts';
+import { MATHS } from '../../core/kernels/device/maths.ts';
+import { BINDINGS, type Pass, type Program } from '../../core/kernels/device/program.ts';
+import { Layout, Words } from '../../core/kernels/device/words.ts';
 import type { Samples } from '../samples.ts';
 import { BLOCK, Culling } from './culling.ts';
 import { PLACES, Places } from './places.ts';

@@ -1,6 +1,6 @@
-import { type Disc, FRAME, type Frame } from '../../bodies/body.ts';
-import { kernels, scratch } from '../../kernels/memory.ts';
-import type { Axes } from '../../math/points.ts';
+import { kernels, scratch } from '../../core/kernels/memory.ts';
+import type { Axes } from '../../core/math/points.ts';
+import { type Disc, FRAME, type Frame } from '../bodies/body.ts';
 import type { Samples } from '../samples.ts';
 import { groupIntoPatches } from './patches.ts';
 

@@ -1,4 +1,4 @@
-import type { Disc } from '../../bodies/body.ts';
+import type { Disc } from '../bodies/body.ts';
 import type { FeatureSource } from './source.ts';
 import type { FeatureTable } from './table.ts';
 

@@ -1,5 +1,5 @@
-import type { Body, Disc } from '../../bodies/body.ts';
-import type { Points } from '../../math/points.ts';
+import type { Points } from '../../core/math/points.ts';
+import type { Body, Disc } from '../bodies/body.ts';
 
 /** Scattered samples, regrouped so that neighbours lie together. */
 export interface Patches {

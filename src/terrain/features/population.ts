@@ -1,6 +1,6 @@
-import type { Body, Lattice } from '../../bodies/body.ts';
-import { formatNumber, InputError } from '../../input/errors.ts';
-import { idFrom, mix, mixWide, poisson, stream, uniform } from '../../math/hash.ts';
+import { formatNumber, InputError } from '../../core/input/errors.ts';
+import { idFrom, mix, mixWide, poisson, stream, uniform } from '../../core/math/hash.ts';
+import type { Body, Lattice } from '../bodies/body.ts';
 import { CellCache } from '../cell-cache.ts';
 import { SizeBand, type SizeDistribution } from './sizes.ts';
 import { DIAMETER, FeatureTable, ID, type Search } from './table.ts';

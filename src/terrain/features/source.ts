@@ -1,6 +1,6 @@
-import type { Body, Disc } from '../../bodies/body.ts';
-import type { Window } from '../../bodies/grid.ts';
-import { formatNumber, refuse } from '../../input/errors.ts';
+import type { Window } from '../../core/geometry/grid.ts';
+import { formatNumber, refuse } from '../../core/input/errors.ts';
+import type { Body, Disc } from '../bodies/body.ts';
 import type { Fade } from '../fade.ts';
 import type { Catalogue } from './catalogue.ts';
 import { DIAMETER, FeatureTable, X, Y } from './table.ts';

@@ -1,4 +1,4 @@
-import type { Disc } from '../../bodies/body.ts';
+import type { Disc } from '../bodies/body.ts';
 
 /** The columns that every kind of feature starts with. The first five are as `Body.place` writes them. */
 export const X = 0;

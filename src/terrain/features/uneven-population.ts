@@ -1,6 +1,6 @@
-import type { Disc } from '../../bodies/body.ts';
-import { Cache } from '../../math/cache.ts';
-import { mix } from '../../math/hash.ts';
+import { Cache } from '../../core/math/cache.ts';
+import { mix } from '../../core/math/hash.ts';
+import type { Disc } from '../bodies/body.ts';
 import {
   type Band,
   bandsOf,

@@ -1,10 +1,10 @@
-import type { Disc, Space } from '../../bodies/body.ts';
-import { stepsAt } from '../../bodies/geography.ts';
-import type { Window } from '../../bodies/grid.ts';
-import { Plane } from '../../bodies/plane.ts';
-import { commonProjection, type Pair, type Projection } from '../../bodies/projection.ts';
-import { lerp } from '../../math/curves.ts';
-import type { Axes } from '../../math/points.ts';
+import type { Window } from '../../core/geometry/grid.ts';
+import { lerp } from '../../core/math/curves.ts';
+import type { Axes } from '../../core/math/points.ts';
+import { commonProjection, type Pair, type Projection } from '../../formats/projection.ts';
+import type { Disc, Space } from '../bodies/body.ts';
+import { stepsAt } from '../bodies/geography.ts';
+import { Plane } from '../bodies/plane.ts';
 import { Warp } from './warp.ts';
 
 const TOLERANCE_M = 1e-3;

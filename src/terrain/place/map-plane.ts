@@ -1,10 +1,11 @@
 /** The plane that keeps a DEM's own coordinates, and knows how many metres of ground they are. */
-import { flatError, MOST_FLAT_ERROR, pointAt, stepsAt } from '../../bodies/geography.ts';
-import { middleOf, xAt, yAt } from '../../bodies/grid.ts';
-import { Plane } from '../../bodies/plane.ts';
-import type { Pair, Projection } from '../../bodies/projection.ts';
-import { refuse } from '../../input/errors.ts';
-import { dot, plus } from '../../math/rotation.ts';
+
+import { middleOf, xAt, yAt } from '../../core/geometry/grid.ts';
+import { refuse } from '../../core/input/errors.ts';
+import { dot, plus } from '../../core/math/rotation.ts';
+import type { Pair, Projection } from '../../formats/projection.ts';
+import { flatError, MOST_FLAT_ERROR, pointAt, stepsAt } from '../bodies/geography.ts';
+import { Plane } from '../bodies/plane.ts';
 import type { Georeference } from '../raster/placement.ts';
 import { BentPlane } from './bent-plane.ts';
 

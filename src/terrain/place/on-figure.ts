@@ -1,13 +1,14 @@
 /** A site on an irregular body: its tangent plane, with the figure's own relief as the ground that layers start from. */
-import type { Figure } from '../../bodies/figures.ts';
-import type { Grid } from '../../bodies/grid.ts';
-import { Plane } from '../../bodies/plane.ts';
-import type { Pair, Projection } from '../../bodies/projection.ts';
-import { TangentPlane } from '../../bodies/tangent-plane.ts';
+
+import type { Grid } from '../../core/geometry/grid.ts';
+import { scratch } from '../../core/kernels/memory.ts';
 import { siteCrs } from '../../formats/geotiff/crs.ts';
 import { projectionOf } from '../../formats/geotiff/projection.ts';
-import { scratch } from '../../kernels/memory.ts';
+import type { Pair, Projection } from '../../formats/projection.ts';
 import type { Base } from '../base.ts';
+import type { Figure } from '../bodies/figures.ts';
+import { Plane } from '../bodies/plane.ts';
+import { TangentPlane } from '../bodies/tangent-plane.ts';
 import { CachedField } from '../cached-field.ts';
 import type { Samples } from '../samples.ts';
 import type { Place } from './site.ts';

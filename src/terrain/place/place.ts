@@ -1,10 +1,11 @@
 /** From a config's body, site and base to the body that layers see. */
-import { Globe } from '../../bodies/globe.ts';
-import type { Projection } from '../../bodies/projection.ts';
+
+import { formatNumber, refuse, within } from '../../core/input/errors.ts';
+import type { Parsed } from '../../core/input/fields.ts';
 import { sphereCrs } from '../../formats/geotiff/crs.ts';
-import { formatNumber, refuse, within } from '../../input/errors.ts';
-import type { Parsed } from '../../input/fields.ts';
+import type { Projection } from '../../formats/projection.ts';
 import { type BaseConfig, georeferenceOf } from '../base.ts';
+import { Globe } from '../bodies/globe.ts';
 import { type bodySchema, createBody } from '../body.ts';
 import type { Inputs } from '../inputs.ts';
 import { type PlacementContext, projectionOfFile } from '../raster/placement.ts';

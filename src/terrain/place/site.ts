@@ -1,17 +1,18 @@
 /** A place on a body, laid flat: x and y are true metres east and north of it. */
-import { type Body, FRAME, Frame } from '../../bodies/body.ts';
-import { MOST_FLAT_SPAN, pointAt } from '../../bodies/geography.ts';
-import type { Globe } from '../../bodies/globe.ts';
-import { middleOf, windowOf } from '../../bodies/grid.ts';
-import { Plane } from '../../bodies/plane.ts';
-import type { Pair, Projection } from '../../bodies/projection.ts';
+
+import { middleOf, windowOf } from '../../core/geometry/grid.ts';
+import { formatNumber, refuse } from '../../core/input/errors.ts';
+import { group, number, type Parsed } from '../../core/input/fields.ts';
+import { clamp } from '../../core/math/curves.ts';
+import { plus } from '../../core/math/rotation.ts';
 import { type Crs, siteCrs } from '../../formats/geotiff/crs.ts';
 import { projectionOf } from '../../formats/geotiff/projection.ts';
-import { formatNumber, refuse } from '../../input/errors.ts';
-import { group, number, type Parsed } from '../../input/fields.ts';
-import { clamp } from '../../math/curves.ts';
-import { plus } from '../../math/rotation.ts';
+import type { Pair, Projection } from '../../formats/projection.ts';
 import type { Base } from '../base.ts';
+import { type Body, FRAME, Frame } from '../bodies/body.ts';
+import { MOST_FLAT_SPAN, pointAt } from '../bodies/geography.ts';
+import type { Globe } from '../bodies/globe.ts';
+import { Plane } from '../bodies/plane.ts';
 import type { Georeference } from '../raster/placement.ts';
 import { siteOnFigure } from './on-figure.ts';
 

@@ -1,7 +1,7 @@
-import type { Window } from '../../bodies/grid.ts';
-import type { Pair } from '../../bodies/projection.ts';
-import { kernels, scratch } from '../../kernels/memory.ts';
-import type { Axes, Points } from '../../math/points.ts';
+import type { Window } from '../../core/geometry/grid.ts';
+import { kernels, scratch } from '../../core/kernels/memory.ts';
+import type { Axes, Points } from '../../core/math/points.ts';
+import type { Pair } from '../../formats/projection.ts';
 import { CellCache } from '../cell-cache.ts';
 
 const CAPACITY_CELLS = 2 ** 15;
@@ -67,7 +67,14 @@ export class Warp {
         const v = ys[row] / pitch - j;
         for (let at = 0; at < cell.length; at += 9) {
           const out = results[at / 9] + 8 * (start + first);
-          kernels.parabolaAt(shares + 8 * first, end - first, parabola(cell, at, v), parabola(cell, at + 3, v), parabola(cell, at + 6, v), out);
+          kernels.parabolaAt(
+            shares + 8 * first,
+            end - first,
+            parabola(cell, at, v),
+            parabola(cell, at + 3, v),
+            parabola(cell, at + 6, v),
+            out,
+          );
         }
       }
     }

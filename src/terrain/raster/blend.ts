@@ -3,10 +3,10 @@
  * to meet it by the difference along its rim, which dies away with distance (delta surface fill: Grohman et al. 2006).
  */
 
-import type { Body } from '../../bodies/body.ts';
-import { type Grid, isRotated, type Tile, xAt, yAt } from '../../bodies/grid.ts';
-import { scratch } from '../../kernels/memory.ts';
-import { clamp, lerp } from '../../math/curves.ts';
+import { type Grid, isRotated, type Tile, xAt, yAt } from '../../core/geometry/grid.ts';
+import { scratch } from '../../core/kernels/memory.ts';
+import { clamp, lerp } from '../../core/math/curves.ts';
+import type { Body } from '../bodies/body.ts';
 import { Samples } from '../samples.ts';
 import { type Cells, readAround } from './cells.ts';
 import type { Resampling } from './interpolation.ts';

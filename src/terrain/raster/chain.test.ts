@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { demOf, MOON, terrainOf } from '../../../test/support/sites.ts';
 import { expectSameValues } from '../../../test/support/tiff.ts';
+import { memoryFiles } from '../../core/input/files.ts';
+import { pathsLike } from '../../core/input/patterns.ts';
 import { sphereCrs } from '../../formats/geotiff/crs.ts';
-import { memoryFiles } from '../../input/files.ts';
-import { pathsLike } from '../../input/patterns.ts';
 
 const raster = (path, more) => ({ type: 'raster', path, ...more });
 const chainOf = (files, more, config) =>

@@ -1,9 +1,10 @@
 /** DEMs laid one over another. */
-import type { Body } from '../../bodies/body.ts';
-import { columnAndRowOf, type Grid, type Tile, windowOf } from '../../bodies/grid.ts';
-import { formatNumber, refuse } from '../../input/errors.ts';
-import { scratch } from '../../kernels/memory.ts';
-import { clamp } from '../../math/curves.ts';
+
+import { columnAndRowOf, type Grid, type Tile, windowOf } from '../../core/geometry/grid.ts';
+import { formatNumber, refuse } from '../../core/input/errors.ts';
+import { scratch } from '../../core/kernels/memory.ts';
+import { clamp } from '../../core/math/curves.ts';
+import type { Body } from '../bodies/body.ts';
 import { Blend, type Dem, type Heights, REACH_NODES } from './blend.ts';
 import { gridAround } from './mosaic.ts';
 import { RasterSampler } from './sampler.ts';

@@ -1,10 +1,11 @@
 /** The grid that outputs take from a raster. */
-import type { Body } from '../../bodies/body.ts';
-import { groundSidesM, MOST_FLAT_SPAN } from '../../bodies/geography.ts';
-import { cellSides, type Grid, isRotated, middleOf, windowOf, xAt, yAt } from '../../bodies/grid.ts';
-import type { Pair, Projection } from '../../bodies/projection.ts';
-import { refuse } from '../../input/errors.ts';
-import { clamp, RADIANS_PER_DEGREE } from '../../math/curves.ts';
+
+import { cellSides, type Grid, isRotated, middleOf, windowOf, xAt, yAt } from '../../core/geometry/grid.ts';
+import { refuse } from '../../core/input/errors.ts';
+import { clamp, RADIANS_PER_DEGREE } from '../../core/math/curves.ts';
+import type { Pair, Projection } from '../../formats/projection.ts';
+import type { Body } from '../bodies/body.ts';
+import { groundSidesM, MOST_FLAT_SPAN } from '../bodies/geography.ts';
 import { unitsAt } from '../region.ts';
 
 const EDGE_PROBES = 64;

@@ -1,8 +1,9 @@
 /** The unit of a DEM's heights. */
+
+import { refuse } from '../../core/input/errors.ts';
 import { keyValue } from '../../formats/geotiff/crs.ts';
 import { projectionOf } from '../../formats/geotiff/projection.ts';
 import type { RasterFile } from '../../formats/raster/file.ts';
-import { refuse } from '../../input/errors.ts';
 
 export const METRES_IN = {
   metre: 1,

@@ -1,13 +1,14 @@
 /** From the values in a DEM's files to heights in metres. These rules are not for other rasters. */
-import type { Body } from '../../bodies/body.ts';
-import type { Tile } from '../../bodies/grid.ts';
-import type { Pair } from '../../bodies/projection.ts';
+
+import type { Tile } from '../../core/geometry/grid.ts';
+import { refuse, within } from '../../core/input/errors.ts';
+import { group, integer, list, number, oneOf, optional, type Values } from '../../core/input/fields.ts';
 import { webMercatorCrs } from '../../formats/geotiff/crs.ts';
 import { blankNoData, storedNoData } from '../../formats/geotiff/no-data.ts';
 import { SAMPLE_FORMATS } from '../../formats/geotiff/tags.ts';
+import type { Pair } from '../../formats/projection.ts';
 import type { RasterFile } from '../../formats/raster/file.ts';
-import { refuse, within } from '../../input/errors.ts';
-import { group, integer, list, number, oneOf, optional, type Values } from '../../input/fields.ts';
+import type { Body } from '../bodies/body.ts';
 import type { Inputs, NamedRaster } from '../inputs.ts';
 import { type HeightUnit, METRES_IN, statedUnit } from './height-units.ts';
 import type { Band } from './mosaic.ts';

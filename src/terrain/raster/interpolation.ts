@@ -1,4 +1,4 @@
-import { oneOf } from '../../input/fields.ts';
+import { oneOf } from '../../core/input/fields.ts';
 
 export type Resampling = 'nearest' | 'bilinear' | 'cubic';
 

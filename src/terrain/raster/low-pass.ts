@@ -1,5 +1,5 @@
-import type { Tile } from '../../bodies/grid.ts';
-import { wrap } from '../../math/curves.ts';
+import type { Tile } from '../../core/geometry/grid.ts';
+import { wrap } from '../../core/math/curves.ts';
 import { CellCache } from '../cell-cache.ts';
 import { type Cells, readAround } from './cells.ts';
 

@@ -1,8 +1,8 @@
-import type { Grid } from '../../bodies/grid.ts';
+import type { Grid } from '../../core/geometry/grid.ts';
+import { refuse, within } from '../../core/input/errors.ts';
+import { integer, number, optional, text } from '../../core/input/fields.ts';
 import type { Crs } from '../../formats/geotiff/crs.ts';
 import type { RasterFile } from '../../formats/raster/file.ts';
-import { refuse, within } from '../../input/errors.ts';
-import { integer, number, optional, text } from '../../input/fields.ts';
 import type { Inputs } from '../inputs.ts';
 import type { Cells } from './cells.ts';
 import { type Band, mosaicOf, tileOn } from './mosaic.ts';

@@ -1,8 +1,8 @@
 /** Heights packed into the three bytes of a colour, as web maps serve them. */
-import type { Grid, Tile } from '../../bodies/grid.ts';
+import type { Grid, Tile } from '../../core/geometry/grid.ts';
+import { refuse } from '../../core/input/errors.ts';
 import { SAMPLE_FORMATS } from '../../formats/geotiff/tags.ts';
 import type { RasterFile } from '../../formats/raster/file.ts';
-import { refuse } from '../../input/errors.ts';
 import { surveyOf } from './survey.ts';
 
 /** Height = (65536 R + 256 G + B) / `perMetre` + `zeroM`. Every height on Earth has its red in `reds`. */

@@ -1,12 +1,13 @@
 /** Where a raster lies on a body. */
-import type { Body } from '../../bodies/body.ts';
-import { groundSidesM } from '../../bodies/geography.ts';
-import { cellSides, type Grid, isRotated, middleOf, windowOf, yAt } from '../../bodies/grid.ts';
-import type { Pair, Projection } from '../../bodies/projection.ts';
+
+import { cellSides, type Grid, isRotated, middleOf, windowOf, yAt } from '../../core/geometry/grid.ts';
+import { formatNumber, InputError, refuse, rewriteRefusal } from '../../core/input/errors.ts';
+import { clamp, RADIANS_PER_DEGREE } from '../../core/math/curves.ts';
 import type { Crs } from '../../formats/geotiff/crs.ts';
 import { projectionOf } from '../../formats/geotiff/projection.ts';
-import { formatNumber, InputError, refuse, rewriteRefusal } from '../../input/errors.ts';
-import { clamp, RADIANS_PER_DEGREE } from '../../math/curves.ts';
+import type { Pair, Projection } from '../../formats/projection.ts';
+import type { Body } from '../bodies/body.ts';
+import { groundSidesM } from '../bodies/geography.ts';
 import { Warp } from '../place/warp.ts';
 import { cellSidesM, spacingOf } from '../region.ts';
 import type { Cells } from './cells.ts';

@@ -1,6 +1,7 @@
 /** DEMs whose values are distances from the body's centre. */
-import type { Pair } from '../../bodies/projection.ts';
-import { formatNumber, InputError } from '../../input/errors.ts';
+
+import { formatNumber, InputError } from '../../core/input/errors.ts';
+import type { Pair } from '../../formats/projection.ts';
 import type { Band } from './mosaic.ts';
 import { surveyOf } from './survey.ts';
 

@@ -1,7 +1,7 @@
-import { type Grid, isRotated, windowOf, yAt } from '../../bodies/grid.ts';
-import { kernels, scratch } from '../../kernels/memory.ts';
-import { clamp, lerp } from '../../math/curves.ts';
-import type { Axes, Points } from '../../math/points.ts';
+import { type Grid, isRotated, windowOf, yAt } from '../../core/geometry/grid.ts';
+import { kernels, scratch } from '../../core/kernels/memory.ts';
+import { clamp, lerp } from '../../core/math/curves.ts';
+import type { Axes, Points } from '../../core/math/points.ts';
 import type { CellCache } from '../cell-cache.ts';
 import type { Samples } from '../samples.ts';
 import { paddedBlocks, STRIDE } from './blocks.ts';
@@ -74,7 +74,8 @@ export class RasterSampler {
   private sampleOwn({ x, y }: Points, out: Float64Array): void {
     const { width, height, transform: t } = this.grid;
     const { west, frame, cells } = this;
-    const turn = frame.period < Infinity ? { west, period: frame.period, isRing: cells.period !== undefined } : undefined;
+    const turn =
+      frame.period < Infinity ? { west, period: frame.period, isRing: cells.period !== undefined } : undefined;
     const across = placedAlong({ origin: t[0], step: t[1], cells: width, turn }, x);
     const down = placedAlong({ origin: t[3], step: t[5], cells: height }, y);
     const meetsPole = this.polarRows.length > 0 && (down.low < 0 || down.high > height - 1);

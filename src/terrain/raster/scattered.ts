@@ -1,5 +1,5 @@
 /** Cubic convolution at places that lie close together, though not along a raster's rows. */
-import { kernels, scratch } from '../../kernels/memory.ts';
+import { kernels, scratch } from '../../core/kernels/memory.ts';
 import type { CellCache } from '../cell-cache.ts';
 import { APRON, BLOCK, STRIDE } from './blocks.ts';
 import { SNAP } from './stencil.ts';
@@ -27,7 +27,18 @@ export function placedAlong({ origin, step, cells, turn }: Axis, values: Float64
   const [places, range] = [scratch.array(Float64Array, values.length), scratch.array(Float64Array, 2)];
   const [from, slack] = [scratch.addressOf(values), turn?.isRing ? 1 : SNAP];
   const [west, period] = turn ? [turn.west, turn.period] : [0, 0];
-  kernels.placeInCells(from, values.length, west, period, origin, step, cells, slack, places.byteOffset, range.byteOffset);
+  kernels.placeInCells(
+    from,
+    values.length,
+    west,
+    period,
+    origin,
+    step,
+    cells,
+    slack,
+    places.byteOffset,
+    range.byteOffset,
+  );
   return { places, low: range[0], high: range[1] };
 }
 

@@ -3,7 +3,7 @@
  * The kernel is a sum of B-splines that double in width, so a pyramid gives it at a fixed cost for each cell (Farbman
  * et al. 2011). Its levels are lattices fixed to the raster, so any window gives the same values.
  */
-import type { Tile } from '../../bodies/grid.ts';
+import type { Tile } from '../../core/geometry/grid.ts';
 import { CellCache } from '../cell-cache.ts';
 
 /** Two numbers for each cell of a tile: a weight, and a value times that weight. Nothing stands for all zeros. */

@@ -1,4 +1,4 @@
-import type { Grid, Tile } from '../../bodies/grid.ts';
+import type { Grid, Tile } from '../../core/geometry/grid.ts';
 
 const SIDE = 48;
 const SHARES = [0.1, 0.3, 0.5, 0.7, 0.9];

@@ -1,5 +1,5 @@
 /** Voids that a DEM does not declare. */
-import type { Tile } from '../../bodies/grid.ts';
+import type { Tile } from '../../core/geometry/grid.ts';
 import { type RasterFile, readChunked } from '../../formats/raster/file.ts';
 
 /** No height or radius is as large, while the limits of 32-bit numbers are. */

@@ -1,6 +1,6 @@
-import type { Body, Lattice } from '../../../bodies/body.ts';
-import { scratch } from '../../../kernels/memory.ts';
-import { clamp, lerp } from '../../../math/curves.ts';
+import { scratch } from '../../../core/kernels/memory.ts';
+import { clamp, lerp } from '../../../core/math/curves.ts';
+import type { Body, Lattice } from '../../../terrain/bodies/body.ts';
 import { CellCache } from '../../../terrain/cell-cache.ts';
 import { Samples } from '../../../terrain/samples.ts';
 import type { Exposure } from '../../shared/exposure.ts';

@@ -1,5 +1,5 @@
-import type { Body } from '../../../bodies/body.ts';
-import { within } from '../../../input/errors.ts';
+import { within } from '../../../core/input/errors.ts';
+import type { Body } from '../../../terrain/bodies/body.ts';
 import type { SizeBand, SizeDistribution } from '../../../terrain/features/sizes.ts';
 import type { Area } from '../../../terrain/features/uneven-population.ts';
 import type { Samples } from '../../../terrain/samples.ts';

@@ -1,11 +1,12 @@
 /** Gathers boulders around scattered centres, without changing their number. */
-import { type Body, type Disc, Frame, type Lattice } from '../../../bodies/body.ts';
-import { isOn } from '../../../input/conditions.ts';
-import { refuse } from '../../../input/errors.ts';
-import { group, number, oneOf, type Parsed, when } from '../../../input/fields.ts';
-import { scratch } from '../../../kernels/memory.ts';
-import { lerp } from '../../../math/curves.ts';
-import { mix, mixWide, poisson, stream, uniform } from '../../../math/hash.ts';
+
+import { isOn } from '../../../core/input/conditions.ts';
+import { refuse } from '../../../core/input/errors.ts';
+import { group, number, oneOf, type Parsed, when } from '../../../core/input/fields.ts';
+import { scratch } from '../../../core/kernels/memory.ts';
+import { lerp } from '../../../core/math/curves.ts';
+import { mix, mixWide, poisson, stream, uniform } from '../../../core/math/hash.ts';
+import { type Body, type Disc, Frame, type Lattice } from '../../../terrain/bodies/body.ts';
 import { Footprint } from '../../../terrain/features/footprint.ts';
 import { FeatureTable, MAP, X, Y } from '../../../terrain/features/table.ts';
 import type { Samples } from '../../../terrain/samples.ts';

@@ -1,9 +1,10 @@
 /** Where craters have thrown blocks, and how many are left. */
-import { type Body, type Disc, Frame } from '../../../bodies/body.ts';
-import { anyOf, is, isGiven, isOn } from '../../../input/conditions.ts';
-import { group, number, oneOf, optional, type Parsed, when } from '../../../input/fields.ts';
-import { scratch } from '../../../kernels/memory.ts';
-import { smoothstep } from '../../../math/curves.ts';
+
+import { anyOf, is, isGiven, isOn } from '../../../core/input/conditions.ts';
+import { group, number, oneOf, optional, type Parsed, when } from '../../../core/input/fields.ts';
+import { scratch } from '../../../core/kernels/memory.ts';
+import { smoothstep } from '../../../core/math/curves.ts';
+import { type Body, type Disc, Frame } from '../../../terrain/bodies/body.ts';
 import { Footprint } from '../../../terrain/features/footprint.ts';
 import { DIAMETER, type FeatureTable, MAP, X, Y } from '../../../terrain/features/table.ts';
 import type { Samples } from '../../../terrain/samples.ts';

@@ -1,6 +1,6 @@
 /** Size distributions that change from place to place with one number. */
-import { formatNumber, refuse } from '../../../input/errors.ts';
-import { clamp } from '../../../math/curves.ts';
+import { formatNumber, refuse } from '../../../core/input/errors.ts';
+import { clamp } from '../../../core/math/curves.ts';
 import type { SizeBand, SizeDistribution } from '../../../terrain/features/sizes.ts';
 import { scaled } from '../../shared/density-map.ts';
 import { powerLaws } from '../../sizes/laws.ts';

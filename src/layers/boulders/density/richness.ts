@@ -1,6 +1,6 @@
 /** Turns a density map's values into factors on the layer's own sizes. */
-import { formatNumber, refuse } from '../../../input/errors.ts';
-import { lerp } from '../../../math/curves.ts';
+import { formatNumber, refuse } from '../../../core/input/errors.ts';
+import { lerp } from '../../../core/math/curves.ts';
 import type { SizeDistribution } from '../../../terrain/features/sizes.ts';
 import type { DensityMap } from '../../shared/density-map.ts';
 import type { SizeFamily } from './families.ts';

@@ -1,5 +1,5 @@
 /** How many boulders there are of each size. */
-import { alternative, choice, oneOf, type Parsed } from '../../../input/fields.ts';
+import { alternative, choice, oneOf, type Parsed } from '../../../core/input/fields.ts';
 import type { SizeDistribution } from '../../../terrain/features/sizes.ts';
 import {
   createLaw,

@@ -1,8 +1,8 @@
 /** A map of how steeply the number of boulders falls with their size. */
-import type { Window } from '../../../bodies/grid.ts';
-import { refuse } from '../../../input/errors.ts';
-import { group, nested, number, oneOf, type Parsed } from '../../../input/fields.ts';
-import { clamp } from '../../../math/curves.ts';
+import type { Window } from '../../../core/geometry/grid.ts';
+import { refuse } from '../../../core/input/errors.ts';
+import { group, nested, number, oneOf, type Parsed } from '../../../core/input/fields.ts';
+import { clamp } from '../../../core/math/curves.ts';
 import { type ScalarField, scalarFieldSchema } from '../../shared/scalar-field.ts';
 
 export const slopeMapSchema = group('Size slope map', {

@@ -1,4 +1,4 @@
-import { scratch } from '../../../kernels/memory.ts';
+import { scratch } from '../../../core/kernels/memory.ts';
 import type { SizeBand } from '../../../terrain/features/sizes.ts';
 import type { Area } from '../../../terrain/features/uneven-population.ts';
 import type { Samples } from '../../../terrain/samples.ts';

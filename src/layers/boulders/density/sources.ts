@@ -1,5 +1,5 @@
 /** The independent processes whose boulders add up to a layer's: those between craters, and those thrown from them. */
-import { refuse, within } from '../../../input/errors.ts';
+import { refuse, within } from '../../../core/input/errors.ts';
 import type { SizeDistribution } from '../../../terrain/features/sizes.ts';
 import type { LayerContext } from '../../../terrain/layer.ts';
 import { CraterLayer } from '../../craters/layer.ts';

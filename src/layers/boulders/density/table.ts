@@ -1,4 +1,4 @@
-import { clamp, lerp } from '../../../math/curves.ts';
+import { clamp, lerp } from '../../../core/math/curves.ts';
 
 /** A costly function over a range, worked out at even steps as they are needed and straight between them. */
 export function tabulated(measure: (value: number) => number, [low, high]: readonly [number, number], steps: number) {

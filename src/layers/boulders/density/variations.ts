@@ -1,9 +1,9 @@
-import type { Body, Disc } from '../../../bodies/body.ts';
-import { isOn } from '../../../input/conditions.ts';
-import { within } from '../../../input/errors.ts';
-import { group, number, when } from '../../../input/fields.ts';
-import { scratch } from '../../../kernels/memory.ts';
-import { stream } from '../../../math/hash.ts';
+import { isOn } from '../../../core/input/conditions.ts';
+import { within } from '../../../core/input/errors.ts';
+import { group, number, when } from '../../../core/input/fields.ts';
+import { scratch } from '../../../core/kernels/memory.ts';
+import { stream } from '../../../core/math/hash.ts';
+import type { Body, Disc } from '../../../terrain/bodies/body.ts';
 import type { LayerContext } from '../../../terrain/layer.ts';
 import { Samples } from '../../../terrain/samples.ts';
 import type { DensityMap } from '../../shared/density-map.ts';

@@ -1,10 +1,10 @@
 /** Makes a rock from a style: a solid is stretched, rounded, roughened and broken, and its edges are worn. */
-import { boundsOf, type TriangleMesh } from '../../../bodies/triangle-mesh.ts';
-import { Fractal, geometricOctaves } from '../../../kernels/noise.ts';
-import { lerp } from '../../../math/curves.ts';
-import { mix, uniform } from '../../../math/hash.ts';
-import type { Points } from '../../../math/points.ts';
-import { dot, stretched, type Triple, times } from '../../../math/rotation.ts';
+import { boundsOf, type TriangleMesh } from '../../../core/geometry/triangle-mesh.ts';
+import { Fractal, geometricOctaves } from '../../../core/kernels/noise.ts';
+import { lerp } from '../../../core/math/curves.ts';
+import { mix, uniform } from '../../../core/math/hash.ts';
+import type { Points } from '../../../core/math/points.ts';
+import { dot, stretched, type Triple, times } from '../../../core/math/rotation.ts';
 import { alignedToCreases } from './creases.ts';
 import { type Solid, solidOf } from './solids.ts';
 import type { ShapesConfig, Style } from './styles.ts';

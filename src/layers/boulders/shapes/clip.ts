@@ -1,6 +1,6 @@
+import { clamp, lerp } from '../../../core/math/curves.ts';
+import type { Triple } from '../../../core/math/rotation.ts';
 import type { Model } from '../../../formats/mesh/model.ts';
-import { clamp, lerp } from '../../../math/curves.ts';
-import type { Triple } from '../../../math/rotation.ts';
 
 /** The points p with p · normal ≤ distance. */
 export interface HalfSpace {

@@ -1,4 +1,4 @@
-import type { TriangleMesh } from '../../../bodies/triangle-mesh.ts';
+import type { TriangleMesh } from '../../../core/geometry/triangle-mesh.ts';
 
 const PASSES = 3;
 /** Valleys shallower than this, over the length of their edge, are bumps of the rock's own. */

@@ -1,9 +1,9 @@
-import { boundsOf } from '../../../bodies/triangle-mesh.ts';
+import { boundsOf } from '../../../core/geometry/triangle-mesh.ts';
+import { InputError, within } from '../../../core/input/errors.ts';
+import { Cache } from '../../../core/math/cache.ts';
+import { mixWide, stream } from '../../../core/math/hash.ts';
+import { applied, plus, times, turnAbout, UP } from '../../../core/math/rotation.ts';
 import { baked, type Model } from '../../../formats/mesh/model.ts';
-import { InputError, within } from '../../../input/errors.ts';
-import { Cache } from '../../../math/cache.ts';
-import { mixWide, stream } from '../../../math/hash.ts';
-import { applied, plus, times, turnAbout, UP } from '../../../math/rotation.ts';
 import { attribute } from '../../../terrain/features/population.ts';
 import type { LayerContext } from '../../../terrain/layer.ts';
 import type { BoulderConfig } from '../schema.ts';

@@ -1,6 +1,5 @@
 /** Tips a rock over until it is stable. */
-import type { TriangleMesh } from '../../../bodies/triangle-mesh.ts';
-import type { Placed } from '../../../formats/mesh/model.ts';
+import type { TriangleMesh } from '../../../core/geometry/triangle-mesh.ts';
 import {
   applied,
   composed,
@@ -15,7 +14,8 @@ import {
   turnBetween,
   UP,
   unit,
-} from '../../../math/rotation.ts';
+} from '../../../core/math/rotation.ts';
+import type { Placed } from '../../../formats/mesh/model.ts';
 import { tripleProduct } from './creases.ts';
 
 /** A rock that a tilt of less than this would topple onto a lower face does not stay. The sine of about 6°. */

@@ -1,4 +1,4 @@
-import { boundsOf, type TriangleMesh } from '../../../bodies/triangle-mesh.ts';
+import { boundsOf, type TriangleMesh } from '../../../core/geometry/triangle-mesh.ts';
 import type { Model } from '../../../formats/mesh/model.ts';
 
 const FEWEST_CELLS = 4;

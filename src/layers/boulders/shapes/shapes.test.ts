@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { BOX_CORNERS, BOX_TRIANGLES, isClosed, meshOf, volumeOf } from '../../../../test/support/meshes.ts';
-import { boundsOf } from '../../../bodies/triangle-mesh.ts';
+import { boundsOf } from '../../../core/geometry/triangle-mesh.ts';
+import { composed, cross, plus, tripleAt, turnAbout, UP, unit } from '../../../core/math/rotation.ts';
 import { baked } from '../../../formats/mesh/model.ts';
-import { composed, cross, plus, tripleAt, turnAbout, UP, unit } from '../../../math/rotation.ts';
 import { carve } from './carve.ts';
 import { clipped } from './clip.ts';
 import { centreOfMass, settled } from './settle.ts';

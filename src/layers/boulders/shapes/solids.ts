@@ -1,6 +1,6 @@
 /** The convex solids that rocks are carved from. Each holds the origin and reaches about 1 along every axis. */
-import type { TriangleMesh } from '../../../bodies/triangle-mesh.ts';
-import { cross, dot, plus, type Triple, times, tripleAt, unit } from '../../../math/rotation.ts';
+import type { TriangleMesh } from '../../../core/geometry/triangle-mesh.ts';
+import { cross, dot, plus, type Triple, times, tripleAt, unit } from '../../../core/math/rotation.ts';
 import type { Style } from './styles.ts';
 
 export interface Solid {

@@ -1,6 +1,17 @@
-import { isOn } from '../../../input/conditions.ts';
-import { refuse, within } from '../../../input/errors.ts';
-import { group, integer, list, nested, number, oneOf, type Parsed, seed, text, when } from '../../../input/fields.ts';
+import { isOn } from '../../../core/input/conditions.ts';
+import { refuse, within } from '../../../core/input/errors.ts';
+import {
+  group,
+  integer,
+  list,
+  nested,
+  number,
+  oneOf,
+  type Parsed,
+  seed,
+  text,
+  when,
+} from '../../../core/input/fields.ts';
 import { checkOrder } from '../check-order.ts';
 
 const intervalSchema = group('Interval', {

@@ -4,7 +4,7 @@ import { gdal } from '../../../../test/support/gdal.ts';
 import { testWith } from '../../../../test/support/outside.ts';
 import { demOf, MOON, terrainOf } from '../../../../test/support/sites.ts';
 import { workspace } from '../../../../test/support/workspace.ts';
-import { loadTerrain } from '../../../run/open.ts';
+import { loadTerrain } from '../../../commands/open.ts';
 
 const GLOBE = { minX: -180, maxX: 180, minY: -90, maxY: 90 };
 const around = (x, y, half) => ({ minX: x - half, maxX: x + half, minY: y - half, maxY: y + half });

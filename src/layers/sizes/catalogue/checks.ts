@@ -1,7 +1,8 @@
 /** Mistakes that show only in a catalogue as a whole. Its rows are in surface coordinates. */
-import { MOST_FLAT_SPAN } from '../../../bodies/geography.ts';
-import { windowOf } from '../../../bodies/grid.ts';
-import { formatNumber, InputError } from '../../../input/errors.ts';
+
+import { windowOf } from '../../../core/geometry/grid.ts';
+import { formatNumber, InputError } from '../../../core/input/errors.ts';
+import { MOST_FLAT_SPAN } from '../../../terrain/bodies/geography.ts';
 import { Ground } from '../../../terrain/ground.ts';
 import { spacingOf } from '../../../terrain/region.ts';
 import type { Placing } from './placing.ts';

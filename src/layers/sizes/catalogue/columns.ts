@@ -1,5 +1,5 @@
 /** Which of a catalogue's columns hold what, in which units, by their names. */
-import { InputError, type Place, refuse, rewriteRefusal } from '../../../input/errors.ts';
+import { InputError, type Place, refuse, rewriteRefusal } from '../../../core/input/errors.ts';
 
 export type Kind = 'craters' | 'boulders';
 

@@ -1,5 +1,5 @@
 /** The .scc and .diam counts of craterstats (Michael and Neukum 2010), whose diameters are kilometres. */
-import { InputError } from '../../../input/errors.ts';
+import { InputError } from '../../../core/input/errors.ts';
 import { columnsAt, type Wanted } from './columns.ts';
 import { CatalogueRows } from './rows.ts';
 

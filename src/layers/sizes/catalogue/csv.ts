@@ -1,6 +1,6 @@
 /** Catalogues as spreadsheets and scripts save them. */
 import Papa from 'papaparse';
-import { InputError } from '../../../input/errors.ts';
+import { InputError } from '../../../core/input/errors.ts';
 import { type Columns, columnsAt, headerScore, type Wanted, withUnitRow } from './columns.ts';
 import { AT, CatalogueRows } from './rows.ts';
 

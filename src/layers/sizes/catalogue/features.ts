@@ -1,8 +1,9 @@
 /** The features of a GIS layer: points with a size among their columns, outlines, or lines drawn from rim to rim. */
-import type { Body } from '../../../bodies/body.ts';
-import type { Pair } from '../../../bodies/projection.ts';
-import { InputError, rewriteRefusal } from '../../../input/errors.ts';
-import { RADIANS_PER_DEGREE } from '../../../math/curves.ts';
+
+import { InputError, rewriteRefusal } from '../../../core/input/errors.ts';
+import { RADIANS_PER_DEGREE } from '../../../core/math/curves.ts';
+import type { Pair } from '../../../formats/projection.ts';
+import type { Body } from '../../../terrain/bodies/body.ts';
 import type { Kind } from './columns.ts';
 import { type Placing, UNCHANGED } from './placing.ts';
 import type { RecordReader } from './records.ts';

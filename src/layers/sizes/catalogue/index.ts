@@ -1,6 +1,6 @@
 /** Reads a catalogue of craters or boulders, as our lists write it or as people save one. */
-import { refuse, rewriteRefusal } from '../../../input/errors.ts';
-import { extensionOf, type Files, readText } from '../../../input/files.ts';
+import { refuse, rewriteRefusal } from '../../../core/input/errors.ts';
+import { extensionOf, type Files, readText } from '../../../core/input/files.ts';
 import type { LayerContext } from '../../../terrain/layer.ts';
 import type { ManualEntry } from '../manual.ts';
 import { checkOnGround, checkSizeUnit } from './checks.ts';

@@ -1,7 +1,7 @@
 /** Catalogues as lists of objects, and as GeoJSON. */
 import * as jsonc from 'jsonc-parser';
-import { JsonDocument } from '../../../input/document.ts';
-import { InputError } from '../../../input/errors.ts';
+import { JsonDocument } from '../../../core/input/document.ts';
+import { InputError } from '../../../core/input/errors.ts';
 import { type Feature, readFeatures } from './features.ts';
 import type { Placing } from './placing.ts';
 import { RecordReader } from './records.ts';

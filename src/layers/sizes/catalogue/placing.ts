@@ -1,9 +1,10 @@
 /** From a catalogue's coordinates to the ground's. */
-import type { Body } from '../../../bodies/body.ts';
-import { type Pair, type Projection, projectionOfText, WGS84_RADII_M } from '../../../bodies/projection.ts';
+
+import { formatNumber, refuse } from '../../../core/input/errors.ts';
+import { RADIANS_PER_DEGREE } from '../../../core/math/curves.ts';
 import { projectionOfCode } from '../../../formats/geotiff/projection.ts';
-import { formatNumber, refuse } from '../../../input/errors.ts';
-import { RADIANS_PER_DEGREE } from '../../../math/curves.ts';
+import { type Pair, type Projection, projectionOfText, WGS84_RADII_M } from '../../../formats/projection.ts';
+import type { Body } from '../../../terrain/bodies/body.ts';
 import { MAX_COORDINATE } from '../../../terrain/region.ts';
 import type { Kind, Wanted } from './columns.ts';
 

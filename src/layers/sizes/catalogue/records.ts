@@ -1,4 +1,4 @@
-import type { Place } from '../../../input/errors.ts';
+import type { Place } from '../../../core/input/errors.ts';
 import { type Columns, columnsAt, type Wanted } from './columns.ts';
 import type { CatalogueRows } from './rows.ts';
 

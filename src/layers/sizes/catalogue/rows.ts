@@ -1,5 +1,5 @@
-import { InputError } from '../../../input/errors.ts';
-import { idFrom, stream } from '../../../math/hash.ts';
+import { InputError } from '../../../core/input/errors.ts';
+import { idFrom, stream } from '../../../core/math/hash.ts';
 import { FeatureTable } from '../../../terrain/features/table.ts';
 import { type Column, type Columns, inUnit, ROLES, type Role } from './columns.ts';
 

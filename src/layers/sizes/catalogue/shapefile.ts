@@ -1,7 +1,7 @@
 /// <reference path="./shpjs.d.ts" />
 import { parseDbf, parseShp } from 'shpjs';
-import { InputError } from '../../../input/errors.ts';
-import { type Files, pathBeside, readText } from '../../../input/files.ts';
+import { InputError } from '../../../core/input/errors.ts';
+import { type Files, pathBeside, readText } from '../../../core/input/files.ts';
 import { readFeatures } from './features.ts';
 import type { Placing } from './placing.ts';
 import { RecordReader } from './records.ts';

@@ -1,5 +1,5 @@
 import { useCallback, useEffect, useState } from 'preact/hooks';
-import { formatPath } from '../../../input/errors.ts';
+import { formatPath } from '../../../core/input/errors.ts';
 import type { SceneOutline } from '../../../outputs/view/scene.ts';
 import { api } from '../api.ts';
 import { Button } from '../ui/controls.tsx';

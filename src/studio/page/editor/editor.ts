@@ -1,8 +1,8 @@
 /** The config being edited: its text with switched-off items in view, what is selected, and what is wrong. */
 import { computed, signal } from '@preact/signals';
-import { configSchema } from '../../../config/schema.ts';
-import { JsonDocument } from '../../../input/document.ts';
-import { type FieldPath, InputError } from '../../../input/errors.ts';
+import { JsonDocument } from '../../../core/input/document.ts';
+import { type FieldPath, InputError } from '../../../core/input/errors.ts';
+import { configSchema } from '../../../scene/schema.ts';
 import type { Fault } from '../../shared/messages.ts';
 import { folded, unfolded, unfoldedPath } from '../../shared/switched-off.ts';
 import { Refusal } from '../api.ts';

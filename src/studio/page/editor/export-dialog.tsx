@@ -1,4 +1,4 @@
-import { TARGET_NAMES, TARGET_SUMMARIES, type TargetName } from '../../../run/export/targets/names.ts';
+import { TARGET_NAMES, TARGET_SUMMARIES, type TargetName } from '../../../outputs/export/targets/names.ts';
 import type { Fault } from '../../shared/messages.ts';
 import { Button, Problem } from '../ui/controls.tsx';
 import { Dialog } from '../ui/dialog.tsx';

@@ -1,8 +1,8 @@
 /** Forms made from the schema. A value that the file gives is bright, and a default is faint. */
 import { useLayoutEffect, useState } from 'preact/hooks';
-import { describe, fieldsOf, type Kind } from '../../../input/describe.ts';
-import type { Schema } from '../../../input/fields.ts';
-import { insertItem, moveItem, setValue } from '../../../input/json-patch.ts';
+import { describe, fieldsOf, type Kind } from '../../../core/input/describe.ts';
+import type { Schema } from '../../../core/input/fields.ts';
+import { insertItem, moveItem, setValue } from '../../../core/input/json-patch.ts';
 import { Button, Problem } from '../ui/controls.tsx';
 import { CheckField } from '../ui/fields.tsx';
 import { isObject, memberOf, nameInWords } from './editor.ts';

@@ -1,8 +1,8 @@
 /** Says what the field in hand does, in one fixed place so that the form never shifts. */
 import { signal } from '@preact/signals';
 import type { ComponentChildren } from 'preact';
-import { conditionsInWords } from '../../../input/conditions.ts';
-import { rangeInWords } from '../../../input/describe.ts';
+import { conditionsInWords } from '../../../core/input/conditions.ts';
+import { rangeInWords } from '../../../core/input/describe.ts';
 import { Button } from '../ui/controls.tsx';
 import { memberOf, nameInWords } from './editor.ts';
 import type { Slot } from './slot.ts';

@@ -1,7 +1,7 @@
 /** The right panel: the form of whatever is selected. */
 import { useLayoutEffect } from 'preact/hooks';
-import type { FieldPath } from '../../../input/errors.ts';
-import { clamp } from '../../../math/curves.ts';
+import type { FieldPath } from '../../../core/input/errors.ts';
+import { clamp } from '../../../core/math/curves.ts';
 import { SWITCHABLE_LISTS, startsWith } from '../../shared/switched-off.ts';
 import { useKeys } from '../keys.ts';
 import { Button, Section } from '../ui/controls.tsx';

@@ -1,7 +1,7 @@
 /** The left panel: every part of the config, with the layers in the order that they act. */
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
-import type { FieldPath } from '../../../input/errors.ts';
+import type { FieldPath } from '../../../core/input/errors.ts';
 import { Button, Problem, Section } from '../ui/controls.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { type Editor, memberOf, nameInWords } from './editor.ts';

@@ -1,10 +1,10 @@
 /** A place in the config that a form edits, whether or not the file has it yet. */
-import { unmetOf } from '../../../input/conditions.ts';
-import { describe, type Field, type Kind } from '../../../input/describe.ts';
-import type { FieldPath } from '../../../input/errors.ts';
-import type { Schema } from '../../../input/fields.ts';
-import { setValue } from '../../../input/json-patch.ts';
-import { asTyped } from '../../../input/reference.ts';
+import { unmetOf } from '../../../core/input/conditions.ts';
+import { describe, type Field, type Kind } from '../../../core/input/describe.ts';
+import type { FieldPath } from '../../../core/input/errors.ts';
+import type { Schema } from '../../../core/input/fields.ts';
+import { setValue } from '../../../core/input/json-patch.ts';
+import { asTyped } from '../../../core/input/reference.ts';
 import { startsWith } from '../../shared/switched-off.ts';
 import { type Editor, isObject, memberOf } from './editor.ts';
 

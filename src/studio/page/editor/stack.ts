@@ -1,7 +1,7 @@
 /** What can be done to a list of layers or outputs. Each keeps the selection on the item in hand. */
-import { fieldsOf } from '../../../input/describe.ts';
-import type { FieldPath } from '../../../input/errors.ts';
-import { insertItem, moveItem, setValue } from '../../../input/json-patch.ts';
+import { fieldsOf } from '../../../core/input/describe.ts';
+import type { FieldPath } from '../../../core/input/errors.ts';
+import { insertItem, moveItem, setValue } from '../../../core/input/json-patch.ts';
 import { startsWith, switched, switchesOf } from '../../shared/switched-off.ts';
 import { type Editor, memberOf } from './editor.ts';
 import { Slot } from './slot.ts';

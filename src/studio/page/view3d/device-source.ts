@@ -1,6 +1,6 @@
 /** The choice of the browser's own GPU for a config's heights. Drafts, which must not wait for shaders, stay the server's. */
 import { signal } from '@preact/signals';
-import { type AdapterSummary, summarise } from '../../../kernels/device/webgpu.ts';
+import { type AdapterSummary, summarise } from '../../../core/kernels/device/webgpu.ts';
 import { TILE_CELLS } from '../../../outputs/view/layout.ts';
 import type { ViewedText } from '../../shared/view-messages.ts';
 import { sayFault } from '../ui/status.tsx';

@@ -1,12 +1,13 @@
 /** Makes a config's tiles in the browser, with heights from its WebGPU device. */
-import { Project } from '../../../config/project.ts';
-import { configScene, viewedDocument } from '../../../config/view-scene.ts';
-import { InputError } from '../../../input/errors.ts';
-import { type Files, knownFiles } from '../../../input/files.ts';
-import { WebGpuDevice } from '../../../kernels/device/webgpu.ts';
-import { Cache } from '../../../math/cache.ts';
+
+import { InputError } from '../../../core/input/errors.ts';
+import { type Files, knownFiles } from '../../../core/input/files.ts';
+import { WebGpuDevice } from '../../../core/kernels/device/webgpu.ts';
+import { Cache } from '../../../core/math/cache.ts';
 import { placesOf, sideOf, TILE_CELLS, type TileKey } from '../../../outputs/view/layout.ts';
 import { type ViewTile, viewTile } from '../../../outputs/view/tile.ts';
+import { Project } from '../../../scene/project.ts';
+import { configScene, viewedDocument } from '../../../scene/view-scene.ts';
 import { DeviceGround } from '../../../terrain/device/ground.ts';
 import type { OpenScene, ViewedText } from '../../shared/view-messages.ts';
 

@@ -1,4 +1,4 @@
-import { clamp } from '../../../math/curves.ts';
+import { clamp } from '../../../core/math/curves.ts';
 import type { ViewTile } from '../../../outputs/view/tile.ts';
 import type { Eye, Quadtree } from './quadtree.ts';
 import type { TileSource } from './source.ts';

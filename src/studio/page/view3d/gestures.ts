@@ -1,5 +1,5 @@
 /** The mouse, the touch screen and the keys, in the 3D view. */
-import { clamp, wrap } from '../../../math/curves.ts';
+import { clamp, wrap } from '../../../core/math/curves.ts';
 import type { Binding } from '../keys.ts';
 import type { Viewer } from './viewer.ts';
 

@@ -14,7 +14,7 @@ import {
   ShaderMaterial,
   SRGBColorSpace,
 } from 'three';
-import { plus, type Triple, tripleAt } from '../../../math/rotation.ts';
+import { plus, type Triple, tripleAt } from '../../../core/math/rotation.ts';
 import { type Layout, sideOf } from '../../../outputs/view/layout.ts';
 import type { ViewTile } from '../../../outputs/view/tile.ts';
 import type { Quality } from './quality.ts';

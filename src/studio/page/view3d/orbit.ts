@@ -1,6 +1,6 @@
 /** A camera that circles a point on the ground. It is all in 64 bits, so it is as steady at a pebble as at a planet. */
-import { clamp, lerp, smoothstep } from '../../../math/curves.ts';
-import { applied, cross, dot, plus, type Triple, times, turnAbout, UP, unit } from '../../../math/rotation.ts';
+import { clamp, lerp, smoothstep } from '../../../core/math/curves.ts';
+import { applied, cross, dot, plus, type Triple, times, turnAbout, UP, unit } from '../../../core/math/rotation.ts';
 import type { Layout } from '../../../outputs/view/layout.ts';
 import type { SceneOutline } from '../../../outputs/view/scene.ts';
 import { lengthOf, type Quadtree, upAt } from './quadtree.ts';

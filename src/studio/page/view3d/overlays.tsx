@@ -1,5 +1,5 @@
 /** What lies over the 3D view: the sun's sliders, the readout and the scale. */
-import { clamp, wrap } from '../../../math/curves.ts';
+import { clamp, wrap } from '../../../core/math/curves.ts';
 import { coordinatesOf } from '../../../outputs/view/layout.ts';
 import { lowestSunDegrees } from './gestures.ts';
 import type { Viewer } from './viewer.ts';

@@ -1,6 +1,6 @@
 /** Which tiles to draw and which to ask for, and what the ground is like between their nodes. */
-import { clamp, lerp } from '../../../math/curves.ts';
-import { dot, plus, type Triple, times, tripleAt, UP, unit } from '../../../math/rotation.ts';
+import { clamp, lerp } from '../../../core/math/curves.ts';
+import { dot, plus, type Triple, times, tripleAt, UP, unit } from '../../../core/math/rotation.ts';
 import {
   childrenOf,
   type Layout,

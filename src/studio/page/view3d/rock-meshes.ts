@@ -13,7 +13,7 @@ import {
   SRGBColorSpace,
   Vector3,
 } from 'three';
-import { plus, type Triple } from '../../../math/rotation.ts';
+import { plus, type Triple } from '../../../core/math/rotation.ts';
 import type { TileRocks } from '../../../outputs/view/rocks.ts';
 import type { ViewTile } from '../../../outputs/view/tile.ts';
 import { ROCK } from './shaders.ts';

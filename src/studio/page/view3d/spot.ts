@@ -1,6 +1,6 @@
 /** What the readout gives: the ground, or a rock that stands on it. */
-import { clamp, RADIANS_PER_DEGREE } from '../../../math/curves.ts';
-import { dot, plus, type Triple, times } from '../../../math/rotation.ts';
+import { clamp, RADIANS_PER_DEGREE } from '../../../core/math/curves.ts';
+import { dot, plus, type Triple, times } from '../../../core/math/rotation.ts';
 import { lengthOf, type Quadtree, type Spot, upAt } from './quadtree.ts';
 import type { RockMeshes } from './rock-meshes.ts';
 

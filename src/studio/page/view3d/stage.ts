@@ -12,11 +12,11 @@ import {
   Vector3,
   type WebGLRenderer,
 } from 'three';
-import { RADIANS_PER_DEGREE } from '../../../math/curves.ts';
-import type { Triple } from '../../../math/rotation.ts';
+import { RADIANS_PER_DEGREE } from '../../../core/math/curves.ts';
+import type { Triple } from '../../../core/math/rotation.ts';
+import type { Sun } from '../../../outputs/picture/lighting.ts';
 import type { SceneOutline } from '../../../outputs/view/scene.ts';
 import type { ViewTile } from '../../../outputs/view/tile.ts';
-import type { Sun } from '../../../surface/picture/lighting.ts';
 import { GroundMeshes } from './ground-meshes.ts';
 import { Lighting } from './lighting.ts';
 import type { Orbit } from './orbit.ts';

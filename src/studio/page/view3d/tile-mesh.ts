@@ -1,6 +1,6 @@
 /** A tile's triangles. A skirt hangs from its edges, and closes the gap to a neighbour of another level. */
-import { clamp } from '../../../math/curves.ts';
-import { plus, tripleAt } from '../../../math/rotation.ts';
+import { clamp } from '../../../core/math/curves.ts';
+import { plus, tripleAt } from '../../../core/math/rotation.ts';
 import { type Layout, sideOf, type TileKey } from '../../../outputs/view/layout.ts';
 import type { ViewTile } from '../../../outputs/view/tile.ts';
 import { upAt } from './quadtree.ts';

@@ -1,6 +1,6 @@
 import './world.css';
 import { signal } from '@preact/signals';
-import { wrap } from '../../../math/curves.ts';
+import { wrap } from '../../../core/math/curves.ts';
 import { useKeys } from '../keys.ts';
 import { EditActions, Shell } from '../shell.tsx';
 import { Tabs } from '../ui/controls.tsx';

@@ -1,9 +1,9 @@
 import { computed, type ReadonlySignal, signal } from '@preact/signals';
-import { JsonDocument } from '../../../input/document.ts';
-import { type FieldPath, InputError } from '../../../input/errors.ts';
-import { type Legend, parseLegend } from '../../../world/settings/legend.ts';
-import { type Manifest, parseManifest } from '../../../world/settings/manifest.ts';
-import { MATCH_DISTANCE, type OverlayLegend, parseOverlayLegend } from '../../../world/settings/overlay-legend.ts';
+import { JsonDocument } from '../../../core/input/document.ts';
+import { type FieldPath, InputError } from '../../../core/input/errors.ts';
+import { type Legend, parseLegend } from '../../../painting/settings/legend.ts';
+import { type Manifest, parseManifest } from '../../../painting/settings/manifest.ts';
+import { MATCH_DISTANCE, type OverlayLegend, parseOverlayLegend } from '../../../painting/settings/overlay-legend.ts';
 import type { Fault } from '../../shared/messages.ts';
 import type { SheetName, WorldState } from '../../shared/world-messages.ts';
 import { api, Refusal } from '../api.ts';

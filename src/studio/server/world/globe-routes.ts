@@ -1,8 +1,8 @@
 import { Hono } from 'hono';
-import { group, number } from '../../../input/fields.ts';
-import { GLOBE_LAYERS, type Globe, solveGlobe } from '../../../run/painted/globe.ts';
-import { heightScaleOf } from '../../../world/climate/climate.ts';
-import { KOPPEN_CLASSES } from '../../../world/climate/koppen.ts';
+import { GLOBE_LAYERS, type Globe, solveGlobe } from '../../../commands/painted/globe.ts';
+import { group, number } from '../../../core/input/fields.ts';
+import { heightScaleOf } from '../../../processes/climate/climate.ts';
+import { KOPPEN_CLASSES } from '../../../processes/climate/koppen.ts';
 import type { SolvedGlobe, Spot } from '../../shared/globe-messages.ts';
 import { bodyOf, deny } from '../faults.ts';
 import type { Jobs, Running } from '../jobs.ts';

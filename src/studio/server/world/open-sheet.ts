@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import sharp from 'sharp';
-import type { LivePicture } from '../../../run/painted/live.ts';
-import { type Picture, pixelWords } from '../../../world/painting/picture.ts';
-import { sharedArray } from '../../../world/shared-array.ts';
+import type { LivePicture } from '../../../commands/painted/live.ts';
+import { type Picture, pixelWords } from '../../../painting/picture/picture.ts';
+import { sharedArray } from '../../../painting/shared-array.ts';
 import { BLANK, forEachRun, isDraft, Pixels, scanRuns, undrafted } from '../../shared/pixels.ts';
 import { deny } from '../faults.ts';
 

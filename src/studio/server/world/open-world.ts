@@ -1,10 +1,10 @@
 import { basename, dirname } from 'node:path';
-import { JsonDocument } from '../../../input/document.ts';
-import type { FieldPath } from '../../../input/errors.ts';
-import { setValue, valueAt } from '../../../input/json-patch.ts';
-import { pathFrom } from '../../../run/disk.ts';
-import { type LoadedWorld, loadWorld } from '../../../run/painted/load.ts';
-import { checkOverlaySize } from '../../../world/painting/marks.ts';
+import { type LoadedWorld, loadWorld } from '../../../commands/painted/load.ts';
+import { JsonDocument } from '../../../core/input/document.ts';
+import type { FieldPath } from '../../../core/input/errors.ts';
+import { setValue, valueAt } from '../../../core/input/json-patch.ts';
+import { checkOverlaySize } from '../../../painting/picture/marks.ts';
+import { pathFrom } from '../../../runtime/disk.ts';
 import type { SheetName, WorldState } from '../../shared/world-messages.ts';
 import { OpenDocument } from '../documents.ts';
 import { OpenSheet } from './open-sheet.ts';

@@ -1,6 +1,6 @@
 import { type Context, Hono } from 'hono';
-import { JsonDocument } from '../../../input/document.ts';
-import { group, oneOf, optional } from '../../../input/fields.ts';
+import { JsonDocument } from '../../../core/input/document.ts';
+import { group, oneOf, optional } from '../../../core/input/fields.ts';
 import type { Planned, SheetName } from '../../shared/world-messages.ts';
 import { editRoutes, type OpenDocument, saving } from '../documents.ts';
 import { bodyOf, deny, sendBytes } from '../faults.ts';

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, extname, join, relative, sep } from 'node:path';
-import { setValue } from '../../../input/json-patch.ts';
-import { lastNumber, numberedName } from '../../../run/painted/folders.ts';
-import { writeNewFile } from '../../../run/staging.ts';
-import { STARTER_OVERLAY_LEGEND } from '../../../world/start/world-files.ts';
+import { lastNumber, numberedName } from '../../../commands/painted/folders.ts';
+import { setValue } from '../../../core/input/json-patch.ts';
+import { STARTER_OVERLAY_LEGEND } from '../../../painting/start/world-files.ts';
+import { writeNewFile } from '../../../runtime/staging.ts';
 import type { SheetName } from '../../shared/world-messages.ts';
 import { deny } from '../faults.ts';
 import type { OpenWorld } from './open-world.ts';

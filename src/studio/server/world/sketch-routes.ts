@@ -2,8 +2,8 @@
 import { randomInt } from 'node:crypto';
 import { basename } from 'node:path';
 import { Hono } from 'hono';
-import { generateOverlay } from '../../../run/painted/overlay.ts';
-import { draftLines } from '../../../world/overlay/words.ts';
+import { generateOverlay } from '../../../commands/painted/overlay.ts';
+import { draftLines } from '../../../painting/overlay/words.ts';
 import { DRAFT_ALPHA, RunList, type Runs, scanRuns, wordOf } from '../../shared/pixels.ts';
 import { deny, sendBytes } from '../faults.ts';
 import type { Jobs, Running } from '../jobs.ts';

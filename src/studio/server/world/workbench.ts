@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import type { LiveWorld } from '../../../run/painted/live.ts';
-import { mapPng } from '../../../run/painted/png.ts';
-import { Pool } from '../../../run/pool.ts';
-import type { WorldMap } from '../../../world/maps/image.ts';
-import type { Plan } from '../../../world/plan/planner.ts';
+import type { LiveWorld } from '../../../commands/painted/live.ts';
+import { mapPng } from '../../../commands/painted/png.ts';
+import type { WorldMap } from '../../../painting/maps/image.ts';
+import type { Plan } from '../../../painting/plan/planner.ts';
+import { Pool } from '../../../runtime/pool.ts';
 import type { ShownMap } from '../../shared/world-messages.ts';
 import { deny } from '../faults.ts';
 import type { OpenWorld } from './open-world.ts';

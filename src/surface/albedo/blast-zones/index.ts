@@ -1,9 +1,9 @@
-import { isOn } from '../../../input/conditions.ts';
-import { within } from '../../../input/errors.ts';
-import { group, list, number, type Parsed, seed, when } from '../../../input/fields.ts';
-import { scratch } from '../../../kernels/memory.ts';
-import { lerp, RADIANS_PER_DEGREE, smoothstep } from '../../../math/curves.ts';
-import { stream } from '../../../math/hash.ts';
+import { isOn } from '../../../core/input/conditions.ts';
+import { within } from '../../../core/input/errors.ts';
+import { group, list, number, type Parsed, seed, when } from '../../../core/input/fields.ts';
+import { scratch } from '../../../core/kernels/memory.ts';
+import { lerp, RADIANS_PER_DEGREE, smoothstep } from '../../../core/math/curves.ts';
+import { stream } from '../../../core/math/hash.ts';
 import { checkPlace } from '../../../terrain/region.ts';
 import { albedoLayerType, applyChanges } from '../layer.ts';
 import { raggedShare, Stamp, softEdge } from '../stamp.ts';

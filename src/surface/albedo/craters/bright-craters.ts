@@ -1,6 +1,6 @@
-import type { Body, Disc, Lattice } from '../../../bodies/body.ts';
-import { formatNumber, refuse } from '../../../input/errors.ts';
+import { formatNumber, refuse } from '../../../core/input/errors.ts';
 import type { CraterField } from '../../../layers/craters/field.ts';
+import type { Body, Disc, Lattice } from '../../../terrain/bodies/body.ts';
 import { CellCache } from '../../../terrain/cell-cache.ts';
 import { DIAMETER, FeatureTable, MAP } from '../../../terrain/features/table.ts';
 import { MAX_COORDINATE } from '../../../terrain/region.ts';

@@ -1,9 +1,9 @@
-import { refuse, within } from '../../../input/errors.ts';
-import { scratch } from '../../../kernels/memory.ts';
+import { refuse, within } from '../../../core/input/errors.ts';
+import { scratch } from '../../../core/kernels/memory.ts';
+import { lerp, smoothstep } from '../../../core/math/curves.ts';
 import { AGE, MANUAL } from '../../../layers/craters/columns.ts';
 import type { CraterField } from '../../../layers/craters/field.ts';
 import { CraterLayer } from '../../../layers/craters/layer.ts';
-import { lerp, smoothstep } from '../../../math/curves.ts';
 import { Fade } from '../../../terrain/fade.ts';
 import { attribute } from '../../../terrain/features/population.ts';
 import { DIAMETER, type FeatureTable, ID, X, Y } from '../../../terrain/features/table.ts';

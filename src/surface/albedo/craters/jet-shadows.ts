@@ -1,6 +1,6 @@
-import type { Frame } from '../../../bodies/body.ts';
-import { Cache } from '../../../math/cache.ts';
-import { clamp, lerp, RADIANS_PER_DEGREE, smoothstep, wrap } from '../../../math/curves.ts';
+import { Cache } from '../../../core/math/cache.ts';
+import { clamp, lerp, RADIANS_PER_DEGREE, smoothstep, wrap } from '../../../core/math/curves.ts';
+import type { Frame } from '../../../terrain/bodies/body.ts';
 import type { Ground } from '../../../terrain/ground.ts';
 import type { Stamp } from '../stamp.ts';
 import type { ShadowConfig } from './zone-schema.ts';

@@ -1,10 +1,10 @@
-import { isLeftOut } from '../../../input/conditions.ts';
-import { refuse, within } from '../../../input/errors.ts';
-import { boolean, group, nested, number, optional, type Parsed, when } from '../../../input/fields.ts';
+import { isLeftOut } from '../../../core/input/conditions.ts';
+import { refuse, within } from '../../../core/input/errors.ts';
+import { boolean, group, nested, number, optional, type Parsed, when } from '../../../core/input/fields.ts';
+import { lerp, RADIANS_PER_DEGREE, smoothstep } from '../../../core/math/curves.ts';
+import { mix, mixWide, stream, uniform } from '../../../core/math/hash.ts';
 import { Drawn, drawnField } from '../../../layers/shared/drawn.ts';
 import { RayLayout, rayFields, rayLayoutSchema } from '../../../layers/shared/rays.ts';
-import { lerp, RADIANS_PER_DEGREE, smoothstep } from '../../../math/curves.ts';
-import { mix, mixWide, stream, uniform } from '../../../math/hash.ts';
 import type { Stamp } from '../stamp.ts';
 
 /** Samples that follow one another lie close together, so most rays miss all of a run this short. */

@@ -1,5 +1,5 @@
-import { refuse } from '../../../input/errors.ts';
-import { group, number, type Parsed } from '../../../input/fields.ts';
+import { refuse } from '../../../core/input/errors.ts';
+import { group, number, type Parsed } from '../../../core/input/fields.ts';
 
 export const retentionSchema = group('Ray retention', {
   small_diameter: number({ default: 1000, above: 0, unit: 'm' }, 'Craters up to this size last small_myr.'),

@@ -1,4 +1,4 @@
-import { anyOf, isOn } from '../../../input/conditions.ts';
+import { anyOf, isOn } from '../../../core/input/conditions.ts';
 import {
   boolean,
   group,
@@ -10,7 +10,7 @@ import {
   seed,
   type Values,
   when,
-} from '../../../input/fields.ts';
+} from '../../../core/input/fields.ts';
 import { fadeField } from '../../../terrain/fade.ts';
 import { originField } from '../maturity.ts';
 import { raysSchema } from './rays.ts';

@@ -1,5 +1,5 @@
-import { smoothstep } from '../../../math/curves.ts';
-import { mix, mixWide, stream } from '../../../math/hash.ts';
+import { smoothstep } from '../../../core/math/curves.ts';
+import { mix, mixWide, stream } from '../../../core/math/hash.ts';
 import type { Stamp } from '../stamp.ts';
 import type { TextureConfig } from './schema.ts';
 

@@ -1,4 +1,4 @@
-import { IS_ENABLED } from '../../../input/conditions.ts';
+import { IS_ENABLED } from '../../../core/input/conditions.ts';
 import {
   boolean,
   group,
@@ -10,7 +10,7 @@ import {
   preset,
   seed,
   when,
-} from '../../../input/fields.ts';
+} from '../../../core/input/fields.ts';
 import { drawnField } from '../../../layers/shared/drawn.ts';
 
 const zoneSchema = group('Reflectance zone', {

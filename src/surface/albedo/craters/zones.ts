@@ -1,7 +1,7 @@
-import { within } from '../../../input/errors.ts';
-import { scratch } from '../../../kernels/memory.ts';
+import { within } from '../../../core/input/errors.ts';
+import { scratch } from '../../../core/kernels/memory.ts';
+import { mix, mixWide, stream, uniform } from '../../../core/math/hash.ts';
 import { Drawn } from '../../../layers/shared/drawn.ts';
-import { mix, mixWide, stream, uniform } from '../../../math/hash.ts';
 import type { Ground } from '../../../terrain/ground.ts';
 import { raggedShare, type Stamp, softEdge } from '../stamp.ts';
 import type { BrightCrater } from './bright-craters.ts';

@@ -1,8 +1,8 @@
-import { is } from '../../../input/conditions.ts';
-import { boolean, integer, number, optional, seed, when } from '../../../input/fields.ts';
-import { scratch } from '../../../kernels/memory.ts';
+import { is } from '../../../core/input/conditions.ts';
+import { boolean, integer, number, optional, seed, when } from '../../../core/input/fields.ts';
+import { scratch } from '../../../core/kernels/memory.ts';
+import { mix, normal, stream } from '../../../core/math/hash.ts';
 import { BoulderLayer } from '../../../layers/boulders/layer.ts';
-import { mix, normal, stream } from '../../../math/hash.ts';
 import type { Samples } from '../../../terrain/samples.ts';
 import { chosenLayers } from '../chosen-layers.ts';
 import { albedoLayerType, applyChanges } from '../layer.ts';

@@ -1,8 +1,8 @@
-import { Frame } from '../../../bodies/body.ts';
-import { number } from '../../../input/fields.ts';
-import { scratch } from '../../../kernels/memory.ts';
-import { Cache } from '../../../math/cache.ts';
-import { RADIANS_PER_DEGREE } from '../../../math/curves.ts';
+import { number } from '../../../core/input/fields.ts';
+import { scratch } from '../../../core/kernels/memory.ts';
+import { Cache } from '../../../core/math/cache.ts';
+import { RADIANS_PER_DEGREE } from '../../../core/math/curves.ts';
+import { Frame } from '../../../terrain/bodies/body.ts';
 import { CachedField } from '../../../terrain/cached-field.ts';
 import type { Ground } from '../../../terrain/ground.ts';
 import { albedoLayerType } from '../layer.ts';

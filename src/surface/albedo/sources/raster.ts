@@ -1,6 +1,6 @@
-import { isRotated } from '../../../bodies/grid.ts';
-import { InputError, refuse, rewriteRefusal, within } from '../../../input/errors.ts';
-import { integer, list, nested, number, optional } from '../../../input/fields.ts';
+import { isRotated } from '../../../core/geometry/grid.ts';
+import { InputError, refuse, rewriteRefusal, within } from '../../../core/input/errors.ts';
+import { integer, list, nested, number, optional } from '../../../core/input/fields.ts';
 import { resamplingField } from '../../../terrain/raster/interpolation.ts';
 import { bandFields, openRaster, type Raster } from '../../../terrain/raster/open.ts';
 import { RasterSampler } from '../../../terrain/raster/sampler.ts';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { demOf } from '../../../../test/support/sites.ts';
 import { meanOf, surfaceOf } from '../../../../test/support/surfaces.ts';
-import { mix, normal } from '../../../math/hash.ts';
+import { mix, normal } from '../../../core/math/hash.ts';
 
 test.each([
   [0, [0.8, 0.4, 0.4]],

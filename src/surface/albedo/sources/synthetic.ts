@@ -1,10 +1,10 @@
-import { anyOf, is, isGiven, isOn } from '../../../input/conditions.ts';
-import { within } from '../../../input/errors.ts';
-import { boolean, list, number, when } from '../../../input/fields.ts';
-import { scratch } from '../../../kernels/memory.ts';
+import { anyOf, is, isGiven, isOn } from '../../../core/input/conditions.ts';
+import { within } from '../../../core/input/errors.ts';
+import { boolean, list, number, when } from '../../../core/input/fields.ts';
+import { scratch } from '../../../core/kernels/memory.ts';
+import { clamp, wrap } from '../../../core/math/curves.ts';
 import { MAX_STACK, noiseSchema } from '../../../layers/noise/schema.ts';
 import { NoiseStack } from '../../../layers/noise/stack.ts';
-import { clamp, wrap } from '../../../math/curves.ts';
 import type { Samples } from '../../../terrain/samples.ts';
 import { albedoSourceType } from '../layer.ts';
 

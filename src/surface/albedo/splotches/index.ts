@@ -1,9 +1,9 @@
-import { Frame } from '../../../bodies/body.ts';
-import { refuse, within } from '../../../input/errors.ts';
-import { scratch } from '../../../kernels/memory.ts';
+import { refuse, within } from '../../../core/input/errors.ts';
+import { scratch } from '../../../core/kernels/memory.ts';
+import { lerp, RADIANS_PER_DEGREE, smoothstep } from '../../../core/math/curves.ts';
+import { mix, mixWide, stream, uniform } from '../../../core/math/hash.ts';
 import { powerLaw } from '../../../layers/sizes/laws.ts';
-import { lerp, RADIANS_PER_DEGREE, smoothstep } from '../../../math/curves.ts';
-import { mix, mixWide, stream, uniform } from '../../../math/hash.ts';
+import { Frame } from '../../../terrain/bodies/body.ts';
 import { Fade } from '../../../terrain/fade.ts';
 import { attribute, Population } from '../../../terrain/features/population.ts';
 import { DIAMETER, FeatureTable, ID, X, Y } from '../../../terrain/features/table.ts';

@@ -1,4 +1,4 @@
-import { IS_ENABLED, isGiven } from '../../../input/conditions.ts';
+import { IS_ENABLED, isGiven } from '../../../core/input/conditions.ts';
 import {
   boolean,
   group,
@@ -10,7 +10,7 @@ import {
   seed,
   type Values,
   when,
-} from '../../../input/fields.ts';
+} from '../../../core/input/fields.ts';
 import { drawnField } from '../../../layers/shared/drawn.ts';
 import { manualSchema } from '../../../layers/sizes/manual.ts';
 import { fadeField } from '../../../terrain/fade.ts';

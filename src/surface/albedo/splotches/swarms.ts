@@ -1,10 +1,10 @@
-import { type Body, type Disc, FRAME, Frame, type Lattice } from '../../../bodies/body.ts';
-import { formatNumber, refuse, within } from '../../../input/errors.ts';
+import { formatNumber, refuse, within } from '../../../core/input/errors.ts';
+import { Cache } from '../../../core/math/cache.ts';
+import { lerp } from '../../../core/math/curves.ts';
+import { idFrom, mix, mixReal, mixWide, poisson, stream, uniform } from '../../../core/math/hash.ts';
 import { Drawn } from '../../../layers/shared/drawn.ts';
 import { powerLaw } from '../../../layers/sizes/laws.ts';
-import { Cache } from '../../../math/cache.ts';
-import { lerp } from '../../../math/curves.ts';
-import { idFrom, mix, mixReal, mixWide, poisson, stream, uniform } from '../../../math/hash.ts';
+import { type Body, type Disc, FRAME, Frame, type Lattice } from '../../../terrain/bodies/body.ts';
 import { CellCache } from '../../../terrain/cell-cache.ts';
 import { attribute, Population, type Searchable } from '../../../terrain/features/population.ts';
 import { DIAMETER, FeatureTable, ID, MAP, type Search, X, Y } from '../../../terrain/features/table.ts';

@@ -1,6 +1,6 @@
-import { formatNumber, refuse, within } from '../../../input/errors.ts';
+import { formatNumber, refuse, within } from '../../../core/input/errors.ts';
+import { mix, uniform } from '../../../core/math/hash.ts';
 import { Drawn } from '../../../layers/shared/drawn.ts';
-import { mix, uniform } from '../../../math/hash.ts';
 import { BRIGHT_SIDE, DARK_SIDE } from './columns.ts';
 import type { SwarmConfig } from './schema.ts';
 

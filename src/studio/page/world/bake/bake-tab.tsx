@@ -1,7 +1,7 @@
 import type { Signal } from '@preact/signals';
 import type { ComponentType } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { degrees } from '../../../../input/figures.ts';
+import { degrees } from '../../../../core/input/figures.ts';
 import type { BakeSummary, ShownMap } from '../../../shared/world-messages.ts';
 import { isJobRunning } from '../../job.ts';
 import { useKeys } from '../../keys.ts';

@@ -1,5 +1,5 @@
 import { computed, effect, signal, untracked } from '@preact/signals';
-import { formatSeconds } from '../../../../input/figures.ts';
+import { formatSeconds } from '../../../../core/input/figures.ts';
 import type { JobState } from '../../../shared/messages.ts';
 import type { BakeDetail, BakeResult, BakeSummary } from '../../../shared/world-messages.ts';
 import { api, Refusal } from '../../api.ts';

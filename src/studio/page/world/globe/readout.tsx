@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
-import { wrap } from '../../../../math/curves.ts';
+import { wrap } from '../../../../core/math/curves.ts';
 import type { Spot } from '../../../shared/globe-messages.ts';
 import { api } from '../../api.ts';
 import type { Globe } from './globe.ts';

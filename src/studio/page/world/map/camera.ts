@@ -1,5 +1,5 @@
 import { signal } from '@preact/signals';
-import { clamp } from '../../../../math/curves.ts';
+import { clamp } from '../../../../core/math/curves.ts';
 import type { Point } from '../sheet/shapes.ts';
 
 /** The painting's pixel at the middle of the screen, and the screen's pixels for each of the painting's. */

@@ -1,5 +1,5 @@
-import type { KeyEntry } from '../../../../world/maps/image.ts';
-import type { Rgb } from '../../../../world/settings/shared-fields.ts';
+import type { KeyEntry } from '../../../../painting/maps/image.ts';
+import type { Rgb } from '../../../../painting/settings/shared-fields.ts';
 
 const MOST_ENTRIES = 40;
 

@@ -1,9 +1,9 @@
 /** The left panel: the classes or the marks as brushes, and the numbers of the one in hand. */
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
-import { degrees } from '../../../../input/figures.ts';
-import { anglesOf } from '../../../../world/geology/angles.ts';
-import type { Rgb } from '../../../../world/settings/shared-fields.ts';
+import { degrees } from '../../../../core/input/figures.ts';
+import { anglesOf } from '../../../../painting/geology/angles.ts';
+import type { Rgb } from '../../../../painting/settings/shared-fields.ts';
 import { api } from '../../api.ts';
 import { isJobRunning } from '../../job.ts';
 import { Button, Fold, Section, Tabs } from '../../ui/controls.tsx';

@@ -1,8 +1,8 @@
 /** What is in hand, and what it does to the sheets. */
 import { signal } from '@preact/signals';
-import { clamp, wrap } from '../../../../math/curves.ts';
-import { isOpaque, nearestColour, squaredDistance } from '../../../../world/painting/colours.ts';
-import type { Rgb } from '../../../../world/settings/shared-fields.ts';
+import { clamp, wrap } from '../../../../core/math/curves.ts';
+import { isOpaque, nearestColour, squaredDistance } from '../../../../painting/picture/colours.ts';
+import type { Rgb } from '../../../../painting/settings/shared-fields.ts';
 import { BLANK, scanRuns, wordOf } from '../../../shared/pixels.ts';
 import type { SheetName } from '../../../shared/world-messages.ts';
 import { say } from '../../ui/status.tsx';

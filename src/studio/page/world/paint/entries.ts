@@ -1,8 +1,8 @@
 /** Adding, renaming, recolouring and removing the class or mark in hand, with all that depends on it. */
-import type { FieldPath } from '../../../../input/errors.ts';
-import { insertItem } from '../../../../input/json-patch.ts';
-import { squaredDistance } from '../../../../world/painting/colours.ts';
-import type { Rgb } from '../../../../world/settings/shared-fields.ts';
+import type { FieldPath } from '../../../../core/input/errors.ts';
+import { insertItem } from '../../../../core/input/json-patch.ts';
+import { squaredDistance } from '../../../../painting/picture/colours.ts';
+import type { Rgb } from '../../../../painting/settings/shared-fields.ts';
 import { BLANK, wordOf } from '../../../shared/pixels.ts';
 import type { Draft } from '../../draft.ts';
 import { sayFault } from '../../ui/status.tsx';

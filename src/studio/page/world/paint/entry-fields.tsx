@@ -1,7 +1,7 @@
-import { degrees } from '../../../../input/figures.ts';
-import { setValue } from '../../../../input/json-patch.ts';
-import { anglesOf } from '../../../../world/geology/angles.ts';
-import { KEYS_OF_KIND } from '../../../../world/settings/legend.ts';
+import { degrees } from '../../../../core/input/figures.ts';
+import { setValue } from '../../../../core/input/json-patch.ts';
+import { anglesOf } from '../../../../painting/geology/angles.ts';
+import { KEYS_OF_KIND } from '../../../../painting/settings/legend.ts';
 import { Fold } from '../../ui/controls.tsx';
 import { SelectField } from '../../ui/fields.tsx';
 import type { World } from '../world.ts';

@@ -1,5 +1,5 @@
 import { signal } from '@preact/signals';
-import { isOpaque } from '../../../../world/painting/colours.ts';
+import { isOpaque } from '../../../../painting/picture/colours.ts';
 import { BLANK, forEachRun, isDraft, scanRuns } from '../../../shared/pixels.ts';
 import { say } from '../../ui/status.tsx';
 import { runsAt } from '../sheet/sheet.ts';

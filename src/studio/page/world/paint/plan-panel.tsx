@@ -1,7 +1,14 @@
 /** The right panel: the planet's own numbers, and what a plan says. */
-import { count, degrees, formatBytes, formatSeconds, MOST_REGIONS_LISTED, percent } from '../../../../input/figures.ts';
-import type { PlanReport } from '../../../../world/plan/report.ts';
-import { resolveManifest } from '../../../../world/settings/manifest.ts';
+import {
+  count,
+  degrees,
+  formatBytes,
+  formatSeconds,
+  MOST_REGIONS_LISTED,
+  percent,
+} from '../../../../core/input/figures.ts';
+import type { PlanReport } from '../../../../painting/plan/report.ts';
+import { resolveManifest } from '../../../../painting/settings/manifest.ts';
 import { Button, Fold, Problem, Section } from '../../ui/controls.tsx';
 import { Facts, Table } from '../../ui/tables.tsx';
 import type { World } from '../world.ts';

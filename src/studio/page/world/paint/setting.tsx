@@ -1,11 +1,11 @@
 /** Fields of the world's three files, with the units, help and defaults of their schemas. */
 import type { ComponentChildren } from 'preact';
-import { type Field as Described, describe } from '../../../../input/describe.ts';
-import type { FieldPath } from '../../../../input/errors.ts';
-import type { Schema } from '../../../../input/fields.ts';
-import { legendSchema } from '../../../../world/settings/legend.ts';
-import { manifestSchema } from '../../../../world/settings/manifest.ts';
-import { overlayLegendSchema } from '../../../../world/settings/overlay-legend.ts';
+import { type Field as Described, describe } from '../../../../core/input/describe.ts';
+import type { FieldPath } from '../../../../core/input/errors.ts';
+import type { Schema } from '../../../../core/input/fields.ts';
+import { legendSchema } from '../../../../painting/settings/legend.ts';
+import { manifestSchema } from '../../../../painting/settings/manifest.ts';
+import { overlayLegendSchema } from '../../../../painting/settings/overlay-legend.ts';
 import type { Draft } from '../../draft.ts';
 import { Problem } from '../../ui/controls.tsx';
 import { CheckField, NumberField } from '../../ui/fields.tsx';

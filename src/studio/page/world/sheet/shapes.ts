@@ -1,5 +1,5 @@
 /** The pixels that a tool covers, as stretches of rows. The left and right edges meet; the top and bottom do not. */
-import { wrap } from '../../../../math/curves.ts';
+import { wrap } from '../../../../core/math/curves.ts';
 import type { Pixels } from '../../../shared/pixels.ts';
 
 export interface Point {

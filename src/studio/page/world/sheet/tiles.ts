@@ -1,5 +1,5 @@
 /** Draws a sheet of any size at any zoom, from tiles at powers of two. The work follows the screen, not the sheet. */
-import { clamp } from '../../../../math/curves.ts';
+import { clamp } from '../../../../core/math/curves.ts';
 import type { Pixels } from '../../../shared/pixels.ts';
 import type { Placing } from '../map/layers.ts';
 

@@ -1,0 +1,51 @@
+import { availableParallelism } from 'node:os';
+import type { Window } from '../core/geometry/grid.ts';
+import { expectedFeatures } from '../scene/project.ts';
+import { type JobOptions, prepareJob } from './job.ts';
+
+export interface Estimate {
+  outputs: {
+    type: string;
+    path: string;
+    width?: number;
+    height?: number;
+    spacing_m: number;
+    window: Window;
+    expected_features: Record<string, number>;
+  }[];
+  threads: number;
+  estimated_seconds: number;
+  estimated_bytes: number;
+}
+
+const START_SECONDS = 0.2;
+const PROCESS_BYTES = 70e6;
+/** A thread's own heap, and its caches when they are full. */
+const THREAD_BYTES = 70e6;
+
+/** Checks a config and its files as `generate` would, and says what the job would take. */
+export async function estimate(config: string, options: JobOptions): Promise<Estimate> {
+  const { project, plans, steps, threads, destination } = await prepareJob(config, options);
+  const outputs = plans.map((plan, index) => {
+    const { grid, spacingM, window } = plan.coverage;
+    const counts = Object.entries(expectedFeatures(plan)).map(([kind, count]) => [kind, Math.round(count)]);
+    return {
+      type: project.config.outputs[index].type,
+      path: destination(plan.paths[0]),
+      width: grid?.width,
+      height: grid?.height,
+      spacing_m: spacingM,
+      window,
+      expected_features: Object.fromEntries(counts),
+    };
+  });
+  const workSeconds = steps.reduce((sum, { plan }) => sum + plan.costNs, 0) / 1e9;
+  const partBytes = Math.max(0, ...steps.map(({ plan }) => plan.bytesPerPart));
+  return {
+    outputs,
+    threads,
+    estimated_seconds:
+      START_SECONDS + project.prepared.costNs / 1e9 + workSeconds / Math.min(threads, availableParallelism()),
+    estimated_bytes: PROCESS_BYTES + threads * (THREAD_BYTES + partBytes),
+  };
+}

@@ -1,0 +1,64 @@
+/** A job's heightmaps on the GPU. */
+import { within } from '../../core/input/errors.ts';
+import { type AdapterSummary, summarise, WebGpuDevice } from '../../core/kernels/device/webgpu.ts';
+import type { RasterPlan } from '../../outputs/raster.ts';
+import type { Pool } from '../../runtime/pool.ts';
+import { DeviceGround } from '../../terrain/device/ground.ts';
+import type { Job, JobOptions } from '../job.ts';
+import { findAdapter } from './dawn.ts';
+import { relayTo, serveDevice } from './relay.ts';
+
+/** A task then holds two programs, so that its thread works on one while the device works on the other. */
+const PARTS_PER_TASK = 4;
+
+interface Gpu extends AdapterSummary {
+  readonly device: WebGpuDevice;
+  readonly relay: string;
+}
+
+/** One for the process, since its compiled shaders serve every job. */
+let held: Promise<Gpu> | undefined;
+
+async function openGpu(): Promise<Gpu> {
+  const adapter = await findAdapter();
+  const device = await WebGpuDevice.open(adapter);
+  return { ...summarise(adapter), device, relay: serveDevice(device) };
+}
+
+function currentGpu(): Promise<Gpu> {
+  held = held?.then((gpu) => (gpu.device.isLost ? openGpu() : gpu), openGpu) ?? openGpu();
+  return held;
+}
+
+type Step = Job['steps'][number];
+
+export const runsOnGpu = ({ plan }: Step): boolean => (plan as Partial<RasterPlan>).readsOnlyHeights === true;
+
+/** Opens the device, and says what will run where. */
+export async function startGpu({ project, steps }: Job, { onInfo, onWarning }: JobOptions): Promise<void> {
+  const { name, software, relay } = await within('backend gpu', currentGpu);
+  onInfo?.(`GPU: ${name}`);
+  if (software) onWarning?.('this GPU is imitated in software, and is slower than the cpu back end');
+  for (const step of steps) {
+    const label = step.plan.paths.join(', ');
+    if (!runsOnGpu(step)) {
+      onInfo?.(`${label}: on the CPU, since the GPU makes heights alone`);
+      continue;
+    }
+    const { ground, spacingM } = step.plan.coverage;
+    const { reasons } = await DeviceGround.open(ground, spacingM, relayTo(relay));
+    const names = project.config.layers.map(({ type }, index) => `layers[${index}] ${type}`);
+    const onGpu = [...(ground.base ? ['base'] : []), ...names.filter((_, index) => !reasons[index])];
+    if (onGpu.length > 0) onInfo?.(`${label}: on the GPU: ${onGpu.join(', ')}`);
+    for (const [index, reason] of reasons.entries())
+      if (reason) onInfo?.(`${label}: on the CPU: ${names[index]} (${reason})`);
+  }
+}
+
+/** These parts of a step, in order. */
+export async function* partsOnGpu({ handle }: Job, { outputs }: Step, parts: number[], pool: Pool) {
+  const { relay } = await within('backend gpu', currentGpu);
+  const size = Math.min(PARTS_PER_TASK, Math.ceil(parts.length / pool.threads)) || 1;
+  const taskAt = (index: number) => ({ handle, outputs, relay, parts: parts.slice(index * size, (index + 1) * size) });
+  for await (const made of pool.inOrder('gpuParts', Math.ceil(parts.length / size), taskAt)) yield* made;
+}

@@ -1,0 +1,114 @@
+/** The files of a bake. */
+import { GeoTiffWriter } from '../../formats/geotiff/write.ts';
+import { heightLayout, type TilesJob } from '../../painting/bake/heights.ts';
+import type { BakeMeta, MapKey } from '../../painting/bake/meta.ts';
+import type { Planet } from '../../painting/bake/planet.ts';
+import { featureCollection } from '../../painting/bake/rivers.ts';
+import type { SolvedRegion } from '../../painting/bake/solve-region.ts';
+import type { CoastSurvey } from '../../painting/maps/bake-maps.ts';
+import type { WorldMap } from '../../painting/maps/image.ts';
+import { emptySurvey, type Shrunk, type Survey, shrunkBy } from '../../painting/maps/survey.ts';
+import type { Plan } from '../../painting/plan/planner.ts';
+import type { Pool } from '../../runtime/pool.ts';
+import { writingWithin } from '../../runtime/staging.ts';
+import type { TaskResult } from '../tasks.ts';
+import type { PendingFolder } from './folders.ts';
+import { mapPng, writeGreyPng } from './png.ts';
+
+export const META_FILE = 'meta.json';
+export const HEIGHT_FILE = 'planet_height.tif';
+export const CLASS_FILE = 'planet_classes.tif';
+export const RIVER_FILE = 'rivers.geojson';
+export const HEIGHT_STEM = 'planet_height';
+/** For pictures over a wider range than the manifest's. */
+export const WIDE_STEM = 'planet_height_wide';
+const HEIGHT_PNGS = { '.png': 1, '_quarter.png': 4, '_tenth.png': 10 };
+const CELLS_A_BAND = 1_000_000;
+
+/** Runs work on bands of rows, a few for each thread. */
+export async function inBands(pool: Pool, rows: number, work: (fromRow: number, toRow: number) => Promise<unknown>) {
+  const bands = Math.min(rows, 4 * pool.threads);
+  const edge = (band: number) => Math.floor((band * rows) / bands);
+  await Promise.all(Array.from({ length: bands }, (_, band) => work(edge(band), edge(band + 1))));
+}
+
+function writeTiff(pool: Pool, task: 'heightTiles' | 'classTiles', job: Omit<TilesJob, 'row'>, path: string) {
+  return writingWithin(async (create) => {
+    const layout = heightLayout(job.planet.grid);
+    const writer = new GeoTiffWriter(create(path), layout);
+    const rows = Math.ceil(layout.grid.height / layout.tileSize);
+    let index = 0;
+    for await (const tiles of pool.inOrder(task, rows, (row) => ({ ...job, row }))) {
+      for (const tile of tiles) writer.add(index++, 0, tile);
+    }
+    writer.finish();
+  });
+}
+
+export const writeHeightTiff = (pool: Pool, planet: Planet, folder: PendingFolder, { isBeforeCoast = false } = {}) =>
+  writeTiff(pool, 'heightTiles', { planet, isBeforeCoast }, folder.path(HEIGHT_FILE));
+
+export const writeClassTiff = (pool: Pool, planet: Planet, folder: PendingFolder) =>
+  writeTiff(pool, 'classTiles', { planet, isBeforeCoast: false }, folder.path(CLASS_FILE));
+
+export function writeHeightPngs(
+  pool: Pool,
+  planet: Planet,
+  rangeM: readonly number[],
+  folder: PendingFolder,
+  stem: string,
+) {
+  const write = ([ending, factor]: [string, number]) => {
+    const size = shrunkBy(planet.grid, factor);
+    const rows = Math.ceil(CELLS_A_BAND / (planet.grid.width * factor));
+    const bandAt = (band: number) => ({
+      planet,
+      rangeM,
+      factor,
+      fromRow: band * rows,
+      toRow: Math.min(size.height, (band + 1) * rows),
+    });
+    const scanlines = pool.inOrder('heightScanlines', Math.ceil(size.height / rows), bandAt);
+    return writingWithin((create) => writeGreyPng(create(folder.path(stem + ending)), size, scanlines));
+  };
+  return Promise.all(Object.entries(HEIGHT_PNGS).map(write));
+}
+
+export async function surveyPlanet(pool: Pool, plan: Plan, planet: Planet, map: Shrunk): Promise<Survey> {
+  const survey = emptySurvey(map);
+  const { land } = plan.shape;
+  await inBands(pool, map.height, (fromRow, toRow) => pool.run('surveyRows', { planet, land, survey, fromRow, toRow }));
+  return survey;
+}
+
+interface MapSources {
+  readonly plan: Plan;
+  readonly survey: Survey;
+  readonly unlit: TaskResult<'unlitMaps'>;
+  readonly coast: CoastSurvey | null;
+}
+
+/** Writes the preview and every map, and returns their keys and the height at which the preview's ramp ends. */
+export async function writeMaps(pool: Pool, { plan, survey, unlit, coast }: MapSources, folder: PendingFolder) {
+  const keys: MapKey[] = [];
+  const write = async (file: string, map: WorldMap) => {
+    keys.push({ file, key: map.key });
+    folder.write(file, await mapPng(map));
+  };
+  const writeAll = (maps: Record<string, WorldMap>) =>
+    Promise.all(Object.entries(maps).map(([name, map]) => write(`map_${name}.png`, map)));
+  const [topM] = await Promise.all([
+    pool.run('litMaps', { plan, survey, unlit }).then(async ({ preview, topM }) => {
+      await Promise.all([write('preview.png', preview), writeAll(unlit.maps)]);
+      return topM;
+    }),
+    pool.run('climateMaps', { plan, survey, snow: unlit.snow }).then(({ maps }) => writeAll(maps)),
+    pool.run('groundMaps', { survey, coast }).then(writeAll),
+  ]);
+  return { rampTopM: topM, maps: keys.sort((a, b) => (a.file < b.file ? -1 : 1)) };
+}
+
+export function writeRecords(meta: BakeMeta, solved: readonly SolvedRegion[], folder: PendingFolder): void {
+  folder.write(RIVER_FILE, featureCollection(solved.flatMap(({ rivers }) => rivers)));
+  folder.write(META_FILE, `${JSON.stringify(meta, null, 2)}\n`);
+}

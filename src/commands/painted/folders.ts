@@ -1,0 +1,129 @@
+/** Folders of results that appear whole. */
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { basename, join, resolve, sep } from 'node:path';
+import { InputError } from '../../core/input/errors.ts';
+import { Destinations, type WriteRules } from '../../runtime/destinations.ts';
+import { onFile } from '../../runtime/disk.ts';
+import { makeFolder, removeIfEmpty } from '../../runtime/paths.ts';
+import { setAside, syncToDisk } from '../../runtime/placing.ts';
+import { RECEIPTS_FOLDER, receiptsOf } from '../../runtime/receipts.ts';
+import { keepingFinished } from '../../runtime/staging.ts';
+import { isUnfinished, sweep, unfinishedName } from '../../runtime/unfinished.ts';
+
+/** Syncs that wait together share the disk's commits. Each holds a file open. */
+const SYNCS_AT_ONCE = 16;
+
+/** The highest NNN among the entries of a folder that are named PREFIX_NNN and then `suffix`; 0 if there are none. */
+export function lastNumber(parent: string, prefix: string, suffix = ''): number {
+  const literal = (text: string) => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
+  const pattern = new RegExp(`^${literal(prefix)}_(\\d{3,9})${literal(suffix)}$`, 'i');
+  const names = onFile(parent, () => readdirSync(parent));
+  return names.reduce((last, name) => Math.max(last, Number(pattern.exec(name)?.[1] ?? 0)), 0);
+}
+
+export const numberedName = (prefix: string, number: number): string => `${prefix}_${String(number).padStart(3, '0')}`;
+
+/** A hidden folder to fill. `lead` names the file that says that the rest are whole. */
+export class PendingFolder {
+  private readonly hidden: string;
+  /** Whether the folder above was made for this one, and so should not outlast a failure. */
+  private ownsParent = false;
+  private isKept = false;
+  private destinations: Destinations | undefined;
+  private readonly syncs = new Map<string, Promise<void>>();
+  private readonly lanes: Promise<void>[] = [];
+
+  constructor(
+    private readonly parent: string,
+    private readonly lead: string,
+  ) {
+    this.hidden = join(parent, unfinishedName('folder'));
+    onFile(parent, () => {
+      sweep(parent);
+      mkdirSync(this.hidden);
+    });
+  }
+
+  /** One whose files will be those of `folder`, which must be new or empty, or hold an earlier result of its kind. */
+  static async filling(folder: string, lead: string, rules: WriteRules): Promise<PendingFolder> {
+    const isNew = makeFolder(folder);
+    // Looked at only once this run has left its mark, so that of two runs at once no more than one goes on.
+    const pending = new PendingFolder(folder, lead);
+    pending.ownsParent = isNew;
+    try {
+      const others = readdirSync(folder).filter((name) => ![basename(pending.hidden), RECEIPTS_FOLDER].includes(name));
+      const running = others.find((name) => isUnfinished(name) && !others.includes(`${name}.keep`));
+      if (running) {
+        const reason = `another run is writing here; choose another folder or, if that run is dead, delete ${running}`;
+        throw new InputError(reason, { file: folder });
+      }
+      // The names of the files to come are not known yet, so any that is here might be in the way.
+      if (others.length > 0 && !rules.overwrite && receiptsOf(resolve(folder, lead)).length === 0) {
+        const reason = `is not empty: it holds ${others[0]}; choose another folder, or write among its files with --overwrite`;
+        throw new InputError(reason, { file: folder });
+      }
+      pending.destinations = new Destinations({ ...rules, lead: join(folder, lead) });
+      await pending.destinations.check();
+      return pending;
+    } catch (error) {
+      pending.discard();
+      throw error;
+    }
+  }
+
+  path(name: string): string {
+    return join(this.hidden, name);
+  }
+
+  write(name: string, data: Uint8Array | string): void {
+    onFile(this.path(name), () => writeFileSync(this.path(name), data));
+  }
+
+  /** Starts to sync a file that will not change again, so that less is left to wait for at the end. */
+  sync(name: string): Promise<void> {
+    const path = this.path(name);
+    let synced = this.syncs.get(path);
+    if (synced) return synced;
+    const lane = this.syncs.size % SYNCS_AT_ONCE;
+    synced = Promise.resolve(this.lanes[lane]).then(() => syncToDisk({ path, temporary: path }));
+    this.lanes[lane] = synced.catch(() => {});
+    this.syncs.set(path, synced);
+    return synced;
+  }
+
+  /** With / between names. */
+  get files(): { path: string; bytes: number }[] {
+    return readdirSync(this.hidden, { recursive: true, encoding: 'utf8' })
+      .map((name) => ({ path: name.replaceAll(sep, '/'), stats: statSync(this.path(name)) }))
+      .filter(({ stats }) => stats.isFile())
+      .map(({ path, stats }) => ({ path, bytes: stats.size }))
+      .sort((a, b) => (a.path < b.path ? -1 : 1));
+  }
+
+  /** Moves the files into the folder that is being filled, or into another, and returns that. */
+  async publish(folder = this.parent): Promise<string> {
+    const names = this.files.map(({ path }) => path);
+    const synced = Promise.all(names.map((name) => this.sync(name)));
+    const moving = (name: string) => ({ path: join(folder, name), temporary: this.path(name) });
+    const wholes = readdirSync(this.hidden).map(moving);
+    const destinations = this.destinations ?? new Destinations({ lead: join(folder, this.lead), isPermanent: true });
+    await keepingFinished(destinations.publish(names.map(moving), synced, { wholes }), synced, () => {
+      this.isKept = existsSync(this.path(this.lead));
+      return this.isKept ? [setAside({ path: resolve(folder), temporary: this.hidden })] : [];
+    });
+    return folder;
+  }
+
+  /** Moves the files into the next free PREFIX_NNN beside it. Making that folder claims its number, and no later run replaces it. */
+  publishNumbered(prefix: string): Promise<string> {
+    for (let number = lastNumber(this.parent, prefix) + 1; ; number++) {
+      const folder = join(this.parent, numberedName(prefix, number));
+      if (makeFolder(folder)) return this.publish(folder).finally(() => removeIfEmpty(folder));
+    }
+  }
+
+  discard(): void {
+    if (!this.isKept) rmSync(this.hidden, { recursive: true, force: true, maxRetries: 3 });
+    if (this.ownsParent) removeIfEmpty(this.parent);
+  }
+}

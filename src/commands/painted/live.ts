@@ -1,0 +1,65 @@
+/** Tasks for a world that is being painted. They keep its stages between calls, so one thread must run them all. */
+import type { Planet } from '../../painting/bake/planet.ts';
+import type { WorldMap } from '../../painting/maps/image.ts';
+import { paintedMaps, rateMaps } from '../../painting/maps/plan-maps.ts';
+import { lighting, preview, rampTopM } from '../../painting/maps/relief.ts';
+import { type Survey, surveyRows } from '../../painting/maps/survey.ts';
+import type { Picture } from '../../painting/picture/picture.ts';
+import { type Plan, Planner } from '../../painting/plan/planner.ts';
+import { planReport, planWarnings } from '../../painting/plan/report.ts';
+import { classFlags } from '../../painting/settings/legend.ts';
+import type { WorldSettings } from '../../painting/settings/world.ts';
+
+/** A picture whose `fingerprint` changes whenever its pixels do. */
+export type LivePicture = Picture & { readonly fingerprint: string };
+
+export interface LiveWorld {
+  readonly settings: WorldSettings;
+  readonly painting: LivePicture;
+  readonly overlay: LivePicture | null;
+}
+
+const MAP_WIDTH_PX = 1600;
+
+const planner = new Planner();
+let last: LiveWorld | undefined;
+
+/** The planner knows a picture by its identity, which does not survive the way between threads. */
+const known = <Sheet extends LivePicture | null>(sheet: Sheet, before: Sheet | undefined): Sheet =>
+  before && before.fingerprint === sheet?.fingerprint && before.width === sheet.width ? before : sheet;
+
+export function livePlan(world: LiveWorld): Plan {
+  last = { ...world, painting: known(world.painting, last?.painting), overlay: known(world.overlay, last?.overlay) };
+  return planner.plan(last.settings, last);
+}
+
+export function liveReport({ world, map }: { world: LiveWorld; map: string | null }) {
+  const plan = livePlan(world);
+  const fabric = planner.mapFabric(plan, Math.min(MAP_WIDTH_PX, plan.grid.width));
+  const draw = (name: string): Partial<Record<string, WorldMap>> =>
+    name === 'uplift' || name === 'erodibility' ? rateMaps(plan, fabric) : paintedMaps({ plan, map: fabric.lattice });
+  return { report: planReport(plan, fabric), warnings: planWarnings(plan), map: map ? draw(map)[map] : undefined };
+}
+
+export interface LiveBake {
+  readonly plan: Plan;
+  readonly planet: Planet;
+  readonly survey: Survey;
+  /** The rows of the survey that are out of date. */
+  readonly fromRow: number;
+  readonly toRow: number;
+}
+
+/** The preview of a bake that is under way. */
+export function livePreview({ plan: { shape, legend, palette }, ...job }: LiveBake): WorldMap {
+  surveyRows({ ...job, land: shape.land });
+  const { planet, survey } = job;
+  const isSnow = classFlags(legend.classes, ({ snow }) => snow);
+  const snow = new Uint8Array(survey.width * survey.height);
+  for (let row = 0, pixel = 0; row < survey.height; row++) {
+    for (let column = 0; column < survey.width; column++) {
+      snow[pixel++] = isSnow[planet.classes[survey.factor * (row * planet.grid.width + column)]];
+    }
+  }
+  return preview(survey, palette, lighting(survey, palette), rampTopM(survey, palette), snow);
+}

@@ -1,0 +1,116 @@
+/** A painted world's files, from disk. */
+import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { JsonDocument } from '../../core/input/document.ts';
+import { refuse, rewriteRefusal, within } from '../../core/input/errors.ts';
+import { refuseUnread } from '../../core/input/unread.ts';
+import { type Picture, readPicture, type SizeCheck } from '../../painting/picture/picture.ts';
+import type { Sheets } from '../../painting/plan/planner.ts';
+import { checkLayerClasses } from '../../painting/settings/detail-layers.ts';
+import { parseLegend } from '../../painting/settings/legend.ts';
+import { type Manifest, manifestSchema, parseManifest } from '../../painting/settings/manifest.ts';
+import { parseOverlayLegend } from '../../painting/settings/overlay-legend.ts';
+import { parsePalette } from '../../painting/settings/palette.ts';
+import type { WorldSettings } from '../../painting/settings/world.ts';
+import { diskFile, pathFrom } from '../../runtime/disk.ts';
+
+/** What the command line may put in place of the manifest's values. */
+export interface Overrides {
+  seed?: number;
+  massifKm?: number;
+  marginKm?: number;
+}
+
+export interface LoadedWorld {
+  /** The manifest's, where results go. */
+  readonly folder: string;
+  readonly settings: WorldSettings;
+  /** Every file read so far, which no output may replace. */
+  readonly inputs: ReadonlySet<string>;
+  readSheets(
+    onWarning?: (message: string) => void,
+    options?: { blankOverlay?: boolean; checkSize?: SizeCheck },
+  ): Promise<Sheets>;
+  /** Refuses a field of the manifest that its options never read. Opening a stored bake does not ask. */
+  refuseUnread(): void;
+  /** Runs work that may refuse a field of the manifest or of the legend, and adds that file's name and line. */
+  locating<Result>(work: () => Result): Result;
+}
+
+/** Opens the file that a field of a document names. A fault in doing so is reported at that field. */
+const fileNamed = (document: JsonDocument, field: string[], typed: string) =>
+  document.locating(() => within(field, () => diskFile(pathFrom(dirname(document.name), typed))));
+
+const overridden = (manifest: Manifest, { seed, massifKm, marginKm }: Overrides): Manifest => ({
+  ...manifest,
+  seed: seed ?? manifest.seed,
+  planet: {
+    ...manifest.planet,
+    massif_wavelength_km: massifKm ?? manifest.planet.massif_wavelength_km,
+    margin_km: marginKm ?? manifest.planet.margin_km,
+  },
+});
+
+/** `read` may put a document that is being edited in place of its file. */
+export function loadWorld(manifestPath: string, overrides: Overrides = {}, read = JsonDocument.read): LoadedWorld {
+  const document = read(diskFile(manifestPath));
+  const inputs = new Set([manifestPath]);
+  const openNamed = (...place: Parameters<typeof fileNamed>) => {
+    const file = fileNamed(...place);
+    inputs.add(file.name);
+    return file;
+  };
+  const manifest = overridden(
+    document.locating(() => parseManifest(document.value)),
+    overrides,
+  );
+  const { planet } = manifest;
+  const readNamed = <Value>(key: string, typed: string, parse: (value: unknown) => Value) => {
+    const named = read(openNamed(document, ['planet', key], typed));
+    return { document: named, value: named.locating(() => parse(named.value)) };
+  };
+  const legend = readNamed('legend', planet.legend, parseLegend);
+  document.locating(() => checkLayerClasses(manifest.pipeline.detail.layers, legend.value));
+  const overlayLegend = planet.overlay_legend
+    ? readNamed('overlay_legend', planet.overlay_legend, (value) => parseOverlayLegend(value, legend.value))
+    : null;
+  const palette = planet.palette ? readNamed('palette', planet.palette, parsePalette).value : parsePalette({});
+
+  async function readPainting(checkSize?: SizeCheck): Promise<Picture> {
+    if (planet.template) return readPicture(openNamed(document, ['planet', 'template'], planet.template), checkSize);
+    if (legend.value.image) return readPicture(openNamed(legend.document, ['image'], legend.value.image), checkSize);
+    return document.locating(() =>
+      refuse(['planet', 'template'], 'missing; name the painting here, or as the legend\'s "image"'),
+    );
+  }
+
+  async function readOverlay(onWarning?: (message: string) => void): Promise<Picture | null> {
+    if (planet.overlay) return readPicture(openNamed(document, ['planet', 'overlay'], planet.overlay));
+    if (!overlayLegend?.value.image) return null;
+    // An overlay legend may name the sheet that it will have before anything is painted on it.
+    const path = pathFrom(dirname(overlayLegend.document.name), overlayLegend.value.image);
+    inputs.add(path);
+    if (existsSync(path)) return readPicture(diskFile(path));
+    onWarning?.(`the overlay legend names ${path}, which does not exist yet, so the overlay is blank`);
+    return null;
+  }
+
+  return {
+    folder: dirname(manifestPath),
+    inputs,
+    settings: { manifest, legend: legend.value, overlayLegend: overlayLegend?.value ?? null, palette },
+    async readSheets(onWarning, options) {
+      const [painting, overlay] = await Promise.all([
+        readPainting(options?.checkSize),
+        options?.blankOverlay ? null : readOverlay(onWarning),
+      ]);
+      return { painting, overlay };
+    },
+    refuseUnread: () => document.locating(() => refuseUnread(manifestSchema, document.value, manifest)),
+    locating: (work) =>
+      rewriteRefusal(work, (error) => {
+        if (!error.place.path) return error;
+        return (error.place.path[0] === 'classes' ? legend.document : document).located(error);
+      }),
+  };
+}

@@ -1,0 +1,79 @@
+/** What a bake will solve, how, and how many regions at once. A bake that cannot fit is refused here. */
+import { availableParallelism } from 'node:os';
+import { formatNumber, InputError, refuse } from '../../core/input/errors.ts';
+import { bakeCost, type Method, type RegionCost, regionCost } from '../../painting/plan/estimate.ts';
+import type { Plan } from '../../painting/plan/planner.ts';
+import { coarsened, type PlanetGrid } from '../../painting/shape/grid.ts';
+import { MAX_EROSION_CELLS } from '../../processes/erosion/erosion.ts';
+import { usableBytes } from '../../runtime/address-space.ts';
+
+export interface SolveOptions {
+  /** Ids of the regions to solve; all, if left out. */
+  only?: readonly number[];
+  steps?: number;
+  solver?: Method['solver'];
+  draft?: boolean;
+  threads?: number;
+  /** The most regions to solve at once; one for each thread, if left out. */
+  jobs?: number;
+  /** What there is to bake in; the machine's, if left out. */
+  memoryBytes?: number;
+}
+
+export interface Schedule {
+  readonly method: Method;
+  /** Largest first. */
+  readonly costs: readonly RegionCost[];
+  readonly jobs: number;
+}
+
+const HUGE_GRID_CELLS = 300e6;
+const SMALL_GRID_SIDE = 128;
+
+const draftCoarsening = ({ width, height }: PlanetGrid) =>
+  width * height > HUGE_GRID_CELLS ? 8 : Math.min(width, height) < SMALL_GRID_SIDE ? 2 : 4;
+
+const gigabytes = (bytes: number) => `${formatNumber(Number((bytes / 1e9).toPrecision(2)))} GB`;
+
+export function scheduleBake(plan: Plan, options: SolveOptions): Schedule {
+  const { regions } = plan.shape;
+  const grid = coarsened(plan.grid, options.draft ? draftCoarsening(plan.grid) : 1);
+  const method = {
+    grid,
+    solver: options.solver ?? 'multigrid',
+    steps: options.steps ?? plan.manifest.pipeline.fluvial.steps,
+  };
+  const unknown = options.only?.find((id) => !regions[id]);
+  if (unknown !== undefined) {
+    throw new InputError(
+      `there is no region ${unknown}; they run from 0 to ${regions.length - 1}, as "terrane plan" lists them`,
+    );
+  }
+  const costs = regions
+    .filter(({ id }) => options.only?.includes(id) ?? true)
+    .map((region) => regionCost(plan, region, method));
+
+  const way = `raise it, or lower circumference_km${options.draft ? '' : ', or bake with --draft'}`;
+  const tooLarge = costs.find(({ box }) => box.width * box.height > MAX_EROSION_CELLS);
+  if (tooLarge) {
+    const cells = `${formatNumber(tooLarge.box.width * tooLarge.box.height)} cells`;
+    const limit = `too large for one solver's memory, which holds ${formatNumber(MAX_EROSION_CELLS)}`;
+    refuse(['planet', 'cell_m'], `gives region ${tooLarge.region.id} a box of ${cells}, ${limit}; ${way}`);
+  }
+  const memoryBytes = options.memoryBytes ?? usableBytes();
+  const bytesWith = (jobs: number) => bakeCost(plan, costs, grid, jobs).bytes;
+  let jobs = Math.min(
+    costs.length,
+    options.threads || options.jobs || availableParallelism(),
+    options.jobs || Infinity,
+  );
+  while (jobs > 1 && bytesWith(jobs) > memoryBytes) jobs--;
+  if (bytesWith(jobs) > memoryBytes) {
+    const need = `needs about ${gigabytes(bytesWith(jobs))} of memory, and there is ${gigabytes(memoryBytes)}`;
+    refuse(
+      ['planet', 'cell_m'],
+      `makes a grid of ${formatNumber(grid.width)} × ${formatNumber(grid.height)} that ${need}; ${way}`,
+    );
+  }
+  return { method, costs, jobs };
+}

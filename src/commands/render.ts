@@ -1,0 +1,59 @@
+import { within } from '../core/input/errors.ts';
+import { type PictureOptions, planPicture } from '../outputs/picture/plan.ts';
+import { type PreviewConfig, pictureOptionsOf } from '../outputs/preview.ts';
+import { BRIEF_NS, Destinations } from '../runtime/destinations.ts';
+import { Pool, threadsFor } from '../runtime/pool.ts';
+import type { RunOptions } from '../runtime/progress.ts';
+import type { Project } from '../scene/project.ts';
+import { gridOf } from '../terrain/region.ts';
+import { openProject, prepareForThreads } from './open.ts';
+import { drawPicture } from './picture.ts';
+
+export interface RenderReport {
+  path: string;
+  view: 'map' | 'globe';
+  width: number;
+  height: number;
+  spacing_m: number;
+  threads: number;
+  seconds: number;
+}
+
+/** What the options leave out is as the config's first preview has it. */
+function planWithPreview(project: Project, options: PictureOptions) {
+  const index = project.config.outputs.findIndex(({ type }) => type === 'preview');
+  const preview = project.config.outputs[index] as unknown as PreviewConfig | undefined;
+  const region = preview?.region;
+  const grid = region ? within(['outputs', index, 'region'], () => gridOf(region, project.body)) : project.mainGrid();
+  const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
+  return planPicture(project, grid, { ...(preview && pictureOptionsOf(preview)), ...given });
+}
+
+/** Writes a lit picture of a config as a PNG. */
+export async function render(
+  config: string,
+  path: string,
+  options: PictureOptions & RunOptions,
+): Promise<RenderReport> {
+  const startMs = performance.now();
+  const { signal, onProgress } = options;
+  const open = await openProject(config, options);
+  const plan = await open.project.document.locating(() => planWithPreview(open.project, options));
+  const { view, width, height, spacingM } = plan;
+  const costNs = plan.reliefNs + plan.paintNs;
+  const destinations = new Destinations({ ...options, inputs: open.inputs, isBrief: costNs < BRIEF_NS });
+  await destinations.claim(path).check();
+  const threads = threadsFor(costNs, options.threads);
+  let done = 0;
+  const advance = (doneNs: number) => {
+    done = Math.min(costNs, done + doneNs);
+    onProgress?.({ label: path, done, total: costNs });
+  };
+  await destinations.write(async (create) => {
+    const file = create(path);
+    prepareForThreads(open, threads);
+    file.append(await Pool.with({ threads, signal }, (pool) => drawPicture(open, plan, pool, advance)));
+    signal?.throwIfAborted();
+  });
+  return { path, view, width, height, spacing_m: spacingM, threads, seconds: (performance.now() - startMs) / 1000 };
+}

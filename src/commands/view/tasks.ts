@@ -1,0 +1,41 @@
+/** What workers do for the 3D view. */
+
+import { Cache } from '../../core/math/cache.ts';
+import type { TileKey } from '../../outputs/view/layout.ts';
+import { packTiles } from '../../outputs/view/packing.ts';
+import type { ViewScene } from '../../outputs/view/scene.ts';
+import { viewTile } from '../../outputs/view/tile.ts';
+import { DiskFiles } from '../../runtime/disk.ts';
+import { configScene } from '../../scene/view-scene.ts';
+import { type Draft, openDraft } from './draft.ts';
+
+export type SceneSource = { readonly draft: Draft } | { readonly bakeFolder: string };
+
+/** A thread opens each scene once, and knows it again by its id. */
+export interface SceneHandle {
+  readonly id: string;
+  readonly source: SceneSource;
+}
+
+/** `paths` are those of a config's input files, by their names in it. */
+async function open(source: SceneSource): Promise<{ scene: ViewScene; paths: Map<string, string> }> {
+  if ('bakeFolder' in source)
+    return { scene: await (await import('./bake-scene.ts')).bakeScene(source.bakeFolder), paths: new Map() };
+  const files = new DiskFiles(source.draft.folder);
+  const scene = await configScene(await openDraft(source.draft, files));
+  return { scene, paths: new Map(Array.from(files.named, ([typed, { name }]) => [typed, name])) };
+}
+
+const scenes = new Cache<string, ReturnType<typeof open>>(2);
+
+const sceneOf = ({ id, source }: SceneHandle) => scenes.get(id) ?? scenes.set(id, open(source));
+
+export async function viewOutline(handle: SceneHandle) {
+  const { scene, paths } = await sceneOf(handle);
+  return { outline: scene.outline, paths };
+}
+
+export async function viewTiles({ handle, keys, cells }: { handle: SceneHandle; keys: TileKey[]; cells: number }) {
+  const { scene } = await sceneOf(handle);
+  return packTiles(keys.map((key) => viewTile(scene, key, cells)));
+}

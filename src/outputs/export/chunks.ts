@@ -1,0 +1,111 @@
+/** The tasks that turn a tile of samples into a mesh. */
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { mapPng } from '../../commands/painted/png.ts';
+import type { Tile } from '../../core/geometry/grid.ts';
+import { gltfMeshOf } from '../../formats/mesh/scene-gltf.ts';
+import { simplified } from '../../formats/mesh/simplify.ts';
+import { chunkLayer, gridLayer } from '../../formats/mesh/usd.ts';
+import { onFile } from '../../runtime/disk.ts';
+import { interleaved } from './images.ts';
+import { eastOf, northOf } from './sheet.ts';
+import { type Spool, SpoolReader } from './spool.ts';
+
+interface Chunk {
+  readonly spool: Spool;
+  readonly tile: Tile;
+  readonly voidM: number;
+  /** Triangles that touch a sample with no data are then left out. */
+  readonly hasHoles: boolean;
+}
+
+/** To the simplifier a hole is a pit so deep that no triangle can span its edge. */
+const HOLE_DEPTH_M = 1e7;
+
+function withoutHoles(triangles: Uint32Array, isHole: (vertex: number) => boolean): Uint32Array {
+  const touches = (at: number) => isHole(triangles[at]) || isHole(triangles[at + 1]) || isHole(triangles[at + 2]);
+  return triangles.filter((_, corner) => !touches(corner - (corner % 3)));
+}
+
+/** Each square is split from north-west to south-east, as boulders expect. */
+export function gridText(tile: Tile, heightsM?: Float64Array): string {
+  const { width, height } = tile;
+  const triangles = new Uint32Array(6 * (width - 1) * (height - 1));
+  for (let square = 0; square < triangles.length / 6; square++) {
+    const at = square + Math.floor(square / (width - 1));
+    triangles.set([at, at + width, at + width + 1, at, at + width + 1, at + 1], 6 * square);
+  }
+  const uvs = uvsOf(tile, countingTo(width * height)).map((value, at) => (at % 2 === 1 ? 1 - value : value));
+  return gridLayer(heightsM ? withoutHoles(triangles, (at) => Number.isNaN(heightsM[at])) : triangles, uvs);
+}
+
+/** Vertices for some of a tile's samples. Slopes reach into the next tile, so that normals agree along an edge. */
+function verticesOf({ spool, tile, voidM, hasHoles }: Chunk, samples: Uint32Array) {
+  const { sheet } = spool;
+  const [column, row] = [Math.max(0, tile.column - 1), Math.max(0, tile.row - 1)];
+  const width = Math.min(sheet.grid.width, tile.column + tile.width + 1) - column;
+  const height = Math.min(sheet.grid.height, tile.row + tile.height + 1) - row;
+  const heightsM = new SpoolReader(spool).heights({ column, row, width, height }, hasHoles ? Number.NaN : voidM);
+  const stepTo = (isInside: boolean, at: number) => (isInside && !Number.isNaN(heightsM[at]) ? 1 : 0);
+  const [positions, normals] = [new Float64Array(3 * samples.length), new Float32Array(3 * samples.length)];
+  for (let vertex = 0; vertex < samples.length; vertex++) {
+    const i = tile.column - column + (samples[vertex] % tile.width);
+    const j = tile.row - row + Math.floor(samples[vertex] / tile.width);
+    const at = j * width + i;
+    const west = stepTo(i > 0, at - 1);
+    const east = stepTo(i < width - 1, at + 1);
+    const north = stepTo(j > 0, at - width);
+    const south = stepTo(j < height - 1, at + width);
+    const x = (heightsM[at - west] - heightsM[at + east]) / ((west + east) * sheet.spacingM) || 0;
+    const y = (heightsM[at + south * width] - heightsM[at - north * width]) / ((north + south) * sheet.spacingM) || 0;
+    const z = 1 / Math.sqrt(1 + x * x + y * y);
+    positions[3 * vertex] = eastOf(sheet, column + i);
+    positions[3 * vertex + 1] = northOf(sheet, row + j);
+    positions[3 * vertex + 2] = Number.isNaN(heightsM[at]) ? voidM : heightsM[at];
+    normals[3 * vertex] = x * z;
+    normals[3 * vertex + 1] = y * z;
+    normals[3 * vertex + 2] = z;
+  }
+  return { positions, normals };
+}
+
+const countingTo = (count: number) => new Uint32Array(count).map((_, index) => index);
+
+/** Each sample lies on the centre of its own texel. v runs down the image. */
+function uvsOf({ width, height }: Tile, samples: Uint32Array): Float32Array {
+  const uvs = new Float32Array(2 * samples.length);
+  for (let vertex = 0; vertex < samples.length; vertex++) {
+    uvs[2 * vertex] = ((samples[vertex] % width) + 0.5) / width;
+    uvs[2 * vertex + 1] = (Math.floor(samples[vertex] / width) + 0.5) / height;
+  }
+  return uvs;
+}
+
+const textureOf = ({ spool, tile }: Chunk) =>
+  mapPng({ width: tile.width, height: tile.height, rgb: interleaved(new SpoolReader(spool).colour(tile)) });
+
+export async function exportGltfChunk(chunk: Chunk & { errorM: number }) {
+  const { spool, tile, voidM, hasHoles, errorM } = chunk;
+  const holeM = voidM - HOLE_DEPTH_M;
+  const heightsM = new SpoolReader(spool).heights(tile, hasHoles ? holeM : voidM);
+  const isHoled = heightsM.includes(holeM);
+  const { samples, triangles: all } = simplified(heightsM, tile.width, errorM, isHoled ? holeM : undefined);
+  const triangles = isHoled ? withoutHoles(all, (at) => heightsM[samples[at]] === holeM) : all;
+  if (triangles.length === 0) return undefined;
+  const vertices = { ...verticesOf(chunk, samples), positionOf: countingTo(samples.length), uvs: uvsOf(tile, samples) };
+  return { mesh: gltfMeshOf({ ...vertices, groups: [{ material: 0, triangles }] }), png: await textureOf(chunk) };
+}
+
+export async function exportUsdChunk(chunk: Chunk & { folder: string; name: string; grid: string }): Promise<void> {
+  const { spool, tile, folder, name, hasHoles } = chunk;
+  const heightsM = new SpoolReader(spool).heights(tile, Number.NaN);
+  const hasOwnGrid = hasHoles && heightsM.includes(Number.NaN);
+  const grid = hasOwnGrid ? `${name}_grid.usda` : chunk.grid;
+  const { positions, normals } = verticesOf(chunk, countingTo(tile.width * tile.height));
+  const files = {
+    ...(hasOwnGrid ? { [grid]: gridText(tile, heightsM) } : {}),
+    [`${name}.usda`]: chunkLayer(positions, normals, grid, `${name}.png`),
+    [`${name}.png`]: await textureOf(chunk),
+  };
+  for (const [file, data] of Object.entries(files)) onFile(file, () => writeFileSync(join(folder, file), data));
+}

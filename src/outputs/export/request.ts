@@ -1,0 +1,26 @@
+/** What an export is asked for. */
+
+import { boolean, group, integer, list, number, oneOf, optional, type Parsed, text } from '../../core/input/fields.ts';
+import { MAX_COORDINATE } from '../../terrain/region.ts';
+import { TARGET_SUMMARIES } from './targets/names.ts';
+
+const pair = (limits: Parameters<typeof number>[0]) => list(number(limits), { minItems: 2, maxItems: 2 }, '');
+
+export const requestSchema = group('Export', {
+  target: oneOf(TARGET_SUMMARIES, undefined, 'The program that will read the files.'),
+  out: text({}, 'A new or empty folder, or an earlier export.'),
+  centre: optional(pair({ min: -MAX_COORDINATE, max: MAX_COORDINATE }), 'The middle, in surface coordinates.'),
+  extentM: optional(pair({ above: 0, max: MAX_COORDINATE, unit: 'm' }), 'The least width and height to cover.'),
+  spacingM: optional(number({ above: 0, max: MAX_COORDINATE, unit: 'm' }), 'The distance between samples.'),
+  tile: optional(integer({ min: 2 }), 'Samples along the side of a tile.'),
+  sharedEdges: boolean(false, 'Unreal: each tile is a landscape of its own.'),
+  errorM: optional(number({ min: 0, unit: 'm' }), 'glTF: how far the mesh may lie above or below any sample.'),
+  voidHeightM: optional(number({ unit: 'm' }), 'The height of samples with no data, if not the lowest of the rest.'),
+  detail: boolean(true, 'Whether a bake gains the detail of its tiles, once a spacing or an extent is given.'),
+  planet: optional(
+    text({}),
+    "The manifest with a bake's detail settings and overlay, if not the Planet.json beside it.",
+  ),
+});
+
+export type Request = Parsed<typeof requestSchema>;

@@ -1,0 +1,62 @@
+/** Gazebo's heightmap: one square of 2ⁿ + 1, north row first, with z = v / 65535 × size.z. */
+
+import { mapPng } from '../../../commands/painted/png.ts';
+import { heightmapModel, WORLD_END, WORLD_START } from '../../../formats/sdf.ts';
+import { fitSheet, powerOfTwoPlusOne } from '../area.ts';
+import { BOULDER_FILES } from '../boulders.ts';
+import { TOP_LEVEL } from '../images.ts';
+import { type Pair, wholeOf } from '../sheet.ts';
+import { type Target, typed } from './target.ts';
+
+const [USUAL_SIDE, LARGEST_SIDE] = [2049, 8193];
+const FILES = { world: BOULDER_FILES.sdf, heightmap: 'height.png', diffuse: 'colour.png', normal: 'flat_normal.png' };
+/** A texture must name a normal map. */
+const FLAT = { width: 4, height: 4, rgb: Uint8Array.from({ length: 48 }, (_, at) => (at % 3 === 2 ? 255 : 128)) };
+
+export const gazebo: Target = (area) => {
+  const { sheet } = fitSheet(area, {
+    mostSide: LARGEST_SIDE,
+    usualSide: USUAL_SIDE,
+    atLeast(needed) {
+      const side = powerOfTwoPlusOne(Math.max(...needed));
+      return { size: [side, side] as Pair };
+    },
+  });
+  return {
+    sheets: [sheet],
+    wants: { masks: true, colour: true },
+    boulders: 'sdf',
+    writingNs: 200,
+    async write(writer) {
+      const tile = wholeOf(sheet);
+      await writer.images([
+        { kind: 'heightPng', name: FILES.heightmap, tile },
+        { kind: 'colour', name: FILES.diffuse, tile },
+        ...writer.masks,
+      ]);
+      writer.write(FILES.normal, await mapPng(FLAT));
+      const { lowestM, highestM } = writer.ground.heights;
+      const sideM = (tile.width - 1) * sheet.spacingM;
+      const size = [sideM, sideM, highestM - lowestM] as const;
+      // Physics and rendering disagree on whether <pos> or a pose moves a heightmap, so neither is used.
+      await writer.streaming(async (create) => {
+        const world = create(FILES.world);
+        world.append(WORLD_START + heightmapModel(FILES.heightmap, size, FILES));
+        await writer.boulders({ format: 'sdf', liftM: -lowestM }, world);
+        world.append(WORLD_END);
+      });
+      const groundZ = typed(writer.originHeightM - lowestM);
+      return {
+        stepM: size[2] / TOP_LEVEL,
+        originHeightM: lowestM,
+        settings: { world: FILES.world, size, ground_z_at_origin: groundZ },
+        steps: [
+          `Run: gz sim ${FILES.world}`,
+          `x is east, y is north, and z = 0 is the lowest ground: add ${typed(lowestM)} for the true height.`,
+          `The ground at the origin is at z = ${groundZ}, so spawn a robot above that.`,
+          "Gravity is the Earth's until you add <gravity> to the world.",
+        ],
+      };
+    },
+  };
+};

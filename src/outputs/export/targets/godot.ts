@@ -1,0 +1,83 @@
+/** Terrain3D: a pixel for each vertex, north row first, in square regions on a grid of 32 × 32 about the origin. */
+import { InputError } from '../../../core/input/errors.ts';
+import { fitSheet } from '../area.ts';
+import type { Image } from '../images.ts';
+import { cut, eastOf, northOf, type Pair } from '../sheet.ts';
+import { boulderSteps, type Target, tileOf, xyz } from './target.ts';
+
+const REGIONS_ACROSS = 32;
+const [SMALLEST_REGION, USUAL_REGION, LARGEST_REGION] = [64, 256, 2048];
+/** Godot's images hold 16,384² pixels. */
+const [USUAL_TILE, LARGEST_TILE] = [8192, 16_384];
+/** It has 32 textures, but the last two as overlays could give a control word the bits of a NaN. */
+const MOST_LAYERS = 30;
+
+const powerOfTwoFrom = (value: number) => 2 ** Math.ceil(Math.log2(value));
+
+export const godot: Target = (area, request) => {
+  const { layers } = area.source;
+  if (layers.length > MOST_LAYERS)
+    throw new InputError(`this world has ${layers.length} layers, and Terrain3D's control map takes ${MOST_LAYERS}`);
+  const { sheet, region } = fitSheet(area, {
+    mostSide: REGIONS_ACROSS * LARGEST_REGION,
+    isOriginSample: true,
+    atLeast(needed) {
+      const usual = Math.min(USUAL_REGION, powerOfTwoFrom(Math.min(...needed) / 8));
+      const region = Math.max(SMALLEST_REGION, usual, powerOfTwoFrom(Math.max(...needed) / REGIONS_ACROSS));
+      // As many regions on each side of the origin.
+      const [width, height] = needed.map((count) => 2 * region * Math.ceil(count / region / 2));
+      return { size: [width, height] as Pair, region };
+    },
+  });
+  const expected = `a multiple of the region size, ${region}, up to ${LARGEST_TILE}`;
+  const side = tileOf(request, expected, (each) => each % region === 0 && each <= LARGEST_TILE) ?? USUAL_TILE;
+  const parts = cut(sheet, [side, side], 0);
+  return {
+    sheets: [sheet],
+    wants: { masks: true, colour: true },
+    boulders: 'gltf',
+    writingNs: 350,
+    async write(writer) {
+      const tiles = parts.map((part) => {
+        const index = parts.length > 1 ? `_x${part.x}_z${part.y}` : '';
+        // In full, since an importer rounds this down to a vertex.
+        const position = [eastOf(sheet, part.column), 0, 0 - northOf(sheet, part.row)];
+        return {
+          height: `height${index}.exr`,
+          control: `control${index}.exr`,
+          color: `color${index}.png`,
+          position,
+          part,
+        };
+      });
+      await writer.images(
+        tiles.flatMap(({ height, control, color, part: tile }): Image[] => [
+          { kind: 'heightExr', name: height, tile },
+          { kind: 'godotControl', name: control, tile },
+          { kind: 'godotColour', name: color, tile },
+        ]),
+      );
+      await writer.boulders({ format: 'gltf' });
+      return {
+        stepM: null,
+        settings: {
+          region_size: region,
+          vertex_spacing: sheet.spacingM,
+          tiles: tiles.map(({ part, ...tile }) => tile),
+        },
+        steps: [
+          'Open addons/terrain_3d/tools/importer.tscn. Before importing, set these on the Importer:',
+          `  Region Size     ${region}`,
+          `  Vertex Spacing  ${sheet.spacingM}`,
+          '  Import Scale    1',
+          '  Height Offset   0',
+          'Run Import for each set of height, control and color files, at its Import Position. North is then -Z.',
+          ...tiles.map(({ height, control, color, position }) => `  ${height}, ${control}, ${color}  ${xyz(position)}`),
+          'The color map tints the textures, so leave it out once you have your own. Give them these ids:',
+          ...layers.map(({ name }, layer) => `  ${String(layer).padEnd(3)} ${name}`),
+          ...boulderSteps(writer, 'Add it to the scene, at the origin.'),
+        ],
+      };
+    },
+  };
+};

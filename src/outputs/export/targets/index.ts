@@ -1,0 +1,38 @@
+import { formatNumber, InputError } from '../../../core/input/errors.ts';
+import { type Area, ROUNDING } from '../area.ts';
+import type { Request } from '../request.ts';
+import { gazebo } from './gazebo.ts';
+import { gltf } from './gltf.ts';
+import { godot } from './godot.ts';
+import type { TargetName } from './names.ts';
+import type { Target, TargetPlan } from './target.ts';
+import { terrarium } from './terrarium.ts';
+import { unity } from './unity.ts';
+import { unreal } from './unreal.ts';
+import { usd } from './usd.ts';
+
+const TARGETS: Record<TargetName, Target> = { unreal, unity, godot, gazebo, usd, gltf, terrarium };
+/** Flattening a curved region is worth a warning once it stretches the corners by this much. */
+const TOLERABLE_STRETCH = 0.01;
+
+export function planTarget(area: Area, request: Request): TargetPlan & { warnings: string[] } {
+  const { target, errorM, sharedEdges, tile } = request;
+  if (errorM !== null && target !== 'gltf') throw new InputError(`--error is for gltf; ${target} keeps every sample`);
+  if (sharedEdges && target !== 'unreal')
+    throw new InputError(`--shared-edges is for unreal; ${target} has one rule for edges`);
+  if (tile !== null && target === 'gazebo') throw new InputError('--tile is not for gazebo, which takes one heightmap');
+  const plan = TARGETS[target](area, request);
+  const { spacingM, projection, cornerM } = plan.sheets[plan.sheets.length - 1];
+  const warnings: string[] = [];
+  if (spacingM > area.spacingM * (1 + 2 * ROUNDING)) {
+    warnings.push(
+      `samples are ${formatNumber(spacingM)} m apart, to keep this target to a usual size; for the source's ` +
+        `${formatNumber(area.spacingM)} m, give --spacing, or a smaller --extent`,
+    );
+  }
+  const angle = Math.hypot(...cornerM) / area.source.body.meanRadiusM;
+  const stretch = projection === 'azimuthal_equidistant' ? angle / Math.sin(angle) - 1 : 0;
+  if (stretch > TOLERABLE_STRETCH)
+    warnings.push(`flattening so much of the body stretches its corners by ${Math.round(100 * stretch)}%`);
+  return { ...plan, warnings };
+}

@@ -1,0 +1,169 @@
+import { refuse, within } from '../../core/input/errors.ts';
+import { boolean, group, list, nested, number, optional, type Parsed, text } from '../../core/input/fields.ts';
+import { unknownWord, validate } from '../../core/input/validate.ts';
+import { checkAscending, checkDistinct, colour, pair } from './shared-fields.ts';
+
+/** A class is a byte, and one value is kept to mean none. */
+const MAX_CLASSES = 255;
+export const NO_CLASS = 255;
+
+const rate = (description: string) => number({ min: 0, max: 1000, unit: 'mm/yr' }, description);
+
+const massif = group('massif', {
+  floor_mm_yr: rate("The uplift of the plain between massifs. About a tenth of the class's rate works well."),
+  fraction: number(
+    { min: 0, max: 1 },
+    "The expected share of the class that is nearer the class's rate than the floor.",
+  ),
+});
+
+const faults = group('faults', {
+  per_1000km2: number({ min: 0, max: 1e6 }, 'How many faults start in each 1000 km² of this class.'),
+  throw_m: pair(
+    number({ min: 0, unit: 'm' }),
+    'The least and greatest step that a fault would build over the whole run, if nothing eroded it.',
+  ),
+  length_km: pair(number({ above: 0, unit: 'km' }), 'The shortest and longest fault.'),
+});
+
+const crater = group('crater', {
+  rim_m: number({ above: 0, unit: 'm' }, 'The height of the crest above the sea.'),
+  floor_m: number({ unit: 'm' }, 'The height of the floor; below 0 it is flooded.'),
+  rim_at: number({ default: 0.3, above: 0, below: 1 }, 'Where the crest lies, from 0 at the edge to 1 at the middle.'),
+  wall_at: number({ default: 0.62, above: 0, max: 1 }, 'Where the inner wall meets the floor, on the same scale.'),
+});
+
+const detail = group('class detail', {
+  droplets_per_cell: optional(number({ min: 0, max: 10 }), 'Running water; less gives a few wadis for many gullies.'),
+  strata_contrast: optional(number({ min: 0, max: 1 }), 'How sharply hard beds stand out as ledges.'),
+  amplitude_m: optional(pair(number({ min: 0, unit: 'm' }), 'The height of fine relief on flat and on steep ground.')),
+});
+
+const paintedClass = group('class', {
+  name: text({}, 'What reports call the class.'),
+  rgb: optional(colour('Its colour in the painting. Each pixel takes the class whose colour is nearest.')),
+  sea: boolean(false, 'Whether it is water, to which rivers drain.'),
+  depth_m: optional(number({ above: 0, unit: 'm' }), 'Sea: the depth of open water. Left out, 200.'),
+  stroke: boolean(false, 'Whether it is an outline, to be shared out between the classes on either side.'),
+  edge_class: optional(text({}), 'Stroke: the class that a patch becomes if it touches the top or bottom row.'),
+  derived: boolean(false, 'Whether it is never painted and arises only as an `edge_class`. Its `rgb` is for maps.'),
+  uplift_mm_yr: optional(rate('Land, required: how fast the rock rises. This sets how steep the ground is.')),
+  k_mult: optional(number({ above: 0, max: 1000 }), 'Land: multiplies erodibility; soft rock is above 1. Left out, 1.'),
+  lithology_mix: optional(
+    number({ min: 0, max: 1 }),
+    "Land: how much the planet's rock provinces count here; 0 is even rock. Left out, 1.",
+  ),
+  massif: optional(nested(massif, undefined, 'Land: breaks the class into a plain with uplands standing in it.')),
+  coastal_plain_km: optional(
+    number({ min: 0, unit: 'km' }),
+    'Land: the distance from the sea over which uplift climbs to its full rate.',
+  ),
+  coastal_floor_mm_yr: optional(rate('Land: the uplift at the waterline of a coastal plain. Left out, 0.02.')),
+  faults: optional(nested(faults, undefined, 'Land: faults, which erosion carves into range fronts.')),
+  crater: optional(nested(crater, undefined, 'Land: stamps each patch of the class as a crater, after erosion.')),
+  snow: boolean(false, 'Land: draws the class as ice in previews. It changes no height.'),
+  detail: optional(nested(detail, undefined, "Land: replaces the manifest's `pipeline.detail` values on this ground.")),
+});
+
+export const legendSchema = group('legend', {
+  image: optional(text({}), 'The painting, if the manifest names none. The path starts at this file.'),
+  warn_distance: number({ default: 60, min: 0 }, 'A pixel further than this from every colour, in RGB, is reported.'),
+  classes: list(nested(paintedClass, undefined, ''), { maxItems: MAX_CLASSES }, 'What each colour means.'),
+});
+
+export type Legend = Parsed<typeof legendSchema>;
+export type PaintedClass = Legend['classes'][number];
+
+export const isLand = ({ sea, stroke }: Pick<PaintedClass, 'sea' | 'stroke'>): boolean => !sea && !stroke;
+
+export const KEYS_OF_KIND = {
+  sea: ['depth_m'],
+  stroke: ['edge_class'],
+  land: [
+    ...(['uplift_mm_yr', 'k_mult', 'lithology_mix', 'massif', 'coastal_plain_km', 'coastal_floor_mm_yr'] as const),
+    ...(['faults', 'crater', 'snow', 'detail'] as const),
+  ],
+} as const;
+
+/** Checks a legend, and fills in the defaults that depend on a class's kind. */
+export function parseLegend(value: unknown): Legend {
+  const legend = validate(legendSchema, value);
+  const { classes } = legend;
+  for (const [index, each] of classes.entries()) {
+    within(['classes', index], () => {
+      checkKind(each);
+      if (each.edge_class) checkEdgeClass(each.edge_class, classes);
+      if (isLand(each)) checkLand(each);
+    });
+  }
+  checkDistinct(
+    'classes',
+    classes.map(({ name, rgb, derived }) => ({ name, rgb: derived ? null : rgb })),
+  );
+  for (const [index, { name, derived }] of classes.entries()) {
+    if (derived && !classes.some((other) => other.edge_class === name)) {
+      refuse(['classes', index, 'derived'], `no stroke has "${name}" as its edge_class, so it would never appear`);
+    }
+  }
+  if (!classes.some(({ sea }) => sea))
+    refuse('classes', 'there is no sea for rivers to reach; give a class "sea": true');
+  if (!classes.some(isLand)) refuse('classes', 'there is no land; add a class with an "uplift_mm_yr"');
+  return { ...legend, classes: classes.map(withDefaults) };
+}
+
+function checkKind(each: PaintedClass): void {
+  if (each.stroke && each.sea) refuse('stroke', 'a class is a stroke or a sea, not both');
+  if (each.stroke && each.derived) refuse('derived', 'a stroke is painted, so it cannot be derived');
+  if (!each.derived && !each.rgb) refuse('rgb', 'missing; give the painted colour, such as [153, 204, 102]');
+  const kind = each.sea ? 'sea' : each.stroke ? 'stroke' : 'land';
+  for (const [otherKind, keys] of Object.entries(KEYS_OF_KIND)) {
+    const stray = otherKind !== kind && keys.find((key) => each[key] !== null && each[key] !== false);
+    if (stray) refuse(stray, `belongs to a ${otherKind} class, and "${each.name}" is a ${kind} class`);
+  }
+}
+
+function checkEdgeClass(name: string, classes: PaintedClass[]): void {
+  const known = classes.filter(({ stroke }) => !stroke).map((each) => each.name);
+  if (known.includes(name)) return;
+  const isStroke = classes.some((each) => each.name === name);
+  refuse(
+    'edge_class',
+    isStroke ? `"${name}" is a stroke; name a land or sea class` : unknownWord('class', name, known),
+  );
+}
+
+function checkLand({ uplift_mm_yr: uplift, massif, faults, crater, detail, ...each }: PaintedClass): void {
+  if (uplift === null) refuse('uplift_mm_yr', 'missing; give a rate such as 0.08, or mark the class "sea": true');
+  if (massif && massif.floor_mm_yr > uplift) {
+    refuse(['massif', 'floor_mm_yr'], `must be at most the class's uplift_mm_yr, ${uplift}, which its massifs reach`);
+  }
+  if (each.coastal_floor_mm_yr !== null && each.coastal_plain_km === null) {
+    refuse('coastal_floor_mm_yr', 'has no effect without "coastal_plain_km"');
+  }
+  within('faults', () => {
+    checkAscending('throw_m', faults?.throw_m ?? null);
+    checkAscending('length_km', faults?.length_km ?? null);
+  });
+  within('detail', () => checkAscending('amplitude_m', detail?.amplitude_m ?? null));
+  if (crater && crater.wall_at <= crater.rim_at)
+    refuse(['crater', 'wall_at'], `must be above rim_at, ${crater.rim_at}`);
+  if (crater && crater.floor_m >= crater.rim_m) refuse(['crater', 'floor_m'], `must be below rim_m, ${crater.rim_m}`);
+}
+
+function withDefaults(each: PaintedClass): PaintedClass {
+  if (each.sea) return { ...each, depth_m: each.depth_m ?? 200 };
+  if (each.stroke) return each;
+  return {
+    ...each,
+    k_mult: each.k_mult ?? 1,
+    lithology_mix: each.lithology_mix ?? 1,
+    coastal_floor_mm_yr: each.coastal_plain_km === null ? null : (each.coastal_floor_mm_yr ?? 0.02),
+  };
+}
+
+/** A flag for each class, to be indexed by a raster of classes. */
+export function classFlags<Class>(classes: readonly Class[], test: (each: Class) => unknown): Uint8Array {
+  const flags = new Uint8Array(256);
+  flags.set(classes.map((each) => (test(each) ? 1 : 0)));
+  return flags;
+}

@@ -1,0 +1,103 @@
+import { clamp, lerp, wrap } from '../../core/math/curves.ts';
+import { NearestSites } from '../../core/math/distance.ts';
+import { borderColumns, viewOf } from '../../core/math/runs.ts';
+import type { ClassRaster } from '../picture/painting.ts';
+import type { Patches } from '../picture/patches.ts';
+import { sharedArray } from '../shared-array.ts';
+
+/** A coarse grid over the painting, for what varies over hundreds of pixels and need not be known at each. */
+export interface Blocks {
+  readonly width: number;
+  readonly height: number;
+  /** Blocks in a pixel, along each axis. */
+  readonly perPxX: number;
+  readonly perPxY: number;
+  /** Pixels from the shore: positive inland, negative at sea, and 0 in a block that holds both. */
+  readonly inlandPx: Float32Array;
+  /** The class of the nearest land. */
+  readonly landClass: Uint8Array;
+  /** Blocks to the nearest change in that class, up to 255. */
+  readonly toBorder: Uint8Array;
+}
+
+const MOST_BLOCKS = 2_000_000;
+
+/** The block that holds a position in pixels. Beyond a pole it is the nearest one. */
+export const blockAt = ({ width, height, perPxX, perPxY }: Blocks, x: number, y: number): number =>
+  clamp(Math.floor(y * perPxY), 0, height - 1) * width + wrap(Math.floor(x * perPxX), width);
+
+/** `inlandPx`, interpolated. */
+export function inlandAt({ width, height, perPxX, perPxY, inlandPx }: Blocks, x: number, y: number): number {
+  const column = x * perPxX - 0.5;
+  const row = clamp(y * perPxY - 0.5, 0, height - 1);
+  const left = wrap(Math.floor(column), width);
+  const right = left + 1 < width ? left + 1 : 0;
+  const top = Math.floor(row) * width;
+  const bottom = Math.ceil(row) * width;
+  const share = column - Math.floor(column);
+  return lerp(
+    lerp(inlandPx[top + left], inlandPx[top + right], share),
+    lerp(inlandPx[bottom + left], inlandPx[bottom + right], share),
+    row - Math.floor(row),
+  );
+}
+
+export function surveyBlocks(raster: ClassRaster, landmasses: Patches): Blocks {
+  const sidePx = Math.ceil(Math.sqrt((raster.width * raster.height) / MOST_BLOCKS));
+  const [width, height] = [Math.ceil(raster.width / sidePx), Math.ceil(raster.height / sidePx)];
+  const [perPxX, perPxY] = [width / raster.width, height / raster.height];
+  const inlandPx = sharedArray(Float32Array, width * height);
+  const landClass = sharedArray(Uint8Array, width * height);
+  const toBorder = sharedArray(Uint8Array, width * height);
+  const blocks = { width, height, perPxX, perPxY, inlandPx, landClass, toBorder };
+
+  const hasLand = new Uint8Array(width * height);
+  const hasSea = new Uint8Array(width * height);
+  let seaFrom = 0;
+  const markSea = (to: number) => {
+    for (let end = seaFrom; seaFrom < to; seaFrom = end) {
+      const y = Math.floor(seaFrom / raster.width);
+      end = Math.min(to, (y + 1) * raster.width);
+      const [first, last] = [seaFrom, end - 1].map((at) => blockAt(blocks, (at % raster.width) + 0.5, y + 0.5));
+      hasSea.fill(1, first, last + 1);
+    }
+  };
+  landmasses.forEachRun((_, y, from, to) => {
+    markSea(y * raster.width + from);
+    seaFrom = y * raster.width + to;
+    const row = blockAt(blocks, 0, y + 0.5);
+    for (let x = from; x < to; x++) {
+      const block = row + Math.floor((x + 0.5) * perPxX);
+      hasLand[block] = 1;
+      landClass[block] = raster.classes[y * raster.width + x];
+    }
+  });
+  markSea(raster.classes.length);
+
+  const shape = { width, height, wrapsX: true };
+  const [toLand, toSea] = [new NearestSites(hasLand, shape), new NearestSites(hasSea, shape)];
+  for (let y = 0; y < height; y++) {
+    toLand.row(y);
+    toSea.row(y);
+    // There is open water beyond each pole.
+    const toPole = Math.min(y + 1, height - y);
+    for (let x = 0; x < width; x++) {
+      const inland = Math.min(Math.sqrt(toSea.squared[x]), toPole) - Math.sqrt(toLand.squared[x]);
+      inlandPx[y * width + x] = inland / perPxX;
+      landClass[y * width + x] = landClass[toLand.site[x]];
+    }
+  }
+  measureBorders(blocks);
+  return blocks;
+}
+
+function measureBorders({ width, height, landClass, toBorder }: Blocks): void {
+  const isBorder = new Uint8Array(width * height);
+  for (let y = 0; y < height; y++)
+    for (const x of borderColumns(viewOf(landClass), width, y)) isBorder[y * width + x] = 1;
+  const nearest = new NearestSites(isBorder, { width, height, wrapsX: true });
+  for (let y = 0; y < height; y++) {
+    const { squared } = nearest.row(y);
+    for (let x = 0; x < width; x++) toBorder[y * width + x] = Math.min(255, Math.sqrt(squared[x]));
+  }
+}

@@ -1,0 +1,180 @@
+/** Roughens the painted waterline: noise is added to the signed distance from the shore, and the sign read again. */
+import { lerp, smoothstep } from '../../core/math/curves.ts';
+import { NearestSites } from '../../core/math/distance.ts';
+import { CylinderPoints, unitNoise } from '../cylinder-noise.ts';
+import type { ClassRaster } from '../picture/painting.ts';
+import { Patches } from '../picture/patches.ts';
+import { Fringes } from './fringes.ts';
+import { capToNarrows, radiusOf } from './narrows.ts';
+import { type Coasts, coastsOf, type Shore } from './shore.ts';
+
+export interface Jitter {
+  readonly seed: number;
+  readonly amplitudePx: number;
+  readonly wavelengthPx: number;
+  readonly octaves: number;
+  readonly gain: number;
+}
+
+/** The overlay's marks, and what each value of them multiplies the amplitude by; null for one that has no say. */
+export interface JitterMarks {
+  readonly marks: Uint8Array;
+  readonly scales: readonly (number | null)[];
+}
+
+/** An island or a lake keeps its area if its radius is under this many amplitudes. A larger one does so by itself. */
+const SMALL_RADII = 6;
+/** A band of this width along a shore moves with it, as does any that is narrower than the amplitude. */
+const LEAST_FRINGE_PX = 4;
+/** A bay and its headland together span nearly two cells of gradient noise's lattice. */
+const LATTICE_A_WAVELENGTH = 0.55;
+
+/** The first octaves make bays, and the rest coves. */
+const BAY_OCTAVES = 2;
+/** What a noise of one standard deviation moves a shore by, as a share of the most that it can. */
+const USUAL_SHARE = 0.65;
+
+type ShoreNoise = (points: CylinderPoints) => Float64Array;
+
+/**
+ * Reads the noise at some points, within (−1, 1). Bays and coves are held to their shares apart: squeezed as one, the
+ * head of each deep bay would lose its coves and be a copy of the painted line.
+ */
+function shoreNoise({ seed, wavelengthPx, octaves, gain }: Jitter): ShoreNoise {
+  const groups = [
+    { name: 'bays', first: 0, count: Math.min(octaves, BAY_OCTAVES) },
+    { name: 'coves', first: BAY_OCTAVES, count: octaves - BAY_OCTAVES },
+  ];
+  const parts = groups
+    .filter(({ count }) => count > 0)
+    .map(({ name, first, count }) => ({
+      noise: unitNoise(seed, name, (LATTICE_A_WAVELENGTH * wavelengthPx) / 2 ** first, count, gain),
+      weight: Math.hypot(...Array.from({ length: count }, (_, octave) => gain ** (first + octave))),
+    }));
+  const total = parts.reduce((sum, { weight }) => sum + weight, 0);
+  return (points) => {
+    const sums = new Float64Array(points.count);
+    for (const { noise, weight } of parts) {
+      const values = points.read(noise);
+      for (let i = 0; i < sums.length; i++) {
+        const share = USUAL_SHARE * values[i];
+        sums[i] += ((weight / total) * share) / Math.sqrt(Math.sqrt(1 + share * share * share * share));
+      }
+    }
+    return sums;
+  };
+}
+
+/** Writes the roughened classes into `out`, which starts as a copy of the painting's. */
+export function roughenCoasts(
+  painting: ClassRaster,
+  land: Uint8Array,
+  jitter: Jitter,
+  overlay: JitterMarks | null,
+  out: Uint8Array,
+): void {
+  if (jitter.amplitudePx === 0) return;
+  const { width, height, classes } = painting;
+  const coasts = coastsOf(painting, land);
+  const nearest = new NearestSites(coasts.mask, { width, height, wrapsX: true });
+  const amplitudes = Float64Array.from(amplitudesWanted(painting, coasts, jitter.amplitudePx, overlay));
+  capToNarrows(coasts, nearest, amplitudes);
+  const widestFringePx = Math.max(LEAST_FRINGE_PX, jitter.amplitudePx);
+  const fringes = [0, 1].map((side) => new Fringes(coasts, side, widestFringePx));
+  const reaches = amplitudes.map(
+    (amplitude, place) => amplitude && amplitude + Math.max(fringes[0].widthsPx[place], fringes[1].widthsPx[place]),
+  );
+  const reach = reaches.reduce((most, each) => Math.max(most, each), 0) + 1;
+
+  const noiseAt = shoreNoise(jitter);
+  const means = meanNoise(coasts, noiseAt, SMALL_RADII * jitter.amplitudePx);
+  const points = new CylinderPoints(width, width);
+  const [columns, places] = [new Int32Array(width), new Int32Array(width)];
+  const inland = new Float64Array(width);
+  for (let y = 0; y < height; y++) {
+    const { site, squared } = nearest.row(y, reach);
+    points.count = 0;
+    for (let x = 0, lastSite = -1, place = 0; x < width; x++) {
+      if (site[x] < 0) continue;
+      if (site[x] !== lastSite) place = coasts.placeOf.get(site[x]) as number;
+      lastSite = site[x];
+      // The waterline is half a pixel seaward of a shore pixel's centre.
+      const distance = land[classes[y * width + x]] ? Math.sqrt(squared[x]) + 0.5 : 0.5 - Math.sqrt(squared[x]);
+      if (Math.abs(distance) >= reaches[place] || overlay?.scales[overlay.marks[y * width + x]] === 0) continue;
+      if (reaches[place] > amplitudes[place]) for (const side of fringes) side.sweep(y * width + x, place);
+      columns[points.count] = x;
+      places[points.count] = place;
+      inland[points.count] = distance;
+      points.add(x + 0.5, y + 0.5);
+    }
+    noiseAt(points).forEach((value, i) => {
+      const place = places[i];
+      const isLand = inland[i] + (amplitudes[place] * (value - means[place])) / (1 + Math.abs(means[place])) > 0;
+      if (isLand !== inland[i] > 0)
+        out[y * width + columns[i]] = classes[(isLand ? coasts.pixels : coasts.seaward)[place]];
+    });
+  }
+  fillNewPonds(painting, land, out);
+  for (const side of fringes) side.relay(out);
+}
+
+/**
+ * For each shore pixel of a small island or lake, the noise's mean along its coast. A whole bay's width of noise
+ * would swell or shrink it; with the mean taken off, it frays and keeps its area.
+ */
+function meanNoise({ pixels, lines, painting: { width } }: Coasts, noiseAt: ShoreNoise, mostRadiusPx: number) {
+  const small = lines.filter((line) => radiusOf(line) < mostRadiusPx);
+  const points = new CylinderPoints(width, pixels.length);
+  for (const pixel of pixels) points.add((pixel % width) + 0.5, Math.floor(pixel / width) + 0.5);
+  const values = noiseAt(points);
+  const means = new Float64Array(pixels.length);
+  for (const { steps } of small) {
+    const places = steps.filter((place) => place >= 0);
+    const mean = places.reduce((sum, place) => sum + values[place], 0) / places.length;
+    for (const place of places) means[place] = mean;
+  }
+  return means;
+}
+
+/** A mark rules the shore that it touches from either side, and fades beyond, or its end would be a step in the coast. */
+function amplitudesWanted(
+  { width, height }: ClassRaster,
+  shore: Shore,
+  amplitude: number,
+  overlay: JitterMarks | null,
+) {
+  if (!overlay) return shore.pixels.map(() => amplitude);
+  const { marks, scales } = overlay;
+  const ruling = new Uint8Array(marks.length);
+  new Patches(
+    marks,
+    scales.map((scale) => Number(scale !== null)),
+    { width, height },
+  ).forEachRun((_, y, from, to) => ruling.fill(1, y * width + from, y * width + to));
+  const nearest = new NearestSites(ruling, { width, height, wrapsX: true });
+  let lastRow = -1;
+  return shore.pixels.map((pixel, index) => {
+    const [x, y] = [pixel % width, Math.floor(pixel / width)];
+    if (y !== lastRow) nearest.row(y, 2 * amplitude + 1);
+    lastRow = y;
+    if (scales[marks[shore.seaward[index]]] === 0) return 0;
+    const scale = scales[marks[nearest.site[x]]] ?? 1;
+    return amplitude * lerp(scale, 1, smoothstep((Math.sqrt(nearest.squared[x]) - 1) / (2 * amplitude)));
+  });
+}
+
+/** A hollow in the noise just inland would be a pit of open sea that nobody painted and no bay reaches. */
+function fillNewPonds({ width, height, classes }: ClassRaster, land: Uint8Array, out: Uint8Array): void {
+  const waters = new Patches(
+    out,
+    land.map((flag) => 1 - flag),
+    { width, height, wrapsX: true },
+  );
+  const wasPainted = waters.areas.map(() => false);
+  waters.forEachRun((water, y, from, to) => {
+    for (let x = from; x < to && !wasPainted[water]; x++) wasPainted[water] = !land[classes[y * width + x]];
+  });
+  waters.forEachRun((water, y, from, to) => {
+    if (!wasPainted[water]) out.set(classes.subarray(y * width + from, y * width + to), y * width + from);
+  });
+}

@@ -1,0 +1,121 @@
+/** The climate at each pixel of a surveyed planet, taken to be the size of the Earth. */
+import { clamp, lerp, wrap } from '../../core/math/curves.ts';
+import type { Survey } from '../../painting/maps/survey.ts';
+import type { Manifest } from '../../painting/settings/manifest.ts';
+import { sharedArray } from '../../painting/shared-array.ts';
+import { koppenClass, MONTHS } from './koppen.ts';
+import { type Continents, EARTH_CIRCUMFERENCE_KM, VAPOUR_HEIGHT_M } from './moisture.ts';
+import { SEASONS, solveSeasons } from './seasons.ts';
+
+export interface Climate {
+  /** The year's mean, and its warmest month's. */
+  readonly meanC: Float32Array;
+  readonly warmestC: Float32Array;
+  /** In a year. Rain and class are worked out only where there is land. */
+  readonly rainMm: Float32Array;
+  /** A place in KOPPEN_CLASSES. */
+  readonly koppen: Uint8Array;
+}
+
+type Ground = Pick<Survey, 'width' | 'height' | 'heightsM' | 'water'>;
+
+/** The weather has its own grid of square cells, which is the same for every map 720 pixels wide or more. */
+const weatherRows = (mapWidth: number) => clamp(Math.round(mapWidth / 6), 18, 120);
+const LAPSE_C_PER_M = 0.0065;
+/** Relief grows more slowly than the land that carries it. */
+const RELIEF_POWER = 0.4;
+
+export const heightScaleOf = ({ planet, pipeline }: Manifest): number =>
+  pipeline.climate.height_scale ?? (EARTH_CIRCUMFERENCE_KM / planet.circumference_km) ** RELIEF_POWER;
+
+/** Each cell takes the mean of the pixels that it touches. */
+function continentsOf({ width, height, heightsM, water }: Ground, heightScale: number): Continents {
+  const rows = weatherRows(width);
+  const columns = 2 * rows;
+  const [landShares, meansM] = [0, 1].map(() => new Float32Array(columns * rows));
+  for (let row = 0, cell = 0; row < rows; row++) {
+    for (let column = 0; column < columns; column++, cell++) {
+      let pixels = 0;
+      for (let y = Math.floor((row * height) / rows); y * rows < (row + 1) * height; y++) {
+        for (let x = Math.floor((column * width) / columns); x * columns < (column + 1) * width; x++, pixels++) {
+          landShares[cell] += 1 - water[y * width + x] / 255;
+          meansM[cell] += Math.max(0, heightsM[y * width + x]);
+        }
+      }
+      landShares[cell] /= pixels;
+      meansM[cell] *= heightScale / pixels;
+    }
+  }
+  return { width: columns, height: rows, landShares, heightsM: meansM };
+}
+
+/** Each month's place along SEASONS. The year is warmest in July in the north, and in January in the south. */
+const MONTH_PLACES = Float64Array.from(
+  { length: MONTHS },
+  (_, month) => ((1 + Math.cos((2 * Math.PI * month) / MONTHS)) / 2) * (SEASONS.length - 1),
+);
+
+/** A cell's record: twelve temperatures at sea level, twelve rains, and its mean height. */
+const RECORD = 2 * MONTHS + 1;
+
+function monthlyRecords(continents: Continents, { seed, pipeline: { climate } }: Manifest): Float32Array {
+  const seasons = solveSeasons(continents, seed);
+  const records = new Float32Array(RECORD * continents.heightsM.length);
+  MONTH_PLACES.forEach((place, month) => {
+    const [from, to, share] = [seasons[Math.floor(place)], seasons[Math.ceil(place)], place % 1];
+    for (let cell = 0, at = month; at < records.length; cell++, at += RECORD) {
+      records[at] = lerp(from.seaLevelC[cell], to.seaLevelC[cell], share) + climate.warming_c;
+      records[at + MONTHS] = lerp(from.rainMm[cell], to.rainMm[cell], share) * climate.rain_scale;
+    }
+  });
+  for (const [cell, heightM] of continents.heightsM.entries()) records[RECORD * cell + 2 * MONTHS] = heightM;
+  return records;
+}
+
+export function climateOf(ground: Ground, manifest: Manifest): Climate {
+  const { width, height, heightsM, water } = ground;
+  const heightScale = heightScaleOf(manifest);
+  const continents = continentsOf(ground, heightScale);
+  const { width: columns, height: rows } = continents;
+  const records = monthlyRecords(continents, manifest);
+  const [meanC, warmestC, rainMm] = [0, 1, 2].map(() => sharedArray(Float32Array, width * height));
+  const koppen = sharedArray(Uint8Array, width * height);
+  const line = new Float32Array(RECORD * columns);
+  const [monthsC, monthsMm] = [0, 1].map(() => new Float64Array(MONTHS));
+
+  for (let y = 0, pixel = 0; y < height; y++) {
+    const down = clamp(((y + 0.5) * rows) / height - 0.5, 0, rows - 1);
+    const [above, below] = [Math.floor(down) * line.length, Math.ceil(down) * line.length];
+    for (let at = 0; at < line.length; at++) line[at] = lerp(records[above + at], records[below + at], down % 1);
+    for (let x = 0; x < width; x++, pixel++) {
+      const along = ((x + 0.5) * columns) / width - 0.5;
+      const west = RECORD * wrap(Math.floor(along), columns);
+      const east = (west + RECORD) % line.length;
+      const share = along - Math.floor(along);
+      const heightM = heightScale * Math.max(0, heightsM[pixel]);
+      let sumC = 0;
+      let mostC = -Infinity;
+      for (let month = 0; month < MONTHS; month++) {
+        const monthC = lerp(line[west + month], line[east + month], share) - LAPSE_C_PER_M * heightM;
+        monthsC[month] = monthC;
+        sumC += monthC;
+        if (monthC > mostC) mostC = monthC;
+      }
+      meanC[pixel] = sumC / MONTHS;
+      warmestC[pixel] = mostC;
+      if (water[pixel] === 255) continue;
+
+      // A ridge takes more of its cell's rain than a valley does.
+      const overCellM = heightM - lerp(line[west + 2 * MONTHS], line[east + 2 * MONTHS], share);
+      const exposure = 1 + clamp(overCellM / VAPOUR_HEIGHT_M, -0.5, 0.5);
+      let sumMm = 0;
+      for (let month = 0; month < MONTHS; month++) {
+        monthsMm[month] = exposure * lerp(line[west + MONTHS + month], line[east + MONTHS + month], share);
+        sumMm += monthsMm[month];
+      }
+      rainMm[pixel] = sumMm;
+      koppen[pixel] = koppenClass(monthsC, monthsMm);
+    }
+  }
+  return { meanC, warmestC, rainMm, koppen };
+}

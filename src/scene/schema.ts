@@ -1,0 +1,35 @@
+import { group, integer, list, nested, optional, type Parsed } from '../core/input/fields.ts';
+import { layerSchema, registeredCount } from '../layers/index.ts';
+import { outputSchema } from '../outputs/index.ts';
+import { albedoSchema } from '../surface/albedo/index.ts';
+import { materialsSchema } from '../surface/materials.ts';
+import { baseSchema } from '../terrain/base.ts';
+import { bodySchema } from '../terrain/body.ts';
+import { siteSchema } from '../terrain/place/site.ts';
+
+const SCHEMA_VERSION = 1;
+
+const build = () =>
+  group('Config', {
+    schema_version: integer({ min: SCHEMA_VERSION, max: SCHEMA_VERSION }, 'The version of this format.'),
+    body: nested(bodySchema, { type: 'plane' }, 'What the terrain lies on.'),
+    site: optional(
+      siteSchema,
+      'A place on the body, or on that of the base. x and y are then true metres east and north of it.',
+    ),
+    base: optional(baseSchema, 'Measured heights to start from. Without them, the ground starts at 0.'),
+    layers: list(layerSchema(), { default: [] }, 'What is done to the heights, in order.'),
+    outputs: list(outputSchema, { default: [] }, 'The files to write.'),
+    albedo: optional(albedoSchema, 'How bright the ground is, and its colour, for albedo outputs and pictures.'),
+    materials: optional(materialsSchema, 'What it is made of, for materials and photometry outputs and pictures.'),
+  });
+
+let built: { registered: number; schema: ReturnType<typeof build> } | undefined;
+
+/** Made again whenever a program has registered a layer of its own. */
+export function configSchema(): ReturnType<typeof build> {
+  if (built?.registered !== registeredCount()) built = { registered: registeredCount(), schema: build() };
+  return built.schema;
+}
+
+export type Config = Parsed<ReturnType<typeof configSchema>>;

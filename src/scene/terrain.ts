@@ -1,0 +1,142 @@
+import { type GeoTransform, tileAt, tileCount, type Window } from '../core/geometry/grid.ts';
+import { JsonDocument } from '../core/input/document.ts';
+import { refuse, within } from '../core/input/errors.ts';
+import { memoryFiles } from '../core/input/files.ts';
+import { unknownWord, validate } from '../core/input/validate.ts';
+import { scratch } from '../core/kernels/memory.ts';
+import type { Boulder } from '../layers/boulders/field.ts';
+import type { Crater } from '../layers/craters/field.ts';
+import { FeatureListing } from '../terrain/features/source.ts';
+import type { Ground } from '../terrain/ground.ts';
+import { checkPlace, gridOf, type Region, regionSchema, spacingOf } from '../terrain/region.ts';
+import { BATCH_SIDE, Samples } from '../terrain/samples.ts';
+import { Project } from './project.ts';
+
+export interface HeightGrid {
+  width: number;
+  height: number;
+  /** From cells to surface coordinates, in GDAL's order. */
+  transform: GeoTransform;
+  /** Metres, row by row, at cell centres; NaN where there is no data. */
+  heights: Float64Array;
+}
+
+/** The kinds of feature that can be listed. */
+export interface Features {
+  craters: Crater;
+  boulders: Boulder;
+}
+
+export interface TerrainOptions {
+  /** Leaves the boulders that are 3D models out of the heights, for a caller that places them itself. */
+  bare?: boolean;
+}
+
+const FEATURE_KINDS: (keyof Features)[] = ['craters', 'boulders'];
+const MAX_GRID_CELLS = 2 ** 28;
+/** How long `grid` holds the thread before it lets other work, and a signal to stop, through. */
+const TURN_MS = 30;
+
+/**
+ * A config's ground. Positions are in metres or the DEM's own coordinates on a plane, and in degrees on a whole body.
+ * `spacingM` is the detail wanted: features too small to show on a grid of that spacing are left out.
+ */
+export class Terrain {
+  private readonly point = { x: new Float64Array(1), y: new Float64Array(1) };
+
+  /** @internal */
+  constructor(
+    private readonly project: Project,
+    private readonly ground: Ground = project.ground,
+  ) {}
+
+  /** @internal */
+  static async of(project: Project, { bare }: TerrainOptions): Promise<Terrain> {
+    return new Terrain(project, bare ? project.ground : await project.groundToDraw());
+  }
+
+  /** The height in metres, or NaN where there is no data. Quickest when each point lies near a recent one. */
+  heightAt(x: number, y: number, spacingM: number): number {
+    const { ground, point } = this;
+    checkSpacing(spacingM);
+    checkPlace(ground.body, x, y);
+    point.x[0] = x;
+    point.y[0] = y;
+    return scratch.scoped(() => ground.evaluate(new Samples(ground.body, point, spacingM))[0]);
+  }
+
+  /** As `heightAt`, for many points in any order. */
+  heightsAt(xs: ArrayLike<number>, ys: ArrayLike<number>, spacingM: number): Float64Array {
+    checkSpacing(spacingM);
+    if (xs.length !== ys.length) refuse('ys', `has ${ys.length} values, but xs has ${xs.length}`);
+    for (let i = 0; i < xs.length; i++) checkPlace(this.ground.body, xs[i], ys[i], ['xs', 'ys']);
+    return this.ground.heightsAt({ x: Float64Array.from(xs), y: Float64Array.from(ys) }, spacingM);
+  }
+
+  /** The heights over a region, given as in a config, or else over the base's grid. It works on the calling thread. */
+  async grid(region?: Partial<Region>, { signal }: { signal?: AbortSignal } = {}): Promise<HeightGrid> {
+    const { ground } = this;
+    const grid = region
+      ? within('region', () => gridOf(validate(regionSchema, region), ground.body))
+      : this.project.baseGrid;
+    if (!grid) refuse('region', 'missing, and the config has no base to take a grid from');
+    const { width, height, transform } = grid;
+    if (width * height > MAX_GRID_CELLS)
+      refuse('region', 'has more than 2^28 cells; write it with a heightmap output instead');
+    const heights = new Float64Array(width * height);
+    const buffer = new Float64Array(BATCH_SIDE ** 2);
+    for (let index = 0, turnMs = performance.now(); index < tileCount(grid, BATCH_SIDE); index++) {
+      if (performance.now() - turnMs > TURN_MS) {
+        await new Promise((resolve) => setTimeout(resolve));
+        turnMs = performance.now();
+      }
+      signal?.throwIfAborted();
+      const tile = tileAt(grid, BATCH_SIDE, index);
+      ground.heightsOn(grid, tile, spacingOf(grid, ground.body), buffer);
+      for (let row = 0; row < tile.height; row++) {
+        heights.set(buffer.subarray(row * tile.width, (row + 1) * tile.width), (tile.row + row) * width + tile.column);
+      }
+    }
+    return { width, height, transform, heights };
+  }
+
+  /** The features of a kind that reach into a window, with the keys that lists give them. */
+  features<Kind extends keyof Features>(kind: Kind, window: Window, spacingM: number): Features[Kind][] {
+    const { body, features } = this.ground;
+    if (!FEATURE_KINDS.includes(kind)) refuse('kind', unknownWord('kind', kind, FEATURE_KINDS));
+    checkSpacing(spacingM);
+    within('window', () => {
+      checkPlace(body, window.minX, window.minY, ['minX', 'minY']);
+      checkPlace(body, window.maxX, window.maxY, ['maxX', 'maxY']);
+      if (window.minX > window.maxX || window.minY > window.maxY) refuse([], 'its minima must not be above its maxima');
+    });
+    const listing = new FeatureListing(
+      body,
+      features.filter((source) => source.kind === kind),
+      window,
+      spacingM,
+    );
+    return Array.from({ length: listing.pieceCount }, (_, index) => [
+      ...listing.piece(index),
+    ]).flat() as Features[Kind][];
+  }
+}
+
+function checkSpacing(spacingM: number): void {
+  if (!(spacingM > 0 && spacingM < Number.POSITIVE_INFINITY))
+    refuse('spacingM', `must be a number above 0, not ${spacingM}`);
+}
+
+export interface CreateOptions extends TerrainOptions {
+  /** The contents of the files that the config names, by the paths it gives. */
+  files?: Record<string, Uint8Array>;
+  onWarning?: (message: string) => void;
+}
+
+/** Builds the terrain of a config, given as an object or as JSON text. It reads nothing from disk. */
+export async function createTerrain(
+  config: object | string,
+  { files = {}, onWarning, bare }: CreateOptions = {},
+): Promise<Terrain> {
+  return Terrain.of(await Project.open(JsonDocument.of(config), memoryFiles(files), onWarning), { bare });
+}

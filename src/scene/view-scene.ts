@@ -1,0 +1,133 @@
+/** A config as the 3D view shows it. */
+
+import { type Grid, middleOf, type Window, windowOf, xAt, yAt } from '../core/geometry/grid.ts';
+import { JsonDocument } from '../core/input/document.ts';
+import { scratch } from '../core/kernels/memory.ts';
+import { RADIANS_PER_DEGREE } from '../core/math/curves.ts';
+import { applied, turnAbout, UP } from '../core/math/rotation.ts';
+import { PICTURE_DEFAULTS } from '../outputs/picture/plan.ts';
+import type { PreviewConfig } from '../outputs/preview.ts';
+import type { Landscape } from '../outputs/view/colours.ts';
+import { type Layout, layoutOver, placesOf, rootCount } from '../outputs/view/layout.ts';
+import type { Sampled, SceneOutline, ViewScene } from '../outputs/view/scene.ts';
+import { diffusiveReflectance } from '../surface/hapke.ts';
+import { GroundBatch, type Surface } from '../surface/surface.ts';
+import { trueNorthDegrees } from '../terrain/bodies/geography.ts';
+import type { Ground } from '../terrain/ground.ts';
+import { gridOf, regionSchema, spacingOf } from '../terrain/region.ts';
+import { Samples } from '../terrain/samples.ts';
+import type { Project } from './project.ts';
+
+const FINEST_M = 0.004;
+/** Boulders are solids in the view from this many samples across. Below it, relief looks the same and costs less. */
+const SOLID_SAMPLES = 10;
+/** A preview with this much ambient light is taken to be under a sky. */
+const SKY_AMBIENT = 0.06;
+const SURVEY_CELLS = 16;
+
+/** Makes models of all boulders that are large on the screen, in the layers of a config that is not yet validated. */
+function makeRocksSolid(value: unknown): void {
+  if (typeof value !== 'object' || value === null) return;
+  const config = value as Record<string, unknown>;
+  if (config.type === 'boulders') Object.assign(config, { models: { min_samples: SOLID_SAMPLES }, relief_range: {} });
+  for (const layer of Array.isArray(config.layers) ? config.layers : [config.layer]) makeRocksSolid(layer);
+}
+
+export function viewedDocument(name: string, { text, hasSolidRocks }: { text: string; hasSolidRocks?: boolean }) {
+  const document = new JsonDocument(name, text);
+  if (hasSolidRocks) makeRocksSolid(document.value);
+  return document;
+}
+
+/** Out to the centres of the outer cells, where a DEM is sure to have data. */
+export function sampledWindow(grid: Grid): Window {
+  const [, stepX, skewX, , skewY, stepY] = grid.transform;
+  const transform = [xAt(grid, 0.5, 0.5), stepX, skewX, yAt(grid, 0.5, 0.5), skewY, stepY] as const;
+  return windowOf(
+    grid.width > 1 && grid.height > 1 ? { width: grid.width - 1, height: grid.height - 1, transform } : grid,
+  );
+}
+
+/** The lowest dry ground, and about the highest. */
+function surveyLand(ground: Ground, layout: Layout): Landscape {
+  const dryM: number[] = [];
+  for (let root = 0; root < rootCount(layout); root++) {
+    scratch.scoped(() => {
+      const places = placesOf(ground.body, layout, { root, level: 0, i: 0, j: 0 }, SURVEY_CELLS);
+      const { heights, water } = new GroundBatch(
+        new Samples(ground.body, places, layout.rootSideM / SURVEY_CELLS),
+        ground,
+      );
+      dryM.push(...heights.filter((heightM, i) => !Number.isNaN(heightM) && Number.isNaN(water?.levelsM[i])));
+    });
+  }
+  const sortedM = Float64Array.from(dryM).sort();
+  const shoreM = sortedM[0] ?? 0;
+  return { shoreM, topM: Math.max(shoreM + 1, sortedM.at(-1) ?? 0) };
+}
+
+/** The albedo, times what the materials give back where they have photometry. */
+function tintsOf({ albedo, materials }: Surface, batch: GroundBatch): Sampled['tints'] {
+  const bands = albedo?.evaluate(batch.samples);
+  if (!materials?.photometry.isSet) return bands;
+  const [grains] = materials.photometry.mix(batch.cover);
+  for (let i = 0; i < grains.length; i++) {
+    grains[i] = diffusiveReflectance(Math.min(1, grains[i]));
+    for (let band = 0; bands && band < bands.length; band++) bands[band][i] *= grains[i];
+  }
+  return bands ?? [grains];
+}
+
+function outlineOf(project: Project, { materials }: Surface): SceneOutline {
+  const { body, ground, config } = project;
+  const grid = project.mainGrid() ?? (body.whole ? undefined : gridOf(regionSchema.parse({}), body));
+  const finestM = Math.min(FINEST_M, grid ? spacingOf(grid, body) : Infinity);
+  const preview = config.outputs.find(({ type }) => type === 'preview') as PreviewConfig | undefined;
+  const ambient = preview?.ambient ?? PICTURE_DEFAULTS.ambient;
+  const window = grid ? sampledWindow(grid) : (body.whole as Window);
+  const [longitude, latitude] = [
+    preview?.view_longitude ?? (window.minX + window.maxX) / 2,
+    preview?.view_latitude ?? (window.minY + window.maxY) / 2,
+  ].map((degrees) => degrees * RADIANS_PER_DEGREE);
+  const layout = layoutOver(body, window, finestM);
+  const spanM = grid ? Math.max(grid.width, grid.height) * spacingOf(grid, body) : Infinity;
+  return {
+    layout,
+    spanM: layout.kind === 'globe' && spanM < layout.radiusM ? spanM : undefined,
+    sun: {
+      azimuthDegrees: preview?.sun_azimuth_degrees ?? PICTURE_DEFAULTS.sunAzimuth,
+      elevationDegrees: preview?.sun_elevation_degrees ?? PICTURE_DEFAULTS.sunElevation,
+    },
+    northDegrees: grid ? trueNorthDegrees(body, ...middleOf(grid)) : 0,
+    ambient,
+    air: ground.hasWater ? 'clear' : ambient >= SKY_AMBIENT ? 'dusty' : 'none',
+    isInSea: false,
+    hasRocks: ground.features.some(({ kind }) => kind === 'boulders'),
+    needsOnlyHeights: !ground.hasWater && !materials?.photometry.isSet,
+    facing: applied(turnAbout(UP, longitude), [Math.cos(latitude), 0, Math.sin(latitude)]),
+  };
+}
+
+export async function configScene(project: Project): Promise<ViewScene> {
+  const { body, ground, document } = project;
+  const surface = await project.surfaceOf(ground);
+  const outline = document.locating(() => outlineOf(project, surface));
+  let landscape: Landscape | undefined;
+  return {
+    outline,
+    body,
+    ground: outline.hasRocks ? ground : undefined,
+    sample(samples, knownM) {
+      const batch = new GroundBatch(
+        samples,
+        ground,
+        surface.materials?.photometry.isSet ? surface.materials : undefined,
+        knownM,
+      );
+      const { heights, water } = batch;
+      const tints = tintsOf(surface, batch);
+      if (water && !tints) landscape ??= surveyLand(ground, outline.layout);
+      return { heightsM: heights, water, tints, landscape };
+    },
+  };
+}
