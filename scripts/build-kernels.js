@@ -1,49 +1,71 @@
-// Compiles src/core/kernels/assembly into one WebAssembly module, embedded with its types in a generated source file.
-// Embedded, it loads synchronously and in the same way in Node, in a worker and under any bundler.
+// Compiles every `*.kernel.ts` under src/ into one WebAssembly module, embedded with its typed calls in a generated
+// source file. Embedded, it loads synchronously and in the same way in Node, in a worker and under any bundler.
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { posix } from 'node:path';
 
-const FOLDER = 'src/core/kernels/assembly';
 const GENERATED = 'src/core/kernels/binary.generated.ts';
+/** A kernel with more parameters than this is called with one struct, whose fields have the parameters' names. */
+const MOST_POSITIONAL = 3;
 // Warning 112 is about vectors passed to JavaScript, but is also raised for those passed between kernel files.
-const FLAGS = [
-  ...['-O3', '--noAssert', '--enable', 'simd', '--runtime', 'stub', '--use', 'abort='],
-  ...[
-    '--disableWarning',
-    '112',
-    '--importMemory',
-    '--noExportMemory',
-    '--bindings',
-    'raw',
-    '--outFile',
-    'kernels.wasm',
-  ],
-];
+const FLAGS = `-O3 --noAssert --enable simd --runtime stub --use abort= --disableWarning 112 --importMemory
+  --noExportMemory --bindings raw --outFile kernels.wasm`.split(/\s+/);
 
-const sourcesIn = (options) =>
-  readdirSync(FOLDER, options)
-    .filter((name) => name.endsWith('.ts'))
-    .map((name) => `${FOLDER}/${name}`)
-    .sort();
+/** The digest of this script, the entries and all that they import. */
+function digestOf(entries) {
+  const digest = createHash('sha256').update(readFileSync(new URL(import.meta.url)));
+  const paths = new Set(entries);
+  for (const path of paths) {
+    const source = readFileSync(path, 'utf8');
+    digest.update(source);
+    for (const [, name] of source.matchAll(/from '(\..*)'/g)) paths.add(posix.join(path, '..', `${name}.ts`));
+  }
+  return digest.digest('hex');
+}
+
+/** One kernel's typed call, from its entry in the compiler's declarations. */
+function callOf([, comment, name, result]) {
+  const parameters = [...comment.matchAll(/@param (\w+) `(.*)`/g)].map(([, key, type]) => ({ key, type }));
+  const isStruct = parameters.length > MOST_POSITIONAL;
+  const types = parameters.map(({ key, type }) => `${key}: ${{ usize: 'Address', bool: 'boolean' }[type] ?? 'number'}`);
+  const values = parameters.map(({ key, type }) => {
+    const value = isStruct ? `struct.${key}` : key;
+    return type === 'usize' ? `typeof ${value} === 'number' ? ${value} : ${value}.byteOffset` : value;
+  });
+  const raw = `wasm.${name}(${values.join(', ')})`;
+  const call = { void: `void ${raw}`, boolean: `${raw} !== 0` }[result] ?? raw;
+  return `  ${name}: (${isStruct ? `struct: { ${types.join('; ')} }` : types.join(', ')}): ${result} => ${call},`;
+}
 
 export async function buildKernels() {
-  const digest = createHash('sha256').update(FLAGS.join());
-  for (const path of sourcesIn({ recursive: true })) digest.update(readFileSync(path));
-  const stamp = `// Generated from ${FOLDER}, digest ${digest.digest('hex')}.`;
+  const entries = readdirSync('src', { recursive: true })
+    .filter((name) => name.endsWith('.kernel.ts'))
+    .map((name) => `src/${name.replaceAll('\\', '/')}`)
+    .sort();
+  const stamp = `// Generated from the *.kernel.ts files, digest ${digestOf(entries)}.`;
   if (existsSync(GENERATED) && readFileSync(GENERATED, 'utf8').startsWith(stamp)) return;
 
   const { main } = await import('assemblyscript/asc');
   const written = new Map();
-  const { error } = await main([...sourcesIn(), ...FLAGS], {
+  const { error } = await main([...entries, ...FLAGS], {
     stderr: process.stderr,
     writeFile: (name, contents) => void written.set(name, contents),
   });
   if (error) throw error;
 
-  const signatures = [...written.get('kernels.d.ts').matchAll(/export function (.*;)/g)].map(
-    (match) => `  ${match[1]}`,
-  );
-  const base64 = Buffer.from(written.get('kernels.wasm')).toString('base64');
-  const lines = [stamp, 'export interface Kernels {', ...signatures, '}', `export const BINARY: string = '${base64}';`];
+  const declarations = [
+    ...written.get('kernels.d.ts').matchAll(/\/\*\*(.*?)\*\/\s*export function (\w+)\(.*?\): (\w+);/gs),
+  ];
+  const lines = [
+    stamp,
+    '/** A place in kernel memory: an array that lies there, or its offset in bytes. */',
+    'export type Address = number | ArrayBufferView;',
+    'export type Exports = Record<string, (...values: (number | boolean)[]) => number>;',
+    'export const bindKernels = (wasm: Exports) => ({',
+    ...declarations.map(callOf),
+    '});',
+    'export type Kernels = ReturnType<typeof bindKernels>;',
+    `export const BINARY: string = '${Buffer.from(written.get('kernels.wasm')).toString('base64')}';`,
+  ];
   writeFileSync(GENERATED, `${lines.join('\n')}\n`);
 }

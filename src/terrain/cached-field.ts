@@ -106,18 +106,18 @@ export class CachedField {
     for (const row of rows.runs) {
       for (const column of columns.runs) {
         scratch.float64.set(this.blocks.get(0, column.block, row.block), nodes >>> 3);
-        kernels.interpolateBlock(
+        kernels.interpolateBlock({
           nodes,
           side,
-          margin === 1,
-          columns.places + column.first * 8,
-          column.count,
-          rows.places + row.first * 8,
-          row.count,
+          isCubic: margin === 1,
+          us: columns.places + column.first * 8,
+          width: column.count,
+          vs: rows.places + row.first * 8,
+          height: row.count,
           work,
-          values + (row.first * xs.length + column.first) * 8,
-          xs.length,
-        );
+          out: values + (row.first * xs.length + column.first) * 8,
+          outWidth: xs.length,
+        });
       }
     }
     scratch.copyBack(values, out);

@@ -37,7 +37,12 @@ export class Cover {
   /** As `lay`, with a share for every sample. */
   layAll(material: Material, shares: Float64Array): void {
     const { top } = scratch;
-    scratch.kernels.layMaterial(this.values.byteOffset, this.count, material, scratch.addressOf(shares));
+    scratch.kernels.layMaterial({
+      values: this.values,
+      count: this.count,
+      material,
+      shares: scratch.addressOf(shares),
+    });
     scratch.top = top;
   }
 

@@ -67,7 +67,7 @@ export function greyPng({ width, height }: { width: number; height: number }, le
     for (let y = 0; y < height; y++) {
       const [row, above, out] = [rows[y % 2], rows[1 - (y % 2)], rows[2]];
       row.set(bytes.subarray(y * rowBytes, (y + 1) * rowBytes));
-      kernels.filterUp(row.byteOffset, above.byteOffset, rowBytes, levels.BYTES_PER_ELEMENT === 2, out.byteOffset);
+      kernels.filterUp({ row, above, bytes: rowBytes, isWide: levels.BYTES_PER_ELEMENT === 2, out });
       scanlines[y * (rowBytes + 1)] = FILTER_UP;
       scanlines.set(out, y * (rowBytes + 1) + 1);
     }

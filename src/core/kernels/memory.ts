@@ -1,5 +1,5 @@
 import { InputError } from '../input/errors.ts';
-import { BINARY, type Kernels } from './binary.generated.ts';
+import { BINARY, bindKernels, type Exports, type Kernels } from './binary.generated.ts';
 
 const PAGE_BYTES = 65_536;
 /** The compiler puts its constant tables below this address. */
@@ -48,7 +48,7 @@ export class KernelMemory {
   constructor(bytes: number) {
     const pages = Math.ceil((STATIC_BYTES + bytes) / PAGE_BYTES);
     const memory = reserved(pages);
-    this.kernels = new WebAssembly.Instance(compiled, { env: { memory } }).exports as unknown as Kernels;
+    this.kernels = bindKernels(new WebAssembly.Instance(compiled, { env: { memory } }).exports as Exports);
     this.buffer = memory.buffer;
     this.bytes = memory.buffer.byteLength;
     this.float64 = new Float64Array(this.buffer);

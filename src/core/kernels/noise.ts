@@ -112,7 +112,14 @@ export class Fractal {
     const record = scratch.addressOf(this.record);
     const sums = scratch.addressOf(out);
     const zs = z ? scratch.addressOf(z) : 0;
-    kernels.addFractalAtPoints(record, scratch.addressOf(x), scratch.addressOf(y), zs, out.length, sums);
+    kernels.addFractalAtPoints({
+      fractal: record,
+      xs: scratch.addressOf(x),
+      ys: scratch.addressOf(y),
+      zs,
+      count: out.length,
+      out: sums,
+    });
     scratch.copyBack(sums, out);
     scratch.top = top;
   }
@@ -123,7 +130,15 @@ export class Fractal {
     const record = scratch.addressOf(this.record);
     const sums = scratch.addressOf(out);
     const work = scratch.reserve(kernels.perlinGridBytes(xs.length, ys.length));
-    kernels.addPerlinOnGrid(record, scratch.addressOf(xs), xs.length, scratch.addressOf(ys), ys.length, work, sums);
+    kernels.addPerlinOnGrid({
+      fractal: record,
+      xs: scratch.addressOf(xs),
+      width: xs.length,
+      ys: scratch.addressOf(ys),
+      height: ys.length,
+      work,
+      out: sums,
+    });
     scratch.copyBack(sums, out);
     scratch.top = top;
   }

@@ -29,12 +29,17 @@ function checkLzw(data) {
   return scratch.scoped(() => {
     const table = scratch.array(Uint8Array, kernels.lzwTableBytes()).fill(0xa5).byteOffset;
     const packed = scratch.array(Uint8Array, 2 * data.length + 8);
-    const size = kernels.lzwEncode(packed.byteOffset, copyInto(scratch, data).byteOffset, data.length, table);
+    const size = kernels.lzwEncode({
+      out: packed,
+      input: copyInto(scratch, data).byteOffset,
+      length: data.length,
+      strings: table,
+    });
     expect(size).toBeLessThan(1.51 * data.length + 8);
     expectSameValues(plainLzwDecode(packed.subarray(0, size)), data);
     for (const capacity of [data.length, Math.ceil(data.length / 2)]) {
       const out = scratch.array(Uint8Array, capacity);
-      expect(kernels.lzwDecode(out.byteOffset, capacity, packed.byteOffset, size, table)).toBe(capacity);
+      expect(kernels.lzwDecode({ out, capacity, input: packed, length: size, table })).toBe(capacity);
       expectSameValues(out, data.subarray(0, capacity));
     }
     return size;
@@ -79,9 +84,9 @@ test('the float predictor is the plain one, both ways', () => {
   scratch.scoped(() => {
     const rows = copyInto(scratch, floats);
     const room = scratch.reserve(4 * width);
-    kernels.applyFloatPredictor(rows.byteOffset, width, height, room);
+    kernels.applyFloatPredictor({ rows, width, height, planes: room });
     expectSameValues(rows, differences);
-    kernels.undoFloatPredictor(rows.byteOffset, width, height, 1, 4, room);
+    kernels.undoFloatPredictor({ rows, width, height, samplesPerPixel: 1, sampleBytes: 4, planes: room });
     expectSameValues(rows, floats);
   });
 });

@@ -26,7 +26,7 @@ const expandLzw: Decompress = (bytes, limit) =>
     const input = copyInto(memory, bytes).byteOffset;
     const table = memory.reserve(kernels.lzwTableBytes());
     const out = memory.array(Uint8Array, limit);
-    return out.slice(0, memory.kernels.lzwDecode(out.byteOffset, limit, input, bytes.length, table));
+    return out.slice(0, memory.kernels.lzwDecode({ out, capacity: limit, input, length: bytes.length, table }));
   });
 
 /** TIFF 6.0 section 9: a byte n below 128 leads n + 1 literal bytes; one above it repeats the next 257 − n times. */

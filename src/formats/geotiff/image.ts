@@ -138,7 +138,14 @@ export class Image {
       withRoom(bytes.length + blockRowBytes, (memory) => {
         const copy = copyInto(memory, bytes);
         const planes = memory.reserve(blockRowBytes);
-        memory.kernels.undoFloatPredictor(copy.byteOffset, blockWidth, rows, interleave, sampleBytes, planes);
+        memory.kernels.undoFloatPredictor({
+          rows: copy,
+          width: blockWidth,
+          height: rows,
+          samplesPerPixel: interleave,
+          sampleBytes,
+          planes,
+        });
         bytes.set(copy);
       });
     } else if (!this.tags.littleEndian && sampleBytes > 1) {

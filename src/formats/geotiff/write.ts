@@ -48,7 +48,14 @@ function narrowed(memory: KernelMemory, values: Float64Array | Float32Array, til
     address = copy.byteOffset;
   }
   const cells = memory.array(Float32Array, tileSize * tileSize);
-  memory.kernels.narrowRows(cells.byteOffset, tileSize, address, width, height, noData ?? Number.NaN);
+  memory.kernels.narrowRows({
+    out: cells,
+    outStride: tileSize,
+    values: address,
+    width,
+    height,
+    fill: noData ?? Number.NaN,
+  });
   const padding = noData ?? 0;
   for (let row = 0; width < tileSize && row < height; row++) {
     cells.fill(padding, row * tileSize + width, (row + 1) * tileSize);
@@ -62,7 +69,7 @@ const lzwBound = (length: number): number => Math.ceil(1.51 * length) + 8;
 function compressLzw(memory: KernelMemory, { byteOffset, length }: Uint8Array): Uint8Array {
   const table = memory.reserve(kernels.lzwTableBytes());
   const out = memory.array(Uint8Array, lzwBound(length));
-  return out.slice(0, memory.kernels.lzwEncode(out.byteOffset, byteOffset, length, table));
+  return out.slice(0, memory.kernels.lzwEncode({ out, input: byteOffset, length, strings: table }));
 }
 
 export async function tileEncoder(layout: TiffLayout): Promise<TileEncoder> {
@@ -79,7 +86,12 @@ export async function tileEncoder(layout: TiffLayout): Promise<TileEncoder> {
     return withRoom(roomBytes, (memory) => {
       const bytes = narrowed(memory, values.subarray(0, tile.width * tile.height), tile, layout);
       if (compression === 'none') return bytes.slice();
-      memory.kernels.applyFloatPredictor(bytes.byteOffset, tileSize, tileSize, memory.reserve(4 * tileSize));
+      memory.kernels.applyFloatPredictor({
+        rows: bytes,
+        width: tileSize,
+        height: tileSize,
+        planes: memory.reserve(4 * tileSize),
+      });
       return zlib ? new Uint8Array(zlib.deflate(bytes)) : compressLzw(memory, bytes);
     });
   };

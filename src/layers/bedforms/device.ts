@@ -1,11 +1,12 @@
-/** Bedforms on the GPU. kernels/assembly/bedforms.ts has the formulas. */
-import * as shape from '../../core/kernels/assembly/lib/bedform-layout.ts';
+/** Bedforms on the GPU. bedforms.kernel.ts has the formulas. */
+
 import { Layout, wgslConstants } from '../../core/kernels/device/words.ts';
 import { FEATURES, FeatureList } from '../../terrain/device/features.ts';
 import { fractalWgsl, putFractal } from '../../terrain/device/fractal.ts';
 import { FINER_THAN_GRID, type Kernel, layerShader } from '../../terrain/device/recording.ts';
 import { FIRST_OWN_COLUMN, X, Y } from '../../terrain/features/table.ts';
 import type { BedformLayer } from './layer.ts';
+import * as shape from './layout.ts';
 
 /** The noises are the outline, the bends, and the two parts of the forks. */
 const LAYER = new Layout('Layer', { patches: 'u32', noises: 'vec4<u32>', heightM: 'f32', leeFraction: 'f32' });

@@ -1,4 +1,3 @@
-import { PATCH_COLUMNS } from '../../core/kernels/assembly/lib/bedform-layout.ts';
 import { kernels, scratch } from '../../core/kernels/memory.ts';
 import { lerp } from '../../core/math/curves.ts';
 import { stream } from '../../core/math/hash.ts';
@@ -12,6 +11,7 @@ import { Samples } from '../../terrain/samples.ts';
 import { Exposure } from '../shared/exposure.ts';
 import { PatternNoise } from '../shared/pattern-noise.ts';
 import { Scatter } from '../shared/scatter.ts';
+import { PATCH_COLUMNS } from './layout.ts';
 import type { BedformConfig } from './schema.ts';
 
 const STRIDE = FIRST_OWN_COLUMN + PATCH_COLUMNS;
@@ -118,30 +118,30 @@ export class BedformLayer implements Layer {
 
     this.patches.forEach(samples, (values, at, { distances, easts, norths, indices }, count) => {
       patch.set(values.subarray(at + FIRST_OWN_COLUMN, at + STRIDE));
-      kernels.addBedformPatch(
-        patch.byteOffset,
-        distances * 8,
-        easts * 8,
-        norths * 8,
-        indices * 4,
+      kernels.addBedformPatch({
+        patch,
+        distances: distances * 8,
+        easts: easts * 8,
+        norths: norths * 8,
+        indices: indices * 4,
         count,
         outlines,
         bends,
         sums,
-      );
+      });
     });
 
-    kernels.addBedformCrests(
+    kernels.addBedformCrests({
       sums,
       bends,
-      real,
-      imaginary,
-      samples.count,
-      heightM,
-      this.config.lee_fraction,
-      heights.byteOffset,
-      sand.byteOffset,
-    );
+      forksReal: real,
+      forksImaginary: imaginary,
+      count: samples.count,
+      height: heightM,
+      leeFraction: this.config.lee_fraction,
+      heights,
+      sand,
+    });
   }
 
   /** Patches too small for the spacing are still sand. */

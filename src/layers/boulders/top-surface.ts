@@ -10,6 +10,15 @@ export function topSurface({ positions, triangles }: TriangleMesh, footprint: Fo
   scratch.int32.set(triangles, corners >> 2);
   const work = scratch.reserve(kernels.topSurfaceBytes(count));
   const { easts, norths, values } = footprint;
-  kernels.topSurface(vertices, corners, triangles.length / 3, easts * 8, norths * 8, count, work, values * 8);
+  kernels.topSurface({
+    vertices,
+    triangles: corners,
+    triangleCount: triangles.length / 3,
+    xs: easts * 8,
+    ys: norths * 8,
+    count,
+    work,
+    out: values * 8,
+  });
   scratch.top = top;
 }

@@ -76,23 +76,23 @@ export class Cutter {
     if (!kernels.isAnyBelow(distances * 8, count, Math.max(end_radii, mantleRadii) * radiusM)) return;
     const { heightM, riseEast, riseNorth } = datums.of(craters, at);
     if (Number.isNaN(heightM)) return;
-    kernels.drawToPlane(
-      heights.byteOffset,
-      indices * 4,
-      distances * 8,
-      easts * 8,
-      norths * 8,
+    kernels.drawToPlane({
+      heights,
+      indices: indices * 4,
+      distances: distances * 8,
+      easts: easts * 8,
+      norths: norths * 8,
       count,
-      heightM,
+      level: heightM,
       riseEast,
       riseNorth,
-      weight * this.config.interior_replacement,
-      FALLOFF_SHAPES.indexOf(shape),
-      start_radii * radiusM,
-      end_radii * radiusM,
-      weight * mantling,
-      radiusM,
-      mantleRadii * radiusM,
-    );
+      strength: weight * this.config.interior_replacement,
+      shape: FALLOFF_SHAPES.indexOf(shape),
+      start: start_radii * radiusM,
+      end: end_radii * radiusM,
+      mantling: weight * mantling,
+      radius: radiusM,
+      mantleEnd: mantleRadii * radiusM,
+    });
   }
 }

@@ -30,7 +30,7 @@ const LAYER = new Layout('Layer', {
   mantleRadii: 'f32',
 });
 
-/** The formulas are those of kernels/assembly/radial.ts and stamp.ts. */
+/** The formulas are those of radial.kernel.ts and stamp.kernel.ts. */
 const source = layerShader(/* wgsl */ `
   ${FEATURES}${PIECES.wgsl}${TABLES.wgsl}${CRATER.wgsl}${LAYER.wgsl}
   ${wgslConstants({ PIECE, INTERVALS })}

@@ -69,14 +69,14 @@ export function tabulateAround(harmonics: number[]): Float32Array {
   const [cosines, sines] = directions;
   return scratch.scoped(() => {
     const sums = scratch.array(Float32Array, count);
-    kernels.sumHarmonics(
-      float32At(harmonics),
-      harmonics.length / 2,
-      float32At(cosines),
-      float32At(sines),
+    kernels.sumHarmonics({
+      harmonics: float32At(harmonics),
+      harmonicCount: harmonics.length / 2,
+      cosines: float32At(cosines),
+      sines: float32At(sines),
       count,
-      sums.byteOffset,
-    );
+      out: sums,
+    });
     return sums.slice();
   });
 }

@@ -89,16 +89,16 @@ export class Profile {
   /** Adds the selected profile, times a weight, at distances in metres. Both arrays are addresses in kernel memory. */
   add(weight: number, distances: number, count: number, out: number): void {
     const { top } = scratch;
-    kernels.addPieces(
-      scratch.addressOf(this.pieces),
-      this.pieceCount,
-      this.floorM,
+    kernels.addPieces({
+      pieces: scratch.addressOf(this.pieces),
+      pieceCount: this.pieceCount,
+      floor: this.floorM,
       weight,
-      this.radiusM,
+      radius: this.radiusM,
       distances,
       count,
       out,
-    );
+    });
     scratch.top = top;
   }
 

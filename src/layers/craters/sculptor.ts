@@ -23,7 +23,7 @@ const EVERYWHERE = -1e9;
 /** The gathered samples in polar blocks, as the kernels take them. Returns their address, within the caller's scope. */
 export function polarBlocks({ distances, easts, norths }: Footprint, count: number, radiusM: number): number {
   const blocks = scratch.reserve(16 * (count + 4));
-  kernels.toPolar(distances * 8, easts * 8, norths * 8, count, radiusM, blocks);
+  kernels.toPolar({ distances: distances * 8, easts: easts * 8, norths: norths * 8, count, radius: radiusM, blocks });
   return blocks;
 }
 
@@ -65,15 +65,30 @@ export class Sculptor {
 
     const blocks = polarBlocks(footprint, count, diameterM / 2);
     const ellipse = outline?.ellipse;
-    if (ellipse) kernels.stretchToEllipse(blocks, count, ellipse.ratio, ellipse.east, ellipse.north);
+    if (ellipse)
+      kernels.stretchToEllipse({
+        blocks,
+        count,
+        ratio: ellipse.ratio,
+        axisEast: ellipse.east,
+        axisNorth: ellipse.north,
+      });
     if (outline) this.roughen(blocks, count, outline, keyOf(craters, at), diameterM / spacingM);
-    if (lean) kernels.offsetFloor(blocks, count, lean.floorOffset * lean.upEast, lean.floorOffset * lean.upNorth);
+    if (lean)
+      kernels.offsetFloor({
+        blocks,
+        count,
+        east: lean.floorOffset * lean.upEast,
+        north: lean.floorOffset * lean.upNorth,
+      });
     if (outline?.marks) this.mark(blocks, count, outline.marks);
-    if (outline || lean) kernels.shiftDistances(blocks, count, diameterM / 2, footprint.distances * 8);
+    if (outline || lean)
+      kernels.shiftDistances({ blocks, count, radius: diameterM / 2, distances: footprint.distances * 8 });
 
     this.relief.describe(diameterM, wear, weight, addedTo(footprint.distances * 8, count, values));
     if (config.rim_smoothing.sigma_radii > 0) this.smoothRim(blocks, count, values, form, diameterM, wear, weight);
-    if (lean) kernels.lowerRim(blocks, count, values, lean.upEast, lean.upNorth, lean.rimLoss);
+    if (lean)
+      kernels.lowerRim({ blocks, count, values, upEast: lean.upEast, upNorth: lean.upNorth, loss: lean.rimLoss });
     const id = craters.values[at + ID];
     const spacingRadii = (2 * spacingM) / diameterM;
     this.addNoise(blocks, count, values, id, diameterM, weight, spacingRadii);
@@ -92,30 +107,30 @@ export class Sculptor {
       table = scratch.reserve(nodes.byteLength);
       scratch.float32.set(nodes, table >> 2);
     }
-    kernels.roughenOutline(
+    kernels.roughenOutline({
       blocks,
       count,
-      float32At(harmonics),
-      harmonics.length / 2,
-      most,
+      harmonics: float32At(harmonics),
+      harmonicCount: harmonics.length / 2,
+      band: most,
       limit,
-      table,
-      AROUND,
+      fine: table,
+      fineIntervals: AROUND,
       fineWeight,
-    );
+    });
   }
 
   private mark(blocks: number, count: number, marks: number[]): void {
     const { marks_knots, marks_inner_radii, marks_outer_radii, marks_fade_radii } = this.config.irregularity;
-    kernels.addMarks(
+    kernels.addMarks({
       blocks,
       count,
-      float32At(marks),
-      marks_knots,
-      marks_inner_radii,
-      marks_outer_radii,
-      marks_fade_radii,
-    );
+      table: float32At(marks),
+      knots: marks_knots,
+      inner: marks_inner_radii,
+      outer: marks_outer_radii,
+      fade: marks_fade_radii,
+    });
   }
 
   /** The profile is blurred on nodes anchored at the rim: nodes that moved with the sample would copy its crest into terraces. */
@@ -135,20 +150,20 @@ export class Sculptor {
     const intervals = Math.ceil((end - first) / step);
     form.smoothed ??= this.blurred(diameterM, wear, first - step, step, intervals + 3);
     const table = float32At(form.smoothed);
-    kernels.smoothRim(
+    kernels.smoothRim({
       blocks,
       count,
       values,
-      table,
+      smoothed: table,
       intervals,
       first,
       step,
-      weight,
-      FALLOFF_SHAPES.indexOf(shape),
+      scale: weight,
+      shape: FALLOFF_SHAPES.indexOf(shape),
       inner,
       outer,
       strength,
-    );
+    });
   }
 
   private blurred(diameterM: number, wear: number, first: number, step: number, count: number): number[] {
@@ -182,19 +197,19 @@ export class Sculptor {
     const { amplitude, rim_amplitude, octaves, gain } = noise;
     const hash = mixWide(this.noiseStart, id);
     const add = (seed: number, height: number, wavelength: number, inner: number, outer: number) =>
-      kernels.addBandNoise(
+      kernels.addBandNoise({
         blocks,
         count,
         values,
         seed,
-        weight * height * diameterM,
+        amplitude: weight * height * diameterM,
         spacing,
         wavelength,
         octaves,
         gain,
         inner,
         outer,
-      );
+      });
     if (amplitude > 0) add(hash, amplitude, noise.wavelength_radii, EVERYWHERE, this.relief.reachRadii(diameterM));
     if (rim_amplitude > 0)
       add(mix(hash, 1), rim_amplitude, noise.rim_wavelength_radii, noise.rim_inner_radii, noise.rim_outer_radii);
@@ -213,26 +228,26 @@ export class Sculptor {
       this.config.texture;
     const hash = mixWide(this.textureStart, id);
     if (wall_streaks > 0)
-      kernels.addWallStreaks(
+      kernels.addWallStreaks({
         blocks,
         count,
         values,
-        hash,
-        weight * wall_streaks * diameterM,
+        seed: hash,
+        amplitude: weight * wall_streaks * diameterM,
         spacing,
-        wall_streak_width_radii,
-      );
+        width: wall_streak_width_radii,
+      });
     if (ejecta === 0) return;
     const heightM = weight * ejecta * ejectaThicknessM(diameterM);
-    kernels.addEjectaTexture(
+    kernels.addEjectaTexture({
       blocks,
       count,
       values,
-      mix(hash, 1),
-      heightM,
+      seed: mix(hash, 1),
+      amplitude: heightM,
       spacing,
-      ejecta_lineation_radii,
-      ejecta_reach_radii,
-    );
+      width: ejecta_lineation_radii,
+      reach: ejecta_reach_radii,
+    });
   }
 }

@@ -35,7 +35,17 @@ class Sum implements Terms {
         scratch.float32[second / 4 + node] = older[node];
       }
     }
-    kernels.addTables(first, second, share, INTERVALS, heightM, reachM, this.distances, this.count, this.out);
+    kernels.addTables({
+      first,
+      second,
+      share,
+      intervals: INTERVALS,
+      weight: heightM,
+      reach: reachM,
+      distances: this.distances,
+      count: this.count,
+      out: this.out,
+    });
     scratch.top = top;
   }
 }

@@ -1,4 +1,4 @@
-/** Ripples and grainflows on the GPU. kernels/assembly/ripples.ts and grainflows.ts have the formulas. */
+/** Ripples and grainflows on the GPU. ripples.kernel.ts and grainflows.ts have the formulas. */
 import { Layout } from '../../core/kernels/device/words.ts';
 import { FeatureList } from '../../terrain/device/features.ts';
 import { putAxis, putFractal } from '../../terrain/device/fractal.ts';

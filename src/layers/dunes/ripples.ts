@@ -84,17 +84,17 @@ export class Ripples {
     kernels.clearForks(forks, count);
     this.forks?.forEach(charted, (values, at, { easts, norths, indices }, covered) => {
       const reachM = FORK_REACH * values[at + DIAMETER];
-      kernels.addFork(
-        easts * 8,
-        norths * 8,
-        indices * 4,
-        covered,
-        values[at + END],
-        values[at + END + 1],
-        reachM,
-        FORK_CORE * ripples.wavelength,
+      kernels.addFork({
+        easts: easts * 8,
+        norths: norths * 8,
+        indices: indices * 4,
+        count: covered,
+        endEast: values[at + END],
+        endNorth: values[at + END + 1],
+        reach: reachM,
+        core: FORK_CORE * ripples.wavelength,
         forks,
-      );
+      });
     });
     const record = Float64Array.of(
       Math.cos(wind_azimuth),
@@ -109,19 +109,19 @@ export class Ripples {
       1 / Math.tan(slip_face_angle),
     );
     const { east, north } = this.slopes.over(charted);
-    kernels.addRipples(
-      scratch.addressOf(record),
-      scratch.addressOf(coordinates.x),
-      scratch.addressOf(coordinates.y),
-      dunes.byteOffset,
-      east.byteOffset,
-      north.byteOffset,
-      this.bends.over(charted).byteOffset,
-      this.vigour.over(charted).byteOffset,
+    kernels.addRipples({
+      record: scratch.addressOf(record),
+      xs: scratch.addressOf(coordinates.x),
+      ys: scratch.addressOf(coordinates.y),
+      dunes,
+      gradientsEast: east,
+      gradientsNorth: north,
+      bends: this.bends.over(charted).byteOffset,
+      vigours: this.vigour.over(charted).byteOffset,
       forks,
-      sand.byteOffset,
+      sand,
       count,
-      heights.byteOffset,
-    );
+      heights,
+    });
   }
 }

@@ -135,17 +135,6 @@ class PlateOctave {
     );
     const inputs = [record, coordinates.x, coordinates.y, ...this.noises.map((noise) => noise.over(charted))];
     const [settings, xs, ys, warpsX, warpsY, widenings] = inputs.map((values) => scratch.addressOf(values));
-    kernels.addPlates(
-      settings,
-      xs,
-      ys,
-      warpsX,
-      warpsY,
-      widenings,
-      count,
-      seeds.byteOffset,
-      shown.byteOffset,
-      heights.byteOffset,
-    );
+    kernels.addPlates({ record: settings, xs, ys, warpsX, warpsY, widenings, count, seeds, shown, heights });
   }
 }

@@ -46,14 +46,14 @@ export const sandFill = layerType({
           beneath.cached(pitchM, 'cubic').read(samples, smooth);
           for (let i = 0; i < levels.length; i++) levels[i] += (1 - detail) * (heights[i] - smooth[i]);
         }
-        kernels.fillWithSand(
-          levels.byteOffset,
-          heights.byteOffset,
-          samples.count,
+        kernels.fillWithSand({
+          levels,
+          heights,
+          count: samples.count,
           fill,
-          max_thickness,
-          cover_thickness,
-        );
+          most: max_thickness,
+          hiding: cover_thickness,
+        });
         cover?.layAll(SAND, levels);
       },
     };

@@ -30,7 +30,7 @@ export function surroundingLevel(ground: Ground, reachM: number, pitchM: number)
     for (const [eastM, northM] of offsets) {
       around.read(heights, eastM, northM, ahead);
       around.read(heights, -eastM, -northM, behind);
-      kernels.addPair(ahead.byteOffset, behind.byteOffset, nodes.count, sums.byteOffset, counts.byteOffset);
+      kernels.addPair({ ahead, behind, count: nodes.count, sums, counts });
     }
     for (let i = 0; i < sums.length; i++) sums[i] /= counts[i];
     return sums;

@@ -98,7 +98,7 @@ export const sandShadow = layerType({
           heights[i] += depths[i];
         }
         if (!cover) return;
-        kernels.smoothsteps(depths.byteOffset, depths.length, 1 / cover_thickness);
+        kernels.smoothsteps(depths, depths.length, 1 / cover_thickness);
         cover.layAll(SAND, depths);
       },
     };

@@ -53,7 +53,7 @@ export class SecondaryLayer implements Layer {
 function stretch(footprint: Footprint, count: number, radiusM: number, ratio: number, heading: number): void {
   const { top } = scratch;
   const blocks = polarBlocks(footprint, count, radiusM);
-  kernels.stretchToEllipse(blocks, count, ratio, Math.cos(heading), Math.sin(heading));
-  kernels.shiftDistances(blocks, count, radiusM, footprint.distances * 8);
+  kernels.stretchToEllipse({ blocks, count, ratio, axisEast: Math.cos(heading), axisNorth: Math.sin(heading) });
+  kernels.shiftDistances({ blocks, count, radius: radiusM, distances: footprint.distances * 8 });
   scratch.top = top;
 }

@@ -52,8 +52,21 @@ export function chart(samples: Samples, frame: Frame): Samples {
   const stride = (count + 4) * 8;
   const out = scratch.reserve(4 * stride);
   const [record, xs, ys, zs] = [frame.values, x, y, z].map((values) => scratch.addressOf(values));
-  kernels.gatherAtPoints(record, Number.POSITIVE_INFINITY, xs, ys, zs, 0, count, 1, count, out, stride, 0);
-  kernels.unbend(record, out, stride, count);
+  kernels.gatherAtPoints({
+    frame: record,
+    reach: Number.POSITIVE_INFINITY,
+    xs,
+    ys,
+    zs,
+    first: 0,
+    length: count,
+    rows: 1,
+    rowStep: count,
+    out,
+    stride,
+    count: 0,
+  });
+  kernels.unbend({ frame: record, out, stride, count });
   const [east, north] = [1, 2].map((slot) => new Float64Array(scratch.buffer, out + slot * stride, count));
   return new Samples(CHART, { x: east, y: north }, spacingM);
 }

@@ -125,15 +125,7 @@ export class Exposure {
       readAt(reach * Math.cos(angle), reach * Math.sin(angle), ahead);
       readAt(-reach * Math.cos(angle), -reach * Math.sin(angle), behind);
       const isCardinal = point % 2 === 0;
-      kernels.addRiseAndSlope(
-        here.byteOffset,
-        ahead.byteOffset,
-        behind.byteOffset,
-        count,
-        Number(isCardinal),
-        rises.byteOffset,
-        slopes.byteOffset,
-      );
+      kernels.addRiseAndSlope({ here, ahead, behind, count, weight: Number(isCardinal), rises, slopes });
     }
     const [perRise, perSlope] = [1 / (rise_boulder - rise_soil), 1 / (slope_boulder - slope_soil)];
     const [toRise, toSlope] = [1 / (COMPASS_POINTS * reach), 1 / (2 * reach)];

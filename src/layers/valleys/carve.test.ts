@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { projectOf } from '../../../test/support/sites.ts';
-import { GROUND, NOTCH, SEGMENT, X } from '../../core/kernels/assembly/lib/valley-layout.ts';
 import { kernels, scratch } from '../../core/kernels/memory.ts';
 import { smoothstep } from '../../core/math/curves.ts';
 import { buildDrainageGraph } from '../../processes/drainage/drainage-graph.ts';
@@ -9,6 +8,7 @@ import { Fade } from '../../terrain/fade.ts';
 import { Samples } from '../../terrain/samples.ts';
 import { uncarved } from './carved.ts';
 import { latticeOver } from './extent.ts';
+import { GROUND, NOTCH, SEGMENT, X } from './layout.ts';
 import { BLOCK } from './level.ts';
 import { Network } from './network.ts';
 import { addSegment } from './segment.ts';
@@ -19,15 +19,15 @@ const FADE = new Fade({ start_samples: 2, end_samples: 4, shape: 'smoothstep' })
 function carveAll({ arrays, strideBytes, order }, records, spacingM, mouthSqueeze = 1) {
   const showing = scratch.addressOf(Float64Array.of(1, spacingM, mouthSqueeze, ...FADE.curve));
   const segments = scratch.addressOf(Float64Array.from(records));
-  kernels.carveValleys(
-    arrays[X].byteOffset,
-    strideBytes,
-    order.length,
+  kernels.carveValleys({
+    samples: arrays[X],
+    stride: strideBytes,
+    count: order.length,
     segments,
-    records.length / SEGMENT,
-    Infinity,
+    segmentCount: records.length / SEGMENT,
+    chunkSize: Infinity,
     showing,
-  );
+  });
 }
 
 function heightsOf({ arrays, order }) {

@@ -1,23 +1,12 @@
 /** A batch on its way through the carve: put in order, and afterwards read back as heights, sand and water. */
-import {
-  CHANNEL,
-  GROUND,
-  LAKE_LEVEL,
-  LAKE_SHARE,
-  NOTCH,
-  SAMPLE_ARRAYS,
-  SAND,
-  WET_SHARE,
-  X,
-  Y,
-  Z,
-} from '../../core/kernels/assembly/lib/valley-layout.ts';
+
 import { kernels, scratch } from '../../core/kernels/memory.ts';
 import { clamp } from '../../core/math/curves.ts';
 import type { Points } from '../../core/math/points.ts';
 import { type Cover, SAND as SAND_MATERIAL } from '../../terrain/cover.ts';
 import type { Samples } from '../../terrain/samples.ts';
 import type { Water } from '../../terrain/water.ts';
+import { CHANNEL, GROUND, LAKE_LEVEL, LAKE_SHARE, NOTCH, SAMPLE_ARRAYS, SAND, WET_SHARE, X, Y, Z } from './layout.ts';
 
 /** It lies in kernel memory. */
 export interface Carved {
@@ -93,7 +82,7 @@ function orderInBins({ x, y, z }: Points, sideM: number, order: Int32Array): voi
 
 /** Closes the lakes' rims, notches the channels, and lays sand on the floodplains. */
 export function settle({ arrays, strideBytes, order }: Carved, heights: Float64Array, cover: Cover | undefined): void {
-  kernels.closeRims(arrays[X].byteOffset, strideBytes, order.length);
+  kernels.closeRims(arrays[X], strideBytes, order.length);
   const [ground, notches, sand] = [arrays[GROUND], arrays[NOTCH], arrays[SAND]];
   for (let i = 0; i < order.length; i++) heights[order[i]] = ground[i] - notches[i];
   for (let i = 0; cover && i < order.length; i++)

@@ -4,6 +4,14 @@
  */
 
 import type { Vector } from '../../core/geometry/cube.ts';
+import { scratch } from '../../core/kernels/memory.ts';
+import { clamp } from '../../core/math/curves.ts';
+import { mix, uniform } from '../../core/math/hash.ts';
+import type { Points } from '../../core/math/points.ts';
+import type { NodeLattice } from '../../processes/drainage/node-lattice.ts';
+import { cellHash, isWithin, jittered } from '../../processes/drainage/survey.ts';
+import type { Disc } from '../../terrain/bodies/body.ts';
+import type { Carved } from './carved.ts';
 import {
   ACROSS,
   ALONG,
@@ -18,15 +26,7 @@ import {
   X,
   Y,
   Z,
-} from '../../core/kernels/assembly/lib/valley-layout.ts';
-import { scratch } from '../../core/kernels/memory.ts';
-import { clamp } from '../../core/math/curves.ts';
-import { mix, uniform } from '../../core/math/hash.ts';
-import type { Points } from '../../core/math/points.ts';
-import type { NodeLattice } from '../../processes/drainage/node-lattice.ts';
-import { cellHash, isWithin, jittered } from '../../processes/drainage/survey.ts';
-import type { Disc } from '../../terrain/bodies/body.ts';
-import type { Carved } from './carved.ts';
+} from './layout.ts';
 import { BLOCK, Level, segmentLayout } from './level.ts';
 import { channelOf, type Style } from './rivers.ts';
 import { addSegment, between, channelAt, chordSquare, dot, floorAt, minus, scaled, unit, vectorAt } from './segment.ts';

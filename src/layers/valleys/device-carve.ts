@@ -1,7 +1,8 @@
-/** The carve in WGSL. kernels/assembly/valleys.ts and lib/course.ts have the formulas, and share their constants. */
-import * as constants from '../../core/kernels/assembly/lib/valley-layout.ts';
+/** The carve in WGSL. valleys.kernel.ts and course.simd.ts have the formulas, and share their constants. */
+
 import { Layout, wgslConstants } from '../../core/kernels/device/words.ts';
 import { FEATURES } from '../../terrain/device/features.ts';
+import * as constants from './layout.ts';
 
 /** Followed by a `Showing` for each level. */
 export const LAYER = new Layout('Layer', {

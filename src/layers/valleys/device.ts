@@ -1,18 +1,10 @@
 /** Sends the GPU the segments and lakes that reach a batch. The drainage graph and the creeks are made on the CPU. */
-import {
-  ALONG,
-  FLOOR,
-  LAKE_NODE,
-  LENGTH,
-  LEVEL,
-  SEED,
-  SEGMENT,
-  START,
-} from '../../core/kernels/assembly/lib/valley-layout.ts';
+
 import { FeatureList } from '../../terrain/device/features.ts';
 import { Places } from '../../terrain/device/places.ts';
 import { type Batch, FINER_THAN_GRID, type Kernel, layerShader } from '../../terrain/device/recording.ts';
 import { CARVE, LAYER, SHOWING } from './device-carve.ts';
+import { ALONG, FLOOR, LAKE_NODE, LENGTH, LEVEL, SEED, SEGMENT, START } from './layout.ts';
 import { type Level, segmentReachM } from './level.ts';
 import { mouthSqueeze, type Network } from './network.ts';
 import { LAKE_REACH } from './rivers.ts';

@@ -1,6 +1,6 @@
-import { BOUND, LAKE_NODE, LENGTH, SEGMENT } from '../../core/kernels/assembly/lib/valley-layout.ts';
 import type { Body, Disc, Lattice } from '../../terrain/bodies/body.ts';
 import { CellCache } from '../../terrain/cell-cache.ts';
+import { BOUND, LAKE_NODE, LENGTH, SEGMENT } from './layout.ts';
 import { chordSquare } from './segment.ts';
 
 /** Cells along the side of a block, whose records are made together. */

@@ -1,12 +1,12 @@
 /** Streams as lines, cut into pieces that any thread can make. */
 import type { Vector } from '../../core/geometry/cube.ts';
 import type { Window } from '../../core/geometry/grid.ts';
-import { AREA, SEGMENT } from '../../core/kernels/assembly/lib/valley-layout.ts';
 import { channelDepthM } from '../../processes/drainage/drainage-graph.ts';
 import type { NodeLattice } from '../../processes/drainage/node-lattice.ts';
 import { channelWidthM, type Reach, riverReaches } from '../../processes/drainage/rivers.ts';
 import { isWithin } from '../../processes/drainage/survey.ts';
 import type { RiverLine, RiverListing } from '../../terrain/water.ts';
+import { AREA, SEGMENT } from './layout.ts';
 import { BLOCK, segmentLayout } from './level.ts';
 import type { Network } from './network.ts';
 import { channelAt, floorAt, stepsToTrace } from './segment.ts';

@@ -1,6 +1,5 @@
 /** All the streams of one layer, and the walk that takes a batch of samples past them. */
 
-import { LAKE_NODE, SEGMENT, X } from '../../core/kernels/assembly/lib/valley-layout.ts';
 import { kernels, scratch } from '../../core/kernels/memory.ts';
 import type { Points } from '../../core/math/points.ts';
 import type { DrainageGraph } from '../../processes/drainage/drainage-graph.ts';
@@ -11,6 +10,7 @@ import type { Ground } from '../../terrain/ground.ts';
 import { Samples } from '../../terrain/samples.ts';
 import { type Carved, uncarved } from './carved.ts';
 import { creekLevel } from './creeks.ts';
+import { LAKE_NODE, SEGMENT, X } from './layout.ts';
 import type { Level } from './level.ts';
 import { LAKE_REACH, Rivers, type Style } from './rivers.ts';
 
@@ -98,32 +98,40 @@ export class Network {
     const gathered = ({ records, filled }: Level) => scratch.addressOf(records.subarray(0, filled));
     for (let first = 0; first < samples.count; scratch.top = top) {
       const run = carved.arrays[X].byteOffset + 8 * first;
-      const count = kernels.boundSamples(
-        run,
-        strideBytes,
-        Math.min(RUN, samples.count - first),
-        1.5 * groupM,
-        sphere.byteOffset,
-      );
+      const count = kernels.boundSamples({
+        samples: run,
+        stride: strideBytes,
+        most: Math.min(RUN, samples.count - first),
+        within: 1.5 * groupM,
+        sphere,
+      });
       const disc = { x: sphere[0], y: sphere[1], z: sphere[2], radius: sphere[3] };
       first += count;
       this.gather(disc, weights.length);
       if (lakes?.filled) {
         const [nodes, near] = [gathered(lakes), scratch.reserve(lakes.filled)];
-        kernels.findLakes(run, strideBytes, count, nodes, lakes.filled / LAKE_NODE, LAKE_REACH * lattice.cellM, near);
+        kernels.findLakes({
+          samples: run,
+          stride: strideBytes,
+          count,
+          nodes,
+          nodeCount: lakes.filled / LAKE_NODE,
+          reach: LAKE_REACH * lattice.cellM,
+          near,
+        });
       }
       for (const [depth, showing] of showings.entries()) {
         const level = levels[depth];
         if (level.filled === 0) continue;
-        kernels.carveValleys(
-          run,
-          strideBytes,
+        kernels.carveValleys({
+          samples: run,
+          stride: strideBytes,
           count,
-          gathered(level),
-          level.filled / SEGMENT,
-          CHUNK_CELLS * level.cellM,
+          segments: gathered(level),
+          segmentCount: level.filled / SEGMENT,
+          chunkSize: CHUNK_CELLS * level.cellM,
           showing,
-        );
+        });
       }
     }
     return carved;

@@ -1,19 +1,8 @@
 /** A stretch of valley as a flat record, and the winding course that it stands for. */
 import type { Vector } from '../../core/geometry/cube.ts';
-import {
-  ACROSS,
-  ALONG,
-  FLOOR,
-  HASTE,
-  LENGTH,
-  MEANDERS,
-  MOST_STRETCH,
-  SAG,
-  SEGMENT,
-  START,
-} from '../../core/kernels/assembly/lib/valley-layout.ts';
 import { kernels, scratch } from '../../core/kernels/memory.ts';
 import { clamp } from '../../core/math/curves.ts';
+import { ACROSS, ALONG, FLOOR, HASTE, LENGTH, MEANDERS, MOST_STRETCH, SAG, SEGMENT, START } from './layout.ts';
 
 /** Half a meander's wavelength of 11 widths (Leopold and Wolman 1957), in half-widths. */
 const HALF_WAVE = 11;

@@ -90,7 +90,16 @@ function shadeOf({ tile: wide, heightsM }: Detail, { grid, sun }: TilesJob, tile
     for (let y = 0; y < tile.height; y += SHADED_ROWS) {
       const rows = Math.min(SHADED_ROWS, tile.height - y);
       band.set(heightsM.subarray(y * wide.width, (y + rows + 2) * wide.width));
-      kernels.shadeInside(band.byteOffset, tile.width, rows, grid.cellM, east, north, up, shaded.byteOffset);
+      kernels.shadeInside({
+        heights: band,
+        width: tile.width,
+        rows,
+        cellM: grid.cellM,
+        sunEast: east,
+        sunNorth: north,
+        sunUp: up,
+        greys: shaded,
+      });
       greys.set(shaded.subarray(0, rows * tile.width), y * tile.width);
     }
   });

@@ -99,16 +99,16 @@ export class FlowGrid {
   findReceivers(jitter: number): boolean {
     const { heightsM, links, receivers, stride, frame } = this;
     this.copyAcrossSeam(heightsM);
-    const hasPits = this.memory.kernels.routeGrid(
-      heightsM.byteOffset,
-      links.byteOffset,
-      receivers.byteOffset,
-      this.columnKeys.byteOffset,
-      this.rowKeys.byteOffset,
+    const hasPits = this.memory.kernels.routeGrid({
+      heights: heightsM,
+      links,
+      receivers,
+      columnKeys: this.columnKeys,
+      rowKeys: this.rowKeys,
       stride,
-      frame.height + 2,
+      rows: frame.height + 2,
       jitter,
-    );
+    });
     if (frame.wrapsX) {
       for (let y = 0; y < frame.height; y++) {
         for (const cell of [this.cellAt(0, y), this.cellAt(frame.width - 1, y)]) {
@@ -122,15 +122,15 @@ export class FlowGrid {
   /** Finds the order and drained cells from the receivers. */
   gather(): void {
     this.copyAcrossSeam(this.receivers);
-    this.landCells = this.memory.kernels.gatherGrid(
-      this.links.byteOffset,
-      this.receivers.byteOffset,
-      this.stride,
-      this.links.length,
-      this.sources.byteOffset,
-      this.order.byteOffset,
-      this.drained.byteOffset,
-    );
+    this.landCells = this.memory.kernels.gatherGrid({
+      links: this.links,
+      receivers: this.receivers,
+      stride: this.stride,
+      cells: this.links.length,
+      sources: this.sources,
+      order: this.order,
+      drained: this.drained,
+    });
   }
 
   /** A copy without the border, which outlives the kernel memory. */

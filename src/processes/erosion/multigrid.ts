@@ -25,24 +25,24 @@ export function sweepsAt(coarsening: number, steps: number): number {
 }
 
 function relax(grid: FlowGrid, { m, n }: ErosionProblem, law: LevelLaw): void {
-  grid.memory.kernels.relaxGrid(
-    grid.heightsM.byteOffset,
-    grid.ratesMPerYr.byteOffset,
-    grid.links.byteOffset,
-    grid.receivers.byteOffset,
-    grid.drained.byteOffset,
-    grid.order.byteOffset,
-    grid.landCells,
-    grid.stride,
-    law.straightIncision,
-    law.diagonalIncision,
+  grid.memory.kernels.relaxGrid({
+    heights: grid.heightsM,
+    rates: grid.ratesMPerYr,
+    links: grid.links,
+    receivers: grid.receivers,
+    drained: grid.drained,
+    order: grid.order,
+    count: grid.landCells,
+    stride: grid.stride,
+    incision: law.straightIncision,
+    diagonalIncision: law.diagonalIncision,
     m,
     n,
-    law.criticalCells,
-    law.creep,
-    law.inertia,
-    law.steepestM,
-  );
+    criticalCells: law.criticalCells,
+    creep: law.creep,
+    inertia: law.inertia,
+    steepest: law.steepestM,
+  });
 }
 
 function solveLevel(grid: FlowGrid, problem: ErosionProblem, onSweep: () => void): void {

@@ -36,21 +36,22 @@ export function rainOn(patch: Patch, surface: Surface, mostPerCell: number, hold
   for (let round = 0; round < ROUNDS; round++) {
     for (let shower = 0; shower < showers; shower++) {
       // biome-ignore format: arrays, then numbers
-      kernels.rainDroplets(
-        heightsM.byteOffset, surface.dropletsPerCell.byteOffset, tallies, columnKeys.byteOffset, rowKeys.byteOffset,
-        width, height, round * ROUND_REACH_CELLS, mix(round, shower), 1 / (ROUNDS * showers), LIFETIME_STEPS, cellM,
-      );
+      kernels.rainDroplets({ heights: heightsM, densities: surface.dropletsPerCell, tallies, columnKeys, rowKeys, stride: width, rows: height, inset: round * ROUND_REACH_CELLS, round: mix(round, shower), share: 1 / (ROUNDS * showers), steps: LIFETIME_STEPS, cellM });
     }
-    kernels.settleDroplets(heightsM.byteOffset, tallies, width, height, cellM, spares[round % 2].byteOffset);
+    kernels.settleDroplets({
+      heights: heightsM,
+      tallies,
+      stride: width,
+      rows: height,
+      cellM,
+      out: spares[round % 2].byteOffset,
+    });
     heightsM = spares[round % 2];
   }
   hold(heightsM);
 
   const [flow, wear, deposit] = [0, 1, 2].map(() => scratch.array(Uint8Array, cells));
   // biome-ignore format: inputs, then outputs
-  kernels.mapDroplets(
-    surface.heightsM.byteOffset, heightsM.byteOffset, tallies, cells, FULL_FLOW_DROPLETS, FULL_DEPTH_CELLS * cellM,
-    flow.byteOffset, wear.byteOffset, deposit.byteOffset,
-  );
+  kernels.mapDroplets({ before: surface.heightsM, after: heightsM, tallies, cells, fullVisits: FULL_FLOW_DROPLETS, fullM: FULL_DEPTH_CELLS * cellM, flow, wear, deposit });
   return { heightsM, flow, wear, deposit };
 }

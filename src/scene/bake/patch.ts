@@ -103,7 +103,7 @@ export class Patch {
       const vs = scratch.addressOf(this.vs.slice(row, row + height).map((v) => v - firstRow));
       const nodes = field.byteOffset + 8 * (firstRow * stride + (isCubic ? 0 : stride + 1));
       const work = scratch.reserve(8 * rows * width);
-      kernels.interpolateBlock(nodes, stride, isCubic, us, width, vs, height, work, out.byteOffset, width);
+      kernels.interpolateBlock({ nodes, side: stride, isCubic, us, width, vs, height, work, out, outWidth: width });
     });
     return out;
   }
@@ -114,10 +114,7 @@ export class Patch {
       const us = scratch.addressOf(this.us.subarray(part.column, part.column + part.width));
       const vs = scratch.addressOf(this.vs.subarray(part.row, part.row + part.height));
       // biome-ignore format: places, then arrays
-      kernels.interpolateMoved(
-        field.byteOffset, this.tile.width, us, part.width, vs, part.height,
-        easts.byteOffset, souths.byteOffset, enlarged.byteOffset,
-      );
+      kernels.interpolateMoved({ nodes: field, side: this.tile.width, us, width: part.width, vs, height: part.height, easts, souths, out: enlarged });
     });
   }
 

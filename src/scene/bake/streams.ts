@@ -152,11 +152,8 @@ export class Streams {
       const [from, to] = [nodeAt(cell), nodeAt(receivers[cell])];
       const halfWidth = Math.max(LEAST_HALF_WIDTH, widthsM[cell] > 0 ? 0.3 * bakeCell : 0, widthsM[cell] / cellM / 2);
       // biome-ignore format: pairs
-      kernels.limitByBed(
-        ceilings, floors, width, height, from.x, from.y, to.x, to.y, from.bedM, to.bedM,
-        halfWidth, bakeCell, BANK_GRADIENT * cellM,
-      );
+      kernels.limitByBed({ ceilings, floors, stride: width, rows: height, fromX: from.x, fromY: from.y, toX: to.x, toY: to.y, fromM: from.bedM, toM: to.bedM, halfWidth, reach: bakeCell, bankM: BANK_GRADIENT * cellM });
     });
-    return (heightsM) => kernels.holdToLimits(heightsM.byteOffset, ceilings, floors, heightsM.length);
+    return (heightsM) => kernels.holdToLimits({ heights: heightsM, ceilings, floors, cells: heightsM.length });
   }
 }

@@ -60,7 +60,16 @@ export class Stamp {
     const { distances, easts, noise } = this;
     const ring = 1 / (widthDegrees * RADIANS_PER_DEGREE);
     const stride = easts.byteOffset - distances.byteOffset;
-    kernels.ringNoise(hash, octaves, ring, outward, distances.byteOffset, stride, this.count, noise.byteOffset);
+    kernels.ringNoise({
+      seed: hash,
+      octaves,
+      ring,
+      outward,
+      gathered: distances,
+      stride,
+      count: this.count,
+      out: noise,
+    });
     return noise;
   }
 }

@@ -66,7 +66,7 @@ export const fractalWgsl = (dimensions: 2 | 3, bases: readonly Basis[] = []): st
     return Coordinate(axis.cell + i32(cells + floor(rest)), rest - floor(rest));
   }
 
-  // The terms are those of kernels/assembly/noise.ts.
+  // The terms are those of noise.kernel.ts.
   fn fractalAt(address: u32, sample: Sample, shiftM: vec3f) -> f32 {
     let fractal = readFractal(address);
     let places = readPlaces(fractal.places);

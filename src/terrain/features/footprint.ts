@@ -99,38 +99,38 @@ export class Footprint {
     if (axes && this.samples.body.isRectilinear) {
       const northM = frame.values[FRAME.origin + 1];
       const [firstRow, lastRow] = rangeOn(axes.ys, northM - reach, northM + reach);
-      return kernels.gatherOnGrid(
-        frame.values[FRAME.origin],
-        northM,
+      return kernels.gatherOnGrid({
+        x: frame.values[FRAME.origin],
+        y: northM,
         reach,
-        this.x,
-        axes.xs.length,
-        this.y,
+        xs: this.x,
+        width: axes.xs.length,
+        ys: this.y,
         firstRow,
         lastRow,
         out,
-        strideBytes,
-      );
+        stride: strideBytes,
+      });
     }
     const { top } = scratch;
     const record = scratch.addressOf(frame.values);
     const count = axes
       ? this.gatherInWindow(axes, frame, record, reach)
-      : kernels.gatherAtPoints(
-          record,
+      : kernels.gatherAtPoints({
+          frame: record,
           reach,
-          this.x,
-          this.y,
-          this.z,
-          this.first,
-          this.count,
-          1,
-          this.count,
+          xs: this.x,
+          ys: this.y,
+          zs: this.z,
+          first: this.first,
+          length: this.count,
+          rows: 1,
+          rowStep: this.count,
           out,
-          strideBytes,
-          0,
-        );
-    if (this.z) kernels.unbend(record, out, strideBytes, count);
+          stride: strideBytes,
+          count: 0,
+        });
+    if (this.z) kernels.unbend({ frame: record, out, stride: strideBytes, count });
     scratch.top = top;
     for (let i = this.indices; order && i < this.indices + count; i++) scratch.int32[i] = order[scratch.int32[i]];
     return count;
@@ -142,7 +142,7 @@ export class Footprint {
 
   /** Adds each gathered sample's value to its height. `heights` lies in kernel memory. */
   addValuesTo(heights: Float64Array, count: number): void {
-    kernels.addGathered(heights.byteOffset, this.indices * 4, this.values * 8, count);
+    kernels.addGathered({ heights, indices: this.indices * 4, values: this.values * 8, count });
   }
 
   /** A grid whose positions are no grid meets a feature in one box or, across the date line, two. */
@@ -154,20 +154,20 @@ export class Footprint {
     const gatherBox = ([first, last]: [number, number]) => {
       const [start, length, rows] = [firstRow * xs.length + first, last - first + 1, lastRow - firstRow + 1];
       const { x, y, z, distances, strideBytes } = this;
-      count = kernels.gatherAtPoints(
-        record,
+      count = kernels.gatherAtPoints({
+        frame: record,
         reach,
-        x,
-        y,
-        z,
-        start,
+        xs: x,
+        ys: y,
+        zs: z,
+        first: start,
         length,
         rows,
-        xs.length,
-        distances * 8,
-        strideBytes,
+        rowStep: xs.length,
+        out: distances * 8,
+        stride: strideBytes,
         count,
-      );
+      });
     };
     if (!body.whole || maxX - minX > body.period / 2) {
       gatherBox(body.whole ? [0, xs.length - 1] : rangeOn(xs, minX, maxX));

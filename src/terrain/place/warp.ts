@@ -67,14 +67,14 @@ export class Warp {
         const v = ys[row] / pitch - j;
         for (let at = 0; at < cell.length; at += 9) {
           const out = results[at / 9] + 8 * (start + first);
-          kernels.parabolaAt(
-            shares + 8 * first,
-            end - first,
-            parabola(cell, at, v),
-            parabola(cell, at + 3, v),
-            parabola(cell, at + 6, v),
+          kernels.parabolaAt({
+            us: shares + 8 * first,
+            count: end - first,
+            a: parabola(cell, at, v),
+            b: parabola(cell, at + 3, v),
+            c: parabola(cell, at + 6, v),
             out,
-          );
+          });
         }
       }
     }

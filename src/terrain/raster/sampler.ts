@@ -167,22 +167,22 @@ export class RasterSampler {
             if (isDone[line]) continue;
             isDone[line] = 1;
             source.set(block.subarray(line * STRIDE, (line + 1) * STRIDE));
-            kernels.resampleAcross(
-              source.byteOffset,
-              columns.byteOffset + first * STENCIL.length * 8,
-              end - first,
-              lines + line * width * 8,
-            );
+            kernels.resampleAcross({
+              row: source,
+              stencils: columns.byteOffset + first * STENCIL.length * 8,
+              count: end - first,
+              out: lines + line * width * 8,
+            });
           }
           const stencil = rows.byteOffset + row * STENCIL.length * 8;
           if (
-            kernels.resampleDown(
-              lines + top * width * 8,
-              width * 8,
+            kernels.resampleDown({
+              rows: lines + top * width * 8,
+              stride: width * 8,
               stencil,
-              end - first,
-              address + (row * width + first) * 8,
-            )
+              count: end - first,
+              out: address + (row * width + first) * 8,
+            })
           ) {
             needsCare[row] = 1;
           }

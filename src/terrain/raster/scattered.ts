@@ -27,18 +27,18 @@ export function placedAlong({ origin, step, cells, turn }: Axis, values: Float64
   const [places, range] = [scratch.array(Float64Array, values.length), scratch.array(Float64Array, 2)];
   const [from, slack] = [scratch.addressOf(values), turn?.isRing ? 1 : SNAP];
   const [west, period] = turn ? [turn.west, turn.period] : [0, 0];
-  kernels.placeInCells(
-    from,
-    values.length,
+  kernels.placeInCells({
+    values: from,
+    count: values.length,
     west,
     period,
     origin,
     step,
     cells,
     slack,
-    places.byteOffset,
-    range.byteOffset,
-  );
+    out: places,
+    range,
+  });
   return { places, low: range[0], high: range[1] };
 }
 
@@ -69,7 +69,16 @@ export function resampleScattered(blocks: CellCache<Float64Array>, across: Along
     }
   }
   const [columns, rows, address] = [across.places.byteOffset, down.places.byteOffset, scratch.addressOf(out)];
-  const metVoid = kernels.resampleAt(patch.byteOffset, left, top, width, columns, rows, out.length, address);
+  const metVoid = kernels.resampleAt({
+    patch,
+    left,
+    top,
+    stride: width,
+    columns,
+    rows,
+    count: out.length,
+    out: address,
+  });
   scratch.copyBack(address, out);
   return !metVoid;
 }

@@ -30,7 +30,7 @@ fn falloff(shape: u32, value: f32, start: f32, end: f32) -> f32 {
   return (exp(-4.5 * t * t) - exp(-4.5)) / (1 - exp(-4.5));
 }
 
-// These two use the series of assembly/lib/turns.ts, so that they share its errors.
+// These two use the series of turns.simd.ts, so that they share its errors.
 fn cosTurns(turns: f32) -> f32 {
   let x = 2 * PI * (0.25 - abs(turns - round(turns)));
   let s = x * x;

@@ -1,6 +1,7 @@
-/** One octave of each basis for shaders, from a cell's key and the place within it. assembly/lib has the sources. */
-import { STEP_X, STEP_Y, STEP_Z } from '../assembly/lib/steps.ts';
+/** One octave of each basis for shaders, from a cell's key and the place within it. ../simd has the sources. */
+
 import { BASES, type Basis } from '../noise.ts';
+import { STEP_X, STEP_Y, STEP_Z } from '../simd/steps.ts';
 import { wgslConstants } from './words.ts';
 
 const LATTICE = /* wgsl */ `

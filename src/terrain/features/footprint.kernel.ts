@@ -2,7 +2,7 @@
  * Gathers the samples near a feature into four arrays that lie `stride` bytes apart: distance, east and north from its
  * centre, in float64 metres, and each sample's int32 index. Both kernels return how many there are.
  */
-import { dot2, numberAt, splatAt } from './lib/lanes';
+import { dot2, numberAt, splatAt } from '../../core/kernels/simd/lanes.simd';
 
 /** As FRAME in bodies/body.ts. */
 enum Frame {

@@ -1,5 +1,5 @@
 /** What sits at a noise lattice's points: a hash, and from it a gradient or a value. Four points at a time. */
-import { dot4 } from './lanes';
+import { dot4 } from './lanes.simd';
 
 export function stepped(key: v128, step: i32): v128 {
   return i32x4.add(key, i32x4.splat(step));

@@ -1,10 +1,10 @@
 /** Sums of noise octaves, at points and over grids. The record that describes one is laid out in ../noise.ts. */
-import { cellular } from './lib/cellular';
-import { clamp4, numberAt, quintic4, splatAt } from './lib/lanes';
-import { betweenLines, perlinPlane, perlinSpace, storeLatticeLine } from './lib/perlin';
-import { simplexPlane, simplexSpace } from './lib/simplex';
-import { STEP_X, STEP_Y, STEP_Z } from './lib/steps';
-import { valuePlane, valueSpace } from './lib/value';
+import { cellular } from './simd/cellular.simd';
+import { clamp4, numberAt, quintic4, splatAt } from './simd/lanes.simd';
+import { betweenLines, perlinPlane, perlinSpace, storeLatticeLine } from './simd/perlin.simd';
+import { simplexPlane, simplexSpace } from './simd/simplex.simd';
+import { STEP_X, STEP_Y, STEP_Z } from './simd/steps';
+import { valuePlane, valueSpace } from './simd/value.simd';
 
 enum Basis {
   Perlin,

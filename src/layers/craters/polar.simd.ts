@@ -1,5 +1,5 @@
 /** Samples around a crater in float32 polar form, four to a block. */
-import { clamp4 } from './lanes';
+import { clamp4 } from '../../core/kernels/simd/lanes.simd';
 
 /** Byte offsets. The distance, in radii, is `Radii` + `Shift`: kept apart, a small shift loses no precision. */
 export enum Polar {

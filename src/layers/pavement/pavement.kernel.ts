@@ -2,9 +2,16 @@
  * One octave of cracked plates: the Voronoi cells of a jittered lattice. Lengths are in lattice cells, from the middle
  * of the current plate's own cell. Its 24 neighbours are worked on four at a time, and kept while samples stay on it.
  */
-import { clamp4, numberAt } from './lib/lanes';
-import { PLANE_GRADIENT_LENGTH, planeGradientX, planeGradientY, scramble, signedUnit, stepped } from './lib/lattice';
-import { STEP_X, STEP_Y } from './lib/steps';
+import { clamp4, numberAt } from '../../core/kernels/simd/lanes.simd';
+import {
+  PLANE_GRADIENT_LENGTH,
+  planeGradientX,
+  planeGradientY,
+  scramble,
+  signedUnit,
+  stepped,
+} from '../../core/kernels/simd/lattice.simd';
+import { STEP_X, STEP_Y } from '../../core/kernels/simd/steps';
 
 /** As `PlateOctave.add` writes it. */
 enum Record {

@@ -2,9 +2,10 @@
  * Droplet erosion (Beyer 2015), made independent of order: within a round every droplet reads frozen heights, and
  * adds what it does to whole-number tallies. Lengths and heights are both counted in cells.
  */
-import { i32At } from './lib/flow';
-import { lerp4 } from './lib/lanes';
-import { scramble } from './lib/lattice';
+
+import { lerp4 } from '../../core/kernels/simd/lanes.simd';
+import { scramble } from '../../core/kernels/simd/lattice.simd';
+import { i32At } from '../../processes/drainage/flow.simd';
 
 const INERTIA: f32 = 0.3;
 /** The load that a droplet can carry, for each unit of its drop in a step. */

@@ -1,5 +1,5 @@
 /** The room that streams need: for each cell, the highest and lowest that the ground may be. */
-import { clamp4 } from './lib/lanes';
+import { clamp4 } from '../../core/kernels/simd/lanes.simd';
 
 /**
  * Narrows the limits around one straight piece of a stream's bed, which falls from `fromM` to `toM`. At a distance e

@@ -1,7 +1,7 @@
 /** Wind ripples on dunes. The model is set out in layers/dunes/ripples.ts. */
-import { splatAt } from './lib/lanes';
-import { add, both, mul, pairAt, products, smoothstep2, sub } from './lib/pairs';
-import { angleTurns } from './lib/turns';
+import { splatAt } from '../../core/kernels/simd/lanes.simd';
+import { add, both, mul, pairAt, products, smoothstep2, sub } from '../../core/kernels/simd/pairs.simd';
+import { angleTurns } from '../../core/kernels/simd/turns.simd';
 
 /** For each sample: the real and imaginary parts of the forks' product, and the crest's share of its height. */
 const FORK_BYTES = 24;

@@ -1,7 +1,7 @@
 /** The winding course of a valley's segment. */
-import { numberAt, splatAt } from './lanes';
-import { both, mul, mulAdd, oneLess, smoothstep2, sub } from './pairs';
-import { BENDING, CROWDING, FELT, HEADING, HELD, LENGTH, MEANDERS, SEED, SWING } from './valley-layout';
+import { numberAt, splatAt } from '../../core/kernels/simd/lanes.simd';
+import { both, mul, mulAdd, oneLess, smoothstep2, sub } from '../../core/kernels/simd/pairs.simd';
+import { BENDING, CROWDING, FELT, HEADING, HELD, LENGTH, MEANDERS, SEED, SWING } from './layout';
 
 /** What `straighten` finds besides: the channel's offset from the valley's axis, and its slope against the chord. */
 export const MEANDER_AT = memory.data(16, 16);

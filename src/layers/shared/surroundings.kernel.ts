@@ -1,5 +1,5 @@
 /** Sums over opposite pairs of heights around each sample. No-data is NaN. Arrays have room for an odd last lane. */
-import { add, both, mul, pairAt, sub } from './lib/pairs';
+import { add, both, mul, pairAt, sub } from '../../core/kernels/simd/pairs.simd';
 
 function isKnown(value: v128): v128 {
   return f64x2.eq(value, value);

@@ -1,6 +1,6 @@
 /** Cellular noise (Worley 1996): one point in each cell, and the distances F1 and F2 to the nearest two. */
-import { dot4 } from './lanes';
-import { scramble, signedUnit, stepped } from './lattice';
+import { dot4 } from './lanes.simd';
+import { scramble, signedUnit, stepped } from './lattice.simd';
 import { STEP_X, STEP_Y, STEP_Z } from './steps';
 
 export enum Measure {

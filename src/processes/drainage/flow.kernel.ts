@@ -1,5 +1,5 @@
 // Flow over a grid with a border of one cell. `links` holds a byte a cell: what joins it to its receiver.
-import { DIAGONAL, f32At, i32At, PIT, SEA, STRAIGHT } from './lib/flow';
+import { DIAGONAL, f32At, i32At, PIT, SEA, STRAIGHT } from './flow.simd';
 
 /** Cells ordered at a time: few enough to stay in cache, enough that their work does not wait on itself. */
 const BAND_CELLS = 8192;

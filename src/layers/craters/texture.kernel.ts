@@ -1,9 +1,9 @@
 /** What is added to a crater's profile. Each kernel changes `count` float64 values, for samples in polar blocks. */
-import { falloff } from './lib/falloff';
-import { quintic4 } from './lib/lanes';
-import { perlinPlane } from './lib/perlin';
-import { addWidened, ease4, isAnyAboveZero, narrowed, Polar, radiiAt, ramp4, spline4 } from './lib/polar';
-import { STEP_X, STEP_Y } from './lib/steps';
+import { falloff } from '../../core/kernels/simd/falloff.simd';
+import { quintic4 } from '../../core/kernels/simd/lanes.simd';
+import { perlinPlane } from '../../core/kernels/simd/perlin.simd';
+import { STEP_X, STEP_Y } from '../../core/kernels/simd/steps';
+import { addWidened, ease4, isAnyAboveZero, narrowed, Polar, radiiAt, ramp4, spline4 } from './polar.simd';
 
 const SHARES = memory.data(16, 16);
 

@@ -1,7 +1,7 @@
 /** Noise around a feature, which has no seam because it is read on a cylinder in space. */
 
-import { perlinSpace } from './lib/perlin';
-import { STEP_X, STEP_Y, STEP_Z } from './lib/steps';
+import { perlinSpace } from '../../core/kernels/simd/perlin.simd';
+import { STEP_X, STEP_Y, STEP_Z } from '../../core/kernels/simd/steps';
 
 const BLOCK = 128;
 const ARRAY: usize = BLOCK * 4;

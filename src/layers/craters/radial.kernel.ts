@@ -1,5 +1,5 @@
 /** Radial profiles, added to `out` at each of `count` distances. In float64, so the wall of a basin is smooth underfoot. */
-import { splatAt } from './lib/lanes';
+import { splatAt } from '../../core/kernels/simd/lanes.simd';
 
 /** As PIECE in layers/craters/profiles.ts. */
 enum Piece {

@@ -1,5 +1,5 @@
 /** Sand that pools in hollows, and how much of the ground it hides. */
-import { add, both, mul, pairAt, smoothstep2, sub } from './lib/pairs';
+import { add, both, mul, pairAt, smoothstep2, sub } from '../../core/kernels/simd/pairs.simd';
 
 /** 1 − exp(−x) for x ≥ 0, to about 10⁻⁸: the series at x / 64, squared six times. */
 function saturate(x: v128): v128 {

@@ -2,10 +2,11 @@
  * Patches of wind ripples. Each patch is a plane wave; where patches overlap, their waves add as complex numbers, and
  * the sum's angle places the crests. So one train of crests joins the next in forks, and never crosses it.
  */
-import { COHERENCE, FRINGE, LEANING, PER_RADIUS, PHASE, SCALE, WAVES_EAST, WAVES_NORTH } from './lib/bedform-layout';
-import { splatAt } from './lib/lanes';
-import { add, both, mul, pairAt, products, smoothstep2, sub } from './lib/pairs';
-import { angleTurns, cosTurns } from './lib/turns';
+
+import { splatAt } from '../../core/kernels/simd/lanes.simd';
+import { add, both, mul, pairAt, products, smoothstep2, sub } from '../../core/kernels/simd/pairs.simd';
+import { angleTurns, cosTurns } from '../../core/kernels/simd/turns.simd';
+import { COHERENCE, FRINGE, LEANING, PER_RADIUS, PHASE, SCALE, WAVES_EAST, WAVES_NORTH } from './layout';
 
 /** For each sample: Σ W cos, Σ W sin, Σ M, Σ M · scale and Σ W, where M is a patch's mask and W its wave's weight. */
 const SUM_BYTES = 40;

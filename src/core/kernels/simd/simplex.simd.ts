@@ -2,7 +2,7 @@
  * Simplex noise (Perlin 2001): each corner of the enclosing simplex adds (½ − r²)⁴ times its gradient's ramp.
  * Cells and fractions arrive already skewed. A radius² of ½, not the often copied 0.6, keeps it continuous in space.
  */
-import { dot4 } from './lanes';
+import { dot4 } from './lanes.simd';
 import {
   alongGradient,
   PLANE_GRADIENT_LENGTH,
@@ -10,7 +10,7 @@ import {
   planeGradientY,
   scramble,
   storeSpaceGradient,
-} from './lattice';
+} from './lattice.simd';
 import { STEP_X, STEP_Y, STEP_Z } from './steps';
 
 function reach(distanceSquared: v128): v128 {

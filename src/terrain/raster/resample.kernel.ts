@@ -1,5 +1,5 @@
 /** Resampling a raster: onto a grid in two passes that each sum four terms in order, as a lone point does; or at places. */
-import { numberAt, splatAt } from './lib/lanes';
+import { numberAt, splatAt } from '../../core/kernels/simd/lanes.simd';
 
 /** As STENCIL in terrain/raster/stencil.ts. */
 enum Stencil {

@@ -1,6 +1,6 @@
 /** Bends the distance at which a crater's round profile is read. Each kernel works on `count` samples in polar blocks. */
-import { clamp4 } from './lib/lanes';
-import { addWidened, ease4, isAnyAboveZero, narrowed, Polar, radiiAt, spline4, turns4 } from './lib/polar';
+import { clamp4 } from '../../core/kernels/simd/lanes.simd';
+import { addWidened, ease4, isAnyAboveZero, narrowed, Polar, radiiAt, spline4, turns4 } from './polar.simd';
 
 const TINY: f32 = 1e-18;
 

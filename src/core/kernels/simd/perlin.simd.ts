@@ -1,5 +1,5 @@
 /** Improved Perlin noise (Perlin 2002), from a cell's key and the position within the cell. */
-import { lerp4, quintic4 } from './lanes';
+import { lerp4, quintic4 } from './lanes.simd';
 import {
   alongGradient,
   PLANE_GRADIENT_LENGTH,
@@ -8,7 +8,7 @@ import {
   scramble,
   stepped,
   storeSpaceGradient,
-} from './lattice';
+} from './lattice.simd';
 import { STEP_X, STEP_Y, STEP_Z } from './steps';
 
 /**

@@ -1,5 +1,5 @@
 /** The upper surface of a triangle mesh at scattered samples, which are sorted into square bins first. */
-import { numberAt } from './lib/lanes';
+import { numberAt } from '../../core/kernels/simd/lanes.simd';
 
 /** Samples this far outside a triangle, as a share of its size, count as in it, so that none slips between two. */
 const SLACK = 1e-9;

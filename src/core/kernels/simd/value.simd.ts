@@ -1,6 +1,6 @@
 /** Value noise: a hashed height at each lattice point, eased between them. */
-import { lerp4, quintic4 } from './lanes';
-import { scramble, signedUnit, stepped } from './lattice';
+import { lerp4, quintic4 } from './lanes.simd';
+import { scramble, signedUnit, stepped } from './lattice.simd';
 import { STEP_X, STEP_Y, STEP_Z } from './steps';
 
 function alongEdge(key: v128, fadeX: v128): v128 {

@@ -1,5 +1,5 @@
 /** From a footprint's gathered samples back to the heights of their batch. */
-import { Falloff, falloff } from './lib/falloff';
+import { Falloff, falloff } from '../../core/kernels/simd/falloff.simd';
 
 /** For a handful of values, this is quicker than a typed array's `fill`. */
 export function clear(values: usize, count: i32): void {

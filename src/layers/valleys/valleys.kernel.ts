@@ -2,10 +2,22 @@
  * The carve: pure functions of flat arrays, laid out as in lib/valley-layout.ts. `samples` is the address of the first
  * one's X, and its other arrays follow `stride` bytes apart. docs/models/valleys.md has the formulas.
  */
-import { MEANDER_AT, SLANT_AT, straighten } from './lib/course';
-import { falloff } from './lib/falloff';
-import { dot2, numberAt, splatAt } from './lib/lanes';
-import { add, both, mul, mulAdd, oneLess, raise, smoothstep2, square, sub, toUnit } from './lib/pairs';
+
+import { falloff } from '../../core/kernels/simd/falloff.simd';
+import { dot2, numberAt, splatAt } from '../../core/kernels/simd/lanes.simd';
+import {
+  add,
+  both,
+  mul,
+  mulAdd,
+  oneLess,
+  raise,
+  smoothstep2,
+  square,
+  sub,
+  toUnit,
+} from '../../core/kernels/simd/pairs.simd';
+import { MEANDER_AT, SLANT_AT, straighten } from './course.simd';
 import {
   ACROSS,
   ALONG,
@@ -44,7 +56,7 @@ import {
   X,
   Y,
   Z,
-} from './lib/valley-layout';
+} from './layout';
 
 /** Records are first tried against a chunk of samples as a whole. */
 const CHUNK = 16;

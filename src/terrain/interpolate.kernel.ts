@@ -1,5 +1,5 @@
 /** Reads a grid of samples from one block of a cached field. */
-import { numberAt } from './lib/lanes';
+import { numberAt } from '../core/kernels/simd/lanes.simd';
 
 /** The weights of the four nodes around a place t between the middle two (Catmull and Rom 1974). */
 const WEIGHTS = memory.data(32, 16);
