@@ -34,7 +34,7 @@ function differences(ours, theirs) {
     if (a.kind !== b.kind) return note(path, 'kind', a.kind, b.kind);
     for (const key of ['minimum', 'fixed']) if (key in b && a[key] !== b[key]) note(path, key, a[key], b[key]);
     if (b.of) compare(a.of, b.of, path);
-    if (b.choices && !holds(a.choices, b.choices)) note(path, 'choices', a.choices, b.choices);
+    if (b.choices?.some((word) => !a.choices.includes(word))) note(path, 'choices', a.choices, b.choices);
     if (b.fields) compareFields(a.fields, b.fields, path);
     for (const { type, fields } of b.alternatives ?? []) {
       const own = a.alternatives.find((alternative) => alternative.type === type);

@@ -53,7 +53,13 @@ const MAPS = {
     ...[-4e6, -70 * RADIANS * MARS_M, Math.cos(70 * RADIANS), 1],
   ],
   'polar stereographic at 85° S': [around(0, polarY(-85), 10, SOUTH_POLAR), 0, polarY(-85), 0.9981, 0.9981],
-  'State Plane feet': [around(65e5, 19e5, 30, projected({ 3072: 2229, 3076: 9003 })), 65e5, 19e5, 0.3048, 0.3048],
+  'State Plane feet': [
+    around(65e5, 19e5, 30, projected({ 3072: 2229, 3076: 9003, 4099: 9001 })),
+    65e5,
+    19e5,
+    0.3048,
+    0.3048,
+  ],
   'the edge of a Web Mercator map from 52° to 66° N': [
     around(0, mercatorY(60), 8e4, MERCATOR),
     ...[1e6, mercatorY(65), 0.42379, 0.42328],

@@ -94,6 +94,7 @@ const HEIGHTMAP = { path: 'map.r16', cell_size: 3, height_range: [0, 900], no_da
 const DEMS = [
   { ...HEIGHTMAP, raw: { width: 6, cell_type: 'uint16', byte_order: 'big', first_row: 'south' } },
   { path: 'packed.tif', encoding: 'plain', height_unit: 'foot' },
+  { path: 'packed.tif', encoding: 'terrain_rgb' },
 ].flatMap((dem) => [
   { base: { type: 'raster', ...dem }, outputs: [HEIGHTS] },
   overHills([{ type: 'dem_detail', ...dem }]),

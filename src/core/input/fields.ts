@@ -24,6 +24,8 @@ export interface Notes {
   implied?: unknown;
   /** All of these must hold for the field to be read. */
   conditions?: readonly Condition[];
+  /** For a group: refuses what was typed, where keys that were left out would overrule it. */
+  checkTyped?: (typed: object, parsed: never) => void;
 }
 
 export const notes = z.registry<Notes>();
@@ -137,8 +139,12 @@ export function when<F extends Fields>(condition: Condition, fields: F): F {
 }
 
 /** An object with the given fields and no others. */
-export function group<F extends Fields>(title: string, fields: F): Schema<Values<F>> {
-  return noted(z.strictObject(fields), { title }) as unknown as Schema<Values<F>>;
+export function group<F extends Fields>(
+  title: string,
+  fields: F,
+  checkTyped?: (typed: object, parsed: Values<F>) => void,
+): Schema<Values<F>> {
+  return noted(z.strictObject(fields), { title, checkTyped }) as unknown as Schema<Values<F>>;
 }
 
 /** One alternative of a choice: an object that says which it is by its `type`. */

@@ -1,7 +1,7 @@
 import { unmetOf } from './conditions.ts';
 import { describe } from './describe.ts';
-import { type FieldPath, refuse } from './errors.ts';
-import type { Schema } from './fields.ts';
+import { type FieldPath, refuse, within } from './errors.ts';
+import { notes, type Schema } from './fields.ts';
 
 const memberOf = (value: unknown, key: string | number): unknown => (value as Record<string, unknown> | null)?.[key];
 
@@ -30,6 +30,7 @@ export function refuseUnread(root: Schema, typed: unknown, parsed: unknown): voi
         visit(kind.of, item, memberOf(value, index), memberOf(usual, index), [...path, index]);
     }
     if (kind.kind !== 'object') return;
+    within(path, () => notes.get(kind.schema)?.checkTyped?.(given, value as never));
     for (const { name, schema: inner, conditions, default: own } of kind.fields) {
       if (memberOf(given, name) === undefined) continue;
       const unmet = unmetOf(conditions, path, settingAt);

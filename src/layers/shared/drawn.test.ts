@@ -1,13 +1,18 @@
 import { expect, test } from 'vitest';
 import { group } from '../../core/input/fields.ts';
 import { jsonSchema } from '../../core/input/json-schema.ts';
+import { refuseUnread } from '../../core/input/unread.ts';
 import { validate } from '../../core/input/validate.ts';
 import { mix } from '../../core/math/hash.ts';
 import { Drawn, drawnField } from './drawn.ts';
 import { RayLayout, rayLayoutSchema } from './rays.ts';
 
 const schema = group('Test', { size: drawnField({ kind: 'uniform', a: 1, b: 3 }, 'A size.') });
-const parsed = (size) => validate(schema, { size }).size;
+function parsed(size, against = schema) {
+  const value = validate(against, { size });
+  refuseUnread(against, { size }, value);
+  return value.size;
+}
 const drawsOf = (size, limits = {}) => {
   const drawn = new Drawn(parsed(size), limits);
   return Array.from({ length: 20_000 }, (_, i) => drawn.draw(mix(7, i)));
@@ -45,6 +50,12 @@ test.each([
   [{ a: -1 }, 'can draw -1'],
 ])('%j is refused', (size, message) => {
   expect(() => drawsOf(size, { min: 0, below: 4 })).toThrow(message);
+});
+
+test('a bell curve may be cut off past its middle, but only by a bound that was typed', () => {
+  const bell = group('Bell', { size: drawnField({ kind: 'normal', a: 10, b: 3, min: 6, max: 20 }, 'A size.') });
+  expect(parsed({ min: 14 }, bell)).toMatchObject({ a: 10, min: 14 });
+  expect(() => parsed({ a: 24 }, bell)).toThrow('size.max: is 20, below the values');
 });
 
 test("rays follow Elliott's counts, and belong to the layout's seed and the crater", () => {

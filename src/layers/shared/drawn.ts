@@ -3,11 +3,11 @@
 import { is } from '../../core/input/conditions.ts';
 import { type Bounds, rangeInWords } from '../../core/input/describe.ts';
 import { formatNumber, refuse } from '../../core/input/errors.ts';
-import { group, number, oneOf, optional, type Parsed, preset, when } from '../../core/input/fields.ts';
+import { group, number, oneOf, optional, preset, type Values, when } from '../../core/input/fields.ts';
 import { clamp, lerp } from '../../core/math/curves.ts';
 import { normal, uniform } from '../../core/math/hash.ts';
 
-const drawnSchema = group('Drawn value', {
+const drawnFields = {
   kind: oneOf(
     {
       constant: 'Every draw is a.',
@@ -24,9 +24,19 @@ const drawnSchema = group('Drawn value', {
   }),
   min: optional(number({}), 'Lower draws become this.'),
   max: optional(number({}), 'Higher draws become this. The normal and log_normal kinds need it.'),
-});
+};
 
-export type DrawnConfig = Parsed<typeof drawnSchema>;
+export type DrawnConfig = Values<typeof drawnFields>;
+
+/** A field's own min and max hold unless they are replaced, and would swallow values typed beyond them. */
+function refuseSwallowed(typed: object, { kind, a, b, min, max }: DrawnConfig): void {
+  const overrules = (bound: string) => !(bound in typed) || kind === 'constant' || kind === 'uniform';
+  if (min !== null && (kind === 'uniform' ? b : a) < min && overrules('min'))
+    refuse('min', `is ${min}, above the values asked for; lower it, or set it to null`);
+  if (max !== null && a > max && overrules('max')) refuse('max', `is ${max}, below the values asked for; raise it`);
+}
+
+const drawnSchema = group('Drawn value', drawnFields, refuseSwallowed);
 
 /** A field whose value is drawn. What a user's object leaves out is taken from `value`. */
 export const drawnField = (value: Partial<DrawnConfig>, description: string) => preset(drawnSchema, value, description);
@@ -57,10 +67,6 @@ export class Drawn {
     if (hasTails && max === null) refuse('max', `missing; the ${kind} kind has no upper end of its own`);
     if (min !== null && max !== null && max < min) refuse('max', `must be at least min (${min}), not ${max}`);
 
-    // The field's own min and max still hold unless they are replaced, and would swallow what was typed.
-    if (min !== null && (kind === 'uniform' ? b : a) < min)
-      refuse('min', `is ${min}, above the values asked for; lower it, or set it to null`);
-    if (max !== null && a > max) refuse('max', `is ${max}, below the values asked for; raise it`);
     // A tail with no min of its own stops where the field's range does.
     const floor = limits.min ?? (limits.above === undefined ? -Infinity : limits.above + Number.EPSILON);
     const tail = Math.max(floor, kind === 'normal' ? -Infinity : Number.MIN_VALUE);
