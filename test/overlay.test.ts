@@ -6,7 +6,7 @@ import { loadWorld } from '../src/commands/painted/load.ts';
 import { generateOverlay } from '../src/commands/painted/overlay.ts';
 import { overlayWorld } from '../src/commands/painted/overlay-files.ts';
 import { planWorld, writePlan } from '../src/commands/painted/plan.ts';
-import { Pool } from '../src/runtime/pool.ts';
+import { Pool } from '../src/commands/tasks.ts';
 import { gdal, gdalValues } from './support/gdal.ts';
 import { testWith } from './support/outside.ts';
 import { workspace } from './support/workspace.ts';

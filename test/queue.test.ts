@@ -1,12 +1,12 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { expect, test } from 'vitest';
+import { openWork } from '../src/commands/recipes.ts';
 import { memoryFile } from '../src/core/input/files.ts';
 import { generate } from '../src/index.ts';
 import { makeTiles } from '../src/outputs/tiles/run.ts';
 import { coordinate } from '../src/runtime/farm/coordinate.ts';
 import { VERSION } from '../src/runtime/farm/identity.ts';
-import { openWork } from '../src/runtime/farm/recipes.ts';
 import { judge } from '../src/runtime/farm/serve.ts';
 import { testWith } from './support/outside.ts';
 import { contentsOf, island, SITE, start, startTerrane } from './support/runs.ts';

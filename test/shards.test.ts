@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { openWork } from '../src/commands/recipes.ts';
 import { generate } from '../src/index.ts';
 import { makeTiles } from '../src/outputs/tiles/run.ts';
-import { openWork } from '../src/runtime/farm/recipes.ts';
 import { mergeShards, runShard } from '../src/runtime/farm/shards.ts';
 import { contentsOf, island, SITE, startTerrane } from './support/runs.ts';
 import { workspace } from './support/workspace.ts';

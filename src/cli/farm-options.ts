@@ -1,6 +1,6 @@
 /** What the commands that can run on many machines share. */
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { Recipe } from '../runtime/farm/recipes.ts';
+import type { Recipe } from '../commands/recipes.ts';
 import type { Shard } from '../runtime/farm/shards.ts';
 import type { ThreadedOptions } from './options.ts';
 import { formatSeconds, type Terminal } from './terminal.ts';
@@ -40,7 +40,7 @@ export const withFarm = (command: Command): Command =>
 
 export async function makeShard(recipe: Recipe, shard: Shard, options: ThreadedOptions, terminal: Terminal) {
   const [{ openWork }, { runShard }] = await Promise.all([
-    import('../runtime/farm/recipes.ts'),
+    import('../commands/recipes.ts'),
     import('../runtime/farm/shards.ts'),
   ]);
   const report = await timed(() =>
@@ -60,7 +60,7 @@ export async function makeShard(recipe: Recipe, shard: Shard, options: ThreadedO
 
 export async function runOnQueue<Kind extends Recipe>(recipe: Kind, url: string, terminal: Terminal) {
   const [{ openWork }, { coordinate }] = await Promise.all([
-    import('../runtime/farm/recipes.ts'),
+    import('../commands/recipes.ts'),
     import('../runtime/farm/coordinate.ts'),
   ]);
   return timed(() => terminal.running(async (run) => coordinate(await openWork(recipe, run), url, run)));

@@ -1,6 +1,6 @@
 import { Command } from 'commander';
+import type { Recipe } from '../commands/recipes.ts';
 import { InputError } from '../core/input/errors.ts';
-import type { Recipe } from '../runtime/farm/recipes.ts';
 import { timed } from './farm-options.ts';
 import { tellFiles } from './generate.ts';
 import { withOutputDir, withOverwrite, withReport } from './options.ts';
@@ -22,7 +22,7 @@ export const mergeCommand = () =>
 
 async function merge(config: string, options: Options): Promise<void> {
   const [{ openWork }, { mergeShards }, { JsonDocument }, { diskFile }] = await Promise.all([
-    import('../runtime/farm/recipes.ts'),
+    import('../commands/recipes.ts'),
     import('../runtime/farm/shards.ts'),
     import('../core/input/document.ts'),
     import('../runtime/disk.ts'),

@@ -14,7 +14,7 @@ export const planCommand = (): Command =>
       const [{ loadWorld }, { planWorld, writePlan }, { Pool }, { planInWords }] = await Promise.all([
         import('../commands/painted/load.ts'),
         import('../commands/painted/plan.ts'),
-        import('../runtime/pool.ts'),
+        import('../commands/tasks.ts'),
         import('./plan-words.ts'),
       ]);
       const terminal = new Terminal(options);

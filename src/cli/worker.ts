@@ -15,11 +15,11 @@ export function workerCommand(): Command {
     .option('--idle-exit <seconds>', 'stop after so long without a task', positiveNumber)
     .option('--lease <seconds>', "how long a silent worker's tasks wait before they go to another", leaseSeconds, 20)
     .action(async (options: Options) => {
-      const { serve } = await import('../runtime/farm/serve.ts');
+      const { work } = await import('../commands/recipes.ts');
       const terminal = new Terminal(options);
       const report = await timed(() =>
         terminal.running((run) =>
-          serve(options.queue, {
+          work(options.queue, {
             ...run,
             threads: options.threads,
             leaseSeconds: options.lease,

@@ -2,11 +2,11 @@
 import type { OutputFile } from '../core/input/files.ts';
 import type { OutputPlan } from '../outputs/output.ts';
 import { checkWritable } from '../runtime/paths.ts';
-import type { Pool } from '../runtime/pool.ts';
 import type { RunOptions } from '../runtime/progress.ts';
 import { take, type Work } from '../runtime/work.ts';
 import type { Job, JobOptions, WrittenFiles } from './job.ts';
 import { prepareForThreads } from './open.ts';
+import { type Pool, TASKS } from './tasks.ts';
 
 /** An output is cut into at least so many batches, if it has the parts, so that machines finish together. */
 const LEAST_BATCHES = 64;
@@ -89,5 +89,13 @@ export function outputWork(job: Job, options: RunOptions & JobOptions): Work<Wri
   }
 
   const sources = { backend, settings: project.config, inputs: job.named };
-  return { batches, sources, storePath: destination(plans[0]?.paths[0] ?? 'terrane'), threads, make, write };
+  return {
+    batches,
+    sources,
+    storePath: destination(plans[0]?.paths[0] ?? 'terrane'),
+    tasks: TASKS,
+    threads,
+    make,
+    write,
+  };
 }

@@ -1,6 +1,8 @@
 /** Lit pictures of a project, shared out over a pool. */
+
 import { cubeNodeCount } from '../core/geometry/cube.ts';
 import { tileAt, tileCount } from '../core/geometry/grid.ts';
+import { png } from '../formats/png.ts';
 import { type Canvas, tintCount } from '../outputs/picture/canvas.ts';
 import { develop } from '../outputs/picture/develop.ts';
 import { globeQ, globeScene, meridianCount } from '../outputs/picture/globe.ts';
@@ -8,12 +10,11 @@ import { hillshadeGreys } from '../outputs/picture/hillshade.ts';
 import { MAP_TILE_SIDE } from '../outputs/picture/map.ts';
 import { castShadows } from '../outputs/picture/map-shadows.ts';
 import type { GlobePlan, MapPlan, PicturePlan } from '../outputs/picture/plan.ts';
-import type { Pool } from '../runtime/pool.ts';
 import { cubeBands } from '../terrain/cube-surface.ts';
 import { BATCH_SIDE } from '../terrain/samples.ts';
 import type { OpenProject } from './open.ts';
 import type { Span } from './render-parts.ts';
-import type { TaskInput, TaskName } from './tasks.ts';
+import type { Pool, TaskInput, TaskName } from './tasks.ts';
 
 const SAMPLES_PER_TASK = 2 ** 17;
 /** Of the time for a globe's relief. */
@@ -89,12 +90,6 @@ export async function drawPicture(open: OpenProject, plan: PicturePlan, pool: Po
   };
   await (plan.view === 'map' ? drawMap(open, plan, canvas, stage) : drawGlobe(open, plan, canvas, stage));
 
-  const { default: sharp } = await import('sharp');
-  const channels = canvas.tints.length === 3 ? 3 : 1;
   const levels = light.hillshade ? hillshadeGreys(canvas.direct) : develop(canvas);
-  const image = sharp(levels, { raw: { width, height, channels }, limitInputPixels: false });
-  return image
-    .toColourspace(channels === 3 ? 'srgb' : 'b-w')
-    .png({ adaptiveFiltering: true })
-    .toBuffer();
+  return png(plan, canvas.tints.length === 3 ? 'rgb' : 'grey', levels);
 }

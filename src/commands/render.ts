@@ -2,12 +2,13 @@ import { within } from '../core/input/errors.ts';
 import { type PictureOptions, planPicture } from '../outputs/picture/plan.ts';
 import { type PreviewConfig, pictureOptionsOf } from '../outputs/preview.ts';
 import { BRIEF_NS, Destinations } from '../runtime/destinations.ts';
-import { Pool, threadsFor } from '../runtime/pool.ts';
+import { threadsFor } from '../runtime/pool.ts';
 import type { RunOptions } from '../runtime/progress.ts';
 import type { Project } from '../scene/project.ts';
 import { gridOf } from '../terrain/region.ts';
 import { openProject, prepareForThreads } from './open.ts';
 import { drawPicture } from './picture.ts';
+import { Pool } from './tasks.ts';
 
 export interface RenderReport {
   path: string;

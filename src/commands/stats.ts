@@ -5,11 +5,11 @@ import { refuse } from '../core/input/errors.ts';
 import { statisticsPage } from '../outputs/stats/page.ts';
 import { type Statistics, type StatisticsPart, StatisticsPlan } from '../outputs/stats/report.ts';
 import { Destinations } from '../runtime/destinations.ts';
-import { Pool } from '../runtime/pool.ts';
 import type { RunOptions } from '../runtime/progress.ts';
 import type { Project } from '../scene/project.ts';
 import { spacingOf } from '../terrain/region.ts';
 import { openProject, type ProjectHandle, projectOf } from './open.ts';
+import { Pool } from './tasks.ts';
 
 /** With no output to take a spacing from, a whole body is measured on this many rows. */
 const WHOLE_BODY_ROWS = 1024;

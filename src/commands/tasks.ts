@@ -1,8 +1,10 @@
+import { type InputOf, type PoolOptions, type ResultOf, TaskPool } from '../runtime/pool.ts';
+
 /**
  * Everything a worker can be asked to do: a line each, loaded when first needed. Inputs and results must survive
  * structured cloning; share large arrays through a SharedArrayBuffer.
  */
-const TASKS = {
+export const TASKS = {
   outputPart: async () => (await import('./output-part.ts')).outputPart,
   viewOutline: async () => (await import('./view/tasks.ts')).viewOutline,
   viewTiles: async () => (await import('./view/tasks.ts')).viewTiles,
@@ -15,7 +17,7 @@ const TASKS = {
   heightExtent: async () => (await import('../painting/bake/heights.ts')).heightExtent,
   heightTiles: async () => (await import('../painting/bake/heights.ts')).heightTiles,
   classTiles: async () => (await import('../painting/bake/heights.ts')).classTiles,
-  heightScanlines: async () => (await import('../painting/bake/heights.ts')).heightScanlines,
+  heightStrip: async () => (await import('../painting/bake/heights.ts')).heightStrip,
   surveyRows: async () => (await import('../painting/maps/survey.ts')).surveyRows,
   paintedMaps: async () => (await import('../painting/maps/plan-maps.ts')).paintedMaps,
   fabricRows: async () => (await import('../painting/geology/fabric-rows.ts')).fabricRows,
@@ -45,14 +47,10 @@ const TASKS = {
 };
 
 export type TaskName = keyof typeof TASKS;
-type Task<Name extends TaskName> = Awaited<ReturnType<(typeof TASKS)[Name]>>;
-export type TaskInput<Name extends TaskName> = Parameters<Task<Name>>[0];
-export type TaskResult<Name extends TaskName> = Awaited<ReturnType<Task<Name>>>;
+export type TaskInput<Name extends TaskName> = InputOf<typeof TASKS, Name>;
+export type TaskResult<Name extends TaskName> = ResultOf<typeof TASKS, Name>;
 
-const loaded: Partial<Record<TaskName, Promise<unknown>>> = {};
-
-export async function runTask<Name extends TaskName>(name: Name, input: TaskInput<Name>): Promise<TaskResult<Name>> {
-  loaded[name] ??= TASKS[name]();
-  const task = (await loaded[name]) as (input: TaskInput<Name>) => TaskResult<Name>;
-  return task(input);
-}
+export type Pool = TaskPool<typeof TASKS>;
+export const Pool = {
+  with: <Result>(options: PoolOptions, work: (pool: Pool) => Promise<Result>) => TaskPool.with(TASKS, options, work),
+};

@@ -1,7 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
-import { runTask, type TaskInput, type TaskName, type TaskResult } from '../commands/tasks.ts';
-import { InputError } from '../core/input/errors.ts';
+import { InputError, type Place } from '../core/input/errors.ts';
 import { fittingWorkers } from './address-space.ts';
 import type { Threads } from './threads.ts';
 
@@ -13,52 +12,94 @@ export const WORTH_THREADS_NS = 3e8;
 export const threadsFor = (costNs: number, asked = 0): number =>
   Math.max(1, Math.min(asked || (costNs < WORTH_THREADS_NS ? 1 : availableParallelism()), fittingWorkers()));
 
-/** Worker threads that run the tasks of `tasks.ts`. With one thread, tasks run on the caller's own. */
-export class Pool {
+/** What threads can be asked to do, by name. Each is loaded when first needed. */
+export type TaskTable = Record<string, () => Promise<(input: never) => unknown>>;
+export type InputOf<Tasks extends TaskTable, Name extends keyof Tasks> = Parameters<
+  Awaited<ReturnType<Tasks[Name]>>
+>[0];
+export type ResultOf<Tasks extends TaskTable, Name extends keyof Tasks> = Awaited<
+  ReturnType<Awaited<ReturnType<Tasks[Name]>>>
+>;
+
+/** An error loses its class on the way between threads, so a user's mistake travels as a value. */
+type Reply = { result: unknown } | { refusal: { reason: string; place: Place } };
+
+const loaded = new Map<TaskTable[string], ReturnType<TaskTable[string]>>();
+
+async function runTask(load: TaskTable[string], input: unknown): Promise<unknown> {
+  const task = loaded.get(load) ?? load();
+  loaded.set(load, task);
+  return (await task)(input as never);
+}
+
+/** What a worker's file exports. */
+export const serving =
+  (tasks: TaskTable) =>
+  async ({ name, input }: { name: string; input: unknown }): Promise<Reply> => {
+    try {
+      return { result: await runTask(tasks[name], input) };
+    } catch (error) {
+      if (error instanceof InputError) return { refusal: { reason: error.reason, place: error.place } };
+      throw error;
+    }
+  };
+
+export interface PoolOptions {
+  /** 0 is one for each core. */
+  threads?: number;
+  signal?: AbortSignal;
+  /** Makes even a single thread a worker, so that a task can be cancelled part way. */
+  longTasks?: boolean;
+}
+
+/** Worker threads. With one thread, tasks run on the caller's own. */
+export class TaskPool<Tasks extends TaskTable = TaskTable> {
   private constructor(
+    private readonly tasks: TaskTable,
     readonly threads: number,
     private readonly workers: Threads | undefined,
     private readonly signal: AbortSignal | undefined,
   ) {}
 
-  /**
-   * Runs `work` with a pool of so many threads, 0 for one a core, and stops them all when it ends or is cancelled.
-   * With `longTasks` even a single thread is a worker, so that a task can be cancelled part way.
-   */
-  static async with<Result>(
-    { threads = 0, signal, longTasks }: { threads?: number; signal?: AbortSignal; longTasks?: boolean },
-    work: (pool: Pool) => Promise<Result>,
+  /** Runs `work` with a pool, and stops its threads when it ends or is cancelled. Workers must serve the same tasks. */
+  static async with<Tasks extends TaskTable, Result>(
+    tasks: Tasks,
+    { threads = 0, signal, longTasks }: PoolOptions,
+    work: (pool: TaskPool<Tasks>) => Promise<Result>,
   ): Promise<Result> {
     const fitting = fittingWorkers();
     const count = Math.max(1, Math.min(threads || availableParallelism(), fitting));
     const needsWorkers = count > 1 || (longTasks && signal && fitting > 0);
     const workers = needsWorkers ? new (await import('./threads.ts')).Threads(count) : undefined;
     try {
-      return await work(new Pool(count, workers, signal));
+      return await work(new TaskPool(tasks, count, workers, signal));
     } finally {
       await workers?.destroy();
     }
   }
 
-  async run<Name extends TaskName>(name: Name, input: TaskInput<Name>): Promise<TaskResult<Name>> {
+  async run<Name extends keyof Tasks & string>(
+    name: Name,
+    input: InputOf<Tasks, Name>,
+  ): Promise<ResultOf<Tasks, Name>> {
     const { workers, signal } = this;
     // Without a turn of the event loop, a signal to stop would never be heard.
     if (!workers) await setImmediate();
     signal?.throwIfAborted();
-    if (!workers) return runTask(name, input);
-    const reply = await untilAborted(workers.run({ name, input }), signal);
+    if (!workers) return (await runTask(this.tasks[name], input)) as ResultOf<Tasks, Name>;
+    const reply = (await untilAborted(workers.run({ name, input }), signal)) as Reply;
     if ('refusal' in reply) throw new InputError(reply.refusal.reason, reply.refusal.place);
-    return reply.result as TaskResult<Name>;
+    return reply.result as ResultOf<Tasks, Name>;
   }
 
   /** The results of `count` tasks, in order. Only a few run ahead, so memory follows the task and not the job. */
-  async *inOrder<Name extends TaskName>(
+  async *inOrder<Name extends keyof Tasks & string>(
     name: Name,
     count: number,
-    inputAt: (index: number) => TaskInput<Name>,
-  ): AsyncGenerator<TaskResult<Name>> {
+    inputAt: (index: number) => InputOf<Tasks, Name>,
+  ): AsyncGenerator<ResultOf<Tasks, Name>> {
     const lead = this.workers ? 4 * this.threads : 1;
-    const pending: Promise<TaskResult<Name>>[] = [];
+    const pending: Promise<ResultOf<Tasks, Name>>[] = [];
     for (let next = 0; next < count || pending.length > 0; ) {
       for (; next < count && pending.length < lead; next++) {
         const task = this.run(name, inputAt(next));
@@ -66,7 +107,7 @@ export class Pool {
         task.catch(() => {});
         pending.push(task);
       }
-      yield await (pending.shift() as Promise<TaskResult<Name>>);
+      yield await (pending.shift() as Promise<ResultOf<Tasks, Name>>);
     }
   }
 }

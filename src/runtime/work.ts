@@ -1,5 +1,5 @@
 import type { InputFile } from '../core/input/files.ts';
-import type { Pool } from './pool.ts';
+import type { TaskPool, TaskTable } from './pool.ts';
 
 /** Consecutive parts that are made, kept and sent to a machine together. */
 export interface Batch {
@@ -28,10 +28,11 @@ export interface Work<Report = unknown> {
   readonly sources: Sources;
   /** Folders of finished parts are named by adding to this path. */
   readonly storePath: string;
+  readonly tasks: TaskTable;
   /** How many threads are worth starting. */
   readonly threads: number;
   /** The parts of these batches, in order. They must survive structured cloning. */
-  make(pool: Pool, batches: readonly number[]): AsyncGenerator<unknown>;
+  make(pool: TaskPool, batches: readonly number[]): AsyncGenerator<unknown>;
   /** Writes the results from the parts of all batches. */
   write(parts: AsyncIterator<unknown>): Promise<Report>;
 }
@@ -45,7 +46,7 @@ export async function* take(parts: AsyncIterator<unknown>, count: number): Async
   for (let index = 0; index < count; index++) yield (await parts.next()).value;
 }
 
-export async function makeBatch(work: Work, pool: Pool, batch: number): Promise<unknown[]> {
+export async function makeBatch(work: Work, pool: TaskPool, batch: number): Promise<unknown[]> {
   const parts = [];
   for await (const part of work.make(pool, [batch])) parts.push(part);
   return parts;

@@ -2,9 +2,9 @@
 import { within } from '../../core/input/errors.ts';
 import { type AdapterSummary, summarise, WebGpuDevice } from '../../core/kernels/device/webgpu.ts';
 import type { RasterPlan } from '../../outputs/raster.ts';
-import type { Pool } from '../../runtime/pool.ts';
 import { DeviceGround } from '../../terrain/device/ground.ts';
 import type { Job, JobOptions } from '../job.ts';
+import type { Pool } from '../tasks.ts';
 import { findAdapter } from './dawn.ts';
 import { relayTo, serveDevice } from './relay.ts';
 

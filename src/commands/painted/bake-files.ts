@@ -1,5 +1,7 @@
 /** The files of a bake. */
+
 import { GeoTiffWriter } from '../../formats/geotiff/write.ts';
+import { PngWriter, pngMeanwhile } from '../../formats/png.ts';
 import { heightLayout, type TilesJob } from '../../painting/bake/heights.ts';
 import type { BakeMeta, MapKey } from '../../painting/bake/meta.ts';
 import type { Planet } from '../../painting/bake/planet.ts';
@@ -9,11 +11,9 @@ import type { CoastSurvey } from '../../painting/maps/bake-maps.ts';
 import type { WorldMap } from '../../painting/maps/image.ts';
 import { emptySurvey, type Shrunk, type Survey, shrunkBy } from '../../painting/maps/survey.ts';
 import type { Plan } from '../../painting/plan/planner.ts';
-import type { Pool } from '../../runtime/pool.ts';
+import type { PendingFolder } from '../../runtime/folders.ts';
 import { writingWithin } from '../../runtime/staging.ts';
-import type { TaskResult } from '../tasks.ts';
-import type { PendingFolder } from './folders.ts';
-import { mapPng, writeGreyPng } from './png.ts';
+import type { Pool, TaskResult } from '../tasks.ts';
 
 export const META_FILE = 'meta.json';
 export const HEIGHT_FILE = 'planet_height.tif';
@@ -68,8 +68,11 @@ export function writeHeightPngs(
       fromRow: band * rows,
       toRow: Math.min(size.height, (band + 1) * rows),
     });
-    const scanlines = pool.inOrder('heightScanlines', Math.ceil(size.height / rows), bandAt);
-    return writingWithin((create) => writeGreyPng(create(folder.path(stem + ending)), size, scanlines));
+    return writingWithin(async (create) => {
+      const writer = new PngWriter(create(folder.path(stem + ending)), size, 'grey16');
+      for await (const strip of pool.inOrder('heightStrip', Math.ceil(size.height / rows), bandAt)) writer.add(strip);
+      writer.finish();
+    });
   };
   return Promise.all(Object.entries(HEIGHT_PNGS).map(write));
 }
@@ -93,7 +96,7 @@ export async function writeMaps(pool: Pool, { plan, survey, unlit, coast }: MapS
   const keys: MapKey[] = [];
   const write = async (file: string, map: WorldMap) => {
     keys.push({ file, key: map.key });
-    folder.write(file, await mapPng(map));
+    folder.write(file, await pngMeanwhile(map, 'rgb', map.rgb));
   };
   const writeAll = (maps: Record<string, WorldMap>) =>
     Promise.all(Object.entries(maps).map(([name, map]) => write(`map_${name}.png`, map)));

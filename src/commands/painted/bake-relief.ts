@@ -11,7 +11,7 @@ import type { PlanetGrid } from '../../painting/shape/grid.ts';
 import type { WorldShape } from '../../painting/shape/shape.ts';
 import { sharedArray } from '../../painting/shared-array.ts';
 import { diskFile } from '../../runtime/disk.ts';
-import type { Pool } from '../../runtime/pool.ts';
+import type { Pool } from '../tasks.ts';
 import type { Baked } from './bake.ts';
 import { HEIGHT_FILE, inBands } from './bake-files.ts';
 import { readRivers } from './bakes.ts';

@@ -8,10 +8,11 @@ import { OVERLAY_FILE } from '../../painting/overlay/record.ts';
 import type { RegionCost } from '../../painting/plan/estimate.ts';
 import type { Plan } from '../../painting/plan/planner.ts';
 import { sharedArray } from '../../painting/shared-array.ts';
+import { PendingFolder } from '../../runtime/folders.ts';
 import { isWritable } from '../../runtime/paths.ts';
-import { Pool } from '../../runtime/pool.ts';
 import type { RunOptions } from '../../runtime/progress.ts';
 import type { TaskResult } from '../tasks.ts';
+import { Pool } from '../tasks.ts';
 import {
   HEIGHT_STEM,
   inBands,
@@ -24,7 +25,6 @@ import {
   writeMaps,
   writeRecords,
 } from './bake-files.ts';
-import { PendingFolder } from './folders.ts';
 import { type Schedule, type SolveOptions, scheduleBake } from './schedule.ts';
 
 export interface BakeOptions extends RunOptions, SolveOptions {

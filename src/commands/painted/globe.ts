@@ -9,8 +9,8 @@ import type { Plan } from '../../painting/plan/planner.ts';
 import { type BakeGrid, coarsened, type PlanetGrid } from '../../painting/shape/grid.ts';
 import { sharedArray } from '../../painting/shared-array.ts';
 import type { Climate } from '../../processes/climate/climate.ts';
-import { Pool } from '../../runtime/pool.ts';
 import type { RunOptions } from '../../runtime/progress.ts';
+import { Pool } from '../tasks.ts';
 import { batched } from './bake.ts';
 import { inBands, surveyPlanet } from './bake-files.ts';
 

@@ -1,6 +1,6 @@
 import { basename, extname, join, resolve } from 'node:path';
-import sharp from 'sharp';
-import { type Picture, readPicture } from '../../painting/picture/picture.ts';
+import { png } from '../../formats/png.ts';
+import { readPicture } from '../../painting/picture/picture.ts';
 import { draftCircumferenceKm, draftClasses, draftJitterPx } from '../../painting/start/draft-legend.ts';
 import { readMap } from '../../painting/start/read-map.ts';
 import {
@@ -12,24 +12,18 @@ import {
 import { legendText, manifestText, STARTER_OVERLAY_LEGEND } from '../../painting/start/world-files.ts';
 import { writeStarters } from '../../runtime/destinations.ts';
 import { diskFile } from '../../runtime/disk.ts';
-import { mapPng } from './png.ts';
 
-async function starter() {
+function starter() {
+  const painting = starterPainting();
   return {
     name: 'World.png',
-    bytes: await mapPng(starterPainting()),
+    bytes: png(painting, 'rgb', painting.rgb),
     repainted: null,
     classes: STARTER_CLASSES,
     circumferenceKm: STARTER_CIRCUMFERENCE_KM,
     jitterPx: STARTER_JITTER_PX,
   };
 }
-
-const pngOf = ({ width, height, rgba }: Picture) =>
-  sharp(rgba, { raw: { width, height, channels: 4 }, limitInputPixels: false })
-    .removeAlpha()
-    .png()
-    .toBuffer();
 
 async function drafted(path: string) {
   const file = diskFile(path);
@@ -38,7 +32,7 @@ async function drafted(path: string) {
   return {
     name: basename(path),
     bytes: file.read(0, file.size),
-    repainted: map.painting === picture ? null : await pngOf(map.painting),
+    repainted: map.painting === picture ? null : png(map.painting, 'rgba', map.painting.rgba),
     classes: draftClasses(map),
     circumferenceKm: draftCircumferenceKm(map.painting),
     jitterPx: draftJitterPx(map.painting),

@@ -1,21 +1,22 @@
 /** Generates an overlay for a world on disk, and saves it. */
+
 import { isUtf8 } from 'node:buffer';
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, extname, join, relative, sep } from 'node:path';
-import sharp from 'sharp';
 import { JsonDocument } from '../../core/input/document.ts';
 import { InputError } from '../../core/input/errors.ts';
 import { setValue } from '../../core/input/json-patch.ts';
 import { runEnd, viewOf } from '../../core/math/runs.ts';
+import { pngMeanwhile } from '../../formats/png.ts';
 import { type Picture, pixelWords } from '../../painting/picture/picture.ts';
 import { Planner, type Sheets } from '../../painting/plan/planner.ts';
 import { planWarnings } from '../../painting/plan/report.ts';
 import type { OverlayLegend } from '../../painting/settings/overlay-legend.ts';
 import { diskFile, onFile } from '../../runtime/disk.ts';
+import { numberedName } from '../../runtime/folders.ts';
 import { makeFolder } from '../../runtime/paths.ts';
-import { Pool } from '../../runtime/pool.ts';
 import { staging, writeNewFile } from '../../runtime/staging.ts';
-import { numberedName } from './folders.ts';
+import { Pool } from '../tasks.ts';
 import { loadWorld } from './load.ts';
 import { checkHasOverlay, draftOverlay, type OverlayOptions } from './overlay.ts';
 
@@ -78,9 +79,7 @@ export async function overlayWorld(manifestPath: string, options: SheetOptions) 
   if (options.save === false || report.marks.length === 0) return { ...report, saved: null };
 
   const { width, height, rgba } = withDraft(sheets, draft, settings.overlayLegend as OverlayLegend);
-  const png = await sharp(rgba, { raw: { width, height, channels: 4 }, limitInputPixels: false })
-    .png({ compressionLevel: 2 })
-    .toBuffer();
+  const png = await pngMeanwhile({ width, height }, 'rgba', rgba);
   options.signal?.throwIfAborted();
   const template = sheets.painting.name;
   const stem = basename(template, extname(template)).replace(/_\d{3}$/, '');

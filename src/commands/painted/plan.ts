@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { pngMeanwhile } from '../../formats/png.ts';
 import { type Fabric, fabricSettings } from '../../painting/geology/fabric.ts';
 import { emptyFabric } from '../../painting/geology/fabric-rows.ts';
 import { rateMaps } from '../../painting/maps/plan-maps.ts';
@@ -8,10 +9,9 @@ import { type Plan, Planner } from '../../painting/plan/planner.ts';
 import { planReport, planWarnings } from '../../painting/plan/report.ts';
 import { geologyGrid, gridAcross, type PlanetGrid } from '../../painting/shape/grid.ts';
 import { Destinations, type WriteRules } from '../../runtime/destinations.ts';
-import type { Pool } from '../../runtime/pool.ts';
+import type { Pool } from '../tasks.ts';
 import { inBands } from './bake-files.ts';
 import type { LoadedWorld } from './load.ts';
-import { mapPng } from './png.ts';
 
 export async function planWorld(
   world: LoadedWorld,
@@ -59,7 +59,7 @@ export async function writePlan(pool: Pool, plan: Plan, folder: string, mapWidth
   const maps = Object.entries({ ...painted, ...rates }).map(([name, map]) => ({ file: `map_${name}.png`, map }));
   const report = { ...planReport(plan, fabric), maps: maps.map(({ file, map }) => ({ file, key: map.key })) };
   const files = new Map<string, Uint8Array | string>(
-    await Promise.all(maps.map(async ({ file, map }) => [file, await mapPng(map)] as const)),
+    await Promise.all(maps.map(async ({ file, map }) => [file, await pngMeanwhile(map, 'rgb', map.rgb)] as const)),
   );
   if (overlay) files.set(OVERLAY_FILE, overlay);
   const lead = join(folder, PLAN_FILE);

@@ -1,11 +1,12 @@
 /** The tasks that turn a tile of samples into a mesh. */
+
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { mapPng } from '../../commands/painted/png.ts';
 import type { Tile } from '../../core/geometry/grid.ts';
 import { gltfMeshOf } from '../../formats/mesh/scene-gltf.ts';
 import { simplified } from '../../formats/mesh/simplify.ts';
 import { chunkLayer, gridLayer } from '../../formats/mesh/usd.ts';
+import { png } from '../../formats/png.ts';
 import { onFile } from '../../runtime/disk.ts';
 import { interleaved } from './images.ts';
 import { eastOf, northOf } from './sheet.ts';
@@ -81,8 +82,7 @@ function uvsOf({ width, height }: Tile, samples: Uint32Array): Float32Array {
   return uvs;
 }
 
-const textureOf = ({ spool, tile }: Chunk) =>
-  mapPng({ width: tile.width, height: tile.height, rgb: interleaved(new SpoolReader(spool).colour(tile)) });
+const textureOf = ({ spool, tile }: Chunk) => png(tile, 'rgb', interleaved(new SpoolReader(spool).colour(tile)));
 
 export async function exportGltfChunk(chunk: Chunk & { errorM: number }) {
   const { spool, tile, voidM, hasHoles, errorM } = chunk;

@@ -1,11 +1,12 @@
 import { rmSync } from 'node:fs';
 import { prepareForThreads } from '../../commands/open.ts';
-import { PendingFolder } from '../../commands/painted/folders.ts';
+import { Pool } from '../../commands/tasks.ts';
 import { tileCount } from '../../core/geometry/grid.ts';
 import { formatNumber, InputError } from '../../core/input/errors.ts';
 import { validate } from '../../core/input/validate.ts';
 import type { WriteRules } from '../../runtime/destinations.ts';
-import { Pool, threadsFor, WORTH_THREADS_NS } from '../../runtime/pool.ts';
+import { PendingFolder } from '../../runtime/folders.ts';
+import { threadsFor, WORTH_THREADS_NS } from '../../runtime/pool.ts';
 import type { RunOptions } from '../../runtime/progress.ts';
 import { checkFeatureCount } from '../../terrain/features/source.ts';
 import { areaOf } from './area.ts';

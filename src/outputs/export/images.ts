@@ -1,10 +1,11 @@
 /** Rasters, streamed from a spool in bands. */
+
 import { deflateSync } from 'node:zlib';
-import { type PngPixel, writePng } from '../../commands/painted/png.ts';
 import type { Tile } from '../../core/geometry/grid.ts';
 import type { OutputFile } from '../../core/input/files.ts';
 import { EXR_BLOCK_ROWS, ExrWriter } from '../../formats/exr.ts';
 import { bytesOf } from '../../formats/mesh/part.ts';
+import { type PngPixel, PngWriter, pngStrip } from '../../formats/png.ts';
 import { writingWithin } from '../../runtime/staging.ts';
 import { type Spool, SpoolReader } from './spool.ts';
 
@@ -40,13 +41,12 @@ interface Band {
 
 const SAMPLES_A_BAND = 2 ** 20;
 
-function levelsOf({ reader, tile, heights: { lowestM, highestM, voidM } }: Band, isLittleEndian: boolean): Uint8Array {
+function levelsOf({ reader, tile, heights: { lowestM, highestM, voidM } }: Band): Uint16Array {
   const heightsM = reader.heights(tile, voidM);
-  const view = new DataView(new ArrayBuffer(2 * heightsM.length));
+  const levels = new Uint16Array(heightsM.length);
   const levelsPerM = TOP_LEVEL / (highestM - lowestM);
-  for (let i = 0; i < heightsM.length; i++)
-    view.setUint16(2 * i, (heightsM[i] - lowestM) * levelsPerM + 0.5, isLittleEndian);
-  return bytesOf(view);
+  for (let i = 0; i < heightsM.length; i++) levels[i] = (heightsM[i] - lowestM) * levelsPerM + 0.5;
+  return levels;
 }
 
 export function interleaved(planes: Uint8Array[]): Uint8Array {
@@ -105,7 +105,7 @@ function controlOf(band: Band): Float32Array {
 const PLAIN_ROUGHNESS = 128;
 
 const PNGS = {
-  heightPng: { pixel: 'grey16', of: (band) => levelsOf(band, false) },
+  heightPng: { pixel: 'grey16', of: levelsOf },
   terrarium: { pixel: 'rgb', of: terrariumOf },
   voids: { pixel: 'grey', of: voidsOf },
   mask: { pixel: 'grey', of: ({ reader, tile, layer }) => reader.mask(tile, layer) },
@@ -119,36 +119,17 @@ const PNGS = {
     of: ({ reader, tile }) =>
       interleaved([...reader.colour(tile), new Uint8Array(tile.width * tile.height).fill(PLAIN_ROUGHNESS)]),
   },
-} satisfies Record<string, { pixel: PngPixel; of(band: Band): Uint8Array }>;
+} satisfies Record<string, { pixel: PngPixel; of(band: Band): Uint8Array | Uint16Array }>;
 
 const EXRS = {
   heightExr: ({ reader, tile, heights }: Band) => new Float32Array(reader.heights(tile, heights.voidM)),
   godotControl: controlOf,
 };
 
-/** PNG's filter that stores each byte less the one above it. */
-const FILTER_UP = 2;
-
-async function* scanlinesOf(bands: Band[], bytesIn: (band: Band) => Uint8Array): AsyncGenerator<Uint8Array> {
-  let above: Uint8Array | undefined;
-  for (const band of bands) {
-    const bytes = bytesIn(band);
-    const length = bytes.length / band.tile.height;
-    const lines = new Uint8Array(bytes.length + band.tile.height);
-    above ??= new Uint8Array(length);
-    for (let start = 0, at = 0; start < bytes.length; start += length) {
-      lines[at++] = FILTER_UP;
-      for (let i = 0; i < length; i++) lines[at++] = bytes[start + i] - above[i];
-      above = bytes.subarray(start, start + length);
-    }
-    yield lines;
-  }
-}
-
 function writeSouthFirst(file: OutputFile, bands: Band[]): void {
   for (const band of bands.toReversed()) {
     const { width, height } = band.tile;
-    const [bytes, flipped] = [levelsOf(band, true), new Uint8Array(2 * width * height)];
+    const [bytes, flipped] = [bytesOf(levelsOf(band)), new Uint8Array(2 * width * height)];
     for (let row = 0; row < height; row++)
       flipped.set(bytes.subarray(2 * width * row, 2 * width * (row + 1)), 2 * width * (height - 1 - row));
     file.append(flipped);
@@ -168,8 +149,11 @@ export function exportImage(input: { path: string; image: Image; spool: Spool; h
   return writingWithin(async (create) => {
     const file = create(path);
     if (kind === 'unityRaw') return writeSouthFirst(file, bands);
-    if (kind !== 'heightExr' && kind !== 'godotControl')
-      return writePng(file, tile, PNGS[kind].pixel, scanlinesOf(bands, PNGS[kind].of));
+    if (kind !== 'heightExr' && kind !== 'godotControl') {
+      const writer = new PngWriter(file, tile, PNGS[kind].pixel);
+      for (const band of bands) writer.add(pngStrip(PNGS[kind].of(band), band.tile.height));
+      return writer.finish();
+    }
     const writer = new ExrWriter(file, tile, (bytes) => deflateSync(bytes, { level: 1 }));
     for (const band of bands) writer.add(EXRS[kind](band));
   });

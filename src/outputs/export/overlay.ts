@@ -1,7 +1,7 @@
 /** A painted world's forests, towns and roads, in the frame of an export. */
 
-import { writePng } from '../../commands/painted/png.ts';
 import { clamp, lerp, wrap } from '../../core/math/curves.ts';
+import { PngWriter, pngStrip } from '../../formats/png.ts';
 import type { OverlayRecord } from '../../painting/overlay/record.ts';
 import type { MarkRaster } from '../tiles/overlay.ts';
 import { fileNameOf } from './bake-masks.ts';
@@ -17,7 +17,7 @@ export interface WorldOverlay {
 }
 
 /** A mark's share of each sample, as PNG rows. Between the centres of painted pixels it is a straight line. */
-async function* maskRows({ marks: raster, record }: WorldOverlay, index: number, sheet: Sheet) {
+function* maskRows({ marks: raster, record }: WorldOverlay, index: number, sheet: Sheet) {
   const { width, height, marks } = raster;
   const xs = Float64Array.from({ length: sheet.grid.width }, (_, column) =>
     wrap((sheet.origin[0] + eastOf(sheet, column)) / record.pixel_m - 0.5, width),
@@ -29,11 +29,10 @@ async function* maskRows({ marks: raster, record }: WorldOverlay, index: number,
     for (let x = 0; x < width; x++)
       shares[x] = lerp(+(marks[above + x] === index), +(marks[below + x] === index), y % 1);
     shares[width] = shares[0];
-    // The first byte says that the row is not filtered.
-    const line = new Uint8Array(1 + xs.length);
+    const line = new Uint8Array(xs.length);
     for (let i = 0; i < xs.length; i++) {
       const x = xs[i] | 0;
-      line[i + 1] = 255 * lerp(shares[x], shares[x + 1], xs[i] - x) + 0.5;
+      line[i] = 255 * lerp(shares[x], shares[x + 1], xs[i] - x) + 0.5;
     }
     yield line;
   }
@@ -87,7 +86,11 @@ export async function writeOverlay(writer: Writer, overlay: WorldOverlay, origin
     .map(({ name, index }) => ({ mark: name, index, file: `overlay/${fileNameOf(name, taken, 'mark')}.png` }));
   for (const { index, file } of masks) {
     signal?.throwIfAborted();
-    await writer.streaming((create) => writePng(create(file), sheet.grid, 'grey', maskRows(overlay, index, sheet)));
+    await writer.streaming(async (create) => {
+      const out = new PngWriter(create(file), sheet.grid, 'grey');
+      for (const row of maskRows(overlay, index, sheet)) out.add(pngStrip(row, 1));
+      out.finish();
+    });
   }
   const heightsAt = writer.heightSampler();
   const features = featuresOn(sheet, overlay.record, (place) => heightsAt(place) - originHeightM);

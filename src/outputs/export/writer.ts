@@ -1,11 +1,10 @@
 /** What a target writes with, once the ground is on disk. */
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import type { PendingFolder } from '../../commands/painted/folders.ts';
-import type { TaskInput, TaskName, TaskResult } from '../../commands/tasks.ts';
+import type { Pool, TaskInput, TaskName, TaskResult } from '../../commands/tasks.ts';
 import type { RevisableFile } from '../../core/input/files.ts';
 import { onFile } from '../../runtime/disk.ts';
-import type { Pool } from '../../runtime/pool.ts';
+import type { PendingFolder } from '../../runtime/folders.ts';
 import { writingWithin } from '../../runtime/staging.ts';
 import { type BoulderJob, planBoulders } from './boulders.ts';
 import type { Heights, Image } from './images.ts';

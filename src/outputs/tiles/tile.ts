@@ -1,10 +1,11 @@
 /** One tile's files, as bytes. The same input always gives the same bytes, on any thread. */
+
 import { dirname } from 'node:path';
 import { loadWorld } from '../../commands/painted/load.ts';
-import { greyPng } from '../../commands/painted/png.ts';
 import type { Tile } from '../../core/geometry/grid.ts';
 import { InputError } from '../../core/input/errors.ts';
 import { kernels, scratch } from '../../core/kernels/memory.ts';
+import { png } from '../../formats/png.ts';
 import { DiskFiles } from '../../runtime/disk.ts';
 import type { DetailedWorld } from '../../scene/bake/detailed-world.ts';
 import { copyShared, DETAIL_MAPS, type Detail } from '../../scene/bake/maps.ts';
@@ -40,7 +41,7 @@ export async function detailTile({ job, x, y, marks, ground }: TileTask): Promis
   const tile = cellsOf(job, { x, y });
   const files: MadeTile['files'] = {};
   const add = (suffix: string, levels: Uint8Array | Uint16Array) => {
-    files[`${tileName({ x, y })}${suffix}.png`] = greyPng(tile, levels);
+    files[`${tileName({ x, y })}${suffix}.png`] = png(tile, levels instanceof Uint16Array ? 'grey16' : 'grey', levels);
   };
   if (job.fingerprints.overlay) add('_overlay', marksOn(marks ?? (await marksOf(job)), job.grid, tile));
   if (ground) return { x, y, ground, files };

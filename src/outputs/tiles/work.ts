@@ -1,7 +1,7 @@
 /** Tiles as work for shards or a queue, with a batch for each. */
 import { join, relative } from 'node:path';
+import { type Pool, TASKS } from '../../commands/tasks.ts';
 import { diskFile } from '../../runtime/disk.ts';
-import type { Pool } from '../../runtime/pool.ts';
 import type { RunOptions } from '../../runtime/progress.ts';
 import type { Work } from '../../runtime/work.ts';
 import { cellsOf, type PreparedTiles, tileName } from './job.ts';
@@ -40,6 +40,7 @@ export function tilesWork(prepared: PreparedTiles, options: RunOptions): Work<Om
       inputs: new Map(inputs.map((path) => [relative(bake, path).replaceAll('\\', '/'), diskFile(path)])),
     },
     storePath: join(out, 'tiles'),
+    tasks: TASKS,
     threads: threadsFor(job, tiles.length, options.threads),
     make: (pool: Pool, wanted) =>
       pool.inOrder('detailTile', wanted.length, (at) => ({ job, marks, ...tiles[wanted[at]] })),

@@ -1,8 +1,10 @@
 /** A planet's heights on their way into files. */
+
 import { tileAt } from '../../core/geometry/grid.ts';
 import { clamp } from '../../core/math/curves.ts';
 import { runEnd, viewOf } from '../../core/math/runs.ts';
 import { type TiffLayout, tileEncoder } from '../../formats/geotiff/write.ts';
+import { type PngStrip, pngStrip } from '../../formats/png.ts';
 import { shrunkBy } from '../maps/survey.ts';
 import { widened } from '../settings/elevation-range.ts';
 import type { PlanetGrid } from '../shape/grid.ts';
@@ -118,22 +120,11 @@ function levelsAlong({ planet: { grid, heightsM }, rangeM, factor }: LevelsJob, 
   return levels;
 }
 
-/** PNG's filter that stores each byte less the one above it. */
-const FILTER_UP = 2;
-
-/** Some rows of a 16-bit height PNG, ready to deflate. */
-export function heightScanlines(job: LevelsJob): Uint8Array {
+/** Some rows of a 16-bit height PNG. */
+export function heightStrip(job: LevelsJob): PngStrip {
   const { width } = shrunkBy(job.planet.grid, job.factor);
-  const bytes = new Uint8Array((job.toRow - job.fromRow) * (1 + 2 * width));
-  let above = job.fromRow > 0 ? levelsAlong(job, job.fromRow - 1) : new Uint16Array(width);
-  for (let row = job.fromRow, at = 0; row < job.toRow; row++) {
-    const levels = levelsAlong(job, row);
-    bytes[at++] = FILTER_UP;
-    for (let x = 0; x < width; x++) {
-      bytes[at++] = (levels[x] >> 8) - (above[x] >> 8);
-      bytes[at++] = levels[x] - above[x];
-    }
-    above = levels;
-  }
-  return bytes;
+  const rows = job.toRow - job.fromRow;
+  const levels = new Uint16Array(rows * width);
+  for (let row = 0; row < rows; row++) levels.set(levelsAlong(job, job.fromRow + row), row * width);
+  return pngStrip(levels, rows);
 }

@@ -8,10 +8,9 @@ import { InputError } from '../../core/input/errors.ts';
 import { namesIn } from '../paths.ts';
 import { untilAborted } from '../pool.ts';
 import type { RunOptions } from '../progress.ts';
-import { wantedBatches } from '../work.ts';
+import { type Work, wantedBatches } from '../work.ts';
 import { identityOf } from './identity.ts';
 import { aliveKey, type Connection, connect, QUEUE_NAME, type QueueTask, refusalsKey, runRecordPath } from './queue.ts';
-import type { OpenWork } from './recipes.ts';
 import { keptIn, partsFolderOf, shareOf } from './resume.ts';
 import { PartStore, removeStore, writeRecord } from './store.ts';
 
@@ -27,7 +26,7 @@ const TASK_OPTIONS = {
   removeOnFail: { age: 3600 },
 };
 
-export async function coordinate<Report>(work: OpenWork<Report>, url: string, options: RunOptions) {
+export async function coordinate<Report>(work: Work<Report> & { recipe: object }, url: string, options: RunOptions) {
   const { signal, onWarning } = options;
   const connection = await connect(url, onWarning);
   let dispatcher: Dispatcher | undefined;

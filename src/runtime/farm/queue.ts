@@ -2,7 +2,6 @@
 import { join } from 'node:path';
 import type { Redis } from 'ioredis';
 import { InputError } from '../../core/input/errors.ts';
-import type { Recipe } from './recipes.ts';
 import type { StoreRecord } from './store.ts';
 
 export const QUEUE_NAME = 'terrane';
@@ -17,7 +16,7 @@ export interface QueueTask {
 
 export interface RunRecord extends StoreRecord {
   readonly run: string;
-  readonly recipe: Recipe;
+  readonly recipe: object;
 }
 
 export const runRecordPath = (folder: string): string => join(folder, 'run.json');

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import { InputError, refuse } from '../../core/input/errors.ts';
 import { NoRoom } from '../disk.ts';
-import { Pool } from '../pool.ts';
+import { TaskPool } from '../pool.ts';
 import type { Checkpoint, RunOptions } from '../progress.ts';
 import { expendables } from '../staging.ts';
 import { makeBatch, take, type Work } from '../work.ts';
@@ -37,7 +37,7 @@ export async function runHere<Report>(
   const earlier = checkpoint !== 'never' && existsSync(folder) ? await keeper.open() : undefined;
   const missing = new Set([...work.batches.keys()].filter((batch) => !earlier?.has(batch)));
 
-  async function* partsOf(pool: Pool) {
+  async function* partsOf(pool: TaskPool) {
     const made = work.make(pool, [...missing]);
     for (const [batch, { partCount }] of work.batches.entries()) {
       if (!missing.has(batch)) {
@@ -54,7 +54,9 @@ export async function runHere<Report>(
   }
 
   try {
-    const report = await Pool.with({ threads: work.threads, signal }, (pool) => work.write(partsOf(pool)));
+    const report = await TaskPool.with(work.tasks, { threads: work.threads, signal }, (pool) =>
+      work.write(partsOf(pool)),
+    );
     if (existsSync(folder)) (await import('./store.ts')).removeStore(folder);
     return { ...report, resumed_share: shareOf(work, (batch) => !missing.has(batch)) };
   } catch (error) {

@@ -3,12 +3,11 @@ import { existsSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { setTimeout } from 'node:timers/promises';
 import { InputError } from '../../core/input/errors.ts';
-import { Pool, untilAborted } from '../pool.ts';
+import { TaskPool, type TaskTable, untilAborted } from '../pool.ts';
 import type { RunOptions } from '../progress.ts';
 import { makeBatch, type Work } from '../work.ts';
 import { differenceOf, identityOf, VERSION } from './identity.ts';
 import { aliveKey, connect, QUEUE_NAME, type QueueTask, type RunRecord, refusalsKey, runRecordPath } from './queue.ts';
-import { openWork } from './recipes.ts';
 import { PartStore, readRecord } from './store.ts';
 
 export interface ServeOptions extends RunOptions {
@@ -18,6 +17,8 @@ export interface ServeOptions extends RunOptions {
   leaseSeconds: number;
   /** Stop after so long without a task. */
   idleSeconds?: number;
+  tasks: TaskTable;
+  open(recipe: object): Promise<Work>;
   onReady?: (name: string, address: string) => void;
   onBatch?: (path: string) => void;
 }
@@ -32,12 +33,12 @@ const MOST_OPEN_RUNS = 4;
 type Verdict = { work: Work; store: PartStore } | { refusal: string };
 
 /** Opens a run from this machine's own files, and compares them with the coordinator's. */
-export async function judge(record: RunRecord, folder: string, { threads, signal }: ServeOptions): Promise<Verdict> {
+export async function judge(record: RunRecord, folder: string, { open, signal }: ServeOptions): Promise<Verdict> {
   try {
     // Another version may not even open the job.
     const early = differenceOf(record.identity, { ...record.identity, version: VERSION });
     if (early) return { refusal: `it is from ${early}` };
-    const work = await openWork(record.recipe, { threads });
+    const work = await open(record.recipe);
     const identity = await identityOf(work.sources, signal);
     const difference = differenceOf(record.identity, identity);
     return difference ? { refusal: `it is from ${difference}` } : { work, store: new PartStore(folder, identity) };
@@ -63,7 +64,7 @@ export async function serve(url: string, options: ServeOptions): Promise<{ batch
   }
 
   /** A task that ends without its batch is not lost: a coordinator that still wants it sends it again. */
-  async function perform(pool: Pool, { folder, run, batch }: QueueTask): Promise<void> {
+  async function perform(pool: TaskPool, { folder, run, batch }: QueueTask): Promise<void> {
     const path = runRecordPath(folder);
     const record = readRecord<RunRecord>(path);
     if (!record) return await unseen(run, `it cannot see ${path}, which must have that path on every machine`);
@@ -89,7 +90,7 @@ export async function serve(url: string, options: ServeOptions): Promise<{ batch
   }
 
   // Batches are made on other threads even if there is only one, so that this one is free to renew their leases.
-  await Pool.with({ threads, signal, longTasks: true }, async (pool) => {
+  await TaskPool.with(options.tasks, { threads, signal, longTasks: true }, async (pool) => {
     const take = async ({ data }: { data: QueueTask }) => {
       state.busy++;
       try {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { InputError } from '../../core/input/errors.ts';
 import { checkWritable, namesIn } from '../paths.ts';
-import { Pool } from '../pool.ts';
+import { TaskPool } from '../pool.ts';
 import type { RunOptions } from '../progress.ts';
 import { take, type Work, wantedBatches } from '../work.ts';
 import { differenceOf, type Identity, identityOf } from './identity.ts';
@@ -47,7 +47,7 @@ export async function runShard(work: Work, shard: Shard, { signal, onProgress }:
     done: 0,
     total: missing.reduce((sum, batch) => sum + work.batches[batch].cost, 0),
   };
-  await Pool.with({ threads: missing.length > 0 ? work.threads : 1, signal }, async (pool) => {
+  await TaskPool.with(work.tasks, { threads: missing.length > 0 ? work.threads : 1, signal }, async (pool) => {
     const made = work.make(pool, missing);
     for (const batch of missing) {
       const parts = [];

@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { Hono } from 'hono';
 import type { TaskInput, TaskName, TaskResult } from '../../commands/tasks.ts';
+import { Pool } from '../../commands/tasks.ts';
 import type { SceneHandle, SceneSource } from '../../commands/view/tasks.ts';
 import { refuse } from '../../core/input/errors.ts';
 import { group, integer, list, text } from '../../core/input/fields.ts';
@@ -11,7 +12,6 @@ import type { InputFile } from '../../core/input/files.ts';
 import { Cache } from '../../core/math/cache.ts';
 import { holds, type Layout, TILE_CELLS } from '../../outputs/view/layout.ts';
 import { diskFile } from '../../runtime/disk.ts';
-import { Pool } from '../../runtime/pool.ts';
 import type { OpenScene } from '../shared/view-messages.ts';
 import { bodyOf, deny, sendBytes } from './faults.ts';
 

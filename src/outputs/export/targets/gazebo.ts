@@ -1,6 +1,6 @@
 /** Gazebo's heightmap: one square of 2ⁿ + 1, north row first, with z = v / 65535 × size.z. */
 
-import { mapPng } from '../../../commands/painted/png.ts';
+import { png } from '../../../formats/png.ts';
 import { heightmapModel, WORLD_END, WORLD_START } from '../../../formats/sdf.ts';
 import { fitSheet, powerOfTwoPlusOne } from '../area.ts';
 import { BOULDER_FILES } from '../boulders.ts';
@@ -34,7 +34,7 @@ export const gazebo: Target = (area) => {
         { kind: 'colour', name: FILES.diffuse, tile },
         ...writer.masks,
       ]);
-      writer.write(FILES.normal, await mapPng(FLAT));
+      writer.write(FILES.normal, png(FLAT, 'rgb', FLAT.rgb));
       const { lowestM, highestM } = writer.ground.heights;
       const sideM = (tile.width - 1) * sheet.spacingM;
       const size = [sideM, sideM, highestM - lowestM] as const;

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
-import sharp from 'sharp';
 import type { LivePicture } from '../../../commands/painted/live.ts';
+import { pngMeanwhile } from '../../../formats/png.ts';
 import { type Picture, pixelWords } from '../../../painting/picture/picture.ts';
 import { sharedArray } from '../../../painting/shared-array.ts';
 import { BLANK, forEachRun, isDraft, Pixels, scanRuns, undrafted } from '../../shared/pixels.ts';
@@ -78,9 +78,7 @@ export class OpenSheet {
 
   png(): Promise<Buffer> {
     const { width, height, rgba } = this.picture('', this.holdsDrafts ? undrafted : undefined);
-    return sharp(rgba, { raw: { width, height, channels: 4 }, limitInputPixels: false })
-      .png({ compressionLevel: 3 })
-      .toBuffer();
+    return pngMeanwhile({ width, height }, 'rgba', rgba);
   }
 }
 

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, extname, join, relative, sep } from 'node:path';
-import { lastNumber, numberedName } from '../../../commands/painted/folders.ts';
 import { setValue } from '../../../core/input/json-patch.ts';
 import { STARTER_OVERLAY_LEGEND } from '../../../painting/start/world-files.ts';
+import { lastNumber, numberedName } from '../../../runtime/folders.ts';
 import { writeNewFile } from '../../../runtime/staging.ts';
 import type { SheetName } from '../../shared/world-messages.ts';
 import { deny } from '../faults.ts';

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import type { LiveWorld } from '../../../commands/painted/live.ts';
-import { mapPng } from '../../../commands/painted/png.ts';
+import { Pool } from '../../../commands/tasks.ts';
+import { pngMeanwhile } from '../../../formats/png.ts';
 import type { WorldMap } from '../../../painting/maps/image.ts';
 import type { Plan } from '../../../painting/plan/planner.ts';
-import { Pool } from '../../../runtime/pool.ts';
 import type { ShownMap } from '../../shared/world-messages.ts';
 import { deny } from '../faults.ts';
 import type { OpenWorld } from './open-world.ts';
@@ -64,7 +64,8 @@ export class Workbench {
   }
 
   png(id: string): Promise<Buffer> {
-    return mapPng(this.maps.get(id) ?? deny(404, 'there is no such map'));
+    const map = this.maps.get(id) ?? deny(404, 'there is no such map');
+    return pngMeanwhile(map, 'rgb', map.rgb);
   }
 
   async close(): Promise<void> {

@@ -1,14 +1,14 @@
 /** Folders of results that appear whole. */
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve, sep } from 'node:path';
-import { InputError } from '../../core/input/errors.ts';
-import { Destinations, type WriteRules } from '../../runtime/destinations.ts';
-import { onFile } from '../../runtime/disk.ts';
-import { makeFolder, removeIfEmpty } from '../../runtime/paths.ts';
-import { setAside, syncToDisk } from '../../runtime/placing.ts';
-import { RECEIPTS_FOLDER, receiptsOf } from '../../runtime/receipts.ts';
-import { keepingFinished } from '../../runtime/staging.ts';
-import { isUnfinished, sweep, unfinishedName } from '../../runtime/unfinished.ts';
+import { InputError } from '../core/input/errors.ts';
+import { Destinations, type WriteRules } from './destinations.ts';
+import { onFile } from './disk.ts';
+import { makeFolder, removeIfEmpty } from './paths.ts';
+import { setAside, syncToDisk } from './placing.ts';
+import { RECEIPTS_FOLDER, receiptsOf } from './receipts.ts';
+import { keepingFinished } from './staging.ts';
+import { isUnfinished, sweep, unfinishedName } from './unfinished.ts';
 
 /** Syncs that wait together share the disk's commits. Each holds a file open. */
 const SYNCS_AT_ONCE = 16;

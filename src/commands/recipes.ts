@@ -1,12 +1,15 @@
 /** A job as plain JSON, from which any machine that sees the same paths can open it. */
+
 import { resolve } from 'node:path';
-import type { WrittenFiles } from '../../commands/job.ts';
-import { type Backend, type JobOptions, prepareJob } from '../../commands/job.ts';
-import { outputWork } from '../../commands/output-work.ts';
-import type { TilesRequest } from '../../outputs/tiles/job.ts';
-import type { TilesReport } from '../../outputs/tiles/run.ts';
-import type { RunOptions } from '../progress.ts';
-import type { Work } from '../work.ts';
+import type { TilesRequest } from '../outputs/tiles/job.ts';
+import type { TilesReport } from '../outputs/tiles/run.ts';
+import type { ServeOptions } from '../runtime/farm/serve.ts';
+import type { RunOptions } from '../runtime/progress.ts';
+import type { Work } from '../runtime/work.ts';
+import type { WrittenFiles } from './job.ts';
+import { type Backend, type JobOptions, prepareJob } from './job.ts';
+import { outputWork } from './output-work.ts';
+import { TASKS } from './tasks.ts';
 
 interface GenerateRecipe {
   readonly command: 'generate';
@@ -43,12 +46,22 @@ async function openOutputs(recipe: GenerateRecipe, options: Options): Promise<Op
 
 async function openTiles(recipe: TilesRecipe, options: Options): Promise<OpenWork> {
   const [{ prepareTiles }, { tilesWork }] = await Promise.all([
-    import('../../outputs/tiles/job.ts'),
-    import('../../outputs/tiles/work.ts'),
+    import('../outputs/tiles/job.ts'),
+    import('../outputs/tiles/work.ts'),
   ]);
   const prepared = await prepareTiles(recipe, options.onWarning);
   // The bake is named, since a newer one may appear during the run.
   const { planet, bake, out } = prepared.job;
   const paths = { planet: resolve(planet), bake: resolve(bake), out: resolve(out) };
   return { ...tilesWork(prepared, options), recipe: { ...recipe, ...paths } };
+}
+
+/** Does the work that is sent to a queue. */
+export async function work(url: string, options: Omit<ServeOptions, 'tasks' | 'open'>) {
+  const { serve } = await import('../runtime/farm/serve.ts');
+  return serve(url, {
+    ...options,
+    tasks: TASKS,
+    open: (recipe: Recipe) => openWork(recipe, { threads: options.threads }),
+  });
 }
