@@ -1,7 +1,7 @@
+import { Cache } from '../core/cache.ts';
 import { isOn } from '../core/input/conditions.ts';
 import { group, nested, number, optional, type Parsed, seed, when } from '../core/input/fields.ts';
 import { scratch } from '../core/kernels/memory.ts';
-import { Cache } from '../core/math/cache.ts';
 import { smoothstep } from '../core/math/curves.ts';
 import { stream } from '../core/math/hash.ts';
 import { Exposure, exposureSchema } from '../layers/shared/exposure.ts';
@@ -32,7 +32,7 @@ const CELLS_IN_REACH = 16;
 export class Materials {
   readonly photometry: Photometry;
   private readonly dust: PatchNoise;
-  private readonly exposures = new Cache<number, Exposure>(4);
+  private readonly exposures = new Cache<number, Exposure>();
 
   constructor(
     private readonly config: Parsed<typeof materialsSchema>,
@@ -61,10 +61,7 @@ export class Materials {
       rise_soil: times * rise_soil,
       rise_boulder: times * rise_boulder,
     };
-    return (
-      this.exposures.get(pitchM) ??
-      this.exposures.set(pitchM, new Exposure(scaled, this.ground.beneathMaterials, pitchM))
-    );
+    return this.exposures.remember(pitchM, () => new Exposure(scaled, this.ground.beneathMaterials, pitchM));
   }
 
   /** Beyond that of the heights. */

@@ -1,3 +1,4 @@
+import { byteLengthOf } from '../core/cache.ts';
 import { kernels, scratch } from '../core/kernels/memory.ts';
 import { catmullRom, lerp } from '../core/math/curves.ts';
 import type { Axes, Points } from '../core/math/points.ts';
@@ -7,7 +8,6 @@ import { Samples } from './samples.ts';
 
 /** Cells along a block's side: a compromise between the cost of one lone read and the overhead of a batch. */
 const BLOCK = 32;
-const CAPACITY_BYTES = 24 * 2 ** 20;
 
 /** Cubic has no crease at a cell's edge, which a low sun would show. Both pass through the nodes. */
 export type Interpolation = 'linear' | 'cubic';
@@ -38,10 +38,8 @@ export class CachedField {
     this.lastCell = this.lattice.cellsAcross - 1;
     this.margin = interpolation === 'cubic' ? 1 : 0;
     this.side = BLOCK + 1 + 2 * this.margin;
-    this.blocks = new CellCache(
-      CAPACITY_BYTES,
-      (block) => block.byteLength,
-      (face, i, j) => scratch.scoped(() => compute(this.nodesOf(face, i * BLOCK, j * BLOCK)).slice()),
+    this.blocks = new CellCache<Float64Array>(byteLengthOf, (face, i, j) =>
+      scratch.scoped(() => compute(this.nodesOf(face, i * BLOCK, j * BLOCK)).slice()),
     );
   }
 

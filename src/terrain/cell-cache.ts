@@ -1,4 +1,4 @@
-import { Cache } from '../core/math/cache.ts';
+import { Cache } from '../core/cache.ts';
 
 interface Entry<Value> {
   readonly face: number;
@@ -7,17 +7,16 @@ interface Entry<Value> {
   readonly value: Value;
 }
 
-/** Values made on demand for the cells of a lattice, and kept up to a total weight. */
+/** Values made on demand for the cells of a lattice, and kept within the thread's cache budget. */
 export class CellCache<Value> {
   private readonly entries: Cache<number, Entry<Value>>;
   private last: Entry<Value> | undefined;
 
   constructor(
-    capacity: number,
-    weigh: (value: Value) => number,
+    bytesOf: (value: Value) => number,
     private readonly make: (face: number, i: number, j: number) => Value,
   ) {
-    this.entries = new Cache(capacity, ({ value }) => weigh(value));
+    this.entries = new Cache(({ value }) => bytesOf(value));
   }
 
   get(face: number, i: number, j: number): Value {

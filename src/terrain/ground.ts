@@ -1,3 +1,4 @@
+import { Cache } from '../core/cache.ts';
 import { type Grid, isRotated, type Tile, tileAt, tileCount, xAt, yAt } from '../core/geometry/grid.ts';
 import { formatNumber, InputError, refuse } from '../core/input/errors.ts';
 import { scratch } from '../core/kernels/memory.ts';
@@ -19,7 +20,7 @@ const MAX_HEIGHT_M = 1e9;
 
 /** A base and the layers over it: height as a pure function of position and sample spacing. */
 export class Ground {
-  private readonly caches = { linear: new Map<number, CachedField>(), cubic: new Map<number, CachedField>() };
+  private readonly caches = { linear: new Cache<number, CachedField>(), cubic: new Cache<number, CachedField>() };
 
   /** @internal This ground with its heights as layers give them. */
   readonly alongNormals: Ground;
@@ -200,11 +201,8 @@ export class Ground {
    */
   cached(spacingM: number, interpolation: Interpolation = 'linear'): CachedField {
     if (this.alongNormals !== this) return this.alongNormals.cached(spacingM, interpolation);
-    const caches = this.caches[interpolation];
-    const cache =
-      caches.get(spacingM) ?? new CachedField(this.body, spacingM, (nodes) => this.evaluate(nodes), interpolation);
-    caches.set(spacingM, cache);
-    return cache;
+    const create = () => new CachedField(this.body, spacingM, (nodes) => this.evaluate(nodes), interpolation);
+    return this.caches[interpolation].remember(spacingM, create);
   }
 }
 

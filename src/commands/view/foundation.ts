@@ -1,14 +1,12 @@
 /** Keeps a config's body and base from one edit to the next, since reading them may take far longer than its layers. */
 import { createHash } from 'node:crypto';
 import { statSync } from 'node:fs';
-import { Cache } from '../../core/math/cache.ts';
+import { byteLengthOf, Cache } from '../../core/cache.ts';
 import { DiskFiles, namesIn } from '../../runtime/disk.ts';
 import { openFoundation } from '../../scene/project.ts';
 import type { Config } from '../../scene/schema.ts';
 import type { Base } from '../../terrain/base.ts';
 import { Inputs } from '../../terrain/inputs.ts';
-
-const REMEMBERED_BYTES = 48 * 2 ** 20;
 
 type Foundation = Awaited<ReturnType<typeof openFoundation>>;
 
@@ -24,7 +22,7 @@ const stampsOf = ({ opened, listed }: DiskFiles): string =>
 
 /** One coarse tile touches nearly every block of a DEM, and the next edit asks for the very same tile. */
 function remembering(base: Base): Base {
-  const known = new Cache<string, Float64Array>(REMEMBERED_BYTES, (heights) => heights.byteLength);
+  const known = new Cache<string, Float64Array>(byteLengthOf);
   return {
     ...base,
     sample(samples, heights) {

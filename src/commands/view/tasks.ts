@@ -1,6 +1,6 @@
 /** What workers do for the 3D view. */
 
-import { Cache } from '../../core/math/cache.ts';
+import { Latest } from '../../core/cache.ts';
 import type { TileKey } from '../../outputs/view/layout.ts';
 import { packTiles } from '../../outputs/view/packing.ts';
 import type { ViewScene } from '../../outputs/view/scene.ts';
@@ -26,7 +26,7 @@ async function open(source: SceneSource): Promise<{ scene: ViewScene; paths: Map
   return { scene, paths: new Map(Array.from(files.named, ([typed, { name }]) => [typed, name])) };
 }
 
-const scenes = new Cache<string, ReturnType<typeof open>>(2);
+const scenes = new Latest<string, ReturnType<typeof open>>(2);
 
 const sceneOf = ({ id, source }: SceneHandle) => scenes.get(id) ?? scenes.set(id, open(source));
 

@@ -1,6 +1,6 @@
 /** One image of a TIFF, read by window through a bounded cache. */
+import { byteLengthOf, Cache, reserveCache } from '../../core/cache.ts';
 import type { Tile } from '../../core/geometry/grid.ts';
-import type { Decoded } from '../raster/decoded.ts';
 import { type Decompress, loadDecompressor } from './decompress.ts';
 import type { Directory } from './directory.ts';
 import { damaged } from './faults.ts';
@@ -20,19 +20,17 @@ export class Image {
   private readonly pieceHeight: number;
   private readonly piecesAcross: number;
   private readonly piecesPerBlock: number;
-  private readonly piece: ReturnType<Decoded['pieces']>;
+  private readonly pieces = new Cache<number, Samples>(byteLengthOf);
 
-  static async open(tags: Directory, structure: Structure, decoded: Decoded): Promise<Image> {
-    return new Image(tags, structure, await loadDecompressor(tags, structure), decoded);
+  static async open(tags: Directory, structure: Structure): Promise<Image> {
+    return new Image(tags, structure, await loadDecompressor(tags, structure));
   }
 
   private constructor(
     private readonly tags: Directory,
     private readonly structure: Structure,
     private readonly decompress: Decompress,
-    private readonly decoded: Decoded,
   ) {
-    this.piece = decoded.pieces();
     const { blockWidth, blockHeight, blockRowBytes, compression } = structure;
     const rowsThatFit = compression === COMPRESSIONS.none ? PIECE_BYTES / blockRowBytes : blockHeight;
     // A multiple of eight pixels ends on a byte, even in a mask.
@@ -85,7 +83,7 @@ export class Image {
     const { interleave, sample, height, width } = this.structure;
     const rows = Math.min(height, tile.height + 2 * this.pieceHeight);
     const columns = Math.min(width, 2 * this.pieceWidth);
-    this.decoded.makeRoom(rows * columns * interleave * Math.ceil(sample.bits / 8));
+    reserveCache(rows * columns * interleave * Math.ceil(sample.bits / 8));
   }
 
   /** The piece that holds a pixel of a block. */
@@ -93,7 +91,7 @@ export class Image {
     const across = Math.floor(column / this.pieceWidth);
     const down = Math.floor(row / this.pieceHeight);
     const key = block * this.piecesPerBlock + down * this.piecesAcross + across;
-    return this.piece(key, () => this.load(block, across, down));
+    return this.pieces.remember(key, () => this.load(block, across, down));
   }
 
   private load(block: number, across: number, down: number): Samples {

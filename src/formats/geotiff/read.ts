@@ -1,6 +1,5 @@
 import type { Tile } from '../../core/geometry/grid.ts';
 import type { InputFile } from '../../core/input/files.ts';
-import { Decoded } from '../raster/decoded.ts';
 import { type RasterFile, unplacedGrid } from '../raster/file.ts';
 import { readCrs } from './crs.ts';
 import { Directory } from './directory.ts';
@@ -20,13 +19,13 @@ const MAX_IMAGES = 64;
 const ALPHA_KINDS = [1, 2];
 
 /** The mask that GDAL can store as a further image of the file: zero where there is no data. */
-async function openMask(first: Directory, { width, height }: Structure, decoded: Decoded): Promise<Image | undefined> {
+async function openMask(first: Directory, { width, height }: Structure): Promise<Image | undefined> {
   for (let tags = first.next(), count = 1; tags && count < MAX_IMAGES; tags = tags.next(), count++) {
     if (tags.integers('NewSubfileType')[0] !== MASK_SUBFILE) continue;
     const mask = readStructure(tags, tags.positive('BitsPerSample', 1) === 1 ? BITS : undefined);
     if (mask.width !== width || mask.height !== height)
       throw damaged(tags.file, 'its mask is not the size of its image');
-    return Image.open(tags, mask, decoded);
+    return Image.open(tags, mask);
   }
   return undefined;
 }
@@ -41,7 +40,7 @@ const spans = (start: number, length: number, limit: number): boolean =>
   Number.isInteger(start) && Number.isInteger(length) && start >= 0 && length >= 0 && start + length <= limit;
 
 /** Reads and checks a file's directory, and loads the one decoder that it needs. */
-export async function openGeoTiff(file: InputFile, decoded = new Decoded()): Promise<RasterFile> {
+export async function openGeoTiff(file: InputFile): Promise<RasterFile> {
   const tags = Directory.first(file);
   const structure = readStructure(tags);
   const { width, height, bandCount, sample } = structure;
@@ -51,8 +50,8 @@ export async function openGeoTiff(file: InputFile, decoded = new Decoded()): Pro
   const statedNoData = readNoData(tags);
   const noData = statedNoData === undefined ? undefined : storedNoData(statedNoData, sample);
   const alphaBand = noData === undefined ? alphaBandOf(tags, structure) : undefined;
-  const image = await Image.open(tags, structure, decoded);
-  const mask = await openMask(tags, structure, decoded);
+  const image = await Image.open(tags, structure);
+  const mask = await openMask(tags, structure);
 
   function validityOf(band: number, tile: Tile): Float64Array | undefined {
     if (mask) return mask.read(0, tile, 0);

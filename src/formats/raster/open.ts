@@ -1,10 +1,10 @@
 /** Chooses the reader for a raster. All but the GeoTIFF's are loaded only when needed. */
+import { byteLengthOf, Cache } from '../../core/cache.ts';
 import { InputError, refuse } from '../../core/input/errors.ts';
 import { extensionOf, type Files, type GdalRaster, memoryFile, pathBeside } from '../../core/input/files.ts';
 import { isPattern, pathsLike } from '../../core/input/patterns.ts';
 import { isTiff } from '../geotiff/directory.ts';
 import { openGeoTiff } from '../geotiff/read.ts';
-import { Decoded } from './decoded.ts';
 import { type RasterFile, readChunked } from './file.ts';
 import { openRaw, RAW_ENDINGS, type RawLayout } from './raw.ts';
 import { withSideFiles } from './side-files.ts';
@@ -26,33 +26,32 @@ function pathsOf(pattern: string, files: Files): string[] {
 
 /** One raster, or all that a pattern names. */
 export async function openRasterFiles(typed: string, files: Files, raw: RawLayout | null) {
-  const decoded = new Decoded();
   const rasters: (RasterFile & { path: string })[] = [];
   for (const path of isPattern(typed) ? pathsOf(typed, files) : [typed])
-    rasters.push({ ...(await withSideFiles(await openAlone(path, files, decoded, raw), path, files, decoded)), path });
+    rasters.push({ ...(await withSideFiles(await openAlone(path, files, raw), path, files)), path });
   return rasters;
 }
 
-async function openAlone(path: string, files: Files, decoded: Decoded, raw: RawLayout | null): Promise<RasterFile> {
+async function openAlone(path: string, files: Files, raw: RawLayout | null): Promise<RasterFile> {
   const file = files.open(path);
   const ending = extensionOf(path);
   const isExr = String.fromCharCode(...file.read(0, 4)) === EXR_SIGNATURE;
   if (raw && (isTiff(file) || isExr || ending === '.png')) refuse([], `${file.name} has a header, so leave out "raw"`);
-  if (isTiff(file) || ending === '.tif' || ending === '.tiff') return openGeoTiff(file, decoded);
-  if (isExr) return (await import('./read-exr.ts')).openExr(file, decoded);
+  if (isTiff(file) || ending === '.tif' || ending === '.tiff') return openGeoTiff(file);
+  if (isExr) return (await import('./read-exr.ts')).openExr(file);
   if (raw || (RAW_ENDINGS[ending] && !pathBeside(files, path, '.hdr', `${ending}.hdr`, '.lbl')))
     return openRaw(file, raw);
   if (!files.gdal)
     throw new InputError('this format is read only in Node; convert it with: gdal_translate in out.tif', {
       file: file.name,
     });
-  return throughGdal(file.name, await files.gdal.open(path), decoded);
+  return throughGdal(file.name, await files.gdal.open(path));
 }
 
-async function throughGdal(name: string, source: GdalRaster, decoded: Decoded): Promise<RasterFile> {
+async function throughGdal(name: string, source: GdalRaster): Promise<RasterFile> {
   const cell = await openGeoTiff(memoryFile(name, source.firstCell));
   const grid = { ...cell.grid, width: source.width, height: source.height };
-  const piece = decoded.pieces();
+  const chunks = new Cache<string, Float32Array | Float64Array>(byteLengthOf);
   return {
     ...cell,
     grid,
@@ -61,7 +60,7 @@ async function throughGdal(name: string, source: GdalRaster, decoded: Decoded): 
     unitOf: (band) => cell.unitOf(band) || source.unit,
     read: (band, tile) =>
       readChunked(grid, CHUNK, tile, (chunk) =>
-        piece(`${band} ${chunk.column} ${chunk.row}`, () => source.read(band, chunk)),
+        chunks.remember(`${band} ${chunk.column} ${chunk.row}`, () => source.read(band, chunk)),
       ),
   };
 }

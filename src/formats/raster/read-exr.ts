@@ -2,14 +2,15 @@
  * OpenEXR by window. The loader from three.js decodes only whole images, so each chunk of the file is handed to it as
  * an image of its own, with the wanted channel named as the grey one.
  */
+
 import { FloatType, RedFormat } from 'three';
 import { EXRLoader } from 'three/addons/loaders/EXRLoader.js';
+import { byteLengthOf, Cache, reserveCache } from '../../core/cache.ts';
 import type { Tile } from '../../core/geometry/grid.ts';
 import { InputError } from '../../core/input/errors.ts';
 import type { InputFile } from '../../core/input/files.ts';
 import { exrHeader, ints } from '../exr.ts';
 import { SAMPLE_FORMATS } from '../geotiff/tags.ts';
-import type { Decoded } from './decoded.ts';
 import { bareRaster, type RasterFile, readChunked, unplacedGrid } from './file.ts';
 
 const MAX_HEADER_BYTES = 2 ** 20;
@@ -64,7 +65,7 @@ function readHeader(file: InputFile) {
   return { flags, channels, grid, tileSize, compression, offsetsAt: header.at };
 }
 
-export function openExr(file: InputFile, decoded: Decoded): RasterFile {
+export function openExr(file: InputFile): RasterFile {
   const fault = (reason: string) => new InputError(reason, { file: file.name });
   /** The parsers have many ways to fail, and all mean the same. */
   const parsing = <Result>(parse: () => Result): Result => {
@@ -105,16 +106,16 @@ export function openExr(file: InputFile, decoded: Decoded): RasterFile {
     return values;
   }
 
-  const piece = decoded.pieces();
+  const chunks = new Cache<string, Float32Array | Float64Array>(byteLengthOf);
   return bareRaster({
     name: file.name,
     grid,
     bandCount: bands.length,
     cellType: { format: SAMPLE_FORMATS.float, bits: 32 },
     read(band, tile) {
-      decoded.makeRoom(4 * chunkWidth * Math.min(grid.height, tile.height + 2 * chunkHeight));
+      reserveCache(4 * chunkWidth * Math.min(grid.height, tile.height + 2 * chunkHeight));
       return readChunked(grid, [chunkWidth, chunkHeight], tile, (chunk) =>
-        piece(`${band} ${chunk.column} ${chunk.row}`, () => parsing(() => decode(band, chunk))),
+        chunks.remember(`${band} ${chunk.column} ${chunk.row}`, () => parsing(() => decode(band, chunk))),
       );
     },
   });

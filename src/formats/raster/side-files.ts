@@ -7,17 +7,11 @@ import { parseNumber, unescapeXml } from '../geotiff/metadata.ts';
 import { blankNoData, storedNoData } from '../geotiff/no-data.ts';
 import { isPlacement, shifted } from '../geotiff/placement.ts';
 import { openGeoTiff } from '../geotiff/read.ts';
-import type { Decoded } from './decoded.ts';
 import type { RasterFile } from './file.ts';
 
 const MAX_MEGABYTES = 64;
 
-export async function withSideFiles(
-  raster: RasterFile,
-  path: string,
-  files: Files,
-  decoded: Decoded,
-): Promise<RasterFile> {
+export async function withSideFiles(raster: RasterFile, path: string, files: Files): Promise<RasterFile> {
   const ending = extensionOf(path);
   const beside = (...endings: string[]) => {
     const found = pathBeside(files, path, ...endings);
@@ -33,7 +27,7 @@ export async function withSideFiles(
   const prj = hasCrs(known) ? undefined : beside('.prj');
   if (prj) known = { ...known, crs: await crsFrom(readText(prj, MAX_MEGABYTES), prj, files) };
   const mask = beside(`${ending}.msk`);
-  return mask ? masked(known, await openGeoTiff(mask, decoded)) : known;
+  return mask ? masked(known, await openGeoTiff(mask)) : known;
 }
 
 const hasCrs = ({ crs }: RasterFile): boolean => crs !== undefined && crs.kind !== 'unknown';

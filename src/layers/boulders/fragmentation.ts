@@ -6,7 +6,7 @@ import { lerp } from '../../core/math/curves.ts';
 import { mix, mixWide, stream, uniform } from '../../core/math/hash.ts';
 import { dot, plus, stretched, type Triple, times, unit } from '../../core/math/rotation.ts';
 import type { Model } from '../../formats/mesh/model.ts';
-import { checkOrder } from './check-order.ts';
+import { checkOrder } from '../shared/check-order.ts';
 import { clipped, type HalfSpace } from './shapes/clip.ts';
 
 const share = (value: number, description: string) => number({ default: value, min: 0, max: 1 }, description);

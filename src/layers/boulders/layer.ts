@@ -1,5 +1,5 @@
+import { Cache } from '../../core/cache.ts';
 import { scratch } from '../../core/kernels/memory.ts';
-import { Cache } from '../../core/math/cache.ts';
 import { type Cover, ROCK } from '../../terrain/cover.ts';
 import type { SizeDistribution } from '../../terrain/features/sizes.ts';
 import type { Ground } from '../../terrain/ground.ts';
@@ -14,13 +14,12 @@ import type { BoulderConfig } from './schema.ts';
 const BOULDER_NS = { dome: 1200, shape: 20_000, none: 800 };
 /** The ratio between neighbouring diameters in a sum over sizes. */
 const SIZE_STEP = 1.03;
-const SPACINGS_REMEMBERED = 32;
 
 export class BoulderLayer implements Layer {
   readonly features: BoulderField[];
   readonly laysMaterial = true;
   private readonly relief: Relief;
-  private readonly unresolved = new Cache<number, Integrals>(SPACINGS_REMEMBERED);
+  private readonly unresolved = new Cache<number, Integrals>();
   /** Once albedo has asked for cover, it is kept with each batch's heights, so that the boulders are drawn once. */
   private drawnCovers: WeakMap<Samples, Float64Array> | undefined;
 

@@ -3,7 +3,7 @@ import { refuse } from '../../core/input/errors.ts';
 import { lerp } from '../../core/math/curves.ts';
 import { attribute } from '../../terrain/features/population.ts';
 import { DIAMETER, ID } from '../../terrain/features/table.ts';
-import { checkOrder } from './check-order.ts';
+import { checkOrder } from '../shared/check-order.ts';
 import { BURIAL, EXPOSED, HEIGHT, IS_MEASURED, WEAR } from './columns.ts';
 import type { BoulderConfig } from './schema.ts';
 

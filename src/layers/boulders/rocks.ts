@@ -1,7 +1,7 @@
 /** Boulders as solids. */
 
+import { Cache } from '../../core/cache.ts';
 import { within } from '../../core/input/errors.ts';
-import { Cache } from '../../core/math/cache.ts';
 import { lerp, wrap } from '../../core/math/curves.ts';
 import { idFrom, mix, mixWide } from '../../core/math/hash.ts';
 import {
@@ -33,7 +33,6 @@ const EAST: Triple = [1, 0, 0];
 const RESTS = [NO_TURN, turnAbout(EAST, Math.PI / 2), turnAbout([0, 1, 0], Math.PI / 2)];
 /** The detail at which pieces are measured. */
 const MEASURING_SAMPLES = 8;
-const BROKEN_REMEMBERED = 256;
 
 /** The lowest and highest point of a rock, from a plane through the origin. */
 function extentOver({ model, scale, rotation: r, offset }: Placed, [east, north]: Gradient): [number, number] {
@@ -54,7 +53,9 @@ export class Rocks {
   readonly fragmentation: Fragmentation;
   /** No part of a whole rock is farther from its centre than this many diameters. */
   readonly radiusPerDiameter: number;
-  private readonly broken = new Cache<number, { parent: Placed; pieces: Piece[] }>(BROKEN_REMEMBERED);
+  private readonly broken = new Cache<number, { parent: Placed; pieces: Piece[] }>(
+    ({ pieces }) => 2000 * pieces.length,
+  );
 
   constructor(
     private readonly config: BoulderConfig,

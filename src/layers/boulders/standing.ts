@@ -1,5 +1,5 @@
+import { Cache } from '../../core/cache.ts';
 import type { TriangleMesh } from '../../core/geometry/triangle-mesh.ts';
-import { Cache } from '../../core/math/cache.ts';
 import { clamp } from '../../core/math/curves.ts';
 import type { Points } from '../../core/math/points.ts';
 import { baked } from '../../formats/mesh/model.ts';
@@ -8,7 +8,6 @@ import type { Ground } from '../../terrain/ground.ts';
 import { gradientsAcross, LEVEL } from './gradient.ts';
 import type { Rocks } from './rocks.ts';
 
-const CACHE_BYTES = 8 * 2 ** 20;
 const SIDES = 16;
 const DIRECTIONS = Array.from({ length: SIDES }, (_, side) =>
   [Math.cos, Math.sin].map((f) => f((2 * Math.PI * side) / SIDES)),
@@ -61,7 +60,7 @@ function outlineOf({ positions }: TriangleMesh): Float64Array {
 
 /** Stands boulders on the ground, and remembers the latest, since neighbouring tiles and points share them. */
 export class Stands {
-  private readonly recent = new Cache<number, Standing>(CACHE_BYTES, ({ mesh }) => 500 + mesh.positions.byteLength);
+  private readonly recent = new Cache<number, Standing>(({ mesh }) => 500 + mesh.positions.byteLength);
 
   constructor(
     private readonly rocks: Rocks,

@@ -4,7 +4,7 @@ import { anyOf, isGiven } from '../../core/input/conditions.ts';
 import { within } from '../../core/input/errors.ts';
 import { boolean, group, number, optional, type Parsed, when } from '../../core/input/fields.ts';
 import type { LayerConfig } from '../../terrain/layer.ts';
-import { checkOrder } from './check-order.ts';
+import { checkOrder } from '../shared/check-order.ts';
 
 const metres = number({ above: 0, unit: 'm' });
 const samples = number({ above: 0 });

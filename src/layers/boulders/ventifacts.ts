@@ -6,7 +6,7 @@ import { group, number, optional, type Parsed, when } from '../../core/input/fie
 import { lerp, RADIANS_PER_DEGREE } from '../../core/math/curves.ts';
 import { attribute } from '../../terrain/features/population.ts';
 import { DIAMETER, ID } from '../../terrain/features/table.ts';
-import { checkOrder } from './check-order.ts';
+import { checkOrder } from '../shared/check-order.ts';
 import { PARENT, WEAR } from './columns.ts';
 import type { HalfSpace } from './shapes/clip.ts';
 

@@ -1,5 +1,5 @@
+import { Cache } from '../../core/cache.ts';
 import { scratch } from '../../core/kernels/memory.ts';
-import { Cache } from '../../core/math/cache.ts';
 import { smoothstep } from '../../core/math/curves.ts';
 import { Footprint } from '../../terrain/features/footprint.ts';
 import { DIAMETER, type FeatureTable } from '../../terrain/features/table.ts';
@@ -13,7 +13,6 @@ import type { ApplyConfig } from './schema.ts';
 
 /** The fit's points are at least this many spacings apart, and would only alias any finer texture. */
 const DETAIL = 4;
-const REMEMBERED = 100_000;
 
 /**
  * Fits datums to the ground as earlier craters left it (after Martin, Parkes and Dunstan 2014). A larger crater counts
@@ -21,7 +20,7 @@ const REMEMBERED = 100_000;
  * A smaller one counts by its profile alone, so every chain of datums leads to larger craters, and is short.
  */
 export class Datums {
-  private readonly known = new Cache<number, Datum>(REMEMBERED);
+  private readonly known = new Cache<number, Datum>();
   private readonly points: readonly Offset[];
 
   constructor(

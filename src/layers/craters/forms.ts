@@ -1,5 +1,5 @@
+import { Cache } from '../../core/cache.ts';
 import { refuse, within } from '../../core/input/errors.ts';
-import { Cache } from '../../core/math/cache.ts';
 import { smoothstep } from '../../core/math/curves.ts';
 import { DIAMETER, type FeatureTable } from '../../terrain/features/table.ts';
 import type { LayerContext } from '../../terrain/layer.ts';
@@ -20,7 +20,6 @@ export interface Form {
   smoothed: number[] | undefined;
 }
 
-const CACHE_BYTES = 48 * 2 ** 20;
 /** The Gaussian that smooths a rim is cut at this many deviations. */
 export const BLUR_DEVIATIONS = 4;
 
@@ -58,7 +57,7 @@ export class Forms {
       500 + smoothedBytes + 12 * ((outline?.waves?.harmonics.length ?? 0) + (outline?.marks?.length ?? 0));
     const irregularFromM = irregularity.enabled ? irregularity.min_diameter : Infinity;
     this.rememberedFromM = this.hasTexture || smoothedBytes > 0 ? 0 : irregularFromM;
-    this.known = new Cache(CACHE_BYTES, weigh);
+    this.known = new Cache(weigh);
   }
 
   /** How far a round crater changes the heights, in radii: at most, unless it is known to have no texture left. */

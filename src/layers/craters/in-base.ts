@@ -1,8 +1,8 @@
 /** Finds which manual craters the base already shows, so that none is dug a second time. */
 
+import { Cache } from '../../core/cache.ts';
 import { windowOf } from '../../core/geometry/grid.ts';
 import { scratch } from '../../core/kernels/memory.ts';
-import { Cache } from '../../core/math/cache.ts';
 import { clamp, smoothstep } from '../../core/math/curves.ts';
 import type { Base } from '../../terrain/base.ts';
 import type { Body } from '../../terrain/bodies/body.ts';
@@ -36,7 +36,6 @@ const POINTS = RING_RADII.flatMap((radii) =>
 const [FAINT_CELLS, BLURRED_CELLS, WHOLE_CELLS] = [1, 5, 10];
 /** How many of a catalogue's widest craters tell whether it was mapped from this ground. */
 const WITNESSES = 32;
-const REMEMBERED = 100_000;
 
 /** Fewer than 1 in 50 chance places on real lunar, Martian and mountain DEMs pass this. */
 const isClear = ({ freshness, roundness, riseBeyond }: Bowl): boolean =>
@@ -58,7 +57,7 @@ function pairsOn(ring: Float64Array): number[] {
 export class CratersInBase {
   private readonly ground: Ground;
   private readonly cellM: number;
-  private readonly bowls = new Cache<number, Bowl>(REMEMBERED);
+  private readonly bowls = new Cache<number, Bowl>();
   private wasMappedHere: boolean | undefined;
 
   constructor(

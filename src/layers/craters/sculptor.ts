@@ -1,5 +1,5 @@
+import { byteLengthOf, Cache } from '../../core/cache.ts';
 import { kernels, scratch } from '../../core/kernels/memory.ts';
-import { Cache } from '../../core/math/cache.ts';
 import { FALLOFF_SHAPES, smoothstep } from '../../core/math/curves.ts';
 import { mix, mixWide, stream } from '../../core/math/hash.ts';
 import type { Footprint } from '../../terrain/features/footprint.ts';
@@ -14,7 +14,6 @@ import { addedTo } from './terms.ts';
 
 /** A rim's fine harmonics, which move it by a fraction of a sample until then, come in from this many samples across. */
 const FINE_FROM_SAMPLES = 128;
-const FINE_TABLES = 2000;
 /** A narrower blur is widened to fit its band in this many nodes. */
 const MOST_BLUR_NODES = 2048;
 /** Noise "along the rim" that begins this far in covers the whole bowl. */
@@ -29,7 +28,7 @@ export function polarBlocks({ distances, easts, norths }: Footprint, count: numb
 
 /** Gives a crater that is not plain its heights. */
 export class Sculptor {
-  private readonly fineTables = new Cache<number, Float32Array>(FINE_TABLES);
+  private readonly fineTables = new Cache<number, Float32Array>(byteLengthOf);
   private readonly noiseStart: number;
   private readonly textureStart: number;
 

@@ -1,6 +1,6 @@
+import { Cache } from '../../core/cache.ts';
 import { within } from '../../core/input/errors.ts';
 import { scratch } from '../../core/kernels/memory.ts';
-import { Cache } from '../../core/math/cache.ts';
 import { smoothstep } from '../../core/math/curves.ts';
 import { mixWide, stream } from '../../core/math/hash.ts';
 import { DIAMETER, type FeatureTable, ID } from '../../terrain/features/table.ts';
@@ -25,11 +25,10 @@ export interface Lean {
 
 /** From here on, the floor would be read from two places at once. */
 const FOLDING_OFFSET = 0.23;
-const REMEMBERED = 100_000;
 
 /** Reads the regional slope from the ground beneath the layer, so that other craters' walls do not count. */
 export class Slopes {
-  private readonly known = new Cache<number, Lean>(REMEMBERED);
+  private readonly known = new Cache<number, Lean>();
   private readonly floorOffset: Drawn;
   private readonly start: number;
 

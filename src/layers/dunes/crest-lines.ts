@@ -1,4 +1,5 @@
 /** Where the crests of ridge dunes run, and how high. Crests are numbered along x, and each is a function of y. */
+import { byteLengthOf } from '../../core/cache.ts';
 import { scratch } from '../../core/kernels/memory.ts';
 import { clamp, smoothstep } from '../../core/math/curves.ts';
 import { mixWide, stream, uniform } from '../../core/math/hash.ts';
@@ -15,7 +16,6 @@ export const STEPS = 128;
 const NODES = STEPS + 3;
 /** Each node holds x, the height, and the length of the gentle face. */
 export const COLUMNS = 3;
-const CACHE_BYTES = 8 * 2 ** 20;
 
 /** The most that a crest strays from the bends it shares with its neighbours, in wavelengths. Crests never cross. */
 const OWN_STRAY = 0.33;
@@ -45,10 +45,8 @@ export class CrestLines {
     const { seed, sinuosity, shape } = config;
     this.stepM = config.wavelength / STEPS_PER_WAVELENGTH;
     this.mostStray = sinuosity + OWN_STRAY;
-    this.stretches = new CellCache(
-      CACHE_BYTES,
-      (nodes) => nodes.byteLength,
-      (_face, crest, stretch) => scratch.scoped(() => this.tabulate(crest, stretch)),
+    this.stretches = new CellCache(byteLengthOf, (_face, crest, stretch) =>
+      scratch.scoped(() => this.tabulate(crest, stretch)),
     );
     this.sharedBends = new PatternNoise(seed, 'crest bends', [[4 * Math.max(1, sinuosity), sinuosity]]);
     const own = Math.min(sinuosity, MOST_OWN_SINUOSITY);

@@ -1,5 +1,5 @@
+import { Cache } from '../../core/cache.ts';
 import { scratch } from '../../core/kernels/memory.ts';
-import { Cache } from '../../core/math/cache.ts';
 import { CachedField } from '../../terrain/cached-field.ts';
 import type { Samples } from '../../terrain/samples.ts';
 import { Surroundings } from '../../terrain/surroundings.ts';
@@ -14,7 +14,7 @@ export interface Gradients {
 /** The dunes' gradient across a baseline. Unlike the true one it has no jump at a brink, so nor has what depends on it. */
 export class DuneSlopes {
   /** The east and north parts, by the pitch of their lattice. */
-  private readonly fields = new Cache<number, CachedField[]>(8);
+  private readonly fields = new Cache<number, CachedField[]>();
 
   constructor(
     private readonly form: DuneForm,
@@ -33,7 +33,7 @@ export class DuneSlopes {
   /** The gradient's east and north parts, as seen at a sample spacing. */
   fieldsAt(spacingM: number): CachedField[] {
     const pitchM = Math.max(this.baselineM, 2 * spacingM);
-    return this.fields.get(pitchM) ?? this.fields.set(pitchM, this.create(pitchM));
+    return this.fields.remember(pitchM, () => this.create(pitchM));
   }
 
   private create(pitchM: number): CachedField[] {

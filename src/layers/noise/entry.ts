@@ -1,6 +1,6 @@
+import { Cache } from '../../core/cache.ts';
 import { scratch } from '../../core/kernels/memory.ts';
 import { type Basis, Fractal, type FractalOptions, geometricOctaves } from '../../core/kernels/noise.ts';
-import { Cache } from '../../core/math/cache.ts';
 import { mix, stream, uniform } from '../../core/math/hash.ts';
 import { Fade } from '../../terrain/fade.ts';
 import { addFractal } from '../../terrain/noise.ts';
@@ -18,7 +18,6 @@ const PERIODS: Record<Basis, number> = {
   voronoi: 2,
 };
 const PROBES = 4096;
-const SPACINGS_REMEMBERED = 64;
 
 /** An entry as a spacing shows it. */
 export interface Resolved {
@@ -31,7 +30,7 @@ export interface Resolved {
 export class Entry {
   private readonly fade: Fade;
   private readonly whole: FractalOptions;
-  private readonly resolved = new Cache<number, Resolved>(SPACINGS_REMEMBERED);
+  private readonly resolved = new Cache<number, Resolved>();
 
   constructor(
     readonly config: NoiseConfig,
@@ -53,10 +52,10 @@ export class Entry {
   }
 
   at(spacingM: number): Resolved {
-    return (
-      this.resolved.get(spacingM) ??
-      this.resolved.set(spacingM, { fractal: this.fractalAt(spacingM), warps: this.warpsAt(spacingM) })
-    );
+    return this.resolved.remember(spacingM, () => ({
+      fractal: this.fractalAt(spacingM),
+      warps: this.warpsAt(spacingM),
+    }));
   }
 
   costNs(spacingM: number): number {

@@ -1,7 +1,7 @@
+import { Cache } from '../../core/cache.ts';
 import { refuse } from '../../core/input/errors.ts';
 import { number, seed } from '../../core/input/fields.ts';
 import { Fractal, type Octave } from '../../core/kernels/noise.ts';
-import { Cache } from '../../core/math/cache.ts';
 import { stream } from '../../core/math/hash.ts';
 import { Fade, fadeField } from '../../terrain/fade.ts';
 import { layerType } from '../../terrain/layer.ts';
@@ -56,12 +56,17 @@ export const roughness = layerType({
           amplitude: factor * wavelengthM ** hurst * fade.weight(wavelengthM, spacingM),
         }))
         .filter(({ amplitude }) => amplitude > 0);
-    const fractals = new Cache<number, Fractal>(64);
+    const fractals = new Cache<number, Fractal>();
     const fractalAt = (spacingM: number) =>
-      fractals.get(spacingM) ??
-      fractals.set(
+      fractals.remember(
         spacingM,
-        new Fractal({ seed: stream(config.seed, 'roughness'), dimensions, octaves: octavesAt(spacingM), turned: true }),
+        () =>
+          new Fractal({
+            seed: stream(config.seed, 'roughness'),
+            dimensions,
+            octaves: octavesAt(spacingM),
+            turned: true,
+          }),
       );
     return {
       costNs: (spacingM) => 3 * dimensions * octavesAt(spacingM).length,

@@ -1,6 +1,6 @@
+import { Cache } from '../../core/cache.ts';
 import { number } from '../../core/input/fields.ts';
 import { kernels, scratch } from '../../core/kernels/memory.ts';
-import { Cache } from '../../core/math/cache.ts';
 import { falloff } from '../../core/math/curves.ts';
 import type { CachedField } from '../../terrain/cached-field.ts';
 import { SAND } from '../../terrain/cover.ts';
@@ -27,8 +27,8 @@ export const sandFill = layerType({
     cover_thickness: number({ default: 0.02, above: 0, unit: 'm' }, 'Sand this deep hides the material beneath.'),
   },
   create({ reach, fill, max_thickness, cover_thickness }, { beneath }) {
-    const means = new Cache<number, CachedField>(8);
-    const meanAt = (pitchM: number) => means.get(pitchM) ?? means.set(pitchM, surroundingLevel(beneath, reach, pitchM));
+    const means = new Cache<number, CachedField>();
+    const meanAt = (pitchM: number) => means.remember(pitchM, () => surroundingLevel(beneath, reach, pitchM));
     // Never denser than a node for four samples, so that the stack beneath costs little more.
     const pitchAt = (spacingM: number) => Math.max(reach / CELLS_PER_REACH, 2 * spacingM);
 

@@ -1,6 +1,6 @@
+import { Cache } from '../../core/cache.ts';
 import type { Window } from '../../core/geometry/grid.ts';
 import { formatNumber, InputError, refuse, within } from '../../core/input/errors.ts';
-import { Cache } from '../../core/math/cache.ts';
 import { idFrom, mix, mixWide, poisson, stream, uniform } from '../../core/math/hash.ts';
 import { type Body, type Disc, Frame } from '../../terrain/bodies/body.ts';
 import { Fade } from '../../terrain/fade.ts';
@@ -25,8 +25,6 @@ export const HEADING = AGE + 2;
 const STRIDE = AGE + 3;
 
 const NONE = new FeatureTable(STRIDE, 0);
-const CACHE_BYTES = 48 * 2 ** 20;
-const CELL_OVERHEAD_BYTES = 400;
 /** For one search, such as one tile's. */
 const MAX_SEARCHED = 5e6;
 
@@ -43,10 +41,7 @@ export class SecondaryField implements FeatureSource {
   private readonly ellipticity: Drawn;
   /** The square root of the greatest ellipticity. */
   private readonly longest: number;
-  private readonly cells = new Cache<string, FeatureTable>(
-    CACHE_BYTES,
-    (cell) => cell.values.byteLength + CELL_OVERHEAD_BYTES,
-  );
+  private readonly cells = new Cache<string, FeatureTable>((cell) => cell.values.byteLength);
   private readonly start: number;
   private readonly frame = new Frame();
 

@@ -1,6 +1,6 @@
+import { Cache } from '../../core/cache.ts';
 import type { Window } from '../../core/geometry/grid.ts';
 import { within } from '../../core/input/errors.ts';
-import { Cache } from '../../core/math/cache.ts';
 import type { Body, Disc } from '../../terrain/bodies/body.ts';
 import type { Searchable } from '../../terrain/features/population.ts';
 import { DIAMETER, FeatureTable } from '../../terrain/features/table.ts';
@@ -12,7 +12,6 @@ import { Primary } from './primary.ts';
 import type { SecondaryConfig } from './schema.ts';
 import { Throw } from './throw.ts';
 
-const REMEMBERED = 20_000;
 const MOST_VISITED = 100_000;
 /** An estimate counts this many of the largest primaries one by one, and the first few of those closely. */
 const COUNTED = 60;
@@ -21,8 +20,8 @@ const CLOSELY_COUNTED = 6;
 /** The craters of a layer that throw secondaries. */
 export class Primaries {
   private readonly layout: RayLayout | undefined;
-  private readonly known = new Cache<number, Primary>(REMEMBERED);
-  private readonly thresholdsM = new Cache<number, number>(64);
+  private readonly known = new Cache<number, Primary>(() => 2000);
+  private readonly thresholdsM = new Cache<number, number>();
   private readonly widest: Throw;
 
   constructor(

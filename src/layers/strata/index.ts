@@ -1,5 +1,5 @@
+import { Cache } from '../../core/cache.ts';
 import { scratch } from '../../core/kernels/memory.ts';
-import { Cache } from '../../core/math/cache.ts';
 import { lerp, smoothstep } from '../../core/math/curves.ts';
 import type { CachedField } from '../../terrain/cached-field.ts';
 import { BEDROCK } from '../../terrain/cover.ts';
@@ -41,7 +41,7 @@ export const strata = layerType({
     });
     const steepest = STEEPEST + Math.tan(dip);
     const mayFade = (spacingM: number) => fade.weight(bed_thickness / steepest, spacingM) < 1;
-    const climbs = new Cache<number, CachedField>(8);
+    const climbs = new Cache<number, CachedField>();
 
     const cutsOn = (sheet: Sheet | undefined, heights: Float64Array, hasCover: boolean): Cuts => {
       const cutsM = scratch.array(Float64Array, heights.length);
@@ -57,9 +57,9 @@ export const strata = layerType({
     /** A bed shows as a band as wide as its thickness over the gradient. Bands too narrow give way to their mean. */
     const fadeOut = (samples: Samples, { cutsM, bare }: Cuts) => {
       const { spacingM } = samples;
-      const field =
-        climbs.get(spacingM) ??
-        climbs.set(spacingM, climbField(beneath, [fallEast, fallNorth], PITCH_SAMPLES * spacingM));
+      const field = climbs.remember(spacingM, () =>
+        climbField(beneath, [fallEast, fallNorth], PITCH_SAMPLES * spacingM),
+      );
       const gradients = scratch.array(Float64Array, samples.count);
       field.read(samples, gradients);
       const gentle = bed_thickness / (config.fade.end_samples * spacingM);

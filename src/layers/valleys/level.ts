@@ -1,3 +1,4 @@
+import { byteLengthOf } from '../../core/cache.ts';
 import type { Body, Disc, Lattice } from '../../terrain/bodies/body.ts';
 import { CellCache } from '../../terrain/cell-cache.ts';
 import { BOUND, LAKE_NODE, LENGTH, SEGMENT } from './layout.ts';
@@ -5,7 +6,6 @@ import { chordSquare } from './segment.ts';
 
 /** Cells along the side of a block, whose records are made together. */
 export const BLOCK = 8;
-const CAPACITY_BYTES = 16 * 2 ** 20;
 /** On a small body, distances in space exceed those that a record measures by up to this factor. */
 const CURVATURE = 1.06;
 
@@ -54,9 +54,8 @@ export class Level {
     make: (face: number, i: number, j: number) => number[],
   ) {
     this.blockLattice = body.lattice(BLOCK * cellM);
-    this.blocks = new CellCache(
-      CAPACITY_BYTES,
-      (block) => block.byteLength + 256,
+    this.blocks = new CellCache<Float64Array>(
+      byteLengthOf,
       (face, i, j) => new Float64Array(make(face, i * BLOCK, j * BLOCK)),
     );
   }

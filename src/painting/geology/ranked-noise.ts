@@ -1,5 +1,5 @@
+import { Latest } from '../../core/cache.ts';
 import type { Fractal } from '../../core/kernels/noise.ts';
-import { Cache } from '../../core/math/cache.ts';
 import { clamp, lerp } from '../../core/math/curves.ts';
 import { CylinderPoints, unitNoise } from '../cylinder-noise.ts';
 
@@ -45,7 +45,7 @@ class RankedNoise {
 }
 
 /** Every region asks for the same two, and ranking one costs more than solving an islet. */
-const ranked = new Cache<string, RankedNoise>(8);
+const ranked = new Latest<string, RankedNoise>(8);
 
 export function rankedNoise(seed: number, name: string, wavelength: number, planet: { width: number; height: number }) {
   const key = [seed, name, wavelength, planet.width, planet.height].join();

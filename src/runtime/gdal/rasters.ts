@@ -1,9 +1,9 @@
 /** What GDAL's thread does: it describes rasters, and converts the windows that are asked for. */
 import { mkdirSync, statSync } from 'node:fs';
+import { byteLengthOf, Cache } from '../../core/cache.ts';
 import type { Tile } from '../../core/geometry/grid.ts';
 import { InputError, rewriteRefusal } from '../../core/input/errors.ts';
 import type { GdalRaster } from '../../core/input/files.ts';
-import { Cache } from '../../core/math/cache.ts';
 import { onFile } from '../disk.ts';
 import type { Gdal } from './emscripten.ts';
 
@@ -37,7 +37,6 @@ const PICTURES = ['PNG', 'JPEG', 'WEBP', 'BMP', 'GIF', 'BIGGIF', 'PNM'];
 const SEQUENTIAL = [...PICTURES, 'XYZ'];
 const MAX_UNSPILLED_BYTES = 24 * 2 ** 20;
 const MAX_OPEN = 8;
-const WINDOW_CACHE_BYTES = 48 * 2 ** 20;
 const FLOAT32_HOLDS = ['Byte', 'Int8', 'Int16', 'UInt16', 'Float32'];
 const ONE_CELL = '<VRTDataset rasterXSize="1" rasterYSize="1"><VRTRasterBand dataType="Byte" band="1"/></VRTDataset>';
 
@@ -64,10 +63,7 @@ export class Rasters {
   private readonly byKey = new Map<string, Source>();
   /** Datasets by their sources, the longest unused first. */
   private readonly open = new Map<Source, number>();
-  private readonly windows = new Cache<string, Float32Array | Float64Array>(
-    WINDOW_CACHE_BYTES,
-    (each) => each.byteLength,
-  );
+  private readonly windows = new Cache<string, Float32Array | Float64Array>(byteLengthOf);
   private readonly cellsByCrs = new Map<string, Uint8Array>();
   private hasSpilled = false;
 

@@ -1,9 +1,10 @@
 /** Detailed ground as a pure function of a bake and its settings: any window gives the same bits. */
+
+import { byteLengthOf, Cache } from '../../core/cache.ts';
 import { type Tile, windowOf } from '../../core/geometry/grid.ts';
 import { within } from '../../core/input/errors.ts';
 import { validate } from '../../core/input/validate.ts';
 import { scratch } from '../../core/kernels/memory.ts';
-import { Cache } from '../../core/math/cache.ts';
 import { wrap } from '../../core/math/curves.ts';
 import { layerSchema } from '../../layers/index.ts';
 import type { PlanetGrid } from '../../painting/shape/grid.ts';
@@ -21,12 +22,11 @@ import { Weathering } from './weathering.ts';
 
 /** The side of the most that is weathered at once. Larger pieces waste less on margins, and take more memory. */
 const PIECE_CELLS = 1280;
-const CACHED_BLOCKS = 48;
 
 export class DetailedWorld {
   /** Heights at any points, in the frame of the bake's GeoTIFF. From the bake's own spacing up, it has no detail but layers. */
   ground: Ground;
-  private readonly blocks = new Cache<string, Float32Array>(CACHED_BLOCKS);
+  private readonly blocks = new Cache<string, Float32Array>(byteLengthOf);
   /** The weathered ground that layers are being put on. */
   private current: Detail | undefined;
 

@@ -6,10 +6,10 @@ import { Hono } from 'hono';
 import type { TaskInput, TaskName, TaskResult } from '../../commands/tasks.ts';
 import { Pool } from '../../commands/tasks.ts';
 import type { SceneHandle, SceneSource } from '../../commands/view/tasks.ts';
+import { Latest } from '../../core/cache.ts';
 import { refuse } from '../../core/input/errors.ts';
 import { group, integer, list, text } from '../../core/input/fields.ts';
 import type { InputFile } from '../../core/input/files.ts';
-import { Cache } from '../../core/math/cache.ts';
 import { holds, type Layout, TILE_CELLS } from '../../outputs/view/layout.ts';
 import { diskFile } from '../../runtime/disk.ts';
 import type { OpenScene } from '../shared/view-messages.ts';
@@ -54,7 +54,7 @@ export class ViewScenes {
     });
 
   private readonly lanes: number;
-  private readonly scenes = new Cache<string, Scene>(SCENES_KEPT);
+  private readonly scenes = new Latest<string, Scene>(SCENES_KEPT);
   private workers: { pool: Promise<Pool>; controller: AbortController; ended: Promise<unknown> } | undefined;
   private readonly running = new Set<{ isStale: boolean }>();
   private isClosed = false;

@@ -34,8 +34,6 @@ export interface Band {
 /** A cell is sized for between a quarter of this many features and all of them. */
 const MOST_PER_CELL = 16;
 const LARGEST_CELL_M = 2 ** 24;
-const CACHE_BYTES_PER_BAND = 6 * 2 ** 20;
-const CELL_OVERHEAD_BYTES = 400;
 /** For one search, such as one tile's. */
 const MAX_SEARCHED = 5e6;
 
@@ -53,10 +51,8 @@ export class Population implements Searchable {
     thin: (cell: FeatureTable) => FeatureTable = (cell) => cell,
   ) {
     this.bands = bandsOf(options);
-    const weigh = (cell: FeatureTable) => cell.values.byteLength + CELL_OVERHEAD_BYTES;
-    this.cells = this.bands.map(
-      (band) => new CellCache(CACHE_BYTES_PER_BAND, weigh, (face, i, j) => thin(this.draw(band, face, i, j))),
-    );
+    const weigh = (cell: FeatureTable) => cell.values.byteLength;
+    this.cells = this.bands.map((band) => new CellCache(weigh, (face, i, j) => thin(this.draw(band, face, i, j))));
   }
 
   /** The expected number wider than a diameter, per square metre. */

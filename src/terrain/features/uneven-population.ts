@@ -1,4 +1,4 @@
-import { Cache } from '../../core/math/cache.ts';
+import { Cache } from '../../core/cache.ts';
 import { mix } from '../../core/math/hash.ts';
 import type { Disc } from '../bodies/body.ts';
 import {
@@ -44,8 +44,6 @@ interface Cell {
 /** The largest cells are this many times as wide as those of the densest ground. */
 const COARSENING = 64;
 const MOST_PER_CELL = 48;
-const CACHE_BYTES = 48 * 2 ** 20;
-const CELL_OVERHEAD_BYTES = 500;
 const NONE = new FeatureTable(1, 0);
 
 /**
@@ -54,10 +52,7 @@ const NONE = new FeatureTable(1, 0);
  */
 export class UnevenPopulation implements Searchable {
   private readonly bands: Band[];
-  private readonly cells = new Cache<number, Cell>(
-    CACHE_BYTES,
-    ({ features }) => CELL_OVERHEAD_BYTES + (features?.values.byteLength ?? 0),
-  );
+  private readonly cells = new Cache<number, Cell>(({ features }) => features?.values.byteLength ?? 0);
   /** One table serves every cell, since most candidates are dropped and arrays are slow to make. */
   private readonly candidates: FeatureTable;
   private readonly placed = new Float64Array(10);

@@ -4,7 +4,6 @@ import type { Axes, Points } from '../../core/math/points.ts';
 import type { Pair } from '../../formats/projection.ts';
 import { CellCache } from '../cell-cache.ts';
 
-const CAPACITY_CELLS = 2 ** 15;
 /** The edges of a window within a cell that passed bow out by less than this share of its size. */
 const BULGE = 0.05;
 /** Where a cell is tested, as shares of its side: between the nodes, where a parabola strays most. */
@@ -23,8 +22,7 @@ const PROBES = [
 export class Warp {
   /** For x and then y, the factors of 1, v and v² for each of 1, u and u². Empty for a cell that failed its test. */
   private readonly cells = new CellCache(
-    CAPACITY_CELLS,
-    () => 1,
+    () => 0,
     (_face, i, j) => this.fit(i, j),
   );
 

@@ -1,3 +1,4 @@
+import { byteLengthOf } from '../../core/cache.ts';
 import { CellCache } from '../cell-cache.ts';
 import { type Cells, readAround } from './cells.ts';
 
@@ -6,7 +7,6 @@ export const BLOCK = 128;
 /** Cells beyond a block on every side, so that any sample in it finds its sixteen there. */
 export const APRON = 2;
 export const STRIDE = BLOCK + 2 * APRON;
-const CAPACITY_BYTES = 48 * 2 ** 20;
 
 /**
  * A raster in square blocks with aprons, in a bounded cache. Past the raster's edge an apron repeats the last cell or,
@@ -31,5 +31,5 @@ export function paddedBlocks(cells: Cells, extrapolate: boolean): CellCache<Floa
     }
     return block;
   };
-  return new CellCache(CAPACITY_BYTES, (block) => block.byteLength, make);
+  return new CellCache(byteLengthOf, make);
 }

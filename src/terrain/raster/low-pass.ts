@@ -1,3 +1,4 @@
+import { byteLengthOf } from '../../core/cache.ts';
 import type { Tile } from '../../core/geometry/grid.ts';
 import { wrap } from '../../core/math/curves.ts';
 import { CellCache } from '../cell-cache.ts';
@@ -8,7 +9,6 @@ const REACH = 4;
 /** Cells are pooled for as long as a standard deviation spans this many pools, so cost does not grow with it. */
 const POOLS_PER_SIGMA = 6;
 const BLOCK = 32;
-const CAPACITY_BYTES = 32 * 2 ** 20;
 
 const poolSide = (sigmaCells: number): number => 2 ** Math.max(0, Math.floor(Math.log2(sigmaCells / POOLS_PER_SIGMA)));
 
@@ -56,11 +56,7 @@ export class LowPass implements Cells {
     this.sigmaRows = Math.min(sigmaRows, 100 * this.height);
     this.poolWidth = poolSide(Math.min(leastSigmaColumns, this.width));
     this.poolHeight = poolSide(Math.min(sigmaRows, this.height));
-    this.pools = new CellCache(
-      CAPACITY_BYTES,
-      (block) => block.byteLength,
-      (_, i, j) => this.pool(i, j),
-    );
+    this.pools = new CellCache(byteLengthOf, (_, i, j) => this.pool(i, j));
   }
 
   read(tile: Tile): Float64Array {

@@ -3,13 +3,13 @@
  * The kernel is a sum of B-splines that double in width, so a pyramid gives it at a fixed cost for each cell (Farbman
  * et al. 2011). Its levels are lattices fixed to the raster, so any window gives the same values.
  */
+import { byteLengthOf } from '../../core/cache.ts';
 import type { Tile } from '../../core/geometry/grid.ts';
 import { CellCache } from '../cell-cache.ts';
 
 /** Two numbers for each cell of a tile: a weight, and a value times that weight. Nothing stands for all zeros. */
 export type Weighted = (tile: Tile) => Float64Array | undefined;
 
-const LEVEL_BYTES = 8 * 2 ** 20;
 const BLOCK_CELLS = 64;
 const REDUCE = [1 / 16, 4 / 16, 6 / 16, 4 / 16, 1 / 16];
 /** For a node that the coarser level shares, and one between two of those. */
@@ -21,10 +21,8 @@ const EXPAND = [
 function cached(level: number, make: Weighted): Weighted {
   // Small blocks on coarse levels keep the ground that is read close to the kernel's reach.
   const side = Math.max(4, BLOCK_CELLS >> level);
-  const blocks = new CellCache(
-    LEVEL_BYTES,
-    (block: Float64Array | undefined) => 200 + (block?.byteLength ?? 0),
-    (_, i, j) => make({ column: i * side, row: j * side, width: side, height: side }),
+  const blocks = new CellCache(byteLengthOf, (_, i, j) =>
+    make({ column: i * side, row: j * side, width: side, height: side }),
   );
   return ({ column, row, width, height }) => {
     let out: Float64Array | undefined;

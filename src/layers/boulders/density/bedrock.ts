@@ -7,7 +7,6 @@ import type { Exposure } from '../../shared/exposure.ts';
 
 /** Along each side of a square whose mean is wanted. */
 const MOST_PROBES = 8;
-const SQUARES_REMEMBERED = 2 ** 16;
 
 /** Bare rock sheds more boulders than soil: the factor is 1 + exposure × (abundance − 1). */
 export class Bedrock {
@@ -39,7 +38,7 @@ export class Bedrock {
         const factors = this.factorsAt(new Samples(body, { x, y }, square.sideM / probes));
         return factors.reduce((sum, factor) => sum + factor) / factors.length;
       });
-    this.squares = { lattice, means: new CellCache(SQUARES_REMEMBERED, () => 1, meanOf) };
+    this.squares = { lattice, means: new CellCache(() => 0, meanOf) };
   }
 
   private factorsAt(samples: Samples): Float64Array {

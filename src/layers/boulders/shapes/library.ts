@@ -1,6 +1,6 @@
+import { Cache, reserveCache } from '../../../core/cache.ts';
 import { boundsOf } from '../../../core/geometry/triangle-mesh.ts';
 import { InputError, within } from '../../../core/input/errors.ts';
-import { Cache } from '../../../core/math/cache.ts';
 import { mixWide, stream } from '../../../core/math/hash.ts';
 import { applied, plus, times, turnAbout, UP } from '../../../core/math/rotation.ts';
 import { baked, type Model } from '../../../formats/mesh/model.ts';
@@ -13,14 +13,14 @@ import { checkStyles } from './styles.ts';
 
 /** Of any solid, before it is subdivided. */
 const MOST_FACES = 20;
-const PROTOTYPE_BYTES = 256 * 2 ** 20;
-const OWN_SHAPE_BYTES = 8 * 2 ** 20;
+/** Of a shape, with what is worked out from it. */
+const BYTES_PER_TRIANGLE = 48;
 
 /** The shapes that a layer's boulders have: read from files, or carved when first needed. */
 export class ShapeLibrary {
   /** Whether boulders share shapes, rather than each having its own. */
   readonly isShared: boolean;
-  private readonly carved: Cache<number, Shape>;
+  private readonly carved = new Cache<number, Shape>(({ model }) => (model.triangles.length / 3) * BYTES_PER_TRIANGLE);
   private readonly pick: (id: number) => number;
   private readonly seed: number;
 
@@ -37,8 +37,7 @@ export class ShapeLibrary {
     readonly read: readonly Shape[],
   ) {
     this.isShared = read.length > 0 || config.shape_prototypes > 0;
-    const weigh = ({ model }: Shape) => 2 * (model.positions.byteLength + model.triangles.byteLength);
-    this.carved = new Cache(this.isShared ? PROTOTYPE_BYTES : OWN_SHAPE_BYTES, weigh);
+    if (read.length === 0) reserveCache(config.shape_prototypes * this.mostTriangles * BYTES_PER_TRIANGLE);
     this.pick = attribute(config.seed, 'boulder shape');
     this.seed = stream(config.shapes.seed, 'rock shapes');
   }

@@ -12,7 +12,7 @@ import {
   text,
   when,
 } from '../../../core/input/fields.ts';
-import { checkOrder } from '../check-order.ts';
+import { checkOrder } from '../../shared/check-order.ts';
 
 const intervalSchema = group('Interval', {
   min: number({ default: 0 }, 'Values are drawn evenly from this.'),

@@ -1,9 +1,9 @@
 /** Makes a config's tiles in the browser, with heights from its WebGPU device. */
 
+import { Latest } from '../../../core/cache.ts';
 import { InputError } from '../../../core/input/errors.ts';
 import { type Files, knownFiles } from '../../../core/input/files.ts';
 import { WebGpuDevice } from '../../../core/kernels/device/webgpu.ts';
-import { Cache } from '../../../core/math/cache.ts';
 import { placesOf, sideOf, TILE_CELLS, type TileKey } from '../../../outputs/view/layout.ts';
 import { type ViewTile, viewTile } from '../../../outputs/view/tile.ts';
 import { Project } from '../../../scene/project.ts';
@@ -51,7 +51,7 @@ async function openTiles(asked: DeviceAsk['scene']) {
   };
 }
 
-const scenes = new Cache<string, ReturnType<typeof openTiles>>(1);
+const scenes = new Latest<string, ReturnType<typeof openTiles>>(1);
 
 addEventListener('message', async ({ data: { scene, keys }, ports: [port] }: MessageEvent<DeviceAsk>) => {
   try {

@@ -39,8 +39,6 @@ interface Band {
 
 /** A cell's side is at least this many of its band's largest diameters. */
 const CELL_DIAMETERS = 32;
-const CACHE_BYTES_PER_BAND = 4 * 2 ** 20;
-const CELL_OVERHEAD_BYTES = 600;
 
 /** The marked craters of one layer. They are few but reach far, so each cell is sifted for them once and remembered. */
 export class BrightCraters {
@@ -65,8 +63,7 @@ export class BrightCraters {
         );
       const lattice = body.lattice(Math.max(CELL_DIAMETERS * highM, reachM / 4));
       const cells = new CellCache<Cell>(
-        CACHE_BYTES_PER_BAND,
-        ({ craters }) => craters.values.byteLength + CELL_OVERHEAD_BYTES,
+        ({ craters }) => craters.values.byteLength,
         (face, i, j) => this.sift(aboveM, lattice, face, i, j),
       );
       this.bands.unshift({ highM, reachM, lattice, cells });

@@ -1,4 +1,4 @@
-import { Cache } from '../../../core/math/cache.ts';
+import { byteLengthOf, Cache } from '../../../core/cache.ts';
 import { clamp, lerp, RADIANS_PER_DEGREE, smoothstep, wrap } from '../../../core/math/curves.ts';
 import type { Frame } from '../../../terrain/bodies/body.ts';
 import type { Ground } from '../../../terrain/ground.ts';
@@ -7,11 +7,10 @@ import type { ShadowConfig } from './zone-schema.ts';
 
 /** Directions that are followed together. */
 const SECTOR = 8;
-const CAPACITY_BYTES = 32 * 2 ** 20;
 
 /** The jet from an impact hugs the ground outward from the rim, but can sink only so steeply behind a rise. */
 export class JetShadows {
-  private readonly sectors = new Cache<string, Float32Array>(CAPACITY_BYTES, ({ byteLength }) => byteLength);
+  private readonly sectors = new Cache<string, Float32Array>(byteLengthOf);
 
   constructor(
     private readonly config: ShadowConfig,

@@ -1,6 +1,6 @@
+import { Cache } from '../../../core/cache.ts';
 import { number } from '../../../core/input/fields.ts';
 import { scratch } from '../../../core/kernels/memory.ts';
-import { Cache } from '../../../core/math/cache.ts';
 import { RADIANS_PER_DEGREE } from '../../../core/math/curves.ts';
 import { Frame } from '../../../terrain/bodies/body.ts';
 import { CachedField } from '../../../terrain/cached-field.ts';
@@ -39,14 +39,14 @@ export const slopes = albedoLayerType({
   },
   create(config, { ground }) {
     const maturity = new Maturity(config);
-    const fields = new Cache<number, CachedField>(4);
+    const fields = new Cache<number, CachedField>();
     const pitchFor = (spacingM: number) => Math.max(config.baseline, spacingM);
     return {
       costNs: (spacingM) => 15 + (60 + ground.costNs(pitchFor(spacingM))) * (spacingM / pitchFor(spacingM)) ** 2,
       apply(samples, bands) {
         const pitchM = pitchFor(samples.spacingM);
         const excesses = scratch.array(Float64Array, samples.count);
-        (fields.get(pitchM) ?? fields.set(pitchM, slopeField(ground, pitchM))).read(samples, excesses);
+        fields.remember(pitchM, () => slopeField(ground, pitchM)).read(samples, excesses);
         for (let i = 0; i < excesses.length; i++)
           excesses[i] = config.maturity_per_degree * (excesses[i] - config.onset_degrees);
         maturity.freshen(bands, excesses);

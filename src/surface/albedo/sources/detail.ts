@@ -1,8 +1,8 @@
+import { Cache } from '../../../core/cache.ts';
 import { tileAt, tileCount } from '../../../core/geometry/grid.ts';
 import { boolean, group, integer, number, optional, type Parsed, seed } from '../../../core/input/fields.ts';
 import { scratch } from '../../../core/kernels/memory.ts';
 import { Fractal } from '../../../core/kernels/noise.ts';
-import { Cache } from '../../../core/math/cache.ts';
 import { clamp } from '../../../core/math/curves.ts';
 import { stream } from '../../../core/math/hash.ts';
 import { perlinStructure } from '../../../layers/roughness/structure.ts';
@@ -74,7 +74,7 @@ function hurstOf(structure: number[]): number {
 export class Detail implements AlbedoLayer {
   private readonly fade: Fade;
   private readonly wavelengthsM: number[];
-  private readonly fractals = new Cache<number, Fractal>(64);
+  private readonly fractals = new Cache<number, Fractal>();
   /** Measured only once a grid is fine enough to show any. */
   private structure: number[] | undefined;
 
@@ -114,7 +114,11 @@ export class Detail implements AlbedoLayer {
     const { spacingM } = samples;
     if (this.resolvedM(spacingM).length === 0) return;
     const factors = scratch.array(Float64Array, samples.count).fill(0);
-    addFractal(this.fractals.get(spacingM) ?? this.fractals.set(spacingM, this.fractalAt(spacingM)), samples, factors);
+    addFractal(
+      this.fractals.remember(spacingM, () => this.fractalAt(spacingM)),
+      samples,
+      factors,
+    );
     for (let i = 0; i < factors.length; i++) factors[i] = Math.exp(factors[i]);
     for (const band of bands) {
       for (let i = 0; i < band.length; i++) band[i] *= factors[i];

@@ -1,5 +1,5 @@
+import { byteLengthOf, Cache } from '../../../core/cache.ts';
 import { formatNumber, refuse, within } from '../../../core/input/errors.ts';
-import { Cache } from '../../../core/math/cache.ts';
 import { lerp } from '../../../core/math/curves.ts';
 import { idFrom, mix, mixReal, mixWide, poisson, stream, uniform } from '../../../core/math/hash.ts';
 import { Drawn } from '../../../layers/shared/drawn.ts';
@@ -17,8 +17,6 @@ import { Tones } from './tones.ts';
 
 /** Of the splotches that all craters within range of one place throw. */
 const MAX_THROWN = 1e7;
-const LANDINGS_BYTES = 64 * 2 ** 20;
-const CELLS_BYTES = 16 * 2 ** 20;
 const CELLS_IN_RANGE = 8;
 
 /**
@@ -39,7 +37,7 @@ export class Swarms implements Searchable {
   private readonly lattice: Lattice;
   private readonly cells: CellCache<FeatureTable>;
   /** For each crater, the map positions of its splotches. */
-  private readonly landings = new Cache<number, Float64Array>(LANDINGS_BYTES, ({ byteLength }) => byteLength + 200);
+  private readonly landings = new Cache<number, Float64Array>(byteLengthOf);
   private readonly origin = new Frame();
   private readonly target = new Frame();
   private readonly moved = new Float64Array(2);
@@ -78,7 +76,6 @@ export class Swarms implements Searchable {
     this.checkCount();
     this.lattice = body.lattice(Math.max(max_range / CELLS_IN_RANGE, 16 * this.largestM));
     this.cells = new CellCache(
-      CELLS_BYTES,
       (cell) => cell.values.byteLength,
       (face, i, j) => this.landedIn(face, i, j),
     );

@@ -1,0 +1,82 @@
+/** What all of a thread's caches may hold together, unless `reserveCache` has raised it. */
+export const CACHE_BUDGET_BYTES = 160 * 2 ** 20;
+const MAX_BUDGET_BYTES = 2 ** 30;
+/** What an entry costs apart from its arrays. */
+const ENTRY_BYTES = 400;
+
+let budgetBytes = CACHE_BUDGET_BYTES;
+let recentBytes = 0;
+/** The caches that hold anything. Weak, so that a terrain that is no longer used takes its caches with it. */
+const holders = new Set<WeakRef<{ age(): boolean }>>();
+
+/**
+ * Remembers values that can be made again, within one budget for the whole thread. Entries are recent or older. When
+ * the recent ones of all caches fill half the budget, the older ones are dropped and the recent ones become older. So
+ * a hit costs one lookup, and what is in use stays.
+ */
+export class Cache<Key, Value> {
+  private recent = new Map<Key, Value>();
+  private older = new Map<Key, Value>();
+  private isListed = false;
+
+  /** `bytesOf` gives the size of a value's arrays. Leave it out for values of a few numbers. */
+  constructor(private readonly bytesOf: (value: Value) => number = () => 0) {}
+
+  get(key: Key): Value | undefined {
+    const value = this.recent.get(key);
+    if (value !== undefined) return value;
+    const aged = this.older.get(key);
+    return aged === undefined ? undefined : this.set(key, aged);
+  }
+
+  set(key: Key, value: Value): Value {
+    if (recentBytes >= budgetBytes / 2) {
+      for (const holder of holders) if (!holder.deref()?.age()) holders.delete(holder);
+      recentBytes = 0;
+    }
+    if (!this.isListed) holders.add(new WeakRef(this));
+    this.isListed = true;
+    this.recent.set(key, value);
+    recentBytes += ENTRY_BYTES + this.bytesOf(value);
+    return value;
+  }
+
+  /** The value for a key, made now if it is not held. */
+  remember(key: Key, make: () => Value): Value {
+    return this.get(key) ?? this.set(key, make());
+  }
+
+  /** @internal Returns whether anything is left. */
+  age(): boolean {
+    this.older = this.recent;
+    this.recent = new Map();
+    this.isListed = this.older.size > 0;
+    return this.isListed;
+  }
+}
+
+export const byteLengthOf = (values: ArrayBufferView | undefined): number => values?.byteLength ?? 0;
+
+/** Raises this thread's budget, up to a limit, for work that returns again and again to so many bytes. */
+export function reserveCache(bytes: number): void {
+  budgetBytes = Math.max(budgetBytes, Math.min(MAX_BUDGET_BYTES, CACHE_BUDGET_BYTES / 2 + 2.5 * bytes));
+}
+
+/** The last few things that were opened, such as scenes. What they compute is held in caches of their own. */
+export class Latest<Key, Value> {
+  private readonly values = new Map<Key, Value>();
+
+  constructor(private readonly count: number) {}
+
+  get(key: Key): Value | undefined {
+    const value = this.values.get(key);
+    return value === undefined ? undefined : this.set(key, value);
+  }
+
+  set(key: Key, value: Value): Value {
+    this.values.delete(key);
+    this.values.set(key, value);
+    for (const oldest of this.values.keys()) if (this.values.size > this.count) this.values.delete(oldest);
+    return value;
+  }
+}
