@@ -1,11 +1,14 @@
-import { alternative, choice, later, type Schema } from '../core/input/fields.ts';
-import type { LayerConfig, LayerType } from '../terrain/layer.ts';
+import { within } from '../core/input/errors.ts';
+import { alternative, choice, type Fields, later, type Schema } from '../core/input/fields.ts';
+import type { Layer, LayerConfig, LayerContext, LayerType } from '../terrain/layer.ts';
 import { bedforms } from './bedforms/index.ts';
 import { boulders } from './boulders/index.ts';
 import { clamp } from './clamp/index.ts';
 import { craters } from './craters/index.ts';
 import { demDetail } from './dem-detail/index.ts';
 import { dunes } from './dunes/index.ts';
+import { masked } from './mask/index.ts';
+import { type MaskConfig, maskField } from './mask/schema.ts';
 import { noise } from './noise/index.ts';
 import { pavement } from './pavement/index.ts';
 import { region } from './region/index.ts';
@@ -54,11 +57,22 @@ export function register(layer: LayerType): void {
   registered.push(layer);
 }
 
+/** A program's own layer may have a field of that name, and then keeps it. */
+export const withMask = (fields: Fields): Fields => ({ ...fields, mask: fields.mask ?? maskField });
+
+/** Builds a layer of any type, kept to its mask if it has one. */
+export async function createLayer(config: LayerConfig, context: LayerContext): Promise<Layer> {
+  const { create, fields } = layerTypes().find(({ type }) => type === config.type) as LayerType;
+  const layer = await create({ ...config }, context);
+  const { mask } = config as { mask?: MaskConfig | null };
+  return mask && !('mask' in fields) ? within('mask', () => masked(layer, mask, context)) : layer;
+}
+
 /** The schema for any layer known at this moment. */
 export function layerSchema(): Schema<LayerConfig> {
   const anyLayer = later(() => schema);
   const alternatives = layerTypes().map(({ type, description, fields }) =>
-    alternative(type, description, typeof fields === 'function' ? fields(anyLayer) : fields),
+    alternative(type, description, withMask(typeof fields === 'function' ? fields(anyLayer) : fields)),
   );
   const schema: Schema<LayerConfig> = choice('Layer', alternatives);
   return schema;

@@ -6,7 +6,7 @@ import { refuseUnread } from '../core/input/unread.ts';
 import { validate } from '../core/input/validate.ts';
 import type { Crs } from '../formats/geotiff/crs.ts';
 import { withModelsAsRelief } from '../layers/boulders/thresholds.ts';
-import { isRegistered, layerTypes } from '../layers/index.ts';
+import { createLayer, isRegistered } from '../layers/index.ts';
 import { OUTPUTS } from '../outputs/index.ts';
 import type { OutputPlan, OutputType, Scene } from '../outputs/output.ts';
 import { joinRasters, type RasterPlan } from '../outputs/raster.ts';
@@ -18,7 +18,7 @@ import type { Body } from '../terrain/bodies/body.ts';
 import { checkFeatureCount } from '../terrain/features/source.ts';
 import { Ground } from '../terrain/ground.ts';
 import { Inputs } from '../terrain/inputs.ts';
-import type { LayerConfig, LayerContext, LayerType } from '../terrain/layer.ts';
+import type { LayerConfig, LayerContext } from '../terrain/layer.ts';
 import { openPlace } from '../terrain/place/place.ts';
 import { gridOf } from '../terrain/region.ts';
 import { Prepared, type PreparedArrays } from './prepared.ts';
@@ -167,8 +167,7 @@ export class Project implements Scene {
         ),
       createLayer: async (config: LayerConfig) => {
         this.hasRegisteredLayers ||= isRegistered(config.type);
-        const layer = layerTypes().find(({ type }) => type === config.type) as LayerType;
-        return layer.create({ ...config }, context);
+        return createLayer(config, context);
       },
     };
     return context;

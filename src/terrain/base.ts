@@ -12,7 +12,8 @@ import {
   type Schema,
   when,
 } from '../core/input/fields.ts';
-import type { GroundFields } from './fields.ts';
+import type { Body } from './bodies/body.ts';
+import type { GroundClass, GroundFields } from './fields.ts';
 import type { Inputs } from './inputs.ts';
 import { chainOf, type Link, samplerOf, unionOf } from './raster/chain.ts';
 import { heightBands, heightFields, heightFiles } from './raster/heights.ts';
@@ -21,6 +22,7 @@ import { areNeighbours, type Band, byLattice, extentOf, tileOn } from './raster/
 import { type RasterContext, rasterOf } from './raster/open.ts';
 import { type Georeference, lowPassed, placeRaster } from './raster/placement.ts';
 import type { RasterSampler } from './raster/sampler.ts';
+import { spacingOf } from './region.ts';
 import type { Samples } from './samples.ts';
 
 /** The heights that layers start from. */
@@ -33,9 +35,13 @@ export interface Base {
   readonly sampler?: RasterSampler;
   /** @internal */
   readonly fields?: GroundFields;
+  /** @internal The legend of the `class` field. */
+  readonly classes?: readonly GroundClass[];
   /** Writes the heights in metres, NaN where there are none. */
   sample(samples: Samples, heights: Float64Array): void;
 }
+
+export const baseCellM = (base: Base, body: Body): number => base.cellM ?? spacingOf(base.grid, body);
 
 const GIVES_THE_GRID: Condition = {
   words: 'no source of a chain comes before this one',

@@ -16,6 +16,10 @@ export const FIELD_UNITS = {
   wear: 'm',
   /** How much of the place is bare rock. */
   rock: 'share',
+  /** To the nearest river's edge, and negative within it. Past 200 m it may stay there. */
+  river_distance: 'm',
+  /** How much of the place is a road or a levelled pad. */
+  road: 'share',
 } as const;
 
 export type FieldName = keyof typeof FIELD_UNITS;
@@ -24,3 +28,10 @@ export type FieldName = keyof typeof FIELD_UNITS;
 export type Field = (samples: Samples, out: Float32Array) => void;
 
 export type GroundFields = Partial<Readonly<Record<FieldName, Field>>>;
+
+/** What a value of the `class` field stands for. */
+export interface GroundClass {
+  readonly name: string;
+  readonly sea: boolean;
+  readonly snow: boolean;
+}

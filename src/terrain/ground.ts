@@ -85,6 +85,12 @@ export class Ground {
     return this.layers.flatMap((layer) => layer.features ?? []);
   }
 
+  /** @internal The highest layer that places features of a class, and those that its mask keeps. */
+  lastPlacing<Source extends FeatureSource>(kind: abstract new (...args: never[]) => Source) {
+    const layer = this.layers.findLast(({ features }) => features?.[0] instanceof kind);
+    return layer && { layer, field: layer.features?.[0] as Source };
+  }
+
   /** @internal A field as the highest layer that knows it gives it, or else the base. */
   field(name: FieldName): Field | undefined {
     return (this.layers.findLast((layer) => layer.fields?.[name]) ?? this.base)?.fields?.[name];

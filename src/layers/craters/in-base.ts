@@ -4,12 +4,11 @@ import { Cache } from '../../core/cache.ts';
 import { windowOf } from '../../core/geometry/grid.ts';
 import { scratch } from '../../core/kernels/memory.ts';
 import { clamp, smoothstep } from '../../core/math/curves.ts';
-import type { Base } from '../../terrain/base.ts';
+import { type Base, baseCellM } from '../../terrain/base.ts';
 import type { Body } from '../../terrain/bodies/body.ts';
 import type { Catalogue } from '../../terrain/features/catalogue.ts';
 import { DIAMETER, FeatureTable } from '../../terrain/features/table.ts';
 import { Ground } from '../../terrain/ground.ts';
-import { spacingOf } from '../../terrain/region.ts';
 import { keyOf, largestThenById, STRIDE } from './columns.ts';
 import type { Morphometry } from './morphometry.ts';
 import { type Offset, samplesAround } from './plane-fit.ts';
@@ -67,7 +66,7 @@ export class CratersInBase {
     private readonly morphometry: Morphometry,
   ) {
     this.ground = new Ground(body, base);
-    this.cellM = base.cellM ?? spacingOf(base.grid, body);
+    this.cellM = baseCellM(base, body);
   }
 
   /** The share of a crater, whose floor the model puts at this depth, that is still to be dug. */

@@ -7,11 +7,10 @@ import type { Body, Disc } from '../../terrain/bodies/body.ts';
 import { falloffShape } from '../../terrain/fade.ts';
 import type { FeatureSource } from '../../terrain/features/source.ts';
 import { FeatureTable, X, Y } from '../../terrain/features/table.ts';
-import { applyInPart } from '../../terrain/in-part.ts';
 import { layerType } from '../../terrain/layer.ts';
 import type { Samples } from '../../terrain/samples.ts';
+import { weighted } from '../mask/weighted.ts';
 import { Shape, shapeSchema } from './shape.ts';
-import { watersWithin } from './waters.ts';
 
 export const region = layerType({
   type: 'region',
@@ -31,20 +30,16 @@ export const region = layerType({
     const shape = within('shape', () => new Shape(config.shape, body));
     const inner = await within('layer', () => context.createLayer(config.layer));
     const bounds = shape.discWith(feather);
-    const weightsAt = ({ coordinates: { x, y }, count }: Samples) => {
-      const weights = scratch.array(Float64Array, count);
-      for (let i = 0; i < count; i++) weights[i] = falloff(blend, shape.distanceM(x[i], y[i]), 0, feather);
+    const weightsAt = (samples: Samples) => {
+      const weights = scratch.array(Float64Array, samples.count).fill(0);
+      if (samples.axes && !overlap(bounds, body.discAround(samples.window))) return weights;
+      const { x, y } = samples.coordinates;
+      for (let i = 0; i < weights.length; i++) weights[i] = falloff(blend, shape.distanceM(x[i], y[i]), 0, feather);
       return weights;
     };
     return {
-      ...watersWithin(inner, weightsAt, (x, y) => shape.distanceM(x, y) <= 0),
-      costNs: (spacingM) => 10 + (inner.costNs?.(spacingM) ?? 0),
+      ...weighted(inner, weightsAt, context.beneath),
       features: inner.features?.map((source) => keptTo(shape, feather, source, body)),
-      laysMaterial: inner.laysMaterial,
-      apply(samples, heights, cover) {
-        if (samples.axes && !overlap(bounds, body.discAround(samples.window))) return;
-        applyInPart(inner, weightsAt(samples), samples, heights, cover);
-      },
     };
   },
 });

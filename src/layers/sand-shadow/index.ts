@@ -9,7 +9,7 @@ import { Footprint } from '../../terrain/features/footprint.ts';
 import { DIAMETER, X, Y } from '../../terrain/features/table.ts';
 import { layerType } from '../../terrain/layer.ts';
 import { EXPOSED } from '../boulders/columns.ts';
-import { BoulderLayer } from '../boulders/layer.ts';
+import { BoulderField } from '../boulders/field.ts';
 import { ANGLE_OF_REPOSE, RIGHT_ANGLE, windField } from '../shared/wind.ts';
 
 /** The lowest share of a tail, which curves out to meet the ground without a crease. */
@@ -38,10 +38,10 @@ export const sandShadow = layerType({
   },
   create(config, { body, beneath }) {
     const { length_ratio, min_diameter, cover_thickness } = config;
-    const boulders = beneath.layers.findLast((layer) => layer instanceof BoulderLayer);
+    const boulders = beneath.lastPlacing(BoulderField);
     if (!boulders) refuse([], 'needs a boulders layer before it, and not inside a region');
     const { field } = boulders;
-    const risesAt = beneath.watch(boulders);
+    const risesAt = beneath.watch(boulders.layer);
     const fade = new Fade(config.fade);
     const frame = new Frame();
     const [cos, sin] = [Math.cos(config.wind_azimuth), Math.sin(config.wind_azimuth)];

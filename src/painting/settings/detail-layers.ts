@@ -11,8 +11,9 @@ import {
   type Schema,
   text,
 } from '../../core/input/fields.ts';
-import { unknownWord } from '../../core/input/validate.ts';
-import { BUILT_IN_LAYERS, layerSchema } from '../../layers/index.ts';
+import { unknownWord, validate } from '../../core/input/validate.ts';
+import { BUILT_IN_LAYERS, layerSchema, withMask } from '../../layers/index.ts';
+import { type MaskConfig, maskSchema } from '../../layers/mask/schema.ts';
 import type { LayerConfig } from '../../terrain/layer.ts';
 import type { Legend } from './legend.ts';
 
@@ -20,6 +21,7 @@ export interface DetailLayer extends LayerConfig {
   readonly classes: string[] | null;
   readonly max_slope_deg: number | null;
   readonly over_rivers: boolean;
+  readonly mask: MaskConfig | null;
 }
 
 const placing = {
@@ -38,7 +40,7 @@ function build(): Schema<DetailLayer> {
   const anyLayer = layerSchema();
   const alternatives = BUILT_IN_LAYERS.map(({ type, description, fields }) => {
     const own = typeof fields === 'function' ? fields(anyLayer) : fields;
-    return alternative(type, description, { ...own, ...placing });
+    return alternative(type, description, { ...withMask(own), ...placing });
   });
   const summary =
     'Any [layer of a config](config.md#layer), with three more keys, `classes`, `max_slope_deg` and `over_rivers`: see [tiles](../tiles.md#layers).';
@@ -48,6 +50,24 @@ function build(): Schema<DetailLayer> {
 let built: Schema<DetailLayer> | undefined;
 
 export const detailLayerSchema = later(() => (built ??= build()));
+
+/** In cells of the bake: the length that slopes are measured over, and the gap that is left beside a river. */
+const [SLOPE_CELLS, RIVER_GAP_CELLS] = [4, 1.5];
+
+/** The layer's own mask, with what its three keys add to that. */
+export function maskOf({ mask, classes, max_slope_deg, over_rivers }: DetailLayer, cellM: number): MaskConfig {
+  if (mask?.classes && classes) refuse('classes', 'the mask names classes too; keep one list');
+  if (mask?.slope && max_slope_deg) refuse('max_slope_deg', 'the mask has a slope too; keep one');
+  const own = mask ?? validate(maskSchema, {});
+  const half = (max_slope_deg ?? 0) / 2;
+  const slope = { min_degrees: 0, max_degrees: half, feather_degrees: half, scale: SLOPE_CELLS * cellM };
+  return {
+    ...own,
+    classes: classes ?? own.classes,
+    slope: half > 0 ? slope : own.slope,
+    river_gap: own.river_gap ?? (over_rivers ? null : RIVER_GAP_CELLS * cellM),
+  };
+}
 
 export function checkLayerClasses(layers: readonly DetailLayer[], legend: Legend): void {
   const known = legend.classes.filter(({ stroke }) => !stroke).map(({ name }) => name);

@@ -10,7 +10,8 @@ export function chosenLayers<Kind extends Layer>(
   index: number | null,
 ): Kind[] {
   const all = ground.layers.filter((layer): layer is Kind => layer instanceof kind);
-  if (all.length === 0) refuse([], `needs a ${noun}s layer at the top level of "layers", and there is none`);
+  if (all.length === 0)
+    refuse([], `needs a ${noun}s layer with no mask at the top level of "layers", and there is none`);
   if (index === null) return all;
   if (index >= all.length)
     refuse(

@@ -2,7 +2,7 @@
 import { refuse, within } from '../../../core/input/errors.ts';
 import type { SizeDistribution } from '../../../terrain/features/sizes.ts';
 import type { LayerContext } from '../../../terrain/layer.ts';
-import { CraterLayer } from '../../craters/layer.ts';
+import { CraterField } from '../../craters/field.ts';
 import { DensityMap } from '../../shared/density-map.ts';
 import { openScalarField } from '../../shared/scalar-field.ts';
 import { checkDiameter } from '../../sizes/laws.ts';
@@ -55,7 +55,7 @@ interface Blocks {
 
 function blocksOf(config: BoulderConfig, { beneath, body }: LayerContext): Blocks | undefined {
   if (smallestSourceM(config.ejecta) === 0) return undefined;
-  const craters = beneath.layers.findLast((layer) => layer instanceof CraterLayer);
+  const craters = beneath.lastPlacing(CraterField);
   if (!craters) refuse('ejecta', 'needs a craters layer earlier in the stack, and not inside a region');
   const ejecta = new Ejecta(config.ejecta, craters.field, body);
   const sizes = sizesOf(config, 'ejecta_sizes', config.ejecta.coverage);

@@ -17,7 +17,7 @@ export interface Feature {
 /** A longer outline is thinned to find its longest chord. */
 const MOST_CORNERS = 128;
 
-const isPair = (point: unknown): point is Pair =>
+export const isPair = (point: unknown): point is Pair =>
   Array.isArray(point) && Number.isFinite(point[0]) && Number.isFinite(point[1]);
 
 /** A polygon's holes are passed over. */

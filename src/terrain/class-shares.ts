@@ -1,0 +1,58 @@
+import { scratch } from '../core/kernels/memory.ts';
+import { CachedField } from './cached-field.ts';
+import type { GroundClass } from './fields.ts';
+import type { Ground } from './ground.ts';
+import { atScale, BLUR_PITCHES, blurred } from './neighbourhood.ts';
+import type { Samples } from './samples.ts';
+
+/** Where less than this of the ground around is land, or sea, its classes fade out. */
+const LEAST_SHARE = 0.002;
+
+/** How much of the ground around each place is of some classes of a painted world. */
+export class ClassShares {
+  /** Of all the land's classes, and of all the sea's. */
+  private readonly totals: ((spacingM: number) => CachedField)[];
+
+  /** `blurM` is a standard deviation. */
+  constructor(
+    private readonly ground: Ground,
+    private readonly blurM: number,
+  ) {
+    this.totals = [false, true].map((isSea) => this.blurredFlags(({ sea }) => sea === isSea));
+  }
+
+  /**
+   * Classes of land count against the land alone, and those of the sea against the sea, so a share holds up to the
+   * shore. The shares lie in kernel memory within the caller's scope.
+   */
+  of(chosen: readonly GroundClass[]): (samples: Samples) => Float64Array {
+    const [partsAt, totalsAt] = [this.blurredFlags((each) => chosen.includes(each)), this.totals[+chosen[0].sea]];
+    const sharesAt = atScale(this.blurM / BLUR_PITCHES, (pitchM) => {
+      const divided = (nodes: Samples) => {
+        const [parts, totals] = [0, 1].map(() => scratch.array(Float64Array, nodes.count));
+        partsAt(pitchM).read(nodes, parts);
+        totalsAt(pitchM).read(nodes, totals);
+        return parts.map((part, i) => Math.max(0, Math.min(1, part / Math.max(LEAST_SHARE, totals[i]))));
+      };
+      return new CachedField(this.ground.body, pitchM, divided);
+    });
+    return (samples) => {
+      const shares = scratch.array(Float64Array, samples.count);
+      sharesAt(samples.spacingM).read(samples, shares);
+      return shares;
+    };
+  }
+
+  private blurredFlags(isChosen: (each: GroundClass) => boolean) {
+    const { body, base } = this.ground;
+    const flags = base?.classes?.map((each) => +isChosen(each)) ?? [];
+    const flagsOf = (nodes: Samples) => {
+      const indices = scratch.array(Float32Array, nodes.count);
+      this.ground.field('class')?.(nodes, indices);
+      return new Float64Array(nodes.count).map((_, i) => flags[indices[i]] ?? 0);
+    };
+    return atScale(this.blurM / BLUR_PITCHES, (pitchM) =>
+      blurred(body, new CachedField(body, pitchM, flagsOf), pitchM),
+    );
+  }
+}
