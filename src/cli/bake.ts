@@ -68,7 +68,11 @@ async function bake(options: Options): Promise<void> {
 
   if (meta.status === 'cancelled') {
     const kept = meta.regions.filter(({ solved }) => solved).length;
-    throw new InputError(`stopped; ${kept} of ${meta.regions.length} regions were finished, and are kept in ${folder}`);
+    throw new InputError(
+      `stopped; ${kept} of ${meta.regions.length} regions were finished, and are kept in ${folder}`,
+      {},
+      'stopped',
+    );
   }
   terminal.report({ folder, ...meta }, bakeInWords);
   if (meta.status === 'clipped') world.locating(() => refuseClipped(meta, folder));

@@ -48,7 +48,7 @@ async function tiles(options: TilesRequest & ThreadedOptions & FarmOptions): Pro
   const report = await terminal.running((running) =>
     makeTiles(options, { ...running, threads: options.threads }).catch((error) => {
       throw running.signal.aborted
-        ? new InputError('stopped; finished tiles are kept, and the same command carries on')
+        ? new InputError('stopped; finished tiles are kept, and the same command carries on', {}, 'stopped')
         : error;
     }),
   );

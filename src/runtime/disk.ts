@@ -1,7 +1,7 @@
 /** Files on disk, behind the engine's interfaces. */
 import { closeSync, existsSync, fstatSync, openSync, readdirSync, readSync, type Stats, statSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
-import { InputError } from '../core/input/errors.ts';
+import { type ErrorCode, InputError } from '../core/input/errors.ts';
 import type { Files, GdalReader, InputFile } from '../core/input/files.ts';
 import { gdalReader } from './gdal/reader.ts';
 import { visiblePath } from './unfinished.ts';
@@ -22,16 +22,17 @@ const CAUSES: Record<string, string> = {
   EDQUOT: 'the disk quota is used up',
 };
 
-/** The disk, or the user's share of it, is full. */
-export class NoRoom extends InputError {}
+const CODES: Record<string, ErrorCode> = { ENOENT: 'file_not_found', ENOSPC: 'disk_full', EDQUOT: 'disk_full' };
+
+export const isDiskFull = (error: unknown): error is InputError =>
+  error instanceof InputError && error.code === 'disk_full';
 
 /** Runs a file operation, which may be asynchronous, and turns the system's refusal into a message that names the file. */
 export function onFile<Result>(file: string, operation: () => Result): Result {
   const explain = (error: unknown): never => {
     const { code, syscall, message } = error as NodeJS.ErrnoException;
     if (!syscall || !code) throw error;
-    const Refusal = code === 'ENOSPC' || code === 'EDQUOT' ? NoRoom : InputError;
-    throw new Refusal(CAUSES[code] ?? message, { file: visiblePath(file) });
+    throw new InputError(CAUSES[code] ?? message, { file: visiblePath(file) }, CODES[code] ?? 'file_failed');
   };
   try {
     const result = operation();

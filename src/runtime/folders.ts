@@ -55,12 +55,12 @@ export class PendingFolder {
       const running = others.find((name) => isUnfinished(name) && !others.includes(`${name}.keep`));
       if (running) {
         const reason = `another run is writing here; choose another folder or, if that run is dead, delete ${running}`;
-        throw new InputError(reason, { file: folder });
+        throw new InputError(reason, { file: folder }, 'file_exists');
       }
       // The names of the files to come are not known yet, so any that is here might be in the way.
       if (others.length > 0 && !rules.overwrite && receiptsOf(resolve(folder, lead)).length === 0) {
         const reason = `is not empty: it holds ${others[0]}; choose another folder, or write among its files with --overwrite`;
-        throw new InputError(reason, { file: folder });
+        throw new InputError(reason, { file: folder }, 'file_exists');
       }
       pending.destinations = new Destinations({ ...rules, lead: join(folder, lead) });
       await pending.destinations.check();

@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
-import { InputError, type Place } from '../core/input/errors.ts';
+import { InputError } from '../core/input/errors.ts';
 import { fittingWorkers } from './address-space.ts';
 import type { Threads } from './threads.ts';
 
@@ -22,7 +22,7 @@ export type ResultOf<Tasks extends TaskTable, Name extends keyof Tasks> = Awaite
 >;
 
 /** An error loses its class on the way between threads, so a user's mistake travels as a value. */
-type Reply = { result: unknown } | { refusal: { reason: string; place: Place } };
+type Reply = { result: unknown } | { refusal: Pick<InputError, 'reason' | 'place' | 'code'> };
 
 const loaded = new Map<TaskTable[string], ReturnType<TaskTable[string]>>();
 
@@ -39,7 +39,7 @@ export const serving =
     try {
       return { result: await runTask(tasks[name], input) };
     } catch (error) {
-      if (error instanceof InputError) return { refusal: { reason: error.reason, place: error.place } };
+      if (error instanceof InputError) return { refusal: { reason: error.reason, place: error.place, code: error.code } };
       throw error;
     }
   };
@@ -88,7 +88,7 @@ export class TaskPool<Tasks extends TaskTable = TaskTable> {
     signal?.throwIfAborted();
     if (!workers) return (await runTask(this.tasks[name], input)) as ResultOf<Tasks, Name>;
     const reply = (await untilAborted(workers.run({ name, input }), signal)) as Reply;
-    if ('refusal' in reply) throw new InputError(reply.refusal.reason, reply.refusal.place);
+    if ('refusal' in reply) throw new InputError(reply.refusal.reason, reply.refusal.place, reply.refusal.code);
     return reply.result as ResultOf<Tasks, Name>;
   }
 

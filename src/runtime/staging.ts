@@ -3,7 +3,7 @@ import { closeSync, existsSync, openSync, readSync, rmSync, statSync, writeFileS
 import { basename, dirname, join } from 'node:path';
 import { InputError } from '../core/input/errors.ts';
 import type { RevisableFile } from '../core/input/files.ts';
-import { NoRoom, onFile } from './disk.ts';
+import { isDiskFull, onFile } from './disk.ts';
 import { makeFolder, targetOf } from './paths.ts';
 import { type Finished, place, setAside, syncToDisk } from './placing.ts';
 import { sweepNowAndThen, unfinishedName } from './unfinished.ts';
@@ -18,7 +18,7 @@ export class Obstacle extends InputError {
     /** The work is not worth keeping under another name. */
     readonly isWorkCheap = false,
   ) {
-    super(reason, { file });
+    super(reason, { file }, 'file_exists');
   }
 }
 
@@ -31,7 +31,7 @@ function makingRoom<Result>(path: string, operation: () => Result): Result {
       return onFile(path, operation);
     } catch (error) {
       const [free] = expendables;
-      if (!(error instanceof NoRoom && free)) throw error;
+      if (!(isDiskFull(error) && free)) throw error;
       expendables.delete(free);
       free();
     }
@@ -153,7 +153,7 @@ export async function keepingFinished(publishing: Promise<void>, synced: Promise
     if (!(error instanceof InputError) || (error instanceof Obstacle && error.isWorkCheap)) throw error;
     const kept = keep();
     if (kept.length === 0) throw error;
-    throw new InputError(`${error.reason}. The finished work is kept as ${kept.join(', ')}`, error.place);
+    throw new InputError(`${error.reason}. The finished work is kept as ${kept.join(', ')}`, error.place, error.code);
   }
 }
 

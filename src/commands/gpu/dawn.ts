@@ -20,9 +20,13 @@ async function loadDawn(): Promise<GPU> {
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     if (code !== 'ERR_MODULE_NOT_FOUND')
-      throw new InputError(`"${PACKAGE}" cannot be loaded here: ${message.split('\n')[0]}`);
+      throw new InputError(`"${PACKAGE}" cannot be loaded here: ${message.split('\n')[0]}`, {}, 'unavailable');
     const range = createRequire(import.meta.url)('#package').peerDependencies[PACKAGE];
-    throw new InputError(`it needs one more package; run "npm install ${PACKAGE}@${range}" where Terrane is installed`);
+    throw new InputError(
+      `it needs one more package; run "npm install ${PACKAGE}@${range}" where Terrane is installed`,
+      {},
+      'unavailable',
+    );
   }
 }
 
@@ -31,5 +35,9 @@ export async function findAdapter(powerPreference: GPUPowerPreference = 'high-pe
   dawn ??= await loadDawn();
   const adapter = await dawn.requestAdapter({ powerPreference });
   if (adapter) return adapter;
-  throw new InputError(`no GPU was found; ${DRIVERS[process.platform] ?? "install the GPU's driver"}`);
+  throw new InputError(
+    `no GPU was found; ${DRIVERS[process.platform] ?? "install the GPU's driver"}`,
+    {},
+    'unavailable',
+  );
 }

@@ -35,7 +35,7 @@ export const relayTo = (name: string): Device => ({
         const reply: Reply = event.data;
         channel.close();
         if ('result' in reply) resolve(reply.result);
-        else reject(new InputError(reply.failure));
+        else reject(new InputError(reply.failure, {}, 'unavailable'));
       };
       send(name, { program, replyTo: channel.name });
     }),

@@ -58,7 +58,8 @@ export class JsonDocument {
   /** A refusal of one of this file's fields, with the file's name and the field's line. */
   located(error: InputError): InputError {
     const { file, path } = error.place;
-    return file ? error : new InputError(error.reason, { file: this.name, line: path && this.lineOf(path), path });
+    if (file) return error;
+    return new InputError(error.reason, { file: this.name, line: path && this.lineOf(path), path }, error.code);
   }
 
   /** The line of a field or, for one that was left out, of the nearest object around it. */

@@ -11,6 +11,23 @@ export interface Place {
 export const formatPath = (path: FieldPath): string =>
   path.map((key, i) => (typeof key === 'number' ? `[${key}]` : i === 0 ? key : `.${key}`)).join('');
 
+/** What programs branch on. Messages may be reworded, but a code keeps its meaning. docs/library.md lists them. */
+export type ErrorCode =
+  | 'invalid_value'
+  | 'invalid_file'
+  | 'invalid_request'
+  | 'file_not_found'
+  | 'file_exists'
+  | 'file_failed'
+  | 'disk_full'
+  | 'out_of_memory'
+  | 'unavailable'
+  | 'worker_failed'
+  | 'stopped';
+
+const codeFor = ({ file, path }: Place): ErrorCode =>
+  path ? 'invalid_value' : file ? 'invalid_file' : 'invalid_request';
+
 /** A user's mistake, as opposed to a defect: it is shown without a stack trace. */
 export class InputError extends Error {
   override readonly name = 'InputError';
@@ -19,6 +36,7 @@ export class InputError extends Error {
     /** What is wrong and what would be right, without the place. */
     readonly reason: string,
     readonly place: Place = {},
+    readonly code: ErrorCode = codeFor(place),
   ) {
     const file = place.file && place.line ? `${place.file}:${place.line}` : place.file;
     super([file, formatPath(place.path ?? []), reason].filter(Boolean).join(': '));
@@ -37,17 +55,20 @@ export function refuse(field: string | number | FieldPath, reason: string): neve
  * such as a raster that the field names, keeps that file in its message. `work` may be asynchronous.
  */
 export function within<Result>(field: string | number | FieldPath, work: () => Result): Result {
-  return rewriteRefusal(work, ({ message, reason, place }) =>
+  return rewriteRefusal(work, ({ message, reason, place, code }) =>
     place.file
-      ? new InputError(message, { path: asPath(field) })
+      ? new InputError(message, { path: asPath(field) }, code)
       : new InputError(reason, { path: [...asPath(field), ...(place.path ?? [])] }),
   );
 }
 
-/** Runs `work`, which may be asynchronous, and passes any `InputError` from it through `rewrite`. */
+/** Runs `work`, which may be asynchronous, and passes any `InputError` through `rewrite`. A specific code is kept. */
 export function rewriteRefusal<Result>(work: () => Result, rewrite: (error: InputError) => InputError): Result {
   const rethrow = (error: unknown): never => {
-    throw error instanceof InputError ? rewrite(error) : error;
+    if (!(error instanceof InputError)) throw error;
+    const rewritten = rewrite(error);
+    const isSpecific = error.code !== codeFor(error.place) && error.code !== rewritten.code;
+    throw isSpecific ? new InputError(rewritten.reason, rewritten.place, error.code) : rewritten;
   };
   try {
     const result = work();

@@ -71,7 +71,7 @@ export function knownFiles(paths: readonly string[], open: (path: string) => Inp
   return {
     open(path) {
       const spelt = known.get(withSlashes(path));
-      if (spelt === undefined) throw new InputError('no such file', { file: path });
+      if (spelt === undefined) throw new InputError('no such file', { file: path }, 'file_not_found');
       return open(spelt);
     },
     list(folder) {

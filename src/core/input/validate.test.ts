@@ -33,6 +33,9 @@ test('reads a byte-order mark, CRLF, comments, remarks and trailing commas as a 
 
 test.each([
   ['{\n"cuont": 1}', 'a.json:2: cuont: unknown key "cuont"; did you mean "count"?'],
+  ['{"colour": 1}', 'colour: unknown key "colour"; the choices are name, count, mode, main, others'],
+  ['{"main": {"type": "circle", "radius_m": 1}}', 'did you mean "radius"?'],
+  ['{"mode": "fsat"}', 'did you mean "fast"?'],
   ['{"count": 2.5}', 'a.json:1: count: must be a whole number at least 1 and at most 9, not 2.5'],
   ['{"count": "2"}', 'count: must be a whole number at least 1 and at most 9, not "2"'],
   ['{"mode": "Fast"}', 'mode: unknown value "Fast"; did you mean "fast"?'],

@@ -1,4 +1,4 @@
-import { closest, distance } from 'fastest-levenshtein';
+import { distance } from 'fastest-levenshtein';
 import { describe, type Kind, rangeInWords } from './describe.ts';
 import { type FieldPath, refuse } from './errors.ts';
 import type { Schema } from './fields.ts';
@@ -59,14 +59,24 @@ function explain(schema: Schema, value: unknown, path: FieldPath, depth: number,
   );
 }
 
-/** A message for a word that is none of the known ones, with the nearest of them. */
+/** A message for a word that is none of the known ones. It suggests one only if that is near. */
 export function unknownWord(what: string, word: string, known: string[]): string {
-  if (known.length === 0) return `unknown ${what} ${shown(word)}; there are none here`;
-  const lowerCase = word.toLowerCase().slice(0, 100);
-  const nearest =
-    known.find((name) => name.length > 3 && lowerCase.startsWith(`${name}_`)) ?? closest(lowerCase, known);
-  const others = distance(lowerCase, nearest) > 2 && known.length > 1 ? ` The choices are ${known.join(', ')}.` : '';
-  return `unknown ${what} ${shown(word)}; did you mean "${nearest}"?${others}`;
+  const unknown = `unknown ${what} ${shown(word)}`;
+  if (known.length === 0) return `${unknown}; there are none here`;
+  const near = nearestName(word.toLowerCase().slice(0, 100), known);
+  return `${unknown}; ${near === undefined ? `the choices are ${known.join(', ')}` : `did you mean "${near}"?`}`;
+}
+
+/** A name with up to a third of its letters changed, or else the only one that adds or drops whole words. */
+function nearestName(word: string, known: string[]): string | undefined {
+  const editsTo = (name: string) => distance(word, name.toLowerCase());
+  const [closest] = known.toSorted((one, other) => editsTo(one) - editsTo(other));
+  const sorted = (name: string) => [...name.toLowerCase()].sort().join('');
+  const isTransposed = editsTo(closest) === 2 && sorted(word) === sorted(closest);
+  if (isTransposed || editsTo(closest) <= Math.max(word.length, closest.length) / 3) return closest;
+  const holds = (whole: string, part: string) => part.length > 3 && `_${whole}_`.includes(`_${part}_`);
+  const related = known.filter((name) => holds(word, name) || holds(name, word));
+  return related.length === 1 ? related[0] : undefined;
 }
 
 function expected(kind: Kind): string {

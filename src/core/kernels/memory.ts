@@ -25,6 +25,8 @@ function reserved(pages: number): WebAssembly.Memory {
       `out of memory: ${Math.ceil((pages * PAGE_BYTES) / 2 ** 20)} MB cannot be reserved. Use fewer threads, or a smaller ` +
         'job. Under "ulimit -v", raise the limit; a program that imports Terrane must also start Node with ' +
         '--disable-wasm-trap-handler',
+      {},
+      'out_of_memory',
     );
   }
 }

@@ -20,7 +20,7 @@ function pathsOf(pattern: string, files: Files): string[] {
   const rasters = found.filter(
     (path) => !SIDE_FILE.test(path) && !(/\.lbl$/i.test(path) && pathBeside(files, path, '.img')),
   );
-  if (found.length === 0) throw new InputError('no file has a name like this', { file: pattern });
+  if (found.length === 0) throw new InputError('no file has a name like this', { file: pattern }, 'file_not_found');
   return rasters.length > 0 ? rasters : found;
 }
 

@@ -102,7 +102,8 @@ class Dispatcher {
     await this.connection.redis.set(aliveKey(run), '', 'PX', PATIENCE_MS);
     const failed = (await queue.getRanges(['failed'], 0, -1)).find((id) => id.startsWith(run));
     const task = failed && (await queue.getJob(failed));
-    if (task && !store.has(task.data.batch)) throw new InputError(`a task failed each time: ${task.failedReason}`);
+    if (task && !store.has(task.data.batch))
+      throw new InputError(`a task failed each time: ${task.failedReason}`, {}, 'worker_failed');
     await this.checkWorkers();
 
     // The store is looked at after the queue, so that a task that ends between the two is not sent again.
@@ -136,7 +137,7 @@ class Dispatcher {
     if (reasons.length === 0 && (this.said.size > 0 || performance.now() - this.startMs < PATIENCE_MS)) return;
     const names = (await this.queue.getWorkers()).map(({ rawname }) => rawname?.split(':w:')[1]);
     if (names.length > 0 && names.every((name) => name && name in refusals))
-      throw new InputError(`no worker will take the job; ${reasons[0]}`);
+      throw new InputError(`no worker will take the job; ${reasons[0]}`, {}, 'worker_failed');
     if (names.length === 0) reasons.push(`no worker has joined; start one with "terrane worker --queue ${address}"`);
     for (const reason of reasons.filter((each) => !this.said.has(each))) {
       this.said.add(reason);

@@ -36,6 +36,8 @@ async function loadPeers() {
     if ((error as NodeJS.ErrnoException).code !== 'ERR_MODULE_NOT_FOUND') throw error;
     throw new InputError(
       'a queue needs two more packages; run "npm install bullmq ioredis" where Terrane is installed',
+      {},
+      'unavailable',
     );
   }
 }
@@ -61,7 +63,11 @@ export async function connect(url: string, onWarning?: (message: string) => void
     await redis.connect();
   } catch (error) {
     redis.disconnect();
-    throw new InputError(`cannot use Redis there: ${(cause ?? (error as Error)).message}`, { file: address });
+    throw new InputError(
+      `cannot use Redis there: ${(cause ?? (error as Error)).message}`,
+      { file: address },
+      'unavailable',
+    );
   }
   const warnOfLoss = () => redis.once('reconnecting', () => onWarning?.(`lost ${address}; waiting for it to return`));
   warnOfLoss();

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import { InputError, refuse } from '../../core/input/errors.ts';
-import { NoRoom } from '../disk.ts';
+import { isDiskFull } from '../disk.ts';
 import { TaskPool } from '../pool.ts';
 import type { Checkpoint, RunOptions } from '../progress.ts';
 import { expendables } from '../staging.ts';
@@ -61,7 +61,7 @@ export async function runHere<Report>(
     return { ...report, resumed_share: shareOf(work, (batch) => !missing.has(batch)) };
   } catch (error) {
     // A file server may tell of a full disk only at the end, when it is too late to make room.
-    if (error instanceof NoRoom && checkpoint === 'auto' && keeper.isKeeping) {
+    if (isDiskFull(error) && checkpoint === 'auto' && keeper.isKeeping) {
       keeper.giveUp(error.message);
       return await runHere(work, { ...options, checkpoint: 'never' });
     }

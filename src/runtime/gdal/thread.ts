@@ -73,7 +73,8 @@ if (!inherited) {
 /** Await this before the first `askGdal` about a file. */
 export async function gdalReadyFor(file: string): Promise<void> {
   const failure = await start();
-  if (failure) throw new InputError(`reading this needs GDAL, which did not start: ${failure}`, { file });
+  if (failure)
+    throw new InputError(`reading this needs GDAL, which did not start: ${failure}`, { file }, 'unavailable');
   // Without a turn of the event loop, a signal to stop would not be heard among a thousand tiles.
   await setImmediate();
 }

@@ -77,7 +77,11 @@ export class WebGpuDevice implements Device {
 
   private failure(cause: string): InputError {
     const what = this.loss ? `was lost (${this.loss.message || this.loss.reason})` : `failed (${cause})`;
-    return new InputError(`the GPU ${what.replace(/\n.*/s, ')')}; try again, or use the cpu back end`);
+    return new InputError(
+      `the GPU ${what.replace(/\n.*/s, ')')}; try again, or use the cpu back end`,
+      {},
+      'unavailable',
+    );
   }
 
   private pipelineOf(code: string): Promise<GPUComputePipeline> {
