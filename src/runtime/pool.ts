@@ -39,7 +39,8 @@ export const serving =
     try {
       return { result: await runTask(tasks[name], input) };
     } catch (error) {
-      if (error instanceof InputError) return { refusal: { reason: error.reason, place: error.place, code: error.code } };
+      if (error instanceof InputError)
+        return { refusal: { reason: error.reason, place: error.place, code: error.code } };
       throw error;
     }
   };

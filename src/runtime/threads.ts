@@ -7,7 +7,11 @@ import { isOutOfMemory, WORKER_LIMITS } from './address-space.ts';
 
 function explained(error: NodeJS.ErrnoException): Error {
   if (error?.code === 'ERR_WORKER_OUT_OF_MEMORY' || isOutOfMemory(error))
-    return new InputError('a worker thread ran out of memory; use fewer --threads, or a smaller job', {}, 'out_of_memory');
+    return new InputError(
+      'a worker thread ran out of memory; use fewer --threads, or a smaller job',
+      {},
+      'out_of_memory',
+    );
   const [, code] = /^worker exited with code: (.*)/.exec(error?.message) ?? [];
   return code ? new InputError(`a worker thread crashed, with exit code ${code}`, {}, 'worker_failed') : error;
 }

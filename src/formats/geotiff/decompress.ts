@@ -2,13 +2,10 @@
 import { kernels } from '../../core/kernels/memory.ts';
 import type { Directory } from './directory.ts';
 import { unsupported } from './faults.ts';
-import { copyInto, withRoom } from './room.ts';
+import { copyInto, type Decompress, withRoom } from './room.ts';
 import type { Structure } from './structure.ts';
 import { COMPRESSIONS } from './tags.ts';
 import { loadZlib } from './zlib.ts';
-
-/** Expands a block to at most `limit` bytes. On corrupt data it throws or comes up short. */
-export type Decompress = (bytes: Uint8Array, limit: number) => Uint8Array;
 
 const OTHER_SCHEMES: Record<number, string | undefined> = {
   2: 'CCITT',

@@ -1,10 +1,10 @@
 /** One image of a TIFF, read by window through a bounded cache. */
 import { byteLengthOf, Cache, reserveCache } from '../../core/cache.ts';
 import type { Tile } from '../../core/geometry/grid.ts';
-import { type Decompress, loadDecompressor } from './decompress.ts';
+import { loadDecompressor } from './decompress.ts';
 import type { Directory } from './directory.ts';
 import { damaged } from './faults.ts';
-import { copyInto, withRoom } from './room.ts';
+import { copyInto, type Decompress, withRoom } from './room.ts';
 import { type Samples, swapByteOrder, undoIntegerPredictor } from './samples.ts';
 import { rowsOf, type Structure } from './structure.ts';
 import { COMPRESSIONS, PREDICTORS } from './tags.ts';

@@ -1,6 +1,6 @@
 /** Esri's LERC, laid out as libtiff does: a blob for each block, perhaps wrapped in Deflate or ZSTD. */
 import { decode, getBlobInfo, load } from 'lerc';
-import type { Decompress } from './decompress.ts';
+import type { Decompress } from './room.ts';
 import type { Structure } from './structure.ts';
 import { SAMPLE_FORMATS } from './tags.ts';
 

@@ -1,5 +1,8 @@
 import { KernelMemory, scratch } from '../../core/kernels/memory.ts';
 
+/** Expands a block to at most `limit` bytes. On corrupt data it throws or comes up short. */
+export type Decompress = (bytes: Uint8Array, limit: number) => Uint8Array;
+
 const SHARED_LIMIT_BYTES = 32 * 2 ** 20;
 const ALIGNMENT_BYTES = 4096;
 

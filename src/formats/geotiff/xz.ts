@@ -4,8 +4,8 @@
  * Layout: "The .xz File Format" 1.2, sections 2.1, 3.1 and 5.3.
  */
 import type { InputFile } from '../../core/input/files.ts';
-import type { Decompress } from './decompress.ts';
 import { unsupported } from './faults.ts';
+import type { Decompress } from './room.ts';
 
 /** A native addon, named through a constant so that a browser's bundler leaves it alone. */
 const LIBRARY: string = '@napi-rs/lzma';

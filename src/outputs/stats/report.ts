@@ -1,10 +1,14 @@
 /** What came out of a config, beside what it asked for. */
-import type { Grid } from '../../core/geometry/grid.ts';
-import type { Coverage } from '../output.ts';
 import { addTally, Census, type CensusReport, emptyTally, type Tally } from './census.ts';
-import { addSums, emptySums, type ReliefReport, type ReliefSums, reliefParts, reliefReport } from './relief.ts';
-
-export type GridCoverage = Coverage & { grid: Grid };
+import {
+  addSums,
+  emptySums,
+  type GridCoverage,
+  type ReliefReport,
+  type ReliefSums,
+  reliefParts,
+  reliefReport,
+} from './relief.ts';
 
 export interface Statistics extends ReliefReport {
   grid: { width: number; height: number; spacing_m: number; area_m2: number };

@@ -3,9 +3,9 @@ import { mkdirSync, statSync } from 'node:fs';
 import { byteLengthOf, Cache } from '../../core/cache.ts';
 import type { Tile } from '../../core/geometry/grid.ts';
 import { InputError, rewriteRefusal } from '../../core/input/errors.ts';
-import type { GdalRaster } from '../../core/input/files.ts';
 import { onFile } from '../disk.ts';
 import type { Gdal } from './emscripten.ts';
+import type { Description, GdalTasks } from './messages.ts';
 
 /** What is used of `gdalinfo -json`. */
 interface Info {
@@ -14,12 +14,6 @@ interface Info {
   size: [number, number];
   bands: { type: string; noDataValue?: unknown; mask?: object; colorTable?: object }[];
   metadata?: { 'json:PDS'?: object };
-}
-
-export interface Description extends Omit<GdalRaster, 'read'> {
-  /** Names this state of the files. */
-  readonly id: number;
-  readonly files: readonly string[];
 }
 
 interface Source {
@@ -58,7 +52,7 @@ function labelledUnit(label: unknown): string {
   return typeof IMAGE?.UNIT === 'string' ? IMAGE.UNIT : labelledUnit(UNCOMPRESSED_FILE);
 }
 
-export class Rasters {
+export class Rasters implements GdalTasks {
   private readonly sources: Source[] = [];
   private readonly byKey = new Map<string, Source>();
   /** Datasets by their sources, the longest unused first. */

@@ -1,12 +1,11 @@
 import { dirname, relative, resolve } from 'node:path';
-import { extensionOf, type GdalReader, pathBeside, withSlashes } from '../../core/input/files.ts';
-import type { DiskFiles } from '../disk.ts';
+import { extensionOf, type Files, type GdalReader, pathBeside, withSlashes } from '../../core/input/files.ts';
 import { askGdal, gdalReadyFor } from './thread.ts';
 
 /** People name the large file, but GDAL opens a planetary archive's image only by its label. */
 const LABELLED = ['.img', '.dat', '.raw'];
 
-export function gdalReader(files: DiskFiles): GdalReader {
+export function gdalReader(files: Files): GdalReader {
   return {
     async open(typed) {
       const isLabelled = LABELLED.includes(extensionOf(typed)) && !pathBeside(files, typed, '.hdr');

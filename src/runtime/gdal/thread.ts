@@ -16,8 +16,7 @@ import {
   Worker,
 } from 'node:worker_threads';
 import { InputError } from '../../core/input/errors.ts';
-import type { Rasters } from './rasters.ts';
-import type { Answer, Ask, Task } from './worker.ts';
+import type { Answer, Ask, GdalTasks } from './messages.ts';
 
 const KEY = 'terrane-gdal';
 const inherited = getEnvironmentData(KEY) as string | undefined;
@@ -80,7 +79,7 @@ export async function gdalReadyFor(file: string): Promise<void> {
 }
 
 /** Blocks until the answer comes, because a height query cannot wait on an event loop. */
-export function askGdal<Name extends Task>(task: Name, input: Parameters<Rasters[Name]>[0], file: string) {
+export function askGdal<Name extends keyof GdalTasks>(task: Name, input: Parameters<GdalTasks[Name]>[0], file: string) {
   const ask: Ask = { task, input, replyTo: unique(), answered };
   const [out, back] = [new BroadcastChannel(channel), new BroadcastChannel(ask.replyTo)];
   Atomics.store(answered, 0, 0);
@@ -90,5 +89,5 @@ export function askGdal<Name extends Task>(task: Name, input: Parameters<Rasters
   const answer = receiveMessageOnPort(back as never)?.message as Answer;
   back.close();
   if ('refusal' in answer) throw new InputError(`cannot be read: ${answer.refusal}`, { file });
-  return answer.result as ReturnType<Rasters[Name]>;
+  return answer.result as ReturnType<GdalTasks[Name]>;
 }

@@ -2,19 +2,8 @@
 import { BroadcastChannel, parentPort, workerData } from 'node:worker_threads';
 import { InputError } from '../../core/input/errors.ts';
 import { loadGdal } from './emscripten.ts';
+import type { Answer, Ask } from './messages.ts';
 import { Rasters } from './rasters.ts';
-
-export type Task = 'describe' | 'read' | 'cellWithCrs';
-
-export interface Ask {
-  readonly task: Task;
-  readonly input: unknown;
-  /** The channel to answer on, and a flag to raise once the answer is there. */
-  readonly replyTo: string;
-  readonly answered: Int32Array;
-}
-
-export type Answer = { result: unknown } | { refusal: string };
 
 const { channel, spillFolder } = workerData as { channel: string; spillFolder: string };
 const rasters = new Rasters(await loadGdal(), spillFolder);

@@ -9,7 +9,7 @@ import { unfolded } from '../shared/switched-off.ts';
 import { ConfigFiles } from './config-files.ts';
 import { documentRoutes, OpenDocument, saving } from './documents.ts';
 import { bodyOf, deny } from './faults.ts';
-import type { Mounted, Opened } from './project.ts';
+import type { Mounted, Opened } from './mounted.ts';
 import { ViewScenes } from './view-scenes.ts';
 
 const checked = group('config', { text: text({}) });

@@ -12,8 +12,9 @@ import type { Session } from '../shared/messages.ts';
 import { answerFault, bodyOf, deny } from './faults.ts';
 import { capSize, checkCaller, LOOPBACK } from './guards.ts';
 import { Jobs } from './jobs.ts';
+import type { Mounted } from './mounted.ts';
 import { pageRoutes, presets } from './page-files.ts';
-import { kindOf, MOUNTS, type Mounted, projectFile } from './project.ts';
+import { kindOf, MOUNTS, projectFile } from './project.ts';
 
 export interface StudioOptions {
   /** A manifest, a config, or a folder: one with a Planet.json, or one to write a preset in. */

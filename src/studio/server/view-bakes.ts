@@ -2,7 +2,7 @@ import { basename, dirname } from 'node:path';
 import { bakesIn } from '../../commands/painted/bakes.ts';
 import { group, text } from '../../core/input/fields.ts';
 import { bodyOf, deny } from './faults.ts';
-import type { Mounted, Opened } from './project.ts';
+import type { Mounted, Opened } from './mounted.ts';
 import { ViewScenes } from './view-scenes.ts';
 
 const chosen = group('bake', { bake: text({}) });

@@ -2,16 +2,24 @@
 
 import type { Grid } from '../../core/geometry/grid.ts';
 import { scratch } from '../../core/kernels/memory.ts';
-import { siteCrs } from '../../formats/geotiff/crs.ts';
+import { type Crs, siteCrs } from '../../formats/geotiff/crs.ts';
 import { projectionOf } from '../../formats/geotiff/projection.ts';
 import type { Pair, Projection } from '../../formats/projection.ts';
 import type { Base } from '../base.ts';
+import type { Body } from '../bodies/body.ts';
 import type { Figure } from '../bodies/figures.ts';
 import { Plane } from '../bodies/plane.ts';
 import { TangentPlane } from '../bodies/tangent-plane.ts';
 import { CachedField } from '../cached-field.ts';
 import type { Samples } from '../samples.ts';
-import type { Place } from './site.ts';
+
+/** A body, and the coordinate system that its outputs carry. */
+export interface Place {
+  readonly body: Body;
+  readonly crs: Crs | undefined;
+  /** Where the body's own shape is relief: from the config's base to what the layers lie on. */
+  over?(base: Base | undefined): Base;
+}
 
 /** What outputs cover when nothing gives them a grid: this many cells, over about this share of the radius. */
 const [GRID_CELLS, GRID_SHARE] = [512, 0.5];

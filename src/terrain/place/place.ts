@@ -10,7 +10,8 @@ import { type bodySchema, createBody } from '../body.ts';
 import type { Inputs } from '../inputs.ts';
 import { type PlacementContext, projectionOfFile } from '../raster/placement.ts';
 import { mapPlane } from './map-plane.ts';
-import { checkReach, openSite, type Place, type Site } from './site.ts';
+import type { Place } from './on-figure.ts';
+import { checkReach, openSite, type Site } from './site.ts';
 
 interface PlaceConfig {
   readonly body: Parsed<typeof bodySchema>;

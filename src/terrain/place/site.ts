@@ -5,16 +5,15 @@ import { formatNumber, refuse } from '../../core/input/errors.ts';
 import { group, number, type Parsed } from '../../core/input/fields.ts';
 import { clamp } from '../../core/math/curves.ts';
 import { plus } from '../../core/math/rotation.ts';
-import { type Crs, siteCrs } from '../../formats/geotiff/crs.ts';
+import { siteCrs } from '../../formats/geotiff/crs.ts';
 import { projectionOf } from '../../formats/geotiff/projection.ts';
 import type { Pair, Projection } from '../../formats/projection.ts';
-import type { Base } from '../base.ts';
-import { type Body, FRAME, Frame } from '../bodies/body.ts';
+import { FRAME, Frame } from '../bodies/body.ts';
 import { MOST_FLAT_SPAN, pointAt } from '../bodies/geography.ts';
 import type { Globe } from '../bodies/globe.ts';
 import { Plane } from '../bodies/plane.ts';
 import type { Georeference } from '../raster/placement.ts';
-import { siteOnFigure } from './on-figure.ts';
+import { type Place, siteOnFigure } from './on-figure.ts';
 
 export const siteSchema = group('Site', {
   latitude: number({ min: -90, max: 90, unit: 'degrees' }, 'North is positive. The poles are allowed.'),
@@ -25,14 +24,6 @@ export const siteSchema = group('Site', {
 });
 
 export type Site = Parsed<typeof siteSchema>;
-
-/** A body, and the coordinate system that its outputs carry. */
-export interface Place {
-  readonly body: Body;
-  readonly crs: Crs | undefined;
-  /** Where the body's own shape is relief: from the config's base to what the layers lie on. */
-  over?(base: Base | undefined): Base;
-}
 
 /** On the base's own figure if that is an ellipsoid and `globe` is not a sphere; otherwise on the sphere through the site. */
 export async function openSite(site: Site, globe: Globe | undefined, ofBase: Projection | undefined): Promise<Place> {

@@ -4,7 +4,7 @@ import { group, oneOf, optional } from '../../../core/input/fields.ts';
 import type { Planned, SheetName } from '../../shared/world-messages.ts';
 import { editRoutes, type OpenDocument, saving } from '../documents.ts';
 import { bodyOf, deny, sendBytes } from '../faults.ts';
-import type { Mounted, Opened } from '../project.ts';
+import type { Mounted, Opened } from '../mounted.ts';
 import { bakeRoutes } from './bake-routes.ts';
 import { globeRoutes } from './globe-routes.ts';
 import { OpenWorld } from './open-world.ts';

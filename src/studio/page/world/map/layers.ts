@@ -2,15 +2,7 @@ import { useEffect, useState } from 'preact/hooks';
 import { imageAt } from '../../api.ts';
 import { sayFault } from '../../ui/status.tsx';
 import type { Sheet } from '../sheet/sheet.ts';
-
-/** Where one copy of the painting lies on a canvas: its top left corner and its size, in the canvas's pixels. */
-export interface Placing {
-  readonly x: number;
-  readonly y: number;
-  readonly scale: number;
-  readonly width: number;
-  readonly height: number;
-}
+import type { Placing } from '../sheet/tiles.ts';
 
 export type Layer = (context: CanvasRenderingContext2D, placing: Placing) => void;
 

@@ -1,7 +1,15 @@
 /** Draws a sheet of any size at any zoom, from tiles at powers of two. The work follows the screen, not the sheet. */
 import { clamp } from '../../../../core/math/curves.ts';
 import type { Pixels } from '../../../shared/pixels.ts';
-import type { Placing } from '../map/layers.ts';
+
+/** Where one copy of the painting lies on a canvas: its top left corner and its size, in the canvas's pixels. */
+export interface Placing {
+  readonly x: number;
+  readonly y: number;
+  readonly scale: number;
+  readonly width: number;
+  readonly height: number;
+}
 
 const SIDE = 256;
 const MOST_TILES = 400;
