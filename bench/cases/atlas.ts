@@ -1,7 +1,9 @@
 // The 100 km painted world, from the command line: plan, draft and bake. Then a plan again, after a change of number.
+
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadWorld } from '../../src/commands/painted/load.ts';
+import { pictureHash } from '../../src/commands/painted/picture-hash.ts';
 import { rateMaps } from '../../src/painting/maps/plan-maps.ts';
 import { Planner } from '../../src/painting/plan/planner.ts';
 import { planReport } from '../../src/painting/plan/report.ts';
@@ -14,7 +16,7 @@ const metaOf = (out: string) => JSON.parse(readFileSync(join(folder, out, 'meta.
 
 async function replan(): Promise<void> {
   const { settings, readSheets } = loadWorld(PLANET);
-  const [planner, sheets] = [new Planner(), await readSheets()];
+  const [planner, sheets] = [new Planner(pictureHash), await readSheets()];
   const planWith = (scale: number) => {
     const classes = settings.legend.classes.map((each) => ({ ...each, k_mult: each.k_mult && each.k_mult * scale }));
     const plan = planner.plan({ ...settings, legend: { ...settings.legend, classes } }, sheets);

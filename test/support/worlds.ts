@@ -1,5 +1,7 @@
 /** Small painted worlds, made in memory. */
+
 import sharp from 'sharp';
+import { pictureHash } from '../../src/commands/painted/picture-hash.ts';
 import { Planner } from '../../src/painting/plan/planner.ts';
 import { parseLegend } from '../../src/painting/settings/legend.ts';
 import { parseManifest } from '../../src/painting/settings/manifest.ts';
@@ -40,7 +42,7 @@ export function settingsOf({ classes = [OCEAN, LOWLAND], planet = {}, pipeline, 
 }
 
 export const planOf = (painting, options = {}) =>
-  new Planner().plan(settingsOf(options), { painting, overlay: options.overlay ?? null });
+  new Planner(pictureHash).plan(settingsOf(options), { painting, overlay: options.overlay ?? null });
 
 /** The same world as files, for `workspace`. */
 export const worldFiles = async (painting, { classes = [OCEAN, LOWLAND], planet = {}, pipeline } = {}) => ({

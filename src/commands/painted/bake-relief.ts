@@ -3,13 +3,13 @@
 import { join } from 'node:path';
 import type { Tile } from '../../core/geometry/grid.ts';
 import { InputError } from '../../core/input/errors.ts';
+import { sharedArray } from '../../core/shared-array.ts';
 import { openGeoTiff } from '../../formats/geotiff/read.ts';
 import { drawRivers, emptyRelief, type Relief } from '../../painting/overlay/generate/relief.ts';
 import type { Plan } from '../../painting/plan/planner.ts';
 import { blockAt } from '../../painting/shape/blocks.ts';
 import type { PlanetGrid } from '../../painting/shape/grid.ts';
 import type { WorldShape } from '../../painting/shape/shape.ts';
-import { sharedArray } from '../../painting/shared-array.ts';
 import { diskFile } from '../../runtime/disk.ts';
 import type { Pool } from '../tasks.ts';
 import type { Baked } from './bake.ts';

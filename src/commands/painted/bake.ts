@@ -1,5 +1,6 @@
 /** A bake from start to finish. The work is done on workers, so that this thread can always hear a call to stop. */
 import { refuse } from '../../core/input/errors.ts';
+import { sharedArray } from '../../core/shared-array.ts';
 import { type BakeMeta, bakeMeta, isClipped } from '../../painting/bake/meta.ts';
 import { emptyPlanet, type Planet } from '../../painting/bake/planet.ts';
 import { eraseRegion, type SolvedRegion } from '../../painting/bake/solve-region.ts';
@@ -7,7 +8,6 @@ import { type Shrunk, shrunkTo } from '../../painting/maps/survey.ts';
 import { OVERLAY_FILE } from '../../painting/overlay/record.ts';
 import type { RegionCost } from '../../painting/plan/estimate.ts';
 import type { Plan } from '../../painting/plan/planner.ts';
-import { sharedArray } from '../../painting/shared-array.ts';
 import { PendingFolder } from '../../runtime/folders.ts';
 import { isWritable } from '../../runtime/paths.ts';
 import type { RunOptions } from '../../runtime/progress.ts';

@@ -1,5 +1,6 @@
 /** The whole world in seconds: a bake on a coarse grid, held in memory, with its climate. */
 import { refuse } from '../../core/input/errors.ts';
+import { sharedArray } from '../../core/shared-array.ts';
 import { emptyPlanet } from '../../painting/bake/planet.ts';
 import type { SolvedRegion } from '../../painting/bake/solve-region.ts';
 import type { WorldMap } from '../../painting/maps/image.ts';
@@ -7,7 +8,6 @@ import { type Survey, shrunkBy } from '../../painting/maps/survey.ts';
 import { regionCost } from '../../painting/plan/estimate.ts';
 import type { Plan } from '../../painting/plan/planner.ts';
 import { type BakeGrid, coarsened, type PlanetGrid } from '../../painting/shape/grid.ts';
-import { sharedArray } from '../../painting/shared-array.ts';
 import type { Climate } from '../../processes/climate/climate.ts';
 import type { RunOptions } from '../../runtime/progress.ts';
 import { Pool } from '../tasks.ts';

@@ -1,4 +1,5 @@
 /** Tasks for a world that is being painted. They keep its stages between calls, so one thread must run them all. */
+
 import type { Planet } from '../../painting/bake/planet.ts';
 import type { WorldMap } from '../../painting/maps/image.ts';
 import { paintedMaps, rateMaps } from '../../painting/maps/plan-maps.ts';
@@ -9,6 +10,7 @@ import { type Plan, Planner } from '../../painting/plan/planner.ts';
 import { planReport, planWarnings } from '../../painting/plan/report.ts';
 import { classFlags } from '../../painting/settings/legend.ts';
 import type { WorldSettings } from '../../painting/settings/world.ts';
+import { pictureHash } from './picture-hash.ts';
 
 /** A picture whose `fingerprint` changes whenever its pixels do. */
 export type LivePicture = Picture & { readonly fingerprint: string };
@@ -21,7 +23,7 @@ export interface LiveWorld {
 
 const MAP_WIDTH_PX = 1600;
 
-const planner = new Planner();
+const planner = new Planner(pictureHash);
 let last: LiveWorld | undefined;
 
 /** The planner knows a picture by its identity, which does not survive the way between threads. */

@@ -19,6 +19,7 @@ import { staging, writeNewFile } from '../../runtime/staging.ts';
 import { Pool } from '../tasks.ts';
 import { loadWorld } from './load.ts';
 import { checkHasOverlay, draftOverlay, type OverlayOptions } from './overlay.ts';
+import { pictureHash } from './picture-hash.ts';
 
 export interface SheetOptions extends Omit<OverlayOptions, 'folder'> {
   /** Starts from a blank sheet. */
@@ -72,7 +73,7 @@ export async function overlayWorld(manifestPath: string, options: SheetOptions) 
   // The threads start while the painting is read.
   const { sheets, draft, report } = await Pool.with({ ...options, longTasks: true }, async (pool) => {
     const sheets = await world.readSheets(options.onWarning, { blankOverlay: options.replace });
-    const plan = world.locating(() => new Planner().plan(settings, sheets));
+    const plan = world.locating(() => new Planner(pictureHash).plan(settings, sheets));
     for (const warning of planWarnings(plan)) options.onWarning?.(warning);
     return { sheets, ...(await draftOverlay(pool, plan, { ...options, folder })) };
   });

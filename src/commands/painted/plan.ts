@@ -12,11 +12,12 @@ import { Destinations, type WriteRules } from '../../runtime/destinations.ts';
 import type { Pool } from '../tasks.ts';
 import { inBands } from './bake-files.ts';
 import type { LoadedWorld } from './load.ts';
+import { pictureHash } from './picture-hash.ts';
 
 export async function planWorld(
   world: LoadedWorld,
   onWarning: (message: string) => void,
-  planner = new Planner(),
+  planner = new Planner(pictureHash),
 ): Promise<Plan> {
   const sheets = await world.readSheets(onWarning, {
     checkSize: (size) => world.locating(() => geologyGrid(world.settings.manifest.planet, size)),

@@ -1,13 +1,14 @@
 /** From a path to the source of an export. */
+
 import { randomUUID } from 'node:crypto';
 import { existsSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { openProject } from '../../commands/open.ts';
 import { readBake } from '../../commands/painted/bakes.ts';
 import { type LoadedWorld, loadWorld } from '../../commands/painted/load.ts';
+import { pictureHash } from '../../commands/painted/picture-hash.ts';
 import { formatNumber, InputError } from '../../core/input/errors.ts';
 import type { BakeMeta } from '../../painting/bake/meta.ts';
-import { pictureHash } from '../../painting/picture/picture.ts';
 import { onFile } from '../../runtime/disk.ts';
 import { namesIn } from '../../runtime/paths.ts';
 import { detailGrid, detailSettings } from '../../scene/bake/settings.ts';

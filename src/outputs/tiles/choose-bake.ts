@@ -1,8 +1,9 @@
 import type { Baked } from '../../commands/painted/bake.ts';
 import { bakesIn, readBake } from '../../commands/painted/bakes.ts';
 import type { LoadedWorld } from '../../commands/painted/load.ts';
+import { pictureHash } from '../../commands/painted/picture-hash.ts';
 import { InputError } from '../../core/input/errors.ts';
-import { type Picture, pictureHash } from '../../painting/picture/picture.ts';
+import type { Picture } from '../../painting/picture/picture.ts';
 import { resolveManifest } from '../../painting/settings/manifest.ts';
 
 /** A draft, or a bake of some regions, is used only by name. */

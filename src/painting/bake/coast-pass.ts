@@ -1,8 +1,8 @@
+import { sharedArray } from '../../core/shared-array.ts';
 import { MOVED_STEPS_A_METRE, shapeCoast } from '../../processes/coast/coast.ts';
 import type { Mouth } from '../../processes/drainage/rivers.ts';
 import { boldest, type Shrunk } from '../maps/survey.ts';
 import type { Plan } from '../plan/planner.ts';
-import { sharedArray } from '../shared-array.ts';
 import type { Planet } from './planet.ts';
 
 export interface CoastJob {

@@ -3,11 +3,11 @@
 import { blur } from '../../core/math/blur.ts';
 import { lerp, smoothstep } from '../../core/math/curves.ts';
 import { siteDistances } from '../../core/math/distance.ts';
+import { CylinderPoints, unitNoise } from '../../processes/cylinder-noise.ts';
 import { flood, routeFlood } from '../../processes/drainage/flood.ts';
 import { type CellGrid, gridLattice } from '../../processes/drainage/lattice.ts';
 import { accumulate, upstreamOrder } from '../../processes/drainage/network.ts';
 import type { ErosionProblem, Landscape } from '../../processes/erosion/problem.ts';
-import { CylinderPoints, unitNoise } from '../cylinder-noise.ts';
 import { Patches } from '../picture/patches.ts';
 import type { Legend, PaintedClass } from '../settings/legend.ts';
 

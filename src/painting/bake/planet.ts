@@ -1,5 +1,5 @@
+import { sharedArray } from '../../core/shared-array.ts';
 import type { BakeGrid } from '../shape/grid.ts';
-import { sharedArray } from '../shared-array.ts';
 
 /** The only arrays that cover the whole planet. They are shared: each region writes its own land into them. */
 export interface Planet {

@@ -1,7 +1,8 @@
 /** The fabric of a whole planet, for several threads to fill. */
+
+import { sharedArray } from '../../core/shared-array.ts';
 import type { PlanetGrid } from '../shape/grid.ts';
 import type { WorldShape } from '../shape/shape.ts';
-import { sharedArray } from '../shared-array.ts';
 import { type Fabric, type FabricSettings, sampleFabric, TAPS } from './fabric.ts';
 
 export function emptyFabric(lattice: PlanetGrid): Fabric {

@@ -4,7 +4,7 @@
  */
 import type { Tile } from '../../core/geometry/grid.ts';
 import { clamp, wrap } from '../../core/math/curves.ts';
-import { bounded, CylinderPoints, unitNoise } from '../cylinder-noise.ts';
+import { bounded, CylinderPoints, unitNoise } from '../../processes/cylinder-noise.ts';
 import { NO_CLASS } from '../settings/legend.ts';
 import type { ResolvedManifest } from '../settings/manifest.ts';
 import { blockAt, inlandAt } from '../shape/blocks.ts';

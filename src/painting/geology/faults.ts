@@ -2,7 +2,7 @@
 import { formatNumber, refuse } from '../../core/input/errors.ts';
 import { lerp } from '../../core/math/curves.ts';
 import { mix, stream, uniform } from '../../core/math/hash.ts';
-import { CylinderPoints, unitNoise } from '../cylinder-noise.ts';
+import { CylinderPoints, unitNoise } from '../../processes/cylinder-noise.ts';
 import type { Legend, PaintedClass } from '../settings/legend.ts';
 import type { Manifest } from '../settings/manifest.ts';
 import type { WorldShape } from '../shape/shape.ts';

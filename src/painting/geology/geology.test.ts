@@ -10,6 +10,7 @@ import {
   SEA,
   settingsOf,
 } from '../../../test/support/worlds.ts';
+import { pictureHash } from '../../commands/painted/picture-hash.ts';
 import { Planner } from '../plan/planner.ts';
 import { faultRows } from '../plan/report.ts';
 import { anglesOf } from './angles.ts';
@@ -21,7 +22,7 @@ import { ratesOf } from './rates.ts';
 const CONTINENT = paint(400, 200, (x) => (x >= 100 && x < 108 ? SEA : GREEN));
 const FAULTS = { per_1000km2: 25, throw_m: [120, 400], length_km: [6, 18] };
 
-const planner = new Planner();
+const planner = new Planner(pictureHash);
 
 function ratesFor(keys, planet = {}, painting = CONTINENT) {
   const classes = [OCEAN, { ...LOWLAND, ...keys }, HIGHLAND];

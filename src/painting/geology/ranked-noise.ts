@@ -1,7 +1,7 @@
 import { Latest } from '../../core/cache.ts';
 import type { Fractal } from '../../core/kernels/noise.ts';
 import { clamp, lerp } from '../../core/math/curves.ts';
-import { CylinderPoints, unitNoise } from '../cylinder-noise.ts';
+import { CylinderPoints, unitNoise } from '../../processes/cylinder-noise.ts';
 
 const SAMPLES = 16_384;
 const OCTAVES = 5;

@@ -1,11 +1,11 @@
 /** The maps of a bake. */
 import { RADIANS_PER_DEGREE } from '../../core/math/curves.ts';
+import { sharedArray } from '../../core/shared-array.ts';
 import { flowCells } from '../bake/planet.ts';
 import { fabricSettings, sampleFabric } from '../geology/fabric.ts';
 import type { Plan } from '../plan/planner.ts';
 import { classFlags } from '../settings/legend.ts';
 import type { PlanetGrid } from '../shape/grid.ts';
-import { sharedArray } from '../shared-array.ts';
 import { brief, rampMap, type WorldMap } from './image.ts';
 import { planMaps } from './plan-maps.ts';
 import { drape, lighting, preview, rampTopM } from './relief.ts';

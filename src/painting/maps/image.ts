@@ -1,6 +1,6 @@
 import { clamp, lerp } from '../../core/math/curves.ts';
+import { sharedArray } from '../../core/shared-array.ts';
 import type { Rgb } from '../settings/shared-fields.ts';
-import { sharedArray } from '../shared-array.ts';
 
 /** A picture of the whole planet, three bytes a pixel, with what its colours mean. */
 export interface WorldMap {

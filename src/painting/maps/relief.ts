@@ -1,7 +1,7 @@
 /** Light on a surveyed planet, and the preview. */
 import { clamp, lerp, RADIANS_PER_DEGREE } from '../../core/math/curves.ts';
+import { sharedArray } from '../../core/shared-array.ts';
 import type { Palette } from '../settings/palette.ts';
-import { sharedArray } from '../shared-array.ts';
 import { brief, rampThrough, stepOf, type WorldMap } from './image.ts';
 import type { Survey } from './survey.ts';
 

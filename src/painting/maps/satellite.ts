@@ -1,11 +1,11 @@
 /** The planet as from orbit: what grows is decided by warmth and water, and no colour by the legend but ice. */
 import { clamp, lerp, smoothstep } from '../../core/math/curves.ts';
+import { sharedArray } from '../../core/shared-array.ts';
 import type { Climate } from '../../processes/climate/climate.ts';
+import { CylinderPoints, unitNoise } from '../../processes/cylinder-noise.ts';
 import { flowCells } from '../bake/planet.ts';
-import { CylinderPoints, unitNoise } from '../cylinder-noise.ts';
 import type { Plan } from '../plan/planner.ts';
 import type { Rgb } from '../settings/shared-fields.ts';
-import { sharedArray } from '../shared-array.ts';
 import { rampThrough, stepOf, type WorldMap } from './image.ts';
 import { lighting } from './relief.ts';
 import type { Survey } from './survey.ts';

@@ -1,8 +1,8 @@
 /** A planet's cells gathered into the pixels of a map. */
 import { clamp } from '../../core/math/curves.ts';
+import { sharedArray } from '../../core/shared-array.ts';
 import { flowCells, type Planet } from '../bake/planet.ts';
 import type { PlanetGrid } from '../shape/grid.ts';
-import { sharedArray } from '../shared-array.ts';
 
 /** A grid whose cells are squares of so many of another's. The last column and row may be cut short. */
 export interface Shrunk extends PlanetGrid {

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { differences, disc, GREEN, paint, planOf, SEA, settingsOf } from '../../../test/support/worlds.ts';
+import { pictureHash } from '../../commands/painted/picture-hash.ts';
 import { overlayMap } from '../maps/plan-maps.ts';
 import { Planner } from '../plan/planner.ts';
 import { overlayJson, overlayRecord } from './record.ts';
@@ -19,7 +20,7 @@ const marks = [
 ];
 const painting = paint(WIDTH, HEIGHT, (x, y) => (disc(WIDTH, 100, 50, 40)(x, y) ? GREEN : SEA));
 const sheet = (colourAt) => paint(WIDTH, HEIGHT, (x, y) => colourAt(x, y) || CLEAR);
-const planner = new Planner();
+const planner = new Planner(pictureHash);
 /** A pixel is 10 m. */
 const planWith = (colourAt) => planner.plan(settingsOf({ marks }), { painting, overlay: sheet(colourAt) });
 

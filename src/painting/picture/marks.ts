@@ -1,7 +1,7 @@
 import { InputError } from '../../core/input/errors.ts';
 import { mix } from '../../core/math/hash.ts';
+import { sharedArray } from '../../core/shared-array.ts';
 import type { OverlayLegend } from '../settings/overlay-legend.ts';
-import { sharedArray } from '../shared-array.ts';
 import { isOpaque, nearestColour, squaredDistance } from './colours.ts';
 import { type Picture, pixelWords, type Size } from './picture.ts';
 

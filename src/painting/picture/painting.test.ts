@@ -17,12 +17,13 @@ import {
   WHITE,
 } from '../../../test/support/worlds.ts';
 import { loadWorld } from '../../commands/painted/load.ts';
+import { pictureHash } from '../../commands/painted/picture-hash.ts';
 import { memoryFile } from '../../core/input/files.ts';
 import { mix, uniform } from '../../core/math/hash.ts';
 import { parseLegend } from '../settings/legend.ts';
 import { inksOf, readPainting } from './painting.ts';
 import { Patches } from './patches.ts';
-import { pictureHash, readPicture } from './picture.ts';
+import { readPicture } from './picture.ts';
 
 const DESERT = { name: 'desert', rgb: SAND, uplift_mm_yr: 0.1 };
 const ICE = { name: 'ice', derived: true, uplift_mm_yr: 0.05 };

@@ -1,8 +1,8 @@
 /** From a picture's colours to a class for each pixel. Nothing here depends on a seed or on a class's numbers. */
 import { InputError } from '../../core/input/errors.ts';
+import { sharedArray } from '../../core/shared-array.ts';
 import { classFlags, isLand, type Legend, NO_CLASS } from '../settings/legend.ts';
 import type { Rgb } from '../settings/shared-fields.ts';
-import { sharedArray } from '../shared-array.ts';
 import { isOpaque, nearestColour, rgbOf, squaredDistance } from './colours.ts';
 import { despeckle } from './despeckle.ts';
 import { heightmapRefusal, isGreyRelief } from './grey-relief.ts';

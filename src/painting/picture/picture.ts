@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { formatNumber, InputError } from '../../core/input/errors.ts';
 import type { InputFile } from '../../core/input/files.ts';
 
@@ -40,10 +39,6 @@ export async function readPicture(file: InputFile, checkSize?: SizeCheck): Promi
   const { data, info } = await decoding.catch(unreadable);
   return { name, width: info.width, height: info.height, rgba: data, isDeepGrey: header.space === 'grey16' };
 }
-
-/** Names a painting by its pixels, so that it is the same in memory and in any lossless file. */
-export const pictureHash = ({ width, height, rgba }: Picture): string =>
-  createHash('sha256').update(`${width}x${height}`).update(rgba).digest('hex');
 
 /** A word for each pixel: red in the low byte, alpha in the high one. */
 export const pixelWords = ({ rgba }: Picture): Int32Array =>

@@ -3,7 +3,7 @@ import { type Fault, placeFaults } from '../geology/faults.ts';
 import { type Tally, tallyMarks } from '../overlay/pieces.ts';
 import { readMarks } from '../picture/marks.ts';
 import { type ClassRaster, inksOf, type MatchReport, readPainting } from '../picture/painting.ts';
-import { type Picture, pictureHash } from '../picture/picture.ts';
+import type { Picture } from '../picture/picture.ts';
 import type { SeamReport } from '../picture/seam.ts';
 import { resolveManifest } from '../settings/manifest.ts';
 import { leastPxOf } from '../settings/overlay-legend.ts';
@@ -65,6 +65,8 @@ export class Planner {
   private readonly shape = new Stage<WorldShape>();
   private readonly fabric = new Stage<Fabric>();
 
+  constructor(private readonly hashOf: (painting: Picture) => string) {}
+
   plan(settings: WorldSettings, { painting: picture, overlay }: Sheets): Plan {
     const { legend, overlayLegend } = settings;
     const manifest = resolveManifest(settings.manifest, picture.width);
@@ -108,7 +110,7 @@ export class Planner {
       ...settings,
       manifest,
       isRangeFixed: settings.manifest.planet.elevation_range_m !== undefined,
-      paintingHash: this.hash.get([picture], null, () => pictureHash(picture)),
+      paintingHash: this.hash.get([picture], null, () => this.hashOf(picture)),
       match: painting.match,
       seam: painting.seam,
       isGreyRelief: painting.isGreyRelief,

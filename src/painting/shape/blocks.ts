@@ -1,9 +1,9 @@
 import { clamp, lerp, wrap } from '../../core/math/curves.ts';
 import { NearestSites } from '../../core/math/distance.ts';
 import { borderColumns, viewOf } from '../../core/math/runs.ts';
+import { sharedArray } from '../../core/shared-array.ts';
 import type { ClassRaster } from '../picture/painting.ts';
 import type { Patches } from '../picture/patches.ts';
-import { sharedArray } from '../shared-array.ts';
 
 /** A coarse grid over the painting, for what varies over hundreds of pixels and need not be known at each. */
 export interface Blocks {

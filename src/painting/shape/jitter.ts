@@ -1,7 +1,7 @@
 /** Roughens the painted waterline: noise is added to the signed distance from the shore, and the sign read again. */
 import { lerp, smoothstep } from '../../core/math/curves.ts';
 import { NearestSites } from '../../core/math/distance.ts';
-import { CylinderPoints, unitNoise } from '../cylinder-noise.ts';
+import { CylinderPoints, unitNoise } from '../../processes/cylinder-noise.ts';
 import type { ClassRaster } from '../picture/painting.ts';
 import { Patches } from '../picture/patches.ts';
 import { Fringes } from './fringes.ts';

@@ -1,7 +1,7 @@
 /** From the painting's pixels to a grid's cells, with no trace of the pixels where cells are smaller. */
 import { clamp, wrap } from '../../core/math/curves.ts';
 import { borderColumns, viewOf } from '../../core/math/runs.ts';
-import { bounded, CylinderPoints, unitNoise } from '../cylinder-noise.ts';
+import { bounded, CylinderPoints, unitNoise } from '../../processes/cylinder-noise.ts';
 import { type BakeGrid, samplePlace } from './grid.ts';
 import type { WorldShape } from './shape.ts';
 

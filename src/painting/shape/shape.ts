@@ -1,10 +1,10 @@
 /** Where land and sea finally lie, and how the land is cut up for solving. No number of a class matters here. */
 import { InputError } from '../../core/input/errors.ts';
 import { runEnd, viewOf } from '../../core/math/runs.ts';
+import { sharedArray } from '../../core/shared-array.ts';
 import type { ClassRaster, Ink } from '../picture/painting.ts';
 import { Patches } from '../picture/patches.ts';
 import { classFlags, isLand } from '../settings/legend.ts';
-import { sharedArray } from '../shared-array.ts';
 import { type Blocks, surveyBlocks } from './blocks.ts';
 import { type Jitter, type JitterMarks, roughenCoasts } from './jitter.ts';
 import { cutRegions, type Region } from './regions.ts';

@@ -1,8 +1,6 @@
 /** The climate at each pixel of a surveyed planet, taken to be the size of the Earth. */
 import { clamp, lerp, wrap } from '../../core/math/curves.ts';
-import type { Survey } from '../../painting/maps/survey.ts';
-import type { Manifest } from '../../painting/settings/manifest.ts';
-import { sharedArray } from '../../painting/shared-array.ts';
+import { sharedArray } from '../../core/shared-array.ts';
 import { koppenClass, MONTHS } from './koppen.ts';
 import { type Continents, EARTH_CIRCUMFERENCE_KM, VAPOUR_HEIGHT_M } from './moisture.ts';
 import { SEASONS, solveSeasons } from './seasons.ts';
@@ -17,7 +15,20 @@ export interface Climate {
   readonly koppen: Uint8Array;
 }
 
-type Ground = Pick<Survey, 'width' | 'height' | 'heightsM' | 'water'>;
+interface Ground {
+  readonly width: number;
+  readonly height: number;
+  readonly heightsM: Float32Array;
+  /** From 0 to 255: how much of each pixel is under water. */
+  readonly water: Uint8Array;
+}
+
+/** The part of a manifest that the weather reads. */
+export interface ClimateSettings {
+  readonly seed: number;
+  readonly planet: { readonly circumference_km: number };
+  readonly pipeline: { readonly climate: { warming_c: number; rain_scale: number; height_scale: number | null } };
+}
 
 /** The weather has its own grid of square cells, which is the same for every map 720 pixels wide or more. */
 const weatherRows = (mapWidth: number) => clamp(Math.round(mapWidth / 6), 18, 120);
@@ -25,7 +36,7 @@ const LAPSE_C_PER_M = 0.0065;
 /** Relief grows more slowly than the land that carries it. */
 const RELIEF_POWER = 0.4;
 
-export const heightScaleOf = ({ planet, pipeline }: Manifest): number =>
+export const heightScaleOf = ({ planet, pipeline }: ClimateSettings): number =>
   pipeline.climate.height_scale ?? (EARTH_CIRCUMFERENCE_KM / planet.circumference_km) ** RELIEF_POWER;
 
 /** Each cell takes the mean of the pixels that it touches. */
@@ -58,7 +69,7 @@ const MONTH_PLACES = Float64Array.from(
 /** A cell's record: twelve temperatures at sea level, twelve rains, and its mean height. */
 const RECORD = 2 * MONTHS + 1;
 
-function monthlyRecords(continents: Continents, { seed, pipeline: { climate } }: Manifest): Float32Array {
+function monthlyRecords(continents: Continents, { seed, pipeline: { climate } }: ClimateSettings): Float32Array {
   const seasons = solveSeasons(continents, seed);
   const records = new Float32Array(RECORD * continents.heightsM.length);
   MONTH_PLACES.forEach((place, month) => {
@@ -72,7 +83,7 @@ function monthlyRecords(continents: Continents, { seed, pipeline: { climate } }:
   return records;
 }
 
-export function climateOf(ground: Ground, manifest: Manifest): Climate {
+export function climateOf(ground: Ground, manifest: ClimateSettings): Climate {
   const { width, height, heightsM, water } = ground;
   const heightScale = heightScaleOf(manifest);
   const continents = continentsOf(ground, heightScale);

@@ -1,7 +1,6 @@
 /** Köppen-Geiger classes, by the rules of Peel, Finlayson & McMahon (2007). */
-import type { Rgb } from '../../painting/settings/shared-fields.ts';
 
-export const KOPPEN_CLASSES: readonly { code: string; name: string; rgb: Rgb }[] = [
+export const KOPPEN_CLASSES: readonly { code: string; name: string; rgb: readonly number[] }[] = [
   { code: 'Af', name: 'rainforest', rgb: [24, 56, 200] },
   { code: 'Am', name: 'monsoon', rgb: [28, 118, 236] },
   { code: 'Aw', name: 'savanna', rgb: [96, 176, 244] },

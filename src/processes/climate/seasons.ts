@@ -1,7 +1,7 @@
 /** Temperature, wind and rain through the year, on a coarse grid. The figures are tuned to resemble the Earth. */
 import { blur } from '../../core/math/blur.ts';
 import { clamp, lerp } from '../../core/math/curves.ts';
-import { CylinderPoints, unitNoise } from '../../painting/cylinder-noise.ts';
+import { CylinderPoints, unitNoise } from '../cylinder-noise.ts';
 import { type Continents, carryMoisture, latitudeDeg } from './moisture.ts';
 
 export interface Season {

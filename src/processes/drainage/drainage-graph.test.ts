@@ -76,8 +76,10 @@ describe.each([
     }
     const { slope } = fitLine(sums);
 
-    expect(slope).toBeGreaterThan(0.5);
-    expect(slope).toBeLessThan(0.65);
+    // A closed basin drains inward from all sides, so its rivers lengthen as √area. Basins open to a sea are longer.
+    const [least, most] = seaLevelM === null ? [0.46, 0.54] : [0.52, 0.65];
+    expect(slope).toBeGreaterThan(least);
+    expect(slope).toBeLessThan(most);
   });
 });
 

@@ -3,7 +3,7 @@
  * bends them. The move is smooth and one to one, so whatever drained still does.
  */
 import { lerp, smoothstep } from '../../core/math/curves.ts';
-import { bounded, unitNoise } from '../../painting/cylinder-noise.ts';
+import { bounded, unitNoise } from '../../processes/cylinder-noise.ts';
 import type { Patch } from './patch.ts';
 import { forEachRiverStep } from './rivers.ts';
 

@@ -5,8 +5,8 @@ import type { Fractal } from '../../core/kernels/noise.ts';
 import { blur } from '../../core/math/blur.ts';
 import { clamp, wrap } from '../../core/math/curves.ts';
 import type { RasterFile } from '../../formats/raster/file.ts';
-import { CylinderGrid } from '../../painting/cylinder-noise.ts';
 import type { PlanetGrid } from '../../painting/shape/grid.ts';
+import { CylinderGrid } from '../../processes/cylinder-noise.ts';
 import { readAround } from '../../terrain/raster/cells.ts';
 import type { River } from './rivers.ts';
 

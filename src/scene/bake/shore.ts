@@ -2,7 +2,7 @@
 import { Fractal } from '../../core/kernels/noise.ts';
 import { clamp, lerp, smoothstep } from '../../core/math/curves.ts';
 import { stream } from '../../core/math/hash.ts';
-import { type CylinderGrid, unitNoise } from '../../painting/cylinder-noise.ts';
+import { type CylinderGrid, unitNoise } from '../../processes/cylinder-noise.ts';
 import { type Patch, readCylinder, softened } from './patch.ts';
 import type { DetailSettings } from './settings.ts';
 

@@ -1,13 +1,13 @@
 /** What every kind of mark works with: the ground by pixel and by block, and the sheet as it fills. */
 import { blur } from '../../../core/math/blur.ts';
 import { wrap } from '../../../core/math/curves.ts';
-import { CylinderPoints, unitNoise } from '../../cylinder-noise.ts';
+import { sharedArray } from '../../../core/shared-array.ts';
+import { CylinderPoints, unitNoise } from '../../../processes/cylinder-noise.ts';
 import { Patches } from '../../picture/patches.ts';
 import type { Plan } from '../../plan/planner.ts';
 import { classFlags } from '../../settings/legend.ts';
 import { type Generate, leastPxOf, type Mark, type OverlayLegend } from '../../settings/overlay-legend.ts';
 import { type Blocks, blockAt } from '../../shape/blocks.ts';
-import { sharedArray } from '../../shared-array.ts';
 import { emptyRelief, type Relief, slopeCode, slopeDegrees } from './relief.ts';
 
 /** A mark to generate. */

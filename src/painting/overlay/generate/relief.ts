@@ -1,11 +1,11 @@
 /** The ground that marks are placed on, at the pixels of the painting. */
 
 import { RADIANS_PER_DEGREE } from '../../../core/math/curves.ts';
+import { sharedArray } from '../../../core/shared-array.ts';
 import { channelWidthM } from '../../../processes/drainage/rivers.ts';
 import type { RiverFeature } from '../../../terrain/water.ts';
 import type { PlanetGrid } from '../../shape/grid.ts';
 import type { WorldShape } from '../../shape/shape.ts';
-import { sharedArray } from '../../shared-array.ts';
 import { everyPixelAlong, type Point } from '../polyline.ts';
 
 export interface Relief {

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import type { LivePicture } from '../../../commands/painted/live.ts';
+import { sharedArray } from '../../../core/shared-array.ts';
 import { pngMeanwhile } from '../../../formats/png.ts';
 import { type Picture, pixelWords } from '../../../painting/picture/picture.ts';
-import { sharedArray } from '../../../painting/shared-array.ts';
 import { BLANK, forEachRun, isDraft, Pixels, scanRuns, undrafted } from '../../shared/pixels.ts';
 import { deny } from '../faults.ts';
 

@@ -4,7 +4,6 @@ import { Fractal, geometricOctaves } from '../core/kernels/noise.ts';
 import { wrap } from '../core/math/curves.ts';
 import { stream } from '../core/math/hash.ts';
 import type { Points } from '../core/math/points.ts';
-import type { PlanetGrid } from './shape/grid.ts';
 
 /** The standard deviation of one octave of the kernel's Perlin noise in space, at amplitude 1. */
 const OCTAVE_DEVIATION = 0.26;
@@ -42,7 +41,7 @@ export class CylinderGrid {
   private readonly points: Points;
 
   constructor(
-    private readonly grid: PlanetGrid,
+    private readonly grid: { width: number; cellM: number },
     private readonly tile: Tile,
   ) {
     this.points = this.locate();
