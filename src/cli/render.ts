@@ -31,7 +31,7 @@ export const renderCommand = () =>
     .description(
       'draw a lit picture: a map of a region, or a globe of a whole body. A preview output sets the defaults',
     )
-    .argument('<config>', 'a JSON config')
+    .argument('<source>', "a JSON config, a bake's folder, or a world's Planet.json")
     .requiredOption('--out <file>', 'the PNG to write', pngPath)
     .option('--sun-azimuth <degrees>', 'where the sun stands, clockwise from north (default: 315)', degrees)
     .option(

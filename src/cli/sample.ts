@@ -6,7 +6,7 @@ import { type CommonOptions, Terminal } from './terminal.ts';
 export const sampleCommand = () =>
   withLogLevel(new Command('sample'))
     .description('read "x y" lines on standard input, and print the height at each')
-    .argument('<config>', 'a JSON config')
+    .argument('<source>', "a JSON config, a bake's folder, or a world's Planet.json")
     .requiredOption('--spacing <metres>', 'the detail wanted, as the pixel size of a grid', positiveNumber)
     .option('--bare', 'leave out the boulders that are 3D models')
     .action(async (config: string, options: CommonOptions & { spacing: number; bare?: boolean }) => {

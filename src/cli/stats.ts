@@ -13,7 +13,7 @@ function pagePath(path: string): string {
 export const statsCommand = () =>
   withThreads(withOverwrite(new Command('stats')))
     .description('measure slopes, craters and boulders against what a config asks for, and plot them')
-    .argument('<config>', 'a JSON config')
+    .argument('<source>', "a JSON config, a bake's folder, or a world's Planet.json")
     .option('--out <file>', 'the HTML page to write (default: NAME-stats.html here, for NAME.json)', pagePath)
     .action(async (config: string, flags: ThreadedOptions & { out?: string }) => {
       const { stats } = await import('../commands/stats.ts');

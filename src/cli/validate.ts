@@ -7,7 +7,7 @@ import { formatBytes, formatSeconds, Terminal } from './terminal.ts';
 export const validateCommand = () =>
   withThreads(withOutputDir(new Command('validate')))
     .description('check a config and its files, and say what generating it would take')
-    .argument('<config>', 'a JSON config')
+    .argument('<source>', "a JSON config, a bake's folder, or a world's Planet.json")
     .action(async (config: string, options: ThreadedOptions & { outputDir?: string }) => {
       const { estimate } = await import('../commands/estimate.ts');
       const terminal = new Terminal(options);

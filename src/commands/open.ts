@@ -1,17 +1,15 @@
 import { randomUUID } from 'node:crypto';
-import { dirname } from 'node:path';
+import { join } from 'node:path';
 import { JsonDocument } from '../core/input/document.ts';
 import type { InputFile } from '../core/input/files.ts';
-import { DiskFiles, diskFile } from '../runtime/disk.ts';
+import { DiskFiles, namesIn } from '../runtime/disk.ts';
 import type { PreparedArrays } from '../scene/prepared.ts';
 import { Project } from '../scene/project.ts';
 import { Terrain, type TerrainOptions } from '../scene/terrain.ts';
+import type { LoadedWorld } from './painted/load.ts';
+import { readSource, type SourceOptions } from './source.ts';
 
-export interface LoadOptions {
-  /** For a config given as an object, the folder that its paths are relative to. The default is the working one. */
-  folder?: string;
-  onWarning?: (message: string) => void;
-}
+export type LoadOptions = SourceOptions;
 
 /** What another thread needs to open the same project. The text is shared, so that it is not copied for every task. */
 export interface ProjectHandle {
@@ -30,18 +28,25 @@ export interface OpenProject {
   readonly inputs: ReadonlySet<string>;
   /** The files that the config names, by their paths as typed. */
   readonly named: ReadonlyMap<string, InputFile>;
+  /** For a painted world: its manifest, if it has one, and its bake. */
+  readonly world?: LoadedWorld;
+  readonly bakeFolder?: string;
 }
 
 /** The project that this thread last worked on. */
 let current: { id: string; project: Promise<Project> } | undefined;
 
-/** Opens a config file, or a config given as an object. */
-export async function openProject(config: string | object, options: LoadOptions = {}): Promise<OpenProject> {
-  const isFile = typeof config === 'string';
-  const document = isFile ? JsonDocument.read(diskFile(config)) : JsonDocument.of(config);
-  const files = new DiskFiles(isFile ? dirname(config) : (options.folder ?? '.'));
-  if (isFile) files.opened.add(config);
+/** Opens any source: a config's file, a config as an object, a bake's folder, or a world's manifest. */
+export async function openProject(source: string | object, options: LoadOptions = {}): Promise<OpenProject> {
+  const { document, folder, world, bakeFolder } = await readSource(source, options);
+  const files = new DiskFiles(folder);
   const project = await Project.open(document, files, options.onWarning);
+  const others = bakeFolder
+    ? namesIn(bakeFolder)
+        .filter((name) => !name.endsWith('/'))
+        .map((name) => join(bakeFolder, name))
+    : [];
+  for (const path of [document.name || [], others, [...(world?.inputs ?? [])]].flat()) files.opened.add(path);
   const text = Buffer.from(new SharedArrayBuffer(Buffer.byteLength(document.text)));
   text.write(document.text);
   const handle = {
@@ -52,7 +57,7 @@ export async function openProject(config: string | object, options: LoadOptions 
     prepared: project.prepared.results,
   };
   projects.set(handle, project);
-  return { project, handle, inputs: files.opened, named: files.named };
+  return { project, handle, inputs: files.opened, named: files.named, world, bakeFolder };
 }
 
 /** Does the layers' work on the whole map now, in shared memory, so that no worker repeats it. Call it once all is planned. */
@@ -77,7 +82,7 @@ export async function projectOf(handle: ProjectHandle): Promise<Project> {
   return current.project;
 }
 
-/** Builds the terrain of a config: a file's path, or an object. */
+/** Builds the terrain of a config, given as a file or an object, or of a bake's folder or a world's manifest. */
 export async function loadTerrain(
   config: string | object,
   options: LoadOptions & TerrainOptions = {},

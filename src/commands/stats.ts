@@ -36,10 +36,7 @@ function planOf(project: Project): Promise<StatisticsPlan> {
       spacingM: spacingOf(grid, project.body),
       ground: await project.groundOver(window),
     };
-    return new StatisticsPlan(
-      coverage,
-      project.config.layers.map(({ type }) => type),
-    );
+    return new StatisticsPlan(coverage);
   };
   const plan = plans.get(project) ?? project.document.locating(make);
   plans.set(project, plan);

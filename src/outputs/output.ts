@@ -3,6 +3,7 @@ import { formatNumber, refuse, within } from '../core/input/errors.ts';
 import { type Fields, optional, text, type Values } from '../core/input/fields.ts';
 import type { RevisableFile } from '../core/input/files.ts';
 import type { Crs } from '../formats/geotiff/crs.ts';
+import type { Bake } from '../scene/bake/open.ts';
 import type { Surface } from '../surface/surface.ts';
 import type { Body } from '../terrain/bodies/body.ts';
 import { Ground } from '../terrain/ground.ts';
@@ -15,6 +16,8 @@ export interface Scene {
   readonly baseGrid: Grid | undefined;
   /** Of the surface coordinates: the site's, the base's, or that of a sphere of the body's mean radius. */
   readonly crs: Crs | undefined;
+  /** There is one if the base is a painted world. */
+  readonly bake: Bake | undefined;
   /** The first region among the outputs, or else the base's grid. */
   mainGrid(): Grid | undefined;
   /** The whole stack, for an output over this extent. Boulder models are in its heights unless an output carries them. */

@@ -13,14 +13,14 @@ import { joinRasters, type RasterPlan } from '../outputs/raster.ts';
 import { Albedo } from '../surface/albedo/index.ts';
 import { Materials } from '../surface/materials.ts';
 import type { Surface } from '../surface/surface.ts';
-import { type Base, createBase } from '../terrain/base.ts';
 import type { Body } from '../terrain/bodies/body.ts';
 import { checkFeatureCount } from '../terrain/features/source.ts';
 import { Ground } from '../terrain/ground.ts';
 import { Inputs } from '../terrain/inputs.ts';
 import type { LayerConfig, LayerContext } from '../terrain/layer.ts';
-import { openPlace } from '../terrain/place/place.ts';
 import { gridOf } from '../terrain/region.ts';
+import type { Bake } from './bake/open.ts';
+import { type Foundation, openFoundation, type Step } from './foundation.ts';
 import { Prepared, type PreparedArrays } from './prepared.ts';
 import { type Config, configSchema } from './schema.ts';
 
@@ -33,22 +33,17 @@ interface StackSoFar {
   jobs: number;
 }
 
-/** The body and the base: all that lies under the layers. */
-export async function openFoundation(config: Config, inputs: Inputs, warn: (message: string) => void) {
-  const { body, crs, checkRadius, over } = await openPlace(config, inputs, warn);
-  const base = await within('base', async () =>
-    config.base ? createBase(config.base, { body, inputs, warn, checkRadius }) : undefined,
-  );
-  return { body, crs, base: over ? over(base) : base };
-}
-
 /** A config that has been checked, with its files open and its layers built. */
 export class Project implements Scene {
+  readonly body: Body;
+  readonly crs: Crs | undefined;
   readonly baseGrid: Grid | undefined;
+  readonly bake: Bake | undefined;
   /** The stack for queries that belong to no output, bare of boulder models. */
   ground: Ground;
   /** Such layers exist only on the thread that registered them. */
   hasRegisteredLayers = false;
+  private readonly steps: readonly Step[];
   private dependsOnSite = false;
   private readonly sites = new Map<string, Promise<Ground>>();
   private readonly surfaces = new Map<Ground, Promise<Surface>>();
@@ -57,14 +52,18 @@ export class Project implements Scene {
   private constructor(
     readonly document: JsonDocument,
     readonly config: Config,
-    readonly body: Body,
-    readonly crs: Crs | undefined,
-    private readonly base: Base | undefined,
+    private readonly foundation: Foundation,
     private readonly inputs: Inputs,
     readonly warn: (message: string) => void,
     readonly prepared: Prepared,
   ) {
+    const { body, crs, base, bake, first = [], last = [] } = foundation;
+    this.body = body;
+    this.crs = crs;
+    this.bake = bake;
     this.baseGrid = base?.grid;
+    const own = config.layers.map((layer, index) => ({ type: layer.type, path: ['layers', index], layer }));
+    this.steps = [...first, ...own, ...last];
     this.ground = new Ground(body, base);
   }
 
@@ -84,8 +83,8 @@ export class Project implements Scene {
       const config = validate(configSchema(), document.value);
       refuseUnread(configSchema(), document.value, config);
       const inputs = new Inputs(files);
-      const { body, crs, base } = await foundationOf(config, inputs, warn);
-      const project = new Project(document, config, body, crs, base, inputs, warn, new Prepared(prepared));
+      const foundation = await foundationOf(config, inputs, warn);
+      const project = new Project(document, config, foundation, inputs, warn, new Prepared(prepared));
       project.ground = await project.stack(project.mainWindow());
       await project.surfaceOf(project.ground);
       return project;
@@ -117,10 +116,10 @@ export class Project implements Scene {
   }
 
   async groundToDraw(window = this.mainWindow()): Promise<Ground> {
-    const layers = this.config.layers.map(withModelsAsRelief);
-    if (layers.every((layer, index) => layer === this.config.layers[index])) return this.bareGroundOver(window);
+    const isDrawn = (step: Step) => 'make' in step || withModelsAsRelief(step.layer) === step.layer;
+    if (this.steps.every(isDrawn)) return this.bareGroundOver(window);
     const key = JSON.stringify(['drawn', this.dependsOnSite && window]);
-    const ground = this.sites.get(key) ?? this.stack(window, layers);
+    const ground = this.sites.get(key) ?? this.stack(window, withModelsAsRelief);
     this.sites.set(key, ground);
     return ground;
   }
@@ -138,21 +137,28 @@ export class Project implements Scene {
     return surface;
   }
 
-  private async stack(site: Window | undefined, layers: readonly LayerConfig[] = this.config.layers): Promise<Ground> {
-    let ground = new Ground(this.body, this.base);
-    const built = { site, readsSite: false, isAltered: layers !== this.config.layers, jobs: 0 };
-    for (const [index, config] of layers.entries()) {
-      const context = this.contextOver(ground, built);
-      ground = ground.with(await within(['layers', index], () => context.createLayer(config)));
+  private async stack(site: Window | undefined, alter?: (layer: LayerConfig) => LayerConfig): Promise<Ground> {
+    let ground = new Ground(this.body, this.foundation.base);
+    const built = { site, readsSite: false, isAltered: alter !== undefined, jobs: 0 };
+    for (const step of this.steps) {
+      const { type, path, locating = (work) => work() } = step;
+      const context = this.contextOver(ground, built, step.inputs);
+      const make = async () => {
+        if ('make' in step) return step.make(context);
+        const layer = await context.createLayer(alter?.(step.layer) ?? step.layer);
+        return step.finish?.(layer) ?? layer;
+      };
+      const layer = await locating(() => within(path, make));
+      ground = ground.with(Object.assign(layer, { origin: { type, path, file: step.file } }));
     }
     return ground.alongRays();
   }
 
-  private contextOver(beneath: Ground, built: StackSoFar): LayerContext {
+  private contextOver(beneath: Ground, built: StackSoFar, inputs = this.inputs): LayerContext {
     const context: LayerContext = {
       body: this.body,
       beneath,
-      inputs: this.inputs,
+      inputs,
       warn: this.warn,
       site: () => {
         this.dependsOnSite = true;

@@ -1,4 +1,4 @@
-/** A config as the 3D view shows it. */
+/** A scene as the 3D view shows it. */
 
 import { type Grid, middleOf, type Window, windowOf, xAt, yAt } from '../core/geometry/grid.ts';
 import { JsonDocument } from '../core/input/document.ts';
@@ -19,6 +19,7 @@ import { Samples } from '../terrain/samples.ts';
 import type { Project } from './project.ts';
 
 const FINEST_M = 0.004;
+const FINEST_PAINTED_M = 0.25;
 /** Boulders are solids in the view from this many samples across. Below it, relief looks the same and costs less. */
 const SOLID_SAMPLES = 10;
 /** A preview with this much ambient light is taken to be under a sky. */
@@ -79,9 +80,9 @@ function tintsOf({ albedo, materials }: Surface, batch: GroundBatch): Sampled['t
 }
 
 function outlineOf(project: Project, { materials }: Surface): SceneOutline {
-  const { body, ground, config } = project;
+  const { body, ground, config, bake } = project;
   const grid = project.mainGrid() ?? (body.whole ? undefined : gridOf(regionSchema.parse({}), body));
-  const finestM = Math.min(FINEST_M, grid ? spacingOf(grid, body) : Infinity);
+  const finestM = Math.min(bake ? FINEST_PAINTED_M : FINEST_M, grid ? spacingOf(grid, body) : Infinity);
   const preview = config.outputs.find(({ type }) => type === 'preview') as PreviewConfig | undefined;
   const ambient = preview?.ambient ?? PICTURE_DEFAULTS.ambient;
   const window = grid ? sampledWindow(grid) : (body.whole as Window);
@@ -101,7 +102,7 @@ function outlineOf(project: Project, { materials }: Surface): SceneOutline {
     northDegrees: grid ? trueNorthDegrees(body, ...middleOf(grid)) : 0,
     ambient,
     air: ground.hasWater ? 'clear' : ambient >= SKY_AMBIENT ? 'dusty' : 'none',
-    isInSea: false,
+    isInSea: bake !== undefined,
     hasRocks: ground.features.some(({ kind }) => kind === 'boulders'),
     needsOnlyHeights: !ground.hasWater && !materials?.photometry.isSet,
     facing: applied(turnAbout(UP, longitude), [Math.cos(latitude), 0, Math.sin(latitude)]),
@@ -126,7 +127,10 @@ export async function configScene(project: Project): Promise<ViewScene> {
       );
       const { heights, water } = batch;
       const tints = tintsOf(surface, batch);
-      if (water && !tints) landscape ??= surveyLand(ground, outline.layout);
+      if (water && !tints)
+        landscape ??= project.bake
+          ? { shoreM: 0, topM: Math.max(1, project.bake.meta.field?.highest_m ?? 0) }
+          : surveyLand(ground, outline.layout);
       return { heightsM: heights, water, tints, landscape };
     },
   };

@@ -3,6 +3,7 @@ import type { Condition } from '../core/input/conditions.ts';
 import { type FieldPath, refuse, within } from '../core/input/errors.ts';
 import {
   alternative,
+  boolean,
   choice,
   later,
   list,
@@ -10,6 +11,7 @@ import {
   optional,
   type Parsed,
   type Schema,
+  text,
   when,
 } from '../core/input/fields.ts';
 import type { Body } from './bodies/body.ts';
@@ -67,10 +69,25 @@ const rasterSchema = alternative(
   },
 );
 
-type RasterConfig = Parsed<typeof rasterSchema>;
-export type BaseConfig = RasterConfig | { type: 'chain'; sources: BaseConfig[]; blend: number | null };
+const bakeSchema = alternative(
+  'bake',
+  "A painted world, with its classes, climate and water. The config's layers come after the world's own, and before its rivers are cut.",
+  {
+    path: text({}, "The bake's folder, relative to the config."),
+    planet: optional(
+      text({}),
+      'The manifest with its detail settings. Left out, the Planet.json beside the bake, or else those it was baked with.',
+    ),
+    detail: boolean(true, "Whether it has the detail and layers of the manifest's `pipeline.detail`."),
+  },
+);
 
-export const baseSchema: Schema<BaseConfig> = choice('Base', [
+type RasterConfig = Parsed<typeof rasterSchema>;
+export type BakeConfig = Parsed<typeof bakeSchema>;
+/** A base that is read from rasters. */
+export type BaseConfig = RasterConfig | { type: 'chain'; sources: (BaseConfig | BakeConfig)[]; blend: number | null };
+
+export const baseSchema: Schema<BaseConfig | BakeConfig> = choice('Base', [
   rasterSchema,
   alternative(
     'chain',
@@ -87,7 +104,13 @@ export const baseSchema: Schema<BaseConfig> = choice('Base', [
       ),
     },
   ),
+  bakeSchema,
 ]);
+
+const inChain = (source: BaseConfig | BakeConfig, field: FieldPath): BaseConfig =>
+  source.type === 'bake'
+    ? refuse(field, 'a bake cannot be part of a chain; give its planet_height.tif as a raster')
+    : source;
 
 /** Each costs every batch of samples some work, while tiles whose cells line up cost nothing. */
 const MAX_LATTICES = 64;
@@ -129,8 +152,10 @@ async function sourcesOf(
     return sets.map((tiles) => ({ config, field, blendM, tiles }));
   }
   const sources: Source[] = [];
-  for (const [index, source] of config.sources.entries())
-    sources.push(...(await sourcesOf(source, context, [...field, 'sources', index], config.blend ?? blendM)));
+  for (const [index, source] of config.sources.entries()) {
+    const path = [...field, 'sources', index];
+    sources.push(...(await sourcesOf(inChain(source, path), context, path, config.blend ?? blendM)));
+  }
   return sources;
 }
 
@@ -182,7 +207,10 @@ export async function createBase(config: BaseConfig, context: RasterContext): Pr
  */
 export async function georeferenceOf(config: BaseConfig, inputs: Inputs): Promise<Georeference & { isAll: boolean }> {
   if (config.type === 'chain')
-    return { ...(await within(['sources', 0], () => georeferenceOf(config.sources[0], inputs))), isAll: false };
+    return {
+      ...(await within(['sources', 0], () => georeferenceOf(inChain(config.sources[0], []), inputs))),
+      isAll: false,
+    };
   const sets = latticesOf((await heightFiles(config, inputs)).files);
   return { ...extentOf(sets[0]), isAll: sets.length === 1 };
 }

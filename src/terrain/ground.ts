@@ -9,7 +9,7 @@ import { CachedField, type Interpolation } from './cached-field.ts';
 import { Cover } from './cover.ts';
 import type { FeatureSource } from './features/source.ts';
 import type { Field, FieldName } from './fields.ts';
-import type { Layer } from './layer.ts';
+import type { Layer, LayerOrigin } from './layer.ts';
 import { BATCH_SIDE, MAX_BATCH, Samples } from './samples.ts';
 import type { Water } from './water.ts';
 
@@ -73,6 +73,11 @@ export class Ground {
     return new Ground(this.body, this.base, [...this.layers, layer], this);
   }
 
+  /** @internal */
+  originOf(index: number): LayerOrigin {
+    return this.layers[index].origin ?? { type: 'layer', path: ['layers', index] };
+  }
+
   /** @internal The ground beneath the first layer that lays a material; all of it if none does. */
   get beneathMaterials(): Ground {
     return this.beneath && this.layers.some((layer) => layer.laysMaterial)
@@ -123,7 +128,7 @@ export class Ground {
         else layer.apply(samples, heights, cover);
       } catch (error) {
         const isUnplaced = error instanceof InputError && !error.place.path && !error.place.file;
-        if (isUnplaced) refuse(['layers', this.layers.indexOf(layer)], error.reason);
+        if (isUnplaced) throw new InputError(error.reason, this.originOf(this.layers.indexOf(layer)));
         throw error;
       }
       if (before) changes.set(samples, difference(heights, before));
@@ -150,7 +155,10 @@ export class Ground {
     if (this.layers.length === 0)
       refuse('base', `${fault}; check its scale, and that the file declares its no-data value`);
     this.beneath?.evaluate(samples);
-    refuse(['layers', this.layers.length - 1], `${fault}; one of its numbers is far too large or too small`);
+    throw new InputError(
+      `${fault}; one of its numbers is far too large or too small`,
+      this.originOf(this.layers.length - 1),
+    );
   }
 
   /** @internal How much one of these layers raises each sample. Free for a batch that is passing through the stack. */

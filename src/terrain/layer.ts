@@ -1,4 +1,5 @@
 import type { Window } from '../core/geometry/grid.ts';
+import type { FieldPath, Place } from '../core/input/errors.ts';
 import type { Fields, Schema, Values } from '../core/input/fields.ts';
 import type { Body } from './bodies/body.ts';
 import type { Cover } from './cover.ts';
@@ -32,8 +33,16 @@ export interface Layer {
   costNs?(spacingM: number): number;
   /** @internal Each replaces the field of that name from the ground beneath. */
   readonly fields?: GroundFields;
+  /** @internal Set by the scene that built it. */
+  readonly origin?: LayerOrigin;
   /** What the layer places, for lists and for later layers. */
   readonly features?: readonly FeatureSource[];
+}
+
+/** Where a layer was asked for, which may be in a world's manifest. */
+export interface LayerOrigin extends Place {
+  readonly type: string;
+  readonly path: FieldPath;
 }
 
 export interface LayerConfig {

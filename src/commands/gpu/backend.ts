@@ -1,5 +1,5 @@
 /** A job's heightmaps on the GPU. */
-import { within } from '../../core/input/errors.ts';
+import { formatPath, within } from '../../core/input/errors.ts';
 import { type AdapterSummary, summarise, WebGpuDevice } from '../../core/kernels/device/webgpu.ts';
 import type { RasterPlan } from '../../outputs/raster.ts';
 import { DeviceGround } from '../../terrain/device/ground.ts';
@@ -35,7 +35,7 @@ type Step = Job['steps'][number];
 export const runsOnGpu = ({ plan }: Step): boolean => (plan as Partial<RasterPlan>).readsOnlyHeights === true;
 
 /** Opens the device, and says what will run where. */
-export async function startGpu({ project, steps }: Job, { onInfo, onWarning }: JobOptions): Promise<void> {
+export async function startGpu({ steps }: Job, { onInfo, onWarning }: JobOptions): Promise<void> {
   const { name, software, relay } = await within('backend gpu', currentGpu);
   onInfo?.(`GPU: ${name}`);
   if (software) onWarning?.('this GPU is imitated in software, and is slower than the cpu back end');
@@ -47,7 +47,9 @@ export async function startGpu({ project, steps }: Job, { onInfo, onWarning }: J
     }
     const { ground, spacingM } = step.plan.coverage;
     const { reasons } = await DeviceGround.open(ground, spacingM, relayTo(relay));
-    const names = project.config.layers.map(({ type }, index) => `layers[${index}] ${type}`);
+    const names = ground.layers
+      .map((_, index) => ground.originOf(index))
+      .map(({ path, type }) => `${formatPath(path)} ${type}`);
     const onGpu = [...(ground.base ? ['base'] : []), ...names.filter((_, index) => !reasons[index])];
     if (onGpu.length > 0) onInfo?.(`${label}: on the GPU: ${onGpu.join(', ')}`);
     for (const [index, reason] of reasons.entries())

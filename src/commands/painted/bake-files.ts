@@ -5,6 +5,7 @@ import { PngWriter, pngMeanwhile } from '../../formats/png.ts';
 import { heightLayout, type TilesJob } from '../../painting/bake/heights.ts';
 import type { BakeMeta, MapKey } from '../../painting/bake/meta.ts';
 import type { Planet } from '../../painting/bake/planet.ts';
+import { CLASS_FILE, HEIGHT_FILE, META_FILE, RIVER_FILE } from '../../painting/bake/record.ts';
 import { featureCollection } from '../../painting/bake/rivers.ts';
 import type { SolvedRegion } from '../../painting/bake/solve-region.ts';
 import type { CoastSurvey } from '../../painting/maps/bake-maps.ts';
@@ -15,10 +16,6 @@ import type { PendingFolder } from '../../runtime/folders.ts';
 import { writingWithin } from '../../runtime/staging.ts';
 import type { Pool, TaskResult } from '../tasks.ts';
 
-export const META_FILE = 'meta.json';
-export const HEIGHT_FILE = 'planet_height.tif';
-export const CLASS_FILE = 'planet_classes.tif';
-export const RIVER_FILE = 'rivers.geojson';
 export const HEIGHT_STEM = 'planet_height';
 /** For pictures over a wider range than the manifest's. */
 export const WIDE_STEM = 'planet_height_wide';

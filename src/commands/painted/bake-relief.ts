@@ -5,6 +5,7 @@ import type { Tile } from '../../core/geometry/grid.ts';
 import { InputError } from '../../core/input/errors.ts';
 import { sharedArray } from '../../core/shared-array.ts';
 import { openGeoTiff } from '../../formats/geotiff/read.ts';
+import { HEIGHT_FILE } from '../../painting/bake/record.ts';
 import { drawRivers, emptyRelief, type Relief } from '../../painting/overlay/generate/relief.ts';
 import type { Plan } from '../../painting/plan/planner.ts';
 import { blockAt } from '../../painting/shape/blocks.ts';
@@ -13,7 +14,7 @@ import type { WorldShape } from '../../painting/shape/shape.ts';
 import { diskFile } from '../../runtime/disk.ts';
 import type { Pool } from '../tasks.ts';
 import type { Baked } from './bake.ts';
-import { HEIGHT_FILE, inBands } from './bake-files.ts';
+import { inBands } from './bake-files.ts';
 import { readRivers } from './bakes.ts';
 
 /** That of a bake's GeoTIFF, so that no tile is decoded twice. */

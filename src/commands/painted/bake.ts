@@ -1,8 +1,10 @@
 /** A bake from start to finish. The work is done on workers, so that this thread can always hear a call to stop. */
+
 import { refuse } from '../../core/input/errors.ts';
 import { sharedArray } from '../../core/shared-array.ts';
 import { type BakeMeta, bakeMeta, isClipped } from '../../painting/bake/meta.ts';
 import { emptyPlanet, type Planet } from '../../painting/bake/planet.ts';
+import { META_FILE } from '../../painting/bake/record.ts';
 import { eraseRegion, type SolvedRegion } from '../../painting/bake/solve-region.ts';
 import { type Shrunk, shrunkTo } from '../../painting/maps/survey.ts';
 import { OVERLAY_FILE } from '../../painting/overlay/record.ts';
@@ -16,7 +18,6 @@ import { Pool } from '../tasks.ts';
 import {
   HEIGHT_STEM,
   inBands,
-  META_FILE,
   surveyPlanet,
   WIDE_STEM,
   writeClassTiff,

@@ -1,17 +1,15 @@
 /** Bakes on disk, for the commands that build on one. */
-
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { JsonDocument } from '../../core/input/document.ts';
-import { InputError, refuse } from '../../core/input/errors.ts';
-import { readText } from '../../core/input/files.ts';
-import { BAKE_FORMAT_VERSION, type BakeMeta } from '../../painting/bake/meta.ts';
+import { InputError } from '../../core/input/errors.ts';
+import type { BakeMeta } from '../../painting/bake/meta.ts';
+import { META_FILE, RIVER_FILE, readMeta, readReaches } from '../../painting/bake/record.ts';
+import type { Picture } from '../../painting/picture/picture.ts';
+import { resolveManifest } from '../../painting/settings/manifest.ts';
 import { diskFile, onFile } from '../../runtime/disk.ts';
-import type { RiverFeature } from '../../terrain/water.ts';
 import type { Baked } from './bake.ts';
-import { META_FILE, RIVER_FILE } from './bake-files.ts';
-
-const MAX_RIVER_MEGABYTES = 500;
+import type { LoadedWorld } from './load.ts';
+import { pictureHash } from './picture-hash.ts';
 
 /** The finished Bake_NNN folders of a world, newest first. A Partial_NNN is never among them. */
 export function bakesIn(parent: string): string[] {
@@ -22,42 +20,60 @@ export function bakesIn(parent: string): string[] {
     .map((name) => join(parent, name));
 }
 
-/** Reads a bake's meta.json. A bake that was cancelled, or made by a newer release, is refused. */
 export function readBake(folder: string): Baked {
   const path = join(folder, META_FILE);
-  if (!existsSync(path)) {
-    const reason = existsSync(folder) ? `is not a bake: it has no ${META_FILE}` : 'no such folder';
-    throw new InputError(reason, { file: folder });
-  }
-  const document = JsonDocument.read(diskFile(path));
-  const meta = document.value as BakeMeta;
-  document.locating(() => {
-    const version = meta?.format_version;
-    if (version > BAKE_FORMAT_VERSION) {
-      refuse('format_version', `is ${version}, and this release reads up to ${BAKE_FORMAT_VERSION}; update Terrane`);
-    }
-    if (!(version >= 1)) refuse('format_version', "missing, so this is not a bake's meta.json");
-    const missing = (['grid', 'painting', 'manifest', 'legend'] as const).find((key) => !meta[key]);
-    if (missing) refuse(missing, 'missing, so this file is damaged; bake again');
-    if (meta.status === 'cancelled') {
-      refuse('status', 'this bake was cancelled part way, so it has no coast and lacks land; use a finished one');
-    }
+  if (existsSync(path)) return { folder, meta: readMeta(diskFile(path)) };
+  throw new InputError(existsSync(folder) ? `is not a bake: it has no ${META_FILE}` : 'no such folder', {
+    file: folder,
   });
-  return { folder, meta };
 }
 
-export function readRivers(folder: string): RiverFeature[] {
-  const file = diskFile(join(folder, RIVER_FILE));
-  const text = readText(file, MAX_RIVER_MEGABYTES);
-  const isReach = ({ properties, geometry }: RiverFeature) =>
-    properties.width_m >= 0 &&
-    geometry.coordinates.length > 0 &&
-    geometry.coordinates.every(([x, y]) => Number.isFinite(x) && Number.isFinite(y));
-  try {
-    const { features } = JSON.parse(text);
-    if (features.every(isReach)) return features;
-  } catch {
-    // Any other shape is refused below.
+export const readRivers = (folder: string) => readReaches(diskFile(join(folder, RIVER_FILE)));
+
+/** A draft, or a bake of some regions, is used only by name. */
+function newestWhole(parent: string): string {
+  const folders = bakesIn(parent);
+  const whole = folders.find((folder) => {
+    const { draft, partial } = readBake(folder).meta;
+    return !draft && !partial;
+  });
+  if (whole) return whole;
+  const reason = folders[0]
+    ? `holds only drafts and bakes of some regions; run "terrane bake", or name one, such as ${folders[0]}`
+    : 'holds no finished Bake_NNN; run "terrane bake" first';
+  throw new InputError(reason, { file: parent });
+}
+
+/** The bake that was named, or else the newest whole one, so long as it is of this world. */
+export function chooseBake(
+  world: LoadedWorld,
+  painting: Picture,
+  named: string | undefined,
+  onWarning: (message: string) => void,
+): Baked {
+  const baked = readBake(named ?? newestWhole(world.folder));
+  const { folder, meta } = baked;
+  const manifest = resolveManifest(world.settings.manifest, painting.width);
+  const mismatch = (reason: string) => new InputError(reason, { file: folder });
+  if (meta.seed !== manifest.seed) {
+    throw mismatch(`was baked with seed ${meta.seed}, not ${manifest.seed}; pass --seed ${meta.seed}, or bake again`);
   }
-  throw new InputError('is not as its bake wrote it; bake again', { file: file.name });
+  if (meta.painting.sha256 !== pictureHash(painting)) {
+    throw mismatch(`was baked from another painting than ${painting.name}; bake again, or name another with --bake`);
+  }
+  const [bakedKm, km] = [meta.manifest, manifest].map(({ planet }) => planet.circumference_km);
+  if (bakedKm !== km) throw mismatch(`was baked with a circumference_km of ${bakedKm}, not ${km}; bake again`);
+
+  const [before, now] = [meta, { manifest, legend: world.settings.legend }].map(geologyOf);
+  const changed = Object.keys(now).filter((key) => JSON.stringify(before[key]) !== JSON.stringify(now[key]));
+  if (changed.length > 0) onWarning(`${folder} was baked with other values of ${changed.join(', ')}, and keeps those`);
+  return baked;
+}
+
+/** The settings that only a new bake would take up. */
+function geologyOf({ manifest, legend }: Pick<BakeMeta, 'manifest' | 'legend'>): Record<string, unknown> {
+  const { template, legend: _, overlay, overlay_legend, palette, elevation_range_m, ...planet } = manifest.planet;
+  const { detail, climate, ...pipeline } = manifest.pipeline;
+  const classes = legend.classes.map(({ detail, snow, name, ...geology }) => geology);
+  return { ...planet, ...pipeline, "the legend's classes": classes };
 }

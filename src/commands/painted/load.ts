@@ -2,17 +2,14 @@
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { JsonDocument } from '../../core/input/document.ts';
-import { refuse, rewriteRefusal, within } from '../../core/input/errors.ts';
+import { refuse, within } from '../../core/input/errors.ts';
 import { refuseUnread } from '../../core/input/unread.ts';
 import { type Picture, readPicture, type SizeCheck } from '../../painting/picture/picture.ts';
 import type { Sheets } from '../../painting/plan/planner.ts';
-import { checkLayerClasses } from '../../painting/settings/detail-layers.ts';
-import { parseLegend } from '../../painting/settings/legend.ts';
-import { type Manifest, manifestSchema, parseManifest } from '../../painting/settings/manifest.ts';
-import { parseOverlayLegend } from '../../painting/settings/overlay-legend.ts';
-import { parsePalette } from '../../painting/settings/palette.ts';
+import { type Manifest, manifestSchema } from '../../painting/settings/manifest.ts';
+import { readWorld } from '../../painting/settings/read-world.ts';
 import type { WorldSettings } from '../../painting/settings/world.ts';
-import { diskFile, pathFrom } from '../../runtime/disk.ts';
+import { DiskFiles, diskFile, pathFrom } from '../../runtime/disk.ts';
 
 /** What the command line may put in place of the manifest's values. */
 export interface Overrides {
@@ -54,31 +51,21 @@ const overridden = (manifest: Manifest, { seed, massifKm, marginKm }: Overrides)
 /** `read` may put a document that is being edited in place of its file. */
 export function loadWorld(manifestPath: string, overrides: Overrides = {}, read = JsonDocument.read): LoadedWorld {
   const document = read(diskFile(manifestPath));
-  const inputs = new Set([manifestPath]);
+  const files = new DiskFiles(dirname(manifestPath));
+  const { settings, documents, locating } = readWorld(document, files, read);
+  const inputs = files.opened.add(manifestPath);
   const openNamed = (...place: Parameters<typeof fileNamed>) => {
     const file = fileNamed(...place);
     inputs.add(file.name);
     return file;
   };
-  const manifest = overridden(
-    document.locating(() => parseManifest(document.value)),
-    overrides,
-  );
+  const manifest = overridden(settings.manifest, overrides);
   const { planet } = manifest;
-  const readNamed = <Value>(key: string, typed: string, parse: (value: unknown) => Value) => {
-    const named = read(openNamed(document, ['planet', key], typed));
-    return { document: named, value: named.locating(() => parse(named.value)) };
-  };
-  const legend = readNamed('legend', planet.legend, parseLegend);
-  document.locating(() => checkLayerClasses(manifest.pipeline.detail.layers, legend.value));
-  const overlayLegend = planet.overlay_legend
-    ? readNamed('overlay_legend', planet.overlay_legend, (value) => parseOverlayLegend(value, legend.value))
-    : null;
-  const palette = planet.palette ? readNamed('palette', planet.palette, parsePalette).value : parsePalette({});
+  const { legend, overlayLegend } = settings;
 
   async function readPainting(checkSize?: SizeCheck): Promise<Picture> {
     if (planet.template) return readPicture(openNamed(document, ['planet', 'template'], planet.template), checkSize);
-    if (legend.value.image) return readPicture(openNamed(legend.document, ['image'], legend.value.image), checkSize);
+    if (legend.image) return readPicture(openNamed(documents.legend, ['image'], legend.image), checkSize);
     return document.locating(() =>
       refuse(['planet', 'template'], 'missing; name the painting here, or as the legend\'s "image"'),
     );
@@ -86,9 +73,9 @@ export function loadWorld(manifestPath: string, overrides: Overrides = {}, read 
 
   async function readOverlay(onWarning?: (message: string) => void): Promise<Picture | null> {
     if (planet.overlay) return readPicture(openNamed(document, ['planet', 'overlay'], planet.overlay));
-    if (!overlayLegend?.value.image) return null;
+    if (!overlayLegend?.image || !documents.overlayLegend) return null;
     // An overlay legend may name the sheet that it will have before anything is painted on it.
-    const path = pathFrom(dirname(overlayLegend.document.name), overlayLegend.value.image);
+    const path = pathFrom(dirname(documents.overlayLegend.name), overlayLegend.image);
     inputs.add(path);
     if (existsSync(path)) return readPicture(diskFile(path));
     onWarning?.(`the overlay legend names ${path}, which does not exist yet, so the overlay is blank`);
@@ -98,7 +85,7 @@ export function loadWorld(manifestPath: string, overrides: Overrides = {}, read 
   return {
     folder: dirname(manifestPath),
     inputs,
-    settings: { manifest, legend: legend.value, overlayLegend: overlayLegend?.value ?? null, palette },
+    settings: { ...settings, manifest },
     async readSheets(onWarning, options) {
       const [painting, overlay] = await Promise.all([
         readPainting(options?.checkSize),
@@ -107,10 +94,6 @@ export function loadWorld(manifestPath: string, overrides: Overrides = {}, read 
       return { painting, overlay };
     },
     refuseUnread: () => document.locating(() => refuseUnread(manifestSchema, document.value, manifest)),
-    locating: (work) =>
-      rewriteRefusal(work, (error) => {
-        if (!error.place.path) return error;
-        return (error.place.path[0] === 'classes' ? legend.document : document).located(error);
-      }),
+    locating,
   };
 }

@@ -9,26 +9,22 @@ import { DiskFiles } from '../../runtime/disk.ts';
 import { configScene } from '../../scene/view-scene.ts';
 import { type Draft, openDraft } from './draft.ts';
 
-export type SceneSource = { readonly draft: Draft } | { readonly bakeFolder: string };
-
 /** A thread opens each scene once, and knows it again by its id. */
 export interface SceneHandle {
   readonly id: string;
-  readonly source: SceneSource;
+  readonly draft: Draft;
 }
 
 /** `paths` are those of a config's input files, by their names in it. */
-async function open(source: SceneSource): Promise<{ scene: ViewScene; paths: Map<string, string> }> {
-  if ('bakeFolder' in source)
-    return { scene: await (await import('./bake-scene.ts')).bakeScene(source.bakeFolder), paths: new Map() };
-  const files = new DiskFiles(source.draft.folder);
-  const scene = await configScene(await openDraft(source.draft, files));
+async function open(draft: Draft): Promise<{ scene: ViewScene; paths: Map<string, string> }> {
+  const files = new DiskFiles(draft.folder);
+  const scene = await configScene(await openDraft(draft, files));
   return { scene, paths: new Map(Array.from(files.named, ([typed, { name }]) => [typed, name])) };
 }
 
 const scenes = new Latest<string, ReturnType<typeof open>>(2);
 
-const sceneOf = ({ id, source }: SceneHandle) => scenes.get(id) ?? scenes.set(id, open(source));
+const sceneOf = ({ id, draft }: SceneHandle) => scenes.get(id) ?? scenes.set(id, open(draft));
 
 export async function viewOutline(handle: SceneHandle) {
   const { scene, paths } = await sceneOf(handle);

@@ -82,6 +82,17 @@ export function knownFiles(paths: readonly string[], open: (path: string) => Inp
   };
 }
 
+/** The same files, for a document in another folder. `folder` is empty or ends in a slash. */
+export function filesUnder(files: Files, folder: string): Files {
+  const under = (path: string) => (/^([\\/]|\w:)/.test(path) ? path : folder + path);
+  const { gdal } = files;
+  return {
+    open: (path) => files.open(under(path)),
+    list: (path) => files.list(under(path)),
+    gdal: gdal && { open: (path) => gdal.open(under(path)), cellWithCrs: (text, file) => gdal.cellWithCrs(text, file) },
+  };
+}
+
 /** Files held in memory. */
 export const memoryFiles = (contents: Record<string, Uint8Array>): Files =>
   knownFiles(Object.keys(contents), (path) => memoryFile(path, contents[path]));

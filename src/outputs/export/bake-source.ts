@@ -1,12 +1,12 @@
 /** A bake's ground: at a spacing finer than its cell, that of its tiles. */
 import { join } from 'node:path';
-import { CLASS_FILE } from '../../commands/painted/bake-files.ts';
 import { readBake, readRivers } from '../../commands/painted/bakes.ts';
 import type { Tile } from '../../core/geometry/grid.ts';
 import { scratch } from '../../core/kernels/memory.ts';
 import { clamp, lerp } from '../../core/math/curves.ts';
 import type { Axes } from '../../core/math/points.ts';
 import { openGeoTiff } from '../../formats/geotiff/read.ts';
+import { CLASS_FILE } from '../../painting/bake/record.ts';
 import { DiskFiles, diskFile } from '../../runtime/disk.ts';
 import { copyShared, type Detail } from '../../scene/bake/maps.ts';
 import { grown } from '../../scene/bake/patch.ts';

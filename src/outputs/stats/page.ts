@@ -25,7 +25,7 @@ export function describeGround({ grid, cells_read, heights_m, slope_degrees }: S
   return `${size}${read}. ${heights}. Half the ground is steeper than ${short(slope_degrees.median)}°, and 1% than ${short(slope_degrees.percentile_99)}°.`;
 }
 
-export const titleOf = ({ layer, type }: Features): string => `layers[${layer}], ${type}`;
+export const titleOf = ({ path, type }: Features): string => `${path}, ${type}`;
 
 export function describeFeatures({ kind, count, counted, requested_count, sizes: [all] }: Features): string {
   const found =

@@ -1,4 +1,7 @@
 /** What came out of a config, beside what it asked for. */
+
+import { formatPath } from '../../core/input/errors.ts';
+import type { LayerOrigin } from '../../terrain/layer.ts';
 import { addTally, Census, type CensusReport, emptyTally, type Tally } from './census.ts';
 import {
   addSums,
@@ -12,21 +15,20 @@ import {
 
 export interface Statistics extends ReliefReport {
   grid: { width: number; height: number; spacing_m: number; area_m2: number };
-  /** One for each layer that places any, by its index in the config. */
-  features: ({ layer: number; type: string; kind: string } & CensusReport)[];
+  /** One for each layer that places any, by its index in its list and its whole path. */
+  features: ({ layer: number; path: string; type: string; kind: string } & CensusReport)[];
 }
 
 export type StatisticsPart = { relief: ReliefSums } | { census: number; tally: Tally };
+
+const namesOf = ({ path, type }: LayerOrigin) => ({ layer: Number(path.at(-1)), path: formatPath(path), type });
 
 /** Cut into parts as an output is: every thread makes the same plan, and one adds the results up in order. */
 export class StatisticsPlan {
   readonly parts: (() => StatisticsPart)[];
   private readonly censuses: { layer: number; census: Census }[];
 
-  constructor(
-    private readonly coverage: GridCoverage,
-    private readonly layerTypes: readonly string[],
-  ) {
+  constructor(private readonly coverage: GridCoverage) {
     this.censuses = coverage.ground.layers.flatMap(({ features = [] }, layer) =>
       features.map((source) => ({ layer, census: new Census(source, coverage) })),
     );
@@ -50,8 +52,7 @@ export class StatisticsPlan {
       grid: { width: grid.width, height: grid.height, spacing_m: spacingM, area_m2: ground.body.areaM2(window) },
       ...reliefReport(relief),
       features: this.censuses.map(({ layer, census }, index) => ({
-        layer,
-        type: this.layerTypes[layer],
+        ...namesOf(ground.originOf(layer)),
         kind: census.source.kind,
         ...census.report(tallies[index]),
       })),

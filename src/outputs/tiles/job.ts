@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { chooseBake } from '../../commands/painted/bakes.ts';
 import { loadWorld } from '../../commands/painted/load.ts';
 import { type Tile, tileAt } from '../../core/geometry/grid.ts';
 import { formatNumber, InputError, refuse } from '../../core/input/errors.ts';
@@ -10,7 +11,6 @@ import type { PlanetGrid } from '../../painting/shape/grid.ts';
 import { DiskFiles, diskFile } from '../../runtime/disk.ts';
 import { type DetailSettings, detailSettings } from '../../scene/bake/settings.ts';
 import type { Sun } from '../picture/lighting.ts';
-import { chooseBake } from './choose-bake.ts';
 import { openDetail, SOURCE_FILES } from './open.ts';
 import { type MarkRaster, readOverlay } from './overlay.ts';
 

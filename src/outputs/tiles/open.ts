@@ -2,10 +2,10 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Baked } from '../../commands/painted/bake.ts';
-import { CLASS_FILE, HEIGHT_FILE, META_FILE, RIVER_FILE } from '../../commands/painted/bake-files.ts';
 import { readBake, readRivers } from '../../commands/painted/bakes.ts';
 import { InputError } from '../../core/input/errors.ts';
 import { openGeoTiff } from '../../formats/geotiff/read.ts';
+import { CLASS_FILE, HEIGHT_FILE, META_FILE, RIVER_FILE } from '../../painting/bake/record.ts';
 import { DiskFiles, diskFile } from '../../runtime/disk.ts';
 import { DetailedWorld } from '../../scene/bake/detailed-world.ts';
 import type { BakeSource } from '../../scene/bake/patch.ts';
@@ -32,6 +32,7 @@ async function openSource({ folder, meta }: Baked): Promise<BakeSource> {
     circumferenceM: meta.manifest.planet.circumference_km * 1000,
     heights: await raster(HEIGHT_FILE),
     classes: await raster(CLASS_FILE),
+    reaches: [],
     rivers: readRivers(folder).map((feature) => riverOf(feature, grid)),
   };
 }

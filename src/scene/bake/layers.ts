@@ -48,11 +48,14 @@ export async function withLayers(base: Ground, bake: BakeSource, settings: Detai
   for (const [index, config] of settings.layers.entries()) {
     const context = layerContext(ground, setting);
     const layer = await within(['pipeline', 'detail', 'layers', index], () => context.createLayer(config));
-    const read = (tile: Tile) => layerWeights(bake, settings, config, tile);
-    const weights = cylinderSampler(bake.grid, bake.circumferenceM, 'bilinear', read);
-    ground = ground.with(onCylinder(layer, weights, bake.circumferenceM));
+    ground = ground.with(placedLayer(layer, config, bake, settings));
   }
   return ground;
+}
+
+export function placedLayer(layer: Layer, config: DetailLayer, bake: BakeSource, settings: DetailSettings): Layer {
+  const read = (tile: Tile) => layerWeights(bake, settings, config, tile);
+  return onCylinder(layer, cylinderSampler(bake.grid, bake.circumferenceM, 'bilinear', read), bake.circumferenceM);
 }
 
 /** A layer is absent within the first of these distances from a river's edge, and whole from the second, in cells. */

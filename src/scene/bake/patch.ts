@@ -1,4 +1,5 @@
 /** The part of a bake that lies under a window of detail cells, and the way from one grid to the other. */
+
 import type { Tile } from '../../core/geometry/grid.ts';
 import { kernels, scratch } from '../../core/kernels/memory.ts';
 import type { Fractal } from '../../core/kernels/noise.ts';
@@ -8,6 +9,7 @@ import type { RasterFile } from '../../formats/raster/file.ts';
 import type { PlanetGrid } from '../../painting/shape/grid.ts';
 import { CylinderGrid } from '../../processes/cylinder-noise.ts';
 import { readAround } from '../../terrain/raster/cells.ts';
+import type { RiverFeature } from '../../terrain/water.ts';
 import type { River } from './rivers.ts';
 
 /** What detail reads of a bake. */
@@ -17,6 +19,7 @@ export interface BakeSource {
   readonly circumferenceM: number;
   readonly heights: RasterFile;
   readonly classes: RasterFile;
+  readonly reaches: readonly RiverFeature[];
   readonly rivers: readonly River[];
 }
 

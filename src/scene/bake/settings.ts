@@ -29,6 +29,15 @@ const MOST_COLUMNS = 2 ** 28;
 
 type Typed = { readonly manifest: Manifest; readonly legend: Legend };
 
+/** A bake's classes as a legend has them now. One may have been moved or renamed, or be gone. */
+export const classesNow = (bake: BakeMeta, { classes }: Legend): Legend['classes'] =>
+  bake.legend.classes.map((baked) => {
+    const now =
+      classes.find(({ name }) => name === baked.name) ??
+      classes.find(({ rgb }) => rgb && rgb.join() === baked.rgb?.join());
+    return now ? { ...now, sea: baked.sea } : { ...baked, detail: null };
+  });
+
 /** The settings for a bake: those that it was made with, or those of a manifest and legend that have changed since. */
 export function detailSettings(bake: BakeMeta, { manifest, legend }: Typed = bake): DetailSettings {
   const { detail } = manifest.pipeline;
@@ -41,13 +50,11 @@ export function detailSettings(bake: BakeMeta, { manifest, legend }: Typed = bak
       steepAmplitudeM,
     };
   };
-  const classes = bake.legend.classes.map((baked) => {
-    // A class may have been moved or renamed.
-    const now =
-      legend.classes.find(({ name }) => name === baked.name) ??
-      legend.classes.find(({ rgb }) => rgb && rgb.join() === baked.rgb?.join());
-    return { name: now?.name ?? baked.name, isSea: baked.sea, texture: now?.detail ? textureOf(now.detail) : null };
-  });
+  const classes = classesNow(bake, legend).map(({ name, sea, detail }) => ({
+    name,
+    isSea: sea,
+    texture: detail && textureOf(detail),
+  }));
   return { cellM: detail.cell_m, isDetailed: true, texture: textureOf(null), classes, layers: detail.layers };
 }
 

@@ -41,7 +41,7 @@ export function mountConfig({ path, jobs }: Opened): Mounted {
     .route('/api/config/text', documentRoutes(document, checkBeforeSaving))
     .post('/api/config/view', async (context) => {
       const { text, hasSolidRocks } = await bodyOf(context, viewed);
-      return context.json(await scenes.open({ draft: { ...draftOf(text), hasSolidRocks } }));
+      return context.json(await scenes.open({ ...draftOf(text), hasSolidRocks }));
     })
     .post('/api/config/check', async (context) => {
       const { text } = await bodyOf(context, checked);

@@ -1,5 +1,6 @@
 import { basename, dirname } from 'node:path';
 import { bakesIn } from '../../commands/painted/bakes.ts';
+import { bakeConfig } from '../../commands/source.ts';
 import { group, text } from '../../core/input/fields.ts';
 import { bodyOf, deny } from './faults.ts';
 import type { Mounted, Opened } from './mounted.ts';
@@ -13,7 +14,8 @@ export function mountBakeViews({ path, jobs }: Opened): Mounted {
   const routes = scenes.routes.post('/api/view/bake', async (context) => {
     const { bake } = await bodyOf(context, chosen);
     const bakeFolder = bakesIn(dirname(path)).find((folder) => basename(folder) === bake);
-    return context.json(await scenes.open({ bakeFolder: bakeFolder ?? deny(404, 'this world has no such bake') }));
+    const { document, folder } = bakeConfig(bakeFolder ?? deny(404, 'this world has no such bake'), path);
+    return context.json(await scenes.open({ name: document.name, text: document.text, folder }));
   });
   return { routes, close: scenes.close };
 }

@@ -5,7 +5,8 @@ import { availableParallelism } from 'node:os';
 import { Hono } from 'hono';
 import type { TaskInput, TaskName, TaskResult } from '../../commands/tasks.ts';
 import { Pool } from '../../commands/tasks.ts';
-import type { SceneHandle, SceneSource } from '../../commands/view/tasks.ts';
+import type { Draft } from '../../commands/view/draft.ts';
+import type { SceneHandle } from '../../commands/view/tasks.ts';
 import { Latest } from '../../core/cache.ts';
 import { refuse } from '../../core/input/errors.ts';
 import { group, integer, list, text } from '../../core/input/fields.ts';
@@ -63,7 +64,7 @@ export class ViewScenes {
     this.lanes = Math.min(MOST_THREADS, threads || availableParallelism());
   }
 
-  async open(source: SceneSource): Promise<OpenScene> {
+  async open(draft: Draft): Promise<OpenScene> {
     const older = [...this.running];
     const replaceIfStuck = () => {
       const stuck = older.filter((task) => this.running.has(task));
@@ -71,7 +72,7 @@ export class ViewScenes {
       if (stuck.length > 0) void this.stop();
     };
     setTimeout(replaceIfStuck, STALE_MS).unref();
-    const handle = { id: randomUUID(), source };
+    const handle = { id: randomUUID(), draft };
     const { outline, paths } = await this.run('viewOutline', handle);
     const files = new Map(Array.from(paths, ([name, path]) => [name, diskFile(path)]));
     this.scenes.set(handle.id, { handle, layout: outline.layout, files });

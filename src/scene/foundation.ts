@@ -1,0 +1,52 @@
+/** All of a scene that a config's own layers do not decide. */
+import { type FieldPath, refuse, within } from '../core/input/errors.ts';
+import type { Crs } from '../formats/geotiff/crs.ts';
+import { type Base, createBase } from '../terrain/base.ts';
+import type { Body } from '../terrain/bodies/body.ts';
+import type { Inputs } from '../terrain/inputs.ts';
+import type { Layer, LayerConfig, LayerContext } from '../terrain/layer.ts';
+import { openPlace } from '../terrain/place/place.ts';
+import type { Bake } from './bake/open.ts';
+import type { Config } from './schema.ts';
+
+/** A layer to be built, and where it was asked for. */
+export type Step = {
+  readonly type: string;
+  readonly path: FieldPath;
+  /** For a step that is not the config's: its file, and what adds that and the line to a refusal. */
+  readonly file?: string;
+  readonly locating?: <Result>(work: () => Result) => Result;
+  /** The files that it names, if their paths do not start at the config. */
+  readonly inputs?: Inputs;
+} & (
+  | { readonly layer: LayerConfig; finish?(layer: Layer): Layer }
+  | { make(context: LayerContext): Layer | Promise<Layer> }
+);
+
+export interface Foundation {
+  readonly body: Body;
+  readonly crs: Crs | undefined;
+  readonly base: Base | undefined;
+  readonly bake?: Bake;
+  /** The layers that come with the base, before and after the config's own. */
+  readonly first?: readonly Step[];
+  readonly last?: readonly Step[];
+}
+
+export async function openFoundation(
+  config: Config,
+  inputs: Inputs,
+  warn: (message: string) => void,
+): Promise<Foundation> {
+  const source = config.base;
+  if (source?.type === 'bake') {
+    if (config.body.type !== 'plane') refuse('body', 'a bake brings its own; leave this out');
+    if (config.site) refuse('site', "a bake has no latitudes; leave this out, and give the outputs' region instead");
+    return (await import('./bake/open.ts')).openBake(source, inputs, warn);
+  }
+  const { body, crs, checkRadius, over } = await openPlace({ ...config, base: source }, inputs, warn);
+  const base = await within('base', async () =>
+    source ? createBase(source, { body, inputs, warn, checkRadius }) : undefined,
+  );
+  return { body, crs, base: over ? over(base) : base };
+}
