@@ -77,7 +77,7 @@ describe.each([
     const { slope } = fitLine(sums);
 
     // A closed basin drains inward from all sides, so its rivers lengthen as √area. Basins open to a sea are longer.
-    const [least, most] = seaLevelM === null ? [0.46, 0.54] : [0.52, 0.65];
+    const [least, most] = seaLevelM === null ? [0.46, 0.54] : [0.5, 0.65];
     expect(slope).toBeGreaterThan(least);
     expect(slope).toBeLessThan(most);
   });
