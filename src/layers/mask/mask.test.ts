@@ -88,7 +88,7 @@ test('a raster scales the effect, and one past 1 is refused', async () => {
 test('lists hold the features that a mask keeps, and later layers build on those alone', async () => {
   const files = { 'a.geojson': geojson('Polygon', [box(0, -50, 50, 50)]) };
   const manual = [-20, 20].map((x) => ({ x, y: 0, diameter: 4 }));
-  const boulders = { type: 'boulders', coverage: 0, manual, mask: { polygons: { path: 'a.geojson' } } };
+  const boulders = { type: 'boulders', coverage: 1e-9, manual, mask: { polygons: { path: 'a.geojson' } } };
   const { ground } = await projectOf({ layers: [boulders, { type: 'sand_shadow', wind_azimuth: 0 }] }, files);
   const listing = new FeatureListing(ground.body, ground.features, { minX: -50, minY: -50, maxX: 50, maxY: 50 }, 0.1);
   expect([...listing.piece(0)].map(({ x }) => x)).toEqual([20]);

@@ -1,9 +1,9 @@
 /** The light that each pixel of a picture returns, and how it becomes the picture. */
 import { clamp, RADIANS_PER_DEGREE } from '../../core/math/curves.ts';
 import { diffusiveReflectance, radianceFactor } from '../../surface/hapke.ts';
+import { lunarLambert, type Sun } from '../../surface/lighting.ts';
 import { GroundBatch, type Surface } from '../../surface/surface.ts';
 import type { Samples } from '../../terrain/samples.ts';
-import { lunarLambert, type Sun } from './lighting.ts';
 import { waterFilter } from './water-filter.ts';
 
 export interface Light {

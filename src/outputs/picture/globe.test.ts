@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { cubeDirections } from '../../../test/support/meshes.ts';
+import { lunarLambert, towardSun } from '../../surface/lighting.ts';
 import { globeQ, globeScene, meridianCount, sightsIn, sweepMeridians } from './globe.ts';
-import { lunarLambert, towardSun } from './lighting.ts';
 
 const size = 128;
 const q = globeQ(size);

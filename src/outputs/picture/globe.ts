@@ -8,10 +8,10 @@
 import type { Vector } from '../../core/geometry/cube.ts';
 import type { Tile } from '../../core/geometry/grid.ts';
 import { clamp, RADIANS_PER_DEGREE } from '../../core/math/curves.ts';
+import { SUN_WIDTH, type Sun, towardSun } from '../../surface/lighting.ts';
 import { writeLongitudeLatitude } from '../../terrain/bodies/cube-lattice.ts';
 import type { RadialGrid } from '../../terrain/bodies/radial-grid.ts';
 import type { Facets } from './canvas.ts';
-import { SUN_WIDTH, type Sun, towardSun } from './lighting.ts';
 import { radiusAlong } from './relief.ts';
 
 export interface GlobeView {

@@ -2,11 +2,11 @@
 
 import { type Grid, middleOf, xAt, yAt } from '../../core/geometry/grid.ts';
 import { lerp, RADIANS_PER_DEGREE } from '../../core/math/curves.ts';
+import { SUN_WIDTH, type Sun } from '../../surface/lighting.ts';
 import { type Body, Frame } from '../../terrain/bodies/body.ts';
 import { curvatureRadiusM } from '../../terrain/bodies/geography.ts';
 import type { Ground } from '../../terrain/ground.ts';
 import { spacingOf } from '../../terrain/region.ts';
-import { SUN_WIDTH, type Sun } from './lighting.ts';
 
 /** How high a ray toward the sun stands above the datum, from a start on it. */
 export class SunRay {

@@ -1,12 +1,14 @@
 /** The ground over a grid, seen from above with north up. */
 
 import { cellSides, type Grid, isRotated, middleOf, type Tile, windowOf, xAt, yAt } from '../../core/geometry/grid.ts';
+import { UP } from '../../core/math/rotation.ts';
+import { cosinesToward, slopesOn } from '../../surface/hillshade.ts';
+import { towardSun } from '../../surface/lighting.ts';
 import { forEachBatch, type Surface } from '../../surface/surface.ts';
 import type { Body } from '../../terrain/bodies/body.ts';
 import { spacingOf, unitsAt } from '../../terrain/region.ts';
 import { BATCH_SIDE } from '../../terrain/samples.ts';
 import { batchToShade, type Canvas, type Light, NO_PIXEL, shade } from './canvas.ts';
-import { facetsOf } from './hillshade.ts';
 
 const UNSEEN_SQUASH = 0.01;
 
@@ -75,15 +77,19 @@ export function drawMapTile(surface: Surface, { grid, light, canvas, heightsM }:
     const levelsM = light.hillshade ? undefined : batch.water?.levelsM;
     const heights = levelsM?.map((levelM, i) => (Number.isNaN(levelM) ? batch.heights[i] : levelM)) ?? batch.heights;
     for (let i = 0; i < pixels.length; i++) if (pixels[i] !== NO_PIXEL) heightsM[pixels[i]] = heights[i];
-    const eastStepM = (i: number, j: number) => eastSteps(column + i, row + j);
-    const northStepM = (i: number, j: number) => northSteps(column + i, row + j);
-    shade(
-      surface,
-      batch,
-      facetsOf({ width, heightsM: heights, eastStepM, northStepM }, light.sun),
-      light,
-      canvas,
-      pixels,
-    );
+    const slopes = slopesOn(heights, width, 1);
+    for (let j = 0, sample = 0; j < height; j++) {
+      for (let i = 0; i < width; i++, sample++) {
+        slopes.east[sample] /= eastSteps(column + i, row + j);
+        slopes.north[sample] /= northSteps(column + i, row + j);
+      }
+    }
+    const sun = towardSun(light.sun);
+    const facets = {
+      cosIncidence: cosinesToward(slopes, sun),
+      cosEmission: cosinesToward(slopes, UP),
+      cosPhase: sun[2],
+    };
+    shade(surface, batch, facets, light, canvas, pixels);
   });
 }

@@ -1,6 +1,7 @@
 import { cubeNodeCount } from '../../core/geometry/cube.ts';
 import { cellSides, type Grid, middleOf, type Window, windowOf } from '../../core/geometry/grid.ts';
 import { InputError } from '../../core/input/errors.ts';
+import { turned } from '../../surface/lighting.ts';
 import type { Surface } from '../../surface/surface.ts';
 import type { Body } from '../../terrain/bodies/body.ts';
 import { trueNorthDegrees } from '../../terrain/bodies/geography.ts';
@@ -10,7 +11,6 @@ import type { Ground } from '../../terrain/ground.ts';
 import { spacingOf } from '../../terrain/region.ts';
 import { type Light, shadingMaterials } from './canvas.ts';
 import { type GlobeView, globeQ } from './globe.ts';
-import { turned } from './lighting.ts';
 import { mapGrid } from './map.ts';
 
 /** What is left out has a default. */

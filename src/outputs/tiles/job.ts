@@ -10,7 +10,7 @@ import { clippingOf, USUAL_RANGE_M, widened } from '../../painting/settings/elev
 import type { PlanetGrid } from '../../painting/shape/grid.ts';
 import { DiskFiles, diskFile } from '../../runtime/disk.ts';
 import { type DetailSettings, detailSettings } from '../../scene/bake/settings.ts';
-import type { Sun } from '../picture/lighting.ts';
+import type { Sun } from '../../surface/lighting.ts';
 import { openDetail, SOURCE_FILES } from './open.ts';
 import { type MarkRaster, readOverlay } from './overlay.ts';
 

@@ -2,15 +2,13 @@
 
 import { dirname } from 'node:path';
 import { loadWorld } from '../../commands/painted/load.ts';
-import type { Tile } from '../../core/geometry/grid.ts';
 import { InputError } from '../../core/input/errors.ts';
-import { kernels, scratch } from '../../core/kernels/memory.ts';
 import { png } from '../../formats/png.ts';
 import { DiskFiles } from '../../runtime/disk.ts';
 import type { DetailedWorld } from '../../scene/bake/detailed-world.ts';
 import { copyShared, DETAIL_MAPS, type Detail } from '../../scene/bake/maps.ts';
 import { grown } from '../../scene/bake/patch.ts';
-import { towardSun } from '../picture/lighting.ts';
+import { hillshade } from '../../surface/hillshade.ts';
 import { cellsOf, overlayFingerprint, refuseClipping, type TilePlace, type TilesJob, tileName } from './job.ts';
 import { openDetail } from './open.ts';
 import { type MarkRaster, marksOn, readOverlay } from './overlay.ts';
@@ -57,7 +55,7 @@ export async function detailTile({ job, x, y, marks, ground }: TileTask): Promis
     copyShared(values, detail.tile, inside, tile);
     return inside;
   };
-  add('_shade', shadeOf(detail, job, tile));
+  add('_shade', hillshade(detail.heightsM, detail.tile.width, job.grid.cellM, job.sun));
   for (const name of DETAIL_MAPS) add(`_${name}`, cropped(detail[name]));
   return { x, y, ground: measured, files };
 }
@@ -78,33 +76,6 @@ function heightLevels({ tile, heightsM }: Detail, [lowM, highM]: readonly number
     }
   }
   return { levels, lowest_m: lowest, highest_m: highest, land_cells: land, clipped_cells: clipped };
-}
-
-const SHADED_ROWS = 128;
-
-function shadeOf({ tile: wide, heightsM }: Detail, { grid, sun }: TilesJob, tile: Tile): Uint8Array {
-  const greys = new Uint8Array(tile.width * tile.height);
-  const [east, north, up] = towardSun(sun);
-  scratch.scoped(() => {
-    const band = scratch.array(Float32Array, (SHADED_ROWS + 2) * wide.width);
-    const shaded = scratch.array(Uint8Array, SHADED_ROWS * tile.width);
-    for (let y = 0; y < tile.height; y += SHADED_ROWS) {
-      const rows = Math.min(SHADED_ROWS, tile.height - y);
-      band.set(heightsM.subarray(y * wide.width, (y + rows + 2) * wide.width));
-      kernels.shadeInside({
-        heights: band,
-        width: tile.width,
-        rows,
-        cellM: grid.cellM,
-        sunEast: east,
-        sunNorth: north,
-        sunUp: up,
-        greys: shaded,
-      });
-      greys.set(shaded.subarray(0, rows * tile.width), y * tile.width);
-    }
-  });
-  return greys;
 }
 
 /** Keeps the last thing opened on this thread, for as long as it is asked for by the same fingerprint. */

@@ -1,9 +1,9 @@
 import type { Triple } from '../../core/math/rotation.ts';
+import type { Sun } from '../../surface/lighting.ts';
 import type { Body } from '../../terrain/bodies/body.ts';
 import type { Ground } from '../../terrain/ground.ts';
 import type { Samples } from '../../terrain/samples.ts';
 import type { Water } from '../../terrain/water.ts';
-import type { Sun } from '../picture/lighting.ts';
 import type { Landscape } from './colours.ts';
 import type { Layout } from './layout.ts';
 

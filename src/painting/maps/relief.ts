@@ -1,6 +1,8 @@
 /** Light on a surveyed planet, and the preview. */
-import { clamp, lerp, RADIANS_PER_DEGREE } from '../../core/math/curves.ts';
+
+import { clamp, lerp } from '../../core/math/curves.ts';
 import { sharedArray } from '../../core/shared-array.ts';
+import { sunlightOn } from '../../surface/hillshade.ts';
 import type { Palette } from '../settings/palette.ts';
 import { brief, rampThrough, stepOf, type WorldMap } from './image.ts';
 import type { Survey } from './survey.ts';
@@ -10,29 +12,13 @@ const LIGHT_UNDER_WATER = 0.3;
 const UNSOLVED_COLOUR = [150, 150, 142];
 
 /** What each pixel's colour is multiplied by: ambient light, and Lambert's law for the sun. */
-export function lighting({ width, height, cellM, heightsM, water }: Survey, palette: Palette): Float32Array {
-  const [azimuth, altitude] = [palette.sun_azimuth_deg, palette.sun_altitude_deg].map(
-    (angle) => angle * RADIANS_PER_DEGREE,
-  );
-  const [sunEast, sunSouth, sunUp] = [
-    Math.sin(azimuth) * Math.cos(altitude),
-    -Math.cos(azimuth) * Math.cos(altitude),
-    Math.sin(altitude),
-  ];
-  const light = new Float32Array(width * height);
-  for (let y = 0, pixel = 0; y < height; y++) {
-    const [up, down] = [y > 0 ? width : 0, y < height - 1 ? width : 0];
-    for (let x = 0; x < width; x++, pixel++) {
-      const isWater = water[pixel] === 255;
-      const scale = (isWater ? 1 : palette.exaggeration) / (2 * cellM);
-      const east =
-        scale * (heightsM[x < width - 1 ? pixel + 1 : pixel - x] - heightsM[x > 0 ? pixel - 1 : pixel + width - 1]);
-      const south = scale * (heightsM[pixel + down] - heightsM[pixel - up]);
-      const facing =
-        Math.max(0, sunUp - east * sunEast - south * sunSouth) / Math.sqrt(1 + east * east + south * south);
-      const lit = palette.ambient + palette.gain * facing;
-      light[pixel] = isWater ? lerp(1, lit, LIGHT_UNDER_WATER) : lit;
-    }
+export function lighting({ width, cellM, heightsM, water }: Survey, palette: Palette): Float32Array {
+  const sun = { azimuthDegrees: palette.sun_azimuth_deg, elevationDegrees: palette.sun_altitude_deg };
+  const raisedM = heightsM.map((heightM) => (heightM > 0 ? palette.exaggeration * heightM : heightM));
+  const light = sunlightOn(raisedM, width, cellM, sun);
+  for (let pixel = 0; pixel < light.length; pixel++) {
+    const lit = palette.ambient + palette.gain * Math.max(0, light[pixel]);
+    light[pixel] = water[pixel] === 255 ? lerp(1, lit, LIGHT_UNDER_WATER) : lit;
   }
   return light;
 }

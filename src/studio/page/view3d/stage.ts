@@ -14,9 +14,9 @@ import {
 } from 'three';
 import { RADIANS_PER_DEGREE } from '../../../core/math/curves.ts';
 import type { Triple } from '../../../core/math/rotation.ts';
-import type { Sun } from '../../../outputs/picture/lighting.ts';
 import type { SceneOutline } from '../../../outputs/view/scene.ts';
 import type { ViewTile } from '../../../outputs/view/tile.ts';
+import type { Sun } from '../../../surface/lighting.ts';
 import { GroundMeshes } from './ground-meshes.ts';
 import { Lighting } from './lighting.ts';
 import type { Orbit } from './orbit.ts';

@@ -1,8 +1,8 @@
 /** Keeps the picture up with the scene, the camera and the sun, and draws nothing while none of them changes. */
 import { signal } from '@preact/signals';
-import type { Sun } from '../../../outputs/picture/lighting.ts';
 import { nameOf, TILE_CELLS, type TileKey } from '../../../outputs/view/layout.ts';
 import type { SceneOutline } from '../../../outputs/view/scene.ts';
+import type { Sun } from '../../../surface/lighting.ts';
 import { Drafter, reachOf } from './draft-tiles.ts';
 import { Orbit } from './orbit.ts';
 import { Quadtree, type Spot } from './quadtree.ts';

@@ -1,5 +1,5 @@
-import type { Vector } from '../../core/geometry/cube.ts';
-import { RADIANS_PER_DEGREE } from '../../core/math/curves.ts';
+import type { Vector } from '../core/geometry/cube.ts';
+import { RADIANS_PER_DEGREE } from '../core/math/curves.ts';
 
 /** Where the sun stands. Unlike a config's azimuths, this one runs clockwise from north, as in GIS hillshades. */
 export interface Sun {
