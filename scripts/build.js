@@ -1,7 +1,8 @@
-// Builds dist/: the kernels, the bundles, the studio's page and, with --types, the declarations.
+// Builds dist/: the kernels, the bundles, the type of a config, the studio's page and, with --types, the declarations.
 import { execFileSync } from 'node:child_process';
 import { readFileSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
+import { buildConfigType } from './build-config-type.js';
 import { buildKernels } from './build-kernels.js';
 import { buildStudio } from './build-studio.js';
 
@@ -30,6 +31,7 @@ await build({
   external: packages.filter((name) => !BUNDLED.includes(name)),
   logLevel: 'warning',
 });
+buildConfigType();
 await buildStudio();
 if (process.argv.includes('--types')) {
   execFileSync(process.execPath, ['node_modules/typescript/bin/tsc'], { stdio: 'inherit' });

@@ -1,16 +1,20 @@
-import { type GeoTransform, tileAt, tileCount, type Window } from '../core/geometry/grid.ts';
+import { type GeoTransform, tileAt, tileCount, type Window, windowOf } from '../core/geometry/grid.ts';
 import { JsonDocument } from '../core/input/document.ts';
 import { refuse, within } from '../core/input/errors.ts';
 import { memoryFiles } from '../core/input/files.ts';
 import { unknownWord, validate } from '../core/input/validate.ts';
 import { scratch } from '../core/kernels/memory.ts';
+import type { Points } from '../core/math/points.ts';
 import type { Boulder } from '../layers/boulders/field.ts';
 import type { Crater } from '../layers/craters/field.ts';
 import { FeatureListing } from '../terrain/features/source.ts';
 import type { Ground } from '../terrain/ground.ts';
+import { normalsAt } from '../terrain/normals.ts';
 import { checkPlace, gridOf, type Region, regionSchema, spacingOf } from '../terrain/region.ts';
 import { BATCH_SIDE, Samples } from '../terrain/samples.ts';
+import type { Config } from './config.generated.ts';
 import { Project } from './project.ts';
+import { type Hit, hitsOf, type Ray } from './rays.ts';
 
 export interface HeightGrid {
   width: number;
@@ -55,6 +59,17 @@ export class Terrain {
     return new Terrain(project, bare ? project.ground : await project.groundToDraw());
   }
 
+  /** Where the base has its grid, or else all of a whole body. An endless plane has none. */
+  get bounds(): Window | undefined {
+    const { baseGrid, body } = this.project;
+    return baseGrid ? windowOf(baseGrid) : body.whole && { ...body.whole };
+  }
+
+  /** The system of x and y as GDAL and PROJ read it: an EPSG name, PROJ text or WKT. Ground that lies nowhere has none. */
+  get crs(): string | undefined {
+    return this.ground.body.projection?.name;
+  }
+
   /** The height in metres, or NaN where there is no data. Quickest when each point lies near a recent one. */
   heightAt(x: number, y: number, spacingM: number): number {
     const { ground, point } = this;
@@ -67,10 +82,31 @@ export class Terrain {
 
   /** As `heightAt`, for many points in any order. */
   heightsAt(xs: ArrayLike<number>, ys: ArrayLike<number>, spacingM: number): Float64Array {
+    return this.ground.heightsAt(this.checked(xs, ys, spacingM), spacingM);
+  }
+
+  /** Three numbers for each point: its unit normal, as east, north and up there. NaN beside no data. */
+  normalsAt(xs: ArrayLike<number>, ys: ArrayLike<number>, spacingM: number): Float64Array {
+    return normalsAt(this.ground, this.checked(xs, ys, spacingM), spacingM);
+  }
+
+  /** Where a ray first meets the ground, if it does. One that starts under the ground meets it at once. */
+  raycast(ray: Ray, spacingM: number): Hit | undefined {
+    checkSpacing(spacingM);
+    return hitsOf(this.ground, [ray], spacingM, () => ['ray'])[0];
+  }
+
+  /** As `raycast`, and several times as fast for each ray. */
+  raycastAll(rays: readonly Ray[], spacingM: number): (Hit | undefined)[] {
+    checkSpacing(spacingM);
+    return hitsOf(this.ground, rays, spacingM, (index) => ['rays', index]);
+  }
+
+  private checked(xs: ArrayLike<number>, ys: ArrayLike<number>, spacingM: number): Points {
     checkSpacing(spacingM);
     if (xs.length !== ys.length) refuse('ys', `has ${ys.length} values, but xs has ${xs.length}`);
     for (let i = 0; i < xs.length; i++) checkPlace(this.ground.body, xs[i], ys[i], ['xs', 'ys']);
-    return this.ground.heightsAt({ x: Float64Array.from(xs), y: Float64Array.from(ys) }, spacingM);
+    return { x: Float64Array.from(xs), y: Float64Array.from(ys) };
   }
 
   /** The heights over a region, given as in a config, or else over the base's grid. It works on the calling thread. */
@@ -135,7 +171,7 @@ export interface CreateOptions extends TerrainOptions {
 
 /** Builds the terrain of a config, given as an object or as JSON text. It reads nothing from disk. */
 export async function createTerrain(
-  config: object | string,
+  config: Config | object | string,
   { files = {}, onWarning, bare }: CreateOptions = {},
 ): Promise<Terrain> {
   return Terrain.of(await Project.open(JsonDocument.of(config), memoryFiles(files), onWarning), { bare });
