@@ -3,11 +3,11 @@
  * clear. All rays step together, so that the layers get batches, and a ray high above the ground reads it coarsely.
  */
 import { type Window, windowOf } from '../core/geometry/grid.ts';
-import { clamp } from '../core/math/curves.ts';
 import type { Triple } from '../core/math/rotation.ts';
 import type { Ground } from './ground.ts';
 import type { LocalSpace } from './local-space.ts';
 import { spacingOf } from './region.ts';
+import { MAX_BATCH } from './samples.ts';
 
 export interface LocalRay {
   /** About the place under the ray's start. */
@@ -24,9 +24,9 @@ const STEEPEST = 3;
 const LEVEL_RATIO = 4;
 /** A coarse reading lacks relief a few spacings high, so it counts only for a ray this many spacings above it. */
 const CLEAR_SPACINGS = 8;
-/** With few rays left, each reads several steps ahead to fill a batch of this size. */
-const [BATCH_POINTS, MOST_STEPS_AHEAD] = [1024, 24];
-const RAYS_AT_ONCE = 16_384;
+/** A ray reads this many steps at once: points close together share the layers' searches for features. */
+const STEPS_AHEAD = 16;
+const RAYS_AT_ONCE = MAX_BATCH / STEPS_AHEAD;
 const BISECTIONS = 10;
 
 /** A ray on its way. A gap is a height above the ground, and NaN over no data. */
@@ -95,17 +95,16 @@ class Caster {
   private advance(marches: March[], level: number): void {
     const levelSpacingM = this.spacingM * LEVEL_RATIO ** level;
     const [leastGapM, leastStepM] = [level > 0 ? CLEAR_SPACINGS * levelSpacingM : 0, this.spacingM / 2];
-    const ahead = clamp(Math.floor(BATCH_POINTS / marches.length), 1, MOST_STEPS_AHEAD);
     const stepsM = marches.map(({ ray, scaleM }) => Math.max(leastStepM, scaleM / closingRate(ray)));
     const fromM = marches.map(({ clearM }) => clearM);
     const rays = marches.map(({ ray }) => ray);
     const distanceOf = (i: number, step: number) => Math.min(rays[i].lengthM, fromM[i] + (step + 1) * stepsM[i]);
-    const gapsM = this.gapsAlong(rays, ahead, distanceOf, levelSpacingM);
+    const gapsM = this.gapsAlong(rays, STEPS_AHEAD, distanceOf, levelSpacingM);
 
     for (const [i, march] of marches.entries()) {
       const { ray, scaleM: sizedForM } = march;
-      for (let step = 0; step < ahead && !march.isOver; step++) {
-        const [distanceM, gapM] = [distanceOf(i, step), gapsM[i * ahead + step]];
+      for (let step = 0; step < STEPS_AHEAD && !march.isOver; step++) {
+        const [distanceM, gapM] = [distanceOf(i, step), gapsM[i * STEPS_AHEAD + step]];
         const scaleM = this.scaleAt(ray, distanceM, gapM);
         // The step is clear if the gaps at its two ends could not both have closed within it.
         const isClear = scaleM > leastGapM && march.scaleM + scaleM >= sizedForM;
