@@ -1,4 +1,5 @@
 /** Files on disk, behind the engine's interfaces. */
+import { isAllowed, Outside } from './confinement.ts';
 import { closeSync, existsSync, fstatSync, openSync, readdirSync, readSync, type Stats, statSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { type ErrorCode, InputError } from '../core/input/errors.ts';
@@ -53,6 +54,7 @@ export function pathFrom(folder: string, typed: string): string {
 
 /** Opens the file for each read, so that a terrain holds nothing that needs closing. */
 export function diskFile(path: string): InputFile {
+  if (!isAllowed(path)) throw new Outside(path);
   const opened = <Result>(use: (descriptor: number, stats: Stats) => Result): Result =>
     onFile(path, () => {
       const descriptor = openSync(path, 'r');
@@ -85,6 +87,7 @@ export function diskFile(path: string): InputFile {
 
 /** A folder's names as `Files` lists them. Links count as what they lead to. */
 export function namesIn(folder: string): string[] {
+  if (!isAllowed(folder)) throw new Outside(folder);
   if (!onFile(folder, () => statSync(folder, { throwIfNoEntry: false }))?.isDirectory()) return [];
   return onFile(folder, () => readdirSync(folder, { withFileTypes: true })).map((entry) => {
     const target =

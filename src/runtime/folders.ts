@@ -1,6 +1,7 @@
 /** Folders of results that appear whole. */
+import { storeFolders } from './work.ts';
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { basename, join, resolve, sep } from 'node:path';
+import { basename, dirname, join, parse, resolve, sep } from 'node:path';
 import { InputError } from '../core/input/errors.ts';
 import { Destinations, type WriteRules } from './destinations.ts';
 import { onFile } from './disk.ts';
@@ -9,9 +10,6 @@ import { setAside, syncToDisk } from './placing.ts';
 import { RECEIPTS_FOLDER, receiptsOf } from './receipts.ts';
 import { keepingFinished } from './staging.ts';
 import { isUnfinished, sweep, unfinishedName } from './unfinished.ts';
-
-/** Syncs that wait together share the disk's commits. Each holds a file open. */
-const SYNCS_AT_ONCE = 16;
 
 /** The highest NNN among the entries of a folder that are named PREFIX_NNN and then `suffix`; 0 if there are none. */
 export function lastNumber(parent: string, prefix: string, suffix = ''): number {
@@ -31,7 +29,6 @@ export class PendingFolder {
   private isKept = false;
   private destinations: Destinations | undefined;
   private readonly syncs = new Map<string, Promise<void>>();
-  private readonly lanes: Promise<void>[] = [];
 
   constructor(
     private readonly parent: string,
@@ -51,7 +48,8 @@ export class PendingFolder {
     const pending = new PendingFolder(folder, lead);
     pending.ownsParent = isNew;
     try {
-      const others = readdirSync(folder).filter((name) => ![basename(pending.hidden), RECEIPTS_FOLDER].includes(name));
+      const own = [basename(pending.hidden), RECEIPTS_FOLDER, ...storeFolders(parse(lead).name)];
+      const others = readdirSync(folder).filter((name) => !own.includes(name));
       const running = others.find((name) => isUnfinished(name) && !others.includes(`${name}.keep`));
       if (running) {
         const reason = `another run is writing here; choose another folder or, if that run is dead, delete ${running}`;
@@ -76,17 +74,15 @@ export class PendingFolder {
   }
 
   write(name: string, data: Uint8Array | string): void {
+    makeFolder(dirname(this.path(name)));
     onFile(this.path(name), () => writeFileSync(this.path(name), data));
   }
 
   /** Starts to sync a file that will not change again, so that less is left to wait for at the end. */
   sync(name: string): Promise<void> {
     const path = this.path(name);
-    let synced = this.syncs.get(path);
-    if (synced) return synced;
-    const lane = this.syncs.size % SYNCS_AT_ONCE;
-    synced = Promise.resolve(this.lanes[lane]).then(() => syncToDisk({ path, temporary: path }));
-    this.lanes[lane] = synced.catch(() => {});
+    const synced = this.syncs.get(path) ?? syncToDisk({ path, temporary: path });
+    synced.catch(() => {});
     this.syncs.set(path, synced);
     return synced;
   }

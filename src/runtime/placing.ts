@@ -20,8 +20,18 @@ const CANNOT_SYNC = ['EINVAL', 'ENOTSUP', 'ENOSYS'];
 
 const codeOf = (error: unknown): string => (error as NodeJS.ErrnoException).code ?? '';
 
+/** Syncs that wait together share the disk's commits. Each holds a file open. */
+const SYNCS_AT_ONCE = 16;
+const lanes: Promise<void>[] = [];
+
 /** Resolves once the bytes would outlast a power cut. This thread is free meanwhile. */
-export async function syncToDisk({ path, temporary }: Finished): Promise<void> {
+export function syncToDisk(file: Finished): Promise<void> {
+  const synced = Promise.resolve(lanes.length < SYNCS_AT_ONCE || lanes.shift()).then(() => syncNow(file));
+  lanes.push(synced.catch(() => {}));
+  return synced;
+}
+
+async function syncNow({ path, temporary }: Finished): Promise<void> {
   const descriptor = onFile(path, () => openSync(temporary, 'r+'));
   await onFile(path, () =>
     new Promise<void>((resolve, reject) =>

@@ -47,7 +47,11 @@ type Kind = 'result' | 'scratch' | 'within';
 /** A large file goes to the disk as it grows, so that little is left to wait for at the end. */
 const SYNC_EVERY_BYTES = 2 ** 22;
 
-class StagedFile implements RevisableFile, Finished {
+/** Where large arrays were appended. A run that may have to resume notes the place, and does not store them again. */
+export const appended = new WeakMap<Uint8Array, { file: string; offset: number }>();
+const NOTED_BYTES = 4096;
+
+export class StagedFile implements RevisableFile, Finished {
   size = 0;
   readonly temporary: string;
   /** Whether nothing at `temporary` is to be removed. */
@@ -82,6 +86,8 @@ class StagedFile implements RevisableFile, Finished {
   }
 
   append(data: Uint8Array | string): void {
+    if (typeof data !== 'string' && data.length >= NOTED_BYTES)
+      appended.set(data, { file: this.temporary, offset: this.size });
     this.patch(this.size, typeof data === 'string' ? Buffer.from(data) : data);
   }
 

@@ -23,31 +23,32 @@ export interface Sources {
  */
 export interface Work<Report = unknown> {
   readonly batches: readonly Batch[];
-  /** Batches whose results are already in place. No one need make them, and `write` gets no parts for them. */
-  readonly done?: ReadonlySet<number>;
   readonly sources: Sources;
   /** Folders of finished parts are named by adding to this path. */
   readonly storePath: string;
   readonly tasks: TaskTable;
   /** How many threads are worth starting. */
   readonly threads: number;
-  /** The parts of these batches, in order. They must survive structured cloning. */
-  make(pool: TaskPool, batches: readonly number[]): AsyncGenerator<unknown>;
-  /** Writes the results from the parts of all batches. */
-  write(parts: AsyncIterator<unknown>): Promise<Report>;
+  /** Only for work whose `write` puts each batch in place for good: those that are not there yet. */
+  lacking?(): Promise<number[]>;
+  /** The parts of these batches, in order. They must survive structured cloning. What they spool goes in `folder`. */
+  make(pool: TaskPool, batches: readonly number[], folder?: string): AsyncGenerator<unknown>;
+  /** Writes the results from the parts of the wanted batches. `pool` is the one that makes them, if that is here. */
+  write(parts: AsyncIterator<unknown>, pool?: TaskPool): Promise<Report>;
 }
 
-/** The batches that `write` wants, in order. */
-export const wantedBatches = ({ batches, done }: Work): number[] =>
-  [...batches.keys()].filter((batch) => !done?.has(batch));
+export const wantedBatches = async (work: Work): Promise<number[]> => work.lacking?.() ?? [...work.batches.keys()];
+
+/** Where a run and where shards keep their finished parts. */
+export const storeFolders = (storePath: string) => [`${storePath}.parts`, `${storePath}.shards`] as const;
 
 /** The next `count` parts, leaving the rest to be read. */
 export async function* take(parts: AsyncIterator<unknown>, count: number): AsyncGenerator<unknown> {
   for (let index = 0; index < count; index++) yield (await parts.next()).value;
 }
 
-export async function makeBatch(work: Work, pool: TaskPool, batch: number): Promise<unknown[]> {
+export async function makeBatch(work: Work, pool: TaskPool, batch: number, folder?: string): Promise<unknown[]> {
   const parts = [];
-  for await (const part of work.make(pool, [batch])) parts.push(part);
+  for await (const part of work.make(pool, [batch], folder)) parts.push(part);
   return parts;
 }

@@ -54,6 +54,20 @@ export interface RevisableFile extends OutputFile {
   read(offset: number, length: number): Uint8Array;
   /** Another file on the same disk, which is thrown away at the end. */
   spool(): RevisableFile;
+  /** Says that it is whole. A job may then write more files than can be open at once. */
+  close(): void;
+}
+
+/** Bytes that a part has left on the disk, since they are too many to pass between threads. */
+export interface Spooled {
+  readonly spooled: string;
+  readonly length: number;
+  readonly checksum: number;
+}
+
+export interface Spool {
+  put(pieces: readonly Uint8Array[]): Spooled;
+  open(spooled: Spooled): InputFile;
 }
 
 export function memoryFile(name: string, bytes: Uint8Array): InputFile {

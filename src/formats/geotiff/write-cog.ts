@@ -65,7 +65,8 @@ export class CogWriter {
     const { file, index } = this.levels[level];
     file.append(new Uint8Array(Uint32Array.of(bytes.length).buffer));
     index.add(tileIndex, band, file.size, bytes.length);
-    file.append(bytes);
+    // Not `append`, since a stopped run would look for these bytes here after `finish` had moved them.
+    file.patch(file.size, bytes);
     file.append(bytes.subarray(-4));
   }
 

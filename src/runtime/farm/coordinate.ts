@@ -31,11 +31,11 @@ export async function coordinate<Report>(work: Work<Report> & { recipe: object }
   const connection = await connect(url, onWarning);
   let dispatcher: Dispatcher | undefined;
   try {
+    const wanted = await wantedBatches(work);
     const store = new PartStore(partsFolderOf(work), await identityOf(work.sources, signal));
     const run = randomUUID();
     store.dropOthers();
     await writeRecord(runRecordPath(store.folder), { run, recipe: work.recipe, identity: store.identity });
-    const wanted = wantedBatches(work);
     const missing = new Set(wanted.filter((batch) => !store.has(batch)));
     dispatcher = new Dispatcher(connection, store, run, [...missing], options);
     try {

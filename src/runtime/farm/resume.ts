@@ -6,7 +6,7 @@ import { isDiskFull } from '../disk.ts';
 import { TaskPool } from '../pool.ts';
 import type { Checkpoint, RunOptions } from '../progress.ts';
 import { expendables } from '../staging.ts';
-import { makeBatch, take, type Work } from '../work.ts';
+import { makeBatch, storeFolders, take, type Work, wantedBatches } from '../work.ts';
 import type { PartStore } from './store.ts';
 
 type Options = RunOptions & { checkpoint?: Checkpoint };
@@ -15,7 +15,7 @@ type Options = RunOptions & { checkpoint?: Checkpoint };
 const JUDGED_AFTER_MS = 1000;
 const LONG_RUN_MS = 10_000;
 
-export const partsFolderOf = (work: Work): string => `${work.storePath}.parts`;
+export const partsFolderOf = (work: Work): string => storeFolders(work.storePath)[0];
 
 export const keptIn = (folder: string): string =>
   `finished parts are kept in ${folder}; run the same command again to resume, or delete it`;
@@ -33,29 +33,32 @@ export async function runHere<Report>(
   if (!['auto', 'always', 'never'].includes(checkpoint))
     refuse('checkpoint', `must be auto, always or never, not ${checkpoint}`);
   const folder = partsFolderOf(work);
-  const keeper = new Keeper(work, { ...options, checkpoint });
+  const wanted = await wantedBatches(work);
+  const keeper = new Keeper(work, { ...options, checkpoint: work.lacking ? 'never' : checkpoint });
   const earlier = checkpoint !== 'never' && existsSync(folder) ? await keeper.open() : undefined;
-  const missing = new Set([...work.batches.keys()].filter((batch) => !earlier?.has(batch)));
+  const missing = new Set(wanted.filter((batch) => !earlier?.has(batch)));
 
   async function* partsOf(pool: TaskPool) {
     const made = work.make(pool, [...missing]);
-    for (const [batch, { partCount }] of work.batches.entries()) {
+    for (const batch of wanted) {
       if (!missing.has(batch)) {
         await setImmediate(undefined, { signal });
         yield* earlier?.read(batch) ?? (await makeBatch(work, pool, batch));
         continue;
       }
       const parts = [];
-      for await (const part of take(made, partCount)) {
-        if (parts.push(part) === partCount) await keeper.offer(batch, parts);
+      for await (const part of take(made, work.batches[batch].partCount)) {
+        parts.push(part);
         yield part;
       }
+      // Only now has the writer put their bytes where the store can point to them.
+      await keeper.offer(batch, parts);
     }
   }
 
   try {
     const report = await TaskPool.with(work.tasks, { threads: work.threads, signal }, (pool) =>
-      work.write(partsOf(pool)),
+      work.write(partsOf(pool), pool),
     );
     if (existsSync(folder)) (await import('./store.ts')).removeStore(folder);
     return { ...report, resumed_share: shareOf(work, (batch) => !missing.has(batch)) };
@@ -105,8 +108,7 @@ class Keeper {
     this.madeCost += this.work.batches[batch].cost;
     const elapsedMs = performance.now() - this.startMs;
     const isLong = elapsedMs > JUDGED_AFTER_MS && (elapsedMs * this.totalCost) / this.madeCost > LONG_RUN_MS;
-    const isLast = batch === this.work.batches.length - 1;
-    if (this.isOff || isLast || !(this.store || isLong || this.options.checkpoint === 'always')) return;
+    if (this.isOff || !(this.store || isLong || this.options.checkpoint === 'always')) return;
     try {
       await (this.store ?? (await this.open())).write(batch, parts);
     } catch (error) {

@@ -1,4 +1,5 @@
 /** A worker on a queue: it makes the batches that it is sent, into the store that each names. */
+import { isAllowed, keepTo, Outside } from '../confinement.ts';
 import { existsSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { setTimeout } from 'node:timers/promises';
@@ -17,6 +18,8 @@ export interface ServeOptions extends RunOptions {
   leaseSeconds: number;
   /** Stop after so long without a task. */
   idleSeconds?: number;
+  /** It reads and writes nothing outside these. */
+  folders: readonly string[];
   tasks: TaskTable;
   open(recipe: object): Promise<Work>;
   onReady?: (name: string, address: string) => void;
@@ -50,6 +53,7 @@ export async function judge(record: RunRecord, folder: string, { open, signal }:
 
 export async function serve(url: string, options: ServeOptions): Promise<{ batches: number }> {
   const { threads, signal, leaseSeconds, idleSeconds = Infinity, onWarning } = options;
+  keepTo(options.folders);
   const { bullmq, redis, address } = await connect(url, onWarning);
   const name = `${hostname().replace(/[^\w.-]/g, '')}-${process.pid}`;
   const verdicts = new Map<string, Promise<Verdict>>();
@@ -66,6 +70,7 @@ export async function serve(url: string, options: ServeOptions): Promise<{ batch
   /** A task that ends without its batch is not lost: a coordinator that still wants it sends it again. */
   async function perform(pool: TaskPool, { folder, run, batch }: QueueTask): Promise<void> {
     const path = runRecordPath(folder);
+    if (!isAllowed(folder)) return await unseen(run, new Outside(folder).message);
     const record = readRecord<RunRecord>(path);
     if (!record) return await unseen(run, `it cannot see ${path}, which must have that path on every machine`);
     // A task left by an earlier coordinator: the present one has sent its own.
@@ -77,7 +82,7 @@ export async function serve(url: string, options: ServeOptions): Promise<{ batch
     const verdict = await judged;
     if ('refusal' in verdict) return await refuse(run, verdict.refusal);
     if (verdict.store.has(batch)) return;
-    const parts = await makeBatch(verdict.work, pool, batch);
+    const parts = await makeBatch(verdict.work, pool, batch, folder);
     if (!existsSync(path)) return;
     await verdict.store.write(batch, parts);
     state.batches++;

@@ -5,7 +5,7 @@ import { InputError } from '../../core/input/errors.ts';
 import { checkWritable, namesIn } from '../paths.ts';
 import { TaskPool } from '../pool.ts';
 import type { RunOptions } from '../progress.ts';
-import { take, type Work, wantedBatches } from '../work.ts';
+import { storeFolders, take, type Work, wantedBatches } from '../work.ts';
 import { differenceOf, type Identity, identityOf } from './identity.ts';
 import { PartStore, readRecord, removeStore, writeRecord } from './store.ts';
 
@@ -23,20 +23,17 @@ export interface ShardReport {
   resumed_batches: number;
 }
 
-const shardsFolderOf = (work: Work): string => `${work.storePath}.shards`;
+const shardsFolderOf = (work: Work): string => storeFolders(work.storePath)[1];
 const recordPath = (folder: string, { index, count }: Shard) => join(folder, `shard-${index}-of-${count}.json`);
 
-function batchesOf(work: Work, { index, count }: Shard): number[] {
-  const length = Math.max(0, Math.ceil((work.batches.length - index) / count));
-  return Array.from({ length }, (_, step) => index + step * count).filter((batch) => !work.done?.has(batch));
-}
+const batchesOf = (wanted: readonly number[], { index, count }: Shard) => wanted.filter((batch) => batch % count === index);
 
 /** Makes what is missing or damaged of one shard. Its record is written last, and says that it has finished. */
 export async function runShard(work: Work, shard: Shard, { signal, onProgress }: RunOptions): Promise<ShardReport> {
   const folder = shardsFolderOf(work);
   const store = new PartStore(folder, await identityOf(work.sources, signal));
   checkWritable(recordPath(folder, shard));
-  const own = batchesOf(work, shard);
+  const own = batchesOf(await wantedBatches(work), shard);
   const missing: number[] = [];
   for (const batch of own) {
     if (!store.read(batch)) missing.push(batch);
@@ -48,7 +45,7 @@ export async function runShard(work: Work, shard: Shard, { signal, onProgress }:
     total: missing.reduce((sum, batch) => sum + work.batches[batch].cost, 0),
   };
   await TaskPool.with(work.tasks, { threads: missing.length > 0 ? work.threads : 1, signal }, async (pool) => {
-    const made = work.make(pool, missing);
+    const made = work.make(pool, missing, folder);
     for (const batch of missing) {
       const parts = [];
       for await (const part of take(made, work.batches[batch].partCount)) parts.push(part);
@@ -65,9 +62,10 @@ export async function runShard(work: Work, shard: Shard, { signal, onProgress }:
 /** Writes a job's results from its shards, and then removes them unless told to keep them. */
 export async function mergeShards<Report>(work: Work<Report>, { signal, keep }: RunOptions & { keep?: boolean }) {
   const folder = shardsFolderOf(work);
-  const { store, count } = chooseShards(work, folder, await identityOf(work.sources, signal));
+  const wanted = await wantedBatches(work);
+  const { store, count } = chooseShards(wanted, folder, await identityOf(work.sources, signal));
   async function* parts() {
-    for (const batch of wantedBatches(work)) {
+    for (const batch of wanted) {
       await setImmediate(undefined, { signal });
       const kept = store.read(batch);
       if (!kept) throw faultyShards(folder, count, new Map([[`damaged (${store.pathOf(batch)})`, [batch % count]]]));
@@ -83,7 +81,7 @@ export async function mergeShards<Report>(work: Work<Report>, { signal, keep }: 
 type Faults = Map<string, number[]>;
 
 /** The folder may hold runs with several counts or back ends. This finds a whole set, or blames the nearest to one. */
-function chooseShards(work: Work, folder: string, ours: Identity): { store: PartStore; count: number } {
+function chooseShards(wanted: number[], folder: string, ours: Identity): { store: PartStore; count: number } {
   const records = new Map<number, Map<number, Identity | undefined>>();
   for (const name of namesIn(folder)) {
     const [, index, count] = (/^shard-(\d{1,6})-of-([1-9]\d{0,5})\.json$/.exec(name) ?? []).map(Number);
@@ -99,7 +97,7 @@ function chooseShards(work: Work, folder: string, ours: Identity): { store: Part
     const backends = new Set(Array.from(identities.values(), (identity) => (identity ?? ours).backend));
     return Array.from(backends, (backend) => {
       const store = new PartStore(folder, { ...ours, backend });
-      const faults = faultsOf(work, store, count, identities);
+      const faults = faultsOf(wanted, store, count, identities);
       return { store, count, faults, faultyShare: [...faults.values()].flat().length / count };
     });
   });
@@ -108,14 +106,15 @@ function chooseShards(work: Work, folder: string, ours: Identity): { store: Part
   return best;
 }
 
-function faultsOf(work: Work, store: PartStore, count: number, identities: Map<number, Identity | undefined>): Faults {
+function faultsOf(wanted: number[], store: PartStore, count: number, identities: Map<number, Identity | undefined>): Faults {
+  const short = new Set(wanted.filter((batch) => !store.has(batch)).map((batch) => batch % count));
   const faultOf = (index: number) => {
     if (!identities.has(index)) return 'missing or unfinished';
     const identity = identities.get(index);
     if (!identity) return 'truncated';
     const difference = differenceOf(identity, store.identity);
     if (difference) return `from ${difference}`;
-    return batchesOf(work, { index, count }).every((batch) => store.has(batch)) ? undefined : 'truncated';
+    return short.has(index) ? 'truncated' : undefined;
   };
   const faults: Faults = new Map();
   for (let index = 0; index < count; index++) {

@@ -1,4 +1,5 @@
 /** A folder of finished parts, with a file for each batch. Shards, the queue and resuming all keep theirs in one. */
+import { HeldFiles } from './held.ts';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
@@ -13,19 +14,19 @@ import { digestOf, type Identity } from './identity.ts';
 const FORMAT_VERSION = 1;
 /** A batch's file starts with the length of the rest, as a float64, and a CRC-32 of its own name and the rest. */
 const HEADER_BYTES = 16;
-const BATCH_FILE = /^[0-9a-f]{16}-\d+\.part$/;
+const BATCH_FILE = /^[0-9a-f]{16}-(\d+\.part|[0-9a-f]{16}\.held)$/;
 const RECORD_FILE = /^(run|shard-\d+-of-\d+)\.json$/;
-
-export type BatchState = 'whole' | 'missing' | 'truncated';
 
 export class PartStore {
   readonly digest: string;
+  private readonly held: HeldFiles;
 
   constructor(
     readonly folder: string,
     readonly identity: Identity,
   ) {
     this.digest = digestOf(identity);
+    this.held = new HeldFiles(folder, this.digest);
   }
 
   /** Parts of two jobs never share a name, so a slow worker of one cannot spoil the other. */
@@ -37,16 +38,11 @@ export class PartStore {
     return join(this.folder, this.nameOf(batch));
   }
 
-  /** From the file's length alone. */
-  stateOf(batch: number): BatchState {
-    if (!existsSync(this.pathOf(batch))) return 'missing';
-    const file = diskFile(this.pathOf(batch));
-    const length = file.size < HEADER_BYTES ? undefined : Buffer.from(file.read(0, HEADER_BYTES)).readDoubleLE();
-    return length === file.size - HEADER_BYTES ? 'whole' : 'truncated';
-  }
-
+  /** Whether it is there in full, by its file's length alone. */
   has(batch: number): boolean {
-    return this.stateOf(batch) === 'whole';
+    if (!existsSync(this.pathOf(batch))) return false;
+    const file = diskFile(this.pathOf(batch));
+    return file.size >= HEADER_BYTES && Buffer.from(file.read(0, 8)).readDoubleLE() === file.size - HEADER_BYTES;
   }
 
   /** Undefined if the batch is missing or damaged. */
@@ -55,12 +51,12 @@ export class PartStore {
     if (!this.has(batch)) return undefined;
     const bytes = onFile(path, () => readFileSync(path));
     const body = bytes.subarray(HEADER_BYTES);
-    return bytes.readUInt32LE(8) === this.checksumOf(batch, body) ? deserialize(body) : undefined;
+    return bytes.readUInt32LE(8) === this.checksumOf(batch, body) ? this.held.restored(deserialize(body)) : undefined;
   }
 
   /** Safe to repeat, and to do on two machines at once. */
   write(batch: number, parts: unknown[]): Promise<void> {
-    const body = serialize(parts);
+    const body = serialize(this.held.pointingAt(parts));
     const header = Buffer.alloc(HEADER_BYTES);
     header.writeDoubleLE(body.length);
     header.writeUInt32LE(this.checksumOf(batch, body), 8);
