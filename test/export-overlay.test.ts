@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { exportTerrain } from '../src/outputs/export/export.ts';
+import { exportTerrain } from '../src/commands/export.ts';
 import { island } from './support/runs.ts';
 import { disc, GREEN, imageOf, paint, SEA } from './support/worlds.ts';
 

@@ -1,7 +1,7 @@
 /** What is exported from each kind of source, what is refused, and the command. */
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { exportTerrain } from '../src/outputs/export/export.ts';
+import { exportTerrain } from '../src/commands/export.ts';
 import { CONFIG, DEM, exported, lopsided, SITE } from './support/export-site.ts';
 import { exrOf, pngOf, readGazebo, readGodot, readTerrarium, readUnity, worstError } from './support/exports.ts';
 import { demOf, MOON } from './support/sites.ts';

@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { exportTerrain } from '../src/commands/export.ts';
+import { makeTiles } from '../src/commands/tiles.ts';
 import { generate } from '../src/index.ts';
-import { exportTerrain } from '../src/outputs/export/export.ts';
-import { makeTiles } from '../src/outputs/tiles/run.ts';
 import { contentsOf, island, startTerrane, withFault } from './support/runs.ts';
 import { workspace } from './support/workspace.ts';
 

@@ -1,10 +1,13 @@
 import { once } from 'node:events';
+import { existsSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:net';
+import { tmpdir } from 'node:os';
 import { expect, test } from 'vitest';
+import { exportTerrain } from '../src/commands/export.ts';
 import { openWork } from '../src/commands/recipes.ts';
+import { makeTiles } from '../src/commands/tiles.ts';
 import { memoryFile } from '../src/core/input/files.ts';
 import { generate } from '../src/index.ts';
-import { makeTiles } from '../src/outputs/tiles/run.ts';
 import { coordinate } from '../src/runtime/farm/coordinate.ts';
 import { VERSION } from '../src/runtime/farm/identity.ts';
 import { judge } from '../src/runtime/farm/serve.ts';
@@ -26,7 +29,8 @@ async function ownRedis(cwd) {
     return server;
   };
   const url = `redis://127.0.0.1:${port}`;
-  const worker = (...faults) => startTerrane(cwd, ['worker', '--queue', url, '--threads', '1', '--lease', '1'], faults);
+  const worker = (...faults) =>
+    startTerrane(cwd, ['worker', '--queue', url, '--threads', '1', '--lease', '1', '--folder', tmpdir()], faults);
   return { url, launch, worker, server: await launch() };
 }
 
@@ -87,6 +91,37 @@ testWith('redis-server')('a run outlasts a restart of Redis, and the same worker
   );
   only.child.kill('SIGINT');
   expect((await only.ended).status).toBe(0);
+});
+
+testWith('redis-server')('a worker makes an export, and reads and writes only in its own folder', async () => {
+  const outputs = [{ type: 'heightmap', path: 'dem.tif', region: { width: 300, height: 40 } }];
+  const onDem = (path) => ({ schema_version: 1, base: { type: 'raster', path } });
+  const { path } = workspace({
+    'farm/c.json': onDem('dem.tif'),
+    'farm/up.json': onDem('../dem.tif'),
+    'farm/link.json': onDem('link.tif'),
+  });
+  for (const folder of [path(), path('farm')]) await generate({ ...SITE, outputs }, { folder });
+  symlinkSync('../dem.tif', path('farm/link.tif'));
+  const { url } = await ownRedis(path());
+  startTerrane(path('farm'), ['worker', '--queue', url, '--threads', '1']);
+  const run = async (source, out) =>
+    coordinate(
+      await openWork({ command: 'export', target: 'gltf', source: path(source), out: path(out) }, {}),
+      url,
+      {},
+    );
+  await run('farm/c.json', 'farm/many');
+  await exportTerrain(path('farm/c.json'), { target: 'gltf', out: path('one') });
+  expect(contentsOf(path('farm/many'))).toEqual(contentsOf(path('one')));
+  for (const [source, out, named] of [
+    ['farm/c.json', 'elsewhere', 'export.parts'],
+    ['farm/up.json', 'farm/up', 'dem.tif'],
+    ['farm/link.json', 'farm/link', 'link.tif'],
+  ]) {
+    await expect(run(source, out)).rejects.toThrow(`${named}: lies outside`);
+    expect(existsSync(path(out, 'export.json'))).toBe(false);
+  }
 });
 
 test('a worker refuses a job from another version', async () => {

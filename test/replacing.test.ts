@@ -13,14 +13,14 @@ import fs, {
 } from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { exportTerrain } from '../src/commands/export.ts';
 import { loadWorld } from '../src/commands/painted/load.ts';
 import { planWorld, writePlan } from '../src/commands/painted/plan.ts';
 import { render } from '../src/commands/render.ts';
 import { stats } from '../src/commands/stats.ts';
 import { Pool } from '../src/commands/tasks.ts';
+import { makeTiles } from '../src/commands/tiles.ts';
 import { generate } from '../src/index.ts';
-import { exportTerrain } from '../src/outputs/export/export.ts';
-import { makeTiles } from '../src/outputs/tiles/run.ts';
 import { Destinations } from '../src/runtime/destinations.ts';
 import { sweep } from '../src/runtime/unfinished.ts';
 import { contentsOf, island, withFault } from './support/runs.ts';
@@ -248,7 +248,7 @@ test("bakes, plans and tiles keep a world's files and a user's touches", async (
     ...manifest,
     planet: { ...manifest.planet, overlay_legend: 'overlay.json', elevation_range_m: [-999, 999] },
   });
-  write('t/Planet_x00_y00_flow.png', 'mine');
+  write('t/Planet_x00_y00_flow.png', flipped(path('t/Planet_x00_y00_flow.png')));
   await expect(tiles('t')).rejects.toThrow('Planet_x00_y00_flow.png: already exists');
   rmSync(path('t/Planet_x00_y00_flow.png'));
   expect(await tiles('t')).toMatchObject({ made: 2 });

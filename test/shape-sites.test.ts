@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { exportTerrain } from '../src/commands/export.ts';
 import { loadTerrain } from '../src/commands/open.ts';
 import { memoryFiles } from '../src/core/input/files.ts';
 import { cross, dot, plus, times, tripleAt, unit } from '../src/core/math/rotation.ts';
 import { sphereCrs } from '../src/formats/geotiff/crs.ts';
 import { readMesh } from '../src/formats/mesh/read.ts';
-import { exportTerrain } from '../src/outputs/export/export.ts';
 import { DiskFiles } from '../src/runtime/disk.ts';
 import { sampledFigure } from '../src/terrain/bodies/figures.ts';
 import { readShapeModel } from '../src/terrain/shape-model.ts';

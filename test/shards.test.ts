@@ -1,8 +1,9 @@
-import { readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { exportTerrain } from '../src/commands/export.ts';
 import { openWork } from '../src/commands/recipes.ts';
+import { makeTiles } from '../src/commands/tiles.ts';
 import { generate } from '../src/index.ts';
-import { makeTiles } from '../src/outputs/tiles/run.ts';
 import { mergeShards, runShard } from '../src/runtime/farm/shards.ts';
 import { contentsOf, island, SITE, startTerrane } from './support/runs.ts';
 import { workspace } from './support/workspace.ts';
@@ -96,4 +97,41 @@ test.skipIf(process.platform === 'win32')('a killed run resumes, unless its conf
   expect(contentsOf(path('out'))).toEqual(contentsOf(path('one')));
   write('c.json', { ...SITE, layers: [{ ...SITE.layers[0], seed: 5 }] });
   expect((await run('other')).resumed_share).toBe(0);
+});
+
+test('a stopped raster lies on the disk once, and what is damaged of it is made again', async () => {
+  const outputs = [{ type: 'heightmap', path: 'a.tif', region: { width: 2048, height: 1024 } }];
+  const { path } = workspace({ 'c.json': { schema_version: 1, layers: [{ type: 'noise', stack: [{}] }], outputs } });
+  const run = (out, options) => generate(path('c.json'), { outputDir: path(out), threads: 1, ...options });
+  const stop = new AbortController();
+  const onProgress = ({ done, total }) => done > 0.7 * total && stop.abort();
+  await expect(run('out', { checkpoint: 'always', signal: stop.signal, onProgress })).rejects.toThrow();
+  const [raster, ...rest] = readdirSync(path('out/a.tif.parts'))
+    .map((name) => path('out/a.tif.parts', name))
+    .sort((a, b) => statSync(b).size - statSync(a).size);
+  expect(rest.map((part) => statSync(part).size < 1000)).toEqual(new Array(6).fill(true));
+  writeFileSync(raster, readFileSync(raster).fill(0x55, 500, 510));
+  expect((await run('out')).resumed_share).toBeCloseTo(6 / 8);
+  await run('one');
+  expect(contentsOf(path('out'))).toEqual(contentsOf(path('one')));
+});
+
+test('an export from shards, or from a stopped run, is that of a single run', async () => {
+  const { path, terrane } = workspace({ 'c.json': SITE });
+  const request = { target: 'unity', extentM: [512, 512] };
+  const run = (out, options) => exportTerrain(path('c.json'), { ...request, out: path(out), threads: 1, ...options });
+  await run('one');
+  const recipe = { command: 'export', source: path('c.json'), ...request, out: path('many') };
+  for (const index of [1, 0]) await shard(recipe, index, 2);
+  expect(terrane(['export', 'c.json', '--target', 'unity', '--extent', '512', '--out', 'many', '--merge']).status).toBe(
+    0,
+  );
+  expect(contentsOf(path('many'))).toEqual(contentsOf(path('one')));
+
+  const stop = new AbortController();
+  const onProgress = ({ label }) => label === 'unity' && stop.abort();
+  await expect(run('again', { checkpoint: 'always', signal: stop.signal, onProgress })).rejects.toThrow();
+  expect(readdirSync(path('again'))).toEqual(['export.parts']);
+  expect((await run('again')).resumed_share).toBe(1);
+  expect(contentsOf(path('again'))).toEqual(contentsOf(path('one')));
 });

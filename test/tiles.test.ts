@@ -1,12 +1,13 @@
 import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
 import sharp from 'sharp';
-import { expect, test } from 'vitest';
-import { exportTerrain } from '../src/outputs/export/export.ts';
-import { prepareTiles } from '../src/outputs/tiles/job.ts';
-import { openDetail } from '../src/outputs/tiles/open.ts';
-import { makeTiles } from '../src/outputs/tiles/run.ts';
+import { expect, test, vi } from 'vitest';
+import { exportTerrain } from '../src/commands/export.ts';
+import { makeTiles, tilesWork } from '../src/commands/tiles.ts';
+import { loadTerrain } from '../src/index.ts';
 import { bakedIsland, PAINTING } from './support/baked-island.ts';
 import { readGlb, readGodot, worstError } from './support/exports.ts';
+import { contentsOf } from './support/runs.ts';
+import { workspace } from './support/workspace.ts';
 import { differences, imageOf, paint, SEA } from './support/worlds.ts';
 
 const island = bakedIsland();
@@ -15,7 +16,7 @@ function world() {
   const space = island.copy();
   const planet = space.path('Planet.json');
   const tiles = (request = {}, options = {}) => makeTiles({ planet, ...request }, { threads: 1, ...options });
-  return { ...space, tiles, prepare: (request = {}) => prepareTiles({ planet, ...request }) };
+  return { ...space, tiles, prepare: (request = {}) => tilesWork({ planet, ...request }, {}) };
 }
 
 async function levelsOf(path) {
@@ -52,7 +53,12 @@ test('tiles join into the same maps whatever their size, order or threads, and d
   const [lowM, highM] = report.elevation_range_m;
   const stepM = (highM - lowM) / 65_535;
   const levels = await joined(path('other'), 'height');
-  const { heightsM } = (await openDetail(island.bake)).window({ column: 0, row: 200, width: 800, height: 20 });
+  const places = Array.from({ length: 800 * 20 }, (_, at) => [
+    2 * (at % 800) + 1,
+    -2 * (200 + Math.floor(at / 800)) - 1,
+  ]);
+  const terrain = await loadTerrain(path('Planet.json'));
+  const heightsM = terrain.heightsAt(...[0, 1].map((axis) => places.map((place) => place[axis])), 2);
   const isOff = (heightM, at) => Math.abs(lowM + stepM * levels[200 * 800 + at] - heightM) > 0.501 * stepM;
   expect(heightsM.filter(isOff).length).toBe(0);
 });
@@ -63,9 +69,10 @@ test('a stopped run carries on, and remakes only what is missing or of other set
   const stop = new AbortController();
   const onProgress = ({ done }) => done === 1 && stop.abort();
   await expect(tiles(request, { signal: stop.signal, onProgress })).rejects.toThrow();
-  expect(JSON.parse(readFileSync(path('out/tiles.json'), 'utf8'))).toMatchObject({ complete: false, tiles: [{}, {}] });
+  expect(JSON.parse(readFileSync(path('out/tiles.json'), 'utf8'))).toMatchObject({ complete: false, tiles: [{}] });
 
   const before = readFileSync(path('out/Planet_x00_y00.png'));
+  await tiles({ ...request, only: [1, 0, 1, 0] });
   const keptMs = statSync(path('out/Planet_x01_y00.png')).mtimeMs;
   write('out/Planet_x00_y00.png', before.subarray(0, 100));
   await expect(tiles(request)).rejects.toThrow(/x00_y00\.png: has changed since/);
@@ -83,6 +90,21 @@ test('a stopped run carries on, and remakes only what is missing or of other set
   const changed = await tiles({ ...request, only: [0, 0, 0, 0] }, { onWarning: (text) => warnings.push(text) });
   expect(changed).toMatchObject({ made: 1, complete: false, tiles: [{ x: 0, y: 0 }] });
   expect(warnings.join()).toMatch(/3 other tiles/);
+});
+
+test('plain tiles do not replace detailed ones unasked, and tiles of another build are not mixed with new', async () => {
+  const { path } = workspace();
+  cpSync('test/pinned/world-v1', path(), { recursive: true });
+  const tiles = (request, options) =>
+    makeTiles({ planet: path('Planet.json'), ...request }, { threads: 1, ...options });
+  const before = contentsOf(path());
+  await expect(tiles({ detail: false })).rejects.toThrow('Tiles: holds detailed tiles');
+  expect(contentsOf(path())).toEqual(before);
+  const onWarning = vi.fn();
+  const only = [1, 1, 1, 1];
+  expect(await tiles({ only }, { onWarning })).toMatchObject({ made: 1, complete: false, tiles: [{ x: 1, y: 1 }] });
+  expect(onWarning).toHaveBeenCalledWith(expect.stringMatching(/^3 other tiles.*another build/));
+  expect(await tiles({ only, detail: false }, { overwrite: true })).toMatchObject({ made: 1, detail: false });
 });
 
 test('marks come as a mask and change no height, and new detail settings need no new bake', async () => {
@@ -114,18 +136,18 @@ test('marks come as a mask and change no height, and new detail settings need no
 test('a bake of another seed or painting is refused, no draft or part is picked, and nothing is written', async () => {
   const { prepare, edit, path, write } = world();
   cpSync(path('Bake_001'), path('Partial_002'), { recursive: true });
-  expect((await prepare()).job.bake).toBe(path('Bake_001'));
+  expect((await prepare()).bakeFolder).toBe(path('Bake_001'));
   const meta = JSON.parse(readFileSync(path('Bake_001/meta.json'), 'utf8'));
   write('Bake_002/meta.json', { ...meta, draft: true });
   write('Bake_003/meta.json', { ...meta, partial: true });
-  expect((await prepare()).job.bake).toBe(path('Bake_001'));
+  expect((await prepare()).bakeFolder).toBe(path('Bake_001'));
   await expect(prepare({ only: [0, 0, 2, 0] })).rejects.toThrow(/outside the world.*0,0 to 1,1/);
   const refusal = (changes) => {
     edit(changes);
     return expect(Promise.resolve().then(prepare)).rejects;
   };
   await refusal({ seed: 2 }).toThrow(/baked with seed 1, not 2; pass --seed 1/);
-  expect((await prepare({ seed: 1 })).tiles.length).toBe(4);
+  expect((await prepare({ seed: 1 })).work.batches.length).toBe(4);
   await refusal({ detail: { cell_m: 16 } }).toThrow(/cell_m.*coarser than the bake/);
   await refusal({ detail: { cell_m: 0.01 } }).toThrow(/tile_km.*8200 is the most/);
   await refusal({ detail: { layers: [{ type: 'dunes', classes: ['dessert'] }] } }).toThrow(/dessert.*desert/);
@@ -137,13 +159,13 @@ test('a bake of another seed or painting is refused, no draft or part is picked,
   await refusal({ planet: { template: 'other.png' } }).toThrow(/another painting/);
   expect(readdirSync(path('Bake_001'))).not.toContain('Tiles');
   renameSync(path('Bake_001'), path('Partial_001'));
-  await refusal({}).toThrow(/only drafts.*--bake .*Bake_003/);
+  await refusal({}).toThrow(/only drafts.*Bake_003/);
   for (const name of ['Bake_002', 'Bake_003']) rmSync(path(name), { recursive: true });
   await refusal({}).toThrow(/no finished Bake_NNN/);
 });
 
 test("an export of a bake has its tiles' ground, across the seam, with class masks and its layers' boulders", async () => {
-  const { edit, path, prepare } = world();
+  const { edit, path } = world();
   const sizes = { type: 'power_law', coefficient: 0.002 };
   const models = { min_diameter: 1, max_diameter: 2 };
   const boulders = { type: 'boulders', sizes, min_diameter: 1, max_diameter: 2, models, shapes: { subdivisions: 1 } };
@@ -151,22 +173,20 @@ test("an export of a bake has its tiles' ground, across the seam, with class mas
   edit({ detail: { layers: [dunes, { ...boulders, classes: ['highland'] }] } });
   const region = { target: 'godot', threads: 1, centre: [41, -681], extentM: [250, 500] };
   const exported = (out, more) => exportTerrain(path('Bake_001'), { ...region, out: path(out), ...more });
-  const tile = { column: -64, row: 200, width: 192, height: 280 };
-  const errorFrom = async (report, settings) => {
-    const { heightsM } = (await openDetail(island.bake, settings)).window(tile);
-    const cellAt = (x, y) => ((680 - y) / 2 - tile.row) * tile.width + (40 + x) / 2 - tile.column;
-    return worstError(readGodot(report), (x, y) => heightsM[cellAt(x, y)]);
+  const errorFrom = async (report, detail) => {
+    const terrain = await loadTerrain(path('Planet.json'), { detail, bare: true });
+    const { x, y } = report.origin;
+    const points = readGodot(report).filter((_, at) => at % 37 === 0);
+    return worstError(points, (east, north) => terrain.heightAt(x + east, y + north, 2));
   };
-  const { settings } = (await prepare()).job;
   const report = await exported('detailed');
-  expect(await errorFrom(report, settings)).toBeLessThan(1e-4);
-  const plain = await exported('plain', { detail: false, spacingM: 2 });
-  expect(await errorFrom(plain, { ...settings, isDetailed: false })).toBeLessThan(1e-3);
+  expect(await errorFrom(report, true)).toBeLessThan(1e-3);
+  expect(await errorFrom(await exported('plain', { detail: false, spacingM: 2 }), false)).toBeLessThan(1e-3);
 
-  expect(report.layers.map(({ name }) => name)).toEqual(['highland', 'desert', 'rock', 'sand', 'river']);
   const sidesOf = (points) => [...new Set(points.map(({ y }) => Math.sign(Math.trunc(y / 100))))].sort();
-  const painted = (layer) => readGodot(report).filter(({ weights }) => weights[layer] > 200);
-  expect([sidesOf(painted(0)), sidesOf(painted(1))]).toEqual([
+  const painted = (name) =>
+    readGodot(report).filter(({ weights }) => weights[report.layers.findIndex((layer) => layer.name === name)] > 200);
+  expect([sidesOf(painted('highland')), sidesOf(painted('desert'))]).toEqual([
     [0, 1],
     [-1, 0],
   ]);

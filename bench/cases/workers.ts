@@ -28,7 +28,11 @@ const secondsAt = (side: number, args: string[]) =>
 
 /** The coordinator's whole process, on the same cores as the workers. */
 async function withAnotherWorker(): Promise<number> {
-  await start(process.execPath, ['dist/terrane.js', 'worker', '--threads', '1', ...queue], /waiting for tasks/);
+  await start(
+    process.execPath,
+    ['dist/terrane.js', 'worker', '--threads', '1', '--folder', folder, ...queue],
+    /waiting for tasks/,
+  );
   secondsAt(WARM_SIDE, queue);
   return secondsAt(SIDE, queue);
 }

@@ -1,9 +1,11 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { TARGET_NAMES, type TargetName } from '../outputs/export/targets/names.ts';
+import { type FarmOptions, makeShard, mergeOf, runOnQueue, withFarm } from './farm-options.ts';
 import { numeric, positiveNumber, type ThreadedOptions, wholeNumber, withOverwrite, withThreads } from './options.ts';
 import { formatBytes, formatSeconds, Terminal } from './terminal.ts';
 
-interface ExportFlags extends ThreadedOptions {
+interface ExportFlags extends ThreadedOptions, FarmOptions {
+  merge?: boolean;
   target: TargetName;
   out: string;
   centre?: number[];
@@ -32,9 +34,9 @@ function extent(text: string): number[] {
 }
 
 export const exportCommand = () =>
-  withThreads(withOverwrite(new Command('export')))
+  withFarm(withThreads(withOverwrite(new Command('export'))))
     .description('write a config or a bake as a game engine, simulator or web map reads it')
-    .argument('<source>', 'a JSON config, or a bake folder')
+    .argument('<source>', "a JSON config, a bake's folder or a world's manifest")
     .addOption(new Option('--target <name>', 'what will read it').choices(TARGET_NAMES).makeOptionMandatory())
     .requiredOption('--out <dir>', 'a new or empty folder, or an earlier export')
     .option('--centre <x,y>', 'the middle of a region: metres on a plane, or longitude and latitude', centre)
@@ -57,8 +59,10 @@ export const exportCommand = () =>
       '--planet <file>',
       "the manifest with a bake's detail settings and overlay (default: the Planet.json beside it)",
     )
+    .addOption(
+      new Option('--merge', 'join the shards that the same command made with --shard').conflicts(['shard', 'queue']),
+    )
     .action(async (source: string, flags: ExportFlags) => {
-      const { exportTerrain } = await import('../outputs/export/export.ts');
       const terminal = new Terminal(flags);
       const { target, out, threads, centre, tile, sharedEdges, detail, planet } = flags;
       const metres = {
@@ -67,9 +71,18 @@ export const exportCommand = () =>
         errorM: flags.error,
         voidHeightM: flags.voidHeight,
       };
-      const report = await terminal.running((run) =>
-        exportTerrain(source, { ...run, ...metres, target, out, threads, centre, tile, sharedEdges, detail, planet }),
-      );
+      const request = { ...metres, target, out, centre, tile, sharedEdges, detail, planet };
+      const recipe = { command: 'export', source, ...request } as const;
+      if (flags.shard) return makeShard(recipe, flags.shard, flags, terminal);
+      const here = async () => {
+        const { exportTerrain } = await import('../commands/export.ts');
+        return terminal.running((run) => exportTerrain(source, { ...run, ...request, threads }));
+      };
+      const report = await (flags.queue
+        ? runOnQueue(recipe, flags.queue, terminal)
+        : flags.merge
+          ? mergeOf(recipe, terminal)
+          : here());
       const size = formatBytes(report.files.reduce((sum, { bytes }) => sum + bytes, 0));
       terminal.log(
         'info',

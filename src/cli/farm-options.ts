@@ -46,7 +46,7 @@ export async function makeShard(recipe: Recipe, shard: Shard, options: ThreadedO
   const report = await timed(() =>
     terminal.running(async (run) =>
       runShard(
-        await openWork(recipe, { onWarning: run.onWarning, onInfo: terminal.inform, threads: options.threads }),
+        await openWork(recipe, { ...run, onProgress: undefined, onInfo: terminal.inform, threads: options.threads }),
         shard,
         run,
       ),
@@ -64,6 +64,14 @@ export async function runOnQueue<Kind extends Recipe>(recipe: Kind, url: string,
     import('../runtime/farm/coordinate.ts'),
   ]);
   return timed(() => terminal.running(async (run) => coordinate(await openWork(recipe, run), url, run)));
+}
+
+export async function mergeOf<Kind extends Recipe>(recipe: Kind, terminal: Terminal, keep?: boolean) {
+  const [{ openWork }, { mergeShards }] = await Promise.all([
+    import('../commands/recipes.ts'),
+    import('../runtime/farm/shards.ts'),
+  ]);
+  return timed(() => terminal.running(async (run) => mergeShards(await openWork(recipe, run), { ...run, keep })));
 }
 
 export async function timed<Report>(work: () => Promise<Report>): Promise<Report & { seconds: number }> {

@@ -1,7 +1,6 @@
 import { Command } from 'commander';
-import type { Recipe } from '../commands/recipes.ts';
 import { InputError } from '../core/input/errors.ts';
-import { timed } from './farm-options.ts';
+import { mergeOf } from './farm-options.ts';
 import { tellFiles } from './generate.ts';
 import { withOutputDir, withOverwrite, withReport } from './options.ts';
 import { type CommonOptions, Terminal } from './terminal.ts';
@@ -21,24 +20,20 @@ export const mergeCommand = () =>
     .action(merge);
 
 async function merge(config: string, options: Options): Promise<void> {
-  const [{ openWork }, { mergeShards }, { JsonDocument }, { diskFile }] = await Promise.all([
-    import('../commands/recipes.ts'),
-    import('../runtime/farm/shards.ts'),
+  const [{ JsonDocument }, { diskFile }] = await Promise.all([
     import('../core/input/document.ts'),
     import('../runtime/disk.ts'),
   ]);
   const terminal = new Terminal(options);
   const { outputDir, keep, bake, seed, only, out, detail } = options;
-  const join = <Kind extends Recipe>(recipe: Kind) =>
-    timed(() => terminal.running(async (run) => mergeShards(await openWork(recipe, run), { ...run, keep })));
 
   if ('planet' in Object(JsonDocument.read(diskFile(config)).value)) {
     if (outputDir)
       throw new InputError("is a world's manifest, so use --out in place of --output-dir", { file: config });
-    return tellTiles(await join(tilesRecipe(config, options)), terminal);
+    return tellTiles(await mergeOf(tilesRecipe(config, options), terminal, keep), terminal);
   }
   const given = Object.entries({ bake, seed, only, out, 'no-detail': !detail || undefined });
   const [flag] = given.find(([, value]) => value !== undefined) ?? [];
   if (flag) throw new InputError(`is a config, and --${flag} is only for tiles`, { file: config });
-  tellFiles(await join({ command: 'generate', config, outputDir }), options, terminal);
+  tellFiles(await mergeOf({ command: 'generate', config, outputDir }, terminal, keep), options, terminal);
 }

@@ -1,7 +1,6 @@
 import { Command, InvalidArgumentError } from 'commander';
+import type { TilesReport, TilesRequest } from '../commands/tiles.ts';
 import { InputError } from '../core/input/errors.ts';
-import type { TilesRequest } from '../outputs/tiles/job.ts';
-import type { TilesReport } from '../outputs/tiles/run.ts';
 import { count, fixed, headed } from './columns.ts';
 import { type FarmOptions, makeShard, runOnQueue, withFarm } from './farm-options.ts';
 import { type ThreadedOptions, wholeNumber, withOverwrite, withThreads } from './options.ts';
@@ -44,7 +43,7 @@ async function tiles(options: TilesRequest & ThreadedOptions & FarmOptions): Pro
   const recipe = tilesRecipe(options.planet, options);
   if (options.shard) return makeShard(recipe, options.shard, options, terminal);
   if (options.queue) return tellTiles(await runOnQueue(recipe, options.queue, terminal), terminal);
-  const { makeTiles } = await import('../outputs/tiles/run.ts');
+  const { makeTiles } = await import('../commands/tiles.ts');
   const report = await terminal.running((running) =>
     makeTiles(options, { ...running, threads: options.threads }).catch((error) => {
       throw running.signal.aborted

@@ -1,19 +1,20 @@
-/** A config's outputs as work. */
+/** Outputs as work for the runner. */
 import type { OutputFile } from '../core/input/files.ts';
-import type { OutputPlan } from '../outputs/output.ts';
+import type { OutputPlan, Parts, Spread } from '../outputs/output.ts';
 import { checkWritable } from '../runtime/paths.ts';
 import type { RunOptions } from '../runtime/progress.ts';
 import { take, type Work } from '../runtime/work.ts';
 import type { Job, JobOptions, WrittenFiles } from './job.ts';
-import { prepareForThreads } from './open.ts';
-import { type Pool, TASKS } from './tasks.ts';
+import { type OpenProject, prepareForThreads } from './open.ts';
+import type { PlanKey } from './output-part.ts';
+import { Pool, TASKS } from './tasks.ts';
 
 /** An output is cut into at least so many batches, if it has the parts, so that machines finish together. */
 const LEAST_BATCHES = 64;
 const MOST_PARTS = 8;
 const MOST_WORKING_BYTES = 2e8;
 
-function batchesOf({ partCount, costNs, bytesPerPart }: OutputPlan, step: number) {
+function batchesOf({ partCount, costNs, bytesPerPart }: Parts, step = 0) {
   const size = Math.floor(Math.min(partCount / LEAST_BATCHES, MOST_PARTS, MOST_WORKING_BYTES / bytesPerPart)) || 1;
   return Array.from({ length: Math.ceil(partCount / size) }, (_, index) => {
     const count = Math.min(size, partCount - index * size);
@@ -21,6 +22,45 @@ function batchesOf({ partCount, costNs, bytesPerPart }: OutputPlan, step: number
   });
 }
 
+const partsIn = (batches: { first: number; partCount: number }[]): number[] =>
+  batches.flatMap(({ first, partCount }) => Array.from({ length: partCount }, (_, index) => first + index));
+
+/** What is the same in the work of any one plan. `ownFolder` is where it spools when the runner names no other. */
+export function planWork(
+  open: OpenProject,
+  key: PlanKey,
+  plan: Parts,
+  options: RunOptions & { threads: number },
+  ownFolder = () => '',
+) {
+  const { handle } = open;
+  const batches = batchesOf(plan);
+  return {
+    batches,
+    tasks: TASKS,
+    threads: options.threads,
+    make(pool: Pool, wanted: readonly number[], folder = ownFolder()) {
+      prepareForThreads(open, pool.threads);
+      const parts = partsIn(wanted.map((batch) => batches[batch]));
+      return pool.inOrder('outputPart', parts.length, (index) => ({ handle, key, folder, part: parts[index] }));
+    },
+    /** Runs the writing with a way to spread steps: over the pool that makes the parts, or else over one of its own. */
+    spreading<Result>(given: Pool | undefined, write: (spread: Spread) => Promise<Result>): Promise<Result> {
+      const over = (pool: Pool) =>
+        write((inputs) =>
+          pool.inOrder('outputStep', inputs.length, (index) => ({
+            handle,
+            key,
+            folder: ownFolder(),
+            input: inputs[index],
+          })),
+        );
+      return given ? over(given) : Pool.with(options, over);
+    },
+  };
+}
+
+/** A config's outputs. */
 export function outputWork(job: Job, options: RunOptions & JobOptions): Work<WrittenFiles> {
   const { signal, onProgress } = options;
   const { project, handle, plans, steps, threads, backend, destination } = job;
@@ -37,10 +77,7 @@ export function outputWork(job: Job, options: RunOptions & JobOptions): Work<Wri
     if (!isPrepared) prepareForThreads(job, pool.threads);
     isPrepared = true;
     for (const [step, { outputs, plan }] of steps.entries()) {
-      const parts = wanted
-        .map((index) => batches[index])
-        .filter((batch) => batch.step === step)
-        .flatMap(({ first, partCount }) => Array.from({ length: partCount }, (_, index) => first + index));
+      const parts = partsIn(wanted.map((index) => batches[index]).filter((batch) => batch.step === step));
       if (plan.picture && parts.length > 0) {
         const { drawPicture } = await import('./picture.ts');
         let drawn = 0;
@@ -49,7 +86,13 @@ export function outputWork(job: Job, options: RunOptions & JobOptions): Work<Wri
           show(plan, written + drawn);
         });
       } else if (gpu?.runsOnGpu(steps[step])) yield* gpu.partsOnGpu(job, steps[step], parts, pool);
-      else yield* pool.inOrder('outputPart', parts.length, (index) => ({ handle, outputs, part: parts[index] }));
+      else
+        yield* pool.inOrder('outputPart', parts.length, (index) => ({
+          handle,
+          key: { outputs },
+          folder: '',
+          part: parts[index],
+        }));
     }
   }
 
@@ -63,6 +106,7 @@ export function outputWork(job: Job, options: RunOptions & JobOptions): Work<Wri
 
   async function write(parts: AsyncIterator<unknown>) {
     for (const path of plans.flatMap(({ paths }) => paths)) checkWritable(destination(path));
+    const owners = new Map(plans.flatMap(({ paths }, output) => paths.map((path) => [path, output])));
     const created: { output: number; path: string; file: OutputFile }[] = [];
     await job.destinations.check();
     written = 0;
@@ -71,7 +115,7 @@ export function outputWork(job: Job, options: RunOptions & JobOptions): Work<Wri
         await plan.write(partsOf(plan, parts), (typed) => {
           const path = destination(typed);
           const file = create(path);
-          created.push({ output: plans.findIndex(({ paths }) => paths.includes(typed)), path, file });
+          created.push({ output: owners.get(typed) as number, path, file });
           return file;
         });
       }

@@ -1,15 +1,15 @@
 /** A job as plain JSON, from which any machine that sees the same paths can open it. */
 
 import { resolve } from 'node:path';
-import type { TilesRequest } from '../outputs/tiles/job.ts';
-import type { TilesReport } from '../outputs/tiles/run.ts';
 import type { ServeOptions } from '../runtime/farm/serve.ts';
 import type { RunOptions } from '../runtime/progress.ts';
 import type { Work } from '../runtime/work.ts';
+import type { ExportRequest, WrittenExport } from './export.ts';
 import type { WrittenFiles } from './job.ts';
 import { type Backend, type JobOptions, prepareJob } from './job.ts';
 import { outputWork } from './output-work.ts';
 import { TASKS } from './tasks.ts';
+import type { TilesRequest, WrittenTiles } from './tiles.ts';
 
 interface GenerateRecipe {
   readonly command: 'generate';
@@ -22,8 +22,17 @@ interface TilesRecipe extends TilesRequest {
   readonly command: 'tiles';
 }
 
-export type Recipe = GenerateRecipe | TilesRecipe;
-export type ReportOf<Kind extends Recipe> = Kind extends TilesRecipe ? Omit<TilesReport, 'seconds'> : WrittenFiles;
+interface ExportRecipe extends ExportRequest {
+  readonly command: 'export';
+  readonly source: string;
+}
+
+export type Recipe = GenerateRecipe | TilesRecipe | ExportRecipe;
+export type ReportOf<Kind extends Recipe> = {
+  generate: WrittenFiles;
+  tiles: WrittenTiles;
+  export: WrittenExport;
+}[Kind['command']];
 
 export interface OpenWork<Report = unknown> extends Work<Report> {
   /** The same job for a process in another working folder, and at a later time. */
@@ -34,6 +43,7 @@ type Options = RunOptions & JobOptions;
 
 export function openWork<Kind extends Recipe>(recipe: Kind, options: Options): Promise<OpenWork<ReportOf<Kind>>>;
 export function openWork(recipe: Recipe, options: Options): Promise<OpenWork> {
+  if (recipe.command === 'export') return openExport(recipe, options);
   return recipe.command === 'tiles' ? openTiles(recipe, options) : openOutputs(recipe, options);
 }
 
@@ -45,15 +55,19 @@ async function openOutputs(recipe: GenerateRecipe, options: Options): Promise<Op
 }
 
 async function openTiles(recipe: TilesRecipe, options: Options): Promise<OpenWork> {
-  const [{ prepareTiles }, { tilesWork }] = await Promise.all([
-    import('../outputs/tiles/job.ts'),
-    import('../outputs/tiles/work.ts'),
-  ]);
-  const prepared = await prepareTiles(recipe, options.onWarning);
+  const { work, bakeFolder, out } = await (await import('./tiles.ts')).tilesWork(recipe, options);
   // The bake is named, since a newer one may appear during the run.
-  const { planet, bake, out } = prepared.job;
-  const paths = { planet: resolve(planet), bake: resolve(bake), out: resolve(out) };
-  return { ...tilesWork(prepared, options), recipe: { ...recipe, ...paths } };
+  return {
+    ...work,
+    recipe: { ...recipe, planet: resolve(recipe.planet), bake: resolve(bakeFolder), out: resolve(out) },
+  };
+}
+
+async function openExport(recipe: ExportRecipe, options: Options): Promise<OpenWork> {
+  const { command, source, ...request } = recipe;
+  const { work } = await (await import('./export.ts')).exportWork(source, request, options);
+  const planet = recipe.planet && resolve(recipe.planet);
+  return { ...work, recipe: { ...recipe, source: resolve(source), planet, out: resolve(recipe.out) } };
 }
 
 /** Does the work that is sent to a queue. */

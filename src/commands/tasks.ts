@@ -6,6 +6,7 @@ import { type InputOf, type PoolOptions, type ResultOf, TaskPool } from '../runt
  */
 export const TASKS = {
   outputPart: async () => (await import('./output-part.ts')).outputPart,
+  outputStep: async () => (await import('./output-part.ts')).outputStep,
   viewOutline: async () => (await import('./view/tasks.ts')).viewOutline,
   viewTiles: async () => (await import('./view/tasks.ts')).viewTiles,
   checkDraft: async () => (await import('./view/draft.ts')).checkDraft,
@@ -28,15 +29,9 @@ export const TASKS = {
   unlitMaps: async () => (await import('../painting/maps/bake-maps.ts')).unlitMaps,
   litMaps: async () => (await import('../painting/maps/bake-maps.ts')).litMaps,
   groundMaps: async () => (await import('../painting/maps/bake-maps.ts')).groundMaps,
-  detailTile: async () => (await import('../outputs/tiles/tile.ts')).detailTile,
   livePlan: async () => (await import('./painted/live.ts')).livePlan,
   liveReport: async () => (await import('./painted/live.ts')).liveReport,
   livePreview: async () => (await import('./painted/live.ts')).livePreview,
-  exportBlock: async () => (await import('../outputs/export/spool.ts')).exportBlock,
-  exportImage: async () => (await import('../outputs/export/images.ts')).exportImage,
-  exportBoulders: async () => (await import('../outputs/export/boulders.ts')).exportBoulders,
-  exportGltfChunk: async () => (await import('../outputs/export/chunks.ts')).exportGltfChunk,
-  exportUsdChunk: async () => (await import('../outputs/export/chunks.ts')).exportUsdChunk,
   climateMaps: async () => (await import('../painting/maps/climate-maps.ts')).climateMaps,
   basinMap: async () => (await import('../painting/maps/basin-map.ts')).basinMap,
   mapTile: async () => (await import('./render-parts.ts')).mapTile,

@@ -59,15 +59,36 @@ function predicted(bytes: Uint8Array): Uint8Array {
   return out;
 }
 
-/** Streams an image whose red, green and blue are equal. Values are stored bit for bit. */
+/** Whole blocks of rows of an image whose red, green and blue are equal. Values are stored bit for bit. */
+export function exrBlocks(
+  values: Float32Array,
+  width: number,
+  deflate: (bytes: Uint8Array) => Uint8Array,
+): Uint8Array[] {
+  const [bytes, rowBytes] = [bytesOf(values), 4 * width];
+  const blocks = [];
+  for (let start = 0; start < bytes.length; start += EXR_BLOCK_ROWS * rowBytes) {
+    const rows = Math.min(EXR_BLOCK_ROWS, (bytes.length - start) / rowBytes);
+    const plain = new Uint8Array(CHANNELS.length * rows * rowBytes);
+    for (let line = 0; line < CHANNELS.length * rows; line++) {
+      const from = start + Math.floor(line / CHANNELS.length) * rowBytes;
+      plain.set(bytes.subarray(from, from + rowBytes), line * rowBytes);
+    }
+    // A reader takes a block that has not shrunk to be plain.
+    const packed = deflate(predicted(plain));
+    blocks.push(packed.length < plain.length ? packed : plain);
+  }
+  return blocks;
+}
+
+/** Takes an image's blocks from the top. */
 export class ExrWriter {
   private readonly offsetsAt: number;
   private row = 0;
 
   constructor(
     private readonly file: OutputFile,
-    private readonly size: { width: number; height: number },
-    private readonly deflate: (bytes: Uint8Array) => Uint8Array,
+    size: { width: number; height: number },
   ) {
     file.append(
       exrHeader(
@@ -80,24 +101,13 @@ export class ExrWriter {
     file.append(new Uint8Array(8 * Math.ceil(size.height / EXR_BLOCK_ROWS)));
   }
 
-  /** The next rows from the top: a multiple of `EXR_BLOCK_ROWS`, unless they are the last. */
-  add(values: Float32Array): void {
+  add(blocks: readonly Uint8Array[]): void {
     const { file } = this;
-    const rowBytes = 4 * this.size.width;
-    const bytes = bytesOf(values);
-    for (let start = 0; start < bytes.length; start += EXR_BLOCK_ROWS * rowBytes, this.row += EXR_BLOCK_ROWS) {
-      const rows = Math.min(EXR_BLOCK_ROWS, (bytes.length - start) / rowBytes);
-      const plain = new Uint8Array(CHANNELS.length * rows * rowBytes);
-      for (let line = 0; line < CHANNELS.length * rows; line++) {
-        const from = start + Math.floor(line / CHANNELS.length) * rowBytes;
-        plain.set(bytes.subarray(from, from + rowBytes), line * rowBytes);
-      }
-      // A reader takes a block that has not shrunk to be plain.
-      const packed = this.deflate(predicted(plain));
-      const stored = packed.length < plain.length ? packed : plain;
+    for (const block of blocks) {
       file.patch(this.offsetsAt + (8 * this.row) / EXR_BLOCK_ROWS, bytesOf(BigUint64Array.of(BigInt(file.size))));
-      file.append(ints(this.row, stored.length));
-      file.append(stored);
+      file.append(ints(this.row, block.length));
+      file.append(block);
+      this.row += EXR_BLOCK_ROWS;
     }
   }
 }

@@ -115,3 +115,14 @@ export function pngMeanwhile(size: Size, pixel: PngPixel, levels: Levels): Promi
     ),
   );
 }
+
+/** Whether every chunk of a PNG matches its checksum. */
+export function isWholePng(file: Buffer): boolean {
+  let at = SIGNATURE.length;
+  while (at + 12 <= file.length) {
+    const end = at + 8 + file.readUInt32BE(at);
+    if (end + 4 > file.length || zlib().crc32(file.subarray(at + 4, end)) !== file.readUInt32BE(end)) return false;
+    at = end + 4;
+  }
+  return at === file.length && SIGNATURE.every((byte, index) => file[index] === byte);
+}

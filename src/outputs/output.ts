@@ -1,7 +1,7 @@
 import { type Grid, type Window, windowOf } from '../core/geometry/grid.ts';
 import { formatNumber, refuse, within } from '../core/input/errors.ts';
 import { type Fields, optional, text, type Values } from '../core/input/fields.ts';
-import type { RevisableFile } from '../core/input/files.ts';
+import type { RevisableFile, Spool } from '../core/input/files.ts';
 import type { Crs } from '../formats/geotiff/crs.ts';
 import type { Bake } from '../scene/bake/open.ts';
 import type { Surface } from '../surface/surface.ts';
@@ -48,22 +48,31 @@ export interface LeftOut {
  * An output, cut into parts. Every thread makes the same plan; any may work out any part; one writes them in order.
  * So the bytes do not depend on the threads, and memory follows the part.
  */
-export interface OutputPlan<Part = unknown> {
-  /** The files it writes, as typed: its own, then any that go with it. */
-  readonly paths: readonly string[];
-  readonly coverage: Coverage;
+export interface Parts<Part = unknown> {
   readonly partCount: number;
   /** Rough totals for estimates: one core's time, and the memory that each thread needs. */
   readonly costNs: number;
   readonly bytesPerPart: number;
+  /** The result must survive structured cloning. */
+  part(index: number, spool: Spool): Part | Promise<Part>;
+  /** Work that the writing thread hands back to the others. */
+  step?(input: never, spool: Spool): unknown;
+}
+
+/** The results of a plan's `step` for some inputs, in order. */
+export type Spread = <Input>(inputs: readonly Input[]) => AsyncIterable<unknown>;
+
+/** One of a config's outputs. */
+export interface OutputPlan<Part = unknown> extends Parts<Part> {
+  /** The files it writes, as typed: its own, then any that go with it. */
+  readonly paths: readonly string[];
+  readonly coverage: Coverage;
   /** Rasters with the same key are made together, from one evaluation of the ground. */
   readonly shareKey?: string;
   /** A picture is drawn in stages over the whole pool, and its one part is then the PNG. */
   readonly picture?: PicturePlan;
   leftOut?(): LeftOut;
-  /** The result must survive structured cloning. */
-  part(index: number): Part | Promise<Part>;
-  /** `create` opens one of `paths`. */
+  /** `create` opens one of `paths`. Bytes of a part that are appended as they came are not stored again for resuming. */
   write(parts: AsyncIterable<Part>, create: (path: string) => RevisableFile): Promise<void>;
 }
 

@@ -1,9 +1,10 @@
 /** Files on disk, behind the engine's interfaces. */
-import { isAllowed, Outside } from './confinement.ts';
+
 import { closeSync, existsSync, fstatSync, openSync, readdirSync, readSync, type Stats, statSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { type ErrorCode, InputError } from '../core/input/errors.ts';
 import type { Files, GdalReader, InputFile } from '../core/input/files.ts';
+import { isAllowed, Outside } from './confinement.ts';
 import { gdalReader } from './gdal/reader.ts';
 import { visiblePath } from './unfinished.ts';
 

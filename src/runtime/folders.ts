@@ -1,15 +1,17 @@
 /** Folders of results that appear whole. */
-import { storeFolders } from './work.ts';
-import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join, parse, resolve, sep } from 'node:path';
+
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { basename, join, parse, resolve, sep } from 'node:path';
 import { InputError } from '../core/input/errors.ts';
+import type { RevisableFile } from '../core/input/files.ts';
 import { Destinations, type WriteRules } from './destinations.ts';
 import { onFile } from './disk.ts';
 import { makeFolder, removeIfEmpty } from './paths.ts';
 import { setAside, syncToDisk } from './placing.ts';
 import { RECEIPTS_FOLDER, receiptsOf } from './receipts.ts';
-import { keepingFinished } from './staging.ts';
+import { keepingFinished, StagedFile } from './staging.ts';
 import { isUnfinished, sweep, unfinishedName } from './unfinished.ts';
+import { storeFolders } from './work.ts';
 
 /** The highest NNN among the entries of a folder that are named PREFIX_NNN and then `suffix`; 0 if there are none. */
 export function lastNumber(parent: string, prefix: string, suffix = ''): number {
@@ -28,6 +30,7 @@ export class PendingFolder {
   private ownsParent = false;
   private isKept = false;
   private destinations: Destinations | undefined;
+  private readonly open = new Set<StagedFile>();
   private readonly syncs = new Map<string, Promise<void>>();
 
   constructor(
@@ -74,12 +77,22 @@ export class PendingFolder {
   }
 
   write(name: string, data: Uint8Array | string): void {
-    makeFolder(dirname(this.path(name)));
-    onFile(this.path(name), () => writeFileSync(this.path(name), data));
+    const file = this.create(name);
+    file.append(data);
+    file.close();
+  }
+
+  /** A file to stream. It starts for the disk when it is closed. */
+  create(name: string): RevisableFile {
+    const file = new StagedFile(this.path(name), 'within', () => {
+      if (this.open.delete(file)) this.sync(name);
+    });
+    this.open.add(file);
+    return file;
   }
 
   /** Starts to sync a file that will not change again, so that less is left to wait for at the end. */
-  sync(name: string): Promise<void> {
+  private sync(name: string): Promise<void> {
     const path = this.path(name);
     const synced = this.syncs.get(path) ?? syncToDisk({ path, temporary: path });
     synced.catch(() => {});
@@ -98,6 +111,7 @@ export class PendingFolder {
 
   /** Moves the files into the folder that is being filled, or into another, and returns that. */
   async publish(folder = this.parent): Promise<string> {
+    for (const file of this.open) file.close();
     const names = this.files.map(({ path }) => path);
     const synced = Promise.all(names.map((name) => this.sync(name)));
     const moving = (name: string) => ({ path: join(folder, name), temporary: this.path(name) });
@@ -119,6 +133,9 @@ export class PendingFolder {
   }
 
   discard(): void {
+    const unclosed = [...this.open];
+    this.open.clear();
+    for (const file of unclosed) file.discard();
     if (!this.isKept) rmSync(this.hidden, { recursive: true, force: true, maxRetries: 3 });
     if (this.ownsParent) removeIfEmpty(this.parent);
   }

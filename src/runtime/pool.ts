@@ -93,6 +93,11 @@ export class TaskPool<Tasks extends TaskTable = TaskTable> {
     return reply.result as ResultOf<Tasks, Name>;
   }
 
+  /** Ends all tasks now. */
+  async stop(): Promise<void> {
+    await this.workers?.destroy();
+  }
+
   /** The results of `count` tasks, in order. Only a few run ahead, so memory follows the task and not the job. */
   async *inOrder<Name extends keyof Tasks & string>(
     name: Name,

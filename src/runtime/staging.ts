@@ -65,6 +65,7 @@ export class StagedFile implements RevisableFile, Finished {
   constructor(
     readonly path: string,
     private readonly kind: Kind,
+    private readonly onClosed?: () => void,
     private readonly attempt = kind === 'result' ? makingRoom : onFile,
   ) {
     this.isKept = kind === 'within';
@@ -126,7 +127,7 @@ export class StagedFile implements RevisableFile, Finished {
   }
 
   spool(): RevisableFile {
-    const spool = new StagedFile(this.path, 'scratch', this.attempt);
+    const spool = new StagedFile(this.path, 'scratch', undefined, this.attempt);
     this.spools.push(spool);
     return spool;
   }
@@ -136,6 +137,7 @@ export class StagedFile implements RevisableFile, Finished {
     const { descriptor } = this;
     this.descriptor = undefined;
     if (descriptor !== undefined) onFile(this.path, () => closeSync(descriptor));
+    this.onClosed?.();
   }
 
   discard(): void {
@@ -171,7 +173,7 @@ async function placeAll(files: readonly Finished[], synced: Promise<unknown>): P
 interface StagingOptions {
   /** In place of replacing whatever is there. */
   publish?: typeof placeAll;
-  kind?: Kind;
+  kind?: 'result' | 'scratch';
 }
 
 /**
@@ -194,7 +196,6 @@ export async function staging<Result>(
       return file;
     });
     for (const file of files) file.close();
-    if (kind === 'within') return result;
     const results = kind === 'result' ? files : [];
     const synced = Promise.all(results.map((file) => file.sync()));
     await keepingFinished(publish(files, synced), synced, () =>
@@ -205,9 +206,6 @@ export async function staging<Result>(
     for (const file of files) file.discard();
   }
 }
-
-export const writingWithin = <Result>(work: (create: Create) => Promise<Result>): Promise<Result> =>
-  staging(work, { kind: 'within' });
 
 /** Writes a file whose name is claimed by creating it. If it cannot be written whole, it is removed. */
 export function writeNewFile(path: string, data: Uint8Array | string): void {

@@ -34,7 +34,7 @@ export interface Work<Report = unknown> {
   /** The parts of these batches, in order. They must survive structured cloning. What they spool goes in `folder`. */
   make(pool: TaskPool, batches: readonly number[], folder?: string): AsyncGenerator<unknown>;
   /** Writes the results from the parts of the wanted batches. `pool` is the one that makes them, if that is here. */
-  write(parts: AsyncIterator<unknown>, pool?: TaskPool): Promise<Report>;
+  write(parts: AsyncGenerator<unknown>, pool?: TaskPool): Promise<Report>;
 }
 
 export const wantedBatches = async (work: Work): Promise<number[]> => work.lacking?.() ?? [...work.batches.keys()];

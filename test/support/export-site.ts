@@ -1,6 +1,6 @@
 /** A small site to export, whose true heights and boulders are known. */
 import { readFileSync } from 'node:fs';
-import { exportTerrain } from '../../src/outputs/export/export.ts';
+import { exportTerrain } from '../../src/commands/export.ts';
 import { only } from './boulders.ts';
 import { demOf } from './sites.ts';
 import { workspace } from './workspace.ts';

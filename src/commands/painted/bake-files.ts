@@ -1,5 +1,6 @@
 /** The files of a bake. */
 
+import type { RevisableFile } from '../../core/input/files.ts';
 import { GeoTiffWriter } from '../../formats/geotiff/write.ts';
 import { PngWriter, pngMeanwhile } from '../../formats/png.ts';
 import { heightLayout, type TilesJob } from '../../painting/bake/heights.ts';
@@ -13,7 +14,6 @@ import type { WorldMap } from '../../painting/maps/image.ts';
 import { emptySurvey, type Shrunk, type Survey, shrunkBy } from '../../painting/maps/survey.ts';
 import type { Plan } from '../../painting/plan/planner.ts';
 import type { PendingFolder } from '../../runtime/folders.ts';
-import { writingWithin } from '../../runtime/staging.ts';
 import type { Pool, TaskResult } from '../tasks.ts';
 
 export const HEIGHT_STEM = 'planet_height';
@@ -29,24 +29,28 @@ export async function inBands(pool: Pool, rows: number, work: (fromRow: number, 
   await Promise.all(Array.from({ length: bands }, (_, band) => work(edge(band), edge(band + 1))));
 }
 
-function writeTiff(pool: Pool, task: 'heightTiles' | 'classTiles', job: Omit<TilesJob, 'row'>, path: string) {
-  return writingWithin(async (create) => {
-    const layout = heightLayout(job.planet.grid);
-    const writer = new GeoTiffWriter(create(path), layout);
-    const rows = Math.ceil(layout.grid.height / layout.tileSize);
-    let index = 0;
-    for await (const tiles of pool.inOrder(task, rows, (row) => ({ ...job, row }))) {
-      for (const tile of tiles) writer.add(index++, 0, tile);
-    }
-    writer.finish();
-  });
+async function writeTiff(
+  pool: Pool,
+  task: 'heightTiles' | 'classTiles',
+  job: Omit<TilesJob, 'row'>,
+  file: RevisableFile,
+) {
+  const layout = heightLayout(job.planet.grid);
+  const writer = new GeoTiffWriter(file, layout);
+  const rows = Math.ceil(layout.grid.height / layout.tileSize);
+  let index = 0;
+  for await (const tiles of pool.inOrder(task, rows, (row) => ({ ...job, row }))) {
+    for (const tile of tiles) writer.add(index++, 0, tile);
+  }
+  writer.finish();
+  file.close();
 }
 
 export const writeHeightTiff = (pool: Pool, planet: Planet, folder: PendingFolder, { isBeforeCoast = false } = {}) =>
-  writeTiff(pool, 'heightTiles', { planet, isBeforeCoast }, folder.path(HEIGHT_FILE));
+  writeTiff(pool, 'heightTiles', { planet, isBeforeCoast }, folder.create(HEIGHT_FILE));
 
 export const writeClassTiff = (pool: Pool, planet: Planet, folder: PendingFolder) =>
-  writeTiff(pool, 'classTiles', { planet, isBeforeCoast: false }, folder.path(CLASS_FILE));
+  writeTiff(pool, 'classTiles', { planet, isBeforeCoast: false }, folder.create(CLASS_FILE));
 
 export function writeHeightPngs(
   pool: Pool,
@@ -55,7 +59,7 @@ export function writeHeightPngs(
   folder: PendingFolder,
   stem: string,
 ) {
-  const write = ([ending, factor]: [string, number]) => {
+  const write = async ([ending, factor]: [string, number]) => {
     const size = shrunkBy(planet.grid, factor);
     const rows = Math.ceil(CELLS_A_BAND / (planet.grid.width * factor));
     const bandAt = (band: number) => ({
@@ -65,11 +69,11 @@ export function writeHeightPngs(
       fromRow: band * rows,
       toRow: Math.min(size.height, (band + 1) * rows),
     });
-    return writingWithin(async (create) => {
-      const writer = new PngWriter(create(folder.path(stem + ending)), size, 'grey16');
-      for await (const strip of pool.inOrder('heightStrip', Math.ceil(size.height / rows), bandAt)) writer.add(strip);
-      writer.finish();
-    });
+    const file = folder.create(stem + ending);
+    const writer = new PngWriter(file, size, 'grey16');
+    for await (const strip of pool.inOrder('heightStrip', Math.ceil(size.height / rows), bandAt)) writer.add(strip);
+    writer.finish();
+    file.close();
   };
   return Promise.all(Object.entries(HEIGHT_PNGS).map(write));
 }

@@ -3,6 +3,7 @@
 import { type Grid, isRotated, windowOf } from '../../core/geometry/grid.ts';
 import { formatNumber, InputError } from '../../core/input/errors.ts';
 import { RADIANS_PER_DEGREE } from '../../core/math/curves.ts';
+import type { Project } from '../../scene/project.ts';
 import { metresAt } from '../../terrain/bodies/plane.ts';
 import { cellSidesM, checkPlace, MAX_GRID_SIDE, spacingOf, unitsAt } from '../../terrain/region.ts';
 import type { Request } from './request.ts';
@@ -26,6 +27,22 @@ export interface Area {
 const [CELLS_ACROSS_REGION, CELLS_ROUND_BODY] = [512, 2048];
 /** Typed and converted sizes are off by less than this share. */
 export const ROUNDING = 1e-6;
+
+/** A request as it applies to a painted world: a region of one has the cells of its tiles, unless it says otherwise. */
+export function withinWorld(project: Project, request: Request): Request {
+  const { bake } = project;
+  if (!bake) return request;
+  const [{ grid }, { centre, extentM }] = [bake.meta, request];
+  const [widthM, heightM] = [grid.width, grid.height].map((cells) => cells * grid.cell_m);
+  const bounds = `x runs from 0 to ${formatNumber(widthM)} and y from 0 down to ${formatNumber(-heightM)}`;
+  // The likeliest slip is a y above 0, and the ground would run on past the poles without a word.
+  if (centre && (centre[0] < 0 || centre[0] > widthM || centre[1] > 0 || centre[1] < -heightM))
+    throw new InputError(`--centre ${centre} is outside this world, where ${bounds}`);
+  if (extentM && Math.max(...extentM) > widthM + grid.cell_m)
+    throw new InputError(`--extent is larger than this world, where ${bounds}`);
+  const isDetailed = extentM && bake.settings.isDetailed && project.mainGrid() === project.baseGrid;
+  return isDetailed ? { ...request, spacingM: request.spacingM ?? bake.detailGrid.transform[1] } : request;
+}
 
 export function areaOf(source: Source, { centre: askedCentre, extentM, spacingM: askedM }: Request): Area {
   const { body, grids } = source;

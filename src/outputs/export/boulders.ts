@@ -11,7 +11,7 @@ import { gridUnder } from '../../terrain/bodies/plane.ts';
 import { asGltf, CREASE_DEGREES, type Encoding, planModels } from '../boulder-models.ts';
 import type { PlacedBoulder, PlacedBoulders } from '../placed-boulders.ts';
 import { groundOn, modelFrameOf, type Sheet, windowUnder } from './sheet.ts';
-import { type Source, type SourceHandle, sourceOf } from './source.ts';
+import type { Source } from './source.ts';
 
 export const BOULDER_FILES = { gltf: 'boulders.glb', usd: 'boulders.usda', sdf: 'world.sdf' };
 export type BoulderFormat = keyof typeof BOULDER_FILES;
@@ -115,9 +115,4 @@ export function planBoulders(source: Source, { sheet, format, liftM = 0 }: Bould
   return planModels(BOULDER_FILES[format], { coverage, frame, isInstanced: true }, encodingOf, (count) =>
     sink?.counted(count),
   );
-}
-
-/** The task that places and encodes some of them. */
-export async function exportBoulders({ source, job, part }: { source: SourceHandle; job: BoulderJob; part: number }) {
-  return planBoulders(await sourceOf(source), job).part(part);
 }

@@ -1,24 +1,11 @@
-/** The tasks that turn a tile of samples into a mesh. */
-
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+/** A tile of samples as a mesh. With `hasHoles`, triangles that touch a sample with no data are left out. */
 import type { Tile } from '../../core/geometry/grid.ts';
 import { gltfMeshOf } from '../../formats/mesh/scene-gltf.ts';
 import { simplified } from '../../formats/mesh/simplify.ts';
-import { chunkLayer, gridLayer } from '../../formats/mesh/usd.ts';
+import { gridLayer } from '../../formats/mesh/usd.ts';
 import { png } from '../../formats/png.ts';
-import { onFile } from '../../runtime/disk.ts';
-import { interleaved } from './images.ts';
+import { planesOf, type SheetReader } from './blocks.ts';
 import { eastOf, northOf } from './sheet.ts';
-import { type Spool, SpoolReader } from './spool.ts';
-
-interface Chunk {
-  readonly spool: Spool;
-  readonly tile: Tile;
-  readonly voidM: number;
-  /** Triangles that touch a sample with no data are then left out. */
-  readonly hasHoles: boolean;
-}
 
 /** To the simplifier a hole is a pit so deep that no triangle can span its edge. */
 const HOLE_DEPTH_M = 1e7;
@@ -41,12 +28,17 @@ export function gridText(tile: Tile, heightsM?: Float64Array): string {
 }
 
 /** Vertices for some of a tile's samples. Slopes reach into the next tile, so that normals agree along an edge. */
-function verticesOf({ spool, tile, voidM, hasHoles }: Chunk, samples: Uint32Array) {
-  const { sheet } = spool;
+export function verticesOf(
+  reader: SheetReader,
+  tile: Tile,
+  hasHoles: boolean,
+  samples = countingTo(tile.width * tile.height),
+) {
+  const [{ sheet }, { voidM }] = [reader, reader.range];
   const [column, row] = [Math.max(0, tile.column - 1), Math.max(0, tile.row - 1)];
   const width = Math.min(sheet.grid.width, tile.column + tile.width + 1) - column;
   const height = Math.min(sheet.grid.height, tile.row + tile.height + 1) - row;
-  const heightsM = new SpoolReader(spool).heights({ column, row, width, height }, hasHoles ? Number.NaN : voidM);
+  const heightsM = reader.heights({ column, row, width, height }, hasHoles ? Number.NaN : voidM);
   const stepTo = (isInside: boolean, at: number) => (isInside && !Number.isNaN(heightsM[at]) ? 1 : 0);
   const [positions, normals] = [new Float64Array(3 * samples.length), new Float32Array(3 * samples.length)];
   for (let vertex = 0; vertex < samples.length; vertex++) {
@@ -70,7 +62,7 @@ function verticesOf({ spool, tile, voidM, hasHoles }: Chunk, samples: Uint32Arra
   return { positions, normals };
 }
 
-const countingTo = (count: number) => new Uint32Array(count).map((_, index) => index);
+const countingTo = (count: number): Uint32Array => new Uint32Array(count).map((_, index) => index);
 
 /** Each sample lies on the centre of its own texel. v runs down the image. */
 function uvsOf({ width, height }: Tile, samples: Uint32Array): Float32Array {
@@ -82,30 +74,20 @@ function uvsOf({ width, height }: Tile, samples: Uint32Array): Float32Array {
   return uvs;
 }
 
-const textureOf = ({ spool, tile }: Chunk) => png(tile, 'rgb', interleaved(new SpoolReader(spool).colour(tile)));
+export const textureOf = (reader: SheetReader, tile: Tile) =>
+  png(tile, 'rgb', reader.pixels(tile, planesOf('colour', 3)));
 
-export async function exportGltfChunk(chunk: Chunk & { errorM: number }) {
-  const { spool, tile, voidM, hasHoles, errorM } = chunk;
-  const holeM = voidM - HOLE_DEPTH_M;
-  const heightsM = new SpoolReader(spool).heights(tile, hasHoles ? holeM : voidM);
+export function gltfChunk(reader: SheetReader, tile: Tile, hasHoles: boolean, errorM: number) {
+  const holeM = reader.range.voidM - HOLE_DEPTH_M;
+  const heightsM = reader.heights(tile, hasHoles ? holeM : undefined);
   const isHoled = heightsM.includes(holeM);
   const { samples, triangles: all } = simplified(heightsM, tile.width, errorM, isHoled ? holeM : undefined);
   const triangles = isHoled ? withoutHoles(all, (at) => heightsM[samples[at]] === holeM) : all;
   if (triangles.length === 0) return undefined;
-  const vertices = { ...verticesOf(chunk, samples), positionOf: countingTo(samples.length), uvs: uvsOf(tile, samples) };
-  return { mesh: gltfMeshOf({ ...vertices, groups: [{ material: 0, triangles }] }), png: await textureOf(chunk) };
-}
-
-export async function exportUsdChunk(chunk: Chunk & { folder: string; name: string; grid: string }): Promise<void> {
-  const { spool, tile, folder, name, hasHoles } = chunk;
-  const heightsM = new SpoolReader(spool).heights(tile, Number.NaN);
-  const hasOwnGrid = hasHoles && heightsM.includes(Number.NaN);
-  const grid = hasOwnGrid ? `${name}_grid.usda` : chunk.grid;
-  const { positions, normals } = verticesOf(chunk, countingTo(tile.width * tile.height));
-  const files = {
-    ...(hasOwnGrid ? { [grid]: gridText(tile, heightsM) } : {}),
-    [`${name}.usda`]: chunkLayer(positions, normals, grid, `${name}.png`),
-    [`${name}.png`]: await textureOf(chunk),
+  const vertices = {
+    ...verticesOf(reader, tile, hasHoles, samples),
+    positionOf: countingTo(samples.length),
+    uvs: uvsOf(tile, samples),
   };
-  for (const [file, data] of Object.entries(files)) onFile(file, () => writeFileSync(join(folder, file), data));
+  return { mesh: gltfMeshOf({ ...vertices, groups: [{ material: 0, triangles }] }), png: textureOf(reader, tile) };
 }

@@ -1,25 +1,30 @@
 /** What an export says of itself: to programs, and to whoever imports it. Nothing in it depends on the time or threads. */
-import { basename, resolve } from 'node:path';
+
 import { formatNumber } from '../../core/input/errors.ts';
+import { FEATURES_FILE } from './overlay.ts';
 import type { Request } from './request.ts';
-import type { Survey } from './spool.ts';
 import { type Outcome, typed } from './targets/target.ts';
 import type { Writer } from './writer.ts';
 
 const FORMAT_VERSION = 1;
 export const MANIFEST_FILE = 'export.json';
 export const INSTRUCTIONS_FILE = 'IMPORT.txt';
-export const FEATURES_FILE = 'overlay/features.json';
 export const VOIDS_FILE = 'no_data.png';
 
-export function manifestOf(path: string, request: Request, writer: Writer, survey: Survey, outcome: Outcome) {
-  const { source, spools, heights } = writer.ground;
-  const { grid, spacingM, projection, origin, cornerM } = spools[spools.length - 1].sheet;
+export function manifestOf(
+  name: string,
+  request: Request,
+  writer: Writer,
+  survey: { voids: number; weights: number[] },
+  outcome: Outcome,
+) {
+  const { source, stored, heights } = writer;
+  const { grid, spacingM, projection, origin, cornerM } = stored[stored.length - 1].sheet;
   const totalWeight = survey.weights.reduce((sum, weight) => sum + weight, 0);
   return {
     format_version: FORMAT_VERSION,
     target: request.target,
-    source: basename(resolve(path)),
+    source: name,
     projection,
     origin: { x: origin[0], y: origin[1], height_m: outcome.originHeightM ?? 0 },
     grid: {

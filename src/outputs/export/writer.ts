@@ -1,114 +1,110 @@
 /** What a target writes with, once the ground is on disk. */
-import { mkdirSync } from 'node:fs';
-import { dirname } from 'node:path';
-import type { Pool, TaskInput, TaskName, TaskResult } from '../../commands/tasks.ts';
-import type { RevisableFile } from '../../core/input/files.ts';
-import { onFile } from '../../runtime/disk.ts';
-import type { PendingFolder } from '../../runtime/folders.ts';
-import { writingWithin } from '../../runtime/staging.ts';
+import type { Tile } from '../../core/geometry/grid.ts';
+import type { RevisableFile, Spool } from '../../core/input/files.ts';
+import type { Spread } from '../output.ts';
+import { type Heights, planesOf, SheetReader, type StoredSheet, storedAround } from './blocks.ts';
 import { type BoulderJob, planBoulders } from './boulders.ts';
-import type { Heights, Image } from './images.ts';
-import { type Pair, wholeOf } from './sheet.ts';
-import type { Source, SourceHandle } from './source.ts';
-import { type Spool, SpoolReader } from './spool.ts';
+import { type Image, kindOf, stripsOf } from './images.ts';
+import { type Pair, type Sheet, wholeOf } from './sheet.ts';
+import type { Source } from './source.ts';
 
-export interface Evaluated {
-  readonly handle: SourceHandle;
-  readonly source: Source;
-  readonly spools: readonly Spool[];
-  readonly heights: Heights;
+/** What the command gives an export to write with. */
+export interface Desk {
+  /** A file within the export's folder. */
+  create(name: string): RevisableFile;
+  readonly spool: Spool;
+  readonly spread: Spread;
+  warn(message: string): void;
+  /** Hears of each piece of the plan's cost that is done. */
+  advance(label: string, costNs: number): void;
 }
+
+/** Work for other threads. */
+export type Step =
+  { stored: StoredSheet; strip: Image } | { stored: StoredSheet; chunk: Tile } | { boulders: BoulderJob; part: number };
 
 export class Writer {
   boulderCount = 0;
+  /** The first, which for most targets is the only one. */
+  readonly sheet: Sheet;
+  readonly heights: Heights;
 
   constructor(
-    readonly ground: Evaluated,
-    private readonly folder: PendingFolder,
-    private readonly pool: Pool,
+    readonly source: Source,
+    readonly stored: readonly StoredSheet[],
+    readonly desk: Desk,
     /** Hears of each share of the writing that is done. */
     private readonly advance: (share: number) => void,
-  ) {}
-
-  /** Where a file of the export goes. Its folder then exists. */
-  path(name: string): string {
-    const path = this.folder.path(name);
-    onFile(path, () => mkdirSync(dirname(path), { recursive: true }));
-    return path;
+  ) {
+    ({ sheet: this.sheet, heights: this.heights } = stored[0]);
   }
 
   write(name: string, data: Uint8Array | string): void {
-    this.path(name);
-    this.folder.write(name, data);
+    const file = this.desk.create(name);
+    file.append(data);
+    file.close();
   }
 
-  /** Runs work with a way to stream files. */
-  streaming<Result>(work: (create: (name: string) => RevisableFile) => Promise<Result>): Promise<Result> {
-    return writingWithin((create) => work((name) => create(this.folder.path(name))));
-  }
-
-  /** The results of tasks, in order. Together they are `share` of the writing. */
-  async *each<Name extends TaskName>(
-    name: Name,
-    inputs: TaskInput<Name>[],
-    share: number,
-  ): AsyncGenerator<TaskResult<Name>> {
-    for await (const result of this.pool.inOrder(name, inputs.length, (index) => inputs[index])) {
-      yield result as TaskResult<Name>;
-      this.advance(share / inputs.length);
+  /** The results of steps, in order. Together they are `share` of the writing. */
+  private async *each<Result>(steps: Step[], share: number): AsyncGenerator<Result> {
+    for await (const result of this.desk.spread(steps)) {
+      yield result as Result;
+      this.advance(share / steps.length);
     }
   }
 
+  /** What the target's own `encode` makes of each of these tiles. */
+  encoded<Encoded>(tiles: readonly Tile[], share: number): AsyncGenerator<Encoded> {
+    return this.each(
+      tiles.map((chunk) => ({ stored: storedAround(this.stored[0], chunk), chunk })),
+      share,
+    );
+  }
+
   async images(images: Image[], share = 1): Promise<void> {
-    const { spools, heights } = this.ground;
-    const inputs = images.map((image) => ({
-      path: this.folder.path(image.name),
-      image,
-      spool: spools[image.sheet ?? 0],
-      heights,
-    }));
-    let done = 0;
-    for await (const _ of this.each('exportImage', inputs, share)) this.folder.sync(images[done++].name);
+    const strips = images.map(stripsOf);
+    const steps = strips
+      .flat()
+      .map((strip) => ({ stored: storedAround(this.stored[strip.sheet ?? 0], strip.tile), strip }));
+    const encoded = this.each(steps, share);
+    for (const [index, image] of images.entries()) {
+      const file = this.desk.create(image.name);
+      const writer = kindOf(image).open(file, image);
+      for (const _ of strips[index]) writer.add((await encoded.next()).value);
+      writer.finish?.();
+      file.close();
+    }
   }
 
   /** An 8-bit image of the whole sheet for each layer. */
   get masks(): Image[] {
-    const tile = wholeOf(this.ground.spools[0].sheet);
-    return this.ground.source.layers.map(({ name }, layer) => ({
-      kind: 'mask',
+    const tile = wholeOf(this.sheet);
+    return this.source.layers.map(({ name }, layer) => ({
+      kind: 'map',
       name: `masks/${name}.png`,
       tile,
-      layer,
+      channels: planesOf('weights', 1, layer),
     }));
   }
 
-  /** Gives the height of the sample nearest a place, in metres east and north of the origin. */
-  heightSampler(): (place: Pair) => number {
-    const [spool] = this.ground.spools;
-    const { cornerM, spacingM } = spool.sheet;
-    const reader = new SpoolReader(spool);
-    return (place) => {
-      const [column, row] = cornerM.map((offsetM, axis) => Math.round(Math.abs(place[axis] - offsetM) / spacingM));
-      return reader.heights({ column, row, width: 1, height: 1 }, this.ground.heights.voidM)[0];
-    };
-  }
-
-  get originHeightM(): number {
-    return this.heightSampler()([0, 0]);
+  /** The height of the sample nearest a place, in metres east and north of the origin. */
+  heightAt(place: Pair): number {
+    const { cornerM, spacingM } = this.sheet;
+    const [column, row] = cornerM.map((offsetM, axis) => Math.round(Math.abs(place[axis] - offsetM) / spacingM));
+    return new SheetReader(this.stored[0], this.desk.spool).heights({ column, row, width: 1, height: 1 })[0];
   }
 
   /** Writes the boulder models, if there are any. `world` takes those of an SDF. */
   async boulders(job: Omit<BoulderJob, 'sheet'>, world?: RevisableFile): Promise<void> {
-    const { source, handle, spools } = this.ground;
-    const whole = { ...job, sheet: spools[0].sheet };
-    const plan = planBoulders(source, whole, {
+    const boulders = { ...job, sheet: this.sheet };
+    const plan = planBoulders(this.source, boulders, {
       write: (name, bytes) => this.write(name, bytes),
       counted: (count) => {
         this.boulderCount = count;
       },
     });
     if (plan.costNs === 0) return;
-    const parts = this.pool.inOrder('exportBoulders', plan.partCount, (part) => ({ source: handle, job: whole, part }));
-    await this.streaming((create) => plan.write(parts, (name) => world ?? create(name)));
+    const steps = Array.from({ length: plan.partCount }, (_, part) => ({ boulders, part }));
+    await plan.write(this.each(steps, 0), (name) => world ?? this.desk.create(name));
   }
 }

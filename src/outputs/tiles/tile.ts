@@ -1,25 +1,14 @@
 /** One tile's files, as bytes. The same input always gives the same bytes, on any thread. */
 
-import { dirname } from 'node:path';
-import { loadWorld } from '../../commands/painted/load.ts';
-import { InputError } from '../../core/input/errors.ts';
+import type { Grid } from '../../core/geometry/grid.ts';
 import { png } from '../../formats/png.ts';
-import { DiskFiles } from '../../runtime/disk.ts';
-import type { DetailedWorld } from '../../scene/bake/detailed-world.ts';
-import { copyShared, DETAIL_MAPS, type Detail } from '../../scene/bake/maps.ts';
+import { copyShared, DETAIL_MAPS, type Detail, detailOn } from '../../scene/bake/maps.ts';
 import { grown } from '../../scene/bake/patch.ts';
+import type { Project } from '../../scene/project.ts';
 import { hillshade } from '../../surface/hillshade.ts';
-import { cellsOf, overlayFingerprint, refuseClipping, type TilePlace, type TilesJob, tileName } from './job.ts';
-import { openDetail } from './open.ts';
-import { type MarkRaster, marksOn, readOverlay } from './overlay.ts';
-
-export interface TileTask extends TilePlace {
-  readonly job: TilesJob;
-  /** Spares each thread reading the overlay. */
-  readonly marks?: MarkRaster | null;
-  /** What is known of the tile's ground, if its files are already made. Only the overlay is then made. */
-  readonly ground?: TileGround;
-}
+import type { Parts } from '../output.ts';
+import { cellsOf, placeAt, refuseClipping, type TilePlace, type TileSet, tileName } from './layout.ts';
+import { marksOn } from './overlay.ts';
 
 export interface TileGround {
   readonly lowest_m: number;
@@ -35,29 +24,52 @@ export interface MadeTile extends TilePlace {
   readonly files: Record<string, Uint8Array>;
 }
 
-export async function detailTile({ job, x, y, marks, ground }: TileTask): Promise<MadeTile> {
-  const tile = cellsOf(job, { x, y });
-  const files: MadeTile['files'] = {};
-  const add = (suffix: string, levels: Uint8Array | Uint16Array) => {
-    files[`${tileName({ x, y })}${suffix}.png`] = png(tile, levels instanceof Uint16Array ? 'grey16' : 'grey', levels);
-  };
-  if (job.fingerprints.overlay) add('_overlay', marksOn(marks ?? (await marksOf(job)), job.grid, tile));
-  if (ground) return { x, y, ground, files };
+/** What a thread takes: its working memory, and so much for each cell of a tile. */
+const THREAD_BYTES = 450e6;
+const CELL_BYTES = 24;
 
+export const overlayName = (place: TilePlace) => `${tileName(place)}_overlay.png`;
+
+/** A tile's files but its overlay, by what they hold. */
+export const groundFiles = (place: TilePlace): Record<string, string> => ({
+  height: `${tileName(place)}.png`,
+  ...Object.fromEntries(['shade', ...DETAIL_MAPS].map((map) => [map, `${tileName(place)}_${map}.png`])),
+});
+
+function overlayOf(set: TileSet, place: TilePlace): MadeTile['files'] {
+  const tile = cellsOf(set, place);
+  return set.marks ? { [overlayName(place)]: png(tile, 'grey', marksOn(set.marks, set.grid, tile)) } : {};
+}
+
+async function tileOf(project: Project, set: TileSet, place: TilePlace): Promise<MadeTile> {
+  const [tile, names] = [cellsOf(set, place), groundFiles(place)];
   // Shade needs the cells just outside.
-  const detail = (await worldOf(job)).window(grown(tile, 1));
-  const { levels, ...measured } = heightLevels(detail, job.rangeM);
-  if (measured.clipped_cells > 0)
-    refuseClipping(job.rangeM, Math.min(job.bakedM[0], measured.lowest_m), Math.max(job.bakedM[1], measured.highest_m));
-  add('', levels);
-  const cropped = (values: Uint8Array) => {
-    const inside = new Uint8Array(tile.width * tile.height);
-    copyShared(values, detail.tile, inside, tile);
-    return inside;
+  const detail = detailOn(await project.groundToDraw(), project.bake?.detailGrid as Grid, grown(tile, 1));
+  const { levels, ...ground } = heightLevels(detail, set.rangeM);
+  if (ground.clipped_cells > 0)
+    refuseClipping(set.rangeM, Math.min(set.bakedM[0], ground.lowest_m), Math.max(set.bakedM[1], ground.highest_m));
+  const files = overlayOf(set, place);
+  files[names.height] = png(tile, 'grey16', levels);
+  files[names.shade] = png(tile, 'grey', hillshade(detail.heightsM, detail.tile.width, set.grid.cellM, set.sun));
+  const inside = new Uint8Array(tile.width * tile.height);
+  for (const map of DETAIL_MAPS) {
+    copyShared(detail[map], detail.tile, inside, tile);
+    files[names[map]] = png(tile, 'grey', inside);
+  }
+  return { ...place, ground, files };
+}
+
+/** A part for each tile. A step makes the overlay alone, of a tile whose ground is there. */
+export function planTiles(project: Project, set: TileSet): Parts<MadeTile> {
+  const { width, height } = cellsOf(set, { x: 0, y: 0 });
+  const partCount = set.chosen.width * set.chosen.height;
+  return {
+    partCount,
+    costNs: partCount * width * height * project.ground.costNs(set.grid.cellM),
+    bytesPerPart: THREAD_BYTES + CELL_BYTES * width * height,
+    part: (index) => tileOf(project, set, placeAt(set, index)),
+    step: ({ x, y, ground }: Omit<MadeTile, 'files'>): MadeTile => ({ x, y, ground, files: overlayOf(set, { x, y }) }),
   };
-  add('_shade', hillshade(detail.heightsM, detail.tile.width, job.grid.cellM, job.sun));
-  for (const name of DETAIL_MAPS) add(`_${name}`, cropped(detail[name]));
-  return { x, y, ground: measured, files };
 }
 
 /** From 0 to 65535 over the elevation range, for all but the outermost cells. */
@@ -77,28 +89,3 @@ function heightLevels({ tile, heightsM }: Detail, [lowM, highM]: readonly number
   }
   return { levels, lowest_m: lowest, highest_m: highest, land_cells: land, clipped_cells: clipped };
 }
-
-/** Keeps the last thing opened on this thread, for as long as it is asked for by the same fingerprint. */
-function lastOpened<Opened>(keyOf: (job: TilesJob) => string, open: (job: TilesJob) => Promise<Opened>) {
-  let last: { key: string; opened: Opened } | undefined;
-  return async (job: TilesJob) => {
-    const key = keyOf(job);
-    if (last?.key !== key) last = { key, opened: await open(job) };
-    return last.opened;
-  };
-}
-
-const worldOf = lastOpened<DetailedWorld>(
-  (job) => job.bake + job.fingerprints.ground,
-  (job) => openDetail(job.bake, job.settings, { files: new DiskFiles(dirname(job.planet)) }),
-);
-
-const marksOf = lastOpened(
-  (job) => `${job.fingerprints.overlay}`,
-  async (job) => {
-    const world = loadWorld(job.planet);
-    const overlay = readOverlay(world.settings, await world.readSheets());
-    if (overlay && overlayFingerprint(job, overlay.marks) === job.fingerprints.overlay) return overlay.marks;
-    throw new InputError('the overlay changed while tiles were being made', { file: job.planet });
-  },
-);

@@ -57,8 +57,10 @@ export async function runHere<Report>(
   }
 
   try {
-    const report = await TaskPool.with(work.tasks, { threads: work.threads, signal }, (pool) =>
-      work.write(partsOf(pool), pool),
+    const report = await TaskPool.with(
+      work.tasks,
+      { threads: Math.min(work.threads, work.lacking ? wanted.length || 1 : Infinity), signal },
+      (pool) => work.write(partsOf(pool), pool),
     );
     if (existsSync(folder)) (await import('./store.ts')).removeStore(folder);
     return { ...report, resumed_share: shareOf(work, (batch) => !missing.has(batch)) };

@@ -1,9 +1,10 @@
 /** A worker on a queue: it makes the batches that it is sent, into the store that each names. */
-import { isAllowed, keepTo, Outside } from '../confinement.ts';
+
 import { existsSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { setTimeout } from 'node:timers/promises';
 import { InputError } from '../../core/input/errors.ts';
+import { isAllowed, keepTo, Outside } from '../confinement.ts';
 import { TaskPool, type TaskTable, untilAborted } from '../pool.ts';
 import type { RunOptions } from '../progress.ts';
 import { makeBatch, type Work } from '../work.ts';

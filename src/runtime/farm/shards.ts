@@ -26,7 +26,8 @@ export interface ShardReport {
 const shardsFolderOf = (work: Work): string => storeFolders(work.storePath)[1];
 const recordPath = (folder: string, { index, count }: Shard) => join(folder, `shard-${index}-of-${count}.json`);
 
-const batchesOf = (wanted: readonly number[], { index, count }: Shard) => wanted.filter((batch) => batch % count === index);
+const batchesOf = (wanted: readonly number[], { index, count }: Shard) =>
+  wanted.filter((batch) => batch % count === index);
 
 /** Makes what is missing or damaged of one shard. Its record is written last, and says that it has finished. */
 export async function runShard(work: Work, shard: Shard, { signal, onProgress }: RunOptions): Promise<ShardReport> {
@@ -106,7 +107,12 @@ function chooseShards(wanted: number[], folder: string, ours: Identity): { store
   return best;
 }
 
-function faultsOf(wanted: number[], store: PartStore, count: number, identities: Map<number, Identity | undefined>): Faults {
+function faultsOf(
+  wanted: number[],
+  store: PartStore,
+  count: number,
+  identities: Map<number, Identity | undefined>,
+): Faults {
   const short = new Set(wanted.filter((batch) => !store.has(batch)).map((batch) => batch % count));
   const faultOf = (index: number) => {
     if (!identities.has(index)) return 'missing or unfinished';

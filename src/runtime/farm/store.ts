@@ -1,5 +1,5 @@
 /** A folder of finished parts, with a file for each batch. Shards, the queue and resuming all keep theirs in one. */
-import { HeldFiles } from './held.ts';
+
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
@@ -9,6 +9,7 @@ import { diskFile, onFile } from '../disk.ts';
 import { namesIn, removeIfEmpty } from '../paths.ts';
 import { staging } from '../staging.ts';
 import { isUnfinished } from '../unfinished.ts';
+import { HeldFiles } from './held.ts';
 import { digestOf, type Identity } from './identity.ts';
 
 const FORMAT_VERSION = 1;

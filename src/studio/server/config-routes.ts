@@ -59,7 +59,7 @@ export function mountConfig({ path, jobs }: Opened): Mounted {
       const request = await bodyOf(context, requestSchema);
       const out = files.exportFolder(request.out);
       checkSaved();
-      const { exportTerrain } = await import('../../outputs/export/export.ts');
+      const { exportTerrain } = await import('../../commands/export.ts');
       return context.json(
         jobs.start('export', ({ tell: _, ...running }) => exportTerrain(path, { ...request, ...running, out })),
       );

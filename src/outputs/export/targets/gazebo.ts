@@ -3,6 +3,7 @@
 import { png } from '../../../formats/png.ts';
 import { heightmapModel, WORLD_END, WORLD_START } from '../../../formats/sdf.ts';
 import { fitSheet, powerOfTwoPlusOne } from '../area.ts';
+import { planesOf } from '../blocks.ts';
 import { BOULDER_FILES } from '../boulders.ts';
 import { TOP_LEVEL } from '../images.ts';
 import { type Pair, wholeOf } from '../sheet.ts';
@@ -31,21 +32,19 @@ export const gazebo: Target = (area) => {
       const tile = wholeOf(sheet);
       await writer.images([
         { kind: 'heightPng', name: FILES.heightmap, tile },
-        { kind: 'colour', name: FILES.diffuse, tile },
+        { kind: 'map', name: FILES.diffuse, tile, channels: planesOf('colour', 3) },
         ...writer.masks,
       ]);
       writer.write(FILES.normal, png(FLAT, 'rgb', FLAT.rgb));
-      const { lowestM, highestM } = writer.ground.heights;
+      const { lowestM, highestM } = writer.heights;
       const sideM = (tile.width - 1) * sheet.spacingM;
       const size = [sideM, sideM, highestM - lowestM] as const;
       // Physics and rendering disagree on whether <pos> or a pose moves a heightmap, so neither is used.
-      await writer.streaming(async (create) => {
-        const world = create(FILES.world);
-        world.append(WORLD_START + heightmapModel(FILES.heightmap, size, FILES));
-        await writer.boulders({ format: 'sdf', liftM: -lowestM }, world);
-        world.append(WORLD_END);
-      });
-      const groundZ = typed(writer.originHeightM - lowestM);
+      const world = writer.desk.create(FILES.world);
+      world.append(WORLD_START + heightmapModel(FILES.heightmap, size, FILES));
+      await writer.boulders({ format: 'sdf', liftM: -lowestM }, world);
+      world.append(WORLD_END);
+      const groundZ = typed(writer.heightAt([0, 0]) - lowestM);
       return {
         stepM: size[2] / TOP_LEVEL,
         originHeightM: lowestM,

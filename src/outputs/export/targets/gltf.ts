@@ -1,5 +1,7 @@
 /** One binary glTF, with a simplified mesh and a texture for each chunk. */
+
 import { GltfScene } from '../../../formats/mesh/scene-gltf.ts';
+import { gltfChunk } from '../chunks.ts';
 import { chunkedSheet } from './mesh-sheet.ts';
 import { boulderSteps, type Target, typed } from './target.ts';
 
@@ -14,32 +16,25 @@ export const gltf: Target = (area, request) => {
     wants: { masks: true, colour: true },
     boulders: 'gltf',
     writingNs: 600,
+    encode: (reader, tile) => gltfChunk(reader, tile, request.voidHeightM === null, errorM),
     async write(writer) {
-      const { spools, heights } = writer.ground;
-      const inputs = chunks.map(({ tile }) => ({
-        spool: spools[0],
-        tile,
-        voidM: heights.voidM,
-        hasHoles: request.voidHeightM === null,
-        errorM,
-      }));
-      let triangles = 0;
-      await writer.streaming(async (create) => {
-        const file = create(FILE);
-        const counts = { nodes: chunks.length, meshes: chunks.length, primitives: 3 * chunks.length };
-        const whenFull = 'this ground needs more; raise --error or --spacing, or lower --extent';
-        const scene = new GltfScene(file, file, undefined, [], counts, whenFull);
-        let index = 0;
-        for await (const chunk of writer.each('exportGltfChunk', inputs, 0.85)) {
-          const { name } = chunks[index++];
-          if (!chunk) continue;
-          const { mesh, png } = chunk;
-          const material = scene.addMaterial({ name, colour: [1, 1, 1], texture: { type: 'png', bytes: png } }, false);
-          scene.add({ name, transform: '', mesh: { ...mesh, groups: [{ ...mesh.groups[0], material }] } });
-          triangles += mesh.groups[0].indices.length / 3;
-        }
-        scene.finish();
-      });
+      const file = writer.desk.create(FILE);
+      const counts = { nodes: chunks.length, meshes: chunks.length, primitives: 3 * chunks.length };
+      const whenFull = 'this ground needs more; raise --error or --spacing, or lower --extent';
+      const scene = new GltfScene(file, file, undefined, [], counts, whenFull);
+      let [index, triangles] = [0, 0];
+      for await (const chunk of writer.encoded<ReturnType<typeof gltfChunk>>(
+        chunks.map(({ tile }) => tile),
+        0.85,
+      )) {
+        const { name } = chunks[index++];
+        if (!chunk) continue;
+        const { mesh, png } = chunk;
+        const material = scene.addMaterial({ name, colour: [1, 1, 1], texture: { type: 'png', bytes: png } }, false);
+        scene.add({ name, transform: '', mesh: { ...mesh, groups: [{ ...mesh.groups[0], material }] } });
+        triangles += mesh.groups[0].indices.length / 3;
+      }
+      scene.finish();
       await writer.images(writer.masks, 0.15);
       await writer.boulders({ format: 'gltf' });
       return {

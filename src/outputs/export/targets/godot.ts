@@ -1,6 +1,8 @@
 /** Terrain3D: a pixel for each vertex, north row first, in square regions on a grid of 32 × 32 about the origin. */
+
 import { InputError } from '../../../core/input/errors.ts';
 import { fitSheet } from '../area.ts';
+import { planesOf } from '../blocks.ts';
 import type { Image } from '../images.ts';
 import { cut, eastOf, northOf, type Pair } from '../sheet.ts';
 import { boulderSteps, type Target, tileOf, xyz } from './target.ts';
@@ -11,6 +13,9 @@ const [SMALLEST_REGION, USUAL_REGION, LARGEST_REGION] = [64, 256, 2048];
 const [USUAL_TILE, LARGEST_TILE] = [8192, 16_384];
 /** It has 32 textures, but the last two as overlays could give a control word the bits of a NaN. */
 const MOST_LAYERS = 30;
+
+/** Terrain3D reads alpha as a change of roughness, and half way is none. */
+const PLAIN_ROUGHNESS = 128;
 
 const powerOfTwoFrom = (value: number) => 2 ** Math.ceil(Math.log2(value));
 
@@ -53,8 +58,8 @@ export const godot: Target = (area, request) => {
       await writer.images(
         tiles.flatMap(({ height, control, color, part: tile }): Image[] => [
           { kind: 'heightExr', name: height, tile },
-          { kind: 'godotControl', name: control, tile },
-          { kind: 'godotColour', name: color, tile },
+          { kind: 'godotControl', name: control, tile, channels: planesOf('weights', layers.length) },
+          { kind: 'map', name: color, tile, channels: [...planesOf('colour', 3), PLAIN_ROUGHNESS] },
         ]),
       );
       await writer.boulders({ format: 'gltf' });

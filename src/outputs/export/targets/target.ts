@@ -1,5 +1,7 @@
+import type { Tile } from '../../../core/geometry/grid.ts';
 import { InputError } from '../../../core/input/errors.ts';
 import type { Area } from '../area.ts';
+import type { SheetReader } from '../blocks.ts';
 import { BOULDER_FILES, type BoulderFormat } from '../boulders.ts';
 import type { Request } from '../request.ts';
 import type { Sheet } from '../sheet.ts';
@@ -25,6 +27,8 @@ export interface TargetPlan {
   readonly boulders?: BoulderFormat;
   /** For each sample, roughly. */
   readonly writingNs: number;
+  /** For meshes: what any thread makes of a tile, for `Writer.encoded`. */
+  encode?(reader: SheetReader, tile: Tile): unknown;
   write(writer: Writer): Promise<Outcome>;
 }
 

@@ -84,7 +84,7 @@ export const terrarium: Target = (area, request) => {
     wants: { masks: false, colour: false },
     writingNs: 100,
     async write(writer) {
-      const { lowestM, highestM } = writer.ground.heights;
+      const { lowestM, highestM } = writer.heights;
       if (lowestM < -TERRARIUM.zeroM || highestM > TERRARIUM.zeroM - 1 / TERRARIUM.stepsPerM) {
         const range = `${formatNumber(lowestM)} to ${formatNumber(highestM)} m`;
         throw new InputError(`heights run from ${range}, and terrarium holds only ±${formatNumber(TERRARIUM.zeroM)}`);

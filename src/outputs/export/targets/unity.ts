@@ -1,5 +1,7 @@
 /** Unity's terrains: squares of 2ⁿ + 1 that share their edges, south row first, with y = posY + v / 65536 × sizeY. */
+
 import { fitSheet, powerOfTwoPlusOne } from '../area.ts';
+import { planesOf } from '../blocks.ts';
 import { type Image, TOP_LEVEL } from '../images.ts';
 import { cut, eastOf, northOf, type Pair } from '../sheet.ts';
 import { boulderSteps, type Target, tileOf, typed, xyz } from './target.ts';
@@ -27,7 +29,7 @@ export const unity: Target = (area, request) => {
     boulders: 'gltf',
     writingNs: 20 + 50 * splats.length,
     async write(writer) {
-      const { lowestM, highestM } = writer.ground.heights;
+      const { lowestM, highestM } = writer.heights;
       const stepM = (highestM - lowestM) / TOP_LEVEL;
       const sideM = (side - 1) * sheet.spacingM;
       const size = [sideM, (TOP_LEVEL + 1) * stepM, sideM].map(typed);
@@ -43,8 +45,10 @@ export const unity: Target = (area, request) => {
       });
       await writer.images(
         tiles.flatMap(({ heightmap, splatmaps, part: tile }): Image[] => [
-          { kind: 'unityRaw', name: heightmap, tile },
-          ...splatmaps.map((name, splat) => ({ kind: 'splat', name, tile, layer: CHANNELS.length * splat }) as const),
+          { kind: 'heightRaw', name: heightmap, tile },
+          ...splatmaps.map(
+            (name, splat) => ({ kind: 'map', name, tile, channels: planesOf('weights', 4, 4 * splat) }) as const,
+          ),
         ]),
       );
       await writer.boulders({ format: 'gltf' });

@@ -1,5 +1,7 @@
 /** Unreal's landscape: centimetres, with columns along +X, rows along +Y, and z = actorZ + (v − 32768) / 128 × scaleZ. */
+
 import { fitSheet } from '../area.ts';
+import { planesOf } from '../blocks.ts';
 import { type Image, TOP_LEVEL } from '../images.ts';
 import { cut, eastOf, northOf, type Pair } from '../sheet.ts';
 import { boulderSteps, type Target, tileOf, typed, xyz } from './target.ts';
@@ -88,11 +90,13 @@ export const unreal: Target = (area, request) => {
       await writer.images(
         tiles.flatMap(({ heightmap, weightmaps, part }): Image[] => [
           { kind: 'heightPng', name: heightmap, tile: part },
-          ...weightmaps.map((name, layer) => ({ kind: 'mask', name, tile: part, layer }) as const),
+          ...weightmaps.map(
+            (name, layer) => ({ kind: 'map', name, tile: part, channels: planesOf('weights', 1, layer) }) as const,
+          ),
         ]),
       );
       await writer.boulders({ format: 'gltf' });
-      const { lowestM, highestM } = writer.ground.heights;
+      const { lowestM, highestM } = writer.heights;
       const stepM = (highestM - lowestM) / TOP_LEVEL;
       const inCm = (metres: number[]) => metres.map((each) => typed(CM_PER_M * each));
       const scale = inCm([sheet.spacingM, sheet.spacingM, 128 * stepM]);

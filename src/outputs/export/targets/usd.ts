@@ -1,8 +1,8 @@
 /** A stage of static triangle colliders, in chunks: PhysX may fail to prepare one large mesh, and only warn. */
 import type { Tile } from '../../../core/geometry/grid.ts';
-import { stageLayer } from '../../../formats/mesh/usd.ts';
+import { chunkLayer, stageLayer } from '../../../formats/mesh/usd.ts';
 import { BOULDER_FILES } from '../boulders.ts';
-import { gridText } from '../chunks.ts';
+import { gridText, textureOf, verticesOf } from '../chunks.ts';
 import { chunkedSheet } from './mesh-sheet.ts';
 import { type Target, typed } from './target.ts';
 
@@ -11,24 +11,32 @@ const CHUNKS = 'chunks';
 
 export const usd: Target = (area, request) => {
   const { sheet, chunks } = chunkedSheet(area, request, 257);
+  const hasHoles = request.voidHeightM === null;
+  const names = new Map(chunks.map(({ name, tile }) => [`${tile.column} ${tile.row}`, name]));
+  const gridOf = ({ width, height }: Tile) => `grid_${width}x${height}.usda`;
   return {
     sheets: [sheet],
     wants: { masks: true, colour: true },
     boulders: 'usd',
     writingNs: 500,
-    async write(writer) {
-      const { spools, heights } = writer.ground;
-      const gridOf = ({ width, height }: Tile) => `grid_${width}x${height}.usda`;
-      for (const [grid, tile] of new Map(chunks.map(({ tile }) => [gridOf(tile), tile])))
-        writer.write(`${CHUNKS}/${grid}`, gridText(tile));
-      const shared = {
-        spool: spools[0],
-        voidM: heights.voidM,
-        hasHoles: request.voidHeightM === null,
-        folder: writer.path(CHUNKS),
+    encode(reader, tile) {
+      const name = names.get(`${tile.column} ${tile.row}`);
+      const heightsM = reader.heights(tile, Number.NaN);
+      const hasOwnGrid = hasHoles && heightsM.includes(Number.NaN);
+      const grid = hasOwnGrid ? `${name}_grid.usda` : gridOf(tile);
+      const { positions, normals } = verticesOf(reader, tile, hasHoles);
+      return {
+        ...(hasOwnGrid && { [grid]: gridText(tile, heightsM) }),
+        [`${name}.usda`]: chunkLayer(positions, normals, grid, `${name}.png`),
+        [`${name}.png`]: textureOf(reader, tile),
       };
-      const inputs = chunks.map((chunk) => ({ ...shared, ...chunk, grid: gridOf(chunk.tile) }));
-      for await (const _ of writer.each('exportUsdChunk', inputs, 0.85));
+    },
+    async write(writer) {
+      const tiles = chunks.map(({ tile }) => tile);
+      for (const [grid, tile] of new Map(tiles.map((tile) => [gridOf(tile), tile])))
+        writer.write(`${CHUNKS}/${grid}`, gridText(tile));
+      for await (const files of writer.encoded<Record<string, Uint8Array | string>>(tiles, 0.85))
+        for (const [name, data] of Object.entries(files)) writer.write(`${CHUNKS}/${name}`, data);
       await writer.images(writer.masks, 0.15);
       await writer.boulders({ format: 'usd' });
       const boulders = writer.boulderCount > 0 ? [{ name: 'Boulders', path: BOULDER_FILES.usd }] : [];
@@ -36,7 +44,7 @@ export const usd: Target = (area, request) => {
         STAGE,
         stageLayer([...chunks.map(({ name }) => ({ name, path: `${CHUNKS}/${name}.usda` })), ...boulders]),
       );
-      const groundZ = typed(writer.originHeightM);
+      const groundZ = typed(writer.heightAt([0, 0]));
       return {
         stepM: null,
         settings: { stage: STAGE, chunks: chunks.length, ground_z_at_origin: groundZ },

@@ -1,17 +1,17 @@
 /** A bake on disk, opened as detailed ground. */
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Baked } from '../../commands/painted/bake.ts';
-import { readBake, readRivers } from '../../commands/painted/bakes.ts';
-import { InputError } from '../../core/input/errors.ts';
-import { openGeoTiff } from '../../formats/geotiff/read.ts';
-import { CLASS_FILE, HEIGHT_FILE, META_FILE, RIVER_FILE } from '../../painting/bake/record.ts';
-import { DiskFiles, diskFile } from '../../runtime/disk.ts';
-import { DetailedWorld } from '../../scene/bake/detailed-world.ts';
-import type { BakeSource } from '../../scene/bake/patch.ts';
-import { riverOf } from '../../scene/bake/rivers.ts';
-import { type DetailSettings, detailGrid, detailSettings } from '../../scene/bake/settings.ts';
-import { Inputs } from '../../terrain/inputs.ts';
+import type { Baked } from '../../src/commands/painted/bake.ts';
+import { readBake, readRivers } from '../../src/commands/painted/bakes.ts';
+import { InputError } from '../../src/core/input/errors.ts';
+import { openGeoTiff } from '../../src/formats/geotiff/read.ts';
+import { CLASS_FILE, HEIGHT_FILE, META_FILE, RIVER_FILE } from '../../src/painting/bake/record.ts';
+import { DiskFiles, diskFile } from '../../src/runtime/disk.ts';
+import { DetailedWorld } from '../../src/scene/bake/detailed-world.ts';
+import type { BakeSource } from '../../src/scene/bake/patch.ts';
+import { riverOf } from '../../src/scene/bake/rivers.ts';
+import { type DetailSettings, detailGrid, detailSettings } from '../../src/scene/bake/settings.ts';
+import { Inputs } from '../../src/terrain/inputs.ts';
 
 /** The files of a bake that detail reads. */
 export const SOURCE_FILES = [META_FILE, HEIGHT_FILE, CLASS_FILE, RIVER_FILE];
