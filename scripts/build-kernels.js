@@ -9,7 +9,7 @@ const GENERATED = 'src/core/kernels/binary.generated.ts';
 const MOST_POSITIONAL = 3;
 // Warning 112 is about vectors passed to JavaScript, but is also raised for those passed between kernel files.
 const FLAGS = `-O3 --noAssert --enable simd --runtime stub --use abort= --disableWarning 112 --importMemory
-  --noExportMemory --bindings raw --outFile kernels.wasm`.split(/\s+/);
+  --noExportMemory --debug --bindings raw --outFile kernels.wasm`.split(/\s+/);
 
 /** The digest of this script, the entries and all that they import. */
 function digestOf(entries) {
