@@ -24,7 +24,7 @@ function compare(label, dimensions, tile, atLeast) {
 
 const plane = new Fractal({ seed: 1, dimensions: 2, octaves });
 const axes = { xs: filled(SIDE, (i) => i), ys: filled(SIDE, (i) => -i) };
-compare('a plane', 2, () => plane.addOnGrid(axes, out), 30);
+compare('a plane', 2, () => plane.addOnGrid(scratch, axes, out), 30);
 
 const RADIUS_M = 1_737_400;
 const longitude = (i) => 0.4 + (i % SIDE) / RADIUS_M;
@@ -35,7 +35,7 @@ const points = {
   z: filled(out.length, (i) => RADIUS_M * Math.sin(latitude(i))),
 };
 const space = new Fractal({ seed: 1, dimensions: 3, octaves });
-compare('a sphere', 3, () => space.addAtPoints(points, out), 13);
+compare('a sphere', 3, () => space.addAtPoints(scratch, points, out), 13);
 
 reportCommand('noise.json', ['bench/configs/noise.json', '--output-dir', scratchFolder()], {
   seconds: 1.5,

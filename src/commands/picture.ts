@@ -10,7 +10,7 @@ import { MAP_TILE_SIDE } from '../outputs/picture/map.ts';
 import { castShadows } from '../outputs/picture/map-shadows.ts';
 import type { GlobePlan, MapPlan, PicturePlan } from '../outputs/picture/plan.ts';
 import { hillshadeGreys } from '../surface/hillshade.ts';
-import { cubeBands } from '../terrain/cube-surface.ts';
+import { cutIntoRows } from '../terrain/cube-surface.ts';
 import { BATCH_SIDE } from '../terrain/samples.ts';
 import type { OpenProject } from './open.ts';
 import type { Span } from './render-parts.ts';
@@ -58,7 +58,7 @@ async function drawGlobe({ handle }: OpenProject, plan: GlobePlan, canvas: Canva
   const { window, light, camera, reliefNs } = plan;
   const q = globeQ(camera.size);
   const radiiM = sharedFloats(cubeNodeCount(q));
-  const bands = cubeBands(q, q + 1, SAMPLES_PER_TASK).map((band) => ({ handle, window, band }));
+  const bands = cutIntoRows(q, q + 1, SAMPLES_PER_TASK).map((band) => ({ handle, window, band }));
   await stage('globeRadii', bands, (1 - SWEEP_SHARE) * reliefNs, radiiM);
 
   const scene = globeScene({ q, radiiM }, camera, (bytes) => new SharedArrayBuffer(bytes));

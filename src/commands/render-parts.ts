@@ -7,7 +7,7 @@ import { type Edge, findHorizon } from '../outputs/picture/horizon.ts';
 import { drawMapTile, type MapScene } from '../outputs/picture/map.ts';
 import type { Sun } from '../surface/lighting.ts';
 import type { Surface } from '../surface/surface.ts';
-import { type CubeBand, cubeSpacingM, surfaceOnCube } from '../terrain/cube-surface.ts';
+import { type CubeRows, cubeSpacingM, surfaceOnCube } from '../terrain/cube-surface.ts';
 import { type ProjectHandle, projectOf } from './open.ts';
 
 /** Some pixels of an edge, or some of a globe's meridians. */
@@ -34,7 +34,7 @@ export const mapTile = (input: Site & { scene: MapScene; tile: Tile }) =>
 export const mapHorizon = (input: Site & Span & { grid: Grid; sun: Sun; edge: Edge }) =>
   at(input, ({ ground }) => findHorizon(ground, input.grid, input.sun, input.edge, input.first, input.count));
 
-export const globeRadii = (input: Site & { band: CubeBand }) =>
+export const globeRadii = (input: Site & { band: CubeRows }) =>
   at(input, ({ ground }) => {
     const p = surfaceOnCube(ground, input.band, cubeSpacingM(ground, input.band.q), 'level');
     const radiiM = new Float32Array(p.length / 3);

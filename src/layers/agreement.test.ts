@@ -74,7 +74,7 @@ describe.each(BUILT_IN_LAYERS.map(({ type }) => type))('%s', (type) => {
     fc.assert(property, { numRuns: 4 });
 
     scratch.scoped(() => {
-      const cover = new Cover(SIDE * SIDE);
+      const cover = new Cover(SIDE * SIDE, scratch);
       expect(whole.ground.heightsOn(grid, WHOLE, 1, undefined, cover)).toEqual(heights);
       const sums = heights.map((_, cell) => sharesAt(cover, cell).reduce((sum, share) => sum + share));
       expect(Math.max(...sums.map((sum) => Math.abs(sum - 1)))).toBeLessThan(1e-5);
@@ -85,7 +85,7 @@ describe.each(BUILT_IN_LAYERS.map(({ type }) => type))('%s', (type) => {
 
       const tile = { column: 9, row: 5, width: 31, height: 17 };
       const cells = cellsOf(tile);
-      const [inTile, atPoints] = [new Cover(cells.length), new Cover(cells.length)];
+      const [inTile, atPoints] = [new Cover(cells.length, scratch), new Cover(cells.length, scratch)];
       parts.ground.heightsOn(grid, tile, 1, undefined, inTile);
       const [x, y] = [0, 1].map((axis) => Float64Array.from(cells, (cell) => placeOf(cell)[axis]));
       points.ground.evaluate(new Samples(points.ground.body, { x, y }, 1), atPoints);

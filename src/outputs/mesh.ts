@@ -6,7 +6,7 @@ import { cubePart } from '../formats/mesh/lattice-parts.ts';
 import { MAX_Q } from '../formats/mesh/read-icq.ts';
 import { TRIANGLE_FORMATS } from '../formats/mesh/write.ts';
 import { encodeIcq, icqHeader } from '../formats/mesh/write-icq.ts';
-import { cubeBands, cubeSpacingM, surfaceOnCube } from '../terrain/cube-surface.ts';
+import { cubeSpacingM, cutIntoRows, surfaceOnCube } from '../terrain/cube-surface.ts';
 import { type Coverage, type OutputPlan, outputType, pathField } from './output.ts';
 import { planTriangles, verticesPerPart } from './triangles.ts';
 
@@ -15,7 +15,7 @@ const ICQ_NODE_NS = 1000;
 
 function planIcq(path: string, q: number, coverage: Coverage): OutputPlan<Uint8Array> {
   const { ground, spacingM } = coverage;
-  const bands = cubeBands(q, q + 1, ICQ_NODES_PER_PART);
+  const bands = cutIntoRows(q, q + 1, ICQ_NODES_PER_PART);
   return {
     paths: [path],
     coverage,
@@ -52,7 +52,7 @@ export const mesh = outputType({
     const ground = await scene.groundOver(window);
     const coverage = { window, ground, spacingM: spacing ?? cubeSpacingM(ground, q) };
     if (format === 'icq') return planIcq(path, q, coverage);
-    const bands = cubeBands(q, q, verticesPerPart(format));
+    const bands = cutIntoRows(q, q, verticesPerPart(format));
     return planTriangles(path, format, {
       coverage,
       vertexCount: 6 * q * q + 2,

@@ -54,10 +54,10 @@ export interface RasterContent {
   /** For each sample, beyond the ground's own cost. */
   costNs: number;
   /** One batch's values, an array for each band. They may lie in kernel memory, which is freed afterwards. */
-  valuesOf(batch: GroundBatch): readonly Band[];
+  valuesOf(batch: GroundBatch): readonly BandValues[];
 }
 
-type Band = Float64Array | Float32Array;
+type BandValues = Float64Array | Float32Array;
 
 interface RasterFile extends RasterContent {
   path: string;
@@ -157,7 +157,7 @@ function encodeTile(
   heights?: Float64Array[],
 ): EncodedBand[][] {
   const { grid, ground, spacingM } = files[0].coverage;
-  const encode = (values: (readonly Band[])[]) =>
+  const encode = (values: (readonly BandValues[])[]) =>
     values.map((bands, file) =>
       bands.map((band) => ({
         bytes: files[file].encode(band, tile),

@@ -16,7 +16,7 @@ export const water = outputType({
       readsGround: ground.hasWater,
       hasVoids: true,
       costNs: 0,
-      valuesOf: (batch) => [(batch.water ?? noWater(batch.samples.count)).levelsM],
+      valuesOf: (batch) => [(batch.water ?? noWater(batch.samples)).levelsM],
     });
   },
 });

@@ -31,7 +31,7 @@ export class CylinderPoints {
   read(noise: Fractal): Float64Array {
     const out = new Float64Array(this.count);
     const [x, y, z] = this.axes.map((axis) => axis.subarray(0, this.count));
-    if (this.count > 0) noise.addAtPoints({ x, y, z }, out);
+    if (this.count > 0) noise.addAtPoints(scratch, { x, y, z }, out);
     return out;
   }
 }
@@ -50,7 +50,7 @@ export class CylinderGrid {
   /** In kernel memory, as the places are. */
   read(noise: Fractal): Float64Array {
     const out = scratch.array(Float64Array, this.points.x.length).fill(0);
-    noise.addAtPoints(this.points, out);
+    noise.addAtPoints(scratch, this.points, out);
     return out;
   }
 

@@ -74,7 +74,7 @@ export class Materials {
   /** A cover for the layers to lay their own materials on, in kernel memory within the caller's scope. */
   startingCover(samples: Samples): Cover {
     const { dust_cover } = this.config;
-    const cover = new Cover(samples.count);
+    const cover = new Cover(samples.count, samples.scratch);
     scratch.scoped(() => {
       const shares = scratch.array(Float64Array, samples.count);
       const exposure = this.exposureAt(samples.spacingM);

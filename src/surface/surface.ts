@@ -33,7 +33,7 @@ export class GroundBatch {
   private evaluate() {
     if (this.evaluated) return this.evaluated;
     const cover = this.materials?.startingCover(this.samples);
-    const water = this.ground.hasWater ? noWater(this.samples.count) : undefined;
+    const water = this.ground.hasWater ? noWater(this.samples) : undefined;
     const heights = this.ground.evaluate(this.samples, cover, water);
     for (let i = 0; cover && i < heights.length; i++) {
       if (!Number.isNaN(heights[i])) continue;

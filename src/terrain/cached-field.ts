@@ -1,5 +1,4 @@
 import { byteLengthOf } from '../core/cache.ts';
-import { kernels, scratch } from '../core/kernels/memory.ts';
 import { catmullRom, lerp } from '../core/math/curves.ts';
 import type { Axes, Points } from '../core/math/points.ts';
 import type { Body, Lattice } from './bodies/body.ts';
@@ -39,7 +38,7 @@ export class CachedField {
     this.margin = interpolation === 'cubic' ? 1 : 0;
     this.side = BLOCK + 1 + 2 * this.margin;
     this.blocks = new CellCache<Float64Array>(byteLengthOf, (face, i, j) =>
-      scratch.scoped(() => compute(this.nodesOf(face, i * BLOCK, j * BLOCK)).slice()),
+      body.scratch.scoped(() => compute(this.nodesOf(face, i * BLOCK, j * BLOCK)).slice()),
     );
   }
 
@@ -95,6 +94,7 @@ export class CachedField {
 
   /** On a plane, a grid meets each block in a rectangle, which is interpolated along one axis and then the other. */
   private readOnGrid({ xs, ys }: Axes, out: Float64Array): void {
+    const { scratch } = this.body;
     const { top } = scratch;
     const { side, margin } = this;
     const [columns, rows] = [this.placeAxis(xs), this.placeAxis(ys)];
@@ -104,7 +104,7 @@ export class CachedField {
     for (const row of rows.runs) {
       for (const column of columns.runs) {
         scratch.float64.set(this.blocks.get(0, column.block, row.block), nodes >>> 3);
-        kernels.interpolateBlock({
+        scratch.kernels.interpolateBlock({
           nodes,
           side,
           isCubic: margin === 1,
@@ -124,6 +124,7 @@ export class CachedField {
 
   /** Splits an axis into runs that share a block, and gives the address of each coordinate's place in it, in cells. */
   private placeAxis(axis: Float64Array) {
+    const { scratch } = this.body;
     const places = scratch.reserve(axis.length * 8);
     const runs: { block: number; first: number; count: number }[] = [];
     for (let i = 0; i < axis.length; i++) {
@@ -143,6 +144,7 @@ export class CachedField {
   }
 
   private listNodes(face: number, firstI: number, firstJ: number): Points {
+    const { scratch } = this.body;
     const { lattice, side } = this;
     const last = lattice.cellsAcross + this.margin;
     const placed = new Float64Array(5);

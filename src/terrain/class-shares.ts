@@ -1,4 +1,3 @@
-import { scratch } from '../core/kernels/memory.ts';
 import { CachedField } from './cached-field.ts';
 import type { GroundClass } from './fields.ts';
 import type { Ground } from './ground.ts';
@@ -29,7 +28,7 @@ export class ClassShares {
     const [partsAt, totalsAt] = [this.blurredFlags((each) => chosen.includes(each)), this.totals[+chosen[0].sea]];
     const sharesAt = atScale(this.blurM / BLUR_PITCHES, (pitchM) => {
       const divided = (nodes: Samples) => {
-        const [parts, totals] = [0, 1].map(() => scratch.array(Float64Array, nodes.count));
+        const [parts, totals] = [0, 1].map(() => nodes.scratch.array(Float64Array, nodes.count));
         partsAt(pitchM).read(nodes, parts);
         totalsAt(pitchM).read(nodes, totals);
         return parts.map((part, i) => Math.max(0, Math.min(1, part / Math.max(LEAST_SHARE, totals[i]))));
@@ -37,7 +36,7 @@ export class ClassShares {
       return new CachedField(this.ground.body, pitchM, divided);
     });
     return (samples) => {
-      const shares = scratch.array(Float64Array, samples.count);
+      const shares = samples.scratch.array(Float64Array, samples.count);
       sharesAt(samples.spacingM).read(samples, shares);
       return shares;
     };
@@ -47,7 +46,7 @@ export class ClassShares {
     const { body, base } = this.ground;
     const flags = base?.classes?.map((each) => +isChosen(each)) ?? [];
     const flagsOf = (nodes: Samples) => {
-      const indices = scratch.array(Float32Array, nodes.count);
+      const indices = nodes.scratch.array(Float32Array, nodes.count);
       this.ground.field('class')?.(nodes, indices);
       return new Float64Array(nodes.count).map((_, i) => flags[indices[i]] ?? 0);
     };

@@ -1,4 +1,4 @@
-import { scratch } from '../core/kernels/memory.ts';
+import type { KernelMemory } from '../core/kernels/memory.ts';
 
 /** In the order of a material map's bands. */
 export const MATERIALS = ['soil', 'sand', 'dust', 'bedrock', 'rock'] as const;
@@ -17,7 +17,10 @@ export class Cover {
   /** Material by material, `count` shares each. */
   readonly values: Float32Array;
 
-  constructor(readonly count: number) {
+  constructor(
+    readonly count: number,
+    readonly scratch: KernelMemory,
+  ) {
     this.values = scratch.array(Float32Array, MATERIALS.length * count);
     this.values.fill(1, 0, count).fill(0, count);
   }
@@ -36,6 +39,7 @@ export class Cover {
 
   /** As `lay`, with a share for every sample. */
   layAll(material: Material, shares: Float64Array): void {
+    const { scratch } = this;
     const { top } = scratch;
     scratch.kernels.layMaterial({
       values: this.values,

@@ -13,7 +13,7 @@ import { BATCH_SIDE } from './samples.ts';
 const MAX_COORDINATE = 1.75;
 
 /** Rows of one face's nodes. Columns and rows may run one past the face, for normals. */
-export interface CubeBand extends Tile {
+export interface CubeRows extends Tile {
   readonly q: number;
   readonly face: number;
 }
@@ -22,7 +22,7 @@ export interface CubeBand extends Tile {
 export const cubeSpacingM = ({ body }: Ground, q: number): number => (Math.PI * body.meanRadiusM) / (2 * q);
 
 /** The unit vector, and the longitude and latitude, of each node of a band. */
-function nodesOf({ q, face, column, row, width, height }: CubeBand) {
+function nodesOf({ q, face, column, row, width, height }: CubeRows) {
   const tangentAt = (index: number) => cubeTangent(clamp(cubeCoordinate(index, q), -MAX_COORDINATE, MAX_COORDINATE));
   const us = new Float64Array(width).map((_, i) => tangentAt(column + i));
   const rays = new Float64Array(3 * width * height);
@@ -69,7 +69,7 @@ function refuseVoids({ x, y }: Points, heightsM: Float64Array): void {
 /** Body-fixed x, y and z in metres for each node of a band, row by row. A picture may lay voids on the datum. */
 export function surfaceOnCube(
   ground: Ground,
-  band: CubeBand,
+  band: CubeRows,
   spacingM: number,
   voids: 'refuse' | 'level' = 'refuse',
 ): Float64Array {
@@ -89,7 +89,7 @@ export function surfaceOnCube(
 }
 
 /** Cuts six faces, each of so many columns and rows, into bands of about `samples`. */
-export function cubeBands(q: number, side: number, samples: number): CubeBand[] {
+export function cutIntoRows(q: number, side: number, samples: number): CubeRows[] {
   const rows = Math.ceil(samples / side);
   const perFace = Math.ceil(side / rows);
   return Array.from({ length: 6 * perFace }, (_, index) => {

@@ -1,7 +1,7 @@
 import { Cache } from '../core/cache.ts';
 import { type Grid, isRotated, type Tile, tileAt, tileCount, xAt, yAt } from '../core/geometry/grid.ts';
 import { formatNumber, InputError, refuse } from '../core/input/errors.ts';
-import { scratch } from '../core/kernels/memory.ts';
+import type { KernelMemory } from '../core/kernels/memory.ts';
 import type { Axes, Points } from '../core/math/points.ts';
 import type { Base } from './base.ts';
 import type { Body, Space } from './bodies/body.ts';
@@ -53,6 +53,7 @@ export class Ground {
 
   /** @internal Turns what the layers added to the base into heights along rays, if this ground gives those. */
   slant(samples: Samples, ...surfaces: (Float64Array | undefined)[]): void {
+    const { scratch } = samples;
     const slant = this.body.figure?.slant;
     if (!slant || this.alongNormals === this) return;
     const { x, y, z } = samples.positions as Space;
@@ -66,6 +67,11 @@ export class Ground {
         }
       }
     });
+  }
+
+  /** @internal */
+  get scratch(): KernelMemory {
+    return this.body.scratch;
   }
 
   /** @internal */
@@ -114,6 +120,7 @@ export class Ground {
 
   /** @internal The heights of one batch, in kernel memory within the caller's scope. Layers lay materials on `cover`. */
   evaluate(samples: Samples, cover?: Cover, water?: Water): Float64Array {
+    const { scratch } = samples;
     const heights = scratch.array(Float64Array, samples.count);
     const { top } = scratch;
     if (this.base) this.base.sample(samples, heights);
@@ -144,6 +151,7 @@ export class Ground {
 
   /** @internal Names whatever took a height out of range. The base's own voids may stay. */
   refuseWild(samples: Samples, heights: Float64Array): void {
+    const { scratch } = samples;
     if (countWild(heights) === 0) return;
     const isWild = scratch.scoped(() => {
       const base = scratch.array(Float64Array, samples.count).fill(0);
@@ -167,7 +175,7 @@ export class Ground {
     const changes = this.changes.get(layer) ?? new WeakMap<Samples, Float32Array>();
     this.changes.set(layer, changes);
     return (samples) => {
-      if (!changes.has(samples)) scratch.scoped(() => this.evaluate(samples));
+      if (!changes.has(samples)) samples.scratch.scoped(() => this.evaluate(samples));
       return changes.get(samples) as Float32Array;
     };
   }
@@ -176,7 +184,7 @@ export class Ground {
   heightsAt({ x, y }: Points, spacingM: number, out: Float64Array = new Float64Array(x.length)): Float64Array {
     for (let first = 0; first < x.length; first += MAX_BATCH) {
       const batch = { x: x.subarray(first, first + MAX_BATCH), y: y.subarray(first, first + MAX_BATCH) };
-      scratch.scoped(() => out.set(this.evaluate(new Samples(this.body, batch, spacingM)), first));
+      this.body.scratch.scoped(() => out.set(this.evaluate(new Samples(this.body, batch, spacingM)), first));
     }
     return out;
   }
@@ -192,8 +200,8 @@ export class Ground {
     for (let index = 0; index < tileCount(tile, BATCH_SIDE); index++) {
       const part = tileAt(tile, BATCH_SIDE, index);
       const places = placesOf(grid, { ...part, column: tile.column + part.column, row: tile.row + part.row });
-      scratch.scoped(() => {
-        const partCover = cover && new Cover(part.width * part.height);
+      this.body.scratch.scoped(() => {
+        const partCover = cover && new Cover(part.width * part.height, this.scratch);
         const inTile = (row: number) => (part.row + row) * tile.width + part.column;
         for (let row = 0; cover && row < part.height; row++)
           partCover?.copy(row * part.width, cover, inTile(row), part.width);

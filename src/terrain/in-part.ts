@@ -1,4 +1,3 @@
-import { scratch } from '../core/kernels/memory.ts';
 import { Cover, MATERIALS } from './cover.ts';
 import type { Layer } from './layer.ts';
 import { Samples } from './samples.ts';
@@ -14,6 +13,7 @@ export function applyInPart(
   heights: Float64Array,
   cover: Cover | undefined,
 ): void {
+  const { scratch } = samples;
   const touched = scratch.array(Int32Array, samples.count);
   let count = 0;
   let least = 1;
@@ -47,7 +47,7 @@ export function applyInPart(
         );
   const changed = picked(heights);
   if (cover && layer.laysMaterial) {
-    const laid = new Cover(count);
+    const laid = new Cover(count, scratch);
     for (const material of MATERIALS.keys()) pick(cover.sharesOf(material), laid.sharesOf(material));
     layer.apply(part, changed, laid);
     for (const material of MATERIALS.keys()) blend(cover.sharesOf(material), laid.sharesOf(material));

@@ -1,5 +1,4 @@
 /** What lies around a place, worked out on lattices so that every window sees the same. */
-import { scratch } from '../core/kernels/memory.ts';
 import type { Body } from './bodies/body.ts';
 import { CachedField } from './cached-field.ts';
 import type { Ground } from './ground.ts';
@@ -27,7 +26,7 @@ export function blurred(body: Body, field: CachedField, pitchM: number): CachedF
       pitchM,
       (nodes) => {
         const around = new Surroundings(nodes);
-        const [sums, totals, values] = [0, 0, 0].map(() => scratch.array(Float64Array, nodes.count).fill(0));
+        const [sums, totals, values] = [0, 0, 0].map(() => nodes.scratch.array(Float64Array, nodes.count).fill(0));
         for (const [tap, weight] of TAPS.entries()) {
           around.read(from, (tap - 4) * eastM, (tap - 4) * northM, values);
           for (let i = 0; i < values.length; i++) {
@@ -46,6 +45,7 @@ export function blurred(body: Body, field: CachedField, pitchM: number): CachedF
 
 /** The gradient of the ground toward the east and the north, between points one pitch to either side. */
 export function gradientsAround(around: Surroundings, heights: CachedField, pitchM: number, count: number) {
+  const { scratch } = around.samples;
   const behind = scratch.array(Float64Array, count);
   const along = (eastM: number, northM: number) => {
     const ahead = scratch.array(Float64Array, count);

@@ -1,5 +1,5 @@
 import type { Window } from '../core/geometry/grid.ts';
-import { scratch } from '../core/kernels/memory.ts';
+import type { KernelMemory } from '../core/kernels/memory.ts';
 import type { Axes, Points } from '../core/math/points.ts';
 import type { Body } from './bodies/body.ts';
 import { isInMetres } from './bodies/plane.ts';
@@ -14,6 +14,8 @@ export const MAX_BATCH = BATCH_SIDE * BATCH_SIDE;
  */
 export class Samples {
   readonly count: number;
+  /** @internal The memory that the batch lies in, from which layers take theirs. */
+  readonly scratch: KernelMemory;
   /** For a regular grid, its columns and rows; the samples then run row by row. */
   readonly axes: Axes | undefined;
   private listed: Points | undefined;
@@ -31,7 +33,8 @@ export class Samples {
     this.axes = 'xs' in places ? places : undefined;
     this.listed = 'xs' in places ? undefined : places;
     this.count = 'xs' in places ? places.xs.length * places.ys.length : places.x.length;
-    this.address = scratch.reserve(5 * this.arrayBytes);
+    this.scratch = body.scratch;
+    this.address = this.scratch.reserve(5 * this.arrayBytes);
   }
 
   private get arrayBytes(): number {
@@ -39,7 +42,7 @@ export class Samples {
   }
 
   private array(slot: number): Float64Array {
-    return new Float64Array(scratch.buffer, this.address + slot * this.arrayBytes, this.count);
+    return new Float64Array(this.scratch.buffer, this.address + slot * this.arrayBytes, this.count);
   }
 
   /** Surface coordinates, which need not be metres. */

@@ -1,4 +1,4 @@
-import { scratch } from '../core/kernels/memory.ts';
+import type { KernelMemory } from '../core/kernels/memory.ts';
 import { FRAME, Frame } from './bodies/body.ts';
 import type { CachedField } from './cached-field.ts';
 import type { Ground } from './ground.ts';
@@ -9,10 +9,11 @@ export class Surroundings {
   /** Each sample's frame, where offsets are not simply added to its coordinates. */
   private frames: Float64Array | undefined;
 
-  constructor(private readonly samples: Samples) {}
+  constructor(readonly samples: Samples) {}
 
   /** Writes a field's value at the offset from each sample. */
   read(field: CachedField, eastM: number, northM: number, out: Float64Array): void {
+    const { scratch } = this.samples;
     if (this.samples.body.isRectilinear) {
       scratch.scoped(() => field.read(this.moved(eastM, northM, this.samples.spacingM), out));
       return;
@@ -32,16 +33,17 @@ export class Surroundings {
 
   /** Writes the ground's own height at the offset, with no cache: for samples too far apart to share one. */
   evaluate(ground: Ground, spacingM: number, eastM: number, northM: number, out: Float64Array): void {
-    scratch.scoped(() => out.set(ground.evaluate(this.moved(eastM, northM, spacingM))));
+    ground.scratch.scoped(() => out.set(ground.evaluate(this.moved(eastM, northM, spacingM))));
   }
 
   private moved(eastM: number, northM: number, spacingM: number): Samples {
-    const { body, axes, count } = this.samples;
+    const { body, axes, count, scratch } = this.samples;
     if (body.isRectilinear) {
       const [east, north] = [eastM / body.metresPerX, northM / body.metresPerUnit];
-      if (axes) return new Samples(body, { xs: plus(axes.xs, east), ys: plus(axes.ys, north) }, spacingM);
+      if (axes)
+        return new Samples(body, { xs: plus(scratch, axes.xs, east), ys: plus(scratch, axes.ys, north) }, spacingM);
       const { x, y } = this.samples.coordinates;
-      return new Samples(body, { x: plus(x, east), y: plus(y, north) }, spacingM);
+      return new Samples(body, { x: plus(scratch, x, east), y: plus(scratch, y, north) }, spacingM);
     }
     const [frames, frame, place] = [this.everyFrame(), new Frame(), new Float64Array(2)];
     const [x, y] = [scratch.array(Float64Array, count), scratch.array(Float64Array, count)];
@@ -69,7 +71,7 @@ export class Surroundings {
 }
 
 /** A copy, in kernel memory, with a constant added. */
-export function plus(values: Float64Array, added: number): Float64Array {
+export function plus(scratch: KernelMemory, values: Float64Array, added: number): Float64Array {
   const sums = scratch.array(Float64Array, values.length);
   for (let i = 0; i < values.length; i++) sums[i] = values[i] + added;
   return sums;

@@ -1,5 +1,5 @@
 import type { Vector } from '../core/geometry/cube.ts';
-import { scratch } from '../core/kernels/memory.ts';
+import type { Samples } from './samples.ts';
 
 /** The water at each sample of a batch. Like the batch, it lives in kernel memory. */
 export interface Water {
@@ -9,7 +9,7 @@ export interface Water {
   readonly channels: Float64Array;
 }
 
-export const noWater = (count: number): Water => ({
+export const noWater = ({ count, scratch }: Samples): Water => ({
   levelsM: scratch.array(Float64Array, count).fill(Number.NaN),
   channels: scratch.array(Float64Array, count).fill(0),
 });

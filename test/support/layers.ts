@@ -18,7 +18,7 @@ export async function groundOver(heightAt, layers, { cell = 1, side = 128 } = {}
 export function survey(ground, count, placeAt, spacingM) {
   const [x, y] = [0, 1].map((axis) => Float64Array.from({ length: count }, (_, i) => placeAt(i)[axis]));
   return scratch.scoped(() => {
-    const cover = new Cover(count);
+    const cover = new Cover(count, scratch);
     const heights = [...ground.evaluate(new Samples(ground.body, { x, y }, spacingM), cover)];
     return { heights, ...Object.fromEntries(MATERIALS.map((name, material) => [name, [...cover.sharesOf(material)]])) };
   });

@@ -7,7 +7,14 @@ const STATIC_BYTES = 65_536;
 /** Kernels work in whole vectors, and may read or write this far past an array's end. */
 const OVERRUN_BYTES = 64;
 
-const compiled = new WebAssembly.Module(Uint8Array.from(atob(BINARY), (letter) => letter.charCodeAt(0)));
+function decoded(base64: string): Uint8Array<ArrayBuffer> {
+  const letters = atob(base64);
+  const bytes = new Uint8Array(letters.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = letters.charCodeAt(i);
+  return bytes;
+}
+
+const compiled = new WebAssembly.Module(decoded(BINARY));
 
 type NumberArray = Float64Array | Float32Array | Int32Array | Uint32Array | Int16Array | Uint16Array | Uint8Array;
 
@@ -104,6 +111,16 @@ export class KernelMemory {
   }
 }
 
-/** This thread's working memory for batches and tiles. */
-export const scratch = new KernelMemory(512 * 2 ** 20);
+let ofThread: KernelMemory | undefined;
+
+/**
+ * The one working memory that a thread's terrains share, since each would reserve gigabytes of addresses. A body takes
+ * it when it is made, and hands it to layers with each batch. Only work that has no body asks for it here.
+ */
+export function threadScratch(): KernelMemory {
+  ofThread ??= new KernelMemory(512 * 2 ** 20);
+  return ofThread;
+}
+
+export const scratch = threadScratch();
 export const { kernels } = scratch;

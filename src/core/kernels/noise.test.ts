@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { mix, uniform } from '../math/hash.ts';
+import { threadScratch } from './memory.ts';
 import { Fractal, geometricOctaves } from './noise.ts';
 
 const BASES = ['perlin', 'simplex', 'value', 'worley_f1', 'worley_f2', 'worley_f2_minus_f1', 'voronoi'];
@@ -14,6 +15,7 @@ const rms = (values) => Math.sqrt(values.reduce((sum, value) => sum + value * va
 function noiseAt(options, x, y, z) {
   const out = new Float64Array(x.length);
   new Fractal({ seed: 5, octaves: ONE_OCTAVE, ...options }).addAtPoints(
+    threadScratch(),
     { x, y, z: options.dimensions === 3 ? z : undefined },
     out,
   );
@@ -65,7 +67,7 @@ test('a grid and its points agree to the bit', () => {
       const options = { seed: 5, dimensions: 2, sum, octaves: geometricOctaves(90, 5000, 7, 0.6, 2.1) };
       const [xs, ys] = [series(width, (i) => 8e6 + i * stepX), series(height, (i) => i * stepY - 40)];
       const grid = new Float64Array(width * height);
-      new Fractal(options).addOnGrid({ xs, ys }, grid);
+      new Fractal(options).addOnGrid(threadScratch(), { xs, ys }, grid);
       const [x, y] = [grid.map((_, i) => xs[i % width]), grid.map((_, i) => ys[Math.floor(i / width)])];
       expect(grid).toEqual(noiseAt(options, x, y));
     }),

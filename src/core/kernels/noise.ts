@@ -1,6 +1,6 @@
 import { mix, uniform } from '../math/hash.ts';
 import type { Axes, Points } from '../math/points.ts';
-import { kernels, scratch } from './memory.ts';
+import type { KernelMemory } from './memory.ts';
 
 // In the order of the kernel's own enumerations.
 export const BASES = ['perlin', 'simplex', 'value', 'worley_f1', 'worley_f2', 'worley_f2_minus_f1', 'voronoi'] as const;
@@ -107,12 +107,12 @@ export class Fractal {
   }
 
   /** Adds the noise at each point to `out`. */
-  addAtPoints({ x, y, z }: Points, out: Float64Array): void {
+  addAtPoints(scratch: KernelMemory, { x, y, z }: Points, out: Float64Array): void {
     const { top } = scratch;
     const record = scratch.addressOf(this.record);
     const sums = scratch.addressOf(out);
     const zs = z ? scratch.addressOf(z) : 0;
-    kernels.addFractalAtPoints({
+    scratch.kernels.addFractalAtPoints({
       fractal: record,
       xs: scratch.addressOf(x),
       ys: scratch.addressOf(y),
@@ -125,12 +125,12 @@ export class Fractal {
   }
 
   /** Adds the noise over a grid to `out`, row by row. Several times faster than at points, with the same result. */
-  addOnGrid({ xs, ys }: Axes, out: Float64Array): void {
+  addOnGrid(scratch: KernelMemory, { xs, ys }: Axes, out: Float64Array): void {
     const { top } = scratch;
     const record = scratch.addressOf(this.record);
     const sums = scratch.addressOf(out);
-    const work = scratch.reserve(kernels.perlinGridBytes(xs.length, ys.length));
-    kernels.addPerlinOnGrid({
+    const work = scratch.reserve(scratch.kernels.perlinGridBytes(xs.length, ys.length));
+    scratch.kernels.addPerlinOnGrid({
       fractal: record,
       xs: scratch.addressOf(xs),
       width: xs.length,

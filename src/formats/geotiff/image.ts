@@ -5,7 +5,7 @@ import { loadDecompressor } from './decompress.ts';
 import type { Directory } from './directory.ts';
 import { damaged } from './faults.ts';
 import { copyInto, type Decompress, withRoom } from './room.ts';
-import { type Samples, swapByteOrder, undoIntegerPredictor } from './samples.ts';
+import { type StoredValues, swapByteOrder, undoIntegerPredictor } from './samples.ts';
 import { rowsOf, type Structure } from './structure.ts';
 import { COMPRESSIONS, PREDICTORS } from './tags.ts';
 
@@ -20,7 +20,7 @@ export class Image {
   private readonly pieceHeight: number;
   private readonly piecesAcross: number;
   private readonly piecesPerBlock: number;
-  private readonly pieces = new Cache<number, Samples>(byteLengthOf);
+  private readonly pieces = new Cache<number, StoredValues>(byteLengthOf);
 
   static async open(tags: Directory, structure: Structure): Promise<Image> {
     return new Image(tags, structure, await loadDecompressor(tags, structure));
@@ -87,14 +87,14 @@ export class Image {
   }
 
   /** The piece that holds a pixel of a block. */
-  private pieceAt(block: number, column: number, row: number): Samples {
+  private pieceAt(block: number, column: number, row: number): StoredValues {
     const across = Math.floor(column / this.pieceWidth);
     const down = Math.floor(row / this.pieceHeight);
     const key = block * this.piecesPerBlock + down * this.piecesAcross + across;
     return this.pieces.remember(key, () => this.load(block, across, down));
   }
 
-  private load(block: number, across: number, down: number): Samples {
+  private load(block: number, across: number, down: number): StoredValues {
     const { structure, pieceWidth, pieceHeight } = this;
     const { offsets, byteCounts, blockRowBytes, interleave, sample } = structure;
     const { file } = this.tags;
@@ -128,7 +128,7 @@ export class Image {
     return isExact ? (bytes as Uint8Array<ArrayBuffer>) : new Uint8Array(bytes.subarray(0, length));
   }
 
-  private toSamples(bytes: Uint8Array<ArrayBuffer>, rows: number): Samples {
+  private toSamples(bytes: Uint8Array<ArrayBuffer>, rows: number): StoredValues {
     const { predictor, sample, blockWidth, blockRowBytes, interleave } = this.structure;
     const sampleBytes = sample.bits / 8;
     if (predictor === PREDICTORS.float) {

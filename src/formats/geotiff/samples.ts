@@ -3,14 +3,14 @@ import type { Directory } from './directory.ts';
 import { unsupported } from './faults.ts';
 import { SAMPLE_FORMATS } from './tags.ts';
 
-export type Samples =
+export type StoredValues =
   Uint8Array | Int8Array | Uint16Array | Int16Array | Uint32Array | Int32Array | Float32Array | Float64Array;
 
 export interface SampleType {
   readonly format: number;
   readonly bits: number;
   /** The samples in a buffer of little-endian bytes: a view where an array type fits, else a copy. */
-  from(buffer: ArrayBuffer): Samples;
+  from(buffer: ArrayBuffer): StoredValues;
 }
 
 /** IEEE 754 binary16: a sign, five bits of exponent and ten of fraction. */

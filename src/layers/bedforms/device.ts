@@ -5,8 +5,10 @@ import { FEATURES, FeatureList } from '../../terrain/device/features.ts';
 import { fractalWgsl, putFractal } from '../../terrain/device/fractal.ts';
 import { FINER_THAN_GRID, type Kernel, layerShader } from '../../terrain/device/recording.ts';
 import { FIRST_OWN_COLUMN, X, Y } from '../../terrain/features/table.ts';
-import type { BedformLayer } from './layer.ts';
+import type { PatternNoise } from '../shared/pattern-noise.ts';
+import type { Scatter } from '../shared/scatter.ts';
 import * as shape from './layout.ts';
+import type { BedformConfig } from './schema.ts';
 
 /** The noises are the outline, the bends, and the two parts of the forks. */
 const LAYER = new Layout('Layer', { patches: 'u32', noises: 'vec4<u32>', heightM: 'f32', leeFraction: 'f32' });
@@ -46,12 +48,16 @@ fn apply(record: u32, sample: Sample, height: f32) -> f32 {
   return height + layer.heightM / 2 * profile * scales / max(masks, 1);
 }`;
 
-export function bedformKernel(layer: BedformLayer, spacingM: number): Kernel | string {
-  const { config, patches } = layer;
-  const heightM = config.cover > 0 ? layer.heightM(spacingM) : 0;
+export function bedformKernel(
+  config: BedformConfig,
+  patches: Scatter,
+  noises: PatternNoise[],
+  heightM: number,
+  spacingM: number,
+): Kernel | string {
   if (heightM !== 0 && config.field_size < spacingM) return FINER_THAN_GRID;
   return {
-    source: layerShader(fractalWgsl(layer.outline.fractal.plan.dimensions) + BEDFORMS),
+    source: layerShader(fractalWgsl(noises[0].fractal.plan.dimensions) + BEDFORMS),
     record(batch) {
       if (heightM === 0) return 0;
       const { words, samples } = batch;
@@ -62,8 +68,8 @@ export function bedformKernel(layer: BedformLayer, spacingM: number): Kernel | s
         list.add(values[at + X], values[at + Y], patches.reachM(values, at), patch);
       }
       if (list.isEmpty) return 0;
-      const noises = [layer.outline, ...layer.crestNoises].map(({ fractal }) => putFractal(batch.places, fractal));
-      return LAYER.put(words, { patches: list.finish(), noises, heightM, leeFraction: config.lee_fraction });
+      const fractals = noises.map(({ fractal }) => putFractal(batch.places, fractal));
+      return LAYER.put(words, { patches: list.finish(), noises: fractals, heightM, leeFraction: config.lee_fraction });
     },
   };
 }

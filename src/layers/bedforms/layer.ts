@@ -1,4 +1,3 @@
-import { kernels, scratch } from '../../core/kernels/memory.ts';
 import { lerp } from '../../core/math/curves.ts';
 import { stream } from '../../core/math/hash.ts';
 import { type Cover, SAND } from '../../terrain/cover.ts';
@@ -26,13 +25,13 @@ export class BedformLayer implements Layer {
   readonly laysMaterial = true;
   private readonly fade: Fade;
   private readonly exposure: Exposure | null;
-  readonly patches: Scatter;
-  readonly outline: PatternNoise;
+  private readonly patches: Scatter;
+  private readonly outline: PatternNoise;
   /** The crests' bends, then the two parts of the noise that forks them. */
-  readonly crestNoises: PatternNoise[];
+  private readonly crestNoises: PatternNoise[];
 
   constructor(
-    readonly config: BedformConfig,
+    private readonly config: BedformConfig,
     { body, beneath }: LayerContext,
   ) {
     const { seed, field_size, wavelength, sinuosity } = config;
@@ -53,7 +52,7 @@ export class BedformLayer implements Layer {
     );
     const meanAreaM2 = (Math.PI / 4) * field_size ** 2 * (1 + SIZE_SPREAD ** 2 / 3);
     const offBareRock = (cell: FeatureTable) =>
-      scratch.scoped(() => {
+      body.scratch.scoped(() => {
         if (!this.exposure || cell.count === 0) return cell;
         const [x, y] = [X, Y].map((column) =>
           new Float64Array(cell.count).map((_, row) => cell.values[row * STRIDE + column]),
@@ -90,12 +89,14 @@ export class BedformLayer implements Layer {
   }
 
   /** As drawn at a spacing. */
-  heightM(spacingM: number): number {
+  private heightM(spacingM: number): number {
     return this.config.height * this.fade.weight(this.config.wavelength, spacingM);
   }
 
   async kernel(spacingM: number): Promise<Kernel | string> {
-    return (await import('./device.ts')).bedformKernel(this, spacingM);
+    const { config, patches, outline, crestNoises } = this;
+    const heightM = config.cover > 0 ? this.heightM(spacingM) : 0;
+    return (await import('./device.ts')).bedformKernel(config, patches, [outline, ...crestNoises], heightM, spacingM);
   }
 
   apply(samples: Samples, heights: Float64Array, cover?: Cover): void {
@@ -103,7 +104,7 @@ export class BedformLayer implements Layer {
     const patchWeight = fade.weight(Math.max(config.field_size, config.wavelength), samples.spacingM);
     const heightM = this.heightM(samples.spacingM);
     if (config.cover === 0 || (heightM === 0 && !cover)) return;
-    const sand = scratch.array(Float64Array, samples.count).fill(0);
+    const sand = samples.scratch.array(Float64Array, samples.count).fill(0);
     if (patchWeight > 0) this.addCrests(samples, heightM, heights, sand);
     if (!cover) return;
     if (patchWeight < 1) this.blendToMeanCover(samples, patchWeight, sand);
@@ -111,6 +112,7 @@ export class BedformLayer implements Layer {
   }
 
   private addCrests(samples: Samples, heightM: number, heights: Float64Array, sand: Float64Array): void {
+    const { scratch } = samples;
     const sums = scratch.array(Float64Array, 5 * (samples.count + 1)).fill(0).byteOffset;
     const outlines = this.outline.over(samples).byteOffset;
     const [bends, real, imaginary] = this.crestNoises.map((noise) => noise.over(samples).byteOffset);
@@ -118,7 +120,7 @@ export class BedformLayer implements Layer {
 
     this.patches.forEach(samples, (values, at, { distances, easts, norths, indices }, count) => {
       patch.set(values.subarray(at + FIRST_OWN_COLUMN, at + STRIDE));
-      kernels.addBedformPatch({
+      scratch.kernels.addBedformPatch({
         patch,
         distances: distances * 8,
         easts: easts * 8,
@@ -131,7 +133,7 @@ export class BedformLayer implements Layer {
       });
     });
 
-    kernels.addBedformCrests({
+    scratch.kernels.addBedformCrests({
       sums,
       bends,
       forksReal: real,
@@ -146,7 +148,7 @@ export class BedformLayer implements Layer {
 
   /** Patches too small for the spacing are still sand. */
   private blendToMeanCover(samples: Samples, patchWeight: number, sand: Float64Array): void {
-    const bare = scratch.array(Float64Array, samples.count).fill(0);
+    const bare = samples.scratch.array(Float64Array, samples.count).fill(0);
     this.exposure?.read(samples, bare);
     const exponent = MEAN_MASK * Math.log(1 - this.config.cover);
     for (let i = 0; i < sand.length; i++) sand[i] = lerp(1 - Math.exp(exponent * (1 - bare[i])), sand[i], patchWeight);

@@ -1,5 +1,4 @@
 import type { Window } from '../../core/geometry/grid.ts';
-import { scratch } from '../../core/kernels/memory.ts';
 import type { Disc } from '../../terrain/bodies/body.ts';
 import { Fade } from '../../terrain/fade.ts';
 import type { Catalogue } from '../../terrain/features/catalogue.ts';
@@ -110,7 +109,9 @@ export class BoulderField implements FeatureSource {
   }
 
   requestedAbove(window: Window, aboveM: number): number {
-    return scratch.scoped(() => this.generated.meanPerM2(aboveM, window)) * this.beneath.body.areaM2(window);
+    return (
+      this.beneath.scratch.scoped(() => this.generated.meanPerM2(aboveM, window)) * this.beneath.body.areaM2(window)
+    );
   }
 
   /** Generated boulders wider than a diameter, on typical ground. */

@@ -1,6 +1,5 @@
 import type { Window } from '../../core/geometry/grid.ts';
 import { refuse } from '../../core/input/errors.ts';
-import { scratch } from '../../core/kernels/memory.ts';
 import { lerp } from '../../core/math/curves.ts';
 import { stream } from '../../core/math/hash.ts';
 import { attribute, type Searchable } from '../../terrain/features/population.ts';
@@ -74,7 +73,7 @@ export class GeneratedBoulders implements Searchable {
       for (let at = 0; at < candidates.end; at += STRIDE) poses.complete(values, at);
       return candidates;
     }
-    return scratch.scoped(() => {
+    return this.beneath.scratch.scoped(() => {
       const centres = { x: candidates.column(X), y: candidates.column(Y) };
       const here = source.at(new Samples(this.beneath.body, centres, apartM), SHARP);
       return candidates.retain((at) => {
@@ -128,6 +127,7 @@ export class GeneratedBoulders implements Searchable {
       measures.map((measure) => tabulated((value) => measure(family.member(value)), family.range, TABLE_STEPS)),
     );
     return (samples, blur, outs) => {
+      const { scratch } = samples;
       for (const [index, source] of this.sources.entries()) {
         const { top } = scratch;
         const here = source.mostIn && source.at(samples, blur);

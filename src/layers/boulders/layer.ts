@@ -1,5 +1,4 @@
 import { Cache } from '../../core/cache.ts';
-import { scratch } from '../../core/kernels/memory.ts';
 import { type Cover, ROCK } from '../../terrain/cover.ts';
 import type { SizeDistribution } from '../../terrain/features/sizes.ts';
 import type { Ground } from '../../terrain/ground.ts';
@@ -8,7 +7,7 @@ import type { Samples } from '../../terrain/samples.ts';
 import { countBetween } from '../shared/density-map.ts';
 import type { BoulderField } from './field.ts';
 import type { Integrals } from './generated.ts';
-import { Relief } from './relief.ts';
+import { RockRelief } from './relief.ts';
 import type { BoulderConfig } from './schema.ts';
 
 const BOULDER_NS = { dome: 1200, shape: 20_000, none: 800 };
@@ -18,7 +17,7 @@ const SIZE_STEP = 1.03;
 export class BoulderLayer implements Layer {
   readonly features: BoulderField[];
   readonly laysMaterial = true;
-  private readonly relief: Relief;
+  private readonly relief: RockRelief;
   private readonly unresolved = new Cache<number, Integrals>();
   /** Once albedo has asked for cover, it is kept with each batch's heights, so that the boulders are drawn once. */
   private drawnCovers: WeakMap<Samples, Float64Array> | undefined;
@@ -29,7 +28,7 @@ export class BoulderLayer implements Layer {
     private readonly beneath: Ground,
   ) {
     this.features = [field];
-    this.relief = new Relief(config, field, beneath);
+    this.relief = new RockRelief(config, field, beneath);
   }
 
   costNs(spacingM: number): number {
@@ -54,7 +53,7 @@ export class BoulderLayer implements Layer {
       const heights = this.config.relief === 'shape' ? this.beneath.evaluate(samples) : new Float64Array(0);
       return this.relief.draw(samples, heights).covers;
     };
-    scratch.scoped(() => out.set(this.drawnCovers?.get(samples) ?? draw()));
+    samples.scratch.scoped(() => out.set(this.drawnCovers?.get(samples) ?? draw()));
   }
 
   /**

@@ -1,6 +1,5 @@
 /** What boulders add to the heights. They do not stack: the highest at each sample shows. */
 
-import { scratch } from '../../core/kernels/memory.ts';
 import { Frame } from '../../terrain/bodies/body.ts';
 import { Footprint } from '../../terrain/features/footprint.ts';
 import { Nearby } from '../../terrain/features/nearby.ts';
@@ -33,13 +32,14 @@ class Canvas {
     /** Beneath the layer. */
     readonly heights: Float64Array,
   ) {
+    const { scratch } = samples;
     this.rises = scratch.array(Float64Array, samples.count).fill(0);
     this.covers = scratch.array(Float64Array, samples.count).fill(0);
     this.footprint = new Footprint(samples);
   }
 
   sampleOf(gathered: number): number {
-    return scratch.int32[this.footprint.indices + gathered];
+    return this.footprint.scratch.int32[this.footprint.indices + gathered];
   }
 
   raise(gathered: number, riseM: number): void {
@@ -53,7 +53,7 @@ class Canvas {
   }
 }
 
-export class Relief {
+export class RockRelief {
   private readonly nearby: Nearby;
   private readonly stands: Stands | undefined;
   private readonly frame = new Frame();
@@ -105,7 +105,7 @@ export class Relief {
 
   /** z = exposed × √(1 − (2r / D)²), averaged over a band one sample wide, which tames the upright rim. */
   private drawDome(canvas: Canvas, values: Float64Array, at: number, spacingM: number): void {
-    const { float64 } = scratch;
+    const { float64 } = canvas.footprint.scratch;
     const { distances, easts, norths } = canvas.footprint;
     const half = Math.min(0.5, spacingM / values[at + DIAMETER]);
     const facets = this.field.rocks.ventifacts.facetsOf(values, at);
@@ -122,7 +122,7 @@ export class Relief {
 
   /** Level under the boulder, then falling as (1 − t)², with t the distance from its edge over the fillet's width. */
   private drawFillet(canvas: Canvas, values: Float64Array, at: number, rock: Standing | undefined): void {
-    const { float64 } = scratch;
+    const { float64 } = canvas.footprint.scratch;
     const { distances, easts, norths } = canvas.footprint;
     const { height_share, width_ratio } = this.config.fillet;
     const [radiusM, widthM] = [values[at + DIAMETER] / 2, width_ratio * values[at + DIAMETER]];
@@ -139,7 +139,7 @@ function drawShape(canvas: Canvas, { mesh, groundM }: Standing, isRelief: boolea
   const { footprint, heights, count } = canvas;
   topSurface(mesh, footprint, count);
   for (let i = 0; i < count; i++) {
-    const riseM = groundM + scratch.float64[footprint.values + i] - heights[canvas.sampleOf(i)];
+    const riseM = groundM + footprint.scratch.float64[footprint.values + i] - heights[canvas.sampleOf(i)];
     if (!(riseM > 0)) continue;
     if (isRelief) canvas.raise(i, riseM);
     canvas.cover(i);
@@ -147,5 +147,6 @@ function drawShape(canvas: Canvas, { mesh, groundM }: Standing, isRelief: boolea
 }
 
 function coverDisc(canvas: Canvas, radiusM: number): void {
-  for (let i = 0; i < canvas.count; i++) if (scratch.float64[canvas.footprint.distances + i] < radiusM) canvas.cover(i);
+  for (let i = 0; i < canvas.count; i++)
+    if (canvas.footprint.scratch.float64[canvas.footprint.distances + i] < radiusM) canvas.cover(i);
 }

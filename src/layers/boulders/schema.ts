@@ -22,11 +22,18 @@ import { clustersSchema } from './density/clusters.ts';
 import { ejectaSchema, hasBlocks } from './density/ejecta.ts';
 import { sizesSchema } from './density/sizes.ts';
 import { slopeMapSchema } from './density/slope-map.ts';
-import { patchesSchema } from './density/variations.ts';
 import { fragmentationSchema } from './fragmentation.ts';
 import { shapesSchema } from './shapes/styles.ts';
 import { modelsSchema, reliefRangeSchema } from './thresholds.ts';
 import { ventifactsSchema } from './ventifacts.ts';
+
+const patchesSchema = group('Boulder patches', {
+  spread: number(
+    { default: 1, min: 1 },
+    'The richest ground has this many times the usual, and the poorest one over it.',
+  ),
+  ...when(isOn('spread', 1), { size: number({ default: 200, above: 0, unit: 'm' }, 'About how wide a patch is.') }),
+});
 
 const filletSchema = group('Boulder fillet', {
   height_share: number({ default: 0, min: 0, max: 1 }, "How far up the boulder's exposed height the soil lies."),

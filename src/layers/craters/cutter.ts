@@ -1,14 +1,17 @@
 import { refuse } from '../../core/input/errors.ts';
-import { kernels } from '../../core/kernels/memory.ts';
 import { FALLOFF_SHAPES } from '../../core/math/curves.ts';
 import { type Body, Frame } from '../../terrain/bodies/body.ts';
 import type { Footprint } from '../../terrain/features/footprint.ts';
 import { DIAMETER, type FeatureTable, X, Y } from '../../terrain/features/table.ts';
-import type { Datums } from './datum.ts';
 import type { CraterField } from './field.ts';
+import type { Datum } from './plane-fit.ts';
 import type { ApplyConfig } from './schema.ts';
 import { Sculptor } from './sculptor.ts';
-import { addedTo } from './terms.ts';
+import { Sum } from './terms.ts';
+
+export interface DatumSource {
+  of(craters: FeatureTable, at: number): Datum;
+}
 
 /** Cuts one crater into heights: z ← z + q (h + m (datum − z)), with q its weight and m its blend. */
 export class Cutter {
@@ -20,7 +23,7 @@ export class Cutter {
     private readonly field: CraterField,
     private readonly body: Body,
   ) {
-    this.sculptor = new Sculptor(config, field.forms, field.relief);
+    this.sculptor = new Sculptor(config, field.forms, field.relief, body.scratch);
     const { start_radii, end_radii } = config.blend;
     if (start_radii > end_radii) {
       refuse(['apply', 'blend', 'end_radii'], `must be at least start_radii (${start_radii}), not ${end_radii}`);
@@ -35,7 +38,7 @@ export class Cutter {
     spacingM: number,
     footprint: Footprint,
     heights: Float64Array,
-    datums?: Datums,
+    datums?: DatumSource,
   ): void {
     const { field, frame } = this;
     const { values } = craters;
@@ -51,7 +54,7 @@ export class Cutter {
         values[at + DIAMETER],
         wear,
         weight,
-        addedTo(footprint.distances * 8, count, footprint.values * 8),
+        new Sum(footprint.scratch, footprint.distances * 8, count, footprint.values * 8),
       );
     } else this.sculptor.add(craters, at, forms.of(craters, at), weight, spacingM, footprint, count);
     if (datums) this.level(datums, craters, at, weight, footprint, count, heights);
@@ -60,7 +63,7 @@ export class Cutter {
 
   /** Draws the ground in a crater and under its ejecta toward its datum, which is fitted only if a sample lies there. */
   private level(
-    datums: Datums,
+    datums: DatumSource,
     craters: FeatureTable,
     at: number,
     weight: number,
@@ -73,10 +76,10 @@ export class Cutter {
     const radiusM = craters.values[at + DIAMETER] / 2;
     const { mantling } = this.field.forms;
     const mantleRadii = mantling > 0 ? this.config.texture.ejecta_reach_radii : 0;
-    if (!kernels.isAnyBelow(distances * 8, count, Math.max(end_radii, mantleRadii) * radiusM)) return;
+    if (!footprint.scratch.kernels.isAnyBelow(distances * 8, count, Math.max(end_radii, mantleRadii) * radiusM)) return;
     const { heightM, riseEast, riseNorth } = datums.of(craters, at);
     if (Number.isNaN(heightM)) return;
-    kernels.drawToPlane({
+    footprint.scratch.kernels.drawToPlane({
       heights,
       indices: indices * 4,
       distances: distances * 8,

@@ -1,12 +1,11 @@
 import { Cache } from '../../core/cache.ts';
-import { scratch } from '../../core/kernels/memory.ts';
 import { smoothstep } from '../../core/math/curves.ts';
 import { Footprint } from '../../terrain/features/footprint.ts';
 import { DIAMETER, type FeatureTable } from '../../terrain/features/table.ts';
 import type { Ground } from '../../terrain/ground.ts';
 import type { Samples } from '../../terrain/samples.ts';
 import { keyOf } from './columns.ts';
-import type { Cutter } from './cutter.ts';
+import type { Cutter, DatumSource } from './cutter.ts';
 import type { CraterField } from './field.ts';
 import { type Datum, FIT_POINTS, fitPlane, type Offset, samplesAround } from './plane-fit.ts';
 import type { ApplyConfig } from './schema.ts';
@@ -19,7 +18,7 @@ const DETAIL = 4;
  * with its own datum: without that, a small one inside it would stand on a pedestal of ground that is no longer there.
  * A smaller one counts by its profile alone, so every chain of datums leads to larger craters, and is short.
  */
-export class Datums {
+export class Datums implements DatumSource {
   private readonly known = new Cache<number, Datum>();
   private readonly points: readonly Offset[];
 
@@ -38,7 +37,7 @@ export class Datums {
       this.known.get(key) ??
       this.known.set(
         key,
-        scratch.scoped(() => this.fit(craters, at)),
+        this.beneath.scratch.scoped(() => this.fit(craters, at)),
       )
     );
   }

@@ -2,7 +2,7 @@ import { lerp } from '../../core/math/curves.ts';
 import { DiffusedShape, INTERVALS, type Stage, stageOf } from './diffusion.ts';
 import type { Morphometry } from './morphometry.ts';
 import type { Profile } from './profiles.ts';
-import { extremesOf, freshMeasurements, type Relief, type Standing } from './relief.ts';
+import { type Dimensions, extremesOf, freshMeasurements, type Relief } from './relief.ts';
 import type { Terms } from './terms.ts';
 
 /** Where proportions change with size, shapes are solved this many times for each doubling, and blended between. */
@@ -51,7 +51,7 @@ export class DiffusedRelief implements Relief {
     if (share > 0) addStage(span.high, stage, heightM * share, reachM, terms);
   }
 
-  measure(diameterM: number, wear: number): Standing {
+  measure(diameterM: number, wear: number): Dimensions {
     const span = this.spanOf(diameterM);
     const stage = Math.max(1, wear);
     const read = (part: Exclude<keyof Stage, 'nodes'>) => {

@@ -18,7 +18,7 @@ import { CratersInBase } from './in-base.ts';
 import { MORPHOMETRIES } from './morphometry.ts';
 import { rimRadii } from './outline.ts';
 import { Profile } from './profiles.ts';
-import { type Relief, ScaledRelief, type Standing } from './relief.ts';
+import { type Dimensions, type Relief, ScaledRelief } from './relief.ts';
 import type { CraterConfig } from './schema.ts';
 
 /** A crater as lists give it. */
@@ -75,7 +75,7 @@ export class CraterField implements FeatureSource, Searchable {
     this.body = body;
     this.fade = within('apply', () => new Fade(config.apply.fade));
     this.order = ORDERS[config.apply.order];
-    this.profile = new Profile(config.profile, MORPHOMETRIES[config.morphometry]);
+    this.profile = new Profile(config.profile, MORPHOMETRIES[config.morphometry], body.scratch);
     const largestM = Math.max(manual.largestM, abundance ? config.max_diameter : 0);
     this.largestM = largestM;
     this.relief = within('degradation', () => this.createRelief(ages, largestM));
@@ -139,7 +139,7 @@ export class CraterField implements FeatureSource, Searchable {
     return this.inBase?.missingShare(craters, at, () => this.modelled(craters, at).floorDepthM) ?? 1;
   }
 
-  private modelled(craters: FeatureTable, at: number): Standing {
+  private modelled(craters: FeatureTable, at: number): Dimensions {
     return this.relief.measure(craters.values[at + DIAMETER], this.forms.wearOf(craters, at));
   }
 
@@ -232,7 +232,7 @@ export class CraterField implements FeatureSource, Searchable {
 export function craterRecord(
   { values }: FeatureTable,
   at: number,
-  standing: Standing,
+  standing: Dimensions,
   manual: boolean,
   complex: boolean,
 ): Crater {

@@ -45,7 +45,9 @@ export class Forms {
     const { irregularity, rim_smoothing, noise, texture, slope, datum } = config;
     if (slope.enabled && datum !== 'plane') refuse('datum', `must be "plane" when slope is enabled, not "${datum}"`);
     this.mantling = texture.mantling;
-    this.irregularity = irregularity.enabled ? within('irregularity', () => new Irregularity(irregularity)) : undefined;
+    this.irregularity = irregularity.enabled
+      ? within('irregularity', () => new Irregularity(irregularity, context.body.scratch))
+      : undefined;
     this.widest = this.irregularity?.widest ?? 1;
     if (slope.enabled || slope.critical_gradient !== null)
       this.slopes = within('slope', () => new Slopes(slope, config.datum_fit_radii, context.beneath));

@@ -2,7 +2,6 @@
 
 import { Cache } from '../../core/cache.ts';
 import { windowOf } from '../../core/geometry/grid.ts';
-import { scratch } from '../../core/kernels/memory.ts';
 import { clamp, smoothstep } from '../../core/math/curves.ts';
 import { type Base, baseCellM } from '../../terrain/base.ts';
 import type { Body } from '../../terrain/bodies/body.ts';
@@ -12,10 +11,10 @@ import { Ground } from '../../terrain/ground.ts';
 import { keyOf, largestThenById, STRIDE } from './columns.ts';
 import type { Morphometry } from './morphometry.ts';
 import { type Offset, samplesAround } from './plane-fit.ts';
-import type { Standing } from './relief.ts';
+import type { Dimensions } from './relief.ts';
 
 /** What the base holds at a crater's place and size. All are NaN where it has no data. */
-interface Bowl extends Standing {
+interface Bowl extends Dimensions {
   /** Depth over the standard deviation of the rim's height, which is large in a valley or on a saddle. */
   readonly roundness: number;
   /** How much the ground goes on rising beyond the rim, over the depth, less what blur explains. Large in a wider hollow. */
@@ -114,7 +113,7 @@ export class CratersInBase {
       this.bowls.get(key) ??
       this.bowls.set(
         key,
-        scratch.scoped(() => this.measure(craters, at)),
+        this.ground.scratch.scoped(() => this.measure(craters, at)),
       )
     );
   }

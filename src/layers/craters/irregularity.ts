@@ -1,4 +1,5 @@
 import { formatNumber, refuse, within } from '../../core/input/errors.ts';
+import type { KernelMemory } from '../../core/kernels/memory.ts';
 import { mix, mixWide, stream, uniform } from '../../core/math/hash.ts';
 import { DIAMETER, type FeatureTable, ID } from '../../terrain/features/table.ts';
 import { checkOrder } from '../shared/check-order.ts';
@@ -25,7 +26,10 @@ export class Irregularity {
   private readonly marksAmplitude: Drawn;
   private readonly streams: Record<'waves' | 'ellipse' | 'marks', number>;
 
-  constructor(private readonly config: IrregularityConfig) {
+  constructor(
+    private readonly config: IrregularityConfig,
+    private readonly scratch: KernelMemory,
+  ) {
     checkRanges(config);
     this.roughness = within('roughness', () => new Drawn(config.roughness, { min: 0 }));
     this.spectralSlope = within('spectral_slope', () => new Drawn(config.spectral_slope));
@@ -95,7 +99,9 @@ export class Irregularity {
     const harmonics = harmonicsOf(hash, 1, BROAD_HARMONICS, spectrum);
     const most = sumOfAmplitudes(harmonics);
     const reached =
-      most > limit ? tabulateAround(harmonics).reduce((all, each) => Math.max(all, Math.abs(each)), 0) : 0;
+      most > limit
+        ? tabulateAround(this.scratch, harmonics).reduce((all, each) => Math.max(all, Math.abs(each)), 0)
+        : 0;
     const shrink = Math.min(1, limit / reached);
     const fine = () => scale(harmonicsOf(hash, BROAD_HARMONICS + 1, DU_HARMONICS, spectrum), shrink);
     return { harmonics: scale(harmonics, shrink), most: Math.min(most, limit), limit, fine };

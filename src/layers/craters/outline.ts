@@ -1,4 +1,4 @@
-import { kernels, scratch } from '../../core/kernels/memory.ts';
+import type { KernelMemory } from '../../core/kernels/memory.ts';
 import { clamp } from '../../core/math/curves.ts';
 
 export interface Ellipse {
@@ -49,7 +49,7 @@ export function rimRadii({ ellipse, waves }: Outline, azimuth: number): number {
 }
 
 /** Copies numbers to kernel memory as float32, within the caller's scope, and returns their address. */
-export function float32At(numbers: ArrayLike<number>): number {
+export function float32At(scratch: KernelMemory, numbers: ArrayLike<number>): number {
   const address = scratch.reserve(4 * numbers.length);
   const { float32 } = scratch;
   for (let i = 0, at = address >> 2; i < numbers.length; i++) float32[at + i] = numbers[i];
@@ -61,7 +61,7 @@ export const AROUND = 1024;
 let directions: Float32Array[] | undefined;
 
 /** A sum of harmonics at `AROUND` even steps, from one before the first to two after the last. */
-export function tabulateAround(harmonics: number[]): Float32Array {
+export function tabulateAround(scratch: KernelMemory, harmonics: number[]): Float32Array {
   const count = AROUND + 3;
   directions ??= [Math.cos, Math.sin].map((part) =>
     new Float32Array(count).map((_, step) => part((2 * Math.PI * (step - 1)) / AROUND)),
@@ -69,11 +69,11 @@ export function tabulateAround(harmonics: number[]): Float32Array {
   const [cosines, sines] = directions;
   return scratch.scoped(() => {
     const sums = scratch.array(Float32Array, count);
-    kernels.sumHarmonics({
-      harmonics: float32At(harmonics),
+    scratch.kernels.sumHarmonics({
+      harmonics: float32At(scratch, harmonics),
       harmonicCount: harmonics.length / 2,
-      cosines: float32At(cosines),
-      sines: float32At(sines),
+      cosines: float32At(scratch, cosines),
+      sines: float32At(scratch, sines),
       count,
       out: sums,
     });

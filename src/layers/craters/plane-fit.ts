@@ -1,6 +1,5 @@
 /** Planes fitted to the ground under a crater. */
 
-import { scratch } from '../../core/kernels/memory.ts';
 import { type Body, Frame } from '../../terrain/bodies/body.ts';
 import { type FeatureTable, X, Y } from '../../terrain/features/table.ts';
 import { Samples } from '../../terrain/samples.ts';
@@ -37,6 +36,7 @@ export function samplesAround(
   points: readonly Offset[],
   radiusM: number,
 ): Samples {
+  const { scratch } = body;
   const [x, y] = [scratch.array(Float64Array, points.length), scratch.array(Float64Array, points.length)];
   body.setFrame(values[at + X], values[at + Y], frame);
   for (let i = 0; i < points.length; i++) {

@@ -1,5 +1,5 @@
 import { alternative, choice, nested, oneOf, type Parsed } from '../../core/input/fields.ts';
-import { kernels, scratch } from '../../core/kernels/memory.ts';
+import type { KernelMemory } from '../../core/kernels/memory.ts';
 import { floorShare, type Morphometry } from './morphometry.ts';
 
 const fassettThomsonSchema = alternative(
@@ -62,6 +62,7 @@ export class Profile {
   constructor(
     private readonly config: ProfileConfig,
     private readonly morphometry: Morphometry,
+    private readonly scratch: KernelMemory,
   ) {
     this.simple = config.type === 'complex' ? config.simple : config;
   }
@@ -88,8 +89,9 @@ export class Profile {
 
   /** Adds the selected profile, times a weight, at distances in metres. Both arrays are addresses in kernel memory. */
   add(weight: number, distances: number, count: number, out: number): void {
+    const { scratch } = this;
     const { top } = scratch;
-    kernels.addPieces({
+    scratch.kernels.addPieces({
       pieces: scratch.addressOf(this.pieces),
       pieceCount: this.pieceCount,
       floor: this.floorM,
@@ -104,6 +106,7 @@ export class Profile {
 
   /** The selected profile at a few distances in radii. */
   heightsAt(radii: ArrayLike<number>): Float64Array {
+    const { scratch } = this;
     return scratch.scoped(() => {
       const distances = scratch.array(Float64Array, radii.length);
       for (let i = 0; i < radii.length; i++) distances[i] = radii[i] * this.radiusM;

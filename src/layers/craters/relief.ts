@@ -6,7 +6,7 @@ import type { Measurements, Profile } from './profiles.ts';
 import type { Terms } from './terms.ts';
 
 /** A crater as it now stands. */
-export interface Standing {
+export interface Dimensions {
   /** Below the original ground. */
   floorDepthM: number;
   /** Above it. */
@@ -24,7 +24,7 @@ export interface Relief {
   reachRadii(diameterM: number): number;
   /** Hands over the terms of the profile, times a weight. */
   describe(diameterM: number, wear: number, weight: number, terms: Terms): void;
-  measure(diameterM: number, wear: number): Standing;
+  measure(diameterM: number, wear: number): Dimensions;
   /** As `measure` gives it. */
   freshness(diameterM: number, wear: number): number;
 }
@@ -74,7 +74,7 @@ export class ScaledRelief implements Relief {
     terms.pieces(this.profile.select(this.measurements(diameterM, wear)), weight);
   }
 
-  measure(diameterM: number, wear: number): Standing {
+  measure(diameterM: number, wear: number): Dimensions {
     const crater = this.measurements(diameterM, wear);
     const [floorDepthM, rimHeightM] = extremesOf(this.profile.select(crater), diameterM);
     return { floorDepthM, rimHeightM, depthRatio: (wear * crater.freshDepthM) / diameterM, freshness: wear };

@@ -1,5 +1,5 @@
 import { byteLengthOf, Cache } from '../../core/cache.ts';
-import { kernels, scratch } from '../../core/kernels/memory.ts';
+import type { KernelMemory } from '../../core/kernels/memory.ts';
 import { FALLOFF_SHAPES, smoothstep } from '../../core/math/curves.ts';
 import { mix, mixWide, stream } from '../../core/math/hash.ts';
 import type { Footprint } from '../../terrain/features/footprint.ts';
@@ -10,7 +10,7 @@ import { AROUND, float32At, type Outline, tabulateAround } from './outline.ts';
 import { ejectaThicknessM } from './profiles.ts';
 import type { Relief } from './relief.ts';
 import type { ApplyConfig } from './schema.ts';
-import { addedTo } from './terms.ts';
+import { Sum } from './terms.ts';
 
 /** A rim's fine harmonics, which move it by a fraction of a sample until then, come in from this many samples across. */
 const FINE_FROM_SAMPLES = 128;
@@ -20,9 +20,16 @@ const MOST_BLUR_NODES = 2048;
 const EVERYWHERE = -1e9;
 
 /** The gathered samples in polar blocks, as the kernels take them. Returns their address, within the caller's scope. */
-export function polarBlocks({ distances, easts, norths }: Footprint, count: number, radiusM: number): number {
+export function polarBlocks({ distances, easts, norths, scratch }: Footprint, count: number, radiusM: number): number {
   const blocks = scratch.reserve(16 * (count + 4));
-  kernels.toPolar({ distances: distances * 8, easts: easts * 8, norths: norths * 8, count, radius: radiusM, blocks });
+  scratch.kernels.toPolar({
+    distances: distances * 8,
+    easts: easts * 8,
+    norths: norths * 8,
+    count,
+    radius: radiusM,
+    blocks,
+  });
   return blocks;
 }
 
@@ -36,6 +43,7 @@ export class Sculptor {
     private readonly config: ApplyConfig,
     private readonly forms: Forms,
     private readonly relief: Relief,
+    private readonly scratch: KernelMemory,
   ) {
     this.noiseStart = stream(config.noise.seed, 'crater noise');
     this.textureStart = stream(config.texture.seed, 'crater texture');
@@ -54,6 +62,7 @@ export class Sculptor {
     footprint: Footprint,
     count: number,
   ): void {
+    const { scratch } = footprint;
     const { config, forms } = this;
     const { top } = scratch;
     const diameterM = craters.values[at + DIAMETER];
@@ -65,7 +74,7 @@ export class Sculptor {
     const blocks = polarBlocks(footprint, count, diameterM / 2);
     const ellipse = outline?.ellipse;
     if (ellipse)
-      kernels.stretchToEllipse({
+      scratch.kernels.stretchToEllipse({
         blocks,
         count,
         ratio: ellipse.ratio,
@@ -74,7 +83,7 @@ export class Sculptor {
       });
     if (outline) this.roughen(blocks, count, outline, keyOf(craters, at), diameterM / spacingM);
     if (lean)
-      kernels.offsetFloor({
+      scratch.kernels.offsetFloor({
         blocks,
         count,
         east: lean.floorOffset * lean.upEast,
@@ -82,12 +91,19 @@ export class Sculptor {
       });
     if (outline?.marks) this.mark(blocks, count, outline.marks);
     if (outline || lean)
-      kernels.shiftDistances({ blocks, count, radius: diameterM / 2, distances: footprint.distances * 8 });
+      scratch.kernels.shiftDistances({ blocks, count, radius: diameterM / 2, distances: footprint.distances * 8 });
 
-    this.relief.describe(diameterM, wear, weight, addedTo(footprint.distances * 8, count, values));
+    this.relief.describe(diameterM, wear, weight, new Sum(scratch, footprint.distances * 8, count, values));
     if (config.rim_smoothing.sigma_radii > 0) this.smoothRim(blocks, count, values, form, diameterM, wear, weight);
     if (lean)
-      kernels.lowerRim({ blocks, count, values, upEast: lean.upEast, upNorth: lean.upNorth, loss: lean.rimLoss });
+      scratch.kernels.lowerRim({
+        blocks,
+        count,
+        values,
+        upEast: lean.upEast,
+        upNorth: lean.upNorth,
+        loss: lean.rimLoss,
+      });
     const id = craters.values[at + ID];
     const spacingRadii = (2 * spacingM) / diameterM;
     this.addNoise(blocks, count, values, id, diameterM, weight, spacingRadii);
@@ -97,19 +113,20 @@ export class Sculptor {
   }
 
   private roughen(blocks: number, count: number, { waves }: Outline, key: number, samplesAcross: number): void {
+    const { scratch } = this;
     if (!waves) return;
     const { harmonics, most, limit, fine } = waves;
     const fineWeight = fine ? smoothstep(samplesAcross / FINE_FROM_SAMPLES - 1) : 0;
     let table = 0;
     if (fine && fineWeight > 0) {
-      const nodes = this.fineTables.get(key) ?? this.fineTables.set(key, tabulateAround(fine()));
+      const nodes = this.fineTables.get(key) ?? this.fineTables.set(key, tabulateAround(scratch, fine()));
       table = scratch.reserve(nodes.byteLength);
       scratch.float32.set(nodes, table >> 2);
     }
-    kernels.roughenOutline({
+    scratch.kernels.roughenOutline({
       blocks,
       count,
-      harmonics: float32At(harmonics),
+      harmonics: float32At(scratch, harmonics),
       harmonicCount: harmonics.length / 2,
       band: most,
       limit,
@@ -120,11 +137,12 @@ export class Sculptor {
   }
 
   private mark(blocks: number, count: number, marks: number[]): void {
+    const { scratch } = this;
     const { marks_knots, marks_inner_radii, marks_outer_radii, marks_fade_radii } = this.config.irregularity;
-    kernels.addMarks({
+    scratch.kernels.addMarks({
       blocks,
       count,
-      table: float32At(marks),
+      table: float32At(scratch, marks),
       knots: marks_knots,
       inner: marks_inner_radii,
       outer: marks_outer_radii,
@@ -142,14 +160,15 @@ export class Sculptor {
     wear: number,
     weight: number,
   ): void {
+    const { scratch } = this;
     const { sigma_radii: sigma, inner_radii: inner, outer_radii: outer, shape, strength } = this.config.rim_smoothing;
     const end = Math.min(outer, this.relief.reachRadii(diameterM) + BLUR_DEVIATIONS * sigma);
     const step = Math.max(sigma / 2, (end - inner) / MOST_BLUR_NODES);
     const first = 1 - step * Math.ceil((1 - inner) / step);
     const intervals = Math.ceil((end - first) / step);
     form.smoothed ??= this.blurred(diameterM, wear, first - step, step, intervals + 3);
-    const table = float32At(form.smoothed);
-    kernels.smoothRim({
+    const table = float32At(scratch, form.smoothed);
+    scratch.kernels.smoothRim({
       blocks,
       count,
       values,
@@ -166,6 +185,7 @@ export class Sculptor {
   }
 
   private blurred(diameterM: number, wear: number, first: number, step: number, count: number): number[] {
+    const { scratch } = this;
     const margin = 2 * BLUR_DEVIATIONS;
     const read = count + 2 * margin;
     const [distances, heights, out] = [
@@ -175,9 +195,9 @@ export class Sculptor {
     ];
     for (let node = 0; node < read; node++)
       scratch.float64[(distances >> 3) + node] = (Math.abs(first + (node - margin) * step) * diameterM) / 2;
-    kernels.clear(heights, read);
-    this.relief.describe(diameterM, wear, 1, addedTo(distances, read, heights));
-    kernels.blurNodes(heights, read, out);
+    scratch.kernels.clear(heights, read);
+    this.relief.describe(diameterM, wear, 1, new Sum(scratch, distances, read, heights));
+    scratch.kernels.blurNodes(heights, read, out);
     const nodes: number[] = [];
     for (let node = 0; node < count; node++) nodes.push(scratch.float32[(out >> 2) + node]);
     return nodes;
@@ -192,11 +212,12 @@ export class Sculptor {
     weight: number,
     spacing: number,
   ): void {
+    const { scratch } = this;
     const { noise } = this.config;
     const { amplitude, rim_amplitude, octaves, gain } = noise;
     const hash = mixWide(this.noiseStart, id);
     const add = (seed: number, height: number, wavelength: number, inner: number, outer: number) =>
-      kernels.addBandNoise({
+      scratch.kernels.addBandNoise({
         blocks,
         count,
         values,
@@ -223,11 +244,12 @@ export class Sculptor {
     weight: number,
     spacing: number,
   ): void {
+    const { scratch } = this;
     const { wall_streaks, wall_streak_width_radii, ejecta, ejecta_lineation_radii, ejecta_reach_radii } =
       this.config.texture;
     const hash = mixWide(this.textureStart, id);
     if (wall_streaks > 0)
-      kernels.addWallStreaks({
+      scratch.kernels.addWallStreaks({
         blocks,
         count,
         values,
@@ -238,7 +260,7 @@ export class Sculptor {
       });
     if (ejecta === 0) return;
     const heightM = weight * ejecta * ejectaThicknessM(diameterM);
-    kernels.addEjectaTexture({
+    scratch.kernels.addEjectaTexture({
       blocks,
       count,
       values,

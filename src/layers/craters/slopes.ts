@@ -1,6 +1,5 @@
 import { Cache } from '../../core/cache.ts';
 import { within } from '../../core/input/errors.ts';
-import { scratch } from '../../core/kernels/memory.ts';
 import { smoothstep } from '../../core/math/curves.ts';
 import { mixWide, stream } from '../../core/math/hash.ts';
 import { DIAMETER, type FeatureTable, ID } from '../../terrain/features/table.ts';
@@ -50,7 +49,7 @@ export class Slopes {
   private measure(craters: FeatureTable, at: number): Lean {
     const { config, beneath } = this;
     const radiusM = (this.fitRadii * craters.values[at + DIAMETER]) / 2;
-    const { riseEast, riseNorth } = scratch.scoped(() =>
+    const { riseEast, riseNorth } = this.beneath.scratch.scoped(() =>
       fitPlane(FIT_POINTS, beneath.evaluate(samplesAround(beneath.body, craters, at, FIT_POINTS, radiusM)), radiusM),
     );
     const gradient = Math.sqrt(riseEast * riseEast + riseNorth * riseNorth);

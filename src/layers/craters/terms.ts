@@ -1,4 +1,4 @@
-import { kernels, scratch } from '../../core/kernels/memory.ts';
+import type { KernelMemory } from '../../core/kernels/memory.ts';
 import { INTERVALS } from './diffusion.ts';
 import type { Profile } from './profiles.ts';
 
@@ -10,17 +10,21 @@ export interface Terms {
   tables(younger: Float32Array, older: Float32Array, share: number, heightM: number, reachM: number): void;
 }
 
-/** Sums terms in kernel memory. Mutable, so that one serves every crater. */
-class Sum implements Terms {
-  distances = 0;
-  count = 0;
-  out = 0;
+/** Adds terms to `out` at distances in metres. Both arrays are addresses in kernel memory. */
+export class Sum implements Terms {
+  constructor(
+    private readonly scratch: KernelMemory,
+    private readonly distances: number,
+    private readonly count: number,
+    private readonly out: number,
+  ) {}
 
   pieces(profile: Profile, weight: number): void {
     profile.add(weight, this.distances, this.count, this.out);
   }
 
   tables(younger: Float32Array, older: Float32Array, share: number, heightM: number, reachM: number): void {
+    const { scratch } = this;
     const { top } = scratch;
     const first = scratch.reserve(2 * younger.byteLength);
     const second = first + younger.byteLength;
@@ -35,7 +39,7 @@ class Sum implements Terms {
         scratch.float32[second / 4 + node] = older[node];
       }
     }
-    kernels.addTables({
+    scratch.kernels.addTables({
       first,
       second,
       share,
@@ -48,14 +52,4 @@ class Sum implements Terms {
     });
     scratch.top = top;
   }
-}
-
-const sum = new Sum();
-
-/** Terms that are added to `out` at distances in metres. Both arrays are addresses in kernel memory. */
-export function addedTo(distances: number, count: number, out: number): Terms {
-  sum.distances = distances;
-  sum.count = count;
-  sum.out = out;
-  return sum;
 }

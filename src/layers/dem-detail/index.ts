@@ -1,5 +1,4 @@
 import { number } from '../../core/input/fields.ts';
-import { scratch } from '../../core/kernels/memory.ts';
 import { layerType } from '../../terrain/layer.ts';
 import type { Cells } from '../../terrain/raster/cells.ts';
 import { heightBands, heightFields } from '../../terrain/raster/heights.ts';
@@ -34,7 +33,7 @@ export const demDetail = layerType({
     return {
       costNs: () => 10,
       apply(samples, heights) {
-        const values = scratch.array(Float64Array, samples.count);
+        const values = samples.scratch.array(Float64Array, samples.count);
         sampler.sample(samples, values);
         // Where the DEM has no data there is nothing to add.
         for (let i = 0; i < heights.length; i++) heights[i] += config.weight * (values[i] || 0);

@@ -1,5 +1,4 @@
 import { formatNumber, refuse } from '../../core/input/errors.ts';
-import { scratch } from '../../core/kernels/memory.ts';
 import { smoothstep } from '../../core/math/curves.ts';
 import { mix, mixWide, stream, uniform } from '../../core/math/hash.ts';
 import type { UnitCurve } from '../../core/math/unit-curve.ts';
@@ -140,7 +139,7 @@ export class Barchans implements DuneForm {
   }
 
   heightsOver(charted: Samples, border?: Border): Float64Array {
-    const heights = scratch.array(Float64Array, charted.count).fill(0);
+    const heights = charted.scratch.array(Float64Array, charted.count).fill(0);
     const footprint = new Footprint(charted);
     footprint.forEachPatch(Math.max(this.sizeM, this.spacingM), (disc) =>
       this.forEachNear(disc, (box) => {
@@ -179,7 +178,7 @@ export class Barchans implements DuneForm {
     const { cos, sin, middleM, halfLengthM, halfWidthM } = box;
     CHART.setFrame(box.x, box.y, frame);
     const count = footprint.gather(frame, Math.hypot(halfLengthM, halfWidthM));
-    const { float64, int32 } = scratch;
+    const { float64, int32 } = footprint.scratch;
     const { easts, norths, indices } = footprint;
     for (let k = 0; k < count; k++) {
       const y = float64[norths + k] * cos - float64[easts + k] * sin;

@@ -1,4 +1,3 @@
-import { scratch } from '../../core/kernels/memory.ts';
 import { falloff } from '../../core/math/curves.ts';
 import type { Ground } from '../../terrain/ground.ts';
 import type { Samples } from '../../terrain/samples.ts';
@@ -9,7 +8,7 @@ export function restingGround(ground: Ground, duneHeightM: number, samples: Samp
   // A grid nearly as coarse as that has nothing finer to hide.
   const share = weight * falloff('smoothstep', samples.spacingM, pitchM / 4, pitchM / 2);
   if (share === 0) return undefined;
-  const heights = scratch.array(Float64Array, samples.count);
+  const heights = ground.scratch.array(Float64Array, samples.count);
   ground.cached(pitchM, 'cubic').read(samples, heights);
   return { heights, share };
 }

@@ -1,6 +1,5 @@
 /** Where the crests of ridge dunes run, and how high. Crests are numbered along x, and each is a function of y. */
 import { byteLengthOf } from '../../core/cache.ts';
-import { scratch } from '../../core/kernels/memory.ts';
 import { clamp, smoothstep } from '../../core/math/curves.ts';
 import { mixWide, stream, uniform } from '../../core/math/hash.ts';
 import { CellCache } from '../../terrain/cell-cache.ts';
@@ -46,7 +45,7 @@ export class CrestLines {
     this.stepM = config.wavelength / STEPS_PER_WAVELENGTH;
     this.mostStray = sinuosity + OWN_STRAY;
     this.stretches = new CellCache(byteLengthOf, (_face, crest, stretch) =>
-      scratch.scoped(() => this.tabulate(crest, stretch)),
+      CHART.scratch.scoped(() => this.tabulate(crest, stretch)),
     );
     this.sharedBends = new PatternNoise(seed, 'crest bends', [[4 * Math.max(1, sinuosity), sinuosity]]);
     const own = Math.min(sinuosity, MOST_OWN_SINUOSITY);

@@ -90,7 +90,7 @@ export function duneKernel(field: DuneField, spacingM: number): Kernel | string 
       const single = charts.single(samples);
       if (!single) {
         const before = beneath.evaluate(samples);
-        const after = plus(before, 0);
+        const after = plus(batch.samples.scratch, before, 0);
         field.apply(samples, after);
         const changes = words.putFloats(after.map((height, i) => height - before[i] || 0));
         const unread = { form: 0, ripples: 0, grainflows: 0, resting: 0, restingShare: 0, nearness: 0 };

@@ -1,5 +1,4 @@
 import { refuse } from '../../core/input/errors.ts';
-import { scratch } from '../../core/kernels/memory.ts';
 import { lerp, smoothstep } from '../../core/math/curves.ts';
 import { mix, mixWide, stream, uniform } from '../../core/math/hash.ts';
 import { type Disc, Frame } from '../../terrain/bodies/body.ts';
@@ -71,7 +70,7 @@ export class Grainflows {
     const weights = this.slipFacesOver(charted);
     if (!weights) return;
     for (let i = 0; shares && i < weights.length; i++) weights[i] *= shares[i];
-    const [scars, lobes] = [0, 0].map(() => scratch.array(Float64Array, charted.count).fill(0));
+    const [scars, lobes] = [0, 0].map(() => charted.scratch.array(Float64Array, charted.count).fill(0));
     const footprint = new Footprint(charted);
     footprint.forEachPatch(this.cellM, (disc) =>
       this.forEachNear(disc, charted.spacingM, (flow) => this.stamp(flow, footprint, scars, lobes)),
@@ -82,7 +81,7 @@ export class Grainflows {
   /** How much each sample is on a slip face, in kernel memory; nothing if none is. */
   slipFacesOver(charted: Samples): Float64Array | undefined {
     const { east, north } = this.slopes.over(charted);
-    const weights = scratch.array(Float64Array, charted.count);
+    const weights = charted.scratch.array(Float64Array, charted.count);
     for (let i = 0; i < weights.length; i++) weights[i] = this.onSlipFace(east[i], north[i]);
     return weights.some((weight) => weight > 0) ? weights : undefined;
   }
@@ -122,7 +121,7 @@ export class Grainflows {
     const lengthM = scarLengthM + lobeLengthM;
     CHART.setFrame(flow.x, flow.y, this.frame);
     const count = footprint.gather(this.frame, flow.reachM);
-    const { float64, int32 } = scratch;
+    const { float64, int32 } = footprint.scratch;
     const { easts, norths, indices } = footprint;
     for (let k = 0; k < count; k++) {
       const acrossM = 2 * (float64[norths + k] * cos - float64[easts + k] * sin);

@@ -1,5 +1,4 @@
 import { formatNumber, refuse, within } from '../../core/input/errors.ts';
-import { scratch } from '../../core/kernels/memory.ts';
 import { lerp, smoothstep } from '../../core/math/curves.ts';
 import { SAND } from '../../terrain/cover.ts';
 import { Fade } from '../../terrain/fade.ts';
@@ -56,9 +55,9 @@ export const dunes = layerType({
         const weight = fade.weight(form.sizeM, spacingM);
         if (weight === 0 && !cover && ripples.heightM(spacingM) === 0) return;
         const { unresolved, resolved } = sandShares(weight);
-        const { depthsM: sandM, shares } = sandOver(form, sheets, count, weight > 0);
+        const { depthsM: sandM, shares } = sandOver(form, sheets, samples, weight > 0);
         if (weight > 0) bury(beneath, form.heightM, samples, sandM, weight, heights);
-        const sand = scratch.array(Float64Array, count);
+        const sand = samples.scratch.array(Float64Array, count);
         for (let i = 0; i < count; i++) {
           sand[i] = unresolved + resolved * sandShare(sandM[i], form);
           sandM[i] *= weight;
@@ -83,7 +82,7 @@ export const dunes = layerType({
         (grainflows.thicknessM(spacingM) > 0 ? 15 : 0),
       async kernel(spacingM) {
         const weight = fade.weight(form.sizeM, spacingM);
-        const sand = { ...scratch.scoped(() => sandShares(weight)), hidingM: form.heightM / HIDING_DEPTHS };
+        const sand = { ...body.scratch.scoped(() => sandShares(weight)), hidingM: form.heightM / HIDING_DEPTHS };
         return (await import('./device.ts')).duneKernel(
           { beneath, charts, apply, form, ripples, grainflows, weight, ...sand },
           spacingM,

@@ -1,6 +1,7 @@
 /** Where the dune fields of neighbouring patches meet. As anywhere that dunes overlap, the higher shows. */
-import { scratch } from '../../core/kernels/memory.ts';
+
 import { clamp, smoothstep } from '../../core/math/curves.ts';
+import type { Samples } from '../../terrain/samples.ts';
 import type { Sheet } from '../shared/chart.ts';
 import type { DuneForm } from './form.ts';
 
@@ -16,7 +17,7 @@ export interface Sand {
 }
 
 /** All arrays lie in kernel memory. */
-export function sandOver(form: DuneForm, sheets: Sheet[], count: number, hasDunes: boolean): Sand {
+export function sandOver(form: DuneForm, sheets: Sheet[], { count, scratch }: Samples, hasDunes: boolean): Sand {
   const zeros = () => scratch.array(Float64Array, count).fill(0);
   const depthsOf = ({ charted, border }: Sheet) => (hasDunes ? form.heightsOver(charted, border) : zeros());
   if (sheets.length < 2) return { depthsM: sheets.length > 0 ? depthsOf(sheets[0]) : zeros() };

@@ -1,4 +1,3 @@
-import { scratch } from '../../core/kernels/memory.ts';
 import { UnitCurve } from '../../core/math/unit-curve.ts';
 import type { Samples } from '../../terrain/samples.ts';
 import type { Joins } from '../shared/atlas.ts';
@@ -39,7 +38,7 @@ export class Ridges implements DuneForm {
     const [cos, sin] = this.heading;
     const slipGradient = Math.tan(slip_face_angle);
     const { x: easts, y: norths } = charted.coordinates;
-    const heights = scratch.array(Float64Array, charted.count);
+    const heights = charted.scratch.array(Float64Array, charted.count);
     const [behind, ahead] = [new Crest(this.lines), new Crest(this.lines)];
     let lastX = Number.NaN;
     let crest = 0;

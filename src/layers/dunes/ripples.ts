@@ -1,5 +1,4 @@
 import { formatNumber, refuse } from '../../core/input/errors.ts';
-import { kernels, scratch } from '../../core/kernels/memory.ts';
 import { stream } from '../../core/math/hash.ts';
 import { Fade } from '../../terrain/fade.ts';
 import { attribute } from '../../terrain/features/population.ts';
@@ -77,14 +76,14 @@ export class Ripples {
   /** All arrays lie in kernel memory. `dunes` holds the dunes' own heights, and `sand` their share of the ground. */
   add(charted: Samples, dunes: Float64Array, sand: Float64Array, heights: Float64Array): void {
     const { ripples, wind_azimuth, stoss_slope, slip_face_angle } = this.config;
-    const { count, coordinates } = charted;
+    const { count, coordinates, scratch } = charted;
     const heightM = this.heightM(charted.spacingM);
     if (heightM === 0 || !sand.some((share) => share > 0)) return;
     const forks = scratch.reserve(3 * (count + 1) * 8);
-    kernels.clearForks(forks, count);
+    scratch.kernels.clearForks(forks, count);
     this.forks?.forEach(charted, (values, at, { easts, norths, indices }, covered) => {
       const reachM = FORK_REACH * values[at + DIAMETER];
-      kernels.addFork({
+      scratch.kernels.addFork({
         easts: easts * 8,
         norths: norths * 8,
         indices: indices * 4,
@@ -109,7 +108,7 @@ export class Ripples {
       1 / Math.tan(slip_face_angle),
     );
     const { east, north } = this.slopes.over(charted);
-    kernels.addRipples({
+    scratch.kernels.addRipples({
       record: scratch.addressOf(record),
       xs: scratch.addressOf(coordinates.x),
       ys: scratch.addressOf(coordinates.y),

@@ -1,5 +1,4 @@
 import { Cache } from '../../core/cache.ts';
-import { scratch } from '../../core/kernels/memory.ts';
 import { CachedField } from '../../terrain/cached-field.ts';
 import type { Samples } from '../../terrain/samples.ts';
 import { Surroundings } from '../../terrain/surroundings.ts';
@@ -23,7 +22,7 @@ export class DuneSlopes {
 
   over(charted: Samples): Gradients {
     const [east, north] = this.fieldsAt(charted.spacingM).map((field) => {
-      const values = scratch.array(Float64Array, charted.count);
+      const values = charted.scratch.array(Float64Array, charted.count);
       field.read(charted, values);
       return values;
     });
@@ -42,7 +41,7 @@ export class DuneSlopes {
       new CachedField(CHART, pitchM, (nodes) => {
         const around = new Surroundings(nodes);
         const [ahead, behind] = [1, -1].map((sign) => {
-          const values = scratch.array(Float64Array, nodes.count);
+          const values = nodes.scratch.array(Float64Array, nodes.count);
           around.read(heights, sign * east * pitchM, sign * north * pitchM, values);
           return values;
         });

@@ -1,7 +1,6 @@
 /** Each condition of a mask scales the weights by a share from 0 to 1. */
 import { refuse, within } from '../../core/input/errors.ts';
 import { unknownWord } from '../../core/input/validate.ts';
-import { scratch } from '../../core/kernels/memory.ts';
 import { RADIANS_PER_DEGREE, smoothstep } from '../../core/math/curves.ts';
 import { baseCellM } from '../../terrain/base.ts';
 import { ClassShares } from '../../terrain/class-shares.ts';
@@ -42,7 +41,7 @@ function ofClasses(names: string[], beneath: Ground): Condition {
     return chosen.length > 0 ? [{ read: shares.of(chosen), perM: (isSea ? -1 : 1) / SHORE_M }] : [];
   });
   return (samples, weights, heightsOf) => {
-    const [sums, heights] = [scratch.array(Float64Array, samples.count).fill(0), heightsOf()];
+    const [sums, heights] = [samples.scratch.array(Float64Array, samples.count).fill(0), heightsOf()];
     for (const { read, perM } of sides) {
       const share = read(samples);
       for (let i = 0; i < sums.length; i++) sums[i] += smoothstep(2 * share[i] - 0.5) * smoothstep(heights[i] * perM);
@@ -56,7 +55,7 @@ function ofSlope({ min_degrees, max_degrees, feather_degrees, scale }: Given<'sl
   const finestM = scale ?? (beneath.base ? baseCellM(beneath.base, beneath.body) : SLOPE_SCALE_M);
   const gradientsAt = atScale(finestM, (pitchM) => steepness(beneath, pitchM));
   return (samples, weights) => {
-    const gradients = scratch.array(Float64Array, samples.count);
+    const gradients = samples.scratch.array(Float64Array, samples.count);
     gradientsAt(samples.spacingM).read(samples, gradients);
     for (let i = 0; i < weights.length; i++)
       weights[i] *= inRange(Math.atan(gradients[i]) / RADIANS_PER_DEGREE, min_degrees, max_degrees, feather_degrees);
@@ -103,7 +102,7 @@ async function ofPolygons(config: Given<'polygons'>, isOutside: boolean, context
 function ofRiverGap(gapM: number, beneath: Ground): Condition {
   const distanceOf = beneath.field('river_distance') ?? refuse([], 'needs a painted world: a base of type "bake"');
   return (samples, weights) => {
-    const distancesM = scratch.array(Float32Array, samples.count);
+    const distancesM = samples.scratch.array(Float32Array, samples.count);
     distanceOf(samples, distancesM);
     for (let i = 0; i < weights.length; i++) weights[i] *= inRange(distancesM[i], 4 * gapM, Infinity, 3 * gapM);
   };
@@ -129,6 +128,7 @@ export async function openConditions(config: MaskConfig, context: LayerContext):
   await add('raster', (raster) => ofRaster(raster, context));
   if (conditions.length === 0) return undefined;
   return (samples, known) => {
+    const { scratch } = samples;
     const weights = scratch.array(Float64Array, samples.count).fill(1);
     scratch.scoped(() => {
       let heights = known;

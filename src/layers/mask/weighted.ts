@@ -1,4 +1,3 @@
-import { scratch } from '../../core/kernels/memory.ts';
 import { lerp } from '../../core/math/curves.ts';
 import type { Points } from '../../core/math/points.ts';
 import type { Field, FieldName } from '../../terrain/fields.ts';
@@ -19,7 +18,7 @@ export function weightsAt(weights: Weights, { body }: Ground, { x, y }: Points, 
   const out = new Float64Array(x.length);
   for (let first = 0; first < x.length; first += MAX_BATCH) {
     const batch = { x: x.subarray(first, first + MAX_BATCH), y: y.subarray(first, first + MAX_BATCH) };
-    scratch.scoped(() => out.set(weights(new Samples(body, batch, spacingM)), first));
+    body.scratch.scoped(() => out.set(weights(new Samples(body, batch, spacingM)), first));
   }
   return out;
 }
@@ -30,8 +29,8 @@ export function weighted(inner: Layer, weightsOf: Weights, beneath: Ground): Lay
   const blended =
     (own: Field, under: Field | undefined): Field =>
     (samples, out) =>
-      scratch.scoped(() => {
-        const [weights, values] = [weightsOf(samples), scratch.array(Float32Array, samples.count)];
+      samples.scratch.scoped(() => {
+        const [weights, values] = [weightsOf(samples), samples.scratch.array(Float32Array, samples.count)];
         out.fill(0);
         under?.(samples, out);
         if (!weights.some((weight) => weight > 0)) return;
@@ -50,8 +49,8 @@ export function weighted(inner: Layer, weightsOf: Weights, beneath: Ground): Lay
     applyWithWater:
       applyWithWater &&
       ((samples, heights, cover, water) => {
-        const [weights, own] = [weightsOf(samples, heights), noWater(samples.count)];
-        const carved = scratch.array(Float64Array, samples.count);
+        const [weights, own] = [weightsOf(samples, heights), noWater(samples)];
+        const carved = samples.scratch.array(Float64Array, samples.count);
         carved.set(heights);
         if (weights.includes(1)) applyWithWater(samples, carved, undefined, own);
         for (let i = 0; i < samples.count; i++) {

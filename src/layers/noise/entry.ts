@@ -1,5 +1,5 @@
 import { Cache } from '../../core/cache.ts';
-import { scratch } from '../../core/kernels/memory.ts';
+import { threadScratch } from '../../core/kernels/memory.ts';
 import { type Basis, Fractal, type FractalOptions, geometricOctaves } from '../../core/kernels/noise.ts';
 import { mix, stream, uniform } from '../../core/math/hash.ts';
 import { Fade } from '../../terrain/fade.ts';
@@ -71,12 +71,12 @@ export class Entry {
     }
     const { x, y, z } = samples.positions;
     const warped = warps.map((warp, axis) => {
-      const coordinate = scratch.array(Float64Array, samples.count);
+      const coordinate = samples.scratch.array(Float64Array, samples.count);
       coordinate.set([x, y, z][axis] as Float64Array);
       addFractal(warp, samples, coordinate);
       return coordinate;
     });
-    fractal.addAtPoints({ x: warped[0], y: warped[1], z: warped[2] }, out);
+    fractal.addAtPoints(samples.scratch, { x: warped[0], y: warped[1], z: warped[2] }, out);
   }
 
   /** What fades is replaced by its mean, so that the ground keeps its level at every spacing. */
@@ -121,7 +121,7 @@ function probe(options: FractalOptions): Float64Array {
     return new Float64Array(PROBES).map((_, point) => spanM * uniform(mix(hash, point)));
   });
   const values = new Float64Array(PROBES);
-  new Fractal(options).addAtPoints(options.dimensions === 3 ? { x, y, z } : { x, y }, values);
+  new Fractal(options).addAtPoints(threadScratch(), options.dimensions === 3 ? { x, y, z } : { x, y }, values);
   return values;
 }
 

@@ -1,5 +1,4 @@
 import { within } from '../../core/input/errors.ts';
-import { scratch } from '../../core/kernels/memory.ts';
 import type { Samples } from '../../terrain/samples.ts';
 import { Entry } from './entry.ts';
 import type { NoiseConfig } from './schema.ts';
@@ -26,6 +25,7 @@ export class NoiseStack {
 
   /** Takes kernel memory in the caller's scope. */
   addTo(samples: Samples, out: Float64Array): void {
+    const { scratch } = samples;
     if (this.isPlainSum) {
       for (const entry of this.entries) entry.addTo(samples, out);
       return;

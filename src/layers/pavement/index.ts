@@ -1,4 +1,3 @@
-import { kernels, scratch } from '../../core/kernels/memory.ts';
 import { smoothstep } from '../../core/math/curves.ts';
 import { stream } from '../../core/math/hash.ts';
 import { BEDROCK } from '../../terrain/cover.ts';
@@ -32,7 +31,7 @@ export const pavement = layerType({
       laysMaterial: true,
       needsChart: (spacingM) => resolvedAt(spacingM).length > 0,
       draw(sheets, samples, heights, cover) {
-        const { count, spacingM } = samples;
+        const { count, spacingM, scratch } = samples;
         const resolved = resolvedAt(spacingM);
         if (resolved.length === 0 && !cover) return;
         const shown = scratch.array(Float64Array, count).fill(1);
@@ -41,7 +40,7 @@ export const pavement = layerType({
         cover?.layAll(BEDROCK, shown);
         if (sheets.length > 1) coarsest.crackBetween(sheets, spacingM, shown, heights);
         for (const { charted, border } of sheets) {
-          const own = border ? coarsest.within(border, spacingM, shown) : shown;
+          const own = border ? coarsest.within(border, samples, shown) : shown;
           const seeds = scratch.array(Int32Array, count).fill(stream(config.seed, 'plates'));
           for (const octave of resolved) scratch.scoped(() => octave.add(charted, seeds, own, heights));
         }
@@ -113,7 +112,7 @@ class PlateOctave {
   }
 
   /** How much of a sheet's plates shows, when they end at its border as they would at a crack. */
-  within({ depthsM, joinM }: Border, spacingM: number, shown: Float64Array): Float64Array {
+  within({ depthsM, joinM }: Border, { spacingM, scratch }: Samples, shown: Float64Array): Float64Array {
     const edgeM = Math.min(joinM, Math.max(this.spanM / 2, this.leastStepM(spacingM)));
     const left = scratch.array(Float64Array, shown.length);
     for (let i = 0; i < left.length; i++) left[i] = shown[i] * smoothstep(depthsM[i] / edgeM);
@@ -122,7 +121,7 @@ class PlateOctave {
 
   add(charted: Samples, seeds: Int32Array, shown: Float64Array, heights: Float64Array): void {
     const { config, fade, sizeM, spanM, scale } = this;
-    const { spacingM, coordinates, count } = charted;
+    const { spacingM, coordinates, count, scratch } = charted;
     const record = Float64Array.of(
       1 / sizeM,
       config.jitter,
@@ -135,6 +134,6 @@ class PlateOctave {
     );
     const inputs = [record, coordinates.x, coordinates.y, ...this.noises.map((noise) => noise.over(charted))];
     const [settings, xs, ys, warpsX, warpsY, widenings] = inputs.map((values) => scratch.addressOf(values));
-    kernels.addPlates({ record: settings, xs, ys, warpsX, warpsY, widenings, count, seeds, shown, heights });
+    scratch.kernels.addPlates({ record: settings, xs, ys, warpsX, warpsY, widenings, count, seeds, shown, heights });
   }
 }

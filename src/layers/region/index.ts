@@ -1,7 +1,6 @@
 import { isOn } from '../../core/input/conditions.ts';
 import { within } from '../../core/input/errors.ts';
 import { nested, number, when } from '../../core/input/fields.ts';
-import { scratch } from '../../core/kernels/memory.ts';
 import { falloff } from '../../core/math/curves.ts';
 import type { Body, Disc } from '../../terrain/bodies/body.ts';
 import { falloffShape } from '../../terrain/fade.ts';
@@ -31,7 +30,7 @@ export const region = layerType({
     const inner = await within('layer', () => context.createLayer(config.layer));
     const bounds = shape.discWith(feather);
     const weightsAt = (samples: Samples) => {
-      const weights = scratch.array(Float64Array, samples.count).fill(0);
+      const weights = samples.scratch.array(Float64Array, samples.count).fill(0);
       if (samples.axes && !overlap(bounds, body.discAround(samples.window))) return weights;
       const { x, y } = samples.coordinates;
       for (let i = 0; i < weights.length; i++) weights[i] = falloff(blend, shape.distanceM(x[i], y[i]), 0, feather);

@@ -1,6 +1,5 @@
 import { Cache } from '../../core/cache.ts';
 import { number } from '../../core/input/fields.ts';
-import { kernels, scratch } from '../../core/kernels/memory.ts';
 import { falloff } from '../../core/math/curves.ts';
 import type { CachedField } from '../../terrain/cached-field.ts';
 import { SAND } from '../../terrain/cover.ts';
@@ -36,6 +35,7 @@ export const sandFill = layerType({
       laysMaterial: true,
       costNs: (spacingM) => 6 + (spacingM / pitchAt(spacingM)) ** 2 * (40 + beneath.costNs(pitchAt(spacingM))),
       apply(samples, heights, cover) {
+        const { scratch } = samples;
         const pitchM = pitchAt(samples.spacingM);
         const levels = scratch.array(Float64Array, samples.count);
         meanAt(pitchM).read(samples, levels);
@@ -46,7 +46,7 @@ export const sandFill = layerType({
           beneath.cached(pitchM, 'cubic').read(samples, smooth);
           for (let i = 0; i < levels.length; i++) levels[i] += (1 - detail) * (heights[i] - smooth[i]);
         }
-        kernels.fillWithSand({
+        scratch.kernels.fillWithSand({
           levels,
           heights,
           count: samples.count,

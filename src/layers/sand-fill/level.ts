@@ -1,4 +1,3 @@
-import { kernels, scratch } from '../../core/kernels/memory.ts';
 import { CachedField } from '../../terrain/cached-field.ts';
 import type { Ground } from '../../terrain/ground.ts';
 import type { Samples } from '../../terrain/samples.ts';
@@ -23,6 +22,7 @@ export function surroundingLevel(ground: Ground, reachM: number, pitchM: number)
     ];
   }).flat();
   const compute = (nodes: Samples) => {
+    const { scratch } = nodes;
     const around = new Surroundings(nodes);
     const [ahead, behind, sums, counts] = Array.from({ length: 4 }, () =>
       scratch.array(Float64Array, nodes.count).fill(0),
@@ -30,7 +30,7 @@ export function surroundingLevel(ground: Ground, reachM: number, pitchM: number)
     for (const [eastM, northM] of offsets) {
       around.read(heights, eastM, northM, ahead);
       around.read(heights, -eastM, -northM, behind);
-      kernels.addPair({ ahead, behind, count: nodes.count, sums, counts });
+      scratch.kernels.addPair({ ahead, behind, count: nodes.count, sums, counts });
     }
     for (let i = 0; i < sums.length; i++) sums[i] /= counts[i];
     return sums;

@@ -1,6 +1,5 @@
 import { refuse } from '../../core/input/errors.ts';
 import { number } from '../../core/input/fields.ts';
-import { kernels, scratch } from '../../core/kernels/memory.ts';
 import { Frame } from '../../terrain/bodies/body.ts';
 
 import { SAND } from '../../terrain/cover.ts';
@@ -53,7 +52,7 @@ export const sandShadow = layerType({
 
     function stamp(footprint: Footprint, diameterM: number, summitM: number, depths: Float64Array): void {
       const count = footprint.gather(frame, reachPerDiameter * diameterM);
-      const { float64, int32 } = scratch;
+      const { float64, int32 } = footprint.scratch;
       const { easts, norths, indices } = footprint;
       const [perRadius, taper] = [2 / diameterM, 0.5 / length_ratio];
       for (let i = 0; i < count; i++) {
@@ -73,7 +72,7 @@ export const sandShadow = layerType({
       laysMaterial: true,
       costNs: (spacingM) => 3 + 600 * field.perM2(aboveAt(spacingM)) * spacingM ** 2,
       apply(samples, heights, cover) {
-        const { spacingM } = samples;
+        const { spacingM, scratch } = samples;
         const aboveM = aboveAt(spacingM);
         const depths = scratch.array(Float64Array, samples.count).fill(0);
         const footprint = new Footprint(samples);
@@ -98,7 +97,7 @@ export const sandShadow = layerType({
           heights[i] += depths[i];
         }
         if (!cover) return;
-        kernels.smoothsteps(depths, depths.length, 1 / cover_thickness);
+        scratch.kernels.smoothsteps(depths, depths.length, 1 / cover_thickness);
         cover.layAll(SAND, depths);
       },
     };

@@ -16,7 +16,7 @@ import { checkOrder } from '../shared/check-order.ts';
 import { Drawn } from '../shared/drawn.ts';
 import { azimuthFrom } from './bearings.ts';
 import { Primaries } from './primaries.ts';
-import type { Band, Primary } from './primary.ts';
+import type { Primary, SecondarySizes } from './primary.ts';
 import type { SecondaryConfig } from './schema.ts';
 
 /** A secondary's own columns, after its age: its length over its width, and the azimuth of its length. */
@@ -59,7 +59,7 @@ export class SecondaryField implements FeatureSource {
     this.ellipticity = within(['shapes', 'ellipticity'], () => new Drawn(config.shapes.ellipticity, { min: 1 }));
     this.longest = config.shapes.elongated_share > 0 ? Math.sqrt(this.ellipticity.highest) : 1;
     const morphometry = MORPHOMETRIES[config.morphometry];
-    this.profile = new Profile(craters.config.profile, morphometry);
+    this.profile = new Profile(craters.config.profile, morphometry, body.scratch);
     const unworn = { type: 'none', depth_ratio: config.depth_ratio } as const;
     this.relief = new ScaledRelief(unworn, this.profile, morphometry, createAges({ type: 'fresh' }));
     this.primaries = new Primaries(config, craters, body);
@@ -97,7 +97,7 @@ export class SecondaryField implements FeatureSource {
   }
 
   /** Each band that may reach a disc, with where its centres can lie. Too many are refused before any is drawn. */
-  private bandsOver(disc: Disc, aboveM: number): { primary: Primary; band: Band; covered: Disc }[] {
+  private bandsOver(disc: Disc, aboveM: number): { primary: Primary; band: SecondarySizes; covered: Disc }[] {
     const bands = [];
     let fewest = 0;
     for (const primary of this.primaries.near(disc, aboveM, this.reachPerDiameter(Infinity))) {
@@ -117,7 +117,7 @@ export class SecondaryField implements FeatureSource {
     return bands;
   }
 
-  private draw(primary: Primary, band: Band, face: number, i: number, j: number): FeatureTable {
+  private draw(primary: Primary, band: SecondarySizes, face: number, i: number, j: number): FeatureTable {
     const { lattice, lowM, highM } = band;
     const { thrown } = primary;
     const most = primary.mostIn(band, face, i, j);
@@ -175,7 +175,7 @@ export class SecondaryField implements FeatureSource {
   }
 }
 
-function checkSearch(count: number, { lowM }: Band): void {
+function checkSearch(count: number, { lowM }: SecondarySizes): void {
   if (count <= MAX_SEARCHED) return;
   const many = `more than ${formatNumber(MAX_SEARCHED)} secondaries of about ${formatNumber(lowM)} m and up reach one tile`;
   throw new InputError(`${many}; raise their min_diameter, or lower onset_count`);

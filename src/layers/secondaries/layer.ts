@@ -1,4 +1,3 @@
-import { kernels, scratch } from '../../core/kernels/memory.ts';
 import { Frame } from '../../terrain/bodies/body.ts';
 import { Footprint } from '../../terrain/features/footprint.ts';
 import { Nearby } from '../../terrain/features/nearby.ts';
@@ -6,7 +5,7 @@ import { DIAMETER, X, Y } from '../../terrain/features/table.ts';
 import type { Layer } from '../../terrain/layer.ts';
 import type { Samples } from '../../terrain/samples.ts';
 import { polarBlocks } from '../craters/sculptor.ts';
-import { addedTo } from '../craters/terms.ts';
+import { Sum } from '../craters/terms.ts';
 import { ELLIPTICITY, HEADING, type SecondaryField } from './field.ts';
 
 /** Adds each secondary's fresh profile to the ground. */
@@ -42,7 +41,12 @@ export class SecondaryLayer implements Layer {
           stretch(footprint, count, diameterM / 2, values[at + ELLIPTICITY], values[at + HEADING]);
         footprint.clearValues(count);
         const weight = field.fade.weight(diameterM, spacingM);
-        field.relief.describe(diameterM, 1, weight, addedTo(footprint.distances * 8, count, footprint.values * 8));
+        field.relief.describe(
+          diameterM,
+          1,
+          weight,
+          new Sum(samples.scratch, footprint.distances * 8, count, footprint.values * 8),
+        );
         footprint.addValuesTo(heights, count);
       }
     });
@@ -51,9 +55,10 @@ export class SecondaryLayer implements Layer {
 
 /** Changes the gathered distances to those at which an ellipse reads the round profile. */
 function stretch(footprint: Footprint, count: number, radiusM: number, ratio: number, heading: number): void {
+  const { scratch } = footprint;
   const { top } = scratch;
   const blocks = polarBlocks(footprint, count, radiusM);
-  kernels.stretchToEllipse({ blocks, count, ratio, axisEast: Math.cos(heading), axisNorth: Math.sin(heading) });
-  kernels.shiftDistances({ blocks, count, radius: radiusM, distances: footprint.distances * 8 });
+  scratch.kernels.stretchToEllipse({ blocks, count, ratio, axisEast: Math.cos(heading), axisNorth: Math.sin(heading) });
+  scratch.kernels.shiftDistances({ blocks, count, radius: radiusM, distances: footprint.distances * 8 });
   scratch.top = top;
 }

@@ -9,7 +9,7 @@ import type { SecondaryConfig } from './schema.ts';
 import { Throw } from './throw.ts';
 
 /** Secondaries from one diameter up to another, and the cells that they are drawn in. */
-export interface Band {
+export interface SecondarySizes {
   readonly index: number;
   readonly lowM: number;
   readonly highM: number;
@@ -36,7 +36,7 @@ export class Primary {
   readonly thrown: Throw;
   readonly bearings: Bearings;
   readonly largestM: number;
-  private readonly bands = new Map<number, Band>();
+  private readonly bands = new Map<number, SecondarySizes>();
   private gathering: Chains | null | undefined;
 
   constructor(
@@ -64,7 +64,7 @@ export class Primary {
   }
 
   /** Those that hold any secondary wider than a diameter, the largest first. */
-  *bandsAbove(aboveM: number): Generator<Band> {
+  *bandsAbove(aboveM: number): Generator<SecondarySizes> {
     const leastM = Math.max(aboveM, this.config.min_diameter);
     if (this.largestM <= leastM) return;
     const top = Math.ceil(BANDS_PER_OCTAVE * Math.log2(this.largestM)) - 1;
@@ -75,7 +75,7 @@ export class Primary {
     }
   }
 
-  private band(index: number): Band {
+  private band(index: number): SecondarySizes {
     const { config, thrown } = this;
     const lowM = Math.max(2 ** (index / BANDS_PER_OCTAVE), config.min_diameter);
     const highM = Math.min(2 ** ((index + 1) / BANDS_PER_OCTAVE), this.largestM);
@@ -102,7 +102,7 @@ export class Primary {
   }
 
   /** The most that thinning and rays together come to in a cell; 0 if none of the band can lie there. */
-  mostIn({ lattice, lowM }: Band, face: number, i: number, j: number): number {
+  mostIn({ lattice, lowM }: SecondarySizes, face: number, i: number, j: number): number {
     const { bearings, thrown } = this;
     lattice.place(face, i + 0.5, j + 0.5, placed, 0);
     const [x, y, z] = [placed[MAP], placed[MAP + 1], placed[MAP + 2]];

@@ -1,5 +1,4 @@
 import { implied, number } from '../../core/input/fields.ts';
-import { scratch } from '../../core/kernels/memory.ts';
 import { RADIANS_PER_DEGREE, smoothstep } from '../../core/math/curves.ts';
 import { type Body, FRAME, Frame } from '../../terrain/bodies/body.ts';
 import { applyInPart } from '../../terrain/in-part.ts';
@@ -46,7 +45,7 @@ function nearness(samples: Samples, { values }: Frame): Float64Array {
   const { x, y, z = x } = samples.positions;
   const [toX, toY, toZ] = values.subarray(FRAME.origin);
   const scale = 1 / (Math.hypot(toX, toY, toZ) * WHOLE_COSINE);
-  const weights = scratch.array(Float64Array, samples.count);
+  const weights = samples.scratch.array(Float64Array, samples.count);
   for (let i = 0; i < weights.length; i++) {
     const length = Math.sqrt(x[i] * x[i] + y[i] * y[i] + z[i] * z[i]);
     weights[i] = smoothstep((scale * (x[i] * toX + y[i] * toY + z[i] * toZ)) / length);

@@ -3,7 +3,6 @@
  * pole. A chart's x is east at the middle of its patch, which outside the caps is within 6° of east anywhere on it.
  */
 
-import { scratch } from '../../core/kernels/memory.ts';
 import { clamp, RADIANS_PER_DEGREE, wrap } from '../../core/math/curves.ts';
 import type { Points } from '../../core/math/points.ts';
 import { type Body, Frame } from '../../terrain/bodies/body.ts';
@@ -74,7 +73,7 @@ class Patch {
     let [eastM, northM] = [x - this.middle[0], y - this.middle[1]];
     body.move(frame, eastM, northM, place);
     for (let step = 0; body.stretch > 1 && step < CORRECTIONS; step++) {
-      scratch.scoped(() => {
+      this.body.scratch.scoped(() => {
         const found = this.chart(new Samples(body, { x: place.subarray(0, 1), y: place.subarray(1) }, 0)).coordinates;
         eastM += x - found.x[0];
         northM += y - found.y[0];
@@ -135,6 +134,7 @@ export class Atlas implements Charts {
   }
 
   apply(pattern: Pattern, samples: Samples, heights: Float64Array, cover: Cover | undefined): void {
+    const { scratch } = samples;
     const over = (patches: Patch[]): Layer => ({
       laysMaterial: pattern.laysMaterial,
       apply: (part, ...ground) => pattern.draw(this.sheetsOf(patches, part), part, ...ground),
@@ -202,7 +202,7 @@ export class Atlas implements Charts {
     const { metresPerUnit } = this.body;
     const [eastsM, northsM] = this.meanders.map((noise) => noise.over(samples));
     return patches.map((patch) => {
-      const depthsM = scratch.array(Float64Array, samples.count);
+      const depthsM = samples.scratch.array(Float64Array, samples.count);
       for (let i = 0; i < depthsM.length; i++)
         depthsM[i] = patch.depthM(x[i] + eastsM[i] / (metresPerUnit * cosOf(y[i])), y[i] + northsM[i] / metresPerUnit);
       const border = { depthsM, joinM: this.joinM, holds: (east: number, north: number) => patch.holds(east, north) };

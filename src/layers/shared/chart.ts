@@ -1,6 +1,5 @@
 /** Flat patterns on any body: each is drawn on a plane, in metres east and north of some place. */
 
-import { kernels, scratch } from '../../core/kernels/memory.ts';
 import { FRAME, type Frame } from '../../terrain/bodies/body.ts';
 import { Plane } from '../../terrain/bodies/plane.ts';
 import type { Cover } from '../../terrain/cover.ts';
@@ -43,16 +42,17 @@ export interface Charts {
 
 /** The same samples, in metres east and north of a frame: the offsets that a feature has from its centre. */
 export function chart(samples: Samples, frame: Frame): Samples {
-  const { positionAxes: axes, count, spacingM } = samples;
+  const { positionAxes: axes, count, spacingM, scratch } = samples;
   const [eastM, northM] = frame.values.subarray(FRAME.origin);
-  if (axes) return new Samples(CHART, { xs: plus(axes.xs, -eastM), ys: plus(axes.ys, -northM) }, spacingM);
+  if (axes)
+    return new Samples(CHART, { xs: plus(scratch, axes.xs, -eastM), ys: plus(scratch, axes.ys, -northM) }, spacingM);
   const { x, y, z } = samples.positions;
-  if (!z) return new Samples(CHART, { x: plus(x, -eastM), y: plus(y, -northM) }, spacingM);
+  if (!z) return new Samples(CHART, { x: plus(scratch, x, -eastM), y: plus(scratch, y, -northM) }, spacingM);
   // Distances, easts, norths and indices, as a footprint has them.
   const stride = (count + 4) * 8;
   const out = scratch.reserve(4 * stride);
   const [record, xs, ys, zs] = [frame.values, x, y, z].map((values) => scratch.addressOf(values));
-  kernels.gatherAtPoints({
+  scratch.kernels.gatherAtPoints({
     frame: record,
     reach: Number.POSITIVE_INFINITY,
     xs,
@@ -66,7 +66,7 @@ export function chart(samples: Samples, frame: Frame): Samples {
     stride,
     count: 0,
   });
-  kernels.unbend({ frame: record, out, stride, count });
+  scratch.kernels.unbend({ frame: record, out, stride, count });
   const [east, north] = [1, 2].map((slot) => new Float64Array(scratch.buffer, out + slot * stride, count));
   return new Samples(CHART, { x: east, y: north }, spacingM);
 }

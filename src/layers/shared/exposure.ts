@@ -1,7 +1,6 @@
 import { isOn } from '../../core/input/conditions.ts';
 import { refuse } from '../../core/input/errors.ts';
 import { group, number, optional, type Parsed, seed, when } from '../../core/input/fields.ts';
-import { kernels, scratch } from '../../core/kernels/memory.ts';
 import { smoothstep } from '../../core/math/curves.ts';
 import { stream } from '../../core/math/hash.ts';
 import { CachedField } from '../../terrain/cached-field.ts';
@@ -85,6 +84,7 @@ export class Exposure {
 
   /** Writes the exposure at each sample. The batch's spacing need only say about how far apart its samples are. */
   read(samples: Samples, out: Float64Array): void {
+    const { scratch } = samples;
     const { top } = scratch;
     if (samples.spacingM > SPARSE_CELLS * this.spacingM) {
       const around = new Surroundings(samples);
@@ -97,7 +97,7 @@ export class Exposure {
       this.bareness.read(samples, out);
     }
     const address = scratch.addressOf(out);
-    kernels.smoothsteps(address, out.length, 1);
+    scratch.kernels.smoothsteps(address, out.length, 1);
     scratch.copyBack(address, out);
     if (this.floor) {
       const patches = scratch.array(Float64Array, samples.count);
@@ -115,6 +115,7 @@ export class Exposure {
     count: number,
     readAt: (eastM: number, northM: number, out: Float64Array) => void,
   ): Float64Array {
+    const { scratch } = this.ground;
     const { reach, rise_soil, rise_boulder, slope_soil, slope_boulder } = this.config;
     const [here, ahead, behind, rises, slopes] = Array.from({ length: 5 }, () =>
       scratch.array(Float64Array, count).fill(0),
@@ -125,7 +126,7 @@ export class Exposure {
       readAt(reach * Math.cos(angle), reach * Math.sin(angle), ahead);
       readAt(-reach * Math.cos(angle), -reach * Math.sin(angle), behind);
       const isCardinal = point % 2 === 0;
-      kernels.addRiseAndSlope({ here, ahead, behind, count, weight: Number(isCardinal), rises, slopes });
+      scratch.kernels.addRiseAndSlope({ here, ahead, behind, count, weight: Number(isCardinal), rises, slopes });
     }
     const [perRise, perSlope] = [1 / (rise_boulder - rise_soil), 1 / (slope_boulder - slope_soil)];
     const [toRise, toSlope] = [1 / (COMPASS_POINTS * reach), 1 / (2 * reach)];

@@ -1,4 +1,3 @@
-import { scratch } from '../../core/kernels/memory.ts';
 import { Fractal } from '../../core/kernels/noise.ts';
 import { clamp } from '../../core/math/curves.ts';
 import type { Body } from '../../terrain/bodies/body.ts';
@@ -33,6 +32,7 @@ export class PatchNoise {
 
   /** The value at surface coordinates. A batch is far cheaper for each point. */
   at(x: number, y: number): number {
+    const { scratch } = this.body;
     return scratch.scoped(() => {
       const [xs, ys, out] = [x, y, 0].map((value) => scratch.array(Float64Array, 1).fill(value));
       this.read(new Samples(this.body, { x: xs, y: ys }, 0), out);

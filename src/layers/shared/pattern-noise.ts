@@ -1,4 +1,3 @@
-import { scratch } from '../../core/kernels/memory.ts';
 import { Fractal } from '../../core/kernels/noise.ts';
 import { stream } from '../../core/math/hash.ts';
 import { addFractal } from '../../terrain/noise.ts';
@@ -18,7 +17,7 @@ export class PatternNoise {
 
   /** The value at each sample, in kernel memory. */
   over(samples: Samples): Float64Array {
-    const values = scratch.array(Float64Array, samples.count).fill(0);
+    const values = samples.scratch.array(Float64Array, samples.count).fill(0);
     addFractal(this.fractal, samples, values);
     return values;
   }

@@ -1,4 +1,3 @@
-import { scratch } from '../../core/kernels/memory.ts';
 import { CachedField } from '../../terrain/cached-field.ts';
 import type { Ground } from '../../terrain/ground.ts';
 import { Surroundings } from '../../terrain/surroundings.ts';
@@ -12,7 +11,7 @@ export function climbField(ground: Ground, fall: readonly number[], pitchM: numb
   return new CachedField(ground.body, pitchM, (nodes) => {
     const around = new Surroundings(nodes);
     const read = (east: number, north: number) => {
-      const values = scratch.array(Float64Array, nodes.count);
+      const values = nodes.scratch.array(Float64Array, nodes.count);
       around.read(heights, east * pitchM, north * pitchM, values);
       return values;
     };

@@ -1,5 +1,4 @@
 import { Cache } from '../../core/cache.ts';
-import { scratch } from '../../core/kernels/memory.ts';
 import { lerp, smoothstep } from '../../core/math/curves.ts';
 import type { CachedField } from '../../terrain/cached-field.ts';
 import { BEDROCK } from '../../terrain/cover.ts';
@@ -31,6 +30,7 @@ export const strata = layerType({
     'Cuts slopes into the benches and cliffs of layered rock, turning hills into buttes. Cliffs are bedrock.',
   fields: strataFields,
   create(config, { body, beneath }) {
+    const { scratch } = body;
     const { bed_thickness, dip, dip_azimuth } = config;
     const beds = new Beds(config);
     const fade = new Fade(config.fade);
@@ -60,7 +60,7 @@ export const strata = layerType({
       const field = climbs.remember(spacingM, () =>
         climbField(beneath, [fallEast, fallNorth], PITCH_SAMPLES * spacingM),
       );
-      const gradients = scratch.array(Float64Array, samples.count);
+      const gradients = samples.scratch.array(Float64Array, samples.count);
       field.read(samples, gradients);
       const gentle = bed_thickness / (config.fade.end_samples * spacingM);
       for (let i = 0; i < cutsM.length; i++) {
@@ -94,7 +94,7 @@ export const strata = layerType({
 
 /** Turns the first sheet's cuts into the mean of all, each weighted by how far within its border a sample lies. */
 function blend({ cutsM, bare }: Cuts, sheets: Sheet[], cutsOn: (sheet: Sheet) => Cuts): void {
-  const totals = scratch.array(Float64Array, cutsM.length).fill(0);
+  const totals = sheets[0].charted.scratch.array(Float64Array, cutsM.length).fill(0);
   for (const [index, sheet] of sheets.entries()) {
     const own = index > 0 ? cutsOn(sheet) : { cutsM, bare };
     for (let i = 0; sheet.border && i < cutsM.length; i++) {

@@ -1,6 +1,5 @@
 /** A batch on its way through the carve: put in order, and afterwards read back as heights, sand and water. */
 
-import { kernels, scratch } from '../../core/kernels/memory.ts';
 import { clamp } from '../../core/math/curves.ts';
 import type { Points } from '../../core/math/points.ts';
 import { type Cover, SAND as SAND_MATERIAL } from '../../terrain/cover.ts';
@@ -26,7 +25,7 @@ const BIN_BITS = 12;
 
 /** A batch with nothing carved yet, in groups about `groupM` across, so that each can look up its streams at once. */
 export function uncarved(samples: Samples, heights: Float64Array, groupM: number): Carved {
-  const { axes, count, body, positions } = samples;
+  const { axes, count, body, positions, scratch } = samples;
   const order = scratch.array(Int32Array, count);
   if (axes) orderInTiles(axes.xs.length, axes.ys.length, groupM / samples.spacingM, order);
   else orderInBins(positions, groupM, order);
@@ -81,8 +80,13 @@ function orderInBins({ x, y, z }: Points, sideM: number, order: Int32Array): voi
 }
 
 /** Closes the lakes' rims, notches the channels, and lays sand on the floodplains. */
-export function settle({ arrays, strideBytes, order }: Carved, heights: Float64Array, cover: Cover | undefined): void {
-  kernels.closeRims(arrays[X], strideBytes, order.length);
+export function settle(
+  { scratch }: Samples,
+  { arrays, strideBytes, order }: Carved,
+  heights: Float64Array,
+  cover: Cover | undefined,
+): void {
+  scratch.kernels.closeRims(arrays[X], strideBytes, order.length);
   const [ground, notches, sand] = [arrays[GROUND], arrays[NOTCH], arrays[SAND]];
   for (let i = 0; i < order.length; i++) heights[order[i]] = ground[i] - notches[i];
   for (let i = 0; cover && i < order.length; i++)

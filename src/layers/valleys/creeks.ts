@@ -4,13 +4,12 @@
  */
 
 import type { Vector } from '../../core/geometry/cube.ts';
-import { scratch } from '../../core/kernels/memory.ts';
 import { clamp } from '../../core/math/curves.ts';
 import { mix, uniform } from '../../core/math/hash.ts';
 import type { Points } from '../../core/math/points.ts';
 import type { NodeLattice } from '../../processes/drainage/node-lattice.ts';
 import { cellHash, isWithin, jittered } from '../../processes/drainage/survey.ts';
-import type { Disc } from '../../terrain/bodies/body.ts';
+import type { Body, Disc } from '../../terrain/bodies/body.ts';
 import type { Carved } from './carved.ts';
 import {
   ACROSS,
@@ -76,7 +75,7 @@ export function creekLevel(lattice: NodeLattice, coarser: Coarser, style: Style)
     }
     const records: number[] = [];
     if (hashes.length === 0) return records;
-    const springs = scratch.scoped(() => {
+    const springs = body.scratch.scoped(() => {
       const { arrays, order } = coarser.carvedAt({ x: new Float64Array(x), y: new Float64Array(y) }, cellM / 4);
       return Array.from(
         order,
@@ -93,7 +92,7 @@ export function creekLevel(lattice: NodeLattice, coarser: Coarser, style: Style)
     for (const level of coarser.levels) level.gather(around);
     for (const spring of springs) {
       if (!(spring.heightM > Math.max(spring.lakeM, style.seaLevelM ?? -Infinity))) continue;
-      addCreek(records, spring, coarser.levels, cellM, style, body.meanRadiusM);
+      addCreek(records, spring, coarser.levels, cellM, style, body);
     }
     return records;
   });
@@ -107,14 +106,7 @@ interface Spring {
   readonly hash: number;
 }
 
-function addCreek(
-  out: number[],
-  spring: Spring,
-  levels: readonly Level[],
-  cellM: number,
-  style: Style,
-  radiusM: number,
-) {
+function addCreek(out: number[], spring: Spring, levels: readonly Level[], cellM: number, style: Style, body: Body) {
   const { position, hash } = spring;
   const nearest = nearestSegment(levels, position, FARTHEST * cellM);
   if (!nearest) return;
@@ -123,14 +115,14 @@ function addCreek(
   const lengthM = records[at + LENGTH];
   const abreast = clamp(dot(minus(position, vectorAt(records, at + START)), along) / lengthM, 0, 1);
   const distanceTo = (point: Vector) => Math.hypot(...minus(point, position));
-  const apartM = distanceTo(channelAt(records, at, abreast, radiusM));
+  const apartM = distanceTo(channelAt(records, at, abreast, body));
   if (apartM < NEAREST * cellM + between(records, at + PLAIN, abreast)) return;
 
   // Short of the segment's end, where creeks would otherwise all meet.
   const asideM = Math.abs(dot(minus(position, vectorAt(records, at + START)), vectorAt(records, at + ACROSS)));
   const drift = (DRIFT * asideM * (0.3 + 1.4 * uniform(mix(hash, 2)))) / lengthM;
   const t = abreast + (1 - abreast) * Math.tanh(drift / (1 - abreast) || 0);
-  const mouth = channelAt(records, at, t, radiusM);
+  const mouth = channelAt(records, at, t, body);
   const mouthM = floorAt(records, at, t);
   if (distanceTo(mouth) > LONGEST * cellM || mouthM >= spring.heightM || mouthM < spring.lakeM) return;
 
@@ -150,7 +142,7 @@ function addCreek(
     reachM: MOUTH_REACH * cellM,
     ...channelOf(areaM2, style, MOUTH_REACH * cellM),
   };
-  addSegment(out, from, to, { hash, meander: style.meander, sag: SAG, areaM2 }, radiusM);
+  addSegment(out, from, to, { hash, meander: style.meander, sag: SAG, areaM2 }, body.meanRadiusM);
 }
 
 /** Among the segments that the levels have gathered. */

@@ -87,7 +87,7 @@ export const valleys = layerType({
     };
     const apply = (samples: Samples, heights: Float64Array, cover?: Cover, water?: Water) => {
       const carved = network().carved(samples, heights);
-      settle(carved, heights, cover);
+      settle(samples, carved, heights, cover);
       if (water && seaLevelM !== null) flood(carved, heights, seaLevelM, water);
     };
     return {

@@ -57,7 +57,7 @@ export function listRivers(
     for (const at of starts) {
       const steps = stepsToTrace(records, at, spacingM);
       for (let step = at === first ? 0 : 1; step <= steps; step++) {
-        const [x, y] = surfaceOf(channelAt(records, at, step / steps, body.meanRadiusM));
+        const [x, y] = surfaceOf(channelAt(records, at, step / steps, body));
         const turns = body.whole && points.length > 0 ? Math.round((points[points.length - 1][0] - x) / 360) : 0;
         points.push([x + 360 * turns, y, floorAt(records, at, step / steps)]);
       }

@@ -1,6 +1,5 @@
 /** All the streams of one layer, and the walk that takes a batch of samples past them. */
 
-import { kernels, scratch } from '../../core/kernels/memory.ts';
 import type { Points } from '../../core/math/points.ts';
 import type { DrainageGraph } from '../../processes/drainage/drainage-graph.ts';
 import type { NodeLattice } from '../../processes/drainage/node-lattice.ts';
@@ -85,6 +84,7 @@ export class Network {
 
   /** Carves the first levels, each by its weight. */
   private carve(samples: Samples, heights: Float64Array, weights: number[]): Carved {
+    const { scratch } = samples;
     const { levels, lattice, lakes } = this;
     // On a small body a run must stay clear of the far side, which segments cannot tell from the near one.
     const groupM = Math.min(RUN_CELLS * levels[weights.length - 1].cellM, 0.25 * lattice.body.meanRadiusM);
@@ -98,7 +98,7 @@ export class Network {
     const gathered = ({ records, filled }: Level) => scratch.addressOf(records.subarray(0, filled));
     for (let first = 0; first < samples.count; scratch.top = top) {
       const run = carved.arrays[X].byteOffset + 8 * first;
-      const count = kernels.boundSamples({
+      const count = scratch.kernels.boundSamples({
         samples: run,
         stride: strideBytes,
         most: Math.min(RUN, samples.count - first),
@@ -110,7 +110,7 @@ export class Network {
       this.gather(disc, weights.length);
       if (lakes?.filled) {
         const [nodes, near] = [gathered(lakes), scratch.reserve(lakes.filled)];
-        kernels.findLakes({
+        scratch.kernels.findLakes({
           samples: run,
           stride: strideBytes,
           count,
@@ -123,7 +123,7 @@ export class Network {
       for (const [depth, showing] of showings.entries()) {
         const level = levels[depth];
         if (level.filled === 0) continue;
-        kernels.carveValleys({
+        scratch.kernels.carveValleys({
           samples: run,
           stride: strideBytes,
           count,

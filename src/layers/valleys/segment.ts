@@ -1,7 +1,8 @@
 /** A stretch of valley as a flat record, and the winding course that it stands for. */
+
 import type { Vector } from '../../core/geometry/cube.ts';
-import { kernels, scratch } from '../../core/kernels/memory.ts';
 import { clamp } from '../../core/math/curves.ts';
+import type { Body } from '../../terrain/bodies/body.ts';
 import { ACROSS, ALONG, FLOOR, HASTE, LENGTH, MEANDERS, MOST_STRETCH, SAG, SEGMENT, START } from './layout.ts';
 
 /** Half a meander's wavelength of 11 widths (Leopold and Wolman 1957), in half-widths. */
@@ -89,11 +90,16 @@ export function chordSquare(records: Float64Array, at: number, x: number, y: num
 }
 
 /** The map position of the channel's middle, a share t of the way downstream. */
-export function channelAt(records: Float64Array, at: number, t: number, radiusM: number): Vector {
+export function channelAt(
+  records: Float64Array,
+  at: number,
+  t: number,
+  { scratch, meanRadiusM: radiusM }: Body,
+): Vector {
   const { top } = scratch;
   const [alongM, acrossM] = [
     t * records[at + LENGTH],
-    kernels.channelOffset(scratch.addressOf(records.subarray(at, at + SEGMENT)), t),
+    scratch.kernels.channelOffset(scratch.addressOf(records.subarray(at, at + SEGMENT)), t),
   ];
   scratch.top = top;
   const part = (axis: number) =>

@@ -84,7 +84,7 @@ describe('on cratered hills', async () => {
     const trunk = lines.reduce((most, line) => (line.areaM2 > most.areaM2 ? line : most));
     const places = [trunk.points[3], ...Array.from({ length: 400 }, (_, i) => [-15_000 + 75 * i, 3000])];
     const sand = scratch.scoped(() => {
-      const cover = new Cover(places.length);
+      const cover = new Cover(places.length, scratch);
       ground.evaluate(new Samples(body, pointsOf(places), 2), cover);
       return [...cover.sharesOf(SAND)];
     });

@@ -103,7 +103,7 @@ export class DetailedWorld {
   }
 
   private layBlock(block: Tile, weathered: Detail, out: Detail): void {
-    const cover = new Cover(BLOCK * BLOCK);
+    const cover = new Cover(BLOCK * BLOCK, scratch);
     const [soil, sand, rock, bedrock] = [SOIL, SAND, ROCK, BEDROCK].map((material) => cover.sharesOf(material));
     copyShared(weathered.sand, weathered.tile, sand, block);
     copyShared(weathered.rock, weathered.tile, rock, block);

@@ -147,7 +147,7 @@ function onCylinder(layer: Layer, weighting: RasterSampler, circumferenceM: numb
 
     const shares = samples.coordinates.x.map((x) => smoothstep((x - circumferenceM) / blendM + 1));
     const eastern = scratch.array(Float64Array, count);
-    const easternCover = cover && new Cover(count);
+    const easternCover = cover && new Cover(count, scratch);
     eastern.set(heights);
     if (cover) easternCover?.copy(0, cover, 0, count);
     const easternWeights = weights.map((weight, i) => (shares[i] > 0 ? weight : 0));

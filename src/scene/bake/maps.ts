@@ -57,7 +57,7 @@ export function detailOn(ground: Ground, grid: Grid, tile: Tile): Detail {
   const spacingM = spacingOf(grid, ground.body);
   forEachBatch(ground, grid, tile, spacingM, (samples, part) => {
     const place = { ...part, column: tile.column + part.column, row: tile.row + part.row };
-    const cover = new Cover(samples.count);
+    const cover = new Cover(samples.count, samples.scratch);
     copyShared(ground.evaluate(samples, cover), place, detail.heightsM, tile);
     const levels = scratch.array(Float32Array, samples.count);
     for (const [map, name] of Object.entries(MAPPED_FIELDS) as [keyof typeof MAPPED_FIELDS, FieldName][]) {

@@ -1,6 +1,5 @@
 import { within } from '../../core/input/errors.ts';
 import { alternative, choice, group, list, nested, type Parsed, type Schema } from '../../core/input/fields.ts';
-import { scratch } from '../../core/kernels/memory.ts';
 import type { Samples } from '../../terrain/samples.ts';
 import { blastZones } from './blast-zones/index.ts';
 import { craters } from './craters/index.ts';
@@ -54,6 +53,7 @@ export class Albedo {
 
   /** The bands of one batch, in kernel memory within the caller's scope. */
   evaluate(samples: Samples): Bands {
+    const { scratch } = samples;
     const bands = Array.from({ length: this.bandCount }, () => scratch.array(Float64Array, samples.count));
     for (const step of this.steps) scratch.scoped(() => step.apply(samples, bands));
     return bands;

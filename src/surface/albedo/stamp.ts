@@ -1,4 +1,3 @@
-import { kernels, scratch } from '../../core/kernels/memory.ts';
 import { clamp, RADIANS_PER_DEGREE, smoothstep } from '../../core/math/curves.ts';
 import { Frame } from '../../terrain/bodies/body.ts';
 import { Footprint } from '../../terrain/features/footprint.ts';
@@ -18,7 +17,8 @@ export class Stamp {
   readonly values: Float64Array;
   private readonly noise: Float32Array;
 
-  constructor(private readonly samples: Samples) {
+  constructor(readonly samples: Samples) {
+    const { scratch } = samples;
     const footprint = new Footprint(samples);
     const view = (first: number) => scratch.float64.subarray(first, first + samples.count);
     this.footprint = footprint;
@@ -60,7 +60,7 @@ export class Stamp {
     const { distances, easts, noise } = this;
     const ring = 1 / (widthDegrees * RADIANS_PER_DEGREE);
     const stride = easts.byteOffset - distances.byteOffset;
-    kernels.ringNoise({
+    this.samples.scratch.kernels.ringNoise({
       seed: hash,
       octaves,
       ring,

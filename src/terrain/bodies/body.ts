@@ -1,4 +1,5 @@
 import type { Window } from '../../core/geometry/grid.ts';
+import type { KernelMemory } from '../../core/kernels/memory.ts';
 import type { Axes } from '../../core/math/points.ts';
 import type { Projection } from '../../formats/projection.ts';
 import type { Figure } from './figures.ts';
@@ -12,6 +13,8 @@ import type { Figure } from './figures.ts';
  *   neighbourhood there is a plain disc whatever the figure. On a plane the last two are the same.
  */
 export interface Body {
+  /** @internal Working memory for batches on this body. */
+  readonly scratch: KernelMemory;
   /** Of noise and of datum positions. */
   readonly dimensions: 2 | 3;
   /** Only a whole body has one. */

@@ -1,4 +1,5 @@
 import type { Window } from '../../core/geometry/grid.ts';
+import { threadScratch } from '../../core/kernels/memory.ts';
 import { clamp, lerp, RADIANS_PER_DEGREE as RADIANS, wrap } from '../../core/math/curves.ts';
 import type { Axes } from '../../core/math/points.ts';
 import { commonProjection, type Projection } from '../../formats/projection.ts';
@@ -8,6 +9,8 @@ import { type Figure, forEachDirection, LEAST_COSINE } from './figures.ts';
 
 /** A whole star-shaped body, in planetocentric degrees of longitude (x, east) and latitude (y). */
 export class Globe implements Body, Areas {
+  /** @internal */
+  readonly scratch = threadScratch();
   readonly dimensions = 3;
   readonly isRectilinear = false;
   readonly period = 360;

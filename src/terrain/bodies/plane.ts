@@ -1,5 +1,6 @@
 import type { Grid, Window } from '../../core/geometry/grid.ts';
 import { formatNumber, InputError } from '../../core/input/errors.ts';
+import { threadScratch } from '../../core/kernels/memory.ts';
 import { clamp } from '../../core/math/curves.ts';
 import type { Axes, Points } from '../../core/math/points.ts';
 import type { Pair, Projection } from '../../formats/projection.ts';
@@ -12,6 +13,8 @@ const LEVEL_FRAME = Float64Array.of(0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0);
 
 /** Endless flat ground: x east, y north. They are metres, or a map's coordinates with a scale each way. */
 export class Plane implements Body {
+  /** @internal */
+  readonly scratch = threadScratch();
   readonly dimensions = 2;
   readonly meanRadiusM = Number.POSITIVE_INFINITY;
   readonly metresPerX: number;

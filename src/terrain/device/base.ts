@@ -1,6 +1,5 @@
 /** The heights that a program starts from: a raster's cells, resampled on the device, or heights from the CPU. */
 import { Layout, type Words } from '../../core/kernels/device/words.ts';
-import { scratch } from '../../core/kernels/memory.ts';
 import type { Base } from '../base.ts';
 import { STRIDE } from '../raster/blocks.ts';
 import type { RasterSampler } from '../raster/sampler.ts';
@@ -41,7 +40,7 @@ export const givenKernel = (heightsOf: (samples: Samples) => Float64Array): Kern
 /** A batch that meets a void, a pole or the raster's edge is rare, and is left to the CPU's rules for those. */
 export function baseKernel(base: Base): Kernel {
   const onCpu = givenKernel((samples) => {
-    const heights = scratch.array(Float64Array, samples.count);
+    const heights = samples.scratch.array(Float64Array, samples.count);
     base.sample(samples, heights);
     return heights;
   });
@@ -54,7 +53,7 @@ function recordCells(sampler: RasterSampler, batch: Batch): number {
   const { words, samples } = batch;
   const { axes } = samples;
   if (!axes || !sampler.isAligned || axes.ys.some((y) => sampler.polarRowBefore(y))) return 0;
-  const [columns, rows] = sampler.stencilsOn(axes).map((stencils) => putTaps(words, stencils));
+  const [columns, rows] = sampler.stencilsOn(samples.scratch, axes).map((stencils) => putTaps(words, stencils));
   if (!columns || !rows) return 0;
   const cells = words.reserve(columns.count * rows.count);
   const { floats } = words;

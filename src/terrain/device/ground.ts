@@ -1,5 +1,4 @@
 import type { Device } from '../../core/kernels/device/program.ts';
-import { scratch } from '../../core/kernels/memory.ts';
 import type { Axes, Points } from '../../core/math/points.ts';
 import type { Ground } from '../ground.ts';
 import type { Layer } from '../layer.ts';
@@ -67,6 +66,7 @@ export class DeviceGround {
   }
 
   private async evaluate(patches: Patch[]): Promise<Float64Array[]> {
+    const { scratch } = this.ground;
     const heights = patches.map((patch) => new Float64Array(countOf(patch)));
     for (const [index, { kernels, layers }] of this.stages.entries()) {
       if (kernels.length > 0) await this.onDevice(kernels, patches, heights, index > 0);
@@ -82,6 +82,7 @@ export class DeviceGround {
   }
 
   private async onDevice(kernels: Kernel[], patches: Patch[], heights: Float64Array[], isStarted: boolean) {
+    const { scratch } = this.ground;
     let current: Float64Array;
     const total = heights.reduce((sum, { length }) => sum + length, 0);
     const recording = new Recording(isStarted ? [givenKernel(() => current), ...kernels] : kernels, total);
@@ -98,6 +99,7 @@ export class DeviceGround {
   }
 
   private onCpu(layers: Layer[], patch: Patch, heights: Float64Array): void {
+    const { scratch } = this.ground;
     if (layers.length === 0) return;
     scratch.scoped(() => {
       const samples = this.samplesOf(patch);

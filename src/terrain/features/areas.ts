@@ -1,4 +1,3 @@
-import { scratch } from '../../core/kernels/memory.ts';
 import { wrap } from '../../core/math/curves.ts';
 import type { Pair } from '../../formats/projection.ts';
 import type { Body } from '../bodies/body.ts';
@@ -61,7 +60,7 @@ export class Areas {
   distancesM(samples: Samples): Float64Array {
     const { x, y } = samples.coordinates;
     const { whole, period } = this.body;
-    const distancesM = scratch.array(Float64Array, samples.count);
+    const distancesM = samples.scratch.array(Float64Array, samples.count);
     let crossings: { x: number; turn: number }[] = [];
     for (let i = 0; i < x.length; i++) {
       if (y[i] !== y[i - 1]) crossings = this.crossingsAt(y[i]);

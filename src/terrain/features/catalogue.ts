@@ -7,7 +7,7 @@ const LEAF_ROWS = 16;
 const NODE = 4;
 
 /** The features of one octave of sizes, as a k-d tree (Bentley 1975): each stretch of nodes is split at its middle one. */
-class Band {
+class KdTree {
   private readonly nodes: Float64Array;
   /** For each middle node, the axis that it splits. */
   private readonly axes: Uint8Array;
@@ -103,7 +103,7 @@ export class Catalogue implements Searchable {
   /** Infinite if there are none. */
   readonly smallestM: number = Infinity;
   readonly largestM: number = 0;
-  private readonly bands: Band[];
+  private readonly bands: KdTree[];
 
   constructor(readonly all: FeatureTable) {
     const octaves = new Map<number, number[]>();
@@ -116,7 +116,7 @@ export class Catalogue implements Searchable {
       if (rows) rows.push(at);
       else octaves.set(octave, [at]);
     }
-    this.bands = Array.from(octaves, ([octave, rows]) => new Band(2 ** octave, all, rows));
+    this.bands = Array.from(octaves, ([octave, rows]) => new KdTree(2 ** octave, all, rows));
   }
 
   search(search: Search, found: FeatureTable): void {

@@ -1,4 +1,4 @@
-import { kernels, scratch } from '../../core/kernels/memory.ts';
+import type { KernelMemory } from '../../core/kernels/memory.ts';
 import type { Axes } from '../../core/math/points.ts';
 import { type Disc, FRAME, type Frame } from '../bodies/body.ts';
 import type { Samples } from '../samples.ts';
@@ -21,6 +21,7 @@ export class Footprint {
   /** Each gathered sample's place in the batch, as an index into `scratch.int32`. */
   readonly indices: number;
 
+  readonly scratch: KernelMemory;
   private readonly strideBytes: number;
   private axes: Axes | undefined;
   /** Addresses: of the axes for a grid on a plane, and otherwise of every sample's position. */
@@ -32,6 +33,7 @@ export class Footprint {
   private order: Int32Array | undefined;
 
   constructor(private readonly samples: Samples) {
+    const { scratch } = samples;
     const stride = samples.count + 4;
     this.strideBytes = stride * 8;
     this.distances = scratch.reserve(5 * this.strideBytes) >> 3;
@@ -40,6 +42,7 @@ export class Footprint {
     this.indices = 2 * (this.distances + 3 * stride);
     this.values = this.distances + 4 * stride;
     this.count = samples.count;
+    this.scratch = scratch;
     this.axes = samples.positionAxes ?? samples.axes;
     if (this.axes && samples.body.isRectilinear) {
       this.x = scratch.addressOf(this.axes.xs);
@@ -81,7 +84,7 @@ export class Footprint {
     this.axes = undefined;
     this.order = order;
     this.usePositions((values) => {
-      const sorted = scratch.array(Float64Array, order.length);
+      const sorted = this.scratch.array(Float64Array, order.length);
       for (let i = 0; i < order.length; i++) sorted[i] = values[order[i]];
       return sorted.byteOffset;
     });
@@ -93,13 +96,14 @@ export class Footprint {
 
   /** Gathers the samples within reach of a frame's origin, and perhaps a few just beyond. Returns how many. */
   gather(frame: Frame, reachM: number): number {
+    const { scratch } = this.samples;
     const { axes, order, strideBytes } = this;
     const out = this.distances * 8;
     const reach = reachM * (1 + 1e-9);
     if (axes && this.samples.body.isRectilinear) {
       const northM = frame.values[FRAME.origin + 1];
       const [firstRow, lastRow] = rangeOn(axes.ys, northM - reach, northM + reach);
-      return kernels.gatherOnGrid({
+      return scratch.kernels.gatherOnGrid({
         x: frame.values[FRAME.origin],
         y: northM,
         reach,
@@ -116,7 +120,7 @@ export class Footprint {
     const record = scratch.addressOf(frame.values);
     const count = axes
       ? this.gatherInWindow(axes, frame, record, reach)
-      : kernels.gatherAtPoints({
+      : scratch.kernels.gatherAtPoints({
           frame: record,
           reach,
           xs: this.x,
@@ -130,19 +134,19 @@ export class Footprint {
           stride: strideBytes,
           count: 0,
         });
-    if (this.z) kernels.unbend({ frame: record, out, stride: strideBytes, count });
+    if (this.z) scratch.kernels.unbend({ frame: record, out, stride: strideBytes, count });
     scratch.top = top;
     for (let i = this.indices; order && i < this.indices + count; i++) scratch.int32[i] = order[scratch.int32[i]];
     return count;
   }
 
   clearValues(count: number): void {
-    kernels.clear(this.values * 8, count);
+    this.scratch.kernels.clear(this.values * 8, count);
   }
 
   /** Adds each gathered sample's value to its height. `heights` lies in kernel memory. */
   addValuesTo(heights: Float64Array, count: number): void {
-    kernels.addGathered({ heights, indices: this.indices * 4, values: this.values * 8, count });
+    this.scratch.kernels.addGathered({ heights, indices: this.indices * 4, values: this.values * 8, count });
   }
 
   /** A grid whose positions are no grid meets a feature in one box or, across the date line, two. */
@@ -154,7 +158,7 @@ export class Footprint {
     const gatherBox = ([first, last]: [number, number]) => {
       const [start, length, rows] = [firstRow * xs.length + first, last - first + 1, lastRow - firstRow + 1];
       const { x, y, z, distances, strideBytes } = this;
-      count = kernels.gatherAtPoints({
+      count = this.scratch.kernels.gatherAtPoints({
         frame: record,
         reach,
         xs: x,

@@ -1,4 +1,3 @@
-import { scratch } from '../../core/kernels/memory.ts';
 import { lerp } from '../../core/math/curves.ts';
 import type { Pair } from '../../formats/projection.ts';
 import { type Body, FRAME, Frame } from '../bodies/body.ts';
@@ -61,6 +60,7 @@ export class Lines {
     visit: (sample: number, distanceM: number, line: number, along: number) => void,
     marginM = 0,
   ): void {
+    const { scratch } = samples;
     const { body, pieces } = this;
     const { top, float64, int32 } = scratch;
     const [footprint, frame] = [new Footprint(samples), new Frame()];

@@ -2,7 +2,7 @@ import type { Points } from '../../core/math/points.ts';
 import type { Body, Disc } from '../bodies/body.ts';
 
 /** Scattered samples, regrouped so that neighbours lie together. */
-export interface Patches {
+export interface PointGroups {
   /** The samples' indices, patch by patch. */
   readonly order: Int32Array;
   /** Each patch's stretch of `order`, and a disc that holds it. */
@@ -10,7 +10,7 @@ export interface Patches {
 }
 
 /** Groups datum positions by the cube of map space that they fall in. */
-export function groupIntoPatches({ x, y, z }: Points, body: Body, sideM: number): Patches {
+export function groupIntoPatches({ x, y, z }: Points, body: Body, sideM: number): PointGroups {
   const groups = new Map<string, Group>();
   let group: Group | undefined;
   for (let index = 0; index < x.length; index++) {

@@ -25,7 +25,8 @@ export interface Searchable {
   search(search: Search, found: FeatureTable): void;
 }
 
-export interface Band {
+/** One octave of sizes, and the cells that its features are drawn in. */
+export interface SizeLattice {
   readonly octave: number;
   readonly sizes: SizeBand;
   readonly lattice: Lattice;
@@ -42,7 +43,7 @@ const MAX_SEARCHED = 5e6;
  * place in that cell, so cost follows what is in view and resolved, and no feature depends on any other.
  */
 export class Population implements Searchable {
-  private readonly bands: Band[];
+  private readonly bands: SizeLattice[];
   private readonly cells: CellCache<FeatureTable>[];
 
   /** With `thin`, each cell's features pass through it once, before they are remembered. */
@@ -77,7 +78,7 @@ export class Population implements Searchable {
     }
   }
 
-  private draw(band: Band, face: number, i: number, j: number): FeatureTable {
+  private draw(band: SizeLattice, face: number, i: number, j: number): FeatureTable {
     const { options } = this;
     const mean = band.sizes.perM2 * band.lattice.largestCellM2;
     const table = (count: number) => new FeatureTable(options.stride, count);
@@ -86,8 +87,8 @@ export class Population implements Searchable {
 }
 
 /** A band for each octave of sizes, the largest first. `coarsening` widens their cells. */
-export function bandsOf({ body, sizes, minDiameterM, maxDiameterM }: Scattering, coarsening = 1): Band[] {
-  const bands: Band[] = [];
+export function bandsOf({ body, sizes, minDiameterM, maxDiameterM }: Scattering, coarsening = 1): SizeLattice[] {
+  const bands: SizeLattice[] = [];
   for (let octave = Math.floor(Math.log2(minDiameterM)); 2 ** octave < maxDiameterM; octave++) {
     const band = new SizeBand(sizes, Math.max(2 ** octave, minDiameterM), Math.min(2 ** (octave + 1), maxDiameterM));
     const sideM = Math.min(LARGEST_CELL_M, coarsening * 2 ** Math.floor(Math.log2(MOST_PER_CELL / band.perM2) / 2));
@@ -96,18 +97,18 @@ export function bandsOf({ body, sizes, minDiameterM, maxDiameterM }: Scattering,
   return bands;
 }
 
-export function checkSearch(count: number, { sizes }: Band): void {
+export function checkSearch(count: number, { sizes }: SizeLattice): void {
   if (count <= MAX_SEARCHED) return;
   const features = `${formatNumber(MAX_SEARCHED)} features of about ${formatNumber(sizes.lowM)} m`;
   throw new InputError(`more than ${features} reach one tile; lower their density`);
 }
 
-export const hashOfCell = (start: number, { octave }: Band, face: number, i: number, j: number): number =>
+export const hashOfCell = (start: number, { octave }: SizeLattice, face: number, i: number, j: number): number =>
   mixWide(mixWide(mix(mix(start, octave), face), i), j);
 
 /** Draws the features of square (i, j), whose side is given in cells of the band's lattice. */
 export function scatter(
-  band: Band,
+  band: SizeLattice,
   { seed, face, i, j, side }: { seed: number; face: number; i: number; j: number; side: number },
   mean: number,
   emptyTable: (count: number) => FeatureTable,

@@ -2,12 +2,12 @@ import { Cache } from '../../core/cache.ts';
 import { mix } from '../../core/math/hash.ts';
 import type { Disc } from '../bodies/body.ts';
 import {
-  type Band,
   bandsOf,
   checkSearch,
   hashOfCell,
   type Scattering,
   type Searchable,
+  type SizeLattice,
   scatter,
 } from './population.ts';
 import type { SizeBand } from './sizes.ts';
@@ -31,7 +31,7 @@ export interface UnevenOptions extends Scattering {
 
 /** A square of a band's lattice, `level` times quartered. */
 interface Cell {
-  readonly band: Band;
+  readonly band: SizeLattice;
   readonly level: number;
   readonly face: number;
   readonly i: number;
@@ -51,7 +51,7 @@ const NONE = new FeatureTable(1, 0);
  * its own bound, so empty ground costs next to nothing; its candidates are then thinned (Lewis and Shedler 1979).
  */
 export class UnevenPopulation implements Searchable {
-  private readonly bands: Band[];
+  private readonly bands: SizeLattice[];
   private readonly cells = new Cache<number, Cell>(({ features }) => features?.values.byteLength ?? 0);
   /** One table serves every cell, since most candidates are dropped and arrays are slow to make. */
   private readonly candidates: FeatureTable;
@@ -82,7 +82,7 @@ export class UnevenPopulation implements Searchable {
     }
   }
 
-  private cellAt(band: Band, level: number, face: number, i: number, j: number): Cell {
+  private cellAt(band: SizeLattice, level: number, face: number, i: number, j: number): Cell {
     // Small integers make the fastest keys. Cells may share one, so the entry is checked.
     const key = hashOfCell(level, band, face, i, j) >> 2;
     const known = this.cells.get(key);
@@ -91,7 +91,7 @@ export class UnevenPopulation implements Searchable {
     return isSame ? known : this.cells.set(key, this.createCell(band, level, face, i, j));
   }
 
-  private createCell(band: Band, level: number, face: number, i: number, j: number): Cell {
+  private createCell(band: SizeLattice, level: number, face: number, i: number, j: number): Cell {
     const { options } = this;
     const side = 2 ** -level;
     const area = this.areaOf(band, face, i, j, side);
@@ -108,7 +108,7 @@ export class UnevenPopulation implements Searchable {
   }
 
   /** A cell's edges are straight, so no point is farther from its middle than a corner is. */
-  private areaOf({ lattice }: Band, face: number, i: number, j: number, side: number): Area {
+  private areaOf({ lattice }: SizeLattice, face: number, i: number, j: number, side: number): Area {
     const { placed } = this;
     lattice.place(face, (i + 0.5) * side, (j + 0.5) * side, placed, 0);
     let squared = 0;

@@ -57,7 +57,7 @@ export class BentPlane extends Plane {
   }
 
   override positionsOn(axes: Axes, out: Space): void {
-    this.forward.on(axes, out);
+    this.forward.on(this.scratch, axes, out);
     out.z.fill(0);
   }
 

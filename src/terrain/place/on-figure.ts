@@ -1,7 +1,6 @@
 /** A site on an irregular body: its tangent plane, with the figure's own relief as the ground that layers start from. */
 
 import type { Grid } from '../../core/geometry/grid.ts';
-import { scratch } from '../../core/kernels/memory.ts';
 import { type Crs, siteCrs } from '../../formats/geotiff/crs.ts';
 import { projectionOf } from '../../formats/geotiff/projection.ts';
 import type { Pair, Projection } from '../../formats/projection.ts';
@@ -58,7 +57,7 @@ function withRelief(plane: TangentPlane, { meanRadiusM, grain }: Figure, base: B
       if (samples.spacingM < pitchM) cached.read(samples, heights);
       else heights.set(solved(samples));
       if (!base) return;
-      const added = scratch.array(Float64Array, samples.count);
+      const added = samples.scratch.array(Float64Array, samples.count);
       base.sample(samples, added);
       for (let i = 0; i < heights.length; i++) heights[i] += added[i];
     },

@@ -1,5 +1,5 @@
 import type { Window } from '../../core/geometry/grid.ts';
-import { kernels, scratch } from '../../core/kernels/memory.ts';
+import type { KernelMemory } from '../../core/kernels/memory.ts';
 import type { Axes, Points } from '../../core/math/points.ts';
 import type { Pair } from '../../formats/projection.ts';
 import { CellCache } from '../cell-cache.ts';
@@ -48,7 +48,7 @@ export class Warp {
   }
 
   /** As `at`, for a grid, row by row. */
-  on({ xs, ys }: Axes, { x, y }: Points): void {
+  on(scratch: KernelMemory, { xs, ys }: Axes, { x, y }: Points): void {
     const { pitch } = this;
     const columns = xs.map((east) => Math.floor(east / pitch));
     const { top, float64 } = scratch;
@@ -65,7 +65,7 @@ export class Warp {
         const v = ys[row] / pitch - j;
         for (let at = 0; at < cell.length; at += 9) {
           const out = results[at / 9] + 8 * (start + first);
-          kernels.parabolaAt({
+          scratch.kernels.parabolaAt({
             us: shares + 8 * first,
             count: end - first,
             a: parabola(cell, at, v),

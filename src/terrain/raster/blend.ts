@@ -4,7 +4,6 @@
  */
 
 import { type Grid, isRotated, type Tile, xAt, yAt } from '../../core/geometry/grid.ts';
-import { scratch } from '../../core/kernels/memory.ts';
 import { clamp, lerp } from '../../core/math/curves.ts';
 import type { Body } from '../bodies/body.ts';
 import { Samples } from '../samples.ts';
@@ -72,12 +71,12 @@ export class Blend implements Heights {
       if (!heights.includes(Number.NaN)) return;
     }
     this.beneath.sample(samples, heights);
-    if (isNear) scratch.scoped(() => this.layOver(samples, heights));
+    if (isNear) samples.scratch.scoped(() => this.layOver(samples, heights));
   }
 
   private layOver(samples: Samples, heights: Float64Array): void {
     const [trust, filled] = [this.trust, this.filled].map((sampler) => {
-      const values = scratch.array(Float64Array, samples.count);
+      const values = samples.scratch.array(Float64Array, samples.count);
       sampler.sample(samples, values);
       return values;
     });
@@ -123,7 +122,7 @@ export class Blend implements Heights {
       const [across, down] = [column + (cell % width) + 0.5, row + Math.floor(cell / width) + 0.5];
       [x[index], y[index]] = toSurface(xAt(grid, across, down), yAt(grid, across, down));
     }
-    scratch.scoped(() => this.beneath.sample(new Samples(this.body, { x, y }, spacingM), heights));
+    this.body.scratch.scoped(() => this.beneath.sample(new Samples(this.body, { x, y }, spacingM), heights));
     return heights;
   }
 

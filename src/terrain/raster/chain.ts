@@ -2,7 +2,6 @@
 
 import { columnAndRowOf, type Grid, type Tile, windowOf } from '../../core/geometry/grid.ts';
 import { formatNumber, refuse } from '../../core/input/errors.ts';
-import { scratch } from '../../core/kernels/memory.ts';
 import { clamp } from '../../core/math/curves.ts';
 import type { Body } from '../bodies/body.ts';
 import { Blend, type Dem, type Heights, REACH_NODES } from './blend.ts';
@@ -45,6 +44,7 @@ export function chainOf([first, ...others]: readonly Link[], body: Body): Height
 
 const unblended = (first: Heights, beneath: Heights): Heights => ({
   sample(samples, heights) {
+    const { scratch } = samples;
     first.sample(samples, heights);
     if (!heights.includes(Number.NaN)) return;
     scratch.scoped(() => {

@@ -1,5 +1,5 @@
 import { type Grid, isRotated, windowOf, yAt } from '../../core/geometry/grid.ts';
-import { kernels, scratch } from '../../core/kernels/memory.ts';
+import type { KernelMemory } from '../../core/kernels/memory.ts';
 import { clamp, lerp } from '../../core/math/curves.ts';
 import type { Axes, Points } from '../../core/math/points.ts';
 import type { CellCache } from '../cell-cache.ts';
@@ -46,15 +46,15 @@ export class RasterSampler {
   }
 
   sample(samples: Samples, out: Float64Array): void {
-    const { axes } = samples;
+    const { axes, scratch } = samples;
     const { warp } = this.frame;
     if (axes && this.isAligned) {
-      scratch.scoped(() => this.sampleGrid(axes, out));
+      scratch.scoped(() => this.sampleGrid(scratch, axes, out));
     } else if (axes && warp) {
       scratch.scoped(() => {
         const own = { x: scratch.array(Float64Array, out.length), y: scratch.array(Float64Array, out.length) };
-        warp.on(axes, own);
-        this.sampleOwn(own, out);
+        warp.on(scratch, axes, own);
+        this.sampleOwn(scratch, own, out);
       });
     } else {
       const { x, y } = samples.coordinates;
@@ -71,17 +71,17 @@ export class RasterSampler {
   }
 
   /** At places in the raster's own coordinates that lie close together, as a grid's do. */
-  private sampleOwn({ x, y }: Points, out: Float64Array): void {
+  private sampleOwn(scratch: KernelMemory, { x, y }: Points, out: Float64Array): void {
     const { width, height, transform: t } = this.grid;
     const { west, frame, cells } = this;
     const turn =
       frame.period < Infinity ? { west, period: frame.period, isRing: cells.period !== undefined } : undefined;
-    const across = placedAlong({ origin: t[0], step: t[1], cells: width, turn }, x);
-    const down = placedAlong({ origin: t[3], step: t[5], cells: height }, y);
+    const across = placedAlong(scratch, { origin: t[0], step: t[1], cells: width, turn }, x);
+    const down = placedAlong(scratch, { origin: t[3], step: t[5], cells: height }, y);
     const meetsPole = this.polarRows.length > 0 && (down.low < 0 || down.high > height - 1);
     if (this.method !== 'cubic' || this.isRotated || meetsPole) {
       for (let i = 0; i < x.length; i++) out[i] = this.ownValueAt(x[i], y[i]);
-    } else if (!resampleScattered(this.blocks, across, down, out)) {
+    } else if (!resampleScattered(scratch, this.blocks, across, down, out)) {
       for (let i = 0; i < x.length; i++) if (Number.isNaN(out[i])) out[i] = this.ownValueAt(x[i], y[i]);
     }
   }
@@ -135,7 +135,7 @@ export class RasterSampler {
   }
 
   /** The stencils of a grid's columns and of its rows, in kernel memory. The raster must be aligned. */
-  stencilsOn({ xs, ys }: Axes): [Float64Array, Float64Array] {
+  stencilsOn(scratch: KernelMemory, { xs, ys }: Axes): [Float64Array, Float64Array] {
     const { transform: t, height } = this.grid;
     const width = xs.length;
     const columns = scratch.array(Float64Array, width * STENCIL.length);
@@ -147,10 +147,10 @@ export class RasterSampler {
   }
 
   /** Interpolates each raster row along x once, for all the sample rows that use it. */
-  private sampleGrid(axes: Axes, out: Float64Array): void {
+  private sampleGrid(scratch: KernelMemory, axes: Axes, out: Float64Array): void {
     const { xs, ys } = axes;
     const width = xs.length;
-    const [columns, rows] = this.stencilsOn(axes);
+    const [columns, rows] = this.stencilsOn(scratch, axes);
     const source = scratch.array(Float64Array, STRIDE);
     const lines = scratch.reserve(STRIDE * width * 8);
     const isDone = scratch.array(Uint8Array, STRIDE);
@@ -167,7 +167,7 @@ export class RasterSampler {
             if (isDone[line]) continue;
             isDone[line] = 1;
             source.set(block.subarray(line * STRIDE, (line + 1) * STRIDE));
-            kernels.resampleAcross({
+            scratch.kernels.resampleAcross({
               row: source,
               stencils: columns.byteOffset + first * STENCIL.length * 8,
               count: end - first,
@@ -176,7 +176,7 @@ export class RasterSampler {
           }
           const stencil = rows.byteOffset + row * STENCIL.length * 8;
           if (
-            kernels.resampleDown({
+            scratch.kernels.resampleDown({
               rows: lines + top * width * 8,
               stride: width * 8,
               stencil,

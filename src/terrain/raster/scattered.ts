@@ -1,5 +1,5 @@
 /** Cubic convolution at places that lie close together, though not along a raster's rows. */
-import { kernels, scratch } from '../../core/kernels/memory.ts';
+import type { KernelMemory } from '../../core/kernels/memory.ts';
 import type { CellCache } from '../cell-cache.ts';
 import { APRON, BLOCK, STRIDE } from './blocks.ts';
 import { SNAP } from './stencil.ts';
@@ -23,11 +23,11 @@ interface Along {
   readonly high: number;
 }
 
-export function placedAlong({ origin, step, cells, turn }: Axis, values: Float64Array): Along {
+export function placedAlong(scratch: KernelMemory, { origin, step, cells, turn }: Axis, values: Float64Array): Along {
   const [places, range] = [scratch.array(Float64Array, values.length), scratch.array(Float64Array, 2)];
   const [from, slack] = [scratch.addressOf(values), turn?.isRing ? 1 : SNAP];
   const [west, period] = turn ? [turn.west, turn.period] : [0, 0];
-  kernels.placeInCells({
+  scratch.kernels.placeInCells({
     values: from,
     count: values.length,
     west,
@@ -43,7 +43,13 @@ export function placedAlong({ origin, step, cells, turn }: Axis, values: Float64
 }
 
 /** Returns whether it gave every place on the raster its value: not if they are spread too thin, or meet a void. */
-export function resampleScattered(blocks: CellCache<Float64Array>, across: Along, down: Along, out: Float64Array) {
+export function resampleScattered(
+  scratch: KernelMemory,
+  blocks: CellCache<Float64Array>,
+  across: Along,
+  down: Along,
+  out: Float64Array,
+) {
   if (across.low > across.high || down.low > down.high) {
     out.fill(Number.NaN);
     return true;
@@ -69,7 +75,7 @@ export function resampleScattered(blocks: CellCache<Float64Array>, across: Along
     }
   }
   const [columns, rows, address] = [across.places.byteOffset, down.places.byteOffset, scratch.addressOf(out)];
-  const metVoid = kernels.resampleAt({
+  const metVoid = scratch.kernels.resampleAt({
     patch,
     left,
     top,

@@ -1,4 +1,3 @@
-import { scratch } from '../../../core/kernels/memory.ts';
 import { clamp, lerp } from '../../../core/math/curves.ts';
 import type { Body, Lattice } from '../../../terrain/bodies/body.ts';
 import { CellCache } from '../../../terrain/cell-cache.ts';
@@ -22,6 +21,7 @@ export class Bedrock {
     private readonly body: Body,
     square?: { sideM: number; finestM: number },
   ) {
+    const { scratch } = body;
     this.peak = Math.max(abundance, square ? 1 / abundance : 1);
     if (!square) return;
     const lattice = body.lattice(square.sideM);
@@ -42,7 +42,7 @@ export class Bedrock {
   }
 
   private factorsAt(samples: Samples): Float64Array {
-    const factors = scratch.array(Float64Array, samples.count);
+    const factors = samples.scratch.array(Float64Array, samples.count);
     this.exposure.read(samples, factors);
     for (let i = 0; i < factors.length; i++) factors[i] = lerp(1, this.abundance, factors[i]);
     return factors;

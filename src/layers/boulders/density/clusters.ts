@@ -3,7 +3,6 @@
 import { isOn } from '../../../core/input/conditions.ts';
 import { refuse } from '../../../core/input/errors.ts';
 import { group, number, oneOf, type Parsed, when } from '../../../core/input/fields.ts';
-import { scratch } from '../../../core/kernels/memory.ts';
 import { lerp } from '../../../core/math/curves.ts';
 import { mix, mixWide, poisson, stream, uniform } from '../../../core/math/hash.ts';
 import { type Body, type Disc, Frame, type Lattice } from '../../../terrain/bodies/body.ts';
@@ -129,6 +128,7 @@ export class Clusters {
 
   /** Multiplies each sample's value by the factor there. */
   multiply(samples: Samples, values: Float64Array): void {
+    const { scratch } = samples;
     const bells = scratch.array(Float64Array, samples.count).fill(0);
     const [footprint, frame] = [new Footprint(samples), new Frame()];
     footprint.forEachPatch(this.config.spacing / 4, (disc) => {

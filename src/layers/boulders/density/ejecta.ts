@@ -2,7 +2,6 @@
 
 import { anyOf, is, isGiven, isOn } from '../../../core/input/conditions.ts';
 import { group, number, oneOf, optional, type Parsed, when } from '../../../core/input/fields.ts';
-import { scratch } from '../../../core/kernels/memory.ts';
 import { smoothstep } from '../../../core/math/curves.ts';
 import { type Body, type Disc, Frame } from '../../../terrain/bodies/body.ts';
 import { Footprint } from '../../../terrain/features/footprint.ts';
@@ -126,6 +125,7 @@ export class Ejecta {
    * the most. Craters no wider than `ignoredM` are passed over. The arrays lie in kernel memory.
    */
   at(samples: Samples, ignoredM = 0): { shares: Float64Array; wears: Float64Array } {
+    const { scratch } = samples;
     const [shares, wears] = [0, 0].map(() => scratch.array(Float64Array, samples.count).fill(0));
     const [footprint, frame] = [new Footprint(samples), new Frame()];
     const aboveM = Math.max(ignoredM, this.smallestM);

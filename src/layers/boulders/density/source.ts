@@ -1,4 +1,3 @@
-import { scratch } from '../../../core/kernels/memory.ts';
 import type { SizeBand } from '../../../terrain/features/sizes.ts';
 import type { Area } from '../../../terrain/features/uneven-population.ts';
 import type { Samples } from '../../../terrain/samples.ts';
@@ -31,4 +30,5 @@ export interface Source {
   readonly mostIn?: (area: Area, band: SizeBand) => number;
 }
 
-export const filled = (samples: Samples, value: number) => scratch.array(Float64Array, samples.count).fill(value);
+export const filled = (samples: Samples, value: number) =>
+  samples.scratch.array(Float64Array, samples.count).fill(value);

@@ -1,7 +1,4 @@
-import { isOn } from '../../../core/input/conditions.ts';
 import { within } from '../../../core/input/errors.ts';
-import { group, number, when } from '../../../core/input/fields.ts';
-import { scratch } from '../../../core/kernels/memory.ts';
 import { stream } from '../../../core/math/hash.ts';
 import type { Body, Disc } from '../../../terrain/bodies/body.ts';
 import type { LayerContext } from '../../../terrain/layer.ts';
@@ -14,14 +11,6 @@ import { Bedrock } from './bedrock.ts';
 import { Clusters } from './clusters.ts';
 import type { Blur } from './source.ts';
 
-export const patchesSchema = group('Boulder patches', {
-  spread: number(
-    { default: 1, min: 1 },
-    'The richest ground has this many times the usual, and the poorest one over it.',
-  ),
-  ...when(isOn('spread', 1), { size: number({ default: 200, above: 0, unit: 'm' }, 'About how wide a patch is.') }),
-});
-
 interface Factor {
   readonly peak: number;
   multiply(samples: Samples, values: Float64Array): void;
@@ -31,6 +20,7 @@ const MEAN_PROBES = 2 ** 14;
 
 /** The mean of spread^P, from points far apart in patches of a size that suits any body. */
 function meanOfPatches(spread: number, body: Body): number {
+  const { scratch } = body;
   const [sizeM, extent] = body.whole ? [body.meanRadiusM / 1000, 60] : [1, 1000];
   return scratch.scoped(() => {
     const [x, y, patches] = [0, 0, 0].map(() => scratch.array(Float64Array, MEAN_PROBES));
@@ -49,7 +39,7 @@ function patchesOf({ patches: { spread, size }, seed }: BoulderConfig, body: Bod
   return {
     peak: spread / mean,
     multiply(samples, values) {
-      const patches = scratch.array(Float64Array, samples.count);
+      const patches = samples.scratch.array(Float64Array, samples.count);
       noise.read(samples, patches);
       for (let i = 0; i < values.length; i++) values[i] *= Math.exp(logarithm * patches[i]) / mean;
     },

@@ -1,5 +1,7 @@
 /** Makes a rock from a style: a solid is stretched, rounded, roughened and broken, and its edges are worn. */
+
 import { boundsOf, type TriangleMesh } from '../../../core/geometry/triangle-mesh.ts';
+import { threadScratch } from '../../../core/kernels/memory.ts';
 import { Fractal, geometricOctaves } from '../../../core/kernels/noise.ts';
 import { lerp } from '../../../core/math/curves.ts';
 import { mix, uniform } from '../../../core/math/hash.ts';
@@ -93,7 +95,11 @@ function raysThrough({ positions }: TriangleMesh, axes: Triple): Required<Points
 function noiseOn(rays: Points, seed: number, wavelength: number, amplitude: number, count: number): Float64Array {
   const values = new Float64Array(rays.x.length);
   if (amplitude === 0) return values;
-  new Fractal({ seed, dimensions: 3, octaves: geometricOctaves(wavelength, 1, count) }).addAtPoints(rays, values);
+  new Fractal({ seed, dimensions: 3, octaves: geometricOctaves(wavelength, 1, count) }).addAtPoints(
+    threadScratch(),
+    rays,
+    values,
+  );
   const scale = amplitude / values.reduce((most, value) => Math.max(most, Math.abs(value)), 1e-9);
   return values.map((value) => value * scale);
 }

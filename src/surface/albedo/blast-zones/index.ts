@@ -1,7 +1,6 @@
 import { isOn } from '../../../core/input/conditions.ts';
 import { within } from '../../../core/input/errors.ts';
 import { group, list, number, type Parsed, seed, when } from '../../../core/input/fields.ts';
-import { scratch } from '../../../core/kernels/memory.ts';
 import { lerp, RADIANS_PER_DEGREE, smoothstep } from '../../../core/math/curves.ts';
 import { stream } from '../../../core/math/hash.ts';
 import { checkPlace } from '../../../terrain/region.ts';
@@ -62,7 +61,7 @@ export const blastZones = albedoLayerType({
     return {
       costNs: () => 5,
       apply(samples, bands) {
-        const changes = scratch.array(Float64Array, samples.count).fill(0);
+        const changes = samples.scratch.array(Float64Array, samples.count).fill(0);
         const stamp = new Stamp(samples);
         for (const zone of zones) addZone(zone, stamp, changes);
         applyChanges(bands, changes);

@@ -30,7 +30,7 @@ interface Cell {
   readonly reachesM: Float64Array;
 }
 
-interface Band {
+interface MarkedSizes {
   readonly highM: number;
   readonly reachM: number;
   readonly lattice: Lattice;
@@ -43,7 +43,7 @@ const CELL_DIAMETERS = 32;
 /** The marked craters of one layer. They are few but reach far, so each cell is sifted for them once and remembered. */
 export class BrightCraters {
   readonly smallestM: number;
-  private readonly bands: Band[] = [];
+  private readonly bands: MarkedSizes[] = [];
 
   constructor(
     private readonly field: CraterField,

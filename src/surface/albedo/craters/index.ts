@@ -1,5 +1,4 @@
 import { refuse, within } from '../../../core/input/errors.ts';
-import { scratch } from '../../../core/kernels/memory.ts';
 import { lerp, smoothstep } from '../../../core/math/curves.ts';
 import { AGE, MANUAL } from '../../../layers/craters/columns.ts';
 import type { CraterField } from '../../../layers/craters/field.ts';
@@ -102,7 +101,9 @@ class CraterAlbedo implements AlbedoLayer {
     const { config, fade } = this;
     const { spacingM, count } = samples;
     const aboveM = fade.cutoffM(spacingM);
-    const [excesses, changes, streaks] = [0, 0, 0].map((start) => scratch.array(Float64Array, count).fill(start));
+    const [excesses, changes, streaks] = [0, 0, 0].map((start) =>
+      samples.scratch.array(Float64Array, count).fill(start),
+    );
     const stamp = new Stamp(samples);
     const smallestM = Math.min(...this.sources.map(({ bright }) => bright.smallestM), Number.MAX_SAFE_INTEGER);
     // Marks are several times wider than their craters.

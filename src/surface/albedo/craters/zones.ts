@@ -1,5 +1,4 @@
 import { within } from '../../../core/input/errors.ts';
-import { scratch } from '../../../core/kernels/memory.ts';
 import { mix, mixWide, stream, uniform } from '../../../core/math/hash.ts';
 import { Drawn } from '../../../layers/shared/drawn.ts';
 import type { Ground } from '../../../terrain/ground.ts';
@@ -80,7 +79,12 @@ export class Zones {
   paint(crater: BrightCrater, weight: number, stamp: Stamp, changes: Float64Array): void {
     const zones = this.of(crater);
     if (zones.length === 0 || !stamp.gather(crater.x, crater.y, farthestM(zones))) return;
-    const { distances, indices, count } = stamp;
+    const {
+      distances,
+      indices,
+      count,
+      samples: { scratch },
+    } = stamp;
     const radiusM = crater.diameterM / 2;
     const { top } = scratch;
     const showing = stamp.values.fill(weight, 0, count);

@@ -1,6 +1,5 @@
 import { is } from '../../../core/input/conditions.ts';
 import { boolean, integer, number, optional, seed, when } from '../../../core/input/fields.ts';
-import { scratch } from '../../../core/kernels/memory.ts';
 import { mix, normal, stream } from '../../../core/math/hash.ts';
 import { BoulderLayer } from '../../../layers/boulders/layer.ts';
 import type { Samples } from '../../../terrain/samples.ts';
@@ -45,7 +44,7 @@ export const rocks = albedoLayerType({
         layers.reduce((sum, layer) => sum + layer.costNs(spacingM) + (config.unresolved ? 40 : 0), 0),
       apply(samples, bands) {
         const [soil, cover, variances] = [1, 0, 0].map((start) =>
-          scratch.array(Float64Array, samples.count).fill(start),
+          samples.scratch.array(Float64Array, samples.count).fill(start),
         );
         const hide = () => {
           for (let i = 0; i < soil.length; i++) soil[i] *= 1 - (cover[i] || 0);

@@ -1,6 +1,5 @@
 import { Cache } from '../../../core/cache.ts';
 import { number } from '../../../core/input/fields.ts';
-import { scratch } from '../../../core/kernels/memory.ts';
 import { RADIANS_PER_DEGREE } from '../../../core/math/curves.ts';
 import { Frame } from '../../../terrain/bodies/body.ts';
 import { CachedField } from '../../../terrain/cached-field.ts';
@@ -14,7 +13,7 @@ function slopeField(ground: Ground, pitchM: number): CachedField {
   const heights = ground.cached(pitchM);
   const frame = new Frame();
   return new CachedField(ground.body, pitchM, ({ coordinates: { x, y } }) => {
-    const degrees = scratch.array(Float64Array, x.length);
+    const degrees = ground.scratch.array(Float64Array, x.length);
     for (let i = 0; i < x.length; i++) {
       ground.body.setFrame(x[i], y[i], frame);
       degrees[i] = slopeAt(heights, frame, pitchM) / RADIANS_PER_DEGREE;
@@ -45,7 +44,7 @@ export const slopes = albedoLayerType({
       costNs: (spacingM) => 15 + (60 + ground.costNs(pitchFor(spacingM))) * (spacingM / pitchFor(spacingM)) ** 2,
       apply(samples, bands) {
         const pitchM = pitchFor(samples.spacingM);
-        const excesses = scratch.array(Float64Array, samples.count);
+        const excesses = samples.scratch.array(Float64Array, samples.count);
         fields.remember(pitchM, () => slopeField(ground, pitchM)).read(samples, excesses);
         for (let i = 0; i < excesses.length; i++)
           excesses[i] = config.maturity_per_degree * (excesses[i] - config.onset_degrees);

@@ -1,7 +1,6 @@
 import { Cache } from '../../../core/cache.ts';
 import { tileAt, tileCount } from '../../../core/geometry/grid.ts';
 import { boolean, group, integer, number, optional, type Parsed, seed } from '../../../core/input/fields.ts';
-import { scratch } from '../../../core/kernels/memory.ts';
 import { Fractal } from '../../../core/kernels/noise.ts';
 import { clamp } from '../../../core/math/curves.ts';
 import { stream } from '../../../core/math/hash.ts';
@@ -113,7 +112,7 @@ export class Detail implements AlbedoLayer {
   apply(samples: Samples, bands: Bands): void {
     const { spacingM } = samples;
     if (this.resolvedM(spacingM).length === 0) return;
-    const factors = scratch.array(Float64Array, samples.count).fill(0);
+    const factors = samples.scratch.array(Float64Array, samples.count).fill(0);
     addFractal(
       this.fractals.remember(spacingM, () => this.fractalAt(spacingM)),
       samples,

@@ -1,7 +1,6 @@
 import { anyOf, is, isGiven, isOn } from '../../../core/input/conditions.ts';
 import { within } from '../../../core/input/errors.ts';
 import { boolean, list, number, when } from '../../../core/input/fields.ts';
-import { scratch } from '../../../core/kernels/memory.ts';
 import { clamp, wrap } from '../../../core/math/curves.ts';
 import { MAX_STACK, noiseSchema } from '../../../layers/noise/schema.ts';
 import { NoiseStack } from '../../../layers/noise/stack.ts';
@@ -38,7 +37,7 @@ export const synthetic = albedoSourceType({
       (field) => within(field, () => new NoiseStack(config[field], body.dimensions)),
     );
     const varied = (mean: number, noise: NoiseStack, samples: Samples) => {
-      const values = scratch.array(Float64Array, samples.count).fill(mean);
+      const values = samples.scratch.array(Float64Array, samples.count).fill(mean);
       noise.addTo(samples, values);
       return values;
     };

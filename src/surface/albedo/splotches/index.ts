@@ -1,5 +1,4 @@
 import { refuse, within } from '../../../core/input/errors.ts';
-import { scratch } from '../../../core/kernels/memory.ts';
 import { lerp, RADIANS_PER_DEGREE, smoothstep } from '../../../core/math/curves.ts';
 import { mix, mixWide, stream, uniform } from '../../../core/math/hash.ts';
 import { powerLaw } from '../../../layers/sizes/laws.ts';
@@ -78,7 +77,7 @@ class Splotches implements AlbedoLayer {
     const { spacingM, body } = samples;
     const aboveM = this.fade.cutoffM(spacingM);
     if (aboveM >= Math.max(config.max_diameter, swarms?.largestM ?? 0)) return;
-    const changes = scratch.array(Float64Array, samples.count).fill(0);
+    const changes = samples.scratch.array(Float64Array, samples.count).fill(0);
     const stamp = new Stamp(samples);
     stamp.footprint.forEachPatch(Math.max(aboveM, config.min_diameter), (disc) => {
       const found = new FeatureTable(STRIDE);
