@@ -168,9 +168,13 @@ describe('sample', () => {
     expect(run.stdout).toBe(`${terrain.heightAt(1.5, 2, 2)}\nnan\n${terrain.heightAt(3, 4.25, 2)}\n`);
   });
 
-  test.each(['1 2 3', '1,5 2,5', '1,5 2', 'lat,lon', '7'])('names the line that reads "%s"', (line) => {
-    const run = workspace({ 'c.json': config() }).terrane(args, `1 2\n${line}\n`);
-    expect([run.status, run.stderr]).toEqual([1, expect.stringContaining('standard input:2: expected "x y"')]);
+  test('names each bad line, and answers the others in step, with their normals', () => {
+    const { terrane } = workspace({ 'c.json': config({ layers: [] }) });
+    const bad = ['1 2 3', '1,5 2,5', '1,5 2', '7', '1e99 0'];
+    const run = terrane([...args, '--normals'], `1 2\n${bad.join('\n')}\n3 4`);
+    expect([run.status, run.stdout]).toEqual([1, `0 0 0 1\n${'nan nan nan nan\n'.repeat(5)}0 0 0 1\n`]);
+    expect(run.stderr.match(/(?<=standard input:)\d/g).join('')).toBe('23456');
+    expect(terrane(args, 'lat,lon\n1 2\n')).toMatchObject({ status: 1, stdout: '', stderr: expect.stringContaining('swap') });
   });
 
   test('answers each line before the next is sent', async () => {

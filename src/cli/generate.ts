@@ -3,15 +3,18 @@ import type { GenerateOptions } from '../commands/generate.ts';
 import type { WrittenFiles } from '../commands/job.ts';
 import { formatNumber } from '../core/input/errors.ts';
 import { type FarmOptions, makeShard, runOnQueue, withFarm } from './farm-options.ts';
-import { type ThreadedOptions, withOutputDir, withOverwrite, withThreads } from './options.ts';
+import { type OverrideOptions, type ThreadedOptions, withOutputDir, withOverrides, withOverwrite, withThreads } from './options.ts';
+import { seedsOption, tellSeeds } from './seeds.ts';
+import type { SeedRange } from '../commands/seeds/range.ts';
 import { formatBytes, formatSeconds, Terminal } from './terminal.ts';
 
-type Options = ThreadedOptions & FarmOptions & Pick<GenerateOptions, 'outputDir' | 'checkpoint' | 'backend'>;
+type Options = ThreadedOptions & FarmOptions & OverrideOptions & { seeds?: SeedRange } & Pick<GenerateOptions, 'outputDir' | 'checkpoint' | 'backend'>;
 
 export const generateCommand = () =>
-  withFarm(withThreads(withOutputDir(withOverwrite(new Command('generate')))))
+  withFarm(withThreads(withOutputDir(withOverwrite(withOverrides(new Command('generate'))))))
     .description("write a config's outputs")
     .argument('<config>', 'a JSON config')
+    .addOption(seedsOption())
     .addOption(new Option('--backend <name>', 'where heightmaps are worked out').choices(['cpu', 'gpu']).default('cpu'))
     .addOption(
       new Option('--checkpoint <when>', 'keep finished parts, so that a stopped run resumes; auto is in long runs')
@@ -21,14 +24,21 @@ export const generateCommand = () =>
     )
     .action(async (config: string, options: Options) => {
       const terminal = new Terminal(options);
-      const { threads, outputDir, checkpoint, backend, shard, queue } = options;
-      const recipe = { command: 'generate', config, outputDir, backend } as const;
+      const { threads, outputDir, checkpoint, backend, seed, seeds, set, overwrite, shard, queue } = options;
+      const recipe = { command: 'generate', config, outputDir, backend, seed, set } as const;
+      const asked = { threads, outputDir, checkpoint, backend, seed, set, onInfo: terminal.inform };
+      if (seeds) {
+        const many = { ...recipe, command: 'seeds', seeds, overwrite } as const;
+        if (shard) return makeShard(many, shard, options, terminal);
+        if (queue) return tellSeeds(await runOnQueue(many, queue, terminal), options, terminal);
+        const { generateSeeds } = await import('../commands/seeds/work.ts');
+        const report = await terminal.running((run) => generateSeeds(config, seeds, { ...run, ...asked }));
+        return tellSeeds(report, options, terminal);
+      }
       if (shard) return makeShard(recipe, shard, options, terminal);
       if (queue) return tellFiles(await runOnQueue(recipe, queue, terminal), options, terminal);
       const { generate } = await import('../commands/generate.ts');
-      const report = await terminal.running((run) =>
-        generate(config, { ...run, threads, outputDir, checkpoint, backend, onInfo: terminal.inform }),
-      );
+      const report = await terminal.running((run) => generate(config, { ...run, ...asked }));
       terminal.log('debug', `${report.threads} threads`);
       tellFiles(report, options, terminal);
     });

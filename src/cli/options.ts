@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { Overrides } from '../core/input/overrides.ts';
 import { MAX_THREADS } from '../runtime/pool.ts';
 import { type CommonOptions, LOG_LEVELS } from './terminal.ts';
 
@@ -39,3 +40,27 @@ export const withOverwrite = (command: Command): Command =>
 
 export const withOutputDir = (command: Command): Command =>
   command.option('--output-dir <dir>', "where relative output paths start, if not in the config's folder");
+
+export interface OverrideOptions {
+  seed?: number;
+  set?: Overrides;
+}
+
+/** A value that is not JSON is text, so words and paths need no quotes. */
+function override(text: string, earlier: Overrides = {}): Overrides {
+  const [, path, value] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
+  if (!path) throw new InvalidArgumentError('It must be PATH=VALUE, such as layers[1].min_diameter=2.');
+  try {
+    return { ...earlier, [path.trim()]: JSON.parse(value) };
+  } catch {
+    if (/^\s*[[{"]/.test(value)) throw new InvalidArgumentError('Its value is not JSON; quote it for the shell.');
+    return { ...earlier, [path.trim()]: value };
+  }
+}
+
+export const withSet = (command: Command): Command =>
+  command.option('--set <path=value>', 'in place of a field, such as layers[1].min_diameter=2; may be repeated', override);
+
+/** Adds --seed and --set. */
+export const withOverrides = (command: Command): Command =>
+  withSet(command.option('--seed <n>', "a config's master seed, which redraws every layer", wholeNumber(0)));

@@ -1,9 +1,9 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { extensionOf } from '../core/input/files.ts';
-import { numeric, type ThreadedOptions, wholeNumber, withOverwrite, withThreads } from './options.ts';
+import { numeric, type OverrideOptions, withOverrides, type ThreadedOptions, wholeNumber, withOverwrite, withThreads } from './options.ts';
 import { formatSeconds, Terminal } from './terminal.ts';
 
-interface RenderFlags extends ThreadedOptions {
+interface RenderFlags extends ThreadedOptions, OverrideOptions {
   out: string;
   size?: number;
   sunAzimuth?: number;
@@ -27,7 +27,7 @@ function pngPath(path: string): string {
 }
 
 export const renderCommand = () =>
-  withThreads(withOverwrite(new Command('render')))
+  withThreads(withOverwrite(withOverrides(new Command('render'))))
     .description(
       'draw a lit picture: a map of a region, or a globe of a whole body. A preview output sets the defaults',
     )
@@ -59,13 +59,13 @@ export const renderCommand = () =>
     .action(async (config: string, flags: RenderFlags) => {
       const { render } = await import('../commands/render.ts');
       const terminal = new Terminal(flags);
-      const { threads, size, sunAzimuth, sunElevation, ambient, hillshade } = flags;
+      const { threads, seed, set, size, sunAzimuth, sunElevation, ambient, hillshade } = flags;
       const { viewLongitude: longitude, viewLatitude: latitude } = flags;
       const light = { sunAzimuth, sunElevation, ambient, hillshade };
       const isGlobe = flags.globe || longitude !== undefined || latitude !== undefined;
       const view = isGlobe ? 'globe' : flags.map ? 'map' : undefined;
       const report = await terminal.running((run) =>
-        render(config, flags.out, { ...run, ...light, threads, size, view, longitude, latitude }),
+        render(config, flags.out, { ...run, ...light, threads, seed, set, size, view, longitude, latitude }),
       );
       terminal.log(
         'info',

@@ -1,27 +1,28 @@
 import { once } from 'node:events';
 import { Command } from 'commander';
-import { positiveNumber, withLogLevel } from './options.ts';
+import { type OverrideOptions, positiveNumber, withLogLevel, withOverrides } from './options.ts';
 import { type CommonOptions, Terminal } from './terminal.ts';
 
+type Options = CommonOptions & OverrideOptions & { spacing: number; bare?: boolean; normals?: boolean };
+
 export const sampleCommand = () =>
-  withLogLevel(new Command('sample'))
+  withLogLevel(withOverrides(new Command('sample')))
     .description('read "x y" lines on standard input, and print the height at each')
     .argument('<source>', "a JSON config, a bake's folder, or a world's Planet.json")
     .requiredOption('--spacing <metres>', 'the detail wanted, as the pixel size of a grid', positiveNumber)
+    .option('--normals', 'also print the unit normal: east, north and up')
     .option('--bare', 'leave out the boulders that are 3D models')
-    .action(async (config: string, options: CommonOptions & { spacing: number; bare?: boolean }) => {
-      const [{ openProject }, { readPoints }] = await Promise.all([
-        import('../commands/open.ts'),
-        import('../commands/point-lines.ts'),
-      ]);
-      const { project } = await openProject(config, { onWarning: new Terminal(options).warn });
-      const ground = options.bare ? project.ground : await project.groundToDraw();
-      // Each chunk is answered as it comes, so a program at the other end of a pipe can ask one point at a time.
-      for await (const points of readPoints(process.stdin.setEncoding('utf8'), ground.body)) {
-        const lines = Array.from(
-          ground.heightsAt(points, options.spacing),
-          (height) => `${Number.isNaN(height) ? 'nan' : height}\n`,
-        );
-        if (!process.stdout.write(lines.join(''))) await once(process.stdout, 'drain');
-      }
+    .action(async (source: string, options: Options) => {
+      const { sample } = await import('../commands/sample.ts');
+      const terminal = new Terminal(options);
+      const answers = sample(source, process.stdin.setEncoding('utf8'), {
+        ...options,
+        spacingM: options.spacing,
+        onWarning: terminal.warn,
+        onBadLine({ message }) {
+          console.error(`error: ${message}`);
+          process.exitCode = 1;
+        },
+      });
+      for await (const text of answers) if (!process.stdout.write(text)) await once(process.stdout, 'drain');
     });

@@ -1,18 +1,18 @@
 import { Command } from 'commander';
 import type { Estimate } from '../commands/estimate.ts';
 import { formatNumber } from '../core/input/errors.ts';
-import { type ThreadedOptions, withOutputDir, withThreads } from './options.ts';
+import { type OverrideOptions, withOverrides, type ThreadedOptions, withOutputDir, withThreads } from './options.ts';
 import { formatBytes, formatSeconds, Terminal } from './terminal.ts';
 
 export const validateCommand = () =>
-  withThreads(withOutputDir(new Command('validate')))
+  withThreads(withOutputDir(withOverrides(new Command('validate'))))
     .description('check a config and its files, and say what generating it would take')
     .argument('<source>', "a JSON config, a bake's folder, or a world's Planet.json")
-    .action(async (config: string, options: ThreadedOptions & { outputDir?: string }) => {
+    .action(async (config: string, options: ThreadedOptions & OverrideOptions & { outputDir?: string }) => {
       const { estimate } = await import('../commands/estimate.ts');
       const terminal = new Terminal(options);
-      const { threads, outputDir } = options;
-      const report = await estimate(config, { threads, outputDir, onWarning: terminal.warn });
+      const { threads, outputDir, seed, set } = options;
+      const report = await estimate(config, { threads, outputDir, seed, set, onWarning: terminal.warn });
       terminal.report(report, () =>
         [`${config} is valid.`, ...report.outputs.map(describeOutput), describeCost(report)].join('\n'),
       );

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { refuse, within } from '../core/input/errors.ts';
 import type { LeftOut, OutputPlan } from '../outputs/output.ts';
 import { BRIEF_NS, Destinations, type WriteRules } from '../runtime/destinations.ts';
@@ -10,6 +11,8 @@ export type Backend = 'cpu' | 'gpu';
 export interface JobOptions extends LoadOptions, Pick<WriteRules, 'overwrite'> {
   /** Where relative output paths start, if not in the config's folder. */
   outputDir?: string;
+  /** @internal A folder under that one. */
+  subfolder?: string;
   /** Worker threads; 0, the default, is one for each core. */
   threads?: number;
   /** Where heightmaps are worked out. The default, and the reference, is the CPU. */
@@ -42,7 +45,7 @@ export async function prepareJob(config: string | object, options: JobOptions): 
   }
   const open = await openProject(config, options);
   const { project, handle } = open;
-  const destination = (typed: string) => pathFrom(options.outputDir ?? handle.folder, typed);
+  const destination = (typed: string) => pathFrom(join(options.outputDir ?? handle.folder, options.subfolder ?? ''), typed);
   const plans: OutputPlan[] = [];
   for (const index of project.config.outputs.keys()) plans.push(await project.plan(index));
 

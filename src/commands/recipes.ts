@@ -8,6 +8,9 @@ import type { ExportRequest, WrittenExport } from './export.ts';
 import type { WrittenFiles } from './job.ts';
 import { type Backend, type JobOptions, prepareJob } from './job.ts';
 import { outputWork } from './output-work.ts';
+import type { SeedRange } from './seeds/range.ts';
+import type { SeedsReport } from './seeds/work.ts';
+import type { Overrides } from '../core/input/overrides.ts';
 import { TASKS } from './tasks.ts';
 import type { TilesRequest, WrittenTiles } from './tiles.ts';
 
@@ -16,6 +19,15 @@ interface GenerateRecipe {
   readonly config: string;
   readonly outputDir?: string;
   readonly backend?: Backend;
+  readonly seed?: number;
+  readonly set?: Overrides;
+}
+
+interface SeedsRecipe extends Omit<GenerateRecipe, 'command'> {
+  readonly command: 'seeds';
+  readonly seeds: SeedRange;
+  /** Each seed writes its own files, on whichever machine makes it. */
+  readonly overwrite?: boolean;
 }
 
 interface TilesRecipe extends TilesRequest {
@@ -27,9 +39,10 @@ interface ExportRecipe extends ExportRequest {
   readonly source: string;
 }
 
-export type Recipe = GenerateRecipe | TilesRecipe | ExportRecipe;
+export type Recipe = GenerateRecipe | SeedsRecipe | TilesRecipe | ExportRecipe;
 export type ReportOf<Kind extends Recipe> = {
   generate: WrittenFiles;
+  seeds: SeedsReport;
   tiles: WrittenTiles;
   export: WrittenExport;
 }[Kind['command']];
@@ -47,9 +60,10 @@ export function openWork(recipe: Recipe, options: Options): Promise<OpenWork> {
   return recipe.command === 'tiles' ? openTiles(recipe, options) : openOutputs(recipe, options);
 }
 
-async function openOutputs(recipe: GenerateRecipe, options: Options): Promise<OpenWork> {
+async function openOutputs(recipe: GenerateRecipe | SeedsRecipe, options: Options): Promise<OpenWork> {
   const { command, config, ...choices } = recipe;
-  const work = outputWork(await prepareJob(config, { ...options, ...choices }), options);
+  const asked = { ...options, ...choices };
+  const work = recipe.command === 'seeds' ? await (await import('./seeds/work.ts')).seedsWork(config, recipe.seeds, asked) : outputWork(await prepareJob(config, asked), options);
   const outputDir = recipe.outputDir && resolve(recipe.outputDir);
   return { ...work, recipe: { ...recipe, config: resolve(config), outputDir } };
 }

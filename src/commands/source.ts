@@ -4,6 +4,7 @@ import { dirname, join, relative, resolve } from 'node:path';
 import { JsonDocument } from '../core/input/document.ts';
 import { InputError } from '../core/input/errors.ts';
 import { withSlashes } from '../core/input/files.ts';
+import { type Overrides, withOverrides } from '../core/input/overrides.ts';
 import { diskFile, onFile, pathFrom } from '../runtime/disk.ts';
 import type { LoadedWorld } from './painted/load.ts';
 
@@ -12,8 +13,10 @@ export interface SourceOptions {
   folder?: string;
   /** For a manifest: the bake's folder, if not the newest whole one beside it. */
   bake?: string;
-  /** For a manifest: the bake's seed, if it was not the manifest's. */
+  /** A config's master seed. For a manifest it is the bake's seed, if that was not the manifest's. */
   seed?: number;
+  /** Values in place of the config's own, by path, such as `{ 'layers[1].min_diameter': 2 }`. */
+  set?: Overrides;
   /** For a bake: the manifest with its detail settings, if not the Planet.json beside it. */
   planet?: string | null;
   /** For either: false gives the bake without the detail and layers of its manifest. */
@@ -42,10 +45,8 @@ export function bakeConfig(bakeFolder: string, planet?: string | null, detail = 
 
 function refuseOptions(what: string, options: Record<string, unknown>): void {
   const [given] = Object.entries(options).find(([, value]) => value !== undefined && value !== null) ?? [];
-  if (given)
-    throw new InputError(
-      `--${given} is for ${given === 'bake' || given === 'seed' ? 'a manifest' : 'a bake'}, and this is ${what}`,
-    );
+  const owner = given === 'bake' ? 'a manifest' : given === 'seed' ? 'a config or a manifest' : 'a bake';
+  if (given) throw new InputError(`--${given} is for ${owner}, and this is ${what}`);
 }
 
 /** The manifest that goes with a bake, if there is one. */
@@ -66,19 +67,21 @@ async function readManifest(path: string, { bake, seed, detail, onWarning = () =
 }
 
 export async function readSource(source: string | object, options: SourceOptions): Promise<Source> {
-  const { bake, seed, planet, detail } = options;
+  const { bake, seed, planet, detail, set = {} } = options;
+  const overridden = (painted: Source) => ({ ...painted, document: withOverrides(painted.document, set) });
   if (typeof source === 'string' && onFile(source, () => statSync(source)).isDirectory()) {
     refuseOptions('a bake', { bake, seed });
     (await import('./painted/bakes.ts')).readBake(source);
-    return { ...bakeConfig(source, planet, detail), world: await worldOf(source, planet) };
+    return overridden({ ...bakeConfig(source, planet, detail), world: await worldOf(source, planet) });
   }
   const isFile = typeof source === 'string';
-  const document = isFile ? JsonDocument.read(diskFile(source)) : JsonDocument.of(source);
-  if (isFile && isManifest(document)) {
+  const typed = isFile ? JsonDocument.read(diskFile(source)) : JsonDocument.of(source);
+  if (isFile && isManifest(typed)) {
     refuseOptions('a manifest', { planet });
-    return readManifest(source, options);
+    return overridden(await readManifest(source, options));
   }
-  refuseOptions('a config', { bake, seed, planet, 'no-detail': detail === false || undefined });
+  refuseOptions('a config', { bake, planet, 'no-detail': detail === false || undefined });
+  const document = withOverrides(typed, { ...set, ...(seed === undefined ? {} : { seed }) });
   const folder = isFile ? dirname(source) : (options.folder ?? '.');
   const { type, path, planet: named } = Object(Object(document.value).base);
   // Any other shape is refused when the config is checked.

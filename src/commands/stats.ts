@@ -8,7 +8,7 @@ import { Destinations } from '../runtime/destinations.ts';
 import type { RunOptions } from '../runtime/progress.ts';
 import type { Project } from '../scene/project.ts';
 import { spacingOf } from '../terrain/region.ts';
-import { openProject, type ProjectHandle, projectOf } from './open.ts';
+import { type LoadOptions, openProject, type ProjectHandle, projectOf } from './open.ts';
 import { Pool } from './tasks.ts';
 
 /** With no output to take a spacing from, a whole body is measured on this many rows. */
@@ -48,7 +48,7 @@ export async function statsPart({ handle, index }: { handle: ProjectHandle; inde
 }
 
 /** Measures a config's first region, or its base or whole body, and writes the page. */
-export async function stats(config: string, page: string, options: RunOptions): Promise<{ page: string } & Statistics> {
+export async function stats(config: string, page: string, options: RunOptions & LoadOptions): Promise<{ page: string } & Statistics> {
   const { signal, onProgress } = options;
   const { project, handle, inputs } = await openProject(config, options);
   const plan = await planOf(project);

@@ -7,6 +7,7 @@ import { type InputOf, type PoolOptions, type ResultOf, TaskPool } from '../runt
 export const TASKS = {
   outputPart: async () => (await import('./output-part.ts')).outputPart,
   outputStep: async () => (await import('./output-part.ts')).outputStep,
+  makeSeed: async () => (await import('./seeds/world.ts')).makeSeed,
   viewOutline: async () => (await import('./view/tasks.ts')).viewOutline,
   viewTiles: async () => (await import('./view/tasks.ts')).viewTiles,
   checkDraft: async () => (await import('./view/draft.ts')).checkDraft,

@@ -79,6 +79,10 @@ export class TaskPool<Tasks extends TaskTable = TaskTable> {
     }
   }
 
+  get hasWorkers(): boolean {
+    return this.workers !== undefined;
+  }
+
   async run<Name extends keyof Tasks & string>(
     name: Name,
     input: InputOf<Tasks, Name>,

@@ -21,6 +21,7 @@ import type { LayerConfig, LayerContext } from '../terrain/layer.ts';
 import { gridOf } from '../terrain/region.ts';
 import type { Bake } from './bake/open.ts';
 import { type Foundation, openFoundation, type Step } from './foundation.ts';
+import { withMasterSeed } from './master-seed.ts';
 import { Prepared, type PreparedArrays } from './prepared.ts';
 import { type Config, configSchema } from './schema.ts';
 
@@ -80,8 +81,9 @@ export class Project implements Scene {
       said.add(message);
     };
     return document.locating(async () => {
-      const config = validate(configSchema(), document.value);
-      refuseUnread(configSchema(), document.value, config);
+      const typed = validate(configSchema(), document.value);
+      refuseUnread(configSchema(), document.value, typed);
+      const config = withMasterSeed(typed);
       const inputs = new Inputs(files);
       const foundation = await foundationOf(config, inputs, warn);
       const project = new Project(document, config, foundation, inputs, warn, new Prepared(prepared));

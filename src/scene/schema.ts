@@ -12,6 +12,10 @@ const SCHEMA_VERSION = 1;
 const build = () =>
   group('Config', {
     schema_version: integer({ min: SCHEMA_VERSION, max: SCHEMA_VERSION }, 'The version of this format.'),
+    seed: optional(
+      integer({ min: 0, max: Number.MAX_SAFE_INTEGER }),
+      "Mixed into every layer's own seed, so that one number redraws all that is random.",
+    ),
     body: nested(bodySchema, { type: 'plane' }, 'What the terrain lies on.'),
     site: optional(
       siteSchema,

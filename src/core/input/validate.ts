@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import { describe, type Kind, rangeInWords } from './describe.ts';
-import { type FieldPath, refuse } from './errors.ts';
-import type { Schema } from './fields.ts';
+import { type FieldPath, refuse, within } from './errors.ts';
+import type { Fields, Schema } from './fields.ts';
 
 export const MAX_NESTING = 64;
 
@@ -18,6 +18,12 @@ export function validate<Value>(schema: Schema<Value>, input: unknown): Value {
   const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
   const path = issue.path as FieldPath;
   return explain(schema, value, path, 0, issue.code === 'unrecognized_keys' ? issue.keys[0] : undefined);
+}
+
+/** Checks those of a function's options that are given. */
+export function checkOptions(fields: Fields, options: object): void {
+  for (const [name, value] of Object.entries(options))
+    if (value !== undefined && Object.hasOwn(fields, name)) within(name, () => validate(fields[name], value));
 }
 
 /** Drops `$schema` and keys that start with an underscore. */
