@@ -15,11 +15,14 @@ const HILLS = {
 test('exports what it promises, and nothing else', () => {
   expect(Object.keys(terrane).sort()).toEqual([
     'InputError',
+    'bake',
     'createTerrain',
     'fields',
     'generate',
+    'generateSeeds',
     'loadTerrain',
     'registerLayer',
+    'render',
   ]);
 });
 

@@ -1,9 +1,6 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
-import type { BakeOptions } from '../commands/painted/bake.ts';
-import { InputError } from '../core/input/errors.ts';
-import type { BakeMeta } from '../painting/bake/meta.ts';
+import type { BakeOptions } from '../commands/bake.ts';
 import type { SolvedRegion } from '../painting/bake/solve-region.ts';
-import { clippingOf } from '../painting/settings/elevation-range.ts';
 import { MAX_THREADS } from '../runtime/pool.ts';
 import { count, percent } from './columns.ts';
 import { type ThreadedOptions, wholeNumber, withOverwrite, withThreads } from './options.ts';
@@ -42,40 +39,17 @@ export const bakeCommand = (): Command =>
     .action(bake);
 
 async function bake(options: Options): Promise<void> {
-  const [{ loadWorld }, { planWorld }, { bakeWorld }, { bakeInWords }] = await Promise.all([
-    import('../commands/painted/load.ts'),
-    import('../commands/painted/plan.ts'),
-    import('../commands/painted/bake.ts'),
-
-    import('./bake-words.ts'),
-  ]);
+  const [{ bake }, { bakeInWords }] = await Promise.all([import('../commands/bake.ts'), import('./bake-words.ts')]);
   const terminal = new Terminal(options);
-  const world = loadWorld(options.planet, options);
-  const plan = await planWorld(world, terminal.warn);
-  const onRegion = (region: SolvedRegion) =>
-    terminal.log(region.id < REGIONS_ANNOUNCED ? 'info' : 'debug', regionLine(region));
-  const settings = {
-    ...options,
-    steps: options.steps || undefined,
-    folder: world.folder,
-    inputs: world.inputs,
-    mapWidthPx: options.mapPx,
-    onRegion,
-  };
-  const { folder, meta } = await terminal.running((running) =>
-    world.locating(() => bakeWorld(plan, { ...settings, ...running })),
+  const { folder } = await terminal.running((running) =>
+    bake(options.planet, {
+      ...options,
+      ...running,
+      mapWidthPx: options.mapPx,
+      onRegion: (region) => terminal.log(region.id < REGIONS_ANNOUNCED ? 'info' : 'debug', regionLine(region)),
+      onReport: (report) => terminal.report(report, bakeInWords),
+    }),
   );
-
-  if (meta.status === 'cancelled') {
-    const kept = meta.regions.filter(({ solved }) => solved).length;
-    throw new InputError(
-      `stopped; ${kept} of ${meta.regions.length} regions were finished, and are kept in ${folder}`,
-      {},
-      'stopped',
-    );
-  }
-  terminal.report({ folder, ...meta }, bakeInWords);
-  if (meta.status === 'clipped') world.locating(() => refuseClipped(meta, folder));
   terminal.log('info', `Wrote ${folder}`);
 }
 
@@ -87,12 +61,4 @@ function regionLine({ id, statistics, heldCells }: SolvedRegion): string {
   const highestM = Math.max(0, ...parts.map((part) => part.highestM));
   const held = heldCells > 0 ? `; faults held to the angle of repose on ${percent(heldCells / cells, 1)} of it` : '';
   return `region ${id}: ${count(cells)} cells, up to ${highestM.toFixed(0)} m${held}`;
-}
-
-function refuseClipped({ field, manifest }: BakeMeta, folder: string): never {
-  const { lowest_m, highest_m } = field as NonNullable<BakeMeta['field']>;
-  const reason =
-    `${clippingOf(manifest.planet.elevation_range_m, lowest_m, highest_m)}. No new bake is needed: ` +
-    `${folder} is whole, with planet_height_wide.png over that range in place of planet_height.png`;
-  throw new InputError(reason, { path: ['planet', 'elevation_range_m'] });
 }

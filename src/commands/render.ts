@@ -1,12 +1,15 @@
-import { within } from '../core/input/errors.ts';
-import { type PictureOptions, planPicture } from '../outputs/picture/plan.ts';
+import { refuse, within } from '../core/input/errors.ts';
+import { boolean, integer, number, oneOf } from '../core/input/fields.ts';
+import { extensionOf } from '../core/input/files.ts';
+import { checkOptions } from '../core/input/validate.ts';
+import { MAX_PICTURE_SIZE, type PictureOptions, planPicture } from '../outputs/picture/plan.ts';
 import { type PreviewConfig, pictureOptionsOf } from '../outputs/preview.ts';
 import { BRIEF_NS, Destinations } from '../runtime/destinations.ts';
-import { threadsFor } from '../runtime/pool.ts';
+import { MAX_THREADS, threadsFor } from '../runtime/pool.ts';
 import type { RunOptions } from '../runtime/progress.ts';
 import type { Project } from '../scene/project.ts';
 import { gridOf } from '../terrain/region.ts';
-import { openProject, prepareForThreads } from './open.ts';
+import { type LoadOptions, openProject, prepareForThreads } from './open.ts';
 import { drawPicture } from './picture.ts';
 import { Pool } from './tasks.ts';
 
@@ -30,13 +33,25 @@ function planWithPreview(project: Project, options: PictureOptions) {
   return planPicture(project, grid, { ...(preview && pictureOptionsOf(preview)), ...given });
 }
 
-/** Writes a lit picture of a config as a PNG. */
-export async function render(
-  config: string,
-  path: string,
-  options: PictureOptions & RunOptions,
-): Promise<RenderReport> {
+export interface RenderOptions extends PictureOptions, RunOptions, LoadOptions {}
+
+const OPTIONS = {
+  sunAzimuth: number({}),
+  sunElevation: number({ min: -90, max: 90 }),
+  ambient: number({ min: 0, max: 1 }),
+  hillshade: boolean(false, ''),
+  size: integer({ min: 16, max: MAX_PICTURE_SIZE }),
+  view: oneOf({ map: '', globe: '' }, undefined, ''),
+  longitude: number({}),
+  latitude: number({ min: -90, max: 90 }),
+  threads: integer({ min: 0, max: MAX_THREADS }),
+};
+
+/** Writes a lit picture of any source as a PNG. */
+export async function render(config: string | object, path: string, options: RenderOptions = {}): Promise<RenderReport> {
   const startMs = performance.now();
+  checkOptions(OPTIONS, options);
+  if (extensionOf(path) !== '.png') refuse('path', 'must end in .png');
   const { signal, onProgress } = options;
   const open = await openProject(config, options);
   const plan = await open.project.document.locating(() => planWithPreview(open.project, options));
