@@ -174,7 +174,11 @@ describe('sample', () => {
     const run = terrane([...args, '--normals'], `1 2\n${bad.join('\n')}\n3 4`);
     expect([run.status, run.stdout]).toEqual([1, `0 0 0 1\n${'nan nan nan nan\n'.repeat(5)}0 0 0 1\n`]);
     expect(run.stderr.match(/(?<=standard input:)\d/g).join('')).toBe('23456');
-    expect(terrane(args, 'lat,lon\n1 2\n')).toMatchObject({ status: 1, stdout: '', stderr: expect.stringContaining('swap') });
+    expect(terrane(args, 'lat,lon\n1 2\n')).toMatchObject({
+      status: 1,
+      stdout: '',
+      stderr: expect.stringContaining('swap'),
+    });
   });
 
   test('answers each line before the next is sent', async () => {

@@ -17,6 +17,7 @@ test('exports what it promises, and nothing else', () => {
     'InputError',
     'bake',
     'createTerrain',
+    'exportTerrain',
     'fields',
     'generate',
     'generateSeeds',

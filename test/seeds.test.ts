@@ -40,7 +40,9 @@ test('equal seeds stay equal under a master, and one with nothing to redraw is r
 test('--set and --seed give what the same fields in the file give', async () => {
   const { path, terrane } = workspace({ 'c.json': SITE });
   const sets = ['layers.craters.min_diameter=6', 'layers[0].stack=[{"amplitude": 3}]', 'outputs.0.path=b.tif'];
-  expect(terrane(['c.json', '--seed', '4', '--output-dir', 'set', ...sets.flatMap((set) => ['--set', set])]).status).toBe(0);
+  expect(
+    terrane(['c.json', '--seed', '4', '--output-dir', 'set', ...sets.flatMap((set) => ['--set', set])]).status,
+  ).toBe(0);
   const layers = [
     { type: 'noise', stack: [{ amplitude: 3 }] },
     { ...SITE.layers[1], min_diameter: 6 },
@@ -71,7 +73,10 @@ test('each seed is the run of that seed, on threads or in shards, and the index 
   expect(new Set(report.seeds.map(({ files }) => files[0].crc32)).size).toBe(3);
   const { seeds } = JSON.parse(readFileSync(report.index, 'utf8'));
   expect(seeds.map(({ folder }) => folder)).toEqual(['seed_3', 'seed_4', 'seed_5']);
-  expect(seeds[1].files[1]).toMatchObject({ path: 'lists/a.csv', bytes: readFileSync(path('alone/lists/a.csv')).length });
+  expect(seeds[1].files[1]).toMatchObject({
+    path: 'lists/a.csv',
+    bytes: readFileSync(path('alone/lists/a.csv')).length,
+  });
 
   const many = ['c.json', '--seeds', '3..5', '--output-dir', 'many'];
   for (const shard of ['1/2', '0/2']) expect(terrane([...many, '--shard', shard]).status).toBe(0);
@@ -91,7 +96,10 @@ test('a second run makes only what is missing or of another config, and names wh
   const listed = () => JSON.parse(readFileSync(path('index.json'), 'utf8')).seeds.map(({ seed }) => seed);
   expect(listed()).toEqual([0, 1, 2, 3, 4]);
   writeFileSync(path('seed_2/a.tif'), readFileSync(path('seed_2/a.tif')).fill(7, 500, 510));
-  await expect(run(2, 2)).rejects.toMatchObject({ code: 'file_exists', message: expect.stringContaining('has changed') });
+  await expect(run(2, 2)).rejects.toMatchObject({
+    code: 'file_exists',
+    message: expect.stringContaining('has changed'),
+  });
   expect((await run(0, 1, { set: { 'layers[1].seed': 9 } })).resumed_seeds).toBe(0);
   expect(listed()).toEqual([0, 1]);
 });
@@ -99,6 +107,8 @@ test('a second run makes only what is missing or of another config, and names wh
 test('an output that every seed would share is refused before any work', async () => {
   const { folder } = workspace();
   const options = { folder, set: { 'outputs[0].path': '../a.tif' } };
-  await expect(generateSeeds(SITE, { first: 0, last: 1 }, options)).rejects.toThrow('outputs[0].path: must stay within');
+  await expect(generateSeeds(SITE, { first: 0, last: 1 }, options)).rejects.toThrow(
+    'outputs[0].path: must stay within',
+  );
   expect(readdirSync(folder)).toEqual([]);
 });

@@ -1,10 +1,19 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { TARGET_NAMES, type TargetName } from '../outputs/export/targets/names.ts';
 import { type FarmOptions, makeShard, mergeOf, runOnQueue, withFarm } from './farm-options.ts';
-import { numeric, positiveNumber, type ThreadedOptions, wholeNumber, withOverwrite, withThreads } from './options.ts';
+import {
+  numeric,
+  type OverrideOptions,
+  positiveNumber,
+  type ThreadedOptions,
+  wholeNumber,
+  withOverrides,
+  withOverwrite,
+  withThreads,
+} from './options.ts';
 import { formatBytes, formatSeconds, Terminal } from './terminal.ts';
 
-interface ExportFlags extends ThreadedOptions, FarmOptions {
+interface ExportFlags extends ThreadedOptions, FarmOptions, OverrideOptions {
   merge?: boolean;
   target: TargetName;
   out: string;
@@ -34,7 +43,7 @@ function extent(text: string): number[] {
 }
 
 export const exportCommand = () =>
-  withFarm(withThreads(withOverwrite(new Command('export'))))
+  withFarm(withThreads(withOverwrite(withOverrides(new Command('export')))))
     .description('write a config or a bake as a game engine, simulator or web map reads it')
     .argument('<source>', "a JSON config, a bake's folder or a world's manifest")
     .addOption(new Option('--target <name>', 'what will read it').choices(TARGET_NAMES).makeOptionMandatory())
@@ -64,14 +73,14 @@ export const exportCommand = () =>
     )
     .action(async (source: string, flags: ExportFlags) => {
       const terminal = new Terminal(flags);
-      const { target, out, threads, centre, tile, sharedEdges, detail, planet } = flags;
+      const { target, out, threads, centre, tile, sharedEdges, detail, planet, seed, set } = flags;
       const metres = {
         extentM: flags.extent,
         spacingM: flags.spacing,
         errorM: flags.error,
         voidHeightM: flags.voidHeight,
       };
-      const request = { ...metres, target, out, centre, tile, sharedEdges, detail, planet };
+      const request = { ...metres, target, out, centre, tile, sharedEdges, detail, planet, seed, set };
       const recipe = { command: 'export', source, ...request } as const;
       if (flags.shard) return makeShard(recipe, flags.shard, flags, terminal);
       const here = async () => {

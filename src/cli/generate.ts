@@ -1,14 +1,23 @@
 import { Command, Option } from 'commander';
 import type { GenerateOptions } from '../commands/generate.ts';
 import type { WrittenFiles } from '../commands/job.ts';
+import type { SeedRange } from '../commands/seeds/range.ts';
 import { formatNumber } from '../core/input/errors.ts';
 import { type FarmOptions, makeShard, runOnQueue, withFarm } from './farm-options.ts';
-import { type OverrideOptions, type ThreadedOptions, withOutputDir, withOverrides, withOverwrite, withThreads } from './options.ts';
+import {
+  type OverrideOptions,
+  type ThreadedOptions,
+  withOutputDir,
+  withOverrides,
+  withOverwrite,
+  withThreads,
+} from './options.ts';
 import { seedsOption, tellSeeds } from './seeds.ts';
-import type { SeedRange } from '../commands/seeds/range.ts';
 import { formatBytes, formatSeconds, Terminal } from './terminal.ts';
 
-type Options = ThreadedOptions & FarmOptions & OverrideOptions & { seeds?: SeedRange } & Pick<GenerateOptions, 'outputDir' | 'checkpoint' | 'backend'>;
+type Options = ThreadedOptions &
+  FarmOptions &
+  OverrideOptions & { seeds?: SeedRange } & Pick<GenerateOptions, 'outputDir' | 'checkpoint' | 'backend'>;
 
 export const generateCommand = () =>
   withFarm(withThreads(withOutputDir(withOverwrite(withOverrides(new Command('generate'))))))

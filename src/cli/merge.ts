@@ -1,19 +1,23 @@
 import { Command } from 'commander';
+import type { SeedRange } from '../commands/seeds/range.ts';
 import { InputError } from '../core/input/errors.ts';
 import { mergeOf } from './farm-options.ts';
 import { tellFiles } from './generate.ts';
-import { withOutputDir, withOverwrite, withReport, withSet, type OverrideOptions } from './options.ts';
+import { type OverrideOptions, withOutputDir, withOverwrite, withReport, withSet } from './options.ts';
 import { seedsOption, tellSeeds } from './seeds.ts';
-import type { SeedRange } from '../commands/seeds/range.ts';
 import { type CommonOptions, Terminal } from './terminal.ts';
 import { type TileChoices, tellTiles, tilesRecipe, withTileChoices } from './tiles.ts';
 
-type Options = CommonOptions & TileChoices & OverrideOptions & { seeds?: SeedRange; outputDir?: string; keep?: boolean };
+type Options = CommonOptions &
+  TileChoices &
+  OverrideOptions & { seeds?: SeedRange; outputDir?: string; keep?: boolean };
 
 export const mergeCommand = () =>
   withReport(
     withTileChoices(
-      withOutputDir(withOverwrite(withSet(new Command('merge').addOption(seedsOption())))).optionsGroup('For tiles, as the shards had them:'),
+      withOutputDir(withOverwrite(withSet(new Command('merge').addOption(seedsOption())))).optionsGroup(
+        'For tiles, as the shards had them:',
+      ),
     ).optionsGroup('Options:'),
   )
     .description('join the shards that --shard made, into the files that one run would have written')

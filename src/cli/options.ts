@@ -59,7 +59,11 @@ function override(text: string, earlier: Overrides = {}): Overrides {
 }
 
 export const withSet = (command: Command): Command =>
-  command.option('--set <path=value>', 'in place of a field, such as layers[1].min_diameter=2; may be repeated', override);
+  command.option(
+    '--set <path=value>',
+    'in place of a field, such as layers[1].min_diameter=2; may be repeated',
+    override,
+  );
 
 /** Adds --seed and --set. */
 export const withOverrides = (command: Command): Command =>

@@ -1,6 +1,14 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { extensionOf } from '../core/input/files.ts';
-import { numeric, type OverrideOptions, withOverrides, type ThreadedOptions, wholeNumber, withOverwrite, withThreads } from './options.ts';
+import {
+  numeric,
+  type OverrideOptions,
+  type ThreadedOptions,
+  wholeNumber,
+  withOverrides,
+  withOverwrite,
+  withThreads,
+} from './options.ts';
 import { formatSeconds, Terminal } from './terminal.ts';
 
 interface RenderFlags extends ThreadedOptions, OverrideOptions {

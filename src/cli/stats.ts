@@ -2,7 +2,7 @@ import { parse } from 'node:path';
 import { Command, InvalidArgumentError } from 'commander';
 import { extensionOf } from '../core/input/files.ts';
 import { printable } from './columns.ts';
-import { type OverrideOptions, withOverrides, type ThreadedOptions, withOverwrite, withThreads } from './options.ts';
+import { type OverrideOptions, type ThreadedOptions, withOverrides, withOverwrite, withThreads } from './options.ts';
 import { Terminal } from './terminal.ts';
 
 function pagePath(path: string): string {
@@ -21,7 +21,7 @@ export const statsCommand = () =>
       const terminal = new Terminal(flags);
       const page = flags.out ?? `${parse(config).name}-stats.html`;
       const { threads, seed, set } = flags;
- const report = await terminal.running((run) => stats(config, page, { ...run, threads, seed, set }));
+      const report = await terminal.running((run) => stats(config, page, { ...run, threads, seed, set }));
       const layers = report.features.map((features) => `${titleOf(features)}: ${describeFeatures(features)}`);
       terminal.report(report, () => [describeGround(report), ...layers].join('\n'));
       terminal.log('info', `Wrote ${printable(page)}`);

@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import type { Estimate } from '../commands/estimate.ts';
 import { formatNumber } from '../core/input/errors.ts';
-import { type OverrideOptions, withOverrides, type ThreadedOptions, withOutputDir, withThreads } from './options.ts';
+import { type OverrideOptions, type ThreadedOptions, withOutputDir, withOverrides, withThreads } from './options.ts';
 import { formatBytes, formatSeconds, Terminal } from './terminal.ts';
 
 export const validateCommand = () =>

@@ -14,12 +14,12 @@ import { threadsFor } from '../runtime/pool.ts';
 import type { Checkpoint, RunOptions } from '../runtime/progress.ts';
 import { spoolIn } from '../runtime/spool.ts';
 import type { Work } from '../runtime/work.ts';
-import { type OpenProject, openProject } from './open.ts';
+import { type LoadOptions, type OpenProject, openProject } from './open.ts';
 import { planWork } from './output-work.ts';
 import { pictureHash } from './painted/picture-hash.ts';
 import type { Pool } from './tasks.ts';
 
-export type ExportRequest = Pick<Request, 'target' | 'out'> & Partial<Request>;
+export type ExportRequest = Pick<Request, 'target' | 'out'> & Partial<Request> & Pick<LoadOptions, 'seed' | 'set'>;
 
 export interface ExportOptions extends RunOptions, ExportRequest {
   /** For a config given as an object, the folder that its paths are relative to. */
@@ -67,9 +67,17 @@ export async function exportWork(
   options: RunOptions & { folder?: string },
 ) {
   const { signal, onProgress, onWarning = () => {}, overwrite } = options;
-  const request = validate(requestSchema, asked);
+  const { seed, set, ...typed } = asked;
+  const request = validate(requestSchema, typed);
   const { out, planet, ...settings } = request;
-  const open = await openProject(source, { folder: options.folder, planet, detail: request.detail, onWarning });
+  const open = await openProject(source, {
+    folder: options.folder,
+    planet,
+    detail: request.detail,
+    seed,
+    set,
+    onWarning,
+  });
   const { project } = open;
   const plan = await planExport(project, request);
   plan.check();

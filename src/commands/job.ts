@@ -45,7 +45,8 @@ export async function prepareJob(config: string | object, options: JobOptions): 
   }
   const open = await openProject(config, options);
   const { project, handle } = open;
-  const destination = (typed: string) => pathFrom(join(options.outputDir ?? handle.folder, options.subfolder ?? ''), typed);
+  const destination = (typed: string) =>
+    pathFrom(join(options.outputDir ?? handle.folder, options.subfolder ?? ''), typed);
   const plans: OutputPlan[] = [];
   for (const index of project.config.outputs.keys()) plans.push(await project.plan(index));
 

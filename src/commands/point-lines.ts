@@ -49,7 +49,8 @@ export async function* readPoints(chunks: AsyncIterable<string>, body: Body): As
     const lines = (rest + chunk).split(/\r\n|\r(?!$)|\n/);
     rest = lines.pop() as string;
     yield parse(lines);
-    if (rest.length > MAX_LINE) throw new InputError('the line is too long to be "x y"', { file: FILE, line: line + 1 });
+    if (rest.length > MAX_LINE)
+      throw new InputError('the line is too long to be "x y"', { file: FILE, line: line + 1 });
   }
   yield parse([rest]);
 }

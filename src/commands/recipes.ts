@@ -1,6 +1,7 @@
 /** A job as plain JSON, from which any machine that sees the same paths can open it. */
 
 import { resolve } from 'node:path';
+import type { Overrides } from '../core/input/overrides.ts';
 import type { ServeOptions } from '../runtime/farm/serve.ts';
 import type { RunOptions } from '../runtime/progress.ts';
 import type { Work } from '../runtime/work.ts';
@@ -10,7 +11,6 @@ import { type Backend, type JobOptions, prepareJob } from './job.ts';
 import { outputWork } from './output-work.ts';
 import type { SeedRange } from './seeds/range.ts';
 import type { SeedsReport } from './seeds/work.ts';
-import type { Overrides } from '../core/input/overrides.ts';
 import { TASKS } from './tasks.ts';
 import type { TilesRequest, WrittenTiles } from './tiles.ts';
 
@@ -63,7 +63,10 @@ export function openWork(recipe: Recipe, options: Options): Promise<OpenWork> {
 async function openOutputs(recipe: GenerateRecipe | SeedsRecipe, options: Options): Promise<OpenWork> {
   const { command, config, ...choices } = recipe;
   const asked = { ...options, ...choices };
-  const work = recipe.command === 'seeds' ? await (await import('./seeds/work.ts')).seedsWork(config, recipe.seeds, asked) : outputWork(await prepareJob(config, asked), options);
+  const work =
+    recipe.command === 'seeds'
+      ? await (await import('./seeds/work.ts')).seedsWork(config, recipe.seeds, asked)
+      : outputWork(await prepareJob(config, asked), options);
   const outputDir = recipe.outputDir && resolve(recipe.outputDir);
   return { ...work, recipe: { ...recipe, config: resolve(config), outputDir } };
 }

@@ -48,7 +48,11 @@ const OPTIONS = {
 };
 
 /** Writes a lit picture of any source as a PNG. */
-export async function render(config: string | object, path: string, options: RenderOptions = {}): Promise<RenderReport> {
+export async function render(
+  config: string | object,
+  path: string,
+  options: RenderOptions = {},
+): Promise<RenderReport> {
   const startMs = performance.now();
   checkOptions(OPTIONS, options);
   if (extensionOf(path) !== '.png') refuse('path', 'must end in .png');

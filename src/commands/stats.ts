@@ -48,7 +48,11 @@ export async function statsPart({ handle, index }: { handle: ProjectHandle; inde
 }
 
 /** Measures a config's first region, or its base or whole body, and writes the page. */
-export async function stats(config: string, page: string, options: RunOptions & LoadOptions): Promise<{ page: string } & Statistics> {
+export async function stats(
+  config: string,
+  page: string,
+  options: RunOptions & LoadOptions,
+): Promise<{ page: string } & Statistics> {
   const { signal, onProgress } = options;
   const { project, handle, inputs } = await openProject(config, options);
   const plan = await planOf(project);

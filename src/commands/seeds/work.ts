@@ -11,7 +11,15 @@ import type { GenerateOptions } from '../generate.ts';
 import { type Job, prepareJob } from '../job.ts';
 import { type Pool, TASKS } from '../tasks.ts';
 import { MAX_SEEDS, type SeedRange } from './range.ts';
-import { FORMAT_VERSION, makeSeed, RECORD_FILE, recordIn, type SeedOutcome, type SeedRecord, writeJson } from './world.ts';
+import {
+  FORMAT_VERSION,
+  makeSeed,
+  RECORD_FILE,
+  recordIn,
+  type SeedOutcome,
+  type SeedRecord,
+  writeJson,
+} from './world.ts';
 
 const INDEX_FILE = 'index.json';
 
@@ -55,7 +63,12 @@ export async function seedsWork(
   const { signal, onProgress, onWarning, overwrite, checkpoint } = options;
   const said = new Set<string>();
   const warn = (message: string) => said.size < said.add(message).size && onWarning?.(message);
-  const first = await prepareJob(source, { ...options, onWarning: warn, seed: range.first, subfolder: nameOf(range.first) });
+  const first = await prepareJob(source, {
+    ...options,
+    onWarning: warn,
+    seed: range.first,
+    subfolder: nameOf(range.first),
+  });
   checkPaths(first);
   const { project, handle, backend, named: inputs } = first;
   const root = options.outputDir ?? handle.folder;
