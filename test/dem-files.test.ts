@@ -214,12 +214,13 @@ describe('undeclared voids', () => {
     ...(await inMemory(await demOf(LAYOUT, valueAt), base)).heightsAt([9.5, 100.5], [-1.5, -1.5], 1),
   ];
 
-  test.each([-9999, -32767, 32767, -99999, -3.4028235e38, 1.70141e38])('are marked by %d', async (mark) => {
+  test.each([-9999, -32767, 32767, -99999, -10_000, -88_888, -3.4028235e38, 1.70141e38])('are marked by %d', async (mark) => {
     expect(await heightsOf((x) => (x > 30 ? mark : 40))).toEqual([40, Number.NaN]);
   });
 
   test('are not ground that passes through a mark, nor what the config says is ground', async () => {
     expect(await heightsOf((x) => -9999 + 3 * (x - 100.5))).toEqual([-10_272, -9999]);
+    expect(await heightsOf((x) => -12_000 + 50 * Math.abs(x - 100.5))).toEqual([-7450, -12_000]);
     expect(await heightsOf((x) => (x > 30 ? -9999 : 0), { no_data: 0 })).toEqual([Number.NaN, -9999]);
   });
 });

@@ -55,6 +55,26 @@ export function windowOf(grid: Grid): Window {
   return { minX: Math.min(...xs), minY: Math.min(...ys), maxX: Math.max(...xs), maxY: Math.max(...ys) };
 }
 
+/** The cells that two tiles share. With none, its width or height is 0. */
+export function overlapOf(one: Tile, other: Tile): Tile {
+  const [column, row] = [Math.max(one.column, other.column), Math.max(one.row, other.row)];
+  const width = Math.min(one.column + one.width, other.column + other.width) - column;
+  const height = Math.min(one.row + one.height, other.row + other.height) - row;
+  return { column, row, width: Math.max(0, width), height: Math.max(0, height) };
+}
+
+/** The part of a tile that lies on a grid. */
+export const clippedTo = (tile: Tile, { width, height }: { width: number; height: number }): Tile =>
+  overlapOf(tile, { column: 0, row: 0, width, height });
+
+/** A tile with so many more cells on each side. */
+export const grownBy = ({ column, row, width, height }: Tile, cells: number): Tile => ({
+  column: column - cells,
+  row: row - cells,
+  width: width + 2 * cells,
+  height: height + 2 * cells,
+});
+
 export const tileCount = ({ width, height }: { width: number; height: number }, side: number): number =>
   Math.ceil(width / side) * Math.ceil(height / side);
 

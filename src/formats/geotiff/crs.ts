@@ -94,10 +94,14 @@ export function projectedCode(crs: Crs | undefined): number | undefined {
 export const hasVerticalCrs = (crs: Crs | undefined): boolean =>
   crs !== undefined && keyValue(crs, 'verticalCrs') !== undefined;
 
+/** Where the keys have no code for a projection, GDAL and ArcGIS spell the whole system out in a citation. */
+export const citedText = ({ ascii }: GeoKeys): string | undefined =>
+  /ESRI PE String = (PROJCS[^|]*)/.exec(new TextDecoder().decode(Uint8Array.from(ascii)))?.[1];
+
 function kindOf(keys: GeoKeys): Crs['kind'] {
   const model = keyValue(keys, 'modelType');
   if (model === MODEL_TYPES.geographic) return 'geographic';
-  if (model === MODEL_TYPES.projected || keyValue(keys, 'projectedCrs')) return 'projected';
+  if (model === MODEL_TYPES.projected || keyValue(keys, 'projectedCrs') || citedText(keys)) return 'projected';
   return model === undefined && keyValue(keys, 'geographicCrs') ? 'geographic' : 'unknown';
 }
 

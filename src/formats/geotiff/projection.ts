@@ -2,7 +2,7 @@
 
 import { InputError } from '../../core/input/errors.ts';
 import { commonProjection, type Pair, type Projection, projectionOfText, WGS84_RADII_M } from '../projection.ts';
-import { type Crs, type Key, keyValue, METHODS, projectedCode, USER_DEFINED, WGS84_CODE } from './crs.ts';
+import { type Crs, citedText, type Key, keyValue, METHODS, projectedCode, USER_DEFINED, WGS84_CODE } from './crs.ts';
 
 const GRS80_RADII_M: Pair = [6_378_137, 6_356_752.314140356];
 const RADII_M: Record<number, Pair | undefined> = { [WGS84_CODE]: WGS84_RADII_M, 4269: GRS80_RADII_M };
@@ -22,7 +22,10 @@ export async function projectionOf(crs: Crs | undefined): Promise<Projection | u
   const key = (name: Key) => keyValue(crs, name);
   const code = crs.kind === 'projected' ? projectedCode(crs) : key('geographicCrs');
   const name = isCode(code) ? `urn:ogc:def:crs:EPSG::${code}` : undefined;
-  if (crs.kind === 'projected' && !name && !isCode(key('method')) && !isCode(key('conversion'))) return undefined;
+  if (crs.kind === 'projected' && !name && !isCode(key('method')) && !isCode(key('conversion'))) {
+    const cited = citedText(crs);
+    return cited ? projectionOfText(cited) : undefined;
+  }
   if (!name && !key('semiMajorAxis') && !(['geographicCrs', 'datum', 'ellipsoid'] as const).map(key).some(isCode))
     return undefined;
   const common = crs.kind === 'projected' && code ? byCode(code, crs, name) : await byParameters(crs, name);

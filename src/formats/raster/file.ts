@@ -1,4 +1,4 @@
-import type { Grid, Tile } from '../../core/geometry/grid.ts';
+import { type Grid, overlapOf, type Tile } from '../../core/geometry/grid.ts';
 import type { Crs } from '../geotiff/crs.ts';
 
 /** A kind of number, with `format` as TIFF counts them. */
@@ -43,10 +43,8 @@ export function bareRaster(known: Pick<RasterFile, 'name' | 'grid' | 'bandCount'
 
 /** Copies the cells that two tiles share. */
 export function copyShared(from: Tile, values: Float64Array | Float32Array, to: Tile, out: Float64Array): void {
-  const left = Math.max(from.column, to.column);
-  const count = Math.min(from.column + from.width, to.column + to.width) - left;
-  const bottom = Math.min(from.row + from.height, to.row + to.height);
-  for (let row = Math.max(from.row, to.row); row < bottom && count > 0; row++) {
+  const { column: left, row: top, width: count, height } = overlapOf(from, to);
+  for (let row = top; row < top + height && count > 0; row++) {
     const at = (row - from.row) * from.width + left - from.column;
     out.set(values.subarray(at, at + count), (row - to.row) * to.width + left - to.column);
   }

@@ -1,5 +1,5 @@
 /** A number that may vary from place to place: a map, or one value everywhere. */
-import { type Grid, isRotated, type Tile, tileAt, tileCount, type Window, windowOf } from '../../core/geometry/grid.ts';
+import { clippedTo, type Grid, isRotated, type Tile, tileAt, tileCount, type Window, windowOf } from '../../core/geometry/grid.ts';
 import { isGiven, isLeftOut } from '../../core/input/conditions.ts';
 import { refuse } from '../../core/input/errors.ts';
 import { boolean, group, integer, number, optional, type Parsed, text, when } from '../../core/input/fields.ts';
@@ -113,12 +113,6 @@ function tileUnder({ minX, minY, maxX, maxY }: Window, grid: Grid): Tile {
   const [column, width] = span((minX - left) / stepX, (maxX - left) / stepX);
   const [row, height] = span((minY - top) / stepY, (maxY - top) / stepY);
   return { column, row, width, height };
-}
-
-function clippedTo(tile: Tile, { width, height }: Grid): Tile {
-  const [column, row] = [clamp(tile.column, 0, width), clamp(tile.row, 0, height)];
-  const [right, bottom] = [clamp(tile.column + tile.width, 0, width), clamp(tile.row + tile.height, 0, height)];
-  return { column, row, width: right - column, height: bottom - row };
 }
 
 function* tilesOf(cells: Cells): Generator<ArrayLike<number>> {

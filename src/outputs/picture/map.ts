@@ -1,6 +1,6 @@
 /** The ground over a grid, seen from above with north up. */
 
-import { cellSides, type Grid, isRotated, middleOf, type Tile, windowOf, xAt, yAt } from '../../core/geometry/grid.ts';
+import { clippedTo, grownBy, cellSides, type Grid, isRotated, middleOf, type Tile, windowOf, xAt, yAt } from '../../core/geometry/grid.ts';
 import { UP } from '../../core/math/rotation.ts';
 import { cosinesToward, slopesOn } from '../../surface/hillshade.ts';
 import { towardSun } from '../../surface/lighting.ts';
@@ -63,9 +63,7 @@ export const MAP_TILE_SIDE = BATCH_SIDE - 2;
 /** Fills in a tile's heights and its light, as yet without shadows. */
 export function drawMapTile(surface: Surface, { grid, light, canvas, heightsM }: MapScene, tile: Tile): void {
   const { ground } = surface;
-  const [column, row] = [Math.max(0, tile.column - 1), Math.max(0, tile.row - 1)];
-  const width = Math.min(grid.width, tile.column + tile.width + 1) - column;
-  const height = Math.min(grid.height, tile.row + tile.height + 1) - row;
+  const { column, row, width, height } = clippedTo(grownBy(tile, 1), grid);
   const pixels = new Int32Array(width * height).fill(NO_PIXEL);
   for (let j = tile.row; j < tile.row + tile.height; j++) {
     for (let i = tile.column; i < tile.column + tile.width; i++)

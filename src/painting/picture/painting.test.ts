@@ -123,6 +123,15 @@ test('neither JPEG nor a soft brush leaves a third class along a coast', async (
   }
 });
 
+test('a JPEG keeps a strait and ponds whose colour it has blurred', async () => {
+  const [water, land] = [{ ...OCEAN, rgb: [70, 140, 190] }, { ...LOWLAND, rgb: [150, 200, 105] }];
+  const isWater = (x, y) => y < 9 || y > 70 || Math.abs(x - 30 - 5 * Math.sin(y / 7)) < 2 || (x > 60 && x % 13 < 3 && y % 13 < 3);
+  const picture = paint(120, 80, (x, y) => (isWater(x, y) ? water.rgb : land.rgb));
+  const { classes } = read(await decode(imageOf(picture).jpeg({ quality: 85 })), [water, land]);
+  const lost = classes.filter((index, at) => index === 1 && isWater(at % 120, Math.floor(at / 120)));
+  expect(lost.length).toBeLessThan(40);
+});
+
 testWith('shared')('the atlas as a JPEG holds no class that its PNG lacks there', async () => {
   const inks = inksOf(loadWorld(shared('worlds/atlas/Planet.json')).settings.legend);
   // A part that holds a pole, outlined coasts and a border inland.

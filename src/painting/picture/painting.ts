@@ -9,6 +9,7 @@ import { heightmapRefusal, isGreyRelief } from './grey-relief.ts';
 import { dissolveLettering } from './lettering.ts';
 import { type Picture, pixelWords } from './picture.ts';
 import { type SeamReport, settleSeam } from './seam.ts';
+import { withSharpColour } from './sharpen-colour.ts';
 import { resolveStrokes } from './strokes.ts';
 
 /** An index into the legend's classes for each pixel. The first and last columns are neighbours. */
@@ -61,7 +62,8 @@ const MIN_SIDE_PX = 8;
 /** A low `warn_distance` asks for a stricter report, and not for more to be taken away. */
 const LEAST_LETTERING_DISTANCE = 60;
 
-export function readPainting(picture: Picture, inks: readonly Ink[], warnDistance: number): Painting {
+export function readPainting(stored: Picture, inks: readonly Ink[], warnDistance: number): Painting {
+  const picture = stored.hasHalvedColour ? withSharpColour(stored) : stored;
   const { name: file, width, height } = picture;
   if (Math.min(width, height) < MIN_SIDE_PX) {
     throw new InputError(`is ${width} × ${height}; a painting needs at least ${MIN_SIDE_PX} pixels a side`, { file });

@@ -10,6 +10,8 @@ export interface Picture {
   readonly rgba: Uint8Array;
   /** Whether its file held 16-bit greys, as heightmaps do. */
   readonly isDeepGrey?: boolean;
+  /** Whether its file kept colour for every other pixel only, as most JPEGs do. */
+  readonly hasHalvedColour?: boolean;
 }
 
 export type Size = Pick<Picture, 'width' | 'height'>;
@@ -37,7 +39,8 @@ export async function readPicture(file: InputFile, checkSize?: SizeCheck): Promi
   checkSize?.(header.autoOrient);
   const decoding = image.autoOrient().toColourspace('srgb').ensureAlpha().raw().toBuffer({ resolveWithObject: true });
   const { data, info } = await decoding.catch(unreadable);
-  return { name, width: info.width, height: info.height, rgba: data, isDeepGrey: header.space === 'grey16' };
+  const stored = { isDeepGrey: header.space === 'grey16', hasHalvedColour: header.chromaSubsampling === '4:2:0' };
+  return { name, width: info.width, height: info.height, rgba: data, ...stored };
 }
 
 /** A word for each pixel: red in the low byte, alpha in the high one. */

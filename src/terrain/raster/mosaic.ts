@@ -1,5 +1,5 @@
 /** Rasters whose cells line up, read as one, so that interpolation and blurs run across their joins. */
-import { columnAndRowOf, type Grid, type Tile, xAt, yAt } from '../../core/geometry/grid.ts';
+import { overlapOf, columnAndRowOf, type Grid, type Tile, xAt, yAt } from '../../core/geometry/grid.ts';
 import { type Crs, keyValue } from '../../formats/geotiff/crs.ts';
 import type { Georeference } from './placement.ts';
 
@@ -36,16 +36,9 @@ export function tileOn(first: Georeference, { grid, crs }: Georeference): Tile |
   return isAlike ? { column, row, width, height } : undefined;
 }
 
-/** The cells that two tiles share. Its width or height is not above 0 if there are none. */
-function shared(one: Tile, other: Tile): Tile {
-  const [column, row] = [Math.max(one.column, other.column), Math.max(one.row, other.row)];
-  const width = Math.min(one.column + one.width, other.column + other.width) - column;
-  return { column, row, width, height: Math.min(one.row + one.height, other.row + other.height) - row };
-}
-
 /** Whether two are tiles of one survey, and not two surveys of one place. */
 export function areNeighbours(one: Tile, other: Tile): boolean {
-  const both = shared(one, other);
+  const both = overlapOf(one, other);
   const isThin = (side: 'width' | 'height') => both[side] <= Math.min(MAX_OVERLAP, one[side] / 2, other[side] / 2);
   return isThin('width') || isThin('height');
 }
@@ -112,7 +105,7 @@ export function mosaicOf(bands: readonly Band[]): Band {
     const out = new Float64Array(tile.width * tile.height).fill(Number.NaN);
     const near = new Set([...bucketsUnder(tile)].flatMap((key) => buckets.get(key) ?? []));
     for (const index of [...near].sort((one, other) => one - other)) {
-      const part = shared(tile, places[index]);
+      const part = overlapOf(tile, places[index]);
       if (part.width <= 0 || part.height <= 0) continue;
       const values = bands[index].read({
         ...part,

@@ -10,6 +10,8 @@ const MARKS_IF_UNSCALED = [32_767, 65_535, 99_999];
 /** Common enough as heights that a file which declares its voids is believed. */
 const MARKS_IF_UNDECLARED = [-999, 9999];
 const LEAST_MARK = 999;
+/** Below nearly all real ground, so any whole number that lies this low, and twice as low as the rest, is a mark. */
+const DEEPEST_GROUND = -10_000;
 const BLOCK = [64, 64] as const;
 /** As a share of the mark. */
 const NEARNESS = 0.02;
@@ -22,11 +24,15 @@ export function withoutMarks(file: RasterFile, band: number, isScaled: boolean):
   const unscaled = isScaled ? [] : [...MARKS_IF_UNSCALED, ...(file.declaresVoids ? [] : MARKS_IF_UNDECLARED)];
   const marks = [...MARKS, ...unscaled];
 
+  const mayMark = (value: number) => !isScaled && value <= DEEPEST_GROUND && Number.isInteger(value);
+
   function cleaned(block: Tile): Float64Array {
     const values = file.read(band, block);
     const isGround = (mark: number) =>
       values.some((value) => Math.abs(value - mark) <= NEARNESS * Math.abs(mark) && !marks.includes(value));
     const voids = marks.filter((mark) => values.includes(mark) && !isGround(mark));
+    const lowest = values.reduce((least, value) => (value < least ? value : least), 0);
+    if (mayMark(lowest) && !values.some((value) => value > lowest && value < lowest / 2)) voids.push(lowest);
     return values.map((value) => (voids.includes(value) || Math.abs(value) >= ABSURD ? Number.NaN : value));
   }
 
@@ -40,7 +46,7 @@ export function withoutMarks(file: RasterFile, band: number, isScaled: boolean):
     const size = Math.max(-lowest, highest);
     const isSuspect =
       size >= LEAST_MARK &&
-      (size >= ABSURD || marks.some((mark) => mark >= lowest && mark <= highest && values.includes(mark)));
+      (size >= ABSURD || mayMark(lowest) || marks.some((mark) => mark >= lowest && mark <= highest && values.includes(mark)));
     return isSuspect ? readChunked(file.grid, BLOCK, tile, cleaned) : values;
   };
 }

@@ -39,6 +39,7 @@ test.each(
     'a row of units': 'lon,lat,diameter\n[°E],deg,(km)\n30,8,1.5\n(11.5),-４３.25,85',
     'units in the cells': 'lon,lat,radius\n30,8,750 m\n-11.5,-43.25,42.5km',
     'a total': 'name,lon,lat,diam_km\nA,30,8,1.5\nB,-11.5,-43.25,85\nTOTAL:,18.5,-35.25,86.5\nMax,30,8,85',
+    'a rule under the header': 'lon,lat,diam_km\n-,-,-\n30,8,1.5\n-11.5,-43.25,85',
     'a total under x': 'lon,lat,diam_km\n30,8,1.5\n-11.5,-43.25,85\n\nTotal (2 craters),,86.5\nCount,2,',
     'a total with no label': 'lon,lat,diam_km\n30,8,1.5\n-11.5,-43.25,85\n,,86.5\n',
     craterstats:
@@ -166,4 +167,8 @@ test.each(['dome', 'shape'])("a %s's top stands at its measured height, however 
   await expect(open('x,y,diameter,height\n0,0,4,-3236')).rejects.toThrow(
     'r.csv:2: height: -3236 m is not that of a rock',
   );
+});
+
+test.each(['n/a', 'N.A.', '#N/A', '#DIV/0!'])('a row whose place is %s is refused, not skipped', async (cell) => {
+  await expect(read(`lon,lat,diam_km\n30,8,1.5\n${cell},-43.25,85`)).rejects.toThrow(/:3: lon/);
 });

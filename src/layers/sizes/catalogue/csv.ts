@@ -9,7 +9,9 @@ const DELIMITERS = [',', ';', '\t', '|'];
 const HEAD_LENGTH = 65_536;
 /** How a row that sums up the others begins. The second kind could also be a rock's name. */
 const SUMMARY = /^((grand |sub-?)?totals?|sum|summe|gesamt|average|mean|median|std\.? ?(dev\.?)?)\s*(:|\(.*\):?)?$/i;
-const PERHAPS_SUMMARY = /^(totals?|sum|avg|average|mean|count|n|min|max|minimum|maximum)\b/i;
+const PERHAPS_SUMMARY = /^(totals?|sum|avg|average|mean|count|n|min|max|minimum|maximum)\b(?![/.]a)/i;
+/** What a spreadsheet leaves in a cell whose formula failed, such as #N/A or #DIV/0!. */
+const FAILED_CELL = /^#[A-Z][A-Z/0]+[!?]?$/;
 
 /** The first line that names the most of the needed columns, under any delimiter. What is above it is titles. */
 function findHeader(file: string, text: string) {
@@ -67,7 +69,8 @@ export function readCsv(file: string, text: string, wanted: Wanted): CatalogueRo
         throw new InputError(reason, { file, line: lineAt(offset) });
       };
       const label = cells.find((cell) => !isBlank(cell))?.trim();
-      const isRemark = cells[0].startsWith('#') && (cells.length < width || !hasPlace(cells, columns));
+      const isRow = cells.length >= width && (hasPlace(cells, columns) || FAILED_CELL.test(cells[0]));
+      const isRemark = (cells[0].startsWith('#') && !isRow) || cells.every((cell) => /^[\s=-]*$/.test(cell));
       if (isRemark || label === undefined || cells.every((cell, i) => cell === names[i])) return;
       followsSummary =
         SUMMARY.test(label) ||
