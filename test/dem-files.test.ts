@@ -11,7 +11,6 @@ import { loadTerrain, openProject } from '../src/commands/open.ts';
 import { memoryFile } from '../src/core/input/files.ts';
 import { ExrWriter } from '../src/formats/exr.ts';
 import { sphereCrs } from '../src/formats/geotiff/crs.ts';
-import { Decoded } from '../src/formats/raster/decoded.ts';
 import { openRasterFiles } from '../src/formats/raster/open.ts';
 import { openExr } from '../src/formats/raster/read-exr.ts';
 import { DiskFiles } from '../src/runtime/disk.ts';
@@ -214,9 +213,12 @@ describe('undeclared voids', () => {
     ...(await inMemory(await demOf(LAYOUT, valueAt), base)).heightsAt([9.5, 100.5], [-1.5, -1.5], 1),
   ];
 
-  test.each([-9999, -32767, 32767, -99999, -10_000, -88_888, -3.4028235e38, 1.70141e38])('are marked by %d', async (mark) => {
-    expect(await heightsOf((x) => (x > 30 ? mark : 40))).toEqual([40, Number.NaN]);
-  });
+  test.each([-9999, -32767, 32767, -99999, -10_000, -88_888, -3.4028235e38, 1.70141e38])(
+    'are marked by %d',
+    async (mark) => {
+      expect(await heightsOf((x) => (x > 30 ? mark : 40))).toEqual([40, Number.NaN]);
+    },
+  );
 
   test('are not ground that passes through a mark, nor what the config says is ground', async () => {
     expect(await heightsOf((x) => -9999 + 3 * (x - 100.5))).toEqual([-10_272, -9999]);
@@ -283,8 +285,8 @@ describe('pictures', () => {
     const theirs = await new EXRExporter().parse(new DataTexture(upward, 21, 37, RGBAFormat, FloatType), {
       type: FloatType,
     });
-    expectSameValues(wholeBand(openExr(memoryFile('a.exr', theirs), new Decoded())), cellsOf(size, ridge));
-    expect(() => wholeBand(openExr(memoryFile('a.exr', theirs.subarray(0, -9)), new Decoded()))).toThrow('cut short');
+    expectSameValues(wholeBand(openExr(memoryFile('a.exr', theirs))), cellsOf(size, ridge));
+    expect(() => wholeBand(openExr(memoryFile('a.exr', theirs.subarray(0, -9))))).toThrow('cut short');
 
     const ours = Buffer.alloc(20_000);
     const file = {

@@ -1,5 +1,14 @@
 /** A number that may vary from place to place: a map, or one value everywhere. */
-import { clippedTo, type Grid, isRotated, type Tile, tileAt, tileCount, type Window, windowOf } from '../../core/geometry/grid.ts';
+import {
+  clippedTo,
+  type Grid,
+  isRotated,
+  type Tile,
+  tileAt,
+  tileCount,
+  type Window,
+  windowOf,
+} from '../../core/geometry/grid.ts';
 import { isGiven, isLeftOut } from '../../core/input/conditions.ts';
 import { refuse } from '../../core/input/errors.ts';
 import { boolean, group, integer, number, optional, type Parsed, text, when } from '../../core/input/fields.ts';

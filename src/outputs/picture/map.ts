@@ -1,6 +1,17 @@
 /** The ground over a grid, seen from above with north up. */
 
-import { clippedTo, grownBy, cellSides, type Grid, isRotated, middleOf, type Tile, windowOf, xAt, yAt } from '../../core/geometry/grid.ts';
+import {
+  cellSides,
+  clippedTo,
+  type Grid,
+  grownBy,
+  isRotated,
+  middleOf,
+  type Tile,
+  windowOf,
+  xAt,
+  yAt,
+} from '../../core/geometry/grid.ts';
 import { UP } from '../../core/math/rotation.ts';
 import { cosinesToward, slopesOn } from '../../surface/hillshade.ts';
 import { towardSun } from '../../surface/lighting.ts';

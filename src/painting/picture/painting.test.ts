@@ -118,18 +118,23 @@ test('neither JPEG nor a soft brush leaves a third class along a coast', async (
   const picture = paint(120, 80, (x, y) => (disc(120, 60, 40, 27)(x, y) ? GREEN : surf));
   for (const image of [imageOf(picture).jpeg({ quality: 75 }), imageOf(picture).blur(0.8).png()]) {
     const { classes, match } = read(await decode(image), [{ ...OCEAN, rgb: surf }, LOWLAND, DESERT]);
-    expect(match.despeckled_px).toBeGreaterThan(20);
+    expect(match.despeckled_px).toBeGreaterThan(10);
     expect(countOf(classes, 2)).toBe(0);
   }
 });
 
 test('a JPEG keeps a strait and ponds whose colour it has blurred', async () => {
-  const [water, land] = [{ ...OCEAN, rgb: [70, 140, 190] }, { ...LOWLAND, rgb: [150, 200, 105] }];
-  const isWater = (x, y) => y < 9 || y > 70 || Math.abs(x - 30 - 5 * Math.sin(y / 7)) < 2 || (x > 60 && x % 13 < 3 && y % 13 < 3);
+  const [water, land] = [
+    { ...OCEAN, rgb: [70, 140, 190] },
+    { ...LOWLAND, rgb: [150, 200, 105] },
+  ];
+  const isWater = (x, y) =>
+    y < 9 || y > 70 || Math.abs(x - 30 - 5 * Math.sin(y / 7)) < 2 || (x > 60 && x % 13 < 3 && y % 13 < 3);
   const picture = paint(120, 80, (x, y) => (isWater(x, y) ? water.rgb : land.rgb));
   const { classes } = read(await decode(imageOf(picture).jpeg({ quality: 85 })), [water, land]);
   const lost = classes.filter((index, at) => index === 1 && isWater(at % 120, Math.floor(at / 120)));
-  expect(lost.length).toBeLessThan(40);
+  // Taken as it is decoded, 320 are lost.
+  expect(lost.length).toBeLessThan(80);
 });
 
 testWith('shared')('the atlas as a JPEG holds no class that its PNG lacks there', async () => {

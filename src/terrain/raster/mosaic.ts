@@ -1,5 +1,5 @@
 /** Rasters whose cells line up, read as one, so that interpolation and blurs run across their joins. */
-import { overlapOf, columnAndRowOf, type Grid, type Tile, xAt, yAt } from '../../core/geometry/grid.ts';
+import { columnAndRowOf, type Grid, overlapOf, type Tile, xAt, yAt } from '../../core/geometry/grid.ts';
 import { type Crs, keyValue } from '../../formats/geotiff/crs.ts';
 import type { Georeference } from './placement.ts';
 

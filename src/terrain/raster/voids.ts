@@ -31,7 +31,7 @@ export function withoutMarks(file: RasterFile, band: number, isScaled: boolean):
     const isGround = (mark: number) =>
       values.some((value) => Math.abs(value - mark) <= NEARNESS * Math.abs(mark) && !marks.includes(value));
     const voids = marks.filter((mark) => values.includes(mark) && !isGround(mark));
-    const lowest = values.reduce((least, value) => (value < least ? value : least), 0);
+    const lowest = values.reduce((least, value) => Math.min(least, value || 0), 0);
     if (mayMark(lowest) && !values.some((value) => value > lowest && value < lowest / 2)) voids.push(lowest);
     return values.map((value) => (voids.includes(value) || Math.abs(value) >= ABSURD ? Number.NaN : value));
   }
@@ -46,7 +46,9 @@ export function withoutMarks(file: RasterFile, band: number, isScaled: boolean):
     const size = Math.max(-lowest, highest);
     const isSuspect =
       size >= LEAST_MARK &&
-      (size >= ABSURD || mayMark(lowest) || marks.some((mark) => mark >= lowest && mark <= highest && values.includes(mark)));
+      (size >= ABSURD ||
+        mayMark(lowest) ||
+        marks.some((mark) => mark >= lowest && mark <= highest && values.includes(mark)));
     return isSuspect ? readChunked(file.grid, BLOCK, tile, cleaned) : values;
   };
 }
