@@ -11,6 +11,7 @@ import { initCommand } from './init.ts';
 import { mergeCommand } from './merge.ts';
 import { overlayCommand } from './overlay.ts';
 import { paletteCommand } from './palette.ts';
+import { pipeCommand } from './pipe.ts';
 import { planCommand } from './plan.ts';
 import { followFirstProcess, needsRelaunch, relaunch } from './relaunch.ts';
 import { renderCommand } from './render.ts';
@@ -42,6 +43,7 @@ const COMMANDS = [
   initCommand,
   schemaCommand,
   backendsCommand,
+  pipeCommand,
 ];
 
 const { version } = createRequire(import.meta.url)('#package') as { version: string };
