@@ -14,6 +14,7 @@ import { formatSeconds, Terminal } from './terminal.ts';
 interface RenderFlags extends ThreadedOptions, OverrideOptions {
   out: string;
   size?: number;
+  time?: string;
   sunAzimuth?: number;
   sunElevation?: number;
   ambient?: number;
@@ -41,6 +42,12 @@ export const renderCommand = () =>
     )
     .argument('<source>', "a JSON config, a bake's folder, or a world's Planet.json")
     .requiredOption('--out <file>', 'the PNG to write', pngPath)
+    .addOption(
+      new Option('--time <utc>', 'place the sun by a date, such as 2027-01-14T06:00Z').conflicts([
+        'sunAzimuth',
+        'sunElevation',
+      ]),
+    )
     .option('--sun-azimuth <degrees>', 'where the sun stands, clockwise from north (default: 315)', degrees)
     .option(
       '--sun-elevation <degrees>',
@@ -69,7 +76,7 @@ export const renderCommand = () =>
       const terminal = new Terminal(flags);
       const { threads, seed, set, size, sunAzimuth, sunElevation, ambient, hillshade } = flags;
       const { viewLongitude: longitude, viewLatitude: latitude } = flags;
-      const light = { sunAzimuth, sunElevation, ambient, hillshade };
+      const light = { time: flags.time, sunAzimuth, sunElevation, ambient, hillshade };
       const isGlobe = flags.globe || longitude !== undefined || latitude !== undefined;
       const view = isGlobe ? 'globe' : flags.map ? 'map' : undefined;
       const report = await terminal.running((run) =>
@@ -79,5 +86,12 @@ export const renderCommand = () =>
         'info',
         `Wrote ${report.path} (${report.width} × ${report.height}) in ${formatSeconds(report.seconds)}`,
       );
+      const { azimuth_degrees: azimuth, elevation_degrees: elevation } = report.sun;
+      const side = elevation < 0 ? 'below' : 'above';
+      if (flags.time)
+        terminal.log(
+          'info',
+          `The sun is ${Math.abs(elevation).toFixed(2)}° ${side} the horizon, at azimuth ${azimuth.toFixed(2)}°`,
+        );
       if (flags.json) console.log(JSON.stringify(report, null, 2));
     });

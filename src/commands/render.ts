@@ -1,5 +1,5 @@
 import { refuse, within } from '../core/input/errors.ts';
-import { boolean, integer, number, oneOf } from '../core/input/fields.ts';
+import { boolean, integer, number, oneOf, text } from '../core/input/fields.ts';
 import { extensionOf } from '../core/input/files.ts';
 import { checkOptions } from '../core/input/validate.ts';
 import { MAX_PICTURE_SIZE, type PictureOptions, planPicture } from '../outputs/picture/plan.ts';
@@ -19,6 +19,8 @@ export interface RenderReport {
   width: number;
   height: number;
   spacing_m: number;
+  /** At the picture's middle. The azimuth is clockwise from true north. */
+  sun: { azimuth_degrees: number; elevation_degrees: number };
   threads: number;
   seconds: number;
 }
@@ -30,12 +32,16 @@ function planWithPreview(project: Project, options: PictureOptions) {
   const region = preview?.region;
   const grid = region ? within(['outputs', index, 'region'], () => gridOf(region, project.body)) : project.mainGrid();
   const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
-  return planPicture(project, grid, { ...(preview && pictureOptionsOf(preview)), ...given });
+  return planPicture(project, grid, {
+    ...(preview && pictureOptionsOf(options.time ? { ...preview, time: options.time } : preview)),
+    ...given,
+  });
 }
 
 export interface RenderOptions extends PictureOptions, RunOptions, LoadOptions {}
 
 const OPTIONS = {
+  time: text({}),
   sunAzimuth: number({}),
   sunElevation: number({ min: -90, max: 90 }),
   ambient: number({ min: 0, max: 1 }),
@@ -56,6 +62,8 @@ export async function render(
   const startMs = performance.now();
   checkOptions(OPTIONS, options);
   if (extensionOf(path) !== '.png') refuse('path', 'must end in .png');
+  if (options.time !== undefined && (options.sunAzimuth ?? options.sunElevation) !== undefined)
+    refuse('time', "places the sun; leave out the sun's azimuth and elevation");
   const { signal, onProgress } = options;
   const open = await openProject(config, options);
   const plan = await open.project.document.locating(() => planWithPreview(open.project, options));
@@ -75,5 +83,15 @@ export async function render(
     file.append(await Pool.with({ threads, signal }, (pool) => drawPicture(open, plan, pool, advance)));
     signal?.throwIfAborted();
   });
-  return { path, view, width, height, spacing_m: spacingM, threads, seconds: (performance.now() - startMs) / 1000 };
+  const sun = { azimuth_degrees: plan.sun.azimuthDegrees, elevation_degrees: plan.sun.elevationDegrees };
+  return {
+    path,
+    view,
+    width,
+    height,
+    spacing_m: spacingM,
+    sun,
+    threads,
+    seconds: (performance.now() - startMs) / 1000,
+  };
 }

@@ -1,5 +1,6 @@
+import { isLeftOut } from '../core/input/conditions.ts';
 import { refuse, within } from '../core/input/errors.ts';
-import { integer, number, oneOf, optional, type Values } from '../core/input/fields.ts';
+import { integer, number, oneOf, optional, text, type Values, when } from '../core/input/fields.ts';
 import { extensionOf } from '../core/input/files.ts';
 import { gridOf, regionSchema } from '../terrain/region.ts';
 import { outputType, pathField } from './output.ts';
@@ -14,14 +15,17 @@ const fields = {
     integer({ min: 16, max: MAX_PICTURE_SIZE, unit: 'px' }),
     `The side of a globe (${globeSize} if left out), or the longest that a map's may be (${mapSize}).`,
   ),
-  sun_azimuth_degrees: number(
-    { default: sunAzimuth, unit: 'deg' },
-    'Where the sun stands, clockwise from north as in a GIS, unlike other azimuths here.',
-  ),
-  sun_elevation_degrees: number(
-    { default: sunElevation, min: -90, max: 90, unit: 'deg' },
-    "Its height above the horizon; on a globe, above that of the picture's centre.",
-  ),
+  time: optional(text({}), 'A UTC date such as "2027-01-14T06:00Z", which places the sun.'),
+  ...when(isLeftOut('time'), {
+    sun_azimuth_degrees: number(
+      { default: sunAzimuth, unit: 'deg' },
+      'Where the sun stands, clockwise from north as in a GIS, unlike other azimuths here.',
+    ),
+    sun_elevation_degrees: number(
+      { default: sunElevation, min: -90, max: 90, unit: 'deg' },
+      "Its height above the horizon; on a globe, above that of the picture's centre.",
+    ),
+  }),
   ambient: number(
     { default: ambient, min: 0, max: 1 },
     "The light in shadows, as a share of the sun's. About 0.15 suits the dusty sky of Mars.",
@@ -42,8 +46,9 @@ const fields = {
 export type PreviewConfig = Values<typeof fields>;
 
 export const pictureOptionsOf = (config: PreviewConfig): PictureOptions => ({
-  sunAzimuth: config.sun_azimuth_degrees,
-  sunElevation: config.sun_elevation_degrees,
+  ...(config.time === null
+    ? { sunAzimuth: config.sun_azimuth_degrees, sunElevation: config.sun_elevation_degrees }
+    : { time: config.time }),
   ambient: config.ambient,
   size: config.size ?? undefined,
   view: config.view === 'auto' ? undefined : config.view,

@@ -18,9 +18,14 @@ testWith('shared')('the Sun and the Earth stand where SPICE and the published ta
   for (const { name, body: planet, target, utc, lat, lon, azimuth, elevation, tolerance } of cases) {
     const whole = await projectOf({ body: BODIES[planet] });
     const site = await projectOf({ body: BODIES[planet], site: { latitude: lat, longitude: lon } });
-    for (const [{ body }, x, y] of [[whole, lon, lat], [site, 0, 0]]) {
+    for (const [{ body }, x, y] of [
+      [whole, lon, lat],
+      [site, 0, 0],
+    ]) {
       const position = (await Sky.over(body)).positionOf(target === 'sun' ? 'Sun' : 'Earth', parseTime(utc));
-      expect(degreesApart(sightingFrom(stationAt(body, x, y), position), azimuth, elevation), name).toBeLessThan(tolerance);
+      expect(degreesApart(sightingFrom(stationAt(body, x, y), position), azimuth, elevation), name).toBeLessThan(
+        tolerance,
+      );
     }
   }
 });

@@ -1,7 +1,8 @@
 import { cubeNodeCount } from '../../core/geometry/cube.ts';
 import { cellSides, type Grid, middleOf, type Window, windowOf } from '../../core/geometry/grid.ts';
-import { InputError } from '../../core/input/errors.ts';
-import { turned } from '../../surface/lighting.ts';
+import { InputError, within } from '../../core/input/errors.ts';
+import { type Sun, turned } from '../../surface/lighting.ts';
+import { sunAt } from '../../surface/sky.ts';
 import type { Surface } from '../../surface/surface.ts';
 import type { Body } from '../../terrain/bodies/body.ts';
 import { trueNorthDegrees } from '../../terrain/bodies/geography.ts';
@@ -15,6 +16,8 @@ import { mapGrid } from './map.ts';
 
 /** What is left out has a default. */
 export interface PictureOptions {
+  /** A UTC date in ISO 8601, which places the sun. */
+  time?: string;
   sunAzimuth?: number;
   sunElevation?: number;
   ambient?: number;
@@ -40,6 +43,8 @@ interface Checked {
   readonly window: Window;
   readonly spacingM: number;
   readonly light: Light;
+  /** At the picture's middle, from true north. */
+  readonly sun: Sun;
   /** Roughly, on one core: for the relief and its shadows, and for painting the pixels. */
   readonly reliefNs: number;
   readonly paintNs: number;
@@ -79,9 +84,7 @@ function isGlobal(grid: Grid): boolean {
   return maxX - minX >= 360 - slack && maxY - minY >= 180 - slack;
 }
 
-async function planMap(subject: Subject, source: Grid | undefined, size: number, asked: Light): Promise<MapPlan> {
-  if (!source) throw new InputError('there is no grid to draw; give the config a base, or an output with a region');
-  if (asked.sun.elevationDegrees < 0) throw new InputError("on a map the sun's elevation must be from 0 to 90");
+async function planMap(subject: Subject, source: Grid, size: number, asked: Light): Promise<MapPlan> {
   const grid = mapGrid(source, size, subject.body);
   const light = { ...asked, sun: turned(asked.sun, trueNorthDegrees(subject.body, ...middleOf(grid))) };
   const { width, height } = grid;
@@ -90,7 +93,7 @@ async function planMap(subject: Subject, source: Grid | undefined, size: number,
   const { groundNs, shadeNs } = costsOf(surface, light, window, spacingM);
   const reliefNs = light.hillshade ? 0 : (width + height) * HORIZON_SAMPLES * (MAP_PIXEL_NS + 2 * groundNs);
   const paintNs = width * height * (groundNs + shadeNs + MAP_PIXEL_NS);
-  return { view: 'map', grid, width, height, window, spacingM, light, reliefNs, paintNs };
+  return { view: 'map', grid, width, height, window, spacingM, light, sun: asked.sun, reliefNs, paintNs };
 }
 
 async function planGlobe(subject: Subject, window: Window, camera: GlobeView, light: Light): Promise<GlobePlan> {
@@ -101,24 +104,50 @@ async function planGlobe(subject: Subject, window: Window, camera: GlobeView, li
   const { groundNs, shadeNs } = costsOf(surface, light, window, spacingM);
   const reliefNs = cubeNodeCount(globeQ(size)) * (groundNs + GLOBE_NODE_NS) + size * size * GLOBE_SWEEP_NS;
   const paintNs = size * size * (shadeNs + GLOBE_PIXEL_NS);
-  return { view: 'globe', camera, width: size, height: size, window, spacingM, light, reliefNs, paintNs };
+  return {
+    view: 'globe',
+    camera,
+    width: size,
+    height: size,
+    window,
+    spacingM,
+    light,
+    sun: light.sun,
+    reliefNs,
+    paintNs,
+  };
+}
+
+async function lightAt(body: Body, [x, y]: readonly number[], options: PictureOptions): Promise<Light> {
+  const { time, ambient = PICTURE_DEFAULTS.ambient, hillshade = false } = options;
+  const dated = time === undefined ? undefined : await within('time', () => sunAt(body, x, y, time));
+  const sun = {
+    azimuthDegrees: options.sunAzimuth ?? dated?.azimuthDegrees ?? PICTURE_DEFAULTS.sunAzimuth,
+    elevationDegrees: options.sunElevation ?? dated?.elevationDegrees ?? PICTURE_DEFAULTS.sunElevation,
+  };
+  return { sun, ambient, hillshade };
 }
 
 /** Chooses the view, and refuses what cannot be drawn. */
-export function planPicture(subject: Subject, grid: Grid | undefined, options: PictureOptions): Promise<PicturePlan> {
-  const { sunAzimuth, sunElevation, ambient, mapSize, globeSize } = PICTURE_DEFAULTS;
-  const { size, longitude, latitude, hillshade = false } = options;
-  const sun = {
-    azimuthDegrees: options.sunAzimuth ?? sunAzimuth,
-    elevationDegrees: options.sunElevation ?? sunElevation,
-  };
-  const light = { sun, ambient: options.ambient ?? ambient, hillshade };
-  const { whole } = subject.body;
+export async function planPicture(
+  subject: Subject,
+  grid: Grid | undefined,
+  options: PictureOptions,
+): Promise<PicturePlan> {
+  const { mapSize, globeSize } = PICTURE_DEFAULTS;
+  const { size, longitude, latitude, sunElevation = 0 } = options;
+  const { body } = subject;
+  const { whole } = body;
   const site = grid && !(whole && isGlobal(grid)) ? windowOf(grid) : undefined;
   const view = options.view ?? ((whole && !site) || (longitude ?? latitude) !== undefined ? 'globe' : 'map');
-  if (view === 'map') return planMap(subject, grid, size ?? mapSize, light);
+  if (view === 'map') {
+    if (!grid) throw new InputError('there is no grid to draw; give the config a base, or an output with a region');
+    if (sunElevation < 0) throw new InputError("on a map the sun's elevation must be from 0 to 90");
+    return planMap(subject, grid, size ?? mapSize, await lightAt(body, middleOf(grid), options));
+  }
   if (!whole) throw new InputError('a globe needs a whole body, and this config is on a plane');
   const { minX, minY, maxX, maxY } = site ?? whole;
   const centre = { longitude: longitude ?? (minX + maxX) / 2, latitude: latitude ?? (minY + maxY) / 2 };
-  return planGlobe(subject, whole, { ...centre, size: size ?? globeSize, sun }, light);
+  const light = await lightAt(body, [centre.longitude, centre.latitude], options);
+  return planGlobe(subject, whole, { ...centre, size: size ?? globeSize, sun: light.sun }, light);
 }
