@@ -11,6 +11,7 @@ import { masked } from './mask/index.ts';
 import { type MaskConfig, maskField } from './mask/schema.ts';
 import { noise } from './noise/index.ts';
 import { pavement } from './pavement/index.ts';
+import { refine } from './refine/index.ts';
 import { region } from './region/index.ts';
 import { roughness } from './roughness/index.ts';
 import { sandFill } from './sand-fill/index.ts';
@@ -39,6 +40,7 @@ export const BUILT_IN_LAYERS: readonly LayerType[] = [
   strata,
   sandShadow,
   valleys,
+  refine,
 ];
 
 const registered: LayerType[] = [];

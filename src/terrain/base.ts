@@ -1,4 +1,4 @@
-import { cellSides, type Grid, type Tile } from '../core/geometry/grid.ts';
+import { cellSides, type Grid, type Tile, type Window, windowOf } from '../core/geometry/grid.ts';
 import type { Condition } from '../core/input/conditions.ts';
 import { type FieldPath, refuse, within } from '../core/input/errors.ts';
 import {
@@ -17,6 +17,7 @@ import {
 import type { Body } from './bodies/body.ts';
 import type { GroundClass, GroundFields } from './fields.ts';
 import type { Inputs } from './inputs.ts';
+import type { Cells } from './raster/cells.ts';
 import { chainOf, type Link, samplerOf, unionOf } from './raster/chain.ts';
 import { heightBands, heightFields, heightFiles } from './raster/heights.ts';
 import { resamplingField } from './raster/interpolation.ts';
@@ -27,6 +28,18 @@ import type { RasterSampler } from './raster/sampler.ts';
 import { spacingOf } from './region.ts';
 import type { Samples } from './samples.ts';
 
+/** One of the rasters that a base is made of. */
+export interface BaseRaster {
+  readonly cells: Cells;
+  readonly ownCellM: number;
+  /** The same, or more if the cells are blurred. */
+  readonly cellM: number;
+  /** Where the cells lie, if their rows and columns are straight in surface coordinates. */
+  readonly grid?: Grid;
+  /** What the raster covers, if others lie beneath it. */
+  readonly window?: Window;
+}
+
 /** The heights that layers start from. */
 export interface Base {
   /** What outputs cover unless they give a region. */
@@ -35,6 +48,8 @@ export interface Base {
   readonly cellM?: number;
   /** @internal The raster that gives the heights wherever it has data. */
   readonly sampler?: RasterSampler;
+  /** @internal Best first. */
+  readonly rasters?: readonly BaseRaster[];
   /** @internal */
   readonly fields?: GroundFields;
   /** @internal The legend of the `class` field. */
@@ -185,20 +200,25 @@ export async function createBase(config: BaseConfig, context: RasterContext): Pr
   const grid = unionOf(await within(first.field, () => Promise.all(grids)));
 
   const links: Link[] = [];
-  for (const { config, field, blendM, tiles } of joined(sources)) {
+  const rasters: BaseRaster[] = [];
+  const runs = joined(sources);
+  for (const [index, { config, field, blendM, tiles }] of runs.entries()) {
     const raster = await within(field, () => rasterOf(tiles, context));
-    links.push({
-      cells: lowPassed(raster, config.low_pass),
-      placement: raster.placement,
-      resampling: config.resampling,
-      blendM,
+    const { placement } = raster;
+    const cells = lowPassed(raster, config.low_pass);
+    links.push({ cells, placement, resampling: config.resampling, blendM });
+    rasters.push({
+      cells,
+      ownCellM: placement.spacingM,
+      // A DEM's own blur is about four cells wide at half height, which is 1.7 cells as a standard deviation.
+      cellM: Math.max(placement.spacingM, config.low_pass / 1.7),
+      grid: placement.warp ? undefined : placement.grid,
+      window: index < runs.length - 1 ? windowOf(placement.outputGrid(null)) : undefined,
     });
   }
-  // A DEM's own blur is about four cells wide at half height, which is 1.7 cells as a standard deviation.
-  const cellM = Math.max(links[0].placement.spacingM, first.config.low_pass / 1.7);
   const sampler = links.length === 1 ? samplerOf(links[0]) : undefined;
   const heights = sampler ?? chainOf(links, context.body);
-  return { grid, cellM, sampler, sample: (samples, out) => heights.sample(samples, out) };
+  return { grid, cellM: rasters[0].cellM, rasters, sampler, sample: (samples, out) => heights.sample(samples, out) };
 }
 
 /**

@@ -7,26 +7,43 @@ interface Entry<Value> {
   readonly value: Value;
 }
 
-/** Values made on demand for the cells of a lattice, and kept within the thread's cache budget. */
-export class CellCache<Value> {
+/** Small integers make the fastest keys. Far-apart cells may share one, so the entry is checked. */
+const keyOf = (face: number, i: number, j: number): number => (i & 0x1fff) | ((j & 0x1fff) << 13) | (face << 26);
+
+/** Values for the cells of a lattice, kept within the thread's cache budget. */
+export class CellStore<Value> {
   private readonly entries: Cache<number, Entry<Value>>;
   private last: Entry<Value> | undefined;
 
+  constructor(bytesOf: (value: Value) => number) {
+    this.entries = new Cache(({ value }) => bytesOf(value));
+  }
+
+  find(face: number, i: number, j: number): Value | undefined {
+    let entry = this.last;
+    if (entry?.i === i && entry.j === j && entry.face === face) return entry.value;
+    entry = this.entries.get(keyOf(face, i, j));
+    if (entry?.i !== i || entry.j !== j) return undefined;
+    this.last = entry;
+    return entry.value;
+  }
+
+  put(face: number, i: number, j: number, value: Value): Value {
+    this.last = this.entries.set(keyOf(face, i, j), { face, i, j, value });
+    return value;
+  }
+}
+
+/** A store that makes each value when it is first asked for. */
+export class CellCache<Value> extends CellStore<Value> {
   constructor(
     bytesOf: (value: Value) => number,
     private readonly make: (face: number, i: number, j: number) => Value,
   ) {
-    this.entries = new Cache(({ value }) => bytesOf(value));
+    super(bytesOf);
   }
 
   get(face: number, i: number, j: number): Value {
-    let entry = this.last;
-    if (entry?.i === i && entry.j === j && entry.face === face) return entry.value;
-    // Small integers make the fastest keys. Far-apart cells may share one, so the entry is checked.
-    const key = (i & 0x1fff) | ((j & 0x1fff) << 13) | (face << 26);
-    entry = this.entries.get(key);
-    if (entry?.i !== i || entry.j !== j) entry = this.entries.set(key, { face, i, j, value: this.make(face, i, j) });
-    this.last = entry;
-    return entry.value;
+    return this.find(face, i, j) ?? this.put(face, i, j, this.make(face, i, j));
   }
 }

@@ -44,6 +44,7 @@ function reserved(pages: number): WebAssembly.Memory {
  */
 export class KernelMemory {
   readonly kernels: Kernels;
+  readonly memory: WebAssembly.Memory;
   readonly buffer: ArrayBuffer;
   /** The whole memory, for passing a few numbers without making a view: index by address over element size. */
   readonly float64: Float64Array;
@@ -58,6 +59,7 @@ export class KernelMemory {
     const pages = Math.ceil((STATIC_BYTES + bytes) / PAGE_BYTES);
     const memory = reserved(pages);
     this.kernels = bindKernels(new WebAssembly.Instance(compiled, { env: { memory } }).exports as Exports);
+    this.memory = memory;
     this.buffer = memory.buffer;
     this.bytes = memory.buffer.byteLength;
     this.float64 = new Float64Array(this.buffer);

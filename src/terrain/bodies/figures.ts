@@ -9,6 +9,8 @@ export interface Figure {
   readonly leastRadiusM: number;
   /** The angle over which the figure's slope is measured, in radians. */
   readonly grain: number;
+  /** About the side of a facet, if the figure is a measured one. */
+  readonly cellM?: number;
   /** Along a unit vector. */
   radiusM(x: number, y: number, z: number): number;
   /**
@@ -77,7 +79,8 @@ export function sampledFigure(grid: RadialGrid): Figure {
     weights += weight;
     cubes += weight * radiusM(...direction) ** 3;
   });
-  return { meanRadiusM: Math.cbrt(cubes / weights), leastRadiusM, grain, radiusM, slant: slantOf(radiusM, grain) };
+  const meanRadiusM = Math.cbrt(cubes / weights);
+  return { meanRadiusM, cellM: 2 * grain * meanRadiusM, leastRadiusM, grain, radiusM, slant: slantOf(radiusM, grain) };
 }
 
 /**

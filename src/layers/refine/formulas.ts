@@ -1,0 +1,85 @@
+/** Pieces of stencil formulas. Heights are in cells of the level being made, so differences are slopes. */
+import { coarser, finer, type Step, same } from '../../core/kernels/stencil/plan.ts';
+
+/** Every recipe for a level reads these from its parent and writes them for its child. */
+export const PLANES = [
+  'z',
+  // The local RMS of `bend`.
+  'rough',
+  // The cells that drain through each, counting those far upstream for less.
+  'area',
+  // The metres that gullies have cut, over all levels so far.
+  'wear',
+] as const;
+
+export const SIDES = ['1, 0', '-1, 0', '0, 1', '0, -1'];
+export const CORNERS = ['1, 1', '-1, 1', '1, -1', '-1, -1'];
+
+export const sumOver = (offsets: string[], term: (at: string) => string): string =>
+  `(${offsets.map(term).join(' + ')})`;
+const sumOf = (plane: string, offsets: string[]) => sumOver(offsets, (at) => `${plane}[${at}]`);
+
+/** Weights of 1, 2, 1 each way. */
+export const blur = (plane: string): string =>
+  `(0.25 * ${plane} + 0.125 * ${sumOf(plane, SIDES)} + 0.0625 * ${sumOf(plane, CORNERS)})`;
+
+export const blurred = (...planes: string[]): Step => same(planes.map((each) => `${each} = ${blur(each)}`).join('\n'));
+
+/** How far a cell stands above the mean of its four neighbours. Taken twice it is `bend`, which slopes and bowls lack. */
+export const bulge = (plane: string): string => `(${plane} - 0.25 * ${sumOf(plane, SIDES)})`;
+
+/** The RMS gradient toward the four neighbours, which unlike a central difference does not vanish on a crest. */
+export const steepness = (plane: string): string =>
+  `sqrt(0.5 * ${sumOver(SIDES, (at) => `square(${plane}[${at}] - ${plane})`)})`;
+
+/** Names the gradient (gx, gy) and the second derivatives (xx, yy, xy) of a plane. */
+export const derivatives = (z: string): string => `
+  let gx = 0.5 * (${z}[1, 0] - ${z}[-1, 0])
+  let gy = 0.5 * (${z}[0, 1] - ${z}[0, -1])
+  let xx = (${z}[1, 0] - ${z}) + (${z}[-1, 0] - ${z})
+  let yy = (${z}[0, 1] - ${z}) + (${z}[0, -1] - ${z})
+  let xy = 0.25 * ((${z}[1, 1] - ${z}[1, -1]) + (${z}[-1, -1] - ${z}[-1, 1]))`;
+
+/** For a `coarser` step. */
+export const mean = (plane: string): string => `0.25 * ${sumOf(plane, ['0, 0', '1, 0', '0, 1', '1, 1'])}`;
+
+/** For a `finer` step: bilinear. */
+export const spread = (plane: string): string =>
+  `(0.5625 * ${plane} + 0.1875 * (${plane}[1, 0] + ${plane}[0, 1]) + 0.0625 * ${plane}[1, 1])`;
+
+/**
+ * For a `finer` step: the mean, over each half of a cell, of the quartic that has the means of five cells (Donoho 1993):
+ * c + (22 (c₁ − c₋₁) − 3 (c₂ − c₋₂)) / 128. The four quarters average to the cell.
+ */
+export function enlarge(plane: string): string {
+  const half = (at: (by: number) => string) =>
+    `(${at(0)} + 0.171875 * (${at(1)} - ${at(-1)}) - 0.0234375 * (${at(2)} - ${at(-2)}))`;
+  return half((down) => half((right) => `${plane}[${right}, ${down}]`));
+}
+
+/** Moves z most of the way back to the parent's means. Holding them exactly would print the parent's grid. */
+export const TIE: Step[] = [
+  coarser(`made = ${mean('z')}`),
+  same('error = parent - made'),
+  same(`error = error + tieSharp * (error - ${blur('error')})`),
+  finer(`error = ${spread('error')}`),
+  same('z = z + error'),
+];
+
+/** The drops from a cell to its eight neighbours as gradients, or with a sign of -1 the rises. */
+export const drops = (z: string, sign: 1 | -1): string[] =>
+  [...SIDES, ...CORNERS].map((at, index) => {
+    const fall = `max(${sign > 0 ? `${z} - ${z}[${at}]` : `${z}[${at}] - ${z}`}, 0)`;
+    return index < SIDES.length ? fall : `(0.7071 * ${fall})`;
+  });
+
+const weightOf = (drop: string) => `square(square(${drop}))`;
+
+/** What a cell's area is divided by to share it among lower neighbours, by slope⁴ (Holmgren 1994). */
+export const outflow = (z: string): string => `(${drops(z, 1).map(weightOf).join(' + ')} + 1e-24)`;
+
+/** The area that arrives from neighbours, where `share` is their area over their `outflow`. */
+export const inflow = (z: string): string =>
+  `(${[...SIDES, ...CORNERS].map((at, index) => `share[${at}] * ${weightOf(drops(z, -1)[index])}`).join(' + ')})`;
+
+export const times = (count: number, ...steps: Step[]): Step[] => Array.from({ length: count }, () => steps).flat();

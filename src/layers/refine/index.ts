@@ -1,0 +1,94 @@
+import { number, oneOf, optional, seed } from '../../core/input/fields.ts';
+import { scratch } from '../../core/kernels/memory.ts';
+import { clamp, smoothstep } from '../../core/math/curves.ts';
+import { mix, stream } from '../../core/math/hash.ts';
+import type { Body } from '../../terrain/bodies/body.ts';
+import type { Field } from '../../terrain/fields.ts';
+import { layerType } from '../../terrain/layer.ts';
+import type { Samples } from '../../terrain/samples.ts';
+import { FIELD_NAMES } from './fields.ts';
+import { Pyramid } from './pyramid.ts';
+import { Refinement } from './refinement.ts';
+import { sourcesOf } from './source.ts';
+import type { Process } from './spectrum.ts';
+
+const EARTH_RADIUS_M = 6_371_000;
+/** For each cell of a level, with the levels above it. */
+const COST_NS = { water: 130, impacts: 35 };
+/** The detail of a coarse DEM fades out over this many of its cells around a finer one. */
+const HANDOVER_CELLS = 1.5;
+
+/** Ground that lies nowhere is taken for the Earth's. */
+function usualProcess({ projection }: Body): Process {
+  return !projection || Math.abs(projection.radiiM[0] / EARTH_RADIUS_M - 1) < 0.01 ? 'water' : 'impacts';
+}
+
+/** Calls `use` with each refinement that has a part in the samples, and with its weights if it shares them. */
+function forEachSource(all: Refinement[], samples: Samples, use: (one: Refinement, weights?: Float64Array) => void) {
+  if (all.length === 1) return use(all[0]);
+  const { body, coordinates } = samples;
+  const [left, nearest] = [new Float64Array(samples.count).fill(1), new Float64Array(2)];
+  for (const [index, refinement] of all.entries()) {
+    const { window } = refinement.pyramid.source;
+    const reachM = HANDOVER_CELLS * (all[index + 1]?.pyramid.source.sheet.cellM ?? 0);
+    const weights = left.map((share, i) => {
+      if (!window || share === 0) return share;
+      body.nearestIn(window, coordinates.x[i], coordinates.y[i], nearest);
+      return share * (1 - smoothstep(body.distanceM(coordinates.x[i], coordinates.y[i], nearest[0], nearest[1]) / reachM));
+    });
+    for (let i = 0; i < left.length; i++) left[i] -= weights[i];
+    if (weights.some((weight) => weight > 0)) use(refinement, weights);
+  }
+}
+
+export const refine = layerType({
+  type: 'refine',
+  description: 'Measures the ground beneath it, and continues it to finer scales than its source resolves.',
+  fields: {
+    process: optional(
+      oneOf<Process>(
+        {
+          water: 'Branching gullies, sharp ridges, rounded hillslopes and ledges on cliffs.',
+          impacts: 'Hummocks and hollows with no direction, which carry on the roughness spectrum.',
+        },
+        undefined,
+        '',
+      ),
+      'What shaped the ground. Left out, it is water on the Earth or on a plane that lies nowhere, and otherwise impacts.',
+    ),
+    amount: number({ default: 1, min: 0, max: 4 }, 'Multiplies the detail. 1 is as measured.'),
+    source_cell: optional(
+      number({ above: 0, unit: 'm' }),
+      'The finest cell that holds real relief in the ground beneath. Left out, it is measured.',
+    ),
+    seed: seed(1, 'Picks the pattern.'),
+  },
+  create(config, { body, beneath }) {
+    const process = config.process ?? usualProcess(body);
+    const refinements = sourcesOf(beneath, config.source_cell).map(
+      (source, index) => new Refinement(new Pyramid(source, process, mix(stream(config.seed, 'refine'), index))),
+    );
+    const fieldOf = (name: (typeof FIELD_NAMES)[number]): Field => {
+      const [scale, most] = name === 'wear' ? [config.amount, Infinity] : [1, name === 'sediment' ? Infinity : 1];
+      return (samples, out) =>
+        scratch.scoped(() => {
+          out.fill(0);
+          forEachSource(refinements, samples, (refinement, weights) => {
+            const values = refinement.fieldAt(samples, FIELD_NAMES.indexOf(name));
+            for (let i = 0; i < values.length; i++) out[i] += (weights?.[i] ?? 1) * scale * clamp(values[i], 0, most);
+          });
+        });
+    };
+    return {
+      costNs: (spacingM) => (refinements.some((one) => one.detailLevelsAt(spacingM).length > 0) ? COST_NS[process] : 0),
+      fields: process === 'water' ? Object.fromEntries(FIELD_NAMES.map((name) => [name, fieldOf(name)])) : undefined,
+      apply(samples, heights) {
+        const given = refinements.length > 1 ? heights.slice() : heights;
+        forEachSource(refinements, samples, (refinement, weights) => {
+          const detail = refinement.detailAt(samples, given);
+          for (let i = 0; detail && i < heights.length; i++) heights[i] += config.amount * (weights?.[i] ?? 1) * detail[i];
+        });
+      },
+    };
+  },
+});

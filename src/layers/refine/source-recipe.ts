@@ -1,0 +1,88 @@
+/** Level 0: the source's own cells, carried on into its voids, and measured. */
+import { coarser, finer, type Recipe, type Step, same } from '../../core/kernels/stencil/plan.ts';
+import { blur, blurred, bulge, inflow, mean, outflow, PLANES, SIDES, spread, steepness, sumOver, times } from './formulas.ts';
+
+const twice = (at: string) => at.replace('1', '2');
+
+/** Gives the void cells beside known ones the height that the ground is heading for. */
+const CARRY_ON = same(`
+  let near = ${sumOver(SIDES, (at) => `filled[${at}]`)}
+  let ahead = ${sumOver(SIDES, (at) => `filled[${at}] * (z[${at}] + filled[${twice(at)}] * (z[${at}] - z[${twice(at)}]))`)}
+  z = z + (1 - filled) * ahead / max(near, 1)
+  filled = min(filled + near, 1)`);
+
+/** Farther in, a void takes the mean of the ground around it. No sample lies there, but passes reach that far. */
+const FILL_FAR: Step[] = [
+  coarser(`far = ${mean('z')}\n weight = ${mean('filled')}`),
+  ...times(2, coarser(`far = ${mean('far')}\n weight = ${mean('weight')}`)),
+  ...times(3, blurred('far', 'weight')),
+  same('far = far / (weight + 1e-20)'),
+  ...times(3, finer(`far = ${spread('far')}`)),
+  same('z = z + (1 - filled) * far'),
+];
+
+/**
+ * Heights that were rounded to a step stand in terraces. This finds smooth ground that rounds to the same, from coarse
+ * grids to fine, so that wide terraces cost no more than narrow ones.
+ */
+function smoothTerraces(depth: number): Step[] {
+  const keepWithinStep = (at: number) => {
+    const given = at === 0 ? 'z' : `z${at}`;
+    // A mean of many cells strays less from the truth than one cell does.
+    const slack = `${0.5 * 0.7 ** at} * step`;
+    return same(`let smooth = ${blur('level')}\n level = clamp(smooth, ${given} - ${slack}, ${given} + ${slack})`);
+  };
+  const depths = Array.from({ length: depth }, (_, at) => at);
+  return [
+    ...depths.map((at) => coarser(`z${at + 1} = ${mean(at === 0 ? 'z' : `z${at}`)}`)),
+    same(`level = z${depth}`),
+    keepWithinStep(depth),
+    ...depths.reverse().flatMap((at) => [finer(`level = ${spread('level')}`), ...times(2, keepWithinStep(at))]),
+    // Where the ground crosses a step in every cell there is no terrace, and the source stands.
+    same(`steep = ${steepness('z')}`),
+    blurred('steep'),
+    same(`z = mix(${blur('level')}, z, ramp(steep, step, 3 * step))`),
+  ];
+}
+
+/** A DEM's finest octave is often smoothed by how it was made, so the next one up sets a floor. */
+const MEASURE: Step[] = [
+  coarser(`half = ${mean('z')}\n halfKnown = ${mean('known')}`),
+  same(`halfBend = ${bulge('half')}`),
+  same(`halfBend = halfKnown * square(${bulge('halfBend')})`),
+  blurred('halfBend', 'halfKnown'),
+  same('halfBend = halfBend / (halfKnown + 1e-6)'),
+  finer(`halfBend = ${spread('halfBend')}`),
+  same(`bend = ${bulge('z')}`),
+  same(`bend = known * square(${bulge('bend')})`),
+  ...times(2, blurred('bend', 'known')),
+  same(`rough = sqrt(bend / (known + 1e-6) + square(leastGain) * halfBend) + min(0.1 * step, 0.04 * ${steepness('z')})`),
+];
+
+const drain = (z: string, rounds: number): Step[] => [
+  same(`share = area / ${outflow(z)}`),
+  ...times(rounds, same(`let arrived = 1 + 0.93 * ${inflow(z)}\n area = arrived\n share = arrived / ${outflow(z)}`)),
+];
+
+/** Drainage begins on a coarser grid, where a few rounds go farther. */
+const DRAIN: Step[] = [
+  same('area = 1 + 0 * half'),
+  ...drain('half', 6),
+  finer(`area = 2 * ${spread('area')}`),
+  ...drain('z', 5),
+];
+
+/** Voids come in as z = 0 and known = 0. */
+export const sourceRecipe = (isTerraced: boolean): Recipe => ({
+  inputs: { z: 0, known: 0 },
+  steps: [
+    same('filled = known'),
+    ...times(4, CARRY_ON),
+    ...FILL_FAR,
+    ...(isTerraced ? smoothTerraces(4) : []),
+    ...MEASURE,
+    ...DRAIN,
+    same('wear = 0 * z'),
+  ],
+  outputs: PLANES,
+});

@@ -1,0 +1,71 @@
+/** How each level's detail follows from the source's character and from the size of its cells. */
+import type { Recipe } from '../../core/kernels/stencil/plan.ts';
+import { clamp, lerp, smoothstep } from '../../core/math/curves.ts';
+import { IMPACTS_RECIPE } from './impacts.ts';
+import type { Character } from './survey.ts';
+import { waterRecipe } from './water.ts';
+
+export type Process = 'water' | 'impacts';
+
+/**
+ * An octave's RMS height over that of the next one up, by log₂ of its cell in metres. It is least below the spacing of
+ * valleys, where creep smooths hillslopes (Perron, Kirchner and Dietrich 2008), and rises again among tussocks and stones.
+ */
+const WATER_GAINS: [log2CellM: number, gain: number][] = [
+  [-1, 0.52],
+  [1, 0.44],
+  [4, 0.36],
+  [6, 0.41],
+  [8, 0.48],
+  [10, 0.6],
+];
+/** A Hurst exponent of 0.9, as on the Moon's highlands (Rosenburg et al. 2011). */
+const IMPACTS_GAIN = 2 ** -0.9;
+
+function usualGain(process: Process, cellM: number): number {
+  if (process === 'impacts') return IMPACTS_GAIN;
+  const size = Math.log2(cellM);
+  const next = clamp(WATER_GAINS.findLastIndex(([at]) => at < size) + 1, 1, WATER_GAINS.length - 1);
+  const [[from, low], [to, high]] = [WATER_GAINS[next - 1], WATER_GAINS[next]];
+  return lerp(low, high, clamp((size - from) / (to - from), 0, 1));
+}
+
+const T = () => (globalThis as any).T ?? {};
+
+/** How much of the source's departure from the usual gain each level keeps. */
+const PERSISTENCE = { water: 0.7, impacts: 0.93 };
+
+export interface LevelDesign {
+  readonly recipe: Recipe;
+  readonly knobs: Record<string, number>;
+}
+
+const WATER_RECIPES = [waterRecipe(0), waterRecipe(5), waterRecipe(T().rounds ?? 9)];
+
+export function designOf(process: Process, character: Character, sourceCellM: number, level: number): LevelDesign {
+  const cellM = sourceCellM / 2 ** level;
+  const departure = clamp(character.gain / usualGain(process, sourceCellM), 0.7, 1.25) ** character.certainty;
+  const gain = usualGain(process, cellM) * departure ** (PERSISTENCE[process] ** level);
+  const tieSharp = T().tieSharp ?? 1;
+  if (process === 'impacts') {
+    const hollows = 4 * clamp(character.skew, -0.5, 1);
+    return { recipe: IMPACTS_RECIPE, knobs: { gain, tieSharp, hollows, even: 1, relax: 0.3, impactShare: 1.3, impactWhite: 0.3, ...T() } };
+  }
+  // Gullies stop at the hillslope's length.
+  const incised = smoothstep((Math.log2(cellM) + 0.5) / 4);
+  const downhill = lerp(0.5, smoothstep((character.grain - 0.6) / 0.7), character.certainty);
+  const k = { alongRate: 0.35, tentWidth: 1.2, ridges: 0.3, valleys: 0.3, benches: 0.3, focus: 0.7, seedSize: 0.5, seedWhite: 0.2, inherit: 1, cutRate: 0.12, cutCap: 0.7, crisp: 0.6, calmRate: 0.05, lumpWhite: 0.2, bedWarp: 2, gullyShare: 3, lumpShare: 1.5, ledgeShare: 2, ...T() };
+  return {
+    recipe: WATER_RECIPES[cellM < 0.7 ? 0 : cellM < 7 ? 1 : 2],
+    knobs: {
+      ...k,
+      gain,
+      tieSharp,
+      ridges: k.ridges * incised,
+      valleys: k.valleys * lerp(0.3, 1, incised),
+      benches: k.benches * (1.5 - downhill) * incised,
+      gullyShare: k.gullyShare * incised * lerp(0.4, 1, downhill),
+      lumpShare: k.lumpShare * lerp(1.5, 1, incised * downhill),
+    },
+  };
+}
