@@ -48,14 +48,39 @@ export const spread = (plane: string): string =>
   `(0.5625 * ${plane} + 0.1875 * (${plane}[1, 0] + ${plane}[0, 1]) + 0.0625 * ${plane}[1, 1])`;
 
 /**
- * For a `finer` step: the mean, over each half of a cell, of the quartic that has the means of five cells (Donoho 1993):
- * c + (22 (c₁ − c₋₁) − 3 (c₂ − c₋₂)) / 128. The four quarters average to the cell.
+ * The slope within a cell from five means along an axis, as a blend of three parabolas. Weights of 3, 10 and 3 give the
+ * quartic with those means. Each is divided by its parabola's roughness (WENO; Jiang and Shu 1996), so that the edge of
+ * a plateau does not ring and the flanks of a ridge run straight up to it.
  */
-export function enlarge(plane: string): string {
-  const half = (at: (by: number) => string) =>
-    `(${at(0)} + 0.171875 * (${at(1)} - ${at(-1)}) - 0.0234375 * (${at(2)} - ${at(-2)}))`;
-  return half((down) => half((right) => `${plane}[${right}, ${down}]`));
+function slopeAlong(name: string, at: (by: number) => string): string {
+  return `
+    let rise0 = ${at(-1)} - ${at(-2)}
+    let rise1 = ${at(0)} - ${at(-1)}
+    let rise2 = ${at(1)} - ${at(0)}
+    let rise3 = ${at(2)} - ${at(1)}
+    let before = 1.5 * rise1 - 0.5 * rise0
+    let amid = 0.5 * (rise1 + rise2)
+    let after = 1.5 * rise2 - 0.5 * rise3
+    let roughBefore = square(rise1 - rise0) + edgy * before * before
+    let roughAmid = square(rise2 - rise1) + edgy * amid * amid
+    let roughAfter = square(rise3 - rise2) + edgy * after * after
+    let slack = linear * (roughBefore + roughAmid + roughAfter) + 1e-14
+    let weightBefore = 3 / (roughBefore + slack)
+    let weightAmid = 10 / (roughAmid + slack)
+    let weightAfter = 3 / (roughAfter + slack)
+    let ${name} = (weightBefore * before + weightAmid * amid + weightAfter * after) / (weightBefore + weightAmid + weightAfter)`;
 }
+
+/** Makes z on the finer grid from `parent`, whose cells are the means of its quarters. */
+export const ENLARGE: Step[] = [
+  same(`
+    ${slopeAlong('across', (by) => `parent[${by}, 0]`)}
+    ${slopeAlong('down', (by) => `parent[0, ${by}]`)}
+    tiltAcross = 0.25 * across
+    tiltDown = 0.25 * down`),
+  same('twist = 0.0625 * (tiltAcross[0, 1] - tiltAcross[0, -1] + tiltDown[1, 0] - tiltDown[-1, 0])'),
+  finer('z = parent + rightward * tiltAcross + downward * (tiltDown + rightward * twist)'),
+];
 
 /** Moves z most of the way back to the parent's means. Holding them exactly would print the parent's grid. */
 export const TIE: Step[] = [

@@ -1,12 +1,15 @@
 /** One level of ground that impacts have churned: no direction, and no drainage. */
 import { finer, type Recipe, same } from '../../core/kernels/stencil/plan.ts';
-import { blur, enlarge, PLANES, spread, TIE } from './formulas.ts';
+import { blur, ENLARGE, PLANES, spread, TIE } from './formulas.ts';
+
+export const IMPACTS_KNOBS = { edgy: 0.3, linear: 0.1, tieSharp: 1, hollows: 4, even: 1, relax: 0.5, impactShare: 1.6, impactWhite: 0.3 };
 
 export const IMPACTS_RECIPE: Recipe = {
   inputs: { z: 1, rough: 1 },
   steps: [
     same('parent = z'),
-    finer(`z = ${enlarge('parent')}\n rough = 2 * gain * ${spread('rough')}`),
+    ...ENLARGE,
+    finer(`rough = 2 * gain * ${spread('rough')}`),
     // Rare, strong draws blur into bowls, or into knobs where the source has those.
     same(`let rare = square(square(square(square(noise(2)))))\n lump = noise(1) * even - hollows * (square(rare) - 0.0303)`),
     same(`soft = ${blur('lump')}`),

@@ -1,9 +1,9 @@
 /** How each level's detail follows from the source's character and from the size of its cells. */
 import type { Recipe } from '../../core/kernels/stencil/plan.ts';
 import { clamp, lerp, smoothstep } from '../../core/math/curves.ts';
-import { IMPACTS_RECIPE } from './impacts.ts';
+import { IMPACTS_KNOBS, IMPACTS_RECIPE } from './impacts.ts';
 import type { Character } from './survey.ts';
-import { waterRecipe } from './water.ts';
+import { WATER_KNOBS, waterRecipe } from './water.ts';
 
 export type Process = 'water' | 'impacts';
 
@@ -30,8 +30,6 @@ function usualGain(process: Process, cellM: number): number {
   return lerp(low, high, clamp((size - from) / (to - from), 0, 1));
 }
 
-const T = () => (globalThis as any).T ?? {};
-
 /** How much of the source's departure from the usual gain each level keeps. */
 const PERSISTENCE = { water: 0.7, impacts: 0.93 };
 
@@ -40,27 +38,25 @@ export interface LevelDesign {
   readonly knobs: Record<string, number>;
 }
 
-const WATER_RECIPES = [waterRecipe(0), waterRecipe(5), waterRecipe(T().rounds ?? 9)];
+const WATER_RECIPES = [waterRecipe(0), waterRecipe(5), waterRecipe(9)];
 
 export function designOf(process: Process, character: Character, sourceCellM: number, level: number): LevelDesign {
   const cellM = sourceCellM / 2 ** level;
   const departure = clamp(character.gain / usualGain(process, sourceCellM), 0.7, 1.25) ** character.certainty;
   const gain = usualGain(process, cellM) * departure ** (PERSISTENCE[process] ** level);
-  const tieSharp = T().tieSharp ?? 1;
   if (process === 'impacts') {
-    const hollows = 4 * clamp(character.skew, -0.5, 1);
-    return { recipe: IMPACTS_RECIPE, knobs: { gain, tieSharp, hollows, even: 1, relax: 0.3, impactShare: 1.3, impactWhite: 0.3, ...T() } };
+    const hollows = IMPACTS_KNOBS.hollows * clamp(character.skew, -0.5, 1);
+    return { recipe: IMPACTS_RECIPE, knobs: { ...IMPACTS_KNOBS, gain, hollows } };
   }
   // Gullies stop at the hillslope's length.
   const incised = smoothstep((Math.log2(cellM) + 0.5) / 4);
   const downhill = lerp(0.5, smoothstep((character.grain - 0.6) / 0.7), character.certainty);
-  const k = { alongRate: 0.35, tentWidth: 1.2, ridges: 0.3, valleys: 0.3, benches: 0.3, focus: 0.7, seedSize: 0.5, seedWhite: 0.2, inherit: 1, cutRate: 0.12, cutCap: 0.7, crisp: 0.6, calmRate: 0.05, lumpWhite: 0.2, bedWarp: 2, gullyShare: 3, lumpShare: 1.5, ledgeShare: 2, ...T() };
+  const k = WATER_KNOBS;
   return {
     recipe: WATER_RECIPES[cellM < 0.7 ? 0 : cellM < 7 ? 1 : 2],
     knobs: {
       ...k,
       gain,
-      tieSharp,
       ridges: k.ridges * incised,
       valleys: k.valleys * lerp(0.3, 1, incised),
       benches: k.benches * (1.5 - downhill) * incised,

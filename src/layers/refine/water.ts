@@ -1,6 +1,6 @@
 /** One level of ground that water has shaped. */
 import { finer, type Recipe, type Step, same } from '../../core/kernels/stencil/plan.ts';
-import { blur, blurred, bulge, CORNERS, derivatives, drops, enlarge, inflow, outflow, PLANES, SIDES, spread, steepness, TIE, times } from './formulas.ts';
+import { blur, CORNERS, derivatives, ENLARGE, inflow, outflow, PLANES, SIDES, spread, steepness, TIE, times } from './formulas.ts';
 
 /**
  * On the parent's grid, where blurs are cheap. (across, aslant) is twice the angle of the direction across the nearest
@@ -21,9 +21,8 @@ const SURVEY: Step[] = [
   same(`around = ${blur('around')}`),
   // Roughness must not spread from a cliff onto the flat beside it.
   same(`rough = 2 * gain * rough * mix(1, min(steep / (around + 1e-9), 1.3), focus)`),
-  finer(`
-    z = ${enlarge('parent')}
-    ${['across', 'aslant', 'rough', 'area', 'wear', 'steep'].map((plane) => `${plane} = ${spread(plane)}`).join('\n')}`),
+  ...ENLARGE,
+  finer(['across', 'aslant', 'rough', 'area', 'wear', 'steep'].map((plane) => `${plane} = ${spread(plane)}`).join('\n')),
 ];
 
 /** Names `clear`, and the curvature across and along the crease, times that. */
@@ -93,16 +92,18 @@ const FILL_PITS = same(
   `z = max(z, min(${[...SIDES, ...CORNERS].map((at) => `z[${at}]`).join(', ')}) + 0.02 * min(rough, steep))`,
 );
 
+export const WATER_KNOBS = { edgy: 0.3, linear: 0.03, tieSharp: 1, alongRate: 0.35, tentWidth: 1.2, ridges: 0.3, valleys: 0.4, benches: 0.3, focus: 0.7, seedSize: 0.5, seedWhite: 0.2, inherit: 1, cutRate: 0.12, cutCap: 0.7, crisp: 0.6, calmRate: 0.05, lumpWhite: 0.2, bedWarp: 2, gullyShare: 3.5, lumpShare: 2.5, ledgeShare: 2 };
+
 export const waterRecipe = (rounds: number): Recipe => ({
   inputs: Object.fromEntries(PLANES.map((plane) => [plane, 1])),
   steps: [
     ...SURVEY,
-    ...times((globalThis as any).T?.smooths ?? 3, SMOOTH_ALONG),
+    ...times(3, SMOOTH_ALONG),
     SHARPEN,
     ...(rounds > 0 ? gullies(rounds) : [same('gully = 0 * z')]),
     ...ROUGHEN,
     ...TIE,
-    ...times((globalThis as any).T?.fills ?? 2, FILL_PITS),
+    ...times(2, FILL_PITS),
   ],
   outputs: PLANES,
 });

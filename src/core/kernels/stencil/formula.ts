@@ -19,6 +19,7 @@ export type Operation = '+' | '-' | '*' | '/' | 'abs' | 'sqrt' | 'floor' | 'min'
 export type Term =
   | { readonly kind: 'number'; readonly value: number }
   | { readonly kind: 'knob'; readonly name: string }
+  | { readonly kind: 'side'; readonly axis: 0 | 1 }
   | { readonly kind: 'noise'; readonly draw: number }
   | { readonly kind: 'cell'; readonly plane: Plane; readonly right: number; readonly down: number }
   | { readonly kind: 'apply'; readonly operation: Operation; readonly terms: readonly Term[] };
@@ -86,6 +87,7 @@ export function parseStep(text: string, planes: ReadonlyMap<string, Plane>): Map
   const [values, writes] = [new Map<string, Term>(), new Map<string, Term>()];
   const named = (name: string): Term => {
     const plane = planes.get(name);
+    if (name === 'rightward' || name === 'downward') return { kind: 'side', axis: name === 'rightward' ? 0 : 1 };
     return values.get(name) ?? (plane ? { kind: 'cell', plane, right: 0, down: 0 } : { kind: 'knob', name });
   };
   const lines = text

@@ -4,7 +4,7 @@ import { leavesOf, type Plane, parseStep, type Term } from './formula.ts';
 /**
  * - `same` writes on the grid that it reads.
  * - `finer` writes the four quarters of each cell that it reads. Offsets are mirrored, so that positive ones point to
- *   the quarter's own side.
+ *   the quarter's own side, and `rightward` and `downward` are 1 or -1 for that side.
  * - `coarser` writes one cell for the four at [0, 0] to [1, 1].
  */
 export interface Step {

@@ -81,6 +81,7 @@ function loopOf({ grid, depth, margin, writes }: StencilPass, plan: StencilPlan,
     const codeOf = (term: Term): Bytes => {
       if (term.kind === 'number') return constant(term.value);
       if (term.kind === 'knob') return numberAt(plan.knobs.indexOf(term.name));
+      if (term.kind === 'side') return constant([rightward, downward][term.axis]);
       if (term.kind === 'noise') return noise(term.draw);
       if (term.kind === 'apply') return [term.terms.map(localOf).map(get), simd(OPERATIONS[term.operation])];
       const offset = offsetOf(term.plane, rightward * term.right, downward * term.down);
