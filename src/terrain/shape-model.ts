@@ -85,7 +85,7 @@ export async function readShapeModel(
     checkPole(file, sizes, config.metres_per_unit === null && metresPerUnit === 1000);
   for (let at = 0; at < positions.length; at++) positions[at] *= metresPerUnit;
   const q = config.q ?? (mesh.q ? Math.max(mesh.q, Math.min(MESH_Q, CELLS_AN_ICQ_CELL * mesh.q)) : MESH_Q);
-  return within('path', () =>
+  const grid = within('path', () =>
     rewriteRefusal(
       () =>
         resampleRadially(rounded(mesh, Math.min(6 * q * q, MOST_ROUNDED_TRIANGLES)), q, (message) =>
@@ -94,4 +94,6 @@ export async function readShapeModel(
       ({ reason }) => new InputError(reason, { file: file.name }),
     ),
   );
+  // A closed mesh has half as many vertices as triangles, however often its file repeats them.
+  return { ...grid, vertexCount: mesh.triangles.length / 6 };
 }

@@ -31,7 +31,13 @@ export function fieldsOf(pyramid: Pyramid, level: number): Patches {
   const make: ConstructorParameters<typeof Patches>[2] = (face, tile) => {
     const datumM = pyramid.datumOf(level, face, tile);
     const planes = stencilOf(FIELDS_RECIPE).run(pyramid.jobOf(level, face, tile, datumM, {}), (inputs) =>
-      ground.fill(face, tile, PLANES.map((plane) => inputs[plane]), datumM, ground.cellM),
+      ground.fill(
+        face,
+        tile,
+        PLANES.map((plane) => inputs[plane]),
+        datumM,
+        ground.cellM,
+      ),
     );
     return { datumM, planes };
   };

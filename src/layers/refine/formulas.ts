@@ -47,38 +47,18 @@ export const mean = (plane: string): string => `0.25 * ${sumOf(plane, ['0, 0', '
 export const spread = (plane: string): string =>
   `(0.5625 * ${plane} + 0.1875 * (${plane}[1, 0] + ${plane}[0, 1]) + 0.0625 * ${plane}[1, 1])`;
 
-/**
- * The slope within a cell from five means along an axis, as a blend of three parabolas. Weights of 3, 10 and 3 give the
- * quartic with those means. Each is divided by its parabola's roughness (WENO; Jiang and Shu 1996), so that the edge of
- * a plateau does not ring and the flanks of a ridge run straight up to it.
- */
-function slopeAlong(name: string, at: (by: number) => string): string {
-  return `
-    let rise0 = ${at(-1)} - ${at(-2)}
-    let rise1 = ${at(0)} - ${at(-1)}
-    let rise2 = ${at(1)} - ${at(0)}
-    let rise3 = ${at(2)} - ${at(1)}
-    let before = 1.5 * rise1 - 0.5 * rise0
-    let amid = 0.5 * (rise1 + rise2)
-    let after = 1.5 * rise2 - 0.5 * rise3
-    let roughBefore = square(rise1 - rise0) + edgy * before * before
-    let roughAmid = square(rise2 - rise1) + edgy * amid * amid
-    let roughAfter = square(rise3 - rise2) + edgy * after * after
-    let slack = linear * (roughBefore + roughAmid + roughAfter) + 1e-14
-    let weightBefore = 3 / (roughBefore + slack)
-    let weightAmid = 10 / (roughAmid + slack)
-    let weightAfter = 3 / (roughAfter + slack)
-    let ${name} = (weightBefore * before + weightAmid * amid + weightAfter * after) / (weightBefore + weightAmid + weightAfter)`;
-}
+const quarticTilt = (at: (by: number) => string) =>
+  `0.171875 * (${at(1)} - ${at(-1)}) - 0.0234375 * (${at(2)} - ${at(-2)})`;
 
-/** Makes z on the finer grid from `parent`, whose cells are the means of its quarters. */
+/**
+ * Makes z on the finer grid from `parent`. Along an axis, the quartic that has the means of five cells has the mean
+ * c ± (22 (c₁ − c₋₁) − 3 (c₂ − c₋₂)) / 128 over each half of the middle one (Donoho 1993).
+ */
 export const ENLARGE: Step[] = [
   same(`
-    ${slopeAlong('across', (by) => `parent[${by}, 0]`)}
-    ${slopeAlong('down', (by) => `parent[0, ${by}]`)}
-    tiltAcross = 0.25 * across
-    tiltDown = 0.25 * down`),
-  same('twist = 0.0625 * (tiltAcross[0, 1] - tiltAcross[0, -1] + tiltDown[1, 0] - tiltDown[-1, 0])'),
+    tiltAcross = ${quarticTilt((by) => `parent[${by}, 0]`)}
+    tiltDown = ${quarticTilt((by) => `parent[0, ${by}]`)}`),
+  same('twist = 0.14 * (tiltAcross[0, 1] - tiltAcross[0, -1])'),
   finer('z = parent + rightward * tiltAcross + downward * (tiltDown + rightward * twist)'),
 ];
 
@@ -95,7 +75,7 @@ export const TIE: Step[] = [
 export const drops = (z: string, sign: 1 | -1): string[] =>
   [...SIDES, ...CORNERS].map((at, index) => {
     const fall = `max(${sign > 0 ? `${z} - ${z}[${at}]` : `${z}[${at}] - ${z}`}, 0)`;
-    return index < SIDES.length ? fall : `(0.7071 * ${fall})`;
+    return index < SIDES.length ? fall : `(diagonal * ${fall})`;
   });
 
 const weightOf = (drop: string) => `square(square(${drop}))`;

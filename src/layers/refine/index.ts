@@ -34,7 +34,9 @@ function forEachSource(all: Refinement[], samples: Samples, use: (one: Refinemen
     const weights = left.map((share, i) => {
       if (!window || share === 0) return share;
       body.nearestIn(window, coordinates.x[i], coordinates.y[i], nearest);
-      return share * (1 - smoothstep(body.distanceM(coordinates.x[i], coordinates.y[i], nearest[0], nearest[1]) / reachM));
+      return (
+        share * (1 - smoothstep(body.distanceM(coordinates.x[i], coordinates.y[i], nearest[0], nearest[1]) / reachM))
+      );
     });
     for (let i = 0; i < left.length; i++) left[i] -= weights[i];
     if (weights.some((weight) => weight > 0)) use(refinement, weights);
@@ -86,7 +88,8 @@ export const refine = layerType({
         const given = refinements.length > 1 ? heights.slice() : heights;
         forEachSource(refinements, samples, (refinement, weights) => {
           const detail = refinement.detailAt(samples, given);
-          for (let i = 0; detail && i < heights.length; i++) heights[i] += config.amount * (weights?.[i] ?? 1) * detail[i];
+          for (let i = 0; detail && i < heights.length; i++)
+            heights[i] += config.amount * (weights?.[i] ?? 1) * detail[i];
         });
       },
     };

@@ -14,6 +14,7 @@ import { BLOCK_SIDE, halved, type Made, Patches, planeOf } from './patches.ts';
 import type { Source } from './source.ts';
 import { sourceRecipe } from './source-recipe.ts';
 import { designOf, type Process } from './spectrum.ts';
+import { WATER_KNOBS } from './water.ts';
 
 /** A block takes its datum from so many levels up, where the cell under its middle is one that it needs anyway. */
 const DATUM_LEVELS = 4;
@@ -87,7 +88,12 @@ export class Pyramid {
     });
     const stencil = stencilOf(SOURCE_RECIPES[stepM > 0 ? 1 : 0]);
     return new Patches(cellM, sheet.columnsRound, (face, tile) => {
-      const job = this.jobOf(0, face, tile, datumM, { step: stepM / cellM, leastGain: LEAST_GAIN });
+      const job = this.jobOf(0, face, tile, datumM, {
+        step: stepM / cellM,
+        leastGain: LEAST_GAIN,
+        diagonal: 0.7,
+        even: this.process === 'water' ? WATER_KNOBS.even : 0,
+      });
       return { datumM, planes: stencil.run(job, ({ z, known }) => given.fill(face, tile, [z, known], datumM, cellM)) };
     });
   }

@@ -50,7 +50,13 @@ function readGrid(level: Patches, plane: number, { xs, ys }: Axes, out: Float64A
 }
 
 /** `x` and `y` count cells from the first one's centre. A run that is too spread out is halved. */
-export function readPoints(level: Patches, plane: number, face: number, x: Float64Array, y: Float64Array): Float64Array {
+export function readPoints(
+  level: Patches,
+  plane: number,
+  face: number,
+  x: Float64Array,
+  y: Float64Array,
+): Float64Array {
   const out = new Float64Array(x.length);
   const readRun = (from: number, to: number): void => {
     const [[column, width], [row, height]] = [spanOf(x, from, to, 1), spanOf(y, from, to, 1)];

@@ -58,8 +58,17 @@ export class Refinement {
     return this.blend(samples, this.levelsAt(samples.spacingM), fieldsAt, field);
   }
 
-  private blend(samples: Samples, levels: LevelShare[], patchesOf: (level: number) => Patches, plane: number, less?: Float64Array) {
-    const [sums, values] = [scratch.array(Float64Array, samples.count).fill(0), scratch.array(Float64Array, samples.count)];
+  private blend(
+    samples: Samples,
+    levels: LevelShare[],
+    patchesOf: (level: number) => Patches,
+    plane: number,
+    less?: Float64Array,
+  ) {
+    const [sums, values] = [
+      scratch.array(Float64Array, samples.count).fill(0),
+      scratch.array(Float64Array, samples.count),
+    ];
     const places = this.pyramid.source.sheet.locate(samples);
     for (const { level, share } of levels) {
       readLevel(patchesOf(level), plane, places, 2 ** level, values);

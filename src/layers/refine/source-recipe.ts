@@ -1,6 +1,19 @@
 /** Level 0: the source's own cells, carried on into its voids, and measured. */
 import { coarser, finer, type Recipe, type Step, same } from '../../core/kernels/stencil/plan.ts';
-import { blur, blurred, bulge, inflow, mean, outflow, PLANES, SIDES, spread, steepness, sumOver, times } from './formulas.ts';
+import {
+  blur,
+  blurred,
+  bulge,
+  inflow,
+  mean,
+  outflow,
+  PLANES,
+  SIDES,
+  spread,
+  steepness,
+  sumOver,
+  times,
+} from './formulas.ts';
 
 const twice = (at: string) => at.replace('1', '2');
 
@@ -56,7 +69,13 @@ const MEASURE: Step[] = [
   same(`bend = ${bulge('z')}`),
   same(`bend = known * square(${bulge('bend')})`),
   ...times(2, blurred('bend', 'known')),
-  same(`rough = sqrt(bend / (known + 1e-6) + square(leastGain) * halfBend) + min(0.1 * step, 0.04 * ${steepness('z')})`),
+  same(`rough = sqrt(bend / (known + 1e-6) + square(leastGain) * halfBend)\n steep = ${steepness('z')}`),
+  // Where water works, a plain steep slope hides as many gullies as the slopes around it show.
+  coarser(`roughAround = ${mean('rough')}\n steepAround = ${mean('steep')}`),
+  ...times(3, blurred('roughAround', 'steepAround')),
+  same('ratio = roughAround / (steepAround + 1e-9)'),
+  finer(`ratio = ${spread('ratio')}`),
+  same('rough = mix(rough, ratio * steep, even) + min(0.1 * step, 0.04 * steep)'),
 ];
 
 const drain = (z: string, rounds: number): Step[] => [

@@ -29,6 +29,9 @@ const SURVEYED_CELLS = 64;
 /** With no base, the cells that are tried, as powers of two in metres. */
 const [COARSEST_TRIED, FINEST_TRIED] = [16, -4];
 
+/** Below its last octave, noise leaves less than this of each octave to the next. */
+const LEAST_LAYERED_GAIN = 0.3;
+
 /** A shape model's bumps are relief to be continued, though heights count from them. */
 function addFigure(samples: Samples, heights: Float64Array): Float64Array {
   const { x, y, z } = samples.positions as Space;
@@ -102,7 +105,7 @@ function fromLayers(beneath: Ground): Source {
     if (2 ** power > beneath.body.meanRadiusM / 16) continue;
     const source = fromGround(beneath, 2 ** power);
     const { merged, character } = source.survey;
-    if (found && merged > 1) break;
+    if (found && (merged > 1 || character.gain < LEAST_LAYERED_GAIN)) break;
     if (character.certainty > 0) found = source;
   }
   return found ?? refuse([], 'finds no relief to continue; give the config a base, or put a layer before this one');
@@ -111,7 +114,8 @@ function fromLayers(beneath: Ground): Source {
 /** One for each raster of the base, best first. `cellM` is the user's word for what the source resolves. */
 export function sourcesOf(beneath: Ground, cellM: number | null): Source[] {
   const { base, body } = beneath;
-  if (base?.rasters) return base.rasters.map((raster, index) => fromRaster(beneath, raster, index === 0 ? cellM : null));
+  if (base?.rasters)
+    return base.rasters.map((raster, index) => fromRaster(beneath, raster, index === 0 ? cellM : null));
   const knownM = cellM ?? (base ? baseCellM(base, body) : figureCellM(beneath));
   return [knownM === undefined ? fromLayers(beneath) : fromGround(beneath, knownM)];
 }

@@ -42,7 +42,10 @@ function plotsOf(cells: Cells, side: number): Plot[] {
   const [width, height] = [Math.min(side, cells.width), Math.min(side, cells.height)];
   const starts = (whole: number, part: number) => {
     const count = clamp(Math.floor(whole / part), 1, side > 2 * PLOT_SIDE ? 2 : PLOTS_ACROSS);
-    return Array.from({ length: count }, (_, i) => MOST_MERGED * Math.floor(((i + 0.5) * whole / count - part / 2) / MOST_MERGED));
+    return Array.from(
+      { length: count },
+      (_, i) => MOST_MERGED * Math.floor((((i + 0.5) * whole) / count - part / 2) / MOST_MERGED),
+    );
   };
   return starts(cells.height, height).flatMap((row) =>
     starts(cells.width, width).map((column) => ({ z: cells.read({ column, row, width, height }), width, height })),
@@ -63,7 +66,8 @@ function meansOf({ z, width, height }: Plot, side: number, stride = side): Plot 
 /** Visits each cell at least `margin` from its plot's edge. */
 function forEachCell(plots: Plot[], margin: number, visit: (z: Float64Array, at: number, width: number) => void): void {
   for (const { z, width, height } of plots)
-    for (let j = margin; j < height - margin; j++) for (let i = margin; i < width - margin; i++) visit(z, j * width + i, width);
+    for (let j = margin; j < height - margin; j++)
+      for (let i = margin; i < width - margin; i++) visit(z, j * width + i, width);
 }
 
 /** The mean size of the twice-taken bulge, between cells so far apart, and how many cells have one. */
@@ -71,7 +75,10 @@ function bendOf(plots: Plot[], apart: number, margin: number): [number, number] 
   let [sum, count] = [0, 0];
   forEachCell(plots, margin, (z, at, width) => {
     const ring = (right: number, down: number) =>
-      z[at + right + down * width] + z[at - right - down * width] + z[at + down - right * width] + z[at - down + right * width];
+      z[at + right + down * width] +
+      z[at - right - down * width] +
+      z[at + down - right * width] +
+      z[at - down + right * width];
     const bend = Math.abs(20 * z[at] - 8 * ring(apart, 0) + 2 * ring(apart, apart) + ring(2 * apart, 0)) / 16;
     if (!(bend >= 0)) return;
     sum += bend;
@@ -82,7 +89,11 @@ function bendOf(plots: Plot[], apart: number, margin: number): [number, number] 
 
 function characterOf(plots: Plot[]): Character & { bendM: number } {
   const [bendM, count] = bendOf(plots, 1, 4);
-  const [coarserM] = bendOf(plots.map((plot) => meansOf(plot, 2, 1)), 2, 4);
+  const [coarserM] = bendOf(
+    plots.map((plot) => meansOf(plot, 2, 1)),
+    2,
+    4,
+  );
   let [across, down, squares, cubes, cells] = [0, 0, 0, 0, 0];
   forEachCell(plots, 1, (z, at, width) => {
     const [gx, gy] = [z[at + 1] - z[at - 1], z[at + width] - z[at - width]];
@@ -98,7 +109,9 @@ function characterOf(plots: Plot[]): Character & { bendM: number } {
   });
   const found = { gain: bendM / coarserM, grain: across / down, skew: cubes / cells / (squares / cells) ** 1.5 };
   const isFound = Object.values(found).every(Number.isFinite);
-  return isFound ? { ...found, certainty: count / (count + 200), bendM } : { gain: 1, grain: 1, skew: 0, certainty: 0, bendM: 0 };
+  return isFound
+    ? { ...found, certainty: count / (count + 200), bendM }
+    : { gain: 1, grain: 1, skew: 0, certainty: 0, bendM: 0 };
 }
 
 /** The least difference between neighbours, if all differences are whole multiples of it and many are none. */
@@ -122,7 +135,8 @@ function enlargementOf(plots: Plot[]): number {
   const factors = plots.flatMap(({ z, width, height }) => {
     const bends = new Float64Array(Math.max(0, width - 2));
     for (let j = 0; j < height; j++)
-      for (let i = 0, at = j * width; i < bends.length; i++, at++) bends[i] += Math.abs(z[at] - 2 * z[at + 1] + z[at + 2]) || 0;
+      for (let i = 0, at = j * width; i < bends.length; i++, at++)
+        bends[i] += Math.abs(z[at] - 2 * z[at + 1] + z[at + 2]) || 0;
     const least = Math.max(...bends) / 50;
     const kinks = bends.filter((bend, i) => i > 0 && bend > least && bends[i - 1] <= least).length;
     return kinks >= 4 ? bends.length / kinks : least > 0 ? 1 : [];
@@ -135,7 +149,9 @@ export function survey(cells: Cells, blurredCells = 1): Survey {
   const stepM = stepOf(own);
   const datumM = own.map(({ z }) => z.find(Number.isFinite)).find((height) => height !== undefined) ?? 0;
   const characterAt = (merged: number) =>
-    characterOf(merged === 1 ? own : plotsOf(cells, Math.min(4, merged) * PLOT_SIDE).map((plot) => meansOf(plot, merged)));
+    characterOf(
+      merged === 1 ? own : plotsOf(cells, Math.min(4, merged) * PLOT_SIDE).map((plot) => meansOf(plot, merged)),
+    );
   let merged = Math.max(blurredCells, enlargementOf(own));
   let character = characterAt(merged);
   const isEmpty = () => character.gain < EMPTY_GAIN || (merged === 1 && character.bendM < 1.4 * ROUNDING_BEND * stepM);

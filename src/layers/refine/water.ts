@@ -1,6 +1,20 @@
 /** One level of ground that water has shaped. */
 import { finer, type Recipe, type Step, same } from '../../core/kernels/stencil/plan.ts';
-import { blur, CORNERS, derivatives, ENLARGE, inflow, outflow, PLANES, SIDES, spread, steepness, TIE, times } from './formulas.ts';
+import {
+  blur,
+  blurred,
+  CORNERS,
+  derivatives,
+  ENLARGE,
+  inflow,
+  outflow,
+  PLANES,
+  SIDES,
+  spread,
+  steepness,
+  TIE,
+  times,
+} from './formulas.ts';
 
 /**
  * On the parent's grid, where blurs are cheap. (across, aslant) is twice the angle of the direction across the nearest
@@ -22,8 +36,34 @@ const SURVEY: Step[] = [
   // Roughness must not spread from a cliff onto the flat beside it.
   same(`rough = 2 * gain * rough * mix(1, min(steep / (around + 1e-9), 1.3), focus)`),
   ...ENLARGE,
-  finer(['across', 'aslant', 'rough', 'area', 'wear', 'steep'].map((plane) => `${plane} = ${spread(plane)}`).join('\n')),
+  finer(
+    ['across', 'aslant', 'rough', 'area', 'wear', 'steep'].map((plane) => `${plane} = ${spread(plane)}`).join('\n'),
+  ),
 ];
+
+const OPPOSITES = [
+  ['1, 0', '-1, 0'],
+  ['0, 1', '0, -1'],
+  ['1, 1', '-1, -1'],
+  ['1, -1', '-1, 1'],
+];
+
+/**
+ * Ground may rise above its neighbours' means only at a crest that falls away on both sides, and likewise below them.
+ * Otherwise enlarging would put a lip on the edge of each plateau, and a ditch along the edge of each valley floor.
+ */
+const BOUNDS: Step[] = [
+  same(`
+    let crest = max(0, ${OPPOSITES.map(([one, other]) => `parent - max(parent[${one}], parent[${other}])`).join(', ')})
+    let trough = max(0, ${OPPOSITES.map(([one, other]) => `min(parent[${one}], parent[${other}]) - parent`).join(', ')})
+    top = parent + headroom * crest
+    bottom = parent - footroom * trough`),
+  finer(`
+    top = max(top, top[1, 0], top[0, 1], top[1, 1])
+    bottom = min(bottom, bottom[1, 0], bottom[0, 1], bottom[1, 1])`),
+  blurred('top', 'bottom'),
+];
+const KEEP_IN_BOUNDS = same('z = mix(z, clamp(z, bottom, top), bounded)');
 
 /** Names `clear`, and the curvature across and along the crease, times that. */
 const CURVATURES = `${derivatives('z')}
@@ -70,7 +110,7 @@ const gullies = (rounds: number): Step[] => [
   same('cut = trial - z'),
   same(`wide = ${blur('cut')}`),
   same(`wider = ${blur('wide')}`),
-  same(`gully = (mix(wide, cut, crisp) - ${blur('wider')}) / (steep + 1e-9)`),
+  same(`gully = (mix(wide, cut, crisp) - mix(wider, ${blur('wider')}, wideCut)) / (steep + 1e-9)`),
 ];
 
 /** Lumps, ledges on cliffs, and gullies, kept off the floors of valleys. */
@@ -92,14 +132,45 @@ const FILL_PITS = same(
   `z = max(z, min(${[...SIDES, ...CORNERS].map((at) => `z[${at}]`).join(', ')}) + 0.02 * min(rough, steep))`,
 );
 
-export const WATER_KNOBS = { edgy: 0.3, linear: 0.03, tieSharp: 1, alongRate: 0.35, tentWidth: 1.2, ridges: 0.3, valleys: 0.4, benches: 0.3, focus: 0.7, seedSize: 0.5, seedWhite: 0.2, inherit: 1, cutRate: 0.12, cutCap: 0.7, crisp: 0.6, calmRate: 0.05, lumpWhite: 0.2, bedWarp: 2, gullyShare: 3.5, lumpShare: 2.5, ledgeShare: 2 };
+export const WATER_KNOBS = {
+  diagonal: 0.68,
+  even: 0.6,
+  wideCut: 1,
+  headroom: 0.7,
+  footroom: 0.7,
+  bounded: 1,
+  tieSharp: 1,
+  alongRate: 0.35,
+  tentWidth: 1.2,
+  ridges: 0.3,
+  valleys: 0.4,
+  benches: 0.3,
+  focus: 0.7,
+  seedSize: 0.5,
+  seedWhite: 0.2,
+  inherit: 1,
+  cutRate: 0.12,
+  cutCap: 0.7,
+  crisp: 0.6,
+  calmRate: 0.05,
+  lumpWhite: 0.2,
+  bedWarp: 2,
+  gullyShare: 3.5,
+  lumpShare: 2.5,
+  ledgeShare: 2,
+};
 
 export const waterRecipe = (rounds: number): Recipe => ({
   inputs: Object.fromEntries(PLANES.map((plane) => [plane, 1])),
   steps: [
     ...SURVEY,
-    ...times(3, SMOOTH_ALONG),
+    ...BOUNDS,
+    KEEP_IN_BOUNDS,
+    ...times(2, SMOOTH_ALONG),
+    ...TIE,
+    SMOOTH_ALONG,
     SHARPEN,
+    KEEP_IN_BOUNDS,
     ...(rounds > 0 ? gullies(rounds) : [same('gully = 0 * z')]),
     ...ROUGHEN,
     ...TIE,

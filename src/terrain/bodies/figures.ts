@@ -80,7 +80,8 @@ export function sampledFigure(grid: RadialGrid): Figure {
     cubes += weight * radiusM(...direction) ** 3;
   });
   const meanRadiusM = Math.cbrt(cubes / weights);
-  return { meanRadiusM, cellM: 2 * grain * meanRadiusM, leastRadiusM, grain, radiusM, slant: slantOf(radiusM, grain) };
+  const cellM = meanRadiusM * Math.max(2 * grain, Math.sqrt((4 * Math.PI) / (grid.vertexCount ?? Infinity)));
+  return { meanRadiusM, cellM, leastRadiusM, grain, radiusM, slant: slantOf(radiusM, grain) };
 }
 
 /**

@@ -16,6 +16,8 @@ export interface RadialGrid {
   q: number;
   /** 6 (q + 1)² radii in ICQ order: node (i, j) of a face is at (face (q + 1) + j)(q + 1) + i. */
   radiiM: Float64Array | Float32Array;
+  /** Of the model that it was sampled from, which may be far fewer than its nodes. */
+  vertexCount?: number;
 }
 
 export interface CurvedMesh extends TriangleMesh {

@@ -42,7 +42,7 @@ function tangentProjection(plane: TangentPlane, { name, radiiM }: Projection): P
   };
 }
 
-function withRelief(plane: TangentPlane, { meanRadiusM, grain }: Figure, base: Base | undefined): Base {
+function withRelief(plane: TangentPlane, { meanRadiusM, grain, cellM: facetM }: Figure, base: Base | undefined): Base {
   const cellM = Number(((GRID_SHARE * meanRadiusM) / GRID_CELLS).toPrecision(2));
   const halfM = (cellM * GRID_CELLS) / 2;
   const grid: Grid = { width: GRID_CELLS, height: GRID_CELLS, transform: [-halfM, cellM, 0, halfM, 0, -cellM] };
@@ -52,7 +52,7 @@ function withRelief(plane: TangentPlane, { meanRadiusM, grain }: Figure, base: B
   const cached = new CachedField(new Plane(), pitchM, solved, 'cubic');
   return {
     grid: base?.grid ?? grid,
-    cellM: base ? base.cellM : 2 * grain * meanRadiusM,
+    cellM: base ? base.cellM : (facetM ?? 2 * grain * meanRadiusM),
     sample(samples, heights) {
       if (samples.spacingM < pitchM) cached.read(samples, heights);
       else heights.set(solved(samples));

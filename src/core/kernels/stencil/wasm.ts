@@ -26,7 +26,9 @@ const access = (code: number) => (floats: number) => [simd(code), 2, leb128(4 * 
 const [load, loadSplat, store] = [access(0x00), access(0x09), access(0x0b)];
 const shuffle = (...lanes: number[]): Bytes => [simd(0x0d), lanes.map((at) => [0, 1, 2, 3].map((by) => 4 * at + by))];
 const doWhile = (body: Bytes, condition: Bytes): Bytes => [0x03, 0x40, body, condition, 0x0d, 0, END];
-const [XOR, INTS_SHIFT_RIGHT, INTS_ADD, INTS_MULTIPLY, TO_FLOATS, SPLAT] = [0x51, 0xad, 0xae, 0xb5, 0xfa, 0x11].map(simd);
+const [XOR, INTS_SHIFT_RIGHT, INTS_ADD, INTS_MULTIPLY, TO_FLOATS, SPLAT] = [0x51, 0xad, 0xae, 0xb5, 0xfa, 0x11].map(
+  simd,
+);
 // The `min` and `max` are pmin and pmax, which are one instruction each.
 const OPERATIONS: Record<Operation, number> = {
   '+': 0xe4,
@@ -67,7 +69,15 @@ function loopOf({ grid, depth, margin, writes }: StencilPass, plan: StencilPlan,
     LAYOUT.planes + plane.start + down * plan.shapes[plane.depth].stride + right;
 
   function noise(draw: number): Bytes {
-    const keyAt = (local: number) => [get(local), int(plan.shapes[0].margin), ADD, int(4), MULTIPLY, get(WORKSPACE), ADD];
+    const keyAt = (local: number) => [
+      get(local),
+      int(plan.shapes[0].margin),
+      ADD,
+      int(4),
+      MULTIPLY,
+      get(WORKSPACE),
+      ADD,
+    ];
     const keys = [keyAt(COLUMN), load(LAYOUT.columnKeys), keyAt(ROW), loadSplat(LAYOUT.rowKeys), INTS_ADD];
     let hash = once([keys, int(Math.imul(draw, NOISE.step)), SPLAT, INTS_ADD]);
     for (const multiplier of NOISE.multipliers)
@@ -88,7 +98,8 @@ function loopOf({ grid, depth, margin, writes }: StencilPass, plan: StencilPlan,
       if (grid !== 'coarser') return [get(AT), load(offset)];
       return [get(FINE_AT), load(offset), get(FINE_AT), load(offset + 4), shuffle(0, 2, 4, 6)];
     };
-    const localOf = (term: Term): number => known.get(term) ?? (known.set(term, once(codeOf(term))).get(term) as number);
+    const localOf = (term: Term): number =>
+      known.get(term) ?? (known.set(term, once(codeOf(term))).get(term) as number);
     return localOf;
   };
 
@@ -134,9 +145,18 @@ export function wasmOf(plan: StencilPlan): { bytes: Uint8Array<ArrayBuffer>; con
     [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0],
     section(types, [[0x60, counted([I32, I32, I32]), 0]]),
     section(imports, [[named('env'), named('memory'), 2, 0, 0]]),
-    section(functions, each(() => [0])),
-    section(exports, each((_, index) => [named(String(index)), 0, leb128(index)])),
-    section(code, each((pass) => loopOf(pass, plan, constants))),
+    section(
+      functions,
+      each(() => [0]),
+    ),
+    section(
+      exports,
+      each((_, index) => [named(String(index)), 0, leb128(index)]),
+    ),
+    section(
+      code,
+      each((pass) => loopOf(pass, plan, constants)),
+    ),
   ];
   return { bytes: Uint8Array.from(flat(module)), constants };
 }
