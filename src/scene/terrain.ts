@@ -1,4 +1,12 @@
-import { type GeoTransform, tileAt, tileCount, type Window, windowOf } from '../core/geometry/grid.ts';
+import {
+  type GeoTransform,
+  type Grid,
+  type Tile,
+  tileAt,
+  tileCount,
+  type Window,
+  windowOf,
+} from '../core/geometry/grid.ts';
 import { JsonDocument } from '../core/input/document.ts';
 import { refuse, within } from '../core/input/errors.ts';
 import { memoryFiles } from '../core/input/files.ts';
@@ -111,15 +119,30 @@ export class Terrain {
 
   /** The heights over a region, given as in a config, or else over the base's grid. It works on the calling thread. */
   async grid(region?: Partial<Region>, { signal }: { signal?: AbortSignal } = {}): Promise<HeightGrid> {
-    const { ground } = this;
+    const grid = this.gridOver(region);
+    const { width, height, transform } = grid;
+    const heights = new Float64Array(width * height);
+    for await (const [tile, values] of this.tilesOf(grid, signal)) {
+      for (let row = 0; row < tile.height; row++)
+        heights.set(values.subarray(row * tile.width, (row + 1) * tile.width), (tile.row + row) * width + tile.column);
+    }
+    return { width, height, transform, heights };
+  }
+
+  /** @internal */
+  gridOver(region: Partial<Region> | undefined): Grid {
     const grid = region
-      ? within('region', () => gridOf(validate(regionSchema, region), ground.body))
+      ? within('region', () => gridOf(validate(regionSchema, region), this.ground.body))
       : this.project.baseGrid;
     if (!grid) refuse('region', 'missing, and the config has no base to take a grid from');
-    const { width, height, transform } = grid;
-    if (width * height > MAX_GRID_CELLS)
+    if (grid.width * grid.height > MAX_GRID_CELLS)
       refuse('region', 'has more than 2^28 cells; write it with a heightmap output instead');
-    const heights = new Float64Array(width * height);
+    return grid;
+  }
+
+  /** @internal Each tile's heights are good until the next tile is asked for. */
+  async *tilesOf(grid: Grid, signal: AbortSignal | undefined): AsyncGenerator<[Tile, Float64Array]> {
+    const { ground } = this;
     const buffer = new Float64Array(BATCH_SIDE ** 2);
     for (let index = 0, turnMs = performance.now(); index < tileCount(grid, BATCH_SIDE); index++) {
       if (performance.now() - turnMs > TURN_MS) {
@@ -129,11 +152,8 @@ export class Terrain {
       signal?.throwIfAborted();
       const tile = tileAt(grid, BATCH_SIDE, index);
       ground.heightsOn(grid, tile, spacingOf(grid, ground.body), buffer);
-      for (let row = 0; row < tile.height; row++) {
-        heights.set(buffer.subarray(row * tile.width, (row + 1) * tile.width), (tile.row + row) * width + tile.column);
-      }
+      yield [tile, buffer.subarray(0, tile.width * tile.height)];
     }
-    return { width, height, transform, heights };
   }
 
   /** The features of a kind that reach into a window, with the keys that lists give them. */

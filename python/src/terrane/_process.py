@@ -38,6 +38,7 @@ class _Message(TypedDict, total=False):
     protocol: int
     warning: str
     progress: dict[str, float]
+    part: object
     error: _Fault
     result: object
 
@@ -168,6 +169,7 @@ def call(
     given: Mapping[str, object],
     arrays: Mapping[str, NDArray[np.float64]] | None = None,
     on_progress: OnProgress | None = None,
+    on_part: Callable[[object], None] | None = None,
 ) -> object:
     global _process
     arrays = arrays or {}
@@ -180,10 +182,12 @@ def call(
         try:
             _process = _process or _Process()
             _process.send(line, [np.ascontiguousarray(array, np.float64) for array in arrays.values()])
-            while "warning" in (message := _process.receive()) or "progress" in message:
+            while not {"result", "error"} & (message := _process.receive()).keys():
                 if "warning" in message:
                     said.append(message["warning"])
-                elif on_progress:
+                elif "part" in message and on_part:
+                    on_part(message["part"])
+                elif "progress" in message and on_progress:
                     on_progress(message["progress"]["done"] / message["progress"]["total"])
         except (EOFError, BrokenPipeError):
             _stop()
@@ -196,4 +200,4 @@ def call(
         warnings.warn(warning, TerraneWarning, stacklevel=4)
     if "error" in message:
         raise TerraneError(**message["error"])
-    return message.get("result")
+    return message["result"]

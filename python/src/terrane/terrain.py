@@ -60,10 +60,13 @@ class _Facts(TypedDict, total=False):
     crs: str
 
 
-class _Grid(TypedDict):
+class _Tile(TypedDict):
+    #: Of the whole grid.
+    shape: list[int]
+    column: int
+    row: int
     width: int
     height: int
-    transform: list[float]
     heights: Floats
 
 
@@ -116,8 +119,17 @@ class Terrain:
             "centre_y": centre_y,
         }
         region = {name: value for name, value in fields.items() if value is not None}
-        grid = cast(_Grid, self._ask("grid", {"region": region or None}))
-        return Grid(grid["heights"].reshape(grid["height"], grid["width"]), tuple(grid["transform"]))
+        heights = np.empty((0, 0))
+
+        def paste(part: object) -> None:
+            nonlocal heights
+            tile = cast(_Tile, part)
+            heights = heights if heights.size else np.empty(tile["shape"])
+            inside = heights[tile["row"] :, tile["column"] :][: tile["height"], : tile["width"]]
+            inside[:] = tile["heights"].reshape(inside.shape)
+
+        transform = call("grid", {"terrain": self._opening, "region": region or None}, on_part=paste)
+        return Grid(heights, tuple(cast(list[float], transform)))
 
     def heights_at(self, x: ArrayLike, y: ArrayLike, spacing: float) -> Floats:
         """Metres, in the shape that x and y broadcast to; NaN where there is no data."""

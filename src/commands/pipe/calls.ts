@@ -11,6 +11,11 @@ import { type LoadOptions, loadTerrain } from '../open.ts';
 import type { RenderOptions } from '../render.ts';
 import type { SeedRange } from '../seeds/range.ts';
 
+export interface Answering extends RunOptions {
+  /** Resolves once the part's arrays may be used again. */
+  sendPart(part: object): Promise<void>;
+}
+
 interface Job<Options> {
   source: string | object;
   options: Options;
@@ -33,9 +38,17 @@ async function terrainOf({ terrain: { id, source, options } }: Question, { onWar
 }
 
 const asking =
-  <Given extends Question>(ask: (terrain: Terrain, given: Given, running: RunOptions) => unknown) =>
-  async (given: Given, running: RunOptions) =>
+  <Given extends Question>(ask: (terrain: Terrain, given: Given, running: Answering) => unknown) =>
+  async (given: Given, running: Answering) =>
     ask(await terrainOf(given, running), given, running);
+
+/** Tile by tile, so that the caller takes in one while the next is worked out. */
+async function grid(terrain: Terrain, { region }: Question & { region?: Region }, { signal, sendPart }: Answering) {
+  const grid = terrain.gridOver(region);
+  for await (const [tile, heights] of terrain.tilesOf(grid, signal))
+    await sendPart({ shape: [grid.height, grid.width], ...tile, heights });
+  return grid.transform;
+}
 
 /** Four numbers for each ray: distance, x, y and height, or NaN. */
 function raycast(terrain: Terrain, { from, direction, to, maxDistanceM, spacingM }: Rays): Float64Array {
@@ -57,7 +70,7 @@ function features(terrain: Terrain, given: Question & { kind: keyof Features; wi
 
 export const CALLS = {
   open: asking(({ bounds, crs }) => ({ bounds, crs })),
-  grid: asking((terrain, { region }: Question & { region?: Region }, running) => terrain.grid(region, running)),
+  grid: asking(grid),
   heights: asking((terrain, { xs, ys, spacingM }: AtPoints) => terrain.heightsAt(xs, ys, spacingM)),
   normals: asking((terrain, { xs, ys, spacingM }: AtPoints) => terrain.normalsAt(xs, ys, spacingM)),
   raycast: asking(raycast),

@@ -1,9 +1,7 @@
-import { once } from 'node:events';
 import type { Readable, Writable } from 'node:stream';
 import { InputError } from '../../core/input/errors.ts';
 import { isOutOfMemory } from '../../runtime/address-space.ts';
-import type { RunOptions } from '../../runtime/progress.ts';
-import { CALLS } from './calls.ts';
+import { type Answering, CALLS } from './calls.ts';
 import { decode, encode } from './messages.ts';
 
 /** Raised whenever a call or a result changes, since the Python package is installed apart from Terrane. */
@@ -15,23 +13,25 @@ function faultOf(error: unknown) {
   throw error;
 }
 
-/** Answers calls one at a time, until the input ends. Warnings and progress come before the result or the error. */
+/** Answers calls one at a time, until the input ends. Warnings, progress and parts come before the result or the error. */
 export async function serveCalls(input: Readable, output: Writable, signal: AbortSignal): Promise<void> {
-  const send = (message: object) => encode(message).map((chunk) => output.write(chunk));
-  const running: RunOptions = {
+  async function send(message: object): Promise<void> {
+    await Promise.all(encode(message).map((chunk) => new Promise((written) => output.write(chunk, written))));
+  }
+  const running: Answering = {
+    sendPart: (part) => send({ part }),
     signal,
     onWarning: (warning) => send({ warning }),
     onProgress: (progress) => send({ progress }),
   };
   signal.addEventListener('abort', () => input.destroy(signal.reason));
-  send({ protocol: PROTOCOL });
+  await send({ protocol: PROTOCOL });
   for await (const message of decode(input)) {
     const { call, given } = message as { call: keyof typeof CALLS; given: never };
     try {
-      send({ result: await CALLS[call](given, running) });
+      await send({ result: await CALLS[call](given, running) });
     } catch (error) {
-      send({ error: faultOf(error) });
+      await send({ error: faultOf(error) });
     }
-    if (output.writableNeedDrain) await once(output, 'drain');
   }
 }
