@@ -54,7 +54,7 @@ export const renderCommand = () =>
       "above the horizon; on a globe, that of the picture's centre (default: 25)",
       upTo90,
     )
-    .option('--ambient <share>', "the light in shadows, over the sun's (default: 0.02)", share)
+    .option('--ambient <share>', "the light in shadows, over the sun's (default: 0.02, or 0.15 on a landscape)", share)
     .option('--hillshade', 'shade by slope alone, as a GIS does: no shadows, albedo or exposure')
     .option(
       '--size <pixels>',

@@ -1,4 +1,4 @@
-import type { GroundBatch } from '../surface/surface.ts';
+import type { GroundBatch } from '../surface/batch.ts';
 import { gridCoverage, outputType } from './output.ts';
 import { planRaster, rasterFields } from './raster.ts';
 

@@ -18,6 +18,8 @@ export interface Scene {
   readonly crs: Crs | undefined;
   /** There is one if the base is a painted world. */
   readonly bake: Bake | undefined;
+  /** The stack for queries that belong to no output. */
+  readonly ground: Ground;
   /** The first region among the outputs, or else the base's grid. */
   mainGrid(): Grid | undefined;
   /** The whole stack, for an output over this extent. Boulder models are in its heights unless an output carries them. */

@@ -6,7 +6,7 @@ import { gridOf, regionSchema } from '../terrain/region.ts';
 import { outputType, pathField } from './output.ts';
 import { MAX_PICTURE_SIZE, PICTURE_DEFAULTS, type PictureOptions, planPicture } from './picture/plan.ts';
 
-const { sunAzimuth, sunElevation, ambient, mapSize, globeSize } = PICTURE_DEFAULTS;
+const { sunAzimuth, sunElevation, mapSize, globeSize } = PICTURE_DEFAULTS;
 
 const fields = {
   path: pathField('The PNG to write'),
@@ -26,9 +26,9 @@ const fields = {
       "Its height above the horizon; on a globe, above that of the picture's centre.",
     ),
   }),
-  ambient: number(
-    { default: ambient, min: 0, max: 1 },
-    "The light in shadows, as a share of the sun's. About 0.15 suits the dusty sky of Mars.",
+  ambient: optional(
+    number({ min: 0, max: 1 }),
+    "The light in shadows, as a share of the sun's. Left out, 0.02, or 0.15 on a landscape, which also suits the dusty sky of Mars.",
   ),
   view: oneOf(
     {
@@ -49,7 +49,7 @@ export const pictureOptionsOf = (config: PreviewConfig): PictureOptions => ({
   ...(config.time === null
     ? { sunAzimuth: config.sun_azimuth_degrees, sunElevation: config.sun_elevation_degrees }
     : { time: config.time }),
-  ambient: config.ambient,
+  ambient: config.ambient ?? undefined,
   size: config.size ?? undefined,
   view: config.view === 'auto' ? undefined : config.view,
   longitude: config.view_longitude ?? undefined,

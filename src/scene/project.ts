@@ -10,9 +10,7 @@ import { createLayer, isRegistered } from '../layers/index.ts';
 import { OUTPUTS } from '../outputs/index.ts';
 import type { OutputPlan, OutputType, Scene } from '../outputs/output.ts';
 import { joinRasters, type RasterPlan } from '../outputs/raster.ts';
-import { Albedo } from '../surface/albedo/index.ts';
-import { Materials } from '../surface/materials.ts';
-import type { Surface } from '../surface/surface.ts';
+import { Surface } from '../surface/surface.ts';
 import type { Body } from '../terrain/bodies/body.ts';
 import { checkFeatureCount } from '../terrain/features/source.ts';
 import { Ground } from '../terrain/ground.ts';
@@ -128,13 +126,11 @@ export class Project implements Scene {
 
   surfaceOf(ground: Ground): Promise<Surface> {
     const { body, inputs, warn } = this;
-    const { albedo, materials } = this.config;
-    const make = async () => ({
-      ground,
-      albedo: albedo ? await within('albedo', () => Albedo.create(albedo, { body, inputs, warn, ground })) : undefined,
-      materials: materials ? within('materials', () => new Materials(materials, ground)) : undefined,
-    });
-    const surface = this.surfaces.get(ground) ?? make();
+    const config = {
+      ...this.config,
+      surface: this.config.surface ?? (this.bake?.world ?? this.bake?.meta)?.manifest.surface ?? null,
+    };
+    const surface = this.surfaces.get(ground) ?? Surface.open(config, { body, inputs, warn, ground });
     this.surfaces.set(ground, surface);
     return surface;
   }

@@ -2,6 +2,7 @@ import { group, integer, list, nested, optional, type Parsed } from '../core/inp
 import { layerSchema, registeredCount } from '../layers/index.ts';
 import { outputSchema } from '../outputs/index.ts';
 import { albedoSchema } from '../surface/albedo/index.ts';
+import { landSchema } from '../surface/land/rules.ts';
 import { materialsSchema } from '../surface/materials.ts';
 import { baseSchema } from '../terrain/base.ts';
 import { bodySchema } from '../terrain/body.ts';
@@ -25,6 +26,10 @@ const build = () =>
     layers: list(layerSchema(), { default: [] }, 'What is done to the heights, in order.'),
     outputs: list(outputSchema, { default: [] }, 'The files to write.'),
     albedo: optional(albedoSchema, 'How bright the ground is, and its colour, for albedo outputs and pictures.'),
+    surface: optional(
+      landSchema,
+      'Makes the ground a landscape of rock, soil, plants and snow. A painted world is one anyway, as is ground with water and no albedo.',
+    ),
     materials: optional(materialsSchema, 'What it is made of, for materials and photometry outputs and pictures.'),
   });
 

@@ -2,20 +2,15 @@
 
 import { type Grid, middleOf, type Window, windowOf, xAt, yAt } from '../core/geometry/grid.ts';
 import { JsonDocument } from '../core/input/document.ts';
-import { scratch } from '../core/kernels/memory.ts';
 import { RADIANS_PER_DEGREE } from '../core/math/curves.ts';
 import { applied, turnAbout, UP } from '../core/math/rotation.ts';
-import { PICTURE_DEFAULTS } from '../outputs/picture/plan.ts';
+import { ambientOf, PICTURE_DEFAULTS } from '../outputs/picture/plan.ts';
 import type { PreviewConfig } from '../outputs/preview.ts';
-import type { Landscape } from '../outputs/view/colours.ts';
-import { type Layout, layoutOver, placesOf, rootCount } from '../outputs/view/layout.ts';
-import type { Sampled, SceneOutline, ViewScene } from '../outputs/view/scene.ts';
-import { diffusiveReflectance } from '../surface/hapke.ts';
-import { GroundBatch, type Surface } from '../surface/surface.ts';
+import { layoutOver } from '../outputs/view/layout.ts';
+import type { SceneOutline, ViewScene } from '../outputs/view/scene.ts';
+import type { Surface } from '../surface/surface.ts';
 import { trueNorthDegrees } from '../terrain/bodies/geography.ts';
-import type { Ground } from '../terrain/ground.ts';
 import { gridOf, regionSchema, spacingOf } from '../terrain/region.ts';
-import { Samples } from '../terrain/samples.ts';
 import type { Project } from './project.ts';
 
 const FINEST_M = 0.004;
@@ -24,7 +19,6 @@ const FINEST_PAINTED_M = 0.25;
 const SOLID_SAMPLES = 10;
 /** A preview with this much ambient light is taken to be under a sky. */
 const SKY_AMBIENT = 0.06;
-const SURVEY_CELLS = 16;
 
 /** Makes models of all boulders that are large on the screen, in the layers of a config that is not yet validated. */
 function makeRocksSolid(value: unknown): void {
@@ -49,42 +43,12 @@ export function sampledWindow(grid: Grid): Window {
   );
 }
 
-/** The lowest dry ground, and about the highest. */
-function surveyLand(ground: Ground, layout: Layout): Landscape {
-  const dryM: number[] = [];
-  for (let root = 0; root < rootCount(layout); root++) {
-    scratch.scoped(() => {
-      const places = placesOf(ground.body, layout, { root, level: 0, i: 0, j: 0 }, SURVEY_CELLS);
-      const { heights, water } = new GroundBatch(
-        new Samples(ground.body, places, layout.rootSideM / SURVEY_CELLS),
-        ground,
-      );
-      dryM.push(...heights.filter((heightM, i) => !Number.isNaN(heightM) && Number.isNaN(water?.levelsM[i])));
-    });
-  }
-  const sortedM = Float64Array.from(dryM).sort();
-  const shoreM = sortedM[0] ?? 0;
-  return { shoreM, topM: Math.max(shoreM + 1, sortedM.at(-1) ?? 0) };
-}
-
-/** The albedo, times what the materials give back where they have photometry. */
-function tintsOf({ albedo, materials }: Surface, batch: GroundBatch): Sampled['tints'] {
-  const bands = albedo?.evaluate(batch.samples);
-  if (!materials?.photometry.isSet) return bands;
-  const [grains] = materials.photometry.mix(batch.cover);
-  for (let i = 0; i < grains.length; i++) {
-    grains[i] = diffusiveReflectance(Math.min(1, grains[i]));
-    for (let band = 0; bands && band < bands.length; band++) bands[band][i] *= grains[i];
-  }
-  return bands ?? [grains];
-}
-
-function outlineOf(project: Project, { materials }: Surface): SceneOutline {
+function outlineOf(project: Project, surface: Surface): SceneOutline {
   const { body, ground, config, bake } = project;
   const grid = project.mainGrid() ?? (body.whole ? undefined : gridOf(regionSchema.parse({}), body));
   const finestM = Math.min(bake ? FINEST_PAINTED_M : FINEST_M, grid ? spacingOf(grid, body) : Infinity);
   const preview = config.outputs.find(({ type }) => type === 'preview') as PreviewConfig | undefined;
-  const ambient = preview?.ambient ?? PICTURE_DEFAULTS.ambient;
+  const ambient = preview?.ambient ?? ambientOf(surface);
   const window = grid ? sampledWindow(grid) : (body.whole as Window);
   const [longitude, latitude] = [
     preview?.view_longitude ?? (window.minX + window.maxX) / 2,
@@ -101,10 +65,10 @@ function outlineOf(project: Project, { materials }: Surface): SceneOutline {
     },
     northDegrees: grid ? trueNorthDegrees(body, ...middleOf(grid)) : 0,
     ambient,
-    air: ground.hasWater ? 'clear' : ambient >= SKY_AMBIENT ? 'dusty' : 'none',
+    air: ground.hasWater || surface.land ? 'clear' : ambient >= SKY_AMBIENT ? 'dusty' : 'none',
     isInSea: bake !== undefined,
     hasRocks: ground.features.some(({ kind }) => kind === 'boulders'),
-    needsOnlyHeights: !ground.hasWater && !materials?.photometry.isSet,
+    needsOnlyHeights: !ground.hasWater && !surface.isMixed && !surface.scattering,
     facing: applied(turnAbout(UP, longitude), [Math.cos(latitude), 0, Math.sin(latitude)]),
   };
 }
@@ -113,25 +77,10 @@ export async function configScene(project: Project): Promise<ViewScene> {
   const { body, ground, document } = project;
   const surface = await project.surfaceOf(ground);
   const outline = document.locating(() => outlineOf(project, surface));
-  let landscape: Landscape | undefined;
   return {
     outline,
     body,
     ground: outline.hasRocks ? ground : undefined,
-    sample(samples, knownM) {
-      const batch = new GroundBatch(
-        samples,
-        ground,
-        surface.materials?.photometry.isSet ? surface.materials : undefined,
-        knownM,
-      );
-      const { heights, water } = batch;
-      const tints = tintsOf(surface, batch);
-      if (water && !tints)
-        landscape ??= project.bake
-          ? { shoreM: 0, topM: Math.max(1, project.bake.meta.field?.highest_m ?? 0) }
-          : surveyLand(ground, outline.layout);
-      return { heightsM: heights, water, tints, landscape };
-    },
+    surface,
   };
 }

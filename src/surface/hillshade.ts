@@ -1,11 +1,12 @@
 /** The slopes of a lattice of heights, and how they face the sun: for pictures, tiles, maps and the land's cover. */
 import type { Vector } from '../core/geometry/cube.ts';
-import { kernels, scratch } from '../core/kernels/memory.ts';
+import { type KernelMemory, threadScratch } from '../core/kernels/memory.ts';
 import { MAX_BATCH } from '../terrain/samples.ts';
 import { type Sun, towardSun } from './lighting.ts';
 
-/** They lie in kernel memory. */
 export interface Slopes {
+  /** Where they lie. */
+  readonly scratch: KernelMemory;
   /** Gradients; NaN where there is no height. */
   readonly east: Float32Array;
   readonly north: Float32Array;
@@ -14,29 +15,30 @@ export interface Slopes {
 }
 
 /** By Horn's (1981) method, for rows from the north. Beside an edge or a void it uses the heights that there are. */
-export function slopesOn(heightsM: Float64Array, width: number, stepM: number): Slopes {
+export function slopesOn(scratch: KernelMemory, heightsM: Float64Array, width: number, stepM: number): Slopes {
   const [east, north, bend] = [0, 0, 0].map(() => scratch.array(Float32Array, heightsM.length));
   const heights = scratch.addressOf(heightsM);
-  kernels.hornSlopes({ heights, width, rows: heightsM.length / width, stepM, east, north, bend });
-  return { east, north, bend };
+  scratch.kernels.hornSlopes({ heights, width, rows: heightsM.length / width, stepM, east, north, bend });
+  return { scratch, east, north, bend };
 }
 
 /** The cosine of the angle between the ground's normal and a unit vector, in kernel memory. */
-export function cosinesToward({ east, north }: Slopes, [x, y, z]: Readonly<Vector>): Float32Array {
+export function cosinesToward({ scratch, east, north }: Slopes, [x, y, z]: Readonly<Vector>): Float32Array {
   const cosines = scratch.array(Float32Array, east.length);
-  kernels.cosinesToward({ east, north, count: east.length, x, y, z, cosines });
+  scratch.kernels.cosinesToward({ east, north, count: east.length, x, y, z, cosines });
   return cosines;
 }
 
 /** Grey levels as `gdaldem hillshade` has them: 1 to 255 with the cosine, and 0 for no data. */
 export function hillshadeGreys(cosines: Float32Array): Uint8Array {
+  const scratch = threadScratch();
   const greys = new Uint8Array(cosines.length);
   for (let first = 0; first < cosines.length; first += MAX_BATCH) {
     scratch.scoped(() => {
       const count = Math.min(MAX_BATCH, cosines.length - first);
       const [part, levels] = [scratch.array(Float32Array, count), scratch.array(Uint8Array, count)];
       part.set(cosines.subarray(first, first + count));
-      kernels.cosineGreys(part, count, levels);
+      scratch.kernels.cosineGreys(part, count, levels);
       greys.set(levels, first);
     });
   }
@@ -47,13 +49,14 @@ export function hillshadeGreys(cosines: Float32Array): Uint8Array {
 export function sunlightOn(heightsM: Float32Array | Float64Array, width: number, cellM: number, sun: Sun, apron = 0) {
   const [rows, inner] = [heightsM.length / width, width - 2 * apron];
   const cosines = new Float32Array(inner * (rows - 2 * apron));
+  const scratch = threadScratch();
   const rowsAtOnce = Math.max(32, Math.floor(MAX_BATCH / width));
   for (let first = apron; first < rows - apron; first += rowsAtOnce) {
     scratch.scoped(() => {
       const [top, end] = [Math.max(0, first - 1), Math.min(rows - apron, first + rowsAtOnce)];
       const band = scratch.array(Float64Array, (Math.min(rows, end + 1) - top) * width);
       band.set(heightsM.subarray(top * width, top * width + band.length));
-      const lit = cosinesToward(slopesOn(band, width, cellM), towardSun(sun));
+      const lit = cosinesToward(slopesOn(scratch, band, width, cellM), towardSun(sun));
       for (let row = first, at = (first - top) * width + apron; row < end; row++, at += width)
         cosines.set(lit.subarray(at, at + inner), (row - apron) * inner);
     });

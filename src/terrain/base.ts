@@ -52,6 +52,8 @@ export interface Base {
   readonly rasters?: readonly BaseRaster[];
   /** @internal */
   readonly fields?: GroundFields;
+  /** @internal The distance east at which it repeats, if it does. */
+  readonly periodM?: number;
   /** @internal The legend of the `class` field. */
   readonly classes?: readonly GroundClass[];
   /** Writes the heights in metres, NaN where there are none. */

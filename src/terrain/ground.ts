@@ -108,6 +108,11 @@ export class Ground {
   }
 
   /** @internal */
+  get seaLevelM(): number | undefined {
+    return this.layers.findLast(({ seaLevelM }) => seaLevelM !== undefined)?.seaLevelM;
+  }
+
+  /** @internal */
   get hasWater(): boolean {
     return this.layers.some((layer) => layer.applyWithWater);
   }

@@ -27,6 +27,8 @@ export interface Layer {
   readonly laysMaterial?: boolean;
   /** For a layer that holds water: as `apply`, and raises `water` where it stands above the heights. */
   applyWithWater?(samples: Samples, heights: Float64Array, cover: Cover | undefined, water: Water): void;
+  /** @internal The height of its sea, if it has one. */
+  readonly seaLevelM?: number;
   /** The streams that enter a window and show at a spacing. */
   rivers?(window: Window, spacingM: number): RiverListing;
   /** A rough cost for estimates of time: nanoseconds a sample of a grid on one core. */

@@ -1,6 +1,6 @@
 import { xAt, yAt } from '../../src/core/geometry/grid.ts';
 import { scratch } from '../../src/core/kernels/memory.ts';
-import { forEachBatch, GroundBatch, paste } from '../../src/surface/surface.ts';
+import { forEachBatch, GroundBatch, paste } from '../../src/surface/batch.ts';
 import { gridOf, spacingOf } from '../../src/terrain/region.ts';
 import { Samples } from '../../src/terrain/samples.ts';
 import { projectOf } from './sites.ts';

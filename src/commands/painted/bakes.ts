@@ -74,6 +74,6 @@ export function chooseBake(
 function geologyOf({ manifest, legend }: Pick<BakeMeta, 'manifest' | 'legend'>): Record<string, unknown> {
   const { template, legend: _, overlay, overlay_legend, palette, elevation_range_m, ...planet } = manifest.planet;
   const { detail, climate, ...pipeline } = manifest.pipeline;
-  const classes = legend.classes.map(({ detail, snow, name, ...geology }) => geology);
+  const classes = legend.classes.map(({ detail, surface, snow, name, ...geology }) => geology);
   return { ...planet, ...pipeline, "the legend's classes": classes };
 }

@@ -92,6 +92,7 @@ export const valleys = layerType({
     };
     return {
       laysMaterial: true,
+      seaLevelM: seaLevelM ?? undefined,
       costNs: (spacingM) => RIVERS_NS + CREEK_LEVEL_NS * creekLevelsAt(spacingM),
       apply: (samples, heights, cover) => apply(samples, heights, cover),
       kernel: async (spacingM) => (await import('./device.ts')).valleyKernel(network, lattice.cellM, spacingM),

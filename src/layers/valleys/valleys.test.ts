@@ -3,7 +3,7 @@ import { projectOf } from '../../../test/support/sites.ts';
 import { windowOf } from '../../core/geometry/grid.ts';
 import { scratch } from '../../core/kernels/memory.ts';
 import { LAKE } from '../../processes/drainage/drainage-graph.ts';
-import { forEachBatch, GroundBatch } from '../../surface/surface.ts';
+import { forEachBatch, GroundBatch } from '../../surface/batch.ts';
 import { Cover, SAND } from '../../terrain/cover.ts';
 import { gridOf } from '../../terrain/region.ts';
 import { Samples } from '../../terrain/samples.ts';

@@ -2,9 +2,8 @@
 import { clamp, RADIANS_PER_DEGREE } from '../../core/math/curves.ts';
 import { diffusiveReflectance, radianceFactor } from '../../surface/hapke.ts';
 import { lunarLambert, type Sun } from '../../surface/lighting.ts';
-import { GroundBatch, type Surface } from '../../surface/surface.ts';
+import { type Surface, SurfaceBatch } from '../../surface/surface.ts';
 import type { Samples } from '../../terrain/samples.ts';
-import { waterFilter } from './water-filter.ts';
 
 export interface Light {
   readonly sun: Sun;
@@ -32,32 +31,23 @@ export interface Facets {
 
 export const NO_PIXEL = -1;
 
-/** The materials, if a picture is shaded by them. */
-export const shadingMaterials = ({ materials }: Surface, light: Light) =>
-  materials?.photometry.isSet && !light.hillshade ? materials : undefined;
+export const tintCount = (surface: Surface, light: Light): number => (light.hillshade ? 0 : surface.bandCount);
 
-export const tintCount = (surface: Surface, light: Light): number =>
-  light.hillshade
-    ? 0
-    : surface.ground.hasWater
-      ? 3
-      : (surface.albedo?.bandCount ?? (shadingMaterials(surface, light) ? 1 : 0));
-
-export const batchToShade = (surface: Surface, samples: Samples, light: Light) =>
-  new GroundBatch(samples, surface.ground, shadingMaterials(surface, light));
+/** `width` is given if the samples form a lattice. */
+export const batchToShade = (surface: Surface, samples: Samples, width?: number) =>
+  new SurfaceBatch(surface, samples, { width, onlyColours: true });
 
 /** Paints each sample on its pixel: by Hapke's law where photometry is set, else by lunar-Lambert, times the albedo. */
 export function shade(
-  surface: Surface,
-  batch: GroundBatch,
+  batch: SurfaceBatch,
   { cosIncidence, cosEmission, cosPhase }: Facets,
   light: Light,
   { direct, indirect, tints }: Canvas,
   pixels: Int32Array,
 ): void {
-  const bands = light.hillshade ? undefined : surface.albedo?.evaluate(batch.samples);
-  const mixed = shadingMaterials(surface, light)?.photometry.mix(batch.cover);
-  const water = light.hillshade ? undefined : batch.water;
+  const bands = light.hillshade ? [] : batch.colours(true);
+  const mixed = light.hillshade ? undefined : batch.hapke;
+  const isUnderSky = batch.surface.land !== undefined && !mixed;
   const plain = lunarLambert(Math.acos(clamp(cosPhase, -1, 1)) / RADIANS_PER_DEGREE);
   const hapke = { albedo: 0.5, b: 0.5, c: 0.5, roughness: 0.5 };
   for (let i = 0; i < pixels.length; i++) {
@@ -69,23 +59,24 @@ export function shade(
       direct[pixel] = cosI;
       continue;
     }
-    let tint = 1;
+    for (let band = 0; band < tints.length; band++) tints[band][pixel] = bands[band][i];
+    if (isUnderSky) {
+      // Lambert's law, and the share of the sky that a slope faces.
+      direct[pixel] = Math.max(0, cosI);
+      indirect[pixel] = (light.ambient * (1 + cosE)) / 2;
+      continue;
+    }
     if (mixed && !Number.isNaN(mixed[0][i])) {
       hapke.albedo = Math.min(1, mixed[0][i]);
       hapke.b = mixed[1][i];
       hapke.c = mixed[2][i];
       hapke.roughness = mixed[3][i];
-      tint = diffusiveReflectance(hapke.albedo);
-      direct[pixel] = radianceFactor(hapke, cosI, cosE, cosPhase) / tint || 0;
+      // The colours hold what the grains give back.
+      direct[pixel] = radianceFactor(hapke, cosI, cosE, cosPhase) / diffusiveReflectance(hapke.albedo) || 0;
     } else {
-      tint = mixed ? Number.NaN : 1;
       direct[pixel] = plain(cosI, cosE);
     }
     // Half comes from overhead and half from the sunlit slopes opposite, so that shadows keep some relief.
     indirect[pixel] = light.ambient * Math.max(0.15, (cosE + 2 * cosPhase * cosE - cosI) / 2);
-    for (let band = 0; band < tints.length; band++) {
-      const ground = bands ? tint * bands[band % bands.length][i] : tint;
-      tints[band][pixel] = water ? ground * waterFilter(water, batch.heights, i, band) : ground;
-    }
   }
 }

@@ -14,7 +14,7 @@ export function drawGlobeTile(surface: Surface, scene: GlobeScene, light: Light,
   const { ground } = surface;
   scratch.scoped(() => {
     const samples = new Samples(ground.body, { x, y }, cubeSpacingM(ground, scene.surface.q));
-    shade(surface, batchToShade(surface, samples, light), sights, light, canvas, pixels);
+    shade(batchToShade(surface, samples), sights, light, canvas, pixels);
   });
   for (let i = 0; i < pixels.length && !light.hillshade; i++) {
     canvas.direct[pixels[i]] *= coverage[i] * sunlight[i];

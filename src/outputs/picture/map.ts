@@ -13,9 +13,10 @@ import {
   yAt,
 } from '../../core/geometry/grid.ts';
 import { UP } from '../../core/math/rotation.ts';
+import { forEachBatch } from '../../surface/batch.ts';
 import { cosinesToward, slopesOn } from '../../surface/hillshade.ts';
 import { towardSun } from '../../surface/lighting.ts';
-import { forEachBatch, type Surface } from '../../surface/surface.ts';
+import type { Surface } from '../../surface/surface.ts';
 import type { Body } from '../../terrain/bodies/body.ts';
 import { spacingOf, unitsAt } from '../../terrain/region.ts';
 import { BATCH_SIDE } from '../../terrain/samples.ts';
@@ -82,11 +83,11 @@ export function drawMapTile(surface: Surface, { grid, light, canvas, heightsM }:
   }
   const [eastSteps, northSteps] = [eastStepsOf(ground.body, grid), northStepsOf(ground.body, grid)];
   forEachBatch(ground, grid, { column, row, width, height }, spacingOf(grid, ground.body), (samples) => {
-    const batch = batchToShade(surface, samples, light);
+    const batch = batchToShade(surface, samples, width);
     const levelsM = light.hillshade ? undefined : batch.water?.levelsM;
     const heights = levelsM?.map((levelM, i) => (Number.isNaN(levelM) ? batch.heights[i] : levelM)) ?? batch.heights;
     for (let i = 0; i < pixels.length; i++) if (pixels[i] !== NO_PIXEL) heightsM[pixels[i]] = heights[i];
-    const slopes = slopesOn(heights, width, 1);
+    const slopes = slopesOn(samples.scratch, heights, width, 1);
     for (let j = 0, sample = 0; j < height; j++) {
       for (let i = 0; i < width; i++, sample++) {
         slopes.east[sample] /= eastSteps(column + i, row + j);
@@ -99,6 +100,6 @@ export function drawMapTile(surface: Surface, { grid, light, canvas, heightsM }:
       cosEmission: cosinesToward(slopes, UP),
       cosPhase: sun[2],
     };
-    shade(surface, batch, facets, light, canvas, pixels);
+    shade(batch, facets, light, canvas, pixels);
   });
 }

@@ -10,7 +10,7 @@ import { cubeSpacingM } from '../../terrain/cube-surface.ts';
 import { checkFeatureCount } from '../../terrain/features/source.ts';
 import type { Ground } from '../../terrain/ground.ts';
 import { spacingOf } from '../../terrain/region.ts';
-import { type Light, shadingMaterials } from './canvas.ts';
+import type { Light } from './canvas.ts';
 import { type GlobeView, globeQ } from './globe.ts';
 import { mapGrid } from './map.ts';
 
@@ -31,7 +31,9 @@ export interface PictureOptions {
   latitude?: number;
 }
 
-export const PICTURE_DEFAULTS = { sunAzimuth: 315, sunElevation: 25, ambient: 0.02, mapSize: 2048, globeSize: 1024 };
+export const PICTURE_DEFAULTS = { sunAzimuth: 315, sunElevation: 25, mapSize: 2048, globeSize: 1024 };
+/** The light in shadows where none is asked for: a landscape has a sky. */
+export const ambientOf = ({ land }: Surface): number => (land ? 0.15 : 0.02);
 export const MAX_PICTURE_SIZE = 16_384;
 /** A globe of this size holds about 500 MB of radii and shadows. */
 const MAX_GLOBE_SIZE = 4096;
@@ -57,6 +59,7 @@ export type PicturePlan = MapPlan | GlobePlan;
 
 interface Subject {
   readonly body: Body;
+  readonly ground: Ground;
   groundToDraw(window: Window): Promise<Ground>;
   surfaceOf(ground: Ground): Promise<Surface>;
 }
@@ -66,14 +69,12 @@ const HORIZON_SAMPLES = 150;
 const GLOBE_NODE_NS = 200;
 const GLOBE_SWEEP_NS = 350;
 const GLOBE_PIXEL_NS = 400;
-const HAPKE_NS = 150;
 
 /** The times for a sample of the heights and for its shading, once the ground is known not to hold too many features. */
 function costsOf(surface: Surface, light: Light, window: Window, spacingM: number) {
-  const { ground, albedo } = surface;
+  const { ground } = surface;
   for (const source of ground.features) checkFeatureCount(source.kind, source.expectedCount(window, spacingM));
-  const materials = shadingMaterials(surface, light);
-  const shadeNs = (albedo?.costNs(spacingM) ?? 0) + (materials ? materials.costNs(spacingM) + HAPKE_NS : 0);
+  const shadeNs = light.hillshade ? 0 : surface.coloursNs(spacingM);
   return { groundNs: ground.costNs(spacingM), shadeNs };
 }
 
@@ -118,9 +119,9 @@ async function planGlobe(subject: Subject, window: Window, camera: GlobeView, li
   };
 }
 
-async function lightAt(body: Body, [x, y]: readonly number[], options: PictureOptions): Promise<Light> {
-  const { time, ambient = PICTURE_DEFAULTS.ambient, hillshade = false } = options;
-  const dated = time === undefined ? undefined : await within('time', () => sunAt(body, x, y, time));
+async function lightAt(subject: Subject, [x, y]: readonly number[], options: PictureOptions): Promise<Light> {
+  const { time, ambient = ambientOf(await subject.surfaceOf(subject.ground)), hillshade = false } = options;
+  const dated = time === undefined ? undefined : await within('time', () => sunAt(subject.body, x, y, time));
   const sun = {
     azimuthDegrees: options.sunAzimuth ?? dated?.azimuthDegrees ?? PICTURE_DEFAULTS.sunAzimuth,
     elevationDegrees: options.sunElevation ?? dated?.elevationDegrees ?? PICTURE_DEFAULTS.sunElevation,
@@ -143,11 +144,11 @@ export async function planPicture(
   if (view === 'map') {
     if (!grid) throw new InputError('there is no grid to draw; give the config a base, or an output with a region');
     if (sunElevation < 0) throw new InputError("on a map the sun's elevation must be from 0 to 90");
-    return planMap(subject, grid, size ?? mapSize, await lightAt(body, middleOf(grid), options));
+    return planMap(subject, grid, size ?? mapSize, await lightAt(subject, middleOf(grid), options));
   }
   if (!whole) throw new InputError('a globe needs a whole body, and this config is on a plane');
   const { minX, minY, maxX, maxY } = site ?? whole;
   const centre = { longitude: longitude ?? (minX + maxX) / 2, latitude: latitude ?? (minY + maxY) / 2 };
-  const light = await lightAt(body, [centre.longitude, centre.latitude], options);
+  const light = await lightAt(subject, [centre.longitude, centre.latitude], options);
   return planGlobe(subject, whole, { ...centre, size: size ?? globeSize, sun: light.sun }, light);
 }

@@ -1,10 +1,8 @@
 import type { Triple } from '../../core/math/rotation.ts';
 import type { Sun } from '../../surface/lighting.ts';
+import type { Surface } from '../../surface/surface.ts';
 import type { Body } from '../../terrain/bodies/body.ts';
 import type { Ground } from '../../terrain/ground.ts';
-import type { Samples } from '../../terrain/samples.ts';
-import type { Water } from '../../terrain/water.ts';
-import type { Landscape } from './colours.ts';
 import type { Layout } from './layout.ts';
 
 /** What the page needs to know of some ground before its first tile. */
@@ -28,22 +26,11 @@ export interface SceneOutline {
   readonly spanM?: number;
 }
 
-/** A batch as the view draws it. It may lie in kernel memory. */
-export interface Sampled {
-  readonly heightsM: Float64Array;
-  readonly water?: Water;
-  /** Linear reflectance in one band or three. */
-  readonly tints?: readonly Float64Array[];
-  /** Where there are no tints, colours come from height and slope if this is given, and are grey if not. */
-  readonly landscape?: Landscape;
-}
-
 /** Anything that the view can show. */
 export interface ViewScene {
   readonly outline: SceneOutline;
   readonly body: Body;
   /** Whose boulder models are drawn. */
   readonly ground?: Ground;
-  /** `knownM` are the heights, if they were worked out elsewhere. */
-  sample(samples: Samples, knownM?: Float64Array): Sampled;
+  readonly surface: Surface;
 }

@@ -5,11 +5,13 @@ import { RADIANS_PER_DEGREE } from '../../core/math/curves.ts';
 import { mix } from '../../core/math/hash.ts';
 import { type Triple, tripleAt } from '../../core/math/rotation.ts';
 import { writeNormal } from '../../formats/mesh/lattice-parts.ts';
+import { wetnessAt } from '../../surface/colour.ts';
+import { levelOf, PLAIN_GREY } from '../../surface/light-levels.ts';
+import { SurfaceBatch } from '../../surface/surface.ts';
 import { Samples } from '../../terrain/samples.ts';
-import { Painter } from './colours.ts';
 import { placesOf, sideOf, type TileKey } from './layout.ts';
 import { rocksOn, type TileRocks } from './rocks.ts';
-import type { Sampled, ViewScene } from './scene.ts';
+import type { ViewScene } from './scene.ts';
 
 const MOST_MESH_CELLS = 64;
 
@@ -39,9 +41,9 @@ export function viewTile(scene: ViewScene, key: TileKey, cells: number, knownM?:
   const spacingM = sideOf(layout, key) / cells;
   const surface = scratch.scoped(() => {
     const samples = new Samples(scene.body, placesOf(scene.body, layout, key, cells), spacingM);
-    const sampled = scene.sample(samples, knownM);
-    const [datum, ground] = [raised(samples), raised(samples, sampled.heightsM)];
-    const { water, heightsM } = sampled;
+    const sampled = new SurfaceBatch(scene.surface, samples, { width: cells + 3, onlyColours: true, knownM });
+    const [datum, ground] = [raised(samples), raised(samples, sampled.heights)];
+    const { water, heights: heightsM } = sampled;
     const topsM = water?.levelsM.map((levelM, i) => Math.max(heightsM[i], Number.isNaN(levelM) ? -Infinity : levelM));
     const top = topsM ? raised(samples, topsM) : ground;
     return { ...picturesOf(sampled, datum, ground, cells), ...meshOf(top, datum, cells) };
@@ -78,26 +80,37 @@ function meshOf(top: Float64Array, datum: Float64Array, cells: number) {
   return { meshCells, centre, positions };
 }
 
-function picturesOf(sampled: Sampled, datum: Float64Array, ground: Float64Array, cells: number) {
+function picturesOf(sampled: SurfaceBatch, datum: Float64Array, ground: Float64Array, cells: number) {
   const [side, count] = [cells + 3, (cells + 1) ** 2];
   const [heightsM, slopesDeg] = [new Float32Array(count), new Float32Array(count)];
   const [normals, colours] = [new Uint8Array(4 * count), new Uint8Array(4 * count)];
   const [normal, level] = [new Float64Array(3), new Float64Array(3)];
   const [groundLattice, datumLattice] = [ground, datum].map((positions) => ({ width: side, positions }));
-  const painter = new Painter(sampled);
+  const [bands, { water, heights }] = [sampled.colours(true), sampled];
+  let [brightness, dryCount] = [0, 0];
   for (let node = 0; node < count; node++) {
     const sample = node + side + 1 + 2 * Math.floor(node / (cells + 1));
     writeNormal(groundLattice, sample, 1, normal, 0);
     writeNormal(datumLattice, sample, 1, level, 0);
     const cosine = normal[0] * level[0] + normal[1] * level[1] + normal[2] * level[2];
-    heightsM[node] = sampled.heightsM[sample];
+    heightsM[node] = heights[sample];
     slopesDeg[node] = Math.acos(Math.min(1, cosine)) / RADIANS_PER_DEGREE;
-    painter.paint(sample, slopesDeg[node] || 0, colours, 4 * node);
+    let brightest = 0;
+    for (let band = 0; band < 3; band++) {
+      const light = bands.length > 0 ? bands[band % bands.length][sample] : PLAIN_GREY;
+      colours[4 * node + band] = levelOf(light);
+      if (light > brightest) brightest = light;
+    }
+    colours[4 * node + 3] = water ? 255 * wetnessAt(water, heights, sample) : 0;
+    if (colours[4 * node + 3] < 255 && brightest > 0) {
+      brightness += brightest;
+      dryCount++;
+    }
     const shown = colours[4 * node + 3] === 255 || Number.isNaN(cosine) ? level : normal;
     // Rounded by a hash, or eight bits would draw contours on smooth ground under a low sun.
     const dither = mix(node, 1);
     for (let axis = 0; axis < 3; axis++)
       normals[4 * node + axis] = Math.min(255, 127.5 * (shown[axis] + 1) + ((dither >>> (8 * axis)) & 255) / 256);
   }
-  return { heightsM, slopesDeg, normals, colours, brightness: painter.brightness };
+  return { heightsM, slopesDeg, normals, colours, brightness: brightness / dryCount || PLAIN_GREY };
 }

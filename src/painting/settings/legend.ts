@@ -1,6 +1,7 @@
 import { refuse, within } from '../../core/input/errors.ts';
 import { boolean, group, list, nested, number, optional, type Parsed, text } from '../../core/input/fields.ts';
 import { unknownWord, validate } from '../../core/input/validate.ts';
+import { checkRules, classRulesSchema } from '../../surface/land/rules.ts';
 import { checkAscending, checkDistinct, colour, pair } from './shared-fields.ts';
 
 /** A class is a byte, and one value is kept to mean none. */
@@ -62,6 +63,7 @@ const paintedClass = group('class', {
   faults: optional(nested(faults, undefined, 'Land: faults, which erosion carves into range fronts.')),
   crater: optional(nested(crater, undefined, 'Land: stamps each patch of the class as a crater, after erosion.')),
   snow: boolean(false, 'Land: draws the class as ice in previews. It changes no height.'),
+  surface: optional(classRulesSchema, 'Land: its biome, and other rules for what covers it. It changes no height.'),
   detail: optional(nested(detail, undefined, "Land: replaces the manifest's `pipeline.detail` values on this ground.")),
 });
 
@@ -81,7 +83,7 @@ export const KEYS_OF_KIND = {
   stroke: ['edge_class'],
   land: [
     ...(['uplift_mm_yr', 'k_mult', 'lithology_mix', 'massif', 'coastal_plain_km', 'coastal_floor_mm_yr'] as const),
-    ...(['faults', 'crater', 'snow', 'detail'] as const),
+    ...(['faults', 'crater', 'snow', 'surface', 'detail'] as const),
   ],
 } as const;
 
@@ -144,6 +146,7 @@ function checkLand({ uplift_mm_yr: uplift, massif, faults, crater, detail, ...ea
     checkAscending('throw_m', faults?.throw_m ?? null);
     checkAscending('length_km', faults?.length_km ?? null);
   });
+  within('surface', () => each.surface && checkRules(each.surface));
   within('detail', () => checkAscending('amplitude_m', detail?.amplitude_m ?? null));
   if (crater && crater.wall_at <= crater.rim_at)
     refuse(['crater', 'wall_at'], `must be above rim_at, ${crater.rim_at}`);

@@ -12,6 +12,7 @@ import {
   text,
 } from '../../core/input/fields.ts';
 import { validate } from '../../core/input/validate.ts';
+import { checkRules, landSchema } from '../../surface/land/rules.ts';
 import { detailLayerSchema } from './detail-layers.ts';
 import { USUAL_RANGE_M } from './elevation-range.ts';
 import { checkAscending, pair } from './shared-fields.ts';
@@ -124,6 +125,7 @@ export const manifestSchema = group('Planet.json', {
   seed: seed(0, 'Draws all that was not painted: massifs, rock, faults and the detail of coasts.'),
   planet: nested(planet, undefined, 'The files, size and large patterns of the world. Paths start at this file.'),
   pipeline: nested(pipeline, {}, 'How the ground is made.'),
+  surface: optional(landSchema, "What covers it, where a class's own `surface` does not say. It changes no height."),
 });
 
 export type Manifest = Parsed<typeof manifestSchema>;
@@ -132,6 +134,7 @@ export type Fluvial = Manifest['pipeline']['fluvial'];
 export function parseManifest(value: unknown): Manifest {
   const manifest = validate(manifestSchema, value);
   const { elevation_range_m: range, overlay, overlay_legend } = manifest.planet;
+  within('surface', () => manifest.surface && checkRules(manifest.surface));
   within('planet', () => {
     checkAscending('elevation_range_m', range ?? null);
     if (range && range[0] === range[1]) refuse('elevation_range_m', 'the two heights must differ');

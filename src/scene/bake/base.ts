@@ -29,6 +29,7 @@ export function bakeBase(bake: BakeSource, meta: BakeMeta, world: WorldSettings 
   return {
     grid: frameOf(grid),
     cellM: grid.cellM,
+    periodM: circumferenceM,
     sampler,
     classes: classesNow(meta, (world ?? meta).legend),
     fields: {

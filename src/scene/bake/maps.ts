@@ -1,6 +1,6 @@
 import type { Grid, Tile } from '../../core/geometry/grid.ts';
 import { scratch } from '../../core/kernels/memory.ts';
-import { forEachBatch } from '../../surface/surface.ts';
+import { forEachBatch } from '../../surface/batch.ts';
 import { BEDROCK, Cover, ROCK, SAND } from '../../terrain/cover.ts';
 import type { FieldName } from '../../terrain/fields.ts';
 import type { Ground } from '../../terrain/ground.ts';

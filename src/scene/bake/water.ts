@@ -6,6 +6,7 @@ import { RiverInk } from './river-ink.ts';
 export function waterLayer(bake: BakeSource): Layer {
   const ink = new RiverInk(bake.reaches);
   return {
+    seaLevelM: 0,
     apply() {},
     costNs: () => 1,
     applyWithWater(samples, _heights, _cover, { levelsM, channels }) {

@@ -61,3 +61,12 @@ export function setBytes(bytes: usize, index: i32, quad: v128): void {
   const halves = i16x8.narrow_i32x4_s(words, words);
   v128.store32_lane(bytes + index, i8x16.narrow_i16x8_u(halves, halves), 0);
 }
+
+/** sum + a · x + b · y, and so on. */
+export function plus2(sum: v128, a: f32, x: v128, b: f32, y: v128): v128 {
+  return add(sum, add(mul(all(a), x), mul(all(b), y)));
+}
+
+export function plus3(sum: v128, a: f32, x: v128, b: f32, y: v128, c: f32, z: v128): v128 {
+  return add(add(sum, mul(all(a), x)), add(mul(all(b), y), mul(all(c), z)));
+}

@@ -16,8 +16,8 @@ import {
 } from 'three';
 import { RADIANS_PER_DEGREE } from '../../../core/math/curves.ts';
 import { plus, type Triple, times } from '../../../core/math/rotation.ts';
-import { DEEP_WATER } from '../../../outputs/view/colours.ts';
 import type { SceneOutline } from '../../../outputs/view/scene.ts';
+import { DEEP_WATER } from '../../../surface/light-levels.ts';
 import { type Sun, towardSun, turned } from '../../../surface/lighting.ts';
 import { axesAt, type Orbit } from './orbit.ts';
 import { lengthOf, upAt } from './quadtree.ts';
