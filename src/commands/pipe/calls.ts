@@ -11,10 +11,8 @@ import { type LoadOptions, loadTerrain } from '../open.ts';
 import type { RenderOptions } from '../render.ts';
 import type { SeedRange } from '../seeds/range.ts';
 
-export interface Answering extends RunOptions {
-  /** Resolves once the part's arrays may be used again. */
-  sendPart(part: object): Promise<void>;
-}
+/** Resolves once the part's arrays may be used again. */
+type SendPart = (part: object) => Promise<void>;
 
 interface Job<Options> {
   source: string | object;
@@ -38,12 +36,17 @@ async function terrainOf({ terrain: { id, source, options } }: Question, { onWar
 }
 
 const asking =
-  <Given extends Question>(ask: (terrain: Terrain, given: Given, running: Answering) => unknown) =>
-  async (given: Given, running: Answering) =>
-    ask(await terrainOf(given, running), given, running);
+  <Given extends Question>(ask: (terrain: Terrain, given: Given, running: RunOptions, sendPart: SendPart) => unknown) =>
+  async (given: Given, running: RunOptions, sendPart: SendPart) =>
+    ask(await terrainOf(given, running), given, running, sendPart);
 
 /** Tile by tile, so that the caller takes in one while the next is worked out. */
-async function grid(terrain: Terrain, { region }: Question & { region?: Region }, { signal, sendPart }: Answering) {
+async function grid(
+  terrain: Terrain,
+  { region }: Question & { region?: Region },
+  { signal }: RunOptions,
+  sendPart: SendPart,
+) {
   const grid = terrain.gridOver(region);
   for await (const [tile, heights] of terrain.tilesOf(grid, signal))
     await sendPart({ shape: [grid.height, grid.width], ...tile, heights });

@@ -1,7 +1,8 @@
 import type { Readable, Writable } from 'node:stream';
 import { InputError } from '../../core/input/errors.ts';
 import { isOutOfMemory } from '../../runtime/address-space.ts';
-import { type Answering, CALLS } from './calls.ts';
+import type { RunOptions } from '../../runtime/progress.ts';
+import { CALLS } from './calls.ts';
 import { decode, encode } from './messages.ts';
 
 /** Raised whenever a call or a result changes, since the Python package is installed apart from Terrane. */
@@ -18,8 +19,7 @@ export async function serveCalls(input: Readable, output: Writable, signal: Abor
   async function send(message: object): Promise<void> {
     await Promise.all(encode(message).map((chunk) => new Promise((written) => output.write(chunk, written))));
   }
-  const running: Answering = {
-    sendPart: (part) => send({ part }),
+  const running: RunOptions = {
     signal,
     onWarning: (warning) => send({ warning }),
     onProgress: (progress) => send({ progress }),
@@ -29,7 +29,7 @@ export async function serveCalls(input: Readable, output: Writable, signal: Abor
   for await (const message of decode(input)) {
     const { call, given } = message as { call: keyof typeof CALLS; given: never };
     try {
-      await send({ result: await CALLS[call](given, running) });
+      await send({ result: await CALLS[call](given, running, (part) => send({ part })) });
     } catch (error) {
       await send({ error: faultOf(error) });
     }
