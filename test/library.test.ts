@@ -1,7 +1,8 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import * as terrane from '../dist/index.js';
 import { demOf } from './support/sites.ts';
+import { openBytes, wholeBand } from './support/tiff.ts';
 import { workspace } from './support/workspace.ts';
 
 const { createTerrain, fields, generate, InputError, loadTerrain, registerLayer } = terrane;
@@ -85,4 +86,47 @@ test('bad arguments are refused by name', async () => {
   await expect(createTerrain({ schema_version: 1, layers: [{ type: 'clamp', min: Number.NaN }] })).rejects.toThrow(
     'min: must be a finite',
   );
+});
+
+test('materials at points are those that the materials output writes', async () => {
+  const small = { width: 40, height: 30, pixel_size: 0.1 };
+  const layers = [{ type: 'noise' }, { type: 'boulders', sizes: { type: 'power_law' } }];
+  const outputs = [{ type: 'materials', path: 'm.tif', region: small }];
+  const config = { schema_version: 1, layers, materials: { dust_cover: 0.5, dust_patch: 2 }, outputs };
+  const { folder, path } = workspace();
+  await generate(config, { folder });
+  const tiff = await openBytes(readFileSync(path('m.tif')));
+  const terrain = await createTerrain(config);
+  const cells = Array.from({ length: 1200 }, (_, cell) => cell);
+  const [xs, ys] = [
+    cells.map((cell) => ((cell % 40) - 19.5) / 10),
+    cells.map((cell) => (14.5 - Math.floor(cell / 40)) / 10),
+  ];
+  const shares = terrain.materialsAt(xs, ys, 0.1);
+  for (const name of ['dust', 'rock']) {
+    const band = terrain.materials.indexOf(name);
+    const written = wholeBand(tiff, band);
+    expect(Math.max(...written) - Math.min(...written)).toBeGreaterThan(0.5);
+    expect(Math.max(...cells.map((cell) => Math.abs(written[cell] - shares[5 * cell + band])))).toBeLessThan(1e-4);
+  }
+});
+
+test('every error has a code, which survives threads and the naming of its field', async () => {
+  const { folder, path } = workspace({ 'bad.tif': 'text', 'a.tif': 'mine' });
+  const codeOf = (work) => work.then(String, ({ code }) => code);
+  const over = (path) => loadTerrain({ ...HILLS, base: { type: 'raster', path } }, { folder });
+  expect(await codeOf(over('none.tif'))).toBe('file_not_found');
+  expect(await codeOf(over('bad.tif'))).toBe('invalid_file');
+  expect(await codeOf(terrane.render(HILLS, path('b.png'), { size: 1.5 }))).toBe('invalid_value');
+  expect(await codeOf(terrane.render(HILLS, path('b.png'), { view: 'globe' }))).toBe('invalid_request');
+  expect(await codeOf(terrane.bake(path('Planet.json')))).toBe('file_not_found');
+  expect(await codeOf(generate(HILLS, { folder }))).toBe('file_exists');
+  const wild = { ...HILLS, layers: [{ type: 'noise', stack: [{ amplitude: 1e15 }] }] };
+  expect(await codeOf(generate(wild, { outputDir: path('out'), threads: 2 }))).toBe('invalid_value');
+});
+
+test('the library page lists every code', () => {
+  const codes = readFileSync('src/core/input/errors.ts', 'utf8').match(/(?<=\| ')\w+/g);
+  const listed = readFileSync('docs/library.md', 'utf8').split('## Errors')[1].split('##')[0];
+  expect(listed.match(/(?<=^\| `)\w+/gm)).toEqual(codes);
 });

@@ -17,11 +17,13 @@ def test_a_grid_and_its_points_are_what_the_command_samples(site, tmp_path, monk
     assert (x[0, 0], y[0, 0], grid.heights.shape) == (98.5, 1, (5, 7))
 
     command = ["node", os.environ["TERRANE"], "sample", "é site.json", "--spacing", "0.5", "--seed", "3", "--normals"]
+    command.append("--materials")
     lines = "".join(f"{east} {north}\n" for east, north in zip(x.flat, y.flat, strict=True))
-    printed = np.loadtxt(subprocess.check_output(command, input=lines, text=True).splitlines()).reshape(5, 7, 4)
+    printed = np.loadtxt(subprocess.check_output(command, input=lines, text=True).splitlines()).reshape(5, 7, 9)
     np.testing.assert_allclose(grid.heights, printed[..., 0], atol=1e-5)
     np.testing.assert_array_equal(terrain.heights_at(x[0], y[:, :1], 0.5), printed[..., 0])
-    np.testing.assert_array_equal(terrain.normals_at(x.T, y.T, 0.5), printed[..., 1:].transpose(1, 0, 2))
+    np.testing.assert_array_equal(terrain.normals_at(x.T, y.T, 0.5), printed[..., 1:4].transpose(1, 0, 2))
+    np.testing.assert_allclose(terrain.materials_at(x, y, 0.5), printed[..., 4:], atol=1e-6)
     assert terrain.heights_at(98.5, 1, 0.5) == printed[0, 0, 0]
     assert terrain.heights_at([], [], 1).shape == (0,)
 

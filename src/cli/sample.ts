@@ -3,7 +3,8 @@ import { Command } from 'commander';
 import { type OverrideOptions, positiveNumber, withLogLevel, withOverrides } from './options.ts';
 import { type CommonOptions, Terminal } from './terminal.ts';
 
-type Options = CommonOptions & OverrideOptions & { spacing: number; bare?: boolean; normals?: boolean };
+type Options = CommonOptions &
+  OverrideOptions & { spacing: number; bare?: boolean; normals?: boolean; materials?: boolean };
 
 export const sampleCommand = () =>
   withLogLevel(withOverrides(new Command('sample')))
@@ -11,6 +12,7 @@ export const sampleCommand = () =>
     .argument('<source>', "a JSON config, a bake's folder, or a world's Planet.json")
     .requiredOption('--spacing <metres>', 'the detail wanted, as the pixel size of a grid', positiveNumber)
     .option('--normals', 'also print the unit normal: east, north and up')
+    .option('--materials', 'also print the share of each material; standard error names the columns')
     .option('--bare', 'leave out the boulders that are 3D models')
     .action(async (source: string, options: Options) => {
       const { sample } = await import('../commands/sample.ts');
@@ -19,6 +21,7 @@ export const sampleCommand = () =>
         ...options,
         spacingM: options.spacing,
         onWarning: terminal.warn,
+        onColumns: (names) => names.length > 1 && terminal.inform(`Columns: ${names.join(' ')}`),
         onBadLine({ message }) {
           console.error(`error: ${message}`);
           process.exitCode = 1;

@@ -40,6 +40,8 @@ export class Project implements Scene {
   readonly bake: Bake | undefined;
   /** The stack for queries that belong to no output, bare of boulder models. */
   ground: Ground;
+  /** Of that ground, once the project is open. */
+  surface!: Surface;
   /** Such layers exist only on the thread that registered them. */
   hasRegisteredLayers = false;
   private readonly steps: readonly Step[];
@@ -86,7 +88,7 @@ export class Project implements Scene {
       const foundation = await foundationOf(config, inputs, warn);
       const project = new Project(document, config, foundation, inputs, warn, new Prepared(prepared));
       project.ground = await project.stack(project.mainWindow());
-      await project.surfaceOf(project.ground);
+      project.surface = await project.surfaceOf(project.ground);
       return project;
     });
   }

@@ -15,6 +15,7 @@ import { scratch } from '../core/kernels/memory.ts';
 import type { Points } from '../core/math/points.ts';
 import type { Boulder } from '../layers/boulders/field.ts';
 import type { Crater } from '../layers/craters/field.ts';
+import { type Surface, SurfaceBatch } from '../surface/surface.ts';
 import { FeatureListing } from '../terrain/features/source.ts';
 import type { Ground } from '../terrain/ground.ts';
 import { normalsAt } from '../terrain/normals.ts';
@@ -46,6 +47,8 @@ export interface TerrainOptions {
 
 const FEATURE_KINDS: (keyof Features)[] = ['craters', 'boulders'];
 const MAX_GRID_CELLS = 2 ** 28;
+/** Less than a whole batch, since the ground is also read around each point. */
+const MATERIAL_BATCH = 8192;
 /** How long `grid` holds the thread before it lets other work, and a signal to stop, through. */
 const TURN_MS = 30;
 
@@ -54,17 +57,20 @@ const TURN_MS = 30;
  * `spacingM` is the detail wanted: features too small to show on a grid of that spacing are left out.
  */
 export class Terrain {
+  private readonly ground: Ground;
   private readonly point = { x: new Float64Array(1), y: new Float64Array(1) };
 
   /** @internal */
   constructor(
     private readonly project: Project,
-    private readonly ground: Ground = project.ground,
-  ) {}
+    private readonly surface: Surface = project.surface,
+  ) {
+    this.ground = surface.ground;
+  }
 
   /** @internal */
   static async of(project: Project, { bare }: TerrainOptions): Promise<Terrain> {
-    return new Terrain(project, bare ? project.ground : await project.groundToDraw());
+    return new Terrain(project, await project.surfaceOf(bare ? project.ground : await project.groundToDraw()));
   }
 
   /** Where the base has its grid, or else all of a whole body. An endless plane has none. */
@@ -76,6 +82,11 @@ export class Terrain {
   /** The system of x and y as GDAL and PROJ read it: an EPSG name, PROJ text or WKT. Ground that lies nowhere has none. */
   get crs(): string | undefined {
     return this.ground.body.projection?.name;
+  }
+
+  /** What the ground may be made of, in the order of `materialsAt`. */
+  get materials(): string[] {
+    return this.surface.kinds.map(({ name }) => name);
   }
 
   /** The height in metres, or NaN where there is no data. Quickest when each point lies near a recent one. */
@@ -96,6 +107,24 @@ export class Terrain {
   /** Three numbers for each point: its unit normal, as east, north and up there. NaN beside no data. */
   normalsAt(xs: ArrayLike<number>, ys: ArrayLike<number>, spacingM: number): Float64Array {
     return normalsAt(this.ground, this.checked(xs, ys, spacingM), spacingM);
+  }
+
+  /** For each point, the share of each of `materials`. They sum to 1, or are NaN where there is no data. */
+  materialsAt(xs: ArrayLike<number>, ys: ArrayLike<number>, spacingM: number): Float32Array {
+    const { x, y } = this.checked(xs, ys, spacingM);
+    const [{ body, scratch }, kinds] = [this.ground, this.surface.kinds.length];
+    const all = new Float32Array(x.length * kinds);
+    for (let first = 0; first < x.length; first += MATERIAL_BATCH) {
+      const points = { x: x.subarray(first, first + MATERIAL_BATCH), y: y.subarray(first, first + MATERIAL_BATCH) };
+      scratch.scoped(() => {
+        const { heights, shares } = new SurfaceBatch(this.surface, new Samples(body, points, spacingM));
+        for (let i = 0; i < heights.length; i++) {
+          for (let kind = 0; kind < kinds; kind++)
+            all[(first + i) * kinds + kind] = Number.isNaN(heights[i]) ? Number.NaN : shares[kind][i];
+        }
+      });
+    }
+    return all;
   }
 
   /** Where a ray first meets the ground, if it does. One that starts under the ground meets it at once. */

@@ -76,6 +76,7 @@ def render(
     path: PathLike,
     *,
     size: int | None = None,
+    time: str | None = None,
     sun_azimuth: float | None = None,
     sun_elevation: float | None = None,
     ambient: float | None = None,
@@ -87,9 +88,9 @@ def render(
     overwrite: bool = False,
     on_progress: OnProgress | None = None,
 ) -> dict[str, object]:
-    """Writes a lit picture as a PNG. Angles are in degrees."""
+    """Writes a lit picture as a PNG. Angles are in degrees, and `time` is UTC in ISO 8601."""
     light = {"sun_azimuth": sun_azimuth, "sun_elevation": sun_elevation, "ambient": ambient, "hillshade": hillshade}
-    given = job(source, folder, size=size, view=view, seed=seed, set=set, overwrite=overwrite, **light)
+    given = job(source, folder, size=size, time=time, view=view, seed=seed, set=set, overwrite=overwrite, **light)
     return _run("render", {**given, "path": whole(path)}, on_progress)
 
 

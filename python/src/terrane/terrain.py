@@ -58,6 +58,7 @@ class Hits:
 class _Facts(TypedDict, total=False):
     bounds: dict[str, float]
     crs: str
+    materials: list[str]
 
 
 class _Tile(TypedDict):
@@ -93,6 +94,8 @@ class Terrain:
         )
         #: The system of x and y, as GDAL and pyproj read it.
         self.crs = facts.get("crs")
+        #: What the ground may be made of, in the order of `materials_at`.
+        self.materials = tuple(facts["materials"])
 
     def _ask(self, name: str, given: Mapping[str, object], arrays: Mapping[str, Floats] | None = None) -> object:
         return call(name, {"terrain": self._opening, **camel_case(given)}, arrays)
@@ -140,6 +143,11 @@ class Terrain:
         """Unit normals: east, north and up along a last axis."""
         normals, shape = self._at_points("normals", x, y, spacing)
         return cast(Floats, normals).reshape(*shape, 3)
+
+    def materials_at(self, x: ArrayLike, y: ArrayLike, spacing: float) -> NDArray[np.float32]:
+        """The share of each of `materials`, along a last axis."""
+        shares, shape = self._at_points("materials", x, y, spacing)
+        return cast(NDArray[np.float32], shares).reshape(*shape, len(self.materials))
 
     def raycast(
         self,

@@ -72,10 +72,11 @@ function features(terrain: Terrain, given: Question & { kind: keyof Features; wi
 }
 
 export const CALLS = {
-  open: asking(({ bounds, crs }) => ({ bounds, crs })),
+  open: asking(({ bounds, crs, materials }) => ({ bounds, crs, materials })),
   grid: asking(grid),
   heights: asking((terrain, { xs, ys, spacingM }: AtPoints) => terrain.heightsAt(xs, ys, spacingM)),
   normals: asking((terrain, { xs, ys, spacingM }: AtPoints) => terrain.normalsAt(xs, ys, spacingM)),
+  materials: asking((terrain, { xs, ys, spacingM }: AtPoints) => terrain.materialsAt(xs, ys, spacingM)),
   raycast: asking(raycast),
   features: asking(features),
   generate: ({ source, options }: Job<GenerateOptions>, running: RunOptions) =>
