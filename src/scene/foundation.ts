@@ -18,10 +18,7 @@ export type Step = {
   readonly locating?: <Result>(work: () => Result) => Result;
   /** The files that it names, if their paths do not start at the config. */
   readonly inputs?: Inputs;
-} & (
-  | { readonly layer: LayerConfig; finish?(layer: Layer): Layer }
-  | { make(context: LayerContext): Layer | Promise<Layer> }
-);
+} & ({ readonly layer: LayerConfig } | { make(context: LayerContext): Layer | Promise<Layer> });
 
 export interface Foundation {
   readonly body: Body;
@@ -31,6 +28,8 @@ export interface Foundation {
   /** The layers that come with the base, before and after the config's own. */
   readonly first?: readonly Step[];
   readonly last?: readonly Step[];
+  /** Suits each of the user's layers to this ground. */
+  fit?(layer: Layer, type: string): Layer;
 }
 
 export async function openFoundation(

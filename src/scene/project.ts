@@ -146,7 +146,7 @@ export class Project implements Scene {
       const make = async () => {
         if ('make' in step) return step.make(context);
         const layer = await context.createLayer(alter?.(step.layer) ?? step.layer);
-        return step.finish?.(layer) ?? layer;
+        return this.foundation.fit?.(layer, type) ?? layer;
       };
       const layer = await locating(() => within(path, make));
       ground = ground.with(Object.assign(layer, { origin: { type, path, file: step.file } }));

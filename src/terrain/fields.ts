@@ -18,6 +18,8 @@ export const FIELD_UNITS = {
   rock: 'share',
   /** To the nearest river's edge, and negative within it. Past 200 m it may stay there. */
   river_distance: 'm',
+  /** Ground below this lies under the sea or a lake. */
+  water_level: 'm',
   /** How much of the place is a road or a levelled pad. */
   road: 'share',
 } as const;

@@ -36,6 +36,6 @@ export interface RiverListing {
 
 /** A reach as a bake's rivers.geojson lists it. */
 export interface RiverFeature {
-  readonly properties: { readonly area_km2: number; readonly width_m: number };
+  readonly properties: { readonly area_km2: number; readonly order: number; readonly width_m: number };
   readonly geometry: { readonly coordinates: readonly (readonly number[])[] };
 }

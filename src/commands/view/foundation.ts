@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { byteLengthOf, Cache } from '../../core/cache.ts';
-import { DiskFiles, namesIn, pathFrom } from '../../runtime/disk.ts';
+import { DiskFiles, namesIn } from '../../runtime/disk.ts';
 import { type Foundation, openFoundation } from '../../scene/foundation.ts';
 import type { Config } from '../../scene/schema.ts';
 import type { Base } from '../../terrain/base.ts';
@@ -42,17 +42,12 @@ export async function keptFoundation({ folder, named }: DiskFiles, config: Confi
     const files = new DiskFiles(folder);
     const warnings: string[] = [];
     const { base, ...place } = await openFoundation(config, new Inputs(files), (message) => warnings.push(message));
-    const bakeFolder = config.base?.type === 'bake' && pathFrom(folder, config.base.path);
-    const quick =
-      base && place.bake && bakeFolder
-        ? await (await import('./overviews.ts')).withOverviews(base, bakeFolder, place.bake.meta)
-        : base;
     last = {
       settings,
       files,
       stamps: stampsOf(files),
       warnings,
-      foundation: { ...place, base: quick && remembering(quick) },
+      foundation: { ...place, base: base && remembering(base) },
     };
   }
   for (const [typed, file] of last.files.named) named.set(typed, file);

@@ -1,5 +1,5 @@
 /** tiles.json: what a folder of tiles holds, and how to read it. Nothing in it depends on the order of the runs. */
-import { FULL_DEPTH_CELLS, FULL_FLOW_DROPLETS } from '../../scene/bake/droplets.ts';
+import { FULL_DEPTH_CELLS, FULL_FLOW_DROPLETS } from '../../scene/bake/maps.ts';
 import type { Bake } from '../../scene/bake/open.ts';
 import { cellsOf, type TileSet, tileCounts } from './layout.ts';
 import { groundFiles, type MadeTile, overlayName } from './tile.ts';

@@ -1,9 +1,8 @@
 /** One tile's files, as bytes. The same input always gives the same bytes, on any thread. */
 
-import type { Grid } from '../../core/geometry/grid.ts';
+import { type Grid, grownBy } from '../../core/geometry/grid.ts';
 import { png } from '../../formats/png.ts';
 import { copyShared, DETAIL_MAPS, type Detail, detailOn } from '../../scene/bake/maps.ts';
-import { grown } from '../../scene/bake/patch.ts';
 import type { Project } from '../../scene/project.ts';
 import { hillshade } from '../../surface/hillshade.ts';
 import type { Parts } from '../output.ts';
@@ -44,7 +43,7 @@ function overlayOf(set: TileSet, place: TilePlace): MadeTile['files'] {
 async function tileOf(project: Project, set: TileSet, place: TilePlace): Promise<MadeTile> {
   const [tile, names] = [cellsOf(set, place), groundFiles(place)];
   // Shade needs the cells just outside.
-  const detail = detailOn(await project.groundToDraw(), project.bake?.detailGrid as Grid, grown(tile, 1));
+  const detail = detailOn(await project.groundToDraw(), project.bake?.detailGrid as Grid, grownBy(tile, 1));
   const { levels, ...ground } = heightLevels(detail, set.rangeM);
   if (ground.clipped_cells > 0)
     refuseClipping(set.rangeM, Math.min(set.bakedM[0], ground.lowest_m), Math.max(set.bakedM[1], ground.highest_m));

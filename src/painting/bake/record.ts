@@ -11,6 +11,9 @@ export const META_FILE = 'meta.json';
 export const HEIGHT_FILE = 'planet_height.tif';
 export const CLASS_FILE = 'planet_classes.tif';
 export const RIVER_FILE = 'rivers.geojson';
+/** Bakes of the first release lack these two. */
+export const WATER_FILE = 'planet_water.tif';
+export const SEDIMENT_FILE = 'planet_sediment.tif';
 
 const MAX_RIVER_MEGABYTES = 500;
 

@@ -1,43 +1,36 @@
 /** A bake's own cells as a base, with what it knows of each place besides its height. */
 import type { Tile } from '../../core/geometry/grid.ts';
-import { scratch } from '../../core/kernels/memory.ts';
-import type { BakeMeta } from '../../painting/bake/meta.ts';
 import type { WorldSettings } from '../../painting/settings/world.ts';
-import type { PlanetGrid } from '../../painting/shape/grid.ts';
 import type { Base } from '../../terrain/base.ts';
-import type { Field } from '../../terrain/fields.ts';
-import type { Resampling } from '../../terrain/raster/interpolation.ts';
-import { bakeClimate } from './climate.ts';
+import { climateFields } from './climate.ts';
 import { drainedAreas } from './drainage.ts';
-import { type BakeSource, readCylinder } from './patch.ts';
-import { cylinderSampler, frameOf } from './sampled.ts';
+import { Levels } from './levels.ts';
 import { classesNow } from './settings.ts';
+import { fieldOf } from './sheet.ts';
+import type { BakeSource } from './source.ts';
+import type { Waters } from './water.ts';
 
-export function bakeBase(bake: BakeSource, meta: BakeMeta, world: WorldSettings | undefined): Base {
-  const { grid, circumferenceM } = bake;
-  const fieldOf = (cells: PlanetGrid, method: Resampling, read: (tile: Tile) => Float64Array): Field => {
-    const sampler = cylinderSampler(cells, circumferenceM, method, read);
-    return (samples, out) =>
-      scratch.scoped(() => {
-        const values = scratch.array(Float64Array, samples.count);
-        sampler.sample(samples, values);
-        out.set(values);
-      });
-  };
-  const sampler = cylinderSampler(grid, circumferenceM, 'cubic', (tile) => readCylinder(bake.heights, tile));
-  const climate = bakeClimate(bake, { ...meta.manifest, pipeline: (world ?? meta).manifest.pipeline });
+export function bakeBase(bake: BakeSource, { lines, still }: Waters, world: WorldSettings | undefined): Base {
+  const { meta, sheet, ground, sediment } = bake;
+  const { manifest, legend } = world ?? meta;
+  const { width, height, cellM } = sheet.grid;
+  // Relief is measured on land alone.
+  const read = (tile: Tile) => bake.heights(tile).map((heightM) => (heightM > 0 ? heightM : Number.NaN));
+  const cells = { width, height, period: sheet.wraps ? width : undefined, read };
   return {
-    grid: frameOf(grid),
-    cellM: grid.cellM,
-    periodM: circumferenceM,
-    sampler,
-    classes: classesNow(meta, (world ?? meta).legend),
+    grid: sheet.gridOf(sheet.grid),
+    cellM,
+    periodM: sheet.shape === 'cylinder' ? sheet.circumferenceM : undefined,
+    rasters: [{ cells, ownCellM: cellM, cellM, grid: sheet.fitted(sheet.grid) }],
+    classes: classesNow(meta, legend),
     fields: {
-      class: fieldOf(grid, 'nearest', (tile) => readCylinder(bake.classes, tile)),
-      drained_area: fieldOf(grid, 'nearest', drainedAreas(bake)),
-      rain: fieldOf(climate.grid, 'bilinear', climate.reader('rainMm')),
-      temperature: fieldOf(climate.grid, 'bilinear', climate.reader('meanC')),
+      class: fieldOf(new Levels(sheet, bake.classes, 'nearest', 'middle')),
+      drained_area: fieldOf(new Levels(sheet, drainedAreas(bake), 'nearest', 'most')),
+      river_distance: (samples, out) => lines.distances(samples, out),
+      water_level: (samples, out) => samples.scratch.scoped(() => out.set(still(samples))),
+      sediment: sediment && fieldOf(new Levels(sheet, sediment, 'bilinear', 'mean')),
+      ...climateFields(bake, { ...meta.manifest, pipeline: manifest.pipeline }),
     },
-    sample: (samples, heights) => sampler.sample(samples, heights),
+    sample: (samples, heights) => ground.sample(samples, heights),
   };
 }

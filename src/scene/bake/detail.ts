@@ -1,75 +1,143 @@
-/** The relief below a bake's cell, as a layer. */
-import type { Tile } from '../../core/geometry/grid.ts';
+/** All that a painted world has below its bake's cell: refined relief, ledges, dunes and a shore. */
 import { validate } from '../../core/input/validate.ts';
-import { scratch } from '../../core/kernels/memory.ts';
 import { layerSchema } from '../../layers/index.ts';
-import type { PlanetGrid } from '../../painting/shape/grid.ts';
-import { CellCache } from '../../terrain/cell-cache.ts';
-import { ROCK, SAND } from '../../terrain/cover.ts';
-import type { Field } from '../../terrain/fields.ts';
+import { BEDROCK, Cover } from '../../terrain/cover.ts';
+import type { Field, FieldName } from '../../terrain/fields.ts';
+import { applyInPart } from '../../terrain/in-part.ts';
 import type { Layer, LayerContext } from '../../terrain/layer.ts';
-import { APRON } from '../../terrain/raster/blocks.ts';
 import type { Samples } from '../../terrain/samples.ts';
-import { blankDetail, copyShared, type DETAIL_MAPS, type Detail } from './maps.ts';
-import { type BakeSource, grown } from './patch.ts';
-import { STRATA } from './relief.ts';
-import { ALIGNMENT_CELLS, cylinderSampler } from './sampled.ts';
+import { joinedAtSeam } from './layers.ts';
 import type { DetailSettings } from './settings.ts';
-import { Weathering } from './weathering.ts';
+import { sampled } from './sheet.ts';
+import { Shore } from './shore.ts';
+import type { BakeSource } from './source.ts';
+import type { StillLevels } from './still-water.ts';
+import { texturesOf } from './textures.ts';
 
-const WEATHERING_NS = 900;
+const BEDS = { bed_thickness: 7, thickness_variation: 0.8, sharpness: 6, soft_sharpness: 1.6, hard_share: 0.6 };
+/** The mean of what those beds cut away: a bed of thickness T and sharpness s loses T (1/2 − 1/(s + 1)). */
+const MEAN_CUT_M =
+  BEDS.bed_thickness *
+  (0.5 - BEDS.hard_share / (BEDS.sharpness + 1) - (1 - BEDS.hard_share) / (BEDS.soft_sharpness + 1));
+/** Ridges across a wind from the west-south-west, this many times as far apart as they are high. */
+const [WIND_AZIMUTH, DUNE_SPACING] = [0.5, 13];
+/** Relief dies away over this depth under water. */
+const DROWNING_M = 1;
+const NO_LAND = { dryM: [], hasDry: false, hasWet: false };
+/** Land keeps at least this share of the height over the water that its cells give it. */
+const DIP_SHARE = 0.05;
 
 export async function detailLayer(
   bake: BakeSource,
-  grid: PlanetGrid,
   settings: DetailSettings,
+  still: StillLevels,
   context: LayerContext,
 ): Promise<Layer> {
-  const strata = await context.createLayer(validate(layerSchema(), { ...STRATA, seed: bake.seed }));
-  const weathering = new Weathering(bake, grid, settings, strata);
-  const side = ALIGNMENT_CELLS;
-  const blocks = new CellCache(
-    (block: Detail) => 9 * block.heightsM.length,
-    (_face, i, j) => {
-      const block = grown({ column: i * side, row: j * side, width: side, height: side }, APRON);
-      return weathering.fill(block, blankDetail(block));
-    },
-  );
-  const samplerOf = (key: 'heightsM' | (typeof DETAIL_MAPS)[number]) =>
-    cylinderSampler(grid, bake.circumferenceM, key === 'heightsM' ? 'cubic' : 'bilinear', (tile: Tile) => {
-      const block = blocks.get(0, Math.floor((tile.column + APRON) / side), Math.floor((tile.row + APRON) / side));
-      const out = new Float64Array(tile.width * tile.height);
-      copyShared(block[key], block.tile, out, tile);
-      return out;
+  const { sheet, meta } = bake;
+  const { cellM } = sheet.grid;
+  const textures = texturesOf(bake, context.beneath, settings);
+  const create = (config: object) => context.createLayer(validate(layerSchema(), { ...config, seed: meta.seed }));
+  const refine = await create({ type: 'refine', process: 'water', source_cell: cellM });
+  const strata = await create({ type: 'strata', ...BEDS });
+  const { tallestDunesM: height } = textures;
+  const ridges = { shape: 'transverse', height, wavelength: DUNE_SPACING * height, wind_azimuth: WIND_AZIMUTH };
+  const dunes =
+    height > 0 && joinedAtSeam(await create({ type: 'dunes', ...ridges, sinuosity: 0.5, defects: 0.6 }), sheet);
+  const shore = new Shore(bake);
+
+  const straight = sheet.sampler('bilinear', bake.heights);
+
+  /** A spline dips beside a step, which would leave puddles on low land. */
+  function fillDips(samples: Samples, heights: Float64Array, baseM: Float64Array, dryM: Float64Array): void {
+    const straightM = sampled(straight, samples);
+    for (let i = 0; i < heights.length; i++) {
+      const leastM = DIP_SHARE * (straightM[i] - baseM[i] + dryM[i]);
+      if (leastM > 0 && dryM[i] <= 0) heights[i] = baseM[i] += leastM - dryM[i];
+    }
+  }
+
+  function cutLedges(samples: Samples, heights: Float64Array, cover: Cover | undefined, shares: Float64Array): void {
+    const { scratch, count } = samples;
+    const [cutM, bare] = [scratch.array(Float64Array, count), cover && new Cover(count, scratch)];
+    cutM.set(heights);
+    scratch.scoped(() => strata.apply(samples, cutM, bare));
+    for (let i = 0; i < count; i++) heights[i] += shares[i] * (cutM[i] - heights[i] + MEAN_CUT_M);
+    const cliffs = bare?.sharesOf(BEDROCK);
+    for (let i = 0; cliffs && i < count; i++) shares[i] *= cliffs[i];
+    cover?.layAll(BEDROCK, shares);
+  }
+
+  function addRelief(samples: Samples, heights: Float64Array, cover: Cover | undefined, baseM: Float64Array): void {
+    const { scratch, count } = samples;
+    scratch.scoped(() => refine.apply(samples, heights, cover));
+    const gullies = textures.gullies.at(samples);
+    if (gullies) {
+      const wearM = scratch.array(Float32Array, count);
+      refine.fields?.wear?.(samples, wearM);
+      for (let i = 0; i < count; i++) heights[i] -= gullies[i] * wearM[i];
+    }
+    const gain = textures.gain.at(samples);
+    for (let i = 0; gain && i < count; i++) heights[i] += gain[i] * (heights[i] - baseM[i]);
+    const ledges = textures.ledges.at(samples);
+    if (ledges) cutLedges(samples, heights, cover, ledges);
+    const sands = dunes && textures.dunes.at(samples);
+    if (sands) applyInPart(dunes, sands, samples, heights, cover);
+  }
+
+  const shows = (spacingM: number) => spacingM < cellM;
+  /** The bake's heights and how far they stand over the water, and whether any are dry and any wet. */
+  function survey(samples: Samples, heights: Float64Array) {
+    const { scratch, count } = samples;
+    const [baseM, dryM] = [scratch.array(Float64Array, count), still(samples)];
+    const found = scratch.kernels.heightsOverWater({
+      heights: scratch.addressOf(heights),
+      levels: dryM,
+      base: baseM,
+      count,
     });
-  const shows = (spacingM: number) => spacingM < bake.grid.cellM || spacingM <= grid.cellM;
-  const fieldOf = (key: (typeof DETAIL_MAPS)[number], fromShare: (share: number) => number): Field => {
-    const sampler = samplerOf(key);
-    return (samples: Samples, out: Float32Array) =>
-      scratch.scoped(() => {
-        const levels = scratch.array(Float64Array, samples.count).fill(0);
-        if (shows(samples.spacingM)) sampler.sample(samples, levels);
-        for (let i = 0; i < levels.length; i++) out[i] = fromShare(levels[i] / 255);
+    return { baseM, dryM, hasDry: (found & 1) > 0, hasWet: (found & 2) > 0 };
+  }
+
+  /** A field of the refined ground, on dry land. The bake's own stands elsewhere, and wherever it is greater. */
+  const onLand =
+    (name: FieldName, isOfGullies: boolean): Field =>
+    (samples, out) =>
+      samples.scratch.scoped(() => {
+        const { scratch, count } = samples;
+        out.fill(0);
+        const { dryM, hasDry, hasWet } = shows(samples.spacingM)
+          ? survey(samples, sampled(bake.ground, samples))
+          : NO_LAND;
+        if (hasDry) refine.fields?.[name]?.(samples, out);
+        for (let i = 0; hasDry && hasWet && i < count; i++) if (!(dryM[i] > 0)) out[i] = 0;
+        const gullies = hasDry && isOfGullies && textures.gullies.at(samples);
+        for (let i = 0; gullies && i < count; i++)
+          out[i] = Math.min(name === 'flow' ? 1 : Infinity, out[i] * (1 + gullies[i]));
+        const own = context.beneath.field(name);
+        if (!own) return;
+        const values = scratch.array(Float32Array, count);
+        own(samples, values);
+        for (let i = 0; i < count; i++) out[i] = Math.max(out[i], values[i]);
       });
-  };
-  const depthM = (share: number) => grid.cellM * share * share;
-  const [sand, rock] = [fieldOf('sand', Number), fieldOf('rock', Number)];
-  const fine = samplerOf('heightsM');
   return {
     laysMaterial: true,
-    costNs: (spacingM) => (shows(spacingM) ? 6 + WEATHERING_NS * (spacingM / grid.cellM) ** 2 : 0),
-    fields: { flow: fieldOf('flow', Number), wear: fieldOf('wear', depthM), sediment: fieldOf('deposit', depthM) },
+    costNs: (spacingM) => (shows(spacingM) ? 30 + (refine.costNs?.(spacingM) ?? 0) : 0),
+    fields: {
+      flow: onLand('flow', true),
+      wear: onLand('wear', true),
+      sediment: onLand('sediment', false),
+      rock: onLand('rock', false),
+    },
     apply(samples, heights, cover) {
       if (!shows(samples.spacingM)) return;
-      fine.sample(samples, heights);
-      if (!cover) return;
-      const [sands, rocks] = [0, 1].map(() => scratch.array(Float32Array, samples.count));
-      sand(samples, sands);
-      rock(samples, rocks);
-      for (let i = 0; i < sands.length; i++) {
-        cover.lay(ROCK, i, Math.min(1, rocks[i] / (1 - sands[i])));
-        cover.lay(SAND, i, sands[i]);
-      }
+      const { scratch, count } = samples;
+      const { baseM, dryM, hasDry, hasWet } = survey(samples, heights);
+      if (hasDry) scratch.scoped(() => addRelief(samples, heights, cover, baseM));
+      if (hasWet) fillDips(samples, heights, baseM, dryM);
+      const address = scratch.addressOf(heights);
+      scratch.kernels.keepShore({ heights: address, base: baseM, dry: dryM, count, drowningM: DROWNING_M });
+      scratch.copyBack(address, heights);
+      shore.apply(samples, heights, baseM, cover);
     },
   };
 }

@@ -1,13 +1,19 @@
 import type { Grid, Tile } from '../../core/geometry/grid.ts';
-import { scratch } from '../../core/kernels/memory.ts';
 import { forEachBatch } from '../../surface/batch.ts';
 import { BEDROCK, Cover, ROCK, SAND } from '../../terrain/cover.ts';
-import type { FieldName } from '../../terrain/fields.ts';
 import type { Ground } from '../../terrain/ground.ts';
 import { spacingOf } from '../../terrain/region.ts';
 
 export const DETAIL_MAPS = ['flow', 'wear', 'deposit', 'sand', 'rock'] as const;
-const MAPPED_FIELDS = { flow: 'flow', wear: 'wear', deposit: 'sediment' } as const;
+const MAPPED_FIELDS = [
+  ['flow', 'flow'],
+  ['wear', 'wear'],
+  ['deposit', 'sediment'],
+] as const;
+
+/** A map's level is 255 √(value / full): the water that crossed a cell, and the depth cut or laid, in cells. */
+export const FULL_FLOW_DROPLETS = 64;
+export const FULL_DEPTH_CELLS = 1;
 
 /** Detailed ground over a tile of the detail grid, row by row from the north-west. */
 export interface Detail extends Record<(typeof DETAIL_MAPS)[number], Uint8Array> {
@@ -35,47 +41,35 @@ export function copyShared(from: Values, fromTile: Tile, to: Values, toTile: Til
   }
 }
 
-export function copyDetail(from: Detail, to: Detail, part?: Tile): void {
-  for (const key of ['heightsM', ...DETAIL_MAPS] as const) copyShared(from[key], from.tile, to[key], to.tile, part);
-}
-
-/** A tile cut evenly into pieces no more than `side` cells across. */
-export function piecesOf({ column, row, width, height }: Tile, side: number): Tile[] {
-  const cuts = (length: number) => {
-    const count = Math.ceil(length / side);
-    const edge = (index: number) => Math.floor((index * length) / count);
-    return Array.from({ length: count }, (_, index) => [edge(index), edge(index + 1) - edge(index)]);
-  };
-  return cuts(height).flatMap(([y, rows]) =>
-    cuts(width).map(([x, columns]) => ({ column: column + x, row: row + y, width: columns, height: rows })),
-  );
-}
-
 /** A ground over a tile of a grid, with the maps that a detail tile has. A depth's level is 255 √(depth / cell). */
 export function detailOn(ground: Ground, grid: Grid, tile: Tile): Detail {
   const detail = blankDetail(tile);
   const spacingM = spacingOf(grid, ground.body);
   forEachBatch(ground, grid, tile, spacingM, (samples, part) => {
     const place = { ...part, column: tile.column + part.column, row: tile.row + part.row };
-    const cover = new Cover(samples.count, samples.scratch);
+    const { scratch, count } = samples;
+    const cover = new Cover(count, scratch);
     copyShared(ground.evaluate(samples, cover), place, detail.heightsM, tile);
-    const levels = scratch.array(Float32Array, samples.count);
-    for (const [map, name] of Object.entries(MAPPED_FIELDS) as [keyof typeof MAPPED_FIELDS, FieldName][]) {
-      const field = ground.field(name);
-      if (!field) continue;
-      field(samples, levels);
-      const isDepth = map !== 'flow';
-      for (let i = 0; i < levels.length; i++)
-        levels[i] = 255 * Math.min(1, isDepth ? Math.sqrt(levels[i] / spacingM) : levels[i]) + 0.5;
+    const [values, levels] = [scratch.array(Float32Array, count), scratch.array(Uint8Array, count)];
+    const put = (map: (typeof DETAIL_MAPS)[number], from: Float32Array, isDepth = false) => {
+      scratch.kernels.mapLevels({
+        values: from,
+        count,
+        full: isDepth ? FULL_DEPTH_CELLS * spacingM : 1,
+        isRoot: isDepth,
+        levels,
+      });
       copyShared(levels, place, detail[map], tile);
+    };
+    for (const [map, name] of MAPPED_FIELDS) {
+      const field = ground.field(name);
+      field?.(samples, values);
+      if (field) put(map, values, map !== 'flow');
     }
-    const [sand, rock, bedrock] = [SAND, ROCK, BEDROCK].map((material) => cover.sharesOf(material));
-    for (let i = 0; i < sand.length; i++) {
-      sand[i] = 255 * sand[i] + 0.5;
-      rock[i] = 255 * Math.min(1, rock[i] + bedrock[i]) + 0.5;
-    }
-    copyShared(sand, place, detail.sand, tile);
-    copyShared(rock, place, detail.rock, tile);
+    const [rock, bedrock] = [cover.sharesOf(ROCK), cover.sharesOf(BEDROCK)];
+    for (let i = 0; i < count; i++) rock[i] += bedrock[i];
+    put('rock', rock);
+    put('sand', cover.sharesOf(SAND));
   });
   return detail;
 }

@@ -1,66 +1,114 @@
-/** Each class's detail settings, blended across class edges. */
-import type { Tile } from '../../core/geometry/grid.ts';
-import { type BakeSource, readCylinder, softened } from './patch.ts';
-import type { DetailSettings, Texture } from './settings.ts';
+/** How much of each kind of detail a place gets: by its class's settings, blended across class edges, and its slope. */
 
-const BLEND_RADIUS_CELLS = 6;
-/** The furthest that a class is felt beyond its edge, in cells of the bake. */
-export const BLEND_REACH_CELLS = 3 * BLEND_RADIUS_CELLS;
-/** Where less than this of the ground around is of a kind, its classes fade out. */
-const LEAST_SHARE = 0.01;
+import { Cache } from '../../core/cache.ts';
+import { grownBy, type Tile } from '../../core/geometry/grid.ts';
+import { lerp, smoothstep } from '../../core/math/curves.ts';
+import { unitNoise } from '../../processes/cylinder-noise.ts';
+import { ClassShares } from '../../terrain/class-shares.ts';
+import { type Ground, placesOf } from '../../terrain/ground.ts';
+import { steepness } from '../../terrain/neighbourhood.ts';
+import { Samples } from '../../terrain/samples.ts';
+import { type DetailSettings, type Texture, USUAL_TEXTURE } from './settings.ts';
+import type { BakeSource } from './source.ts';
+import { SparseMap } from './sparse.ts';
 
-/** The classes around each cell of a tile of the bake. */
-export class ClassBlend {
-  private readonly classes: Float64Array;
-  private readonly isPresent = new Uint8Array(256);
-  private readonly totals: Float32Array[] = [];
+/** In cells of the bake: the blur of a class's edge, and the lattice that all this is worked out on. */
+const [BLUR_CELLS, PITCH_CELLS] = [6, 2];
+const BLUR_REACH_CELLS = 32;
+/** Ground is flat below the first gradient, and steep above the second. */
+const [FLAT_GRADIENT, STEEP_GRADIENT] = [0.03, 0.35];
+/** Ledges crop out in patches of this size, and lie under scree between them. */
+const OUTCROP_WAVELENGTH_M = 190;
+/** Between these amplitudes, the relief of flat ground turns into dunes. */
+const [NO_DUNES_M, ALL_DUNES_M] = [2, 8];
 
-  constructor(
-    bake: BakeSource,
-    private readonly settings: DetailSettings,
-    private readonly tile: Tile,
-  ) {
-    this.classes = readCylinder(bake.classes, tile);
-    for (let cell = 0; cell < this.classes.length; cell++) this.isPresent[this.classes[cell]] = 1;
-  }
-
-  /** The share of the land around each cell, or of the sea, that is of the chosen classes. Null if there is none. */
-  shareOf(isChosen: (index: number) => boolean, isSea = false): Float32Array | null {
-    const isOfKind = (index: number) => this.settings.classes[index].isSea === isSea;
-    const shares = this.blurred((index) => isOfKind(index) && isChosen(index));
-    if (!shares) return null;
-    this.totals[+isSea] ??= this.blurred(isOfKind) as Float32Array;
-    const totals = this.totals[+isSea];
-    for (let cell = 0; cell < shares.length; cell++) shares[cell] /= Math.max(totals[cell], LEAST_SHARE);
-    return shares;
-  }
-
-  private blurred(isChosen: (index: number) => boolean): Float32Array | null {
-    const { classes } = this;
-    const flags = Uint8Array.from(this.settings.classes, (_, index) => +isChosen(index) & this.isPresent[index]);
-    if (!flags.includes(1)) return null;
-    const shares = new Float32Array(classes.length);
-    for (let cell = 0; cell < shares.length; cell++) shares[cell] = flags[classes[cell]];
-    return softened(shares, this.tile, BLEND_RADIUS_CELLS);
-  }
+export interface Textures {
+  /** What the refined relief is multiplied by, less 1, and likewise its gullies. */
+  readonly gain: SparseMap;
+  readonly gullies: SparseMap;
+  readonly ledges: SparseMap;
+  /** As a share of `tallestDunesM`. */
+  readonly dunes: SparseMap;
+  readonly tallestDunesM: number;
 }
 
-export type Textures = Record<keyof Texture, Float32Array>;
+/** `bake` is the ground of the bake alone. */
+export function texturesOf({ sheet, meta, classes }: BakeSource, bake: Ground, settings: DetailSettings): Textures {
+  const { cellM } = sheet.grid;
+  const pitchM = PITCH_CELLS * cellM;
+  const [width, height] = [sheet.grid.width, sheet.grid.height].map((cells) => Math.ceil(cells / PITCH_CELLS));
+  const grid = { width, height, cellM: (sheet.grid.height * cellM) / height };
+  const shares = new ClassShares(bake, BLUR_CELLS * cellM);
+  const own = settings.classes.flatMap(({ texture, isSea }, index) =>
+    texture && !isSea && bake.base?.classes ? { index, texture, shareOf: shares.of([bake.base.classes[index]]) } : [],
+  );
+  const all = [settings, ...own].map(({ texture }) => texture);
+  const gradients = steepness(bake, pitchM);
+  const outcrops = unitNoise(meta.seed, 'ledges', Math.max(OUTCROP_WAVELENGTH_M, 3 * pitchM), 2);
 
-export function blendTextures(bake: BakeSource, settings: DetailSettings, tile: Tile): Textures {
-  const keys = Object.keys(settings.texture) as (keyof Texture)[];
-  const plain = (key: keyof Texture) => new Float32Array(tile.width * tile.height).fill(settings.texture[key]);
-  const textures = Object.fromEntries(keys.map((key) => [key, plain(key)])) as Textures;
-  let blend: ClassBlend | undefined;
-  for (const [own, { texture }] of settings.classes.entries()) {
-    if (!texture) continue;
-    blend ??= new ClassBlend(bake, settings, tile);
-    const shares = blend.shareOf((index) => index === own);
-    if (!shares) continue;
-    for (const key of keys) {
-      const [values, change] = [textures[key], texture[key] - settings.texture[key]];
-      for (let cell = 0; cell < values.length; cell++) values[cell] = Math.max(0, values[cell] + shares[cell] * change);
-    }
-  }
-  return textures;
+  const nearby = new Cache<string, typeof own>();
+  /** The classes with settings of their own that are felt on a tile. */
+  const ownOver = (tile: Tile) =>
+    nearby.remember(JSON.stringify(tile), () => {
+      const [column, row] = [(tile.column * sheet.grid.width) / width, (tile.row * sheet.grid.height) / height].map(
+        Math.floor,
+      );
+      const cells = { column, row, width: PITCH_CELLS * tile.width, height: PITCH_CELLS * tile.height };
+      const around = own.length > 0 ? classes(grownBy(cells, BLUR_REACH_CELLS)) : undefined;
+      return own.filter(({ index }) => around?.includes(index));
+    });
+
+  const control = (
+    isNone: (texture: Texture) => boolean,
+    amountOf: (texture: Texture, gradient: number, outcrop: number) => number,
+  ) =>
+    new SparseMap(sheet, grid, (tile) =>
+      bake.scratch.scoped(() => {
+        const felt = all.every(isNone) ? [] : ownOver(tile);
+        if ([settings, ...felt].every(({ texture }) => isNone(texture))) return undefined;
+        const nodes = new Samples(sheet.body, placesOf(sheet.fitted(grid), tile), pitchM);
+        const [slopes, patches] = [0, 1].map(() => nodes.scratch.array(Float64Array, nodes.count).fill(0));
+        gradients.read(nodes, slopes);
+        outcrops.addAtPoints(nodes.scratch, sheet.inSpace(nodes.coordinates), patches);
+        const usual = slopes.map((slope, i) => amountOf(settings.texture, slope, patches[i]));
+        const values = usual.slice();
+        for (const { texture, shareOf } of felt) {
+          const share = shareOf(nodes);
+          for (let i = 0; i < values.length; i++)
+            if (share[i] > 0) values[i] += share[i] * (amountOf(texture, slopes[i], patches[i]) - usual[i]);
+        }
+        return values;
+      }),
+    );
+
+  const steep = (gradient: number) => smoothstep((gradient - FLAT_GRADIENT) / (STEEP_GRADIENT - FLAT_GRADIENT));
+  const dunesM = ({ flatAmplitudeM }: Texture) =>
+    flatAmplitudeM * smoothstep((flatAmplitudeM - NO_DUNES_M) / (ALL_DUNES_M - NO_DUNES_M));
+  const tallestDunesM = Math.max(...all.map(dunesM));
+  const isUsual =
+    (...keys: (keyof Texture)[]) =>
+    (texture: Texture) =>
+      keys.every((key) => texture[key] === USUAL_TEXTURE[key]);
+  const gain = ({ flatAmplitudeM, steepAmplitudeM }: Texture, gradient: number) =>
+    lerp(
+      Math.min(1, flatAmplitudeM / USUAL_TEXTURE.flatAmplitudeM),
+      steepAmplitudeM / USUAL_TEXTURE.steepAmplitudeM,
+      steep(gradient),
+    ) - 1;
+  const ledges = ({ strataContrast: contrast }: Texture, gradient: number, outcrop: number) =>
+    contrast ** 2 * smoothstep(0.2 + 0.5 * contrast + 0.35 * outcrop) * smoothstep(gradient / 0.2 - 0.5);
+  // Ridges sag and end where ledges would crop out.
+  const dunes = (texture: Texture, gradient: number, outcrop: number) =>
+    (dunesM(texture) / tallestDunesM) * smoothstep(1 - 2.5 * steep(gradient)) * smoothstep(0.7 - 0.18 * outcrop);
+  return {
+    gain: control(isUsual('flatAmplitudeM', 'steepAmplitudeM'), gain),
+    // Water cuts by the root of its flow.
+    gullies: control(
+      isUsual('dropletsPerCell'),
+      ({ dropletsPerCell }) => Math.sqrt(dropletsPerCell / USUAL_TEXTURE.dropletsPerCell) - 1,
+    ),
+    ledges: control(({ strataContrast }) => strataContrast === 0, ledges),
+    dunes: control((texture) => dunesM(texture) === 0, dunes),
+    tallestDunesM,
+  };
 }

@@ -1,0 +1,190 @@
+/** A channel's bends about the middle of its flood plain. */
+import { clamp, lerp, smoothstep } from '../../../core/math/curves.ts';
+import { mix } from '../../../core/math/hash.ts';
+import { between, curved, smoothed, wave } from './curves.ts';
+
+/** Leopold and Wolman (1960): a meander is about eleven widths long. */
+export const WAVELENGTH_WIDTHS = 11;
+/** In widths: the distance between nodes, the furthest that a bend reaches, and how far a confluence steers it. */
+const [STEP_WIDTHS, MOST_OUT_WIDTHS, JOINING_WIDTHS] = [0.8, 5, 2];
+/** In widths: how far upstream a bend is felt, and how near a neck comes before it is cut off. */
+const [MEMORY_WIDTHS, NECK_WIDTHS] = [1.5, 1.5];
+/** Howard and Knutson's weight for the bends upstream, against −1 for the bend itself. */
+const UPSTREAM_WEIGHT = 2.5;
+/** Widths that a bank moves in a round, for a bend whose radius is one width. Much more would not be stable. */
+const RATE = 0.2;
+const [ROUNDS, ROUNDS_A_RESAMPLING, LONGEST_LOOP_NODES] = [120, 15, 60];
+
+export interface Valley {
+  /** For each node of the plain's axis. `flat` is 1 where a river meanders freely. */
+  readonly columns: Float64Array;
+  readonly rows: Float64Array;
+  readonly plainsM: Float64Array;
+  readonly flat: Float64Array;
+  readonly widthM: number;
+  readonly key: number;
+  readonly cellM: number;
+  readonly squeeze: number;
+  /** The way that it must run at either end, in columns and rows, if another reach carries on there. */
+  readonly headings: readonly (number[] | undefined)[];
+}
+
+/** For each node of a channel. */
+export interface Channel {
+  readonly columns: Float64Array;
+  readonly rows: Float64Array;
+  /** How far down the axis's nodes it has come. This never falls, though a loop may turn back. */
+  readonly places: Float64Array;
+  /** How sharply it turns to the right: about 1 in a tight bend. */
+  readonly turns: Float64Array;
+}
+
+/** A line in widths east and south of the valley's first node, with each node's place along the axis. */
+type Line = [xs: Float64Array, ys: Float64Array, places: Float64Array];
+
+/** Even steps along a line. A loop whose neck has closed is left out. */
+function resampled([xs, ys, places]: Line, step: number, neck: number): Line {
+  const [kept, lengths] = [[0], [0]];
+  for (let node = 0; node + 1 < xs.length; ) {
+    let next = node + 1;
+    for (let far = node + 8; neck > 0 && far < Math.min(xs.length, node + LONGEST_LOOP_NODES); far++) {
+      const gap = Math.sqrt((xs[far] - xs[node]) ** 2 + (ys[far] - ys[node]) ** 2);
+      if (gap < neck) next = far;
+      else far += Math.floor((gap - neck) / (2 * step));
+    }
+    lengths.push(lengths[lengths.length - 1] + Math.sqrt((xs[next] - xs[node]) ** 2 + (ys[next] - ys[node]) ** 2));
+    kept.push(next);
+    node = next;
+  }
+  const total = lengths[lengths.length - 1];
+  const count = Math.max(2, Math.round(total / step));
+  const out = [0, 1, 2].map(() => new Float64Array(count + 1)) as Line;
+  for (let i = 0, at = 0; i <= count; i++) {
+    while (at + 2 < kept.length && lengths[at + 1] < (total * i) / count) at++;
+    const share = i === count ? 1 : ((total * i) / count - lengths[at]) / (lengths[at + 1] - lengths[at]) || 0;
+    out[0][i] = lerp(xs[kept[at]], xs[kept[at + 1]], share);
+    out[1][i] = lerp(ys[kept[at]], ys[kept[at + 1]], share);
+    out[2][i] = lerp(places[kept[at]], places[kept[at + 1]], share);
+  }
+  return out;
+}
+
+/** One over the radius at each node, and positive for a turn to the right. */
+function curvatures([xs, ys]: Line, out: Float64Array): Float64Array {
+  for (let i = 1; i + 1 < xs.length; i++) {
+    const east = (xs[i + 1] - xs[i - 1]) / 2;
+    const south = (ys[i + 1] - ys[i - 1]) / 2;
+    const square = east * east + south * south + 1e-3;
+    const cross = east * (ys[i + 1] - 2 * ys[i] + ys[i - 1]) - south * (xs[i + 1] - 2 * xs[i] + xs[i - 1]);
+    out[i] = clamp(cross / (square * Math.sqrt(square)), -1, 1);
+  }
+  return out;
+}
+
+/**
+ * Bends grow as real ones do: the outer bank retreats by the curvature a little way upstream (Howard and Knutson 1984),
+ * here until it meets the edge of the plain. `beltsM` is how far the channel then reaches from each node of the axis.
+ */
+export function meander(valley: Valley): { channel: Channel; beltsM: Float64Array } {
+  const { columns, rows, plainsM, flat, key, cellM, squeeze } = valley;
+  const widthM = Math.max(valley.widthM, 1);
+  const [across, down] = [(squeeze * cellM) / widthM, cellM / widthM];
+  const axis = [columns.map((column) => (column - columns[0]) * across), rows.map((row) => (row - rows[0]) * down)];
+  const last = rows.length - 1;
+  const rooms = plainsM.map((plainM) => clamp(plainM / widthM - 0.5, 0.15, MOST_OUT_WIDTHS));
+  // Both ends stay on the axis, where other reaches meet it.
+  const freedomAt = (place: number) => smoothstep((Math.min(place, last - place) * down) / 4);
+  const count = Math.ceil((last * Math.max(down, 1)) / STEP_WIDTHS);
+  const starts = new Float64Array(count + 1).map((_, i) => (last * i) / count);
+  const nudged = axis.map((values, way) =>
+    starts.map((place) => {
+      const nudge = wave(mix(key, way), (place * down) / 4.5) + 1.6 * wave(mix(key, way + 2), (place * down) / 14);
+      return curved(values, place) + freedomAt(place) * Math.min(0.9, 0.6 * between(rooms, place)) * nudge;
+    }),
+  );
+  let line = resampled([nudged[0], nudged[1], starts], STEP_WIDTHS, 0);
+  for (let round = 0; round < ROUNDS; round += ROUNDS_A_RESAMPLING) {
+    const places = line[2];
+    // Some banks are harder than others.
+    const rates = places.map(
+      (place) => freedomAt(place) * between(flat, place) * clamp(0.85 + 0.6 * wave(~key, (place * down) / 17), 0.15, 1),
+    );
+    migrate(
+      line,
+      rates,
+      [...axis, rooms].map((values) => places.map((place) => between(values, place))),
+    );
+    line = resampled(line, STEP_WIDTHS, NECK_WIDTHS);
+  }
+  line = resampled(line.map((values) => smoothed(values, 1)) as Line, STEP_WIDTHS / 2, 0).map((values) =>
+    smoothed(values, 2),
+  ) as Line;
+  const [xs, ys, places] = line;
+  for (const [end, heading] of valley.headings.entries())
+    if (heading) steer([xs, ys], end === 1, [heading[0] * squeeze, heading[1]], (2 * JOINING_WIDTHS) / STEP_WIDTHS);
+  const beltsM = new Float64Array(rows.length);
+  for (const [i, place] of places.entries()) {
+    const outM = widthM * (Math.hypot(xs[i] - between(axis[0], place), ys[i] - between(axis[1], place)) + 0.5);
+    for (
+      let node = Math.max(0, Math.round(place - 3 / down));
+      node <= Math.min(last, Math.round(place + 3 / down));
+      node++
+    )
+      beltsM[node] = Math.max(beltsM[node], Math.min(outM, (MOST_OUT_WIDTHS + 1) * widthM));
+  }
+  const channel = {
+    columns: xs.map((x) => columns[0] + x / across),
+    rows: ys.map((y) => rows[0] + y / down),
+    places,
+    turns: smoothed(curvatures(line, new Float64Array(xs.length)), 6).map((curvature) => 3 * curvature),
+  };
+  return { channel, beltsM: smoothed(beltsM, Math.ceil(8 / down ** 2)) };
+}
+
+/** Some rounds of erosion, in place. Each node has its own rate, place on the axis, and room about that. */
+function migrate(line: Line, rates: Float64Array, [homeXs, homeYs, rooms]: Float64Array[]): void {
+  const [xs, ys] = line;
+  const bends = new Float64Array(xs.length);
+  const memory = Math.exp(-STEP_WIDTHS / MEMORY_WIDTHS);
+  for (let round = 0; round < ROUNDS_A_RESAMPLING; round++) {
+    curvatures(line, bends);
+    for (let i = 1, felt = 0, lastX = xs[0], lastY = ys[0]; i + 1 < xs.length; i++) {
+      felt = memory * felt + ((1 - memory) * (bends[i - 1] + bends[i])) / 2;
+      const east = xs[i + 1] - lastX;
+      const south = ys[i + 1] - lastY;
+      lastX = xs[i];
+      lastY = ys[i];
+      const out = ((lastX - homeXs[i]) ** 2 + (lastY - homeYs[i]) ** 2) / rooms[i] ** 2;
+      // At the edge of the plain, a bend no longer grows but is still rounded.
+      const push = UPSTREAM_WEIGHT * felt * Math.max(0, 1 - 0.7 * out * out) - bends[i];
+      const left = (RATE * rates[i] * push) / Math.sqrt(east * east + south * south + 1e-3);
+      xs[i] += left * south;
+      ys[i] -= left * east;
+    }
+  }
+}
+
+/** Bends one end of a line, over about so many nodes, so that it runs along a heading there. */
+function steer(axes: Float64Array[], isLast: boolean, heading: number[], nodeCount: number): void {
+  const last = axes[0].length - 1;
+  const nodeAt = (steps: number) => (isLast ? last - steps : steps);
+  const step = axes.map((values) => values[nodeAt(1)] - values[nodeAt(0)]);
+  const scale = ((isLast ? -1 : 1) * Math.hypot(...step)) / (Math.hypot(...heading) || 1);
+  const count = Math.min(last, 4 * nodeCount);
+  for (const [axis, values] of axes.entries()) {
+    for (let steps = 1; steps < count; steps++)
+      values[nodeAt(steps)] += (scale * heading[axis] - step[axis]) * steps * (1 - steps / count) ** 3;
+  }
+}
+
+/** Both ends of a channel, and as many nodes between as lie at least so many cells apart. */
+export function nodesApart({ columns, rows }: Channel, cells: number): number[] {
+  const kept = [0];
+  for (let i = 1, last = 0; i < rows.length; i++) {
+    if ((columns[i] - columns[last]) ** 2 + (rows[i] - rows[last]) ** 2 < cells * cells && i < rows.length - 1)
+      continue;
+    kept.push(i);
+    last = i;
+  }
+  return kept;
+}

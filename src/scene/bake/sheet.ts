@@ -1,0 +1,155 @@
+/** A bake's cells, and where they lie on its body. */
+import type { Grid, Tile } from '../../core/geometry/grid.ts';
+import { clamp, wrap } from '../../core/math/curves.ts';
+import type { Points } from '../../core/math/points.ts';
+import type { PlanetGrid } from '../../painting/shape/grid.ts';
+import type { Body } from '../../terrain/bodies/body.ts';
+import { sphere } from '../../terrain/bodies/figures.ts';
+import { Globe } from '../../terrain/bodies/globe.ts';
+import { Plane } from '../../terrain/bodies/plane.ts';
+import type { Field } from '../../terrain/fields.ts';
+import { BLOCK } from '../../terrain/raster/blocks.ts';
+import { readAround } from '../../terrain/raster/cells.ts';
+import type { Resampling } from '../../terrain/raster/interpolation.ts';
+import { RasterSampler } from '../../terrain/raster/sampler.ts';
+import type { Samples } from '../../terrain/samples.ts';
+
+export type WorldShape = 'cylinder' | 'flat' | 'sphere';
+
+/** Gives the values of a tile, row by row. */
+export type TileReader = (tile: Tile) => Float64Array;
+
+/** Near a pole, a cell is taken to be at least this wide for its height. */
+const LEAST_SQUEEZE = 0.05;
+
+/**
+ * A cylinder or a flat world lies on a plane, with x east of its first column and y negative south of its first row.
+ * A sphere is in degrees, from 180° W. Columns and rows count from the north-west corner, so centres lie at halves.
+ */
+export class Sheet {
+  readonly body: Body;
+  readonly wraps: boolean;
+  private readonly transform: Grid['transform'];
+
+  /** `circumferenceM` need not be a whole number of a draft's cells, which are then squeezed to fit. */
+  constructor(
+    readonly shape: WorldShape,
+    readonly grid: PlanetGrid,
+    readonly circumferenceM: number,
+  ) {
+    this.body = shape === 'sphere' ? new Globe(sphere(circumferenceM / (2 * Math.PI))) : new Plane();
+    this.wraps = shape !== 'flat';
+    this.transform = this.fitted(grid).transform;
+  }
+
+  /** Cells of any size over the whole world, as files place them. */
+  gridOf({ width, height, cellM }: PlanetGrid): Grid {
+    if (this.shape !== 'sphere') return { width, height, transform: [0, cellM, 0, 0, 0, -cellM] };
+    return { width, height, transform: [-180, 360 / width, 0, 90, 0, -180 / height] };
+  }
+
+  /** The same, as they are sampled. */
+  fitted(cells: PlanetGrid): Grid {
+    if (this.shape === 'sphere') return this.gridOf(cells);
+    return { ...this.gridOf(cells), transform: [0, this.circumferenceM / cells.width, 0, 0, 0, -cells.cellM] };
+  }
+
+  columnAt(x: number): number {
+    const column = (x - this.transform[0]) / this.transform[1];
+    return this.wraps ? wrap(column, this.grid.width) : column;
+  }
+
+  rowAt(y: number): number {
+    return (y - this.transform[3]) / this.transform[5];
+  }
+
+  xAt(column: number): number {
+    return this.transform[0] + column * this.transform[1];
+  }
+
+  yAt(row: number): number {
+    return this.transform[3] + row * this.transform[5];
+  }
+
+  /** Surface coordinates, within their usual range. */
+  pointsAt(columns: Float64Array, rows: Float64Array): Points {
+    const { width, height } = this.grid;
+    return {
+      x: columns.map((column) => this.xAt(this.wraps ? wrap(column, width) : column)),
+      y: rows.map((row) => this.yAt(clamp(row, 0, height))),
+    };
+  }
+
+  /** Where places lie in space, in metres, for a noise that has no seam. */
+  inSpace({ x, y }: Points): Points {
+    if (this.shape === 'flat') return { x, y, z: new Float64Array(x.length) };
+    const radiusM = this.circumferenceM / (2 * Math.PI);
+    const out = { x: new Float64Array(x.length), y: new Float64Array(x.length), z: y.slice() };
+    if (this.shape === 'sphere') this.body.positionsAt(x, y, out);
+    for (let i = 0; this.shape === 'cylinder' && i < x.length; i++) {
+      const angle = wrap(x[i], this.circumferenceM) / radiusM;
+      out.x[i] = radiusM * Math.cos(angle);
+      out.y[i] = radiusM * Math.sin(angle);
+    }
+    return out;
+  }
+
+  /** A cell's true width over its height. */
+  squeezeAt(row: number): number {
+    return this.shape === 'sphere' ? Math.max(LEAST_SQUEEZE, Math.sin((Math.PI * row) / this.grid.height)) : 1;
+  }
+
+  /** Reads any tile of a raster of the whole world. Columns wrap if the world does; past any other edge, it repeats. */
+  endless(read: TileReader, { width, height }: Pick<Grid, 'width' | 'height'> = this.grid): TileReader {
+    const cells = { width, height, period: this.wraps ? width : undefined, read };
+    const inside = (first: number, count: number, most: number) => {
+      const start = clamp(first, 0, most - 1);
+      return [start, clamp(first + count - 1, 0, most - 1) - start + 1];
+    };
+    return (tile) => {
+      const [row, rows] = inside(tile.row, tile.height, height);
+      const [column, columns] = this.wraps ? [tile.column, tile.width] : inside(tile.column, tile.width, width);
+      const isInside = column >= 0 && column + columns <= width;
+      const values = (isInside ? read : (part: Tile) => readAround(cells, part))({
+        column,
+        row,
+        width: columns,
+        height: rows,
+      });
+      if (rows === tile.height && columns === tile.width) return values;
+      return new Float64Array(tile.width * tile.height).map((_, at) => {
+        const y = clamp(tile.row + Math.floor(at / tile.width) - row, 0, rows - 1);
+        return values[y * columns + clamp(tile.column + (at % tile.width) - column, 0, columns - 1)];
+      });
+    };
+  }
+
+  /** `read` must give any tile. On a plane the sampler serves a whole turn beyond the world, as layers read around. */
+  sampler(method: Resampling, read: TileReader, cells = this.grid): RasterSampler {
+    const grid = this.fitted(cells);
+    const { width, height, transform } = grid;
+    if (this.shape === 'sphere')
+      return new RasterSampler({ width, height, period: width, read }, grid, this.body, method);
+    const pad = 4 * BLOCK * Math.ceil(width / (4 * BLOCK) + 1);
+    const size = { width: width + 2 * pad, height: height + 2 * pad };
+    const [, stepX, , , , stepY] = transform;
+    return new RasterSampler(
+      { ...size, period: undefined, read: (tile) => read({ ...tile, column: tile.column - pad, row: tile.row - pad }) },
+      { ...size, transform: [-pad * stepX, stepX, 0, -pad * stepY, 0, stepY] },
+      this.body,
+      method,
+    );
+  }
+}
+
+/** A raster's value at each sample, in kernel memory within the caller's scope. */
+export function sampled(sampler: Pick<RasterSampler, 'sample'>, samples: Samples): Float64Array {
+  const values = samples.scratch.array(Float64Array, samples.count);
+  sampler.sample(samples, values);
+  return values;
+}
+
+export const fieldOf =
+  (sampler: Pick<RasterSampler, 'sample'>): Field =>
+  (samples, out) =>
+    samples.scratch.scoped(() => out.set(sampled(sampler, samples)));
