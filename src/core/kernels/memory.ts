@@ -6,6 +6,8 @@ const PAGE_BYTES = 65_536;
 const STATIC_BYTES = 65_536;
 /** Kernels work in whole vectors, and may read or write this far past an array's end. */
 const OVERRUN_BYTES = 64;
+/** Each of the two halves that resident tables are kept in. */
+const RESIDENT_BYTES = 2 * 2 ** 20;
 
 function decoded(base64: string): Uint8Array<ArrayBuffer> {
   const letters = atob(base64);
@@ -51,12 +53,15 @@ export class KernelMemory {
   readonly float32: Float32Array;
   readonly int32: Int32Array;
   /** Where the next array goes. Save it, and set it back to free everything taken since. */
-  top = STATIC_BYTES;
+  top = STATIC_BYTES + 2 * RESIDENT_BYTES;
   private readonly bytes: number;
   private lastHeld: Float64Array | undefined;
+  private residents = new WeakMap<NumberArray, number>();
+  private residentTop = STATIC_BYTES;
+  private residentEnd = STATIC_BYTES + RESIDENT_BYTES;
 
   constructor(bytes: number) {
-    const pages = Math.ceil((STATIC_BYTES + bytes) / PAGE_BYTES);
+    const pages = Math.ceil((this.top + bytes) / PAGE_BYTES);
     const memory = reserved(pages);
     this.kernels = bindKernels(new WebAssembly.Instance(compiled, { env: { memory } }).exports as Exports);
     this.memory = memory;
@@ -94,6 +99,29 @@ export class KernelMemory {
     const address = this.reserve(values.length * 8);
     if (values.length === 1) this.float64[address / 8] = values[0];
     else this.float64.set(values, address / 8);
+    return address;
+  }
+
+  /**
+   * The address of a copy of a table that never changes, for one kernel call. Small tables stay between calls. When one
+   * half of their space is full the other is used, so that the tables of one call do not overwrite each other.
+   */
+  resident(table: NumberArray): number {
+    const known = this.residents.get(table);
+    if (known !== undefined) return known;
+    const bytes = Math.ceil(table.byteLength / 16) * 16;
+    const isSmall = bytes <= RESIDENT_BYTES / 8;
+    if (isSmall && this.residentTop + bytes > this.residentEnd) {
+      this.residentTop = this.residentEnd > STATIC_BYTES + RESIDENT_BYTES ? STATIC_BYTES : this.residentEnd;
+      this.residentEnd = this.residentTop + RESIDENT_BYTES;
+      this.residents = new WeakMap();
+    }
+    const address = isSmall ? this.residentTop : this.reserve(bytes);
+    new Uint8Array(this.buffer, address).set(new Uint8Array(table.buffer, table.byteOffset, table.byteLength));
+    if (isSmall) {
+      this.residentTop += bytes;
+      this.residents.set(table, address);
+    }
     return address;
   }
 

@@ -109,7 +109,7 @@ export class Fractal {
   /** Adds the noise at each point to `out`. */
   addAtPoints(scratch: KernelMemory, { x, y, z }: Points, out: Float64Array): void {
     const { top } = scratch;
-    const record = scratch.addressOf(this.record);
+    const record = scratch.resident(this.record);
     const sums = scratch.addressOf(out);
     const zs = z ? scratch.addressOf(z) : 0;
     scratch.kernels.addFractalAtPoints({
@@ -127,7 +127,7 @@ export class Fractal {
   /** Adds the noise over a grid to `out`, row by row. Several times faster than at points, with the same result. */
   addOnGrid(scratch: KernelMemory, { xs, ys }: Axes, out: Float64Array): void {
     const { top } = scratch;
-    const record = scratch.addressOf(this.record);
+    const record = scratch.resident(this.record);
     const sums = scratch.addressOf(out);
     const work = scratch.reserve(scratch.kernels.perlinGridBytes(xs.length, ys.length));
     scratch.kernels.addPerlinOnGrid({

@@ -37,32 +37,40 @@ export const tripleAt = (values: ArrayLike<number>, index: number): Triple => [
 export const applied = (m: Matrix, v: Triple): Triple => [dot(m[0], v), dot(m[1], v), dot(m[2], v)];
 
 /** The rotation `first`, followed by `second`. */
-export function composed(first: Matrix, second: Matrix): Matrix {
-  const row = (by: Triple) => plus(plus(times(first[0], by[0]), first[1], by[1]), first[2], by[2]);
-  return [row(second[0]), row(second[1]), row(second[2])];
-}
+export const composed = (first: Matrix, second: Matrix): Matrix => [
+  mixedRows(first, second[0]),
+  mixedRows(first, second[1]),
+  mixedRows(first, second[2]),
+];
 
-/** Rodrigues's formula, for an axis scaled by the sine: R = cos I + [s]× + s sᵀ / (1 + cos), with `share` the last factor. */
-function rodrigues([x, y, z]: Triple, cosine: number, share: number): Matrix {
+const mixedRows = (m: Matrix, by: Triple): Triple => [
+  m[0][0] * by[0] + m[1][0] * by[1] + m[2][0] * by[2],
+  m[0][1] * by[0] + m[1][1] * by[1] + m[2][1] * by[2],
+  m[0][2] * by[0] + m[1][2] * by[1] + m[2][2] * by[2],
+];
+
+/** Rodrigues's formula: R = cosine I + sine [k]× + share k kᵀ. */
+function rodrigues(axis: Triple, sine: number, cosine: number, share: number): Matrix {
+  const x = axis[0];
+  const y = axis[1];
+  const z = axis[2];
   return [
-    [cosine + share * x * x, share * x * y - z, share * x * z + y],
-    [share * x * y + z, cosine + share * y * y, share * y * z - x],
-    [share * x * z - y, share * y * z + x, cosine + share * z * z],
+    [cosine + share * x * x, share * x * y - sine * z, share * x * z + sine * y],
+    [share * x * y + sine * z, cosine + share * y * y, share * y * z - sine * x],
+    [share * x * z - sine * y, share * y * z + sine * x, cosine + share * z * z],
   ];
 }
 
 /** Counter-clockwise about a unit axis. */
 export function turnAbout(axis: Triple, angle: number): Matrix {
-  // Two half turns, since the formula is singular at π.
-  const half = Math.atan2(Math.sin(angle), Math.cos(angle)) / 2;
-  const turn = rodrigues(times(axis, Math.sin(half)), Math.cos(half), 1 / (1 + Math.cos(half)));
-  return composed(turn, turn);
+  const cosine = Math.cos(angle);
+  return rodrigues(axis, Math.sin(angle), cosine, 1 - cosine);
 }
 
 /** The least rotation that takes one unit vector to another. Opposite ones must not lie along x. */
 export function turnBetween(from: Triple, to: Triple): Matrix {
   const cosine = dot(from, to);
-  return cosine > -1 + 1e-9 ? rodrigues(cross(from, to), cosine, 1 / (1 + cosine)) : turnAbout([1, 0, 0], Math.PI);
+  return cosine > -1 + 1e-9 ? rodrigues(cross(from, to), 1, cosine, 1 / (1 + cosine)) : turnAbout([1, 0, 0], Math.PI);
 }
 
 export const NO_TURN = turnBetween(UP, UP);

@@ -96,7 +96,7 @@ export class RockRelief {
         if (rock) drawShape(canvas, rock, isRelief);
         else if (isRelief && config.relief === 'dome') this.drawDome(canvas, boulders.values, at, spacingM);
         else if (thresholds.isModel(diameterM, spacingM)) coverDisc(canvas, diameterM / 2);
-        if (config.fillet.height_share > 0 && rock?.mesh.triangles.length !== 0)
+        if (config.fillet.height_share > 0 && rock?.solid.model.triangles.length !== 0)
           this.drawFillet(canvas, boulders.values, at, rock);
       }
     });
@@ -135,9 +135,9 @@ export class RockRelief {
 }
 
 /** The rock is rigid: its top does not follow the ground's bumps, and is where its model's would be. */
-function drawShape(canvas: Canvas, { mesh, groundM }: Standing, isRelief: boolean): void {
+function drawShape(canvas: Canvas, { solid, groundM }: Standing, isRelief: boolean): void {
   const { footprint, heights, count } = canvas;
-  topSurface(mesh, footprint, count);
+  topSurface(solid, footprint, count);
   for (let i = 0; i < count; i++) {
     const riseM = groundM + footprint.scratch.float64[footprint.values + i] - heights[canvas.sampleOf(i)];
     if (!(riseM > 0)) continue;

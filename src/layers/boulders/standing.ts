@@ -2,12 +2,16 @@ import { Cache } from '../../core/cache.ts';
 import type { TriangleMesh } from '../../core/geometry/triangle-mesh.ts';
 import { clamp } from '../../core/math/curves.ts';
 import type { Points } from '../../core/math/points.ts';
-import { baked } from '../../formats/mesh/model.ts';
+import { baked, type Placed } from '../../formats/mesh/model.ts';
 import { DIAMETER, type FeatureTable, ID, X, Y } from '../../terrain/features/table.ts';
 import type { Ground } from '../../terrain/ground.ts';
 import { gradientsAcross, LEVEL } from './gradient.ts';
 import type { Rocks } from './rocks.ts';
 
+const STANDING_BYTES = 2000;
+/** In a batch of more boulders than this, only those wider than so many samples are likely to be asked for again. */
+const FEW = 64;
+const SHARED_FROM_SAMPLES = 32;
 const SIDES = 16;
 const DIRECTIONS = Array.from({ length: SIDES }, (_, side) =>
   [Math.cos, Math.sin].map((f) => f((2 * Math.PI * side) / SIDES)),
@@ -19,15 +23,18 @@ export class Standing {
 
   constructor(
     /** In metres east, north and up from the ground at its centre. */
-    readonly mesh: TriangleMesh,
+    readonly solid: Placed,
     readonly groundM: number,
-    /** What it was made for: its place, its diameter and the spacing. */
-    readonly key: readonly number[],
+    /** What it was made for. */
+    readonly x: number,
+    readonly y: number,
+    readonly diameterM: number,
+    readonly spacingM: number,
   ) {}
 
   /** How far a point is outside the rock, seen from above; 0 within it. */
   distanceM(eastM: number, northM: number): number {
-    this.outline ??= outlineOf(this.mesh);
+    this.outline ??= outlineOf(baked(this.solid));
     const { outline } = this;
     let squared = Infinity;
     for (let at = 2; at < outline.length; at += 2) {
@@ -60,7 +67,7 @@ function outlineOf({ positions }: TriangleMesh): Float64Array {
 
 /** Stands boulders on the ground, and remembers the latest, since neighbouring tiles and points share them. */
 export class Stands {
-  private readonly recent = new Cache<number, Standing>(({ mesh }) => 500 + mesh.positions.byteLength);
+  private readonly recent = new Cache<number, Standing>(() => STANDING_BYTES);
 
   constructor(
     private readonly rocks: Rocks,
@@ -71,24 +78,25 @@ export class Stands {
   /** One for each row. */
   of(boulders: FeatureTable, spacingM: number): Standing[] {
     const { values, stride } = boulders;
-    const keyOf = (at: number) => [values[at + X], values[at + Y], values[at + DIAMETER], spacingM];
     const all = new Array<Standing>(boulders.count);
     const rows: number[] = [];
-    const missing = boulders.filtered((at) => {
+    for (let at = 0; at < boulders.end; at += stride) {
       // Placed boulders may share an id.
       const known = this.recent.get(values[at + ID]);
-      if (!known || !keyOf(at).every((part, index) => part === known.key[index])) return rows.push(at) > 0;
-      all[at / stride] = known;
-      return false;
-    });
+      const isSame = known?.x === values[at + X] && known.y === values[at + Y] && known.diameterM === values[at + DIAMETER];
+      if (isSame && known.spacingM === spacingM) all[at / stride] = known;
+      else rows.push(at);
+    }
     if (rows.length === 0) return all;
     const heightsAt = (points: Points) => this.beneath.heightsAt(points, spacingM);
-    const [centres, diametersM] = [{ x: missing.column(X), y: missing.column(Y) }, missing.column(DIAMETER)];
-    const grounds = heightsAt(centres);
-    const gradients = this.followsSlope ? gradientsAcross(this.beneath.body, centres, diametersM, heightsAt) : [];
-    for (const [index, at] of rows.entries()) {
-      const rock = this.rocks.solidOf(values, at, gradients[index] ?? LEVEL, diametersM[index] / spacingM);
-      all[at / stride] = this.recent.set(values[at + ID], new Standing(baked(rock), grounds[index], keyOf(at)));
+    const [x, y, diametersM] = [X, Y, DIAMETER].map((column) => new Float64Array(rows.map((at) => values[at + column])));
+    const grounds = heightsAt({ x, y });
+    const gradients = this.followsSlope ? gradientsAcross(this.beneath.body, { x, y }, diametersM, heightsAt) : [];
+    for (const [i, at] of rows.entries()) {
+      const samples = diametersM[i] / spacingM;
+      const solid = this.rocks.solidOf(values, at, gradients[i] ?? LEVEL, samples);
+      all[at / stride] = new Standing(solid, grounds[i], x[i], y[i], diametersM[i], spacingM);
+      if (rows.length <= FEW || samples > SHARED_FROM_SAMPLES) this.recent.set(values[at + ID], all[at / stride]);
     }
     return all;
   }

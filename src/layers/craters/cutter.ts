@@ -40,25 +40,26 @@ export class Cutter {
     heights: Float64Array,
     datums?: DatumSource,
   ): void {
-    const { field, frame } = this;
+    const { field, frame, sculptor } = this;
+    const { forms } = field;
     const { values } = craters;
+    const diameterM = values[at + DIAMETER];
+    const form = forms.arePlain ? undefined : forms.of(craters, at);
+    const isSculpted = form !== undefined && sculptor.shows(form, diameterM, spacingM);
+    const inRuns = !isSculpted && footprint.hasRuns;
     this.body.setFrame(values[at + X], values[at + Y], frame);
-    const count = footprint.gather(frame, field.reachM(craters, at));
+    const count = footprint.gather(frame, form?.reachM ?? field.reachM(craters, at), inRuns);
     const weight = count > 0 ? fadeWeight * field.dugShare(craters, at) : 0;
     if (weight === 0) return;
-    const { forms } = field;
-    footprint.clearValues(count);
-    if (forms.arePlain) {
-      const wear = forms.wearOf(craters, at);
-      field.relief.describe(
-        values[at + DIAMETER],
-        wear,
-        weight,
-        new Sum(footprint.scratch, footprint.distances * 8, count, footprint.values * 8),
-      );
-    } else this.sculptor.add(craters, at, forms.of(craters, at), weight, spacingM, footprint, count);
+    if (!inRuns) footprint.clearValues(count);
+    if (isSculpted) sculptor.add(craters, at, form, weight, spacingM, footprint, count);
     if (datums) this.level(datums, craters, at, weight, footprint, count, heights);
-    footprint.addValuesTo(heights, count);
+    if (!isSculpted) {
+      const { scratch, distances, indices } = footprint;
+      const sum = new Sum(scratch, distances * 8, count, inRuns ? heights : footprint.values * 8, inRuns ? indices * 4 : 0);
+      field.relief.describe(diameterM, forms.wearOf(craters, at), weight, sum);
+    }
+    if (!inRuns) footprint.addValuesTo(heights, count);
   }
 
   /** Draws the ground in a crater and under its ejecta toward its datum, which is fitted only if a sample lies there. */

@@ -1,7 +1,7 @@
 import { Cache } from '../../core/cache.ts';
 import { smoothstep } from '../../core/math/curves.ts';
 import { Footprint } from '../../terrain/features/footprint.ts';
-import { DIAMETER, type FeatureTable } from '../../terrain/features/table.ts';
+import { DIAMETER, FeatureTable } from '../../terrain/features/table.ts';
 import type { Ground } from '../../terrain/ground.ts';
 import type { Samples } from '../../terrain/samples.ts';
 import { keyOf } from './columns.ts';
@@ -20,6 +20,8 @@ const DETAIL = 4;
  */
 export class Datums implements DatumSource {
   private readonly known = new Cache<number, Datum>();
+  /** Arrays are slow to make, and a fit needs one for each fit that it leads to. */
+  private readonly spareTables: FeatureTable[] = [];
   private readonly points: readonly Offset[];
 
   constructor(
@@ -62,7 +64,9 @@ export class Datums implements DatumSource {
     const { field } = this;
     const { body, spacingM } = samples;
     // A little generous: on a lumpy body, a step along the ground may land farther off.
-    const near = field.widerThan(2 * spacingM, craters.discAt(at, 1.01 * radiusM * body.stretch));
+    const disc = craters.discAt(at, 1.01 * radiusM * body.stretch);
+    const near = this.spareTables.pop() ?? new FeatureTable(craters.stride);
+    field.search({ disc, aboveM: 2 * spacingM, reachPerDiameter: field.reachPerDiameter }, near);
     near.retain((other) => field.order(near.values, other, at, craters.values) < 0);
     const footprint = new Footprint(samples);
     for (const other of near.rowsInOrder(field.order)) {
@@ -78,5 +82,7 @@ export class Datums implements DatumSource {
         datums,
       );
     }
+    near.end = 0;
+    this.spareTables.push(near);
   }
 }

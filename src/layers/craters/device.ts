@@ -7,8 +7,7 @@ import { DIAMETER, X, Y } from '../../terrain/features/table.ts';
 import type { Datums } from './datum.ts';
 import { INTERVALS } from './diffusion.ts';
 import type { CraterField } from './field.ts';
-import { PIECE, type Profile } from './profiles.ts';
-import type { Terms } from './terms.ts';
+import { PIECE, type Pieces, type Terms } from './terms.ts';
 
 /** Followed by its pieces. */
 const PIECES = new Layout('Pieces', { count: 'u32', floorM: 'f32', weight: 'f32' });
@@ -93,7 +92,7 @@ class WrittenTerms implements Terms {
 
   constructor(private readonly words: Words) {}
 
-  pieces({ pieces, pieceCount, floorM }: Profile, weight: number): void {
+  pieces({ pieces, pieceCount, floorM }: Pieces, weight: number): void {
     this.piecesAt = PIECES.put(this.words, { count: pieceCount, floorM: Math.max(floorM, -LARGEST_FLOAT), weight });
     this.words.putFloats(pieces.subarray(0, pieceCount * PIECE));
   }

@@ -1,3 +1,4 @@
+import { PIECE, type Pieces, Sum } from './terms.ts';
 import { alternative, choice, nested, oneOf, type Parsed } from '../../core/input/fields.ts';
 import type { KernelMemory } from '../../core/kernels/memory.ts';
 import { floorShare, type Morphometry } from './morphometry.ts';
@@ -45,19 +46,17 @@ export interface Measurements {
   isComplex: boolean;
 }
 
-/** As `Piece` in the kernel: end, origin, scale, five coefficients, and that of x⁻³. */
-export const PIECE = 9;
 const MOST_PIECES = 4;
 
 const REACH_RADII = { fassett_thomson: 1.5, martin_parkes_dunstan: 2, complex: 3 };
 
 /** Heights above the original ground, against x, the distance from the centre in radii. */
-export class Profile {
+export class Profile implements Pieces {
   private readonly simple: Parsed<typeof simpleSchema>;
   readonly pieces = new Float64Array(PIECE * MOST_PIECES);
   pieceCount = 0;
   floorM = 0;
-  private radiusM = 1;
+  radiusM = 1;
 
   constructor(
     private readonly config: ProfileConfig,
@@ -87,23 +86,6 @@ export class Profile {
     return this;
   }
 
-  /** Adds the selected profile, times a weight, at distances in metres. Both arrays are addresses in kernel memory. */
-  add(weight: number, distances: number, count: number, out: number): void {
-    const { scratch } = this;
-    const { top } = scratch;
-    scratch.kernels.addPieces({
-      pieces: scratch.addressOf(this.pieces),
-      pieceCount: this.pieceCount,
-      floor: this.floorM,
-      weight,
-      radius: this.radiusM,
-      distances,
-      count,
-      out,
-    });
-    scratch.top = top;
-  }
-
   /** The selected profile at a few distances in radii. */
   heightsAt(radii: ArrayLike<number>): Float64Array {
     const { scratch } = this;
@@ -111,7 +93,7 @@ export class Profile {
       const distances = scratch.array(Float64Array, radii.length);
       for (let i = 0; i < radii.length; i++) distances[i] = radii[i] * this.radiusM;
       const heights = scratch.array(Float64Array, radii.length).fill(0);
-      this.add(1, distances.byteOffset, radii.length, heights.byteOffset);
+      new Sum(scratch, distances.byteOffset, radii.length, heights).pieces(this, 1);
       return heights.slice();
     });
   }

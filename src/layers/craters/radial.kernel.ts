@@ -1,7 +1,7 @@
 /** Radial profiles, added to `out` at each of `count` distances. In float64, so the wall of a basin is smooth underfoot. */
 import { splatAt } from '../../core/kernels/simd/lanes.simd';
 
-/** As PIECE in layers/craters/profiles.ts. */
+/** As PIECE in terms.ts. */
 enum Piece {
   End,
   Origin,
@@ -9,6 +9,11 @@ enum Piece {
   Constant,
   InverseCube = 8,
   Length,
+}
+
+/** Where the four results for the distances at a byte offset go: in order, or at the first index of their run. */
+function placeOf(at: i32, runs: usize, out: usize): usize {
+  return out + (runs ? 8 * load<i32>(runs + (at >> 1)) : at);
 }
 
 /** c₀ + c₁t + … + c₄t⁴ + e / x³, with t = (x − origin) · scale. */
@@ -32,6 +37,7 @@ export function addPieces(
   radius: f64,
   distances: usize,
   count: i32,
+  runs: usize,
   out: usize,
 ): void {
   const radii = f64x2.splat(radius);
@@ -49,7 +55,8 @@ export function addPieces(
       open = v128.andnot(open, within);
       if (!v128.any_true(open)) break;
     }
-    v128.store(out + at, f64x2.add(v128.load(out + at), f64x2.mul(weights, height)));
+    const to = inline.always(placeOf(at & ~31, runs, out)) + (at & 16);
+    v128.store(to, f64x2.add(v128.load(to), f64x2.mul(weights, height)));
   }
 }
 
@@ -77,6 +84,7 @@ export function addTables(
   reach: f64,
   distances: usize,
   count: i32,
+  runs: usize,
   out: usize,
 ): void {
   const nodesPerMetre = f64x2.splat(<f64>intervals / reach);
@@ -109,10 +117,11 @@ export function addTables(
     const fromBefore = f32x4.mul(f32x4.mul(behind, behind), f32x4.sub(before, middle));
     const fromAfter = f32x4.mul(f32x4.mul(ahead, ahead), f32x4.sub(after, middle));
     const change = f32x4.mul(half, f32x4.add(fromBefore, fromAfter));
-    inline.always(addLowLanes(out + at, middle, change, weights));
+    const to = inline.always(placeOf(at, runs, out));
+    inline.always(addLowLanes(to, middle, change, weights));
     inline.always(
       addLowLanes(
-        out + at + 16,
+        to + 16,
         v128.shuffle<i64>(middle, middle, 1, 1),
         v128.shuffle<i64>(change, change, 1, 1),
         weights,

@@ -49,6 +49,14 @@ export class Sculptor {
     this.textureStart = stream(config.texture.seed, 'crater texture');
   }
 
+  /** Whether a crater is anything but its round profile at a spacing. Noise shows once its cell is over a sample wide. */
+  shows(form: Form, diameterM: number, spacingM: number): boolean {
+    const { slope, rim_smoothing, noise } = this.config;
+    if (form.outline || form.textureShare > 0 || slope.enabled || rim_smoothing.sigma_radii > 0) return true;
+    const spacingRadii = (2 * spacingM) / diameterM;
+    return (noise.amplitude > 0 && noise.wavelength_radii > spacingRadii) || (noise.rim_amplitude > 0 && noise.rim_wavelength_radii > spacingRadii);
+  }
+
   /**
    * Adds a crater, times a weight, to the footprint's values, and leaves its distances as those that the profile was
    * read at. Detail too fine for `spacingM` is left out.

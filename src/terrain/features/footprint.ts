@@ -2,7 +2,9 @@ import type { KernelMemory } from '../../core/kernels/memory.ts';
 import type { Axes } from '../../core/math/points.ts';
 import { type Disc, FRAME, type Frame } from '../bodies/body.ts';
 import type { Samples } from '../samples.ts';
-import { groupIntoPatches } from './patches.ts';
+
+/** The numbers that `findPatches` writes for each. */
+const PATCH = 5;
 
 /**
  * Finds the samples of a batch that a feature covers, with their offsets from its centre in metres. Layers that stamp
@@ -28,35 +30,36 @@ export class Footprint {
   private x = 0;
   private y = 0;
   private z = 0;
-  private first = 0;
-  private count: number;
-  private order: Int32Array | undefined;
+  /** Addresses: of the frame in hand and, for scattered samples, of their tree and the patch in hand. */
+  private readonly frame: number;
+  private tree = 0;
+  private patch = 0;
 
   constructor(private readonly samples: Samples) {
     const { scratch } = samples;
-    const stride = samples.count + 4;
+    const stride = samples.count + 4 + 4 * (samples.axes?.ys.length ?? 0);
     this.strideBytes = stride * 8;
     this.distances = scratch.reserve(5 * this.strideBytes) >> 3;
     this.easts = this.distances + stride;
     this.norths = this.distances + 2 * stride;
     this.indices = 2 * (this.distances + 3 * stride);
     this.values = this.distances + 4 * stride;
-    this.count = samples.count;
+    this.frame = scratch.reserve(8 * FRAME.length);
     this.scratch = scratch;
     this.axes = samples.positionAxes ?? samples.axes;
     if (this.axes && samples.body.isRectilinear) {
       this.x = scratch.addressOf(this.axes.xs);
       this.y = scratch.addressOf(this.axes.ys);
     } else {
-      this.usePositions((values) => scratch.addressOf(values));
+      this.usePositions();
     }
   }
 
-  private usePositions(addressOf: (values: Float64Array) => number): void {
+  private usePositions(): void {
     const { x, y, z } = this.samples.positions;
-    this.x = addressOf(x);
-    this.y = addressOf(y);
-    this.z = z ? addressOf(z) : 0;
+    this.x = this.scratch.addressOf(x);
+    this.y = this.scratch.addressOf(y);
+    this.z = z ? this.scratch.addressOf(z) : 0;
   }
 
   /**
@@ -80,64 +83,57 @@ export class Footprint {
       visit(body.discAround(samples.window));
       return;
     }
-    const { order, patches } = groupIntoPatches(samples.positions, body, 16 * finestM);
+    const { count, scratch } = samples;
+    const { kernels, float64 } = scratch;
+    if (axes && body.isRectilinear) this.usePositions();
     this.axes = undefined;
-    this.order = order;
-    this.usePositions((values) => {
-      const sorted = this.scratch.array(Float64Array, order.length);
-      for (let i = 0; i < order.length; i++) sorted[i] = values[order[i]];
-      return sorted.byteOffset;
-    });
-    for (const patch of patches) {
-      ({ first: this.first, count: this.count } = patch);
-      visit(patch.disc);
+    const space = scratch.reserve(kernels.pointTreeBytes(count));
+    const root = kernels.plantPointTree({ space, xs: this.x, ys: this.y, zs: this.z, count });
+    const out = scratch.reserve(8 * PATCH * count);
+    const mapRadius = this.z && body.stretch > 1 ? body.meanRadiusM : 0;
+    const end = kernels.findPatches({ space, root, finest: finestM, mapRadius, out });
+    this.tree = space;
+    for (let at = out >> 3; at < end >> 3; at += PATCH) {
+      this.patch = float64[at] | 0;
+      visit({ x: float64[at + 1], y: float64[at + 2], z: float64[at + 3], radius: float64[at + 4] });
     }
   }
 
-  /** Gathers the samples within reach of a frame's origin, and perhaps a few just beyond. Returns how many. */
-  gather(frame: Frame, reachM: number): number {
-    const { scratch } = this.samples;
-    const { axes, order, strideBytes } = this;
+  /** Whether `gather` can give the samples in runs of four. */
+  get hasRuns(): boolean {
+    return this.axes !== undefined && this.samples.body.isRectilinear;
+  }
+
+  /**
+   * Gathers the samples within reach of a frame's origin, and perhaps a few just beyond. Returns how many. With
+   * `inRuns`, each four are neighbours in the batch, padded with samples that are infinitely far away.
+   */
+  gather(frame: Frame, reachM: number, inRuns = false): number {
+    const { axes, strideBytes: stride, frame: record } = this;
+    const { kernels, float64 } = this.scratch;
+    const { values } = frame;
     const out = this.distances * 8;
     const reach = reachM * (1 + 1e-9);
-    if (axes && this.samples.body.isRectilinear) {
-      const northM = frame.values[FRAME.origin + 1];
-      const [firstRow, lastRow] = rangeOn(axes.ys, northM - reach, northM + reach);
-      return scratch.kernels.gatherOnGrid({
-        x: frame.values[FRAME.origin],
-        y: northM,
-        reach,
-        xs: this.x,
-        width: axes.xs.length,
-        ys: this.y,
-        firstRow,
-        lastRow,
-        out,
-        stride: strideBytes,
-      });
+    if (axes && this.hasRuns) {
+      const [x, y] = [values[FRAME.origin], values[FRAME.origin + 1]];
+      const [firstRow, lastRow] = rangeOn(axes.ys, y - reach, y + reach);
+      if (lastRow < firstRow) return 0;
+      return kernels.gatherOnGrid({ x, y, reach, xs: this.x, width: axes.xs.length, ys: this.y, firstRow, lastRow, inRuns, out, stride });
     }
-    const { top } = scratch;
-    const record = scratch.addressOf(frame.values);
-    const count = axes
-      ? this.gatherInWindow(axes, frame, record, reach)
-      : scratch.kernels.gatherAtPoints({
-          frame: record,
-          reach,
-          xs: this.x,
-          ys: this.y,
-          zs: this.z,
-          first: this.first,
-          length: this.count,
-          rows: 1,
-          rowStep: this.count,
-          out,
-          stride: strideBytes,
-          count: 0,
-        });
-    if (this.z) scratch.kernels.unbend({ frame: record, out, stride: strideBytes, count });
-    scratch.top = top;
-    for (let i = this.indices; order && i < this.indices + count; i++) scratch.int32[i] = order[scratch.int32[i]];
+    for (let part = 0; part < FRAME.length; part++) float64[(record >> 3) + part] = values[part];
+    let count: number;
+    if (this.tree) count = kernels.gatherInTree({ space: this.tree, root: this.patch, frame: record, reach, out, stride, count: 0 });
+    else if (axes) count = this.gatherInWindow(axes, frame, reach);
+    else count = this.gatherInBox(reach, 0, this.samples.count, 1, 0);
+    if (this.z && count > 0) kernels.unbend({ frame: record, out, stride, count });
     return count;
+  }
+
+  /** Appends to `count` samples those of a box, which starts at the sample `first`. */
+  private gatherInBox(reach: number, first: number, length: number, rows: number, count: number): number {
+    const { x: xs, y: ys, z: zs, frame, strideBytes: stride } = this;
+    const [rowStep, out] = [this.axes?.xs.length ?? length, this.distances * 8];
+    return this.scratch.kernels.gatherAtPoints({ frame, reach, xs, ys, zs, first, length, rows, rowStep, out, stride, count });
   }
 
   clearValues(count: number): void {
@@ -150,28 +146,13 @@ export class Footprint {
   }
 
   /** A grid whose positions are no grid meets a feature in one box or, across the date line, two. */
-  private gatherInWindow({ xs, ys }: Axes, frame: Frame, record: number, reach: number): number {
+  private gatherInWindow({ xs, ys }: Axes, frame: Frame, reach: number): number {
     const { body } = this.samples;
     const { minX, minY, maxX, maxY } = body.windowAround(frame.x, frame.y, reach);
     const [firstRow, lastRow] = rangeOn(ys, minY, maxY);
     let count = 0;
     const gatherBox = ([first, last]: [number, number]) => {
-      const [start, length, rows] = [firstRow * xs.length + first, last - first + 1, lastRow - firstRow + 1];
-      const { x, y, z, distances, strideBytes } = this;
-      count = this.scratch.kernels.gatherAtPoints({
-        frame: record,
-        reach,
-        xs: x,
-        ys: y,
-        zs: z,
-        first: start,
-        length,
-        rows,
-        rowStep: xs.length,
-        out: distances * 8,
-        stride: strideBytes,
-        count,
-      });
+      count = this.gatherInBox(reach, firstRow * xs.length + first, last - first + 1, lastRow - firstRow + 1, count);
     };
     if (!body.whole || maxX - minX > body.period / 2) {
       gatherBox(body.whole ? [0, xs.length - 1] : rangeOn(xs, minX, maxX));

@@ -45,6 +45,7 @@ const MAX_SEARCHED = 5e6;
 export class Population implements Searchable {
   private readonly bands: SizeLattice[];
   private readonly cells: CellCache<FeatureTable>[];
+  private spare: FeatureTable | undefined;
 
   /** With `thin`, each cell's features pass through it once, before they are remembered. */
   constructor(
@@ -81,8 +82,12 @@ export class Population implements Searchable {
   private draw(band: SizeLattice, face: number, i: number, j: number): FeatureTable {
     const { options } = this;
     const mean = band.sizes.perM2 * band.lattice.largestCellM2;
-    const table = (count: number) => new FeatureTable(options.stride, count);
-    return scatter(band, { seed: options.seed, face, i, j, side: 1 }, mean, table, options.complete);
+    // Completing a feature may search this population again.
+    const table = this.spare ?? new FeatureTable(options.stride);
+    this.spare = undefined;
+    scatter(band, { seed: options.seed, face, i, j, side: 1 }, mean, table, options.complete);
+    this.spare = table;
+    return table.compact();
   }
 }
 
@@ -106,19 +111,19 @@ export function checkSearch(count: number, { sizes }: SizeLattice): void {
 export const hashOfCell = (start: number, { octave }: SizeLattice, face: number, i: number, j: number): number =>
   mixWide(mixWide(mix(mix(start, octave), face), i), j);
 
-/** Draws the features of square (i, j), whose side is given in cells of the band's lattice. */
+/** Fills a table with the features of square (i, j), whose side is given in cells of the band's lattice. */
 export function scatter(
   band: SizeLattice,
   { seed, face, i, j, side }: { seed: number; face: number; i: number; j: number; side: number },
   mean: number,
-  emptyTable: (count: number) => FeatureTable,
+  table: FeatureTable,
   complete?: PopulationOptions['complete'],
-): FeatureTable {
+): void {
   const { sizes, lattice } = band;
   // Two chains, because one 32-bit hash could not tell millions of features apart.
   const [cell, twin] = [hashOfCell(seed, band, face, i, j), hashOfCell(~seed, band, face, i, j)];
   const count = poisson(cell, mean);
-  const table = emptyTable(count);
+  table.end = 0;
   for (let index = 0; index < count; index++) {
     const hash = mix(cell, index);
     const at = table.add();
@@ -129,7 +134,6 @@ export function scatter(
     if (uniform(mix(hash, 3)) >= lattice.areaShare(table.values, at) || complete?.(table, at) === false)
       table.dropLast();
   }
-  return table;
 }
 
 /** A draw in (0, 1) for one attribute of a feature. Make one for each attribute: they are independent. */

@@ -45,7 +45,11 @@ export function drawToPlane(
   const last = 1 / (mantleEnd * mantleEnd * mantleEnd);
   const mantleScale = mantling / (1 / (radius * radius * radius) - last);
   const reach = max(end, mantleEnd);
+  const reaches = f64x2.splat(reach);
   for (let i = 0; i < count; i++) {
+    // Most samples lie beyond, and are passed over four at a time.
+    while (i < count && !v128.any_true(f64x2.lt(f64x2.pmin(v128.load(distances + i * 8), v128.load(distances + i * 8, 16)), reaches))) i += 4;
+    if (i >= count) return;
     const distance = load<f64>(distances + i * 8);
     if (distance >= reach) continue;
     const plane = level + riseEast * load<f64>(easts + i * 8) + riseNorth * load<f64>(norths + i * 8);

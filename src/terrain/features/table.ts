@@ -8,6 +8,12 @@ export const DIAMETER = 5;
 export const ID = 6;
 export const FIRST_OWN_COLUMN = 7;
 
+/** Up to this many rows, insertion is quicker than the built-in sort. */
+const SHORT_SORT = 24;
+/** Small tables that are kept share arrays of this many numbers, since each array of its own is slow to make and free. */
+const SLAB = 2 ** 12;
+let [slab, slabEnd] = [new Float64Array(0), 0];
+
 /** Features as rows of numbers in one array. A row is named by `at`, the index of its first number. */
 export class FeatureTable {
   values: Float64Array;
@@ -16,9 +22,10 @@ export class FeatureTable {
 
   constructor(
     readonly stride: number,
-    expectedRows = 16,
+    /** The number of rows to expect, or an array to hold them. */
+    room: number | Float64Array = 16,
   ) {
-    this.values = new Float64Array(stride * expectedRows);
+    this.values = typeof room === 'number' ? new Float64Array(stride * room) : room;
   }
 
   get count(): number {
@@ -42,7 +49,19 @@ export class FeatureTable {
 
   copy(from: FeatureTable, at: number): void {
     const to = this.add();
-    for (let column = 0; column < this.stride; column++) this.values[to + column] = from.values[at + column];
+    const { values, stride } = this;
+    const source = from.values;
+    for (let column = 0; column < stride; column++) values[to + column] = source[at + column];
+  }
+
+  /** A copy that takes no more memory than its rows, for a cache. */
+  compact(): FeatureTable {
+    const { end, values } = this;
+    if (slabEnd + end > slab.length) [slab, slabEnd] = [new Float64Array(Math.max(SLAB, end)), 0];
+    const copy = new FeatureTable(this.stride, slab.subarray(slabEnd, slabEnd + end));
+    for (let i = 0; i < end; i++) slab[slabEnd++] = values[i];
+    copy.end = end;
+    return copy;
   }
 
   column(index: number): Float64Array {
@@ -66,9 +85,13 @@ export class FeatureTable {
 
   /** Appends the rows of `from` that a search finds. */
   collect(from: FeatureTable, { disc, aboveM, reachPerDiameter }: Search): void {
-    for (let at = 0; at < from.end; at += from.stride) {
-      const diameterM = from.values[at + DIAMETER];
-      if (diameterM > aboveM && from.isNear(at, disc, reachPerDiameter * diameterM)) this.copy(from, at);
+    const { values, end, stride } = from;
+    const { x, y, z, radius } = disc;
+    for (let at = 0; at < end; at += stride) {
+      const diameterM = values[at + DIAMETER];
+      const limit = (radius + reachPerDiameter * diameterM) * (1 + 1e-9);
+      const squared = (values[at + MAP] - x) ** 2 + (values[at + MAP + 1] - y) ** 2 + (values[at + MAP + 2] - z) ** 2;
+      if (squared <= limit * limit && diameterM > aboveM) this.copy(from, at);
     }
   }
 
@@ -78,7 +101,7 @@ export class FeatureTable {
     this.end = 0;
     for (let at = 0; at < end; at += stride) {
       if (!keep(at)) continue;
-      if (at > this.end) values.copyWithin(this.end, at, at + stride);
+      for (let column = 0; at > this.end && column < stride; column++) values[this.end + column] = values[at + column];
       this.end += stride;
     }
     return this;
@@ -94,7 +117,15 @@ export class FeatureTable {
   rowsInOrder(compare: RowComparison): number[] {
     const rows: number[] = [];
     for (let at = 0; at < this.end; at += this.stride) rows.push(at);
-    return rows.sort((first, second) => compare(this.values, first, second));
+    const { values } = this;
+    if (rows.length > SHORT_SORT) return rows.sort((first, second) => compare(values, first, second));
+    for (let next = 1; next < rows.length; next++) {
+      const row = rows[next];
+      let place = next;
+      for (; place > 0 && compare(values, rows[place - 1], row) > 0; place--) rows[place] = rows[place - 1];
+      rows[place] = row;
+    }
+    return rows;
   }
 
   sorted(compare: RowComparison): FeatureTable {

@@ -100,10 +100,9 @@ export class UnevenPopulation implements Searchable {
     const mean = perM2 * band.lattice.largestCellM2 * side * side;
     if (mean > MOST_PER_CELL) return { band, level, face, i, j, disc: area.disc, features: undefined };
     const { candidates } = this;
-    candidates.end = 0;
-    scatter(band, { seed: mix(options.seed, level), face, i, j, side }, mean, () => candidates);
+    scatter(band, { seed: mix(options.seed, level), face, i, j, side }, mean, candidates);
     const kept = candidates.count > 0 ? options.refine(candidates, bound, perM2 ** -0.5) : candidates;
-    const features = kept.count > 0 ? kept.filtered(() => true) : NONE;
+    const features = kept.count > 0 ? kept.compact() : NONE;
     return { band, level, face, i, j, disc: area.disc, features };
   }
 
