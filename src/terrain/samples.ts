@@ -1,7 +1,7 @@
 import type { Window } from '../core/geometry/grid.ts';
 import type { KernelMemory } from '../core/kernels/memory.ts';
 import type { Axes, Points } from '../core/math/points.ts';
-import type { Body } from './bodies/body.ts';
+import type { Body, Space } from './bodies/body.ts';
 import { isInMetres } from './bodies/plane.ts';
 
 /** The side of the largest square batch. Its arrays then stay in a core's own cache. */
@@ -18,6 +18,8 @@ export class Samples {
   readonly scratch: KernelMemory;
   /** For a regular grid, its columns and rows; the samples then run row by row. */
   readonly axes: Axes | undefined;
+  /** Places that were given as map positions, which spares a whole body the trigonometry of their coordinates. */
+  private readonly map: Space | undefined;
   private listed: Points | undefined;
   private located: Points | undefined;
   private scaled: Axes | undefined;
@@ -26,13 +28,14 @@ export class Samples {
 
   constructor(
     readonly body: Body,
-    places: Axes | Points,
+    places: Axes | Points | { readonly map: Space },
     /** The ground distance between samples, in metres. Features too small for it fade out. */
     readonly spacingM: number,
   ) {
     this.axes = 'xs' in places ? places : undefined;
-    this.listed = 'xs' in places ? undefined : places;
-    this.count = 'xs' in places ? places.xs.length * places.ys.length : places.x.length;
+    this.listed = 'x' in places ? places : undefined;
+    this.map = 'map' in places ? places.map : undefined;
+    this.count = 'xs' in places ? places.xs.length * places.ys.length : ('map' in places ? places.map : places).x.length;
     this.scratch = body.scratch;
     this.address = this.scratch.reserve(5 * this.arrayBytes);
   }
@@ -47,15 +50,19 @@ export class Samples {
 
   /** Surface coordinates, which need not be metres. */
   get coordinates(): Points {
-    if (!this.listed) {
-      const { xs, ys } = this.axes as Axes;
-      const [x, y] = [this.array(0), this.array(1)];
-      for (let row = 0; row < ys.length; row++) {
-        x.set(xs, row * xs.length);
-        y.fill(ys[row], row * xs.length, (row + 1) * xs.length);
-      }
-      this.listed = { x, y };
+    if (this.listed) return this.listed;
+    const { axes, map } = this;
+    const [x, y, place] = [this.array(0), this.array(1), new Float64Array(2)];
+    for (let row = 0; axes && row < axes.ys.length; row++) {
+      x.set(axes.xs, row * axes.xs.length);
+      y.fill(axes.ys[row], row * axes.xs.length, (row + 1) * axes.xs.length);
     }
+    for (let i = 0; map && i < x.length; i++) {
+      this.body.coordinatesAt(map.x[i], map.y[i], map.z[i], place, 0);
+      x[i] = place[0];
+      y[i] = place[1];
+    }
+    this.listed = { x, y };
     return this.listed;
   }
 
@@ -65,6 +72,7 @@ export class Samples {
     if (!this.located) {
       const space = { x: this.array(2), y: this.array(3), z: this.array(4) };
       if (this.axes) this.body.positionsOn(this.axes, space);
+      else if (this.map) this.body.positionsUnder(this.map, space);
       else this.body.positionsAt(this.coordinates.x, this.coordinates.y, space);
       this.located = this.body.dimensions === 2 ? { x: space.x, y: space.y } : space;
     }

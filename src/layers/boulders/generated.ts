@@ -4,7 +4,7 @@ import { lerp } from '../../core/math/curves.ts';
 import { stream } from '../../core/math/hash.ts';
 import { attribute, type Searchable } from '../../terrain/features/population.ts';
 import type { SizeDistribution } from '../../terrain/features/sizes.ts';
-import { DIAMETER, type FeatureTable, ID, type Search, X, Y } from '../../terrain/features/table.ts';
+import { DIAMETER, type FeatureTable, ID, MAP, type Search, X, Y } from '../../terrain/features/table.ts';
 import { UnevenPopulation } from '../../terrain/features/uneven-population.ts';
 import type { Ground } from '../../terrain/ground.ts';
 import { Samples } from '../../terrain/samples.ts';
@@ -69,19 +69,16 @@ export class GeneratedBoulders implements Searchable {
   private thinned(candidates: FeatureTable, source: Source, apartM: number, needed: (id: number) => number) {
     const { poses } = this.rocks;
     const { values } = candidates;
-    if (!source.mostIn) {
-      for (let at = 0; at < candidates.end; at += STRIDE) poses.complete(values, at);
-      return candidates;
-    }
-    return this.beneath.scratch.scoped(() => {
-      const centres = { x: candidates.column(X), y: candidates.column(Y) };
-      const here = source.at(new Samples(this.beneath.body, centres, apartM), SHARP);
+    const { body, scratch } = this.beneath;
+    return scratch.scoped(() => {
+      const column = (axis: number) => candidates.column(MAP + axis, scratch.array(Float64Array, candidates.count));
+      const here = source.mostIn && source.at(new Samples(body, { map: { x: column(0), y: column(1), z: column(2) } }, apartM), SHARP);
       return candidates.retain((at) => {
         const row = at / STRIDE;
-        if (here.factors[row] === 0) return false;
-        if (needed(values[at + ID]) >= here.factors[row] * source.family.share(here.values[row], values[at + DIAMETER]))
-          return false;
-        poses.complete(values, at, here.wears?.[row]);
+        const density = here && here.factors[row] && here.factors[row] * source.family.share(here.values[row], values[at + DIAMETER]);
+        if (density !== undefined && needed(values[at + ID]) >= density) return false;
+        candidates.locate(at, body);
+        poses.complete(values, at, here?.wears?.[row]);
         return true;
       });
     });

@@ -62,6 +62,9 @@ export class BoulderLayer implements Layer {
    */
   unresolvedCover(samples: Samples, mean: Float64Array, variance: Float64Array): void {
     const { spacingM } = samples;
+    mean.fill(0);
+    variance.fill(0);
+    if (this.config.min_diameter >= this.config.fade.end_samples * spacingM) return;
     const integrals =
       this.unresolved.get(spacingM) ??
       this.field.generated.integralsOf([
@@ -69,7 +72,7 @@ export class BoulderLayer implements Layer {
         (sizes) => this.unresolvedMoment(sizes, spacingM, 2) / spacingM ** 2,
       ]);
     const blur = { clustersM: spacingM, cratersM: spacingM / 2 };
-    this.unresolved.set(spacingM, integrals)(samples, blur, [mean.fill(0), variance.fill(0)]);
+    this.unresolved.set(spacingM, integrals)(samples, blur, [mean, variance]);
   }
 
   private unresolvedMoment(sizes: SizeDistribution, spacingM: number, power: number): number {

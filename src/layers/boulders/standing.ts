@@ -83,13 +83,16 @@ export class Stands {
     for (let at = 0; at < boulders.end; at += stride) {
       // Placed boulders may share an id.
       const known = this.recent.get(values[at + ID]);
-      const isSame = known?.x === values[at + X] && known.y === values[at + Y] && known.diameterM === values[at + DIAMETER];
+      const isSame =
+        known?.x === values[at + X] && known.y === values[at + Y] && known.diameterM === values[at + DIAMETER];
       if (isSame && known.spacingM === spacingM) all[at / stride] = known;
       else rows.push(at);
     }
     if (rows.length === 0) return all;
     const heightsAt = (points: Points) => this.beneath.heightsAt(points, spacingM);
-    const [x, y, diametersM] = [X, Y, DIAMETER].map((column) => new Float64Array(rows.map((at) => values[at + column])));
+    const [x, y, diametersM] = [X, Y, DIAMETER].map(
+      (column) => new Float64Array(rows.map((at) => values[at + column])),
+    );
     const grounds = heightsAt({ x, y });
     const gradients = this.followsSlope ? gradientsAcross(this.beneath.body, { x, y }, diametersM, heightsAt) : [];
     for (const [i, at] of rows.entries()) {

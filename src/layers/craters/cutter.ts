@@ -56,7 +56,13 @@ export class Cutter {
     if (datums) this.level(datums, craters, at, weight, footprint, count, heights);
     if (!isSculpted) {
       const { scratch, distances, indices } = footprint;
-      const sum = new Sum(scratch, distances * 8, count, inRuns ? heights : footprint.values * 8, inRuns ? indices * 4 : 0);
+      const sum = new Sum(
+        scratch,
+        distances * 8,
+        count,
+        inRuns ? heights : footprint.values * 8,
+        inRuns ? indices * 4 : 0,
+      );
       field.relief.describe(diameterM, forms.wearOf(craters, at), weight, sum);
     }
     if (!inRuns) footprint.addValuesTo(heights, count);

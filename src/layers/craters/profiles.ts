@@ -1,7 +1,7 @@
-import { PIECE, type Pieces, Sum } from './terms.ts';
 import { alternative, choice, nested, oneOf, type Parsed } from '../../core/input/fields.ts';
 import type { KernelMemory } from '../../core/kernels/memory.ts';
 import { floorShare, type Morphometry } from './morphometry.ts';
+import { PIECE, type Pieces, Sum } from './terms.ts';
 
 const fassettThomsonSchema = alternative(
   'fassett_thomson',

@@ -120,12 +120,7 @@ export function addTables(
     const to = inline.always(placeOf(at, runs, out));
     inline.always(addLowLanes(to, middle, change, weights));
     inline.always(
-      addLowLanes(
-        to + 16,
-        v128.shuffle<i64>(middle, middle, 1, 1),
-        v128.shuffle<i64>(change, change, 1, 1),
-        weights,
-      ),
+      addLowLanes(to + 16, v128.shuffle<i64>(middle, middle, 1, 1), v128.shuffle<i64>(change, change, 1, 1), weights),
     );
   }
 }

@@ -54,7 +54,10 @@ export class Sculptor {
     const { slope, rim_smoothing, noise } = this.config;
     if (form.outline || form.textureShare > 0 || slope.enabled || rim_smoothing.sigma_radii > 0) return true;
     const spacingRadii = (2 * spacingM) / diameterM;
-    return (noise.amplitude > 0 && noise.wavelength_radii > spacingRadii) || (noise.rim_amplitude > 0 && noise.rim_wavelength_radii > spacingRadii);
+    return (
+      (noise.amplitude > 0 && noise.wavelength_radii > spacingRadii) ||
+      (noise.rim_amplitude > 0 && noise.rim_wavelength_radii > spacingRadii)
+    );
   }
 
   /**

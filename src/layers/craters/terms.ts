@@ -42,6 +42,17 @@ export class Sum implements Terms {
   tables(younger: Float32Array, older: Float32Array, share: number, weight: number, reach: number): void {
     const { scratch, distances, count, runs, out } = this;
     const [first, second] = [scratch.resident(younger), scratch.resident(older)];
-    scratch.kernels.addTables({ first, second, share, intervals: INTERVALS, weight, reach, distances, count, runs, out });
+    scratch.kernels.addTables({
+      first,
+      second,
+      share,
+      intervals: INTERVALS,
+      weight,
+      reach,
+      distances,
+      count,
+      runs,
+      out,
+    });
   }
 }

@@ -43,6 +43,8 @@ export interface Body {
   /** Writes the datum position of each point. */
   positionsAt(x: Float64Array, y: Float64Array, out: Space): void;
   positionsOn(axes: Axes, out: Space): void;
+  /** The same, from map positions. */
+  positionsUnder(map: Space, out: Space): void;
   /** What a datum position must be multiplied by to give its map position. */
   mapScale(x: number, y: number, z: number): number;
 
@@ -101,6 +103,8 @@ export interface Lattice {
   cover(disc: Disc, visit: (face: number, i: number, j: number) => void): void;
   /** Writes [x, y, mapX, mapY, mapZ] from `at` on. */
   place(face: number, u: number, v: number, out: Float64Array, at: number): void;
+  /** As `place`, but leaves x and y to `Body.coordinatesAt`. */
+  placeOnMap(face: number, u: number, v: number, out: Float64Array, at: number): void;
   /** The ground's area at a place written by `place`, as a share of the largest cell's. */
   areaShare(placed: Float64Array, at: number): number;
   /** Writes [face, u, v] for a datum or map position. */

@@ -58,9 +58,14 @@ export class CubeLattice implements Lattice {
   }
 
   place(face: number, u: number, v: number, out: Float64Array, at: number): void {
+    const { direction } = this;
+    this.placeOnMap(face, u, v, out, at);
+    writeLongitudeLatitude(direction[0], direction[1], direction[2], out, at);
+  }
+
+  placeOnMap(face: number, u: number, v: number, out: Float64Array, at: number): void {
     const { direction, cellsAcross } = this;
     cubeDirection(face, cubeCoordinate(u, cellsAcross), cubeCoordinate(v, cellsAcross), direction);
-    writeLongitudeLatitude(direction[0], direction[1], direction[2], out, at);
     for (let axis = 0; axis < 3; axis++) out[at + 2 + axis] = direction[axis] * this.body.meanRadiusM;
   }
 

@@ -13,6 +13,8 @@ export interface Figure {
   readonly cellM?: number;
   /** Along a unit vector. */
   radiusM(x: number, y: number, z: number): number;
+  /** Where there is a formula for it. Along a unit vector. */
+  areaPerSteradian?(x: number, y: number, z: number): number;
   /**
    * Only on an irregular figure, whose shape is itself relief; a sphere or a planet's ellipsoid counts as level.
    * The metres along the ray for each metre along the normal, for ground so high above a point of the figure.
@@ -41,12 +43,18 @@ export function ellipsoid(a: number, b: number, c: number): Figure {
   // The gradient g = (x/a², y/b², z/c²) has p · g = 1, so the secant between the two is |p| |g|.
   const slant = (x: number, y: number, z: number) =>
     Math.min(1 / LEAST_COSINE, Math.sqrt((x * x + y * y + z * z) * (x * x * perA + y * y * perB + z * z * perC)));
+  const [squareA, squareB, squareC] = [a ** -2, b ** -2, c ** -2];
+  const radiusM = (x: number, y: number, z: number) => 1 / Math.sqrt(x * x * squareA + y * y * squareB + z * z * squareC);
   return {
+    areaPerSteradian(x, y, z) {
+      const r = radiusM(x, y, z);
+      return r * r * slant(r * x, r * y, r * z);
+    },
     slant: Math.min(a, b, c) < LEVEL_AXIS_RATIO * Math.max(a, b, c) ? slant : undefined,
     meanRadiusM: Math.cbrt(a * b * c),
     leastRadiusM: Math.min(a, b, c),
     grain: SMOOTH_GRAIN,
-    radiusM: (x, y, z) => 1 / Math.sqrt((x / a) ** 2 + (y / b) ** 2 + (z / c) ** 2),
+    radiusM,
   };
 }
 

@@ -69,6 +69,11 @@ export class Globe implements Body, Areas {
     }
   }
 
+  positionsUnder({ x, y, z }: Space, out: Space): void {
+    const perMetre = 1 / this.meanRadiusM;
+    for (let i = 0; i < x.length; i++) this.store(x[i] * perMetre, y[i] * perMetre, z[i] * perMetre, out, i);
+  }
+
   private store(x: number, y: number, z: number, out: Space, index: number): void {
     const radiusM = this.isSphere ? this.meanRadiusM : this.figure.radiusM(x, y, z);
     out.x[index] = x * radiusM;
@@ -155,6 +160,7 @@ export class Globe implements Body, Areas {
   /** dA/dΩ = r² / cos(angle between the normal and the ray), along a unit vector. */
   areaPerSteradian(x: number, y: number, z: number): number {
     if (this.isSphere) return this.meanRadiusM ** 2;
+    if (this.figure.areaPerSteradian) return this.figure.areaPerSteradian(x, y, z);
     const ring = Math.sqrt(x * x + y * y);
     const { values } = this.probe;
     const cosine = this.orient(ring > 0 ? x / ring : 1, ring > 0 ? y / ring : 0, ring, z, values);

@@ -71,6 +71,12 @@ export class Plane implements Body {
     out.z.fill(0);
   }
 
+  positionsUnder({ x, y, z }: Space, out: Space): void {
+    out.x.set(x);
+    out.y.set(y);
+    out.z.set(z);
+  }
+
   mapScale(): number {
     return 1;
   }
@@ -174,11 +180,15 @@ class PlaneLattice implements Lattice {
     }
   }
 
-  place(_face: number, u: number, v: number, out: Float64Array, at: number): void {
+  place(face: number, u: number, v: number, out: Float64Array, at: number): void {
+    this.placeOnMap(face, u, v, out, at);
+    this.plane.coordinatesAt(out[at + 2], out[at + 3], 0, out, at);
+  }
+
+  placeOnMap(_face: number, u: number, v: number, out: Float64Array, at: number): void {
     out[at + 2] = u * this.sideM;
     out[at + 3] = v * this.sideM;
     out[at + 4] = 0;
-    this.plane.coordinatesAt(out[at + 2], out[at + 3], 0, out, at);
   }
 
   areaShare(): number {

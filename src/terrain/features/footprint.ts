@@ -118,11 +118,24 @@ export class Footprint {
       const [x, y] = [values[FRAME.origin], values[FRAME.origin + 1]];
       const [firstRow, lastRow] = rangeOn(axes.ys, y - reach, y + reach);
       if (lastRow < firstRow) return 0;
-      return kernels.gatherOnGrid({ x, y, reach, xs: this.x, width: axes.xs.length, ys: this.y, firstRow, lastRow, inRuns, out, stride });
+      return kernels.gatherOnGrid({
+        x,
+        y,
+        reach,
+        xs: this.x,
+        width: axes.xs.length,
+        ys: this.y,
+        firstRow,
+        lastRow,
+        inRuns,
+        out,
+        stride,
+      });
     }
     for (let part = 0; part < FRAME.length; part++) float64[(record >> 3) + part] = values[part];
     let count: number;
-    if (this.tree) count = kernels.gatherInTree({ space: this.tree, root: this.patch, frame: record, reach, out, stride, count: 0 });
+    if (this.tree)
+      count = kernels.gatherInTree({ space: this.tree, root: this.patch, frame: record, reach, out, stride, count: 0 });
     else if (axes) count = this.gatherInWindow(axes, frame, reach);
     else count = this.gatherInBox(reach, 0, this.samples.count, 1, 0);
     if (this.z && count > 0) kernels.unbend({ frame: record, out, stride, count });
@@ -133,7 +146,20 @@ export class Footprint {
   private gatherInBox(reach: number, first: number, length: number, rows: number, count: number): number {
     const { x: xs, y: ys, z: zs, frame, strideBytes: stride } = this;
     const [rowStep, out] = [this.axes?.xs.length ?? length, this.distances * 8];
-    return this.scratch.kernels.gatherAtPoints({ frame, reach, xs, ys, zs, first, length, rows, rowStep, out, stride, count });
+    return this.scratch.kernels.gatherAtPoints({
+      frame,
+      reach,
+      xs,
+      ys,
+      zs,
+      first,
+      length,
+      rows,
+      rowStep,
+      out,
+      stride,
+      count,
+    });
   }
 
   clearValues(count: number): void {

@@ -163,7 +163,15 @@ export function findPatches(space: usize, root: usize, finest: f64, mapRadius: f
 }
 
 /** As `gatherAtPoints`, over the points of a node. */
-export function gatherInTree(space: usize, root: usize, frame: usize, reach: f64, out: usize, stride: usize, count: i32): i32 {
+export function gatherInTree(
+  space: usize,
+  root: usize,
+  frame: usize,
+  reach: f64,
+  out: usize,
+  stride: usize,
+  count: i32,
+): i32 {
   const tree = changetype<Tree>(space);
   const node = nodeAt(root);
   let nearest: f64 = 0;
@@ -171,10 +179,12 @@ export function gatherInTree(space: usize, root: usize, frame: usize, reach: f64
   for (let axis = 0; axis < 3; axis++) {
     const below = numberAt(root, axis) - numberAt(frame, axis);
     const above = numberAt(frame, axis) - numberAt(root, axis + 3);
-    const outside = below > above ? below : above;
-    const across = below > above ? above : below;
-    if (outside > 0) nearest += outside * outside;
-    farthest += across * across;
+    // From the box's middle, and half of its side.
+    const away = abs(below - above) / 2;
+    const half = -(below + above) / 2;
+    const outside = (away - half + abs(away - half)) / 2;
+    nearest += outside * outside;
+    farthest += (away + half) * (away + half);
   }
   if (nearest > reach * reach) return count;
   if (node.count > LEAF_POINTS && farthest > reach * reach && split(tree, node)) {
@@ -183,7 +193,20 @@ export function gatherInTree(space: usize, root: usize, frame: usize, reach: f64
   }
   const xs = tree.xs;
   const ys = xs + tree.stride;
-  const end = gatherAtPoints(frame, reach, xs, ys, ys + tree.stride, node.first, node.count, 1, node.count, out, stride, count);
+  const end = gatherAtPoints(
+    frame,
+    reach,
+    xs,
+    ys,
+    ys + tree.stride,
+    node.first,
+    node.count,
+    1,
+    node.count,
+    out,
+    stride,
+    count,
+  );
   for (let at = out + 3 * stride + 4 * count; at < out + 3 * stride + 4 * end; at += 4)
     store<i32>(at, load<i32>(tree.order + 4 * load<i32>(at)));
   return end;

@@ -85,7 +85,11 @@ export class Population implements Searchable {
     // Completing a feature may search this population again.
     const table = this.spare ?? new FeatureTable(options.stride);
     this.spare = undefined;
-    scatter(band, { seed: options.seed, face, i, j, side: 1 }, mean, table, options.complete);
+    scatter(band, { seed: options.seed, face, i, j, side: 1 }, mean, table);
+    table.retain((at) => {
+      table.locate(at, options.body);
+      return options.complete(table, at);
+    });
     this.spare = table;
     return table.compact();
   }
@@ -111,13 +115,12 @@ export function checkSearch(count: number, { sizes }: SizeLattice): void {
 export const hashOfCell = (start: number, { octave }: SizeLattice, face: number, i: number, j: number): number =>
   mixWide(mixWide(mix(mix(start, octave), face), i), j);
 
-/** Fills a table with the features of square (i, j), whose side is given in cells of the band's lattice. */
+/** Fills a table with the features of square (i, j), whose side is given in cells of the band's lattice. X and Y are left to `locate`. */
 export function scatter(
   band: SizeLattice,
   { seed, face, i, j, side }: { seed: number; face: number; i: number; j: number; side: number },
   mean: number,
   table: FeatureTable,
-  complete?: PopulationOptions['complete'],
 ): void {
   const { sizes, lattice } = band;
   // Two chains, because one 32-bit hash could not tell millions of features apart.
@@ -127,12 +130,15 @@ export function scatter(
   for (let index = 0; index < count; index++) {
     const hash = mix(cell, index);
     const at = table.add();
-    lattice.place(face, (i + uniform(mix(hash, 0))) * side, (j + uniform(mix(hash, 1))) * side, table.values, at);
-    table.values[at + DIAMETER] = sizes.diameterAt(uniform(mix(hash, 2)));
-    table.values[at + ID] = idFrom(mix(twin, index), hash);
+    const { values } = table;
+    lattice.placeOnMap(face, (i + uniform(mix(hash, 0))) * side, (j + uniform(mix(hash, 1))) * side, values, at);
     // Drawn for the largest cell and thinned to this one's true area, density is even over any body.
-    if (uniform(mix(hash, 3)) >= lattice.areaShare(table.values, at) || complete?.(table, at) === false)
+    if (uniform(mix(hash, 3)) >= lattice.areaShare(values, at)) {
       table.dropLast();
+      continue;
+    }
+    values[at + DIAMETER] = sizes.diameterAt(uniform(mix(hash, 2)));
+    values[at + ID] = idFrom(mix(twin, index), hash);
   }
 }
 

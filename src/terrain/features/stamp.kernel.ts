@@ -48,7 +48,11 @@ export function drawToPlane(
   const reaches = f64x2.splat(reach);
   for (let i = 0; i < count; i++) {
     // Most samples lie beyond, and are passed over four at a time.
-    while (i < count && !v128.any_true(f64x2.lt(f64x2.pmin(v128.load(distances + i * 8), v128.load(distances + i * 8, 16)), reaches))) i += 4;
+    while (
+      i < count &&
+      !v128.any_true(f64x2.lt(f64x2.pmin(v128.load(distances + i * 8), v128.load(distances + i * 8, 16)), reaches))
+    )
+      i += 4;
     if (i >= count) return;
     const distance = load<f64>(distances + i * 8);
     if (distance >= reach) continue;

@@ -1,4 +1,4 @@
-import type { Disc } from '../bodies/body.ts';
+import type { Body, Disc } from '../bodies/body.ts';
 
 /** The columns that every kind of feature starts with. The first five are as `Body.place` writes them. */
 export const X = 0;
@@ -43,6 +43,12 @@ export class FeatureTable {
     return this.end - this.stride;
   }
 
+  /** Fills a row's surface coordinates from its map position. */
+  locate(at: number, body: Body): void {
+    const { values } = this;
+    body.coordinatesAt(values[at + MAP], values[at + MAP + 1], values[at + MAP + 2], values, at);
+  }
+
   dropLast(): void {
     this.end -= this.stride;
   }
@@ -64,8 +70,7 @@ export class FeatureTable {
     return copy;
   }
 
-  column(index: number): Float64Array {
-    const column = new Float64Array(this.count);
+  column(index: number, column: Float64Array = new Float64Array(this.count)): Float64Array {
     for (let row = 0; row < column.length; row++) column[row] = this.values[row * this.stride + index];
     return column;
   }

@@ -23,7 +23,7 @@ export interface Area {
 export interface UnevenOptions extends Scattering {
   /** No less than the density of a band anywhere in an area, as a share of what `sizes` gives. Unset, it is 1. */
   readonly bound?: (area: Area, band: SizeBand) => number;
-  /** Thins and completes one cell's candidates, which were drawn at its bound and lie about `apartM` apart. */
+  /** Thins, locates and completes one cell's candidates, which were drawn at its bound and lie about `apartM` apart. */
   refine(candidates: FeatureTable, bound: number, apartM: number): FeatureTable;
   /** How far `refine` may move a feature of this diameter, in map metres. */
   strayM(diameterM: number): number;
@@ -112,7 +112,7 @@ export class UnevenPopulation implements Searchable {
     lattice.place(face, (i + 0.5) * side, (j + 0.5) * side, placed, 0);
     let squared = 0;
     for (let corner = 0; corner < 4; corner++) {
-      lattice.place(face, (i + (corner & 1)) * side, (j + (corner >> 1)) * side, placed, 5);
+      lattice.placeOnMap(face, (i + (corner & 1)) * side, (j + (corner >> 1)) * side, placed, 5);
       squared = Math.max(
         squared,
         (placed[7] - placed[2]) ** 2 + (placed[8] - placed[3]) ** 2 + (placed[9] - placed[4]) ** 2,
