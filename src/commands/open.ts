@@ -62,7 +62,7 @@ export async function openProject(source: string | object, options: LoadOptions 
 
 /** Does the layers' work on the whole map now, in shared memory, so that no worker repeats it. Call it once all is planned. */
 export function prepareForThreads({ project }: OpenProject, threads: number): void {
-  if (threads > 1) project.document.locating(() => project.prepared.buildAll((bytes) => new SharedArrayBuffer(bytes)));
+  if (threads > 1) project.document.locating(() => project.prepared.buildAll());
 }
 
 /** Projects opened on this thread, which its own tasks need not open again. */

@@ -23,17 +23,30 @@ export class Prepared {
     };
   }
 
-  /** Does all that is left, into memory from `allocate`. Layers are added from the bottom up, so are built so too. */
-  buildAll(allocate: (bytes: number) => ArrayBufferLike): void {
-    for (const [name, { build }] of this.jobs) {
-      const moved = Object.entries(this.results.get(name) ?? build()).map(([key, array]) => {
-        const copy = new (array.constructor as new (buffer: ArrayBufferLike) => typeof array)(
-          allocate(array.byteLength),
-        );
-        copy.set(array);
-        return [key, copy];
-      });
-      this.results.set(name, Object.fromEntries(moved));
-    }
+  /** The bytes of all results so far, which threads hold between them. */
+  get bytes(): number {
+    return [...this.results.values()].flatMap(Object.values).reduce((sum, array) => sum + array.byteLength, 0);
   }
+
+  async read<Arrays extends FlatArrays>(name: string, read: () => Promise<Arrays>): Promise<Arrays> {
+    if (!this.results.has(name)) this.results.set(name, shared(await read()));
+    return this.results.get(name) as Arrays;
+  }
+
+  /** Does all that is left, for other threads to share. Layers are added from the bottom up, so are built so too. */
+  buildAll(): void {
+    for (const [name, { build }] of this.jobs) this.results.set(name, shared(this.results.get(name) ?? build()));
+  }
+}
+
+/** A copy in shared memory, which some browser pages lack. */
+function shared(arrays: FlatArrays): FlatArrays {
+  if (typeof SharedArrayBuffer === 'undefined') return arrays;
+  const copies = Object.entries(arrays).map(([key, array]) => {
+    if (array.buffer instanceof SharedArrayBuffer) return [key, array];
+    const copy = new (array.constructor as new (buffer: ArrayBufferLike) => typeof array)(new SharedArrayBuffer(array.byteLength));
+    copy.set(array);
+    return [key, copy];
+  });
+  return Object.fromEntries(copies);
 }

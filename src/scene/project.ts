@@ -30,6 +30,7 @@ interface StackSoFar {
   /** Its layers are not the config's own. */
   readonly isAltered: boolean;
   jobs: number;
+  reads: number;
 }
 
 /** A config that has been checked, with its files open and its layers built. */
@@ -139,7 +140,7 @@ export class Project implements Scene {
 
   private async stack(site: Window | undefined, alter?: (layer: LayerConfig) => LayerConfig): Promise<Ground> {
     let ground = new Ground(this.body, this.foundation.base);
-    const built = { site, readsSite: false, isAltered: alter !== undefined, jobs: 0 };
+    const built = { site, readsSite: false, isAltered: alter !== undefined, jobs: 0, reads: 0 };
     for (const step of this.steps) {
       const { type, path, locating = (work) => work() } = step;
       const context = this.contextOver(ground, built, step.inputs);
@@ -171,6 +172,7 @@ export class Project implements Scene {
           costNs,
           build,
         ),
+      readOnce: (read) => this.prepared.read(`input ${built.reads++}`, read),
       createLayer: async (config: LayerConfig) => {
         this.hasRegisteredLayers ||= isRegistered(config.type);
         return createLayer(config, context);

@@ -20,7 +20,11 @@ export interface CubeRows extends Tile {
 export const cubeSpacingM = ({ body }: Ground, q: number): number => (Math.PI * body.meanRadiusM) / (2 * q);
 
 /** The nodes of some rows, as a batch within the caller's scope. */
-function nodesOf({ body, scratch }: Ground, { q, face, column, row, width, height }: CubeRows, spacingM: number): Samples {
+function nodesOf(
+  { body, scratch }: Ground,
+  { q, face, column, row, width, height }: CubeRows,
+  spacingM: number,
+): Samples {
   const tangentAt = (index: number) => cubeTangent(clamp(cubeCoordinate(index, q), -MAX_COORDINATE, MAX_COORDINATE));
   const us = new Float64Array(width).map((_, i) => tangentAt(column + i));
   const [x, y, z] = [0, 1, 2].map(() => scratch.array(Float64Array, width * height));
@@ -41,7 +45,10 @@ function nodesOf({ body, scratch }: Ground, { q, face, column, row, width, heigh
 function reachGround({ x, y, z }: Space, node: number, heightM: number, out: Float64Array, at: number): void {
   const stretch = 1 + heightM / Math.sqrt(x[node] * x[node] + y[node] * y[node] + z[node] * z[node]);
   if (stretch <= 0)
-    refuse('layers', `a height of ${formatNumber(heightM)} m lies beyond the body's centre; make them shallower, or the body larger`);
+    refuse(
+      'layers',
+      `a height of ${formatNumber(heightM)} m lies beyond the body's centre; make them shallower, or the body larger`,
+    );
   out[at] = x[node] * stretch;
   out[at + 1] = y[node] * stretch;
   out[at + 2] = z[node] * stretch;
@@ -71,7 +78,11 @@ export function surfaceOnCube(
   for (let index = 0; index < tileCount(rows, BATCH_SIDE); index++) {
     const { column, row, width, height } = tileAt(rows, BATCH_SIDE, index);
     ground.scratch.scoped(() => {
-      const nodes = nodesOf(ground, { ...rows, column: rows.column + column, row: rows.row + row, width, height }, spacingM);
+      const nodes = nodesOf(
+        ground,
+        { ...rows, column: rows.column + column, row: rows.row + row, width, height },
+        spacingM,
+      );
       const heightsM = ground.evaluate(nodes);
       if (voids === 'refuse') refuseVoids(nodes, heightsM);
       const datum = nodes.positions as Space;

@@ -69,6 +69,8 @@ export interface LayerContext {
    * built when first needed, or else once for all threads. It must not be changed.
    */
   once<Arrays extends FlatArrays>(costNs: number, build: () => Arrays): () => Arrays;
+  /** For large input, such as a catalogue: read now, or else taken from the thread that first opened the config. */
+  readOnce<Arrays extends FlatArrays>(read: () => Promise<Arrays>): Promise<Arrays>;
   /** Builds a layer that this one holds, over the same ground. */
   createLayer(config: LayerConfig): Promise<Layer>;
 }

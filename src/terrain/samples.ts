@@ -35,7 +35,8 @@ export class Samples {
     this.axes = 'xs' in places ? places : undefined;
     this.listed = 'x' in places ? places : undefined;
     this.map = 'map' in places ? places.map : undefined;
-    this.count = 'xs' in places ? places.xs.length * places.ys.length : ('map' in places ? places.map : places).x.length;
+    this.count =
+      'xs' in places ? places.xs.length * places.ys.length : ('map' in places ? places.map : places).x.length;
     this.scratch = body.scratch;
     this.address = this.scratch.reserve(5 * this.arrayBytes);
   }

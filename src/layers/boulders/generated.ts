@@ -72,10 +72,13 @@ export class GeneratedBoulders implements Searchable {
     const { body, scratch } = this.beneath;
     return scratch.scoped(() => {
       const column = (axis: number) => candidates.column(MAP + axis, scratch.array(Float64Array, candidates.count));
-      const here = source.mostIn && source.at(new Samples(body, { map: { x: column(0), y: column(1), z: column(2) } }, apartM), SHARP);
+      const here =
+        source.mostIn &&
+        source.at(new Samples(body, { map: { x: column(0), y: column(1), z: column(2) } }, apartM), SHARP);
       return candidates.retain((at) => {
         const row = at / STRIDE;
-        const density = here && here.factors[row] && here.factors[row] * source.family.share(here.values[row], values[at + DIAMETER]);
+        const density =
+          here?.factors[row] && here.factors[row] * source.family.share(here.values[row], values[at + DIAMETER]);
         if (density !== undefined && needed(values[at + ID]) >= density) return false;
         candidates.locate(at, body);
         poses.complete(values, at, here?.wears?.[row]);

@@ -8,7 +8,7 @@ import { openScalarField, type ScalarField } from '../shared/scalar-field.ts';
 import { checkDiameter } from '../sizes/laws.ts';
 import { readManual } from '../sizes/manual.ts';
 import { type Ages, createAges } from './ages.ts';
-import { AGE, MANUAL, STRIDE } from './columns.ts';
+import { AGE, MANUAL, STRIDE, WEAR } from './columns.ts';
 import { createDiffusionAge, createSurvival } from './degradation.ts';
 import { createDensity } from './density.ts';
 import { MORPHOMETRIES } from './morphometry.ts';
@@ -23,7 +23,7 @@ export interface Abundance {
 
 export interface Given {
   readonly ages: Ages;
-  /** Their wear is not yet filled in. */
+  /** Their wear is NaN until the field fills it in. */
   readonly manual: Catalogue;
   /** Undefined if the layer generates none. */
   readonly abundance: Abundance | undefined;
@@ -37,6 +37,7 @@ export async function openGiven(config: CraterConfig, context: LayerContext): Pr
     if (config.degradation.type === 'freshness' && age_gyr > 0)
       checkDiameter('diameter', diameter, ages, "the ages' production function");
     values[at + AGE] = age_gyr;
+    values[at + WEAR] = Number.NaN;
     values[at + MANUAL] = ++placed;
   });
   return { ages, manual, abundance };

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { MOON, projectOf, terrainOf } from '../../../test/support/sites.ts';
 import { workspace } from '../../../test/support/workspace.ts';
-import { Catalogue } from '../../terrain/features/catalogue.ts';
+import { Catalogue, indexed as indexedArrays } from '../../terrain/features/catalogue.ts';
 import { DIAMETER, FeatureTable, ID, MAP } from '../../terrain/features/table.ts';
 
 const configOf = (path, body) => ({ body, layers: [{ type: 'craters', generate: false, manual_file: path }] });
@@ -113,7 +113,7 @@ test('the index finds exactly what a scan does', () => {
     }
     const search = { disc: { x, y, z, radius: 3 * radius }, aboveM: 1, reachPerDiameter: 1 };
     const [indexed, scanned] = [new FeatureTable(7), new FeatureTable(7)];
-    new Catalogue(all).search(search, indexed);
+    new Catalogue(indexedArrays(all), all.stride).search(search, indexed);
     scanned.collect(all, search);
     const ids = ({ count, values }) => Array.from({ length: count }, (_, i) => values[7 * i + ID]).sort();
     expect(ids(indexed)).toEqual(ids(scanned));

@@ -2,7 +2,7 @@ import { within } from '../../core/input/errors.ts';
 import { group, integer, number, optional, type Parsed, text } from '../../core/input/fields.ts';
 import { idFrom, mixReal } from '../../core/math/hash.ts';
 import type { Body } from '../../terrain/bodies/body.ts';
-import { Catalogue } from '../../terrain/features/catalogue.ts';
+import { Catalogue, indexed } from '../../terrain/features/catalogue.ts';
 import { DIAMETER, FeatureTable, ID, X, Y } from '../../terrain/features/table.ts';
 import type { LayerContext } from '../../terrain/layer.ts';
 import { checkPlace } from '../../terrain/region.ts';
@@ -37,6 +37,11 @@ export async function readManual(
   context: LayerContext,
   complete: (table: FeatureTable, at: number, entry: ManualEntry) => void,
 ): Promise<Catalogue> {
+  const read = async () => indexed(await readTable(kind, config, stride, context, complete));
+  return new Catalogue(await context.readOnce(read), stride);
+}
+
+async function readTable(...[kind, config, stride, context, complete]: Parameters<typeof readManual>): Promise<FeatureTable> {
   const { manual, manual_file: path } = config;
   const table = new FeatureTable(stride, manual.length);
   const add = (entry: ManualEntry) => complete(table, place(entry, context.body, table), entry);
@@ -48,7 +53,7 @@ export async function readManual(
     await within('manual_file', async () =>
       (await import('./catalogue/index.ts')).readCatalogue(path, kind, context, add),
     );
-  return new Catalogue(table);
+  return table;
 }
 
 function place({ x, y, diameter, id }: ManualConfig, body: Body, table: FeatureTable): number {

@@ -44,7 +44,8 @@ export function ellipsoid(a: number, b: number, c: number): Figure {
   const slant = (x: number, y: number, z: number) =>
     Math.min(1 / LEAST_COSINE, Math.sqrt((x * x + y * y + z * z) * (x * x * perA + y * y * perB + z * z * perC)));
   const [squareA, squareB, squareC] = [a ** -2, b ** -2, c ** -2];
-  const radiusM = (x: number, y: number, z: number) => 1 / Math.sqrt(x * x * squareA + y * y * squareB + z * z * squareC);
+  const radiusM = (x: number, y: number, z: number) =>
+    1 / Math.sqrt(x * x * squareA + y * y * squareB + z * z * squareC);
   return {
     areaPerSteradian(x, y, z) {
       const r = radiusM(x, y, z);

@@ -1,5 +1,5 @@
 import type { Searchable } from './population.ts';
-import { DIAMETER, type FeatureTable, MAP, type Search } from './table.ts';
+import { DIAMETER, FeatureTable, MAP, type Search } from './table.ts';
 
 /** A stretch of rows this short is scanned. */
 const LEAF_ROWS = 16;
@@ -8,19 +8,17 @@ const NODE = 4;
 
 /** The features of one octave of sizes, as a k-d tree (Bentley 1975): each stretch of nodes is split at its middle one. */
 class KdTree {
-  private readonly nodes: Float64Array;
-  /** For each middle node, the axis that it splits. */
-  private readonly axes: Uint8Array;
-
   constructor(
     readonly highM: number,
     private readonly all: FeatureTable,
-    rows: number[],
-  ) {
-    this.nodes = new Float64Array(NODE * rows.length);
-    this.axes = new Uint8Array(rows.length);
+    private readonly nodes: Float64Array,
+    /** For each middle node, the axis that it splits. */
+    private readonly axes: Uint8Array,
+  ) {}
+
+  build(rows: number[]): void {
     rows.forEach((at, node) => {
-      for (let axis = 0; axis < 3; axis++) this.nodes[NODE * node + axis] = all.values[at + MAP + axis];
+      for (let axis = 0; axis < 3; axis++) this.nodes[NODE * node + axis] = this.all.values[at + MAP + axis];
       this.nodes[NODE * node + 3] = at;
     });
     this.split(0, rows.length - 1);
@@ -98,28 +96,64 @@ function swap(nodes: Float64Array, one: number, other: number): void {
   }
 }
 
+/** A table of features and its index, in plain arrays that threads can share. */
+export type Indexed = {
+  readonly values: Float64Array;
+  readonly nodes: Float64Array;
+  readonly axes: Uint8Array;
+  /** For each tree: the diameter that its features go up to, and the end of its nodes. */
+  readonly trees: Float64Array;
+  /** The least and the greatest diameter. */
+  readonly rangeM: Float64Array;
+};
+
+function treesOf({ nodes, axes, trees }: Indexed, all: FeatureTable): KdTree[] {
+  return Array.from({ length: trees.length / 2 }, (_, tree) => {
+    const [first, end] = [trees[2 * tree - 1] ?? 0, trees[2 * tree + 1]];
+    return new KdTree(trees[2 * tree], all, nodes.subarray(NODE * first, NODE * end), axes.subarray(first, end));
+  });
+}
+
+export function indexed(all: FeatureTable): Indexed {
+  const octaves = new Map<number, number[]>();
+  const rangeM = Float64Array.of(Infinity, 0);
+  for (let at = 0; at < all.end; at += all.stride) {
+    const diameterM = all.values[at + DIAMETER];
+    rangeM[0] = Math.min(rangeM[0], diameterM);
+    rangeM[1] = Math.max(rangeM[1], diameterM);
+    const octave = Math.ceil(Math.log2(diameterM));
+    const rows = octaves.get(octave);
+    if (rows) rows.push(at);
+    else octaves.set(octave, [at]);
+  }
+  let end = 0;
+  const trees = [...octaves].flatMap(([octave, rows]) => {
+    end += rows.length;
+    return [2 ** octave, end];
+  });
+  const [values, nodes, axes] = [all.values.subarray(0, all.end), new Float64Array(NODE * end), new Uint8Array(end)];
+  const arrays = { values, nodes, axes, trees: Float64Array.from(trees), rangeM };
+  const rows = [...octaves.values()];
+  for (const [index, tree] of treesOf(arrays, all).entries()) tree.build(rows[index]);
+  return arrays;
+}
+
 /** Features that were given rather than drawn, indexed by size and place. Any two are always found in the same order. */
 export class Catalogue implements Searchable {
+  readonly all: FeatureTable;
   /** Infinite if there are none. */
-  readonly smallestM: number = Infinity;
-  readonly largestM: number = 0;
-  private readonly bands: KdTree[];
+  readonly smallestM: number;
+  readonly largestM: number;
+  private readonly trees: KdTree[];
 
-  constructor(readonly all: FeatureTable) {
-    const octaves = new Map<number, number[]>();
-    for (let at = 0; at < all.end; at += all.stride) {
-      const diameterM = all.values[at + DIAMETER];
-      this.smallestM = Math.min(this.smallestM, diameterM);
-      this.largestM = Math.max(this.largestM, diameterM);
-      const octave = Math.ceil(Math.log2(diameterM));
-      const rows = octaves.get(octave);
-      if (rows) rows.push(at);
-      else octaves.set(octave, [at]);
-    }
-    this.bands = Array.from(octaves, ([octave, rows]) => new KdTree(2 ** octave, all, rows));
+  constructor(arrays: Indexed, stride: number) {
+    this.all = new FeatureTable(stride, arrays.values);
+    this.all.end = arrays.values.length;
+    [this.smallestM, this.largestM] = arrays.rangeM;
+    this.trees = treesOf(arrays, this.all);
   }
 
   search(search: Search, found: FeatureTable): void {
-    for (const band of this.bands) if (band.highM > search.aboveM) band.search(search, found);
+    for (const tree of this.trees) if (tree.highM > search.aboveM) tree.search(search, found);
   }
 }

@@ -2,7 +2,7 @@ import { lerp } from '../../core/math/curves.ts';
 import type { Pair } from '../../formats/projection.ts';
 import { type Body, FRAME, Frame } from '../bodies/body.ts';
 import type { Samples } from '../samples.ts';
-import { Catalogue } from './catalogue.ts';
+import { Catalogue, indexed } from './catalogue.ts';
 import { Footprint } from './footprint.ts';
 import { DIAMETER, FeatureTable, FIRST_OWN_COLUMN, X, Y } from './table.ts';
 
@@ -48,7 +48,7 @@ export class Lines {
         }
       }
     }
-    this.pieces = new Catalogue(table);
+    this.pieces = new Catalogue(indexed(table), table.stride);
   }
 
   /**
