@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import { InputError } from '../core/input/errors.ts';
 import type { Body } from '../terrain/bodies/body.ts';
 import { checkPlace } from '../terrain/region.ts';
@@ -9,6 +10,10 @@ const HEADER = new RegExp(String.raw`^${EAST}[\s,;]+${NORTH}$`, 'i');
 /** Every line under this would be misread. */
 const SWAPPED_HEADER = new RegExp(String.raw`^${NORTH}[\s,;]+${EAST}$`, 'i');
 const MAX_LINE = 4096;
+/** Points are read from a raster in order of place, so the more at once, the fewer times each block is read. */
+const MOST_JOINED = 2 ** 23;
+const LONG_CHUNK = 2 ** 12;
+const PATIENCE_MS = 20;
 const FILE = 'standard input';
 
 /** A place, or why a line gives none. */
@@ -30,6 +35,25 @@ function pointOf(text: string, line: number, body: Body): PointLine {
   }
 }
 
+/** Joins long chunks that follow each other at once. A short one is a program's question, which must not wait. */
+async function* joined(chunks: AsyncIterable<string>): AsyncGenerator<string> {
+  const iterator = chunks[Symbol.asyncIterator]();
+  let held = '';
+  for (;;) {
+    const next = iterator.next();
+    if (held && (held.length > MOST_JOINED || !(await Promise.race([next, setTimeout(PATIENCE_MS)])))) {
+      yield held;
+      held = '';
+    }
+    const { done, value } = await next;
+    if (done) return yield held;
+    held += value;
+    if (value.length >= LONG_CHUNK) continue;
+    yield held;
+    held = '';
+  }
+}
+
 /** Reads lines of two numbers, a batch for each chunk of text. Blank lines, # comments and a header are passed over. */
 export async function* readPoints(chunks: AsyncIterable<string>, body: Body): AsyncGenerator<PointLine[]> {
   let line = 0;
@@ -44,7 +68,7 @@ export async function* readPoints(chunks: AsyncIterable<string>, body: Body): As
   }
 
   let rest = '';
-  for await (const chunk of chunks) {
+  for await (const chunk of joined(chunks)) {
     // A final CR waits for the next chunk, which may start with its LF.
     const lines = (rest + chunk).split(/\r\n|\r(?!$)|\n/);
     rest = lines.pop() as string;

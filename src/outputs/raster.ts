@@ -15,6 +15,8 @@ import { type Coverage, type OutputPlan, pathField, regionField, type Scene } fr
 const MAX_TILE_SIZE = 4096;
 /** A part holds about this many samples: enough to outweigh the trip between threads. */
 const SAMPLES_PER_PART = 2 ** 18;
+/** Or fewer, if they take longer than this, so that threads finish together. */
+const PART_NS = 5e7;
 const ENCODING_NS = { none: 3, lzw: 25, deflate: 60 };
 /** Overviews hold a third as many cells again. */
 const COG_FACTOR = 4 / 3;
@@ -99,12 +101,13 @@ function planFiles(files: RasterFile[]): RasterPlan {
   const { tileSize } = layout;
   const materials = files.find((file) => file.materials)?.materials;
   const tiles = tileCount(grid, tileSize);
-  const perPart = Math.ceil(SAMPLES_PER_PART / tileSize ** 2);
   const sum = (each: (file: RasterFile) => number) => files.reduce((all, file) => all + each(file), 0);
   const groundNs = files.some((file) => file.readsGround) ? ground.costNs(spacingM) : 0;
   const ownNs = sum(
     (file) => file.costNs + file.bands * ENCODING_NS[file.layout.compression] * (file.cog ? COG_FACTOR : 1),
   );
+  const sampleNs = groundNs + (materials?.costNs(spacingM) ?? 0) + ownNs;
+  const perPart = Math.ceil(Math.min(SAMPLES_PER_PART, PART_NS / sampleNs) / tileSize ** 2);
   const tilesOf = (part: number) =>
     Array.from({ length: Math.min(perPart, tiles - part * perPart) }, (_, step) =>
       tileAt(grid, tileSize, part * perPart + step),
@@ -117,7 +120,7 @@ function planFiles(files: RasterFile[]): RasterPlan {
     coverage,
     shareKey: JSON.stringify([grid, tileSize]),
     partCount: Math.ceil(tiles / perPart),
-    costNs: grid.width * grid.height * (groundNs + (materials?.costNs(spacingM) ?? 0) + ownNs),
+    costNs: grid.width * grid.height * sampleNs,
     bytesPerPart: perPart * tileSize ** 2 * (12 + 12 * sum((file) => file.bands)),
     part: (index) => tilesOf(index).map((tile) => encodeTile(files, materials, tile)),
     async partsFrom(indices, heightsOf) {

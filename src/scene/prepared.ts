@@ -44,7 +44,9 @@ function shared(arrays: FlatArrays): FlatArrays {
   if (typeof SharedArrayBuffer === 'undefined') return arrays;
   const copies = Object.entries(arrays).map(([key, array]) => {
     if (array.buffer instanceof SharedArrayBuffer) return [key, array];
-    const copy = new (array.constructor as new (buffer: ArrayBufferLike) => typeof array)(new SharedArrayBuffer(array.byteLength));
+    const copy = new (array.constructor as new (buffer: ArrayBufferLike) => typeof array)(
+      new SharedArrayBuffer(array.byteLength),
+    );
     copy.set(array);
     return [key, copy];
   });

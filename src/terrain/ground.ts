@@ -3,6 +3,7 @@ import { type Grid, isRotated, type Tile, tileAt, tileCount, xAt, yAt } from '..
 import { formatNumber, InputError, refuse } from '../core/input/errors.ts';
 import type { KernelMemory } from '../core/kernels/memory.ts';
 import type { Axes, Points } from '../core/math/points.ts';
+import { zOrder } from '../core/math/z-order.ts';
 import type { Base } from './base.ts';
 import type { Body, Space } from './bodies/body.ts';
 import { CachedField, type Interpolation } from './cached-field.ts';
@@ -14,6 +15,9 @@ import { BATCH_SIDE, MAX_BATCH, Samples } from './samples.ts';
 import type { Water } from './water.ts';
 
 const BASE_COST_NS = 6;
+/** For each cell of a raster that a sample spans. One that is far from the next costs at most a tile of the file. */
+const CELL_COST_NS = 8;
+const MOST_CELLS = 256 * 256;
 const UNSTATED_COST_NS = 20;
 /** More than the radius of any planet. */
 const MAX_HEIGHT_M = 1e9;
@@ -120,7 +124,8 @@ export class Ground {
   /** @internal */
   costNs(spacingM: number): number {
     const layers = this.layers.map((layer) => layer.costNs?.(spacingM) ?? UNSTATED_COST_NS);
-    return layers.reduce((sum, cost) => sum + cost, this.base ? BASE_COST_NS : 0);
+    const cells = this.base?.rasters ? Math.min(MOST_CELLS, (spacingM / this.base.rasters[0].ownCellM) ** 2) : 0;
+    return layers.reduce((sum, cost) => sum + cost, this.base ? BASE_COST_NS + CELL_COST_NS * cells : 0);
   }
 
   /** @internal The heights of one batch, in kernel memory within the caller's scope. Layers lay materials on `cover`. */
@@ -187,6 +192,16 @@ export class Ground {
 
   /** Heights at any number of points, given in surface coordinates. */
   heightsAt({ x, y }: Points, spacingM: number, out: Float64Array = new Float64Array(x.length)): Float64Array {
+    // In order, each block of a raster and each cell of features is read once.
+    const order = zOrder({ x, y });
+    if (!order) return this.heightsInTurn({ x, y }, spacingM, out);
+    const sorted = { x: x.map((_, i) => x[order[i]]), y: y.map((_, i) => y[order[i]]) };
+    const heights = this.heightsInTurn(sorted, spacingM, new Float64Array(x.length));
+    for (let i = 0; i < order.length; i++) out[order[i]] = heights[i];
+    return out;
+  }
+
+  private heightsInTurn({ x, y }: Points, spacingM: number, out: Float64Array): Float64Array {
     for (let first = 0; first < x.length; first += MAX_BATCH) {
       const batch = { x: x.subarray(first, first + MAX_BATCH), y: y.subarray(first, first + MAX_BATCH) };
       this.body.scratch.scoped(() => out.set(this.evaluate(new Samples(this.body, batch, spacingM)), first));

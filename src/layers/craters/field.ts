@@ -90,7 +90,8 @@ export class CraterField implements FeatureSource, Searchable {
       this.inBase = new CratersInBase(body, base, manual, MORPHOMETRIES[config.morphometry]);
     const { values, end } = manual.all;
     // The table is shared, so only the first stack that is built on it finds the wear missing.
-    for (let at = 0; at < end && Number.isNaN(values[at + WEAR]); at += STRIDE) values[at + WEAR] = this.wearAt(values[at + DIAMETER], values[at + AGE]);
+    for (let at = 0; at < end && Number.isNaN(values[at + WEAR]); at += STRIDE)
+      values[at + WEAR] = this.wearAt(values[at + DIAMETER], values[at + AGE]);
     if (!abundance) return;
     const site =
       config.max_craters > 0

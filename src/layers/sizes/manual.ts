@@ -41,7 +41,9 @@ export async function readManual(
   return new Catalogue(await context.readOnce(read), stride);
 }
 
-async function readTable(...[kind, config, stride, context, complete]: Parameters<typeof readManual>): Promise<FeatureTable> {
+async function readTable(
+  ...[kind, config, stride, context, complete]: Parameters<typeof readManual>
+): Promise<FeatureTable> {
   const { manual, manual_file: path } = config;
   const table = new FeatureTable(stride, manual.length);
   const add = (entry: ManualEntry) => complete(table, place(entry, context.body, table), entry);

@@ -2,14 +2,17 @@ import { type Grid, isRotated, windowOf, yAt } from '../../core/geometry/grid.ts
 import type { KernelMemory } from '../../core/kernels/memory.ts';
 import { clamp, lerp } from '../../core/math/curves.ts';
 import type { Axes, Points } from '../../core/math/points.ts';
-import type { CellCache } from '../cell-cache.ts';
+import { CellCache } from '../cell-cache.ts';
 import type { Samples } from '../samples.ts';
-import { paddedBlocks, STRIDE } from './blocks.ts';
+import { APRON, BLOCK, paddedBlocks, STRIDE } from './blocks.ts';
 import type { Cells } from './cells.ts';
 import { besideVoid, type Resampling, weigh } from './interpolation.ts';
 import type { RasterFrame } from './placement.ts';
 import { placedAlong, resampleScattered } from './scattered.ts';
 import { runsByBlock, SNAP, STENCIL, setStencil } from './stencil.ts';
+
+/** Making a block costs about as much as reading this many samples' own cells. */
+const VISITS_PER_BLOCK = 32;
 
 /** A first or last row that borders a pole. */
 interface PolarRow {
@@ -21,6 +24,10 @@ interface PolarRow {
 /** A raster as a function of position. Outside it, and in its voids, the value is NaN. */
 export class RasterSampler {
   readonly blocks: CellCache<Float64Array>;
+  private readonly visits = new CellCache(
+    () => 0,
+    () => ({ count: 0 }),
+  );
   private readonly west: number;
   /** Whether the raster's rows and columns run along the surface's x and y. */
   readonly isAligned: boolean;
@@ -48,7 +55,7 @@ export class RasterSampler {
   sample(samples: Samples, out: Float64Array): void {
     const { axes, scratch } = samples;
     const { warp } = this.frame;
-    if (axes && this.isAligned) {
+    if (axes && this.isAligned && !this.isSparse(axes)) {
       scratch.scoped(() => this.sampleGrid(scratch, axes, out));
     } else if (axes && warp) {
       scratch.scoped(() => {
@@ -60,6 +67,11 @@ export class RasterSampler {
       const { x, y } = samples.coordinates;
       for (let i = 0; i < out.length; i++) out[i] = this.valueAt(x[i], y[i]);
     }
+  }
+
+  private isSparse({ xs, ys }: Axes): boolean {
+    const t = this.grid.transform;
+    return Math.abs(((xs[1] - xs[0]) / t[1]) * ((ys[1] - ys[0]) / t[5])) * VISITS_PER_BLOCK > BLOCK * BLOCK;
   }
 
   /** At surface coordinates. */
@@ -97,13 +109,29 @@ export class RasterSampler {
     this.setAcross(this.isRotated ? (east * t[5] - north * t[2]) / area : east / t[1], across, 0);
     setStencil(method, this.isRotated ? (north * t[1] - east * t[4]) / area : north / t[5], this.grid.height, down, 0);
     if (across[STENCIL.block] < 0 || down[STENCIL.block] < 0) return Number.NaN;
-    const block = this.blocks.get(0, across[STENCIL.block] | 0, down[STENCIL.block] | 0);
-    const at = (down[STENCIL.cell] * STRIDE + across[STENCIL.cell]) | 0;
+    const i = across[STENCIL.block] | 0;
+    const j = down[STENCIL.block] | 0;
+    const cellI = across[STENCIL.cell] | 0;
+    const cellJ = down[STENCIL.cell] | 0;
+    const own = this.ownCells(i, j, i * BLOCK + cellI - APRON, j * BLOCK + cellJ - APRON);
+    const block = own ?? this.blocks.get(0, i, j);
+    const stride = own ? 4 : STRIDE;
+    const at = own ? 5 : cellJ * STRIDE + cellI;
     let value = 0;
-    for (let row = 0; row < 4; row++) value += down[row] * weigh(block, at + (row - 1) * STRIDE - 1, across);
+    for (let row = 0; row < 4; row++) value += down[row] * weigh(block, at + (row - 1) * stride - 1, across);
     if (Number.isNaN(value))
-      value = besideVoid(method, block, at, STRIDE, across[STENCIL.fraction], down[STENCIL.fraction]);
+      value = besideVoid(method, block, at, stride, across[STENCIL.fraction], down[STENCIL.fraction]);
     return polar ? this.towardPole(polar, y, value) : value;
+  }
+
+  /** The sixteen cells around one, read alone, unless they meet an edge or their block has become worth making. */
+  private ownCells(i: number, j: number, column: number, row: number): Float64Array | undefined {
+    const { cells } = this;
+    const visits = this.visits.get(0, i, j);
+    if (visits.count >= VISITS_PER_BLOCK) return undefined;
+    visits.count++;
+    const isInside = column > 0 && row > 0 && column + 2 < cells.width && row + 2 < cells.height;
+    return isInside ? cells.read({ column: column - 1, row: row - 1, width: 4, height: 4 }) : undefined;
   }
 
   private setAcross(column: number, out: Float64Array, at: number): void {
