@@ -10,8 +10,8 @@ import type { WrittenFiles } from './job.ts';
 import { type Backend, type JobOptions, prepareJob } from './job.ts';
 import { outputWork } from './output-work.ts';
 import type { SeedRange } from './seeds/range.ts';
+import { TASKS_AND_SEEDS } from './seeds/tasks.ts';
 import type { SeedsReport } from './seeds/work.ts';
-import { TASKS } from './tasks.ts';
 import type { TilesRequest, WrittenTiles } from './tiles.ts';
 
 interface GenerateRecipe {
@@ -92,7 +92,7 @@ export async function work(url: string, options: Omit<ServeOptions, 'tasks' | 'o
   const { serve } = await import('../runtime/farm/serve.ts');
   return serve(url, {
     ...options,
-    tasks: TASKS,
+    tasks: TASKS_AND_SEEDS,
     open: (recipe: Recipe) => openWork(recipe, { threads: options.threads }),
   });
 }

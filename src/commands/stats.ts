@@ -1,51 +1,15 @@
 import { availableParallelism } from 'node:os';
 import { basename } from 'node:path';
-import { type Grid, windowOf } from '../core/geometry/grid.ts';
-import { refuse } from '../core/input/errors.ts';
 import { statisticsPage } from '../outputs/stats/page.ts';
-import { type Statistics, type StatisticsPart, StatisticsPlan } from '../outputs/stats/report.ts';
+import type { Statistics } from '../outputs/stats/report.ts';
 import { Destinations } from '../runtime/destinations.ts';
 import type { RunOptions } from '../runtime/progress.ts';
-import type { Project } from '../scene/project.ts';
-import { spacingOf } from '../terrain/region.ts';
-import { type LoadOptions, openProject, type ProjectHandle, projectOf } from './open.ts';
+import { type LoadOptions, openProject } from './open.ts';
+import { planOf } from './stats-part.ts';
 import { Pool } from './tasks.ts';
 
-/** With no output to take a spacing from, a whole body is measured on this many rows. */
-const WHOLE_BODY_ROWS = 1024;
 /** Fewer parts are done before workers would have started. */
 const WORTH_THREADS_PARTS = 24;
-
-const plans = new WeakMap<Project, Promise<StatisticsPlan>>();
-
-async function wholeBodyGrid(project: Project): Promise<Grid> {
-  const { body, config } = project;
-  if (!body.whole) refuse('outputs', 'there is no area to measure; give the config a base, or an output with a region');
-  const spacingM = config.outputs.length > 0 ? (await project.plan(0)).coverage.spacingM : undefined;
-  const height = spacingM ? Math.max(2, Math.round((180 * body.metresPerUnit) / spacingM)) : WHOLE_BODY_ROWS;
-  return { width: 2 * height, height, transform: [-180, 180 / height, 0, 90, 0, -180 / height] };
-}
-
-function planOf(project: Project): Promise<StatisticsPlan> {
-  const make = async () => {
-    const grid = project.mainGrid() ?? (await wholeBodyGrid(project));
-    const window = windowOf(grid);
-    const coverage = {
-      grid,
-      window,
-      spacingM: spacingOf(grid, project.body),
-      ground: await project.groundOver(window),
-    };
-    return new StatisticsPlan(coverage);
-  };
-  const plan = plans.get(project) ?? project.document.locating(make);
-  plans.set(project, plan);
-  return plan;
-}
-
-export async function statsPart({ handle, index }: { handle: ProjectHandle; index: number }): Promise<StatisticsPart> {
-  return (await planOf(await projectOf(handle))).parts[index]();
-}
 
 /** Measures a config's first region, or its base or whole body, and writes the page. */
 export async function stats(

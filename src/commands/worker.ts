@@ -1,4 +1,4 @@
 import { serving } from '../runtime/pool.ts';
-import { TASKS } from './tasks.ts';
+import { TASKS_AND_SEEDS } from './seeds/tasks.ts';
 
-export default serving(TASKS);
+export default serving(TASKS_AND_SEEDS);

@@ -10,8 +10,8 @@ import { CachedField, type Interpolation } from './cached-field.ts';
 import { Cover } from './cover.ts';
 import type { FeatureSource } from './features/source.ts';
 import type { Field, FieldName } from './fields.ts';
-import type { Layer, LayerOrigin } from './layer.ts';
 import { BATCH_SIDE, MAX_BATCH, Samples } from './samples.ts';
+import type { Layer, LayerOrigin } from './step.ts';
 import type { Water } from './water.ts';
 
 const BASE_COST_NS = 6;

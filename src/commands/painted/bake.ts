@@ -26,6 +26,7 @@ import {
   writeMaps,
   writeRecords,
 } from './bake-files.ts';
+import type { Baked } from './bakes.ts';
 import { type Schedule, type SolveOptions, scheduleBake } from './schedule.ts';
 
 export interface BakeOptions extends RunOptions, SolveOptions {
@@ -40,12 +41,6 @@ export interface BakeOptions extends RunOptions, SolveOptions {
   mapWidthPx?: number;
   /** Called as each region lands. Its heights are then in `planet`, which may be surveyed for a preview. */
   onRegion?: (region: SolvedRegion, planet: Planet) => void;
-}
-
-export interface Baked {
-  readonly folder: string;
-  /** Its `status` tells a bake that was cancelled or clipped from a good one. */
-  readonly meta: BakeMeta;
 }
 
 const DEFAULT_MAP_WIDTH_PX = 3200;

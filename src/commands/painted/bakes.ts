@@ -7,9 +7,14 @@ import { META_FILE, RIVER_FILE, readMeta, readReaches } from '../../painting/bak
 import type { Picture } from '../../painting/picture/picture.ts';
 import { resolveManifest } from '../../painting/settings/manifest.ts';
 import { diskFile, onFile } from '../../runtime/disk.ts';
-import type { Baked } from './bake.ts';
 import type { LoadedWorld } from './load.ts';
 import { pictureHash } from './picture-hash.ts';
+
+export interface Baked {
+  readonly folder: string;
+  /** Its `status` tells a bake that was cancelled or clipped from a good one. */
+  readonly meta: BakeMeta;
+}
 
 /** The finished Bake_NNN folders of a world, newest first. A Partial_NNN is never among them. */
 export function bakesIn(parent: string): string[] {

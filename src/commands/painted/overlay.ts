@@ -6,8 +6,8 @@ import type { Plan } from '../../painting/plan/planner.ts';
 import type { WorldSettings } from '../../painting/settings/world.ts';
 import type { RunOptions } from '../../runtime/progress.ts';
 import { Pool } from '../tasks.ts';
-import type { Baked } from './bake.ts';
 import { readRelief } from './bake-relief.ts';
+import type { Baked } from './bakes.ts';
 import { bakesIn, readBake } from './bakes.ts';
 
 export interface OverlayOptions extends RunOptions {

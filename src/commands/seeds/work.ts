@@ -5,12 +5,12 @@ import { Destinations } from '../../runtime/destinations.ts';
 import { digestOf, identityOf } from '../../runtime/farm/identity.ts';
 import { runHere } from '../../runtime/farm/resume.ts';
 import { namesIn } from '../../runtime/paths.ts';
-import { threadsFor } from '../../runtime/pool.ts';
+import { type TaskPool, threadsFor } from '../../runtime/pool.ts';
 import type { Work } from '../../runtime/work.ts';
 import type { GenerateOptions } from '../generate.ts';
 import { type Job, prepareJob } from '../job.ts';
-import { type Pool, TASKS } from '../tasks.ts';
 import { MAX_SEEDS, type SeedRange } from './range.ts';
+import { TASKS_AND_SEEDS } from './tasks.ts';
 import {
   FORMAT_VERSION,
   makeSeed,
@@ -91,7 +91,7 @@ export async function seedsWork(
     return makeSeed({ ...task, options: { ...task.options, signal } });
   };
 
-  async function* make(pool: Pool, batches: readonly number[]) {
+  async function* make(pool: TaskPool<typeof TASKS_AND_SEEDS>, batches: readonly number[]) {
     if (pool.hasWorkers) yield* pool.inOrder('makeSeed', batches.length, (at) => taskOf(range.first + batches[at], 1));
     else for (const batch of batches) yield await makeHere(range.first + batch);
   }
@@ -126,7 +126,7 @@ export async function seedsWork(
     batches: Array.from({ length: count }, () => ({ partCount: 1, cost: 1 })),
     sources: { backend, settings: { config, range }, inputs },
     storePath: index,
-    tasks: TASKS,
+    tasks: TASKS_AND_SEEDS,
     threads: isShared ? threads : 1,
     make,
     write,

@@ -7,6 +7,7 @@ import { DIAMETER, FeatureTable, ID, X, Y } from '../../terrain/features/table.t
 import type { LayerContext } from '../../terrain/layer.ts';
 import { checkPlace } from '../../terrain/region.ts';
 import type { Kind } from './catalogue/columns.ts';
+import type { ManualEntry } from './entry.ts';
 
 export const manualSchema = group('Placed feature', {
   x: number({ default: 0 }, "The centre's x, or longitude."),
@@ -17,9 +18,6 @@ export const manualSchema = group('Placed feature', {
 });
 
 export type ManualConfig = Parsed<typeof manualSchema>;
-
-/** A catalogue may also give a boulder's height in metres, and the share of that which is buried. */
-export type ManualEntry = ManualConfig & { readonly height?: number; readonly burial?: number };
 
 export const manualFileField = optional(
   text({}),

@@ -13,8 +13,8 @@ import { type Method, regionCost } from '../plan/estimate.ts';
 import type { Plan } from '../plan/planner.ts';
 import { faultRows, paintingReport, regionRow } from '../plan/report.ts';
 import type { HeightExtent } from './heights.ts';
-import { BAKE_FORMAT_VERSION } from './record.ts';
 import type { SolvedRegion } from './solve-region.ts';
+import { BAKE_FORMAT_VERSION } from './version.ts';
 
 /** Whether the manifest fixes a range that the ground does not fit. */
 export const isClipped = ({ isRangeFixed }: Plan, extent: HeightExtent | null): boolean =>

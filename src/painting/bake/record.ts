@@ -1,11 +1,11 @@
 /** A bake's folder, as those who build on it read it. */
+
 import { JsonDocument } from '../../core/input/document.ts';
 import { InputError, refuse } from '../../core/input/errors.ts';
 import { type InputFile, readText } from '../../core/input/files.ts';
 import type { RiverFeature } from '../../terrain/water.ts';
 import type { BakeMeta } from './meta.ts';
-
-export const BAKE_FORMAT_VERSION = 1;
+import { BAKE_FORMAT_VERSION } from './version.ts';
 
 export const META_FILE = 'meta.json';
 export const HEIGHT_FILE = 'planet_height.tif';

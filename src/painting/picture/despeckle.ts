@@ -4,8 +4,8 @@
  */
 import { borderColumns, viewOf } from '../../core/math/runs.ts';
 import type { Rgb } from '../settings/shared-fields.ts';
+import type { ClassRaster, Ink } from './class-raster.ts';
 import { isOpaque, squaredDistance, squaredDistanceToBlend } from './colours.ts';
-import type { ClassRaster, Ink } from './painting.ts';
 
 /** How far from a blended pixel the colours that it was mixed from are looked for. */
 const REACH_PX = 4;

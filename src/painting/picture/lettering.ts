@@ -1,7 +1,7 @@
 /** Names, compass roses and grid lines in colours that the legend lacks. They are drawn over the ground, and are not it. */
 import type { Rgb } from '../settings/shared-fields.ts';
+import type { ClassRaster } from './class-raster.ts';
 import { isOpaque, rgbOf, squaredDistance, squaredDistanceToBlend } from './colours.ts';
-import type { ClassRaster } from './painting.ts';
 import { dissolve } from './strokes.ts';
 
 /** A colour that fills a square of this share of the painting's shorter side is ground, whose colour is a little off. */

@@ -1,8 +1,10 @@
 /** From a picture's colours to a class for each pixel. Nothing here depends on a seed or on a class's numbers. */
+
 import { InputError } from '../../core/input/errors.ts';
 import { sharedArray } from '../../core/shared-array.ts';
 import { classFlags, isLand, type Legend, NO_CLASS } from '../settings/legend.ts';
 import type { Rgb } from '../settings/shared-fields.ts';
+import type { ClassRaster, Ink } from './class-raster.ts';
 import { isOpaque, nearestColour, rgbOf, squaredDistance } from './colours.ts';
 import { despeckle } from './despeckle.ts';
 import { heightmapRefusal, isGreyRelief } from './grey-relief.ts';
@@ -11,23 +13,6 @@ import { type Picture, pixelWords } from './picture.ts';
 import { type SeamReport, settleSeam } from './seam.ts';
 import { withSharpColour } from './sharpen-colour.ts';
 import { resolveStrokes } from './strokes.ts';
-
-/** An index into the legend's classes for each pixel. The first and last columns are neighbours. */
-export interface ClassRaster {
-  readonly width: number;
-  readonly height: number;
-  readonly classes: Uint8Array;
-}
-
-/** The part of a class that decides which pixels are its own. */
-export interface Ink {
-  readonly name: string;
-  /** Null for a class that is never painted. */
-  readonly rgb: Rgb | null;
-  readonly sea: boolean;
-  readonly stroke: boolean;
-  readonly edgeClass: number | null;
-}
 
 export const inksOf = ({ classes }: Legend): Ink[] =>
   classes.map(({ name, rgb, derived, sea, stroke, edge_class }) => ({

@@ -1,5 +1,5 @@
 /** Where a painting's left and right edges meet. */
-import type { ClassRaster } from './painting.ts';
+import type { ClassRaster } from './class-raster.ts';
 
 export interface SeamReport {
   rows: number;

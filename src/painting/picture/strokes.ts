@@ -1,7 +1,7 @@
 import { InputError } from '../../core/input/errors.ts';
 import { NearestSites } from '../../core/math/distance.ts';
 import { classFlags } from '../settings/legend.ts';
-import type { ClassRaster, Ink } from './painting.ts';
+import type { ClassRaster, Ink } from './class-raster.ts';
 import { Patches } from './patches.ts';
 
 /** A stroke that covers more of the top or bottom row than this is a cap, not an outline running off the map. */

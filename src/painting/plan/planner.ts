@@ -1,8 +1,9 @@
 import { type Fabric, fabricSettings, sampleFabric } from '../geology/fabric.ts';
 import { type Fault, placeFaults } from '../geology/faults.ts';
 import { type Tally, tallyMarks } from '../overlay/pieces.ts';
+import type { ClassRaster } from '../picture/class-raster.ts';
 import { readMarks } from '../picture/marks.ts';
-import { type ClassRaster, inksOf, type MatchReport, readPainting } from '../picture/painting.ts';
+import { inksOf, type MatchReport, readPainting } from '../picture/painting.ts';
 import type { Picture } from '../picture/picture.ts';
 import type { SeamReport } from '../picture/seam.ts';
 import { resolveManifest } from '../settings/manifest.ts';

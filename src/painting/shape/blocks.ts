@@ -2,7 +2,7 @@ import { clamp, lerp, wrap } from '../../core/math/curves.ts';
 import { NearestSites } from '../../core/math/distance.ts';
 import { borderColumns, viewOf } from '../../core/math/runs.ts';
 import { sharedArray } from '../../core/shared-array.ts';
-import type { ClassRaster } from '../picture/painting.ts';
+import type { ClassRaster } from '../picture/class-raster.ts';
 import type { Patches } from '../picture/patches.ts';
 
 /** A coarse grid over the painting, for what varies over hundreds of pixels and need not be known at each. */

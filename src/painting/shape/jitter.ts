@@ -2,7 +2,7 @@
 import { lerp, smoothstep } from '../../core/math/curves.ts';
 import { NearestSites } from '../../core/math/distance.ts';
 import { CylinderPoints, unitNoise } from '../../processes/cylinder-noise.ts';
-import type { ClassRaster } from '../picture/painting.ts';
+import type { ClassRaster } from '../picture/class-raster.ts';
 import { Patches } from '../picture/patches.ts';
 import { Fringes } from './fringes.ts';
 import { capToNarrows, radiusOf } from './narrows.ts';

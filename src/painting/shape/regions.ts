@@ -1,7 +1,7 @@
 /** Water parts one landmass's rivers from another's, so each group of landmasses is solved alone. */
 import { runEnd, viewOf } from '../../core/math/runs.ts';
 import { sharedArray } from '../../core/shared-array.ts';
-import type { ClassRaster } from '../picture/painting.ts';
+import type { ClassRaster } from '../picture/class-raster.ts';
 import { Patches } from '../picture/patches.ts';
 import { type Blocks, blockAt } from './blocks.ts';
 

@@ -2,7 +2,7 @@
 import { InputError } from '../../core/input/errors.ts';
 import { runEnd, viewOf } from '../../core/math/runs.ts';
 import { sharedArray } from '../../core/shared-array.ts';
-import type { ClassRaster, Ink } from '../picture/painting.ts';
+import type { ClassRaster, Ink } from '../picture/class-raster.ts';
 import { Patches } from '../picture/patches.ts';
 import { classFlags, isLand } from '../settings/legend.ts';
 import { type Blocks, surveyBlocks } from './blocks.ts';

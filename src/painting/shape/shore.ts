@@ -1,7 +1,7 @@
 /** A painting's waterlines, as pixels and as closed lines that can be walked along. */
 import { wrap } from '../../core/math/curves.ts';
 import { borderColumns, viewOf } from '../../core/math/runs.ts';
-import type { ClassRaster } from '../picture/painting.ts';
+import type { ClassRaster } from '../picture/class-raster.ts';
 
 /** The land pixels that touch the sea, in raster order. */
 export interface Shore {

@@ -1,5 +1,5 @@
 /** The shapes in a picture that has been reduced to its main colours. Its edges do not meet. */
-import type { ClassRaster } from '../picture/painting.ts';
+import type { ClassRaster } from '../picture/class-raster.ts';
 import { Patches } from '../picture/patches.ts';
 import { dissolve } from '../picture/strokes.ts';
 import { classFlags } from '../settings/legend.ts';

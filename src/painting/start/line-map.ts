@@ -1,7 +1,7 @@
 /** A map that is only ink on paper. The paper round its edge is sea, and what its coastlines enclose is land. */
 import { InputError } from '../../core/input/errors.ts';
 import { siteDistances } from '../../core/math/distance.ts';
-import type { ClassRaster } from '../picture/painting.ts';
+import type { ClassRaster } from '../picture/class-raster.ts';
 import {
   dissolveInk,
   type Figure,

@@ -1,6 +1,7 @@
 /** Finds what was drawn over a map's ground: outlines, borders, names and frames. */
+
+import type { ClassRaster } from '../picture/class-raster.ts';
 import { isOpaque, squaredDistance } from '../picture/colours.ts';
-import type { ClassRaster } from '../picture/painting.ts';
 import type { Rgb } from '../settings/shared-fields.ts';
 import { type Figure, Figures, figuresNear, INK, isInLine, linePx, spread } from './figures.ts';
 import { isBlackOrWhite, isBlue, isInk } from './hues.ts';

@@ -1,5 +1,5 @@
 /** Compass roses, scale bars and keys, which stand on the sea as islands do. */
-import type { ClassRaster } from '../picture/painting.ts';
+import type { ClassRaster } from '../picture/class-raster.ts';
 import { type Figure, Figures, INK, linePx } from './figures.ts';
 import { brightness } from './hues.ts';
 import type { MainColour } from './main-colours.ts';

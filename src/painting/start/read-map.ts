@@ -1,9 +1,10 @@
 /** Reads a map that was drawn for people, and repaints it in flat colours with nothing but the ground left. */
 import { InputError } from '../../core/input/errors.ts';
+import type { ClassRaster } from '../picture/class-raster.ts';
 import { isOpaque, rgbOf, squaredDistance, wordOf } from '../picture/colours.ts';
 import { despeckle } from '../picture/despeckle.ts';
 import { heightmapRefusal, isGreyRelief } from '../picture/grey-relief.ts';
-import { type ClassRaster, classify } from '../picture/painting.ts';
+import { classify } from '../picture/painting.ts';
 import { type Picture, pixelWords } from '../picture/picture.ts';
 import type { Rgb } from '../settings/shared-fields.ts';
 import { dissolveInk, forEachMeeting, INK } from './figures.ts';

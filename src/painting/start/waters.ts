@@ -1,5 +1,5 @@
 /** Which of a map's colours are water. */
-import type { ClassRaster } from '../picture/painting.ts';
+import type { ClassRaster } from '../picture/class-raster.ts';
 import { forEachMeeting, linePx } from './figures.ts';
 import { isBlackOrWhite, isBlue, isPaper, isPolitical } from './hues.ts';
 import type { MainColour } from './main-colours.ts';

@@ -2,7 +2,7 @@
 import { refuse, rewriteRefusal } from '../../../core/input/errors.ts';
 import { extensionOf, type Files, readText } from '../../../core/input/files.ts';
 import type { LayerContext } from '../../../terrain/layer.ts';
-import type { ManualEntry } from '../manual.ts';
+import type { ManualEntry } from '../entry.ts';
 import { checkOnGround, checkSizeUnit } from './checks.ts';
 import type { Kind } from './columns.ts';
 import { isCraterstats, readCraterstats } from './craterstats.ts';

@@ -1,0 +1,1 @@
+export const BAKE_FORMAT_VERSION = 1;
