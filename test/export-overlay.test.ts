@@ -48,7 +48,7 @@ test("a bake's towns and roads are exported on its samples, and at its heights",
 
   const levels = await sharp(path('out/height.png')).toColourspace('grey16').raw({ depth: 'ushort' }).toBuffer();
   for (const point of [town.centre_m, ...points])
-    expect(point[2]).toBeCloseTo(levels.readUInt16LE(2 * cellOf(point)) * heights.step_m, 2);
+    expect(point[2]).toBeCloseTo(heights.lowest_m + levels.readUInt16LE(2 * cellOf(point)) * heights.step_m, 2);
   const mask = await sharp(path('out/overlay/old_town.png')).extractChannel(0).raw().toBuffer();
   expect(mask[cellOf(town.centre_m)]).toBe(255);
   expect((mask.reduce((sum, level) => sum + level) / 255) * 4).toBeCloseTo(town.area_m2, -1);

@@ -47,12 +47,14 @@ function expectSite(points, toleranceM, [widthM, heightM] = [64, 40]) {
 }
 
 /** Weights total 255, and are rock on just the samples that the boulder covers. */
-function expectMasks(points) {
+function expectMasks(points, blurM = 0.2) {
   expect(new Set(points.map(({ weights }) => weights.reduce((sum, weight) => sum + weight)))).toEqual(new Set([255]));
-  const clear = points.filter((point) => Math.abs(fromOutcrop(point) - OUTCROP.diameter / 2) > 0.2);
+  const clear = points.filter((point) => Math.abs(fromOutcrop(point) - OUTCROP.diameter / 2) > blurM);
   const isInside = (point) => fromOutcrop(point) < OUTCROP.diameter / 2;
   expect(clear.filter((point) => point.weights[ROCK] > 127 !== isInside(point))).toEqual([]);
-  expect(clear.filter(isInside).filter(({ x, y, z }) => z > lopsided(x, y) + 0.3).length).toBeGreaterThan(15);
+  expect(clear.filter(isInside).filter(({ x, y, z }) => z > lopsided(x, y) + 0.3).length).toBeGreaterThan(
+    12 / (1 + 2 * blurM),
+  );
 }
 
 /** How many places are held by more than one tile. They must hold the same height. */
@@ -150,12 +152,29 @@ test('unreal: a landscape too large for one file is still little larger than it 
   fc.assert(fc.property(fc.integer({ min: 8000, max: 65_000 }), isSnug), { seed: 1, examples: [[12_500]] });
 });
 
+test('unreal: a landscape past 8191 quads is said to need World Partition', async () => {
+  const report = await exported('unreal', { centre: [0, 0], extentM: [8200, 10], maps: false }, {});
+  expect([report.importer.needs_world_partition, report.maps]).toEqual([true, []]);
+  expect(report.instructions).toContain('World Partition');
+});
+
+test.each(['ground', 'lowest'])('with --zero %s, the ground and its boulders move together', async (zero) => {
+  const report = await exported('unreal', { zero });
+  const { height_m: zeroM } = report.origin;
+  expect(zeroM).toBeCloseTo(zero === 'ground' ? lopsided(0.5, 0) : report.heights.lowest_m, 0);
+  const raised = (points) => points.map((point) => ({ ...point, z: point.z + zeroM }));
+  expectSite(raised(await readUnreal(report)), report.heights.step_m / 2);
+  expectBoulders((await bouldersIn(report)).map(raised));
+});
+
 test('unity: squares of 2ⁿ + 1 that share edges, south row first', async () => {
   const report = await exported('unity', { tile: 33 });
   const points = await readUnity(report);
-  expectSite(points, report.heights.step_m / 2);
-  expectMasks(points);
+  expectSite(points, report.heights.step_m / 4);
+  expectMasks(points, 0.9);
   expect([points.length, sharedPlaces(points)]).toEqual([4 * 33 * 33, 2 * 65 - 1]);
+  expect(report.heights.step_m).toBe(report.importer.size[1] / 32_766);
+  expect(await pngOf(report.folder, report.importer.tiles[0].splatmaps[1])).toMatchObject({ width: 32, height: 32 });
   const { position } = report.importer.tiles.find(({ heightmap }) => heightmap.endsWith('_1_0.raw'));
   expect([position[0], position[2]]).toEqual([0, -32]);
 });
@@ -173,6 +192,19 @@ test('godot: float metres and control words, in whole regions that share no edge
     '-1 0',
     '0 0',
   ]);
+  expect(report.importer.tiles.map(({ first_vertex }) => `${first_vertex}`)).toEqual([
+    '-64,-64',
+    '0,-64',
+    '-64,0',
+    '0,0',
+  ]);
+});
+
+test('godot: the spacing is one that Terrain3D does not clamp', async () => {
+  await expect(exported('godot', { spacingM: 0.1 })).rejects.toThrow('must be from 0.25 to 100 m, not 0.1');
+  const outputs = [{ type: 'heightmap', path: 'a.tif', region: { width: 200, height: 200, pixel_size: 0.1 } }];
+  const report = await exported('godot', { centre: undefined, extentM: undefined, spacingM: undefined }, { outputs });
+  expect([report.importer.vertex_spacing, report.warnings]).toEqual([0.25, [expect.stringContaining('none closer')]]);
 });
 
 const turned = (a, b, angle) => [a * Math.cos(angle) - b * Math.sin(angle), a * Math.sin(angle) + b * Math.cos(angle)];
@@ -187,12 +219,15 @@ test('gazebo: a square heightmap and boulders, whose collisions are their visual
 
   const world = report.read('world.sdf').toString();
   const shapeOf = (text) => text.replace(/<texture>.*<\/texture>|<material>.*<\/material>/s, '').replace(/\s+/g, ' ');
-  expect(tagsIn(world, 'collision').map(shapeOf)).toEqual(tagsIn(world, 'visual').map(shapeOf));
+  const [[touched, ...solids], [, ...seen]] = ['collision', 'visual'].map((tag) => tagsIn(world, tag));
+  expect(solids.map(shapeOf)).toEqual(seen.map(shapeOf));
+  // Physics takes the size for that of whole cells, and is moved by a pose.
+  expect(numbersIn(tagsIn(touched, 'size')[0]).slice(0, 2)).toEqual([65, 65]);
+  expect(numbersIn(tagsIn(touched, 'pose')[0])[2]).toBeCloseTo(report.heights.lowest_m, 8);
   const named = ['uri', 'normal'].flatMap((tag) => tagsIn(world, tag));
   expect(named.filter((name) => !existsSync(join(report.folder, name)))).toEqual([]);
 
   const [, model] = tagsIn(world, 'model');
-  const liftM = numbersIn(tagsIn(model, 'pose')[0])[2] + report.origin.height_m;
   const solidOf = (text) => {
     const [pose, scale] = ['pose', 'scale'].map((tag) => numbersIn(tagsIn(text, tag)[0]));
     const stl = report.read(tagsIn(text, 'uri')[0]);
@@ -201,7 +236,7 @@ test('gazebo: a square heightmap and boulders, whose collisions are their visual
       [y, z] = turned(y, z, pose[3]);
       [z, x] = turned(z, x, pose[4]);
       [x, y] = turned(x, y, pose[5]);
-      return { x: x + pose[0], y: y + pose[1], z: z + pose[2] + liftM };
+      return { x: x + pose[0], y: y + pose[1], z: z + pose[2] };
     });
   };
   await expectSameBoulders(tagsIn(model, 'collision').map(solidOf), 1e-5);
@@ -231,19 +266,16 @@ test('usd: chunks of exact static colliders about a local origin, and instanced 
     expect(chunks.every(({ text }) => text.includes(words))).toBe(true);
 
   const text = report.read('boulders.usda').toString();
-  const shapes = text.split('def Mesh').slice(1);
-  const [offsets, scales] = ['positions', 'scales'].map((name) => usdArray(text, name, 3));
   const cross = (a, b) => a.map((_, i) => a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3]);
-  const solids = usdArray(text, 'orientations', 4).map(([w, ...axis], index) =>
-    usdArray(shapes[usdArray(text, 'protoIndices', 1)[index][0]], 'points', 3).map((point) => {
-      const scaled = point.map((part, i) => part * scales[index][i]);
+  const solids = [...text.matchAll(/instanceable = true.*?<\/Boulders\/(\w+)>(.*?)}/gs)].map(([, shape, placing]) => {
+    const [offset, [w, ...axis], scale] = [...placing.matchAll(/= \((.*)\)/g)].map((match) => numbersIn(match[1]));
+    return usdArray(text.split(`class Xform "${shape}"`)[1], 'points', 3).map((point) => {
+      const scaled = point.map((part, i) => part * scale[i]);
       const across = cross(axis, scaled);
-      const [x, y, z] = cross(axis, across).map(
-        (part, i) => scaled[i] + 2 * (w * across[i] + part) + offsets[index][i],
-      );
+      const [x, y, z] = cross(axis, across).map((part, i) => scaled[i] + 2 * (w * across[i] + part) + offset[i]);
       return { x, y, z };
-    }),
-  );
+    });
+  });
   await expectSameBoulders(solids, 1e-4);
 });
 

@@ -1,4 +1,5 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
+import type { Request } from '../outputs/export/request.ts';
 import { TARGET_NAMES, type TargetName } from '../outputs/export/targets/names.ts';
 import { type FarmOptions, makeShard, mergeOf, runOnQueue, withFarm } from './farm-options.ts';
 import {
@@ -24,6 +25,10 @@ interface ExportFlags extends ThreadedOptions, FarmOptions, OverrideOptions {
   sharedEdges?: boolean;
   error?: number;
   voidHeight?: number;
+  zero: Request['zero'];
+  gravity?: number;
+  time?: string;
+  maps: boolean;
   detail: boolean;
   planet?: string;
 }
@@ -63,6 +68,14 @@ export const exportCommand = () =>
       numeric('a number from 0 up', (value) => value >= 0),
     )
     .option('--void-height <metres>', 'where there is no data (default: the lowest ground)', numeric('a number'))
+    .addOption(
+      new Option('--zero <height>', 'what the files call height 0')
+        .choices(['datum', 'ground', 'lowest'])
+        .default('datum'),
+    )
+    .option('--gravity <m/s2>', "for simulators (default: the body's)", positiveNumber)
+    .option('--time <utc>', 'place the sun by a date, such as 2027-01-14T06:00Z')
+    .option('--no-maps', 'leave out the colour, normal, occlusion, flow, sediment and class maps')
     .option('--no-detail', "leave out the detail and layers that a bake's tiles have")
     .option(
       '--planet <file>',
@@ -73,14 +86,30 @@ export const exportCommand = () =>
     )
     .action(async (source: string, flags: ExportFlags) => {
       const terminal = new Terminal(flags);
-      const { target, out, threads, centre, tile, sharedEdges, detail, planet, seed, set } = flags;
+      const { target, out, threads, centre, tile, sharedEdges, zero, gravity, time, maps, detail, planet, seed, set } =
+        flags;
       const metres = {
         extentM: flags.extent,
         spacingM: flags.spacing,
         errorM: flags.error,
         voidHeightM: flags.voidHeight,
       };
-      const request = { ...metres, target, out, centre, tile, sharedEdges, detail, planet, seed, set };
+      const request = {
+        ...metres,
+        target,
+        out,
+        centre,
+        tile,
+        sharedEdges,
+        zero,
+        gravity,
+        time,
+        maps,
+        detail,
+        planet,
+        seed,
+        set,
+      };
       const recipe = { command: 'export', source, ...request } as const;
       if (flags.shard) return makeShard(recipe, flags.shard, flags, terminal);
       const here = async () => {

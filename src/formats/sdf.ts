@@ -22,34 +22,49 @@ export function solidOf(name: string, uri: string, { scale, rotation, offset }: 
 `;
 }
 
-export const modelStart = (name: string, liftM: number) => `    <model name="${name}">
+export const modelStart = (name: string) => `    <model name="${name}">
       <static>true</static>
-      <pose>0 0 ${numbers([liftM])} 0 0 0</pose>
       <link name="link">
 `;
 
 export const MODEL_END = '      </link>\n    </model>\n';
 
-/** The image's black is at z = 0, and its middle on the z axis. */
-export function heightmapModel(uri: string, sizeM: Triple, texture: { diffuse: string; normal: string }): string {
-  const shape = `<uri>${uri}</uri>
-              <size>${numbers(sizeM)}</size>
-              <pos>0 0 0</pos>`;
-  return `${modelStart('terrain', 0)}        <collision name="collision">
+export interface Heightmap {
+  readonly uri: string;
+  /** Samples along a side. */
+  readonly side: number;
+  readonly spacingM: number;
+  /** The heights of black and of white. */
+  readonly rangeM: readonly [number, number];
+}
+
+/**
+ * Its middle is on the z axis. Physics lays n samples size / n apart and is moved by a pose; the renderer lays them
+ * size / (n − 1) apart and is moved by <pos>.
+ */
+export function heightmapModel(
+  { uri, side, spacingM, rangeM: [lowM, highM] }: Heightmap,
+  texture: { diffuse: string; normal: string },
+): string {
+  const shapeOf = (cells: number, upM: number) => `<uri>${uri}</uri>
+              <size>${numbers([cells * spacingM, cells * spacingM, highM - lowM])}</size>
+              <pos>${numbers([0, 0, upM])}</pos>`;
+  return `${modelStart('terrain')}        <collision name="collision">
+          <pose>${numbers([0, 0, lowM, 0, 0, 0])}</pose>
           <geometry>
             <heightmap>
-              ${shape}
+              ${shapeOf(side, 0)}
             </heightmap>
           </geometry>
         </collision>
         <visual name="visual">
           <geometry>
             <heightmap>
-              ${shape}
+              ${shapeOf(side - 1, lowM)}
               <texture>
                 <diffuse>${texture.diffuse}</diffuse>
                 <normal>${texture.normal}</normal>
-                <size>${numbers([sizeM[0]])}</size>
+                <size>${numbers([(side - 1) * spacingM])}</size>
               </texture>
             </heightmap>
           </geometry>
@@ -57,9 +72,10 @@ export function heightmapModel(uri: string, sizeM: Triple, texture: { diffuse: s
 ${MODEL_END}`;
 }
 
-export const WORLD_START = `<?xml version="1.0"?>
+export const worldStart = (gravityMPerS2: number, towardSun: Triple) => `<?xml version="1.0"?>
 <sdf version="1.8">
   <world name="terrain">
+    <gravity>${numbers([0, 0, -gravityMPerS2])}</gravity>
     <physics name="physics" type="dart">
       <dart>
         <collision_detector>bullet</collision_detector>
@@ -68,7 +84,7 @@ export const WORLD_START = `<?xml version="1.0"?>
     <light name="sun" type="directional">
       <cast_shadows>true</cast_shadows>
       <diffuse>1 1 1 1</diffuse>
-      <direction>0.5 -0.5 -0.707</direction>
+      <direction>${numbers(towardSun.map((part) => -part))}</direction>
     </light>
 `;
 

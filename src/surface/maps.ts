@@ -1,5 +1,7 @@
 /** The pictures that an export lays on its heights. */
+
 import type { Samples } from '../terrain/samples.ts';
+import type { Water } from '../terrain/water.ts';
 import { cosinesToward, slopesOn } from './hillshade.ts';
 import { levelOf, PLAIN_GREY } from './light-levels.ts';
 import { openness } from './occlusion.ts';
@@ -86,7 +88,11 @@ function sedimentOf(batch: SurfaceBatch): Uint8Array {
   return bytesOf(batch.samples, roots, 255);
 }
 
-export type SurfaceMaps = { readonly heightsM: Float64Array } & Partial<Record<MapName, Uint8Array[]>>;
+export interface SurfaceMaps extends Partial<Record<MapName, Uint8Array[]>> {
+  readonly heightsM: Float64Array;
+  /** With any map, on ground that has water. */
+  readonly water?: Water;
+}
 
 /**
  * Heights and the wanted ones of `mapsOf`, for all but the outermost ring of a batch that is a lattice in rows of
@@ -125,7 +131,10 @@ export function surfaceMaps(
       name,
       planesOf[name]().map((plane) => cropped(plane, new Uint8Array(columns * rows))),
     ]);
-    return { heightsM: cropped(heightsM, new Float64Array(columns * rows)), ...Object.fromEntries(maps) };
+    const inner = (values: Float64Array) => cropped(values, new Float64Array(columns * rows));
+    const wet = wanted.length > 0 && batch.water;
+    const water = wet ? { levelsM: inner(wet.levelsM), channels: inner(wet.channels) } : undefined;
+    return { heightsM: inner(heightsM), water, ...Object.fromEntries(maps) };
   });
 }
 

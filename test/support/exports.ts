@@ -44,14 +44,15 @@ export async function readUnreal({ folder, importer: { tiles, scale, location, s
   return (await Promise.all(tiles.map(read))).flat();
 }
 
-/** The side is guessed from the file's length. A texture's v, and so Z, starts at its bottom row. */
+/** The side is guessed from the file's length. A splat map's outermost texels lie on the edges, and its bottom row is south. */
 export async function readUnity({ folder, importer: { tiles, size } }) {
   const read = async ({ heightmap, splatmaps, position }) => {
     const bytes = readFileSync(join(folder, heightmap));
     const side = Math.sqrt(bytes.length / 2);
     const splats = await Promise.all(splatmaps.map((name) => pngOf(folder, name)));
     return each({ width: side, height: side }, (column, row, at) => {
-      const texel = 4 * ((side - 1 - row) * side + column);
+      const [across, down] = [column, side - 1 - row].map((index) => Math.round((index * (side - 2)) / (side - 1)));
+      const texel = 4 * (down * (side - 1) + across);
       return {
         x: position[0] + (column / (side - 1)) * size[0],
         y: position[2] + (row / (side - 1)) * size[2],
@@ -84,8 +85,9 @@ export const numbersIn = (text) => text.match(/-?[\d.]+(e[-+]?\d+)?/g).map(Numbe
 
 const masksOf = ({ folder, layers }) => Promise.all(layers.map(({ name }) => pngOf(folder, 'masks', `${name}.png`)));
 
+/** As it is drawn. */
 export async function readGazebo(report) {
-  const [shape] = tagsIn(readFileSync(join(report.folder, 'world.sdf'), 'utf8'), 'heightmap');
+  const [, shape] = tagsIn(readFileSync(join(report.folder, 'world.sdf'), 'utf8'), 'heightmap');
   const [size, pos] = ['size', 'pos'].map((tag) => numbersIn(tagsIn(shape, tag)[0]));
   const [image, masks] = [await pngOf(report.folder, tagsIn(shape, 'uri')[0]), await masksOf(report)];
   return each(image, (column, row, at) => ({

@@ -6,6 +6,9 @@ export interface Material {
   readonly name: string;
   /** Linear red, green and blue, which multiply any texture. */
   readonly colour: Triple;
+  /** Both are 1 if left out. */
+  readonly opacity?: number;
+  readonly roughness?: number;
   readonly texture?: { readonly type: 'png' | 'jpeg'; readonly bytes: Uint8Array };
 }
 

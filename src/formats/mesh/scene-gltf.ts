@@ -89,6 +89,15 @@ export class GltfScene {
     for (const material of materials) this.addMaterial(material);
   }
 
+  /** A GLB with at most so many nodes, each with a mesh of its own. */
+  static binary(file: OutputFile, materials: readonly Material[], nodes: number): GltfScene {
+    return new GltfScene(file, file, undefined, materials, {
+      nodes,
+      meshes: nodes,
+      primitives: nodes * materials.length,
+    });
+  }
+
   private push(list: string, item: object | string): number {
     this.lists[list] ??= [];
     return this.lists[list].push(typeof item === 'string' ? item : JSON.stringify(item)) - 1;
@@ -105,7 +114,7 @@ export class GltfScene {
   }
 
   /** Returns its index. Past those given at first, each must be counted as two more primitives. */
-  addMaterial({ name, colour, texture }: Material, isTiling = true): number {
+  addMaterial({ name, colour, texture, opacity, roughness }: Material, isTiling = true): number {
     const source =
       texture &&
       this.push('images', { bufferView: this.addView([texture.bytes], {}), mimeType: `image/${texture.type}` });
@@ -113,7 +122,13 @@ export class GltfScene {
     const baseColorTexture = texture && { index: this.push('textures', { source, sampler: isTiling ? undefined : 0 }) };
     return this.push('materials', {
       name,
-      pbrMetallicRoughness: { baseColorFactor: [...colour, 1], baseColorTexture, metallicFactor: 0 },
+      pbrMetallicRoughness: {
+        baseColorFactor: [...colour, opacity ?? 1],
+        baseColorTexture,
+        metallicFactor: 0,
+        roughnessFactor: roughness,
+      },
+      alphaMode: opacity === undefined ? undefined : 'BLEND',
     });
   }
 

@@ -3,7 +3,7 @@ import { boundsOf } from '../../core/geometry/triangle-mesh.ts';
 import type { OutputFile } from '../../core/input/files.ts';
 import { quaternionOf, type Triple } from '../../core/math/rotation.ts';
 import { NUMBER_BYTES, writeDecimal } from './ascii.ts';
-import type { Placed } from './model.ts';
+import type { Material, Model, Placed } from './model.ts';
 import type { Shaded } from './shade.ts';
 
 const [OPEN, CLOSE, COMMA] = new TextEncoder().encode('(),');
@@ -23,6 +23,9 @@ function arrayOf(numbers: ArrayLike<number>, size: number, decimals: number): st
   return `[${new TextDecoder().decode(bytes.subarray(0, at))}]`;
 }
 
+const tupleOf = (numbers: readonly number[], decimals = POINT_DECIMALS) =>
+  arrayOf(numbers, numbers.length, decimals).slice(1, -1);
+
 const headerFor = (prim: string) => `#usda 1.0
 (
     defaultPrim = "${prim}"
@@ -33,8 +36,8 @@ const headerFor = (prim: string) => `#usda 1.0
 
 /** The default subdivision would smooth the mesh, and a rigid body would turn its collider into a convex hull. */
 const COLLIDER_SCHEMAS = '"PhysicsCollisionAPI", "PhysicsMeshCollisionAPI"';
+const EXACT_COLLIDER = 'uniform token physics:approximation = "none"';
 const facesOf = (triangles: Uint32Array) => `uniform token subdivisionScheme = "none"
-    uniform token physics:approximation = "none"
     int[] faceVertexCounts = [${'3,'.repeat(triangles.length / 3).slice(0, -1)}]
     int[] faceVertexIndices = ${arrayOf(triangles, 1, 0)}`;
 
@@ -48,6 +51,7 @@ function pointsOf(positions: Float64Array): string {
 export const gridLayer = (triangles: Uint32Array, uvs: Float32Array) => `${headerFor('Grid')}
 def Mesh "Grid"
 {
+    ${EXACT_COLLIDER}
     ${facesOf(triangles)}
     texCoord2f[] primvars:st = ${arrayOf(uvs, 2, UV_DECIMALS)} (interpolation = "vertex")
 }
@@ -101,12 +105,39 @@ def Xform "Chunk"
 }
 `;
 
-/** The stage: a prim for each layer, by its name and path. */
-export const stageLayer = (children: { name: string; path: string }[]) => `${headerFor('Terrain')}
+/**
+ * The stage: a prim for each layer, by its name and path. Gravity and the sun lie outside the default prim, so a stage
+ * that references this one keeps its own. A distant light shines down its z axis.
+ */
+export const stageLayer = (
+  children: { name: string; path: string }[],
+  gravityMPerS2: number,
+  sun: { azimuthDegrees: number; elevationDegrees: number },
+) => `${headerFor('Terrain')}
 def Xform "Terrain" (kind = "component")
 {
 ${children.map(({ name, path }) => `  def "${name}" (prepend references = @./${path}@) {}\n`).join('')}}
+
+def PhysicsScene "Physics"
+{
+  vector3f physics:gravityDirection = (0, 0, -1)
+  float physics:gravityMagnitude = ${gravityMPerS2}
+}
+
+def DistantLight "Sun"
+{
+  float inputs:angle = 0.53
+  float inputs:intensity = 3000
+  float3 xformOp:rotateXYZ = ${tupleOf([90 - sun.elevationDegrees, 0, 180 - sun.azimuthDegrees])}
+  uniform token[] xformOpOrder = ["xformOp:rotateXYZ"]
+}
 `;
+
+/** The attributes of a mesh that is only seen. */
+export const surfaceOf = ({ positions, triangles }: Model, { colour, opacity = 1 }: Material) => `${facesOf(triangles)}
+    ${pointsOf(positions)}
+    color3f[] primvars:displayColor = ${arrayOf(colour, 3, NORMAL_DECIMALS)}
+    float[] primvars:displayOpacity = [${opacity}]`;
 
 /** A prototype's attributes, in one colour. */
 export function prototypeOf({ positions, positionOf, normals, groups }: Shaded, colour: Triple): string {
@@ -118,42 +149,45 @@ export function prototypeOf({ positions, positionOf, normals, groups }: Shaded, 
     color3f[] primvars:displayColor = ${arrayOf(colour, 3, NORMAL_DECIMALS)}`;
 }
 
-/** A PointInstancer. Prototypes stream; the instances' numbers are held. */
-export class InstancerWriter {
-  private prototypes = 0;
-  private readonly columns = { protoIndices: [], positions: [], orientations: [], scales: [] } as Record<
-    string,
-    number[]
-  >;
+/** A layer of many prims, which stream. */
+export class PrimWriter {
+  private count = 0;
 
-  constructor(private readonly file: OutputFile) {
-    file.append(`${headerFor('Boulders')}\ndef PointInstancer "Boulders"\n{\n`);
+  constructor(
+    private readonly file: OutputFile,
+    private readonly root: string,
+  ) {
+    file.append(`${headerFor(root)}\ndef Xform "${root}"\n{\n`);
   }
 
-  /** Takes the text from `prototypeOf`, and returns the prototype's index. */
-  addPrototype(attributes: string): number {
-    this.file.append(`  def Mesh "shape_${this.prototypes}" (prepend apiSchemas = [${COLLIDER_SCHEMAS}])\n`);
-    this.file.append(`  {\n    ${attributes}\n  }\n`);
-    return this.prototypes++;
+  addMesh(name: string, attributes: string): void {
+    this.file.append(`  def Mesh "${name}"\n  {\n    ${attributes}\n  }\n`);
   }
 
-  add(prototype: number, { scale, rotation, offset }: Omit<Placed, 'model'>): void {
+  /** A collider that is there only where it is placed. Takes the text from `prototypeOf`, and returns its path. */
+  addSolid(attributes: string): string {
+    const name = `shape_${this.count++}`;
+    const mesh = `def Mesh "Solid" (prepend apiSchemas = [${COLLIDER_SCHEMAS}])`;
+    this.file.append(
+      `  class Xform "${name}"\n  {\n    ${mesh}\n    {\n    ${EXACT_COLLIDER}\n    ${attributes}\n    }\n  }\n`,
+    );
+    return `/${this.root}/${name}`;
+  }
+
+  /** By an instanceable reference, since physics passes over a point instancer. Names need not differ. */
+  addInstance(name: string, path: string, { scale, rotation, offset }: Omit<Placed, 'model'>): void {
     const [x, y, z, w] = quaternionOf(rotation);
-    this.columns.protoIndices.push(prototype);
-    this.columns.positions.push(...offset);
-    this.columns.orientations.push(w, x, y, z);
-    this.columns.scales.push(...scale);
+    this.file.append(`  def Xform "${name.replace(/\W/g, '_')}_${this.count++}" (instanceable = true; prepend references = <${path}>)
+  {
+    double3 xformOp:translate = ${tupleOf(offset)}
+    quatf xformOp:orient = ${tupleOf([w, x, y, z], 6)}
+    float3 xformOp:scale = ${tupleOf(scale)}
+    uniform token[] xformOpOrder = ["xformOp:translate", "xformOp:orient", "xformOp:scale"]
+  }
+`);
   }
 
   finish(): void {
-    const { protoIndices, positions, orientations, scales } = this.columns;
-    const paths = Array.from({ length: this.prototypes }, (_, index) => `</Boulders/shape_${index}>`);
-    this.file.append(`  rel prototypes = [${paths.join(', ')}]
-  int[] protoIndices = ${arrayOf(protoIndices, 1, 0)}
-  point3f[] positions = ${arrayOf(positions, 3, POINT_DECIMALS)}
-  quath[] orientations = ${arrayOf(orientations, 4, POINT_DECIMALS)}
-  float3[] scales = ${arrayOf(scales, 3, POINT_DECIMALS)}
-}
-`);
+    this.file.append('}\n');
   }
 }

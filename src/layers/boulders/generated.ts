@@ -95,7 +95,23 @@ export class GeneratedBoulders implements Searchable {
   }
 
   search(search: Search, found: FeatureTable): void {
-    for (const population of this.populations) population.search(search, found);
+    const belowM = this.completeAboveM(search);
+    for (const population of this.populations) population.search(search, found, belowM);
+  }
+
+  /** From what size the catalogue holds every boulder that a search could find. None larger need be drawn. */
+  private completeAboveM({ disc, reachPerDiameter }: Search): number {
+    const { completeness, config, beneath } = this;
+    // For a few boulders, drawing them is quicker than reading the map.
+    if (!completeness || disc.radius < (completeness.cellM ?? 0)) return Infinity;
+    const middle = new Float64Array(2);
+    beneath.body.coordinatesAt(disc.x, disc.y, disc.z, middle, 0);
+    const reachM =
+      disc.radius + (reachPerDiameter + this.rocks.fragmentation.strayPerDiameter + 1) * config.max_diameter;
+    const [, highestM, hasGaps] = completeness.rangeIn(
+      beneath.body.windowAround(middle[0], middle[1], reachM * beneath.body.stretch),
+    );
+    return hasGaps ? Infinity : highestM;
   }
 
   /** On average over a window, before any roll or break. */
@@ -106,13 +122,27 @@ export class GeneratedBoulders implements Searchable {
       new Float64Array(PROBES).map((_, i) => lerp(from, to, (i + 0.5) / PROBES));
     const axes = { xs: along(minX, maxX), ys: along(minY, maxY) };
     const apartM = Math.max(min_diameter, Math.sqrt(body.areaM2({ minX, minY, maxX, maxY })) / PROBES);
-    const counts = new Float64Array(PROBES ** 2);
-    const count = (sizes: SizeDistribution) => countBetween(sizes, Math.max(aboveM, min_diameter), max_diameter);
-    if (aboveM < max_diameter)
-      this.integralsOf([count])(new Samples(body, axes, apartM), { ...SHARP, clustersM: (PROBES * apartM) / 4 }, [
+    const [leastM, probes] = [Math.max(aboveM, min_diameter), PROBES ** 2];
+    const mostM = Array.from({ length: probes }, (_, at) => {
+      const completeM =
+        this.completeness?.valueAt(axes.xs[at % PROBES], axes.ys[Math.floor(at / PROBES)]) ?? Number.NaN;
+      // Each different size takes a table, so those of a map are rounded.
+      return completeM < max_diameter
+        ? this.completeness?.cellM
+          ? Number(completeM.toPrecision(2))
+          : completeM
+        : max_diameter;
+    });
+    const limitsM = [...new Set(mostM)].filter((limitM) => limitM > leastM);
+    const counts = limitsM.map(() => new Float64Array(probes));
+    const measures = limitsM.map((limitM) => (sizes: SizeDistribution) => countBetween(sizes, leastM, limitM));
+    if (limitsM.length > 0)
+      this.integralsOf(measures)(
+        new Samples(body, axes, apartM),
+        { ...SHARP, clustersM: (PROBES * apartM) / 4 },
         counts,
-      ]);
-    return counts.reduce((sum, perM2) => sum + perM2) / counts.length;
+      );
+    return mostM.reduce((sum, limitM, at) => sum + (counts[limitsM.indexOf(limitM)]?.[at] ?? 0), 0) / probes;
   }
 
   /** On typical ground between craters. */

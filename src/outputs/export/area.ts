@@ -2,7 +2,7 @@
 
 import { type Grid, isRotated, windowOf } from '../../core/geometry/grid.ts';
 import { formatNumber, InputError } from '../../core/input/errors.ts';
-import { RADIANS_PER_DEGREE } from '../../core/math/curves.ts';
+import { clamp, RADIANS_PER_DEGREE } from '../../core/math/curves.ts';
 import type { Project } from '../../scene/project.ts';
 import { metresAt } from '../../terrain/bodies/plane.ts';
 import { cellSidesM, checkPlace, MAX_GRID_SIDE, spacingOf, unitsAt } from '../../terrain/region.ts';
@@ -74,6 +74,8 @@ export interface Sizing<Size extends { size: Pair }> {
   /** The most unless a spacing is given. */
   readonly usualSide?: number;
   readonly acceptsAny?: boolean;
+  /** The least and the greatest spacing. */
+  readonly spacingsM?: Pair;
   /** Puts the origin on a sample, though that leaves an even count off centre by half a spacing. */
   readonly isOriginSample?: boolean;
 }
@@ -104,7 +106,11 @@ export function fitSheet<Size extends { size: Pair }>(area: Area, sizing: Sizing
       'this target is flat, and holds at most half of a whole body; give --centre and a smaller --extent, or use terrarium',
     );
   }
-  const wantedM = isSpacingGiven ? area.spacingM : Math.max(area.spacingM, longestM / (usualSide - 1));
+  const [finestM, coarsestM] = sizing.spacingsM ?? [0, Infinity];
+  const askedM = isSpacingGiven ? area.spacingM : Math.max(area.spacingM, longestM / (usualSide - 1));
+  const wantedM = clamp(askedM, finestM, coarsestM);
+  if (isSpacingGiven && wantedM !== askedM)
+    throw new InputError(`--spacing for this target must be from ${finestM} to ${coarsestM} m, not ${askedM}`);
   const [columns, rows] = spanM.map((sideM) => Math.max(1, Math.ceil(sideM / wantedM - ROUNDING)) + 1);
   if (Math.max(columns, rows) > mostSide) {
     const over = `${formatNumber(columns)} × ${formatNumber(rows)} samples, over this target's ${formatNumber(mostSide)} a side`;
@@ -117,7 +123,9 @@ export function fitSheet<Size extends { size: Pair }>(area: Area, sizing: Sizing
   const [width, height] = fitted.size;
   const fillingM = Math.max(spanM[0] / (width - 1), spanM[1] / (height - 1));
   const spacingM =
-    isSpacingGiven || fillingM > wantedM * (1 - ROUNDING) ? wantedM : Number(fillingM.toPrecision(7)) || wantedM;
+    isSpacingGiven || fillingM > wantedM * (1 - ROUNDING)
+      ? wantedM
+      : Math.max(finestM, Number(fillingM.toPrecision(7))) || wantedM;
   const halfM = (count: number) => (spacingM * (sizing.isOriginSample ? count : count - 1)) / 2;
   const cornerM: Pair = [-halfM(width), halfM(height)];
   const origin = snapped(area, spacingM, cornerM);

@@ -2,24 +2,32 @@
  * A sheet's samples on disk, between the pass that works them out and the one that encodes them. The range of heights
  * is needed before the first can be encoded, and this way the ground is evaluated once and never held whole.
  */
-import { type Tile, tileAt, tileCount } from '../../core/geometry/grid.ts';
+
+import { overlapOf, type Tile, tileAt, tileCount } from '../../core/geometry/grid.ts';
 import type { Spool, Spooled } from '../../core/input/files.ts';
 import { runEnd, viewOf } from '../../core/math/runs.ts';
 import { bytesOf } from '../../formats/mesh/part.ts';
 import { copyShared } from '../../scene/bake/maps.ts';
+import type { MapName, SurfaceMaps } from '../../surface/maps.ts';
+import type { Water } from '../../terrain/water.ts';
 import type { Sheet } from './sheet.ts';
-import { PATCH_SIDE, type Patch } from './source.ts';
+import { PATCH_SIDE } from './source.ts';
 
 /** One channel of a map. */
-export type Plane = `${keyof Patch['maps']} ${number}`;
+export type Plane = `${MapName} ${number}`;
 
-export const planesOf = (map: keyof Patch['maps'], count: number, first = 0): Plane[] =>
+export const planesOf = (map: MapName, count: number, first = 0): Plane[] =>
   Array.from({ length: count }, (_, channel): Plane => `${map} ${first + channel}`);
 
-/** A square of a sheet. Its file has float64 heights, and then each plane that is not all zero. */
+/** What a block's file may hold: float64 heights, float32 levels of water, and each plane that is not all zero. */
+type Content = 'heights' | 'levels' | Plane;
+
+/** A square of a sheet. */
 export interface Block {
   readonly file: Spooled;
-  readonly planes: readonly Plane[];
+  readonly offsets: Partial<Record<Content, number>>;
+  /** The levels at which water stands, and does not run. */
+  readonly stillLevelsM: readonly number[];
   readonly lowestM: number;
   readonly highestM: number;
   readonly voids: number;
@@ -27,8 +35,10 @@ export interface Block {
   readonly weights: readonly number[];
 }
 
-/** The heights of a whole export. */
+/** The heights of a whole export, as its files have them. */
 export interface Heights {
+  /** The true height of their 0. */
+  readonly zeroM: number;
   /** What 0 and 65535 stand for. They differ even on level ground. */
   readonly lowestM: number;
   readonly highestM: number;
@@ -43,12 +53,16 @@ export interface StoredSheet {
   readonly blocks: Readonly<Record<number, Block>>;
 }
 
-const HEIGHT_BYTES = 8;
 const LEAST_BLOCKS = 8;
 
 /** Large blocks share fewer of the layers' cached cells with their neighbours, which other threads make. */
 export const blockSideOf = ({ grid }: Sheet): number =>
   [4 * PATCH_SIDE, 2 * PATCH_SIDE].find((side) => grid.width * grid.height >= LEAST_BLOCKS * side ** 2) ?? PATCH_SIDE;
+
+export function blockTilesOf(sheet: Sheet): Tile[] {
+  const side = blockSideOf(sheet);
+  return Array.from({ length: tileCount(sheet.grid, side) }, (_, index) => tileAt(sheet.grid, side, index));
+}
 
 const isBlank = (levels: Uint8Array) => levels[0] === 0 && runEnd(viewOf(levels), 0, levels.length) === levels.length;
 
@@ -68,16 +82,33 @@ function rangeOf(heightsM: Float64Array) {
   return { lowestM, highestM, voids };
 }
 
-export function makeBlock(block: Tile, patchOf: (tile: Tile) => Patch, spool: Spool): Block {
+/** Water stands where it has one level over a square of four samples, outside any channel. */
+function findStill({ levelsM, channels }: Water, width: number, found: Set<number>): void {
+  for (let at = 0, last = Number.NaN; at + width + 1 < levelsM.length; at++) {
+    const levelM = levelsM[at];
+    if (levelM === last || levelM !== levelsM[at + 1] || channels[at] + channels[at + width + 1] > 0) continue;
+    if (levelM !== levelsM[at + width] || levelM !== levelsM[at + width + 1]) continue;
+    found.add(Math.fround(levelM));
+    last = levelM;
+  }
+}
+
+export function makeBlock(block: Tile, patchOf: (tile: Tile) => SurfaceMaps, spool: Spool): Block {
   const heightsM = new Float64Array(block.width * block.height);
-  const planes = new Map<Plane, Uint8Array>();
+  const planes = new Map<Content, Uint8Array | Float32Array | Float64Array>([['heights', heightsM]]);
+  const still = new Set<number>();
   const weights: number[] = [];
   for (let index = 0; index < tileCount(block, PATCH_SIDE); index++) {
     const within = tileAt(block, PATCH_SIDE, index);
     const tile = { ...within, column: block.column + within.column, row: block.row + within.row };
-    const patch = patchOf(tile);
-    copyShared(patch.heightsM, tile, heightsM, block);
-    for (const [map, channels] of Object.entries(patch.maps)) {
+    const { heightsM: patchM, water, ...maps } = patchOf(tile);
+    copyShared(patchM, tile, heightsM, block);
+    if (water?.levelsM.some((levelM) => !Number.isNaN(levelM))) {
+      if (!planes.has('levels')) planes.set('levels', new Float32Array(heightsM.length).fill(Number.NaN));
+      copyShared(water.levelsM, tile, planes.get('levels') as Float32Array, block);
+      findStill(water, tile.width, still);
+    }
+    for (const [map, channels] of Object.entries(maps)) {
       for (const [channel, levels] of channels.entries()) {
         const plane = `${map} ${channel}` as Plane;
         const isUsed = !isBlank(levels);
@@ -88,11 +119,17 @@ export function makeBlock(block: Tile, patchOf: (tile: Tile) => Patch, spool: Sp
       }
     }
   }
-  const file = spool.put([bytesOf(heightsM), ...planes.values()]);
-  return { file, planes: [...planes.keys()], weights, ...rangeOf(heightsM) };
+  const offsets: Block['offsets'] = {};
+  let length = 0;
+  for (const [content, { byteLength }] of planes) {
+    offsets[content] = length;
+    length += byteLength;
+  }
+  const file = spool.put(Array.from(planes.values(), bytesOf));
+  return { file, offsets, weights, stillLevelsM: [...still], ...rangeOf(heightsM) };
 }
 
-function blocksUnder(sheet: Sheet, { column, row, width, height }: Tile): number[] {
+export function blocksUnder(sheet: Sheet, { column, row, width, height }: Tile): number[] {
   const side = blockSideOf(sheet);
   const along = (first: number, count: number, size: number) => {
     const [from, to] = [Math.max(0, first), Math.min(size, first + count) - 1].map((at) => Math.floor(at / side));
@@ -123,26 +160,35 @@ export class SheetReader {
     this.range = stored.heights;
   }
 
-  private read<Values extends Uint8Array | Float64Array>(out: Values, tile: Tile, plane?: Plane): Values {
+  private read<Values extends Uint8Array | Float32Array | Float64Array>(
+    out: Values,
+    tile: Tile,
+    content: Content,
+  ): Values {
     for (const index of blocksUnder(this.sheet, tile)) {
-      const { file, planes } = this.stored.blocks[index];
-      if (plane && !planes.includes(plane)) continue;
+      const { file, offsets } = this.stored.blocks[index];
+      const start = offsets[content];
+      if (start === undefined) continue;
       const block = tileAt(this.sheet.grid, blockSideOf(this.sheet), index);
-      const row = Math.max(tile.row, block.row);
-      const rows = { ...block, row, height: Math.min(tile.row + tile.height, block.row + block.height) - row };
+      const rows = { ...overlapOf(block, tile), column: block.column, width: block.width };
       const rowBytes = out.BYTES_PER_ELEMENT * block.width;
-      const start = plane ? (HEIGHT_BYTES + planes.indexOf(plane)) * block.width * block.height : 0;
-      const bytes = this.spool.open(file).read(start + (row - block.row) * rowBytes, rows.height * rowBytes);
-      copyShared(plane ? bytes : new Float64Array(bytes.buffer), rows, out, tile);
+      const { buffer } = this.spool.open(file).read(start + (rows.row - block.row) * rowBytes, rows.height * rowBytes);
+      copyShared(new (out.constructor as new (buffer: ArrayBufferLike) => Values)(buffer), rows, out, tile);
     }
     return out;
   }
 
   /** With `voidM` in place of no data. */
   heights(tile: Tile, voidM = this.range.voidM): Float64Array {
-    const heightsM = this.read(new Float64Array(tile.width * tile.height), tile);
-    for (let i = 0; i < heightsM.length; i++) if (Number.isNaN(heightsM[i])) heightsM[i] = voidM;
+    const heightsM = this.read(new Float64Array(tile.width * tile.height), tile, 'heights');
+    const { zeroM } = this.range;
+    for (let i = 0; i < heightsM.length; i++) heightsM[i] = Number.isNaN(heightsM[i]) ? voidM : heightsM[i] - zeroM;
     return heightsM;
+  }
+
+  /** The true height of the water's surface; NaN where it is dry. */
+  levels(tile: Tile): Float32Array {
+    return this.read(new Float32Array(tile.width * tile.height).fill(Number.NaN), tile, 'levels');
   }
 
   /** Pixels with a channel for each plane. A number stands for itself, and a plane that no map has is zero. */

@@ -4,12 +4,13 @@ import type { OutputFile } from '../../core/input/files.ts';
 import type { Model, Placed } from '../../formats/mesh/model.ts';
 import { PLAIN_ROCK } from '../../formats/mesh/model.ts';
 import { shaded } from '../../formats/mesh/shade.ts';
-import { InstancerWriter, prototypeOf } from '../../formats/mesh/usd.ts';
+import { PrimWriter, prototypeOf } from '../../formats/mesh/usd.ts';
 import { stlOf } from '../../formats/mesh/write-stl.ts';
 import { MODEL_END, modelStart, solidOf } from '../../formats/sdf.ts';
 import { gridUnder } from '../../terrain/bodies/plane.ts';
 import { asGltf, CREASE_DEGREES, type Encoding, planModels } from '../boulder-models.ts';
 import type { PlacedBoulder, PlacedBoulders } from '../placed-boulders.ts';
+import type { ModelFrame } from '../site-frame.ts';
 import { groundOn, modelFrameOf, type Sheet, windowUnder } from './sheet.ts';
 import type { Source } from './source.ts';
 
@@ -64,23 +65,23 @@ const asUsd = (boulders: PlacedBoulders) =>
     boulders,
     (model) => prototypeOf(shaded(model, CREASE_DEGREES, boulders.materials), colourOf(model)),
     (create) => {
-      const writer = new InstancerWriter(create(BOULDER_FILES.usd));
+      const writer = new PrimWriter(create(BOULDER_FILES.usd), 'Boulders');
       return {
-        store: (text) => writer.addPrototype(text),
-        place: (_, prototype: number, placed) => writer.add(prototype, placed),
+        store: (text) => writer.addSolid(text),
+        place: (name, solid: string, placed) => writer.addInstance(name, solid, placed),
         finish: () => writer.finish(),
       };
     },
   );
 
 /** Adds a model to a world that is already open. */
-const asSdf = (boulders: PlacedBoulders, liftM: number, sink?: BoulderSink) =>
+const asSdf = (boulders: PlacedBoulders, sink?: BoulderSink) =>
   instanced(
     boulders,
     (model) => ({ bytes: stlOf(model), colour: colourOf(model) }),
     (create) => {
       const world = create(BOULDER_FILES.sdf);
-      world.append(modelStart('boulders', liftM));
+      world.append(modelStart('boulders'));
       let [shapes, solids] = [0, 0];
       return {
         store({ bytes, colour }) {
@@ -98,20 +99,27 @@ const asSdf = (boulders: PlacedBoulders, liftM: number, sink?: BoulderSink) =>
 export interface BoulderJob {
   readonly sheet: Sheet;
   readonly format: BoulderFormat;
-  /** SDF only: what the model adds to all heights. */
-  readonly liftM?: number;
+  readonly zeroM?: number;
 }
 
-export function planBoulders(source: Source, { sheet, format, liftM = 0 }: BoulderJob, sink?: BoulderSink) {
+export function planBoulders(source: Source, { sheet, format, zeroM = 0 }: BoulderJob, sink?: BoulderSink) {
   const [{ body }, ground] = [source, groundOn(source.ground, sheet)];
   const { spacingM } = sheet;
   const grid = body.isRectilinear ? gridUnder(body, sheet.grid) : undefined;
   const coverage = { ground, spacingM, window: windowUnder(body, sheet), grid, keepsUnresolved: true };
   const encodingOf = (boulders: PlacedBoulders): Encoding<unknown> => {
-    if (format !== 'gltf') return format === 'usd' ? asUsd(boulders) : asSdf(boulders, liftM, sink);
+    if (format !== 'gltf') return format === 'usd' ? asUsd(boulders) : asSdf(boulders, sink);
     return asGltf(BOULDER_FILES.gltf, true, boulders, (model) => shaded(model, CREASE_DEGREES, boulders.materials));
   };
-  const frame = modelFrameOf(body, sheet);
+  const { place, turnAt } = modelFrameOf(body, sheet);
+  const frame: ModelFrame = {
+    turnAt,
+    place: (points, heightsM) =>
+      place(
+        points,
+        heightsM.map((heightM) => heightM - zeroM),
+      ),
+  };
   return planModels(BOULDER_FILES[format], { coverage, frame, isInstanced: true }, encodingOf, (count) =>
     sink?.counted(count),
   );

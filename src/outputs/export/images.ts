@@ -1,7 +1,9 @@
 /** Rasters. Any thread encodes any strip of rows, and one joins them. */
+
 import { deflateSync } from 'node:zlib';
 import type { Tile } from '../../core/geometry/grid.ts';
 import type { OutputFile } from '../../core/input/files.ts';
+import { lerp } from '../../core/math/curves.ts';
 import { EXR_BLOCK_ROWS, ExrWriter, exrBlocks } from '../../formats/exr.ts';
 import { bytesOf } from '../../formats/mesh/part.ts';
 import { type PngPixel, PngWriter, pngStrip } from '../../formats/png.ts';
@@ -16,7 +18,7 @@ export interface Image {
   /** Within the export's folder. */
   readonly name: string;
   readonly tile: Tile;
-  /** For a map, and for the weights of a control map. */
+  /** For a map, and for the weights of a splat or control map. */
   readonly channels?: readonly (Plane | number)[];
   readonly mark?: Mark;
   /** Which of the export's sheets, if not the first. */
@@ -84,6 +86,33 @@ const controlOf: Read<Float32Array> = (reader, image) => {
   return new Float32Array(words.buffer);
 };
 
+/**
+ * The last four of some weights, for a Unity terrain. Its splat map has a texel fewer a side than it has samples, and
+ * the outermost lie on its edges. Running totals are what is interpolated, so the weights still total 255.
+ */
+const splatOf: Read<Uint8Array> = (reader, { tile, channels = [] }) => {
+  const { width, height } = tile;
+  const around = { ...tile, width: width + 1, height: height + 1 };
+  const totals = new Uint8Array(around.width * around.height);
+  const [pixels, given] = [new Uint8Array(4 * width * height), new Uint8Array(width * height)];
+  for (const [layer, plane] of channels.entries()) {
+    const weights = reader.pixels(around, [plane]);
+    for (let i = 0; i < totals.length; i++) totals[i] += weights[i];
+    const channel = layer + 4 - channels.length;
+    for (let y = 0, out = 0; channel >= -1 && y < height; y++) {
+      const down = ((tile.row + y) % width) / (width - 1);
+      for (let x = 0, at = y * around.width; x < width; x++, at++, out++) {
+        const above = lerp(totals[at], totals[at + 1], x / (width - 1));
+        const below = lerp(totals[at + around.width], totals[at + around.width + 1], x / (width - 1));
+        const total = (lerp(above, below, down) + 0.5) | 0;
+        if (channel >= 0) pixels[4 * out + channel] = total - given[out];
+        given[out] = total;
+      }
+    }
+  }
+  return pixels;
+};
+
 const BY_CHANNELS: Record<number, PngPixel> = { 1: 'grey', 3: 'rgb', 4: 'rgba' };
 
 const asPng = (read: Read<Uint8Array | Uint16Array>, pixel?: PngPixel): Kind => ({
@@ -112,6 +141,7 @@ const asRaw = (read: Read<Uint16Array | Float32Array>): Kind<Uint8Array> => ({
 
 const KINDS = {
   map: asPng((reader, { tile, channels = [] }) => reader.pixels(tile, channels)),
+  splat: asPng(splatOf, 'rgba'),
   heightPng: asPng(levelsOf, 'grey16'),
   heightExr: asExr((reader, { tile }) => new Float32Array(reader.heights(tile))),
   heightRaw: asRaw(levelsOf),

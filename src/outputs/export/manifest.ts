@@ -11,14 +11,26 @@ export const MANIFEST_FILE = 'export.json';
 export const INSTRUCTIONS_FILE = 'IMPORT.txt';
 export const VOIDS_FILE = 'no_data.png';
 
+/** What an export holds besides its target's own files. */
+export interface Contents {
+  readonly maps: { name: string; files: string[] }[];
+  readonly classes: Contents['maps'];
+  readonly water: { file: string; mesh: string | null; rivers: number; bodies: number } | null;
+  /** The glTF files to add to a scene, at its origin. */
+  readonly scenes: string[];
+  readonly overlay: { mark: string; file: string }[];
+}
+
 export function manifestOf(
   name: string,
   request: Request,
   writer: Writer,
   survey: { voids: number; weights: number[] },
-  outcome: Outcome,
+  { stepM, settings }: Outcome,
+  contents: Contents,
 ) {
-  const { source, stored, heights } = writer;
+  const { source, stored, heights, setting } = writer;
+  const { zeroM } = heights;
   const { grid, spacingM, projection, origin, cornerM } = stored[stored.length - 1].sheet;
   const totalWeight = survey.weights.reduce((sum, weight) => sum + weight, 0);
   return {
@@ -26,7 +38,7 @@ export function manifestOf(
     target: request.target,
     source: name,
     projection,
-    origin: { x: origin[0], y: origin[1], height_m: outcome.originHeightM ?? 0 },
+    origin: { x: origin[0], y: origin[1], height_m: zeroM },
     grid: {
       width: grid.width,
       height: grid.height,
@@ -34,27 +46,38 @@ export function manifestOf(
       first_east_m: cornerM[0],
       first_north_m: cornerM[1],
     },
-    heights: { lowest_m: heights.lowestM, highest_m: heights.highestM, step_m: outcome.stepM },
-    no_data: { samples: survey.voids, height_m: heights.voidM },
+    heights: { lowest_m: heights.lowestM + zeroM, highest_m: heights.highestM + zeroM, step_m: stepM },
+    no_data: { samples: survey.voids, height_m: heights.voidM + zeroM },
     layers: survey.weights.map((weight, index) => ({ ...source.layers[index], share: weight / totalWeight })),
     boulders: writer.boulderCount,
-    importer: outcome.settings,
+    plants: writer.plants,
+    ...contents,
+    gravity_m_s2: setting.gravityMPerS2,
+    sun: { azimuth_degrees: setting.sun.azimuthDegrees, elevation_degrees: setting.sun.elevationDegrees },
+    importer: settings,
   };
 }
 
-export type Manifest = ReturnType<typeof manifestOf> & { overlay: { mark: string; file: string }[] };
+export type Manifest = ReturnType<typeof manifestOf>;
 
 export function instructionsOf(
-  { source, grid, origin, projection, heights, overlay }: Manifest,
+  { source, grid, origin, projection, heights, overlay, maps, classes, water, plants }: Manifest,
   { steps }: Outcome,
 ): string {
   const place = projection === 'none' ? 'x and y' : 'longitude and latitude';
+  const names = (sets: Contents['maps']) => sets.map(({ name }) => name).join(', ');
   return [
     `${source}: ${formatNumber(grid.width)} × ${formatNumber(grid.height)} samples, ${formatNumber(grid.spacing_m)} m apart.`,
     `Heights run from ${formatNumber(heights.lowest_m)} to ${formatNumber(heights.highest_m)} m.` +
       (projection === 'mercator' ? '' : ` The origin is at ${place} ${typed(origin.x)}, ${typed(origin.y)}.`),
+    ...(origin.height_m === 0 ? [] : [`Height 0 in the files is ${typed(origin.height_m)} m.`]),
     '',
     ...steps,
+    '',
+    ...(maps.length > 0 ? [`maps/ has ${names(maps)}, on the samples of the heights.`] : []),
+    ...(classes.length > 0 ? [`classes/ has a mask for each of ${names(classes)}.`] : []),
+    ...(water ? [`${water.file} has ${water.rivers} reaches of river, and ${water.bodies} lakes and seas.`] : []),
+    ...plants.map(({ name, count, file }) => `${file} has ${formatNumber(count)} of ${name}.`),
     ...(overlay.length > 0
       ? [`The overlay has a mask for each mark, and its places and paths are in ${FEATURES_FILE}.`]
       : []),

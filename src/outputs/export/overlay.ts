@@ -1,9 +1,10 @@
 /** A painted world's forests, towns and roads, in the frame of an export. */
 
-import { lerp, wrap } from '../../core/math/curves.ts';
+import { wrap } from '../../core/math/curves.ts';
 import type { OverlayRecord } from '../../painting/overlay/record.ts';
 import type { MarkRaster } from '../tiles/overlay.ts';
 import { fileNameOf } from './file-names.ts';
+import { densified } from './lines.ts';
 import { eastOf, northOf, type Pair, type Sheet, wholeOf } from './sheet.ts';
 import type { Writer } from './writer.ts';
 
@@ -15,21 +16,10 @@ export interface WorldOverlay {
   readonly record: OverlayRecord;
 }
 
-/** The same line with points at most a step apart, so that it can follow the ground and stop at an edge. */
-function densified(points: readonly number[][], stepM: number): number[][] {
-  const between = (from: number[], to: number[]) => {
-    const steps = Math.ceil(Math.hypot(to[0] - from[0], to[1] - from[1]) / stepM);
-    return Array.from({ length: steps }, (_, step) =>
-      from.map((part, axis) => lerp(part, to[axis], (step + 1) / steps)),
-    );
-  };
-  return points.flatMap((point, at) => (at === 0 ? [point] : between(points[at - 1], point)));
-}
-
 function featuresOn(sheet: Sheet, record: OverlayRecord, heightAt: (place: Pair) => number) {
   const { circumference_m: roundM } = record;
   const stepM = Math.max(record.pixel_m, sheet.spacingM);
-  const placed = ([x, southM]: number[]) => {
+  const placed = ([x, southM]: readonly number[]) => {
     const place: Pair = [wrap(x - sheet.origin[0] + roundM / 2, roundM) - roundM / 2, -southM - sheet.origin[1]];
     const isAcross = place[0] >= eastOf(sheet, 0) && place[0] <= eastOf(sheet, sheet.grid.width - 1);
     const isOver = isAcross && place[1] <= northOf(sheet, 0) && place[1] >= northOf(sheet, sheet.grid.height - 1);
@@ -55,7 +45,7 @@ function featuresOn(sheet: Sheet, record: OverlayRecord, heightAt: (place: Pair)
 }
 
 /** Writes a mask for each mark that is painted, and the features. Returns the masks, for the manifest. */
-export async function writeOverlay(writer: Writer, overlay: WorldOverlay, originHeightM: number) {
+export async function writeOverlay(writer: Writer, overlay: WorldOverlay) {
   const { sheet } = writer;
   const taken = new Set<string>();
   const masks = overlay.record.marks
@@ -64,9 +54,8 @@ export async function writeOverlay(writer: Writer, overlay: WorldOverlay, origin
   const sheetOf = { raster: overlay.marks, pixelM: overlay.record.pixel_m };
   await writer.images(
     masks.map(({ index, file }) => ({ kind: 'mark', name: file, tile: wholeOf(sheet), mark: { ...sheetOf, index } })),
-    0,
   );
-  const features = featuresOn(sheet, overlay.record, (place) => writer.heightAt(place) - originHeightM);
+  const features = featuresOn(sheet, overlay.record, (place) => writer.heightAt(place));
   const lines = features.map((feature) => `\n    ${JSON.stringify(feature)}`);
   writer.write(FEATURES_FILE, `{\n  "format_version": ${FORMAT_VERSION},\n  "features": [${lines}\n  ]\n}\n`);
   return masks.map(({ mark, file }) => ({ mark, file }));

@@ -1,33 +1,37 @@
 /** An export as an output: its parts are blocks of ground, which its target then encodes. */
-import { tileAt, tileCount } from '../../core/geometry/grid.ts';
 import { formatNumber, InputError } from '../../core/input/errors.ts';
 import type { Spool } from '../../core/input/files.ts';
 import type { Project } from '../../scene/project.ts';
 import { checkFeatureCount } from '../../terrain/features/source.ts';
 import { areaOf, withinWorld } from './area.ts';
-import { type Block, blockSideOf, type Heights, makeBlock, SheetReader } from './blocks.ts';
+import { type Block, blockSideOf, blockTilesOf, type Heights, makeBlock, SheetReader } from './blocks.ts';
 import { planBoulders } from './boulders.ts';
-import { kindOf } from './images.ts';
 import { INSTRUCTIONS_FILE, instructionsOf, MANIFEST_FILE, manifestOf, VOIDS_FILE } from './manifest.ts';
+import { writeMaps } from './maps.ts';
 import { type WorldOverlay, writeOverlay } from './overlay.ts';
 import type { Request } from './request.ts';
-import { type Sheet, wholeOf, windowUnder } from './sheet.ts';
+import { settingOf } from './setting.ts';
+import { wholeOf, windowUnder } from './sheet.ts';
 import { type Source, sourceOf } from './source.ts';
 import { planTarget } from './targets/index.ts';
-import type { TargetPlan } from './targets/target.ts';
-import { type Desk, type Step, Writer } from './writer.ts';
+import { scenesOf, type TargetPlan } from './targets/target.ts';
+import { WATER_STEPS, writeWater } from './water.ts';
+import { type Desk, type Step, type StepCall, WRITER_STEPS, Writer } from './writer.ts';
 
 /** A block's heights and planes, and the strips that are encoded from it. */
 const SAMPLE_BYTES = 60;
+/** To encode a sample of one image. */
+const IMAGE_NS = 25;
 
 /** Refuses now what would otherwise fail part way. */
-function checkFeatures(source: Source, { sheets, boulders }: TargetPlan): void {
+function checkFeatures(source: Source, { sheets, models }: TargetPlan): void {
   const sheet = sheets[sheets.length - 1];
   for (const features of source.ground.features)
     checkFeatureCount(features.kind, features.expectedCount(windowUnder(source.body, sheet), sheet.spacingM));
-  if (boulders) planBoulders(source, { sheet, format: boulders });
+  if (models) planBoulders(source, { sheet, format: models });
 }
 
+/** The true heights. */
 function heightsOf(blocks: readonly Block[], voids: number, { voidHeightM }: Request): Heights {
   const leastM = blocks.reduce((least, block) => Math.min(least, block.lowestM), Infinity);
   const mostM = blocks.reduce((most, block) => Math.max(most, block.highestM), -Infinity);
@@ -35,35 +39,41 @@ function heightsOf(blocks: readonly Block[], voids: number, { voidHeightM }: Req
   const voidM = voidHeightM ?? leastM;
   const held = [leastM, mostM, ...(voids > 0 ? [voidM] : [])];
   const [lowestM, highestM] = [Math.min(...held), Math.max(...held)];
-  return { lowestM, highestM: highestM > lowestM ? highestM : lowestM + 1, voidM };
+  return { zeroM: 0, lowestM, highestM: highestM > lowestM ? highestM : lowestM + 1, voidM };
 }
+
+const countedFrom = (zeroM: number, { lowestM, highestM, voidM }: Heights): Heights => ({
+  zeroM,
+  lowestM: lowestM - zeroM,
+  highestM: highestM - zeroM,
+  voidM: voidM - zeroM,
+});
 
 export async function planExport(project: Project, asked: Request) {
   // Every other target writes boulder models beside its heights.
   const source = await sourceOf(project, asked.target === 'terrarium');
   const request = withinWorld(project, asked);
   const target = planTarget(areaOf(source, request), request);
-  const { sheets, wants } = target;
-  const blocksOf = (sheet: Sheet) => tileCount(sheet.grid, blockSideOf(sheet));
-  const places = sheets.flatMap((sheet) => Array.from({ length: blocksOf(sheet) }, (_, index) => ({ sheet, index })));
+  const { sheets, reads, models } = target;
+  const setting = await settingOf(project, sheets[0].origin, request);
+  const isDressed = reads.length > 0;
+  const pictured = isDressed && request.maps ? source.maps : [];
+  const maps = source.maps.filter((name) => reads.includes(name) || pictured.includes(name));
+  const places = sheets.flatMap((sheet) => blockTilesOf(sheet).map((block) => ({ sheet, block })));
   const overSheets = (each: (spacingM: number) => number) =>
     sheets.reduce((sum, { grid, spacingM }) => sum + grid.width * grid.height * each(spacingM), 0);
-  const [groundNs, writingNs] = [overSheets((m) => source.costNs(m, wants)), overSheets(() => target.writingNs)];
+  const images = isDressed ? 1 + source.layers.length + pictured.length + source.classes.length : 1;
+  const groundNs = overSheets((spacingM) => source.costNs(spacingM, maps));
+  const stepNs = IMAGE_NS + target.writingNs / images;
+  const steps: Step[] = [...WRITER_STEPS, ...WATER_STEPS, ...(target.steps ?? [])];
 
-  function part(at: number, spool: Spool): Block {
-    const { sheet, index } = places[at];
-    return makeBlock(
-      tileAt(sheet.grid, blockSideOf(sheet), index),
-      (tile) => source.patchOf(sheet, tile, wants),
-      spool,
-    );
-  }
+  const part = (at: number, spool: Spool): Block =>
+    makeBlock(places[at].block, (tile) => source.patchOf(places[at].sheet, tile, maps), spool);
 
-  function step(input: Step, spool: Spool): unknown {
-    if ('boulders' in input) return planBoulders(source, input.boulders).part(input.part, spool);
-    const reader = new SheetReader(input.stored, spool);
-    return 'strip' in input ? kindOf(input.strip).encode(reader, input.strip) : target.encode?.(reader, input.chunk);
-  }
+  const step = ({ name, stored, input }: StepCall, spool: Spool) =>
+    steps
+      .find((each) => each.name === name)
+      ?.run({ source, reader: new SheetReader(stored, spool), spool }, input as never);
 
   /** `name` is what the manifest calls the source. */
   async function write(parts: AsyncIterable<Block>, desk: Desk, name: string, overlay?: WorldOverlay) {
@@ -74,19 +84,38 @@ export async function planExport(project: Project, asked: Request) {
     }
     const voids = blocks.reduce((sum, block) => sum + block.voids, 0);
     const weights = blocks[0].weights.map((_, layer) => blocks.reduce((sum, block) => sum + block.weights[layer], 0));
+    const bySheet = sheets.map((sheet) => ({ sheet, blocks: blocks.filter((_, at) => places[at].sheet === sheet) }));
+    const writerOf = (heights: Heights) =>
+      new Writer(
+        source,
+        bySheet.map((each) => ({ ...each, heights })),
+        desk,
+        setting,
+        (samples) => desk.advance(request.target, samples * stepNs),
+      );
     const heights = heightsOf(blocks, voids, request);
-    const stored = sheets.map((sheet) => ({ sheet, heights, blocks: blocks.splice(0, blocksOf(sheet)) }));
-    const writer = new Writer(source, stored, desk, (share) => desk.advance(request.target, share * writingNs));
+    const zeroM =
+      request.zero === 'ground'
+        ? writerOf(heights).heightAt([0, 0])
+        : { datum: 0, lowest: heights.lowestM }[request.zero];
+    const writer = writerOf(countedFrom(zeroM, heights));
+    if (setting.guess && models && models !== 'gltf')
+      desk.warn(`gravity is ${setting.gravityMPerS2} m/s², ${setting.guess}; give --gravity for the true one`);
+
+    const water = isDressed ? await writeWater(writer, models === 'sdf' ? undefined : models) : null;
+    writer.waterMesh = water?.mesh ?? null;
     const outcome = await target.write(writer);
     if (voids > 0) {
-      const hasHoles = target.encode && request.voidHeightM === null;
-      const fate = hasHoles ? 'are holes in the mesh' : `lie at ${formatNumber(heights.voidM)} m`;
+      const fate = target.hasHoles ? 'are holes in the mesh' : `lie at ${formatNumber(heights.voidM)} m`;
       desk.warn(`${formatNumber(voids)} samples have no data, and ${fate}`);
-      if (wants.masks) await writer.images([{ kind: 'voids', name: VOIDS_FILE, tile: wholeOf(sheets[0]) }], 0);
+      if (isDressed) await writer.images([{ kind: 'voids', name: VOIDS_FILE, tile: wholeOf(sheets[0]) }]);
     }
-    const isMarked = overlay && wants.masks && sheets[0].projection === 'none';
-    const marks = isMarked ? await writeOverlay(writer, overlay, outcome.originHeightM ?? 0) : [];
-    const manifest = { ...manifestOf(name, request, writer, { voids, weights }, outcome), overlay: marks };
+    const manifest = manifestOf(name, request, writer, { voids, weights }, outcome, {
+      ...(await writeMaps(writer, pictured, target.tiles)),
+      water,
+      scenes: models === 'gltf' ? scenesOf(writer) : [],
+      overlay: overlay && isDressed && sheets[0].projection === 'none' ? await writeOverlay(writer, overlay) : [],
+    });
     const instructions = instructionsOf(manifest, outcome);
     writer.write(MANIFEST_FILE, `${JSON.stringify(manifest, null, 2)}\n`);
     writer.write(INSTRUCTIONS_FILE, instructions);
@@ -95,7 +124,7 @@ export async function planExport(project: Project, asked: Request) {
 
   return {
     partCount: places.length,
-    costNs: groundNs + writingNs,
+    costNs: groundNs + overSheets(() => images * stepNs),
     bytesPerPart: SAMPLE_BYTES * blockSideOf(sheets[sheets.length - 1]) ** 2,
     warnings: target.warnings,
     check: () => checkFeatures(source, target),

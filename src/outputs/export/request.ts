@@ -16,7 +16,19 @@ export const requestSchema = group('Export', {
   sharedEdges: boolean(false, 'Unreal: each tile is a landscape of its own.'),
   errorM: optional(number({ min: 0, unit: 'm' }), 'glTF: how far the mesh may lie above or below any sample.'),
   voidHeightM: optional(number({ unit: 'm' }), 'The height of samples with no data, if not the lowest of the rest.'),
-  detail: boolean(true, 'Whether a bake gains the detail of its tiles, once a spacing or an extent is given.'),
+  zero: oneOf(
+    {
+      datum: 'The datum, so that heights are true.',
+      ground: 'The ground at the origin.',
+      lowest: 'The lowest ground.',
+    },
+    'datum',
+    'What the files call height 0.',
+  ),
+  gravity: optional(number({ above: 0 }), "In metres per second squared, if not the body's."),
+  time: optional(text({}), 'A UTC date, which places the sun.'),
+  maps: boolean(true, 'Whether colour, normal, occlusion, flow, sediment and class maps are written.'),
+  detail: boolean(true, 'Whether a painted world has the detail and layers of its manifest.'),
   planet: optional(
     text({}),
     "The manifest with a bake's detail settings and overlay, if not the Planet.json beside it.",

@@ -92,6 +92,13 @@ function offsetsFrom(body: Body, frame: Frame, x: number, y: number): Pair {
   return [scale * dot(level, east), scale * dot(level, north)];
 }
 
+/** From surface coordinates to metres east and north of the origin, on any sheet but a tangent plane's. */
+export function offsetsOn(body: Body, sheet: Sheet): (x: number, y: number) => Pair {
+  const [frame, [eastM, northM]] = [frameOf(body, sheet), metresAt(body, ...sheet.origin)];
+  if (body.isRectilinear) return (x, y) => [x * body.metresPerX - eastM, y * body.metresPerUnit - northM];
+  return (x, y) => offsetsFrom(body, frame, x, y);
+}
+
 /** Puts models in a sheet's frame. Those beyond its edges get no height, which leaves them out. */
 export function modelFrameOf(body: Body, sheet: Sheet): ModelFrame {
   const frame = frameOf(body, sheet);

@@ -3,26 +3,13 @@
 import type { Grid, Tile } from '../../core/geometry/grid.ts';
 import { grownBy } from '../../core/geometry/grid.ts';
 import type { Project } from '../../scene/project.ts';
-import { mapsNs, mapsOf, type SurfaceMaps, surfaceMaps } from '../../surface/maps.ts';
+import { type MapName, mapsNs, mapsOf, type SurfaceMaps, surfaceMaps } from '../../surface/maps.ts';
 import type { Kind } from '../../surface/surface.ts';
 import type { Body } from '../../terrain/bodies/body.ts';
 import type { Ground } from '../../terrain/ground.ts';
 import { BATCH_SIDE, Samples } from '../../terrain/samples.ts';
 import { fileNameOf } from './file-names.ts';
 import { groundOn, placesOn, type Sheet } from './sheet.ts';
-
-/** What a target needs besides heights. */
-export interface Wants {
-  readonly masks: boolean;
-  readonly colour: boolean;
-}
-
-/** Some samples, row by row. */
-export interface Patch {
-  /** NaN where there is no data. */
-  readonly heightsM: Float64Array;
-  readonly maps: Omit<SurfaceMaps, 'heightsM'>;
-}
 
 export interface Source {
   readonly body: Body;
@@ -32,12 +19,14 @@ export interface Source {
   readonly layers: readonly Kind[];
   /** The planes of the map of classes, by names that are safe in a file's. */
   readonly classes: readonly string[];
+  /** Those that it has anything to put in. */
+  readonly maps: readonly MapName[];
   /** The stack that boulder models come from. */
   readonly ground: Ground;
   /** For each sample, roughly. */
-  costNs(spacingM: number, wants: Wants): number;
+  costNs(spacingM: number, maps: readonly MapName[]): number;
   /** The tile is at most `PATCH_SIDE` across. */
-  patchOf(sheet: Sheet, tile: Tile, wants: Wants): Patch;
+  patchOf(sheet: Sheet, tile: Tile, maps: readonly MapName[]): SurfaceMaps;
 }
 
 /** Leaves room in a batch for a ring of samples around it. */
@@ -47,16 +36,13 @@ export async function sourceOf(project: Project, drawsModels = false): Promise<S
   const { body } = project;
   const ground = drawsModels ? await project.groundToDraw() : project.ground;
   const [surface, alongNormals] = [await project.surfaceOf(ground), await project.surfaceOf(ground.alongNormals)];
-  const mapsFor = ({ masks, colour }: Wants) =>
-    mapsOf(surface).filter((name) => (name === 'colour' ? colour : masks && name === 'weights'));
 
-  function patchOf(sheet: Sheet, tile: Tile, wants: Wants): Patch {
+  function patchOf(sheet: Sheet, tile: Tile, maps: readonly MapName[]): SurfaceMaps {
     const around = grownBy(tile, 1);
     const { places, reliefM } = placesOn(body, sheet, around);
     const samples = new Samples(body, places, sheet.spacingM);
     const under = groundOn(ground, sheet) === ground ? surface : alongNormals;
-    const { heightsM, ...maps } = surfaceMaps(under, samples, around.width, mapsFor(wants), reliefM);
-    return { heightsM, maps };
+    return surfaceMaps(under, samples, around.width, maps, reliefM);
   }
 
   const taken = new Set<string>();
@@ -65,8 +51,9 @@ export async function sourceOf(project: Project, drawsModels = false): Promise<S
     grids: [project.mainGrid(), project.baseGrid, project.bake?.detailGrid].filter((grid) => grid !== undefined),
     layers: surface.kinds,
     classes: surface.land?.classMasks.classes.map(({ name }) => fileNameOf(name, taken)) ?? [],
+    maps: mapsOf(surface),
     ground,
-    costNs: (spacingM, wants) => ground.costNs(spacingM) + mapsNs(surface, spacingM, mapsFor(wants)),
-    patchOf: (sheet, tile, wants) => body.scratch.scoped(() => patchOf(sheet, tile, wants)),
+    costNs: (spacingM, maps) => ground.costNs(spacingM) + mapsNs(surface, spacingM, maps),
+    patchOf: (sheet, tile, maps) => body.scratch.scoped(() => patchOf(sheet, tile, maps)),
   };
 }

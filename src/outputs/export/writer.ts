@@ -1,10 +1,12 @@
 /** What a target writes with, once the ground is on disk. */
+
 import type { Tile } from '../../core/geometry/grid.ts';
 import type { RevisableFile, Spool } from '../../core/input/files.ts';
 import type { Spread } from '../output.ts';
 import { type Heights, planesOf, SheetReader, type StoredSheet, storedAround } from './blocks.ts';
-import { type BoulderJob, planBoulders } from './boulders.ts';
+import { type BoulderFormat, type BoulderJob, planBoulders } from './boulders.ts';
 import { type Image, kindOf, stripsOf } from './images.ts';
+import type { Setting } from './setting.ts';
 import { type Pair, type Sheet, wholeOf } from './sheet.ts';
 import type { Source } from './source.ts';
 
@@ -19,12 +21,45 @@ export interface Desk {
   advance(label: string, costNs: number): void;
 }
 
-/** Work for other threads. */
-export type Step =
-  { stored: StoredSheet; strip: Image } | { stored: StoredSheet; chunk: Tile } | { boulders: BoulderJob; part: number };
+/** Work that any thread can do. Its input and result must survive structured cloning. */
+export interface Step<Input = never, Result = unknown> {
+  readonly name: string;
+  /** The reader holds only the samples that the step was given. */
+  run(context: { source: Source; reader: SheetReader; spool: Spool }, input: Input): Result;
+}
+
+/** Each must be listed in plan.ts, or among a target's `steps`. */
+export const step = <Input, Result>(name: string, run: Step<Input, Result>['run']): Step<Input, Result> => ({
+  name,
+  run,
+});
+
+export interface StepCall {
+  readonly name: string;
+  readonly stored: StoredSheet;
+  readonly input: unknown;
+}
+
+const stripStep = step('strip', ({ reader }, strip: Image) => kindOf(strip).encode(reader, strip));
+const boulderStep = step('boulders', ({ source, spool }, { job, part }: { job: BoulderJob; part: number }) =>
+  planBoulders(source, job).part(part, spool),
+);
+
+export const WRITER_STEPS = [stripStep, boulderStep];
+
+/** One kind of plant, as the manifest lists it. */
+export interface Planted {
+  readonly name: string;
+  readonly count: number;
+  readonly file: string;
+  readonly model?: string;
+}
 
 export class Writer {
   boulderCount = 0;
+  plants: Planted[] = [];
+  /** The file of its mesh, if there is any. */
+  waterMesh: string | null = null;
   /** The first, which for most targets is the only one. */
   readonly sheet: Sheet;
   readonly heights: Heights;
@@ -33,8 +68,9 @@ export class Writer {
     readonly source: Source,
     readonly stored: readonly StoredSheet[],
     readonly desk: Desk,
-    /** Hears of each share of the writing that is done. */
-    private readonly advance: (share: number) => void,
+    readonly setting: Setting,
+    /** Hears of the samples that each step has read. */
+    private readonly advance: (samples: number) => void,
   ) {
     ({ sheet: this.sheet, heights: this.heights } = stored[0]);
   }
@@ -45,28 +81,28 @@ export class Writer {
     file.close();
   }
 
-  /** The results of steps, in order. Together they are `share` of the writing. */
-  private async *each<Result>(steps: Step[], share: number): AsyncGenerator<Result> {
-    for await (const result of this.desk.spread(steps)) {
-      yield result as Result;
-      this.advance(share / steps.length);
+  /** A step's results for some inputs, in order. Each may read its tile, and the samples just outside. */
+  async *each<Input, Result>(
+    { name }: Step<Input, Result>,
+    inputs: readonly Input[],
+    placeOf?: (input: Input) => Tile & { sheet?: number },
+  ): AsyncGenerator<Awaited<Result>> {
+    const places = inputs.map((input) => placeOf?.(input));
+    const calls = places.map((place, index): StepCall => {
+      const stored = place ? storedAround(this.stored[place.sheet ?? 0], place) : { ...this.stored[0], blocks: {} };
+      return { name, stored, input: inputs[index] };
+    });
+    let index = 0;
+    for await (const result of this.desk.spread(calls)) {
+      const place = places[index++];
+      this.advance(place ? place.width * place.height : 0);
+      yield result as Awaited<Result>;
     }
   }
 
-  /** What the target's own `encode` makes of each of these tiles. */
-  encoded<Encoded>(tiles: readonly Tile[], share: number): AsyncGenerator<Encoded> {
-    return this.each(
-      tiles.map((chunk) => ({ stored: storedAround(this.stored[0], chunk), chunk })),
-      share,
-    );
-  }
-
-  async images(images: Image[], share = 1): Promise<void> {
+  async images(images: Image[]): Promise<void> {
     const strips = images.map(stripsOf);
-    const steps = strips
-      .flat()
-      .map((strip) => ({ stored: storedAround(this.stored[strip.sheet ?? 0], strip.tile), strip }));
-    const encoded = this.each(steps, share);
+    const encoded = this.each(stripStep, strips.flat(), ({ tile, sheet }) => ({ ...tile, sheet }));
     for (const [index, image] of images.entries()) {
       const file = this.desk.create(image.name);
       const writer = kindOf(image).open(file, image);
@@ -95,16 +131,16 @@ export class Writer {
   }
 
   /** Writes the boulder models, if there are any. `world` takes those of an SDF. */
-  async boulders(job: Omit<BoulderJob, 'sheet'>, world?: RevisableFile): Promise<void> {
-    const boulders = { ...job, sheet: this.sheet };
-    const plan = planBoulders(this.source, boulders, {
+  async boulders(format: BoulderFormat, world?: RevisableFile): Promise<void> {
+    const job = { format, sheet: this.sheet, zeroM: this.heights.zeroM };
+    const plan = planBoulders(this.source, job, {
       write: (name, bytes) => this.write(name, bytes),
       counted: (count) => {
         this.boulderCount = count;
       },
     });
     if (plan.costNs === 0) return;
-    const steps = Array.from({ length: plan.partCount }, (_, part) => ({ boulders, part }));
-    await plan.write(this.each(steps, 0), (name) => world ?? this.desk.create(name));
+    const parts = Array.from({ length: plan.partCount }, (_, part) => ({ job, part }));
+    await plan.write(this.each(boulderStep, parts), (name) => world ?? this.desk.create(name));
   }
 }

@@ -62,11 +62,13 @@ export class UnevenPopulation implements Searchable {
     this.bands = bandsOf(options, options.bound ? COARSENING : 1);
   }
 
-  search(search: Search, found: FeatureTable): void {
+  /** Bands that start at `belowM` or above are passed over. */
+  search(search: Search, found: FeatureTable, belowM = Infinity): void {
     const { disc, aboveM, reachPerDiameter } = search;
     for (const band of this.bands) {
-      const { highM, perM2 } = band.sizes;
+      const { lowM, highM, perM2 } = band.sizes;
       if (highM <= aboveM) return;
+      if (lowM >= belowM) continue;
       const radius = disc.radius + reachPerDiameter * highM + this.options.strayM(highM);
       const expected = Math.PI * Math.min(radius, 2 * this.options.body.meanRadiusM) ** 2 * perM2;
       checkSearch(this.options.bound ? expected / COARSENING ** 2 : expected, band);

@@ -1,7 +1,8 @@
-/** Gazebo's heightmap: one square of 2ⁿ + 1, north row first, with z = v / 65535 × size.z. */
+/** Gazebo's heightmap: one square of 2ⁿ + 1, north row first, with z = pos.z + v / 65535 × size.z. */
 
 import { png } from '../../../formats/png.ts';
-import { heightmapModel, WORLD_END, WORLD_START } from '../../../formats/sdf.ts';
+import { heightmapModel, WORLD_END, worldStart } from '../../../formats/sdf.ts';
+import { towardSun } from '../../../surface/lighting.ts';
 import { fitSheet, powerOfTwoPlusOne } from '../area.ts';
 import { planesOf } from '../blocks.ts';
 import { BOULDER_FILES } from '../boulders.ts';
@@ -25,9 +26,9 @@ export const gazebo: Target = (area) => {
   });
   return {
     sheets: [sheet],
-    wants: { masks: true, colour: true },
-    boulders: 'sdf',
-    writingNs: 200,
+    reads: ['weights', 'colour'],
+    models: 'sdf',
+    writingNs: 0,
     async write(writer) {
       const tile = wholeOf(sheet);
       await writer.images([
@@ -39,21 +40,25 @@ export const gazebo: Target = (area) => {
       const { lowestM, highestM } = writer.heights;
       const sideM = (tile.width - 1) * sheet.spacingM;
       const size = [sideM, sideM, highestM - lowestM] as const;
-      // Physics and rendering disagree on whether <pos> or a pose moves a heightmap, so neither is used.
+      const { gravityMPerS2, sun } = writer.setting;
+      const heightmap = {
+        uri: FILES.heightmap,
+        side: tile.width,
+        spacingM: sheet.spacingM,
+        rangeM: [lowestM, highestM] as const,
+      };
       const world = writer.desk.create(FILES.world);
-      world.append(WORLD_START + heightmapModel(FILES.heightmap, size, FILES));
-      await writer.boulders({ format: 'sdf', liftM: -lowestM }, world);
+      world.append(worldStart(gravityMPerS2, towardSun(sun)) + heightmapModel(heightmap, FILES));
+      await writer.boulders('sdf', world);
       world.append(WORLD_END);
-      const groundZ = typed(writer.heightAt([0, 0]) - lowestM);
+      const groundZ = typed(writer.heightAt([0, 0]));
       return {
         stepM: size[2] / TOP_LEVEL,
-        originHeightM: lowestM,
         settings: { world: FILES.world, size, ground_z_at_origin: groundZ },
         steps: [
           `Run: gz sim ${FILES.world}`,
-          `x is east, y is north, and z = 0 is the lowest ground: add ${typed(lowestM)} for the true height.`,
+          'x is east, y is north and z is up.',
           `The ground at the origin is at z = ${groundZ}, so spawn a robot above that.`,
-          "Gravity is the Earth's until you add <gravity> to the world.",
         ],
       };
     },

@@ -1,9 +1,11 @@
 /** One binary glTF, with a simplified mesh and a texture for each chunk. */
 
+import type { Tile } from '../../../core/geometry/grid.ts';
 import { GltfScene } from '../../../formats/mesh/scene-gltf.ts';
 import { gltfChunk } from '../chunks.ts';
+import { step } from '../writer.ts';
 import { chunkedSheet } from './mesh-sheet.ts';
-import { boulderSteps, type Target, typed } from './target.ts';
+import { sceneSteps, type Target, typed } from './target.ts';
 
 const FILE = 'terrain.glb';
 const USUAL_ERROR_IN_SPACINGS = 0.1;
@@ -11,21 +13,25 @@ const USUAL_ERROR_IN_SPACINGS = 0.1;
 export const gltf: Target = (area, request) => {
   const { sheet, chunks } = chunkedSheet(area, request, 513);
   const errorM = request.errorM ?? typed(USUAL_ERROR_IN_SPACINGS * sheet.spacingM);
+  const hasHoles = request.voidHeightM === null;
+  const chunkStep = step('chunk', ({ reader }, tile: Tile) => gltfChunk(reader, tile, hasHoles, errorM));
   return {
     sheets: [sheet],
-    wants: { masks: true, colour: true },
-    boulders: 'gltf',
+    reads: ['weights', 'colour'],
+    hasHoles,
+    models: 'gltf',
     writingNs: 600,
-    encode: (reader, tile) => gltfChunk(reader, tile, request.voidHeightM === null, errorM),
+    steps: [chunkStep],
     async write(writer) {
       const file = writer.desk.create(FILE);
       const counts = { nodes: chunks.length, meshes: chunks.length, primitives: 3 * chunks.length };
       const whenFull = 'this ground needs more; raise --error or --spacing, or lower --extent';
       const scene = new GltfScene(file, file, undefined, [], counts, whenFull);
       let [index, triangles] = [0, 0];
-      for await (const chunk of writer.encoded<ReturnType<typeof gltfChunk>>(
+      for await (const chunk of writer.each(
+        chunkStep,
         chunks.map(({ tile }) => tile),
-        0.85,
+        (tile) => tile,
       )) {
         const { name } = chunks[index++];
         if (!chunk) continue;
@@ -35,15 +41,15 @@ export const gltf: Target = (area, request) => {
         triangles += mesh.groups[0].indices.length / 3;
       }
       scene.finish();
-      await writer.images(writer.masks, 0.15);
-      await writer.boulders({ format: 'gltf' });
+      await writer.images(writer.masks);
+      await writer.boulders('gltf');
       return {
         stepM: null,
         settings: { file: FILE, error_m: errorM, triangles, chunks: chunks.length },
         steps: [
           `${FILE} is in metres: +X is east, +Y is up and -Z is north.`,
           `Its ${triangles} triangles lie within ${errorM} m of every sample.`,
-          ...boulderSteps(writer, 'It has the same frame.'),
+          ...sceneSteps(writer, 'in the same frame.'),
         ],
       };
     },

@@ -4,8 +4,9 @@ import { InputError } from '../../../core/input/errors.ts';
 import { fitSheet } from '../area.ts';
 import { planesOf } from '../blocks.ts';
 import type { Image } from '../images.ts';
+import SCRIPT from '../scripts/import_godot.gd?raw' with { type: 'text' };
 import { cut, eastOf, northOf, type Pair } from '../sheet.ts';
-import { boulderSteps, type Target, tileOf, xyz } from './target.ts';
+import { type Target, tileOf } from './target.ts';
 
 const REGIONS_ACROSS = 32;
 const [SMALLEST_REGION, USUAL_REGION, LARGEST_REGION] = [64, 256, 2048];
@@ -13,6 +14,9 @@ const [SMALLEST_REGION, USUAL_REGION, LARGEST_REGION] = [64, 256, 2048];
 const [USUAL_TILE, LARGEST_TILE] = [8192, 16_384];
 /** It has 32 textures, but the last two as overlays could give a control word the bits of a NaN. */
 const MOST_LAYERS = 30;
+/** Terrain3D clamps its vertex spacing to these. */
+const SPACINGS_M = [0.25, 100] as const;
+const SCRIPT_FILE = 'import_godot.gd';
 
 /** Terrain3D reads alpha as a change of roughness, and half way is none. */
 const PLAIN_ROUGHNESS = 128;
@@ -26,6 +30,7 @@ export const godot: Target = (area, request) => {
   const { sheet, region } = fitSheet(area, {
     mostSide: REGIONS_ACROSS * LARGEST_REGION,
     isOriginSample: true,
+    spacingsM: SPACINGS_M,
     atLeast(needed) {
       const usual = Math.min(USUAL_REGION, powerOfTwoFrom(Math.min(...needed) / 8));
       const region = Math.max(SMALLEST_REGION, usual, powerOfTwoFrom(Math.max(...needed) / REGIONS_ACROSS));
@@ -39,19 +44,20 @@ export const godot: Target = (area, request) => {
   const parts = cut(sheet, [side, side], 0);
   return {
     sheets: [sheet],
-    wants: { masks: true, colour: true },
-    boulders: 'gltf',
-    writingNs: 350,
+    reads: ['weights', 'colour'],
+    tiles: parts,
+    models: 'gltf',
+    writingNs: 300,
     async write(writer) {
       const tiles = parts.map((part) => {
         const index = parts.length > 1 ? `_x${part.x}_z${part.y}` : '';
-        // In full, since an importer rounds this down to a vertex.
         const position = [eastOf(sheet, part.column), 0, 0 - northOf(sheet, part.row)];
         return {
           height: `height${index}.exr`,
           control: `control${index}.exr`,
           color: `color${index}.png`,
           position,
+          first_vertex: [part.column - sheet.grid.width / 2, part.row - sheet.grid.height / 2],
           part,
         };
       });
@@ -62,7 +68,8 @@ export const godot: Target = (area, request) => {
           { kind: 'map', name: color, tile, channels: [...planesOf('colour', 3), PLAIN_ROUGHNESS] },
         ]),
       );
-      await writer.boulders({ format: 'gltf' });
+      await writer.boulders('gltf');
+      writer.write(SCRIPT_FILE, SCRIPT);
       return {
         stepM: null,
         settings: {
@@ -71,16 +78,10 @@ export const godot: Target = (area, request) => {
           tiles: tiles.map(({ part, ...tile }) => tile),
         },
         steps: [
-          'Open addons/terrain_3d/tools/importer.tscn. Before importing, set these on the Importer:',
-          `  Region Size     ${region}`,
-          `  Vertex Spacing  ${sheet.spacingM}`,
-          '  Import Scale    1',
-          '  Height Offset   0',
-          'Run Import for each set of height, control and color files, at its Import Position. North is then -Z.',
-          ...tiles.map(({ height, control, color, position }) => `  ${height}, ${control}, ${color}  ${xyz(position)}`),
-          'The color map tints the textures, so leave it out once you have your own. Give them these ids:',
+          `Put this folder in a project that has Terrain3D, and open a 3D scene. Open ${SCRIPT_FILE}, and choose File > Run.`,
+          `The terrain gets regions of ${region} vertices, ${sheet.spacingM} m apart. North is -Z.`,
+          'The color map tints the textures, so turn off Show Colormap in the material once you have your own. Give them these ids:',
           ...layers.map(({ name }, layer) => `  ${String(layer).padEnd(3)} ${name}`),
-          ...boulderSteps(writer, 'Add it to the scene, at the origin.'),
         ],
       };
     },

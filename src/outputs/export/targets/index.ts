@@ -22,12 +22,21 @@ export function planTarget(area: Area, request: Request): TargetPlan & { warning
     throw new InputError(`--shared-edges is for unreal; ${target} has one rule for edges`);
   if (tile !== null && target === 'gazebo') throw new InputError('--tile is not for gazebo, which takes one heightmap');
   const plan = TARGETS[target](area, request);
+  const unread = Object.entries({
+    gravity: request.gravity,
+    time: request.time,
+    zero: request.zero === 'datum' ? null : request.zero,
+  }).find(([, value]) => value !== null);
+  if (unread && plan.reads.length === 0)
+    throw new InputError(`--${unread[0]} is not for ${target}, which holds true heights alone`);
   const { spacingM, projection, cornerM } = plan.sheets[plan.sheets.length - 1];
   const warnings: string[] = [];
   if (spacingM > area.spacingM * (1 + 2 * ROUNDING)) {
     warnings.push(
-      `samples are ${formatNumber(spacingM)} m apart, to keep this target to a usual size; for the source's ` +
-        `${formatNumber(area.spacingM)} m, give --spacing, or a smaller --extent`,
+      `samples are ${formatNumber(spacingM)} m apart, not the source's ${formatNumber(area.spacingM)} m, ` +
+        (target === 'godot'
+          ? 'since Terrain3D takes none closer'
+          : 'to keep this target to a usual size; give --spacing, or a smaller --extent'),
     );
   }
   const angle = Math.hypot(...cornerM) / area.source.body.meanRadiusM;

@@ -1,19 +1,16 @@
 import type { Tile } from '../../../core/geometry/grid.ts';
 import { InputError } from '../../../core/input/errors.ts';
+import type { MapName } from '../../../surface/maps.ts';
 import type { Area } from '../area.ts';
-import type { SheetReader } from '../blocks.ts';
 import { BOULDER_FILES, type BoulderFormat } from '../boulders.ts';
 import type { Request } from '../request.ts';
 import type { Sheet } from '../sheet.ts';
-import type { Wants } from '../source.ts';
-import type { Writer } from '../writer.ts';
+import type { Step, Writer } from '../writer.ts';
 
 /** What a target has written. */
 export interface Outcome {
   /** Between the heights that its files can hold; null for floats. */
   readonly stepM: number | null;
-  /** The height that the files call 0, if not the datum. */
-  readonly originHeightM?: number;
   /** The importer's numbers, for a script. */
   readonly settings: object;
   /** The same, as lines for a person. */
@@ -23,12 +20,18 @@ export interface Outcome {
 export interface TargetPlan {
   /** One, or a web map's levels from the coarsest. */
   readonly sheets: Sheet[];
-  readonly wants: Wants;
-  readonly boulders?: BoulderFormat;
-  /** For each sample, roughly. */
+  /** The maps that its own files are made from. With none, it gets heights and nothing else. */
+  readonly reads: readonly MapName[];
+  /** The format in which it takes boulders and water. */
+  readonly models?: BoulderFormat;
+  /** How its maps are cut, if they are not whole. */
+  readonly tiles?: readonly (Tile & { x: number; y: number })[];
+  /** Whether it can leave out samples that have no data. */
+  readonly hasHoles?: boolean;
+  /** For each sample, roughly, beyond the images. */
   readonly writingNs: number;
-  /** For meshes: what any thread makes of a tile, for `Writer.encoded`. */
-  encode?(reader: SheetReader, tile: Tile): unknown;
+  /** Any of its own that it gives to `Writer.each`. */
+  readonly steps?: readonly Step[];
   write(writer: Writer): Promise<Outcome>;
 }
 
@@ -46,8 +49,12 @@ export function tileOf({ tile, target }: Request, expected: string, accept: (sid
   return tile;
 }
 
-/** A line on the models beside a heightmap, if there are any. */
-export const boulderSteps = ({ boulderCount }: Writer, placing: string): string[] =>
-  boulderCount > 0
-    ? [`${BOULDER_FILES.gltf} holds ${boulderCount} boulders that are not in the heights. ${placing}`]
-    : [];
+/** The glTF files that go beside a heightmap. */
+export const scenesOf = ({ boulderCount, waterMesh }: Writer): string[] => [
+  ...(boulderCount > 0 ? [BOULDER_FILES.gltf] : []),
+  ...(waterMesh ? [waterMesh] : []),
+];
+
+/** A line on them, if there are any. */
+export const sceneSteps = (writer: Writer, placing: string): string[] =>
+  scenesOf(writer).length > 0 ? [`${scenesOf(writer).join(' and ')}: ${placing}`] : [];

@@ -81,8 +81,8 @@ export const terrarium: Target = (area, request) => {
   const { body } = area.source;
   return {
     sheets: levels.map(({ sheet }) => sheet),
-    wants: { masks: false, colour: false },
-    writingNs: 100,
+    reads: [],
+    writingNs: 60,
     async write(writer) {
       const { lowestM, highestM } = writer.heights;
       if (lowestM < -TERRARIUM.zeroM || highestM > TERRARIUM.zeroM - 1 / TERRARIUM.stepsPerM) {

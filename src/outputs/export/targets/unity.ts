@@ -1,13 +1,17 @@
 /** Unity's terrains: squares of 2ⁿ + 1 that share their edges, south row first, with y = posY + v / 65536 × sizeY. */
 
+import { stream } from '../../../core/math/hash.ts';
 import { fitSheet, powerOfTwoPlusOne } from '../area.ts';
 import { planesOf } from '../blocks.ts';
 import { type Image, TOP_LEVEL } from '../images.ts';
+import SCRIPT from '../scripts/ImportUnity.cs?raw' with { type: 'text' };
 import { cut, eastOf, northOf, type Pair } from '../sheet.ts';
-import { boulderSteps, type Target, tileOf, typed, xyz } from './target.ts';
+import { sceneSteps, type Target, tileOf, typed, xyz } from './target.ts';
 
 const LARGEST_TILE = 4097;
-/** A control texture holds at most 4096 a side, so only up to here can splat maps keep every sample. */
+/** Unity keeps a height as a whole number up to this. */
+const TOP_HEIGHT = 32_766;
+const SCRIPT_FILE = 'ImportUnity.cs';
 const USUAL_TILE = 2049;
 const CHANNELS = ['red', 'green', 'blue', 'alpha'];
 
@@ -25,9 +29,10 @@ export const unity: Target = (area, request) => {
   const splats = Array.from({ length: Math.ceil(layers.length / CHANNELS.length) }, (_, splat) => splat);
   return {
     sheets: [sheet],
-    wants: { masks: true, colour: false },
-    boulders: 'gltf',
-    writingNs: 20 + 50 * splats.length,
+    reads: ['weights'],
+    tiles: cut(sheet, [side, side], 1),
+    models: 'gltf',
+    writingNs: 50 * splats.length,
     async write(writer) {
       const { lowestM, highestM } = writer.heights;
       const stepM = (highestM - lowestM) / TOP_LEVEL;
@@ -47,16 +52,26 @@ export const unity: Target = (area, request) => {
         tiles.flatMap(({ heightmap, splatmaps, part: tile }): Image[] => [
           { kind: 'heightRaw', name: heightmap, tile },
           ...splatmaps.map(
-            (name, splat) => ({ kind: 'map', name, tile, channels: planesOf('weights', 4, 4 * splat) }) as const,
+            (name, splat) =>
+              ({
+                kind: 'splat',
+                name,
+                tile: { ...tile, width: side - 1, height: side - 1 },
+                channels: planesOf('weights', 4 * splat + 4),
+              }) as const,
           ),
         ]),
       );
-      await writer.boulders({ format: 'gltf' });
+      await writer.boulders('gltf');
+      const name = JSON.stringify([sheet, size, layers]);
+      writer.write(SCRIPT_FILE, SCRIPT.replace('EXPORT_ID', `Export${stream(0, name) >>> 0}`));
       return {
-        stepM,
+        stepM: size[1] / TOP_HEIGHT,
         settings: { resolution: side, size, tiles: tiles.map(({ part, ...tile }) => tile) },
         steps: [
-          'Make a Terrain for each file in heights/. In its Terrain Settings, choose Import Raw:',
+          `Put this folder under Assets, select export.json, and choose Assets > Import Terrane Export (${SCRIPT_FILE}).`,
+          '',
+          'To do that by hand, make a Terrain for each file in heights/. In its Terrain Settings, choose Import Raw:',
           '  Depth            Bit 16',
           `  Resolution       ${side}`,
           '  Byte Order       Windows',
@@ -64,10 +79,10 @@ export const unity: Target = (area, request) => {
           `  Terrain Size     ${xyz(size)}`,
           'Set its Position. North is then +Z.',
           ...tiles.map(({ heightmap, position }) => `  ${heightmap}  ${xyz(position)}`),
-          'Import the splat maps with sRGB off, Non-Power of 2 at None, Read/Write on and no compression.',
+          'Import the splat maps with sRGB off, Read/Write on and no compression.',
           'Add Terrain Layers in this order, then apply the maps with the Terrain Toolbox, under Terrain Utilities:',
           ...layers.map(({ name }, layer) => `  ${name.padEnd(16)} splat${layer >> 2}, ${CHANNELS[layer & 3]}`),
-          ...boulderSteps(writer, 'Put it at the origin, turned 180° about Y, since glTFast and UnityGLTF mirror X.'),
+          ...sceneSteps(writer, 'put at the origin, turned 180° about Y, since glTFast and UnityGLTF mirror X.'),
         ],
       };
     },

@@ -3,8 +3,9 @@
 import { fitSheet } from '../area.ts';
 import { planesOf } from '../blocks.ts';
 import { type Image, TOP_LEVEL } from '../images.ts';
+import SCRIPT from '../scripts/import_unreal.py?raw' with { type: 'text' };
 import { cut, eastOf, northOf, type Pair } from '../sheet.ts';
-import { boulderSteps, type Target, tileOf, typed, xyz } from './target.ts';
+import { sceneSteps, type Target, tileOf, typed, xyz } from './target.ts';
 
 /** Quads along a section, and sections along a component. The largest comes first, and wins a tie. */
 const COMPONENTS = [255, 127, 63].flatMap((quads) => [2, 1].map((sections) => ({ quads, sections })));
@@ -13,6 +14,9 @@ const MOST_COMPONENTS = 1024;
 const LARGEST_FILE = 8192;
 const SMALLEST_TILE = 64;
 const USUAL_LANDSCAPE = 2017;
+/** A level without World Partition takes no landscape with more quads a side. */
+const MOST_PLAIN_QUADS = 8191;
+const SCRIPT_FILE = 'import_unreal.py';
 const CM_PER_M = 100;
 
 /** Twice the fewest tiles is as bad as this share of needless ground. */
@@ -78,9 +82,10 @@ export const unreal: Target = (area, request) => {
     parts.length > 1 || sharedEdges ? `${stem}/${stem.replace(/.*\//, '')}_x${x}_y${y}.png` : `${stem}.png`;
   return {
     sheets: [sheet],
-    wants: { masks: true, colour: false },
-    boulders: 'gltf',
-    writingNs: 60 + 10 * layers.length,
+    reads: ['weights'],
+    tiles: parts,
+    models: 'gltf',
+    writingNs: 0,
     async write(writer) {
       const tiles = parts.map((part) => ({
         heightmap: nameOf('height', part),
@@ -95,7 +100,8 @@ export const unreal: Target = (area, request) => {
           ),
         ]),
       );
-      await writer.boulders({ format: 'gltf' });
+      await writer.boulders('gltf');
+      writer.write(SCRIPT_FILE, SCRIPT);
       const { lowestM, highestM } = writer.heights;
       const stepM = (highestM - lowestM) / TOP_LEVEL;
       const inCm = (metres: number[]) => metres.map((each) => typed(CM_PER_M * each));
@@ -106,6 +112,7 @@ export const unreal: Target = (area, request) => {
       const [first] = listed;
       const resolution = sharedEdges ? tileSize : [sheet.grid.width, sheet.grid.height];
       const landscapes = sharedEdges ? listed : [first];
+      const needsPartition = Math.max(...resolution) - 1 > MOST_PLAIN_QUADS;
       return {
         stepM,
         settings: {
@@ -115,24 +122,33 @@ export const unreal: Target = (area, request) => {
           resolution,
           scale,
           location: first.location,
+          needs_world_partition: needsPartition,
           shared_edges: sharedEdges,
           tile_size: tileSize,
           tiles: listed,
         },
         steps: [
+          ...(needsPartition
+            ? [
+                `Past ${MOST_PLAIN_QUADS} quads a side, a landscape needs a World Partition level: start from Empty Open World.`,
+              ]
+            : []),
           sharedEdges
             ? 'Each tile is a landscape. In World Composition use Import Tiled Landscape, with Flip Tile Y Coordinate off.'
             : `In Landscape mode, choose Import from File: ${first.heightmap}${parts.length > 1 ? ', as a tiled image' : ''}.`,
+          'Give each weight-blended layer its file:',
+          ...layers.map(({ name }, layer) => `  ${name.padEnd(23)} ${first.weightmaps[layer]}`),
+          `Then choose Tools > Execute Python Script, and ${SCRIPT_FILE}. It ${sharedEdges ? '' : 'scales and places the landscape, and '}adds all the rest.`,
+          '',
+          'To do that by hand, or to check it:',
           `  Section Size            ${quads}x${quads} Quads`,
           `  Sections Per Component  ${sections}x${sections}`,
           `  Number of Components    ${components.join(' x ')}`,
           `  Overall Resolution      ${resolution.join(' x ')}`,
           `  Scale                   ${xyz(scale)}`,
-          'Give each weight-blended layer its file:',
-          ...layers.map(({ name }, layer) => `  ${name.padEnd(23)} ${first.weightmaps[layer]}`),
           "Once it is imported, set the actor's Location. North is then -Y.",
           ...landscapes.map(({ heightmap, location }) => `  ${heightmap.padEnd(23)} ${xyz(location)}`),
-          ...boulderSteps(writer, 'Import it into the level, at the origin.'),
+          ...sceneSteps(writer, 'import into the level, at the origin.'),
         ],
       };
     },

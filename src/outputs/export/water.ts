@@ -1,0 +1,203 @@
+/** Rivers as splines, lakes and sea as outlines, and both as meshes. */
+import { clippedTo, grownBy, type Tile } from '../../core/geometry/grid.ts';
+import type { Material, Model } from '../../formats/mesh/model.ts';
+import { GltfScene, gltfMeshOf } from '../../formats/mesh/scene-gltf.ts';
+import type { Shaded } from '../../formats/mesh/shade.ts';
+import { PrimWriter, surfaceOf } from '../../formats/mesh/usd.ts';
+import { blocksUnder, blockTilesOf, type SheetReader } from './blocks.ts';
+import { densified, type Line, stretchesOver, toMillimetres } from './lines.ts';
+import { eastOf, northOf, offsetsOn, type Sheet, wholeOf, windowUnder } from './sheet.ts';
+import { bodiesOf, coverOf, type Flooded, shoreIn } from './shores.ts';
+import type { Source } from './source.ts';
+import { step, type Writer } from './writer.ts';
+
+const FORMAT_VERSION = 1;
+export const WATER_FILES = { list: 'water.json', gltf: 'water.glb', usd: 'water.usda' };
+const WATER: Material = { name: 'water', colour: [0.02, 0.06, 0.08], opacity: 0.7, roughness: 0.08 };
+/** A ribbon is this much wider than its river, so that its edges lie under the banks. */
+const RIBBON_WIDENING = 1.2;
+/** A river too narrow to have a bed at the export's spacing is drawn this many spacings above the ground. */
+const RIBBON_LIFT = 0.04;
+
+interface River {
+  readonly width_m: number;
+  readonly depth_m: number;
+  readonly order: number;
+  readonly area_km2: number;
+  /** Downstream, at the water's surface. */
+  readonly points_m: Line;
+}
+
+const listingsOf = ({ body, ground }: Source, sheet: Sheet) =>
+  ground.layers.flatMap((layer) => layer.rivers?.(windowUnder(body, sheet), sheet.spacingM) ?? []);
+
+const riverStep = step('rivers', ({ source, reader: { sheet, range } }, at: { listing: number; piece: number }) => {
+  const offsetsOf = offsetsOn(source.body, sheet);
+  const rounded = (value: number) => Number(value.toPrecision(4));
+  return listingsOf(source, sheet)
+    [at.listing].piece(at.piece)
+    .flatMap(({ points, widthM, depthM, order, areaM2 }) => {
+      const line = points.map(([x, y, heightM]) => [...offsetsOf(x, y), heightM - range.zeroM]);
+      const size = { width_m: rounded(widthM), depth_m: rounded(depthM), order, area_km2: rounded(areaM2 / 1e6) };
+      return stretchesOver(sheet, wholeOf(sheet), line).map(
+        (stretch): River => ({ ...size, points_m: toMillimetres(stretch) }),
+      );
+    });
+});
+
+/** Quadrilaterals that face up. */
+class Quads {
+  private readonly positions: number[] = [];
+  private readonly triangles: number[] = [];
+
+  /** Anticlockwise. */
+  add(...corners: (readonly number[])[]): void {
+    const first = this.positions.length / 3;
+    this.positions.push(...corners.flat());
+    this.triangles.push(...[0, 1, 2, 0, 2, 3].map((corner) => first + corner));
+  }
+
+  get model(): Model {
+    return { positions: Float64Array.from(this.positions), triangles: Uint32Array.from(this.triangles) };
+  }
+}
+
+function facingUp({ positions, triangles }: Model): Shaded {
+  const normals = new Float32Array(positions.length).map((_, at) => Number(at % 3 === 2));
+  const positionOf = new Uint32Array(positions.length / 3).map((_, vertex) => vertex);
+  return { positions, positionOf, normals, uvs: undefined, groups: [{ material: 0, triangles }] };
+}
+
+function addRibbon(quads: Quads, reader: SheetReader, flooded: Flooded, widthM: number, line: Line): void {
+  const { spacingM, cornerM } = reader.sheet;
+  const { area, heightsM, levelsM } = flooded;
+  const points = densified(line, 2 * spacingM);
+  const sections = points.map(([eastM, northM, levelM], at) => {
+    const [column, row] = [Math.round((eastM - cornerM[0]) / spacingM), Math.round((cornerM[1] - northM) / spacingM)];
+    const nearest = (row - area.row) * area.width + column - area.column;
+    const [before, after] = [points[at - 1] ?? points[at], points[at + 1] ?? points[at]];
+    const [east, north] = [after[0] - before[0], after[1] - before[1]];
+    const scale = (RIBBON_WIDENING * widthM) / 2 / (Math.hypot(east, north) || 1);
+    const upM = Math.max(levelM, heightsM[nearest] + RIBBON_LIFT * spacingM);
+    const sideOf = (sign: number) => [eastM - sign * scale * north, northM + sign * scale * east, upM];
+    return { left: sideOf(1), right: sideOf(-1), isStill: !Number.isNaN(levelsM[nearest]) };
+  });
+  for (let at = 1; at < sections.length; at++) {
+    const [from, to] = [sections[at - 1], sections[at]];
+    if (!(from.isStill && to.isStill)) quads.add(from.left, from.right, to.right, to.left);
+  }
+}
+
+interface WaterBlock {
+  readonly block: Tile;
+  readonly stillLevelsM: readonly number[];
+  readonly rivers: readonly Pick<River, 'width_m' | 'points_m'>[];
+  readonly format: 'gltf' | 'usd' | undefined;
+}
+
+const waterStep = step('water', ({ reader }, { block, stillLevelsM, rivers, format }: WaterBlock) => {
+  const { sheet } = reader;
+  const area = clippedTo(grownBy(block, 1), sheet.grid);
+  const [still, levelsM] = [new Set(stillLevelsM), reader.levels(area)];
+  for (let i = 0, kept = Number.NaN; i < levelsM.length; i++) {
+    if (Number.isNaN(levelsM[i]) || levelsM[i] === kept) continue;
+    if (still.has(levelsM[i])) kept = levelsM[i];
+    else levelsM[i] = Number.NaN;
+  }
+  const { zeroM } = reader.range;
+  const flooded = { area, levelsM, heightsM: reader.heights(area) };
+  // The squares that reach past the sheet's west and north edges go with the blocks there.
+  const [west, north] = [block.column, block.row].map((first) => Number(first === 0));
+  const cells = {
+    column: block.column - west,
+    row: block.row - north,
+    width: block.width + west,
+    height: block.height + north,
+  };
+  const shore = shoreIn({ ...flooded, heightsM: flooded.heightsM.map((upM) => upM + zeroM) }, cells, sheet.grid.width);
+  if (!format) return { shore };
+
+  const quads = new Quads();
+  const squares = clippedTo(block, { width: sheet.grid.width - 1, height: sheet.grid.height - 1 });
+  for (const [left, top, right, bottom, levelM] of coverOf(flooded, squares)) {
+    const cornerAt = (column: number, row: number) => [eastOf(sheet, column), northOf(sheet, row), levelM - zeroM];
+    quads.add(cornerAt(left, top), cornerAt(left, bottom), cornerAt(right, bottom), cornerAt(right, top));
+  }
+  for (const { width_m, points_m } of rivers) addRibbon(quads, reader, flooded, width_m, points_m);
+  const { model } = quads;
+  if (model.triangles.length === 0) return { shore };
+  return format === 'gltf' ? { shore, gltf: gltfMeshOf(facingUp(model)) } : { shore, usd: surfaceOf(model, WATER) };
+});
+
+export const WATER_STEPS = [riverStep, waterStep];
+
+/** Each block's share of the rivers. */
+function riversByBlock(sheet: Sheet, blocks: Tile[], rivers: River[]): WaterBlock['rivers'][] {
+  const shares = blocks.map((): Pick<River, 'width_m' | 'points_m'>[] => []);
+  for (const { width_m, points_m } of rivers) {
+    const [columns, rows] = [0, 1].map((axis) =>
+      points_m.map((point) => Math.abs(point[axis] - sheet.cornerM[axis]) / sheet.spacingM),
+    );
+    const [column, row] = [columns, rows].map((all) => Math.floor(all.reduce((a, b) => Math.min(a, b))));
+    const [east, south] = [columns, rows].map((all) => Math.ceil(all.reduce((a, b) => Math.max(a, b))));
+    for (const index of blocksUnder(sheet, { column, row, width: east - column + 1, height: south - row + 1 })) {
+      const { width, height } = blocks[index];
+      for (const stretch of stretchesOver(sheet, { ...blocks[index], width: width + 1, height: height + 1 }, points_m))
+        shares[index].push({ width_m, points_m: stretch });
+    }
+  }
+  return shares;
+}
+
+const listOf = (items: readonly object[]) => `[${items.map((item) => `\n    ${JSON.stringify(item)}`)}\n  ]`;
+
+/** Writes whatever water there is, with a mesh if the target has a `format` for one. Returns what the manifest says of it. */
+export async function writeWater(writer: Writer, format: WaterBlock['format']) {
+  const { sheet, source, stored, desk } = writer;
+  // Over the relief of an irregular body, no level is flat.
+  if (!source.ground.hasWater || sheet.projection === 'tangent_plane') return null;
+  const pieces = listingsOf(source, sheet).flatMap((each, listing) =>
+    Array.from({ length: each.pieceCount() }, (_, piece) => ({ listing, piece })),
+  );
+  const rivers: River[] = [];
+  for await (const some of writer.each(riverStep, pieces)) for (const river of some) rivers.push(river);
+
+  const blocks = blockTilesOf(sheet);
+  const stillLevelsM = [...new Set(Object.values(stored[0].blocks).flatMap((block) => block.stillLevelsM))];
+  const shares = riversByBlock(sheet, blocks, format ? rivers : []);
+  const inputs = blocks
+    .map((block, index) => ({ block, stillLevelsM, rivers: shares[index], format }))
+    .filter((input) => stillLevelsM.length > 0 || input.rivers.length > 0);
+  const shores: Float64Array[] = [];
+  let scene: GltfScene | undefined;
+  let layer: PrimWriter | undefined;
+  for await (const { shore, gltf, usd } of writer.each(waterStep, inputs, ({ block }) => block)) {
+    const name = `water_${shores.push(shore) - 1}`;
+    if (gltf) {
+      scene ??= GltfScene.binary(desk.create(WATER_FILES.gltf), [WATER], inputs.length);
+      scene.add({ name, transform: '', mesh: gltf });
+    }
+    if (usd) {
+      layer ??= new PrimWriter(desk.create(WATER_FILES.usd), 'Water');
+      layer.addMesh(name, usd);
+    }
+  }
+  (scene ?? layer)?.finish();
+
+  const placed = (ring: number[][]) =>
+    toMillimetres(ring.map(([column, row]) => [eastOf(sheet, column), northOf(sheet, row)]));
+  const bodies = bodiesOf(shores).map(({ levelM, outline, islands, squares }) => ({
+    kind: levelM === 0 ? 'sea' : 'lake',
+    level_m: Math.round(1000 * (levelM - writer.heights.zeroM)) / 1000,
+    area_m2: Math.round(squares * sheet.spacingM ** 2),
+    outline_m: placed(outline),
+    islands_m: islands.map(placed),
+  }));
+  if (rivers.length + bodies.length === 0) return null;
+  writer.write(
+    WATER_FILES.list,
+    `{\n  "format_version": ${FORMAT_VERSION},\n  "rivers": ${listOf(rivers)},\n  "bodies": ${listOf(bodies)}\n}\n`,
+  );
+  const mesh = scene ? WATER_FILES.gltf : layer ? WATER_FILES.usd : null;
+  return { file: WATER_FILES.list, mesh, rivers: rivers.length, bodies: bodies.length };
+}
