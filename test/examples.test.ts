@@ -9,6 +9,7 @@ const SIDE = 96;
 /** The middle of each grid, at its own pixel size, and coarse whole-body meshes. */
 function reduced({ region, cells_per_face, ...output }) {
   if (region) return { ...output, region: { ...region, width: SIDE, height: SIDE } };
+  if (output.type === 'camera') return { ...output, width: SIDE, height: SIDE };
   if (output.type === 'preview') return { ...output, size: 64 };
   return output.type === 'mesh' ? { ...output, cells_per_face: 12 } : output;
 }

@@ -23,6 +23,11 @@ interface RenderFlags extends ThreadedOptions, OverrideOptions {
   map?: boolean;
   viewLongitude?: number;
   viewLatitude?: number;
+  from?: number[];
+  at?: number[];
+  aboveGround?: boolean;
+  fov?: number;
+  air?: 'auto' | 'none' | 'dusty' | 'clear';
 }
 
 const MAX_SIZE = 16_384;
@@ -35,10 +40,17 @@ function pngPath(path: string): string {
   return path;
 }
 
+function place(text: string): number[] {
+  const parts = text.split(',').map((part) => (part.trim() === '' ? Number.NaN : Number(part)));
+  if (parts.length !== 3 || !parts.every(Number.isFinite))
+    throw new InvalidArgumentError('It must be three numbers, such as 120,-40,1.8.');
+  return parts;
+}
+
 export const renderCommand = () =>
   withThreads(withOverwrite(withOverrides(new Command('render'))))
     .description(
-      'draw a lit picture: a map of a region, or a globe of a whole body. A preview output sets the defaults',
+      'draw a lit picture: a map of a region, a globe of a whole body, or the view from a place. A preview output sets the defaults',
     )
     .argument('<source>', "a JSON config, a bake's folder, or a world's Planet.json")
     .requiredOption('--out <file>', 'the PNG to write', pngPath)
@@ -58,7 +70,7 @@ export const renderCommand = () =>
     .option('--hillshade', 'shade by slope alone, as a GIS does: no shadows, albedo or exposure')
     .option(
       '--size <pixels>',
-      'the longest side: of a globe (default: 1024), or at most of a map (default: 2048)',
+      'the longest side: of a globe (default: 1024), of a view from a place (default: 1920), or at most of a map (default: 2048)',
       wholeNumber(16, MAX_SIZE),
     )
     .option('--globe', 'draw the whole body, though the config has a smaller region')
@@ -71,7 +83,26 @@ export const renderCommand = () =>
         'viewLatitude',
       ]),
     )
-    .action(async (config: string, flags: RenderFlags) => {
+    .addOption(
+      new Option('--from <x,y,height>', 'draw what a camera at this place sees, with sky, haze and solid rocks')
+        .argParser(place)
+        .conflicts(['map', 'globe', 'viewLongitude', 'viewLatitude', 'hillshade']),
+    )
+    .option('--at <x,y,height>', 'the place that it faces', place)
+    .option('--above-ground', 'measure those two heights from the ground, and not from the datum')
+    .option(
+      '--fov <degrees>',
+      'its field of view, from left to right (default: 60)',
+      numeric('from 0.01 to 160 degrees', (value) => value >= 0.01 && value <= 160),
+    )
+    .addOption(
+      new Option('--air <kind>', 'its sky and haze (default: auto)').choices(['auto', 'none', 'dusty', 'clear']),
+    )
+    .action(async (config: string, flags: RenderFlags, command: Command) => {
+      const { from, at, aboveGround, fov, air } = flags;
+      if (from ? !at : (at ?? aboveGround ?? fov ?? air) !== undefined)
+        command.error('error: a view from a place needs both --from and --at', { exitCode: 2 });
+      const camera = { from, at, aboveGround, fov, air };
       const { render } = await import('../commands/render.ts');
       const terminal = new Terminal(flags);
       const { threads, seed, set, size, sunAzimuth, sunElevation, ambient, hillshade } = flags;
@@ -80,7 +111,7 @@ export const renderCommand = () =>
       const isGlobe = flags.globe || longitude !== undefined || latitude !== undefined;
       const view = isGlobe ? 'globe' : flags.map ? 'map' : undefined;
       const report = await terminal.running((run) =>
-        render(config, flags.out, { ...run, ...light, threads, seed, set, size, view, longitude, latitude }),
+        render(config, flags.out, { ...run, ...light, ...camera, threads, seed, set, size, view, longitude, latitude }),
       );
       terminal.log(
         'info',

@@ -2,6 +2,7 @@ import { alternative, choice, type Schema } from '../core/input/fields.ts';
 import { albedo } from './albedo.ts';
 import { boulderList } from './boulder-list.ts';
 import { boulderModels } from './boulder-models.ts';
+import { camera } from './camera/index.ts';
 import { craterList } from './crater-list.ts';
 import { heightmap } from './heightmap.ts';
 import { materials, photometry } from './materials.ts';
@@ -27,6 +28,7 @@ export const OUTPUTS: readonly OutputType[] = [
   preview,
   water,
   riverList,
+  camera,
 ];
 
 export const outputSchema = choice(

@@ -7,6 +7,7 @@ import type { Bake } from '../scene/bake/open.ts';
 import type { Surface } from '../surface/surface.ts';
 import type { Body } from '../terrain/bodies/body.ts';
 import { Ground } from '../terrain/ground.ts';
+import type { Inputs } from '../terrain/inputs.ts';
 import { gridOf, MAX_GRID_SIDE, type Region, regionSchema, spacingOf } from '../terrain/region.ts';
 import type { PicturePlan } from './picture/plan.ts';
 
@@ -20,12 +21,14 @@ export interface Scene {
   readonly bake: Bake | undefined;
   /** The stack for queries that belong to no output. */
   readonly ground: Ground;
+  /** The files that the config names. */
+  readonly inputs: Inputs;
   /** The first region among the outputs, or else the base's grid. */
   mainGrid(): Grid | undefined;
   /** The whole stack, for an output over this extent. Boulder models are in its heights unless an output carries them. */
   groundOver(window: Window): Promise<Ground>;
-  /** The same with boulder models always in the heights, as a picture needs. */
-  groundToDraw(window: Window): Promise<Ground>;
+  /** The same with boulder models always in the heights, as a picture needs. Left out, the extent is the main one. */
+  groundToDraw(window?: Window): Promise<Ground>;
   surfaceOf(ground: Ground): Promise<Surface>;
   warn(message: string): void;
 }

@@ -49,6 +49,13 @@ function modelsOf(source: FeatureSource, field: BoulderField, coverage: ModelCov
   };
 }
 
+/** What the boulders of one of its layers stand on. Later layers move the ground, and the boulders with it. */
+export function groundUnderBoulders(ground: Ground, layer: number): Ground {
+  const others = ground.layers.filter(({ features }, at) => at < layer || features?.[0]?.kind !== 'boulders');
+  const under = new Ground(ground.body, ground.base, others);
+  return ground.alongNormals === ground ? under : under.alongRays();
+}
+
 /** The models of an output's boulder layers, standing on its terrain mesh, in pieces that can be worked on apart. */
 export class PlacedBoulders {
   readonly listing: FeatureListing;
@@ -67,10 +74,7 @@ export class PlacedBoulders {
       for (const source of layer.features ?? []) {
         const field = source.whole ?? source;
         if (!(field instanceof BoulderField) || field.thresholds.smallestModelM(spacingM) === Infinity) continue;
-        // Later layers move the ground, and the models with it.
-        const others = ground.layers.filter(({ features }, at) => at < index || features?.[0]?.kind !== 'boulders');
-        const under = new Ground(ground.body, ground.base, others);
-        const mesh = new MeshGround(ground.alongNormals === ground ? under : under.alongRays(), grid, spacingM);
+        const mesh = new MeshGround(groundUnderBoulders(ground, index), grid, spacingM);
         this.layers.push({ field, source: modelsOf(source, field, coverage), ground: mesh });
       }
     }

@@ -55,7 +55,7 @@ export class Project implements Scene {
     readonly document: JsonDocument,
     readonly config: Config,
     private readonly foundation: Foundation,
-    private readonly inputs: Inputs,
+    readonly inputs: Inputs,
     readonly warn: (message: string) => void,
     readonly prepared: Prepared,
   ) {

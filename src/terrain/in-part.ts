@@ -45,6 +45,7 @@ export function applyInPart(
           { x: picked(samples.coordinates.x), y: picked(samples.coordinates.y) },
           samples.spacingM,
         );
+  part.boulders = samples.boulders;
   const changed = picked(heights);
   if (cover && layer.laysMaterial) {
     const laid = new Cover(count, scratch);

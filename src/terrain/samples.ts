@@ -20,6 +20,8 @@ export class Samples {
   readonly axes: Axes | undefined;
   /** Places that were given as map positions, which spares a whole body the trigonometry of their coordinates. */
   private readonly map: Space | undefined;
+  /** A camera draws boulders as solids, so it asks for the ground with none, and for the look of a place on one. */
+  boulders: 'as relief' | 'left out' | 'underfoot' = 'as relief';
   private listed: Points | undefined;
   private located: Points | undefined;
   private scaled: Axes | undefined;

@@ -71,10 +71,15 @@ export class BoulderField implements FeatureSource {
     this.tooSmall = tooSmallIn(manual, this, beneath.body);
   }
 
+  /** In diameters: no part of a boulder's solid is farther from its centre. */
+  radiusOf(values: Float64Array, at: number): number {
+    return values[at + PARENT] > 0 ? PIECE_RADIUS : this.rocks.radiusPerDiameter;
+  }
+
   /** How far from its centre a boulder may change the heights. */
   drawnReachM({ values }: FeatureTable, at: number, spacingM: number): number {
     const diameterM = values[at + DIAMETER];
-    const solid = values[at + PARENT] > 0 ? PIECE_RADIUS : this.rocks.radiusPerDiameter;
+    const solid = this.radiusOf(values, at);
     const dome = Math.min(DOME_RADIUS, 0.5 + spacingM / diameterM / 2);
     return ((this.config.relief === 'shape' ? solid : dome) + this.fillet) * diameterM;
   }

@@ -48,6 +48,7 @@ export class BoulderLayer implements Layer {
 
   /** Writes the share of each sample that is on a drawn boulder or under a model, weighted by that boulder's fade. */
   resolvedCover(samples: Samples, out: Float64Array): void {
+    if (samples.boulders !== 'as relief') return void out.fill(samples.boulders === 'underfoot' ? 1 : 0);
     this.drawnCovers ??= new WeakMap();
     const draw = () => {
       const heights = this.config.relief === 'shape' ? this.beneath.evaluate(samples) : new Float64Array(0);

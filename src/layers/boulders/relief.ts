@@ -73,6 +73,9 @@ export class RockRelief {
     const { thresholds } = field;
     const { body, spacingM } = samples;
     const canvas = new Canvas(samples, heights);
+    const showsRocks = samples.boulders === 'as relief';
+    if (samples.boulders === 'underfoot') canvas.covers.fill(1);
+    if (!showsRocks && (samples.boulders === 'underfoot' || config.fillet.height_share === 0)) return canvas;
     const finestM = field.finestM(spacingM);
     const gather = (boulders: FeatureTable, at: number) => {
       body.setFrame(boulders.values[at + X], boulders.values[at + Y], frame);
@@ -93,9 +96,11 @@ export class RockRelief {
         const isRelief = thresholds.isRelief(diameterM, spacingM);
         const rock = standing?.[at / boulders.stride];
         canvas.weight = field.fade.weight(diameterM, spacingM);
-        if (rock) drawShape(canvas, rock, isRelief);
-        else if (isRelief && config.relief === 'dome') this.drawDome(canvas, boulders.values, at, spacingM);
-        else if (thresholds.isModel(diameterM, spacingM)) coverDisc(canvas, diameterM / 2);
+        if (showsRocks) {
+          if (rock) drawShape(canvas, rock, isRelief);
+          else if (isRelief && config.relief === 'dome') this.drawDome(canvas, boulders.values, at, spacingM);
+          else if (thresholds.isModel(diameterM, spacingM)) coverDisc(canvas, diameterM / 2);
+        }
         if (config.fillet.height_share > 0 && rock?.solid.model.triangles.length !== 0)
           this.drawFillet(canvas, boulders.values, at, rock);
       }

@@ -1,0 +1,150 @@
+/**
+ * The ground as one camera sees it: a quadtree of tiles, cut until a cell is about a pixel wide. A tile is made when a
+ * ray first enters its box, so hidden ground costs nothing and ground out of view still casts its shadows.
+ */
+import { clamp } from '../../core/math/curves.ts';
+import type { Triple } from '../../core/math/rotation.ts';
+import { craterIdsAt, type Listed } from '../../layers/craters/ids.ts';
+import type { Surface } from '../../surface/surface.ts';
+import { type Affine, type Box, EMPTY, mappedBox, united } from './affine.ts';
+import { LOOK, writeLooks } from './look.ts';
+import { NOTHING } from './records.ts';
+import { type Keeper, type Rock, Solids } from './solids.ts';
+import { between, quartersOf, type Space, type Station, TILE_CELLS, TILE_SIDE, type TileKey } from './space.ts';
+import { type Island, islandOf, Tile } from './tile.ts';
+import type { Branch, Tree } from './tree.ts';
+
+/** Past this, all is forgotten and made again as it is needed. */
+const KEPT_BYTES = 128 * 2 ** 20;
+/** The most pixels to a cell where ground faces the camera, and where it is seen nearly edge on. */
+const [FACING_PIXELS, GRAZING_PIXELS] = [2, 5];
+/** The sine of the angle below which ground counts as seen edge on. */
+const GRAZING_SINE = 0.09;
+const FINEST_M = 2 ** -12;
+
+/** A tile and what has been worked out for it so far. */
+export interface Plot {
+  readonly tile: Tile;
+  readonly owner: number;
+  readonly rocks: readonly Branch[];
+  /** From the camera's space to the tile's. */
+  inward: Affine;
+  looks?: Int16Array;
+  craters?: Float64Array;
+  readonly craterRows: Map<number, Listed>;
+}
+
+/** From where detail is judged: both eyes of a stereo pair share one, and so see the same ground. */
+export interface Viewpoint {
+  /** x, y and height. */
+  readonly position: Triple;
+  readonly station: Station;
+  /** Radians. */
+  readonly pixelAngle: number;
+  /** Multiplies the number of cells across the picture. */
+  readonly detail: number;
+}
+
+export class World implements Keeper {
+  /** By the owner that a hit names. */
+  readonly owners: ({ plot: Plot; rock?: Rock } | undefined)[] = [undefined];
+  /** Of the tree for the viewpoint, in whose station's space rays are given. */
+  root = NOTHING;
+  private readonly plots = new Map<string, Plot>();
+  private readonly island: Island | undefined;
+  private solids: Solids;
+  private viewpoint: Viewpoint | undefined;
+  private readonly emptyTop: number;
+
+  constructor(
+    readonly surface: Surface,
+    readonly space: Space,
+    readonly tree: Tree,
+  ) {
+    this.island = islandOf(surface.ground);
+    this.solids = new Solids(this);
+    this.emptyTop = tree.memory.top;
+  }
+
+  /** Starts a view, whose tree then owes nothing to earlier ones. Hits from those may name nothing. */
+  lookFrom(viewpoint: Viewpoint): void {
+    if (this.tree.memory.top > KEPT_BYTES) {
+      this.tree.clear(this.emptyTop);
+      this.plots.clear();
+      this.owners.length = 1;
+      this.solids = new Solids(this);
+    }
+    this.viewpoint = viewpoint;
+    this.solids.cameraMoved();
+    this.root = this.tree.gathered(this.space.rootsAround(viewpoint.position).map((key) => this.open(key))).reference;
+  }
+
+  own(rock: Rock): number {
+    return this.owners.push({ plot: this.plotAt(rock.tile.key), rock }) - 1;
+  }
+
+  footprintM(tile: Tile, [x, y, z]: Triple): number {
+    const { inward } = this.plotAt(tile.key);
+    return Math.hypot(x - inward[3], y - inward[7], z - inward[11]) * (this.viewpoint as Viewpoint).pixelAngle;
+  }
+
+  looksOf(plot: Plot): Int16Array {
+    if (plot.looks) return plot.looks;
+    const looks = this.tree.memory.array(Int16Array, LOOK.length * TILE_SIDE ** 2);
+    this.space.body.scratch.scoped(() => writeLooks(this.surface, plot.tile.samples(), TILE_SIDE, looks));
+    plot.looks = looks;
+    return looks;
+  }
+
+  cratersOf(plot: Plot): Float64Array {
+    if (plot.craters) return plot.craters;
+    const ids = this.tree.memory.array(Float64Array, TILE_SIDE ** 2);
+    this.space.body.scratch.scoped(() => craterIdsAt(plot.tile.samples(), this.surface.ground, ids, plot.craterRows));
+    plot.craters = ids;
+    return ids;
+  }
+
+  private plotAt(key: TileKey): Plot {
+    const name = `${key.face} ${key.level} ${key.i} ${key.j}`;
+    const known = this.plots.get(name);
+    if (known) return known;
+    const tile = new Tile(key, this.surface.ground, this.space, this.tree, this.island);
+    const plot = { tile, owner: this.owners.length, rocks: this.solids.on(tile), inward: [], craterRows: new Map() };
+    this.owners.push({ plot });
+    this.plots.set(name, plot);
+    return plot;
+  }
+
+  /** A tile in the camera's space: its rocks, and its mesh if that is fine enough or else its quarters. */
+  private open(key: TileKey): Branch {
+    const { tree } = this;
+    const { station } = this.viewpoint as Viewpoint;
+    const plot = this.plotAt(key);
+    const { tile, owner } = plot;
+    plot.inward = between(station, tile.station);
+    const outward = between(tile.station, station);
+    const placed = ({ box, reference }: Branch): Branch => ({
+      box: mappedBox(outward, box),
+      reference: tree.instance(plot.inward, reference, owner),
+    });
+    const unopened = (quarter: TileKey, index: number): Branch => ({
+      box: mappedBox(outward, tile.quarters[index]),
+      reference: tree.link(() => this.open(quarter).reference),
+    });
+    const ground = this.isFineEnough(plot) ? placed(tile.mesh) : tree.node(quartersOf(key).map(unopened));
+    return tree.node([ground, tree.gathered(plot.rocks.map(placed))]);
+  }
+
+  private isFineEnough({ tile, inward }: Plot): boolean {
+    const box: Box = tile.quarters.reduce(united, EMPTY);
+    const gaps = [0, 1, 2].map((axis) =>
+      Math.max(0, box[2 * axis] - inward[4 * axis + 3], inward[4 * axis + 3] - box[2 * axis + 1]),
+    );
+    const distanceM = Math.hypot(...gaps);
+    // How squarely any of it can face the camera: by the camera's height above it, and by its own slope.
+    const sine = gaps[2] / distanceM + tile.reliefM / (2 * TILE_CELLS * tile.spacingM);
+    const pixels = clamp(GRAZING_PIXELS * Math.sqrt(GRAZING_SINE / sine), FACING_PIXELS, GRAZING_PIXELS);
+    const { pixelAngle, detail } = this.viewpoint as Viewpoint;
+    return tile.spacingM <= Math.max(FINEST_M, (pixels * distanceM * pixelAngle) / detail || 0);
+  }
+}
