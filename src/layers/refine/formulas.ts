@@ -62,13 +62,20 @@ export const ENLARGE: Step[] = [
   finer('z = parent + rightward * tiltAcross + downward * (tiltDown + rightward * twist)'),
 ];
 
-/** Moves z most of the way back to the parent's means. Holding them exactly would print the parent's grid. */
-export const TIE: Step[] = [
+/** Moves z back toward the parent's means, by a smooth ground. Holding them exactly would print the parent's grid. */
+export const tie = (share: string): Step[] => [
   coarser(`made = ${mean('z')}`),
   same('error = parent - made'),
-  same(`error = error + tieSharp * (error - ${blur('error')})`),
+  same(`error = ${share} * (error + tieSharp * (error - ${blur('error')}))`),
   finer(`error = ${spread('error')}`),
-  same('z = z + error'),
+  same(`z = z + mix(error, ${blur('error')}, tieSoft)`),
+];
+
+/** Noise of about four cells' wavelength, the same in all directions, which leaves the parent's means nearly alone. */
+export const octaveOfNoise = (name: string, draw: string): Step[] => [
+  same(`${name} = ${draw}`),
+  same(`${name} = mix(${blur(name)}, ${name}, lumpWhite)`),
+  same(`${name} = ${name} - ${blur(name)}`),
 ];
 
 /** The drops from a cell to its eight neighbours as gradients, or with a sign of -1 the rises. */

@@ -13,11 +13,11 @@ export type Process = 'water' | 'impacts';
  */
 const WATER_GAINS: [log2CellM: number, gain: number][] = [
   [-1, 0.52],
-  [1, 0.44],
-  [4, 0.36],
+  [1, 0.47],
+  [4, 0.39],
   [6, 0.41],
-  [8, 0.48],
-  [10, 0.6],
+  [8, 0.52],
+  [10, 0.64],
 ];
 /** A Hurst exponent of 0.9, as on the Moon's highlands (Rosenburg et al. 2011). */
 const IMPACTS_GAIN = 2 ** -0.9;
@@ -42,7 +42,7 @@ const WATER_RECIPES = [waterRecipe(0), waterRecipe(5), waterRecipe(9)];
 
 export function designOf(process: Process, character: Character, sourceCellM: number, level: number): LevelDesign {
   const cellM = sourceCellM / 2 ** level;
-  const departure = clamp(character.gain / usualGain(process, sourceCellM), 0.7, 1.25) ** character.certainty;
+  const departure = clamp(character.gain / usualGain(process, sourceCellM), 0.62, 1.25) ** character.certainty;
   const gain = usualGain(process, cellM) * departure ** (PERSISTENCE[process] ** level);
   if (process === 'impacts') {
     const hollows = IMPACTS_KNOBS.hollows * clamp(character.skew, -0.5, 1);
@@ -52,16 +52,20 @@ export function designOf(process: Process, character: Character, sourceCellM: nu
   const incised = smoothstep((Math.log2(cellM) + 0.5) / 4);
   const downhill = lerp(0.5, smoothstep((character.grain - 0.6) / 0.7), character.certainty);
   const k = WATER_KNOBS;
+  const boost = level === 1 ? k.firstBoost : 1;
   return {
     recipe: WATER_RECIPES[cellM < 0.7 ? 0 : cellM < 7 ? 1 : 2],
     knobs: {
       ...k,
       gain,
-      ridges: k.ridges * incised,
-      valleys: k.valleys * lerp(0.3, 1, incised),
+      inherit: lerp(0.45, k.inherit, smoothstep(Math.log2(cellM / 8) / 3)),
+      floorCut: lerp(0.3, k.floorCut, smoothstep(Math.log2(cellM / 8) / 3)),
+      tieLate: k.tieLate * 0.75 ** Math.min(level - 1, 3),
+      ridges: k.ridges * smoothstep(Math.log2(cellM) / 6),
+      valleys: k.valleys * lerp(1.5, 1, smoothstep(Math.log2(cellM) / 7)) * lerp(0.4, 1, incised),
       benches: k.benches * (1.5 - downhill) * incised,
-      gullyShare: k.gullyShare * incised * lerp(0.4, 1, downhill),
-      lumpShare: k.lumpShare * lerp(1.5, 1, incised * downhill),
+      gullyShare: k.gullyShare * incised * lerp(0.4, 1, downhill) * boost,
+      lumpShare: k.lumpShare * lerp(1.5, 1, incised * downhill) * boost,
     },
   };
 }

@@ -1,20 +1,6 @@
 /** One level of ground that water has shaped. */
 import { finer, type Recipe, type Step, same } from '../../core/kernels/stencil/plan.ts';
-import {
-  blur,
-  blurred,
-  CORNERS,
-  derivatives,
-  ENLARGE,
-  inflow,
-  outflow,
-  PLANES,
-  SIDES,
-  spread,
-  steepness,
-  TIE,
-  times,
-} from './formulas.ts';
+import { blur, blurred, CORNERS, derivatives, ENLARGE, inflow, octaveOfNoise, outflow, PLANES, SIDES, spread, steepness, tie, times } from './formulas.ts';
 
 /**
  * On the parent's grid, where blurs are cheap. (across, aslant) is twice the angle of the direction across the nearest
@@ -32,21 +18,14 @@ const SURVEY: Step[] = [
     across = ${blur('across')} / total
     aslant = ${blur('aslant')} / total
     around = ${blur('steep')}`),
-  same(`around = ${blur('around')}`),
-  // Roughness must not spread from a cliff onto the flat beside it.
-  same(`rough = 2 * gain * rough * mix(1, min(steep / (around + 1e-9), 1.3), focus)`),
-  ...ENLARGE,
-  finer(
-    ['across', 'aslant', 'rough', 'area', 'wear', 'steep'].map((plane) => `${plane} = ${spread(plane)}`).join('\n'),
-  ),
+  same(`
+    // Roughness does not spread from a cliff onto the flat beside it, and bare rock stays rough at every scale.
+    let share = min(steep / (${blur('around')} + 1e-9), 1.3)
+    rough = 2 * rough * mix(1, share, focus) * mix(gain, max(gain, rockGain), ramp(around, 0.35, 0.8))`),
+  finer(['across', 'aslant', 'rough', 'area', 'wear', 'steep'].map((plane) => `${plane} = ${spread(plane)}`).join('\n')),
 ];
 
-const OPPOSITES = [
-  ['1, 0', '-1, 0'],
-  ['0, 1', '0, -1'],
-  ['1, 1', '-1, -1'],
-  ['1, -1', '-1, 1'],
-];
+const OPPOSITES = [['1, 0', '-1, 0'], ['0, 1', '0, -1'], ['1, 1', '-1, -1'], ['1, -1', '-1, 1']];
 
 /**
  * Ground may rise above its neighbours' means only at a crest that falls away on both sides, and likewise below them.
@@ -62,8 +41,8 @@ const BOUNDS: Step[] = [
     top = max(top, top[1, 0], top[0, 1], top[1, 1])
     bottom = min(bottom, bottom[1, 0], bottom[0, 1], bottom[1, 1])`),
   blurred('top', 'bottom'),
+  same('z = clamp(z, bottom, top)'),
 ];
-const KEEP_IN_BOUNDS = same('z = mix(z, clamp(z, bottom, top), bounded)');
 
 /** Names `clear`, and the curvature across and along the crease, times that. */
 const CURVATURES = `${derivatives('z')}
@@ -73,7 +52,7 @@ const CURVATURES = `${derivatives('z')}
   let curveAlong = 0.5 * clear * (xx + yy) - turned`;
 
 /** Diffusion along ridges and valleys takes out the beads that the parent's grid leaves on slanting ones. */
-const SMOOTH_ALONG = same(`${CURVATURES}\n z = z + alongRate * curveAlong`);
+const SMOOTH_ALONG = same(`${CURVATURES}\n z = z + alongRate * curveAlong + relax * (xx + yy)`);
 
 /**
  * Averaging made each crease a parabola, on which the distance to the crest is slope over curvature. Adding a tent of
@@ -81,12 +60,24 @@ const SMOOTH_ALONG = same(`${CURVATURES}\n z = z + alongRate * curveAlong`);
  */
 const SHARPEN = same(`${CURVATURES}
   let slope2 = gx * gx + gy * gy + 1e-12
+  let slope = sqrt(slope2)
   let slopeAcross = sqrt(max(0.5 * (clear * slope2 + across * (gx * gx - gy * gy)) + aslant * gx * gy, 0))
   let ridge = max(-tentWidth * curveAcross - slopeAcross, 0)
   let valley = max(tentWidth * curveAcross - slopeAcross, 0)
   let curveDown = (xx * gx * gx + 2 * xy * gx * gy + yy * gy * gy) / slope2
-  let slope = sqrt(slope2)
-  z = z + ridges * ridge - valleys * valley - benches * curveDown * slope / (abs(curveDown) + 0.5 * slope)`);
+  let step = curveDown * slope / (abs(curveDown) + 0.5 * slope)
+  z = clamp(z + ridges * ridge - valleys * valley - benches * step, bottom, top)`);
+
+/** Shifts the ground sideways by smooth noise, so that crests and streams zigzag and none runs along the grid. */
+const WANDER: Step[] = [
+  same('east = noise(3)\n south = noise(4)'),
+  blurred('east', 'south'),
+  same(`${derivatives('z')}
+    let reach = wander * rough / (rough + 0.1 * steep + 1e-9)
+    let dx = reach * ${blur('east')}
+    let dy = reach * ${blur('south')}
+    z = z + dx * (gx + 0.5 * xx * dx + xy * dy) + dy * (gy + 0.5 * yy * dy)`),
+];
 
 /**
  * Gullies are cut into a trial ground, always by the same share of its slope, so that they branch however slight the
@@ -94,35 +85,34 @@ const SHARPEN = same(`${CURVATURES}
  */
 const gullies = (rounds: number): Step[] => [
   same('seed = noise(1)'),
+  blurred('seed'),
   same(`trial = z + seedSize * steep * mix(${blur('seed')}, seed, seedWhite)`),
   same(`share = inherit * area / ${outflow('trial')}\n routed = trial`),
   ...times(
     rounds,
     same(`
-      let arrived = 1 + 0.93 * ${inflow('routed')}
+      let arrived = 1 + memory * ${inflow('routed')}
       let total = ${outflow('trial')}
-      let drop = sqrt(sqrt(total))
+      let drop = mix(sqrt(sqrt(total)), steep, floorCut)
       area = arrived
       share = arrived / total
       routed = trial
       trial = trial - drop * min(cutRate * sqrt(arrived), cutCap)`),
   ),
-  same('cut = trial - z'),
+  same('cut = (trial - z) / (steep + 1e-9)'),
   same(`wide = ${blur('cut')}`),
   same(`wider = ${blur('wide')}`),
-  same(`gully = (mix(wide, cut, crisp) - mix(wider, ${blur('wider')}, wideCut)) / (steep + 1e-9)`),
+  same(`gully = mix(wide, cut, crisp) - ${blur('wider')}`),
 ];
 
-/** Lumps, ledges on cliffs, and gullies, kept off the floors of valleys. */
+/** Lumps, ledges on cliffs, and gullies. */
 const ROUGHEN: Step[] = [
-  same('lump = noise(2)'),
-  same(`soft = ${blur('lump')}`),
+  ...octaveOfNoise('lumps', 'noise(2)'),
   same(`
     let calm = 1 / (1 + calmRate * area)
-    let lumps = mix(soft, lump, lumpWhite)
-    let bed = (z + bedWarp * soft) * bedsPerCell + bedPhase
+    let bed = (z + bedWarp * lumps) * bedsPerCell + bedPhase
     let ledge = (abs(bed - floor(bed) - 0.5) - 0.25) * ramp(steep, 0.7, 1.1) * ramp(steep, 2.4, 1.4)
-    let cut = gullyShare * gully
+    let cut = gullyShare * gully / (1 + gullyLimit * abs(gully))
     z = z + rough * (cut + calm * (lumpShare * lumps + ledgeShare * ledge))
     wear = wear * 0.7 + cellM * rough * max(-cut, 0)`),
 ];
@@ -132,48 +122,22 @@ const FILL_PITS = same(
   `z = max(z, min(${[...SIDES, ...CORNERS].map((at) => `z[${at}]`).join(', ')}) + 0.02 * min(rough, steep))`,
 );
 
-export const WATER_KNOBS = {
-  diagonal: 0.68,
-  even: 0.6,
-  wideCut: 1,
-  headroom: 0.7,
-  footroom: 0.7,
-  bounded: 1,
-  tieSharp: 1,
-  alongRate: 0.35,
-  tentWidth: 1.2,
-  ridges: 0.3,
-  valleys: 0.4,
-  benches: 0.3,
-  focus: 0.7,
-  seedSize: 0.5,
-  seedWhite: 0.2,
-  inherit: 1,
-  cutRate: 0.12,
-  cutCap: 0.7,
-  crisp: 0.6,
-  calmRate: 0.05,
-  lumpWhite: 0.2,
-  bedWarp: 2,
-  gullyShare: 3.5,
-  lumpShare: 2.5,
-  ledgeShare: 2,
-};
+export const WATER_KNOBS = {"gullyLimit":1.5,"firstBoost":1.15,"wander": 1.4, "tieSharp": 1.3, "tieSoft": 0.35, "relax": 0.018, "rockGain": 0.52, "memory": 0.95, "floorCut": 0.15, "tieLate": 0.92, "tieEarly": 0.99, "diagonal": 0.66, "even": 0.6, "headroom": 0.38, "footroom": 0.63, "alongRate": 0.45, "tentWidth": 1.4, "ridges": 0.58, "valleys": 0.34, "benches": 0.34, "focus": 1, "seedSize": 1.6, "seedWhite": 0.28, "inherit": 0.1, "cutRate": 0.07, "cutCap": 0.7, "crisp": 0.26, "calmRate": 0.032, "lumpWhite": 0.12, "bedWarp": 2, "gullyShare": 10, "lumpShare": 2.5, "ledgeShare": 2};
 
 export const waterRecipe = (rounds: number): Recipe => ({
   inputs: Object.fromEntries(PLANES.map((plane) => [plane, 1])),
   steps: [
     ...SURVEY,
+    ...ENLARGE,
     ...BOUNDS,
-    KEEP_IN_BOUNDS,
     ...times(2, SMOOTH_ALONG),
-    ...TIE,
+    ...tie('tieEarly'),
     SMOOTH_ALONG,
     SHARPEN,
-    KEEP_IN_BOUNDS,
+    ...WANDER,
     ...(rounds > 0 ? gullies(rounds) : [same('gully = 0 * z')]),
     ...ROUGHEN,
-    ...TIE,
+    ...tie('tieLate'),
     ...times(2, FILL_PITS),
   ],
   outputs: PLANES,
