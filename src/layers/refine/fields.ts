@@ -1,8 +1,8 @@
 /** What a level of water-worn ground is made of, for the surface model. */
 import { type Recipe, same } from '../../core/kernels/stencil/plan.ts';
-import { blur, bulge, PLANES, steepness } from './formulas.ts';
+import { blur, bulge, steepness } from './formulas.ts';
 import { Patches } from './patches.ts';
-import { type Pyramid, stencilOf } from './pyramid.ts';
+import type { Pyramid } from './pyramid.ts';
 
 export const FIELD_NAMES = ['flow', 'wear', 'sediment', 'rock'] as const;
 
@@ -26,20 +26,5 @@ const FIELDS_RECIPE: Recipe = {
   outputs: FIELD_NAMES,
 };
 
-export function fieldsOf(pyramid: Pyramid, level: number): Patches {
-  const ground = pyramid.level(level);
-  const make: ConstructorParameters<typeof Patches>[2] = (face, tile) => {
-    const datumM = pyramid.datumOf(level, face, tile);
-    const planes = stencilOf(FIELDS_RECIPE).run(pyramid.jobOf(level, face, tile, datumM, {}), (inputs) =>
-      ground.fill(
-        face,
-        tile,
-        PLANES.map((plane) => inputs[plane]),
-        datumM,
-        ground.cellM,
-      ),
-    );
-    return { datumM, planes };
-  };
-  return new Patches(ground.cellM, pyramid.columnsRound(level), make, false);
-}
+export const fieldsOf = (pyramid: Pyramid, level: number): Patches =>
+  new Patches(pyramid.gridOf(level), pyramid.maker(level, { recipe: FIELDS_RECIPE, knobs: {} }, level), false);

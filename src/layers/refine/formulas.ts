@@ -66,23 +66,28 @@ export const ENLARGE: Step[] = [
 export const tie = (share: string): Step[] => [
   coarser(`made = ${mean('z')}`),
   same('error = parent - made'),
-  same(`error = ${share} * (error + tieSharp * (error - ${blur('error')}))`),
+  same(`error = ${share} * (error + 1.4 * (error - ${blur('error')}))`),
   finer(`error = ${spread('error')}`),
-  same(`z = z + mix(error, ${blur('error')}, tieSoft)`),
+  same(`z = z + mix(error, ${blur('error')}, 0.3)`),
 ];
 
 /** Noise of about four cells' wavelength, the same in all directions, which leaves the parent's means nearly alone. */
 export const octaveOfNoise = (name: string, draw: string): Step[] => [
   same(`${name} = ${draw}`),
-  same(`${name} = mix(${blur(name)}, ${name}, lumpWhite)`),
+  same(`${name} = mix(${blur(name)}, ${name}, 0.2)`),
   same(`${name} = ${name} - ${blur(name)}`),
 ];
 
+/** A little under 1/√2, at which gullies would favour the diagonals. */
+const DIAGONAL = 0.675;
+/** Area shrinks by this for each cell that it moves, so that a few rounds settle it. */
+export const KEPT_AREA = 0.95;
+
 /** The drops from a cell to its eight neighbours as gradients, or with a sign of -1 the rises. */
-export const drops = (z: string, sign: 1 | -1): string[] =>
+const drops = (z: string, sign: 1 | -1): string[] =>
   [...SIDES, ...CORNERS].map((at, index) => {
     const fall = `max(${sign > 0 ? `${z} - ${z}[${at}]` : `${z}[${at}] - ${z}`}, 0)`;
-    return index < SIDES.length ? fall : `(diagonal * ${fall})`;
+    return index < SIDES.length ? fall : `(${DIAGONAL} * ${fall})`;
   });
 
 const weightOf = (drop: string) => `square(square(${drop}))`;

@@ -1,16 +1,15 @@
 import { number, oneOf, optional, seed } from '../../core/input/fields.ts';
-import { scratch } from '../../core/kernels/memory.ts';
 import { clamp, smoothstep } from '../../core/math/curves.ts';
 import { mix, stream } from '../../core/math/hash.ts';
 import type { Body } from '../../terrain/bodies/body.ts';
 import type { Field } from '../../terrain/fields.ts';
 import { layerType } from '../../terrain/layer.ts';
 import type { Samples } from '../../terrain/samples.ts';
+import { LEAST_GAINS, type Process } from './design.ts';
 import { FIELD_NAMES } from './fields.ts';
 import { Pyramid } from './pyramid.ts';
 import { Refinement } from './refinement.ts';
 import { sourcesOf } from './source.ts';
-import type { Process } from './spectrum.ts';
 
 const EARTH_RADIUS_M = 6_371_000;
 /** For each cell of a level, with the levels above it. */
@@ -63,17 +62,22 @@ export const refine = layerType({
       number({ above: 0, unit: 'm' }),
       'The finest cell that holds real relief in the ground beneath. Left out, it is measured.',
     ),
+    min_roughness: number(
+      { default: 0, min: 0, max: 0.5 },
+      'For a drawn or computed source that is smoother than real ground: the least roughness it is taken to have, as a share of its slope. Soil has about 0.04, and rugged mountains 0.2.',
+    ),
     seed: seed(1, 'Picks the pattern.'),
   },
   create(config, { body, beneath }) {
     const process = config.process ?? usualProcess(body);
-    const refinements = sourcesOf(beneath, config.source_cell).map(
-      (source, index) => new Refinement(new Pyramid(source, process, mix(stream(config.seed, 'refine'), index))),
-    );
+    const refinements = sourcesOf(beneath, config.source_cell, LEAST_GAINS[process]).map((source, index) => {
+      const brief = { process, survey: source.survey, cellM: source.sheet.cellM, leastRoughness: config.min_roughness };
+      return new Refinement(new Pyramid(source, brief, mix(stream(config.seed, 'refine'), index)));
+    });
     const fieldOf = (name: (typeof FIELD_NAMES)[number]): Field => {
       const [scale, most] = name === 'wear' ? [config.amount, Infinity] : [1, name === 'sediment' ? Infinity : 1];
       return (samples, out) =>
-        scratch.scoped(() => {
+        samples.scratch.scoped(() => {
           out.fill(0);
           forEachSource(refinements, samples, (refinement, weights) => {
             const values = refinement.fieldAt(samples, FIELD_NAMES.indexOf(name));

@@ -4,9 +4,8 @@
  */
 import { CUBE_FACES, cubeDirection, type Vector } from '../../core/geometry/cube.ts';
 import type { Tile } from '../../core/geometry/grid.ts';
-import { scratch } from '../../core/kernels/memory.ts';
 import { smoothstep } from '../../core/math/curves.ts';
-import { type Made, Patches, planeOf } from './patches.ts';
+import { type LevelGrid, type Made, type Make, Patches, planeOf } from './patches.ts';
 import { readPoints } from './reading.ts';
 import { onCube } from './sheet.ts';
 
@@ -67,17 +66,17 @@ function blend(alone: Patches, planeCount: number, shares: Share[], { width, hei
 
 /** A level whose faces agree. `make` gives a face's own ground, and `datumOf` the datum that it uses. */
 export function joined(
-  cellM: number,
+  grid: LevelGrid,
   cellsAcross: number,
   planeCount: number,
-  make: (face: number, tile: Tile) => Made,
+  make: Make,
   datumOf: (face: number, tile: Tile) => number,
 ): Patches {
-  const alone = new Patches(cellM, undefined, make);
+  const alone = new Patches(grid, make);
   const isInside = (first: number, count: number) => first >= REACH_CELLS && first + count <= cellsAcross - REACH_CELLS;
-  return new Patches(cellM, undefined, (face, tile) =>
+  return new Patches(grid, (face, tile) =>
     isInside(tile.column, tile.width) && isInside(tile.row, tile.height)
       ? make(face, tile)
-      : scratch.scoped(() => blend(alone, planeCount, sharesOf(face, tile, cellsAcross), tile, datumOf(face, tile))),
+      : blend(alone, planeCount, sharesOf(face, tile, cellsAcross), tile, datumOf(face, tile)),
   );
 }

@@ -1,6 +1,6 @@
 /** The cells of one level, worked out as they are asked for and cached in small squares. */
-import type { Tile } from '../../core/geometry/grid.ts';
-import { scratch } from '../../core/kernels/memory.ts';
+import { grownBy, type Tile } from '../../core/geometry/grid.ts';
+import type { KernelMemory } from '../../core/kernels/memory.ts';
 import type { PlaneView } from '../../core/kernels/stencil/stencil.ts';
 import { wrap } from '../../core/math/curves.ts';
 import { CellStore } from '../../terrain/cell-cache.ts';
@@ -20,6 +20,15 @@ export interface Made {
   readonly planes: readonly PlaneView[];
 }
 
+export type Make = (face: number, tile: Tile) => Made;
+
+export interface LevelGrid {
+  readonly scratch: KernelMemory;
+  readonly cellM: number;
+  /** The columns after which the level repeats, if it does. */
+  readonly columnsRound?: number;
+}
+
 interface Patch {
   readonly datumM: number;
   readonly values: Float32Array;
@@ -27,13 +36,6 @@ interface Patch {
 
 /** `from` indexes the patch's first plane, and `part` counts from the corner of the rectangle asked for. */
 type PatchUse = (patch: Patch, from: number, part: Tile) => void;
-
-export const grown = ({ column, row, width, height }: Tile, margin: number): Tile => ({
-  column: column - margin,
-  row: row - margin,
-  width: width + 2 * margin,
-  height: height + 2 * margin,
-});
 
 /** The cells under a tile on a grid twice as coarse. */
 export const halved = ({ column, row, width, height }: Tile): Tile => ({
@@ -46,16 +48,20 @@ export const halved = ({ column, row, width, height }: Tile): Tile => ({
 const nextMultiple = (index: number, side: number): number => side * (Math.floor(index / side) + 1);
 
 export class Patches {
+  readonly scratch: KernelMemory;
+  readonly cellM: number;
   private readonly store = new CellStore<Patch>(({ values }) => values.byteLength);
 
   /** `make` is given whole patches within one block, and may leave its planes in kernel memory. */
   constructor(
-    readonly cellM: number,
-    private readonly columnsRound: number | undefined,
-    private readonly make: (face: number, tile: Tile) => Made,
+    private readonly grid: LevelGrid,
+    private readonly make: Make,
     /** False if the first plane is like the others. */
     private readonly holdsHeights = true,
-  ) {}
+  ) {
+    this.scratch = grid.scratch;
+    this.cellM = grid.cellM;
+  }
 
   /** One plane over any rectangle, row by row. Heights are in metres. */
   read(face: number, tile: Tile, plane: number, out: Float64Array): Float64Array {
@@ -74,7 +80,7 @@ export class Patches {
   /** Fills a stencil's inputs over a tile and their margins, with heights in `unitM` above `datumM`. */
   fill(face: number, tile: Tile, inputs: readonly (PlaneView | undefined)[], datumM: number, unitM: number): void {
     const margin = Math.max(...inputs.map((input) => input?.margin ?? 0));
-    this.visit(face, grown(tile, margin), (patch, from, { column, row, width, height }) => {
+    this.visit(face, grownBy(tile, margin), (patch, from, { column, row, width, height }) => {
       for (const [plane, input] of inputs.entries()) {
         if (!input) continue;
         const [scale, offset] = plane === 0 ? [this.cellM / unitM, (patch.datumM - datumM) / unitM] : [1, 0];
@@ -90,11 +96,11 @@ export class Patches {
 
   private visit(face: number, tile: Tile, use: PatchUse): void {
     const [right, bottom] = [tile.column + tile.width, tile.row + tile.height];
-    const { columnsRound = Infinity } = this;
+    const { columnsRound = Infinity } = this.grid;
     for (let row = tile.row; row < bottom; row = nextMultiple(row, BLOCK_SIDE)) {
       const height = Math.min(bottom, nextMultiple(row, BLOCK_SIDE)) - row;
       for (let at = tile.column; at < right; ) {
-        const column = this.columnsRound ? wrap(at, columnsRound) : at;
+        const column = columnsRound < Infinity ? wrap(at, columnsRound) : at;
         const width = Math.min(right - at, nextMultiple(column, BLOCK_SIDE) - column, columnsRound - column);
         this.visitInBlock(face, { column, row, width, height }, at - tile.column, row - tile.row, use);
         at += width;
@@ -126,7 +132,7 @@ export class Patches {
       const indices = missing.map((index) => index[axis]);
       return [Math.min(...indices) * PATCH_SIDE, (Math.max(...indices) - Math.min(...indices) + 1) * PATCH_SIDE];
     });
-    scratch.scoped(() => {
+    this.scratch.scoped(() => {
       const made = this.make(face, { column, row, width, height });
       for (const [i, j] of missing)
         meet(this.store.put(face, i, j, cutOut(made, i * PATCH_SIDE - column, j * PATCH_SIDE - row)), i, j);

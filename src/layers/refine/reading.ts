@@ -1,5 +1,4 @@
 /** A level's values between its cells' centres, by Catmull and Rom's spline. Grids and points share the arithmetic. */
-import { scratch } from '../../core/kernels/memory.ts';
 import { catmullRom } from '../../core/math/curves.ts';
 import type { Axes } from '../../core/math/points.ts';
 import type { Patches } from './patches.ts';
@@ -36,6 +35,7 @@ function readGrid(level: Patches, plane: number, { xs, ys }: Axes, out: Float64A
     spanOf(axis, 0, axis.length, axis.every(Number.isInteger) ? 0 : 1),
   );
   if (width * height > CELLS_PER_POINT * out.length) return false;
+  const { scratch } = level;
   const cells = level.read(0, { column, row, width, height }, plane, scratch.array(Float64Array, width * height));
   const lines = scratch.array(Float64Array, height * xs.length);
   const firsts = Int32Array.from(xs, (x) => Math.floor(x) - column);
@@ -57,6 +57,7 @@ export function readPoints(
   x: Float64Array,
   y: Float64Array,
 ): Float64Array {
+  const { scratch } = level;
   const out = new Float64Array(x.length);
   const readRun = (from: number, to: number): void => {
     const [[column, width], [row, height]] = [spanOf(x, from, to, 1), spanOf(y, from, to, 1)];
@@ -88,7 +89,7 @@ export function readPoints(
 export function readLevel(level: Patches, plane: number, places: Located, split: number, out: Float64Array): void {
   if ('xs' in places) {
     const [xs, ys] = [fromCentres(places.xs, split), fromCentres(places.ys, split)];
-    if (scratch.scoped(() => readGrid(level, plane, { xs, ys }, out))) return;
+    if (level.scratch.scoped(() => readGrid(level, plane, { xs, ys }, out))) return;
     const [x, y] = [out.map((_, i) => xs[i % xs.length]), out.map((_, i) => ys[Math.floor(i / xs.length)])];
     out.set(readPoints(level, plane, 0, x, y));
     return;

@@ -1,5 +1,4 @@
 /** One source's pyramid, read at any samples. */
-import { scratch } from '../../core/kernels/memory.ts';
 import { smoothstep } from '../../core/math/curves.ts';
 import type { Samples } from '../../terrain/samples.ts';
 import { fieldsOf } from './fields.ts';
@@ -65,6 +64,7 @@ export class Refinement {
     plane: number,
     less?: Float64Array,
   ) {
+    const { scratch } = samples;
     const [sums, values] = [
       scratch.array(Float64Array, samples.count).fill(0),
       scratch.array(Float64Array, samples.count),

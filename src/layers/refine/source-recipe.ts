@@ -5,6 +5,7 @@ import {
   blurred,
   bulge,
   inflow,
+  KEPT_AREA,
   mean,
   outflow,
   PLANES,
@@ -58,50 +59,55 @@ function smoothTerraces(depth: number): Step[] {
   ];
 }
 
-/** A DEM's finest octave is often smoothed by how it was made, so the next one up sets a floor. */
-const MEASURE: Step[] = [
-  coarser(`half = ${mean('z')}\n halfKnown = ${mean('known')}`),
-  same(`halfBend = ${bulge('half')}`),
-  same(`halfBend = halfKnown * square(${bulge('halfBend')})`),
-  blurred('halfBend', 'halfKnown'),
-  same('halfBend = halfBend / (halfKnown + 1e-6)'),
-  finer(`halfBend = ${spread('halfBend')}`),
-  same(`bend = ${bulge('z')}`),
+/** The local RMS bend, on the finest grid that the source resolves, and carried down from there. */
+const measure = (depth: number): Step[] => [
+  same('resolved = z'),
+  ...times(depth, coarser(`resolved = ${mean('resolved')}\n known = ${mean('known')}`)),
+  same(`bend = ${bulge('resolved')}`),
   same(`bend = known * square(${bulge('bend')})`),
-  ...times(2, blurred('bend', 'known')),
-  same(`rough = sqrt(bend / (known + 1e-6) + square(leastGain) * halfBend)\n steep = ${steepness('z')}`),
+  ...times(depth > 0 ? 3 : 2, blurred('bend', 'known')),
+  same('rough = carried * sqrt(bend / (known + 1e-6))'),
+  ...times(depth, finer(`rough = ${spread('rough')}`)),
   // Where water works, a plain steep slope hides as many gullies as the slopes around it show.
+  same(`steep = ${steepness('z')}`),
   coarser(`roughAround = ${mean('rough')}\n steepAround = ${mean('steep')}`),
   ...times(3, blurred('roughAround', 'steepAround')),
   same('ratio = roughAround / (steepAround + 1e-9)'),
   finer(`ratio = ${spread('ratio')}`),
-  same('rough = mix(rough, ratio * steep, even) + min(0.1 * step, 0.04 * steep)'),
+  // Rounding hides any roughness that is small beside its step.
+  same('rough = max(mix(rough, ratio * steep, even), least * steep, min(0.1 * step, 0.04 * steep))'),
 ];
 
 const drain = (z: string, rounds: number): Step[] => [
   same(`share = area / ${outflow(z)}`),
-  ...times(rounds, same(`let arrived = 1 + 0.93 * ${inflow(z)}\n area = arrived\n share = arrived / ${outflow(z)}`)),
+  ...times(
+    rounds,
+    same(`let arrived = 1 + ${KEPT_AREA} * ${inflow(z)}\n area = arrived\n share = arrived / ${outflow(z)}`),
+  ),
 ];
 
 /** Drainage begins on a coarser grid, where a few rounds go farther. */
 const DRAIN: Step[] = [
-  same('area = 1 + 0 * half'),
+  coarser(`half = ${mean('z')}\n area = 1`),
   ...drain('half', 6),
   finer(`area = 2 * ${spread('area')}`),
   ...drain('z', 5),
 ];
 
-/** Voids come in as z = 0 and known = 0. */
-export const sourceRecipe = (isTerraced: boolean): Recipe => ({
-  inputs: { z: 0, known: 0 },
-  steps: [
+const recipes = new Map<string, Recipe>();
+
+/** Voids come in as z = 0 and known = 0. The same options give the same object, which is then compiled once. */
+export function sourceRecipe(isTerraced: boolean, unresolvedLevels: number): Recipe {
+  const steps = [
     same('filled = known'),
     ...times(4, CARRY_ON),
     ...FILL_FAR,
     ...(isTerraced ? smoothTerraces(4) : []),
-    ...MEASURE,
+    ...measure(unresolvedLevels),
     ...DRAIN,
-    same('wear = 0 * z'),
-  ],
-  outputs: PLANES,
-});
+    same('wear = 0'),
+  ];
+  const key = `${isTerraced} ${unresolvedLevels}`;
+  if (!recipes.has(key)) recipes.set(key, { inputs: { z: 0, known: 0 }, steps, outputs: PLANES });
+  return recipes.get(key) as Recipe;
+}

@@ -1,7 +1,7 @@
 /** The ground beneath the layer, as cells to start a pyramid from. */
 import type { Tile, Window } from '../../core/geometry/grid.ts';
 import { refuse } from '../../core/input/errors.ts';
-import { scratch } from '../../core/kernels/memory.ts';
+import type { KernelMemory } from '../../core/kernels/memory.ts';
 import type { Axes, Points } from '../../core/math/points.ts';
 import { type BaseRaster, baseCellM } from '../../terrain/base.ts';
 import type { Space } from '../../terrain/bodies/body.ts';
@@ -12,6 +12,7 @@ import { type Sheet, sheetOf } from './sheet.ts';
 import { type Survey, survey } from './survey.ts';
 
 export interface Source {
+  readonly scratch: KernelMemory;
   readonly sheet: Sheet;
   readonly survey: Survey;
   /** Where it gives way to the next source of a chain. */
@@ -42,7 +43,7 @@ function addFigure(samples: Samples, heights: Float64Array): Float64Array {
 const figureCellM = ({ body: { figure } }: Ground) => figure?.cellM;
 
 function sourceOn(beneath: Ground, sheet: Sheet, split: number) {
-  const { body } = beneath;
+  const { body, scratch } = beneath;
   const hasRelief = figureCellM(beneath) !== undefined;
   const heightsAt = (places: Axes | Points) => {
     const samples = new Samples(body, places, sheet.cellM);
@@ -50,6 +51,7 @@ function sourceOn(beneath: Ground, sheet: Sheet, split: number) {
     return hasRelief ? addFigure(samples, heights) : heights;
   };
   return {
+    scratch,
     sheet,
     heightsOver(face: number, { column, row, width, height }: Tile): Float64Array {
       const [sums, counts] = [new Float64Array(width * height), new Uint8Array(width * height)];
@@ -79,11 +81,11 @@ function sourceOn(beneath: Ground, sheet: Sheet, split: number) {
   };
 }
 
-function fromRaster(beneath: Ground, raster: BaseRaster, cellM: number | null): Source {
+function fromRaster(beneath: Ground, raster: BaseRaster, cellM: number | null, leastGain: number): Source {
   const ownM = raster.ownCellM;
   const blurred = Math.max(1, Math.round((cellM ?? raster.cellM) / ownM));
-  const found = survey(raster.cells, blurred);
-  const merged = cellM === null ? found.merged : blurred;
+  const found = survey(raster.cells, blurred, cellM === null ? leastGain : undefined);
+  const { merged } = found;
   const sheet = sheetOf(beneath.body, raster, merged * ownM);
   return { ...sourceOn(beneath, sheet, Math.min(merged, MOST_SPLIT)), survey: found, window: raster.window };
 }
@@ -104,18 +106,18 @@ function fromLayers(beneath: Ground): Source {
   for (let power = COARSEST_TRIED; power >= FINEST_TRIED; power--) {
     if (2 ** power > beneath.body.meanRadiusM / 16) continue;
     const source = fromGround(beneath, 2 ** power);
-    const { merged, character } = source.survey;
-    if (found && (merged > 1 || character.gain < LEAST_LAYERED_GAIN)) break;
+    const { character } = source.survey;
+    if (found && character.gain < LEAST_LAYERED_GAIN) break;
     if (character.certainty > 0) found = source;
   }
   return found ?? refuse([], 'finds no relief to continue; give the config a base, or put a layer before this one');
 }
 
 /** One for each raster of the base, best first. `cellM` is the user's word for what the source resolves. */
-export function sourcesOf(beneath: Ground, cellM: number | null): Source[] {
+export function sourcesOf(beneath: Ground, cellM: number | null, leastGain: number): Source[] {
   const { base, body } = beneath;
   if (base?.rasters)
-    return base.rasters.map((raster, index) => fromRaster(beneath, raster, index === 0 ? cellM : null));
+    return base.rasters.map((raster, index) => fromRaster(beneath, raster, index === 0 ? cellM : null, leastGain));
   const knownM = cellM ?? (base ? baseCellM(base, body) : figureCellM(beneath));
   return [knownM === undefined ? fromLayers(beneath) : fromGround(beneath, knownM)];
 }

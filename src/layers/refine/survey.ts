@@ -16,10 +16,13 @@ export interface Character {
 export interface Survey {
   /** How many of the source's cells, each way, make one that holds real relief. */
   readonly merged: number;
+  /** How many times those must be doubled again before they hold all the relief of their size, as after gridding. */
+  readonly unresolvedLevels: number;
   /** The step that heights were rounded to, if that left terraces. Otherwise 0. */
   readonly stepM: number;
   /** A height within the source's range. */
   readonly datumM: number;
+  /** At the scale that is resolved. */
   readonly character: Character;
 }
 
@@ -33,6 +36,7 @@ interface Plot {
 const [PLOT_SIDE, PLOTS_ACROSS, MOST_MERGED] = [96, 3, 16];
 /** Measured ground has a gain of 0.24 or more. A smooth curve has 1/16, and cubic resampling leaves under this. */
 const EMPTY_GAIN = 0.2;
+const MOST_UNRESOLVED_LEVELS = 2;
 /** The mean size of the bend that rounding to a step of 1 gives. */
 const ROUNDING_BEND = 0.37;
 /** Ground is terraced where this share of neighbours are level with each other. */
@@ -70,29 +74,30 @@ function forEachCell(plots: Plot[], margin: number, visit: (z: Float64Array, at:
       for (let i = margin; i < width - margin; i++) visit(z, j * width + i, width);
 }
 
-/** The mean size of the twice-taken bulge, between cells so far apart, and how many cells have one. */
-function bendOf(plots: Plot[], apart: number, margin: number): [number, number] {
+/** The mean and the median size of the twice-taken bulge, between cells so far apart, and how many cells have one. */
+function bendOf(plots: Plot[], apart: number): { meanM: number; medianM: number; count: number } {
+  const bends = new Float32Array(plots.reduce((sum, { z }) => sum + z.length, 0));
   let [sum, count] = [0, 0];
-  forEachCell(plots, margin, (z, at, width) => {
+  forEachCell(plots, 4, (z, at, width) => {
     const ring = (right: number, down: number) =>
       z[at + right + down * width] +
       z[at - right - down * width] +
       z[at + down - right * width] +
       z[at - down + right * width];
     const bend = Math.abs(20 * z[at] - 8 * ring(apart, 0) + 2 * ring(apart, apart) + ring(2 * apart, 0)) / 16;
-    if (!(bend >= 0)) return;
+    // Level water says nothing of the land.
+    if (!(bend > 0)) return;
     sum += bend;
-    count++;
+    bends[count++] = bend;
   });
-  return [sum / count, count];
+  return { meanM: sum / count, medianM: bends.subarray(0, count).sort()[count >> 1], count };
 }
 
-function characterOf(plots: Plot[]): Character & { bendM: number } {
-  const [bendM, count] = bendOf(plots, 1, 4);
-  const [coarserM] = bendOf(
+function characterOf(plots: Plot[]): Character & { bendM: number; medianGain: number } {
+  const own = bendOf(plots, 1);
+  const coarser = bendOf(
     plots.map((plot) => meansOf(plot, 2, 1)),
     2,
-    4,
   );
   let [across, down, squares, cubes, cells] = [0, 0, 0, 0, 0];
   forEachCell(plots, 1, (z, at, width) => {
@@ -107,11 +112,16 @@ function characterOf(plots: Plot[]): Character & { bendM: number } {
     cubes += (xx + yy) ** 3;
     cells++;
   });
-  const found = { gain: bendM / coarserM, grain: across / down, skew: cubes / cells / (squares / cells) ** 1.5 };
-  const isFound = Object.values(found).every(Number.isFinite);
-  return isFound
-    ? { ...found, certainty: count / (count + 200), bendM }
-    : { gain: 1, grain: 1, skew: 0, certainty: 0, bendM: 0 };
+  const found = {
+    gain: own.meanM / coarser.meanM,
+    medianGain: own.medianM / coarser.medianM,
+    grain: across / down,
+    skew: cubes / cells / (squares / cells) ** 1.5,
+    bendM: own.meanM,
+  };
+  return Object.values(found).every(Number.isFinite)
+    ? { ...found, certainty: own.count / (own.count + 200) }
+    : { gain: 1, medianGain: 1, grain: 1, skew: 0, bendM: 0, certainty: 0 };
 }
 
 /** The least difference between neighbours, if all differences are whole multiples of it and many are none. */
@@ -144,21 +154,32 @@ function enlargementOf(plots: Plot[]): number {
   return Math.round(factors.sort((one, other) => one - other)[factors.length >> 1] ?? 1);
 }
 
-export function survey(cells: Cells, blurredCells = 1): Survey {
+/**
+ * `blurredCells` is how many cells a known blur spans. Where the median bend has a gain under `leastGain`, most of the
+ * ground was interpolated or smoothed at that scale. With no `leastGain`, the blur is all that there is to know.
+ */
+export function survey(cells: Cells, blurredCells = 1, leastGain?: number): Survey {
+  const isExact = leastGain === undefined;
   const own = plotsOf(cells, PLOT_SIDE);
   const stepM = stepOf(own);
   const datumM = own.map(({ z }) => z.find(Number.isFinite)).find((height) => height !== undefined) ?? 0;
-  const characterAt = (merged: number) =>
-    characterOf(
-      merged === 1 ? own : plotsOf(cells, Math.min(4, merged) * PLOT_SIDE).map((plot) => meansOf(plot, merged)),
-    );
-  let merged = Math.max(blurredCells, enlargementOf(own));
-  let character = characterAt(merged);
-  const isEmpty = () => character.gain < EMPTY_GAIN || (merged === 1 && character.bendM < 1.4 * ROUNDING_BEND * stepM);
-  while (character.certainty > 0.5 && isEmpty() && merged < MOST_MERGED) {
-    const coarser = characterAt(2 * merged);
+  let merged = isExact ? blurredCells : Math.max(blurredCells, enlargementOf(own));
+  let wide: Plot[] | undefined;
+  const characterAt = (side: number) => {
+    if (side <= 2) return characterOf(side === 1 ? own : own.map((plot) => meansOf(plot, side)));
+    wide ??= plotsOf(cells, 4 * PLOT_SIDE);
+    return characterOf(wide.map((plot) => meansOf(plot, side)));
+  };
+  let [character, unresolvedLevels] = [characterAt(merged), 0];
+  while (!isExact && character.certainty > 0.5 && merged << unresolvedLevels < MOST_MERGED) {
+    const isRounding = merged === 1 && character.bendM < 1.4 * ROUNDING_BEND * stepM;
+    const isEmpty = unresolvedLevels === 0 && (character.gain < EMPTY_GAIN || isRounding);
+    if (!isEmpty && (character.medianGain >= leastGain || unresolvedLevels === MOST_UNRESOLVED_LEVELS)) break;
+    const coarser = characterAt(2 * (merged << unresolvedLevels));
     if (coarser.certainty < 0.25) break;
-    [merged, character] = [2 * merged, coarser];
+    character = coarser;
+    if (isEmpty) merged *= 2;
+    else unresolvedLevels++;
   }
-  return { merged, stepM, datumM, character };
+  return { merged, unresolvedLevels, stepM, datumM, character };
 }

@@ -1,6 +1,30 @@
-/** One level of ground that water has shaped. */
+/**
+ * One level of ground that water has shaped. Its plain numbers were fitted so that real DEMs, averaged and refined
+ * again, get back their own spectra, slopes and curvatures. `design.ts` sets the knobs.
+ */
 import { finer, type Recipe, type Step, same } from '../../core/kernels/stencil/plan.ts';
-import { blur, blurred, CORNERS, derivatives, ENLARGE, inflow, octaveOfNoise, outflow, PLANES, SIDES, spread, steepness, tie, times } from './formulas.ts';
+import {
+  blur,
+  blurred,
+  CORNERS,
+  derivatives,
+  ENLARGE,
+  inflow,
+  KEPT_AREA,
+  octaveOfNoise,
+  outflow,
+  PLANES,
+  SIDES,
+  spread,
+  steepness,
+  tie,
+  times,
+} from './formulas.ts';
+
+/** Each octave of bare rock has this share of the height of the one above. */
+const ROCK_GAIN = 0.52;
+/** How far to each side of a crease it is sharpened. */
+const TENT_CELLS = 1.2;
 
 /**
  * On the parent's grid, where blurs are cheap. (across, aslant) is twice the angle of the direction across the nearest
@@ -21,11 +45,18 @@ const SURVEY: Step[] = [
   same(`
     // Roughness does not spread from a cliff onto the flat beside it, and bare rock stays rough at every scale.
     let share = min(steep / (${blur('around')} + 1e-9), 1.3)
-    rough = 2 * rough * mix(1, share, focus) * mix(gain, max(gain, rockGain), ramp(around, 0.35, 0.8))`),
-  finer(['across', 'aslant', 'rough', 'area', 'wear', 'steep'].map((plane) => `${plane} = ${spread(plane)}`).join('\n')),
+    rough = 2 * rough * share * mix(gain, max(gain, ${ROCK_GAIN}), ramp(around, 0.35, 0.8))`),
+  finer(
+    ['across', 'aslant', 'rough', 'area', 'wear', 'steep'].map((plane) => `${plane} = ${spread(plane)}`).join('\n'),
+  ),
 ];
 
-const OPPOSITES = [['1, 0', '-1, 0'], ['0, 1', '0, -1'], ['1, 1', '-1, -1'], ['1, -1', '-1, 1']];
+const OPPOSITES = [
+  ['1, 0', '-1, 0'],
+  ['0, 1', '0, -1'],
+  ['1, 1', '-1, -1'],
+  ['1, -1', '-1, 1'],
+];
 
 /**
  * Ground may rise above its neighbours' means only at a crest that falls away on both sides, and likewise below them.
@@ -35,8 +66,8 @@ const BOUNDS: Step[] = [
   same(`
     let crest = max(0, ${OPPOSITES.map(([one, other]) => `parent - max(parent[${one}], parent[${other}])`).join(', ')})
     let trough = max(0, ${OPPOSITES.map(([one, other]) => `min(parent[${one}], parent[${other}]) - parent`).join(', ')})
-    top = parent + headroom * crest
-    bottom = parent - footroom * trough`),
+    top = parent + 0.38 * crest
+    bottom = parent - 0.57 * trough`),
   finer(`
     top = max(top, top[1, 0], top[0, 1], top[1, 1])
     bottom = min(bottom, bottom[1, 0], bottom[0, 1], bottom[1, 1])`),
@@ -52,7 +83,7 @@ const CURVATURES = `${derivatives('z')}
   let curveAlong = 0.5 * clear * (xx + yy) - turned`;
 
 /** Diffusion along ridges and valleys takes out the beads that the parent's grid leaves on slanting ones. */
-const SMOOTH_ALONG = same(`${CURVATURES}\n z = z + alongRate * curveAlong + relax * (xx + yy)`);
+const SMOOTH_ALONG = same(`${CURVATURES}\n z = z + 0.45 * curveAlong + 0.018 * (xx + yy)`);
 
 /**
  * Averaging made each crease a parabola, on which the distance to the crest is slope over curvature. Adding a tent of
@@ -62,8 +93,8 @@ const SHARPEN = same(`${CURVATURES}
   let slope2 = gx * gx + gy * gy + 1e-12
   let slope = sqrt(slope2)
   let slopeAcross = sqrt(max(0.5 * (clear * slope2 + across * (gx * gx - gy * gy)) + aslant * gx * gy, 0))
-  let ridge = max(-tentWidth * curveAcross - slopeAcross, 0)
-  let valley = max(tentWidth * curveAcross - slopeAcross, 0)
+  let ridge = max(-${TENT_CELLS} * curveAcross - slopeAcross, 0)
+  let valley = max(${TENT_CELLS} * curveAcross - slopeAcross, 0)
   let curveDown = (xx * gx * gx + 2 * xy * gx * gy + yy * gy * gy) / slope2
   let step = curveDown * slope / (abs(curveDown) + 0.5 * slope)
   z = clamp(z + ridges * ridge - valleys * valley - benches * step, bottom, top)`);
@@ -73,7 +104,7 @@ const WANDER: Step[] = [
   same('east = noise(3)\n south = noise(4)'),
   blurred('east', 'south'),
   same(`${derivatives('z')}
-    let reach = wander * rough / (rough + 0.1 * steep + 1e-9)
+    let reach = 1.4 * rough / (rough + 0.1 * steep + 1e-9)
     let dx = reach * ${blur('east')}
     let dy = reach * ${blur('south')}
     z = z + dx * (gx + 0.5 * xx * dx + xy * dy) + dy * (gy + 0.5 * yy * dy)`),
@@ -86,34 +117,36 @@ const WANDER: Step[] = [
 const gullies = (rounds: number): Step[] => [
   same('seed = noise(1)'),
   blurred('seed'),
-  same(`trial = z + seedSize * steep * mix(${blur('seed')}, seed, seedWhite)`),
+  same(`trial = z + seedSize * steep * mix(${blur('seed')}, seed, 0.28)`),
   same(`share = inherit * area / ${outflow('trial')}\n routed = trial`),
   ...times(
     rounds,
     same(`
-      let arrived = 1 + memory * ${inflow('routed')}
+      let arrived = 1 + ${KEPT_AREA} * ${inflow('routed')}
       let total = ${outflow('trial')}
       let drop = mix(sqrt(sqrt(total)), steep, floorCut)
       area = arrived
       share = arrived / total
       routed = trial
-      trial = trial - drop * min(cutRate * sqrt(arrived), cutCap)`),
+      trial = trial - drop * min(0.07 * sqrt(arrived), 0.7)`),
   ),
+  // Only the finest octave of the cut is kept, as the parent has the rest.
   same('cut = (trial - z) / (steep + 1e-9)'),
   same(`wide = ${blur('cut')}`),
   same(`wider = ${blur('wide')}`),
-  same(`gully = mix(wide, cut, crisp) - ${blur('wider')}`),
+  same(`gully = mix(wide, cut, 0.38) - ${blur('wider')}`),
 ];
 
 /** Lumps, ledges on cliffs, and gullies. */
 const ROUGHEN: Step[] = [
   ...octaveOfNoise('lumps', 'noise(2)'),
   same(`
-    let calm = 1 / (1 + calmRate * area)
-    let bed = (z + bedWarp * lumps) * bedsPerCell + bedPhase
+    // Lumps keep out of streams, which they would dam.
+    let calm = 1 / (1 + 0.03 * area)
+    let bed = (z + 2 * lumps) * bedsPerCell + bedPhase
     let ledge = (abs(bed - floor(bed) - 0.5) - 0.25) * ramp(steep, 0.7, 1.1) * ramp(steep, 2.4, 1.4)
-    let cut = gullyShare * gully / (1 + gullyLimit * abs(gully))
-    z = z + rough * (cut + calm * (lumpShare * lumps + ledgeShare * ledge))
+    let cut = gullyShare * gully / (1 + 1.3 * abs(gully))
+    z = z + rough * (cut + calm * (lumpShare * lumps + 2 * ledge))
     wear = wear * 0.7 + cellM * rough * max(-cut, 0)`),
 ];
 
@@ -122,8 +155,6 @@ const FILL_PITS = same(
   `z = max(z, min(${[...SIDES, ...CORNERS].map((at) => `z[${at}]`).join(', ')}) + 0.02 * min(rough, steep))`,
 );
 
-export const WATER_KNOBS = {"gullyLimit":1.5,"firstBoost":1.15,"wander": 1.4, "tieSharp": 1.3, "tieSoft": 0.35, "relax": 0.018, "rockGain": 0.52, "memory": 0.95, "floorCut": 0.15, "tieLate": 0.92, "tieEarly": 0.99, "diagonal": 0.66, "even": 0.6, "headroom": 0.38, "footroom": 0.63, "alongRate": 0.45, "tentWidth": 1.4, "ridges": 0.58, "valleys": 0.34, "benches": 0.34, "focus": 1, "seedSize": 1.6, "seedWhite": 0.28, "inherit": 0.1, "cutRate": 0.07, "cutCap": 0.7, "crisp": 0.26, "calmRate": 0.032, "lumpWhite": 0.12, "bedWarp": 2, "gullyShare": 10, "lumpShare": 2.5, "ledgeShare": 2};
-
 export const waterRecipe = (rounds: number): Recipe => ({
   inputs: Object.fromEntries(PLANES.map((plane) => [plane, 1])),
   steps: [
@@ -131,13 +162,13 @@ export const waterRecipe = (rounds: number): Recipe => ({
     ...ENLARGE,
     ...BOUNDS,
     ...times(2, SMOOTH_ALONG),
-    ...tie('tieEarly'),
+    ...tie('0.95'),
     SMOOTH_ALONG,
     SHARPEN,
     ...WANDER,
-    ...(rounds > 0 ? gullies(rounds) : [same('gully = 0 * z')]),
+    ...(rounds > 0 ? gullies(rounds) : [same('gully = 0')]),
     ...ROUGHEN,
-    ...tie('tieLate'),
+    ...tie('tied'),
     ...times(2, FILL_PITS),
   ],
   outputs: PLANES,

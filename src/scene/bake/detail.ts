@@ -37,7 +37,7 @@ export async function detailLayer(
   const { cellM } = sheet.grid;
   const textures = texturesOf(bake, context.beneath, settings);
   const create = (config: object) => context.createLayer(validate(layerSchema(), { ...config, seed: meta.seed }));
-  const refine = await create({ type: 'refine', process: 'water', source_cell: cellM });
+  const refine = await create({ type: 'refine', process: 'water', source_cell: cellM, min_roughness: 0.1 });
   const strata = await create({ type: 'strata', ...BEDS });
   const { tallestDunesM: height } = textures;
   const ridges = { shape: 'transverse', height, wavelength: DUNE_SPACING * height, wind_azimuth: WIND_AZIMUTH };

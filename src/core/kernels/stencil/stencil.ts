@@ -27,7 +27,7 @@ export interface StencilJob {
 
 type Loop = (workspace: number, width: number, height: number) => void;
 
-export class Stencil {
+class Stencil {
   readonly plan: StencilPlan;
   private readonly loops: Loop[];
   private readonly constants: number[];
@@ -35,7 +35,7 @@ export class Stencil {
   constructor(
     recipe: Recipe,
     largestSide: number,
-    private readonly memory: KernelMemory,
+    readonly memory: KernelMemory,
   ) {
     this.plan = planStencil(recipe, largestSide);
     const { bytes, constants } = wasmOf(this.plan);
@@ -73,4 +73,12 @@ export class Stencil {
       return knobs[name];
     });
   }
+}
+
+const compiled = new WeakMap<Recipe, Stencil>();
+
+/** A recipe is compiled when it is first run, which takes some milliseconds. */
+export function stencilOf(recipe: Recipe, largestSide: number, memory: KernelMemory): Stencil {
+  if (compiled.get(recipe)?.memory !== memory) compiled.set(recipe, new Stencil(recipe, largestSide, memory));
+  return compiled.get(recipe) as Stencil;
 }

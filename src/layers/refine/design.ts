@@ -1,0 +1,113 @@
+/** How each level's detail follows from the source's character and from the size of its cells. */
+import type { Recipe } from '../../core/kernels/stencil/plan.ts';
+import { clamp, lerp, smoothstep } from '../../core/math/curves.ts';
+import { IMPACTS_RECIPE } from './impacts.ts';
+import { sourceRecipe } from './source-recipe.ts';
+import type { Character, Survey } from './survey.ts';
+import { waterRecipe } from './water.ts';
+
+export type Process = 'water' | 'impacts';
+
+/** All that decides a pyramid's detail, apart from its seed and the source's heights. */
+export interface Brief {
+  readonly process: Process;
+  readonly survey: Survey;
+  /** Of level 0. */
+  readonly cellM: number;
+  /** The least bend of level 0, as a share of its slope. */
+  readonly leastRoughness: number;
+}
+
+export interface LevelDesign {
+  readonly recipe: Recipe;
+  readonly knobs: Readonly<Record<string, number>>;
+}
+
+/** An octave's RMS height over that of the next one up, by log₂ of its cell in metres. */
+const USUAL_GAINS: Record<Process, [log2CellM: number, gain: number][]> = {
+  // Least below the spacing of valleys, where creep smooths hillslopes (Perron, Kirchner and Dietrich 2008).
+  water: [
+    [-1, 0.54],
+    [1, 0.47],
+    [4, 0.39],
+    [6, 0.41],
+    [8, 0.52],
+    [10, 0.64],
+  ],
+  // A Hurst exponent of 0.5 in regolith (Helfenstein and Shepard 1999), and 0.9 from metres up (Rosenburg et al. 2011).
+  impacts: [
+    [-1.5, 2 ** -0.5],
+    [0, 2 ** -0.9],
+  ],
+};
+
+/** No real ground has a median gain under these. Soil comes nearest. */
+export const LEAST_GAINS: Record<Process, number> = { water: 0.19, impacts: 0.27 };
+
+function usualGain(process: Process, cellM: number): number {
+  const [gains, size] = [USUAL_GAINS[process], Math.log2(cellM)];
+  const next = clamp(gains.findLastIndex(([at]) => at < size) + 1, 1, gains.length - 1);
+  const [[from, low], [to, high]] = [gains[next - 1], gains[next]];
+  return lerp(low, high, clamp((size - from) / (to - from), 0, 1));
+}
+
+/** The source's own gain holds just below it and then gives way to the usual one, unless smoothing has lowered it. */
+function gainAt({ process, survey, cellM }: Brief, level: number): number {
+  const { character, unresolvedLevels } = survey;
+  const departure = unresolvedLevels > 0 ? 1 : clamp(character.gain / usualGain(process, cellM), 0.62, 1.25);
+  const kept = process === 'water' ? 0.7 ** level : Math.exp(-((level / 4.5) ** 3));
+  return usualGain(process, cellM / 2 ** level) * departure ** (kept * character.certainty);
+}
+
+/** From 0 for cells of `fromM` to 1 for cells of `toM`. */
+const between = (cellM: number, fromM: number, toM: number): number =>
+  smoothstep(Math.log2(cellM / fromM) / Math.log2(toM / fromM));
+
+const WATER_RECIPES = { smooth: waterRecipe(0), rilled: waterRecipe(5), gullied: waterRecipe(9) };
+
+function waterLevel({ grain, certainty }: Character, cellM: number, level: number): LevelDesign {
+  // Below a hillslope's length gullies stop and crests round off, while streams keep to the channels they have.
+  const incised = between(cellM, 0.7, 11);
+  const isBranching = between(cellM, 8, 64);
+  const downhill = lerp(0.5, smoothstep((grain - 0.6) / 0.7), certainty);
+  return {
+    recipe: WATER_RECIPES[incised === 0 ? 'smooth' : cellM < 7 ? 'rilled' : 'gullied'],
+    knobs: {
+      inherit: lerp(0.45, 0.1, isBranching),
+      seedSize: lerp(2.3, 1.6, isBranching),
+      floorCut: lerp(0.3, 0.15, isBranching),
+      // Only the source's means matter, and the finer a level is, the less it can move them.
+      tied: 0.96 * 0.75 ** Math.min(level - 1, 3),
+      ridges: 0.66 * between(cellM, 1, 64),
+      valleys: lerp(0.42, 0.25, between(cellM, 1, 128)) * lerp(0.4, 1, incised),
+      benches: 0.46 * (1.5 - downhill) * incised,
+      gullyShare: 10 * incised * lerp(0.4, 1, downhill),
+      lumpShare: lerp(3.8, 2.5, incised * downhill),
+    },
+  };
+}
+
+function impactsLevel({ skew }: Character): LevelDesign {
+  const hollows = 4.8 * clamp(skew, -0.5, 1);
+  // The rare draws have 0.044 of the variance of the even ones.
+  return { recipe: IMPACTS_RECIPE, knobs: { hollows, lumpShare: 3.1 / Math.sqrt(1 + 0.044 * hollows ** 2) } };
+}
+
+export function finerDesign(brief: Brief, level: number): LevelDesign {
+  const { character } = brief.survey;
+  const { recipe, knobs } =
+    brief.process === 'water' ? waterLevel(character, brief.cellM / 2 ** level, level) : impactsLevel(character);
+  return { recipe, knobs: { ...knobs, gain: gainAt(brief, level) } };
+}
+
+export function sourceDesign(brief: Brief): LevelDesign {
+  const { character, stepM, unresolvedLevels } = brief.survey;
+  let carried = 1;
+  for (let level = 0; level > -unresolvedLevels; level--) carried *= gainAt(brief, level);
+  // Soil that creep has smoothed is rough only at its streams.
+  const even = brief.process === 'water' ? lerp(0.1, 0.58, smoothstep((character.gain - 0.3) / 0.15)) : 0;
+  return {
+    recipe: sourceRecipe(stepM > 0, unresolvedLevels),
+    knobs: { step: stepM / brief.cellM, carried, even, least: brief.leastRoughness },
+  };
+}
