@@ -20,12 +20,16 @@ export class CellStore<Value> {
   }
 
   find(face: number, i: number, j: number): Value | undefined {
+    return this.entryAt(face, i, j)?.value;
+  }
+
+  protected entryAt(face: number, i: number, j: number): Entry<Value> | undefined {
     let entry = this.last;
-    if (entry?.i === i && entry.j === j && entry.face === face) return entry.value;
+    if (entry?.i === i && entry.j === j && entry.face === face) return entry;
     entry = this.entries.get(keyOf(face, i, j));
     if (entry?.i !== i || entry.j !== j) return undefined;
     this.last = entry;
-    return entry.value;
+    return entry;
   }
 
   put(face: number, i: number, j: number, value: Value): Value {
@@ -44,6 +48,7 @@ export class CellCache<Value> extends CellStore<Value> {
   }
 
   get(face: number, i: number, j: number): Value {
-    return this.find(face, i, j) ?? this.put(face, i, j, this.make(face, i, j));
+    const entry = this.entryAt(face, i, j);
+    return entry ? entry.value : this.put(face, i, j, this.make(face, i, j));
   }
 }
