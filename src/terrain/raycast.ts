@@ -2,7 +2,9 @@
  * Rays against the ground, by sphere tracing (Hart, 1996): a ray steps as far as its height above the ground shows to be
  * clear. All rays step together, so that the layers get batches, and a ray high above the ground reads it coarsely.
  */
+
 import { type Window, windowOf } from '../core/geometry/grid.ts';
+import { power } from '../core/math/power.ts';
 import type { Triple } from '../core/math/rotation.ts';
 import type { Ground } from './ground.ts';
 import type { LocalSpace } from './local-space.ts';
@@ -93,7 +95,7 @@ class Caster {
   }
 
   private advance(marches: March[], level: number): void {
-    const levelSpacingM = this.spacingM * LEVEL_RATIO ** level;
+    const levelSpacingM = this.spacingM * power(LEVEL_RATIO, level);
     const [leastGapM, leastStepM] = [level > 0 ? CLEAR_SPACINGS * levelSpacingM : 0, this.spacingM / 2];
     const stepsM = marches.map(({ ray, scaleM }) => Math.max(leastStepM, scaleM / closingRate(ray)));
     const fromM = marches.map(({ clearM }) => clearM);

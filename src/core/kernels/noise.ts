@@ -1,5 +1,6 @@
 import { mix, uniform } from '../math/hash.ts';
 import type { Axes, Points } from '../math/points.ts';
+import { power } from '../math/power.ts';
 import type { KernelMemory } from './memory.ts';
 
 // In the order of the kernel's own enumerations.
@@ -59,10 +60,10 @@ export function geometricOctaves(
   lacunarity = 2,
 ): Octave[] {
   // Counted from the heaviest octave, so that no power overflows.
-  const weights = Array.from({ length: count }, (_, index) => gain ** (gain > 1 ? index - count + 1 : index));
+  const weights = Array.from({ length: count }, (_, index) => power(gain, gain > 1 ? index - count + 1 : index));
   const total = weights.reduce((sum, weight) => sum + weight);
   return weights.map((weight, index) => ({
-    wavelengthM: wavelengthM / lacunarity ** index,
+    wavelengthM: wavelengthM / power(lacunarity, index),
     amplitude: (amplitude * weight) / total,
   }));
 }

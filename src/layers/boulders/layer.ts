@@ -1,4 +1,5 @@
 import { Cache } from '../../core/cache.ts';
+import { power } from '../../core/math/power.ts';
 import { type Cover, ROCK } from '../../terrain/cover.ts';
 import type { SizeDistribution } from '../../terrain/features/sizes.ts';
 import type { Ground } from '../../terrain/ground.ts';
@@ -76,14 +77,14 @@ export class BoulderLayer implements Layer {
     this.unresolved.set(spacingM, integrals)(samples, blur, [mean, variance]);
   }
 
-  private unresolvedMoment(sizes: SizeDistribution, spacingM: number, power: number): number {
+  private unresolvedMoment(sizes: SizeDistribution, spacingM: number, exponent: number): number {
     const { min_diameter, max_diameter, fade } = this.config;
     const endM = Math.min(max_diameter, fade.end_samples * spacingM);
     let sum = 0;
     for (let lowM = min_diameter; lowM < endM; lowM *= SIZE_STEP) {
       const highM = Math.min(endM, lowM * SIZE_STEP);
       const unresolved = 1 - this.field.fade.weight(Math.sqrt(lowM * highM), spacingM);
-      sum += unresolved * ((Math.PI / 4) * lowM * highM) ** power * countBetween(sizes, lowM, highM);
+      sum += unresolved * power((Math.PI / 4) * lowM * highM, exponent) * countBetween(sizes, lowM, highM);
     }
     return sum;
   }

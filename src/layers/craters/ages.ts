@@ -1,4 +1,5 @@
 import { alternative, choice, implied, number, oneOf, type Parsed } from '../../core/input/fields.ts';
+import { power } from '../../core/math/power.ts';
 import { CHRONOLOGIES, chronologyField, EQUILIBRIA, MAX_AGE_GYR, PRODUCTIONS, productionField } from './production.ts';
 
 const LIFETIME_GYR = 1;
@@ -66,7 +67,7 @@ function steadyState(config: Extract<AgesConfig, { type: 'steady_state' }>): Age
     minM: production.minM,
     maxM: production.maxM,
     lifetimeGyr(diameterM) {
-      const standing = exponent * coefficient * diameterM ** -exponent;
+      const standing = exponent * coefficient * power(diameterM, -exponent);
       const forming = production.exponent(diameterM) * production.rate(diameterM);
       return forming > 0 ? Math.min(standing / forming, config.age_gyr) : config.age_gyr;
     },

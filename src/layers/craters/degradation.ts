@@ -11,6 +11,7 @@ import {
   type Parsed,
   when,
 } from '../../core/input/fields.ts';
+import { power } from '../../core/math/power.ts';
 import type { AgesConfig } from './ages.ts';
 import type { Morphometry } from './morphometry.ts';
 
@@ -85,7 +86,7 @@ export function createDiffusionAge(config: DiffusionConfig, ages: AgesConfig, is
   }
   const { coefficient, exponent, min_diameter } = name === 'power_law' ? config.power_law : PUBLISHED_LAWS[name];
   return (diameterM: number, ageGyr: number) =>
-    coefficient * (Math.max(diameterM, min_diameter) / 1000) ** exponent * MYR_PER_GYR * ageGyr;
+    coefficient * power(Math.max(diameterM, min_diameter) / 1000, exponent) * MYR_PER_GYR * ageGyr;
 }
 
 /**

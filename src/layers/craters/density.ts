@@ -1,5 +1,6 @@
 import { refuse, within } from '../../core/input/errors.ts';
 import { alternative, choice, later, list, number, oneOf, type Parsed, type Schema } from '../../core/input/fields.ts';
+import { power } from '../../core/math/power.ts';
 import type { SizeDistribution } from '../../terrain/features/sizes.ts';
 import {
   createLaw,
@@ -68,7 +69,9 @@ const segments = (...rows: [number, number, number][]) =>
 
 const MOORE = {
   rough_mare: powerLaws(segments([0, 0.1, 2], [100, 10, 3])),
-  smooth_mare: powerLaws(segments([0, 0.1, 2], [40, 10 ** 0.602, 3], [100, 10 ** -2.038, 1.68], [200, 10, 3])),
+  smooth_mare: powerLaws(
+    segments([0, 0.1, 2], [40, power(10, 0.602), 3], [100, power(10, -2.038), 1.68], [200, 10, 3]),
+  ),
   uplands: powerLaws(segments([0, 0.1, 2], [1000, 100, 3])),
   heavily_cratered: powerLaw(0.1, 2, 10_000),
 };
@@ -78,7 +81,8 @@ const VIPER: SizeDistribution = {
   minM: 0,
   maxM: Number.POSITIVE_INFINITY,
   breaksM: [80],
-  cumulative: (diameterM) => (diameterM <= 80 ? 0.029174 * diameterM ** -1.92 : 0.156228 * diameterM ** -2.389),
+  cumulative: (diameterM) =>
+    diameterM <= 80 ? 0.029174 * power(diameterM, -1.92) : 0.156228 * power(diameterM, -2.389),
 };
 
 export function createDensity(config: DensityConfig): SizeDistribution {

@@ -1,4 +1,5 @@
 import { lerp } from '../../core/math/curves.ts';
+import { power } from '../../core/math/power.ts';
 import { DiffusedShape, INTERVALS, type Stage, stageOf } from './diffusion.ts';
 import type { Morphometry } from './morphometry.ts';
 import type { Profile } from './profiles.ts';
@@ -83,7 +84,7 @@ export class DiffusedRelief implements Relief {
     const step = Math.floor(Math.log2(diameterM) * SHAPES_PER_OCTAVE);
     let spans = this.spans.get(step);
     if (!spans) {
-      const [lowM, highM] = [step, step + 1].map((edge) => 2 ** (edge / SHAPES_PER_OCTAVE));
+      const [lowM, highM] = [step, step + 1].map((edge) => power(2, edge / SHAPES_PER_OCTAVE));
       const edges = [lowM, ...this.morphometry.breaksM.filter((breakM) => breakM > lowM && breakM < highM), highM];
       spans = edges.slice(1).map((end, i) => ({
         lowM: edges[i],

@@ -1,5 +1,7 @@
 /** The measurements of a fresh crater, from its diameter. Published fits are in kilometres; these give metres. */
+
 import { oneOf } from '../../core/input/fields.ts';
+import { power } from '../../core/math/power.ts';
 
 export const morphometryField = (description: string) =>
   oneOf(
@@ -25,7 +27,7 @@ export interface Morphometry {
 }
 
 const inKilometres = (coefficient: number, exponent: number, diameterM: number): number =>
-  1000 * coefficient * (diameterM / 1000) ** exponent;
+  1000 * coefficient * power(diameterM / 1000, exponent);
 
 const justAbove = (diameterM: number): number => diameterM * (1 + 1e-12);
 

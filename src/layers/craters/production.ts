@@ -1,5 +1,7 @@
 /** How fast craters form: by size today, and over time. */
+
 import { oneOf } from '../../core/input/fields.ts';
+import { power } from '../../core/math/power.ts';
 
 export const productionField = (description: string) =>
   oneOf(
@@ -40,7 +42,7 @@ function polynomial(minM: number, maxM: number, a: number[]): Production {
   return {
     minM,
     maxM,
-    rate: (diameterM) => 10 ** (evaluate(a, diameterM) - 6),
+    rate: (diameterM) => power(10, evaluate(a, diameterM) - 6),
     exponent: (diameterM) => -evaluate(slopes, diameterM),
   };
 }
@@ -70,7 +72,8 @@ const RATE_AT_10_M = neukum.rate(10);
 const extendedNeukum: Production = {
   minM: 2.5,
   maxM: neukum.maxM,
-  rate: (diameterM) => (diameterM < 10 ? RATE_AT_10_M * (diameterM / 10) ** -SMALL_EXPONENT : neukum.rate(diameterM)),
+  rate: (diameterM) =>
+    diameterM < 10 ? RATE_AT_10_M * power(diameterM / 10, -SMALL_EXPONENT) : neukum.rate(diameterM),
   exponent: (diameterM) => (diameterM < 10 ? SMALL_EXPONENT : neukum.exponent(diameterM)),
 };
 
@@ -107,9 +110,9 @@ export const CHRONOLOGIES = { neukum: new Chronology(5.44e-14, 8.38e-4), ivanov:
 
 /** Where each new crater erases an old one: N(D) = coefficient · D^−exponent per m², with D in metres. */
 export const EQUILIBRIA = {
-  trask: { coefficient: 10 ** -1.1, exponent: 2 },
+  trask: { coefficient: power(10, -1.1), exponent: 2 },
   // 10^−1.14 per km², with D in km.
-  hartmann: { coefficient: 10 ** (-1.14 - 6 + 3 * 1.83), exponent: 1.83 },
+  hartmann: { coefficient: power(10, -1.14 - 6 + 3 * 1.83), exponent: 1.83 },
 };
 
 export const MAX_AGE_GYR = 4.6;

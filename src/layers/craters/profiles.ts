@@ -1,5 +1,6 @@
 import { alternative, choice, nested, oneOf, type Parsed } from '../../core/input/fields.ts';
 import type { KernelMemory } from '../../core/kernels/memory.ts';
+import { power } from '../../core/math/power.ts';
 import { floorShare, type Morphometry } from './morphometry.ts';
 import { PIECE, type Pieces, Sum } from './terms.ts';
 
@@ -145,7 +146,7 @@ export class Profile implements Pieces {
     const slopeM = -(rimM - ejectaM) - ejectaM / 8;
     this.piece(1 + alpha, 1, 1, freshRimM, 2 * bowlM, bowlM);
     if (lostM > 0) {
-      const dropM = rimM - (ejectaM / (1 + beta) ** 3 + rimM - ejectaM + slopeM * beta);
+      const dropM = rimM - (ejectaM / power(1 + beta, 3) + rimM - ejectaM + slopeM * beta);
       this.piece(1, 1, 1, rimM, 0, (bowlM * (1 + alpha)) / alpha);
       this.piece(1 + beta, 1, 1 / beta, rimM, 0, -1.5 * dropM, 0.5 * dropM);
     }
@@ -166,4 +167,4 @@ export class Profile implements Pieces {
 }
 
 /** At the rim (McGetchin, Settle and Head 1973). */
-export const ejectaThicknessM = (diameterM: number): number => 0.14 * (diameterM / 2) ** 0.74;
+export const ejectaThicknessM = (diameterM: number): number => 0.14 * power(diameterM / 2, 0.74);

@@ -1,7 +1,9 @@
 /** Where the crests of ridge dunes run, and how high. Crests are numbered along x, and each is a function of y. */
+
 import { byteLengthOf } from '../../core/cache.ts';
 import { clamp, smoothstep } from '../../core/math/curves.ts';
 import { mixWide, stream, uniform } from '../../core/math/hash.ts';
+import { power } from '../../core/math/power.ts';
 import { CellCache } from '../../terrain/cell-cache.ts';
 import { Samples } from '../../terrain/samples.ts';
 import { CHART } from '../shared/chart.ts';
@@ -111,7 +113,7 @@ export class CrestLines {
       const clear = this.besideGaps(gaps, ys[node]);
       let share = (1 - defects * smoothstep(0.5 + shares[node] / 3)) * clear;
       // A face that narrowed as fast as it sank would end in a spike.
-      spreads[node] = (0.02 + 0.98 * clear) ** -0.6;
+      spreads[node] = power(0.02 + 0.98 * clear, -0.6);
       // Low sand moves faster, so the ends of a ridge trail downwind.
       const stray = strays[node] + (shape === 'linear' ? 0 : Math.min(sinuosity, MOST_OWN_SINUOSITY) * (1 - share));
       const mostStray = shape === 'barchanoid' ? OWN_STRAY - CRESCENT_DEPTH / 2 : OWN_STRAY;

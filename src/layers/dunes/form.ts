@@ -1,3 +1,4 @@
+import { power } from '../../core/math/power.ts';
 import { UnitCurve } from '../../core/math/unit-curve.ts';
 import type { Samples } from '../../terrain/samples.ts';
 import type { Joins } from '../shared/atlas.ts';
@@ -21,7 +22,7 @@ export interface DuneForm {
 
 /** cos^α(πs / 2), from the top of a slope at s = 0 to its foot at 1 (Kroy, Sauermann and Herrmann 2002). */
 export const cosinePower = (exponent: number) =>
-  new UnitCurve((s) => (s < 1 ? Math.cos((Math.PI * s) / 2) ** exponent : 0));
+  new UnitCurve((s) => (s < 1 ? power(Math.cos((Math.PI * s) / 2), exponent) : 0));
 
 /** The top edge of a slip face, as a function of y across the wind. x runs downwind. */
 export abstract class Brink {

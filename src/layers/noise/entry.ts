@@ -2,6 +2,7 @@ import { Cache } from '../../core/cache.ts';
 import { threadScratch } from '../../core/kernels/memory.ts';
 import { type Basis, Fractal, type FractalOptions, geometricOctaves } from '../../core/kernels/noise.ts';
 import { mix, stream, uniform } from '../../core/math/hash.ts';
+import { power } from '../../core/math/power.ts';
 import { Fade } from '../../terrain/fade.ts';
 import { addFractal } from '../../terrain/noise.ts';
 import type { Samples } from '../../terrain/samples.ts';
@@ -38,7 +39,7 @@ export class Entry {
     amplitude: number,
   ) {
     const { seed, basis, wavelength, lacunarity, hurst } = config;
-    const gain = hurst === null ? config.gain : lacunarity ** -hurst;
+    const gain = hurst === null ? config.gain : power(lacunarity, -hurst);
     const octaves = geometricOctaves(wavelength, amplitude, config.octaves, gain, lacunarity);
     this.fade = new Fade(config.fade);
     this.whole = {

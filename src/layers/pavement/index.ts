@@ -1,5 +1,6 @@
 import { smoothstep } from '../../core/math/curves.ts';
 import { stream } from '../../core/math/hash.ts';
+import { power } from '../../core/math/power.ts';
 import { BEDROCK } from '../../terrain/cover.ts';
 import { Fade } from '../../terrain/fade.ts';
 import { layerType } from '../../terrain/layer.ts';
@@ -66,10 +67,10 @@ class PlateOctave {
     index: number,
     private readonly fade: Fade,
   ) {
-    const sizeM = config.plate_size / config.lacunarity ** index;
+    const sizeM = config.plate_size / power(config.lacunarity, index);
     const warpM = config.warp * sizeM;
     this.sizeM = sizeM;
-    this.scale = config.gain ** index;
+    this.scale = power(config.gain, index);
     const bends = (axis: string) =>
       new PatternNoise(config.seed, `bend ${axis} ${index}`, [
         [3 * sizeM, warpM],

@@ -3,6 +3,7 @@ import { refuse } from '../../core/input/errors.ts';
 import { number, seed } from '../../core/input/fields.ts';
 import { Fractal, type Octave } from '../../core/kernels/noise.ts';
 import { stream } from '../../core/math/hash.ts';
+import { power } from '../../core/math/power.ts';
 import { Fade, fadeField } from '../../terrain/fade.ts';
 import { layerType } from '../../terrain/layer.ts';
 import { addFractal } from '../../terrain/noise.ts';
@@ -44,7 +45,7 @@ export const roughness = layerType({
     const fade = new Fade(config.fade);
     const wavelengths = Array.from({ length: halvings + 1 }, (_, index) => max_wavelength / 2 ** index);
     const meanSquare = wavelengths.reduce(
-      (sum, each) => sum + each ** (2 * hurst) * perlinStructure(baseline / each, dimensions),
+      (sum, each) => sum + power(each, 2 * hurst) * perlinStructure(baseline / each, dimensions),
       0,
     );
     const factor = (rms_slope * baseline) / Math.sqrt(meanSquare);
@@ -53,7 +54,7 @@ export const roughness = layerType({
       wavelengths
         .map((wavelengthM) => ({
           wavelengthM,
-          amplitude: factor * wavelengthM ** hurst * fade.weight(wavelengthM, spacingM),
+          amplitude: factor * power(wavelengthM, hurst) * fade.weight(wavelengthM, spacingM),
         }))
         .filter(({ amplitude }) => amplitude > 0);
     const fractals = new Cache<number, Fractal>();

@@ -1,5 +1,6 @@
 import { lerp, RADIANS_PER_DEGREE, smoothstep } from '../../core/math/curves.ts';
 import { mix, uniform } from '../../core/math/hash.ts';
+import { power } from '../../core/math/power.ts';
 import type { Ray } from '../shared/rays.ts';
 import type { RaysConfig } from './schema.ts';
 import type { Throw } from './throw.ts';
@@ -40,7 +41,7 @@ export class Chains {
     // Weighted by where the secondaries are, so that this primary's own few clumps neither add nor remove any.
     let [clumps, total] = [0, 0];
     for (let probe = 0.5; probe < CLUMP_PROBES; probe++) {
-      const rangeM = thrown.onsetM * (thrown.outerM / thrown.onsetM) ** (probe / CLUMP_PROBES);
+      const rangeM = thrown.onsetM * power(thrown.outerM / thrown.onsetM, probe / CLUMP_PROBES);
       const weight = rangeM * rangeM * thrown.thinning(rangeM);
       const [along, breadth] = [this.along(rangeM), this.breadth(rangeM)];
       for (const ray of rays) clumps += (weight * clumpOf(ray, along) * meanAround(this.sineOf(ray, rangeM))) / breadth;

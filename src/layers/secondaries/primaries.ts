@@ -1,6 +1,7 @@
 import { Cache } from '../../core/cache.ts';
 import type { Window } from '../../core/geometry/grid.ts';
 import { within } from '../../core/input/errors.ts';
+import { power } from '../../core/math/power.ts';
 import type { Body, Disc } from '../../terrain/bodies/body.ts';
 import type { Searchable } from '../../terrain/features/population.ts';
 import { DIAMETER, FeatureTable } from '../../terrain/features/table.ts';
@@ -87,7 +88,7 @@ export class Primaries {
     let sum = 0;
     for (let first = 0; first < primaries.length; ) {
       // Runs lengthen as the primaries shrink, and each is counted by its middle one.
-      const run = Math.min(1 + Math.floor((first / COUNTED) ** 1.5), primaries.length - first);
+      const run = Math.min(1 + Math.floor(power(first / COUNTED, 1.5)), primaries.length - first);
       sum += run * primaries[first + (run >> 1)].expectedIn(window, aboveM, first < CLOSELY_COUNTED ? 32 : 8);
       first += run;
     }

@@ -1,4 +1,5 @@
 import type { Window } from '../../core/geometry/grid.ts';
+import { power } from '../../core/math/power.ts';
 import type { Body, Disc, Lattice } from '../../terrain/bodies/body.ts';
 import { DIAMETER, type FeatureTable, ID, MAP, X, Y } from '../../terrain/features/table.ts';
 import { AGE } from '../craters/columns.ts';
@@ -68,7 +69,7 @@ export class Primary {
     const leastM = Math.max(aboveM, this.config.min_diameter);
     if (this.largestM <= leastM) return;
     const top = Math.ceil(BANDS_PER_OCTAVE * Math.log2(this.largestM)) - 1;
-    for (let index = top; 2 ** ((index + 1) / BANDS_PER_OCTAVE) > leastM; index--) {
+    for (let index = top; power(2, (index + 1) / BANDS_PER_OCTAVE) > leastM; index--) {
       const band = this.bands.get(index) ?? this.band(index);
       this.bands.set(index, band);
       yield band;
@@ -77,8 +78,8 @@ export class Primary {
 
   private band(index: number): SecondarySizes {
     const { config, thrown } = this;
-    const lowM = Math.max(2 ** (index / BANDS_PER_OCTAVE), config.min_diameter);
-    const highM = Math.min(2 ** ((index + 1) / BANDS_PER_OCTAVE), this.largestM);
+    const lowM = Math.max(power(2, index / BANDS_PER_OCTAVE), config.min_diameter);
+    const highM = Math.min(power(2, (index + 1) / BANDS_PER_OCTAVE), this.largestM);
     const perM2 = thrown.atOnset(lowM, highM) * Math.max(LEAST_MIDDLING, Math.sqrt(thrown.thinning(thrown.outerM)));
     let sideM = Math.max(SMALLEST_CELL_M, Math.min(config.cell_size_factor * highM, 3 * thrown.outerM));
     while (perM2 * sideM * sideM < FEWEST_PER_CELL && sideM < thrown.outerM) sideM *= 3;
@@ -142,7 +143,7 @@ export class Primary {
     // A spiral of probes, so that no two share a range or an azimuth.
     const count = 2 * probes * probes;
     for (let probe = 0; probe < count; probe++) {
-      const rangeM = nearM * (farM / nearM) ** ((probe + 0.5) / count);
+      const rangeM = nearM * power(farM / nearM, (probe + 0.5) / count);
       const azimuth = probe * Math.PI * (3 - Math.sqrt(5));
       body.move(bearings.frame, rangeM * Math.cos(azimuth), rangeM * Math.sin(azimuth), nearest);
       body.place(nearest[0], nearest[1], placed, 0);

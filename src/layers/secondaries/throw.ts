@@ -1,4 +1,5 @@
 import { clamp, lerp } from '../../core/math/curves.ts';
+import { power } from '../../core/math/power.ts';
 import type { SecondaryConfig } from './schema.ts';
 
 /** The longest ray over the median one, on average (Elliott et al. 2018). */
@@ -21,7 +22,7 @@ export class Throw {
     const pastRim = lerp(1.8, 1.3, clamp(Math.log(diameterM / 3000) / Math.log(31 / 3), 0, 1));
     this.onsetM = (0.5 + pastRim) * diameterM;
     // Elliott et al. (2018), eq. 2.
-    const medianRayM = 6590 * (diameterM / 2000) ** 1.27;
+    const medianRayM = 6590 * power(diameterM / 2000, 1.27);
     this.outerM = config.outer_range === null ? LONGEST_RAY * medianRayM : config.outer_range * diameterM;
     this.onsetPerM2 = (config.onset_count ?? 0) / ((Math.PI / 4) * diameterM ** 2);
     this.countedM = config.count_fraction * diameterM;
@@ -47,7 +48,7 @@ export class Throw {
   /** Those between two diameters, per square metre at the onset, were there no largest size. */
   atOnset(lowM: number, highM: number): number {
     const { size_slope: slope } = this.config;
-    return highM > lowM ? this.onsetPerM2 * (this.countedM / lowM) ** slope * (1 - (lowM / highM) ** slope) : 0;
+    return highM > lowM ? this.onsetPerM2 * power(this.countedM / lowM, slope) * (1 - power(lowM / highM, slope)) : 0;
   }
 
   /** Those between two diameters, per square metre at a range. */
@@ -66,13 +67,13 @@ export class Throw {
     const { size_slope: slope, min_diameter } = this.config;
     const leastM = Math.max(lowM, min_diameter);
     const span = Math.log(Math.min(highM, this.largestM(rangeM)) / leastM);
-    const integral = (power: number) => (power === 0 ? span : Math.expm1(power * span) / power);
+    const integral = (degree: number) => (degree === 0 ? span : Math.expm1(degree * span) / degree);
     return (perM2 * (Math.PI / 4) * leastM ** 2 * integral(2 - slope)) / integral(-slope);
   }
 
   /** The diameter that a share of those between two diameters is smaller than. */
   diameterAt(share: number, lowM: number, highM: number): number {
     const { size_slope: slope } = this.config;
-    return lowM * (1 - share * (1 - (lowM / highM) ** slope)) ** (-1 / slope);
+    return lowM * power(1 - share * (1 - power(lowM / highM, slope)), -1 / slope);
   }
 }

@@ -3,6 +3,7 @@
 import { is } from '../../core/input/conditions.ts';
 import { formatNumber, refuse, within } from '../../core/input/errors.ts';
 import { boolean, group, nested, number, oneOf, optional, type Parsed, when } from '../../core/input/fields.ts';
+import { power } from '../../core/math/power.ts';
 import type { SizeDistribution } from '../../terrain/features/sizes.ts';
 import type { RasterContext } from '../../terrain/raster/open.ts';
 import { checkDiameter } from '../sizes/laws.ts';
@@ -119,9 +120,9 @@ function coverBetween(sizes: SizeDistribution, minM: number, maxM: number): numb
   for (let octave = 0; octave < MAX_OCTAVES; octave++) {
     const before = cover;
     for (let step = 0; step < STEPS_PER_OCTAVE; step++) {
-      const lowM = minM * 2 ** (octave + step / STEPS_PER_OCTAVE);
+      const lowM = minM * power(2, octave + step / STEPS_PER_OCTAVE);
       if (lowM >= maxM) return cover;
-      const highM = Math.min(maxM, minM * 2 ** (octave + (step + 1) / STEPS_PER_OCTAVE));
+      const highM = Math.min(maxM, minM * power(2, octave + (step + 1) / STEPS_PER_OCTAVE));
       cover += (Math.PI / 4) * lowM * highM * countBetween(sizes, lowM, highM);
     }
     if (maxM === Infinity && minM * 2 ** octave > lastBreakM && cover - before <= 1e-6 * cover) return cover;

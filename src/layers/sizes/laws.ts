@@ -1,7 +1,9 @@
 /** Size distributions that users spell out, for craters and boulders alike. */
+
 import { formatNumber, refuse } from '../../core/input/errors.ts';
 import { alternative, group, list, number, type Parsed } from '../../core/input/fields.ts';
 import { clamp } from '../../core/math/curves.ts';
+import { power } from '../../core/math/power.ts';
 import type { SizeDistribution } from '../../terrain/features/sizes.ts';
 
 const coefficient = (value: number) =>
@@ -92,7 +94,8 @@ export function createLaw(config: LawConfig): SizeDistribution {
 export const powerLaw = (coefficient: number, exponent: number, maxM?: number) =>
   powerLaws([{ start: 0, coefficient, exponent }], maxM);
 
-const countOn = ({ coefficient, exponent }: Segment, diameterM: number): number => coefficient * diameterM ** -exponent;
+const countOn = ({ coefficient, exponent }: Segment, diameterM: number): number =>
+  coefficient * power(diameterM, -exponent);
 
 export function powerLaws(segments: Segment[], maxM = Number.POSITIVE_INFINITY): SizeDistribution {
   return {
@@ -150,7 +153,10 @@ export function logLogCurve(diametersM: number[], perM2: number[]): SizeDistribu
       );
       return (
         perM2[i] *
-        (perM2[i + 1] / perM2[i]) ** (Math.log(diameterM / diametersM[i]) / Math.log(diametersM[i + 1] / diametersM[i]))
+        power(
+          perM2[i + 1] / perM2[i],
+          Math.log(diameterM / diametersM[i]) / Math.log(diametersM[i + 1] / diametersM[i]),
+        )
       );
     },
   };

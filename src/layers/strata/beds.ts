@@ -1,5 +1,6 @@
 import { lerp, smoothstep } from '../../core/math/curves.ts';
 import { mixWide, stream, uniform } from '../../core/math/hash.ts';
+import { power } from '../../core/math/power.ts';
 import { UnitCurve } from '../../core/math/unit-curve.ts';
 import type { StrataConfig } from './schema.ts';
 
@@ -21,7 +22,7 @@ export class Beds {
     this.boundaries = stream(seed, 'bed boundary');
     this.hardness = stream(seed, 'bed hardness');
     [this.hardCut, this.softCut] = [sharpness, soft_sharpness].map(
-      (power) => new UnitCurve((u) => strength * (u ** power - u)),
+      (exponent) => new UnitCurve((u) => strength * (power(u, exponent) - u)),
     );
     // Thick beds hold more of the ground, so the thickness that counts is E[T²] / E[T].
     const thicknessM = bed_thickness * (1 + thickness_variation ** 2 / 6);

@@ -1,6 +1,8 @@
 /** Streams as lines, cut into pieces that any thread can make. */
+
 import type { Vector } from '../../core/geometry/cube.ts';
 import type { Window } from '../../core/geometry/grid.ts';
+import { power } from '../../core/math/power.ts';
 import { channelDepthM } from '../../processes/drainage/drainage-graph.ts';
 import type { NodeLattice } from '../../processes/drainage/node-lattice.ts';
 import { channelWidthM, type Reach, riverReaches } from '../../processes/drainage/rivers.ts';
@@ -96,7 +98,7 @@ export function listRivers(
   }
 
   return {
-    expectedCount: (areaM2 / cellM ** 2) * 4 ** creekLevels,
+    expectedCount: (areaM2 / cellM ** 2) * power(4, creekLevels),
     pieceCount() {
       blocks ??= creekBlocks();
       return riverPieces + Math.ceil(blocks.length / BLOCKS_PER_PIECE);

@@ -1,4 +1,5 @@
 import { cubeCoordinate, cubeDirection, type Vector } from '../../core/geometry/cube.ts';
+import { power } from '../../core/math/power.ts';
 import type { RadialGrid } from './radial-grid.ts';
 import { RadialSpline } from './radial-spline.ts';
 
@@ -39,11 +40,11 @@ export const sphere = (radiusM: number): Figure => ({
 
 export function ellipsoid(a: number, b: number, c: number): Figure {
   if (a === b && b === c) return sphere(a);
-  const [perA, perB, perC] = [a ** -4, b ** -4, c ** -4];
+  const [perA, perB, perC] = [power(a, -4), power(b, -4), power(c, -4)];
   // The gradient g = (x/a², y/b², z/c²) has p · g = 1, so the secant between the two is |p| |g|.
   const slant = (x: number, y: number, z: number) =>
     Math.min(1 / LEAST_COSINE, Math.sqrt((x * x + y * y + z * z) * (x * x * perA + y * y * perB + z * z * perC)));
-  const [squareA, squareB, squareC] = [a ** -2, b ** -2, c ** -2];
+  const [squareA, squareB, squareC] = [power(a, -2), power(b, -2), power(c, -2)];
   const radiusM = (x: number, y: number, z: number) =>
     1 / Math.sqrt(x * x * squareA + y * y * squareB + z * z * squareC);
   return {
@@ -86,7 +87,7 @@ export function sampledFigure(grid: RadialGrid): Figure {
   let [weights, cubes] = [0, 0];
   forEachDirection(64, (direction, weight) => {
     weights += weight;
-    cubes += weight * radiusM(...direction) ** 3;
+    cubes += weight * power(radiusM(...direction), 3);
   });
   const meanRadiusM = Math.cbrt(cubes / weights);
   const cellM = meanRadiusM * Math.max(2 * grain, Math.sqrt((4 * Math.PI) / (grid.vertexCount ?? Infinity)));

@@ -1,3 +1,4 @@
+import { power } from '../../core/math/power.ts';
 /** How many features there are of each size. */
 export interface SizeDistribution {
   /** The diameters that the model holds for. */
@@ -22,7 +23,7 @@ export class SizeBand {
     readonly lowM: number,
     readonly highM: number,
   ) {
-    const steps = Array.from({ length: STEPS - 1 }, (_, step) => lowM * (highM / lowM) ** ((step + 1) / STEPS));
+    const steps = Array.from({ length: STEPS - 1 }, (_, step) => lowM * power(highM / lowM, (step + 1) / STEPS));
     const breaks = sizes.breaksM.filter((diameterM) => diameterM > lowM && diameterM < highM);
     const all = sizes.cumulative(lowM);
     const tabulate = (diameterM: number, nudge: number) => {

@@ -103,7 +103,7 @@ export class UnevenPopulation implements Searchable {
     if (mean > MOST_PER_CELL) return { band, level, face, i, j, disc: area.disc, features: undefined };
     const { candidates } = this;
     scatter(band, { seed: mix(options.seed, level), face, i, j, side }, mean, candidates);
-    const kept = candidates.count > 0 ? options.refine(candidates, bound, perM2 ** -0.5) : candidates;
+    const kept = candidates.count > 0 ? options.refine(candidates, bound, 1 / Math.sqrt(perM2)) : candidates;
     const features = kept.count > 0 ? kept.compact() : NONE;
     return { band, level, face, i, j, disc: area.disc, features };
   }

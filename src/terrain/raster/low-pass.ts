@@ -1,6 +1,7 @@
 import { byteLengthOf } from '../../core/cache.ts';
 import type { Tile } from '../../core/geometry/grid.ts';
 import { wrap } from '../../core/math/curves.ts';
+import { power } from '../../core/math/power.ts';
 import { CellCache } from '../cell-cache.ts';
 import { type Cells, readAround } from './cells.ts';
 
@@ -10,7 +11,8 @@ const REACH = 4;
 const POOLS_PER_SIGMA = 6;
 const BLOCK = 32;
 
-const poolSide = (sigmaCells: number): number => 2 ** Math.max(0, Math.floor(Math.log2(sigmaCells / POOLS_PER_SIGMA)));
+const poolSide = (sigmaCells: number): number =>
+  power(2, Math.max(0, Math.floor(Math.log2(sigmaCells / POOLS_PER_SIGMA))));
 
 /** The weights that one cell gives to a run of pools along an axis. */
 interface Taps {

@@ -3,8 +3,10 @@
  * The kernel is a sum of B-splines that double in width, so a pyramid gives it at a fixed cost for each cell (Farbman
  * et al. 2011). Its levels are lattices fixed to the raster, so any window gives the same values.
  */
+
 import { byteLengthOf } from '../../core/cache.ts';
 import type { Tile } from '../../core/geometry/grid.ts';
+import { power } from '../../core/math/power.ts';
 import { CellCache } from '../cell-cache.ts';
 
 /** Two numbers for each cell of a tile: a weight, and a value times that weight. Nothing stands for all zeros. */
@@ -100,4 +102,4 @@ export function spread(source: Weighted, levels: number): Weighted {
 }
 
 /** The weight that the widest spline alone gives beside a straight line of cells, as a Gaussian of its variance. */
-export const widestWeight = (levels: number): number => 8 ** -levels / Math.sqrt((2 * Math.PI * 2) / 3);
+export const widestWeight = (levels: number): number => power(8, -levels) / Math.sqrt((2 * Math.PI * 2) / 3);

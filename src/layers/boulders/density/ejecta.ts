@@ -3,6 +3,7 @@
 import { anyOf, is, isGiven, isOn } from '../../../core/input/conditions.ts';
 import { group, number, oneOf, optional, type Parsed, when } from '../../../core/input/fields.ts';
 import { smoothstep } from '../../../core/math/curves.ts';
+import { power } from '../../../core/math/power.ts';
 import { type Body, type Disc, Frame } from '../../../terrain/bodies/body.ts';
 import { Footprint } from '../../../terrain/features/footprint.ts';
 import { DIAMETER, type FeatureTable, MAP, X, Y } from '../../../terrain/features/table.ts';
@@ -82,7 +83,7 @@ export const smallestSourceM = (config: EjectaConfig): number =>
 /** Bart and Melosh (2010), equation 9: blocks land within L = (138.5 / g) (D / H)^0.7086 metres of the centre. */
 export function reachRadii({ reach, gravity, regolith_thickness }: EjectaConfig, diameterM: number): number {
   if (gravity === null || regolith_thickness === null) return reach;
-  const throwM = (138.5 / gravity) * (diameterM / regolith_thickness) ** 0.7086;
+  const throwM = (138.5 / gravity) * power(diameterM / regolith_thickness, 0.7086);
   return Math.min(reach, Math.max(1, (2 * throwM) / diameterM));
 }
 
@@ -106,7 +107,7 @@ export class Ejecta {
     if (aging === 'freshness')
       return smoothstep((this.craters.freshness(craters, at) - min_freshness) / (1 - min_freshness));
     const life = 1 - craters.values[at + AGE] / lifetime_gyr;
-    return life > 0 ? life ** aging_exponent : 0;
+    return life > 0 ? power(life, aging_exponent) : 0;
   }
 
   private profile(radii: number, endRadii: number): number {

@@ -1,6 +1,8 @@
 /** Size distributions that change from place to place with one number. */
+
 import { formatNumber, refuse } from '../../../core/input/errors.ts';
 import { clamp } from '../../../core/math/curves.ts';
+import { power } from '../../../core/math/power.ts';
 import type { SizeBand, SizeDistribution } from '../../../terrain/features/sizes.ts';
 import { scaled } from '../../shared/density-map.ts';
 import { powerLaws } from '../../sizes/laws.ts';
@@ -51,14 +53,14 @@ export function powerLawFamily(perM2: number, referenceM: number, range: readonl
   const [gentlest, steepest] = range;
   const segment = (start: number, exponent: number, count = perM2) => ({
     start,
-    coefficient: count * referenceM ** exponent,
+    coefficient: count * power(referenceM, exponent),
     exponent,
   });
   // The steepest law has the most small rocks, and the gentlest the most large ones once its density is raised to match.
   const raised = (perM2 * steepest) / gentlest;
   const [below, above] = [powerLaws([segment(0, steepest)]), powerLaws([segment(0, gentlest, raised)])];
   const share = (exponent: number, diameterM: number) =>
-    (exponent / steepest) * (diameterM / referenceM) ** ((diameterM < referenceM ? steepest : gentlest) - exponent);
+    (exponent / steepest) * power(diameterM / referenceM, (diameterM < referenceM ? steepest : gentlest) - exponent);
   return {
     range,
     envelope: {

@@ -1,6 +1,8 @@
 /** Turns a density map's values into factors on the layer's own sizes. */
+
 import { formatNumber, refuse } from '../../../core/input/errors.ts';
 import { lerp } from '../../../core/math/curves.ts';
+import { power } from '../../../core/math/power.ts';
 import type { SizeDistribution } from '../../../terrain/features/sizes.ts';
 import type { DensityMap } from '../../shared/density-map.ts';
 import type { SizeFamily } from './families.ts';
@@ -18,7 +20,7 @@ const MOST_K = 0.999;
 export function richnessOf(map: DensityMap, sizes: SizeDistribution): Richness {
   const { measure, min_diameter, max_diameter } = map.config;
   if (measure === 'scale' || !(sizes instanceof GolombekRapp) || !sizes.growsWithK) return (value) => value / map.own;
-  const factors = Array.from({ length: STEPS + 1 }, (_, step) => (MOST_K * LEAST_K ** (1 - step / STEPS)) / sizes.k);
+  const factors = Array.from({ length: STEPS + 1 }, (_, step) => (MOST_K * power(LEAST_K, 1 - step / STEPS)) / sizes.k);
   const values = factors
     .map((factor) => sizes.times(factor))
     .map((law) =>

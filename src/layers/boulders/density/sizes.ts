@@ -1,5 +1,7 @@
 /** How many boulders there are of each size. */
+
 import { alternative, choice, oneOf, type Parsed } from '../../../core/input/fields.ts';
+import { power } from '../../../core/math/power.ts';
 import type { SizeDistribution } from '../../../terrain/features/sizes.ts';
 import {
   createLaw,
@@ -76,7 +78,7 @@ export function createSizes(config: SizesConfig, golombekRapp: GolombekRapp): Si
       return golombekRapp;
     case 'sp8023_intercrater':
     case 'sp8023_crater': {
-      const values = SP8023[config.type][config.curve].map((logarithm) => 10 ** logarithm);
+      const values = SP8023[config.type][config.curve].map((logarithm) => power(10, logarithm));
       return logLogCurve(
         values.filter((_, index) => index % 2 === 0),
         values.filter((_, index) => index % 2 === 1),

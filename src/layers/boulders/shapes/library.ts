@@ -2,6 +2,7 @@ import { Cache, reserveCache } from '../../../core/cache.ts';
 import { boundsOf } from '../../../core/geometry/triangle-mesh.ts';
 import { InputError, within } from '../../../core/input/errors.ts';
 import { mixWide, stream } from '../../../core/math/hash.ts';
+import { power } from '../../../core/math/power.ts';
 import { applied, plus, times, turnAbout, UP } from '../../../core/math/rotation.ts';
 import { baked, type Model } from '../../../formats/mesh/model.ts';
 import { attribute } from '../../../terrain/features/population.ts';
@@ -44,7 +45,7 @@ export class ShapeLibrary {
 
   get mostTriangles(): number {
     const counts = this.read.map(({ model }) => model.triangles.length / 3);
-    return counts.length > 0 ? Math.max(...counts) : MOST_FACES * 4 ** this.config.shapes.subdivisions;
+    return counts.length > 0 ? Math.max(...counts) : MOST_FACES * power(4, this.config.shapes.subdivisions);
   }
 
   get mostMaterials(): number {

@@ -1,5 +1,6 @@
 import { refuse, within } from '../../../core/input/errors.ts';
 import { lerp, smoothstep } from '../../../core/math/curves.ts';
+import { power } from '../../../core/math/power.ts';
 import { AGE, MANUAL } from '../../../layers/craters/columns.ts';
 import type { CraterField } from '../../../layers/craters/field.ts';
 import { CraterLayer } from '../../../layers/craters/layer.ts';
@@ -115,7 +116,7 @@ class CraterAlbedo implements AlbedoLayer {
           if (this.gatherMarked(crater, field, stamp)) {
             this.texture.streaks(crater.id, stamp, 2 / crater.diameterM, streaks);
             this.measureInRadii(field, craters, at, stamp);
-            this.addExcess(crater, weight * crater.life ** config.fade_exponent, stamp, streaks, excesses);
+            this.addExcess(crater, weight * power(crater.life, config.fade_exponent), stamp, streaks, excesses);
           }
           this.zones.paint(crater, weight, stamp, changes);
         });
@@ -160,11 +161,11 @@ class CraterAlbedo implements AlbedoLayer {
     streaks: Float64Array,
     out: Float64Array,
   ): void {
-    const { interior_excess, ejecta_excess, ejecta_exponent: power, ejecta_reach_radii: reach } = this.config;
+    const { interior_excess, ejecta_excess, ejecta_exponent: exponent, ejecta_reach_radii: reach } = this.config;
     const { floor_share, continuous_radii, lobes } = this.config.texture;
     const { distances: radii, values: rays, indices } = stamp;
     const lobeNoise = this.texture.lobes(id, stamp);
-    const atReach = reach ** -power;
+    const atReach = power(reach, -exponent);
     for (let i = 0; i < stamp.count; i++) {
       if (radii[i] < 1) {
         const wall = smoothstep((radii[i] - 0.3) / 0.6);
@@ -172,7 +173,7 @@ class CraterAlbedo implements AlbedoLayer {
         continue;
       }
       const lobed = lobeNoise ? Math.max(1, radii[i] / (1 + lobes * lobeNoise[i])) : radii[i];
-      const ejecta = lobed < reach ? (ejecta_excess * (lobed ** -power - atReach)) / (1 - atReach) : 0;
+      const ejecta = lobed < reach ? (ejecta_excess * (power(lobed, -exponent) - atReach)) / (1 - atReach) : 0;
       const broken = continuous_radii > 0 ? smoothstep((radii[i] - 1) / continuous_radii) : 1;
       out[indices[i]] += weight * (ejecta + rays[i]) * lerp(1, streaks[i], broken);
     }

@@ -3,6 +3,7 @@ import { refuse, within } from '../../../core/input/errors.ts';
 import { boolean, group, nested, number, optional, type Parsed, when } from '../../../core/input/fields.ts';
 import { lerp, RADIANS_PER_DEGREE, smoothstep } from '../../../core/math/curves.ts';
 import { mix, mixWide, stream, uniform } from '../../../core/math/hash.ts';
+import { power } from '../../../core/math/power.ts';
 import { Drawn, drawnField } from '../../../layers/shared/drawn.ts';
 import { RayLayout, rayFields, rayLayoutSchema } from '../../../layers/shared/rays.ts';
 import type { Stamp } from '../stamp.ts';
@@ -81,7 +82,7 @@ export class Rays {
   }
 
   private medianM(diameterM: number): number {
-    return 1000 * this.config.length_coefficient * (diameterM / 2000) ** this.config.length_exponent;
+    return 1000 * this.config.length_coefficient * power(diameterM / 2000, this.config.length_exponent);
   }
 
   /** No ray of a crater up to this size reaches farther from its centre. */

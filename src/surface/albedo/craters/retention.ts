@@ -1,5 +1,6 @@
 import { refuse } from '../../../core/input/errors.ts';
 import { group, number, type Parsed } from '../../../core/input/fields.ts';
+import { power } from '../../../core/math/power.ts';
 
 export const retentionSchema = group('Ray retention', {
   small_diameter: number({ default: 1000, above: 0, unit: 'm' }, 'Craters up to this size last small_myr.'),
@@ -16,10 +17,10 @@ export function createRetention(config: Parsed<typeof retentionSchema>): (diamet
   const { small_diameter: smallM, mid_diameter: midM, large_diameter: largeM, small_myr, mid_myr, scale } = config;
   if (midM < smallM) refuse('mid_diameter', `must be at least small_diameter (${smallM}), not ${midM}`);
   if (largeM < midM) refuse('large_diameter', `must be at least mid_diameter (${midM}), not ${largeM}`);
-  const power = Math.log(mid_myr / small_myr) / Math.log(midM / smallM);
+  const exponent = Math.log(mid_myr / small_myr) / Math.log(midM / smallM);
   return (diameterM) => {
     if (diameterM <= smallM) return scale * small_myr;
-    if (diameterM < midM) return scale * small_myr * (diameterM / smallM) ** power;
+    if (diameterM < midM) return scale * small_myr * power(diameterM / smallM, exponent);
     return scale * (diameterM <= largeM ? mid_myr : config.large_myr);
   };
 }

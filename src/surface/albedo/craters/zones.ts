@@ -1,5 +1,6 @@
 import { within } from '../../../core/input/errors.ts';
 import { mix, mixWide, stream, uniform } from '../../../core/math/hash.ts';
+import { power } from '../../../core/math/power.ts';
 import { Drawn } from '../../../layers/shared/drawn.ts';
 import type { Ground } from '../../../terrain/ground.ts';
 import { raggedShare, type Stamp, softEdge } from '../stamp.ts';
@@ -28,7 +29,8 @@ interface Zone {
 }
 
 const isDistal = ({ kind }: Zone) => kind.name.startsWith('distal');
-const plainReachM = ({ coefficient, exponent }: ZoneConfig, diameterM: number) => coefficient * diameterM ** exponent;
+const plainReachM = ({ coefficient, exponent }: ZoneConfig, diameterM: number) =>
+  coefficient * power(diameterM, exponent);
 
 /** Filled, ragged discs about a crater, each of which hides those after it: Δ = W Σ cᵢ Δᵢ Π (1 − cⱼ), j < i. */
 export class Zones {
@@ -70,7 +72,7 @@ export class Zones {
       if (left <= 0 || uniform(mix(hash, 0)) >= kind.config.share) return [];
       if (kind.name === 'proximal_high' && excavation_ratio * diameterM <= mature_depth) return [];
       const reachM = plainReachM(kind.config, diameterM) * kind.scale.draw(mix(hash, 1));
-      return { kind, reachM, change: kind.change.draw(mix(hash, 2)), strength: left ** this.fadeExponent, hash };
+      return { kind, reachM, change: kind.change.draw(mix(hash, 2)), strength: power(left, this.fadeExponent), hash };
     });
     return [...zones.filter((zone) => !isDistal(zone)), ...zones.filter(isDistal).sort((a, b) => a.reachM - b.reachM)];
   }

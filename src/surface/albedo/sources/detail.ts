@@ -4,6 +4,7 @@ import { boolean, group, integer, number, optional, type Parsed, seed } from '..
 import { Fractal } from '../../../core/kernels/noise.ts';
 import { clamp } from '../../../core/math/curves.ts';
 import { stream } from '../../../core/math/hash.ts';
+import { power } from '../../../core/math/power.ts';
 import { perlinStructure } from '../../../layers/roughness/structure.ts';
 import type { Body } from '../../../terrain/bodies/body.ts';
 import { Fade, fadeField } from '../../../terrain/fade.ts';
@@ -104,7 +105,7 @@ export class Detail implements AlbedoLayer {
     const factor = config.scale * Math.sqrt(this.structure[0] / perlinStructure(Infinity, dimensions));
     const octaves = this.resolvedM(spacingM).map((wavelengthM, index) => ({
       wavelengthM,
-      amplitude: factor * 2 ** (-(index + 1) * hurst) * fade.weight(wavelengthM, spacingM),
+      amplitude: factor * power(2, -(index + 1) * hurst) * fade.weight(wavelengthM, spacingM),
     }));
     return new Fractal({ seed: stream(config.seed, 'albedo detail'), dimensions, octaves, turned: true });
   }

@@ -1,6 +1,7 @@
 import { refuse, within } from '../../../core/input/errors.ts';
 import { lerp, RADIANS_PER_DEGREE, smoothstep } from '../../../core/math/curves.ts';
 import { mix, mixWide, stream, uniform } from '../../../core/math/hash.ts';
+import { power } from '../../../core/math/power.ts';
 import { powerLaw } from '../../../layers/sizes/laws.ts';
 import { Frame } from '../../../terrain/bodies/body.ts';
 import { Fade } from '../../../terrain/fade.ts';
@@ -20,7 +21,7 @@ function scattered(config: SplotchConfig, { body, ground }: AlbedoContext): Popu
   const { seed, min_diameter, max_diameter, rate_exponent, steep_bright_share } = config;
   if (max_diameter <= min_diameter)
     refuse('max_diameter', `must be above min_diameter (${min_diameter}), not ${max_diameter}`);
-  const sizes = powerLaw(config.rate_coefficient * 1000 ** rate_exponent * config.lifetime_myr, rate_exponent);
+  const sizes = powerLaw(config.rate_coefficient * power(1000, rate_exponent) * config.lifetime_myr, rate_exponent);
   if (!Number.isFinite(sizes.cumulative(min_diameter)))
     refuse('rate_exponent', 'gives more splotches than can be counted; lower it, or rate_coefficient');
   const tones = new Tones(config);

@@ -2,6 +2,7 @@ import { byteLengthOf, Cache } from '../../../core/cache.ts';
 import { formatNumber, refuse, within } from '../../../core/input/errors.ts';
 import { lerp } from '../../../core/math/curves.ts';
 import { idFrom, mix, mixReal, mixWide, poisson, stream, uniform } from '../../../core/math/hash.ts';
+import { power } from '../../../core/math/power.ts';
 import { Drawn } from '../../../layers/shared/drawn.ts';
 import { powerLaw } from '../../../layers/sizes/laws.ts';
 import { type Body, type Disc, FRAME, Frame, type Lattice } from '../../../terrain/bodies/body.ts';
@@ -58,7 +59,7 @@ export class Swarms implements Searchable {
     this.generated = new Population({
       body,
       seed: stream(seed, 'swarm craters'),
-      sizes: powerLaw(config.crater_rate * 10 ** crater_slope * lifetime_myr, crater_slope),
+      sizes: powerLaw(config.crater_rate * power(10, crater_slope) * lifetime_myr, crater_slope),
       minDiameterM: lowM,
       maxDiameterM: highM,
       stride: STRIDE,
@@ -92,7 +93,7 @@ export class Swarms implements Searchable {
 
   private meanCount(diameterM: number): number {
     const { reference_count, reference_diameter, mu } = this.config;
-    return reference_count * (diameterM / reference_diameter) ** (3 + 1.5 * mu);
+    return reference_count * power(diameterM / reference_diameter, 3 + 1.5 * mu);
   }
 
   private checkCount(): void {
@@ -152,8 +153,11 @@ export class Swarms implements Searchable {
   /** Writes a splotch's place as `Body.place` does: NaN for one that is thrown clear of a small body. */
   private land(hash: number, out: Float64Array, at: number): void {
     const { min_range, max_range, mu } = this.config;
-    const power = -1.5 * mu;
-    const rangeM = lerp(min_range ** power, max_range ** power, uniform(mix(hash, 0))) ** (1 / power);
+    const exponent = -1.5 * mu;
+    const rangeM = power(
+      lerp(power(min_range, exponent), power(max_range, exponent), uniform(mix(hash, 0))),
+      1 / exponent,
+    );
     const landsM = rangeM <= Math.PI * this.body.meanRadiusM ? rangeM : Number.NaN;
     const azimuth = 2 * Math.PI * uniform(mix(hash, 1));
     this.body.move(this.origin, landsM * Math.cos(azimuth), landsM * Math.sin(azimuth), this.moved);

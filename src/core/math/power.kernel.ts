@@ -1,0 +1,3 @@
+export function raise(base: f64, exponent: f64): f64 {
+  return base ** exponent;
+}
