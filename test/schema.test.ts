@@ -3,7 +3,7 @@ import Ajv from 'ajv/dist/2020.js';
 import { expect, test } from 'vitest';
 import { definitionsIn, fieldsOf } from '../src/core/input/describe.ts';
 import { JsonDocument } from '../src/core/input/document.ts';
-import { configSchema } from '../src/scene/schema.ts';
+import { configSchema } from '../src/outputs/config-schema.ts';
 import { workspace } from './support/workspace.ts';
 
 const printed = (...args) => JSON.parse(workspace().terrane(['schema', ...args]).stdout);

@@ -1,4 +1,4 @@
-import { createTerrain } from '../../src/scene/terrain.ts';
+import { createTerrain } from '../../src/commands/create-terrain.ts';
 import { bestSeconds, paceFactor, report } from '../measure.ts';
 
 const EARTH = { type: 'sphere', radius: 6_371_000 };

@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import type { Window } from '../core/geometry/grid.ts';
-import { expectedFeatures } from '../scene/project.ts';
+import { expectedFeatures } from '../outputs/project.ts';
 import { type JobOptions, prepareJob } from './job.ts';
 
 export interface Estimate {

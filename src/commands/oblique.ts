@@ -10,7 +10,7 @@ import { printed } from '../outputs/camera/print.ts';
 import { openRig, type Rig } from '../outputs/camera/rig.ts';
 import { MAX_FRAME_SIDE, type ViewConfig, viewFields } from '../outputs/camera/schema.ts';
 import type { PictureOptions } from '../outputs/picture/plan.ts';
-import type { Project } from '../scene/project.ts';
+import type { Project } from '../outputs/project.ts';
 import { type OpenProject, type ProjectHandle, projectOf } from './open.ts';
 import type { Pool } from './tasks.ts';
 

@@ -1,9 +1,9 @@
 /** The tasks that every output is made by. */
 import type { Request } from '../outputs/export/request.ts';
 import type { Parts } from '../outputs/output.ts';
+import type { Project } from '../outputs/project.ts';
 import type { TileSet } from '../outputs/tiles/layout.ts';
 import { spoolIn } from '../runtime/spool.ts';
-import type { Project } from '../scene/project.ts';
 import { type ProjectHandle, projectOf } from './open.ts';
 
 /** What another thread needs to make the same plan. */

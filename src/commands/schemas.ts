@@ -1,9 +1,9 @@
 import type { Schema } from '../core/input/fields.ts';
+import { configSchema } from '../outputs/config-schema.ts';
 import { legendSchema } from '../painting/settings/legend.ts';
 import { manifestSchema } from '../painting/settings/manifest.ts';
 import { overlayLegendSchema } from '../painting/settings/overlay-legend.ts';
 import { paletteSchema } from '../painting/settings/palette.ts';
-import { configSchema } from '../scene/schema.ts';
 
 /** Every kind of JSON file that users write, by the name that `schema --of` takes. */
 export const SCHEMAS = {

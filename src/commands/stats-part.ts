@@ -1,7 +1,7 @@
 import { type Grid, windowOf } from '../core/geometry/grid.ts';
 import { refuse } from '../core/input/errors.ts';
+import type { Project } from '../outputs/project.ts';
 import { type StatisticsPart, StatisticsPlan } from '../outputs/stats/report.ts';
-import type { Project } from '../scene/project.ts';
 import { spacingOf } from '../terrain/region.ts';
 import { type ProjectHandle, projectOf } from './open.ts';
 

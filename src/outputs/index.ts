@@ -1,4 +1,5 @@
 import { alternative, choice, type Schema } from '../core/input/fields.ts';
+import type { OutputConfig } from '../scene/schema.ts';
 import { albedo } from './albedo.ts';
 import { boulderList } from './boulder-list.ts';
 import { boulderModels } from './boulder-models.ts';
@@ -7,7 +8,7 @@ import { craterList } from './crater-list.ts';
 import { heightmap } from './heightmap.ts';
 import { materials, photometry } from './materials.ts';
 import { mesh } from './mesh.ts';
-import type { OutputConfig, OutputType } from './output.ts';
+import type { OutputType } from './output.ts';
 import { preview } from './preview.ts';
 import { riverList } from './river-list.ts';
 import { terrainMesh } from './terrain-mesh.ts';

@@ -2,36 +2,13 @@ import { type Grid, type Window, windowOf } from '../core/geometry/grid.ts';
 import { formatNumber, refuse, within } from '../core/input/errors.ts';
 import { type Fields, optional, text, type Values } from '../core/input/fields.ts';
 import type { RevisableFile, Spool } from '../core/input/files.ts';
-import type { Crs } from '../formats/geotiff/crs.ts';
-import type { Bake } from '../scene/bake/open.ts';
-import type { Surface } from '../surface/surface.ts';
+import type { Scene } from '../scene/scene.ts';
 import type { Body } from '../terrain/bodies/body.ts';
 import { Ground } from '../terrain/ground.ts';
-import type { Inputs } from '../terrain/inputs.ts';
 import { gridOf, MAX_GRID_SIDE, type Region, regionSchema, spacingOf } from '../terrain/region.ts';
 import type { PicturePlan } from './picture/plan.ts';
 
-/** What outputs are made from. */
-export interface Scene {
-  readonly body: Body;
-  readonly baseGrid: Grid | undefined;
-  /** Of the surface coordinates: the site's, the base's, or that of a sphere of the body's mean radius. */
-  readonly crs: Crs | undefined;
-  /** There is one if the base is a painted world. */
-  readonly bake: Bake | undefined;
-  /** The stack for queries that belong to no output. */
-  readonly ground: Ground;
-  /** The files that the config names. */
-  readonly inputs: Inputs;
-  /** The first region among the outputs, or else the base's grid. */
-  mainGrid(): Grid | undefined;
-  /** The whole stack, for an output over this extent. Boulder models are in its heights unless an output carries them. */
-  groundOver(window: Window): Promise<Ground>;
-  /** The same with boulder models always in the heights, as a picture needs. Left out, the extent is the main one. */
-  groundToDraw(window?: Window): Promise<Ground>;
-  surfaceOf(ground: Ground): Promise<Surface>;
-  warn(message: string): void;
-}
+export type { Scene };
 
 /** What an output covers. */
 export interface Coverage {
@@ -79,12 +56,6 @@ export interface OutputPlan<Part = unknown> extends Parts<Part> {
   leftOut?(): LeftOut;
   /** `create` opens one of `paths`. Bytes of a part that are appended as they came are not stored again for resuming. */
   write(parts: AsyncIterable<Part>, create: (path: string) => RevisableFile): Promise<void>;
-}
-
-export interface OutputConfig {
-  readonly type: string;
-  readonly path: string;
-  readonly region?: Region | null;
 }
 
 export interface OutputType<F extends Fields = Fields> {

@@ -1,24 +1,15 @@
 /** All of a scene that a config's own layers do not decide. */
-import { type FieldPath, refuse, within } from '../core/input/errors.ts';
+
+import { refuse, within } from '../core/input/errors.ts';
 import type { Crs } from '../formats/geotiff/crs.ts';
 import { type Base, createBase } from '../terrain/base.ts';
 import type { Body } from '../terrain/bodies/body.ts';
 import type { Inputs } from '../terrain/inputs.ts';
-import type { Layer, LayerConfig, LayerContext } from '../terrain/layer.ts';
+import type { Layer } from '../terrain/layer.ts';
 import { openPlace } from '../terrain/place/place.ts';
 import type { Bake } from './bake/open.ts';
 import type { Config } from './schema.ts';
-
-/** A layer to be built, and where it was asked for. */
-export type Step = {
-  readonly type: string;
-  readonly path: FieldPath;
-  /** For a step that is not the config's: its file, and what adds that and the line to a refusal. */
-  readonly file?: string;
-  readonly locating?: <Result>(work: () => Result) => Result;
-  /** The files that it names, if their paths do not start at the config. */
-  readonly inputs?: Inputs;
-} & ({ readonly layer: LayerConfig } | { make(context: LayerContext): Layer | Promise<Layer> });
+import type { Step } from './step.ts';
 
 export interface Foundation {
   readonly body: Body;

@@ -1,16 +1,24 @@
-import { group, integer, list, nested, optional, type Parsed } from '../core/input/fields.ts';
-import { layerSchema, registeredCount } from '../layers/index.ts';
-import { outputSchema } from '../outputs/index.ts';
+import { group, integer, list, nested, optional, type Parsed, type Schema } from '../core/input/fields.ts';
+import { layerSchema } from '../layers/index.ts';
 import { albedoSchema } from '../surface/albedo/index.ts';
 import { landSchema } from '../surface/land/rules.ts';
 import { materialsSchema } from '../surface/materials.ts';
 import { baseSchema } from '../terrain/base.ts';
 import { bodySchema } from '../terrain/body.ts';
 import { siteSchema } from '../terrain/place/site.ts';
+import type { Region } from '../terrain/region.ts';
 
 const SCHEMA_VERSION = 1;
 
-const build = () =>
+/** What a scene needs to know of any output. */
+export interface OutputConfig {
+  readonly type: string;
+  readonly path: string;
+  readonly region?: Region | null;
+}
+
+/** For the layers known at this moment, and for these outputs. */
+export const rootSchema = (outputSchema: Schema<OutputConfig>) =>
   group('Config', {
     schema_version: integer({ min: SCHEMA_VERSION, max: SCHEMA_VERSION }, 'The version of this format.'),
     seed: optional(
@@ -33,12 +41,4 @@ const build = () =>
     materials: optional(materialsSchema, 'What it is made of, for materials and photometry outputs and pictures.'),
   });
 
-let built: { registered: number; schema: ReturnType<typeof build> } | undefined;
-
-/** Made again whenever a program has registered a layer of its own. */
-export function configSchema(): ReturnType<typeof build> {
-  if (built?.registered !== registeredCount()) built = { registered: registeredCount(), schema: build() };
-  return built.schema;
-}
-
-export type Config = Parsed<ReturnType<typeof configSchema>>;
+export type Config = Parsed<ReturnType<typeof rootSchema>>;

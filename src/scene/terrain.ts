@@ -7,9 +7,7 @@ import {
   type Window,
   windowOf,
 } from '../core/geometry/grid.ts';
-import { JsonDocument } from '../core/input/document.ts';
 import { refuse, within } from '../core/input/errors.ts';
-import { memoryFiles } from '../core/input/files.ts';
 import { unknownWord, validate } from '../core/input/validate.ts';
 import { scratch } from '../core/kernels/memory.ts';
 import type { Points } from '../core/math/points.ts';
@@ -21,9 +19,8 @@ import type { Ground } from '../terrain/ground.ts';
 import { normalsAt } from '../terrain/normals.ts';
 import { checkPlace, gridOf, type Region, regionSchema, spacingOf } from '../terrain/region.ts';
 import { BATCH_SIDE, Samples } from '../terrain/samples.ts';
-import type { Config } from './config.generated.ts';
-import { Project } from './project.ts';
 import { type Hit, hitsOf, type Ray } from './rays.ts';
+import type { Scene } from './scene.ts';
 
 export interface HeightGrid {
   width: number;
@@ -62,20 +59,20 @@ export class Terrain {
 
   /** @internal */
   constructor(
-    private readonly project: Project,
-    private readonly surface: Surface = project.surface,
+    private readonly scene: Scene,
+    private readonly surface: Surface = scene.surface,
   ) {
     this.ground = surface.ground;
   }
 
   /** @internal */
-  static async of(project: Project, { bare }: TerrainOptions): Promise<Terrain> {
-    return new Terrain(project, await project.surfaceOf(bare ? project.ground : await project.groundToDraw()));
+  static async of(scene: Scene, { bare }: TerrainOptions): Promise<Terrain> {
+    return new Terrain(scene, await scene.surfaceOf(bare ? scene.ground : await scene.groundToDraw()));
   }
 
   /** Where the base has its grid, or else all of a whole body. An endless plane has none. */
   get bounds(): Window | undefined {
-    const { baseGrid, body } = this.project;
+    const { baseGrid, body } = this.scene;
     return baseGrid ? windowOf(baseGrid) : body.whole && { ...body.whole };
   }
 
@@ -162,7 +159,7 @@ export class Terrain {
   gridOver(region: Partial<Region> | undefined): Grid {
     const grid = region
       ? within('region', () => gridOf(validate(regionSchema, region), this.ground.body))
-      : this.project.baseGrid;
+      : this.scene.baseGrid;
     if (!grid) refuse('region', 'missing, and the config has no base to take a grid from');
     if (grid.width * grid.height > MAX_GRID_CELLS)
       refuse('region', 'has more than 2^28 cells; write it with a heightmap output instead');
@@ -210,18 +207,4 @@ export class Terrain {
 function checkSpacing(spacingM: number): void {
   if (!(spacingM > 0 && spacingM < Number.POSITIVE_INFINITY))
     refuse('spacingM', `must be a number above 0, not ${spacingM}`);
-}
-
-export interface CreateOptions extends TerrainOptions {
-  /** The contents of the files that the config names, by the paths it gives. */
-  files?: Record<string, Uint8Array>;
-  onWarning?: (message: string) => void;
-}
-
-/** Builds the terrain of a config, given as an object or as JSON text. It reads nothing from disk. */
-export async function createTerrain(
-  config: Config | object | string,
-  { files = {}, onWarning, bare }: CreateOptions = {},
-): Promise<Terrain> {
-  return Terrain.of(await Project.open(JsonDocument.of(config), memoryFiles(files), onWarning), { bare });
 }

@@ -6,12 +6,12 @@ import type { Axes, Points } from '../core/math/points.ts';
 import { zOrder } from '../core/math/z-order.ts';
 import type { Base } from './base.ts';
 import type { Body, Space } from './bodies/body.ts';
+import type { Layer, LayerOrigin } from './built-layer.ts';
 import { CachedField, type Interpolation } from './cached-field.ts';
 import { Cover } from './cover.ts';
 import type { FeatureSource } from './features/source.ts';
 import type { Field, FieldName } from './fields.ts';
 import { BATCH_SIDE, MAX_BATCH, Samples } from './samples.ts';
-import type { Layer, LayerOrigin } from './step.ts';
 import type { Water } from './water.ts';
 
 const BASE_COST_NS = 6;

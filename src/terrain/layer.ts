@@ -1,11 +1,11 @@
 import type { Window } from '../core/geometry/grid.ts';
 import type { Fields, Schema, Values } from '../core/input/fields.ts';
 import type { Body } from './bodies/body.ts';
+import type { Layer } from './built-layer.ts';
 import type { Ground } from './ground.ts';
 import type { Inputs } from './inputs.ts';
-import type { Layer } from './step.ts';
 
-export type { Layer, LayerOrigin } from './step.ts';
+export type { Layer, LayerOrigin } from './built-layer.ts';
 
 export interface LayerConfig {
   readonly type: string;

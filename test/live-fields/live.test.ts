@@ -9,7 +9,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { conditionsInWords } from '../../src/core/input/conditions.ts';
 import { definitionsIn, fieldsOf } from '../../src/core/input/describe.ts';
-import { configSchema } from '../../src/scene/schema.ts';
+import { configSchema } from '../../src/outputs/config-schema.ts';
 import { workspace } from '../support/workspace.ts';
 import { fieldNames, valueAt, withChange } from './changes.ts';
 import { CANNOT_CHANGE_OUTPUT, hosts, LIVE_BEYOND_THE_HOSTS } from './hosts.ts';

@@ -3,7 +3,7 @@
 import { describe, fieldsOf } from '../../src/core/input/describe.ts';
 import { refuseUnread } from '../../src/core/input/unread.ts';
 import { validate } from '../../src/core/input/validate.ts';
-import { configSchema } from '../../src/scene/schema.ts';
+import { configSchema } from '../../src/outputs/config-schema.ts';
 import { changesTo, withChange } from './changes.ts';
 
 const isSame = (a, b) => JSON.stringify(a) === JSON.stringify(b);

@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { generate } from '../../dist/index.js';
 import { validate } from '../../src/core/input/validate.ts';
-import { configSchema } from '../../src/scene/schema.ts';
+import { configSchema } from '../../src/outputs/config-schema.ts';
 import { changesTo, placesIn, withChange } from './changes.ts';
 import { DECIDE_A_REFUSAL, hosts } from './hosts.ts';
 import { withoutUnread } from './switches.ts';

@@ -4,7 +4,7 @@ import { describe, fieldsOf } from '../../src/core/input/describe.ts';
 import { validate } from '../../src/core/input/validate.ts';
 import { mix, stream, uniform } from '../../src/core/math/hash.ts';
 import { layerSchema } from '../../src/layers/index.ts';
-import { configSchema } from '../../src/scene/schema.ts';
+import { configSchema } from '../../src/outputs/config-schema.ts';
 import { placesIn, withChange } from '../live-fields/changes.ts';
 import { hosts } from '../live-fields/hosts.ts';
 import { overHills } from '../live-fields/parts.ts';

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { CUBE_FACES, cubeCoordinate, cubeDirection } from '../../src/core/geometry/cube.ts';
 import { JsonDocument } from '../../src/core/input/document.ts';
 import { memoryFiles } from '../../src/core/input/files.ts';
-import { Project } from '../../src/scene/project.ts';
+import { Project } from '../../src/outputs/project.ts';
 import { Terrain } from '../../src/scene/terrain.ts';
 import { tiffOf } from './tiff.ts';
 

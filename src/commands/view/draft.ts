@@ -1,6 +1,6 @@
+import { Project } from '../../outputs/project.ts';
+import { viewedDocument } from '../../outputs/view/config-scene.ts';
 import { DiskFiles } from '../../runtime/disk.ts';
-import { Project } from '../../scene/project.ts';
-import { viewedDocument } from '../../scene/view-scene.ts';
 import { keptFoundation } from './foundation.ts';
 
 /** A config as it stands in the editor, saved or not. */

@@ -1,12 +1,12 @@
 /** What workers do for the 3D view. */
 
 import { Latest } from '../../core/cache.ts';
+import { configScene } from '../../outputs/view/config-scene.ts';
 import type { TileKey } from '../../outputs/view/layout.ts';
 import { packTiles } from '../../outputs/view/packing.ts';
 import type { ViewScene } from '../../outputs/view/scene.ts';
 import { viewTile } from '../../outputs/view/tile.ts';
 import { DiskFiles } from '../../runtime/disk.ts';
-import { configScene } from '../../scene/view-scene.ts';
 import { type Draft, openDraft } from './draft.ts';
 
 /** A thread opens each scene once, and knows it again by its id. */

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { projectOf } from '../../../test/support/sites.ts';
 import { workspace } from '../../../test/support/workspace.ts';
-import { createTerrain } from '../../scene/terrain.ts';
+import { createTerrain } from '../../commands/create-terrain.ts';
 
 /** A model 3 m tall at (-7, 5), and a smaller rock 0.4 m tall at (6, 0). */
 const ROCKS = {

@@ -3,9 +3,9 @@
 import { type Grid, isRotated, windowOf } from '../../core/geometry/grid.ts';
 import { formatNumber, InputError } from '../../core/input/errors.ts';
 import { clamp, RADIANS_PER_DEGREE } from '../../core/math/curves.ts';
-import type { Project } from '../../scene/project.ts';
 import { metresAt } from '../../terrain/bodies/plane.ts';
 import { cellSidesM, checkPlace, MAX_GRID_SIDE, spacingOf, unitsAt } from '../../terrain/region.ts';
+import type { Project } from '../project.ts';
 import type { Request } from './request.ts';
 import type { Pair, Sheet } from './sheet.ts';
 import type { Source } from './source.ts';

@@ -1,8 +1,8 @@
 /** An export as an output: its parts are blocks of ground, which its target then encodes. */
 import { formatNumber, InputError } from '../../core/input/errors.ts';
 import type { Spool } from '../../core/input/files.ts';
-import type { Project } from '../../scene/project.ts';
 import { checkFeatureCount } from '../../terrain/features/source.ts';
+import type { Project } from '../project.ts';
 import { areaOf, withinWorld } from './area.ts';
 import { type Block, blockSideOf, blockTilesOf, type Heights, makeBlock, SheetReader } from './blocks.ts';
 import { planBoulders } from './boulders.ts';

@@ -1,7 +1,6 @@
 /** The gravity and the sun where an export lies. */
 import { formatNumber, within } from '../../core/input/errors.ts';
 import { RADIANS_PER_DEGREE as RADIANS, wrap } from '../../core/math/curves.ts';
-import type { Project } from '../../scene/project.ts';
 import { type Sun, turned } from '../../surface/lighting.ts';
 import { sunAt } from '../../surface/sky.ts';
 import type { Body } from '../../terrain/bodies/body.ts';
@@ -9,6 +8,7 @@ import { trueNorthDegrees } from '../../terrain/bodies/geography.ts';
 import { type Planet, planetOfRadius, radiusOf } from '../../terrain/bodies/planets.ts';
 import { PICTURE_DEFAULTS } from '../picture/plan.ts';
 import type { PreviewConfig } from '../preview.ts';
+import type { Project } from '../project.ts';
 import type { Request } from './request.ts';
 import type { Pair } from './sheet.ts';
 

@@ -2,12 +2,12 @@
 
 import type { Grid, Tile } from '../../core/geometry/grid.ts';
 import { grownBy } from '../../core/geometry/grid.ts';
-import type { Project } from '../../scene/project.ts';
 import { type MapName, mapsNs, mapsOf, type SurfaceMaps, surfaceMaps } from '../../surface/maps.ts';
 import type { Kind } from '../../surface/surface.ts';
 import type { Body } from '../../terrain/bodies/body.ts';
 import type { Ground } from '../../terrain/ground.ts';
 import { BATCH_SIDE, Samples } from '../../terrain/samples.ts';
+import type { Project } from '../project.ts';
 import { fileNameOf } from './file-names.ts';
 import { groundOn, placesOn, type Sheet } from './sheet.ts';
 

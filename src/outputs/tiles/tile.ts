@@ -3,9 +3,9 @@
 import { type Grid, grownBy } from '../../core/geometry/grid.ts';
 import { png } from '../../formats/png.ts';
 import { copyShared, DETAIL_MAPS, type Detail, detailOn } from '../../scene/bake/maps.ts';
-import type { Project } from '../../scene/project.ts';
 import { hillshade } from '../../surface/hillshade.ts';
 import type { Parts } from '../output.ts';
+import type { Project } from '../project.ts';
 import { cellsOf, placeAt, refuseClipping, type TilePlace, type TileSet, tileName } from './layout.ts';
 import { marksOn } from './overlay.ts';
 

@@ -1,4 +1,5 @@
 /** A bake as the foundation of a scene: its base, the layers that come with it, and its water. */
+
 import type { Grid } from '../../core/geometry/grid.ts';
 import { JsonDocument } from '../../core/input/document.ts';
 import { within } from '../../core/input/errors.ts';
@@ -9,7 +10,8 @@ import { readWorld, type TypedWorld } from '../../painting/settings/read-world.t
 import type { WorldSettings } from '../../painting/settings/world.ts';
 import type { BakeConfig } from '../../terrain/base.ts';
 import { Inputs } from '../../terrain/inputs.ts';
-import type { Foundation, Step } from '../foundation.ts';
+import type { Layer } from '../../terrain/layer.ts';
+import type { Step } from '../step.ts';
 import { bakeBase } from './base.ts';
 import { detailLayer } from './detail.ts';
 import { asConfigLayer, joinedAtSeam, leavingLandDry } from './layers.ts';
@@ -91,6 +93,7 @@ export async function openBake(config: BakeConfig, { files }: Inputs, warn: (mes
     bake: { meta, sheet, world: world?.settings, settings, detailGrid: sheet.gridOf(grid) },
     first,
     last: [water],
-    fit: (layer, type) => joinedAtSeam(type === 'strata' ? leavingLandDry(layer, waters.still) : layer, sheet),
-  } satisfies Foundation;
+    fit: (layer: Layer, type: string) =>
+      joinedAtSeam(type === 'strata' ? leavingLandDry(layer, waters.still) : layer, sheet),
+  };
 }

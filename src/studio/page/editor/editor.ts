@@ -2,7 +2,7 @@
 import { computed, signal } from '@preact/signals';
 import { JsonDocument } from '../../../core/input/document.ts';
 import { type FieldPath, InputError } from '../../../core/input/errors.ts';
-import { configSchema } from '../../../scene/schema.ts';
+import { configSchema } from '../../../outputs/config-schema.ts';
 import type { Fault } from '../../shared/messages.ts';
 import { folded, unfolded, unfoldedPath } from '../../shared/switched-off.ts';
 import { Refusal } from '../api.ts';

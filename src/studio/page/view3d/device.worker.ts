@@ -4,10 +4,10 @@ import { Latest } from '../../../core/cache.ts';
 import { InputError } from '../../../core/input/errors.ts';
 import { type Files, knownFiles } from '../../../core/input/files.ts';
 import { WebGpuDevice } from '../../../core/kernels/device/webgpu.ts';
+import { Project } from '../../../outputs/project.ts';
+import { configScene, viewedDocument } from '../../../outputs/view/config-scene.ts';
 import { placesOf, sideOf, TILE_CELLS, type TileKey } from '../../../outputs/view/layout.ts';
 import { type ViewTile, viewTile } from '../../../outputs/view/tile.ts';
-import { Project } from '../../../scene/project.ts';
-import { configScene, viewedDocument } from '../../../scene/view-scene.ts';
 import { DeviceGround } from '../../../terrain/device/ground.ts';
 import type { OpenScene, ViewedText } from '../../shared/view-messages.ts';
 

@@ -1,27 +1,19 @@
 import { type Grid, type Window, windowOf } from '../core/geometry/grid.ts';
-import type { JsonDocument } from '../core/input/document.ts';
 import { within } from '../core/input/errors.ts';
-import type { Files } from '../core/input/files.ts';
-import { refuseUnread } from '../core/input/unread.ts';
-import { validate } from '../core/input/validate.ts';
 import type { Crs } from '../formats/geotiff/crs.ts';
 import { withModelsAsRelief } from '../layers/boulders/thresholds.ts';
 import { createLayer, isRegistered } from '../layers/index.ts';
-import { OUTPUTS } from '../outputs/index.ts';
-import type { OutputPlan, OutputType, Scene } from '../outputs/output.ts';
-import { joinRasters, type RasterPlan } from '../outputs/raster.ts';
 import { Surface } from '../surface/surface.ts';
 import type { Body } from '../terrain/bodies/body.ts';
-import { checkFeatureCount } from '../terrain/features/source.ts';
 import { Ground } from '../terrain/ground.ts';
-import { Inputs } from '../terrain/inputs.ts';
+import type { Inputs } from '../terrain/inputs.ts';
 import type { LayerConfig, LayerContext } from '../terrain/layer.ts';
 import { gridOf } from '../terrain/region.ts';
 import type { Bake } from './bake/open.ts';
-import { type Foundation, openFoundation, type Step } from './foundation.ts';
-import { withMasterSeed } from './master-seed.ts';
-import { Prepared, type PreparedArrays } from './prepared.ts';
-import { type Config, configSchema } from './schema.ts';
+import type { Foundation } from './foundation.ts';
+import type { Prepared } from './prepared.ts';
+import type { Config } from './schema.ts';
+import type { Step } from './step.ts';
 
 /** Until a layer reads the site, stacks for all sites are the same, and share what they prepare. */
 interface StackSoFar {
@@ -33,15 +25,17 @@ interface StackSoFar {
   reads: number;
 }
 
-/** A config that has been checked, with its files open and its layers built. */
-export class Project implements Scene {
+/** What any source opens into, and what outputs are made from: a body, a base, layers, water and a surface. */
+export class Scene {
   readonly body: Body;
+  /** Of the surface coordinates: the site's, the base's, or that of a sphere of the body's mean radius. */
   readonly crs: Crs | undefined;
   readonly baseGrid: Grid | undefined;
+  /** There is one if the base is a painted world. */
   readonly bake: Bake | undefined;
   /** The stack for queries that belong to no output, bare of boulder models. */
   ground: Ground;
-  /** Of that ground, once the project is open. */
+  /** Of that ground, once it is built. */
   surface!: Surface;
   /** Such layers exist only on the thread that registered them. */
   hasRegisteredLayers = false;
@@ -49,10 +43,8 @@ export class Project implements Scene {
   private dependsOnSite = false;
   private readonly sites = new Map<string, Promise<Ground>>();
   private readonly surfaces = new Map<Ground, Promise<Surface>>();
-  private readonly plans = new Map<number, Promise<OutputPlan>>();
 
-  private constructor(
-    readonly document: JsonDocument,
+  protected constructor(
     readonly config: Config,
     private readonly foundation: Foundation,
     readonly inputs: Inputs,
@@ -69,31 +61,13 @@ export class Project implements Scene {
     this.ground = new Ground(body, base);
   }
 
-  static open(
-    document: JsonDocument,
-    files: Files,
-    onWarning: (message: string) => void = () => {},
-    prepared?: PreparedArrays,
-    foundationOf = openFoundation,
-  ): Promise<Project> {
-    const said = new Set<string>();
-    const warn = (message: string) => {
-      if (!said.has(message)) onWarning(message);
-      said.add(message);
-    };
-    return document.locating(async () => {
-      const typed = validate(configSchema(), document.value);
-      refuseUnread(configSchema(), document.value, typed);
-      const config = withMasterSeed(typed);
-      const inputs = new Inputs(files);
-      const foundation = await foundationOf(config, inputs, warn);
-      const project = new Project(document, config, foundation, inputs, warn, new Prepared(prepared));
-      project.ground = await project.stack(project.mainWindow());
-      project.surface = await project.surfaceOf(project.ground);
-      return project;
-    });
+  protected async build(): Promise<this> {
+    this.ground = await this.stack(this.mainWindow());
+    this.surface = await this.surfaceOf(this.ground);
+    return this;
   }
 
+  /** The first region among the outputs, or else the base's grid. */
   mainGrid(): Grid | undefined {
     const index = this.config.outputs.findIndex(({ region }) => region);
     const region = this.config.outputs[index]?.region;
@@ -105,6 +79,7 @@ export class Project implements Scene {
     return grid ? windowOf(grid) : this.body.whole;
   }
 
+  /** The whole stack, for an output over this extent. Boulder models are in its heights unless an output carries them. */
   groundOver(window: Window): Promise<Ground> {
     const carriesModels = this.config.outputs.some(({ type }) => type === 'boulder_models' || type === 'boulder_list');
     return carriesModels ? this.bareGroundOver(window) : this.groundToDraw(window);
@@ -118,6 +93,7 @@ export class Project implements Scene {
     return ground;
   }
 
+  /** The same with boulder models always in the heights, as a picture needs. */
   async groundToDraw(window = this.mainWindow()): Promise<Ground> {
     const isDrawn = (step: Step) => 'make' in step || withModelsAsRelief(step.layer) === step.layer;
     if (this.steps.every(isDrawn)) return this.bareGroundOver(window);
@@ -180,31 +156,4 @@ export class Project implements Scene {
     };
     return context;
   }
-
-  /** Checks an output and cuts it into parts. */
-  plan(index: number): Promise<OutputPlan> {
-    const make = async () => {
-      const config = this.config.outputs[index];
-      const plan = await (OUTPUTS.find(({ type }) => type === config.type) as OutputType).plan({ ...config }, this);
-      for (const [kind, count] of Object.entries(expectedFeatures(plan))) checkFeatureCount(kind, count);
-      return plan;
-    };
-    const plan = this.plans.get(index) ?? this.document.locating(() => within(['outputs', index], make));
-    this.plans.set(index, plan);
-    return plan;
-  }
-
-  /** One plan for outputs that have the same `shareKey`, or for any one output. */
-  async planTogether(indices: readonly number[]): Promise<OutputPlan> {
-    const plans = await Promise.all(indices.map((index) => this.plan(index)));
-    return plans.length === 1 ? plans[0] : joinRasters(plans as RasterPlan[]);
-  }
-}
-
-/** How many features of each kind an output is expected to cover. */
-export function expectedFeatures({ coverage: { ground, window, spacingM } }: OutputPlan): Record<string, number> {
-  const counts: Record<string, number> = {};
-  for (const source of ground.features)
-    counts[source.kind] = (counts[source.kind] ?? 0) + source.expectedCount(window, spacingM);
-  return counts;
 }

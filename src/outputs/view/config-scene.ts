@@ -1,17 +1,17 @@
 /** A scene as the 3D view shows it. */
 
-import { type Grid, middleOf, type Window, windowOf, xAt, yAt } from '../core/geometry/grid.ts';
-import { JsonDocument } from '../core/input/document.ts';
-import { RADIANS_PER_DEGREE } from '../core/math/curves.ts';
-import { applied, turnAbout, UP } from '../core/math/rotation.ts';
-import { ambientOf, PICTURE_DEFAULTS } from '../outputs/picture/plan.ts';
-import type { PreviewConfig } from '../outputs/preview.ts';
-import { layoutOver } from '../outputs/view/layout.ts';
-import type { SceneOutline, ViewScene } from '../outputs/view/scene.ts';
-import type { Surface } from '../surface/surface.ts';
-import { trueNorthDegrees } from '../terrain/bodies/geography.ts';
-import { gridOf, regionSchema, spacingOf } from '../terrain/region.ts';
-import type { Project } from './project.ts';
+import { type Grid, middleOf, type Window, windowOf, xAt, yAt } from '../../core/geometry/grid.ts';
+import { JsonDocument } from '../../core/input/document.ts';
+import { RADIANS_PER_DEGREE } from '../../core/math/curves.ts';
+import { applied, turnAbout, UP } from '../../core/math/rotation.ts';
+import type { Surface } from '../../surface/surface.ts';
+import { trueNorthDegrees } from '../../terrain/bodies/geography.ts';
+import { gridOf, regionSchema, spacingOf } from '../../terrain/region.ts';
+import { ambientOf, PICTURE_DEFAULTS } from '../picture/plan.ts';
+import type { PreviewConfig } from '../preview.ts';
+import type { Project } from '../project.ts';
+import { layoutOver } from './layout.ts';
+import type { SceneOutline, ViewScene } from './scene.ts';
 
 const FINEST_M = 0.004;
 const FINEST_PAINTED_M = 0.25;
