@@ -54,12 +54,16 @@ async function openTiles({ planet, bake: named, seed, only, detail, out }: Tiles
   const { layout, chosen } = world.locating(() => tilesOf(bake, world.settings, ground, only));
   const sheets = world.settings.overlayLegend && (await world.readSheets(onWarning));
   const overlay = sheets && world.locating(() => readOverlay(world.settings, sheets));
-  // The manifest counts only through the settings, so that a change to the overlay leaves the ground as made.
+  // The manifest counts only through the settings, so that a change to the overlay leaves the ground as made,
+  // unless roads are built from it.
   const own = new Set(Array.from(world.inputs, (path) => resolve(path)));
   const files = [...open.named.values()].filter(({ name }) => !own.has(resolve(name)));
   const marks = overlay && createHash('sha1').update(overlay.marks.marks).digest('hex');
   const fingerprints = {
-    ground: await fingerprintOf([bake.settings, layout], new Map(files.map((file, index) => [`${index}`, file]))),
+    ground: await fingerprintOf(
+      [bake.settings, layout, ...(ground.field('road') ? [marks, world.settings.overlayLegend] : [])],
+      new Map(files.map((file, index) => [`${index}`, file])),
+    ),
     overlay: marks && (await fingerprintOf([layout.grid, layout.tileCells, marks])),
   };
   const rules = { inputs: [...open.inputs, ...world.inputs], overwrite, onWarning };

@@ -14,6 +14,8 @@ import { Cover, MATERIALS, SOIL } from '../terrain/cover.ts';
 import { Samples } from '../terrain/samples.ts';
 import { BUILT_IN_LAYERS } from './index.ts';
 
+/** Plants change no height, and their own tests compare windows. */
+const SHAPING = BUILT_IN_LAYERS.map(({ type }) => type).filter((type) => type !== 'scatter');
 const SIDE = 48;
 const TOLERANCE_M = 1e-4;
 const TOLERANCE_SHARE = 1e-3;
@@ -32,7 +34,7 @@ const cellsOf = ({ column, row, width, height }) =>
   Array.from({ length: width * height }, (_, i) => (row + Math.floor(i / width)) * SIDE + column + (i % width));
 const sharesAt = ({ values, count }, sample) => MATERIALS.map((_, material) => values[material * count + sample]);
 
-describe.each(BUILT_IN_LAYERS.map(({ type }) => type))('%s', (type) => {
+describe.each(SHAPING)('%s', (type) => {
   const runs = Object.entries(SITES).flatMap(([place, site]) =>
     Object.entries(casesOf(type, site)).map(([name, layers]) => [name, place, site, layers]),
   );
@@ -124,7 +126,7 @@ test('all layers together give the same bytes on one thread and on three', async
   // Clamping goes first, or it would hide what came before it. Layers that read the ground far outside this thin strip
   // go next, while that ground is cheap.
   const first = ['clamp', 'valleys', 'boulders', 'sand_shadow', 'bedforms', 'pavement', 'sand_fill'];
-  const types = [...new Set([...first, ...BUILT_IN_LAYERS.map(({ type }) => type)])];
+  const types = [...new Set([...first, ...SHAPING])];
   const layers = types.flatMap((type) => Object.values(casesOf(type, site))[0]);
   const config = { schema_version: 1, ...configAt(site, layers) };
   // The least ground that is shared among three threads.

@@ -7,6 +7,7 @@ import { clamp } from './clamp/index.ts';
 import { craters } from './craters/index.ts';
 import { demDetail } from './dem-detail/index.ts';
 import { dunes } from './dunes/index.ts';
+import { grading } from './grading/index.ts';
 import { masked } from './mask/index.ts';
 import { type MaskConfig, maskField } from './mask/schema.ts';
 import { noise } from './noise/index.ts';
@@ -17,6 +18,7 @@ import { roughness } from './roughness/index.ts';
 import { sandFill } from './sand-fill/index.ts';
 import { sandShadow } from './sand-shadow/index.ts';
 import { scale } from './scale/index.ts';
+import { scatter } from './scatter/index.ts';
 import { secondaries } from './secondaries/index.ts';
 import { strata } from './strata/index.ts';
 import { valleys } from './valleys/index.ts';
@@ -40,6 +42,8 @@ export const BUILT_IN_LAYERS: readonly LayerType[] = [
   strata,
   sandShadow,
   valleys,
+  grading,
+  scatter,
   refine,
 ];
 

@@ -60,7 +60,10 @@ export async function listCoverage(
 function csvRows(records: Iterable<Record<string, FeatureValue>>, columns: string[]): string {
   const cellOf = (value: FeatureValue) => (typeof value === 'boolean' ? Number(value) : value);
   const rows = Array.from(records, (record) => columns.map((column) => cellOf(record[column])));
-  return JSON.stringify(rows).slice(2, -2).replaceAll('],[', '\n').replaceAll('null', '');
+  return JSON.stringify(rows)
+    .slice(2, -2)
+    .replaceAll('],[', '\n')
+    .replace(/(?<![\w"])null|"/g, '');
 }
 
 /** The start of a GeoJSON file in the system that the scene's GeoTIFFs carry. */

@@ -9,6 +9,7 @@ import { heightmap } from './heightmap.ts';
 import { materials, photometry } from './materials.ts';
 import { mesh } from './mesh.ts';
 import type { OutputType } from './output.ts';
+import { plantList } from './plant-list.ts';
 import { preview } from './preview.ts';
 import { riverList } from './river-list.ts';
 import { terrainMesh } from './terrain-mesh.ts';
@@ -30,6 +31,7 @@ export const OUTPUTS: readonly OutputType[] = [
   water,
   riverList,
   camera,
+  plantList,
 ];
 
 export const outputSchema = choice(

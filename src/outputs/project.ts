@@ -71,7 +71,7 @@ export class Project extends Scene {
 /** How many features of each kind an output is expected to cover. */
 export function expectedFeatures({ coverage: { ground, window, spacingM } }: OutputPlan): Record<string, number> {
   const counts: Record<string, number> = {};
-  for (const source of ground.features)
+  for (const source of ground.reliefFeatures)
     counts[source.kind] = (counts[source.kind] ?? 0) + source.expectedCount(window, spacingM);
   return counts;
 }

@@ -106,6 +106,8 @@ export class DiskFiles implements Files {
   readonly listed = new Map<string, readonly string[]>();
   /** @internal */
   readonly gdal: GdalReader = gdalReader(this);
+  /** @internal */
+  readonly decode: Files['decode'] = async (file) => (await import('../painting/picture/read.ts')).readPicture(file);
 
   constructor(readonly folder: string) {}
 

@@ -19,6 +19,8 @@ export interface Foundation {
   /** The layers that come with the base, before and after the config's own. */
   readonly first?: readonly Step[];
   readonly last?: readonly Step[];
+  /** What grows there, unless the user scatters plants of their own. */
+  readonly plants?: Step;
   /** Suits each of the user's layers to this ground. */
   fit?(layer: Layer, type: string): Layer;
 }
@@ -39,4 +41,12 @@ export async function openFoundation(
     source ? createBase(source, { body, inputs, warn, checkRadius }) : undefined,
   );
   return { body, crs, base: over ? over(base) : base };
+}
+
+/** Roads are built over a base's own rivers, and plants stand on all of it, so those two come after its last layers. */
+export function stepsOf({ first = [], last = [], plants }: Foundation, own: readonly Step[]): Step[] {
+  const given = [...first, ...own];
+  const comesLast = ({ type }: Step) => last.length > 0 && (type === 'grading' || type === 'scatter');
+  const usual = plants && !given.some(({ type }) => type === 'scatter') ? [plants] : [];
+  return [...given.filter((step) => !comesLast(step)), ...last, ...given.filter(comesLast), ...usual];
 }

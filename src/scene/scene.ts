@@ -3,14 +3,14 @@ import { within } from '../core/input/errors.ts';
 import type { Crs } from '../formats/geotiff/crs.ts';
 import { withModelsAsRelief } from '../layers/boulders/thresholds.ts';
 import { createLayer, isRegistered } from '../layers/index.ts';
-import { Surface } from '../surface/surface.ts';
+import { Surface, SurfaceBatch } from '../surface/surface.ts';
 import type { Body } from '../terrain/bodies/body.ts';
 import { Ground } from '../terrain/ground.ts';
 import type { Inputs } from '../terrain/inputs.ts';
 import type { LayerConfig, LayerContext } from '../terrain/layer.ts';
 import { gridOf } from '../terrain/region.ts';
 import type { Bake } from './bake/open.ts';
-import type { Foundation } from './foundation.ts';
+import { type Foundation, stepsOf } from './foundation.ts';
 import type { Prepared } from './prepared.ts';
 import type { Config } from './schema.ts';
 import type { Step } from './step.ts';
@@ -23,6 +23,8 @@ interface StackSoFar {
   readonly isAltered: boolean;
   jobs: number;
   reads: number;
+  /** Of the finished stack. */
+  surface?: Surface;
 }
 
 /** What any source opens into, and what outputs are made from: a body, a base, layers, water and a surface. */
@@ -51,13 +53,13 @@ export class Scene {
     readonly warn: (message: string) => void,
     readonly prepared: Prepared,
   ) {
-    const { body, crs, base, bake, first = [], last = [] } = foundation;
+    const { body, crs, base, bake } = foundation;
     this.body = body;
     this.crs = crs;
     this.bake = bake;
     this.baseGrid = base?.grid;
     const own = config.layers.map((layer, index) => ({ type: layer.type, path: ['layers', index], layer }));
-    this.steps = [...first, ...own, ...last];
+    this.steps = stepsOf(foundation, own);
     this.ground = new Ground(body, base);
   }
 
@@ -116,7 +118,7 @@ export class Scene {
 
   private async stack(site: Window | undefined, alter?: (layer: LayerConfig) => LayerConfig): Promise<Ground> {
     let ground = new Ground(this.body, this.foundation.base);
-    const built = { site, readsSite: false, isAltered: alter !== undefined, jobs: 0, reads: 0 };
+    const built: StackSoFar = { site, readsSite: false, isAltered: alter !== undefined, jobs: 0, reads: 0 };
     for (const step of this.steps) {
       const { type, path, locating = (work) => work() } = step;
       const context = this.contextOver(ground, built, step.inputs);
@@ -128,7 +130,8 @@ export class Scene {
       const layer = await locating(() => within(path, make));
       ground = ground.with(Object.assign(layer, { origin: { type, path, file: step.file } }));
     }
-    return ground.alongRays();
+    built.surface = await this.surfaceOf(ground.alongRays());
+    return built.surface.ground;
   }
 
   private contextOver(beneath: Ground, built: StackSoFar, inputs = this.inputs): LayerContext {
@@ -149,6 +152,7 @@ export class Scene {
           build,
         ),
       readOnce: (read) => this.prepared.read(`input ${built.reads++}`, read),
+      habitat: (samples, width) => new SurfaceBatch(built.surface as Surface, samples, { width }),
       createLayer: async (config: LayerConfig) => {
         this.hasRegisteredLayers ||= isRegistered(config.type);
         return createLayer(config, context);

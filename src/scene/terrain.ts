@@ -13,6 +13,7 @@ import { scratch } from '../core/kernels/memory.ts';
 import type { Points } from '../core/math/points.ts';
 import type { Boulder } from '../layers/boulders/field.ts';
 import type { Crater } from '../layers/craters/field.ts';
+import type { Plant } from '../layers/scatter/field.ts';
 import { type Surface, SurfaceBatch } from '../surface/surface.ts';
 import { FeatureListing } from '../terrain/features/source.ts';
 import type { Ground } from '../terrain/ground.ts';
@@ -35,6 +36,7 @@ export interface HeightGrid {
 export interface Features {
   craters: Crater;
   boulders: Boulder;
+  plants: Plant;
 }
 
 export interface TerrainOptions {
@@ -42,7 +44,7 @@ export interface TerrainOptions {
   bare?: boolean;
 }
 
-const FEATURE_KINDS: (keyof Features)[] = ['craters', 'boulders'];
+const FEATURE_KINDS: (keyof Features)[] = ['craters', 'boulders', 'plants'];
 const MAX_GRID_CELLS = 2 ** 28;
 /** Less than a whole batch, since the ground is also read around each point. */
 const MATERIAL_BATCH = 8192;

@@ -1,4 +1,5 @@
 /** What each place is made of and what colour it is: one answer for pictures, the 3D view, tiles and exports. */
+
 import { within } from '../core/input/errors.ts';
 import type { Parsed } from '../core/input/fields.ts';
 import { validate } from '../core/input/validate.ts';
@@ -6,6 +7,7 @@ import type { Triple } from '../core/math/rotation.ts';
 import { Cover, MATERIALS, SOIL } from '../terrain/cover.ts';
 import type { FieldName } from '../terrain/fields.ts';
 import type { Ground } from '../terrain/ground.ts';
+import { LAND_KINDS } from '../terrain/habitat.ts';
 import type { Samples } from '../terrain/samples.ts';
 import { Albedo, type albedoSchema } from './albedo/index.ts';
 import type { AlbedoContext } from './albedo/layer.ts';
@@ -15,7 +17,7 @@ import { diffusiveReflectance } from './hapke.ts';
 import { landColours } from './land/colours.ts';
 import { Land, type LandCover } from './land/index.ts';
 import { SNOW } from './land/kinds.ts';
-import { LAND_COLOURS, LAND_KINDS, type LandConfig, landSchema } from './land/rules.ts';
+import { LAND_COLOURS, type LandConfig, landSchema } from './land/rules.ts';
 import { PLAIN_GREY } from './light-levels.ts';
 import { Materials, materialsSchema } from './materials.ts';
 import { type Relief, reliefAtPoints, reliefOnLattice } from './relief.ts';
@@ -68,7 +70,8 @@ export class Surface {
   ) {
     this.scattering = materials?.photometry.isSet ? materials : undefined;
     const hasLook = albedo !== undefined || this.scattering !== undefined;
-    if (rules || ground.field('temperature') || (ground.hasWater && !hasLook))
+    const isAsked = rules !== null || ground.layers.some(({ needsLand }) => needsLand);
+    if (isAsked || ground.field('temperature') || (ground.hasWater && !hasLook))
       this.land = within('surface', () => new Land(rules ?? validate(landSchema, {}), ground));
     const soil = { startingCover: ({ count, scratch }: Samples) => new Cover(count, scratch), costNs: () => 0 };
     this.underlay = materials ?? (this.land ? soil : new Materials(validate(materialsSchema, {}), ground));
@@ -193,7 +196,7 @@ export class SurfaceBatch extends GroundBatch {
     };
     if (water) layOver((i) => (Number.isNaN(water.levelsM[i]) ? water.channels[i] : 1));
     const roads = this.field('road');
-    if (roads) layOver((i) => roads[i]);
+    if (roads) layOver((i) => roads[i] * (water ? 1 - shares[MATERIALS.length][i] : 1));
     return shares;
   }
 

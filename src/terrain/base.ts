@@ -15,7 +15,7 @@ import {
   when,
 } from '../core/input/fields.ts';
 import type { Body } from './bodies/body.ts';
-import type { GroundClass, GroundFields } from './fields.ts';
+import type { GroundClass, GroundFields, PaintedMarks } from './fields.ts';
 import type { Inputs } from './inputs.ts';
 import type { Cells } from './raster/cells.ts';
 import { chainOf, type Link, samplerOf, unionOf } from './raster/chain.ts';
@@ -54,6 +54,8 @@ export interface Base {
   readonly fields?: GroundFields;
   /** @internal The distance east at which it repeats, if it does. */
   readonly periodM?: number;
+  /** @internal */
+  readonly marks?: PaintedMarks;
   /** @internal The legend of the `class` field. */
   readonly classes?: readonly GroundClass[];
   /** Writes the heights in metres, NaN where there are none. */

@@ -23,10 +23,14 @@ export interface Layer {
   readonly laysMaterial?: boolean;
   /** For a layer that holds water: as `apply`, and raises `water` where it stands above the heights. */
   applyWithWater?(samples: Samples, heights: Float64Array, cover: Cover | undefined, water: Water): void;
+  /** @internal Makes the ground a landscape, if nothing else has. */
+  readonly needsLand?: boolean;
   /** @internal The height of its sea, if it has one. */
   readonly seaLevelM?: number;
   /** The streams that enter a window and show at a spacing. */
   rivers?(window: Window, spacingM: number): RiverListing;
+  /** The roads that enter a window, each whole. */
+  roads?(window: Window): BuiltRoad[];
   /** A rough cost for estimates of time: nanoseconds a sample of a grid on one core. */
   costNs?(spacingM: number): number;
   /** @internal Each replaces the field of that name from the ground beneath. */
@@ -35,6 +39,15 @@ export interface Layer {
   readonly origin?: LayerOrigin;
   /** What the layer places, for lists and for later layers. */
   readonly features?: readonly FeatureSource[];
+}
+
+export interface BuiltRoad {
+  readonly name: string;
+  readonly widthM: number;
+  /** Surface coordinates and the height of the road, which on a bridge is that of its deck. */
+  readonly points: [x: number, y: number, heightM: number][];
+  /** The first and last point of each. The ground beneath is left as it was. */
+  readonly bridges: [first: number, last: number][];
 }
 
 /** Where a layer was asked for, which may be in a world's manifest. */

@@ -22,6 +22,8 @@ export const FIELD_UNITS = {
   water_level: 'm',
   /** How much of the place is a road or a levelled pad. */
   road: 'share',
+  /** How much of the place an overlay paints as forest. */
+  woodland: 'share',
 } as const;
 
 export type FieldName = keyof typeof FIELD_UNITS;
@@ -36,4 +38,15 @@ export interface GroundClass {
   readonly name: string;
   readonly sea: boolean;
   readonly snow: boolean;
+}
+
+/** The marks of a painted world's overlay. */
+export interface PaintedMarks {
+  readonly names: readonly string[];
+  /** Those that are roads and towns. */
+  readonly built: readonly string[];
+  /** Centrelines and closed outlines, in surface coordinates. */
+  shapesOf(
+    names: readonly string[],
+  ): Promise<{ name: string; isArea: boolean; widthM: number | null; points: (readonly [number, number])[] }[]>;
 }

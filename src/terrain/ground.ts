@@ -100,6 +100,11 @@ export class Ground {
     return this.layers.flatMap((layer) => layer.features ?? []);
   }
 
+  /** @internal Those that heights cost work for, which plants do not. */
+  get reliefFeatures(): FeatureSource[] {
+    return this.features.filter(({ kind }) => kind !== 'plants');
+  }
+
   /** @internal The highest layer that places features of a class, and those that its mask keeps. */
   lastPlacing<Source extends FeatureSource>(kind: abstract new (...args: never[]) => Source) {
     const layer = this.layers.findLast(({ features }) => features?.[0] instanceof kind);

@@ -3,6 +3,7 @@ import type { Fields, Schema, Values } from '../core/input/fields.ts';
 import type { Body } from './bodies/body.ts';
 import type { Layer } from './built-layer.ts';
 import type { Ground } from './ground.ts';
+import type { HabitatReader } from './habitat.ts';
 import type { Inputs } from './inputs.ts';
 
 export type { Layer, LayerOrigin } from './built-layer.ts';
@@ -31,6 +32,8 @@ export interface LayerContext {
   once<Arrays extends FlatArrays>(costNs: number, build: () => Arrays): () => Arrays;
   /** For large input, such as a catalogue: read now, or else taken from the thread that first opened the config. */
   readOnce<Arrays extends FlatArrays>(read: () => Promise<Arrays>): Promise<Arrays>;
+  /** Reads the finished ground, with the layers above this one. It may not be called until all are built. */
+  readonly habitat: HabitatReader;
   /** Builds a layer that this one holds, over the same ground. */
   createLayer(config: LayerConfig): Promise<Layer>;
 }

@@ -1,6 +1,6 @@
 import { basename, extname, join, resolve } from 'node:path';
 import { png } from '../../formats/png.ts';
-import { readPicture } from '../../painting/picture/picture.ts';
+import { readPicture } from '../../painting/picture/read.ts';
 import { draftCircumferenceKm, draftClasses, draftJitterPx } from '../../painting/start/draft-legend.ts';
 import { readMap } from '../../painting/start/read-map.ts';
 import {

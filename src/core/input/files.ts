@@ -17,6 +17,8 @@ export interface Files {
   list(folder: string): readonly string[];
   /** @internal Absent in a browser. */
   readonly gdal?: GdalReader;
+  /** @internal Decodes a PNG or JPEG. Absent in a browser. */
+  readonly decode?: (file: InputFile) => Promise<{ name: string; width: number; height: number; rgba: Uint8Array }>;
 }
 
 /** @internal Reads what the engine has no reader of its own for. */
@@ -103,6 +105,7 @@ export function filesUnder(files: Files, folder: string): Files {
   return {
     open: (path) => files.open(under(path)),
     list: (path) => files.list(under(path)),
+    decode: files.decode,
     gdal: gdal && { open: (path) => gdal.open(under(path)), cellWithCrs: (text, file) => gdal.cellWithCrs(text, file) },
   };
 }

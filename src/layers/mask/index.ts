@@ -22,7 +22,7 @@ export async function masked(layer: Layer, config: MaskConfig, context: LayerCon
  * The features whose centre has at least half the effect; plants thin out instead, as they leave no mark in the
  * heights. The source keeps its class and state, since later layers build on the craters and boulders beneath them.
  */
-function keptBy(weights: Weights, source: FeatureSource, beneath: Ground): FeatureSource {
+export function keptBy(weights: Weights, source: FeatureSource, beneath: Ground): FeatureSource {
   const kept = (table: FeatureTable, spacingM: number) => {
     const found = weightsAt(weights, beneath, { x: table.column(X), y: table.column(Y) }, spacingM);
     const least = (at: number) => (source.kind === 'plants' ? uniform(mixWide(0, table.values[at + ID])) : 0.5);

@@ -44,6 +44,8 @@ export function weighted(inner: Layer, weightsOf: Weights, beneath: Ground): Lay
   return {
     costNs: (spacingM) => 10 + (inner.costNs?.(spacingM) ?? 0),
     laysMaterial: inner.laysMaterial,
+    roads: inner.roads,
+    needsLand: inner.needsLand,
     fields: Object.fromEntries(fields),
     apply: (samples, heights, cover) => applyInPart(inner, weightsOf(samples, heights), samples, heights, cover),
     applyWithWater:

@@ -26,7 +26,7 @@ const IMAGE_NS = 25;
 /** Refuses now what would otherwise fail part way. */
 function checkFeatures(source: Source, { sheets, models }: TargetPlan): void {
   const sheet = sheets[sheets.length - 1];
-  for (const features of source.ground.features)
+  for (const features of source.ground.reliefFeatures)
     checkFeatureCount(features.kind, features.expectedCount(windowUnder(source.body, sheet), sheet.spacingM));
   if (models) planBoulders(source, { sheet, format: models });
 }

@@ -73,7 +73,7 @@ const GLOBE_PIXEL_NS = 400;
 /** The times for a sample of the heights and for its shading, once the ground is known not to hold too many features. */
 function costsOf(surface: Surface, light: Light, window: Window, spacingM: number) {
   const { ground } = surface;
-  for (const source of ground.features) checkFeatureCount(source.kind, source.expectedCount(window, spacingM));
+  for (const source of ground.reliefFeatures) checkFeatureCount(source.kind, source.expectedCount(window, spacingM));
   const shadeNs = light.hillshade ? 0 : surface.coloursNs(spacingM);
   return { groundNs: ground.costNs(spacingM), shadeNs };
 }

@@ -30,7 +30,9 @@ export class StatisticsPlan {
 
   constructor(private readonly coverage: GridCoverage) {
     this.censuses = coverage.ground.layers.flatMap(({ features = [] }, layer) =>
-      features.map((source) => ({ layer, census: new Census(source, coverage) })),
+      features
+        .filter(({ kind }) => kind !== 'plants')
+        .map((source) => ({ layer, census: new Census(source, coverage) })),
     );
     this.parts = [
       ...reliefParts(coverage).map((part) => () => ({ relief: part() })),

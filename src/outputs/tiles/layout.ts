@@ -68,7 +68,7 @@ export function tilesOf(
   const chosen = chosenTiles(tileCounts({ grid, tileCells }), only);
   const window = windowOf({ ...detailGrid, ...tileAt(grid, tileCells, 0) });
   for (const { features = [], origin } of ground.layers) {
-    for (const source of features)
+    for (const source of features.filter(({ kind }) => kind !== 'plants'))
       within(origin?.path ?? [], () => checkFeatureCount(source.kind, source.expectedCount(window, grid.cellM)));
   }
   const sun = { azimuthDegrees: palette.sun_azimuth_deg, elevationDegrees: palette.sun_altitude_deg };

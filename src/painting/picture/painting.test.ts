@@ -23,7 +23,7 @@ import { mix, uniform } from '../../core/math/hash.ts';
 import { parseLegend } from '../settings/legend.ts';
 import { inksOf, readPainting } from './painting.ts';
 import { Patches } from './patches.ts';
-import { readPicture } from './picture.ts';
+import { readPicture } from './read.ts';
 
 const DESERT = { name: 'desert', rgb: SAND, uplift_mm_yr: 0.1 };
 const ICE = { name: 'ice', derived: true, uplift_mm_yr: 0.05 };

@@ -1,5 +1,6 @@
 import { refuse, within } from '../../core/input/errors.ts';
 import {
+  boolean,
   group,
   implied,
   integer,
@@ -99,6 +100,7 @@ const detail = group('detail', {
   droplets_per_cell: number({ default: 0.175, min: 0, max: 10 }, 'How much running water cuts gullies.'),
   strata_contrast: number({ default: 0.5, min: 0, max: 1 }, 'How sharply hard beds stand out as ledges.'),
   amplitude_m: pair(number({ min: 0, unit: 'm' }), 'The height of fine relief on flat and on steep ground.', [2, 6]),
+  plants: boolean(true, 'Whether trees and shrubs that suit each biome grow, if no `scatter` layer is given.'),
   layers: list(detailLayerSchema, { default: [] }, 'Layers of the engine, put on the finished detail in order.'),
 });
 

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { DARK, disc, GREEN, imageOf, paint, SAND, SEA, WHITE } from '../../../test/support/worlds.ts';
 import { JsonDocument } from '../../core/input/document.ts';
 import { memoryFile } from '../../core/input/files.ts';
-import { readPicture } from '../picture/picture.ts';
+import { readPicture } from '../picture/read.ts';
 import { parseLegend } from '../settings/legend.ts';
 import { draftClasses } from './draft-legend.ts';
 import { readMap } from './read-map.ts';

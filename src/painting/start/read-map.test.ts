@@ -4,7 +4,8 @@ import { GREEN, HIGHLAND, LOWLAND, OCEAN, paint, planOf, SAND, SEA } from '../..
 import { memoryFile } from '../../core/input/files.ts';
 import { mix, uniform } from '../../core/math/hash.ts';
 import { nearestColour } from '../picture/colours.ts';
-import { pixelWords, readPicture } from '../picture/picture.ts';
+import { pixelWords } from '../picture/picture.ts';
+import { readPicture } from '../picture/read.ts';
 import { readMap } from './read-map.ts';
 
 const [WIDTH, HEIGHT] = [480, 240];

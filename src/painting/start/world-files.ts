@@ -82,7 +82,9 @@ export function manifestText(
     "massif_wavelength_km": ${scaled(7)}, // the spacing of uplands: keep it well below the size of a landmass
     "lithology_wavelength_km": ${scaled(9)}, // the size of a province of one rock
     "fault_grain_km": ${scaled(45)}
-  }
+  },
+  // Builds the overlay's roads and towns into the ground. It needs no new bake.
+  "pipeline": { "detail": { "layers": [{ "type": "grading" }] } }
 }
 `;
 }

@@ -4,7 +4,9 @@ import type { Grid } from '../../core/geometry/grid.ts';
 import { JsonDocument } from '../../core/input/document.ts';
 import { within } from '../../core/input/errors.ts';
 import { filesUnder, withSlashes } from '../../core/input/files.ts';
+import { validate } from '../../core/input/validate.ts';
 import { sphereCrs } from '../../formats/geotiff/crs.ts';
+import { layerSchema } from '../../layers/index.ts';
 import type { BakeMeta } from '../../painting/bake/meta.ts';
 import { readWorld, type TypedWorld } from '../../painting/settings/read-world.ts';
 import type { WorldSettings } from '../../painting/settings/world.ts';
@@ -15,6 +17,7 @@ import type { Step } from '../step.ts';
 import { bakeBase } from './base.ts';
 import { detailLayer } from './detail.ts';
 import { asConfigLayer, joinedAtSeam, leavingLandDry } from './layers.ts';
+import { openOverlay } from './overlay.ts';
 import { RiverLines } from './rivers/lines.ts';
 import { type DetailSettings, detailGrid, detailSettings } from './settings.ts';
 import type { Sheet } from './sheet.ts';
@@ -82,17 +85,26 @@ export async function openBake(config: BakeConfig, { files }: Inputs, warn: (mes
     type: 'water',
     path: ['base'],
     make({ beneath }) {
-      const over = beneath.layers.filter((_, index) => layers[index - 1]?.over_rivers);
+      const over = beneath.layers.filter(
+        ({ origin }) => origin?.path[0] === 'pipeline' && layers[origin.path[3] as number]?.over_rivers,
+      );
       return new WaterLayer(source, waters, beneath, config.detail && beneath.layers.length > 1, over);
     },
   };
+  const base = bakeBase(source, waters, world?.settings);
+  const { marks, woodland } = await locating(() =>
+    within(['planet', 'overlay'], () => openOverlay(source, world?.settings, inputs.files)),
+  );
+  const hasPlants = config.detail && (world?.settings.manifest.pipeline.detail.plants ?? true);
+  const layer = validate(layerSchema(), { type: 'scatter', seed: meta.seed });
   return {
     body: sheet.body,
     crs: sheet.shape === 'sphere' ? sphereCrs(sheet.body.meanRadiusM) : undefined,
-    base: bakeBase(source, waters, world?.settings),
+    base: { ...base, marks, fields: { ...base.fields, woodland } },
     bake: { meta, sheet, world: world?.settings, settings, detailGrid: sheet.gridOf(grid) },
     first,
     last: [water],
+    plants: hasPlants ? { type: 'scatter', path: ['pipeline', 'detail', 'plants'], layer } : undefined,
     fit: (layer: Layer, type: string) =>
       joinedAtSeam(type === 'strata' ? leavingLandDry(layer, waters.still) : layer, sheet),
   };

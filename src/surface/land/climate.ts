@@ -1,5 +1,5 @@
 /** The warmth and moisture of each place, and the rules that hold there. */
-import { RADIANS_PER_DEGREE, smoothstep } from '../../core/math/curves.ts';
+import { lerp, RADIANS_PER_DEGREE, smoothstep } from '../../core/math/curves.ts';
 import { baseCellM } from '../../terrain/base.ts';
 import { ClassShares } from '../../terrain/class-shares.ts';
 import type { GroundClass } from '../../terrain/fields.ts';
@@ -32,6 +32,8 @@ const LAPSE_C_PER_M = 0.0065;
 const ROCK_DEGREES = 40;
 /** Growth is thickest where the rain is this many times Köppen's limit for a dry climate, 20 T + 140 mm. */
 const LUSH = 3.1;
+/** Once woods are painted they are thick there, and only this share of the usual is left elsewhere. */
+const [PAINTED_FOREST, UNPAINTED_FOREST] = [1.15, 0.3];
 const WETTEST = 1.5;
 /** In cells of the bake. */
 export const CLASS_BLUR_CELLS = 12;
@@ -113,6 +115,13 @@ export class Climates {
         weights[i] = shares[i] > 0 ? Math.min(1, shares[i] / Math.max(shares[i], left[i])) : 0;
       }
       this.impose(rules, heightsM, climate, weights);
+    }
+    const woodlandOf = this.ground.field('woodland');
+    if (woodlandOf) {
+      const painted = scratch.array(Float32Array, samples.count);
+      woodlandOf(samples, painted);
+      for (let i = 0; i < painted.length; i++)
+        forest[i] = lerp(UNPAINTED_FOREST * forest[i], PAINTED_FOREST, painted[i]);
     }
     return climate;
   }

@@ -1,8 +1,9 @@
 import type { Triple } from '../../core/math/rotation.ts';
+import { LAND_KINDS, type LandKind } from '../../terrain/habitat.ts';
 import type { Samples } from '../../terrain/samples.ts';
 import { ColourMix } from '../colour.ts';
 import type { LandCover } from './index.ts';
-import { LAND_COLOURS, LAND_KINDS, type LandKind, type LandRules } from './rules.ts';
+import { LAND_COLOURS, type LandRules } from './rules.ts';
 
 /** What some kinds turn to in a dry land, and in a cold one, in sRGB. */
 const TINTS: Partial<Record<LandKind, { dry: Triple; cold: Triple }>> = {

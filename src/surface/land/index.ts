@@ -1,8 +1,10 @@
 /** A landscape: rock, soil, plants and snow, from the lie of the land and its climate. */
+
 import { stream } from '../../core/math/hash.ts';
 import { BEDROCK, ROCK as BOULDER, DUST, SAND } from '../../terrain/cover.ts';
 import type { FieldName } from '../../terrain/fields.ts';
 import type { Ground } from '../../terrain/ground.ts';
+import { LAND_KINDS } from '../../terrain/habitat.ts';
 import { atScale, blurred } from '../../terrain/neighbourhood.ts';
 import type { Samples } from '../../terrain/samples.ts';
 import { noWater } from '../../terrain/water.ts';
@@ -11,7 +13,7 @@ import type { Relief } from '../relief.ts';
 import { ClassMasks } from './class-masks.ts';
 import { type Climate, Climates } from './climate.ts';
 import { landNoise } from './noise.ts';
-import { checkRules, LAND_KINDS, type LandConfig } from './rules.ts';
+import { checkRules, type LandConfig } from './rules.ts';
 
 /** A batch's landscape, in kernel memory. */
 export interface LandCover extends Climate {

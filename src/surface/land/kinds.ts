@@ -1,4 +1,4 @@
-/** The kinds of ground in a landscape, in the order of their weights. Kernels read these too. */
+/** Places in `LAND_KINDS`, for kernels. */
 export const ROCK = 0;
 export const SCREE = 1;
 export const SOIL = 2;

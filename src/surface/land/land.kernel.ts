@@ -79,6 +79,7 @@ export function layLand(
     const buried = ramp(quadAt(sedimentsM, i), 0.2, 2.5);
     const bank = ramp(plus2(quadAt(riverDistancesM, i), 25, patch, 15, grain), 40, 0);
     const isUnderWater = v128.and(f32x4.gt(narrowAt(levelsM, i), heightM), all(1));
+    const channel = unit(narrowAt(channels, i));
     const aboveSeaM = sub(heightM, all(seaLevelM));
 
     // Water gathers in hollows and gullies, and snow lingers there.
@@ -122,9 +123,9 @@ export function layLand(
     const grass = ramp(plus(green, 0.3, mul(grain, not(green))), 0.08, 0.92);
     const growing = not(unit(quadAt(laidSoil, i)));
 
-    let left = take(shares, stride, ROAD, i, all(1), unit(quadAt(roads, i)));
+    let left = take(shares, stride, ROAD, i, all(1), mul(unit(quadAt(roads, i)), not(max(isUnderWater, channel))));
     left = take(shares, stride, SNOW, i, left, mul(snow, not(isUnderWater)));
-    left = take(shares, stride, RIVER, i, left, mul(unit(narrowAt(channels, i)), ramp(aboveSeaM, -2, -1)));
+    left = take(shares, stride, RIVER, i, left, mul(channel, ramp(aboveSeaM, -2, -1)));
     left = take(shares, stride, ROCK, i, left, unit(rock));
     left = take(shares, stride, SCREE, i, left, scree);
     left = take(shares, stride, SAND, i, left, unit(sand));

@@ -1,9 +1,11 @@
 /** What users may say of a landscape, in a config, a manifest or a class of a legend. */
+
 import { refuse } from '../../core/input/errors.ts';
 import { group, integer, list, nested, number, oneOf, optional, type Parsed, seed } from '../../core/input/fields.ts';
 import type { Triple } from '../../core/math/rotation.ts';
+import { LAND_KINDS, type LandKind } from '../../terrain/habitat.ts';
 
-/** In sRGB, in the order of `kinds.ts`. */
+/** In sRGB. */
 export const LAND_COLOURS = {
   rock: [118, 112, 104],
   scree: [146, 139, 128],
@@ -15,10 +17,7 @@ export const LAND_COLOURS = {
   snow: [236, 240, 246],
   river: [112, 108, 94],
   road: [150, 140, 124],
-} satisfies Record<string, Triple>;
-
-export type LandKind = keyof typeof LAND_COLOURS;
-export const LAND_KINDS = Object.keys(LAND_COLOURS) as LandKind[];
+} satisfies Record<LandKind, Triple>;
 
 /** `moisture` is rain over what closed forest needs. Below a third it is steppe, and below a sixth desert. */
 export const BIOMES = {

@@ -18,6 +18,20 @@ const [TO_EAST, TO_NORTH, REACH, LINE, FROM, SPAN, STRIDE] = [0, 1, 2, 3, 4, 5, 
 /** Long segments are cut up, so that the disc round each piece holds few samples that are out of reach. */
 const MOST_PIECES = 256;
 
+/** A segment this short is straight on the ground, which beside a pole is another line than in coordinates. */
+const SHORT_M = 10;
+
+function placeAlong(body: Body, from: Pair, to: Pair, share: number): Pair {
+  if (!body.whole || Math.abs(from[1]) < 89 || body.distanceM(...from, ...to) > SHORT_M)
+    return [lerp(from[0], to[0], share), lerp(from[1], to[1], share)];
+  const placed = new Float64Array(10);
+  body.place(...from, placed, 0);
+  body.place(...to, placed, 5);
+  const [x, y, z] = [2, 3, 4].map((at) => lerp(placed[at], placed[at + 5], share));
+  body.coordinatesAt(x, y, z, placed, 0);
+  return [placed[0], placed[1]];
+}
+
 /** Polylines on any body, indexed so that a batch meets only the segments near it. */
 export class Lines {
   private readonly pieces: Catalogue;
@@ -39,9 +53,9 @@ export class Lines {
         for (let piece = 0; piece < count; piece++) {
           const at = table.add();
           const [half, whole] = [(piece + 0.5) / count, (piece + 1) / count];
-          body.place(lerp(x0, x1, half), lerp(y0, y1, half), table.values, at);
+          body.place(...placeAlong(body, points[index], points[index + 1], half), table.values, at);
           body.setFrame(table.values[at + X], table.values[at + Y], middle);
-          body.setFrame(lerp(x0, x1, whole), lerp(y0, y1, whole), end);
+          body.setFrame(...placeAlong(body, points[index], points[index + 1], whole), end);
           const [eastM, northM] = [toward(FRAME.east), toward(FRAME.north)];
           table.values[at + DIAMETER] = 2 * (Math.hypot(eastM, northM) + reachM);
           table.values.set([eastM, northM, reachM, line, index + piece / count, 1 / count], at + TO_EAST);
@@ -52,12 +66,12 @@ export class Lines {
   }
 
   /**
-   * Visits each sample once for every piece that it is within reach of, or within `marginM` more. `along` counts the
-   * line's points, as far as the piece's nearest place to the sample.
+   * Visits each sample once for every piece that it is within reach of, or within `marginM` more. `share` is how far along
+   * the segment the piece's nearest place to the sample lies.
    */
   forEachNear(
     samples: Samples,
-    visit: (sample: number, distanceM: number, line: number, along: number) => void,
+    visit: (sample: number, distanceM: number, line: number, segment: number, share: number) => void,
     marginM = 0,
   ): void {
     const { scratch } = samples;
@@ -73,6 +87,7 @@ export class Lines {
         body.setFrame(values[at + X], values[at + Y], frame);
         const count = footprint.gather(frame, values[at + DIAMETER] / 2 + marginM);
         const [toEast, toNorth, reachM] = [values[at + TO_EAST], values[at + TO_NORTH], values[at + REACH] + marginM];
+        const segment = Math.floor(values[at + FROM]);
         const perSquare = 1 / (toEast * toEast + toNorth * toNorth || 1);
         for (let i = 0; i < count; i++) {
           const eastM = float64[footprint.easts + i];
@@ -80,8 +95,8 @@ export class Lines {
           const share = Math.max(-1, Math.min(1, (eastM * toEast + northM * toNorth) * perSquare));
           const distanceM = Math.sqrt((eastM - share * toEast) ** 2 + (northM - share * toNorth) ** 2);
           if (distanceM > reachM) continue;
-          const along = values[at + FROM] + (values[at + SPAN] * (share + 1)) / 2;
-          visit(int32[footprint.indices + i], distanceM, values[at + LINE], along);
+          const along = values[at + FROM] - segment + (values[at + SPAN] * (share + 1)) / 2;
+          visit(int32[footprint.indices + i], distanceM, values[at + LINE], segment, along);
         }
       }
     });

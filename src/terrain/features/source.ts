@@ -5,7 +5,7 @@ import type { Fade } from '../fade.ts';
 import type { Catalogue } from './catalogue.ts';
 import { DIAMETER, FeatureTable, X, Y } from './table.ts';
 
-export type FeatureValue = number | boolean | null;
+export type FeatureValue = number | boolean | string | null;
 
 /** Answers "what lies here" for one kind of feature of one layer. */
 export interface FeatureSource {

@@ -1,0 +1,73 @@
+import type { Window } from '../../core/geometry/grid.ts';
+import type { BuiltRoad } from '../../terrain/built-layer.ts';
+import type { Field } from '../../terrain/fields.ts';
+import { layerType } from '../../terrain/layer.ts';
+import { keptBy } from '../mask/index.ts';
+import type { Weights } from '../mask/weighted.ts';
+import { Earthworks } from './earthworks.ts';
+import { firstStations, type Levels, solveLevels } from './levels.ts';
+import { gradingFields } from './schema.ts';
+import { openWorks, type Road, stepOf } from './works.ts';
+
+const STATION_NS = 5000;
+
+/** A bridge runs from the last dry station to the next one. */
+function built({ name, widthM, points }: Road, first: number, { heightsM, isBridge }: Levels): BuiltRoad {
+  const bridges: [number, number][] = [];
+  for (let i = 0; i < points.length; i++) {
+    if (!isBridge[first + i]) continue;
+    const [from, to, last] = [Math.max(0, i - 1), Math.min(points.length - 1, i + 1), bridges.at(-1)];
+    if (last && last[1] >= from) last[1] = to;
+    else bridges.push([from, to]);
+  }
+  return { name, widthM, points: points.map(([x, y], i) => [x, y, heightsM[first + i]]), bridges };
+}
+
+export const grading = layerType({
+  type: 'grading',
+  description: 'Builds roads and level pads by cut and fill. Roads keep to a greatest grade, and bridge any water.',
+  fields: gradingFields,
+  async create(config, context) {
+    const { beneath, body } = context;
+    const works = await openWorks(config, context);
+    const firsts = firstStations(works.roads);
+    const stations = firsts[works.roads.length] + 1000 * works.pads.length;
+    const costNs = stations * (STATION_NS + beneath.costNs(stepOf(config.width)));
+    const levels = context.once(costNs, () => solveLevels(works, config, beneath));
+    let made: Earthworks | undefined;
+    const earthworks = () => (made ??= new Earthworks(works, levels(), config, beneath));
+    const under = beneath.field('road');
+    const road: Field = (samples, out) => {
+      out.fill(0);
+      under?.(samples, out);
+      earthworks().cover(samples, out);
+    };
+
+    // Boulders that are models are not in the heights, so levelling alone would leave them standing.
+    const unbuilt: Weights = (samples) => {
+      const [shares, weights] = [new Float32Array(samples.count), samples.scratch.array(Float64Array, samples.count)];
+      road(samples, shares);
+      return weights.fill(0).map((_, i) => +(shares[i] === 0));
+    };
+    for (const layer of beneath.layers) {
+      if (layer.features?.[0]?.kind !== 'boulders') continue;
+      Object.assign(layer, { features: layer.features.map((source) => keptBy(unbuilt, source, beneath)) });
+    }
+
+    const entersIt = ({ points }: Road, window: Window) => {
+      const nearest = new Float64Array(2);
+      return points.some(([x, y]) => {
+        body.nearestIn(window, x, y, nearest);
+        return body.distanceM(x, y, nearest[0], nearest[1]) <= stepOf(Infinity);
+      });
+    };
+    return {
+      laysMaterial: true,
+      costNs: () => 5,
+      fields: stations > 0 ? { road } : {},
+      apply: (samples, heights, cover) => earthworks().apply(samples, heights, cover),
+      roads: (window) =>
+        works.roads.flatMap((each, index) => (entersIt(each, window) ? [built(each, firsts[index], levels())] : [])),
+    };
+  },
+});

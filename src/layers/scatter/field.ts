@@ -1,0 +1,255 @@
+import { Cache } from '../../core/cache.ts';
+import type { Window } from '../../core/geometry/grid.ts';
+import { lerp } from '../../core/math/curves.ts';
+import { idFrom, mix, uniform } from '../../core/math/hash.ts';
+import type { Body, Disc } from '../../terrain/bodies/body.ts';
+import { CellCache } from '../../terrain/cell-cache.ts';
+import type { FeatureSource } from '../../terrain/features/source.ts';
+import { DIAMETER, FeatureTable, FIRST_OWN_COLUMN, ID, X, Y } from '../../terrain/features/table.ts';
+import type { Habitat, HabitatReader } from '../../terrain/habitat.ts';
+import { MAX_BATCH, Samples } from '../../terrain/samples.ts';
+import type { SpeciesConfig } from './schema.ts';
+import { type Block, Sites } from './sites.ts';
+import { chancesOf, type Species } from './species.ts';
+
+/** Its place among the layer's species; a multiple of that one's size; radians anticlockwise from east. */
+export const SPECIES = FIRST_OWN_COLUMN;
+export const SCALE = FIRST_OWN_COLUMN + 1;
+export const YAW = FIRST_OWN_COLUMN + 2;
+const GROUND = FIRST_OWN_COLUMN + 3;
+/** 1 if finer ground than its block was judged on could put it in water. */
+const MAY_BE_WET = FIRST_OWN_COLUMN + 4;
+const STRIDE = FIRST_OWN_COLUMN + 5;
+
+/** Sites are thinned until they are at least this many samples apart. */
+const LEAST_SAMPLES = 3;
+/** Ground less than this above a lake or the sea, or this far from a river that may wind, is looked at closely. */
+const [NEAR_WATER_M, NEAR_RIVER_M] = [1, 30];
+/** A count is estimated from up to this many places along each side of its window. */
+const SURVEY_SIDE = 24;
+
+export type Plant = {
+  x: number;
+  y: number;
+  ground: number;
+  species: string;
+  height: number;
+  width: number;
+  yaw: number;
+  id: number;
+};
+
+/** A disc around a window. The search may then pass over what lies outside that. */
+type WindowDisc = Disc & { readonly window?: Window };
+
+/** The plants and props of one layer. What stands at a site is judged from the ground at the sites' own spacing. */
+export class PlantField implements FeatureSource {
+  readonly kind = 'plants';
+  private readonly sites: Sites;
+  private readonly blocks: CellCache<FeatureTable>[] = [];
+  private readonly counts = new Cache<string, number>();
+
+  constructor(
+    private readonly body: Body,
+    readonly species: readonly Species[],
+    private readonly configs: readonly SpeciesConfig[],
+    private readonly spacingM: number,
+    seed: number,
+    private readonly habitatOf: HabitatReader,
+  ) {
+    this.sites = new Sites(body, spacingM, seed);
+  }
+
+  private levelAt(spacingM: number): number {
+    return Math.max(0, Math.ceil(Math.log2((LEAST_SAMPLES * spacingM) / this.spacingM) - 1e-9));
+  }
+
+  near(disc: WindowDisc, spacingM: number): FeatureTable {
+    const { sites, body } = this;
+    const [found, level, { window }] = [new FeatureTable(STRIDE), this.levelAt(spacingM), disc];
+    if (level > sites.depth) return found;
+    this.blocks[level] ??= new CellCache(
+      ({ values }) => values.byteLength,
+      (face, column, row) => this.grow(sites.blockAt(face, level, column, row)),
+    );
+    const mayHold = ([x, y]: Float64Array, halfSideM: number) =>
+      !(window && body.isRectilinear) ||
+      (Math.max(window.minX - x, x - window.maxX) * body.metresPerX <= halfSideM &&
+        Math.max(window.minY - y, y - window.maxY) * body.metresPerUnit <= halfSideM);
+    const search = { disc, aboveM: 0, reachPerDiameter: 0 };
+    sites.cover(
+      disc,
+      level,
+      (face, column, row) => found.collect(this.blocks[level].get(face, column, row), search),
+      mayHold,
+    );
+    const doubtful = found.filtered((at) => found.values[at + MAY_BE_WET] > 0);
+    const wet = new Set<number>();
+    this.visitGround(doubtful, spacingM, ({ heights, water }, sample, at) => {
+      if (water && (water.levelsM[sample] > heights[sample] || water.channels[sample] > 0))
+        wet.add(doubtful.values[at + ID]);
+    });
+    return wet.size > 0 ? found.retain((at) => !wet.has(found.values[at + ID])) : found;
+  }
+
+  /** A plant belongs where its stem is, give or take rounding. */
+  reachM(): number {
+    return 1e-6;
+  }
+
+  expectedCount(window: Window, spacingM: number): number {
+    const level = this.levelAt(spacingM);
+    if (level > this.sites.depth) return 0;
+    const areaM2 = this.body.areaM2(window);
+    const taken = this.counts.remember(JSON.stringify(window), () => this.shareTakenIn(window, areaM2));
+    return (taken * areaM2) / (this.spacingM * 2 ** level) ** 2;
+  }
+
+  survey(table: FeatureTable, spacingM: number): void {
+    this.visitGround(table, spacingM, ({ heights }, sample, at) => {
+      table.values[at + GROUND] = heights[sample];
+    });
+  }
+
+  record({ values }: FeatureTable, at: number) {
+    const { name, heightM } = this.species[values[at + SPECIES]];
+    const [x, y, ground, width, yaw, id] = [X, Y, GROUND, DIAMETER, YAW, ID].map((column) => values[at + column]);
+    return { x, y, ground, species: name, height: heightM * values[at + SCALE], width, yaw, id } satisfies Plant;
+  }
+
+  private visitGround(
+    table: FeatureTable,
+    spacingM: number,
+    visit: (under: Habitat, sample: number, at: number) => void,
+  ) {
+    const [x, y] = [table.column(X), table.column(Y)];
+    for (let first = 0; first < x.length; first += MAX_BATCH) {
+      this.body.scratch.scoped(() => {
+        const places = { x: x.subarray(first, first + MAX_BATCH), y: y.subarray(first, first + MAX_BATCH) };
+        const under = this.habitatOf(new Samples(this.body, places, spacingM));
+        for (let sample = 0; sample < places.x.length; sample++) visit(under, sample, (first + sample) * STRIDE);
+      });
+    }
+  }
+
+  /** For each species, the chance that a site at each sample has it or one before it. */
+  private runningChances(habitat: Habitat): Float32Array[] {
+    let before: Float32Array | undefined;
+    return this.configs.map((config) => {
+      const chances = this.body.scratch.array(Float32Array, habitat.heights.length);
+      chancesOf(config, habitat, chances);
+      for (let i = 0; before && i < chances.length; i++) chances[i] += before[i];
+      before = chances;
+      return chances;
+    });
+  }
+
+  private shareTakenIn({ minX, minY, maxX, maxY }: Window, areaM2: number): number {
+    const across = (from: number, to: number) =>
+      Float64Array.from({ length: SURVEY_SIDE }, (_, step) => lerp(from, to, (step + 0.5) / SURVEY_SIDE));
+    const pitchM = Math.max(this.spacingM, Math.sqrt(areaM2) / SURVEY_SIDE);
+    return this.body.scratch.scoped(() => {
+      const samples = new Samples(this.body, { xs: across(minX, maxX), ys: across(maxY, minY) }, pitchM);
+      const habitat = this.habitatOf(samples, SURVEY_SIDE);
+      const { heights, water } = habitat;
+      const isDry = (i: number) => !Number.isNaN(heights[i]) && !(water && water.levelsM[i] > heights[i]);
+      const chances = this.runningChances(habitat).at(-1) as Float32Array;
+      return chances.reduce((sum, chance, i) => sum + (isDry(i) ? Math.min(1, chance) : 0), 0) / chances.length;
+    });
+  }
+
+  /** The corners of a block's squares, and a ring more for their slopes. */
+  private nodesOf(block: Block): Samples {
+    const { body, sites } = this;
+    const [width, placed] = [block.side + 3, new Float64Array(5)];
+    const coordinate = (axis: number, u: number, v: number) => {
+      sites.place(block, u - 1, v - 1, placed, 0);
+      return placed[axis];
+    };
+    const places = body.isRectilinear
+      ? {
+          xs: new Float64Array(width).map((_, u) => coordinate(X, u, 0)),
+          ys: new Float64Array(width).map((_, v) => coordinate(Y, 0, v)),
+        }
+      : {
+          x: new Float64Array(width * width).map((_, node) => coordinate(X, node % width, Math.floor(node / width))),
+          y: new Float64Array(width * width).map((_, node) => coordinate(Y, node % width, Math.floor(node / width))),
+        };
+    return new Samples(body, places, sites.squareM * 2 ** block.level);
+  }
+
+  /**
+   * At each node: 2 if nothing may stand in a square that it is a corner of, and 1 if what does may prove to be in
+   * water. Rivers and roads show at the nearest node however narrow they are.
+   */
+  private bars(habitat: Habitat, pitchM: number): Uint8Array {
+    const { heights, water } = habitat;
+    const [roads, riversM, levelsM] = (['road', 'river_distance', 'water_level'] as const).map((name) =>
+      habitat.field(name),
+    );
+    const bars = new Uint8Array(heights.length);
+    for (let i = 0; i < bars.length; i++) {
+      const isRiver = riversM ? riversM[i] < Math.SQRT1_2 * pitchM : water && water.channels[i] > 0;
+      if (Number.isNaN(heights[i]) || isRiver || (roads && roads[i] > 0) || (water && water.levelsM[i] > heights[i]))
+        bars[i] = 2;
+      else if (water && !(riversM && levelsM && riversM[i] > NEAR_RIVER_M && heights[i] - levelsM[i] > NEAR_WATER_M))
+        bars[i] = 1;
+    }
+    return bars;
+  }
+
+  private grow(block: Block): FeatureTable {
+    const { sites, species, configs } = this;
+    const [table, width] = [new FeatureTable(STRIDE), block.side + 3];
+    this.body.scratch.scoped(() => {
+      const nodes = this.nodesOf(block);
+      const habitat = this.habitatOf(nodes, width);
+      const bars = this.bars(habitat, nodes.spacingM);
+      if (bars.every((bar) => bar === 2)) return;
+      const chances = this.runningChances(habitat);
+      const totals = chances[chances.length - 1];
+      sites.forEach(block, (u, v, hash, twin) => {
+        const [east, up] = [u - Math.floor(u), v - Math.floor(v)];
+        const node = (Math.floor(v) + 1) * width + Math.floor(u) + 1;
+        const bar = Math.max(bars[node], bars[node + 1], bars[node + width], bars[node + width + 1]);
+        const between = (values: Float32Array) =>
+          lerp(
+            lerp(values[node], values[node + 1], east),
+            lerp(values[node + width], values[node + width + 1], east),
+            up,
+          );
+        const total = between(totals);
+        const draw = uniform(mix(hash, 2)) * Math.max(1, total);
+        if (bar === 2 || !(draw < total)) return;
+        const index = chances.findIndex((running) => draw < between(running));
+        const at = table.add();
+        const { values } = table;
+        sites.place(block, u, v, values, at);
+        values[at + ID] = idFrom(twin, hash);
+        values[at + SPECIES] = index;
+        values[at + SCALE] = 1 + configs[index].variation * (2 * uniform(mix(hash, 3)) - 1);
+        values[at + DIAMETER] = species[index].widthM * values[at + SCALE];
+        values[at + YAW] = 2 * Math.PI * uniform(mix(hash, 4));
+        values[at + MAY_BE_WET] = bar;
+        if (uniform(mix(hash, 5)) >= sites.shareAt(values, at)) table.dropLast();
+      });
+    });
+    return table;
+  }
+}
+
+/** The species of a source of plants, which a mask or a region may have wrapped. */
+export const speciesIn = (source: FeatureSource): readonly Species[] =>
+  ((source.whole ?? source) as PlantField).species;
+
+/** The plants of a source that stand in a window. Its east and north edges belong to the next one. */
+export function plantsWithin(source: FeatureSource, body: Body, window: Window, spacingM: number): FeatureTable {
+  const disc: WindowDisc = { ...body.discAround(window), window };
+  const [table, nearest] = [source.near(disc, spacingM), new Float64Array(2)];
+  return table.retain((at) => {
+    const [x, y] = [table.values[at + X], table.values[at + Y]];
+    body.nearestIn(window, x, y, nearest);
+    const isInside = body.distanceM(x, y, nearest[0], nearest[1]) <= source.reachM(table, at);
+    return isInside && nearest[0] < window.maxX && y < window.maxY;
+  });
+}
