@@ -1,5 +1,6 @@
 /** The library, less what needs a disk. Everything exported here and from index.ts is promised to later releases. */
 
+export { type Camera, type CameraFrame, type CameraView, openCamera } from './commands/camera.ts';
 export { createTerrain } from './commands/create-terrain.ts';
 export type { Window } from './core/geometry/grid.ts';
 export { type ErrorCode, InputError } from './core/input/errors.ts';

@@ -108,6 +108,13 @@ const FIGURES = {
       'area of each, m²': [(81 * shareOf(heights, (height) => height > 0.05)) / 24, 0.35, 0.79],
     };
   },
+  async 'rover-camera'(terrain) {
+    const stones = terrain.features('boulders', squareOf(0, 6, 5), 0.02).filter(({ diameter }) => diameter > 0.1);
+    return {
+      depth: [craterShape(terrain, [-9, 34], 22).depth, 0.08, 0.22],
+      'stones over 10 cm in a square metre': [stones.length / 100, 0.2, 1],
+    };
+  },
   async 'rubble-pile'(terrain) {
     const rocks = terrain.features('boulders', terrain.bounds, 2);
     const over = (least) => rocks.filter(({ diameter }) => diameter > least).length;

@@ -23,6 +23,7 @@ test('exports what it promises, and nothing else', () => {
     'generate',
     'generateSeeds',
     'loadTerrain',
+    'openCamera',
     'registerLayer',
     'render',
   ]);

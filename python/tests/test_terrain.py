@@ -74,3 +74,23 @@ def test_a_world_is_baked_drawn_and_exported(tmp_path):
     assert terrane.render(hills, tmp_path / "a.png", size=32, sun_elevation=80)["width"] == 32
     report = terrane.export(hills, "unity", tmp_path / "unity", centre=(5, 5), extent=(32, 32), spacing=1)
     assert report["grid"]["width"] == 33
+
+
+def test_frames_agree_with_rays_and_with_the_rocks_that_are_listed(site, tmp_path):
+    terrain = terrane.load(site)
+    np.savetxt(tmp_path / "track.csv", [[0, 0, 3], [1, 0, 3]], delimiter=",", header="x,y,height")
+    view = {"width": 48, "height": 32, "look_at": np.array([0, 2, 0]), "above_ground": True, "fov_degrees": 40}
+    camera = terrain.camera(trajectory=tmp_path / "track.csv", **view)
+    _, frame = camera
+    assert (frame.image.shape, frame.normals.shape, frame.pose["position"][0]) == ((32, 48), (32, 48, 3), 1)
+
+    rows, columns = np.indices(camera.shape)
+    ways = np.dstack([columns, rows, np.ones(camera.shape)]) @ np.linalg.inv(camera.camera_matrix).T
+    hits = terrain.raycast(frame.pose["position"], ways @ np.transpose(frame.pose["rotation"]), spacing=0.05)
+    is_rock = frame.classes == camera.classes.index("boulder")
+    assert np.median(np.abs(hits.distances / np.linalg.norm(ways, axis=2) - frame.depth)[~is_rock]) < 0.02
+    listed = terrain.features("boulders", (-5, -5, 5, 10), 0.01)["id"]
+    assert is_rock.any()
+    assert np.isin(frame.boulders[is_rock], listed).all()
+    with pytest.raises(terrane.TerraneError, match="index: must be a whole number at least 0 and at most 1"):
+        camera.frame(2)

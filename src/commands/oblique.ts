@@ -1,17 +1,16 @@
 /** A picture through a camera, shared out over a pool. */
+
 import { InputError, refuse, rewriteRefusal } from '../core/input/errors.ts';
 import { group } from '../core/input/fields.ts';
 import { validate } from '../core/input/validate.ts';
 import { png } from '../formats/png.ts';
 import type { AirKind } from '../outputs/camera/air.ts';
-import { drawRadiance } from '../outputs/camera/frame.ts';
 import { costOf } from '../outputs/camera/plan.ts';
 import { printed } from '../outputs/camera/print.ts';
-import { openRig, type Rig } from '../outputs/camera/rig.ts';
-import { MAX_FRAME_SIDE, type ViewConfig, viewFields } from '../outputs/camera/schema.ts';
+import { MAX_FRAME_SIDE, viewFields } from '../outputs/camera/schema.ts';
 import type { PictureOptions } from '../outputs/picture/plan.ts';
-import type { Project } from '../outputs/project.ts';
-import { type OpenProject, type ProjectHandle, projectOf } from './open.ts';
+import { ROWS, rigOf } from './oblique-part.ts';
+import type { OpenProject } from './open.ts';
 import type { Pool } from './tasks.ts';
 
 export interface ObliqueOptions {
@@ -26,29 +25,13 @@ export interface ObliqueOptions {
   air?: AirKind | 'auto';
 }
 
-const [WIDTH, ASPECT, DETAIL, ROWS] = [1920, 16 / 9, 1.4, 128];
+const [WIDTH, ASPECT, DETAIL] = [1920, 16 / 9, 1.4];
 const OPTION_NAMES: Record<string, string> = {
   position: 'from',
   look_at: 'at',
   fov_degrees: 'fov',
   above_ground: 'aboveGround',
 };
-
-const rigs = new WeakMap<Project, { text: string; rig: Rig }>();
-
-async function rigOf(project: Project, view: ViewConfig): Promise<Rig> {
-  const [text, last] = [JSON.stringify(view), rigs.get(project)];
-  const rig = last?.text === text ? last.rig : await openRig(view, project);
-  rigs.set(project, { text, rig });
-  return rig;
-}
-
-export async function obliqueRows({ handle, view, row }: { handle: ProjectHandle; view: ViewConfig; row: number }) {
-  const project = await projectOf(handle);
-  const rig = await rigOf(project, view);
-  const part = { column: 0, row, width: view.width, height: Math.min(ROWS, view.height - row) };
-  return project.document.locating(() => drawRadiance(rig, 0, 0, part));
-}
 
 export async function planOblique({ project, handle }: OpenProject, options: PictureOptions & ObliqueOptions) {
   const { size: width = WIDTH } = options;

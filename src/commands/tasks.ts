@@ -38,7 +38,7 @@ export const TASKS = {
   mapHorizon: async () => (await import('./render-parts.ts')).mapHorizon,
   globeRadii: async () => (await import('./render-parts.ts')).globeRadii,
   globeSweep: async () => (await import('./render-parts.ts')).globeSweep,
-  obliqueRows: async () => (await import('./oblique.ts')).obliqueRows,
+  obliqueRows: async () => (await import('./oblique-part.ts')).obliqueRows,
   globeTile: async () => (await import('./render-parts.ts')).globeTile,
 };
 

@@ -61,7 +61,8 @@ export class Terrain {
 
   /** @internal */
   constructor(
-    private readonly scene: Scene,
+    /** @internal */
+    readonly scene: Scene,
     private readonly surface: Surface = scene.surface,
   ) {
     this.ground = surface.ground;

@@ -82,15 +82,21 @@ def render(
     ambient: float | None = None,
     hillshade: bool | None = None,
     view: Literal["map", "globe"] | None = None,
+    position: Sequence[float] | None = None,
+    look_at: Sequence[float] | None = None,
+    above_ground: bool | None = None,
     seed: int | None = None,
     set: Overrides | None = None,
     folder: PathLike | None = None,
     overwrite: bool = False,
     on_progress: OnProgress | None = None,
 ) -> dict[str, object]:
-    """Writes a lit picture as a PNG. Angles are in degrees, and `time` is UTC in ISO 8601."""
+    """Writes a lit picture as a PNG, obliquely from any `position`. Angles are degrees; `time` is UTC, ISO 8601."""
     light = {"sun_azimuth": sun_azimuth, "sun_elevation": sun_elevation, "ambient": ambient, "hillshade": hillshade}
-    given = job(source, folder, size=size, time=time, view=view, seed=seed, set=set, overwrite=overwrite, **light)
+    camera = {"from": position, "at": look_at, "above_ground": above_ground}
+    given = job(
+        source, folder, size=size, time=time, view=view, seed=seed, set=set, overwrite=overwrite, **light, **camera
+    )
     return _run("render", {**given, "path": whole(path)}, on_progress)
 
 

@@ -1,5 +1,6 @@
 """Questions about the ground."""
 
+import json
 import uuid
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -8,8 +9,9 @@ from typing import Literal, NamedTuple, TypedDict, cast
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._process import call
-from ._source import Overrides, PathLike, Source, camel_case, job
+from ._process import call, to_json
+from ._source import Overrides, PathLike, Source, camel_case, job, whole
+from .camera import Camera
 from .errors import TerraneError
 
 Floats = NDArray[np.float64]
@@ -180,6 +182,12 @@ class Terrain:
         for key, column in zip(keys, columns, strict=True):
             table[key] = column
         return table
+
+    def camera(self, *, trajectory: PathLike | None = None, **view: object) -> Camera:
+        """A camera with the fields of a camera output, less `path`, `images` and `min_pixels`."""
+        if trajectory is not None:
+            view["trajectory"] = whole(trajectory)
+        return Camera(self._opening, json.loads(to_json(view)))
 
 
 def load(

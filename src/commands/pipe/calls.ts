@@ -1,10 +1,12 @@
 /** What a program at the other end of a pipe can ask for: the library, with flat arrays in place of objects. */
+
 import { Latest } from '../../core/cache.ts';
 import type { Window } from '../../core/geometry/grid.ts';
 import type { RunOptions } from '../../runtime/progress.ts';
 import type { Features, Terrain, TerrainOptions } from '../../scene/terrain.ts';
 import type { Region } from '../../terrain/region.ts';
 import type { BakeOptions } from '../bake.ts';
+import { type Camera, type CameraView, openCamera } from '../camera.ts';
 import type { ExportOptions } from '../export.ts';
 import { type GenerateOptions, generate } from '../generate.ts';
 import { type LoadOptions, loadTerrain } from '../open.ts';
@@ -29,10 +31,17 @@ type AtPoints = Question & { xs: Float64Array; ys: Float64Array };
 /** Three numbers for each ray, in `from` and in one of the other two. */
 type Rays = Question & { from: Float64Array; direction?: Float64Array; to?: Float64Array; maxDistanceM?: number };
 
+type OfCamera = Question & { camera: { id: string; view: CameraView }; index?: number; eye?: number };
+
+const cameras = new Latest<string, Camera>(2);
 const terrains = new Latest<string, Terrain>(8);
 
 async function terrainOf({ terrain: { id, source, options } }: Question, { onWarning }: RunOptions): Promise<Terrain> {
   return terrains.get(id) ?? terrains.set(id, await loadTerrain(source, { ...options, onWarning }));
+}
+
+async function cameraOf(terrain: Terrain, { camera: { id, view } }: OfCamera): Promise<Camera> {
+  return cameras.get(id) ?? cameras.set(id, await openCamera(terrain, view));
 }
 
 const asking =
@@ -79,6 +88,8 @@ export const CALLS = {
   materials: asking((terrain, { xs, ys, spacingM }: AtPoints) => terrain.materialsAt(xs, ys, spacingM)),
   raycast: asking(raycast),
   features: asking(features),
+  camera: asking(cameraOf),
+  frame: asking(async (terrain, given: OfCamera) => (await cameraOf(terrain, given)).frame(given.index, given.eye)),
   generate: ({ source, options }: Job<GenerateOptions>, running: RunOptions) =>
     generate(source, { ...options, ...running }),
   seeds: async ({ source, seeds, options }: Job<GenerateOptions> & { seeds: SeedRange }, running: RunOptions) =>
