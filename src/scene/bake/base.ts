@@ -3,7 +3,6 @@ import type { Tile } from '../../core/geometry/grid.ts';
 import type { WorldSettings } from '../../painting/settings/world.ts';
 import type { Base } from '../../terrain/base.ts';
 import { climateFields } from './climate.ts';
-import { drainedAreas } from './drainage.ts';
 import { Levels } from './levels.ts';
 import { classesNow } from './settings.ts';
 import { fieldOf } from './sheet.ts';
@@ -25,7 +24,7 @@ export function bakeBase(bake: BakeSource, { lines, still }: Waters, world: Worl
     classes: classesNow(meta, legend),
     fields: {
       class: fieldOf(new Levels(sheet, bake.classes, 'nearest', 'middle')),
-      drained_area: fieldOf(new Levels(sheet, drainedAreas(bake), 'nearest', 'most')),
+      drained_area: fieldOf(new Levels(sheet, bake.drained, 'nearest', 'most')),
       river_distance: (samples, out) => lines.distances(samples, out),
       water_level: (samples, out) => samples.scratch.scoped(() => out.set(still(samples))),
       sediment: sediment && fieldOf(new Levels(sheet, sediment, 'bilinear', 'mean')),

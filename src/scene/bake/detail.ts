@@ -1,6 +1,9 @@
 /** All that a painted world has below its bake's cell: refined relief, ledges, dunes and a shore. */
+import type { Base } from '../../terrain/base.ts';
+import { Ground } from '../../terrain/ground.ts';
+import { roughenedCells } from './roughened.ts';
 import { validate } from '../../core/input/validate.ts';
-import { layerSchema } from '../../layers/index.ts';
+import { createLayer, layerSchema } from '../../layers/index.ts';
 import { BEDROCK, Cover } from '../../terrain/cover.ts';
 import type { Field, FieldName } from '../../terrain/fields.ts';
 import { applyInPart } from '../../terrain/in-part.ts';
@@ -36,8 +39,11 @@ export async function detailLayer(
   const { sheet, meta } = bake;
   const { cellM } = sheet.grid;
   const textures = texturesOf(bake, context.beneath, settings);
-  const create = (config: object) => context.createLayer(validate(layerSchema(), { ...config, seed: meta.seed }));
-  const refine = await create({ type: 'refine', process: 'water', source_cell: cellM, min_roughness: 0.1 });
+  const create = (config: object, beneath = context.beneath) =>
+    createLayer(validate(layerSchema(), { ...config, seed: meta.seed }), { ...context, beneath });
+  const rough = sheet.sampler('cubic', roughenedCells(bake, textures, still));
+  const roughGround = new Ground(sheet.body, { ...(context.beneath.base as Base), sample: (samples, out) => rough.sample(samples, out) });
+  const refine = await create({ type: 'refine', process: 'water', source_cell: cellM, min_roughness: 0.1 }, roughGround);
   const strata = await create({ type: 'strata', ...BEDS });
   const { tallestDunesM: height } = textures;
   const ridges = { shape: 'transverse', height, wavelength: DUNE_SPACING * height, wind_azimuth: WIND_AZIMUTH };
@@ -67,7 +73,7 @@ export async function detailLayer(
     cover?.layAll(BEDROCK, shares);
   }
 
-  function addRelief(samples: Samples, heights: Float64Array, cover: Cover | undefined, baseM: Float64Array): void {
+  function addRelief(samples: Samples, heights: Float64Array, cover: Cover | undefined): void {
     const { scratch, count } = samples;
     scratch.scoped(() => refine.apply(samples, heights, cover));
     const gullies = textures.gullies.at(samples);
@@ -76,8 +82,6 @@ export async function detailLayer(
       refine.fields?.wear?.(samples, wearM);
       for (let i = 0; i < count; i++) heights[i] -= gullies[i] * wearM[i];
     }
-    const gain = textures.gain.at(samples);
-    for (let i = 0; gain && i < count; i++) heights[i] += gain[i] * (heights[i] - baseM[i]);
     const ledges = textures.ledges.at(samples);
     if (ledges) cutLedges(samples, heights, cover, ledges);
     const sands = dunes && textures.dunes.at(samples);
@@ -132,7 +136,7 @@ export async function detailLayer(
       if (!shows(samples.spacingM)) return;
       const { scratch, count } = samples;
       const { baseM, dryM, hasDry, hasWet } = survey(samples, heights);
-      if (hasDry) scratch.scoped(() => addRelief(samples, heights, cover, baseM));
+      if (hasDry) scratch.scoped(() => addRelief(samples, heights, cover));
       if (hasWet) fillDips(samples, heights, baseM, dryM);
       const address = scratch.addressOf(heights);
       scratch.kernels.keepShore({ heights: address, base: baseM, dry: dryM, count, drowningM: DROWNING_M });

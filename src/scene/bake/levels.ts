@@ -1,9 +1,6 @@
 /** A bake's rasters at coarser spacings, so that a far view neither aliases nor holds every cell. */
-import { byteLengthOf } from '../../core/cache.ts';
-import { type Tile, tileAt } from '../../core/geometry/grid.ts';
-import { readChunked } from '../../formats/raster/file.ts';
+import type { Tile } from '../../core/geometry/grid.ts';
 import type { PlanetGrid } from '../../painting/shape/grid.ts';
-import { CellCache } from '../../terrain/cell-cache.ts';
 import type { Resampling } from '../../terrain/raster/interpolation.ts';
 import type { RasterSampler } from '../../terrain/raster/sampler.ts';
 import type { Samples } from '../../terrain/samples.ts';
@@ -53,13 +50,7 @@ export class Levels {
     const { sheet } = this;
     const [width, height] = [finer.grid.width, finer.grid.height].map((cells) => Math.ceil(cells / factor));
     const grid = { width, height, cellM: (finer.grid.height * finer.grid.cellM) / height };
-    const across = Math.ceil(width / BLOCK_CELLS);
-    const blocks = new CellCache<Float32Array>(byteLengthOf, (_face, i, j) =>
-      pooled(finer, grid, tileAt(grid, BLOCK_CELLS, j * across + i), this.pooling),
-    );
-    const blockAt = ({ column, row }: Tile) => blocks.get(0, column / BLOCK_CELLS, row / BLOCK_CELLS);
-    const frame = sheet.gridOf(grid);
-    const read = sheet.endless((tile) => readChunked(frame, [BLOCK_CELLS, BLOCK_CELLS], tile, blockAt), grid);
+    const { read } = sheet.kept(BLOCK_CELLS, (block) => pooled(finer, grid, block, this.pooling), grid);
     return { grid, read, sampler: sheet.sampler(this.method, read, grid) };
   }
 }

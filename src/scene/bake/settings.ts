@@ -13,14 +13,6 @@ export interface Texture {
   readonly steepAmplitudeM: number;
 }
 
-/** That of a manifest which sets none. With it, relief is as the bake's own ground calls for. */
-export const USUAL_TEXTURE: Texture = {
-  dropletsPerCell: 0.175,
-  strataContrast: 0.5,
-  flatAmplitudeM: 2,
-  steepAmplitudeM: 6,
-};
-
 export interface DetailSettings {
   /** The cell that was asked for. The grid's own differs a little, so that a whole number go round. */
   readonly cellM: number;

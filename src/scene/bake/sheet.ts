@@ -1,5 +1,7 @@
 /** A bake's cells, and where they lie on its body. */
-import type { Grid, Tile } from '../../core/geometry/grid.ts';
+import { readChunked } from '../../formats/raster/file.ts';
+import { CellCache } from '../../terrain/cell-cache.ts';
+import { clippedTo, type Grid, type Tile } from '../../core/geometry/grid.ts';
 import { clamp, wrap } from '../../core/math/curves.ts';
 import type { Points } from '../../core/math/points.ts';
 import type { PlanetGrid } from '../../painting/shape/grid.ts';
@@ -18,6 +20,9 @@ export type WorldShape = 'cylinder' | 'flat' | 'sphere';
 
 /** Gives the values of a tile, row by row. */
 export type TileReader = (tile: Tile) => Float64Array;
+
+/** A block that is all 0. */
+export const BLANK = new Float32Array(0);
 
 /** Near a pole, a cell is taken to be at least this wide for its height. */
 const LEAST_SQUEEZE = 0.05;
@@ -122,6 +127,16 @@ export class Sheet {
         return values[y * columns + clamp(tile.column + (at % tile.width) - column, 0, columns - 1)];
       });
     };
+  }
+
+  /** Keeps what `make` gives for fixed blocks of a grid, so that it need not agree between windows. */
+  kept(side: number, make: (block: Tile) => Float32Array, grid = this.grid) {
+    const blocks = new CellCache<Float32Array>(
+      (block) => (block === BLANK ? 0 : block.byteLength),
+      (_face, i, j) => this.body.scratch.scoped(() => make(clippedTo({ column: i * side, row: j * side, width: side, height: side }, grid))),
+    );
+    const blockAt = ({ column, row }: Tile) => blocks.get(0, column / side, row / side);
+    return { blocks, read: this.endless((tile) => readChunked(this.gridOf(grid), [side, side], tile, blockAt), grid) };
   }
 
   /** `read` must give any tile. On a plane the sampler serves a whole turn beyond the world, as layers read around. */

@@ -29,15 +29,6 @@ export const SAND_HEIGHT_M = 2.5;
 /** How far a beach's face rises from the waterline to where all around is dry. */
 const SWASH_M = 0.35;
 const TAPS = [1, 4, 6, 4, 1].map((count) => count / 16);
-/** `blur` keeps running sums, which are exact, and so the same in any window, only while they span few bits. */
-const BLUR_BITS = 25;
-
-/** Blurs shares from 0 to 1, in place. The wider the blur, the coarser they are first rounded. */
-function softened(shares: Float32Array, tile: Tile, radius: number): Float32Array {
-  const steps = 2 ** Math.max(0, Math.floor(BLUR_BITS - 6 * Math.log2(2 * radius + 1)));
-  for (let cell = 0; cell < shares.length; cell++) shares[cell] = Math.floor(shares[cell] * steps + 0.5) / steps;
-  return blur(shares, tile, radius);
-}
 
 /**
  * A low shore is a step from one cell to the next, so its waterline would be a staircase. This ramps it through the
@@ -64,9 +55,9 @@ export function shoreMaps(bake: BakeSource, inner: Tile): ShoreMaps | undefined 
   // What the coast pass raised out of the sea.
   const beach = dry.map((_, cell) => +(heightsM[cell] > 0 && meta.legend.classes[classes[cell]]?.sea));
   const high = dry.map((isDry, cell) => isDry * Math.min(1, Math.max(0, heightsM[cell]) / (3 * ROCKY_HEIGHT_M)));
-  const closeDry = softened(dry.slice(), tile, 1);
-  for (const shares of [dry, beach]) softened(shares, tile, 2);
-  softened(high, tile, 3);
+  const closeDry = blur(dry.slice(), tile, 1);
+  for (const shares of [dry, beach]) blur(shares, tile, 2);
+  blur(high, tile, 3);
   const columns = heightsM.map((_, cell) => tile.column + (cell % tile.width) + 0.5);
   const rows = heightsM.map((_, cell) => tile.row + Math.floor(cell / tile.width) + 0.5);
   const outcrops = new Float64Array(dry.length);

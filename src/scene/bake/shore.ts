@@ -4,7 +4,6 @@ import type { Tile } from '../../core/geometry/grid.ts';
 import { Fractal, geometricOctaves, type Octave } from '../../core/kernels/noise.ts';
 import { clamp, lerp, smoothstep } from '../../core/math/curves.ts';
 import { stream } from '../../core/math/hash.ts';
-import { readChunked } from '../../formats/raster/file.ts';
 import { type Cover, ROCK, SAND } from '../../terrain/cover.ts';
 import type { RasterSampler } from '../../terrain/raster/sampler.ts';
 import type { Samples } from '../../terrain/samples.ts';
@@ -40,16 +39,8 @@ export class Shore {
     const { sheet } = bake;
     const mapsOf = (tile: Tile) => known.remember(JSON.stringify(tile), () => ({ maps: shoreMaps(bake, tile) })).maps;
     const sparse = (key: keyof ShoreMaps) => new SparseMap(sheet, sheet.grid, (tile) => mapsOf(tile)?.[key]);
-    const curved = (key: keyof ShoreMaps, inland: TileReader) => {
-      const read = (tile: Tile) =>
-        readChunked(
-          sheet.gridOf(sheet.grid),
-          [BLOCK_CELLS, BLOCK_CELLS],
-          tile,
-          (block) => mapsOf(block)?.[key] ?? inland(block),
-        );
-      return sheet.sampler('cubic', sheet.endless(read));
-    };
+    const curved = (key: keyof ShoreMaps, inland: TileReader) =>
+      sheet.sampler('cubic', sheet.kept(BLOCK_CELLS, (block) => new Float32Array(mapsOf(block)?.[key] ?? inland(block))).read);
     this.maps = {
       nearness: sparse('nearness'),
       sand: sparse('sand'),

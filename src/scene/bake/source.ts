@@ -1,4 +1,5 @@
 /** The files of a bake, opened. */
+import { drainedAreas } from './drainage.ts';
 import { InputError, refuse } from '../../core/input/errors.ts';
 import type { Files } from '../../core/input/files.ts';
 import { openGeoTiff } from '../../formats/geotiff/read.ts';
@@ -29,6 +30,8 @@ export interface BakeSource {
   readonly water: TileReader | undefined;
   readonly sediment: TileReader | undefined;
   readonly rivers: RiverNetwork;
+  /** The area that drains through each cell, in square metres. */
+  readonly drained: TileReader;
 }
 
 /** `folder` ends in a slash. */
@@ -48,6 +51,7 @@ export async function openBakeSource(files: Files, folder: string): Promise<Bake
   };
   const ifThere = (name: string) => (names.includes(name) ? raster(name) : undefined);
   const heights = await raster(HEIGHT_FILE);
+  const rivers = new RiverNetwork(readReaches(files.open(folder + RIVER_FILE)), sheet);
   return {
     meta,
     sheet,
@@ -56,6 +60,7 @@ export async function openBakeSource(files: Files, folder: string): Promise<Bake
     classes: await raster(CLASS_FILE),
     water: await ifThere(WATER_FILE),
     sediment: await ifThere(SEDIMENT_FILE),
-    rivers: new RiverNetwork(readReaches(files.open(folder + RIVER_FILE)), sheet),
+    rivers,
+    drained: drainedAreas({ sheet, heights, rivers }),
   };
 }

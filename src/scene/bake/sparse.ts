@@ -1,16 +1,13 @@
 /** A map of a bake that is 0 over most of the world, so that most batches need not read it. */
-import { byteLengthOf } from '../../core/cache.ts';
-import { clippedTo, type Tile } from '../../core/geometry/grid.ts';
+import type { Tile } from '../../core/geometry/grid.ts';
 import { wrap } from '../../core/math/curves.ts';
-import { readChunked } from '../../formats/raster/file.ts';
 import type { PlanetGrid } from '../../painting/shape/grid.ts';
-import { CellCache } from '../../terrain/cell-cache.ts';
+import type { CellCache } from '../../terrain/cell-cache.ts';
 import type { RasterSampler } from '../../terrain/raster/sampler.ts';
 import type { Samples } from '../../terrain/samples.ts';
-import { type Sheet, sampled } from './sheet.ts';
+import { BLANK, type Sheet, sampled } from './sheet.ts';
 
 export const BLOCK_CELLS = 64;
-const BLANK = new Float32Array(BLOCK_CELLS ** 2);
 /** A batch that is spread over more blocks is simply read. */
 const MOST_BLOCKS = 64;
 
@@ -24,18 +21,14 @@ export class SparseMap {
     private readonly grid: PlanetGrid,
     read: (tile: Tile) => ArrayLike<number> | undefined,
   ) {
-    const side = BLOCK_CELLS;
-    this.blocks = new CellCache<Float32Array>(
-      (block) => (block === BLANK ? 0 : byteLengthOf(block)),
-      (_face, i, j) => {
-        const values = read(clippedTo({ column: i * side, row: j * side, width: side, height: side }, grid));
-        const block = values && new Float32Array(values);
-        return block?.some(Boolean) ? block : BLANK;
-      },
-    );
-    const blockAt = ({ column, row }: Tile) => this.blocks.get(0, column / side, row / side);
-    const whole = (tile: Tile) => readChunked(sheet.gridOf(grid), [side, side], tile, blockAt);
-    this.sampler = sheet.sampler('bilinear', sheet.endless(whole, grid), grid);
+    const make = (tile: Tile) => {
+      const values = read(tile);
+      const block = values && new Float32Array(values);
+      return block?.some(Boolean) ? block : BLANK;
+    };
+    const kept = sheet.kept(BLOCK_CELLS, make, grid);
+    this.blocks = kept.blocks;
+    this.sampler = sheet.sampler('bilinear', kept.read, grid);
   }
 
   /** In kernel memory, or undefined if it is 0 at every sample. */

@@ -8,7 +8,7 @@ import { ClassShares } from '../../terrain/class-shares.ts';
 import { type Ground, placesOf } from '../../terrain/ground.ts';
 import { steepness } from '../../terrain/neighbourhood.ts';
 import { Samples } from '../../terrain/samples.ts';
-import { type DetailSettings, type Texture, USUAL_TEXTURE } from './settings.ts';
+import type { DetailSettings, Texture } from './settings.ts';
 import type { BakeSource } from './source.ts';
 import { SparseMap } from './sparse.ts';
 
@@ -19,12 +19,14 @@ const BLUR_REACH_CELLS = 32;
 const [FLAT_GRADIENT, STEEP_GRADIENT] = [0.03, 0.35];
 /** Ledges crop out in patches of this size, and lie under scree between them. */
 const OUTCROP_WAVELENGTH_M = 190;
+/** The `droplets_per_cell` that gives gullies as deep as the ground calls for. */
+const USUAL_DROPLETS = 0.175;
 /** Between these amplitudes, the relief of flat ground turns into dunes. */
 const [NO_DUNES_M, ALL_DUNES_M] = [2, 8];
 
 export interface Textures {
-  /** What the refined relief is multiplied by, less 1, and likewise its gullies. */
-  readonly gain: SparseMap;
+  readonly amplitudesM: SparseMap;
+  /** What the depth of gullies is multiplied by, less 1. */
   readonly gullies: SparseMap;
   readonly ledges: SparseMap;
   /** As a share of `tallestDunesM`. */
@@ -85,27 +87,20 @@ export function texturesOf({ sheet, meta, classes }: BakeSource, bake: Ground, s
   const dunesM = ({ flatAmplitudeM }: Texture) =>
     flatAmplitudeM * smoothstep((flatAmplitudeM - NO_DUNES_M) / (ALL_DUNES_M - NO_DUNES_M));
   const tallestDunesM = Math.max(...all.map(dunesM));
-  const isUsual =
-    (...keys: (keyof Texture)[]) =>
-    (texture: Texture) =>
-      keys.every((key) => texture[key] === USUAL_TEXTURE[key]);
-  const gain = ({ flatAmplitudeM, steepAmplitudeM }: Texture, gradient: number) =>
-    lerp(
-      Math.min(1, flatAmplitudeM / USUAL_TEXTURE.flatAmplitudeM),
-      steepAmplitudeM / USUAL_TEXTURE.steepAmplitudeM,
-      steep(gradient),
-    ) - 1;
+  const amplitudeM = (texture: Texture, gradient: number) =>
+    lerp(texture.flatAmplitudeM - 0.7 * dunesM(texture), texture.steepAmplitudeM, steep(gradient));
+  // The harder the beds, the gentler the slopes that they stand out on.
   const ledges = ({ strataContrast: contrast }: Texture, gradient: number, outcrop: number) =>
-    contrast ** 2 * smoothstep(0.2 + 0.5 * contrast + 0.35 * outcrop) * smoothstep(gradient / 0.2 - 0.5);
+    contrast ** 2 * smoothstep(0.5 * contrast + 0.35 * outcrop) * smoothstep((gradient - lerp(0.9, 0.05, contrast)) / 0.2);
   // Ridges sag and end where ledges would crop out.
   const dunes = (texture: Texture, gradient: number, outcrop: number) =>
     (dunesM(texture) / tallestDunesM) * smoothstep(1 - 2.5 * steep(gradient)) * smoothstep(0.7 - 0.18 * outcrop);
   return {
-    gain: control(isUsual('flatAmplitudeM', 'steepAmplitudeM'), gain),
+    amplitudesM: control((texture) => texture.flatAmplitudeM + texture.steepAmplitudeM === 0, amplitudeM),
     // Water cuts by the root of its flow.
     gullies: control(
-      isUsual('dropletsPerCell'),
-      ({ dropletsPerCell }) => Math.sqrt(dropletsPerCell / USUAL_TEXTURE.dropletsPerCell) - 1,
+      ({ dropletsPerCell }) => dropletsPerCell === USUAL_DROPLETS,
+      ({ dropletsPerCell }) => Math.sqrt(dropletsPerCell / USUAL_DROPLETS) - 1,
     ),
     ledges: control(({ strataContrast }) => strataContrast === 0, ledges),
     dunes: control((texture) => dunesM(texture) === 0, dunes),
