@@ -16,9 +16,6 @@ import type { Plan } from '../../painting/plan/planner.ts';
 import type { PendingFolder } from '../../runtime/folders.ts';
 import type { Pool, TaskResult } from '../tasks.ts';
 
-export const HEIGHT_STEM = 'planet_height';
-/** For pictures over a wider range than the manifest's. */
-export const WIDE_STEM = 'planet_height_wide';
 const HEIGHT_PNGS = { '.png': 1, '_quarter.png': 4, '_tenth.png': 10 };
 const CELLS_A_BAND = 1_000_000;
 

@@ -4,7 +4,7 @@ import { refuse } from '../../core/input/errors.ts';
 import { sharedArray } from '../../core/shared-array.ts';
 import { type BakeMeta, bakeMeta, isClipped } from '../../painting/bake/meta.ts';
 import { emptyPlanet, type Planet } from '../../painting/bake/planet.ts';
-import { META_FILE } from '../../painting/bake/record.ts';
+import { HEIGHT_STEM, META_FILE, WIDE_STEM } from '../../painting/bake/record.ts';
 import { eraseRegion, type SolvedRegion } from '../../painting/bake/solve-region.ts';
 import { type Shrunk, shrunkTo } from '../../painting/maps/survey.ts';
 import { OVERLAY_FILE } from '../../painting/overlay/record.ts';
@@ -16,10 +16,8 @@ import type { RunOptions } from '../../runtime/progress.ts';
 import type { TaskResult } from '../tasks.ts';
 import { Pool } from '../tasks.ts';
 import {
-  HEIGHT_STEM,
   inBands,
   surveyPlanet,
-  WIDE_STEM,
   writeClassTiff,
   writeHeightPngs,
   writeHeightTiff,

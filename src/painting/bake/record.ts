@@ -14,6 +14,9 @@ export const RIVER_FILE = 'rivers.geojson';
 /** Bakes of the first release lack these two. */
 export const WATER_FILE = 'planet_water.tif';
 export const SEDIMENT_FILE = 'planet_sediment.tif';
+export const HEIGHT_STEM = 'planet_height';
+/** For pictures over a wider range than the manifest's. */
+export const WIDE_STEM = 'planet_height_wide';
 
 const MAX_RIVER_MEGABYTES = 500;
 

@@ -10,8 +10,11 @@ import type { Sheet, TileReader } from './sheet.ts';
 export type Pooling = 'mean' | 'most' | 'middle';
 
 /** The first coarse level has cells of so many of the bake's, and each after it twice the last. */
-const FIRST_FACTOR = 4;
+export const FIRST_FACTOR = 4;
 const BLOCK_CELLS = 64;
+
+/** Gives a block of the first coarse level, if that has been stored. */
+export type StoredLevel = (block: Tile) => Float32Array | undefined;
 
 interface Level {
   readonly grid: PlanetGrid;
@@ -27,6 +30,7 @@ export class Levels {
     read: TileReader,
     private readonly method: Resampling,
     private readonly pooling: Pooling,
+    private readonly stored?: StoredLevel,
   ) {
     this.levels = [{ grid: sheet.grid, read, sampler: sheet.sampler(method, read) }];
   }
@@ -50,7 +54,8 @@ export class Levels {
     const { sheet } = this;
     const [width, height] = [finer.grid.width, finer.grid.height].map((cells) => Math.ceil(cells / factor));
     const grid = { width, height, cellM: (finer.grid.height * finer.grid.cellM) / height };
-    const { read } = sheet.kept(BLOCK_CELLS, (block) => pooled(finer, grid, block, this.pooling), grid);
+    const stored = factor === FIRST_FACTOR ? this.stored : undefined;
+    const { read } = sheet.kept(BLOCK_CELLS, (block) => stored?.(block) ?? pooled(finer, grid, block, this.pooling), grid);
     return { grid, read, sampler: sheet.sampler(this.method, read, grid) };
   }
 }

@@ -17,12 +17,12 @@ const [BLOCK_CELLS, MARGIN_CELLS] = [128, 6];
 /** In cells: the length of a bend, and the most that it moves the ground. */
 const [BEND_CELLS, MOST_MOVE_CELLS] = [8, 1.5];
 /** How much of each cell is the mean of those around it. */
-const SOFTNESS = 0.7;
+const SOFTNESS = 0.45;
 const SWELL_WAVELENGTH_M = 110;
 /** The relief's standard deviation, as a share of the amplitude, and each octave's size over the last. */
-const [DEVIATION, GAIN] = [0.2, 0.55];
+const [DEVIATION, GAIN] = [0.16, 0.36];
 /** Relief keeps out of streams that drain between these numbers of cells, or more. */
-const [LEAST_STREAM_CELLS, STREAM_CELLS] = [40, 300];
+const [LEAST_STREAM_CELLS, STREAM_CELLS] = [20, 150];
 
 function softened(heightsM: Float64Array, width: number): Float64Array {
   const out = heightsM.slice();

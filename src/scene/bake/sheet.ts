@@ -90,8 +90,15 @@ export class Sheet {
     if (this.shape === 'flat') return { x, y, z: new Float64Array(x.length) };
     const radiusM = this.circumferenceM / (2 * Math.PI);
     const out = { x: new Float64Array(x.length), y: new Float64Array(x.length), z: y.slice() };
+    const period = Math.max(1, x.indexOf(x[0], 1));
     if (this.shape === 'sphere') this.body.positionsAt(x, y, out);
     for (let i = 0; this.shape === 'cylinder' && i < x.length; i++) {
+      // In a grid, each row repeats the first.
+      if (i >= period && x[i] === x[i - period]) {
+        out.x[i] = out.x[i - period];
+        out.y[i] = out.y[i - period];
+        continue;
+      }
       const angle = wrap(x[i], this.circumferenceM) / radiusM;
       out.x[i] = radiusM * Math.cos(angle);
       out.y[i] = radiusM * Math.sin(angle);

@@ -1,4 +1,5 @@
 /** The files of a bake, opened. */
+import { quarterLevel } from './quarter.ts';
 import { drainedAreas } from './drainage.ts';
 import { InputError, refuse } from '../../core/input/errors.ts';
 import type { Files } from '../../core/input/files.ts';
@@ -7,6 +8,8 @@ import type { BakeMeta } from '../../painting/bake/meta.ts';
 import {
   CLASS_FILE,
   HEIGHT_FILE,
+  HEIGHT_STEM,
+  WIDE_STEM,
   META_FILE,
   RIVER_FILE,
   readMeta,
@@ -51,12 +54,13 @@ export async function openBakeSource(files: Files, folder: string): Promise<Bake
   };
   const ifThere = (name: string) => (names.includes(name) ? raster(name) : undefined);
   const heights = await raster(HEIGHT_FILE);
+  const quarter = [HEIGHT_STEM, WIDE_STEM].map((stem) => `${stem}_quarter.png`).find((name) => names.includes(name));
   const rivers = new RiverNetwork(readReaches(files.open(folder + RIVER_FILE)), sheet);
   return {
     meta,
     sheet,
     heights,
-    ground: new Levels(sheet, heights, 'cubic', 'mean'),
+    ground: new Levels(sheet, heights, 'cubic', 'mean', quarter ? await quarterLevel(files.open(folder + quarter), meta) : undefined),
     classes: await raster(CLASS_FILE),
     water: await ifThere(WATER_FILE),
     sediment: await ifThere(SEDIMENT_FILE),
