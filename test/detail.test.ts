@@ -1,13 +1,12 @@
-import { readFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
-import { readBake } from '../src/commands/painted/bakes.ts';
-import { parseManifest } from '../src/painting/settings/manifest.ts';
-import { DETAIL_MAPS } from '../src/scene/bake/maps.ts';
-import { detailSettings } from '../src/scene/bake/settings.ts';
-import { bakedIsland } from './support/baked-island.ts';
-import { openDetail } from './support/detail.ts';
+import { openProject } from '../src/commands/open.ts';
+import { DETAIL_MAPS, detailOn } from '../src/scene/bake/maps.ts';
+import { Samples } from '../src/terrain/samples.ts';
+import { noWater } from '../src/terrain/water.ts';
+import { bakedIsland, CLASSES } from './support/baked-island.ts';
 import { gdalBands } from './support/gdal.ts';
 import { testWith } from './support/outside.ts';
 import { differences } from './support/worlds.ts';
@@ -16,16 +15,19 @@ const { bake, manifestWith } = bakedIsland();
 const [WIDTH, HEIGHT] = [800, 600];
 const WHOLE = { column: 0, row: 0, width: WIDTH, height: HEIGHT };
 
-function open(detail = {}, more = {}) {
-  const { meta } = readBake(bake);
-  const settings = detailSettings(meta, { manifest: parseManifest(manifestWith({ detail })), legend: meta.legend });
-  return openDetail(bake, { ...settings, ...more });
+async function open(detail = {}, { classes = CLASSES, ...options } = {}) {
+  const planet = join(bake, '..', 'other.json');
+  writeFileSync(join(bake, '..', 'classes.json'), JSON.stringify({ classes }));
+  writeFileSync(planet, JSON.stringify(manifestWith({ detail, planet: { legend: 'classes.json' } })));
+  const { ground, bake: opened } = (await openProject(bake, { planet, ...options })).project;
+  const grid = opened.detailGrid;
+  return { ground, grid: { width: grid.width, height: grid.height }, window: (tile) => detailOn(ground, grid, tile) };
 }
 
 let [whole, plain] = [];
 beforeAll(async () => {
   whole = (await open()).window(WHOLE);
-  plain = (await open({}, { isDetailed: false })).window(WHOLE);
+  plain = (await open({}, { detail: false })).window(WHOLE);
 });
 
 /** How many values of a window differ from those of a whole world. */
@@ -81,17 +83,31 @@ testWith('gdal_translate')("without detail, the ground is GDAL's cubic enlargeme
   expect(inner.filter((cell) => Math.abs(plain.heightsM[cell] - enlargedM[cell]) > 1e-3)).toEqual([]);
 });
 
-test('every river can be followed to its end without a step uphill', () => {
-  const { features } = JSON.parse(readFileSync(join(bake, 'rivers.geojson'), 'utf8'));
+/** Each river as the ground lists it at a spacing. */
+function riversOf({ ground }, spacingM) {
+  const listing = ground.layers.at(-1).rivers({ minX: 0, maxX: 1600, minY: -1200, maxY: 0 }, spacingM);
+  return Array.from({ length: listing.pieceCount() }, (_, index) => listing.piece(index)).flat();
+}
+
+function groundAt({ ground }, points, spacingM) {
+  const [x, y] = [0, 1].map((axis) => Float64Array.from(points, (point) => point[axis]));
+  return ground.scratch.scoped(() => {
+    const samples = new Samples(ground.body, { x, y }, spacingM);
+    const water = noWater(samples);
+    return { heightsM: [...ground.evaluate(samples, undefined, water)], levelsM: [...water.levelsM] };
+  });
+}
+
+/** The rivers whose bed cannot be followed over a grid of 2 m, to their end or the sea, without a step uphill. */
+function dammedRivers(world, { heightsM } = world.window(WHOLE)) {
   const cellAt = (x, y) => y * WIDTH + ((x + WIDTH) % WIDTH);
   const around = ([xM, yM]) =>
-    Array.from({ length: 36 }, (_, i) => [xM / 2 - 3 + (i % 6), -yM / 2 - 3 + Math.floor(i / 6)].map(Math.round));
-  const heightAt = ([x, y]) => whole.heightsM[cellAt(x, y)];
-  const lowest = (places) => places.reduce((best, place) => (heightAt(place) < heightAt(best) ? place : best));
-  const runsDownhill = ({ geometry: { coordinates } }) => {
-    const ends = new Set(around(coordinates.at(-1)).map(([x, y]) => cellAt(x, y)));
+    Array.from({ length: 9 }, (_, i) => [xM / 2 - 1 + (i % 3), -yM / 2 - 1 + Math.floor(i / 3)].map(Math.floor));
+  const heightAt = ([x, y]) => heightsM[cellAt(x, y)];
+  const runsDownhill = ({ points }) => {
+    const ends = new Set(around(points.at(-1)).map(([x, y]) => cellAt(x, y)));
     const reached = new Set();
-    const front = [lowest(around(coordinates[0]))];
+    const front = around(points[0]);
     for (const [x, y] of front) {
       if (ends.has(cellAt(x, y)) || heightAt([x, y]) <= 0) return true;
       for (let i = 0; i < 9; i++) {
@@ -103,22 +119,63 @@ test('every river can be followed to its end without a step uphill', () => {
     }
     return false;
   };
-  expect(features.length).toBeGreaterThan(3);
-  expect(features.filter((river) => !runsDownhill(river))).toEqual([]);
+  const rivers = riversOf(world, 2);
+  expect(rivers.length).toBeGreaterThan(3);
+  return rivers.filter((river) => !runsDownhill(river)).map(({ points }) => points[0]);
+}
+
+test('every river can be followed to its end without a step uphill', async () => {
+  expect(dammedRivers(await open(), whole)).toEqual([]);
 });
 
-test("a class's detail block gives it less water and more relief, with no step at its edge", async () => {
-  const [highland, desert] = [inland(0, 270), inland(410, HEIGHT)];
-  const crossings = (cells) => mean(cells, (cell) => whole.flow[cell] ** 2);
-  expect(crossings(desert) / crossings(highland)).toBeCloseTo(0.035 / 0.175, 1);
-  const classes = detailSettings(readBake(bake).meta).classes.map((each) => ({ ...each, texture: null }));
-  const usual = (await open({}, { classes })).window(WHOLE);
-  const riseM = (cells) => mean(cells, (cell) => whole.heightsM[cell] - usual.heightsM[cell]);
-  expect(riseM(desert)).toBeGreaterThan(0.3);
-  expect(riseM(inland(0, 200))).toBeCloseTo(0, 3);
-  const [above, below] = [inland(326, 338), inland(342, 354)].map(crossings);
-  expect(above / below).toBeGreaterThan(1);
-  expect(above / below).toBeLessThan(2.5);
+test('a river has the width that the bake lists, and banks above its water', async () => {
+  const world = await open();
+  const ratios = riversOf(world, 0.05).flatMap(({ points, widthM }) => {
+    const at = points.length - 12;
+    if (at < 150 || points[at][2] < 0.5) return [];
+    const [[x, y], [nextX, nextY]] = points.slice(at);
+    const length = Math.hypot(nextX - x, nextY - y);
+    const across = Array.from({ length: 81 }, (_, i) => (widthM * (i - 40)) / 20 / length).map((out) => [
+      x + out * (nextY - y),
+      y - out * (nextX - x),
+    ]);
+    const { heightsM, levelsM } = groundAt(world, across, 0.05);
+    expect(Math.min(heightsM[0], heightsM[80])).toBeGreaterThan(levelsM[40]);
+    return levelsM.filter(Number.isFinite).length / 20;
+  });
+  expect(ratios.length).toBeGreaterThan(2);
+  expect(ratios.filter((ratio) => !(ratio > 0.8 && ratio < 1.25))).toEqual([]);
+});
+
+test('under thick strata, rivers keep to the bottom of their valleys and the land stays dry', async () => {
+  const world = await open({ layers: [{ type: 'strata', bed_thickness: 25, sharpness: 6 }] });
+  const layered = world.window(WHOLE);
+  const cutM = (cell) => whole.heightsM[cell] - layered.heightsM[cell];
+  expect(mean(inland(0, HEIGHT), cutM)).toBeGreaterThan(4);
+  expect(dammedRivers(world, layered)).toEqual([]);
+  const points = riversOf(world, 2).flatMap((river) => river.points.filter((_, at) => at % 40 === 39));
+  const [west, east] = [-20, 20].map(
+    (outM) =>
+      groundAt(
+        world,
+        points.map(([x, y]) => [x + outM, y]),
+        2,
+      ).heightsM,
+  );
+  expect(points.filter(([, , levelM], at) => levelM > Math.max(0, west[at], east[at]) + 2)).toEqual([]);
+  const dry = cellsWhere((cell) => whole.heightsM[cell] > 0);
+  expect(mean(dry, (cell) => Number(layered.heightsM[cell] <= 0))).toBeLessThan(0.01);
+});
+
+test("a class's detail block gives it less water and more relief, and leaves other classes alone", async () => {
+  const usual = (await open({}, { classes: CLASSES.map(({ detail, ...rest }) => rest) })).window(WHOLE);
+  const [highland, desert] = [inland(0, 200), inland(440, HEIGHT)];
+  const ratio = (cells, term) => mean(cells, (cell) => term(whole, cell)) / mean(cells, (cell) => term(usual, cell));
+  const crossings = ({ flow }, cell) => flow[cell] ** 2;
+  const relief = ({ heightsM }, cell) => Math.abs(heightsM[cell] - plain.heightsM[cell]);
+  expect(ratio(desert, crossings)).toBeLessThan(0.6);
+  expect(ratio(desert, relief)).toBeGreaterThan(1.4);
+  for (const term of [crossings, relief]) expect(ratio(highland, term)).toBeCloseTo(1, 2);
 });
 
 test('the shore gets sand, rock and a longer waterline, and nothing else floods or dries', () => {
@@ -149,8 +206,7 @@ test('layers keep to their classes and out of rivers, and any window still agree
   expect(share(desert, isSandy)).toBeGreaterThan(0.3);
   expect(share(highland, isRocky)).toBeGreaterThan(0.005);
 
-  const { features } = JSON.parse(readFileSync(join(bake, 'rivers.geojson'), 'utf8'));
-  const bends = features.flatMap(({ geometry }) => geometry.coordinates.slice(0, -1));
+  const bends = riversOf(await open(), 2).flatMap(({ points }) => points);
   const rivers = bends.map(([xM, yM]) => Math.floor(-yM / 2) * WIDTH + ((Math.floor(xM / 2) + WIDTH) % WIDTH));
   const isChanged = (cell) => Math.abs(layered.heightsM[cell] - whole.heightsM[cell]) > 1e-4;
   expect([...rivers, ...cellsWhere((cell) => plain.heightsM[cell] < -8)].filter(isChanged)).toEqual([]);

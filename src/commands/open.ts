@@ -33,6 +33,9 @@ export interface OpenProject {
   readonly bakeFolder?: string;
 }
 
+/** A bake's own files, which no output may replace even though the scene does not read them. */
+const BAKES_OWN = /^(planet_|map_|preview\.png$|overlay\.json$)/;
+
 /** The project that this thread last worked on. */
 let current: { id: string; project: Promise<Project> } | undefined;
 
@@ -43,7 +46,7 @@ export async function openProject(source: string | object, options: LoadOptions 
   const project = await Project.open(document, files, options.onWarning);
   const others = bakeFolder
     ? namesIn(bakeFolder)
-        .filter((name) => !name.endsWith('/'))
+        .filter((name) => BAKES_OWN.test(name))
         .map((name) => join(bakeFolder, name))
     : [];
   for (const path of [document.name || [], others, [...(world?.inputs ?? [])]].flat()) files.opened.add(path);

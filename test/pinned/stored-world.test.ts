@@ -35,18 +35,22 @@ test('its bake exports with its own heights, classes, rivers and marks', () => {
   expect(made.overlay.map(({ mark }) => mark)).toEqual(['wood', 'town', 'road']);
 });
 
-test('its tiles are made again with the same files and ground', async () => {
+test('its tiles are made again with the same files and marks, and other detail on the same ground', async () => {
   const { report, path } = storedWorld();
   report('tiles', '--out', 'again');
   const [before, after] = [`${STORED}/Bake_001/Tiles`, path('again')];
   const pictures = (folder) => readdirSync(folder).filter((name) => name.endsWith('.png'));
   expect(pictures(after)).toEqual(pictures(before));
   expect(jsonAt(`${after}/overlay.json`)).toMatchObject(jsonAt(`${before}/overlay.json`));
+  const [lowM, highM] = jsonAt(`${before}/tiles.json`).elevation_range_m;
   for (const { files } of jsonAt(`${before}/tiles.json`).tiles) {
-    for (const name of [files.height, files.overlay]) {
+    const errorsOf = async (name) => {
       const [stored, made] = [await pngOf(before, name), await pngOf(after, name)];
-      const worst = stored.values.reduce((most, level, i) => Math.max(most, Math.abs(level - made.values[i])), 0);
-      expect(worst, name).toBeLessThanOrEqual(name === files.height ? 1 : 0);
-    }
+      return Float64Array.from(stored.values, (level, i) => Math.abs(level - made.values[i])).sort();
+    };
+    expect((await errorsOf(files.overlay)).at(-1)).toBe(0);
+    const errorsM = (await errorsOf(files.height)).map((levels) => (levels * (highM - lowM)) / 65_535);
+    expect(errorsM[errorsM.length >> 1]).toBeLessThan(0.5);
+    expect(errorsM.at(-1)).toBeLessThan(12);
   }
 });

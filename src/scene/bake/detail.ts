@@ -1,15 +1,16 @@
 /** All that a painted world has below its bake's cell: refined relief, ledges, dunes and a shore. */
-import type { Base } from '../../terrain/base.ts';
-import { Ground } from '../../terrain/ground.ts';
-import { roughenedCells } from './roughened.ts';
+
 import { validate } from '../../core/input/validate.ts';
 import { createLayer, layerSchema } from '../../layers/index.ts';
+import type { Base } from '../../terrain/base.ts';
 import { BEDROCK, Cover } from '../../terrain/cover.ts';
 import type { Field, FieldName } from '../../terrain/fields.ts';
+import { Ground } from '../../terrain/ground.ts';
 import { applyInPart } from '../../terrain/in-part.ts';
 import type { Layer, LayerContext } from '../../terrain/layer.ts';
 import type { Samples } from '../../terrain/samples.ts';
 import { joinedAtSeam } from './layers.ts';
+import { roughenedCells } from './roughened.ts';
 import type { DetailSettings } from './settings.ts';
 import { sampled } from './sheet.ts';
 import { Shore } from './shore.ts';
@@ -42,8 +43,14 @@ export async function detailLayer(
   const create = (config: object, beneath = context.beneath) =>
     createLayer(validate(layerSchema(), { ...config, seed: meta.seed }), { ...context, beneath });
   const rough = sheet.sampler('cubic', roughenedCells(bake, textures, still));
-  const roughGround = new Ground(sheet.body, { ...(context.beneath.base as Base), sample: (samples, out) => rough.sample(samples, out) });
-  const refine = await create({ type: 'refine', process: 'water', source_cell: cellM, min_roughness: 0.1 }, roughGround);
+  const roughGround = new Ground(sheet.body, {
+    ...(context.beneath.base as Base),
+    sample: (samples, out) => rough.sample(samples, out),
+  });
+  const refine = await create(
+    { type: 'refine', process: 'water', source_cell: cellM, min_roughness: 0.1 },
+    roughGround,
+  );
   const strata = await create({ type: 'strata', ...BEDS });
   const { tallestDunesM: height } = textures;
   const ridges = { shape: 'transverse', height, wavelength: DUNE_SPACING * height, wind_azimuth: WIND_AZIMUTH };

@@ -1,8 +1,8 @@
 /** The area that drains through each cell of a bake, found again from its heights and its listed rivers. */
 import { grownBy, type Tile } from '../../core/geometry/grid.ts';
 import { accumulate, upstreamOrder } from '../../processes/drainage/network.ts';
-import type { Sheet, TileReader } from './sheet.ts';
 import type { RiverNetwork } from './rivers/network.ts';
+import type { Sheet, TileReader } from './sheet.ts';
 
 const BLOCK_CELLS = 384;
 /** By Hack's law, most of a basin that is too small to be listed as a river is nearer than this. */
@@ -51,4 +51,5 @@ function areasOver({ sheet, heights, rivers }: Drained, block: Tile): Float32Arr
 }
 
 /** In square metres. */
-export const drainedAreas = (bake: Drained): TileReader => bake.sheet.kept(BLOCK_CELLS, (block) => areasOver(bake, block)).read;
+export const drainedAreas = (bake: Drained): TileReader =>
+  bake.sheet.kept(BLOCK_CELLS, (block) => areasOver(bake, block)).read;

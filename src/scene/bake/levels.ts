@@ -55,7 +55,11 @@ export class Levels {
     const [width, height] = [finer.grid.width, finer.grid.height].map((cells) => Math.ceil(cells / factor));
     const grid = { width, height, cellM: (finer.grid.height * finer.grid.cellM) / height };
     const stored = factor === FIRST_FACTOR ? this.stored : undefined;
-    const { read } = sheet.kept(BLOCK_CELLS, (block) => stored?.(block) ?? pooled(finer, grid, block, this.pooling), grid);
+    const { read } = sheet.kept(
+      BLOCK_CELLS,
+      (block) => stored?.(block) ?? pooled(finer, grid, block, this.pooling),
+      grid,
+    );
     return { grid, read, sampler: sheet.sampler(this.method, read, grid) };
   }
 }

@@ -32,12 +32,24 @@ function softened(heightsM: Float64Array, width: number): Float64Array {
   return out;
 }
 
-function valueNear(values: Float32Array | Float64Array, width: number, cell: number, east: number, south: number): number {
+function valueNear(
+  values: Float32Array | Float64Array,
+  width: number,
+  cell: number,
+  east: number,
+  south: number,
+): number {
   const x = Math.floor(east);
   const y = Math.floor(south);
   const at = cell + y * width + x;
   const u = east - x;
-  return catmullRom(along(values, at - width, u), along(values, at, u), along(values, at + width, u), along(values, at + 2 * width, u), south - y);
+  return catmullRom(
+    along(values, at - width, u),
+    along(values, at, u),
+    along(values, at + width, u),
+    along(values, at + 2 * width, u),
+    south - y,
+  );
 }
 
 const along = (values: Float32Array | Float64Array, at: number, share: number) =>

@@ -1,14 +1,15 @@
 /** A bake's cells, and where they lie on its body. */
-import { readChunked } from '../../formats/raster/file.ts';
-import { CellCache } from '../../terrain/cell-cache.ts';
+
 import { clippedTo, type Grid, type Tile } from '../../core/geometry/grid.ts';
 import { clamp, wrap } from '../../core/math/curves.ts';
 import type { Points } from '../../core/math/points.ts';
+import { readChunked } from '../../formats/raster/file.ts';
 import type { PlanetGrid } from '../../painting/shape/grid.ts';
 import type { Body } from '../../terrain/bodies/body.ts';
 import { sphere } from '../../terrain/bodies/figures.ts';
 import { Globe } from '../../terrain/bodies/globe.ts';
 import { Plane } from '../../terrain/bodies/plane.ts';
+import { CellCache } from '../../terrain/cell-cache.ts';
 import type { Field } from '../../terrain/fields.ts';
 import { BLOCK } from '../../terrain/raster/blocks.ts';
 import { readAround } from '../../terrain/raster/cells.ts';
@@ -140,7 +141,10 @@ export class Sheet {
   kept(side: number, make: (block: Tile) => Float32Array, grid = this.grid) {
     const blocks = new CellCache<Float32Array>(
       (block) => (block === BLANK ? 0 : block.byteLength),
-      (_face, i, j) => this.body.scratch.scoped(() => make(clippedTo({ column: i * side, row: j * side, width: side, height: side }, grid))),
+      (_face, i, j) =>
+        this.body.scratch.scoped(() =>
+          make(clippedTo({ column: i * side, row: j * side, width: side, height: side }, grid)),
+        ),
     );
     const blockAt = ({ column, row }: Tile) => blocks.get(0, column / side, row / side);
     return { blocks, read: this.endless((tile) => readChunked(this.gridOf(grid), [side, side], tile, blockAt), grid) };

@@ -40,7 +40,10 @@ export class Shore {
     const mapsOf = (tile: Tile) => known.remember(JSON.stringify(tile), () => ({ maps: shoreMaps(bake, tile) })).maps;
     const sparse = (key: keyof ShoreMaps) => new SparseMap(sheet, sheet.grid, (tile) => mapsOf(tile)?.[key]);
     const curved = (key: keyof ShoreMaps, inland: TileReader) =>
-      sheet.sampler('cubic', sheet.kept(BLOCK_CELLS, (block) => new Float32Array(mapsOf(block)?.[key] ?? inland(block))).read);
+      sheet.sampler(
+        'cubic',
+        sheet.kept(BLOCK_CELLS, (block) => new Float32Array(mapsOf(block)?.[key] ?? inland(block))).read,
+      );
     this.maps = {
       nearness: sparse('nearness'),
       sand: sparse('sand'),

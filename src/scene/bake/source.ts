@@ -1,6 +1,5 @@
 /** The files of a bake, opened. */
-import { quarterLevel } from './quarter.ts';
-import { drainedAreas } from './drainage.ts';
+
 import { InputError, refuse } from '../../core/input/errors.ts';
 import type { Files } from '../../core/input/files.ts';
 import { openGeoTiff } from '../../formats/geotiff/read.ts';
@@ -9,15 +8,17 @@ import {
   CLASS_FILE,
   HEIGHT_FILE,
   HEIGHT_STEM,
-  WIDE_STEM,
   META_FILE,
   RIVER_FILE,
   readMeta,
   readReaches,
   SEDIMENT_FILE,
   WATER_FILE,
+  WIDE_STEM,
 } from '../../painting/bake/record.ts';
+import { drainedAreas } from './drainage.ts';
 import { Levels } from './levels.ts';
+import { quarterLevel } from './quarter.ts';
 import { RiverNetwork } from './rivers/network.ts';
 import { Sheet, type TileReader, type WorldShape } from './sheet.ts';
 
@@ -60,7 +61,13 @@ export async function openBakeSource(files: Files, folder: string): Promise<Bake
     meta,
     sheet,
     heights,
-    ground: new Levels(sheet, heights, 'cubic', 'mean', quarter ? await quarterLevel(files.open(folder + quarter), meta) : undefined),
+    ground: new Levels(
+      sheet,
+      heights,
+      'cubic',
+      'mean',
+      quarter ? await quarterLevel(files.open(folder + quarter), meta) : undefined,
+    ),
     classes: await raster(CLASS_FILE),
     water: await ifThere(WATER_FILE),
     sediment: await ifThere(SEDIMENT_FILE),

@@ -91,7 +91,9 @@ export function texturesOf({ sheet, meta, classes }: BakeSource, bake: Ground, s
     lerp(texture.flatAmplitudeM - 0.7 * dunesM(texture), texture.steepAmplitudeM, steep(gradient));
   // The harder the beds, the gentler the slopes that they stand out on.
   const ledges = ({ strataContrast: contrast }: Texture, gradient: number, outcrop: number) =>
-    contrast ** 2 * smoothstep(0.5 * contrast + 0.35 * outcrop) * smoothstep((gradient - lerp(0.9, 0.05, contrast)) / 0.2);
+    contrast ** 2 *
+    smoothstep(0.5 * contrast + 0.35 * outcrop) *
+    smoothstep((gradient - lerp(0.9, 0.05, contrast)) / 0.2);
   // Ridges sag and end where ledges would crop out.
   const dunes = (texture: Texture, gradient: number, outcrop: number) =>
     (dunesM(texture) / tallestDunesM) * smoothstep(1 - 2.5 * steep(gradient)) * smoothstep(0.7 - 0.18 * outcrop);

@@ -70,13 +70,17 @@ export class RiverNetwork {
 
   /** Visits each cell of a river within a tile, but the last of a reach, with the share of the reach that lies above. */
   forEachCell(tile: Tile, visit: (x: number, y: number, reach: Reach, share: number) => void): void {
-    this.forEachNear(tile, () => 0, (reach, shift) => {
-      const cells = cellsOf(reach);
-      for (let at = 0; at + 2 < cells.length; at += 2) {
-        const [x, y] = [cells[at] + shift - tile.column, cells[at + 1] - tile.row];
-        if (x >= 0 && y >= 0 && x < tile.width && y < tile.height) visit(x, y, reach, (at + 2) / (cells.length - 2));
-      }
-    });
+    this.forEachNear(
+      tile,
+      () => 0,
+      (reach, shift) => {
+        const cells = cellsOf(reach);
+        for (let at = 0; at + 2 < cells.length; at += 2) {
+          const [x, y] = [cells[at] + shift - tile.column, cells[at + 1] - tile.row];
+          if (x >= 0 && y >= 0 && x < tile.width && y < tile.height) visit(x, y, reach, (at + 2) / (cells.length - 2));
+        }
+      },
+    );
   }
 
   /**
