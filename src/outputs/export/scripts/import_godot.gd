@@ -11,7 +11,7 @@ var folder: String = get_script().resource_path.get_base_dir()
 func _run() -> void:
 	var described: Dictionary = JSON.parse_string(FileAccess.get_file_as_string(folder.path_join("export.json")))
 	var data_folder := folder.path_join("data")
-	if get_scene() == null or DirAccess.dir_exists_absolute(data_folder):
+	if EditorInterface.get_edited_scene_root() == null or DirAccess.dir_exists_absolute(data_folder):
 		push_error("Open a 3D scene first. To import again, delete %s." % data_folder)
 		return
 	DirAccess.make_dir_absolute(data_folder)
@@ -32,8 +32,8 @@ func _run() -> void:
 
 
 func _add(node: Node) -> void:
-	get_scene().add_child(node, true)
-	node.owner = get_scene()
+	EditorInterface.get_edited_scene_root().add_child(node, true)
+	node.owner = EditorInterface.get_edited_scene_root()
 
 
 # The spacing is set last. While it is 1 positions are whole numbers, so none is rounded into the wrong region.
