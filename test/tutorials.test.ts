@@ -56,8 +56,9 @@ test('a picture becomes a world in Unreal, with towns and roads', async () => {
 
   for (const name of ['Plan/map_overlay.png', 'Bake_001/preview.png', 'Bake_002/Tiles/Planet_x00_y00_overlay.png'])
     expect(existsSync(path('isles', name)), name).toBe(true);
-  const { layers, heights } = JSON.parse(read('unreal/export.json'));
-  expect(layers.map(({ name }) => name)).toEqual(expect.arrayContaining(['lowland', 'highland', 'river']));
+  const { classes, heights, plants, roads, water } = JSON.parse(read('unreal/export.json'));
+  expect(classes.map(({ name }) => name)).toEqual(expect.arrayContaining(['lowland', 'highland']));
+  expect(Math.min(plants[0].count, roads.roads, water.bodies)).toBeGreaterThan(0);
   expect(heights.highest_m).toBeGreaterThan(3);
   const { features } = JSON.parse(read('unreal/overlay/features.json'));
   expect(new Set(features.map(({ mark }) => mark))).toEqual(new Set(['forest', 'town', 'road']));

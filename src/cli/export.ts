@@ -29,6 +29,7 @@ interface ExportFlags extends ThreadedOptions, FarmOptions, OverrideOptions {
   gravity?: number;
   time?: string;
   maps: boolean;
+  plants: boolean;
   detail: boolean;
   planet?: string;
 }
@@ -76,6 +77,7 @@ export const exportCommand = () =>
     .option('--gravity <m/s2>', "for simulators (default: the body's)", positiveNumber)
     .option('--time <utc>', 'place the sun by a date, such as 2027-01-14T06:00Z')
     .option('--no-maps', 'leave out the colour, normal, occlusion, flow, sediment and class maps')
+    .option('--no-plants', 'leave out trees, shrubs and props')
     .option('--no-detail', "leave out the detail and layers that a bake's tiles have")
     .option(
       '--planet <file>',
@@ -86,8 +88,23 @@ export const exportCommand = () =>
     )
     .action(async (source: string, flags: ExportFlags) => {
       const terminal = new Terminal(flags);
-      const { target, out, threads, centre, tile, sharedEdges, zero, gravity, time, maps, detail, planet, seed, set } =
-        flags;
+      const {
+        target,
+        out,
+        threads,
+        centre,
+        tile,
+        sharedEdges,
+        zero,
+        gravity,
+        time,
+        maps,
+        plants,
+        detail,
+        planet,
+        seed,
+        set,
+      } = flags;
       const metres = {
         extentM: flags.extent,
         spacingM: flags.spacing,
@@ -105,6 +122,7 @@ export const exportCommand = () =>
         gravity,
         time,
         maps,
+        plants,
         detail,
         planet,
         seed,

@@ -1,4 +1,4 @@
-/** A world for Gazebo, in SDFormat 1.8. Whatever is seen is also what is touched. */
+/** A world for Gazebo, in SDFormat 1.8. */
 import { clamp } from '../core/math/curves.ts';
 import type { Matrix, Triple } from '../core/math/rotation.ts';
 import type { Placed } from './mesh/model.ts';
@@ -12,15 +12,20 @@ function rollPitchYaw([[xx, xy], [yx, yy], [zx, zy, zz]]: Matrix): Triple {
   return [Math.atan2(zy, zz), pitch, Math.atan2(yx, xx)];
 }
 
-/** A collision and a visual for a mesh file, within a link. */
-export function solidOf(name: string, uri: string, { scale, rotation, offset }: Omit<Placed, 'model'>, colour: Triple) {
+type Pose = Omit<Placed, 'model'>;
+
+function shapeOf(uri: string, { scale, rotation, offset }: Pose): string {
   const pose = `<pose>${numbers([...offset, ...rollPitchYaw(rotation)])}</pose>`;
-  const geometry = `<geometry><mesh><uri>${uri}</uri><scale>${numbers(scale)}</scale></mesh></geometry>`;
-  const material = `<material><diffuse>${numbers([...colour, 1])}</diffuse></material>`;
-  return `        <collision name="${name}_collision">${pose}${geometry}</collision>
-        <visual name="${name}">${pose}${geometry}${material}</visual>
-`;
+  return `${pose}<geometry><mesh><uri>${uri}</uri><scale>${numbers(scale)}</scale></mesh></geometry>`;
 }
+
+/** A mesh file that is seen, within a link. */
+export const visualOf = (name: string, uri: string, pose: Pose, colour: Triple) =>
+  `        <visual name="${name}">${shapeOf(uri, pose)}<material><diffuse>${numbers([...colour, 1])}</diffuse></material></visual>\n`;
+
+/** One that is also touched. */
+export const solidOf = (name: string, uri: string, pose: Pose, colour: Triple) =>
+  `        <collision name="${name}_collision">${shapeOf(uri, pose)}</collision>\n${visualOf(name, uri, pose, colour)}`;
 
 export const modelStart = (name: string) => `    <model name="${name}">
       <static>true</static>

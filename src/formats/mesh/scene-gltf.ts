@@ -12,6 +12,7 @@ const UNSIGNED_SHORT = 5123;
 const CLAMP_TO_EDGE = 33071;
 /** The most JSON that each thing takes. A GLB's JSON comes first but is known last, so room is left for it. */
 const JSON_BYTES = { fixed: 1024, node: 290, mesh: 580, primitive: 290, material: 400 };
+const INSTANCING = 'EXT_mesh_gpu_instancing';
 const LINES_AT_ONCE = 4096;
 
 export interface GltfMesh {
@@ -57,6 +58,18 @@ export function gltfTransformOf({ scale, rotation, offset }: Omit<Placed, 'model
   return `,"translation":${translation},"rotation":${rounded([x, z, -y, w], 9)},"scale":${rounded([scale[0], scale[2], scale[1]], 9)}`;
 }
 
+/** Y-up attributes, from five numbers for each upright thing: x, y, z, a turn about z, and a scale. */
+export function gltfInstancesOf(placed: Float64Array): Record<'TRANSLATION' | 'ROTATION' | 'SCALE', Float32Array> {
+  const [translations, rotations, scales] = [3, 4, 3].map((size) => new Float32Array((size * placed.length) / 5));
+  for (let index = 0, at = 0; at < placed.length; index++, at += 5) {
+    translations.set([placed[at], placed[at + 2], -placed[at + 1]], 3 * index);
+    rotations[4 * index + 1] = Math.sin(placed[at + 3] / 2);
+    rotations[4 * index + 3] = Math.cos(placed[at + 3] / 2);
+    scales.fill(placed[at + 4], 3 * index, 3 * index + 3);
+  }
+  return { TRANSLATION: translations, ROTATION: rotations, SCALE: scales };
+}
+
 /** At most how many of each a file will hold. */
 export interface GltfCounts {
   nodes: number;
@@ -90,11 +103,16 @@ export class GltfScene {
   }
 
   /** A GLB with at most so many nodes, each with a mesh of its own. */
-  static binary(file: OutputFile, materials: readonly Material[], nodes: number): GltfScene {
+  static binary(
+    file: OutputFile,
+    materials: readonly Material[],
+    nodes: number,
+    primitivesEach = materials.length,
+  ): GltfScene {
     return new GltfScene(file, file, undefined, materials, {
       nodes,
       meshes: nodes,
-      primitives: nodes * materials.length,
+      primitives: nodes * primitivesEach,
     });
   }
 
@@ -158,6 +176,19 @@ export class GltfScene {
       this.shared.set(mesh, this.addMesh(sharedMesh(mesh)));
     const index = typeof mesh === 'string' ? this.shared.get(mesh) : this.addMesh(mesh);
     this.push('nodes', `{"name":${JSON.stringify(name)},"mesh":${index}${transform}}`);
+  }
+
+  /** One node that draws a mesh many times. Nodes of one name share their mesh. */
+  addInstances(name: string, mesh: GltfMesh, instances: ReturnType<typeof gltfInstancesOf>): void {
+    if (!this.shared.has(name)) this.shared.set(name, this.addMesh(mesh));
+    for (const list of ['extensionsUsed', 'extensionsRequired']) this.lists[list] = [`"${INSTANCING}"`];
+    const count = instances.SCALE.length / 3;
+    const attributes = Object.entries(instances).map(([key, values]) => {
+      const accessor = { bufferView: this.addView([values], {}), componentType: GL.float, count };
+      return [key, this.push('accessors', { ...accessor, type: `VEC${values.length / count}` })];
+    });
+    const extensions = { [INSTANCING]: { attributes: Object.fromEntries(attributes) } };
+    this.push('nodes', { name, mesh: this.shared.get(name), extensions });
   }
 
   private *json(): Generator<string> {

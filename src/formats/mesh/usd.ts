@@ -149,6 +149,22 @@ export function prototypeOf({ positions, positionOf, normals, groups }: Shaded, 
     color3f[] primvars:displayColor = ${arrayOf(colour, 3, NORMAL_DECIMALS)}`;
 }
 
+/** A point instancer's arrays, from five numbers for each upright thing: x, y, z, a turn about z, and a scale. */
+export function instancesOf(placed: Float64Array): string {
+  const count = placed.length / 5;
+  const [positions, turns, scales] = [3, 4, 3].map((size) => new Float64Array(size * count));
+  for (let index = 0, at = 0; index < count; index++, at += 5) {
+    positions.set(placed.subarray(at, at + 3), 3 * index);
+    turns[4 * index] = Math.cos(placed[at + 3] / 2);
+    turns[4 * index + 3] = Math.sin(placed[at + 3] / 2);
+    scales.fill(placed[at + 4], 3 * index, 3 * index + 3);
+  }
+  return `int[] protoIndices = [${'0,'.repeat(count).slice(0, -1)}]
+    point3f[] positions = ${arrayOf(positions, 3, 3)}
+    quath[] orientations = ${arrayOf(turns, 4, 3)}
+    float3[] scales = ${arrayOf(scales, 3, 3)}`;
+}
+
 /** A layer of many prims, which stream. */
 export class PrimWriter {
   private count = 0;
@@ -185,6 +201,21 @@ export class PrimWriter {
     uniform token[] xformOpOrder = ["xformOp:translate", "xformOp:orient", "xformOp:scale"]
   }
 `);
+  }
+
+  /** Meshes that are only seen, and only where an instancer puts them. Returns their path. */
+  addPrototype(name: string, meshes: readonly string[]): string {
+    this.file.append(`  over "${name}_model"\n  {\n  def Xform "Model"\n  {\n`);
+    for (const [index, attributes] of meshes.entries()) this.addMesh(`part_${index}`, attributes);
+    this.file.append('  }\n  }\n');
+    return `/${this.root}/${name}_model/Model`;
+  }
+
+  /** Takes the text from `instancesOf`. */
+  addInstancer(name: string, path: string, instances: string): void {
+    this.file.append(
+      `  def PointInstancer "${name}_${this.count++}"\n  {\n    rel prototypes = [<${path}>]\n    ${instances}\n  }\n`,
+    );
   }
 
   finish(): void {

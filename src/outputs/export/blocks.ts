@@ -19,8 +19,8 @@ export type Plane = `${MapName} ${number}`;
 export const planesOf = (map: MapName, count: number, first = 0): Plane[] =>
   Array.from({ length: count }, (_, channel): Plane => `${map} ${first + channel}`);
 
-/** What a block's file may hold: float64 heights, float32 levels of water, and each plane that is not all zero. */
-type Content = 'heights' | 'levels' | Plane;
+/** What a block's file may hold: float64 heights, float32 levels of water, each plane that is not all zero, and last its plants. */
+type Content = 'heights' | 'levels' | 'plants' | Plane;
 
 /** A square of a sheet. */
 export interface Block {
@@ -93,7 +93,12 @@ function findStill({ levelsM, channels }: Water, width: number, found: Set<numbe
   }
 }
 
-export function makeBlock(block: Tile, patchOf: (tile: Tile) => SurfaceMaps, spool: Spool): Block {
+export function makeBlock(
+  block: Tile,
+  patchOf: (tile: Tile) => SurfaceMaps,
+  plantsOf: (() => Float32Array) | undefined,
+  spool: Spool,
+): Block {
   const heightsM = new Float64Array(block.width * block.height);
   const planes = new Map<Content, Uint8Array | Float32Array | Float64Array>([['heights', heightsM]]);
   const still = new Set<number>();
@@ -119,6 +124,8 @@ export function makeBlock(block: Tile, patchOf: (tile: Tile) => SurfaceMaps, spo
       }
     }
   }
+  const plants = plantsOf?.();
+  if (plants?.length) planes.set('plants', plants);
   const offsets: Block['offsets'] = {};
   let length = 0;
   for (const [content, { byteLength }] of planes) {
@@ -189,6 +196,12 @@ export class SheetReader {
   /** The true height of the water's surface; NaN where it is dry. */
   levels(tile: Tile): Float32Array {
     return this.read(new Float32Array(tile.width * tile.height).fill(Number.NaN), tile, 'levels');
+  }
+
+  /** As they were stored, for one whole block that has some. */
+  plants(block: Tile): Float32Array {
+    const { file, offsets } = this.stored.blocks[blocksUnder(this.sheet, block)[0]];
+    return new Float32Array(this.spool.open(file).read(offsets.plants ?? file.length, file.length).buffer);
   }
 
   /** Pixels with a channel for each plane. A number stands for itself, and a plane that no map has is zero. */

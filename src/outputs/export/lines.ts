@@ -44,3 +44,12 @@ export function stretchesOver(sheet: Sheet, { column, row, width, height }: Tile
 
 export const toMillimetres = (points: Line): Line =>
   points.map((point) => point.map((metres) => Math.round(1000 * metres) / 1000));
+
+const FORMAT_VERSION = 1;
+
+/** JSON with a line for each item of each list. */
+export function listsText(lists: Record<string, readonly object[]>): string {
+  const listOf = ([name, items]: [string, readonly object[]]) =>
+    `,\n  "${name}": [${items.map((item) => `\n    ${JSON.stringify(item)}`)}\n  ]`;
+  return `{\n  "format_version": ${FORMAT_VERSION}${Object.entries(lists).map(listOf).join('')}\n}\n`;
+}

@@ -16,6 +16,7 @@ export interface Contents {
   readonly maps: { name: string; files: string[] }[];
   readonly classes: Contents['maps'];
   readonly water: { file: string; mesh: string | null; rivers: number; bodies: number } | null;
+  readonly roads: { file: string; roads: number; bridges: number } | null;
   /** The glTF files to add to a scene, at its origin. */
   readonly scenes: string[];
   readonly overlay: { mark: string; file: string }[];
@@ -61,7 +62,7 @@ export function manifestOf(
 export type Manifest = ReturnType<typeof manifestOf>;
 
 export function instructionsOf(
-  { source, grid, origin, projection, heights, overlay, maps, classes, water, plants }: Manifest,
+  { source, grid, origin, projection, heights, overlay, maps, classes, water, roads, plants }: Manifest,
   { steps }: Outcome,
 ): string {
   const place = projection === 'none' ? 'x and y' : 'longitude and latitude';
@@ -77,7 +78,9 @@ export function instructionsOf(
     ...(maps.length > 0 ? [`maps/ has ${names(maps)}, on the samples of the heights.`] : []),
     ...(classes.length > 0 ? [`classes/ has a mask for each of ${names(classes)}.`] : []),
     ...(water ? [`${water.file} has ${water.rivers} reaches of river, and ${water.bodies} lakes and seas.`] : []),
-    ...plants.map(({ name, count, file }) => `${file} has ${formatNumber(count)} of ${name}.`),
+    ...(roads ? [`${roads.file} has ${roads.roads} stretches of road, and ${roads.bridges} bridges to build.`] : []),
+    ...(plants.length > 0 ? ['Plants have stand-in models, to swap for your own:'] : []),
+    ...plants.map(({ name, count, file }) => `  ${name.padEnd(23)} ${formatNumber(count)} in ${file}`),
     ...(overlay.length > 0
       ? [`The overlay has a mask for each mark, and its places and paths are in ${FEATURES_FILE}.`]
       : []),

@@ -4,11 +4,10 @@ import { wrap } from '../../core/math/curves.ts';
 import type { OverlayRecord } from '../../painting/overlay/record.ts';
 import type { MarkRaster } from '../tiles/overlay.ts';
 import { fileNameOf } from './file-names.ts';
-import { densified } from './lines.ts';
+import { densified, listsText } from './lines.ts';
 import { eastOf, northOf, type Pair, type Sheet, wholeOf } from './sheet.ts';
 import type { Writer } from './writer.ts';
 
-const FORMAT_VERSION = 1;
 export const FEATURES_FILE = 'overlay/features.json';
 
 export interface WorldOverlay {
@@ -56,7 +55,6 @@ export async function writeOverlay(writer: Writer, overlay: WorldOverlay) {
     masks.map(({ index, file }) => ({ kind: 'mark', name: file, tile: wholeOf(sheet), mark: { ...sheetOf, index } })),
   );
   const features = featuresOn(sheet, overlay.record, (place) => writer.heightAt(place));
-  const lines = features.map((feature) => `\n    ${JSON.stringify(feature)}`);
-  writer.write(FEATURES_FILE, `{\n  "format_version": ${FORMAT_VERSION},\n  "features": [${lines}\n  ]\n}\n`);
+  writer.write(FEATURES_FILE, listsText({ features }));
   return masks.map(({ mark, file }) => ({ mark, file }));
 }

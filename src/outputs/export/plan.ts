@@ -1,4 +1,5 @@
 /** An export as an output: its parts are blocks of ground, which its target then encodes. */
+
 import { formatNumber, InputError } from '../../core/input/errors.ts';
 import type { Spool } from '../../core/input/files.ts';
 import { checkFeatureCount } from '../../terrain/features/source.ts';
@@ -9,7 +10,10 @@ import { planBoulders } from './boulders.ts';
 import { INSTRUCTIONS_FILE, instructionsOf, MANIFEST_FILE, manifestOf, VOIDS_FILE } from './manifest.ts';
 import { writeMaps } from './maps.ts';
 import { type WorldOverlay, writeOverlay } from './overlay.ts';
+import { plantStep, writePlants } from './plant-files.ts';
+import { checkPlants, plantsOf, speciesOf } from './plants.ts';
 import type { Request } from './request.ts';
+import { writeRoads } from './roads.ts';
 import { settingOf } from './setting.ts';
 import { wholeOf, windowUnder } from './sheet.ts';
 import { type Source, sourceOf } from './source.ts';
@@ -63,12 +67,20 @@ export async function planExport(project: Project, asked: Request) {
   const overSheets = (each: (spacingM: number) => number) =>
     sheets.reduce((sum, { grid, spacingM }) => sum + grid.width * grid.height * each(spacingM), 0);
   const images = isDressed ? 1 + source.layers.length + pictured.length + source.classes.length : 1;
+  const plants = request.plants && speciesOf(source).length > 0 ? target.plants : undefined;
   const groundNs = overSheets((spacingM) => source.costNs(spacingM, maps));
   const stepNs = IMAGE_NS + target.writingNs / images;
-  const steps: Step[] = [...WRITER_STEPS, ...WATER_STEPS, ...(target.steps ?? [])];
+  const steps: Step[] = [...WRITER_STEPS, ...WATER_STEPS, plantStep, ...(target.steps ?? [])];
 
-  const part = (at: number, spool: Spool): Block =>
-    makeBlock(places[at].block, (tile) => source.patchOf(places[at].sheet, tile, maps), spool);
+  function part(at: number, spool: Spool): Block {
+    const { sheet, block } = places[at];
+    return makeBlock(
+      block,
+      (tile) => source.patchOf(sheet, tile, maps),
+      plants && (() => plantsOf(source, sheet, block)),
+      spool,
+    );
+  }
 
   const step = ({ name, stored, input }: StepCall, spool: Spool) =>
     steps
@@ -104,6 +116,7 @@ export async function planExport(project: Project, asked: Request) {
 
     const water = isDressed ? await writeWater(writer, models === 'sdf' ? undefined : models) : null;
     writer.waterMesh = water?.mesh ?? null;
+    if (plants?.form) await writePlants(writer, plants.form);
     const outcome = await target.write(writer);
     if (voids > 0) {
       const fate = target.hasHoles ? 'are holes in the mesh' : `lie at ${formatNumber(heights.voidM)} m`;
@@ -113,6 +126,7 @@ export async function planExport(project: Project, asked: Request) {
     const manifest = manifestOf(name, request, writer, { voids, weights }, outcome, {
       ...(await writeMaps(writer, pictured, target.tiles)),
       water,
+      roads: isDressed ? writeRoads(writer) : null,
       scenes: models === 'gltf' ? scenesOf(writer) : [],
       overlay: overlay && isDressed && sheets[0].projection === 'none' ? await writeOverlay(writer, overlay) : [],
     });
@@ -127,7 +141,10 @@ export async function planExport(project: Project, asked: Request) {
     costNs: groundNs + overSheets(() => images * stepNs),
     bytesPerPart: SAMPLE_BYTES * blockSideOf(sheets[sheets.length - 1]) ** 2,
     warnings: target.warnings,
-    check: () => checkFeatures(source, target),
+    check() {
+      if (plants) checkPlants(source, sheets[0], request.target, plants);
+      checkFeatures(source, target);
+    },
     part,
     step,
     write,

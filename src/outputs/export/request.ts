@@ -28,6 +28,7 @@ export const requestSchema = group('Export', {
   gravity: optional(number({ above: 0 }), "In metres per second squared, if not the body's."),
   time: optional(text({}), 'A UTC date, which places the sun.'),
   maps: boolean(true, 'Whether colour, normal, occlusion, flow, sediment and class maps are written.'),
+  plants: boolean(true, 'Whether the plants of scatter layers are written.'),
   detail: boolean(true, 'Whether a painted world has the detail and layers of its manifest.'),
   planet: optional(
     text({}),

@@ -1,6 +1,6 @@
 /** The samples of an export, and where on the body each one lies. */
 
-import { type Grid, type Tile, type Window, windowOf } from '../../core/geometry/grid.ts';
+import { type Grid, grownBy, type Tile, type Window, windowOf } from '../../core/geometry/grid.ts';
 import { RADIANS_PER_DEGREE } from '../../core/math/curves.ts';
 import type { Axes, Points } from '../../core/math/points.ts';
 import { dot, NO_TURN, plus, tripleAt, turnAbout, UP } from '../../core/math/rotation.ts';
@@ -71,6 +71,18 @@ export function windowUnder(body: Body, sheet: Sheet): Window {
   const flatM = Math.hypot(...sheet.cornerM);
   const depthM = sheet.projection === 'tangent_plane' ? greatestRelief(planeOf(body, sheet), window) : 0;
   return body.windowAround(...sheet.origin, Math.hypot(flatM, depthM));
+}
+
+/** Surface coordinates that hold a tile and the samples just outside it. */
+export function windowAround(body: Body, sheet: Sheet, tile: Tile): Window {
+  const { column, row, width, height } = grownBy(tile, 1);
+  const [left, stepX, , top, , stepY] = sheet.grid.transform;
+  const grid: Grid = { width, height, transform: [left + column * stepX, stepX, 0, top + row * stepY, 0, stepY] };
+  if (body.isRectilinear) return windowUnder(body, { ...sheet, grid });
+  if (sheet.projection === 'tangent_plane') return windowUnder(body, sheet);
+  const middle = { column: column + (width >> 1), row: row + (height >> 1), width: 1, height: 1 };
+  const { x, y } = placesOn(body, sheet, middle).places as Points;
+  return body.windowAround(x[0], y[0], (body.stretch * Math.hypot(width + 2, height + 2) * sheet.spacingM) / 2);
 }
 
 /** The inverse of `Body.move`, which turns the ray to the origin by an angle toward a level direction. */

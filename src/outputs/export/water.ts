@@ -5,13 +5,12 @@ import { GltfScene, gltfMeshOf } from '../../formats/mesh/scene-gltf.ts';
 import type { Shaded } from '../../formats/mesh/shade.ts';
 import { PrimWriter, surfaceOf } from '../../formats/mesh/usd.ts';
 import { blocksUnder, blockTilesOf, type SheetReader } from './blocks.ts';
-import { densified, type Line, stretchesOver, toMillimetres } from './lines.ts';
+import { densified, type Line, listsText, stretchesOver, toMillimetres } from './lines.ts';
 import { eastOf, northOf, offsetsOn, type Sheet, wholeOf, windowUnder } from './sheet.ts';
 import { bodiesOf, coverOf, type Flooded, shoreIn } from './shores.ts';
 import type { Source } from './source.ts';
 import { step, type Writer } from './writer.ts';
 
-const FORMAT_VERSION = 1;
 export const WATER_FILES = { list: 'water.json', gltf: 'water.glb', usd: 'water.usda' };
 const WATER: Material = { name: 'water', colour: [0.02, 0.06, 0.08], opacity: 0.7, roughness: 0.08 };
 /** A ribbon is this much wider than its river, so that its edges lie under the banks. */
@@ -149,8 +148,6 @@ function riversByBlock(sheet: Sheet, blocks: Tile[], rivers: River[]): WaterBloc
   return shares;
 }
 
-const listOf = (items: readonly object[]) => `[${items.map((item) => `\n    ${JSON.stringify(item)}`)}\n  ]`;
-
 /** Writes whatever water there is, with a mesh if the target has a `format` for one. Returns what the manifest says of it. */
 export async function writeWater(writer: Writer, format: WaterBlock['format']) {
   const { sheet, source, stored, desk } = writer;
@@ -194,10 +191,7 @@ export async function writeWater(writer: Writer, format: WaterBlock['format']) {
     islands_m: islands.map(placed),
   }));
   if (rivers.length + bodies.length === 0) return null;
-  writer.write(
-    WATER_FILES.list,
-    `{\n  "format_version": ${FORMAT_VERSION},\n  "rivers": ${listOf(rivers)},\n  "bodies": ${listOf(bodies)}\n}\n`,
-  );
+  writer.write(WATER_FILES.list, listsText({ rivers, bodies }));
   const mesh = scene ? WATER_FILES.gltf : layer ? WATER_FILES.usd : null;
   return { file: WATER_FILES.list, mesh, rivers: rivers.length, bodies: bodies.length };
 }

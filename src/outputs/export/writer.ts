@@ -50,6 +50,10 @@ export const WRITER_STEPS = [stripStep, boulderStep];
 /** One kind of plant, as the manifest lists it. */
 export interface Planted {
   readonly name: string;
+  readonly form: string;
+  /** Of one whose scale is 1. */
+  readonly height_m: number;
+  readonly width_m: number;
   readonly count: number;
   readonly file: string;
   readonly model?: string;

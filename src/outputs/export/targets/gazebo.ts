@@ -7,10 +7,13 @@ import { fitSheet, powerOfTwoPlusOne } from '../area.ts';
 import { planesOf } from '../blocks.ts';
 import { BOULDER_FILES } from '../boulders.ts';
 import { TOP_LEVEL } from '../images.ts';
+import { writePlants } from '../plant-files.ts';
 import { type Pair, wholeOf } from '../sheet.ts';
 import { type Target, typed } from './target.ts';
 
 const [USUAL_SIDE, LARGEST_SIDE] = [2049, 8193];
+/** Gazebo has no instancing, and takes minutes to load so many. */
+const MOST_PLANTS = 20_000;
 const FILES = { world: BOULDER_FILES.sdf, heightmap: 'height.png', diffuse: 'colour.png', normal: 'flat_normal.png' };
 /** A texture must name a normal map. */
 const FLAT = { width: 4, height: 4, rgb: Uint8Array.from({ length: 48 }, (_, at) => (at % 3 === 2 ? 255 : 128)) };
@@ -28,6 +31,7 @@ export const gazebo: Target = (area) => {
     sheets: [sheet],
     reads: ['weights', 'colour'],
     models: 'sdf',
+    plants: { most: MOST_PLANTS },
     writingNs: 0,
     async write(writer) {
       const tile = wholeOf(sheet);
@@ -50,6 +54,7 @@ export const gazebo: Target = (area) => {
       const world = writer.desk.create(FILES.world);
       world.append(worldStart(gravityMPerS2, towardSun(sun)) + heightmapModel(heightmap, FILES));
       await writer.boulders('sdf', world);
+      await writePlants(writer, 'sdf', world);
       world.append(WORLD_END);
       const groundZ = typed(writer.heightAt([0, 0]));
       return {

@@ -5,7 +5,7 @@ import { GltfScene } from '../../../formats/mesh/scene-gltf.ts';
 import { gltfChunk } from '../chunks.ts';
 import { step } from '../writer.ts';
 import { chunkedSheet } from './mesh-sheet.ts';
-import { sceneSteps, type Target, typed } from './target.ts';
+import { MOST_PLANTS, sceneSteps, type Target, typed } from './target.ts';
 
 const FILE = 'terrain.glb';
 const USUAL_ERROR_IN_SPACINGS = 0.1;
@@ -20,6 +20,7 @@ export const gltf: Target = (area, request) => {
     reads: ['weights', 'colour'],
     hasHoles,
     models: 'gltf',
+    plants: { form: 'gltf', most: MOST_PLANTS },
     writingNs: 600,
     steps: [chunkStep],
     async write(writer) {

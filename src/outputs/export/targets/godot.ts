@@ -6,7 +6,7 @@ import { planesOf } from '../blocks.ts';
 import type { Image } from '../images.ts';
 import SCRIPT from '../scripts/import_godot.gd?raw' with { type: 'text' };
 import { cut, eastOf, northOf, type Pair } from '../sheet.ts';
-import { type Target, tileOf } from './target.ts';
+import { MOST_PLANTS, type Target, tileOf } from './target.ts';
 
 const REGIONS_ACROSS = 32;
 const [SMALLEST_REGION, USUAL_REGION, LARGEST_REGION] = [64, 256, 2048];
@@ -14,6 +14,7 @@ const [SMALLEST_REGION, USUAL_REGION, LARGEST_REGION] = [64, 256, 2048];
 const [USUAL_TILE, LARGEST_TILE] = [8192, 16_384];
 /** It has 32 textures, but the last two as overlays could give a control word the bits of a NaN. */
 const MOST_LAYERS = 30;
+const MOST_MESHES = 32;
 /** Terrain3D clamps its vertex spacing to these. */
 const SPACINGS_M = [0.25, 100] as const;
 const SCRIPT_FILE = 'import_godot.gd';
@@ -47,6 +48,7 @@ export const godot: Target = (area, request) => {
     reads: ['weights', 'colour'],
     tiles: parts,
     models: 'gltf',
+    plants: { form: 'list', most: MOST_PLANTS, mostSpecies: MOST_MESHES },
     writingNs: 300,
     async write(writer) {
       const tiles = parts.map((part) => {
@@ -70,6 +72,8 @@ export const godot: Target = (area, request) => {
       );
       await writer.boulders('gltf');
       writer.write(SCRIPT_FILE, SCRIPT);
+      // Or Godot would import each table as a translation.
+      if (writer.plants.length > 0) writer.write('plants/.gdignore', '');
       return {
         stepM: null,
         settings: {

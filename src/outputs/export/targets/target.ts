@@ -3,6 +3,8 @@ import { InputError } from '../../../core/input/errors.ts';
 import type { MapName } from '../../../surface/maps.ts';
 import type { Area } from '../area.ts';
 import { BOULDER_FILES, type BoulderFormat } from '../boulders.ts';
+import { PLANT_FILES, type PlantForm } from '../plant-files.ts';
+import type { PlantLimits } from '../plants.ts';
 import type { Request } from '../request.ts';
 import type { Sheet } from '../sheet.ts';
 import type { Step, Writer } from '../writer.ts';
@@ -24,6 +26,8 @@ export interface TargetPlan {
   readonly reads: readonly MapName[];
   /** The format in which it takes boulders and water. */
   readonly models?: BoulderFormat;
+  /** How many plants it takes. They are written before its own files, unless its `write` is to do that. */
+  readonly plants?: PlantLimits & { readonly form?: PlantForm };
   /** How its maps are cut, if they are not whole. */
   readonly tiles?: readonly (Tile & { x: number; y: number })[];
   /** Whether it can leave out samples that have no data. */
@@ -34,6 +38,9 @@ export interface TargetPlan {
   readonly steps?: readonly Step[];
   write(writer: Writer): Promise<Outcome>;
 }
+
+/** Past this, an engine's editor runs short of memory. */
+export const MOST_PLANTS = 2e7;
 
 export type Target = (area: Area, request: Request) => TargetPlan;
 
@@ -50,11 +57,12 @@ export function tileOf({ tile, target }: Request, expected: string, accept: (sid
 }
 
 /** The glTF files that go beside a heightmap. */
-export const scenesOf = ({ boulderCount, waterMesh }: Writer): string[] => [
+export const scenesOf = ({ boulderCount, waterMesh, plants }: Writer): string[] => [
   ...(boulderCount > 0 ? [BOULDER_FILES.gltf] : []),
   ...(waterMesh ? [waterMesh] : []),
+  ...(plants[0]?.file === PLANT_FILES.gltf ? [PLANT_FILES.gltf] : []),
 ];
 
 /** A line on them, if there are any. */
 export const sceneSteps = (writer: Writer, placing: string): string[] =>
-  scenesOf(writer).length > 0 ? [`${scenesOf(writer).join(' and ')}: ${placing}`] : [];
+  scenesOf(writer).length > 0 ? [`${scenesOf(writer).join(', ')}: ${placing}`] : [];

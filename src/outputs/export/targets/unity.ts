@@ -6,7 +6,7 @@ import { planesOf } from '../blocks.ts';
 import { type Image, TOP_LEVEL } from '../images.ts';
 import SCRIPT from '../scripts/ImportUnity.cs?raw' with { type: 'text' };
 import { cut, eastOf, northOf, type Pair } from '../sheet.ts';
-import { sceneSteps, type Target, tileOf, typed, xyz } from './target.ts';
+import { MOST_PLANTS, sceneSteps, type Target, tileOf, typed, xyz } from './target.ts';
 
 const LARGEST_TILE = 4097;
 /** Unity keeps a height as a whole number up to this. */
@@ -32,6 +32,7 @@ export const unity: Target = (area, request) => {
     reads: ['weights'],
     tiles: cut(sheet, [side, side], 1),
     models: 'gltf',
+    plants: { form: 'listWithObj', most: MOST_PLANTS },
     writingNs: 50 * splats.length,
     async write(writer) {
       const { lowestM, highestM } = writer.heights;

@@ -5,7 +5,7 @@ import { planesOf } from '../blocks.ts';
 import { type Image, TOP_LEVEL } from '../images.ts';
 import SCRIPT from '../scripts/import_unreal.py?raw' with { type: 'text' };
 import { cut, eastOf, northOf, type Pair } from '../sheet.ts';
-import { sceneSteps, type Target, tileOf, typed, xyz } from './target.ts';
+import { MOST_PLANTS, sceneSteps, type Target, tileOf, typed, xyz } from './target.ts';
 
 /** Quads along a section, and sections along a component. The largest comes first, and wins a tie. */
 const COMPONENTS = [255, 127, 63].flatMap((quads) => [2, 1].map((sections) => ({ quads, sections })));
@@ -85,6 +85,7 @@ export const unreal: Target = (area, request) => {
     reads: ['weights'],
     tiles: parts,
     models: 'gltf',
+    plants: { form: 'list', most: MOST_PLANTS },
     writingNs: 0,
     async write(writer) {
       const tiles = parts.map((part) => ({

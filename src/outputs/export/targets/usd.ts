@@ -6,7 +6,7 @@ import { BOULDER_FILES } from '../boulders.ts';
 import { gridText, textureOf, verticesOf } from '../chunks.ts';
 import { step } from '../writer.ts';
 import { chunkedSheet } from './mesh-sheet.ts';
-import { type Target, typed } from './target.ts';
+import { MOST_PLANTS, type Target, typed } from './target.ts';
 
 const STAGE = 'terrain.usda';
 const CHUNKS = 'chunks';
@@ -31,6 +31,7 @@ export const usd: Target = (area, request) => {
     sheets: [sheet],
     reads: ['weights', 'colour'],
     models: 'usd',
+    plants: { form: 'usd', most: MOST_PLANTS },
     hasHoles,
     writingNs: 500,
     steps: [chunkStep],
