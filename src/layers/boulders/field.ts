@@ -71,6 +71,11 @@ export class BoulderField implements FeatureSource {
     this.tooSmall = tooSmallIn(manual, this, beneath.body);
   }
 
+  /** Whether the heights hold the boulders' shapes, stood up as if the ground were level. */
+  get standsLevel(): boolean {
+    return this.config.relief === 'shape' && !this.config.follow_slope;
+  }
+
   /** In diameters: no part of a boulder's solid is farther from its centre. */
   radiusOf(values: Float64Array, at: number): number {
     return values[at + PARENT] > 0 ? PIECE_RADIUS : this.rocks.radiusPerDiameter;

@@ -22,7 +22,7 @@ import type { Plot, World } from './world.ts';
 /** Facets of a rock that meet more sharply than this cosine have an edge between them. */
 const CREASE_COSINE = 0.85;
 /** The numbers of a look that are interpolated. */
-export const BLENDED = LOOK.wet + 1;
+export const BLENDED = LOOK.class;
 
 /** Vectors are in the camera's space: east, north and up. */
 export class Hits {
@@ -44,12 +44,14 @@ export class Hits {
   private readonly normal = new Float64Array(3);
   private readonly face = new Float64Array(3);
   private readonly point = new Float64Array(3);
+  private readonly blended: number;
   private readonly grain = new Grain();
 
   constructor(
     private readonly world: World,
     most: number,
   ) {
+    this.blended = world.surface.scattering ? BLENDED : LOOK.hapke;
     this.depthsM = new Float32Array(most);
     this.normals = new Float32Array(3 * most);
     this.shadingNormals = new Float32Array(3 * most);
@@ -95,7 +97,7 @@ export class Hits {
     const below = (1 - u) * v;
     const last = u * v;
     this.blendNormals(tile.normals, (cell % MESH_ROW) + u - 0.5, row + v - 0.5);
-    for (let word = 0, at = LOOK.length * node; word < BLENDED; word++, at++) {
+    for (let word = 0, at = LOOK.length * node; word < this.blended; word++, at++) {
       const under = at + LOOK.length * TILE_SIDE;
       const sum =
         first * looks[at] + next * looks[at + LOOK.length] + below * looks[under] + last * looks[under + LOOK.length];

@@ -13,6 +13,7 @@ export interface Lighting {
   readonly sun: Triple;
   readonly air: Air | undefined;
   readonly law: 'hapke' | 'lunar' | 'matt';
+  readonly tint: Triple | undefined;
   /** The light in shadows as a share of the sun's, in place of that from the sky and the ground around. */
   readonly ambient: number | undefined;
   /** The ground's typical reflectance, for the light that it throws back. */
@@ -45,7 +46,7 @@ export function writeRadiance(
   out: Float32Array,
 ): void {
   const { depthsM, shadingNormals: normals, looks, openness } = hits;
-  const { air, law, ambient, reflectance, heightM, radiusM } = lighting;
+  const { air, law, tint, ambient, reflectance, heightM, radiusM } = lighting;
   const [sunX, sunY, sunZ] = lighting.sun;
   const hapke = { albedo: 0.5, b: 0.5, c: 0.5, roughness: 0.5 };
   for (let i = 0; i < count; i++) {
@@ -91,7 +92,7 @@ export function writeRadiance(
       const sky = ambient ?? (air ? air.skylight(band, sunSine) : 0);
       const around = ambient === undefined ? thrownBack * beam : 0;
       const indirect = (sky * (0.5 + 0.5 * upright + 0.15 * cosI) + around) * openness[i];
-      out[3 * i + band] = looks[look + LOOK.colour + band] * (direct * beam + indirect);
+      out[3 * i + band] = looks[look + LOOK.colour + band] * (tint ? tint[band] : 1) * (direct * beam + indirect);
     }
     if (!air) continue;
     const endM = radiusM < Infinity ? (radii - 1) * radiusM : heightM + rangeM * z;

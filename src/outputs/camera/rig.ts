@@ -6,7 +6,7 @@ import { RADIANS_PER_DEGREE as RADIANS } from '../../core/math/curves.ts';
 import { applied, cross, type Matrix, plus, type Triple, times, UP, unit } from '../../core/math/rotation.ts';
 import { type Sun, towardSun, turned } from '../../surface/lighting.ts';
 import { Sky, sightingFrom, stationAt } from '../../surface/sky.ts';
-import type { Surface } from '../../surface/surface.ts';
+import { type Surface, SurfaceBatch } from '../../surface/surface.ts';
 import { trueNorthDegrees } from '../../terrain/bodies/geography.ts';
 import { planetOfRadius, radiusOf } from '../../terrain/bodies/planets.ts';
 import { Samples } from '../../terrain/samples.ts';
@@ -53,8 +53,11 @@ export interface Rig {
 
 /** The sky over a flat plane is that of a planet this large. */
 const FLAT_SKY_RADIUS_M = 6_371_000;
+/** Under a dusty sky, ground with no colour is given that of Mars. Its own reflectance is then the red. */
+const MARS_TINT: Triple = [1, 0.62, 0.4];
 const LEAST_WHITE_UNDER_SKY = 0.45;
-const PROBES = 8;
+/** Reflectance is probed so many times each way, at a spacing of the range over the second. */
+const [PROBES, PROBE_SPACINGS] = [8, 128];
 
 function lensOf({ width, height, fov_degrees, intrinsics }: ViewConfig): Lens {
   const fx = intrinsics?.fx ?? width / 2 / Math.tan((fov_degrees / 2) * RADIANS);
@@ -144,7 +147,12 @@ function reflectanceAround(surface: Surface, [x, y]: Triple, spacingM: number): 
     new Float64Array(PROBES).map((_, i) => low + ((high - low) * (i + 0.5)) / PROBES);
   const looks = new Int16Array(LOOK.length * PROBES ** 2);
   scratch.scoped(() =>
-    writeLooks(surface, new Samples(body, { xs: across(minX, maxX), ys: across(minY, maxY) }, spacingM), PROBES, looks),
+    writeLooks(
+      new SurfaceBatch(surface, new Samples(body, { xs: across(minX, maxX), ys: across(minY, maxY) }, spacingM), {
+        width: PROBES,
+      }),
+      looks,
+    ),
   );
   let sum = 0;
   for (let at = 0; at < looks.length; at += LOOK.length)
@@ -209,11 +217,12 @@ export async function openRig(config: ViewConfig, scene: Scene): Promise<Rig> {
   const reflectance = reflectanceAround(
     surface,
     faced,
-    2 ** Math.round(Math.log2(Math.min(rangeM, space.radiusM) / PROBES)),
+    2 ** Math.round(Math.log2(Math.min(rangeM, space.radiusM) / PROBE_SPACINGS)),
   );
   const kind = airOf(config, surface);
   const air = kind === 'none' ? undefined : new Air(kind, Math.min(space.radiusM, FLAT_SKY_RADIUS_M));
   const law = surface.scattering ? 'hapke' : kind === 'clear' ? 'matt' : 'lunar';
+  const tint = kind === 'dusty' && surface.bandCount < 3 ? MARS_TINT : undefined;
   const eyesM = config.stereo_baseline === null ? [0] : [0, config.stereo_baseline];
   const pixelAngle = 1 / Math.max(lens.fx, lens.fy);
   return {
@@ -236,7 +245,16 @@ export async function openRig(config: ViewConfig, scene: Scene): Promise<Rig> {
         viewpoint: { position, station, pixelAngle, detail: config.detail },
         eye: times(axes[0], eyesM[eye]),
         axes,
-        lighting: { sun, air, law, ambient: config.ambient ?? undefined, reflectance, heightM: position[2], radiusM },
+        lighting: {
+          sun,
+          air,
+          law,
+          tint,
+          ambient: config.ambient ?? undefined,
+          reflectance,
+          heightM: position[2],
+          radiusM,
+        },
       };
     },
   };

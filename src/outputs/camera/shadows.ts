@@ -2,11 +2,13 @@
 import { plus, type Triple, times, UP, unit } from '../../core/math/rotation.ts';
 import { SUN_WIDTH } from '../../surface/lighting.ts';
 import type { Hits } from './hits.ts';
-import { RAY_DIRECTION, RAY_OWNER, RAY_SKIP, RAY_WORDS } from './records.ts';
+import { RAY_DIRECTION, RAY_END, RAY_OWNER, RAY_SKIP, RAY_WORDS } from './records.ts';
 import type { World } from './world.ts';
 
 /** Halvings of the sun's disc, in search of the skyline across it. */
 const HALVINGS = 4;
+/** A penumbra narrower than this is not sought, and ground that casts a shadow from nearer than this is a bump. */
+const [SHARP_PIXELS, BUMP_PIXELS] = [0.5, 30];
 /** In spacings: how far above the ground a ray starts, and how far it goes before ground can stop it. */
 const [LIFT, SKIP] = [0.08, 1.5];
 /** In pixels, on a rock. */
@@ -18,6 +20,8 @@ const shareAbove = (u: number): number => 0.5 - (u * Math.sqrt(1 - u * u) + Math
 export class Shadows {
   /** For each hit. */
   readonly sunShares: Float32Array;
+  /** The same, but 1 in the shadows of small bumps, whose edges are too short to look jagged. */
+  readonly outlined: Float32Array;
   /** The hits whose share is not yet known, and for each hit the height of its next ray, in the sun's radii. */
   private readonly open: Int32Array;
   private readonly levels: Float32Array;
@@ -29,18 +33,20 @@ export class Shadows {
   ) {
     const most = rays.length / RAY_WORDS;
     this.sunShares = new Float32Array(most);
+    this.outlined = new Float32Array(most);
     this.open = new Int32Array(most);
     this.levels = new Float32Array(most);
   }
 
   /** Most hits see the sun's lower limb, or else not its upper one. For the rest, the skyline is found by halving. */
   cast(hits: Hits, seen: Float32Array, count: number, sun: Triple, pixelAngle: number): void {
-    const { sunShares, open, levels } = this;
+    const { sunShares, outlined, open, levels, rays, world } = this;
     const { depthsM, shadingNormals: normals } = hits;
     let left = 0;
     for (let i = 0; i < count; i++) {
       const facing = normals[3 * i] * sun[0] + normals[3 * i + 1] * sun[1] + normals[3 * i + 2] * sun[2];
       sunShares[i] = 0;
+      outlined[i] = 1;
       levels[i] = -1;
       if (depthsM[i] < Infinity && facing > 0) open[left++] = i;
     }
@@ -53,15 +59,18 @@ export class Shadows {
       left = 0;
       for (let ray = 0; ray < traced; ray++) {
         const i = open[ray];
-        const isClear = words[ray * RAY_WORDS + RAY_OWNER] === 0;
+        const owner = words[ray * RAY_WORDS + RAY_OWNER];
+        const isClear = owner === 0;
+        const pixelsAway = rays[ray * RAY_WORDS + RAY_END] / (depthsM[i] * pixelAngle);
+        if (round === 0 && !isClear && (pixelsAway > BUMP_PIXELS || world.owners[owner]?.rock)) outlined[i] = 0;
         if (round === 0 && isClear) sunShares[i] = 1;
-        else if (round !== 1 || isClear) {
+        else if (round === 0 ? pixelsAway * SUN_WIDTH > SHARP_PIXELS : round > 1 || isClear) {
           levels[i] = round < 2 ? 1 - round : levels[i] + (isClear ? -1 : 1) / 2 ** (round - 1);
           open[left++] = i;
         }
       }
     }
-    for (let ray = 0; ray < left; ray++) sunShares[open[ray]] = shareAbove(levels[open[ray]]);
+    for (let ray = 0; ray < left; ray++) outlined[open[ray]] = sunShares[open[ray]] = shareAbove(levels[open[ray]]);
   }
 
   private aim(hits: Hits, seen: Float32Array, count: number, sun: Triple, upward: Triple, pixelAngle: number): void {

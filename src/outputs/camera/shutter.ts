@@ -163,12 +163,12 @@ class Shutter {
   /** On a plane, 1 / depth is linear across the picture, so a bend in it is an outline. */
   private isEdge(i: number, step: number): boolean {
     const { depthsM, boulders } = this.hits;
-    const { sunShares } = this.shadows;
+    const { outlined } = this.shadows;
     return (
       boulders[i] !== boulders[i - step] ||
       boulders[i] !== boulders[i + step] ||
-      Math.abs(sunShares[i] - sunShares[i - step]) > SHADOW_STEP ||
-      Math.abs(sunShares[i] - sunShares[i + step]) > SHADOW_STEP ||
+      Math.abs(outlined[i] - outlined[i - step]) > SHADOW_STEP ||
+      Math.abs(outlined[i] - outlined[i + step]) > SHADOW_STEP ||
       Math.abs(1 / depthsM[i - step] + 1 / depthsM[i + step] - 2 / depthsM[i]) > DEPTH_BEND / depthsM[i]
     );
   }

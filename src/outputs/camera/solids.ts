@@ -1,11 +1,12 @@
 /** Boulders as the solids that rays hit. Each belongs to one tile, whose spacing is about its diameter. */
 import type { TriangleMesh } from '../../core/geometry/triangle-mesh.ts';
+import type { Points } from '../../core/math/points.ts';
 import { applied, composed, type Matrix, plus, stretched, type Triple, tripleAt } from '../../core/math/rotation.ts';
 import type { Placed } from '../../formats/mesh/model.ts';
 import { HEIGHT } from '../../layers/boulders/columns.ts';
 import { BoulderField } from '../../layers/boulders/field.ts';
-import { type Gradient, gradientsAcross } from '../../layers/boulders/gradient.ts';
-import type { Surface } from '../../surface/surface.ts';
+import { type Gradient, gradientsAcross, LEVEL } from '../../layers/boulders/gradient.ts';
+import { type Surface, SurfaceBatch } from '../../surface/surface.ts';
 import { FRAME, Frame } from '../../terrain/bodies/body.ts';
 import type { FeatureSource } from '../../terrain/features/source.ts';
 import { DIAMETER, type FeatureTable, ID, MAP, X, Y } from '../../terrain/features/table.ts';
@@ -115,9 +116,10 @@ export class Solids {
     const spacingM = STANDING_SHARE * tile.spacingM;
     const centres = { x: table.column(X), y: table.column(Y) };
     const groundsM = layer.under.heightsAt(centres, spacingM);
-    const gradients = gradientsAcross(space.body, centres, table.column(DIAMETER), (points) =>
-      layer.under.heightsAt(points, spacingM),
-    );
+    const heightsAt = (points: Points) => layer.under.heightsAt(points, spacingM);
+    const gradients = layer.field.standsLevel
+      ? Array.from(groundsM, () => LEVEL)
+      : gradientsAcross(space.body, centres, table.column(DIAMETER), heightsAt);
     let known: Int16Array | undefined;
     const looks = () => {
       known ??= looksOnRocks(surface, centres.x, centres.y, tile.spacingM);
@@ -208,7 +210,7 @@ function looksOnRocks(surface: Surface, x: Float64Array, y: Float64Array, spacin
     surface.ground.scratch.scoped(() => {
       const samples = new Samples(surface.ground.body, places, spacingM);
       samples.boulders = 'underfoot';
-      writeLooks(surface, samples, undefined, looks.subarray(LOOK.length * first));
+      writeLooks(new SurfaceBatch(surface, samples), looks.subarray(LOOK.length * first));
     });
   }
   return looks;

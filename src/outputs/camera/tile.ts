@@ -2,11 +2,13 @@
 import { windowOf } from '../../core/geometry/grid.ts';
 import type { Axes, Points } from '../../core/math/points.ts';
 import { cross, dot, plus, type Triple, unit } from '../../core/math/rotation.ts';
+import { GroundBatch } from '../../surface/batch.ts';
+import { type Surface, SurfaceBatch } from '../../surface/surface.ts';
 import type { Disc } from '../../terrain/bodies/body.ts';
 import type { Ground } from '../../terrain/ground.ts';
 import { Samples } from '../../terrain/samples.ts';
-import { noWater } from '../../terrain/water.ts';
 import { type Box, EMPTY, padded, united } from './affine.ts';
+import { writeLooks } from './look.ts';
 import { MESH_CELLS, MESH_PLANE, MESH_ROW, MESH_TREE_NODES, NODE_WORDS } from './records.ts';
 import { type Space, type Station, TILE_SIDE, type TileKey } from './space.ts';
 import type { Branch, Tree } from './tree.ts';
@@ -59,21 +61,23 @@ export class Tile {
 
   constructor(
     readonly key: TileKey,
-    ground: Ground,
+    surface: Surface,
     private readonly space: Space,
     tree: Tree,
     island: Island | undefined,
+    /** Filled now if it is given, which spares working out the ground twice. */
+    looks?: Int16Array,
   ) {
     const { memory } = tree;
     this.spacingM = space.spacingM(key.level);
     this.places = space.nodesOf(key);
     this.positions = memory.array(Float32Array, 3 * MESH_PLANE);
     this.normals = memory.array(Int16Array, 3 * MESH_CELLS ** 2);
-    const { scratch } = ground;
+    const { scratch } = surface.ground;
     const { top } = scratch;
     try {
       const samples = this.samples();
-      const heightsM = topsOf(ground, samples);
+      const heightsM = topsOf(surface, samples, looks);
       const datum = space.lifted(samples.positions);
       const [lowM, highM, hasVoids] = rangeOf(heightsM);
       this.station = stationOver(datum, lowM <= highM ? (lowM + highM) / 2 : 0);
@@ -154,9 +158,12 @@ export class Tile {
   }
 }
 
-function topsOf(ground: Ground, samples: Samples): Float64Array {
-  const water = ground.hasWater ? noWater(samples) : undefined;
-  const heightsM = ground.evaluate(samples, undefined, water);
+function topsOf(surface: Surface, samples: Samples, looks: Int16Array | undefined): Float64Array {
+  const batch = looks
+    ? new SurfaceBatch(surface, samples, { width: TILE_SIDE })
+    : new GroundBatch(samples, surface.ground);
+  const { heights: heightsM, water } = batch;
+  if (looks) writeLooks(batch as SurfaceBatch, looks);
   for (let i = 0; water && i < heightsM.length; i++) if (water.levelsM[i] > heightsM[i]) heightsM[i] = water.levelsM[i];
   return heightsM;
 }

@@ -13,14 +13,17 @@ export interface Branch {
   readonly reference: number;
 }
 
-export const NO_BRANCH: Branch = { box: EMPTY, reference: R.NOTHING };
+/** Gives the reference that a link leads to, when a ray first gets there. */
+type Builder = (isShadow: boolean) => number;
+
+const NO_BRANCH: Branch = { box: EMPTY, reference: R.NOTHING };
 
 export class Tree {
   readonly memory = new KernelMemory(MOST_BYTES);
   private readonly stack = this.memory.reserve(STACK_BYTES);
   private readonly spare = this.memory.reserve(4 * R.NODE_WORDS * R.SHORTLIST_NODES);
   private readonly emptyTop = this.memory.top;
-  private readonly builders = new Map<number, () => number>();
+  private readonly builders = new Map<number, Builder>();
 
   /** The index of the first word of a new record. */
   private words(count: number): number {
@@ -66,14 +69,14 @@ export class Tree {
     return 4 * at + R.INSTANCE;
   }
 
-  link(build: () => number): number {
+  link(build: Builder): number {
     const reference = 4 * this.words(R.LINK_WORDS) + R.LINK;
     this.relink(reference, build);
     return reference;
   }
 
   /** Has a link built anew when a ray next gets there. */
-  relink(link: number, build: () => number): void {
+  relink(link: number, build: Builder): void {
     this.memory.int32[(link - R.LINK) / 4 + R.LINK_TARGET] = 0;
     this.builders.set(link - R.LINK, build);
   }
@@ -135,7 +138,7 @@ export class Tree {
       first = kernels.traceRays({ rays, first, count, root, isShadow, stack: this.stack, spare: this.spare });
       if (first === count) return;
       const link = int32[rays.byteOffset / 4 + first * R.RAY_WORDS + R.RAY_FACET];
-      int32[link / 4 + R.LINK_TARGET] = (this.builders.get(link) as () => number)();
+      int32[link / 4 + R.LINK_TARGET] = (this.builders.get(link) as Builder)(isShadow);
       this.builders.delete(link);
     }
   }

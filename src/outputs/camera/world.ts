@@ -1,12 +1,12 @@
 /**
- * The ground as one camera sees it: a quadtree of tiles, cut until a cell is about a pixel wide. A tile is made when a
+ * The ground as one camera sees it: a quadtree of tiles, cut until a cell is a pixel or two wide. A tile is made when a
  * ray first enters its box, so hidden ground costs nothing and ground out of view still casts its shadows.
  */
 import { clamp } from '../../core/math/curves.ts';
 import type { Triple } from '../../core/math/rotation.ts';
 import { craterIdsAt, type Listed } from '../../layers/craters/ids.ts';
-import type { Surface } from '../../surface/surface.ts';
-import { type Affine, type Box, EMPTY, mappedBox, united } from './affine.ts';
+import { type Surface, SurfaceBatch } from '../../surface/surface.ts';
+import { type Affine, type Box, mappedBox, united } from './affine.ts';
 import { LOOK, writeLooks } from './look.ts';
 import { NOTHING } from './records.ts';
 import { type Keeper, type Rock, Solids } from './solids.ts';
@@ -17,7 +17,7 @@ import type { Branch, Tree } from './tree.ts';
 /** Past this, all is forgotten and made again as it is needed. */
 const KEPT_BYTES = 128 * 2 ** 20;
 /** The most pixels to a cell where ground faces the camera, and where it is seen nearly edge on. */
-const [FACING_PIXELS, GRAZING_PIXELS] = [2, 5];
+const [FACING_PIXELS, GRAZING_PIXELS] = [2.4, 6];
 /** The sine of the angle below which ground counts as seen edge on. */
 const GRAZING_SINE = 0.09;
 const FINEST_M = 2 ** -12;
@@ -90,8 +90,10 @@ export class World implements Keeper {
 
   looksOf(plot: Plot): Int16Array {
     if (plot.looks) return plot.looks;
-    const looks = this.tree.memory.array(Int16Array, LOOK.length * TILE_SIDE ** 2);
-    this.space.body.scratch.scoped(() => writeLooks(this.surface, plot.tile.samples(), TILE_SIDE, looks));
+    const looks = this.newLooks();
+    this.space.body.scratch.scoped(() =>
+      writeLooks(new SurfaceBatch(this.surface, plot.tile.samples(), { width: TILE_SIDE }), looks),
+    );
     plot.looks = looks;
     return looks;
   }
@@ -104,22 +106,34 @@ export class World implements Keeper {
     return ids;
   }
 
-  private plotAt(key: TileKey): Plot {
+  private newLooks(): Int16Array {
+    return this.tree.memory.array(Int16Array, LOOK.length * TILE_SIDE ** 2);
+  }
+
+  private plotAt(key: TileKey, isLikelySeen = false): Plot {
     const name = `${key.face} ${key.level} ${key.i} ${key.j}`;
     const known = this.plots.get(name);
     if (known) return known;
-    const tile = new Tile(key, this.surface.ground, this.space, this.tree, this.island);
-    const plot = { tile, owner: this.owners.length, rocks: this.solids.on(tile), inward: [], craterRows: new Map() };
+    const looks = isLikelySeen ? this.newLooks() : undefined;
+    const tile = new Tile(key, this.surface, this.space, this.tree, this.island, looks);
+    const plot = {
+      tile,
+      owner: this.owners.length,
+      rocks: this.solids.on(tile),
+      inward: [],
+      looks,
+      craterRows: new Map(),
+    };
     this.owners.push({ plot });
     this.plots.set(name, plot);
     return plot;
   }
 
   /** A tile in the camera's space: its rocks, and its mesh if that is fine enough or else its quarters. */
-  private open(key: TileKey): Branch {
+  private open(key: TileKey, isLikelySeen = false): Branch {
     const { tree } = this;
     const { station } = this.viewpoint as Viewpoint;
-    const plot = this.plotAt(key);
+    const plot = this.plotAt(key, isLikelySeen);
     const { tile, owner } = plot;
     plot.inward = between(station, tile.station);
     const outward = between(tile.station, station);
@@ -129,14 +143,18 @@ export class World implements Keeper {
     });
     const unopened = (quarter: TileKey, index: number): Branch => ({
       box: mappedBox(outward, tile.quarters[index]),
-      reference: tree.link(() => this.open(quarter).reference),
+      reference: tree.link((isShadow) => {
+        const isLeaf = this.isFineEnough(plot, tile.quarters[index], tile.spacingM / 2);
+        return this.open(quarter, isLeaf && !isShadow).reference;
+      }),
     });
-    const ground = this.isFineEnough(plot) ? placed(tile.mesh) : tree.node(quartersOf(key).map(unopened));
+    const isLeaf = this.isFineEnough(plot, tile.quarters.reduce(united), tile.spacingM);
+    const ground = isLeaf ? placed(tile.mesh) : tree.node(quartersOf(key).map(unopened));
     return tree.node([ground, tree.gathered(plot.rocks.map(placed))]);
   }
 
-  private isFineEnough({ tile, inward }: Plot): boolean {
-    const box: Box = tile.quarters.reduce(united, EMPTY);
+  /** Whether a spacing will do for the part of a tile that is in a box. */
+  private isFineEnough({ tile, inward }: Plot, box: Box, spacingM: number): boolean {
     const gaps = [0, 1, 2].map((axis) =>
       Math.max(0, box[2 * axis] - inward[4 * axis + 3], inward[4 * axis + 3] - box[2 * axis + 1]),
     );
@@ -145,6 +163,6 @@ export class World implements Keeper {
     const sine = gaps[2] / distanceM + tile.reliefM / (2 * TILE_CELLS * tile.spacingM);
     const pixels = clamp(GRAZING_PIXELS * Math.sqrt(GRAZING_SINE / sine), FACING_PIXELS, GRAZING_PIXELS);
     const { pixelAngle, detail } = this.viewpoint as Viewpoint;
-    return tile.spacingM <= Math.max(FINEST_M, (pixels * distanceM * pixelAngle) / detail || 0);
+    return spacingM <= Math.max(FINEST_M, (pixels * distanceM * pixelAngle) / detail || 0);
   }
 }
