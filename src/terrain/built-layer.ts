@@ -37,6 +37,8 @@ export interface Layer {
   readonly fields?: GroundFields;
   /** @internal Set by the scene that built it. */
   readonly origin?: LayerOrigin;
+  /** @internal From a layer that continues measured ground: the finest cell in which that holds all its relief. */
+  readonly resolvedM?: number;
   /** What the layer places, for lists and for later layers. */
   readonly features?: readonly FeatureSource[];
 }

@@ -1,5 +1,6 @@
 import { within } from '../../core/input/errors.ts';
-import { layerType } from '../../terrain/layer.ts';
+import { type LayerContext, layerType } from '../../terrain/layer.ts';
+import { belowSource, type Narrowing } from '../shared/below-source.ts';
 import { openScalarField } from '../shared/scalar-field.ts';
 import { readManual } from '../sizes/manual.ts';
 import { STRIDE } from './columns.ts';
@@ -8,14 +9,10 @@ import { BoulderField } from './field.ts';
 import { GeneratedBoulders } from './generated.ts';
 import { BoulderLayer } from './layer.ts';
 import { Rocks } from './rocks.ts';
-import { boulderFields } from './schema.ts';
+import { type BoulderConfig, boulderFields } from './schema.ts';
 import { ShapeLibrary } from './shapes/library.ts';
 
-export const boulders = layerType({
-  type: 'boulders',
-  description: 'Scatters rocks, from pebbles to house-sized blocks, as relief in the heights or as 3D models.',
-  fields: boulderFields,
-  async create(config, context) {
+async function createBoulders(config: BoulderConfig, context: LayerContext, narrow: Narrowing) {
     const { beneath, body } = context;
     const sources = await openSources(config, context);
     const rocks = new Rocks(config, await ShapeLibrary.open(config, context), body);
@@ -23,11 +20,17 @@ export const boulders = layerType({
       'completeness',
       () => config.completeness && openScalarField(config.completeness, context),
     );
-    const generated = new GeneratedBoulders(config, sources, completeness ?? undefined, rocks, beneath);
+    const generated = new GeneratedBoulders(config, sources, narrow(completeness ?? undefined), rocks, beneath);
     const manual = await readManual('boulders', config, STRIDE, context, ({ values }, at, { height, burial }) => {
       rocks.poses.complete(values, at);
       if (height !== undefined) rocks.poses.measure(values, at, height, burial);
     });
     return new BoulderLayer(config, new BoulderField(config, generated, manual, rocks, beneath), beneath);
-  },
+}
+
+export const boulders = layerType({
+  type: 'boulders',
+  description: 'Scatters rocks, from pebbles to house-sized blocks, as relief in the heights or as 3D models.',
+  fields: boulderFields,
+  create: (config, context) => belowSource(config, context, { manual: [], manual_file: null }, createBoulders),
 });

@@ -1,3 +1,4 @@
+import { belowSourceField } from '../shared/below-source.ts';
 import { allOf, anyOf, is, isGiven, isLeftOut, isOn } from '../../core/input/conditions.ts';
 import {
   boolean,
@@ -140,6 +141,7 @@ export const boulderFields = {
   density_map: optional(densityMapSchema, 'Sets how many boulders lie between craters, place by place.'),
   slope_map: optional(slopeMapSchema, 'Turns their sizes into a power law whose exponent a map gives.'),
   manual: list(manualSchema, { default: [] }, 'Boulders at given places. They never roll, break or get dropped.'),
+  below_source: belowSourceField,
   completeness: optional(
     scalarFieldSchema,
     'The diameter, in metres, from which the manual boulders are all that there are. None so wide is generated there.',

@@ -3,6 +3,7 @@ import { refuse, within } from '../../core/input/errors.ts';
 import type { Catalogue } from '../../terrain/features/catalogue.ts';
 import type { SizeDistribution } from '../../terrain/features/sizes.ts';
 import type { LayerContext } from '../../terrain/layer.ts';
+import type { Narrowing } from '../shared/below-source.ts';
 import { DensityMap } from '../shared/density-map.ts';
 import { openScalarField, type ScalarField } from '../shared/scalar-field.ts';
 import { checkDiameter } from '../sizes/laws.ts';
@@ -29,9 +30,10 @@ export interface Given {
   readonly abundance: Abundance | undefined;
 }
 
-export async function openGiven(config: CraterConfig, context: LayerContext): Promise<Given> {
+export async function openGiven(config: CraterConfig, context: LayerContext, narrow?: Narrowing): Promise<Given> {
   const ages = agesOf(config);
-  const abundance = config.generate ? await openAbundance(config, ages, context) : undefined;
+  const own = config.generate ? await openAbundance(config, ages, context) : undefined;
+  const abundance = own && narrow ? { ...own, completeness: narrow(own.completeness) } : own;
   let placed = 0;
   const manual = await readManual('craters', config, STRIDE, context, ({ values }, at, { diameter, age_gyr }) => {
     if (config.degradation.type === 'freshness' && age_gyr > 0)

@@ -13,6 +13,7 @@ import {
   type Values,
   when,
 } from '../../core/input/fields.ts';
+import { belowSourceField } from '../shared/below-source.ts';
 import { fadeField, falloffShape } from '../../terrain/fade.ts';
 import { densityMapSchema } from '../shared/density-map.ts';
 import { scalarFieldSchema } from '../shared/scalar-field.ts';
@@ -115,6 +116,7 @@ export const craterFields = {
   degradation: nested(degradationSchema, { type: 'freshness' }, 'What age does to it.'),
   apply: nested(applySchema, {}, 'How craters meet the ground and each other.'),
   ...when(is('generate', true), {
+    below_source: belowSourceField,
     density_map: optional(densityMapSchema, 'Makes craters of all sizes more or less common from place to place.'),
     completeness: optional(
       scalarFieldSchema,

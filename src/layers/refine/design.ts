@@ -69,6 +69,7 @@ function waterLevel({ grain, certainty }: Character, cellM: number, level: numbe
   // Below a hillslope's length gullies stop and crests round off, while streams keep to the channels they have.
   const incised = between(cellM, 0.7, 11);
   const isBranching = between(cellM, 8, 64);
+  const nearSource = 0.55 ** (level - 1);
   const downhill = lerp(0.5, smoothstep((grain - 0.6) / 0.7), certainty);
   return {
     recipe: WATER_RECIPES[incised === 0 ? 'smooth' : cellM < 7 ? 'rilled' : 'gullied'],
@@ -80,7 +81,9 @@ function waterLevel({ grain, certainty }: Character, cellM: number, level: numbe
       tied: 0.96 * 0.75 ** Math.min(level - 1, 3),
       ridges: 0.66 * between(cellM, 1, 64),
       valleys: lerp(0.42, 0.25, between(cellM, 1, 128)) * lerp(0.4, 1, incised),
-      benches: 0.46 * (1.5 - downhill) * incised,
+      // These undo what averaging did to the source. Level after level, they would snap edges to the grid.
+      bounded: nearSource,
+      benches: 0.6 * (1.5 - downhill) * incised * nearSource,
       gullyShare: 10 * incised * lerp(0.4, 1, downhill),
       lumpShare: lerp(3.8, 2.5, incised * downhill),
     },

@@ -85,7 +85,13 @@ export const refine = layerType({
           });
         });
     };
+    const [{ survey, sheet }] = refinements.map(({ pyramid }) => pyramid.source);
     return {
+      resolvedM: beneath.base || body.figure?.cellM ? sheet.cellM * 2 ** survey.unresolvedLevels : undefined,
+      kernel: async (spacingM) =>
+        refinements.length > 1
+          ? 'its base is a chain'
+          : (await import('./device.ts')).refineKernel(refinements[0], config.amount, spacingM),
       costNs: (spacingM) => (refinements.some((one) => one.detailLevelsAt(spacingM).length > 0) ? COST_NS[process] : 0),
       fields: process === 'water' ? Object.fromEntries(FIELD_NAMES.map((name) => [name, fieldOf(name)])) : undefined,
       apply(samples, heights) {

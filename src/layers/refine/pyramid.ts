@@ -34,7 +34,7 @@ export class Pyramid {
   gridOf(level: number): LevelGrid {
     const { cellM, columnsRound } = this.source.sheet;
     const split = 2 ** level;
-    return { scratch: this.source.scratch, cellM: cellM / split, columnsRound: columnsRound && columnsRound * split };
+    return { scratch: this.source.beneath.scratch, cellM: cellM / split, columnsRound: columnsRound && columnsRound * split };
   }
 
   /** The height that a block's cells count from. */
@@ -74,7 +74,8 @@ export class Pyramid {
   }
 
   private sourceLevel(): Patches {
-    const { survey, heightsOver, scratch } = this.source;
+    const { survey, heightsOver, beneath } = this.source;
+    const { scratch } = beneath;
     const [grid, { datumM }] = [this.gridOf(0), survey];
     const given = new Patches(grid, (face, tile) => {
       const heightsM = heightsOver(face, tile);

@@ -10,7 +10,7 @@ const SNAP = 1e-6;
 const CELLS_PER_POINT = 24;
 
 /** In a level's cells, from the centre of the first. */
-function fromCentres(places: Float64Array, split: number): Float64Array {
+export function fromCentres(places: Float64Array, split: number): Float64Array {
   return places.map((place) => {
     const fine = place * split - 0.5;
     return Math.abs(fine - Math.round(fine)) < SNAP ? Math.round(fine) : fine;
@@ -18,7 +18,7 @@ function fromCentres(places: Float64Array, split: number): Float64Array {
 }
 
 /** The first cell that places along an axis read, and how many. */
-function spanOf(places: Float64Array, from: number, to: number, margin: number): [number, number] {
+export function spanOf(places: Float64Array, from: number, to: number, margin: number): [number, number] {
   let [low, high] = [places[from], places[from]];
   for (let i = from; i < to; i++) {
     low = Math.min(low, places[i]);

@@ -1,7 +1,6 @@
 /** The ground beneath the layer, as cells to start a pyramid from. */
 import type { Tile, Window } from '../../core/geometry/grid.ts';
 import { refuse } from '../../core/input/errors.ts';
-import type { KernelMemory } from '../../core/kernels/memory.ts';
 import type { Axes, Points } from '../../core/math/points.ts';
 import { type BaseRaster, baseCellM } from '../../terrain/base.ts';
 import type { Space } from '../../terrain/bodies/body.ts';
@@ -12,7 +11,7 @@ import { type Sheet, sheetOf } from './sheet.ts';
 import { type Survey, survey } from './survey.ts';
 
 export interface Source {
-  readonly scratch: KernelMemory;
+  readonly beneath: Ground;
   readonly sheet: Sheet;
   readonly survey: Survey;
   /** Where it gives way to the next source of a chain. */
@@ -51,7 +50,7 @@ function sourceOn(beneath: Ground, sheet: Sheet, split: number) {
     return hasRelief ? addFigure(samples, heights) : heights;
   };
   return {
-    scratch,
+    beneath,
     sheet,
     heightsOver(face: number, { column, row, width, height }: Tile): Float64Array {
       const [sums, counts] = [new Float64Array(width * height), new Uint8Array(width * height)];

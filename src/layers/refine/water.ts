@@ -72,7 +72,7 @@ const BOUNDS: Step[] = [
     top = max(top, top[1, 0], top[0, 1], top[1, 1])
     bottom = min(bottom, bottom[1, 0], bottom[0, 1], bottom[1, 1])`),
   blurred('top', 'bottom'),
-  same('z = clamp(z, bottom, top)'),
+  same('z = mix(z, clamp(z, bottom, top), bounded)'),
 ];
 
 /** Names `clear`, and the curvature across and along the crease, times that. */
@@ -97,7 +97,8 @@ const SHARPEN = same(`${CURVATURES}
   let valley = max(${TENT_CELLS} * curveAcross - slopeAcross, 0)
   let curveDown = (xx * gx * gx + 2 * xy * gx * gy + yy * gy * gy) / slope2
   let step = curveDown * slope / (abs(curveDown) + 0.5 * slope)
-  z = clamp(z + ridges * ridge - valleys * valley - benches * step, bottom, top)`);
+  let sharp = z + ridges * ridge - valleys * valley - benches * step * ramp(steep, 0.05, 0.25)
+  z = mix(sharp, clamp(sharp, bottom, top), bounded)`);
 
 /** Shifts the ground sideways by smooth noise, so that crests and streams zigzag and none runs along the grid. */
 const WANDER: Step[] = [

@@ -105,7 +105,7 @@ export class Culling {
     ];
   }
 
-  private reserve(count: number): number {
+  reserve(count: number): number {
     this.workEnd += count;
     return this.workEnd - count;
   }

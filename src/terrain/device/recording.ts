@@ -2,9 +2,11 @@
 import { MATHS } from '../../core/kernels/device/maths.ts';
 import { BINDINGS, type Pass, type Program } from '../../core/kernels/device/program.ts';
 import { Layout, Words } from '../../core/kernels/device/words.ts';
+import type { Stages } from '../../core/kernels/stencil/device.ts';
 import type { Samples } from '../samples.ts';
 import { BLOCK, Culling } from './culling.ts';
 import { PLACES, Places } from './places.ts';
+import { StageList } from './stages.ts';
 
 /** A layer, or a base, on the GPU. */
 export interface Kernel {
@@ -48,6 +50,7 @@ export const layerShader = (wgsl: string): string =>
 /** Samples in rows, as kernels see them. Like the samples, it is good only within the scope that made it. */
 export class Batch {
   readonly words: Words;
+  readonly stages: Stages;
   /** Heights on the device count from this, so that float32 holds them finely on high ground. The first kernel sets it. */
   levelM = 0;
   private located: Places | undefined;
@@ -58,6 +61,7 @@ export class Batch {
     readonly width: number,
   ) {
     this.words = recording.words;
+    this.stages = recording.stages.forBatch();
   }
 
   get places(): Places {
@@ -79,6 +83,7 @@ export class Batch {
 export class Recording {
   readonly words = new Words();
   readonly culling: Culling;
+  readonly stages: StageList;
   private readonly jobs: Parameters<typeof JOB.put>[1][][];
   private filled = 0;
 
@@ -88,6 +93,7 @@ export class Recording {
   ) {
     this.jobs = kernels.map(() => []);
     this.culling = new Culling(this.words, sampleCount);
+    this.stages = new StageList(this.words, (count) => this.culling.reserve(count));
   }
 
   /** Its heights follow those of the last batch in the result. Returns the level that they count from. */
@@ -111,7 +117,7 @@ export class Recording {
       return [{ source, jobs: first, workgroups: [blocksAlong(0), blocksAlong(1), jobs.length] }];
     });
     return {
-      passes: [...culling.passes(), ...passes],
+      passes: [...culling.passes(), ...this.stages.passes(), ...passes],
       words: words.ints.slice(0, words.end),
       workWords: culling.workEnd,
       resultWords: this.sampleCount,

@@ -56,7 +56,7 @@ class Stencil {
     };
     fill(Object.fromEntries([...plan.inputs].map(([name, plane]) => [name, viewOf(plane)])));
 
-    memory.float32.set(this.knobsOf(job), start + LAYOUT.numbers);
+    memory.float32.set(knobsOf(plan, job), start + LAYOUT.numbers);
     memory.float32.set(this.constants, start + LAYOUT.numbers + plan.knobs.length);
     const { margin } = plan.shapes[0];
     for (let i = 0; i < job.width + 2 * margin; i++)
@@ -65,15 +65,14 @@ class Stencil {
     for (const loop of this.loops) loop(address, job.width, job.height);
     return [...plan.outputs.values()].map(viewOf);
   }
-
-  /** In the plan's order. */
-  knobsOf({ knobs }: StencilJob): number[] {
-    return this.plan.knobs.map((name) => {
-      if (knobs[name] === undefined) throw new Error(`A stencil reads "${name}", which is no plane, value or knob`);
-      return knobs[name];
-    });
-  }
 }
+
+/** In the plan's order. */
+export const knobsOf = (plan: StencilPlan, { knobs }: StencilJob): number[] =>
+  plan.knobs.map((name) => {
+    if (knobs[name] === undefined) throw new Error(`A stencil reads "${name}", which is no plane, value or knob`);
+    return knobs[name];
+  });
 
 const compiled = new WeakMap<Recipe, Stencil>();
 
