@@ -58,6 +58,9 @@ const MORE = {
   },
 };
 const ON_CPU = {
+  // Its own tests put it straight on a base.
+  water: /beneath it|whole body/,
+  impacts: /beneath it|whole body/,
   'irregular and textured, on slopes': /irregularity/,
   'mapped, with a measured rim': /irregularity/,
   'shapes thrown from a crater, rolled and broken': /shape/,

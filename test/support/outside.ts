@@ -10,7 +10,7 @@ const found = new Map();
 
 function lookFor(need) {
   if (need === 'shared') return existsSync(shared('data'));
-  if (need === 'cv2') return spawnSync('/usr/bin/python3', ['-c', 'import cv2']).status === 0;
+  if (need === 'cv2' || need === 'osgeo') return spawnSync('/usr/bin/python3', ['-c', `import ${need}`]).status === 0;
   if (need.includes('.so.')) return spawnSync('python3', ['-c', `import ctypes; ctypes.CDLL("${need}")`]).status === 0;
   return !spawnSync(need, ['--version']).error;
 }

@@ -105,6 +105,21 @@ function groundCharts({ slope_histogram, rms_slope }: Statistics): string[] {
   ];
 }
 
+function octaveCharts({ spectrum }: Statistics): string[] {
+  const beside = (title: string, label: string, key: 'relief_m' | 'median_slope_degrees' | 'slope_95_degrees') => {
+    const source = spectrum.flatMap(({ cell_m, source }): Point[] => (source ? [[cell_m, source[key]]] : []));
+    return chart(title, { label: 'Cell (m)', isLog: true }, { label, isLog: key === 'relief_m' }, [
+      ...(source.length > 0 ? [{ name: 'Source', style: 'requested', as: 'line', points: source } as const] : []),
+      { name: 'Result', style: 'measured', as: 'line', points: spectrum.map((row) => [row.cell_m, row[key]]) },
+    ]);
+  };
+  return [
+    beside('Relief in each octave', 'RMS height (m)', 'relief_m'),
+    beside('Median slope by cell', 'Slope (degrees)', 'median_slope_degrees'),
+    beside('95th-percentile slope by cell', 'Slope (degrees)', 'slope_95_degrees'),
+  ];
+}
+
 const section = (title: string, words: string, charts: string[]): string =>
   `<h2>${escaped(title)}</h2>\n<p>${escaped(words)}</p>\n<div class="charts">${charts.join('\n')}</div>`;
 
@@ -129,7 +144,7 @@ export function statisticsPage(name: string, statistics: Statistics): string {
 <title>${escaped(name)}: Terrane statistics</title>
 <style>${STYLE}</style>
 <h1>${escaped(name)}</h1>
-${[section('Ground', describeGround(statistics), groundCharts(statistics)), ...layers].join('\n')}
+${[section('Ground', describeGround(statistics), [...groundCharts(statistics), ...octaveCharts(statistics)]), ...layers].join('\n')}
 </html>
 `;
 }

@@ -12,14 +12,16 @@ import {
   reliefParts,
   reliefReport,
 } from './relief.ts';
+import { type Octave, spectrumParts } from './spectrum.ts';
 
 export interface Statistics extends ReliefReport {
   grid: { width: number; height: number; spacing_m: number; area_m2: number };
+  spectrum: Octave[];
   /** One for each layer that places any, by its index in its list and its whole path. */
   features: ({ layer: number; path: string; type: string; kind: string } & CensusReport)[];
 }
 
-export type StatisticsPart = { relief: ReliefSums } | { census: number; tally: Tally };
+export type StatisticsPart = { relief: ReliefSums } | { octave: Octave | undefined } | { census: number; tally: Tally };
 
 const namesOf = ({ path, type }: LayerOrigin) => ({ layer: Number(path.at(-1)), path: formatPath(path), type });
 
@@ -36,6 +38,7 @@ export class StatisticsPlan {
     );
     this.parts = [
       ...reliefParts(coverage).map((part) => () => ({ relief: part() })),
+      ...spectrumParts(coverage).map((part) => () => ({ octave: part() })),
       ...this.censuses.flatMap(({ census }, index) =>
         census.parts.map((part) => () => ({ census: index, tally: part() })),
       ),
@@ -45,14 +48,17 @@ export class StatisticsPlan {
   async report(parts: AsyncIterable<StatisticsPart>): Promise<Statistics> {
     const { grid, ground, window, spacingM } = this.coverage;
     const relief = emptySums();
+    const spectrum: Octave[] = [];
     const tallies = this.censuses.map(emptyTally);
     for await (const part of parts) {
       if ('relief' in part) addSums(relief, part.relief);
-      else addTally(tallies[part.census], part.tally);
+      else if ('tally' in part) addTally(tallies[part.census], part.tally);
+      else if (part.octave) spectrum.push(part.octave);
     }
     return {
       grid: { width: grid.width, height: grid.height, spacing_m: spacingM, area_m2: ground.body.areaM2(window) },
       ...reliefReport(relief),
+      spectrum,
       features: this.censuses.map(({ layer, census }, index) => ({
         ...namesOf(ground.originOf(layer)),
         kind: census.source.kind,
