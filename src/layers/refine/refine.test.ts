@@ -77,7 +77,7 @@ describe.each(['water', 'impacts'])('%s', (process) => {
     const grounds = [refined(holed, { process }), refined(holed, null), refined(hills, { process }), refined(hills, null)];
     const [made, plain, whole, smooth] = (await Promise.all(grounds)).map((ground) => heightsOn(ground, FINE));
     expect(made.map(Number.isNaN)).toEqual(plain.map(Number.isNaN));
-    expect(worst(less(made, whole).filter(Number.isFinite))).toBeLessThan(1.5 * worst(less(whole, smooth)));
+    expect(worst(less(made, whole).filter(Number.isFinite))).toBeLessThan(1.5 * worst(less(plain, smooth).filter(Number.isFinite)));
   });
 
   test('a flat source stays flat, and tiny ones stay near their heights', async () => {

@@ -4,6 +4,7 @@ import {
   blur,
   blurred,
   bulge,
+  ENLARGE,
   inflow,
   KEPT_AREA,
   mean,
@@ -36,26 +37,21 @@ const FILL_FAR: Step[] = [
 ];
 
 /**
- * Heights that were rounded to a step stand in terraces. This finds smooth ground that rounds to the same, from coarse
- * grids to fine, so that wide terraces cost no more than narrow ones.
+ * Heights that were rounded to a step stand in terraces. Cells that are wide enough to span a step or two have true
+ * means, so the ground is enlarged from the finest grid that has such cells there, and kept within half a step.
  */
 function smoothTerraces(depth: number): Step[] {
-  const keepWithinStep = (at: number) => {
-    const given = at === 0 ? 'z' : `z${at}`;
-    // A mean of many cells strays less from the truth than one cell does.
-    const slack = `${0.5 * 0.7 ** at} * step`;
-    return same(`let smooth = ${blur('level')}\n level = clamp(smooth, ${given} - ${slack}, ${given} + ${slack})`);
-  };
   const depths = Array.from({ length: depth }, (_, at) => at);
-  return [
-    ...depths.map((at) => coarser(`z${at + 1} = ${mean(at === 0 ? 'z' : `z${at}`)}`)),
-    same(`level = z${depth}`),
-    keepWithinStep(depth),
-    ...depths.reverse().flatMap((at) => [finer(`level = ${spread('level')}`), ...times(2, keepWithinStep(at))]),
-    // Where the ground crosses a step in every cell there is no terrace, and the source stands.
+  const settle = (given: string) => [
     same(`steep = ${steepness('z')}`),
-    blurred('steep'),
-    same(`z = mix(${blur('level')}, z, ramp(steep, step, 3 * step))`),
+    same(`z = mix(clamp(z, ${given} - 0.5 * step, ${given} + 0.5 * step), ${given}, ramp(${blur('steep')}, 0.4 * step, 1.2 * step))`),
+  ];
+  return [
+    same('z0 = z'),
+    ...depths.map((at) => coarser(`z${at + 1} = ${mean(`z${at}`)}`)),
+    same(`z = z${depth}`),
+    ...depths.reverse().flatMap((at) => [same('parent = z'), ...ENLARGE, ...settle(`z${at}`)]),
+    same(`z = mix(${blur('z')}, z, ramp(steep, 0.5 * step, 2 * step))`),
   ];
 }
 
@@ -102,7 +98,7 @@ export function sourceRecipe(isTerraced: boolean, unresolvedLevels: number): Rec
     same('filled = known'),
     ...times(4, CARRY_ON),
     ...FILL_FAR,
-    ...(isTerraced ? smoothTerraces(4) : []),
+    ...(isTerraced ? smoothTerraces(3) : []),
     ...measure(unresolvedLevels),
     ...DRAIN,
     same('wear = 0'),

@@ -105,7 +105,7 @@ const WANDER: Step[] = [
   same('east = noise(3)\n south = noise(4)'),
   blurred('east', 'south'),
   same(`${derivatives('z')}
-    let reach = 1.4 * rough / (rough + 0.1 * steep + 1e-9)
+    let reach = 1.7 * rough / (rough + 0.1 * steep + 1e-9) / (1 + 0.02 * area)
     let dx = reach * ${blur('east')}
     let dy = reach * ${blur('south')}
     z = z + dx * (gx + 0.5 * xx * dx + xy * dy) + dy * (gy + 0.5 * yy * dy)`),
@@ -125,7 +125,9 @@ const gullies = (rounds: number): Step[] => [
     same(`
       let arrived = 1 + ${KEPT_AREA} * ${inflow('routed')}
       let total = ${outflow('trial')}
-      let drop = mix(sqrt(sqrt(total)), steep, floorCut)
+      let fall = sqrt(sqrt(total))
+      // Streams cut a little faster than they fall, but never into a pit.
+      let drop = min(mix(fall, steep, floorCut), 2 * fall)
       area = arrived
       share = arrived / total
       routed = trial
@@ -151,10 +153,12 @@ const ROUGHEN: Step[] = [
     wear = wear * 0.7 + cellM * rough * max(-cut, 0)`),
 ];
 
-/** Raises each pit to just above its lowest neighbour. */
-const FILL_PITS = same(
-  `z = max(z, min(${[...SIDES, ...CORNERS].map((at) => `z[${at}]`).join(', ')}) + 0.02 * min(rough, steep))`,
-);
+/** Lays a thin sheet of silt, and lets it drain. It stays where it is held back (Planchon and Darboux 2002). */
+const SILT_UP: Step[] = [
+  same('silted = z + 2.5 * rough * area / (area + 8)'),
+  ...times(4, same(`silted = max(z, min(silted, min(${[...SIDES, ...CORNERS].map((at) => `silted[${at}]`).join(', ')}) + 0.02 * min(rough, steep)))`)),
+  same('z = silted'),
+];
 
 export const waterRecipe = (rounds: number): Recipe => ({
   inputs: Object.fromEntries(PLANES.map((plane) => [plane, 1])),
@@ -170,7 +174,7 @@ export const waterRecipe = (rounds: number): Recipe => ({
     ...(rounds > 0 ? gullies(rounds) : [same('gully = 0')]),
     ...ROUGHEN,
     ...tie('tied'),
-    ...times(2, FILL_PITS),
+    ...SILT_UP,
   ],
   outputs: PLANES,
 });

@@ -4,7 +4,7 @@ import { demOf, terrainOf } from '../../../test/support/sites.ts';
 const WINDOW = { minX: 0, minY: -640, maxX: 640, maxY: 0 };
 const LAYERS = {
   craters: { density: { type: 'trask' }, ages: { type: 'uniform', lifetime_gyr: 0.01 }, min_diameter: 3, max_diameter: 200 },
-  boulders: { coverage: 0.3, min_diameter: 1.5, max_diameter: 60 },
+  boulders: { sizes: { type: 'power_law', coefficient: 0.03, exponent: 2.5 }, min_diameter: 3, max_diameter: 60 },
 };
 
 /** Level ground in cells of 10 m, which shows all that is 25 m wide, and nothing of half that. */
