@@ -14,7 +14,8 @@ const DEMS = {
 };
 const FIGURES = 11;
 
-const ruler = (...args) => JSON.parse(spawnSync('/usr/bin/python3', [shared('tools/ruler.py'), ...args], { encoding: 'utf8' }).stdout);
+const ruler = (...args) =>
+  JSON.parse(spawnSync('/usr/bin/python3', [shared('tools/ruler.py'), ...args], { encoding: 'utf8' }).stdout);
 
 testWith('shared', 'osgeo')('refined DEMs have nine in ten of the figures of the real ones', () => {
   const missed = Object.entries(DEMS).flatMap(([name, process]) => {

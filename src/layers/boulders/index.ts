@@ -13,19 +13,19 @@ import { type BoulderConfig, boulderFields } from './schema.ts';
 import { ShapeLibrary } from './shapes/library.ts';
 
 async function createBoulders(config: BoulderConfig, context: LayerContext, narrow: Narrowing) {
-    const { beneath, body } = context;
-    const sources = await openSources(config, context);
-    const rocks = new Rocks(config, await ShapeLibrary.open(config, context), body);
-    const completeness = await within(
-      'completeness',
-      () => config.completeness && openScalarField(config.completeness, context),
-    );
-    const generated = new GeneratedBoulders(config, sources, narrow(completeness ?? undefined), rocks, beneath);
-    const manual = await readManual('boulders', config, STRIDE, context, ({ values }, at, { height, burial }) => {
-      rocks.poses.complete(values, at);
-      if (height !== undefined) rocks.poses.measure(values, at, height, burial);
-    });
-    return new BoulderLayer(config, new BoulderField(config, generated, manual, rocks, beneath), beneath);
+  const { beneath, body } = context;
+  const sources = await openSources(config, context);
+  const rocks = new Rocks(config, await ShapeLibrary.open(config, context), body);
+  const completeness = await within(
+    'completeness',
+    () => config.completeness && openScalarField(config.completeness, context),
+  );
+  const generated = new GeneratedBoulders(config, sources, narrow(completeness ?? undefined), rocks, beneath);
+  const manual = await readManual('boulders', config, STRIDE, context, ({ values }, at, { height, burial }) => {
+    rocks.poses.complete(values, at);
+    if (height !== undefined) rocks.poses.measure(values, at, height, burial);
+  });
+  return new BoulderLayer(config, new BoulderField(config, generated, manual, rocks, beneath), beneath);
 }
 
 export const boulders = layerType({

@@ -1,4 +1,3 @@
-import { belowSourceField } from '../shared/below-source.ts';
 import { allOf, anyOf, is, isGiven, isLeftOut, isOn } from '../../core/input/conditions.ts';
 import {
   boolean,
@@ -15,6 +14,7 @@ import {
   when,
 } from '../../core/input/fields.ts';
 import { fadeField } from '../../terrain/fade.ts';
+import { belowSourceField } from '../shared/below-source.ts';
 import { densityMapSchema } from '../shared/density-map.ts';
 import { exposureField, exposureSpacingField } from '../shared/exposure.ts';
 import { scalarFieldSchema } from '../shared/scalar-field.ts';

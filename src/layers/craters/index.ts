@@ -9,5 +9,10 @@ export const craters = layerType({
   description: 'Cuts impact craters into the ground: a whole population by size and age, or ones that you place.',
   fields: craterFields,
   create: (given, over) =>
-    belowSource({ ...given, below_source: given.below_source && given.generate }, over, { manual: [], manual_file: null }, async (config, context, narrow) => new CraterLayer(config, context, await openGiven(config, context, narrow))),
+    belowSource(
+      { ...given, below_source: given.below_source && given.generate },
+      over,
+      { manual: [], manual_file: null },
+      async (config, context, narrow) => new CraterLayer(config, context, await openGiven(config, context, narrow)),
+    ),
 });

@@ -13,8 +13,8 @@ import {
   type Values,
   when,
 } from '../../core/input/fields.ts';
-import { belowSourceField } from '../shared/below-source.ts';
 import { fadeField, falloffShape } from '../../terrain/fade.ts';
+import { belowSourceField } from '../shared/below-source.ts';
 import { densityMapSchema } from '../shared/density-map.ts';
 import { scalarFieldSchema } from '../shared/scalar-field.ts';
 import { manualFileField, manualSchema } from '../sizes/manual.ts';

@@ -34,7 +34,11 @@ export class Pyramid {
   gridOf(level: number): LevelGrid {
     const { cellM, columnsRound } = this.source.sheet;
     const split = 2 ** level;
-    return { scratch: this.source.beneath.scratch, cellM: cellM / split, columnsRound: columnsRound && columnsRound * split };
+    return {
+      scratch: this.source.beneath.scratch,
+      cellM: cellM / split,
+      columnsRound: columnsRound && columnsRound * split,
+    };
   }
 
   /** The height that a block's cells count from. */

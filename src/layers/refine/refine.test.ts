@@ -13,10 +13,16 @@ const WAVES = Array.from({ length: 60 }, (_, i) => {
   return [(2 * Math.PI * Math.cos(angle)) / length, (2 * Math.PI * Math.sin(angle)) / length, 0.012 * length, i];
 });
 /** Hills with relief at every scale down to two cells. */
-const hills = (x, y) => WAVES.reduce((sum, [kx, ky, size, phase]) => sum + size * Math.sin(kx * x + ky * y + phase), 900);
+const hills = (x, y) =>
+  WAVES.reduce((sum, [kx, ky, size, phase]) => sum + size * Math.sin(kx * x + ky * y + phase), 900);
 
-const gridOf = (spacing, side, left = 0, top = 0) => ({ width: side, height: side, transform: [left, spacing, 0, top, 0, -spacing] });
-const heightsOn = (ground, grid, spacing = grid.transform[1]) => ground.heightsOn(grid, { column: 0, row: 0, ...grid }, spacing);
+const gridOf = (spacing, side, left = 0, top = 0) => ({
+  width: side,
+  height: side,
+  transform: [left, spacing, 0, top, 0, -spacing],
+});
+const heightsOn = (ground, grid, spacing = grid.transform[1]) =>
+  ground.heightsOn(grid, { column: 0, row: 0, ...grid }, spacing);
 const rms = (values) => Math.sqrt(values.reduce((sum, value) => sum + value * value, 0) / values.length);
 const less = (one, other) => one.map((value, i) => value - other[i]);
 const worst = (values) => values.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
@@ -47,7 +53,11 @@ const FINE = gridOf(CELL / 4, 4 * SIDE);
 describe.each(['water', 'impacts'])('%s', (process) => {
   test('averaged back, the ground is the source, and it has detail that a spline lacks', async () => {
     const [ground, plain] = await Promise.all([refined(hills, { process }), refined(hills, null)]);
-    const [made, smooth, source] = [heightsOn(ground, FINE), heightsOn(plain, FINE), heightsOn(plain, gridOf(CELL, SIDE))];
+    const [made, smooth, source] = [
+      heightsOn(ground, FINE),
+      heightsOn(plain, FINE),
+      heightsOn(plain, gridOf(CELL, SIDE)),
+    ];
     expect(rms(less(meansOf(made, 4), source))).toBeLessThan(0.3 * rms(less(made, smooth)));
     expect(rms(bendsOf(made))).toBeGreaterThan(1.3 * rms(bendsOf(smooth)));
     expect(heightsOn(ground, gridOf(CELL, SIDE))).toEqual(source);
@@ -62,7 +72,10 @@ describe.each(['water', 'impacts'])('%s', (process) => {
     expect([...parts.heightsOn(grid, tile, 0.023)]).toEqual(cells.map((cell) => heights[cell]));
     const { xs, ys } = placesOf(grid, { column: 0, row: 0, ...grid });
     const few = [299, 0, 45_150, 89_999];
-    const places = { x: Float64Array.from(few, (at) => xs[at % 300]), y: Float64Array.from(few, (at) => ys[Math.floor(at / 300)]) };
+    const places = {
+      x: Float64Array.from(few, (at) => xs[at % 300]),
+      y: Float64Array.from(few, (at) => ys[Math.floor(at / 300)]),
+    };
     expect([...points.heightsAt(places, 0.023)]).toEqual(few.map((at) => heights[at]));
   });
 
@@ -74,16 +87,27 @@ describe.each(['water', 'impacts'])('%s', (process) => {
 
   test('voids stay, and leave the ground around them as it was', async () => {
     const holed = (x, y) => (Math.hypot(x - 700, y + 700) < 250 ? Number.NaN : hills(x, y));
-    const grounds = [refined(holed, { process }), refined(holed, null), refined(hills, { process }), refined(hills, null)];
+    const grounds = [
+      refined(holed, { process }),
+      refined(holed, null),
+      refined(hills, { process }),
+      refined(hills, null),
+    ];
     const [made, plain, whole, smooth] = (await Promise.all(grounds)).map((ground) => heightsOn(ground, FINE));
     expect(made.map(Number.isNaN)).toEqual(plain.map(Number.isNaN));
-    expect(worst(less(made, whole).filter(Number.isFinite))).toBeLessThan(1.5 * worst(less(plain, smooth).filter(Number.isFinite)));
+    expect(worst(less(made, whole).filter(Number.isFinite))).toBeLessThan(
+      1.5 * worst(less(plain, smooth).filter(Number.isFinite)),
+    );
   });
 
   test('a flat source stays flat, and tiny ones stay near their heights', async () => {
-    expect(worst(heightsOn(await refined(() => 12, { process }), gridOf(0.5, 64)).map((height) => height - 12))).toBeLessThan(1e-6);
+    expect(
+      worst(heightsOn(await refined(() => 12, { process }), gridOf(0.5, 64)).map((height) => height - 12)),
+    ).toBeLessThan(1e-6);
     for (const side of [1, 2, 3]) {
-      const [ground, plain] = await Promise.all([{ process }, null].map((layer) => refined(hills, layer, { width: side, height: side })));
+      const [ground, plain] = await Promise.all(
+        [{ process }, null].map((layer) => refined(hills, layer, { width: side, height: side })),
+      );
       const grid = gridOf(2, 16 * side);
       expect(worst(less(heightsOn(ground, grid), heightsOn(plain, grid)))).toBeLessThan(8);
     }
@@ -91,7 +115,9 @@ describe.each(['water', 'impacts'])('%s', (process) => {
 
   test('the terraces of an 8-bit source are gone', async () => {
     const gentle = (x, y) => 0.02 * x + 12 * Math.sin(y / 300);
-    const [terraced, plain] = await Promise.all([{ process }, null].map((layer) => refined((x, y) => 4 * Math.round(gentle(x, y) / 4), layer)));
+    const [terraced, plain] = await Promise.all(
+      [{ process }, null].map((layer) => refined((x, y) => 4 * Math.round(gentle(x, y) / 4), layer)),
+    );
     const truth = heightsOn(await refined(gentle, null), FINE);
     const [made, stepped] = [heightsOn(terraced, FINE), heightsOn(plain, FINE)];
     expect(rms(less(made, truth))).toBeLessThan(0.35 * rms(less(stepped, truth)));
@@ -113,8 +139,11 @@ describe.each(['water', 'impacts'])('%s', (process) => {
   test.each([
     ['an edge', 45, 10],
     ['a corner', 45, 35.264],
-  ])("a whole body shows no seam at %s of its cube", async (_, x, y) => {
-    const layers = [{ type: 'noise', stack: [{ wavelength: 3000, amplitude: 300, octaves: 5 }] }, { type: 'refine', process, source_cell: 100 }];
+  ])('a whole body shows no seam at %s of its cube', async (_, x, y) => {
+    const layers = [
+      { type: 'noise', stack: [{ wavelength: 3000, amplitude: 300, octaves: 5 }] },
+      { type: 'refine', process, source_cell: 100 },
+    ];
     const { ground } = await projectOf({ body: MOON, layers });
     const step = 3 / 30_323;
     const made = heightsOn(ground, gridOf(step, 96, x - 48 * step, y + 48 * step), 3);
@@ -147,14 +176,19 @@ test('gullies dam no valley', async () => {
     nodeCount: side * side,
     neighbours(node, out) {
       const around = [-1, 0, 1].flatMap((j) => [-1, 0, 1].map((i) => node + j * side + i));
-      const inside = around.filter((other) => other !== node && other >= 0 && other < side * side && Math.abs((other % side) - (node % side)) < 2);
+      const inside = around.filter(
+        (other) => other !== node && other >= 0 && other < side * side && Math.abs((other % side) - (node % side)) < 2,
+      );
       out.set(inside);
       return inside.length;
     },
   };
   const isEdge = (node) => node < side || node >= side * (side - 1) || (node + 1) % side < 2;
-  const pondedOf = (heights) => less(flood(lattice, heights, isEdge).levelsM, heights).reduce((sum, depth) => sum + depth);
-  const [made, plain] = (await Promise.all([refined(valley), refined(valley, null)])).map((ground) => heightsOn(ground, FINE));
+  const pondedOf = (heights) =>
+    less(flood(lattice, heights, isEdge).levelsM, heights).reduce((sum, depth) => sum + depth);
+  const [made, plain] = (await Promise.all([refined(valley), refined(valley, null)])).map((ground) =>
+    heightsOn(ground, FINE),
+  );
   expect(pondedOf(made)).toBeLessThan(1.2 * pondedOf(plain));
 });
 
@@ -176,7 +210,9 @@ test('water runs in the valley, and rock is bare only where it is steep', async 
 });
 
 test('amount scales the detail, and min_roughness gives a plane some', async () => {
-  const [none, half, all] = (await Promise.all([0, 0.5, 1].map((amount) => refined(hills, { amount })))).map((ground) => heightsOn(ground, FINE));
+  const [none, half, all] = (await Promise.all([0, 0.5, 1].map((amount) => refined(hills, { amount })))).map((ground) =>
+    heightsOn(ground, FINE),
+  );
   expect(worst(less(less(all, half), less(half, none)))).toBeLessThan(1e-9);
   expect(rms(bendsOf(heightsOn(await refined((x) => 0.3 * x, { min_roughness: 0.1 }), FINE)))).toBeGreaterThan(0.05);
 });
@@ -192,10 +228,20 @@ test("a shape model's own bumps are continued", async () => {
 test('each DEM of a chain is refined from its own cells', async () => {
   const files = {
     'coarse.tif': await demOf({ left: 0, top: 0, cell: CELL, width: SIDE, height: SIDE }, hills),
-    'fine.tif': await demOf({ left: 128, top: -128, cell: 8, width: 32, height: 32 }, (x, y) => hills(x, y) + 0.3 * uniform(mix(x, y))),
+    'fine.tif': await demOf(
+      { left: 128, top: -128, cell: 8, width: 32, height: 32 },
+      (x, y) => hills(x, y) + 0.3 * uniform(mix(x, y)),
+    ),
   };
-  const base = { type: 'chain', sources: Object.keys(files).reverse().map((path) => ({ type: 'raster', path })) };
-  const [made, plain] = await Promise.all([[{ type: 'refine' }], []].map(async (layers) => (await projectOf({ base, layers }, files)).ground));
+  const base = {
+    type: 'chain',
+    sources: Object.keys(files)
+      .reverse()
+      .map((path) => ({ type: 'raster', path })),
+  };
+  const [made, plain] = await Promise.all(
+    [[{ type: 'refine' }], []].map(async (layers) => (await projectOf({ base, layers }, files)).ground),
+  );
   const changeOver = (grid) => rms(less(heightsOn(made, grid), heightsOn(plain, grid)));
   expect(changeOver(gridOf(8, 32, 128, -128))).toBeLessThan(1e-9);
   expect(changeOver(gridOf(8, 32, 900, -900))).toBeGreaterThan(0.2);

@@ -44,7 +44,9 @@ function smoothTerraces(depth: number): Step[] {
   const depths = Array.from({ length: depth }, (_, at) => at);
   const settle = (given: string) => [
     same(`steep = ${steepness('z')}`),
-    same(`z = mix(clamp(z, ${given} - 0.5 * step, ${given} + 0.5 * step), ${given}, ramp(${blur('steep')}, 0.4 * step, 1.2 * step))`),
+    same(
+      `z = mix(clamp(z, ${given} - 0.5 * step, ${given} + 0.5 * step), ${given}, ramp(${blur('steep')}, 0.4 * step, 1.2 * step))`,
+    ),
   ];
   return [
     same('z0 = z'),

@@ -156,7 +156,12 @@ const ROUGHEN: Step[] = [
 /** Lays a thin sheet of silt, and lets it drain. It stays where it is held back (Planchon and Darboux 2002). */
 const SILT_UP: Step[] = [
   same('silted = z + 2.5 * rough * area / (area + 8)'),
-  ...times(4, same(`silted = max(z, min(silted, min(${[...SIDES, ...CORNERS].map((at) => `silted[${at}]`).join(', ')}) + 0.02 * min(rough, steep)))`)),
+  ...times(
+    4,
+    same(
+      `silted = max(z, min(silted, min(${[...SIDES, ...CORNERS].map((at) => `silted[${at}]`).join(', ')}) + 0.02 * min(rough, steep)))`,
+    ),
+  ),
   same('z = silted'),
 ];
 

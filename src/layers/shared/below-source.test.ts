@@ -3,7 +3,12 @@ import { demOf, terrainOf } from '../../../test/support/sites.ts';
 
 const WINDOW = { minX: 0, minY: -640, maxX: 640, maxY: 0 };
 const LAYERS = {
-  craters: { density: { type: 'trask' }, ages: { type: 'uniform', lifetime_gyr: 0.01 }, min_diameter: 3, max_diameter: 200 },
+  craters: {
+    density: { type: 'trask' },
+    ages: { type: 'uniform', lifetime_gyr: 0.01 },
+    min_diameter: 3,
+    max_diameter: 200,
+  },
   boulders: { sizes: { type: 'power_law', coefficient: 0.03, exponent: 2.5 }, min_diameter: 3, max_diameter: 60 },
 };
 
@@ -28,7 +33,9 @@ test('craters thin out across the limit of the DEM, and placed ones stay', async
 test.each(Object.keys(LAYERS))('%s leave the mean height alone', async (type) => {
   const meanOf = (terrain) => {
     const grid = { width: 640, height: 640, transform: [0, 1, 0, 0, 0, -1] };
-    return terrain.ground.heightsOn(grid, { column: 0, row: 0, ...grid }, 1).reduce((sum, height) => sum + height) / 640 ** 2;
+    return (
+      terrain.ground.heightsOn(grid, { column: 0, row: 0, ...grid }, 1).reduce((sum, height) => sum + height) / 640 ** 2
+    );
   };
   const [below, plain] = await Promise.all([over(type), over(type, { below_source: false, max_diameter: 18 })]);
   expect(Math.abs(meanOf(below))).toBeLessThan(0.2 * Math.abs(meanOf(plain)));

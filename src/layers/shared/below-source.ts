@@ -37,8 +37,8 @@ const narrowingTo =
     cellM: given?.cellM,
     valueAt(x, y) {
       const shownM = largestM * 2 ** -uniform(mixReal(mixReal(0, x), y));
-      const cataloguedM = given?.valueAt(x, y) ?? Infinity;
-      return cataloguedM < shownM ? cataloguedM : shownM;
+      const cataloguedM = given?.valueAt(x, y) ?? Number.NaN;
+      return Number.isNaN(cataloguedM) ? shownM : Math.min(cataloguedM, shownM);
     },
     range: () => [0, largestM],
     rangeIn: () => [0, largestM, false],
@@ -91,8 +91,11 @@ export async function belowSource<Config extends Sized>(
   if (!resolvedM || !config.below_source) return create(config, context, (given) => given);
   const largestM = 2 * SHOWN_CELLS * resolvedM;
   if (config.min_diameter >= largestM)
-    context.warn(`the base shows all features of ${config.min_diameter} m and more, so none is generated; see below_source`);
-  const fitted = config.min_diameter < largestM ? { ...config, max_diameter: Math.min(config.max_diameter, largestM) } : config;
+    context.warn(
+      `the base shows all features of ${config.min_diameter} m and more, so none is generated; see below_source`,
+    );
+  const fitted =
+    config.min_diameter < largestM ? { ...config, max_diameter: Math.min(config.max_diameter, largestM) } : config;
   const narrow = narrowingTo(largestM);
   const probe = await create({ ...fitted, ...generatedOnly }, context, narrow);
   const meanRiseAt = meanRiseOf(probe, beneath, fitted.max_diameter);

@@ -58,8 +58,13 @@ function measure(ground: Ground, squares: Grid[], cellM: number, split: number):
   }
   if (slopes.length === 0) return undefined;
   const sorted = Float64Array.from(slopes).sort();
-  const degreesAt = (share: number) => rounded(Math.atan(sorted[Math.floor(share * sorted.length)]) / RADIANS_PER_DEGREE);
-  return { relief_m: rounded(Math.sqrt(sum / sorted.length)), median_slope_degrees: degreesAt(0.5), slope_95_degrees: degreesAt(0.95) };
+  const degreesAt = (share: number) =>
+    rounded(Math.atan(sorted[Math.floor(share * sorted.length)]) / RADIANS_PER_DEGREE);
+  return {
+    relief_m: rounded(Math.sqrt(sum / sorted.length)),
+    median_slope_degrees: degreesAt(0.5),
+    slope_95_degrees: degreesAt(0.95),
+  };
 }
 
 function octaveOf({ grid, ground, spacingM }: GridCoverage, level: number): Octave | undefined {

@@ -26,7 +26,11 @@ export class StageList {
     return this.turns.flatMap((shaders) =>
       [...shaders].map(([source, jobs]): Pass => {
         const groupsAlong = (axis: number) => Math.ceil(Math.max(...jobs.map((job) => job[axis])) / STAGE_SIDE);
-        return { source, jobs: this.words.putInts(jobs.flat()), workgroups: [groupsAlong(0), groupsAlong(1), jobs.length] };
+        return {
+          source,
+          jobs: this.words.putInts(jobs.flat()),
+          workgroups: [groupsAlong(0), groupsAlong(1), jobs.length],
+        };
       }),
     );
   }

@@ -117,7 +117,12 @@ export function recordStencil(
   for (const [name, plane] of plan.inputs) {
     const { first, stride, isGiven = false, scale = 1 } = inputs[name];
     const from = [first - plane.margin * (stride + 1), stride];
-    add(COPY, plane.depth, plane.margin, [...from, ...cornerOf(plane, plane.margin), +isGiven, words.putFloats([scale])]);
+    add(COPY, plane.depth, plane.margin, [
+      ...from,
+      ...cornerOf(plane, plane.margin),
+      +isGiven,
+      words.putFloats([scale]),
+    ]);
   }
   const widest = plan.shapes[0].margin;
   const keysOf = (count: number, key: (at: number) => number) =>

@@ -13,9 +13,12 @@ function run(recipe, { column, row, width, height }, knobs = {}) {
   return memory.scoped(() => {
     const [{ values, first, stride }] = stencilOf(recipe, 32, memory).run(job, ({ z }) => {
       for (let j = -(z?.margin ?? 0); z && j < height + z.margin; j++)
-        for (let i = -z.margin; i < width + z.margin; i++) z.values[z.first + j * z.stride + i] = given(column + i, row + j);
+        for (let i = -z.margin; i < width + z.margin; i++)
+          z.values[z.first + j * z.stride + i] = given(column + i, row + j);
     });
-    return Array.from({ length: height }, (_, j) => [...values.subarray(first + j * stride, first + j * stride + width)]);
+    return Array.from({ length: height }, (_, j) => [
+      ...values.subarray(first + j * stride, first + j * stride + width),
+    ]);
   });
 }
 
@@ -51,7 +54,10 @@ test('any rectangle gives what plain arithmetic does', () => {
 test('noise is fixed to the world, uniform, and independent from draw to draw', () => {
   const of = (formula) => ({ inputs: {}, steps: [same(`z = ${formula}`)], outputs: ['z'] });
   const square = { column: 0, row: 0, width: 32, height: 32 };
-  const meanOf = (formula) => run(of(formula), square).flat().reduce((sum, value) => sum + value) / 1024;
+  const meanOf = (formula) =>
+    run(of(formula), square)
+      .flat()
+      .reduce((sum, value) => sum + value) / 1024;
   expect(run(of('noise(1)'), { ...square, column: 5, row: 3 })[0][0]).toBe(run(of('noise(1)'), square)[3][5]);
   expect(meanOf('square(noise(1))')).toBeCloseTo(1 / 3, 1);
   expect(meanOf('noise(1) * noise(2)')).toBeCloseTo(0, 1);
