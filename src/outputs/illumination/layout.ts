@@ -1,0 +1,12 @@
+/** What the kernels and their callers agree on. */
+
+/** Each level of heights reaches so many of its own cells beyond the block. */
+export const APRON = 96;
+/** And holds so many more, since rays that share a hull leave it at slightly different places. */
+export const MARGIN = 6;
+/** Room for every point that a ray can meet. */
+export const HULL_BYTES = 32_768;
+/** Cells that pass through a period together, a multiple of 4. */
+export const RUN = 32;
+/** For each moment: two horizons to read, the second's weight, a disc's elevation as a tangent, and its radius in those. */
+export const MOMENT_FLOATS = 5;

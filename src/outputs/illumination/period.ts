@@ -1,0 +1,102 @@
+/** The light on a block over a period. */
+import { type Grid, type Tile } from '../../core/geometry/grid.ts';
+import { RADIANS_PER_DEGREE, wrap } from '../../core/math/curves.ts';
+import type { Triple } from '../../core/math/rotation.ts';
+import { RADII_M, type Sky, sightingFrom, stationAt, type Target } from '../../surface/sky.ts';
+import { trueNorthDegrees } from '../../terrain/bodies/geography.ts';
+import { Ground } from '../../terrain/ground.ts';
+import { spacingOf } from '../../terrain/region.ts';
+import { Chart, type GridCoverage } from '../chart.ts';
+import { Horizons } from './horizons.ts';
+import { MOMENT_FLOATS, RUN } from './layout.ts';
+
+/** Horizons are found at each whole degree, and interpolated between. */
+export const DIRECTIONS = 360;
+/** Tangents grow without end, and no horizon stands this high. */
+const STEEPEST_DEGREES = 89;
+/** The Earth counts as in view while its middle is. */
+const POINT_RADIUS = 1e-6;
+const PROBES = 64;
+
+export interface Period {
+  readonly sky: Sky;
+  readonly timesMs: Float64Array;
+  readonly stepHours: number;
+  readonly mastM: number;
+}
+
+/** A height just under all of the base's, where ground with no data can neither shade it nor let the night's sun in. */
+function floorOf({ body, base }: Ground): number {
+  if (!base) return 0;
+  const { width, height, transform: t } = base.grid;
+  const [across, down] = [width / PROBES, height / PROBES];
+  const coarse: Grid = { width: PROBES, height: PROBES, transform: [t[0], t[1] * across, t[2] * down, t[3], t[4] * across, t[5] * down] };
+  const heights = new Ground(body, base).heightsOn(coarse, { ...coarse, column: 0, row: 0 }, spacingOf(coarse, body)).filter(Number.isFinite);
+  const [lowestM, highestM] = [Math.min(...heights), Math.max(...heights)];
+  return heights.length > 0 ? lowestM - (2 * (highestM - lowestM)) / PROBES : 0;
+}
+
+export class Illumination {
+  /** The Sun's, and the Earth's unless this is the Earth. */
+  private readonly tracks: { target: Target; positions: Triple[] }[];
+  private readonly floorM: number;
+
+  constructor(
+    private readonly coverage: GridCoverage,
+    private readonly period: Period,
+  ) {
+    const { sky, timesMs } = period;
+    const targets = (['Sun', 'Earth'] as const).filter((target) => target !== sky.planet);
+    this.tracks = targets.map((target) => ({ target, positions: Array.from(timesMs, (timeMs) => sky.positionOf(target, timeMs)) }));
+    this.floorM = floorOf(coverage.ground);
+  }
+
+  /** The mean share of the Sun in view, the longest night in hours, and the share of the time with the Earth in view. */
+  bandsOf(block: Tile): Float32Array[] {
+    const { scratch } = this.coverage.ground;
+    const { timesMs, stepHours, mastM } = this.period;
+    const chart = new Chart(this.coverage, block);
+    const { width, height } = chart;
+    const horizons = new Horizons(this.coverage, chart, this.floorM);
+    const { stride, voids } = horizons;
+    const unknown = chart.toBlock(voids.map(() => Number.NaN));
+    if (!voids.includes(0)) return [unknown, unknown, unknown];
+
+    const azimuths: number[] = [];
+    const tracks = this.momentsAt(chart, azimuths);
+    const planes = horizons.toward(azimuths, mastM);
+    const work = scratch.reserve((azimuths.length + 1) * (4 * RUN + 16));
+    const band = (values: Float32Array, each: (value: number) => number) =>
+      chart.toBlock(voids.map((zero, cell) => zero + each(values[Math.floor(cell / width) * stride + (cell % width)])));
+    const [sun, earth] = tracks.map((moments) => {
+      const [sums, longest] = [0, 1].map(() => scratch.array(Float32Array, stride * height));
+      const count = timesMs.length;
+      scratch.kernels.passDisc({ horizons: planes, directions: azimuths.length, width, height, stride, moments, count, work, sums, longest });
+      return { share: band(sums, (sum) => sum / count), longest };
+    });
+    return [sun.share, band(sun.longest, (moments) => moments * stepHours), earth?.share ?? unknown];
+  }
+
+  /** Each track as the kernel reads it. The directions that they pass through are added to `azimuths`. */
+  private momentsAt({ frame: { x, y } }: Chart, azimuths: number[]): Float32Array[] {
+    const { body, scratch } = this.coverage.ground;
+    const [station, northDegrees] = [stationAt(body, x, y), trueNorthDegrees(body, x, y)];
+    const slots = new Int32Array(DIRECTIONS).fill(-1);
+    const slotOf = (direction: number) => {
+      if (slots[direction] < 0) slots[direction] = azimuths.push((360 * direction) / DIRECTIONS) - 1;
+      return slots[direction];
+    };
+    return this.tracks.map(({ target, positions }) => {
+      const moments = scratch.array(Float32Array, MOMENT_FLOATS * positions.length);
+      for (const [index, position] of positions.entries()) {
+        const { azimuthDegrees, elevationDegrees, distanceM } = sightingFrom(station, position);
+        const direction = (wrap(azimuthDegrees + northDegrees, 360) * DIRECTIONS) / 360;
+        const whole = Math.floor(direction);
+        const tangent = Math.tan(Math.max(-STEEPEST_DEGREES, Math.min(STEEPEST_DEGREES, elevationDegrees)) * RADIANS_PER_DEGREE);
+        const radius = (target === 'Sun' ? RADII_M.Sun / distanceM : POINT_RADIUS) * (1 + tangent * tangent);
+        moments.set([slotOf(whole % DIRECTIONS), slotOf((whole + 1) % DIRECTIONS), direction - whole, tangent, radius], MOMENT_FLOATS * index);
+      }
+      return moments;
+    });
+  }
+}
