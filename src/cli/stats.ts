@@ -17,12 +17,12 @@ export const statsCommand = () =>
     .option('--out <file>', 'the HTML page to write (default: NAME-stats.html here, for NAME.json)', pagePath)
     .action(async (config: string, flags: ThreadedOptions & OverrideOptions & { out?: string }) => {
       const { stats } = await import('../commands/stats.ts');
-      const { describeFeatures, describeGround, titleOf } = await import('../outputs/stats/page.ts');
+      const { describeFeatures, describeGround, describeHazard, titleOf } = await import('../outputs/stats/page.ts');
       const terminal = new Terminal(flags);
       const page = flags.out ?? `${parse(config).name}-stats.html`;
       const { threads, seed, set } = flags;
       const report = await terminal.running((run) => stats(config, page, { ...run, threads, seed, set }));
       const layers = report.features.map((features) => `${titleOf(features)}: ${describeFeatures(features)}`);
-      terminal.report(report, () => [describeGround(report), ...layers].join('\n'));
+      terminal.report(report, () => [describeGround(report), ...layers, ...report.hazards.map(describeHazard).map(printable)].join('\n'));
       terminal.log('info', `Wrote ${printable(page)}`);
     });

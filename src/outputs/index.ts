@@ -5,7 +5,10 @@ import { boulderList } from './boulder-list.ts';
 import { boulderModels } from './boulder-models.ts';
 import { camera } from './camera/index.ts';
 import { craterList } from './crater-list.ts';
+import { hazard } from './hazard/index.ts';
+import { illumination } from './illumination/index.ts';
 import { heightmap } from './heightmap.ts';
+import { labels } from './labels.ts';
 import { materials, photometry } from './materials.ts';
 import { mesh } from './mesh.ts';
 import type { OutputType } from './output.ts';
@@ -32,6 +35,9 @@ export const OUTPUTS: readonly OutputType[] = [
   riverList,
   camera,
   plantList,
+  illumination,
+  hazard,
+  labels,
 ];
 
 export const outputSchema = choice(

@@ -45,6 +45,8 @@ export interface RasterContent {
   coverage: Coverage & { grid: Grid };
   bands: number;
   bandNames?: readonly string[];
+  /** For ids, which float32 cannot hold. Tiles must then be of one batch, with no overviews. */
+  isDouble?: boolean;
   /** Whether `valuesOf` reads the ground's heights or cover at all. */
   readsGround: boolean;
   /** Whether it reads the heights and nothing else. */
@@ -56,7 +58,7 @@ export interface RasterContent {
   /** For each sample, beyond the ground's own cost. */
   costNs: number;
   /** One batch's values, an array for each band. They may lie in kernel memory, which is freed afterwards. */
-  valuesOf(batch: GroundBatch): readonly BandValues[];
+  valuesOf(batch: GroundBatch, tile: Tile): readonly BandValues[];
 }
 
 type BandValues = Float64Array | Float32Array;
@@ -86,9 +88,9 @@ export async function planRaster(config: Values<typeof rasterFields>, scene: Sce
     refuse('compression', 'packbits can be read but not written; use lzw, deflate or none');
   if (tileSize % 16 !== 0 || tileSize > MAX_TILE_SIZE)
     refuse('tile_size', `must be a multiple of 16 up to ${MAX_TILE_SIZE}, not ${tileSize}`);
-  const { coverage, bands, bandNames, hasVoids = scene.baseGrid !== undefined } = content;
+  const { coverage, bands, bandNames, isDouble, hasVoids = scene.baseGrid !== undefined } = content;
   const noData = hasVoids ? Number.NaN : undefined;
-  const layout: TiffLayout = { grid: coverage.grid, bands, bandNames, tileSize, compression, crs: scene.crs, noData };
+  const layout: TiffLayout = { grid: coverage.grid, bands, bandNames, isDouble, tileSize, compression, crs: scene.crs, noData };
   return planFiles([{ ...content, path, layout, cog, encode: await tileEncoder(layout) }]);
 }
 
@@ -175,7 +177,8 @@ function encodeTile(
   let encoded: EncodedBand[][] | undefined;
   forEachBatch(ground, grid, tile, spacingM, (samples, part, index) => {
     const batch = new GroundBatch(samples, ground, materials, heights?.[index]);
-    const values = files.map((file) => file.valuesOf(batch));
+    const placed = { ...part, column: tile.column + part.column, row: tile.row + part.row };
+    const values = files.map((file) => file.valuesOf(batch, placed));
     if (isOneBatch) encoded = encode(values);
     for (const [file, bands] of whole.entries()) {
       for (const [index, band] of bands.entries()) paste(values[file][index], part, band, tile.width);

@@ -62,8 +62,25 @@ function withDefault<Value>(schema: Schema<Value>, value: unknown, note: Notes):
   return noted(value === undefined ? schema : z.prefault(schema, value), note);
 }
 
+/** An angle as text, such as "30deg". */
+export const DEGREES_TEXT = /^\s*([+-]?(?:\d+\.?\d*|\.\d+))\s*(?:°|deg|degrees?)\s*$/;
+/** By a field's unit, how much of it makes a half turn. */
+const HALF_TURNS: Record<string, number | undefined> = { rad: Math.PI, deg: 180, degrees: 180, '°': 180 };
+
+export const isAngle = (unit = ''): boolean => unit in HALF_TURNS;
+
+/** A value as typed, with an angle in words turned into a field's unit. */
+export function inUnit(typed: unknown, unit = ''): unknown {
+  const [halfTurn, degrees] = [HALF_TURNS[unit], typeof typed === 'string' && DEGREES_TEXT.exec(typed)?.[1]];
+  if (!halfTurn || !degrees) return typed;
+  return halfTurn === 180 ? Number(degrees) : (Number(degrees) / 180) * halfTurn;
+}
+
 export function number(options: NumberOptions, description = ''): Schema<number> {
-  return withDefault(z.number().check(...checksOf(options)), options.default, { description, unit: options.unit });
+  const { unit } = options;
+  const plain = z.number().check(...checksOf(options));
+  const schema = isAngle(unit) ? z.pipe(z.transform((typed) => inUnit(typed, unit)), noted(plain, { unit })) : plain;
+  return withDefault(schema as Schema<number>, options.default, { description, unit });
 }
 
 export function integer(options: NumberOptions, description = ''): Schema<number> {

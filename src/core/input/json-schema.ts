@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { conditionsInWords } from './conditions.ts';
 import { definitionsIn } from './describe.ts';
-import { notes, type Schema } from './fields.ts';
+import { DEGREES_TEXT, isAngle, notes, type Schema } from './fields.ts';
 
 /** JSON Schema for what users may write, so that an editor can check and complete it. */
 export function jsonSchema(root: Schema): object {
@@ -17,6 +17,7 @@ export function jsonSchema(root: Schema): object {
       if (description)
         json.description = [description, unit && `(${unit})`, conditionsInWords(conditions)].filter(Boolean).join(' ');
       if (meanings) json.enumDescriptions = Object.values(meanings);
+      if (json.type === 'number' && isAngle(unit)) Object.assign(json, { type: ['number', 'string'], pattern: DEGREES_TEXT.source });
       if (json.multipleOf === 1) Object.assign(json, { type: 'integer', multipleOf: undefined });
       if (json.additionalProperties === false) json.patternProperties = { '^(_|\\$schema$)': {} };
     },

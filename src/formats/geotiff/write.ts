@@ -21,6 +21,8 @@ export interface TiffLayout {
   /** Written for NaN cells and padding, and tagged. It may itself be NaN. */
   readonly noData?: number;
   readonly bandNames?: readonly string[];
+  /** Float64, for ids. They repeat, so they are packed with no predictor. */
+  readonly isDouble?: boolean;
 }
 
 /** Encodes one band of one tile, as `tileAt` cuts it, into an array that is the whole of its buffer. */
@@ -64,6 +66,12 @@ function narrowed(memory: KernelMemory, values: Float64Array | Float32Array, til
   return new Uint8Array(memory.buffer, cells.byteOffset, cells.byteLength);
 }
 
+function padded(memory: KernelMemory, values: Float64Array | Float32Array, { width, height }: Tile, tileSize: number) {
+  const cells = memory.array(Float64Array, tileSize * tileSize).fill(0);
+  for (let row = 0; row < height; row++) cells.set(values.subarray(row * width, (row + 1) * width), row * tileSize);
+  return new Uint8Array(memory.buffer, cells.byteOffset, cells.byteLength);
+}
+
 const lzwBound = (length: number): number => Math.ceil(1.51 * length) + 8;
 
 function compressLzw(memory: KernelMemory, { byteOffset, length }: Uint8Array): Uint8Array {
@@ -74,9 +82,9 @@ function compressLzw(memory: KernelMemory, { byteOffset, length }: Uint8Array): 
 
 export async function tileEncoder(layout: TiffLayout): Promise<TileEncoder> {
   checkLayout(layout);
-  const { tileSize, compression } = layout;
+  const { tileSize, compression, isDouble } = layout;
   const zlib = compression === 'deflate' ? await loadZlib() : undefined;
-  const tileBytes = 4 * tileSize * tileSize;
+  const tileBytes = (isDouble ? 8 : 4) * tileSize * tileSize;
   // The values as float64 and as float32, a row's byte planes, and what LZW needs.
   const roomBytes = 3 * tileBytes + 4 * tileSize + lzwBound(tileBytes) + kernels.lzwTableBytes();
   return (values, tile) => {
@@ -84,9 +92,9 @@ export async function tileEncoder(layout: TiffLayout): Promise<TileEncoder> {
       throw new RangeError(`${values.length} values do not make a tile of ${tile.width} by ${tile.height}`);
     }
     return withRoom(roomBytes, (memory) => {
-      const bytes = narrowed(memory, values.subarray(0, tile.width * tile.height), tile, layout);
+      const bytes = isDouble ? padded(memory, values, tile, tileSize) : narrowed(memory, values.subarray(0, tile.width * tile.height), tile, layout);
       if (compression === 'none') return bytes.slice();
-      memory.kernels.applyFloatPredictor({
+      if (!isDouble) memory.kernels.applyFloatPredictor({
         rows: bytes,
         width: tileSize,
         height: tileSize,
@@ -101,18 +109,18 @@ const asText = (text: string): Uint8Array => new TextEncoder().encode(`${text}\0
 
 /** What a raster and each of its overviews say of themselves. */
 export function imageFields(layout: TiffLayout, { width, height }: { width: number; height: number }): Field[] {
-  const { bands, tileSize, compression, noData } = layout;
+  const { bands, tileSize, compression, noData, isDouble } = layout;
   return [
     ['ImageWidth', 'long', [width]],
     ['ImageLength', 'long', [height]],
-    ['BitsPerSample', 'short', new Array(bands).fill(32)],
+    ['BitsPerSample', 'short', new Array(bands).fill(isDouble ? 64 : 32)],
     ['SampleFormat', 'short', new Array(bands).fill(SAMPLE_FORMATS.float)],
     ['SamplesPerPixel', 'short', [bands]],
     ['ExtraSamples', 'short', new Array(bands - 1).fill(0)],
     ['PlanarConfiguration', 'short', bands > 1 ? [PLANAR] : [1]],
     ['PhotometricInterpretation', 'short', [MIN_IS_BLACK]],
     ['Compression', 'short', [COMPRESSIONS[compression]]],
-    ['Predictor', 'short', compression === 'none' ? [] : [PREDICTORS.float]],
+    ['Predictor', 'short', compression === 'none' || isDouble ? [] : [PREDICTORS.float]],
     ['TileWidth', 'long', [tileSize]],
     ['TileLength', 'long', [tileSize]],
     ['GdalNoData', 'ascii', noData === undefined ? [] : asText(noDataText(noData))],

@@ -118,7 +118,8 @@ export function sweepHorizon(
   const outMinorBytes = isByRows ? 4 : 4 * outWidth;
   const outEdge = out + edgeCells * abs(outStepBytes);
 
-  const farShift = <i32>floor(drift * <f32>(1 - majorCells));
+  const farStep = -(<f32>majorCells - 1);
+  const farShift = <i32>floor(drift * farStep);
   const firstRay = -max(0, farShift) - 1;
   const lastRay = minorCells - 1 - min(0, farShift);
   store<i32>(hulls + levelCount * HULL_BYTES, 0, COUNT);
@@ -133,7 +134,7 @@ export function sweepHorizon(
     const minor = <f32>ray + 0.5;
     const start = min(load<f32>(hulls + HULL_BYTES, LAST_STEP) - 1, exitStep(minor, <f32>(APRON + MARGIN - 2)));
     const leaves = drift === 0 ? -Infinity : ((drift > 0 ? -2 : <f32>minorCells + 2) - minor) / drift;
-    const end = <i32>max(<f32>(1 - majorCells), <f32>leaves);
+    const end = <i32>max(farStep, <f32>leaves);
     const first = hulls + POINTS;
     const slide = drift;
     const minors = minorCells;

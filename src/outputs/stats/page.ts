@@ -38,6 +38,11 @@ export function describeFeatures({ kind, count, counted, requested_count, sizes:
   return `${found}${asked}. They cover ${short(100 * all.cover)}% of the ground${against}.`;
 }
 
+export function describeHazard({ path, footprint_m, safe_share }: Statistics['hazards'][number]): string {
+  const share = safe_share === null ? 'no ground with data' : `${short(100 * safe_share)}% of the ground`;
+  return `${path}: ${share} is safe for a footprint of ${formatNumber(footprint_m)} m.`;
+}
+
 const DIAMETER = { label: 'Diameter (m)', isLog: true };
 
 function compared({ sizes }: Features, measured: 'per_m2' | 'cover', factor: number): Series[] {
@@ -137,6 +142,7 @@ export function statisticsPage(name: string, statistics: Statistics): string {
           ),
     ]),
   );
+  const words = [describeGround(statistics), ...statistics.hazards.map(describeHazard)].join(' ');
   return `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -144,7 +150,7 @@ export function statisticsPage(name: string, statistics: Statistics): string {
 <title>${escaped(name)}: Terrane statistics</title>
 <style>${STYLE}</style>
 <h1>${escaped(name)}</h1>
-${[section('Ground', describeGround(statistics), [...groundCharts(statistics), ...octaveCharts(statistics)]), ...layers].join('\n')}
+${[section('Ground', words, [...groundCharts(statistics), ...octaveCharts(statistics)]), ...layers].join('\n')}
 </html>
 `;
 }

@@ -35,7 +35,7 @@ export class TangentPlane {
   readonly axes: Matrix;
 
   constructor(
-    private readonly figure: Figure,
+    readonly figure: Figure,
     longitude: number,
     latitude: number,
   ) {

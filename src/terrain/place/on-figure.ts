@@ -64,6 +64,12 @@ function withRelief(plane: TangentPlane, { meanRadiusM, grain, cellM: facetM }: 
   };
 }
 
+export class FigureSite extends Plane {
+  constructor(projection: Projection, readonly tangent: TangentPlane) {
+    super(projection);
+  }
+}
+
 /** No CRS can follow such a figure, so outputs carry that of the sphere through the site. */
 export async function siteOnFigure(figure: Figure, place: Pair, ofBase: Projection | undefined): Promise<Place> {
   const plane = new TangentPlane(figure, ...place);
@@ -73,7 +79,7 @@ export async function siteOnFigure(figure: Figure, place: Pair, ofBase: Projecti
   // A heightmap of this very site has the relief in it already.
   const holdsRelief = ofBase?.name === projection.name;
   return {
-    body: new Plane(projection),
+    body: new FigureSite(projection, plane),
     crs,
     over: holdsRelief ? undefined : (base) => withRelief(plane, figure, base),
   };

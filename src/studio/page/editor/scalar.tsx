@@ -1,3 +1,4 @@
+import { inUnit } from '../../../core/input/fields.ts';
 import { CheckField, Field, NumberField, TextField } from '../ui/fields.tsx';
 import { nameInWords } from './editor.ts';
 import { brief } from './help.tsx';
@@ -68,7 +69,7 @@ export function Scalar({ slot }: { slot: Slot }) {
       label={label}
       error={error}
       unit={field.unit}
-      value={given as number}
+      value={inUnit(given, field.unit) as number}
       placeholder={placeholder}
       onChange={(value) => slot.set(value ?? nothing)}
     />
