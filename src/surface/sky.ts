@@ -1,8 +1,9 @@
 /** Where the Sun and the Earth stand at a date, by astronomy-engine, which is loaded only when a date is given. */
 import type * as Astronomy from 'astronomy-engine';
 import { formatNumber, refuse } from '../core/input/errors.ts';
-import { parseTime } from '../core/input/time.ts';
-import { RADIANS_PER_DEGREE as RADIANS, wrap } from '../core/math/curves.ts';
+import { Cache } from '../core/cache.ts';
+import { HOUR_MS, parseTime } from '../core/input/time.ts';
+import { catmullRom, RADIANS_PER_DEGREE as RADIANS, wrap } from '../core/math/curves.ts';
 import { cross, dot, plus, type Triple, times } from '../core/math/rotation.ts';
 import { type Body, FRAME, Frame } from '../terrain/bodies/body.ts';
 import { pointAt } from '../terrain/bodies/geography.ts';
@@ -10,8 +11,8 @@ import { PLANETS, type Planet, planetOfRadius, radiusOf } from '../terrain/bodie
 import type { Sun } from './lighting.ts';
 
 export const AU_M = 149_597_870_700;
-export const RADII_M = { Sun: 695_700_000, Earth: 6_371_000 };
-export type Target = keyof typeof RADII_M;
+export const SUN_RADIUS_M = 695_700_000;
+export type Target = 'Sun' | 'Earth';
 
 /** A place on the datum and its level axes, in metres fixed to the body: x to longitude 0, z to the north pole. */
 export type Station = Record<'origin' | 'east' | 'north' | 'up', Triple>;
@@ -21,7 +22,12 @@ export interface Sighting extends Sun {
   readonly distanceM: number;
 }
 
+/** Orbits are costly and smooth, so they are interpolated between moments this far apart, to 0.002°. */
+const KNOT_MS = 12 * HOUR_MS;
+
 export class Sky {
+  private readonly knots = { Sun: new Cache<number, Triple>(), Earth: new Cache<number, Triple>() };
+
   private constructor(
     private readonly engine: typeof Astronomy,
     readonly planet: Planet,
@@ -42,11 +48,20 @@ export class Sky {
 
   /** From the body's centre, in metres fixed to the body, as its light arrives. */
   positionOf(target: Target, timeMs: number): Triple {
-    const { Body: bodies, BackdatePosition, MakeTime } = this.engine;
-    const time = MakeTime(new Date(timeMs));
-    const { x, y, z } = BackdatePosition(time, bodies[this.planet], bodies[target], true);
-    const [toward, east, pole] = this.axesAt(time).map((axis) => AU_M * dot(axis, [x, y, z]));
+    const knot = Math.floor(timeMs / KNOT_MS);
+    const [a, b, c, d] = [-1, 0, 1, 2].map((step) => this.knotOf(target, knot + step));
+    const [x, y, z] = [0, 1, 2].map((axis) => catmullRom(a[axis], b[axis], c[axis], d[axis], timeMs / KNOT_MS - knot));
+    const [toward, east, pole] = this.axesAt(this.engine.MakeTime(new Date(timeMs))).map((axis) => AU_M * dot(axis, [x, y, z]));
     return [toward, east, pole];
+  }
+
+  /** In au, on the axes of J2000. */
+  private knotOf(target: Target, knot: number): Triple {
+    const { Body: bodies, BackdatePosition } = this.engine;
+    return this.knots[target].remember(knot, () => {
+      const { x, y, z } = BackdatePosition(new Date(knot * KNOT_MS), bodies[this.planet], bodies[target], true);
+      return [x, y, z];
+    });
   }
 
   /** The body's axes in J2000: the meridian lies W along its equator from the node Q (Archinal et al. 2018). */

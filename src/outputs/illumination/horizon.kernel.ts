@@ -6,12 +6,11 @@
  * A ray moves one cell along the major axis at each step. Steps count from the block's edge that faces the sun, so
  * they are negative inside the block. Ray j crosses that edge at the middle of cell j.
  */
-import { APRON, HULL_BYTES, MARGIN } from './layout';
+import { addPoint, clearHull, copyHull, lastOf, slopeFromMast, slopeTo, stepOf } from './hull.simd';
+import { APRON, BUNDLE, HULL_BYTES, MARGIN } from './layout';
 
-/** A hull is these, and then its points as a step and a height each. */
-const COUNT = 0;
-const LAST_STEP = 4;
-const POINTS = 16;
+/** For each group being walked: where it crosses the edge, and its first and last steps. */
+const WALKS = memory.data(16 * BUNDLE);
 
 let majorCells = 0;
 let minorCells = 0;
@@ -31,29 +30,17 @@ function nodesAlong(cells: i32, level: i32): i32 {
   return ((cells + (1 << level) - 1) >> level) + 2 * (APRON + MARGIN);
 }
 
-/** The last point that is left once those below the line from a new point to the one before are dropped. */
-function lastSeen(first: usize, last: usize, step: f32, height: f32): usize {
-  while (last > first) {
-    const nearRise = (load<f32>(last, 4) - height) * (load<f32>(last - 8) - step);
-    if (nearRise > (load<f32>(last - 4) - height) * (load<f32>(last) - step)) break;
-    last -= 8;
-  }
-  return last;
+function blend(node: usize, bytesToNext: i32, share: f32): f32 {
+  return load<f32>(node) + share * (load<f32>(node + bytesToNext) - load<f32>(node));
 }
 
-function slopeTo(point: usize, step: f32, height: f32): f32 {
-  return (load<f32>(point, 4) - height) / (load<f32>(point) - step);
+/** Where the one ray that stands for a group of 2^level crosses the edge. */
+function middleOf(firstRay: i32, lastRay: i32, level: i32): f32 {
+  return <f32>(firstRay + min(lastRay, firstRay + (1 << level) - 1) + 1) / 2;
 }
 
-/** Starts a level's hull as that of the level beyond, and returns its last point. */
-function inherit(hull: usize): usize {
-  const bytes = load<i32>(hull + HULL_BYTES, COUNT) * 8;
-  for (let at = 0; at < bytes; at += 16) v128.store(hull + at, v128.load(hull + HULL_BYTES + at, POINTS), POINTS);
-  return hull + POINTS + bytes - 8;
-}
-
-/** Adds one level's stretch of a ray to the hull of those beyond. */
-function walkFar(hull: usize, nodes: usize, level: i32, minor: f32): void {
+/** Starts a hull for each group among a bundle's rays as that of the level beyond, and adds this level's stretch. */
+function walkFar(hulls: usize, nodes: usize, level: i32, firstRay: i32, lastRay: i32): void {
   const stride = <f32>(1 << level);
   const majors = nodesAlong(majorCells, level);
   const minors = nodesAlong(minorCells, level);
@@ -61,33 +48,36 @@ function walkFar(hull: usize, nodes: usize, level: i32, minor: f32): void {
   const minorBytes = isByRows ? 4 : 4 * majors;
   const edge: f32 = forward > 0 ? <f32>majorCells - 0.5 : 0.5;
   const first = <f32>(APRON + MARGIN) - 0.5;
-  const end = exitStep(minor, (<f32>APRON * stride) / 2);
-  let last = inherit(hull);
-  let reached = load<f32>(hull + HULL_BYTES, LAST_STEP);
-  for (let step = min(reached - stride, exitStep(minor, <f32>(APRON + MARGIN - 2) * stride)); step > end; step -= stride) {
-    const along = (edge + <f32>forward * step) / stride + first;
-    const across = (minor + drift * step) / stride + first;
-    const i = <i32>along;
-    const j = <i32>across;
-    const node = nodes + i * majorBytes + j * minorBytes;
-    const a = load<f32>(node);
-    const b = load<f32>(node + minorBytes);
-    const near = a + (along - <f32>i) * (load<f32>(node + majorBytes) - a);
-    const beside = b + (along - <f32>i) * (load<f32>(node + majorBytes + minorBytes) - b);
-    const height = near + (across - <f32>j) * (beside - near);
-    last = inline.always(lastSeen(hull + POINTS, last, step, height)) + 8;
-    store<f32>(last, step);
-    store<f32>(last, height, 4);
-    reached = step;
+  const groups = (min(BUNDLE - 1, lastRay - firstRay) >> level) + 1;
+  for (let group = 0; group < groups; group++) {
+    const minor = middleOf(firstRay + (group << level), lastRay, level);
+    const hull = hulls + group * HULL_BYTES;
+    copyHull(hull, hulls + (BUNDLE + (group >> 1)) * HULL_BYTES);
+    const start = min(stepOf(lastOf(hull)) - stride, exitStep(minor, <f32>(APRON + MARGIN - 2) * stride));
+    store<f32>(WALKS + 16 * group, minor);
+    store<f32>(WALKS + 16 * group, start, 4);
+    store<f32>(WALKS + 16 * group, exitStep(minor, (<f32>APRON * stride) / 2), 8);
   }
-  store<i32>(hull, <i32>(last + 8 - hull - POINTS) >> 3, COUNT);
-  store<f32>(hull, reached, LAST_STEP);
+  for (let walked: f32 = 0, isWalking = true; isWalking; walked += stride) {
+    isWalking = false;
+    for (let group = 0; group < groups; group++) {
+      const step = load<f32>(WALKS + 16 * group, 4) - walked;
+      if (step <= load<f32>(WALKS + 16 * group, 8)) continue;
+      isWalking = true;
+      const along = (edge + <f32>forward * step) * (1 / stride) + first;
+      const across = (load<f32>(WALKS + 16 * group) + drift * step) * (1 / stride) + first;
+      const node = nodes + <i32>along * majorBytes + <i32>across * minorBytes;
+      const near = inline.always(blend(node, majorBytes, along - floor(along)));
+      const beside = inline.always(blend(node + minorBytes, majorBytes, along - floor(along)));
+      inline.always(addPoint(hulls + group * HULL_BYTES, step, near + (across - floor(across)) * (beside - near)));
+    }
+  }
 }
 
 /**
  * Writes each cell's horizon as a tangent, in rows of `outWidth`. `levels` lists the address of each level's heights,
- * finest first. The direction is in columns and rows for each metre. `hulls` has room for a hull more than there are
- * levels, and `slopes` for a float32 for each cell along a side.
+ * finest first. The direction is in columns and rows for each metre. `hulls` has room for a bundle for each level
+ * and one more, and `slopes` for a float32 for each cell along a side.
  */
 export function sweepHorizon(
   levels: usize,
@@ -122,49 +112,38 @@ export function sweepHorizon(
   const farShift = <i32>floor(drift * farStep);
   const firstRay = -max(0, farShift) - 1;
   const lastRay = minorCells - 1 - min(0, farShift);
-  store<i32>(hulls + levelCount * HULL_BYTES, 0, COUNT);
-  store<f32>(hulls + levelCount * HULL_BYTES, Infinity, LAST_STEP);
-  for (let ray = firstRay; ray <= lastRay; ray++) {
+  clearHull(hulls + levelCount * BUNDLE * HULL_BYTES);
+  for (let first = firstRay; first <= lastRay; first += BUNDLE) {
+    const last = min(lastRay, first + BUNDLE - 1);
     for (let level = levelCount - 1; level > 0; level--) {
-      if (((ray - firstRay) & ((1 << level) - 1)) !== 0) continue;
-      const middle = <f32>(ray + min(lastRay, ray + (1 << level) - 1) + 1) / 2;
-      walkFar(hulls + level * HULL_BYTES, load<u32>(levels + 4 * level), level, middle);
+      if (((first - firstRay) & ((1 << level) - 1)) === 0)
+        walkFar(hulls + level * BUNDLE * HULL_BYTES, load<u32>(levels + 4 * level), level, first, lastRay);
     }
+    for (let ray = 0; ray <= last - first; ray++) copyHull(hulls + ray * HULL_BYTES, hulls + (BUNDLE + (ray >> 1)) * HULL_BYTES);
 
-    const minor = <f32>ray + 0.5;
-    const start = min(load<f32>(hulls + HULL_BYTES, LAST_STEP) - 1, exitStep(minor, <f32>(APRON + MARGIN - 2)));
-    const leaves = drift === 0 ? -Infinity : ((drift > 0 ? -2 : <f32>minorCells + 2) - minor) / drift;
-    const end = <i32>max(farStep, <f32>leaves);
-    const first = hulls + POINTS;
-    const slide = drift;
-    const minors = minorCells;
-    let last = inherit(hulls);
-    let ridge = last;
-    for (let index = <i32>floor(start); index >= end; index--) {
+    for (let index = APRON; index > -majorCells; index--) {
       const step = <f32>index;
-      const whole = floor(slide * step);
-      const share = slide * step - whole;
-      const cell = ray + <i32>whole;
-      const node = edge + index * stepBytes + cell * minorBytes;
-      const ground = load<f32>(node) + share * (load<f32>(node + minorBytes) - load<f32>(node));
-      last = inline.always(lastSeen(first, last, step, ground));
-      if (index <= 0 && <u32>(cell + 1) <= <u32>minors) {
-        const eye = ground + mastM;
-        // From a mast the horizon lies farther along the hull, and near where it lay a step ago.
-        ridge = mastM > 0 ? min(ridge, last) : last;
-        let slope = inline.always(slopeTo(ridge, step, eye));
-        while (mastM > 0 && ridge > first && inline.always(slopeTo(ridge - 8, step, eye)) > slope)
-          slope = inline.always(slopeTo((ridge -= 8), step, eye));
-        while (ridge < last && inline.always(slopeTo(ridge + 8, step, eye)) > slope)
-          slope = inline.always(slopeTo((ridge += 8), step, eye));
+      const shift = <i32>floor(drift * step);
+      const share = drift * step - <f32>shift;
+      // Rays that have passed through the block are done.
+      const firstCell = max(first + shift, index <= 0 && drift >= 0 ? -1 : -APRON);
+      const lastCell = min(last + shift, minorCells - 1 + (index <= 0 && drift <= 0 ? 0 : APRON));
+      const served = <u32>(index <= 0 ? minorCells + 1 : 0);
+      const outLine = outEdge + index * outStepBytes;
+      let hull = hulls + (firstCell - shift - first) * HULL_BYTES;
+      let node = edge + index * stepBytes + firstCell * minorBytes;
+      let before = load<f32>(slopes + 4 * max(0, -index));
+      for (let cell = firstCell; cell <= lastCell; cell++, hull += HULL_BYTES, node += minorBytes) {
+        if (stepOf(lastOf(hull)) <= step) continue;
+        const ground = inline.always(blend(node, minorBytes, share));
+        const ridge = inline.always(addPoint(hull, step, ground));
+        if (<u32>(cell + 1) >= served) continue;
+        const slope = mastM > 0 ? inline.always(slopeFromMast(hull, ridge, step, ground + mastM)) : inline.always(slopeTo(ridge, step, ground));
         // The cell lies between this ray and the one before.
-        const blended = slope + share * (load<f32>(slopes - 4 * index) - slope);
-        if (cell >= 0) store<f32>(outEdge + index * outStepBytes + cell * outMinorBytes, blended * stepsPerM);
-        store<f32>(slopes - 4 * index, slope);
+        if (cell >= 0) store<f32>(outLine + cell * outMinorBytes, (slope + share * (before - slope)) * stepsPerM);
+        before = slope;
       }
-      last += 8;
-      store<f32>(last, step);
-      store<f32>(last, ground, 4);
+      store<f32>(slopes + 4 * max(0, -index), before);
     }
   }
 }

@@ -4,7 +4,7 @@ import { RADIANS_PER_DEGREE } from '../../core/math/curves.ts';
 import { curvatureRadiusM } from '../../terrain/bodies/geography.ts';
 import type { Samples } from '../../terrain/samples.ts';
 import type { Chart, GridCoverage } from '../chart.ts';
-import { APRON, HULL_BYTES, MARGIN, RUN } from './layout.ts';
+import { APRON, BUNDLE, HULL_BYTES, MARGIN, RUN } from './layout.ts';
 
 /** From the lowest basin to the highest peak near it, on the Moon or Mars. */
 const MOST_RELIEF_M = 20_000;
@@ -94,7 +94,7 @@ export class Horizons {
     const { scratch } = this.coverage.ground;
     const { width, height, perColumnM: [a, c], perRowM: [b, d] } = this.chart;
     const planes = scratch.array(Float32Array, azimuths.length * stride * height);
-    const hulls = scratch.reserve((levels.length + 1) * HULL_BYTES);
+    const hulls = scratch.reserve((levels.length + 1) * BUNDLE * HULL_BYTES);
     const slopes = scratch.array(Float32Array, Math.max(width, height)).fill(0);
     const shared = { levels, levelCount: levels.length, width, height, mastM, hulls, slopes, outWidth: stride };
     for (const [index, azimuth] of azimuths.entries()) {

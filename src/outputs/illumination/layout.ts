@@ -4,9 +4,11 @@
 export const APRON = 96;
 /** And holds so many more, since rays that share a hull leave it at slightly different places. */
 export const MARGIN = 6;
-/** Room for every point that a ray can meet. */
-export const HULL_BYTES = 32_768;
+/** Room for every point that a ray can meet. It is an odd number of cache lines, so that hulls do not compete for one. */
+export const HULL_BYTES = 64 * 321;
 /** Cells that pass through a period together, a multiple of 4. */
 export const RUN = 32;
 /** For each moment: two horizons to read, the second's weight, a disc's elevation as a tangent, and its radius in those. */
 export const MOMENT_FLOATS = 5;
+/** Rays that take each step together, so that the core works on several at once. A power of two. */
+export const BUNDLE = 32;

@@ -1,20 +1,15 @@
 /** Passes a disc through the sky of every cell. */
-import { add, all, max, mul, plus, quadAt, setQuad, sub } from '../../core/kernels/simd/quads.simd';
+import { add, all, max, mul, quadAt, setQuad, sub } from '../../core/kernels/simd/quads.simd';
 import { MOMENT_FLOATS, RUN } from './layout';
 
 /** A run's horizons in one direction are followed by the least and the greatest of them. */
 const SLOT_BYTES = 4 * RUN + 16;
 
 /**
- * The share of a disc above a straight edge u radii below its middle, ½ + (u √(1 − u²) + asin u) / π. The smaller part
- * is (1 − |u|)^1.5 times a parabola, to 1e-4, and exactly 0 once the disc has set.
+ * The share of a disc above a straight edge u radii below its middle is ½ + (u √(1 − u²) + asin u) / π. These factors of
+ * u, u³ and u⁵ follow it to 0.002, and give exactly 0 once the disc has set.
  */
-function shareAbove(u: v128): v128 {
-  const size = f32x4.pmin(f32x4.abs(u), all(1));
-  const rest = sub(all(1), size);
-  const part = mul(mul(rest, f32x4.sqrt(rest)), add(all(0.5), mul(size, plus(all(0.11163), -0.01142, size))));
-  return v128.bitselect(part, sub(all(1), part), f32x4.lt(u, all(0)));
-}
+const SHARE_FACTORS = memory.data<f32>([0.6328125, -0.078125, -0.0546875, 0.5, 1, -1]);
 
 /** Gathers a run's horizons, which lie far apart, where they will stay in the core's cache. */
 function gatherRun(horizons: usize, planeBytes: i32, directions: i32, cells: i32, slots: usize): void {
@@ -45,6 +40,10 @@ function extendNights(nights: usize, longest: usize, moments: f32, kept: f32): v
   }
 }
 
+function between(one: usize, other: usize, i: i32, weight: v128): v128 {
+  return add(quadAt(one, i), mul(weight, sub(quadAt(other, i), quadAt(one, i))));
+}
+
 /** Most moments find the whole run lit or dark, and cost nothing for each cell. */
 function passRun(slots: usize, moments: usize, count: i32, nights: usize, sums: usize, longest: usize): void {
   for (let i = 0; i < RUN; i += 4) {
@@ -52,6 +51,13 @@ function passRun(slots: usize, moments: usize, count: i32, nights: usize, sums: 
     setQuad(sums, i, all(0));
     setQuad(longest, i, all(0));
   }
+  // Constants that are loaded stay in registers. Those that are spelt out would be built again for every cell.
+  const linear = v128.load32_splat(SHARE_FACTORS);
+  const cubic = v128.load32_splat(SHARE_FACTORS, 4);
+  const quintic = v128.load32_splat(SHARE_FACTORS, 8);
+  const half = v128.load32_splat(SHARE_FACTORS, 12);
+  const whole = v128.load32_splat(SHARE_FACTORS, 16);
+  const set = v128.load32_splat(SHARE_FACTORS, 20);
   let lit = 0;
   let dark = 0;
   let wasLit = true;
@@ -72,13 +78,21 @@ function passRun(slots: usize, moments: usize, count: i32, nights: usize, sums: 
       lit++;
       continue;
     }
-    const weight = load<f32>(at, 8);
+    const weight = v128.load32_splat(at, 8);
+    const middle = all(elevation);
     const perRadius = all(1 / radius);
+    // A point in the sky needs no shares, and nobody asks for its nights.
+    if (radius === 0) {
+      for (let i = 0; i < RUN; i += 4)
+        setQuad(sums, i, add(quadAt(sums, i), v128.and(whole, f32x4.lt(inline.always(between(one, other, i, weight)), middle))));
+      continue;
+    }
     for (let i = 0; i < RUN; i += 4) {
-      const horizon = plus(quadAt(one, i), weight, sub(quadAt(other, i), quadAt(one, i)));
-      const u = mul(sub(all(elevation), horizon), perRadius);
-      const night = v128.and(add(quadAt(nights, i), all(1)), f32x4.le(u, all(-1)));
-      setQuad(sums, i, add(quadAt(sums, i), inline.always(shareAbove(u))));
+      const u = f32x4.pmin(whole, max(set, mul(sub(middle, inline.always(between(one, other, i, weight))), perRadius)));
+      const squared = mul(u, u);
+      const share = add(half, mul(u, add(linear, mul(squared, add(cubic, mul(squared, quintic))))));
+      const night = v128.and(add(quadAt(nights, i), whole), f32x4.eq(u, set));
+      setQuad(sums, i, add(quadAt(sums, i), share));
       setQuad(nights, i, night);
       setQuad(longest, i, max(quadAt(longest, i), night));
     }

@@ -2,7 +2,7 @@
 import { type Grid, type Tile } from '../../core/geometry/grid.ts';
 import { RADIANS_PER_DEGREE, wrap } from '../../core/math/curves.ts';
 import type { Triple } from '../../core/math/rotation.ts';
-import { RADII_M, type Sky, sightingFrom, stationAt, type Target } from '../../surface/sky.ts';
+import { type Sky, SUN_RADIUS_M, sightingFrom, stationAt, type Target } from '../../surface/sky.ts';
 import { trueNorthDegrees } from '../../terrain/bodies/geography.ts';
 import { Ground } from '../../terrain/ground.ts';
 import { spacingOf } from '../../terrain/region.ts';
@@ -14,8 +14,6 @@ import { MOMENT_FLOATS, RUN } from './layout.ts';
 export const DIRECTIONS = 360;
 /** Tangents grow without end, and no horizon stands this high. */
 const STEEPEST_DEGREES = 89;
-/** The Earth counts as in view while its middle is. */
-const POINT_RADIUS = 1e-6;
 const PROBES = 64;
 
 export interface Period {
@@ -93,7 +91,8 @@ export class Illumination {
         const direction = (wrap(azimuthDegrees + northDegrees, 360) * DIRECTIONS) / 360;
         const whole = Math.floor(direction);
         const tangent = Math.tan(Math.max(-STEEPEST_DEGREES, Math.min(STEEPEST_DEGREES, elevationDegrees)) * RADIANS_PER_DEGREE);
-        const radius = (target === 'Sun' ? RADII_M.Sun / distanceM : POINT_RADIUS) * (1 + tangent * tangent);
+        // The Earth counts as in view while its middle is.
+        const radius = target === 'Sun' ? (SUN_RADIUS_M / distanceM) * (1 + tangent * tangent) : 0;
         moments.set([slotOf(whole % DIRECTIONS), slotOf((whole + 1) % DIRECTIONS), direction - whole, tangent, radius], MOMENT_FLOATS * index);
       }
       return moments;

@@ -3,9 +3,10 @@
  * to meet it by the difference along its rim, which dies away with distance (delta surface fill: Grohman et al. 2006).
  */
 
-import { type Grid, isRotated, type Tile, xAt, yAt } from '../../core/geometry/grid.ts';
+import { type Grid, isRotated, middleOf, type Tile, xAt, yAt } from '../../core/geometry/grid.ts';
 import { clamp, lerp } from '../../core/math/curves.ts';
-import type { Body } from '../bodies/body.ts';
+import type { Body, Disc } from '../bodies/body.ts';
+import { radiusOf } from '../bodies/planets.ts';
 import { Samples } from '../samples.ts';
 import { type Cells, readAround } from './cells.ts';
 import type { Resampling } from './interpolation.ts';
@@ -30,15 +31,21 @@ export const REACH_NODES = 3;
 const STIFFNESS = 0.35;
 /** Where the share of the difference is less than this, samples ease from the DEM's lattice to the ground itself. */
 const EASING_SHARE = 0.02;
+/** In radii. */
+const WIDEST_DISC = 0.05;
 const WHOLE = 1 - 1e-9;
 
 export class Blend implements Heights {
-  private readonly differences: Weighted;
+  private readonly differences: Weighted[];
   private readonly stiffness: number;
   /** On the DEM's lattice, widened: its heights with the moved ground round them; how far to trust those; the move. */
   private readonly filled: RasterSampler;
   private readonly trust: RasterSampler;
-  private readonly moves: RasterSampler;
+  /** The move on each level of the spread. */
+  private readonly moves: RasterSampler[];
+  private readonly own: RasterSampler;
+  /** Holds all that the DEM changes. */
+  private readonly reach: Disc;
 
   constructor(
     private readonly dem: Dem,
@@ -55,10 +62,37 @@ export class Blend implements Heights {
     };
     this.filled = samplerOf((tile) => this.fill(tile), dem.resampling);
     this.trust = samplerOf((tile) => this.trustIn(tile), 'cubic');
-    this.moves = samplerOf((tile) => this.movesIn(tile) ?? new Float64Array(tile.width * tile.height), 'bilinear');
+    this.reach = discOver(grid, dem.placement, body);
+    this.own = new RasterSampler(dem.cells, dem.placement.grid, dem.placement, dem.resampling);
+    this.moves = this.differences.slice(0, dem.cells.period ? 1 : undefined).map((_, level) => {
+      const nodes = thinned(dem.placement.grid, { ...grid, column, row }, 2 ** level);
+      const read = (tile: Tile) =>
+        this.movesIn({ ...tile, column: tile.column + nodes.column, row: tile.row + nodes.row }, level) ?? new Float64Array(tile.width * tile.height);
+      return new RasterSampler({ ...nodes, period: dem.cells.period, read }, nodes, dem.placement, 'bilinear');
+    });
   }
 
   sample(samples: Samples, heights: Float64Array): void {
+    const level = Math.min(this.moves.length - 1, Math.floor(Math.log2(samples.spacingM / this.dem.placement.spacingM)));
+    if (samples.count > 1 && isApart(this.body.discAround(samples.window), this.reach)) this.beneath.sample(samples, heights);
+    else if (level > 0) samples.scratch.scoped(() => this.sampleCoarsely(samples, heights, level));
+    else this.sampleFinely(samples, heights);
+  }
+
+  /** A view to the horizon crosses all of the blend, which on the DEM's own lattice is millions of cells. */
+  private sampleCoarsely(samples: Samples, heights: Float64Array, level: number): void {
+    this.own.sample(samples, heights);
+    if (!heights.includes(Number.NaN)) return;
+    this.beneath.sample(samples, heights);
+    const [own, moves] = [this.own, this.moves[level]].map((sampler) => {
+      const values = samples.scratch.array(Float64Array, samples.count);
+      sampler.sample(samples, values);
+      return values;
+    });
+    for (let i = 0; i < heights.length; i++) heights[i] = Number.isNaN(own[i]) ? heights[i] + (moves[i] || 0) : own[i];
+  }
+
+  private sampleFinely(samples: Samples, heights: Float64Array): void {
     // Borrowing `heights` holds no memory while the ground beneath, which may be a long chain, is sampled.
     this.trust.sample(samples, heights);
     let [isNear, isWithin] = [false, true];
@@ -85,7 +119,7 @@ export class Blend implements Heights {
       // The lattice's cells cannot follow the outline of the ground beneath exactly.
       if (Number.isNaN(filled[i])) {
         if (!Number.isNaN(heights[i]))
-          heights[i] += this.moves.valueAt(samples.coordinates.x[i], samples.coordinates.y[i]);
+          heights[i] += this.moves[0].valueAt(samples.coordinates.x[i], samples.coordinates.y[i]);
       } else
         heights[i] = trust[i] >= WHOLE || Number.isNaN(heights[i]) ? filled[i] : lerp(heights[i], filled[i], trust[i]);
     }
@@ -126,9 +160,9 @@ export class Blend implements Heights {
     return heights;
   }
 
-  private movesIn(tile: Tile): Float64Array | undefined {
-    const sums = this.differences(tile);
-    return sums && new Float64Array(sums.length / 2).map((_, i) => sums[2 * i + 1] / (sums[2 * i] + this.stiffness));
+  private movesIn(tile: Tile, level = 0): Float64Array | undefined {
+    const [sums, stiffness] = [this.differences[level](tile), this.stiffness * 4 ** level];
+    return sums && new Float64Array(sums.length / 2).map((_, i) => sums[2 * i + 1] / (sums[2 * i] + stiffness));
   }
 
   private fill(tile: Tile): Float64Array {
@@ -144,7 +178,7 @@ export class Blend implements Heights {
 
   private trustIn(tile: Tile): Float64Array {
     const values = readAround(this.dem.cells, tile);
-    const sums = values.includes(Number.NaN) ? this.differences(tile) : undefined;
+    const sums = values.includes(Number.NaN) ? this.differences[0](tile) : undefined;
     for (let i = 0; i < values.length; i++) {
       const weight = sums ? sums[2 * i] : 0;
       const share = Number.isNaN(values[i]) ? clamp(weight / (weight + this.stiffness) / EASING_SHARE, 0, 1) : 1;
@@ -168,4 +202,23 @@ function widened({ cells, placement: { grid, period } }: Dem, margin: number): G
   return gridAround(grid, [
     { column: -side, row: -before, width: grid.width + 2 * side, height: grid.height + before + after },
   ]);
+}
+
+const isApart = (one: Disc, other: Disc): boolean => Math.hypot(one.x - other.x, one.y - other.y, one.z - other.z) > one.radius + other.radius;
+
+/** Generously around a grid. For one so wide that its cells' size may vary much, it is endless. */
+function discOver(grid: Grid, { toSurface, cellM }: Placement, body: Body): Disc {
+  const [x, y] = toSurface(...middleOf(grid));
+  const radius = Math.hypot(grid.width, grid.height) * Math.max(...cellM) * body.stretch;
+  const isSmall = radius < WIDEST_DISC * radiusOf(body);
+  return { ...body.discAround({ minX: x, minY: y, maxX: x, maxY: y }), radius: isSmall ? radius : Infinity };
+}
+
+/** One cell in every `step` of a tile, counted from the grid's first, as the middles of wider cells. */
+function thinned(grid: Grid, tile: Tile, step: number): Grid & Tile {
+  const [column, row] = [Math.floor(tile.column / step), Math.floor(tile.row / step)];
+  const [width, height] = [Math.ceil((tile.column + tile.width) / step) - column, Math.ceil((tile.row + tile.height) / step) - row];
+  const [left, top] = [xAt, yAt].map((at) => at(grid, (column - 0.5) * step + 0.5, (row - 0.5) * step + 0.5));
+  const t = grid.transform;
+  return { column, row, width, height, transform: [left, t[1] * step, t[2] * step, top, t[4] * step, t[5] * step] };
 }

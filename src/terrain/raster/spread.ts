@@ -80,8 +80,12 @@ function expanded(coarser: Weighted, { column, row, width, height }: Tile): Floa
   return filtered(filtered(values, height / 2 + 2, width, tapsAt), width, height, tapsAt);
 }
 
-/** Nothing spreads further than 4 · 2^`levels` cells. */
-export function spread(source: Weighted, levels: number): Weighted {
+/**
+ * Nothing spreads further than 4 · 2^`levels` cells. Gives the sums on each level. Level k has a node on every 2^k-th
+ * cell, lacks the splines that are narrower than that, and is 4^k times as large.
+ */
+export function spread(source: Weighted, levels: number): Weighted[] {
+  const sums: Weighted[] = [];
   const from = (level: number, own: Weighted): Weighted => {
     const coarser =
       level < levels
@@ -90,15 +94,17 @@ export function spread(source: Weighted, levels: number): Weighted {
             cached(level + 1, (tile) => reduced(own, tile)),
           )
         : undefined;
-    return cached(level, (tile) => {
+    sums[level] = cached(level, (tile) => {
       const [near, far] = [own(tile), coarser && expanded(coarser, tile)];
       // A level's nodes are means over four times the area, so a quarter makes its kernel a sixteenth as high.
       return near || far
         ? ((near ?? far) as Float64Array).map((_, i) => (near?.[i] ?? 0) + (far?.[i] ?? 0) / 4)
         : undefined;
     });
+    return sums[level];
   };
-  return from(0, cached(0, source));
+  from(0, cached(0, source));
+  return sums;
 }
 
 /** The weight that the widest spline alone gives beside a straight line of cells, as a Gaussian of its variance. */
