@@ -1,5 +1,6 @@
 import { type Grid, windowOf } from '../core/geometry/grid.ts';
-import { refuse } from '../core/input/errors.ts';
+import { type HazardConfig, openHazards } from '../outputs/hazard/index.ts';
+import { refuse, within } from '../core/input/errors.ts';
 import type { Project } from '../outputs/project.ts';
 import { type StatisticsPart, StatisticsPlan } from '../outputs/stats/report.ts';
 import { spacingOf } from '../terrain/region.ts';
@@ -28,7 +29,10 @@ export function planOf(project: Project): Promise<StatisticsPlan> {
       spacingM: spacingOf(grid, project.body),
       ground: await project.groundOver(window),
     };
-    return new StatisticsPlan(coverage);
+    const hazards = project.config.outputs.flatMap((output, index) =>
+      output.type === 'hazard' ? within(['outputs', index], () => openHazards(output as unknown as HazardConfig, project)) : [],
+    );
+    return new StatisticsPlan(coverage, await Promise.all(hazards));
   };
   const plan = plans.get(project) ?? project.document.locating(make);
   plans.set(project, plan);

@@ -56,7 +56,7 @@ export class BoulderField implements FeatureSource {
   private readonly fillet: number;
 
   constructor(
-    private readonly config: BoulderConfig,
+    readonly config: BoulderConfig,
     readonly generated: GeneratedBoulders,
     private readonly manual: Catalogue,
     readonly rocks: Rocks,

@@ -2,8 +2,9 @@
 
 import { Frame } from '../../terrain/bodies/body.ts';
 import { Footprint } from '../../terrain/features/footprint.ts';
+import type { FeatureSource } from '../../terrain/features/source.ts';
 import { Nearby } from '../../terrain/features/nearby.ts';
-import { DIAMETER, type FeatureTable, X, Y } from '../../terrain/features/table.ts';
+import { DIAMETER, type FeatureTable, ID, X, Y } from '../../terrain/features/table.ts';
 import type { Ground } from '../../terrain/ground.ts';
 import type { Samples } from '../../terrain/samples.ts';
 import { EXPOSED } from './columns.ts';
@@ -26,11 +27,13 @@ class Canvas {
   /** The samples gathered around the boulder in hand. */
   count = 0;
   weight = 0;
+  id = 0;
 
   constructor(
     samples: Samples,
     /** Beneath the layer. */
     readonly heights: Float64Array,
+    private readonly ids?: Float64Array,
   ) {
     const { scratch } = samples;
     this.rises = scratch.array(Float64Array, samples.count).fill(0);
@@ -47,8 +50,9 @@ class Canvas {
     if (this.weight * riseM > this.rises[sample]) this.rises[sample] = this.weight * riseM;
   }
 
-  cover(gathered: number): void {
+  cover(gathered: number, riseM = Infinity): void {
     const sample = this.sampleOf(gathered);
+    if (this.ids && (this.covers[sample] === 0 || this.weight * riseM >= this.rises[sample])) this.ids[sample] = this.id;
     if (this.weight > this.covers[sample]) this.covers[sample] = this.weight;
   }
 }
@@ -62,17 +66,19 @@ export class RockRelief {
     private readonly config: BoulderConfig,
     private readonly field: BoulderField,
     beneath: Ground,
+    /** Those of the field's boulders that are drawn. */
+    source: FeatureSource = field,
   ) {
-    this.nearby = new Nearby(field);
+    this.nearby = new Nearby(source);
     if (config.relief === 'shape') this.stands = new Stands(field.rocks, beneath, config.follow_slope);
   }
 
-  /** The results lie in kernel memory. `heights`, those beneath, matter only to shapes. */
-  draw(samples: Samples, heights: Float64Array): { rises: Float64Array; covers: Float64Array } {
+  /** The results lie in kernel memory. `heights`, those beneath, matter only to shapes. `ids` is told which boulder shows. */
+  draw(samples: Samples, heights: Float64Array, ids?: Float64Array): { rises: Float64Array; covers: Float64Array } {
     const { field, frame, config } = this;
     const { thresholds } = field;
     const { body, spacingM } = samples;
-    const canvas = new Canvas(samples, heights);
+    const canvas = new Canvas(samples, heights, ids);
     const showsRocks = samples.boulders === 'as relief';
     if (samples.boulders === 'underfoot') canvas.covers.fill(1);
     if (!showsRocks && (samples.boulders === 'underfoot' || config.fillet.height_share === 0)) return canvas;
@@ -95,6 +101,7 @@ export class RockRelief {
         const diameterM = boulders.values[at + DIAMETER];
         const isRelief = thresholds.isRelief(diameterM, spacingM);
         const rock = standing?.[at / boulders.stride];
+        canvas.id = boulders.values[at + ID];
         canvas.weight = field.fade.weight(diameterM, spacingM);
         if (showsRocks) {
           if (rock) drawShape(canvas, rock, isRelief);
@@ -121,7 +128,7 @@ export class RockRelief {
       for (const { normal, distance } of facets)
         riseM = Math.min(riseM, distance - normal[0] * float64[easts + i] - normal[1] * float64[norths + i]);
       canvas.raise(i, riseM);
-      if (radii < 1 && riseM > 0) canvas.cover(i);
+      if (radii < 1 && riseM > 0) canvas.cover(i, riseM);
     }
   }
 
@@ -147,7 +154,7 @@ function drawShape(canvas: Canvas, { solid, groundM }: Standing, isRelief: boole
     const riseM = groundM + footprint.scratch.float64[footprint.values + i] - heights[canvas.sampleOf(i)];
     if (!(riseM > 0)) continue;
     if (isRelief) canvas.raise(i, riseM);
-    canvas.cover(i);
+    canvas.cover(i, riseM);
   }
 }
 
