@@ -8,6 +8,7 @@ import { bakeCommand } from './bake.ts';
 import { exportCommand } from './export.ts';
 import { generateCommand } from './generate.ts';
 import { initCommand } from './init.ts';
+import { initSiteCommand } from './init-site.ts';
 import { mergeCommand } from './merge.ts';
 import { overlayCommand } from './overlay.ts';
 import { paletteCommand } from './palette.ts';
@@ -40,7 +41,7 @@ const COMMANDS = [
   statsCommand,
   mergeCommand,
   workerCommand,
-  initCommand,
+  () => initCommand().addCommand(initSiteCommand()),
   schemaCommand,
   backendsCommand,
   pipeCommand,

@@ -23,6 +23,8 @@ export const statsCommand = () =>
       const { threads, seed, set } = flags;
       const report = await terminal.running((run) => stats(config, page, { ...run, threads, seed, set }));
       const layers = report.features.map((features) => `${titleOf(features)}: ${describeFeatures(features)}`);
-      terminal.report(report, () => [describeGround(report), ...layers, ...report.hazards.map(describeHazard).map(printable)].join('\n'));
+      terminal.report(report, () =>
+        [describeGround(report), ...layers, ...report.hazards.map(describeHazard).map(printable)].join('\n'),
+      );
       terminal.log('info', `Wrote ${printable(page)}`);
     });

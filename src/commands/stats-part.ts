@@ -1,6 +1,6 @@
 import { type Grid, windowOf } from '../core/geometry/grid.ts';
-import { type HazardConfig, openHazards } from '../outputs/hazard/index.ts';
 import { refuse, within } from '../core/input/errors.ts';
+import { type HazardConfig, openHazards } from '../outputs/hazard/index.ts';
 import type { Project } from '../outputs/project.ts';
 import { type StatisticsPart, StatisticsPlan } from '../outputs/stats/report.ts';
 import { spacingOf } from '../terrain/region.ts';
@@ -30,7 +30,9 @@ export function planOf(project: Project): Promise<StatisticsPlan> {
       ground: await project.groundOver(window),
     };
     const hazards = project.config.outputs.flatMap((output, index) =>
-      output.type === 'hazard' ? within(['outputs', index], () => openHazards(output as unknown as HazardConfig, project)) : [],
+      output.type === 'hazard'
+        ? within(['outputs', index], () => openHazards(output as unknown as HazardConfig, project))
+        : [],
     );
     return new StatisticsPlan(coverage, await Promise.all(hazards));
   };

@@ -1,6 +1,16 @@
 /** For rasters whose cells depend on the ground around them: a block of cells, laid flat, with as much more as is wanted. */
 import { Cache } from '../core/cache.ts';
-import { columnAndRowOf, type Grid, middleOf, overlapOf, type Tile, tileAt, tileCount, xAt, yAt } from '../core/geometry/grid.ts';
+import {
+  columnAndRowOf,
+  type Grid,
+  middleOf,
+  overlapOf,
+  type Tile,
+  tileAt,
+  tileCount,
+  xAt,
+  yAt,
+} from '../core/geometry/grid.ts';
 import { clamp, lerp } from '../core/math/curves.ts';
 import type { Axes, Points } from '../core/math/points.ts';
 import type { Pair } from '../formats/projection.ts';
@@ -30,6 +40,8 @@ export class Chart {
   private readonly grid: Grid;
   /** Where the block's cells are, if it is not their own. */
   private readonly blockCells: Points | undefined;
+  /** Places on an irregular body are costly, and are often read several times. */
+  private last: { key: string; places: Axes | Points } | undefined;
 
   constructor({ grid, ground: { body }, spacingM }: GridCoverage, block: Tile) {
     const [, ...t] = grid.transform;
@@ -43,7 +55,11 @@ export class Chart {
       const [width, height] = [offsets.x, offsets.y].map(
         (alongM) => 2 * Math.ceil(alongM.reduce((most, each) => Math.max(most, Math.abs(each)), 0) / spacingM) + 2,
       );
-      this.grid = { width, height, transform: [(-width * spacingM) / 2, spacingM, 0, (height * spacingM) / 2, 0, -spacingM] };
+      this.grid = {
+        width,
+        height,
+        transform: [(-width * spacingM) / 2, spacingM, 0, (height * spacingM) / 2, 0, -spacingM],
+      };
       this.blockCells = this.cellsAt(offsets);
     }
     const [perX, perY] = body.isRectilinear ? [body.metresPerX, body.metresPerUnit] : [1, 1];
@@ -54,7 +70,7 @@ export class Chart {
   }
 
   /** The middles of some cells, which may lie beyond the block, and be `stride` of its cells wide. */
-  placesOn(tile: Tile, stride = 1): Axes | Points {
+  private placesOn(tile: Tile, stride: number): Axes | Points {
     const [left, a, b, top, c, d] = this.grid.transform;
     const grid: Grid = { ...this.grid, transform: [left, a * stride, b * stride, top, c * stride, d * stride] };
     const places = placesOf(grid, tile);
@@ -75,8 +91,11 @@ export class Chart {
     for (let index = 0; index < tileCount(tile, BATCH_SIDE); index++) {
       const part = tileAt(tile, BATCH_SIDE, index);
       const placed = { ...part, column: tile.column + part.column, row: tile.row + part.row };
+      const key = JSON.stringify([placed, stride]);
+      if (this.last?.key !== key) this.last = { key, places: this.placesOn(placed, stride) };
+      const { places } = this.last;
       this.body.scratch.scoped(() =>
-        copyShared(placed, valuesOf(new Samples(this.body, this.placesOn(placed, stride), spacingM)), tile, values),
+        copyShared(placed, valuesOf(new Samples(this.body, places, spacingM)), tile, values),
       );
     }
     return values;
@@ -127,7 +146,10 @@ export function blockSideOf({ ground: { body }, spacingM }: GridCoverage): numbe
 }
 
 /** Bands over any tile, from blocks that are fixed to the grid, so that a file's own tiles change nothing. */
-export function byBlocks(coverage: GridCoverage, bandsOf: (block: Tile) => Float32Array[]): (tile: Tile) => Float64Array[] {
+export function byBlocks(
+  coverage: GridCoverage,
+  bandsOf: (block: Tile) => Float32Array[],
+): (tile: Tile) => Float64Array[] {
   const side = blockSideOf(coverage);
   const blocks = new Cache<string, Float32Array[]>((bands) => bands.length * bands[0].byteLength);
   const whole = { ...coverage.grid, column: 0, row: 0 };

@@ -90,7 +90,16 @@ export async function planRaster(config: Values<typeof rasterFields>, scene: Sce
     refuse('tile_size', `must be a multiple of 16 up to ${MAX_TILE_SIZE}, not ${tileSize}`);
   const { coverage, bands, bandNames, isDouble, hasVoids = scene.baseGrid !== undefined } = content;
   const noData = hasVoids ? Number.NaN : undefined;
-  const layout: TiffLayout = { grid: coverage.grid, bands, bandNames, isDouble, tileSize, compression, crs: scene.crs, noData };
+  const layout: TiffLayout = {
+    grid: coverage.grid,
+    bands,
+    bandNames,
+    isDouble,
+    tileSize,
+    compression,
+    crs: scene.crs,
+    noData,
+  };
   return planFiles([{ ...content, path, layout, cog, encode: await tileEncoder(layout) }]);
 }
 

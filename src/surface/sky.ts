@@ -1,7 +1,7 @@
 /** Where the Sun and the Earth stand at a date, by astronomy-engine, which is loaded only when a date is given. */
 import type * as Astronomy from 'astronomy-engine';
-import { formatNumber, refuse } from '../core/input/errors.ts';
 import { Cache } from '../core/cache.ts';
+import { formatNumber, refuse } from '../core/input/errors.ts';
 import { HOUR_MS, parseTime } from '../core/input/time.ts';
 import { catmullRom, RADIANS_PER_DEGREE as RADIANS, wrap } from '../core/math/curves.ts';
 import { cross, dot, plus, type Triple, times } from '../core/math/rotation.ts';
@@ -51,7 +51,9 @@ export class Sky {
     const knot = Math.floor(timeMs / KNOT_MS);
     const [a, b, c, d] = [-1, 0, 1, 2].map((step) => this.knotOf(target, knot + step));
     const [x, y, z] = [0, 1, 2].map((axis) => catmullRom(a[axis], b[axis], c[axis], d[axis], timeMs / KNOT_MS - knot));
-    const [toward, east, pole] = this.axesAt(this.engine.MakeTime(new Date(timeMs))).map((axis) => AU_M * dot(axis, [x, y, z]));
+    const [toward, east, pole] = this.axesAt(this.engine.MakeTime(new Date(timeMs))).map(
+      (axis) => AU_M * dot(axis, [x, y, z]),
+    );
     return [toward, east, pole];
   }
 

@@ -60,13 +60,27 @@ const AT_THE_POLE = { body: { type: 'sphere', radius: 1_737_400 }, site: { latit
 const FEW = { ...region, width: 4, height: 4 };
 
 const SITE_MAPS = [
-  overHills([], { outputs: [output('hazard', 'hazard.tif', { footprint: 3, max_slope_degrees: 20, max_roughness: 0.1 })] }),
+  overHills([], {
+    outputs: [output('hazard', 'hazard.tif', { footprint: 3, max_slope_degrees: 20, max_roughness: 0.1 })],
+  }),
   {
     body: { type: 'sphere', radius: 50 },
-    outputs: [output('hazard', 'hazard.tif', { region: { ...FEW, centre_y: 30 }, footprint: 3, rotation_hours: 4, density: 1200 })],
+    outputs: [
+      output('hazard', 'hazard.tif', {
+        region: { ...FEW, centre_y: 30 },
+        footprint: 3,
+        rotation_hours: 4,
+        density: 1200,
+      }),
+    ],
   },
   overHills([{ type: 'craters' }], { outputs: [output('labels', 'labels.tif')] }),
-  { ...AT_THE_POLE, outputs: [output('illumination', 'light.tif', { region: FEW, from: '2027-01-02', to: '2027-01-08', step_hours: 12 })] },
+  {
+    ...AT_THE_POLE,
+    outputs: [
+      output('illumination', 'light.tif', { region: FEW, from: '2027-01-02', to: '2027-01-08', step_hours: 12 }),
+    ],
+  },
   overHills([], { ...AT_THE_POLE, outputs: [output('preview', 'lit.png', { time: '2027-01-15' })] }),
 ];
 

@@ -19,19 +19,27 @@ export interface GroundLaws {
 const SHAPED = { relief: 'shape', follow_slope: true, fillet: { height_share: 0.12 } };
 const ROCK_SIZES = { min_diameter: 0.05, max_diameter: 6 };
 
-const lunarCraters = (ageGyr: number) => (min_diameter: number, max_diameter: number): Noted[] => [
-  [
-    `All that formed in ${ageGyr} Gyr (Neukum et al. 2001), up to equilibrium (Trask 1966), worn by creep (Fassett et al. 2022).`,
-    {
-      type: 'craters',
-      density: { type: 'minimum', distributions: [{ type: 'production_surface', production: 'extended_neukum', age_gyr: ageGyr }, { type: 'trask' }] },
-      ages: { type: 'steady_state', production: 'extended_neukum', age_gyr: ageGyr },
-      ...{ min_diameter, max_diameter },
-      degradation: { type: 'diffusion' },
-      apply: { datum: 'plane' },
-    },
-  ],
-];
+const lunarCraters =
+  (ageGyr: number) =>
+  (min_diameter: number, max_diameter: number): Noted[] => [
+    [
+      `All that formed in ${ageGyr} Gyr (Neukum et al. 2001), up to equilibrium (Trask 1966), worn by creep (Fassett et al. 2022).`,
+      {
+        type: 'craters',
+        density: {
+          type: 'minimum',
+          distributions: [
+            { type: 'production_surface', production: 'extended_neukum', age_gyr: ageGyr },
+            { type: 'trask' },
+          ],
+        },
+        ages: { type: 'steady_state', production: 'extended_neukum', age_gyr: ageGyr },
+        ...{ min_diameter, max_diameter },
+        degradation: { type: 'diffusion' },
+        apply: { datum: 'plane' },
+      },
+    ],
+  ];
 
 const regolith = (degrees: number, rms_slope: number): Noted => [
   `Regolith: an RMS slope of ${degrees}° across 1 cm (Helfenstein and Shepard 1999).`,
@@ -39,7 +47,7 @@ const regolith = (degrees: number, rms_slope: number): Noted => [
 ];
 
 const blocks = (regolith_thickness: number) => ({ ejecta: { regolith_thickness, gravity: 1.62, coverage: 0.04 } });
-const LUNAR_PAIR = { qa: 0.5648, qb: 0.01258 };
+const LUNAR_PAIR = { qa: 0.5648, qb: 0.01285 };
 
 function lunarLook(value: number, albedo: number, b: number, c: number) {
   const soil = { albedo, b, c, roughness: 23.657 };
@@ -47,7 +55,10 @@ function lunarLook(value: number, albedo: number, b: number, c: number) {
   return {
     albedo: [
       'A usual normal albedo, brighter round young craters.',
-      { source: { type: 'synthetic', value, value_noise: [{ wavelength: 200, amplitude: 0.06, gain: 0.7 }] }, layers: [{ type: 'craters' }] },
+      {
+        source: { type: 'synthetic', value, value_noise: [{ wavelength: 200, amplitude: 0.06, gain: 0.7 }] },
+        layers: [{ type: 'craters' }],
+      },
     ],
     materials: [
       "Hapke's parameters at 643 nm (Sato et al. 2014), without the opposition surge. That rock is brighter is our convention.",
@@ -70,7 +81,14 @@ export const GROUNDS: Record<GroundName, GroundLaws> = {
       regolith(8, 0.14),
       [
         "Surveyor 6's counts (Cintala and McBride 1995): 1,540 over 1 m in a km². Fresh craters dig more from under 5 m of soil.",
-        { type: 'boulders', sizes: { type: 'power_law', coefficient: 0.00154, exponent: 2.286 }, ...ROCK_SIZES, ...LUNAR_PAIR, ...blocks(5), ...SHAPED },
+        {
+          type: 'boulders',
+          sizes: { type: 'power_law', coefficient: 0.00154, exponent: 2.286 },
+          ...ROCK_SIZES,
+          ...LUNAR_PAIR,
+          ...blocks(5),
+          ...SHAPED,
+        },
       ],
     ],
     ...lunarLook(0.08, 0.353, 0.237, 0.664),
@@ -87,7 +105,14 @@ export const GROUNDS: Record<GroundName, GroundLaws> = {
       regolith(12.5, 0.22),
       [
         "Surveyor 3's counts (Cintala and McBride 1995): 490 over 1 m in a km², as on Apollo 16's plain. Soil is 10 m deep.",
-        { type: 'boulders', sizes: { type: 'power_law', coefficient: 0.00049, exponent: 2.559 }, ...ROCK_SIZES, ...LUNAR_PAIR, ...blocks(10), ...SHAPED },
+        {
+          type: 'boulders',
+          sizes: { type: 'power_law', coefficient: 0.00049, exponent: 2.559 },
+          ...ROCK_SIZES,
+          ...LUNAR_PAIR,
+          ...blocks(10),
+          ...SHAPED,
+        },
       ],
     ],
     ...lunarLook(0.16, 0.429, 0.22, 0.757),
@@ -102,11 +127,21 @@ export const GROUNDS: Record<GroundName, GroundLaws> = {
     craters: (leastM, max_diameter) => [
       [
         'Wind erases small craters, so these are a tenth of lunar equilibrium. That share is our convention.',
-        { type: 'craters', morphometry: 'mars', density: { type: 'power_law', coefficient: 0.008, exponent: 2 }, min_diameter: 4 * leastM, max_diameter, apply: { datum: 'plane' } },
+        {
+          type: 'craters',
+          morphometry: 'mars',
+          density: { type: 'power_law', coefficient: 0.008, exponent: 2 },
+          min_diameter: 4 * leastM,
+          max_diameter,
+          apply: { datum: 'plane' },
+        },
       ],
     ],
     fine: [
-      ['Soil, by our convention.', { type: 'roughness', seed: 2, rms_slope: 0.12, baseline: 0.01, hurst: 0.7, max_wavelength: 2 }],
+      [
+        'Soil, by our convention.',
+        { type: 'roughness', seed: 2, rms_slope: 0.12, baseline: 0.01, hurst: 0.7, max_wavelength: 2 },
+      ],
       [
         "Golombek and Rapp's (1997) law, with 5% of the ground under rocks, as at Spirit's site. InSight has 3%, Pathfinder 19%.",
         { type: 'boulders', coverage: 0.05, ...ROCK_SIZES, ...SHAPED },
@@ -114,9 +149,21 @@ export const GROUNDS: Record<GroundName, GroundLaws> = {
     ],
     albedo: [
       'The butterscotch of Martian dust, in linear light.',
-      { source: { type: 'synthetic', rgb: true, hue: 23, saturation: 0.64, value: 0.25, value_noise: [{ wavelength: 100, amplitude: 0.15, gain: 0.8 }] } },
+      {
+        source: {
+          type: 'synthetic',
+          rgb: true,
+          hue: 23,
+          saturation: 0.64,
+          value: 0.25,
+          value_noise: [{ wavelength: 100, amplitude: 0.15, gain: 0.8 }],
+        },
+      },
     ],
-    materials: ["Hapke's parameters from the rovers' Pancam (Johnson et al. 2006).", { exposure: null, photometry: { reference: 'mars_pancam' } }],
+    materials: [
+      "Hapke's parameters from the rovers' Pancam (Johnson et al. 2006).",
+      { exposure: null, photometry: { reference: 'mars_pancam' } },
+    ],
     ambient: 0.15,
   },
   soil: {
@@ -125,7 +172,12 @@ export const GROUNDS: Record<GroundName, GroundLaws> = {
       ['Gullies on them.', { type: 'refine', process: 'water', source_cell: 32, min_roughness: 0.06 }],
     ],
     craters: () => [],
-    fine: [['The Earth has no one law of rocks. These few are our convention.', { type: 'boulders', coverage: 0.02, ...ROCK_SIZES, ...SHAPED }]],
+    fine: [
+      [
+        'The Earth has no one law of rocks. These few are our convention.',
+        { type: 'boulders', coverage: 0.02, ...ROCK_SIZES, ...SHAPED },
+      ],
+    ],
     albedo: ['Dry soil.', { source: { type: 'synthetic', rgb: true, hue: 32, saturation: 0.45, value: 0.25 } }],
     ambient: 0.15,
   },

@@ -12,9 +12,19 @@ import { openProject } from '../open.ts';
 import { GROUNDS, type GroundName, type Noted } from './grounds.ts';
 
 const BODIES = {
-  moon: { name: 'the Moon', body: { type: 'sphere', radius: PLANETS.Moon[0] }, gravity: 1.62, grounds: ['highland', 'mare'] },
+  moon: {
+    name: 'the Moon',
+    body: { type: 'sphere', radius: PLANETS.Moon[0] },
+    gravity: 1.62,
+    grounds: ['highland', 'mare'],
+  },
   mars: { name: 'Mars', body: { type: 'sphere', radius: PLANETS.Mars[0] }, gravity: 3.71, grounds: ['plain'] },
-  earth: { name: 'the Earth', body: { type: 'ellipsoid', radii: [PLANETS.Earth[0], ...PLANETS.Earth] }, gravity: 9.81, grounds: ['soil'] },
+  earth: {
+    name: 'the Earth',
+    body: { type: 'ellipsoid', radii: [PLANETS.Earth[0], ...PLANETS.Earth] },
+    gravity: 9.81,
+    grounds: ['soil'],
+  },
 } as const;
 
 export interface SiteRequest {
@@ -34,7 +44,10 @@ const MARIA = [
 ];
 
 const isOnMare = (place: Pair): boolean =>
-  MARIA.some(([east, north, reach]) => dot(pointAt([1, 1], place), pointAt([1, 1], [east, north])) > Math.cos(reach * RADIANS_PER_DEGREE));
+  MARIA.some(
+    ([east, north, reach]) =>
+      dot(pointAt([1, 1], place), pointAt([1, 1], [east, north])) > Math.cos(reach * RADIANS_PER_DEGREE),
+  );
 
 const [SMALLEST_CRATER_M, WIDEST_CRATER_M] = [0.5, 1000];
 /** A DEM holds craters from 10 cells across, and lacks those under 5. */
@@ -62,20 +75,39 @@ function configText(request: SiteRequest, ground: GroundName, dem?: { path: stri
   const { latitude, longitude } = request;
   const laws = GROUNDS[ground];
   const widestM = Math.min(WIDEST_CRATER_M, Number((CELLS_TO_A_CRATER * (dem?.cellM ?? Infinity)).toPrecision(2)));
-  const refined: Noted = ["The DEM's own roughness, carried on below its cells.", { type: 'refine', process: request.body === 'earth' ? 'water' : 'impacts' }];
+  const refined: Noted = [
+    "The DEM's own roughness, carried on below its cells.",
+    { type: 'refine', process: request.body === 'earth' ? 'water' : 'impacts' },
+  ];
   const craters = widestM > 4 * SMALLEST_CRATER_M ? laws.craters(SMALLEST_CRATER_M, widestM) : [];
   const layers = [...(dem ? [refined] : laws.relief), ...craters, ...laws.fine];
   const outputs: Noted[] = [
     ['Heights above the datum.', { type: 'heightmap', path: 'site.tif', region: REGION }],
-    ['Slope, roughness and safety for a lander.', { type: 'hazard', path: 'hazard.tif', region: REGION, footprint: 4, max_slope_degrees: 10, max_roughness: 0.3 }],
-    ['Give it a "time", such as "2027-01-14T06:00Z", for the sun of that date.', { type: 'preview', path: 'site.png', ambient: laws.ambient }],
+    [
+      'Slope, roughness and safety for a lander.',
+      { type: 'hazard', path: 'hazard.tif', region: REGION, footprint: 4, max_slope_degrees: 10, max_roughness: 0.3 },
+    ],
+    [
+      'Give it a "time", such as "2027-01-14T06:00Z", for the sun of that date.',
+      { type: 'preview', path: 'site.png', ambient: laws.ambient },
+    ],
   ];
-  const listed = (key: string, items: Noted[]) => `  "${key}": [\n${items.map((item) => noted('    ', item)).join(',\n')}\n  ]`;
+  const listed = (key: string, items: Noted[]) =>
+    `  "${key}": [\n${items.map((item) => noted('    ', item)).join(',\n')}\n  ]`;
   const members = [
     '  "schema_version": 1',
-    noted('  ', [`The IAU's figure. Dates and exports know the body by it, and so its gravity of ${gravity} m/s².`, body], 'body'),
+    noted(
+      '  ',
+      [`The IAU's figure. Dates and exports know the body by it, and so its gravity of ${gravity} m/s².`, body],
+      'body',
+    ),
     noted('  ', ['x and y are metres east and north of here.', { latitude, longitude }], 'site'),
-    dem && noted('  ', ['For far horizons, put a wider DEM after this one in a "chain".', { type: 'raster', path: dem.path }], 'base'),
+    dem &&
+      noted(
+        '  ',
+        ['For far horizons, put a wider DEM after this one in a "chain".', { type: 'raster', path: dem.path }],
+        'base',
+      ),
     listed('layers', layers),
     noted('  ', laws.albedo, 'albedo'),
     laws.materials && noted('  ', laws.materials, 'materials'),
@@ -86,19 +118,32 @@ function configText(request: SiteRequest, ground: GroundName, dem?: { path: stri
 
 /** Its cell, once it is known to be of this body and to hold the site. */
 async function cellOf(dem: string, { body, latitude, longitude }: SiteRequest): Promise<number> {
-  const config = { schema_version: 1, body: BODIES[body].body, site: { latitude, longitude }, base: { type: 'raster', path: dem } };
+  const config = {
+    schema_version: 1,
+    body: BODIES[body].body,
+    site: { latitude, longitude },
+    base: { type: 'raster', path: dem },
+  };
   const { ground, baseGrid } = (await openProject(config)).project;
-  if (!Number.isNaN(ground.heightsAt({ x: Float64Array.of(0), y: Float64Array.of(0) }, 1)[0])) return ground.base?.cellM as number;
+  if (!Number.isNaN(ground.heightsAt({ x: Float64Array.of(0), y: Float64Array.of(0) }, 1)[0]))
+    return ground.base?.cellM as number;
   const [east, north] = (baseGrid && ground.body.projection?.toLonLat(...middleOf(baseGrid))) ?? [];
-  throw new InputError(`has no data at ${latitude},${longitude}; its middle is at ${north?.toFixed(5)},${east?.toFixed(5)}`, { file: dem });
+  throw new InputError(
+    `has no data at ${latitude},${longitude}; its middle is at ${north?.toFixed(5)},${east?.toFixed(5)}`,
+    { file: dem },
+  );
 }
 
 export async function initSite(folder: string, request: SiteRequest): Promise<{ path: string; ground: GroundName }> {
   const { body, dem, overwrite, latitude, longitude } = request;
   const grounds: readonly GroundName[] = BODIES[body].grounds;
   const ground = request.ground ?? (body === 'moon' && isOnMare([longitude, latitude]) ? 'mare' : grounds[0]);
-  if (!grounds.includes(ground)) throw new InputError(`--ground on ${BODIES[body].name} must be ${grounds.join(' or ')}`);
-  const base = dem === undefined ? undefined : { path: relative(folder, resolve(dem)).replaceAll(sep, '/'), cellM: await cellOf(dem, request) };
+  if (!grounds.includes(ground))
+    throw new InputError(`--ground on ${BODIES[body].name} must be ${grounds.join(' or ')}`);
+  const base =
+    dem === undefined
+      ? undefined
+      : { path: relative(folder, resolve(dem)).replaceAll(sep, '/'), cellM: await cellOf(dem, request) };
   const path = join(folder, 'site.json');
   await writeStarters([[path, Buffer.from(configText(request, ground, base))]], { overwrite });
   return { path, ground };

@@ -79,7 +79,12 @@ export function inUnit(typed: unknown, unit = ''): unknown {
 export function number(options: NumberOptions, description = ''): Schema<number> {
   const { unit } = options;
   const plain = z.number().check(...checksOf(options));
-  const schema = isAngle(unit) ? z.pipe(z.transform((typed) => inUnit(typed, unit)), noted(plain, { unit })) : plain;
+  const schema = isAngle(unit)
+    ? z.pipe(
+        z.transform((typed) => inUnit(typed, unit)),
+        noted(plain, { unit }),
+      )
+    : plain;
   return withDefault(schema as Schema<number>, options.default, { description, unit });
 }
 

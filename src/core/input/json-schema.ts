@@ -17,7 +17,8 @@ export function jsonSchema(root: Schema): object {
       if (description)
         json.description = [description, unit && `(${unit})`, conditionsInWords(conditions)].filter(Boolean).join(' ');
       if (meanings) json.enumDescriptions = Object.values(meanings);
-      if (json.type === 'number' && isAngle(unit)) Object.assign(json, { type: ['number', 'string'], pattern: DEGREES_TEXT.source });
+      if (json.type === 'number' && isAngle(unit))
+        Object.assign(json, { type: ['number', 'string'], pattern: DEGREES_TEXT.source });
       if (json.multipleOf === 1) Object.assign(json, { type: 'integer', multipleOf: undefined });
       if (json.additionalProperties === false) json.patternProperties = { '^(_|\\$schema$)': {} };
     },

@@ -92,14 +92,17 @@ export async function tileEncoder(layout: TiffLayout): Promise<TileEncoder> {
       throw new RangeError(`${values.length} values do not make a tile of ${tile.width} by ${tile.height}`);
     }
     return withRoom(roomBytes, (memory) => {
-      const bytes = isDouble ? padded(memory, values, tile, tileSize) : narrowed(memory, values.subarray(0, tile.width * tile.height), tile, layout);
+      const bytes = isDouble
+        ? padded(memory, values, tile, tileSize)
+        : narrowed(memory, values.subarray(0, tile.width * tile.height), tile, layout);
       if (compression === 'none') return bytes.slice();
-      if (!isDouble) memory.kernels.applyFloatPredictor({
-        rows: bytes,
-        width: tileSize,
-        height: tileSize,
-        planes: memory.reserve(4 * tileSize),
-      });
+      if (!isDouble)
+        memory.kernels.applyFloatPredictor({
+          rows: bytes,
+          width: tileSize,
+          height: tileSize,
+          planes: memory.reserve(4 * tileSize),
+        });
       return zlib ? new Uint8Array(zlib.deflate(bytes)) : compressLzw(memory, bytes);
     });
   };

@@ -2,8 +2,8 @@
 
 import { Frame } from '../../terrain/bodies/body.ts';
 import { Footprint } from '../../terrain/features/footprint.ts';
-import type { FeatureSource } from '../../terrain/features/source.ts';
 import { Nearby } from '../../terrain/features/nearby.ts';
+import type { FeatureSource } from '../../terrain/features/source.ts';
 import { DIAMETER, type FeatureTable, ID, X, Y } from '../../terrain/features/table.ts';
 import type { Ground } from '../../terrain/ground.ts';
 import type { Samples } from '../../terrain/samples.ts';
@@ -52,7 +52,8 @@ class Canvas {
 
   cover(gathered: number, riseM = Infinity): void {
     const sample = this.sampleOf(gathered);
-    if (this.ids && (this.covers[sample] === 0 || this.weight * riseM >= this.rises[sample])) this.ids[sample] = this.id;
+    if (this.ids && (this.covers[sample] === 0 || this.weight * riseM >= this.rises[sample]))
+      this.ids[sample] = this.id;
     if (this.weight > this.covers[sample]) this.covers[sample] = this.weight;
   }
 }

@@ -3,6 +3,8 @@ import { power } from '../../core/math/power.ts';
 import { CHRONOLOGIES, chronologyField, EQUILIBRIA, MAX_AGE_GYR, PRODUCTIONS, productionField } from './production.ts';
 
 const LIFETIME_GYR = 1;
+/** Below this the published diffusivities no longer match production, and would erase most of an equilibrium. */
+const LEAST_MATCHED_M = 2.5;
 
 export const agesSchema = choice('Crater ages', [
   alternative('uniform', 'Any age up to one lifetime is equally likely.', {
@@ -45,7 +47,7 @@ export interface Ages {
 
 /** `survivalGyr` is how long a crater can be seen, up to the age given. It bounds a lifetime that is left out. */
 export function createAges(config: AgesConfig, survivalGyr = (_diameterM: number, mostGyr: number) => mostGyr): Ages {
-  if (config.type === 'steady_state') return steadyState(config);
+  if (config.type === 'steady_state') return steadyState(config, survivalGyr);
   const givenGyr = config.type === 'uniform' ? config.lifetime_gyr : 0;
   return {
     minM: 0,
@@ -59,7 +61,10 @@ export function createAges(config: AgesConfig, survivalGyr = (_diameterM: number
  * L(D) = n_equilibrium(D) / n_production(D), a ratio of differential densities, up to the surface's age
  * (NASA SLS-SPEC-159, 3.4.1.1). Ages within it follow the rate at which craters formed.
  */
-function steadyState(config: Extract<AgesConfig, { type: 'steady_state' }>): Ages {
+function steadyState(
+  config: Extract<AgesConfig, { type: 'steady_state' }>,
+  survivalGyr: (diameterM: number, mostGyr: number) => number,
+): Ages {
   const production = PRODUCTIONS[config.production];
   const chronology = CHRONOLOGIES[config.chronology];
   const { coefficient, exponent } = EQUILIBRIA[config.equilibrium];
@@ -69,7 +74,8 @@ function steadyState(config: Extract<AgesConfig, { type: 'steady_state' }>): Age
     lifetimeGyr(diameterM) {
       const standing = exponent * coefficient * power(diameterM, -exponent);
       const forming = production.exponent(diameterM) * production.rate(diameterM);
-      return forming > 0 ? Math.min(standing / forming, config.age_gyr) : config.age_gyr;
+      const lifetimeGyr = forming > 0 ? Math.min(standing / forming, config.age_gyr) : config.age_gyr;
+      return diameterM < LEAST_MATCHED_M ? survivalGyr(diameterM, lifetimeGyr) : lifetimeGyr;
     },
     ageGyr: (lifetimeGyr, share) => chronology.ageOf(share * chronology.count(lifetimeGyr)),
   };

@@ -7,7 +7,7 @@ export const productionField = (description: string) =>
   oneOf(
     {
       neukum: 'The Moon, 10 m to 300 km (Neukum, Ivanov and Hartmann 2001).',
-      extended_neukum: 'The same, carried down to 2.5 m with an exponent of 2.85.',
+      extended_neukum: 'The same, carried down to 1 cm with an exponent of 2.85.',
       ivanov: 'Mars, 15 m to 362 km (Ivanov 2001).',
     },
     'extended_neukum',
@@ -70,7 +70,7 @@ const SMALL_EXPONENT = 2.85;
 const RATE_AT_10_M = neukum.rate(10);
 
 const extendedNeukum: Production = {
-  minM: 2.5,
+  minM: 0.01,
   maxM: neukum.maxM,
   rate: (diameterM) =>
     diameterM < 10 ? RATE_AT_10_M * power(diameterM / 10, -SMALL_EXPONENT) : neukum.rate(diameterM),

@@ -29,12 +29,21 @@ export class Hazards {
     const cells = config.footprint / spacingM;
     if (cells * ROUNDING < LEAST_CELLS || cells > MOST_CELLS) {
       const [leastM, mostM] = [MOST_CELLS, LEAST_CELLS].map((across) => formatNumber(config.footprint / across));
-      refuse('footprint', `spans ${formatNumber(cells)} cells; give the region a pixel_size from ${leastM} to ${mostM}`);
+      refuse(
+        'footprint',
+        `spans ${formatNumber(cells)} cells; give the region a pixel_size from ${leastM} to ${mostM}`,
+      );
     }
     if (config.footprint > WIDEST * ground.body.meanRadiusM)
-      refuse('footprint', `must be at most ${formatNumber(WIDEST * ground.body.meanRadiusM)}, a quarter of the body's radius`);
+      refuse(
+        'footprint',
+        `must be at most ${formatNumber(WIDEST * ground.body.meanRadiusM)}, a quarter of the body's radius`,
+      );
     for (const source of ground.features.filter(({ kind }) => kind === 'boulders'))
-      checkFeatureCount(source.kind, source.expectedCount(window, rockSpacingM(source, config.max_roughness, spacingM)));
+      checkFeatureCount(
+        source.kind,
+        source.expectedCount(window, rockSpacingM(source, config.max_roughness, spacingM)),
+      );
     this.levelling = levellingOf(config, ground);
     this.costNs = ground.costNs(spacingM) * (1 + cells / 256) ** 2 + CELL_NS + TAP_NS * cells ** 2;
     this.bandsOver = byBlocks(coverage, (block) => this.bandsOf(block));
@@ -54,7 +63,11 @@ export class Hazards {
 
     const apron = Math.max(reach, halves[reach]);
     const tile = grownBy({ column: 0, row: 0, width, height }, apron);
-    const levelled = this.levelling(chart, tile, chart.read(tile, 1, spacingM, (samples) => ground.evaluate(samples)));
+    const levelled = this.levelling(
+      chart,
+      tile,
+      chart.read(tile, 1, spacingM, (samples) => ground.evaluate(samples)),
+    );
     const datumM = levelled.heightsM.find(Number.isFinite) ?? 0;
     const [heights, tops] = [0, 1].map(() => scratch.array(Float32Array, tile.width * tile.height));
     for (let i = 0; i < heights.length; i++) heights[i] = levelled.heightsM[i] - datumM;
@@ -69,11 +82,19 @@ export class Hazards {
     const tilt = new Float64Array(2);
     const [slopes, roughness] = [new Float32Array(width * height), new Float32Array(width * height)];
     for (let cell = 0; cell < slopes.length; cell++) {
-      levelled.tiltAt(first + Math.floor(cell / width) * tile.width + (cell % width), perColumn[cell], perRow[cell], tilt);
+      levelled.tiltAt(
+        first + Math.floor(cell / width) * tile.width + (cell % width),
+        perColumn[cell],
+        perRow[cell],
+        tilt,
+      );
       slopes[cell] = tilt[0] / RADIANS_PER_DEGREE;
       roughness[cell] = Math.max(0, above[cell] * tilt[1]);
     }
     const bands = [slopes, roughness].map((values) => chart.toBlock(values));
-    return [...bands, bands[0].map((slope, cell) => Number(slope <= max_slope_degrees && bands[1][cell] <= max_roughness))];
+    return [
+      ...bands,
+      bands[0].map((slope, cell) => Number(slope <= max_slope_degrees && bands[1][cell] <= max_roughness)),
+    ];
   }
 }

@@ -14,7 +14,10 @@ const fields = {
     "A small body's period of spin about its pole, or 0 for none. Slope is then against its gravity and spin. An irregular body needs it.",
   ),
   ...when(isGiven('rotation_hours'), {
-    density: optional(number({ above: 0, max: 25_000, unit: 'kg/m^3' }), 'The same all through. A body that spins needs it.'),
+    density: optional(
+      number({ above: 0, max: 25_000, unit: 'kg/m^3' }),
+      'The same all through. A body that spins needs it.',
+    ),
   }),
 };
 

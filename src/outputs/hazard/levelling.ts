@@ -23,7 +23,8 @@ interface Levelled {
 
 export type Levelling = (chart: Chart, tile: Tile, heightsM: Float64Array) => Levelled;
 
-const angleBetween = (one: Triple, other: Triple): number => Math.atan2(Math.hypot(...cross(one, other)), dot(one, other));
+const angleBetween = (one: Triple, other: Triple): number =>
+  Math.atan2(Math.hypot(...cross(one, other)), dot(one, other));
 
 /** The upward normal of the plane that holds two steps. */
 function normalOf(alongRow: Triple, alongColumn: Triple, up: Triple): Triple {
@@ -63,7 +64,9 @@ const overTangentPlane =
 const overWholeBody =
   (gravity: SurfaceGravity): Levelling =>
   (chart, tile, heightsM) => {
-    const [x, y, z] = (['x', 'y', 'z'] as const).map((axis) => chart.read(tile, 1, 1, ({ positions }) => positions[axis] as Float64Array));
+    const [x, y, z] = (['x', 'y', 'z'] as const).map((axis) =>
+      chart.read(tile, 1, 1, ({ positions }) => positions[axis] as Float64Array),
+    );
     const rayAt = (cell: number) => unit([x[cell], y[cell], z[cell]]);
     const radiiM = heightsM.map((heightM, cell) => heightM + Math.hypot(x[cell], y[cell], z[cell]));
     return {
@@ -97,11 +100,15 @@ export function levellingOf({ rotation_hours: hours, density }: HazardConfig, gr
   const figure = tangent?.figure ?? body.figure;
   if (hours === null) {
     if (!figure?.slant) return againstDatum;
-    refuse('rotation_hours', "missing; on a small body slope is against gravity and spin, so give its period, or 0 for none, and its density");
+    refuse(
+      'rotation_hours',
+      'missing; on a small body slope is against gravity and spin, so give its period, or 0 for none, and its density',
+    );
   }
   if (!figure) refuse('rotation_hours', 'is for a whole body, or a site on an irregular one; remove it');
   if (hours > 0 && density === null) refuse('density', 'missing; give it in kg/m³, such as 1200 for a rubble pile');
-  if (hours === 0 && density !== null) refuse('density', 'does not change the slopes of a body with no spin; remove it');
+  if (hours === 0 && density !== null)
+    refuse('density', 'does not change the slopes of a body with no spin; remove it');
   const gravity = new SurfaceGravity(figure.meanRadiusM, radiiOf(figure, ground), density ?? 1, hours);
   return tangent ? overTangentPlane(tangent, gravity) : overWholeBody(gravity);
 }

@@ -14,7 +14,13 @@ export const rockSpacingM = (source: FeatureSource, roughnessM: number, spacingM
   Math.min(spacingM, roughnessM / fadeOf(source).cutoffM(1));
 
 /** Raises the cell nearest to each such rock by as much of its height as has faded. */
-export function raiseFadedRocks(coverage: GridCoverage, chart: Chart, tile: Tile, roughnessM: number, tops: Float32Array) {
+export function raiseFadedRocks(
+  coverage: GridCoverage,
+  chart: Chart,
+  tile: Tile,
+  roughnessM: number,
+  tops: Float32Array,
+) {
   const { ground, spacingM } = coverage;
   const sources = ground.features.filter(({ kind }) => kind === 'boulders');
   if (sources.length === 0) return;
@@ -29,7 +35,10 @@ export function raiseFadedRocks(coverage: GridCoverage, chart: Chart, tile: Tile
     const rocks = near.filtered((at) => weightOf(near.values[at + DIAMETER]) < 1);
     const [xs, ys] = [rocks.column(X), rocks.column(Y)];
     for (let first = 0; first < xs.length; first += MAX_BATCH) {
-      const cells = chart.cellsOf({ x: xs.subarray(first, first + MAX_BATCH), y: ys.subarray(first, first + MAX_BATCH) });
+      const cells = chart.cellsOf({
+        x: xs.subarray(first, first + MAX_BATCH),
+        y: ys.subarray(first, first + MAX_BATCH),
+      });
       for (let i = 0, at = first * rocks.stride; i < cells.x.length; i++, at += rocks.stride) {
         const [column, row] = [Math.round(cells.x[i]) - tile.column, Math.round(cells.y[i]) - tile.row];
         if (column < 0 || column >= tile.width || row < 0 || row >= tile.height) continue;

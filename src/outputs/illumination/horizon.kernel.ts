@@ -119,7 +119,8 @@ export function sweepHorizon(
       if (((first - firstRay) & ((1 << level) - 1)) === 0)
         walkFar(hulls + level * BUNDLE * HULL_BYTES, load<u32>(levels + 4 * level), level, first, lastRay);
     }
-    for (let ray = 0; ray <= last - first; ray++) copyHull(hulls + ray * HULL_BYTES, hulls + (BUNDLE + (ray >> 1)) * HULL_BYTES);
+    for (let ray = 0; ray <= last - first; ray++)
+      copyHull(hulls + ray * HULL_BYTES, hulls + (BUNDLE + (ray >> 1)) * HULL_BYTES);
 
     for (let index = APRON; index > -majorCells; index--) {
       const step = <f32>index;
@@ -138,7 +139,10 @@ export function sweepHorizon(
         const ground = inline.always(blend(node, minorBytes, share));
         const ridge = inline.always(addPoint(hull, step, ground));
         if (<u32>(cell + 1) >= served) continue;
-        const slope = mastM > 0 ? inline.always(slopeFromMast(hull, ridge, step, ground + mastM)) : inline.always(slopeTo(ridge, step, ground));
+        const slope =
+          mastM > 0
+            ? inline.always(slopeFromMast(hull, ridge, step, ground + mastM))
+            : inline.always(slopeTo(ridge, step, ground));
         // The cell lies between this ray and the one before.
         if (cell >= 0) store<f32>(outLine + cell * outMinorBytes, (slope + share * (before - slope)) * stepsPerM);
         before = slope;

@@ -51,10 +51,12 @@ export class Horizons {
       const tile = grownBy(own, APRON + MARGIN);
       let heights = chart.read(tile, stride, stride * spacingM, (samples) => this.heightsOf(samples, level));
       if (level === 0) {
-        const heightOf = (cell: number) => heights[(Math.floor(cell / width) - tile.row) * tile.width + (cell % width) - tile.column];
+        const heightOf = (cell: number) =>
+          heights[(Math.floor(cell / width) - tile.row) * tile.width + (cell % width) - tile.column];
         for (let cell = 0; cell < this.voids.length; cell++) this.voids[cell] = 0 * heightOf(cell);
         datumM = heightOf(Math.max(0, this.voids.indexOf(0))) || 0;
-        for (let rim = 0; rim < RIM_CELLS && heights.includes(Number.NaN); rim++) heights = widened(heights, tile.width);
+        for (let rim = 0; rim < RIM_CELLS && heights.includes(Number.NaN); rim++)
+          heights = widened(heights, tile.width);
       }
       this.levels[level] = this.curved(heights, tile, stride, { radiusM, datumM, unknownM }).byteOffset;
     }
@@ -73,7 +75,12 @@ export class Horizons {
    * Heights over the plane that touches the block's middle, from which the ground falls by d² / 2R. Horizons are then
    * measured from that one plane, and so the sun stands at the same place for every cell.
    */
-  private curved(heights: Float64Array, tile: Tile, stride: number, { radiusM, datumM, unknownM }: Record<string, number>) {
+  private curved(
+    heights: Float64Array,
+    tile: Tile,
+    stride: number,
+    { radiusM, datumM, unknownM }: Record<string, number>,
+  ) {
     const { width, height, perColumnM, perRowM } = this.chart;
     const out = this.coverage.ground.scratch.array(Float32Array, heights.length);
     for (let j = 0, at = 0; j < tile.height; j++) {
@@ -82,7 +89,10 @@ export class Horizons {
         const columns = (tile.column + i + 0.5) * stride - width / 2;
         const eastM = columns * perColumnM[0] + rows * perRowM[0];
         const northM = columns * perColumnM[1] + rows * perRowM[1];
-        out[at] = (Number.isNaN(heights[at]) ? unknownM : heights[at]) - datumM - (eastM * eastM + northM * northM) / (2 * radiusM);
+        out[at] =
+          (Number.isNaN(heights[at]) ? unknownM : heights[at]) -
+          datumM -
+          (eastM * eastM + northM * northM) / (2 * radiusM);
       }
     }
     return out;
@@ -92,7 +102,12 @@ export class Horizons {
   toward(azimuths: readonly number[], mastM: number): Float32Array {
     const { levels, stride } = this;
     const { scratch } = this.coverage.ground;
-    const { width, height, perColumnM: [a, c], perRowM: [b, d] } = this.chart;
+    const {
+      width,
+      height,
+      perColumnM: [a, c],
+      perRowM: [b, d],
+    } = this.chart;
     const planes = scratch.array(Float32Array, azimuths.length * stride * height);
     const hulls = scratch.reserve((levels.length + 1) * BUNDLE * HULL_BYTES);
     const slopes = scratch.array(Float32Array, Math.max(width, height)).fill(0);
@@ -100,7 +115,12 @@ export class Horizons {
     for (const [index, azimuth] of azimuths.entries()) {
       const [east, north] = [Math.sin, Math.cos].map((part) => part(azimuth * RADIANS_PER_DEGREE) / (a * d - b * c));
       const out = planes.subarray(index * stride * height);
-      scratch.kernels.sweepHorizon({ ...shared, columnsPerM: east * d - north * b, rowsPerM: north * a - east * c, out });
+      scratch.kernels.sweepHorizon({
+        ...shared,
+        columnsPerM: east * d - north * b,
+        rowsPerM: north * a - east * c,
+        out,
+      });
     }
     return planes;
   }

@@ -62,7 +62,8 @@ export function addPoint(hull: usize, step: f32, height: f32): usize {
 export function slopeFromMast(hull: usize, fromGround: usize, step: f32, eye: f32): f32 {
   let ridge = min<usize>(load<u32>(hull, RIDGE), fromGround);
   while (inline.always(slopeTo(ridge - 4, step, eye)) > inline.always(slopeTo(ridge, step, eye))) ridge -= 4;
-  while (ridge < fromGround && inline.always(slopeTo(ridge + 4, step, eye)) > inline.always(slopeTo(ridge, step, eye))) ridge += 4;
+  while (ridge < fromGround && inline.always(slopeTo(ridge + 4, step, eye)) > inline.always(slopeTo(ridge, step, eye)))
+    ridge += 4;
   store<u32>(hull, ridge, RIDGE);
   return inline.always(slopeTo(ridge, step, eye));
 }

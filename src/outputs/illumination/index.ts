@@ -24,7 +24,10 @@ export const illumination = outputType({
     if (toMs < fromMs) refuse('to', `is before from (${config.from})`);
     const count = Math.max(1, Math.ceil((toMs - fromMs) / (stepHours * HOUR_MS) - 1e-9));
     if (count > MOST_MOMENTS)
-      refuse('step_hours', `gives ${formatNumber(count)} moments, over the limit of ${formatNumber(MOST_MOMENTS)}; raise it`);
+      refuse(
+        'step_hours',
+        `gives ${formatNumber(count)} moments, over the limit of ${formatNumber(MOST_MOMENTS)}; raise it`,
+      );
     const timesMs = new Float64Array(count).map((_, step) => fromMs + step * stepHours * HOUR_MS);
     const asked = await gridCoverage(config.region, scene);
     const coverage = { ...asked, ground: await scene.groundToDraw(asked.window) };

@@ -70,7 +70,8 @@ function passRun(slots: usize, moments: usize, count: i32, nights: usize, sums: 
       dark++;
       continue;
     }
-    const isLit = elevation - radius >= load<f32>(one, 4 * RUN + 4) && elevation - radius >= load<f32>(other, 4 * RUN + 4);
+    const isLit =
+      elevation - radius >= load<f32>(one, 4 * RUN + 4) && elevation - radius >= load<f32>(other, 4 * RUN + 4);
     if (dark > 0 || (isLit && !wasLit)) extendNights(nights, longest, <f32>dark, isLit ? 0 : 1);
     dark = 0;
     wasLit = isLit;
@@ -84,7 +85,11 @@ function passRun(slots: usize, moments: usize, count: i32, nights: usize, sums: 
     // A point in the sky needs no shares, and nobody asks for its nights.
     if (radius === 0) {
       for (let i = 0; i < RUN; i += 4)
-        setQuad(sums, i, add(quadAt(sums, i), v128.and(whole, f32x4.lt(inline.always(between(one, other, i, weight)), middle))));
+        setQuad(
+          sums,
+          i,
+          add(quadAt(sums, i), v128.and(whole, f32x4.lt(inline.always(between(one, other, i, weight)), middle))),
+        );
       continue;
     }
     for (let i = 0; i < RUN; i += 4) {

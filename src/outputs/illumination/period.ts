@@ -1,5 +1,5 @@
 /** The light on a block over a period. */
-import { type Grid, type Tile } from '../../core/geometry/grid.ts';
+import type { Grid, Tile } from '../../core/geometry/grid.ts';
 import { RADIANS_PER_DEGREE, wrap } from '../../core/math/curves.ts';
 import type { Triple } from '../../core/math/rotation.ts';
 import { type Sky, SUN_RADIUS_M, sightingFrom, stationAt, type Target } from '../../surface/sky.ts';
@@ -28,8 +28,14 @@ function floorOf({ body, base }: Ground): number {
   if (!base) return 0;
   const { width, height, transform: t } = base.grid;
   const [across, down] = [width / PROBES, height / PROBES];
-  const coarse: Grid = { width: PROBES, height: PROBES, transform: [t[0], t[1] * across, t[2] * down, t[3], t[4] * across, t[5] * down] };
-  const heights = new Ground(body, base).heightsOn(coarse, { ...coarse, column: 0, row: 0 }, spacingOf(coarse, body)).filter(Number.isFinite);
+  const coarse: Grid = {
+    width: PROBES,
+    height: PROBES,
+    transform: [t[0], t[1] * across, t[2] * down, t[3], t[4] * across, t[5] * down],
+  };
+  const heights = new Ground(body, base)
+    .heightsOn(coarse, { ...coarse, column: 0, row: 0 }, spacingOf(coarse, body))
+    .filter(Number.isFinite);
   const [lowestM, highestM] = [Math.min(...heights), Math.max(...heights)];
   return heights.length > 0 ? lowestM - (2 * (highestM - lowestM)) / PROBES : 0;
 }
@@ -45,7 +51,10 @@ export class Illumination {
   ) {
     const { sky, timesMs } = period;
     const targets = (['Sun', 'Earth'] as const).filter((target) => target !== sky.planet);
-    this.tracks = targets.map((target) => ({ target, positions: Array.from(timesMs, (timeMs) => sky.positionOf(target, timeMs)) }));
+    this.tracks = targets.map((target) => ({
+      target,
+      positions: Array.from(timesMs, (timeMs) => sky.positionOf(target, timeMs)),
+    }));
     this.floorM = floorOf(coverage.ground);
   }
 
@@ -69,7 +78,18 @@ export class Illumination {
     const [sun, earth] = tracks.map((moments) => {
       const [sums, longest] = [0, 1].map(() => scratch.array(Float32Array, stride * height));
       const count = timesMs.length;
-      scratch.kernels.passDisc({ horizons: planes, directions: azimuths.length, width, height, stride, moments, count, work, sums, longest });
+      scratch.kernels.passDisc({
+        horizons: planes,
+        directions: azimuths.length,
+        width,
+        height,
+        stride,
+        moments,
+        count,
+        work,
+        sums,
+        longest,
+      });
       return { share: band(sums, (sum) => sum / count), longest };
     });
     return [sun.share, band(sun.longest, (moments) => moments * stepHours), earth?.share ?? unknown];
@@ -90,10 +110,15 @@ export class Illumination {
         const { azimuthDegrees, elevationDegrees, distanceM } = sightingFrom(station, position);
         const direction = (wrap(azimuthDegrees + northDegrees, 360) * DIRECTIONS) / 360;
         const whole = Math.floor(direction);
-        const tangent = Math.tan(Math.max(-STEEPEST_DEGREES, Math.min(STEEPEST_DEGREES, elevationDegrees)) * RADIANS_PER_DEGREE);
+        const tangent = Math.tan(
+          Math.max(-STEEPEST_DEGREES, Math.min(STEEPEST_DEGREES, elevationDegrees)) * RADIANS_PER_DEGREE,
+        );
         // The Earth counts as in view while its middle is.
         const radius = target === 'Sun' ? (SUN_RADIUS_M / distanceM) * (1 + tangent * tangent) : 0;
-        moments.set([slotOf(whole % DIRECTIONS), slotOf((whole + 1) % DIRECTIONS), direction - whole, tangent, radius], MOMENT_FLOATS * index);
+        moments.set(
+          [slotOf(whole % DIRECTIONS), slotOf((whole + 1) % DIRECTIONS), direction - whole, tangent, radius],
+          MOMENT_FLOATS * index,
+        );
       }
       return moments;
     });

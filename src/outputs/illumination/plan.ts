@@ -24,7 +24,12 @@ function seesFar({ grid, ground: { body, base } }: GridCoverage, distanceM: numb
   body.setFrame(...middleOf(grid), frame);
   const bare = new Ground(body, base);
   return [0, 1, 2, 3].every((quarter) => {
-    body.move(frame, distanceM * Math.cos((quarter * Math.PI) / 2), distanceM * Math.sin((quarter * Math.PI) / 2), moved);
+    body.move(
+      frame,
+      distanceM * Math.cos((quarter * Math.PI) / 2),
+      distanceM * Math.sin((quarter * Math.PI) / 2),
+      moved,
+    );
     return !Number.isNaN(bare.heightsAt({ x: moved.subarray(0, 1), y: moved.subarray(1) }, distanceM / 100)[0]);
   });
 }
@@ -39,11 +44,16 @@ export async function planIllumination(
   const sky = await within('from', () => Sky.over(ground.body));
   if (blockSideOf(coverage) < LEAST_BLOCK_SIDE) {
     const mostM = Number((0.004 * radiusOf(ground.body)).toPrecision(1));
-    refuse('region', `has cells of ${formatNumber(spacingM)} m, too coarse for a horizon; give it a pixel_size of ${formatNumber(mostM)} or less`);
+    refuse(
+      'region',
+      `has cells of ${formatNumber(spacingM)} m, too coarse for a horizon; give it a pixel_size of ${formatNumber(mostM)} or less`,
+    );
   }
   const farM = Number((FAR_SHARE * radiusOf(ground.body)).toPrecision(1));
   if (!seesFar(coverage, farM))
-    scene.warn(`${config.path}: the base ends within ${formatNumber(farM / 1000)} km, so no mountain beyond it casts shade; put a wider DEM after it in a "chain"`);
+    scene.warn(
+      `${config.path}: the base ends within ${formatNumber(farM / 1000)} km, so no mountain beyond it casts shade; put a wider DEM after it in a "chain"`,
+    );
 
   let light: Illumination | undefined;
   const bandsOver = byBlocks(coverage, (block) => {
@@ -57,7 +67,8 @@ export async function planIllumination(
     bandNames: ['sunlight', 'longest_night_hours', 'earth_in_view'],
     readsGround: false,
     hasVoids: scene.baseGrid !== undefined || sky.planet === 'Earth',
-    costNs: GROUND_TIMES * ground.costNs(spacingM) + Math.min(DIRECTIONS, 4 * moments) * DIRECTION_NS + moments * MOMENT_NS,
+    costNs:
+      GROUND_TIMES * ground.costNs(spacingM) + Math.min(DIRECTIONS, 4 * moments) * DIRECTION_NS + moments * MOMENT_NS,
     valuesOf: (_, tile) => bandsOver(tile),
   });
 }

@@ -3,8 +3,6 @@
 import { formatPath } from '../../core/input/errors.ts';
 import type { LayerOrigin } from '../../terrain/layer.ts';
 import type { Hazards } from '../hazard/hazards.ts';
-import { type SafeAreas, safeParts } from './safety.ts';
-import { rounded } from './sampling.ts';
 import { addTally, Census, type CensusReport, emptyTally, type Tally } from './census.ts';
 import {
   addSums,
@@ -15,6 +13,8 @@ import {
   reliefParts,
   reliefReport,
 } from './relief.ts';
+import { type SafeAreas, safeParts } from './safety.ts';
+import { rounded } from './sampling.ts';
 import { type Octave, spectrumParts } from './spectrum.ts';
 
 export interface Statistics extends ReliefReport {
@@ -26,7 +26,11 @@ export interface Statistics extends ReliefReport {
   hazards: { path: string; footprint_m: number; safe_share: number | null }[];
 }
 
-export type StatisticsPart = { relief: ReliefSums } | { octave: Octave | undefined } | { census: number; tally: Tally } | { hazard: number; areas: SafeAreas };
+export type StatisticsPart =
+  | { relief: ReliefSums }
+  | { octave: Octave | undefined }
+  | { census: number; tally: Tally }
+  | { hazard: number; areas: SafeAreas };
 
 const namesOf = ({ path, type }: LayerOrigin) => ({ layer: Number(path.at(-1)), path: formatPath(path), type });
 
@@ -35,7 +39,10 @@ export class StatisticsPlan {
   readonly parts: (() => StatisticsPart)[];
   private readonly censuses: { layer: number; census: Census }[];
 
-  constructor(private readonly coverage: GridCoverage, private readonly hazards: readonly Hazards[] = []) {
+  constructor(
+    private readonly coverage: GridCoverage,
+    private readonly hazards: readonly Hazards[] = [],
+  ) {
     this.censuses = coverage.ground.layers.flatMap(({ features = [] }, layer) =>
       features
         .filter(({ kind }) => kind !== 'plants')
@@ -60,7 +67,8 @@ export class StatisticsPlan {
     for await (const part of parts) {
       if ('relief' in part) addSums(relief, part.relief);
       else if ('tally' in part) addTally(tallies[part.census], part.tally);
-      else if ('areas' in part) for (const key of ['safe', 'known'] as const) areas[part.hazard][key] += part.areas[key];
+      else if ('areas' in part)
+        for (const key of ['safe', 'known'] as const) areas[part.hazard][key] += part.areas[key];
       else if (part.octave) spectrum.push(part.octave);
     }
     return {

@@ -4,7 +4,7 @@ import { cross, dot, plus, type Triple, times, unit } from '../../core/math/rota
 
 const GRAVITATIONAL_CONSTANT = 6.6743e-11;
 /** Cells along a face of the cube whose nodes make the polyhedron. Gravity is smoother than the ground, so few do. */
-const Q = 20;
+const Q = 16;
 
 interface Facet {
   readonly corners: readonly number[];
@@ -42,7 +42,8 @@ export class Polyhedron {
     for (const { corners, normal, lengths, sides } of this.facets) {
       const [a, b, c] = [ways[corners[0]], ways[corners[1]], ways[corners[2]]];
       const [toA, toB, toC] = [distances[corners[0]], distances[corners[1]], distances[corners[2]]];
-      const angle = 2 * Math.atan2(dot(a, cross(b, c)), toA * toB * toC + toA * dot(b, c) + toB * dot(c, a) + toC * dot(a, b));
+      const angle =
+        2 * Math.atan2(dot(a, cross(b, c)), toA * toB * toC + toA * dot(b, c) + toB * dot(c, a) + toC * dot(a, b));
       let sum = -dot(normal, a) * angle;
       for (let edge = 0; edge < 3; edge++) {
         const both = distances[corners[edge]] + distances[corners[(edge + 1) % 3]];
@@ -84,7 +85,10 @@ export class SurfaceGravity {
       return ray;
     });
     const radiiM = this.radiiAlong(rays, (Math.PI * this.meanRadiusM) / (2 * Q));
-    this.made = new Polyhedron(rays.map((ray, node) => times(ray, radiiM[node])), triangles);
+    this.made = new Polyhedron(
+      rays.map((ray, node) => times(ray, radiiM[node])),
+      triangles,
+    );
     return this.made;
   }
 

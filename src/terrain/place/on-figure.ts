@@ -65,7 +65,10 @@ function withRelief(plane: TangentPlane, { meanRadiusM, grain, cellM: facetM }: 
 }
 
 export class FigureSite extends Plane {
-  constructor(projection: Projection, readonly tangent: TangentPlane) {
+  constructor(
+    projection: Projection,
+    readonly tangent: TangentPlane,
+  ) {
     super(projection);
   }
 }

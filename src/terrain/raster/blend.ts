@@ -67,14 +67,19 @@ export class Blend implements Heights {
     this.moves = this.differences.slice(0, dem.cells.period ? 1 : undefined).map((_, level) => {
       const nodes = thinned(dem.placement.grid, { ...grid, column, row }, 2 ** level);
       const read = (tile: Tile) =>
-        this.movesIn({ ...tile, column: tile.column + nodes.column, row: tile.row + nodes.row }, level) ?? new Float64Array(tile.width * tile.height);
+        this.movesIn({ ...tile, column: tile.column + nodes.column, row: tile.row + nodes.row }, level) ??
+        new Float64Array(tile.width * tile.height);
       return new RasterSampler({ ...nodes, period: dem.cells.period, read }, nodes, dem.placement, 'bilinear');
     });
   }
 
   sample(samples: Samples, heights: Float64Array): void {
-    const level = Math.min(this.moves.length - 1, Math.floor(Math.log2(samples.spacingM / this.dem.placement.spacingM)));
-    if (samples.count > 1 && isApart(this.body.discAround(samples.window), this.reach)) this.beneath.sample(samples, heights);
+    const level = Math.min(
+      this.moves.length - 1,
+      Math.floor(Math.log2(samples.spacingM / this.dem.placement.spacingM)),
+    );
+    if (samples.count > 1 && isApart(this.body.discAround(samples.window), this.reach))
+      this.beneath.sample(samples, heights);
     else if (level > 0) samples.scratch.scoped(() => this.sampleCoarsely(samples, heights, level));
     else this.sampleFinely(samples, heights);
   }
@@ -204,7 +209,8 @@ function widened({ cells, placement: { grid, period } }: Dem, margin: number): G
   ]);
 }
 
-const isApart = (one: Disc, other: Disc): boolean => Math.hypot(one.x - other.x, one.y - other.y, one.z - other.z) > one.radius + other.radius;
+const isApart = (one: Disc, other: Disc): boolean =>
+  Math.hypot(one.x - other.x, one.y - other.y, one.z - other.z) > one.radius + other.radius;
 
 /** Generously around a grid. For one so wide that its cells' size may vary much, it is endless. */
 function discOver(grid: Grid, { toSurface, cellM }: Placement, body: Body): Disc {
@@ -217,7 +223,10 @@ function discOver(grid: Grid, { toSurface, cellM }: Placement, body: Body): Disc
 /** One cell in every `step` of a tile, counted from the grid's first, as the middles of wider cells. */
 function thinned(grid: Grid, tile: Tile, step: number): Grid & Tile {
   const [column, row] = [Math.floor(tile.column / step), Math.floor(tile.row / step)];
-  const [width, height] = [Math.ceil((tile.column + tile.width) / step) - column, Math.ceil((tile.row + tile.height) / step) - row];
+  const [width, height] = [
+    Math.ceil((tile.column + tile.width) / step) - column,
+    Math.ceil((tile.row + tile.height) / step) - row,
+  ];
   const [left, top] = [xAt, yAt].map((at) => at(grid, (column - 0.5) * step + 0.5, (row - 0.5) * step + 0.5));
   const t = grid.transform;
   return { column, row, width, height, transform: [left, t[1] * step, t[2] * step, top, t[4] * step, t[5] * step] };
