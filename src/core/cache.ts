@@ -2,7 +2,7 @@
 export const CACHE_BUDGET_BYTES = 160 * 2 ** 20;
 const MAX_BUDGET_BYTES = 2 ** 30;
 /** What an entry costs apart from its arrays. */
-const ENTRY_BYTES = 400;
+const ENTRY_BYTES = 250;
 
 let budgetBytes = CACHE_BUDGET_BYTES;
 let recentBytes = 0;

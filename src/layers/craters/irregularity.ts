@@ -124,6 +124,9 @@ export class Irregularity {
   }
 }
 
+/** In radii. */
+const NEGLIGIBLE = 1e-11;
+
 /** With uniform phases, and zeros before the first and up to an even count, as the kernel needs. */
 function harmonicsOf(hash: number, first: number, last: number, amplitudeOf: (k: number) => number): number[] {
   const harmonics: number[] = [];
@@ -132,6 +135,9 @@ function harmonicsOf(hash: number, first: number, last: number, amplitudeOf: (k:
     const phase = 2 * Math.PI * uniform(mix(hash, k));
     harmonics.push(amplitude * Math.cos(phase), amplitude * Math.sin(phase));
   }
+  // Wear leaves a long tail of next to nothing, on which float32 arithmetic is many times slower.
+  const end = harmonics.findLastIndex((part) => Math.abs(part) > NEGLIGIBLE);
+  harmonics.length = 4 * Math.floor(Math.max(end, 0) / 4) + 4;
   return harmonics;
 }
 

@@ -45,6 +45,8 @@ const MAX_SEARCHED = 5e6;
 export class Population implements Searchable {
   private readonly bands: SizeLattice[];
   private readonly cells: CellCache<FeatureTable>[];
+  /** For each band, the last cell seen at each place of a 16 × 16 square: searches come in crowds, and a cache is slower. */
+  private readonly atHand: ({ face: number; i: number; j: number; features: FeatureTable } | undefined)[];
   private spare: FeatureTable | undefined;
 
   /** With `thin`, each cell's features pass through it once, before they are remembered. */
@@ -53,6 +55,7 @@ export class Population implements Searchable {
     thin: (cell: FeatureTable) => FeatureTable = (cell) => cell,
   ) {
     this.bands = bandsOf(options);
+    this.atHand = new Array(this.bands.length << 8).fill(undefined);
     const weigh = (cell: FeatureTable) => cell.values.byteLength;
     this.cells = this.bands.map((band) => new CellCache(weigh, (face, i, j) => thin(this.draw(band, face, i, j))));
   }
@@ -72,11 +75,17 @@ export class Population implements Searchable {
       const radius = disc.radius + reachPerDiameter * sizes.highM;
       const expected = Math.PI * Math.min(radius, 2 * this.options.body.meanRadiusM) ** 2 * sizes.perM2;
       checkSearch(expected, this.bands[index]);
-      const cells = this.cells[index];
-      lattice.cover({ x: disc.x, y: disc.y, z: disc.z, radius }, (face, i, j) =>
-        found.collect(cells.get(face, i, j), search),
-      );
+      lattice.cover({ x: disc.x, y: disc.y, z: disc.z, radius }, (face, i, j) => found.collect(this.cellAt(index, face, i, j), search));
     }
+  }
+
+  private cellAt(band: number, face: number, i: number, j: number): FeatureTable {
+    const slot = (band << 8) | ((j & 15) << 4) | (i & 15);
+    const known = this.atHand[slot];
+    if (known?.i === i && known.j === j && known.face === face) return known.features;
+    const features = this.cells[band].get(face, i, j);
+    this.atHand[slot] = { face, i, j, features };
+    return features;
   }
 
   private draw(band: SizeLattice, face: number, i: number, j: number): FeatureTable {
