@@ -17,6 +17,7 @@ const holders = new Set<WeakRef<{ age(): boolean }>>();
 export class Cache<Key, Value> {
   private recent = new Map<Key, Value>();
   private older = new Map<Key, Value>();
+  private last: { key: Key; value: Value } | undefined;
   private isListed = false;
 
   /** `bytesOf` gives the size of a value's arrays. Leave it out for values of a few numbers. */
@@ -43,11 +44,13 @@ export class Cache<Key, Value> {
 
   /** The value for a key, made now if it is not held. */
   remember(key: Key, make: () => Value): Value {
-    return this.get(key) ?? this.set(key, make());
+    if (this.last?.key !== key) this.last = { key, value: this.get(key) ?? this.set(key, make()) };
+    return this.last.value;
   }
 
   /** @internal Returns whether anything is left. */
   age(): boolean {
+    this.last = undefined;
     this.older = this.recent;
     this.recent = new Map();
     this.isListed = this.older.size > 0;

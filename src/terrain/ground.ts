@@ -142,7 +142,7 @@ export class Ground {
     else heights.fill(0);
     for (const layer of this.layers) {
       scratch.top = top;
-      const changes = this.changes.get(layer);
+      const changes = this.changes.size > 0 ? this.changes.get(layer) : undefined;
       const before = changes && scratch.array(Float64Array, samples.count);
       before?.set(heights);
       try {

@@ -6,6 +6,7 @@ import { flatError, MOST_FLAT_ERROR } from './bodies/geography.ts';
 import { isInMetres } from './bodies/plane.ts';
 
 export const MAX_GRID_SIDE = 65_536;
+const X_AND_Y = ['x', 'y'];
 /** Beyond this, float64 positions are coarser than a micrometre. */
 export const MAX_COORDINATE = 1e10;
 
@@ -75,7 +76,9 @@ export function spacingOf(grid: Grid, body: Body): number {
 }
 
 /** Refuses a place that is not on the body. */
-export function checkPlace(body: Body, x: number, y: number, [xField, yField] = ['x', 'y']): void {
+export function checkPlace(body: Body, x: number, y: number, fields = X_AND_Y): void {
+  const xField = fields[0];
+  const yField = fields[1];
   if (!(Math.abs(x) <= MAX_COORDINATE))
     refuse(xField, `must be a number within ±${formatNumber(MAX_COORDINATE)}, not ${x}`);
   if (!(Math.abs(y) <= MAX_COORDINATE))

@@ -7,6 +7,7 @@ import { isInMetres } from './bodies/plane.ts';
 /** The side of the largest square batch. Its arrays then stay in a core's own cache. */
 export const BATCH_SIDE = 256;
 export const MAX_BATCH = BATCH_SIDE * BATCH_SIDE;
+const NONE = new Float64Array(0);
 
 /**
  * A batch of places where heights are wanted. What a layer does not ask for is never worked out. A batch lives in
@@ -73,7 +74,7 @@ export class Samples {
   get positions(): Points {
     if (isInMetres(this.body)) return this.coordinates;
     if (!this.located) {
-      const space = { x: this.array(2), y: this.array(3), z: this.array(4) };
+      const space = { x: this.array(2), y: this.array(3), z: this.body.dimensions === 2 ? NONE : this.array(4) };
       if (this.axes) this.body.positionsOn(this.axes, space);
       else if (this.map) this.body.positionsUnder(this.map, space);
       else this.body.positionsAt(this.coordinates.x, this.coordinates.y, space);

@@ -97,8 +97,7 @@ export class KernelMemory {
   addressOf(values: Float64Array): number {
     if (this.holds(values)) return values.byteOffset;
     const address = this.reserve(values.length * 8);
-    if (values.length === 1) this.float64[address / 8] = values[0];
-    else this.float64.set(values, address / 8);
+    this.float64.set(values, address / 8);
     return address;
   }
 
@@ -122,6 +121,14 @@ export class KernelMemory {
       this.residentTop += bytes;
       this.residents.set(table, address);
     }
+    return address;
+  }
+
+  /** As `addressOf`, for values that are only read. Copying one is quicker than finding where it lies. */
+  toRead(values: Float64Array): number {
+    if (values.length !== 1) return this.addressOf(values);
+    const address = this.reserve(8);
+    this.float64[address >>> 3] = values[0];
     return address;
   }
 

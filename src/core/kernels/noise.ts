@@ -112,11 +112,11 @@ export class Fractal {
     const { top } = scratch;
     const record = scratch.resident(this.record);
     const sums = scratch.addressOf(out);
-    const zs = z ? scratch.addressOf(z) : 0;
+    const zs = z ? scratch.toRead(z) : 0;
     scratch.kernels.addFractalAtPoints({
       fractal: record,
-      xs: scratch.addressOf(x),
-      ys: scratch.addressOf(y),
+      xs: scratch.toRead(x),
+      ys: scratch.toRead(y),
       zs,
       count: out.length,
       out: sums,

@@ -7,7 +7,7 @@ import type { CraterField } from './field.ts';
 import type { Datum } from './plane-fit.ts';
 import type { ApplyConfig } from './schema.ts';
 import { Sculptor } from './sculptor.ts';
-import { Sum } from './terms.ts';
+import { MOST_GRID_REACH_M, Sum, SumOnGrid } from './terms.ts';
 
 export interface DatumSource {
   of(craters: FeatureTable, at: number): Datum;
@@ -17,6 +17,9 @@ export interface DatumSource {
 export class Cutter {
   private readonly frame = new Frame();
   private readonly sculptor: Sculptor;
+  private readonly mantleRadii: number;
+  /** How far out the ground is drawn toward the datum. */
+  private readonly levelledRadii: number;
 
   constructor(
     private readonly config: ApplyConfig,
@@ -25,6 +28,8 @@ export class Cutter {
   ) {
     this.sculptor = new Sculptor(config, field.forms, field.relief, body.scratch);
     const { start_radii, end_radii } = config.blend;
+    this.mantleRadii = field.forms.mantling > 0 ? config.texture.ejecta_reach_radii : 0;
+    this.levelledRadii = Math.max(end_radii, this.mantleRadii);
     if (start_radii > end_radii) {
       refuse(['apply', 'blend', 'end_radii'], `must be at least start_radii (${start_radii}), not ${end_radii}`);
     }
@@ -46,26 +51,45 @@ export class Cutter {
     const diameterM = values[at + DIAMETER];
     const form = forms.arePlain ? undefined : forms.of(craters, at);
     const isSculpted = form !== undefined && sculptor.shows(form, diameterM, spacingM);
-    const inRuns = !isSculpted && footprint.hasRuns;
+    const reachM = form?.reachM ?? field.reachM(craters, at);
     this.body.setFrame(values[at + X], values[at + Y], frame);
-    const count = footprint.gather(frame, form?.reachM ?? field.reachM(craters, at), inRuns);
+    const box =
+      !isSculpted && footprint.isGrid && reachM <= MOST_GRID_REACH_M ? footprint.boxAround(frame, reachM) : undefined;
+    const count = box ? box.columns * box.rows : footprint.gather(frame, reachM);
     const weight = count > 0 ? fadeWeight * field.dugShare(craters, at) : 0;
     if (weight === 0) return;
-    if (!inRuns) footprint.clearValues(count);
-    if (isSculpted) sculptor.add(craters, at, form, weight, spacingM, footprint, count);
-    if (datums) this.level(datums, craters, at, weight, footprint, count, heights);
-    if (!isSculpted) {
-      const { scratch, distances, indices } = footprint;
-      const sum = new Sum(
-        scratch,
-        distances * 8,
-        count,
-        inRuns ? heights : footprint.values * 8,
-        inRuns ? indices * 4 : 0,
+    if (box) {
+      if (datums)
+        this.level(
+          datums,
+          craters,
+          at,
+          weight,
+          footprint,
+          footprint.gather(frame, (this.levelledRadii * diameterM) / 2),
+          heights,
+        );
+      // Fitting a datum cuts other craters, with this frame.
+      this.body.setFrame(values[at + X], values[at + Y], frame);
+      field.relief.describe(
+        diameterM,
+        forms.wearOf(craters, at),
+        weight,
+        new SumOnGrid(footprint, frame, box, heights),
       );
-      field.relief.describe(diameterM, forms.wearOf(craters, at), weight, sum);
+      return;
     }
-    if (!inRuns) footprint.addValuesTo(heights, count);
+    footprint.clearValues(count);
+    if (isSculpted) sculptor.add(craters, at, form, weight, spacingM, footprint, count);
+    else
+      field.relief.describe(
+        diameterM,
+        forms.wearOf(craters, at),
+        weight,
+        new Sum(footprint.scratch, footprint.distances * 8, count, footprint.values * 8),
+      );
+    if (datums) this.level(datums, craters, at, weight, footprint, count, heights);
+    footprint.addValuesTo(heights, count);
   }
 
   /** Draws the ground in a crater and under its ejecta toward its datum, which is fitted only if a sample lies there. */
@@ -82,8 +106,7 @@ export class Cutter {
     const { shape, start_radii, end_radii } = this.config.blend;
     const radiusM = craters.values[at + DIAMETER] / 2;
     const { mantling } = this.field.forms;
-    const mantleRadii = mantling > 0 ? this.config.texture.ejecta_reach_radii : 0;
-    if (!footprint.scratch.kernels.isAnyBelow(distances * 8, count, Math.max(end_radii, mantleRadii) * radiusM)) return;
+    if (!footprint.hasWithin(count, this.levelledRadii * radiusM)) return;
     const { heightM, riseEast, riseNorth } = datums.of(craters, at);
     if (Number.isNaN(heightM)) return;
     footprint.scratch.kernels.drawToPlane({
@@ -102,7 +125,7 @@ export class Cutter {
       end: end_radii * radiusM,
       mantling: weight * mantling,
       radius: radiusM,
-      mantleEnd: mantleRadii * radiusM,
+      mantleEnd: this.mantleRadii * radiusM,
     });
   }
 }

@@ -29,7 +29,7 @@ const LAYER = new Layout('Layer', {
   mantleRadii: 'f32',
 });
 
-/** The formulas are those of radial.kernel.ts and stamp.kernel.ts. */
+/** The formulas are those of radial.kernel.ts and datum.kernel.ts. */
 const source = layerShader(/* wgsl */ `
   ${FEATURES}${PIECES.wgsl}${TABLES.wgsl}${CRATER.wgsl}${LAYER.wgsl}
   ${wgslConstants({ PIECE, INTERVALS })}

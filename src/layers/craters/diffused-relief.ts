@@ -81,7 +81,7 @@ export class DiffusedRelief implements Relief {
   }
 
   private spanOf(diameterM: number): Span {
-    const step = Math.floor(Math.log2(diameterM) * SHAPES_PER_OCTAVE);
+    const step = Math.floor(Math.log(diameterM) * (SHAPES_PER_OCTAVE / Math.LN2)) | 0;
     let spans = this.spans.get(step);
     if (!spans) {
       const [lowM, highM] = [step, step + 1].map((edge) => power(2, edge / SHAPES_PER_OCTAVE));

@@ -1,5 +1,7 @@
 import type { Address } from '../../core/kernels/binary.generated.ts';
 import type { KernelMemory } from '../../core/kernels/memory.ts';
+import { FRAME, type Frame } from '../../terrain/bodies/body.ts';
+import type { Footprint } from '../../terrain/features/footprint.ts';
 import { INTERVALS } from './diffusion.ts';
 
 /** As `Piece` in the kernel: end, origin, scale, five coefficients, and that of x⁻³. */
@@ -20,28 +22,28 @@ export interface Terms {
   tables(younger: Float32Array, older: Float32Array, share: number, heightM: number, reachM: number): void;
 }
 
-/** Adds terms to `out` at distances in metres. With `runs`, the indices of samples gathered in runs, `out` is the batch's. */
+/** Adds terms to `out` at distances in metres. Both arrays are in kernel memory. */
 export class Sum implements Terms {
   constructor(
     private readonly scratch: KernelMemory,
     private readonly distances: number,
     private readonly count: number,
     private readonly out: Address,
-    private readonly runs = 0,
   ) {}
 
   pieces({ pieces, pieceCount, floorM: floor, radiusM: radius }: Pieces, weight: number): void {
-    const { scratch, distances, count, runs, out } = this;
+    const { scratch, distances, count, out } = this;
     const { top } = scratch;
     const address = scratch.reserve(pieces.byteLength);
     for (let i = 0; i < PIECE * pieceCount; i++) scratch.float64[(address >> 3) + i] = pieces[i];
-    scratch.kernels.addPieces({ pieces: address, pieceCount, floor, weight, radius, distances, count, runs, out });
+    scratch.kernels.addPieces({ pieces: address, pieceCount, floor, weight, radius, distances, count, out });
     scratch.top = top;
   }
 
   tables(younger: Float32Array, older: Float32Array, share: number, weight: number, reach: number): void {
-    const { scratch, distances, count, runs, out } = this;
-    const [first, second] = [scratch.resident(younger), scratch.resident(older)];
+    const { scratch, distances, count, out } = this;
+    const first = scratch.resident(younger);
+    const second = scratch.resident(older);
     scratch.kernels.addTables({
       first,
       second,
@@ -51,8 +53,53 @@ export class Sum implements Terms {
       reach,
       distances,
       count,
-      runs,
+
       out,
     });
+  }
+}
+
+/** Up to this reach, float32 holds a profile to about 0.01 mm. */
+export const MOST_GRID_REACH_M = 200;
+
+/** Adds a small crater's terms to the heights of a grid on a plane, with no gathering for those from tables. */
+export class SumOnGrid implements Terms {
+  constructor(
+    private readonly footprint: Footprint,
+    private readonly frame: Frame,
+    private readonly box: ReturnType<Footprint['boxAround']>,
+    private readonly heights: Float64Array,
+  ) {}
+
+  pieces(profile: Pieces, weight: number): void {
+    const { footprint } = this;
+    const count = footprint.gather(this.frame, profile.pieces[PIECE * (profile.pieceCount - 1)] * profile.radiusM);
+    footprint.clearValues(count);
+    new Sum(footprint.scratch, footprint.distances * 8, count, footprint.values * 8).pieces(profile, weight);
+    footprint.addValuesTo(this.heights, count);
+  }
+
+  tables(younger: Float32Array, older: Float32Array, share: number, weight: number, reach: number): void {
+    const { scratch } = this.footprint;
+    const { top, kernels } = scratch;
+    const { xs, ys, columns, rows, width, first } = this.box;
+    kernels.addTablesOnGrid({
+      first: scratch.resident(younger),
+      second: scratch.resident(older),
+      share,
+      intervals: INTERVALS,
+      weight,
+      reach,
+      x: this.frame.values[FRAME.origin],
+      y: this.frame.values[FRAME.origin + 1],
+      xs,
+      ys,
+      columns,
+      rows,
+      width,
+      work: scratch.reserve(kernels.tablesOnGridBytes(INTERVALS, columns)),
+      heights: this.heights.byteOffset + 8 * first,
+    });
+    scratch.top = top;
   }
 }

@@ -40,7 +40,7 @@ export interface Body {
   place(x: number, y: number, out: Float64Array, at: number): void;
   /** Writes the surface coordinates of a datum or map position, from `at` on. */
   coordinatesAt(x: number, y: number, z: number, out: Float64Array, at: number): void;
-  /** Writes the datum position of each point. */
+  /** Writes the datum position of each point. A plane leaves z alone. */
   positionsAt(x: Float64Array, y: Float64Array, out: Space): void;
   positionsOn(axes: Axes, out: Space): void;
   /** The same, from map positions. */

@@ -59,7 +59,6 @@ export class Plane implements Body {
       out.x[i] = pair[0];
       out.y[i] = pair[1];
     }
-    out.z.fill(0);
   }
 
   positionsOn({ xs, ys }: Axes, out: Space): void {
@@ -68,13 +67,11 @@ export class Plane implements Body {
       out.x.set(eastsM, row * xs.length);
       out.y.fill(ys[row] * this.metresPerUnit, row * xs.length, (row + 1) * xs.length);
     }
-    out.z.fill(0);
   }
 
-  positionsUnder({ x, y, z }: Space, out: Space): void {
+  positionsUnder({ x, y }: Space, out: Space): void {
     out.x.set(x);
     out.y.set(y);
-    out.z.set(z);
   }
 
   mapScale(): number {

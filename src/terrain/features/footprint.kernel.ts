@@ -28,7 +28,6 @@ export function gatherOnGrid(
   ys: usize,
   firstRow: i32,
   lastRow: i32,
-  inRuns: bool,
   out: usize,
   stride: usize,
 ): i32 {
@@ -54,10 +53,6 @@ export function gatherOnGrid(
       indices = i32x4.add(indices, i32x4.splat(2));
     }
     count += max(last - first + 1, 0);
-    if (!inRuns) continue;
-    v128.store(out + count * 8, f64x2.splat(Infinity));
-    v128.store(out + count * 8, f64x2.splat(Infinity), 16);
-    count = (count + 3) & ~3;
   }
   return count;
 }

@@ -37,7 +37,7 @@ export class Footprint {
 
   constructor(private readonly samples: Samples) {
     const { scratch } = samples;
-    const stride = samples.count + 4 + 4 * (samples.axes?.ys.length ?? 0);
+    const stride = samples.count + 4;
     this.strideBytes = stride * 8;
     this.distances = scratch.reserve(5 * this.strideBytes) >> 3;
     this.easts = this.distances + stride;
@@ -57,9 +57,9 @@ export class Footprint {
 
   private usePositions(): void {
     const { x, y, z } = this.samples.positions;
-    this.x = this.scratch.addressOf(x);
-    this.y = this.scratch.addressOf(y);
-    this.z = z ? this.scratch.addressOf(z) : 0;
+    this.x = this.scratch.toRead(x);
+    this.y = this.scratch.toRead(y);
+    this.z = z ? this.scratch.toRead(z) : 0;
   }
 
   /**
@@ -99,23 +99,22 @@ export class Footprint {
     }
   }
 
-  /** Whether `gather` can give the samples in runs of four. */
-  get hasRuns(): boolean {
+  /** Whether the samples are a grid on a plane, and are still taken as one. */
+  get isGrid(): boolean {
     return this.axes !== undefined && this.samples.body.isRectilinear;
   }
 
-  /**
-   * Gathers the samples within reach of a frame's origin, and perhaps a few just beyond. Returns how many. With
-   * `inRuns`, each four are neighbours in the batch, padded with samples that are infinitely far away.
-   */
-  gather(frame: Frame, reachM: number, inRuns = false): number {
+  /** Gathers the samples within reach of a frame's origin, and perhaps a few just beyond. Returns how many. */
+  gather(frame: Frame, reachM: number): number {
     const { axes, strideBytes: stride, frame: record } = this;
     const { kernels, float64 } = this.scratch;
     const { values } = frame;
     const out = this.distances * 8;
     const reach = reachM * (1 + 1e-9);
-    if (axes && this.hasRuns) {
-      const [x, y] = [values[FRAME.origin], values[FRAME.origin + 1]];
+    const x = values[FRAME.origin];
+    const y = values[FRAME.origin + 1];
+    if (this.samples.count === 1 && !this.z) return this.gatherLone(x, y, reach);
+    if (axes && this.isGrid) {
       const [firstRow, lastRow] = rangeOn(axes.ys, y - reach, y + reach);
       if (lastRow < firstRow) return 0;
       return kernels.gatherOnGrid({
@@ -127,7 +126,6 @@ export class Footprint {
         ys: this.y,
         firstRow,
         lastRow,
-        inRuns,
         out,
         stride,
       });
@@ -142,10 +140,46 @@ export class Footprint {
     return count;
   }
 
+  /** For one sample on a plane, a call of a kernel would cost more than its work. */
+  private gatherLone(x: number, y: number, reach: number): number {
+    const { float64, int32 } = this.scratch;
+    const east = float64[this.x >> 3] - x;
+    const north = float64[this.y >> 3] - y;
+    float64[this.distances] = Math.sqrt(east * east + north * north);
+    float64[this.easts] = east;
+    float64[this.norths] = north;
+    int32[this.indices] = 0;
+    return float64[this.distances] <= reach ? 1 : 0;
+  }
+
+  /** On a grid, the box of samples within reach of a frame's origin: the addresses of its axes, and its first sample. */
+  boxAround({ values }: Frame, reachM: number) {
+    const { xs, ys } = this.axes as Axes;
+    const [left, right] = rangeOn(xs, values[FRAME.origin] - reachM, values[FRAME.origin] + reachM);
+    const [top, bottom] = rangeOn(ys, values[FRAME.origin + 1] - reachM, values[FRAME.origin + 1] + reachM);
+    const width = xs.length;
+    return {
+      xs: this.x + 8 * left,
+      ys: this.y + 8 * top,
+      columns: right - left + 1,
+      rows: bottom - top + 1,
+      width,
+      first: top * width + left,
+    };
+  }
+
+  /** Whether any gathered sample is nearer than a distance. */
+  hasWithin(count: number, distanceM: number): boolean {
+    const { float64 } = this.scratch;
+    for (let i = this.distances; i < this.distances + count; i++) if (float64[i] < distanceM) return true;
+    return false;
+  }
+
   /** Appends to `count` samples those of a box, which starts at the sample `first`. */
   private gatherInBox(reach: number, first: number, length: number, rows: number, count: number): number {
     const { x: xs, y: ys, z: zs, frame, strideBytes: stride } = this;
-    const [rowStep, out] = [this.axes?.xs.length ?? length, this.distances * 8];
+    const rowStep = this.axes?.xs.length ?? length;
+    const out = this.distances * 8;
     return this.scratch.kernels.gatherAtPoints({
       frame,
       reach,
@@ -163,12 +197,15 @@ export class Footprint {
   }
 
   clearValues(count: number): void {
-    this.scratch.kernels.clear(this.values * 8, count);
+    if (count === 1) this.scratch.float64[this.values] = 0;
+    else this.scratch.kernels.clear(this.values * 8, count);
   }
 
   /** Adds each gathered sample's value to its height. `heights` lies in kernel memory. */
   addValuesTo(heights: Float64Array, count: number): void {
-    this.scratch.kernels.addGathered({ heights, indices: this.indices * 4, values: this.values * 8, count });
+    const { float64, int32 } = this.scratch;
+    if (count === 1) heights[int32[this.indices]] += float64[this.values];
+    else this.scratch.kernels.addGathered({ heights, indices: this.indices * 4, values: this.values * 8, count });
   }
 
   /** A grid whose positions are no grid meets a feature in one box or, across the date line, two. */

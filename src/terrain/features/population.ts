@@ -75,7 +75,9 @@ export class Population implements Searchable {
       const radius = disc.radius + reachPerDiameter * sizes.highM;
       const expected = Math.PI * Math.min(radius, 2 * this.options.body.meanRadiusM) ** 2 * sizes.perM2;
       checkSearch(expected, this.bands[index]);
-      lattice.cover({ x: disc.x, y: disc.y, z: disc.z, radius }, (face, i, j) => found.collect(this.cellAt(index, face, i, j), search));
+      lattice.cover({ x: disc.x, y: disc.y, z: disc.z, radius }, (face, i, j) =>
+        found.collect(this.cellAt(index, face, i, j), search),
+      );
     }
   }
 

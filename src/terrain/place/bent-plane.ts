@@ -58,7 +58,6 @@ export class BentPlane extends Plane {
 
   override positionsOn(axes: Axes, out: Space): void {
     this.forward.on(this.scratch, axes, out);
-    out.z.fill(0);
   }
 
   override areaM2({ minX, minY, maxX, maxY }: Window): number {
