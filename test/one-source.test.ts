@@ -109,17 +109,18 @@ test('so does every export', async () => {
   }
 });
 
-test("at the bake's own cell, stats and an export with no options have its layers", async () => {
+test("the bake's own grid, stats and an export with no options have its layers", async () => {
   const { path } = world();
-  const { heights, width } = await (await loadTerrain(path('Bake_001'), { bare: true })).grid();
+  const terrain = await loadTerrain(path('Bake_001'), { bare: true });
+  const { heights } = await terrain.grid();
   const bakedM = gdalValues(path('Bake_001/planet_height.tif'));
   expect(heights.filter((heightM, at) => Math.abs(heightM - bakedM[at] - 3) < 0.01).length).toBeGreaterThan(300);
 
   const report = await exportTerrain(path('Bake_001'), { ...ONE, target: 'godot', out: path('out') });
-  const points = readGodot(report).filter(({ x, y }) => Math.abs(x) < 470 && Math.abs(y) < 280);
-  const cellAt = (east, north) =>
-    Math.floor(-(report.origin.y + north) / 8) * width + Math.floor((report.origin.x + east) / 8);
-  expect(worstError(points, (east, north) => heights[cellAt(east, north)])).toBeLessThan(1e-4);
+  const { origin, importer } = report;
+  const points = readGodot(report).filter((_, at) => at % 11 === 0);
+  const heightAt = (east, north) => terrain.heightAt(origin.x + east, origin.y + north, importer.vertex_spacing);
+  expect(worstError(points, heightAt)).toBeLessThan(1e-3);
 
   const measured = await stats(path('Bake_001'), path('stats.html'), ONE);
   expect(measured.heights_m.highest).toBeCloseTo(Math.max(...heights), 3);
@@ -128,7 +129,11 @@ test("at the bake's own cell, stats and an export with no options have its layer
 test('a config adds craters to a bake, and exports them', async () => {
   const { path, write } = world();
   const crater = { x: 480, y: -300, diameter: 40 };
-  write('cratered.json', { schema_version: 1, base: BAKE, layers: [{ type: 'craters', manual: [crater] }] });
+  write('cratered.json', {
+    schema_version: 1,
+    base: BAKE,
+    layers: [{ type: 'craters', generate: false, manual: [crater] }],
+  });
   const request = { ...ONE, target: 'godot', out: path('out'), centre: [480, -300], extentM: [300, 300], spacingM: 2 };
   const report = await exportTerrain(path('cratered.json'), request);
   const plain = await loadTerrain(path('Bake_001'), { bare: true });

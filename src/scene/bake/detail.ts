@@ -24,7 +24,7 @@ const MEAN_CUT_M =
   BEDS.bed_thickness *
   (0.5 - BEDS.hard_share / (BEDS.sharpness + 1) - (1 - BEDS.hard_share) / (BEDS.soft_sharpness + 1));
 /** Ridges across a wind from the west-south-west, this many times as far apart as they are high. */
-const [WIND_AZIMUTH, DUNE_SPACING] = [0.5, 13];
+const [WIND_AZIMUTH, DUNE_SPACING] = [0.5, 10];
 /** Relief dies away over this depth under water. */
 const DROWNING_M = 1;
 const NO_LAND = { dryM: [], hasDry: false, hasWet: false };
@@ -55,7 +55,8 @@ export async function detailLayer(
   const { tallestDunesM: height } = textures;
   const ridges = { shape: 'transverse', height, wavelength: DUNE_SPACING * height, wind_azimuth: WIND_AZIMUTH };
   const dunes =
-    height > 0 && joinedAtSeam(await create({ type: 'dunes', ...ridges, sinuosity: 0.5, defects: 0.6 }), sheet);
+    height > 0 &&
+    joinedAtSeam(await create({ type: 'dunes', ...ridges, stoss_slope: 0.13, sinuosity: 0.5, defects: 0.6 }), sheet);
   const shore = new Shore(bake);
 
   const straight = sheet.sampler('bilinear', bake.heights);
@@ -80,8 +81,9 @@ export async function detailLayer(
     cover?.layAll(BEDROCK, shares);
   }
 
-  function addRelief(samples: Samples, heights: Float64Array, cover: Cover | undefined): void {
+  function addRelief(samples: Samples, heights: Float64Array, cover: Cover | undefined, dryM?: Float64Array): void {
     const { scratch, count } = samples;
+    const onLand = (shares: Float64Array) => (dryM ? shares.map((share, i) => (dryM[i] > 0 ? share : 0)) : shares);
     scratch.scoped(() => refine.apply(samples, heights, cover));
     const gullies = textures.gullies.at(samples);
     if (gullies) {
@@ -90,9 +92,9 @@ export async function detailLayer(
       for (let i = 0; i < count; i++) heights[i] -= gullies[i] * wearM[i];
     }
     const ledges = textures.ledges.at(samples);
-    if (ledges) cutLedges(samples, heights, cover, ledges);
+    if (ledges) cutLedges(samples, heights, cover, onLand(ledges));
     const sands = dunes && textures.dunes.at(samples);
-    if (sands) applyInPart(dunes, sands, samples, heights, cover);
+    if (sands) applyInPart(dunes, onLand(sands), samples, heights, cover);
   }
 
   const shows = (spacingM: number) => spacingM < cellM;
@@ -110,7 +112,7 @@ export async function detailLayer(
   }
 
   /** A field of the refined ground, on dry land. The bake's own stands elsewhere, and wherever it is greater. */
-  const onLand =
+  const refined =
     (name: FieldName, isOfGullies: boolean): Field =>
     (samples, out) =>
       samples.scratch.scoped(() => {
@@ -134,16 +136,16 @@ export async function detailLayer(
     laysMaterial: true,
     costNs: (spacingM) => (shows(spacingM) ? 30 + (refine.costNs?.(spacingM) ?? 0) : 0),
     fields: {
-      flow: onLand('flow', true),
-      wear: onLand('wear', true),
-      sediment: onLand('sediment', false),
-      rock: onLand('rock', false),
+      flow: refined('flow', true),
+      wear: refined('wear', true),
+      sediment: refined('sediment', false),
+      rock: refined('rock', false),
     },
     apply(samples, heights, cover) {
       if (!shows(samples.spacingM)) return;
       const { scratch, count } = samples;
       const { baseM, dryM, hasDry, hasWet } = survey(samples, heights);
-      if (hasDry) scratch.scoped(() => addRelief(samples, heights, cover));
+      if (hasDry) scratch.scoped(() => addRelief(samples, heights, cover, hasWet ? dryM : undefined));
       if (hasWet) fillDips(samples, heights, baseM, dryM);
       const address = scratch.addressOf(heights);
       scratch.kernels.keepShore({ heights: address, base: baseM, dry: dryM, count, drowningM: DROWNING_M });

@@ -42,10 +42,8 @@ function areasOver({ sheet, heights, rivers }: Drained, block: Tile): Float32Arr
   const out = new Float32Array(block.width * block.height);
   for (let y = 0; y < block.height; y++) out.set(areasM2.subarray(inner(0, y), inner(block.width, y)), y * block.width);
   rivers.forEachCell(block, (x, y, { above, areaM2 }, share) => {
-    const startM2 = above.reduce((sum, each) => sum + each.areaM2, 0);
-    const at = y * block.width + x;
-    // A first reach grows by its own cells, up to what is listed.
-    out[at] = above.length > 0 ? startM2 + (areaM2 - startM2) * share : Math.min(areaM2, out[at]);
+    const startM2 = above.reduce((sum, each) => sum + each.areaM2, 0) || rivers.leastAreaM2;
+    out[y * block.width + x] = startM2 + (areaM2 - startM2) * share;
   });
   return out;
 }

@@ -15,6 +15,7 @@ import { SparseMap } from './sparse.ts';
 /** In cells of the bake: the blur of a class's edge, and the lattice that all this is worked out on. */
 const [BLUR_CELLS, PITCH_CELLS] = [6, 2];
 const BLUR_REACH_CELLS = 32;
+const RIVER_GAP_CELLS = 6;
 /** Ground is flat below the first gradient, and steep above the second. */
 const [FLAT_GRADIENT, STEEP_GRADIENT] = [0.03, 0.35];
 /** Ledges crop out in patches of this size, and lie under scree between them. */
@@ -63,6 +64,7 @@ export function texturesOf({ sheet, meta, classes }: BakeSource, bake: Ground, s
   const control = (
     isNone: (texture: Texture) => boolean,
     amountOf: (texture: Texture, gradient: number, outcrop: number) => number,
+    keepsFromRivers = false,
   ) =>
     new SparseMap(sheet, grid, (tile) =>
       bake.scratch.scoped(() => {
@@ -79,7 +81,9 @@ export function texturesOf({ sheet, meta, classes }: BakeSource, bake: Ground, s
           for (let i = 0; i < values.length; i++)
             if (share[i] > 0) values[i] += share[i] * (amountOf(texture, slopes[i], patches[i]) - usual[i]);
         }
-        return values;
+        const riversM = nodes.scratch.array(Float32Array, nodes.count).fill(Infinity);
+        if (keepsFromRivers) bake.field('river_distance')?.(nodes, riversM);
+        return values.map((value, i) => value * smoothstep((riversM[i] / cellM - 1) / RIVER_GAP_CELLS));
       }),
     );
 
@@ -105,7 +109,7 @@ export function texturesOf({ sheet, meta, classes }: BakeSource, bake: Ground, s
       ({ dropletsPerCell }) => Math.sqrt(dropletsPerCell / USUAL_DROPLETS) - 1,
     ),
     ledges: control(({ strataContrast }) => strataContrast === 0, ledges),
-    dunes: control((texture) => dunesM(texture) === 0, dunes),
+    dunes: control((texture) => dunesM(texture) === 0, dunes, true),
     tallestDunesM,
   };
 }

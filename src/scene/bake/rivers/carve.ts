@@ -11,12 +11,14 @@ import type { Profiles } from './profile.ts';
 import { FIRST_OWN, REACH_M, type Segments } from './segments.ts';
 
 const [FLOOR_M, PLAIN_M, CUT_M, STRENGTH, PLAIN_STRIDE] = [0, 1, 2, 3, 4].map((i) => FIRST_OWN + i);
-const [LEVEL_M, HALF_WIDTH_M, DEPTH_M, TURN, BED_STRIDE] = [0, 1, 2, 3, 4].map((i) => FIRST_OWN + i);
+const [LEVEL_M, HALF_WIDTH_M, DEPTH_M, TURN, BANK_M, GRIP, BED_STRIDE] = [0, 1, 2, 3, 4, 5, 6].map(
+  (i) => FIRST_OWN + i,
+);
 
 /** The banks stand this share of the channel's depth above the water. */
 const FREEBOARD = 0.8;
-/** A river grows to its full size over so many cells from its source. */
-const SOURCE_CELLS = 10;
+/** From its source, a river takes so many cells to hold the ground to its level, and so many to reach its size. */
+const [GRIP_CELLS, SOURCE_CELLS] = [3, 10];
 const MOUTH_CELLS = 1;
 /** The gradient of a straight bank. In a bend, the outer one is steeper and the inner one gentler, by this factor. */
 const [BANK_GRADIENT, BEND_FACTOR] = [0.45, 3.2];
@@ -51,8 +53,8 @@ export class Carver {
     this.beds = lines.bySpacing(beds, (spacingM) => 2.1 * spacingM);
   }
 
-  private sizeAt({ above }: Reach, place: number): number {
-    return above.length > 0 ? 1 : smoothstep(place / SOURCE_CELLS);
+  private sizeAt({ above }: Reach, place: number, cells = SOURCE_CELLS): number {
+    return above.length > 0 ? 1 : smoothstep(place / cells);
   }
 
   private plainOf(reach: Reach): Float64Array {
@@ -69,7 +71,7 @@ export class Carver {
       const plainM = plainsM[i] * (1.1 + 0.15 * wave(key, i / 3));
       const sideM = Math.min(1.3 * this.cellM, 4 * reach.widthM + 0.3 * this.cellM) + 0.5 * plainM;
       const reachM = plainM + sideM + Math.min(GORGE_RUN * gorgesM[i], MOST_GORGE_CELLS * this.cellM);
-      nodes.push(columns[i], rows[i], reachM, floorsM[i], plainM, gorgesM[i], this.sizeAt(reach, i));
+      nodes.push(columns[i], rows[i], reachM, floorsM[i], plainM, gorgesM[i], this.sizeAt(reach, i, GRIP_CELLS));
       if (i === rows.length - 1) return Float64Array.from(nodes);
       // A wide plain needs fewer nodes.
       i = Math.min(rows.length - 1, i + Math.max(1, Math.floor((0.7 * plainM) / this.cellM)));
@@ -91,6 +93,7 @@ export class Carver {
     const { columns, rows, places, turns } = channel;
     const depthM = channelDepthM(reach.areaM2);
     const key = mix(this.lines.courses.keyOf(reach), 6);
+    const { floorsM } = this.profiles.of(reach);
     const kept = nodesApart(channel, (1.2 * spacingM) / this.cellM);
     const nodes = new Float64Array(BED_STRIDE * kept.length);
     for (const [node, i] of kept.entries()) {
@@ -101,7 +104,17 @@ export class Carver {
       const halfWidthM = (size * widthM * (1 + 0.12 * wave(key, (i * reach.widthM) / widthM / 8))) / 2;
       const reachM = halfWidthM + 1.2 * FREEBOARD * depthM * (BEND_FACTOR / BANK_GRADIENT);
       nodes.set(
-        [columns[i], rows[i], reachM, this.levelAt(reach, place), halfWidthM, size * depthM, turns[i]],
+        [
+          columns[i],
+          rows[i],
+          reachM,
+          this.levelAt(reach, place),
+          halfWidthM,
+          size * depthM,
+          turns[i],
+          between(floorsM, place),
+          this.sizeAt(reach, place, GRIP_CELLS),
+        ],
         node * BED_STRIDE,
       );
     }
@@ -176,7 +189,8 @@ export class Carver {
     this.beds(spacingM).forEach(samples, (sample, { count, nodes, rows, distancesM, alongs, rightsM }) => {
       let ceilingM = Infinity;
       let levelM = Infinity;
-      let hold = 0;
+      let floorM = 0;
+      let nearestM = Infinity;
       let reach = 0;
       let cover = 0;
       let bar = 0;
@@ -191,28 +205,29 @@ export class Carver {
         const inward = clamp((lerp(nodes[at + TURN], nodes[next + TURN], along) * rightsM[i]) / distanceM || 0, -1, 1);
         const bankM = Math.max(0, distanceM - edgeM);
         const depthM = lerp(nodes[at + DEPTH_M], nodes[next + DEPTH_M], along);
-        if (bankM > 0) {
-          ceilingM = Math.min(
-            ceilingM,
-            surfaceM + bankM * BANK_GRADIENT * ((1 - BEND_SKEW * inward) / (1 + BEND_SKEW * inward)),
-          );
-        } else {
-          const across = Math.max(0, distanceM - coreM) / (edgeM - coreM);
-          const spread = Math.min(1, depthM / spacingM + 0.25);
-          ceilingM = Math.min(ceilingM, surfaceM - depthM * spread * (1 - across * across));
+        const across = Math.max(0, distanceM - coreM) / (edgeM - coreM);
+        const sectionM =
+          bankM > 0
+            ? surfaceM + bankM * BANK_GRADIENT * ((1 - BEND_SKEW * inward) / (1 + BEND_SKEW * inward))
+            : surfaceM - depthM * Math.min(1, depthM / spacingM + 0.25) * (1 - across * across);
+        ceilingM = Math.min(ceilingM, sectionM);
+        if (distanceM < nearestM) {
+          nearestM = distanceM;
+          floorM = Math.min(sectionM, lerp(nodes[at + BANK_M], nodes[next + BANK_M], along));
         }
         const sideM = nodes[at + REACH_M] - nodes[at + HALF_WIDTH_M] + spacingM;
-        const grown = smoothstep((8 * halfWidthM) / sideM);
-        hold = Math.max(hold, grown * smoothstep(1 - (2 * bankM) / sideM));
-        reach = Math.max(reach, grown * smoothstep(2 - (2 * bankM) / sideM));
+        reach = Math.max(
+          reach,
+          lerp(nodes[at + GRIP], nodes[next + GRIP], along) * smoothstep(2 - (2 * bankM) / sideM),
+        );
         cover = Math.max(cover, coveredShare(distanceM, halfWidthM, spacingM));
         bar = Math.max(bar, smoothstep(2 * inward - 0.4) * smoothstep(2 - (2 * bankM) / (inward * halfWidthM + 1e-9)));
         if (distanceM < halfWidthM && 2 * halfWidthM >= spacingM) levelM = Math.min(levelM, surfaceM);
       }
-      const changeM = ceilingM - heights[sample];
-      const isDry = heights[sample] > stillM[sample];
-      const fillM = isDry ? Math.min(changeM, Math.max(0, out.plains[sample] * hold * changeM)) : 0;
-      heights[sample] += fineness * (changeM < 0 ? reach * changeM : hold === 1 ? fillM : 0);
+      // Hollows beside the water are filled up to its banks, unless they lie under the sea or a lake.
+      const heightM = heights[sample];
+      const heldM = Math.min(ceilingM, heightM > stillM[sample] ? Math.max(heightM, floorM) : heightM);
+      heights[sample] += fineness * reach * (heldM - heightM);
       out.covers[sample] = cover;
       out.bars[sample] = fineness * bar * reach * Math.min(1, (nodes[rows[0] + HALF_WIDTH_M] * 2) / spacingM);
       if (levelM < Infinity) out.levelsM[sample] = levelM;

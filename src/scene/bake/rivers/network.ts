@@ -52,6 +52,8 @@ export function cellsOf({ turns }: Reach): number[] {
 
 export class RiverNetwork {
   readonly reaches: readonly Reach[];
+  /** About what a stream must drain to be listed. */
+  readonly leastAreaM2: number;
 
   constructor(
     features: readonly RiverFeature[],
@@ -60,6 +62,7 @@ export class RiverNetwork {
     const { width, cellM } = sheet.grid;
     const all = features.map((feature, index) => reachOf(feature, index, cellM));
     this.reaches = all.filter(({ box }) => box.width + box.height > 2);
+    this.leastAreaM2 = all.reduce((least, { areaM2 }) => Math.min(least, areaM2), Infinity);
     const cellAt = ({ turns }: Reach, at: number) => turns[at + 1] * width + wrap(turns[at], width);
     const byStart = new Map(this.reaches.map((reach) => [cellAt(reach, 0), reach]));
     for (const reach of this.reaches) {
