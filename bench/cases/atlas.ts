@@ -7,6 +7,7 @@ import { pictureHash } from '../../src/commands/painted/picture-hash.ts';
 import { rateMaps } from '../../src/painting/maps/plan-maps.ts';
 import { Planner } from '../../src/painting/plan/planner.ts';
 import { planReport } from '../../src/painting/plan/report.ts';
+import { sketched } from '../../src/painting/sketch/sketch.ts';
 import { bestSeconds, paceFactor, report, reportCommand, scratchFolder } from '../measure.ts';
 
 const PLANET = 'bench/worlds/atlas/Planet.json';
@@ -19,7 +20,7 @@ async function replan(): Promise<void> {
   const [planner, sheets] = [new Planner(pictureHash), await readSheets()];
   const planWith = (scale: number) => {
     const classes = settings.legend.classes.map((each) => ({ ...each, k_mult: each.k_mult && each.k_mult * scale }));
-    const plan = planner.plan({ ...settings, legend: { ...settings.legend, classes } }, sheets);
+    const plan = sketched(planner.plan({ ...settings, legend: { ...settings.legend, classes } }, sheets));
     const fabric = planner.mapFabric(plan, 2000);
     return [planReport(plan, fabric), rateMaps(plan, fabric)];
   };

@@ -1,6 +1,6 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import type { BakeOptions } from '../commands/bake.ts';
-import type { SolvedRegion } from '../painting/bake/solve-region.ts';
+import type { SolvedRegion } from '../painting/bake/regions.ts';
 import { MAX_THREADS } from '../runtime/pool.ts';
 import { count, percent } from './columns.ts';
 import { type ThreadedOptions, wholeNumber, withOverwrite, withThreads } from './options.ts';
@@ -34,7 +34,7 @@ export const bakeCommand = (): Command =>
     .addOption(
       new Option('--solver <name>', 'stepwise is the plain march through time').choices(['multigrid', 'stepwise']),
     )
-    .option('--jobs <n>', 'the most regions to solve at once; 0 is one for each thread', wholeNumber(0, MAX_THREADS))
+    .option('--jobs <n>', 'the most threads to solve on; 0 is all', wholeNumber(0, MAX_THREADS))
     .option('--no-coast', 'leave the land as it was solved, and the sea at 0')
     .action(bake);
 
@@ -55,10 +55,10 @@ async function bake(options: Options): Promise<void> {
 
 const REGIONS_ANNOUNCED = 30;
 
-function regionLine({ id, statistics, heldCells }: SolvedRegion): string {
+function regionLine({ id, statistics, heldShare }: SolvedRegion): string {
   const parts = [...statistics.values()];
   const cells = parts.reduce((sum, part) => sum + part.cells, 0);
   const highestM = Math.max(0, ...parts.map((part) => part.highestM));
-  const held = heldCells > 0 ? `; faults held to the angle of repose on ${percent(heldCells / cells, 1)} of it` : '';
+  const held = heldShare > 0 ? `; faults held to the angle of repose on ${percent(heldShare, 1)} of it` : '';
   return `region ${id}: ${count(cells)} cells, up to ${highestM.toFixed(0)} m${held}`;
 }

@@ -49,6 +49,8 @@ function classLines({ classes }: PlanReport): string[] {
       each.name,
       percent(each.share, 1),
       count(each.cells),
+      fixed(each.mean_m, 0),
+      fixed(each.highest_m, 0),
       fixed(each.uplift_mm_yr, 3),
       fixed(each.k_mult, 2),
     ];
@@ -56,9 +58,24 @@ function classLines({ classes }: PlanReport): string[] {
     if (!each.massif) return [row];
     const { fraction, floor_mm_yr, divide_deg, typical_deg, reads_as } = each.massif;
     const label = `  ${percent(1 - fraction)} off massifs`;
-    return [row, [label, '', '', fixed(floor_mm_yr, 3), '', '', degrees(divide_deg), degrees(typical_deg), reads_as]];
+    return [
+      row,
+      [label, '', '', '', '', fixed(floor_mm_yr, 3), '', '', degrees(divide_deg), degrees(typical_deg), reads_as],
+    ];
   });
-  const heading = ['class', 'share', 'cells', 'uplift mm/yr', 'K', 'depth m', 'divide', 'typical', 'reads as'];
+  const heading = [
+    'class',
+    'share',
+    'cells',
+    'mean m',
+    'highest m',
+    'uplift mm/yr',
+    'K',
+    'depth m',
+    'divide',
+    'typical',
+    'reads as',
+  ];
   return table([heading, ...rows], { endsInText: true });
 }
 

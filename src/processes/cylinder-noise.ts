@@ -17,15 +17,18 @@ export class CylinderPoints {
   constructor(
     private readonly period: number,
     capacity: number,
+    /** The places then lie on a sphere, with y the distance from its north pole. */
+    private readonly isSphere = false,
   ) {
     this.axes = [0, 1, 2].map(() => new Float64Array(capacity));
   }
 
   add(x: number, y: number): void {
     const radius = this.period / (2 * Math.PI);
-    this.axes[0][this.count] = radius * Math.cos(x / radius);
-    this.axes[1][this.count] = radius * Math.sin(x / radius);
-    this.axes[2][this.count++] = y;
+    const ring = this.isSphere ? radius * Math.sin(y / radius) : radius;
+    this.axes[0][this.count] = ring * Math.cos(x / radius);
+    this.axes[1][this.count] = ring * Math.sin(x / radius);
+    this.axes[2][this.count++] = this.isSphere ? radius * Math.cos(y / radius) : y;
   }
 
   read(noise: Fractal): Float64Array {

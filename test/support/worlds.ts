@@ -32,9 +32,10 @@ export const disc = (round, centreX, centreY, radius) => (x, y) =>
   Math.hypot(Math.min(Math.abs(x - centreX), round - Math.abs(x - centreX)), y - centreY) < radius;
 
 export function settingsOf({ classes = [OCEAN, LOWLAND], planet = {}, pipeline, seed = 1, marks }) {
-  const legend = parseLegend({ classes });
+  const manifest = parseManifest({ seed, planet: { legend: 'legend.json', circumference_km: 2, ...planet }, pipeline });
+  const legend = parseLegend({ classes }, manifest.planet);
   return {
-    manifest: parseManifest({ seed, planet: { legend: 'legend.json', circumference_km: 2, ...planet }, pipeline }),
+    manifest,
     legend,
     overlayLegend: marks ? parseOverlayLegend({ marks }, legend) : null,
     palette: parsePalette({}),

@@ -1,18 +1,25 @@
 /** The files of a bake. */
 
-import type { RevisableFile } from '../../core/input/files.ts';
 import { GeoTiffWriter } from '../../formats/geotiff/write.ts';
 import { PngWriter, pngMeanwhile } from '../../formats/png.ts';
-import { heightLayout, type TilesJob } from '../../painting/bake/heights.ts';
+import { type HeightExtent, type TiffField, tiffLayout } from '../../painting/bake/heights.ts';
 import type { BakeMeta, MapKey } from '../../painting/bake/meta.ts';
 import type { Planet } from '../../painting/bake/planet.ts';
-import { CLASS_FILE, HEIGHT_FILE, META_FILE, RIVER_FILE } from '../../painting/bake/record.ts';
+import {
+  CLASS_FILE,
+  HEIGHT_FILE,
+  META_FILE,
+  RIVER_FILE,
+  SEDIMENT_FILE,
+  WATER_FILE,
+} from '../../painting/bake/record.ts';
+import type { SolvedRegion } from '../../painting/bake/regions.ts';
 import { featureCollection } from '../../painting/bake/rivers.ts';
-import type { SolvedRegion } from '../../painting/bake/solve-region.ts';
-import type { CoastSurvey } from '../../painting/maps/bake-maps.ts';
+import type { Solved } from '../../painting/bake/solve.ts';
 import type { WorldMap } from '../../painting/maps/image.ts';
 import { emptySurvey, type Shrunk, type Survey, shrunkBy } from '../../painting/maps/survey.ts';
 import type { Plan } from '../../painting/plan/planner.ts';
+import { widened } from '../../painting/settings/elevation-range.ts';
 import type { PendingFolder } from '../../runtime/folders.ts';
 import type { Pool, TaskResult } from '../tasks.ts';
 
@@ -26,28 +33,42 @@ export async function inBands(pool: Pool, rows: number, work: (fromRow: number, 
   await Promise.all(Array.from({ length: bands }, (_, band) => work(edge(band), edge(band + 1))));
 }
 
-async function writeTiff(
+const TIFF_FILES = { height: HEIGHT_FILE, classes: CLASS_FILE, water: WATER_FILE, sediment: SEDIMENT_FILE };
+
+export async function writeTiff(
   pool: Pool,
-  task: 'heightTiles' | 'classTiles',
-  job: Omit<TilesJob, 'row'>,
-  file: RevisableFile,
+  { shape: { land } }: Plan,
+  planet: Planet,
+  field: TiffField,
+  folder: PendingFolder,
 ) {
-  const layout = heightLayout(job.planet.grid);
+  const [layout, file] = [tiffLayout(planet.grid, field), folder.create(TIFF_FILES[field])];
   const writer = new GeoTiffWriter(file, layout);
   const rows = Math.ceil(layout.grid.height / layout.tileSize);
   let index = 0;
-  for await (const tiles of pool.inOrder(task, rows, (row) => ({ ...job, row }))) {
+  for await (const tiles of pool.inOrder('tiffTiles', rows, (row) => ({ planet, land, field, row }))) {
     for (const tile of tiles) writer.add(index++, 0, tile);
   }
   writer.finish();
   file.close();
 }
 
-export const writeHeightTiff = (pool: Pool, planet: Planet, folder: PendingFolder, { isBeforeCoast = false } = {}) =>
-  writeTiff(pool, 'heightTiles', { planet, isBeforeCoast }, folder.create(HEIGHT_FILE));
-
-export const writeClassTiff = (pool: Pool, planet: Planet, folder: PendingFolder) =>
-  writeTiff(pool, 'classTiles', { planet, isBeforeCoast: false }, folder.create(CLASS_FILE));
+export async function extentOf(
+  pool: Pool,
+  { grid, heightsM }: Planet,
+  rangeM: readonly number[],
+): Promise<HeightExtent> {
+  let [lowestM, highestM, clipped] = [Infinity, -Infinity, 0];
+  await inBands(pool, grid.height, async (fromRow, toRow) => {
+    const part = await pool.run('heightExtent', {
+      heightsM: heightsM.subarray(fromRow * grid.width, toRow * grid.width),
+      rangeM,
+    });
+    [lowestM, highestM] = [Math.min(lowestM, part.lowestM), Math.max(highestM, part.highestM)];
+    clipped += part.clipped;
+  });
+  return { lowestM, highestM, clippedShare: clipped / heightsM.length, rangeM: widened(rangeM, lowestM, highestM) };
+}
 
 export function writeHeightPngs(
   pool: Pool,
@@ -86,7 +107,7 @@ interface MapSources {
   readonly plan: Plan;
   readonly survey: Survey;
   readonly unlit: TaskResult<'unlitMaps'>;
-  readonly coast: CoastSurvey | null;
+  readonly coast: Solved['coast'];
 }
 
 /** Writes the preview and every map, and returns their keys and the height at which the preview's ramp ends. */

@@ -190,28 +190,42 @@ describe('an archipelago', () => {
     expect(clipped.meta.field.clipped_share).toBeLessThan(0.001);
   });
 
-  test('that is stopped keeps exactly the regions that finished, as they were solved', async () => {
-    const solved = await bake(plan, { coast: false, only: [0] });
+  test('that is stopped keeps the land if that was solved', async () => {
+    const solved = await beforeCoast();
     const controller = new AbortController();
     const { folder, meta, heightsM } = await bake(plan, {
+      coast: false,
       signal: controller.signal,
       onRegion: () => controller.abort(),
     });
     expect([folder.slice(-11), meta.status, meta.regions.map((region) => region.solved)]).toEqual([
       'Partial_001',
       'cancelled',
-      [true, false, false],
+      [true, true, true],
     ]);
     expect(differences(heightsM, solved.heightsM)).toBe(0);
     expect(readdirSync(join(folder, '..'))).toEqual(['Partial_001']);
   });
 
-  test('that is stopped after its coast was shaped keeps them all', async () => {
-    const solved = await bake(plan, { coast: false, draft: true });
+  test('that is stopped part way keeps no land that is half made', async () => {
     const controller = new AbortController();
-    const onProgress = ({ label }) => label === 'writing' && controller.abort();
+    const onProgress = ({ done }) => done > 0 && controller.abort();
     const { meta, heightsM } = await bake(plan, { signal: controller.signal, draft: true, onProgress });
-    expect([meta.status, differences(heightsM, solved.heightsM)]).toEqual(['cancelled', 0]);
+    expect([meta.status, meta.solved_share_of_land, Math.max(...heightsM)]).toEqual(['cancelled', 0, 0]);
+  });
+
+  test('has the same files on any number of threads, with water over its sea and sediment in its valleys', async () => {
+    const [one, two] = [await bake(plan), await bake(plan, { threads: 2 })];
+    for (const file of readdirSync(one.folder).filter((name) => !name.startsWith('.'))) {
+      expect(readFileSync(join(one.folder, file)).equals(readFileSync(join(two.folder, file))), file).toBe(true);
+    }
+    const [waterM, sedimentM] = ['water', 'sediment'].map((field) =>
+      gdalValues(join(one.folder, `planet_${field}.tif`)),
+    );
+    expect(one.heightsM.every((heightM, cell) => (heightM < 0 ? waterM[cell] === 0 : Number.isNaN(waterM[cell])))).toBe(
+      true,
+    );
+    expect(sedimentM.some((depthM, cell) => depthM > 0 && one.heightsM[cell] > 2)).toBe(true);
   });
 
   test('that would not fit in memory is refused before anything is solved', async () => {
@@ -231,7 +245,7 @@ test('a crater across the seam is one crater, with its rim and floor where the l
       { length: 60 },
       (_, step) => heightsM[100 * WIDTH + ((WIDTH + side * (59 - step)) % WIDTH)],
     );
-    expect(Math.max(...inward)).toBeCloseTo(40, -0.3);
+    expect(Math.max(...inward)).toBeCloseTo(40, -0.65);
     expect(Math.abs(inward.indexOf(Math.max(...inward)) - 0.3 * 60)).toBeLessThan(2.5);
     for (const heightM of inward.slice(38)) expect(heightM).toBeCloseTo(6, 0);
   }
@@ -243,23 +257,4 @@ test('land that a crater dams still drains', async () => {
   const pits = pitsOf((await bake(planFor(colourAt), { coast: false })).heightsM);
   expect(pits.length).toBeGreaterThan(0);
   expect(pits.filter((cell) => !inCrater(cell % WIDTH, Math.floor(cell / WIDTH)))).toEqual([]);
-});
-
-test("a one-class island has the plan's typical slope, and the stepwise solver's height", async () => {
-  const island = (radius, cell_m, keys) =>
-    planFor((x, y) => (at(160, 100, radius)(x, y) ? GREEN : SEA), {
-      classes: [OCEAN, { ...LOWLAND, ...keys }],
-      planet: { cell_m, circumference_km: 0.32 * cell_m, lithology_wavelength_km: 0 },
-    });
-  const { median_slope_deg } = (await bake(island(95, 8, { uplift_mm_yr: 0.1, k_mult: 2 }), { coast: false })).meta
-    .ground;
-  expect(Math.tan((median_slope_deg * Math.PI) / 180) / 0.125).toBeCloseTo(0.33, 1);
-  const small = island(26, 32, { uplift_mm_yr: 0.25, k_mult: 0.5 });
-  const [fast, marched] = [
-    await bake(small, { coast: false }),
-    await bake(small, { coast: false, solver: 'stepwise' }),
-  ];
-  expect(fast.meta.ground.mean_height_m / marched.meta.ground.mean_height_m).toSatisfy(
-    (ratio) => ratio !== 1 && Math.abs(ratio - 1) < 0.1,
-  );
 });

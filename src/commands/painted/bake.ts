@@ -1,30 +1,22 @@
-/** A bake from start to finish. The work is done on workers, so that this thread can always hear a call to stop. */
+/** A bake from start to finish. The work is done on workers, so that this thread can hear a call to stop. */
 
-import { refuse } from '../../core/input/errors.ts';
-import { sharedArray } from '../../core/shared-array.ts';
 import { type BakeMeta, bakeMeta, isClipped } from '../../painting/bake/meta.ts';
 import { emptyPlanet, type Planet } from '../../painting/bake/planet.ts';
 import { HEIGHT_STEM, META_FILE, WIDE_STEM } from '../../painting/bake/record.ts';
-import { eraseRegion, type SolvedRegion } from '../../painting/bake/solve-region.ts';
+import type { SolvedRegion } from '../../painting/bake/regions.ts';
+import { type Solved, solvePlanet } from '../../painting/bake/solve.ts';
 import { type Shrunk, shrunkTo } from '../../painting/maps/survey.ts';
 import { OVERLAY_FILE } from '../../painting/overlay/record.ts';
-import type { RegionCost } from '../../painting/plan/estimate.ts';
 import type { Plan } from '../../painting/plan/planner.ts';
+import { type SketchedPlan, sketched } from '../../painting/sketch/sketch.ts';
+import { TILE_CELLS } from '../../processes/process.ts';
 import { PendingFolder } from '../../runtime/folders.ts';
 import { isWritable } from '../../runtime/paths.ts';
 import type { RunOptions } from '../../runtime/progress.ts';
-import type { TaskResult } from '../tasks.ts';
 import { Pool } from '../tasks.ts';
-import {
-  inBands,
-  surveyPlanet,
-  writeClassTiff,
-  writeHeightPngs,
-  writeHeightTiff,
-  writeMaps,
-  writeRecords,
-} from './bake-files.ts';
+import { extentOf, surveyPlanet, writeHeightPngs, writeMaps, writeRecords, writeTiff } from './bake-files.ts';
 import type { Baked } from './bakes.ts';
+import { crewOn, type PartName } from './crew.ts';
 import { type Schedule, type SolveOptions, scheduleBake } from './schedule.ts';
 
 export interface BakeOptions extends RunOptions, SolveOptions {
@@ -37,33 +29,37 @@ export interface BakeOptions extends RunOptions, SolveOptions {
   /** False leaves the land as it was solved, and the sea at 0. */
   coast?: boolean;
   mapWidthPx?: number;
-  /** Called as each region lands. Its heights are then in `planet`, which may be surveyed for a preview. */
+  /** Called for each region once the land is solved. Its heights are then in `planet`, which may be surveyed. */
   onRegion?: (region: SolvedRegion, planet: Planet) => void;
 }
 
 const DEFAULT_MAP_WIDTH_PX = 3200;
-const PROGRESS_EVERY_MS = 250;
-/** After the largest regions, islets go several to a task, or sending out the plan would cost more than they do. */
-const LONE_REGIONS = 32;
-const LEAST_TASK_CELLS = 200_000;
+/** The share of a solve's time that one pass of a part over all the land takes. Some run more than once. */
+const PART_SHARES: Partial<Record<PartName, number>> = {
+  refineTile: 0.36,
+  openPits: 0.02,
+  crossTile: 0.03,
+  gatherTile: 0.04,
+  fillTile: 0.1,
+  shapeTile: 0.05,
+  measureTile: 0.05,
+};
+/** The share of a bake that is its solve, and the least progress that says anything of its pace. */
+const [SOLVE_SHARE, LEAST_TOLD] = [0.65, 0.02];
 
-export async function bakeWorld(plan: Plan, options: BakeOptions): Promise<Baked> {
-  const schedule = scheduleBake(plan, options);
+export async function bakeWorld(given: Plan, options: BakeOptions): Promise<Baked> {
+  const schedule = scheduleBake(given, options);
+  const bake = new Bake(sketched(given), schedule, options);
   const result = options.out
     ? await PendingFolder.filling(options.out, META_FILE, options)
     : new PendingFolder(options.folder, META_FILE);
-  const bake = new Bake(plan, schedule, options);
   try {
     const meta = await bake.finish(await bake.solve(), result);
-    return {
-      meta,
-      folder: await (options.out ? result.publish() : result.publishNumbered('Bake')),
-    };
+    return { meta, folder: await (options.out ? result.publish() : result.publishNumbered('Bake')) };
   } catch (error) {
     if (!options.signal?.aborted) throw error;
-    return await bake.keepFinishedRegions();
+    return await bake.keepSolvedLand();
   } finally {
-    bake.discard();
     result.discard();
   }
 }
@@ -71,85 +67,58 @@ export async function bakeWorld(plan: Plan, options: BakeOptions): Promise<Baked
 class Bake {
   private readonly planet: Planet;
   private readonly map: Shrunk;
-  private readonly progress: Float32Array;
-  private readonly landed: SolvedRegion[] = [];
-  /** What a stop would leave, and whether its heights are written yet. */
-  private partial: PendingFolder | undefined;
-  private isPartialSaved = false;
+  private solved: Solved | undefined;
 
   constructor(
-    private readonly plan: Plan,
+    private readonly plan: SketchedPlan,
     private readonly schedule: Schedule,
     private readonly options: BakeOptions,
   ) {
     this.planet = emptyPlanet(schedule.method.grid);
     this.map = shrunkTo(this.planet.grid, options.mapWidthPx ?? DEFAULT_MAP_WIDTH_PX);
-    this.progress = sharedArray(Float32Array, plan.shape.regions.length);
   }
 
-  private get solved(): SolvedRegion[] {
-    return this.landed.toSorted((a, b) => a.id - b.id);
-  }
-
-  /** On a pool of its own, whose workers' memory is given back before the coast pass needs it. */
-  solve(): Promise<TaskResult<'unlitMaps'>> {
-    const { plan, planet, map, progress } = this;
-    const { method, costs, jobs } = this.schedule;
-    const { signal, onProgress, onRegion } = this.options;
-    const total = costs.reduce((sum, { seconds }) => sum + seconds, 0);
-    const report = () => {
-      const done = costs.reduce((sum, { region, seconds }) => sum + progress[region.id] * seconds, 0);
-      onProgress?.({ label: 'eroding', done, total });
+  /** On a pool of its own, whose workers' memory is given back before the maps need it. */
+  async solve(): Promise<Solved> {
+    const { plan, planet, map } = this;
+    const { method, costs, threads } = this.schedule;
+    const { signal, onProgress, onRegion, only, coast } = this.options;
+    // Tiles along a shore are only part land.
+    const tiles = costs.reduce((sum, { landCells }) => sum + (Math.sqrt(landCells) / TILE_CELLS + 1) ** 2, 0);
+    let share = 0;
+    const onDone = (name: PartName, items: number) => {
+      share = Math.min(0.99, share + ((PART_SHARES[name] ?? 0) * items) / tiles);
+      if (share > LEAST_TOLD) onProgress?.({ label: 'eroding', done: SOLVE_SHARE * share, total: 1 });
     };
-    const timer = setInterval(report, PROGRESS_EVERY_MS);
-    return Pool.with({ threads: jobs, signal, longTasks: true }, async (pool) => {
-      const { grid, classes: out } = planet;
-      await inBands(pool, grid.height, (fromRow, toRow) =>
-        pool.run('projectRows', { shape: plan.shape, grid, fromRow, toRow, out }),
-      );
-      if (!out.some((index) => plan.shape.land[index])) {
-        refuse(['planet', 'cell_m'], 'is so large that no cell falls on land; lower it');
-      }
-      const waiting = batched(costs);
-      const work = async () => {
-        for (let ids = waiting.shift(); ids; ids = waiting.shift()) {
-          for (const region of await pool.run('solveRegions', { plan, planet, method, ids, progress })) {
-            this.landed.push(region);
-            onRegion?.(region, planet);
-          }
-        }
-      };
-      const workers = Array.from({ length: jobs }, work);
-      // The largest region outlasts all the others, which leaves a worker free for the maps that need no heights.
-      const unlit = Promise.race(workers).then(() => pool.run('unlitMaps', { plan, map }));
-      return (await Promise.all([unlit, ...workers]))[0];
-    }).finally(() => clearInterval(timer));
+    onProgress?.({ label: 'eroding', done: 0, total: 1 });
+    const solved = await Pool.with({ threads, signal, longTasks: true }, (pool) =>
+      solvePlanet(plan, planet, { method, only, coast, mapFactor: map.factor }, crewOn(pool, onDone)),
+    );
+    this.solved = solved;
+    for (const region of solved.regions) onRegion?.(region, planet);
+    return solved;
   }
 
-  /** The coast pass, and all the files. */
-  finish(unlit: TaskResult<'unlitMaps'>, folder: PendingFolder): Promise<BakeMeta> {
-    const { plan, planet, map, solved, options } = this;
+  /** Writes all the files. */
+  finish({ regions: solved, coast }: Solved, folder: PendingFolder): Promise<BakeMeta> {
+    const { plan, planet, map, options } = this;
     const { threads, signal, onProgress } = options;
-    const rangeM = plan.manifest.planet.elevation_range_m;
-    const shapeCoast = async (pool: Pool) => {
-      // The pass works in place, so a stop part way through it would otherwise lose every region.
-      await this.savePartialHeights(pool);
-      return pool.run('coastPass', { plan, planet, mouths: solved.flatMap(({ mouths }) => mouths), map });
-    };
     return Pool.with({ threads, signal, longTasks: true }, async (pool) => {
-      onProgress?.({ label: 'shaping the coast', done: 0, total: 2 });
-      const coast = options.coast === false ? null : await shapeCoast(pool);
-      onProgress?.({ label: 'writing', done: 1, total: 2 });
-      const extent = await pool.run('heightExtent', { planet, rangeM });
-      const writing = Promise.all([
+      onProgress?.({ label: 'writing', done: SOLVE_SHARE, total: 1 });
+      const [unlit, survey, extent] = await Promise.all([
+        pool.run('unlitMaps', { plan, map }),
+        surveyPlanet(pool, plan, planet, map),
+        extentOf(pool, planet, plan.manifest.planet.elevation_range_m),
+      ]);
+      const [pictures] = await Promise.all([
+        writeMaps(pool, { plan, survey, unlit, coast }, folder),
         // Under the usual names, they would be read by the manifest's range.
         writeHeightPngs(pool, planet, extent.rangeM, folder, isClipped(plan, extent) ? WIDE_STEM : HEIGHT_STEM),
-        surveyPlanet(pool, plan, planet, map).then((survey) => writeMaps(pool, { plan, survey, unlit, coast }, folder)),
-        writeHeightTiff(pool, planet, folder),
-        writeClassTiff(pool, planet, folder),
+        ...(['height', 'classes', 'water', 'sediment'] as const).map((field) =>
+          writeTiff(pool, plan, planet, field, folder),
+        ),
         pool.run('overlayText', plan).then((text) => text && folder.write(OVERLAY_FILE, text)),
       ]);
-      const [, pictures] = await writing;
       const meta = bakeMeta(plan, this.schedule.method, {
         solved,
         cancelled: false,
@@ -162,49 +131,30 @@ class Bake {
     });
   }
 
-  private async savePartialHeights(pool: Pool): Promise<PendingFolder> {
+  /** Writes Partial_NNN: the land if its solve had finished, and otherwise nothing but the record. */
+  async keepSolvedLand(): Promise<Baked> {
+    const { plan, schedule } = this;
     const { folder, out } = this.options;
+    const solved = this.solved?.regions ?? [];
+    const planet = this.solved ? this.planet : emptyPlanet(this.planet.grid);
     // A world in a read-only folder can still be baked to another.
-    this.partial ??= new PendingFolder(out && !isWritable(folder) ? out : folder, META_FILE);
-    if (!this.isPartialSaved) await writeHeightTiff(pool, this.planet, this.partial, { isBeforeCoast: true });
-    this.isPartialSaved = true;
-    return this.partial;
-  }
-
-  /** Writes the regions that finished, as they were solved, to Partial_NNN. */
-  async keepFinishedRegions(): Promise<Baked> {
-    const { plan, planet, solved } = this;
-    const finished = new Set(solved.map(({ id }) => id));
-    for (const [id, share] of this.progress.entries())
-      if (share === 1 && !finished.has(id)) eraseRegion(plan, planet, id);
-    const partial = await Pool.with({ threads: 1 }, (pool) => this.savePartialHeights(pool));
-    const meta = bakeMeta(plan, this.schedule.method, {
-      solved,
-      cancelled: true,
-      coast: null,
-      extent: null,
-      rampTopM: null,
-      maps: [],
-    });
-    writeRecords(meta, solved, partial);
-    return { meta, folder: await partial.publishNumbered('Partial') };
-  }
-
-  discard(): void {
-    this.partial?.discard();
-  }
-}
-
-export function batched(costs: readonly RegionCost[]): number[][] {
-  const batches: number[][] = [];
-  let cells = Infinity;
-  for (const { region, box } of costs) {
-    if (cells >= LEAST_TASK_CELLS || batches.length < LONE_REGIONS) {
-      batches.push([]);
-      cells = 0;
+    const partial = new PendingFolder(out && !isWritable(folder) ? out : folder, META_FILE);
+    try {
+      await Pool.with({ threads: this.solved ? schedule.threads : 1 }, (pool) =>
+        writeTiff(pool, plan, planet, 'height', partial),
+      );
+      const meta = bakeMeta(plan, schedule.method, {
+        solved,
+        cancelled: true,
+        coast: null,
+        extent: null,
+        rampTopM: null,
+        maps: [],
+      });
+      writeRecords(meta, solved, partial);
+      return { meta, folder: await partial.publishNumbered('Partial') };
+    } finally {
+      partial.discard();
     }
-    batches[batches.length - 1].push(region.id);
-    cells += box.width * box.height;
   }
-  return batches;
 }

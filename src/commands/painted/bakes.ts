@@ -67,17 +67,35 @@ export function chooseBake(
     throw mismatch(`was baked from another painting than ${painting.name}; bake again, or name another with --bake`);
   }
   const [bakedKm, km] = [meta.manifest, manifest].map(({ planet }) => planet.circumference_km);
-  if (bakedKm !== km) throw mismatch(`was baked with a circumference_km of ${bakedKm}, not ${km}; bake again`);
+  if (km > 0 && bakedKm !== km)
+    throw mismatch(`was baked with a circumference_km of ${bakedKm}, not ${km}; bake again`);
 
   const [before, now] = [meta, { manifest, legend: world.settings.legend }].map(geologyOf);
-  const changed = Object.keys(now).filter((key) => JSON.stringify(before[key]) !== JSON.stringify(now[key]));
+  const changed = Object.keys(now).filter((key) => differs(before[key], now[key]));
   if (changed.length > 0) onWarning(`${folder} was baked with other values of ${changed.join(', ')}, and keeps those`);
   return baked;
 }
 
+/** A setting that did not exist when the bake was made counts only once it is set. */
+function differs(before: unknown, now: unknown): boolean {
+  if (before === undefined) return typeof now === 'number' || (typeof now === 'object' && now !== null);
+  if (typeof before !== 'object' || typeof now !== 'object' || !before || !now) return before !== now;
+  const [old, current] = [before, now] as Record<string, unknown>[];
+  return Object.keys({ ...old, ...current }).some((key) => differs(old[key], current[key]));
+}
+
 /** The settings that only a new bake would take up. */
 function geologyOf({ manifest, legend }: Pick<BakeMeta, 'manifest' | 'legend'>): Record<string, unknown> {
-  const { template, legend: _, overlay, overlay_legend, palette, elevation_range_m, ...planet } = manifest.planet;
+  const {
+    template,
+    legend: _,
+    overlay,
+    overlay_legend,
+    palette,
+    elevation_range_m,
+    circumference_km,
+    ...planet
+  } = manifest.planet;
   const { detail, climate, ...pipeline } = manifest.pipeline;
   const classes = legend.classes.map(({ detail, surface, snow, name, ...geology }) => geology);
   return { ...planet, ...pipeline, "the legend's classes": classes };

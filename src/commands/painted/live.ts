@@ -10,6 +10,7 @@ import { type Plan, Planner } from '../../painting/plan/planner.ts';
 import { planReport, planWarnings } from '../../painting/plan/report.ts';
 import { classFlags } from '../../painting/settings/legend.ts';
 import type { WorldSettings } from '../../painting/settings/world.ts';
+import { type SketchedPlan, sketched } from '../../painting/sketch/sketch.ts';
 import { pictureHash } from './picture-hash.ts';
 
 /** A picture whose `fingerprint` changes whenever its pixels do. */
@@ -30,9 +31,9 @@ let last: LiveWorld | undefined;
 const known = <Sheet extends LivePicture | null>(sheet: Sheet, before: Sheet | undefined): Sheet =>
   before && before.fingerprint === sheet?.fingerprint && before.width === sheet.width ? before : sheet;
 
-export function livePlan(world: LiveWorld): Plan {
+export function livePlan(world: LiveWorld): SketchedPlan {
   last = { ...world, painting: known(world.painting, last?.painting), overlay: known(world.overlay, last?.overlay) };
-  return planner.plan(last.settings, last);
+  return sketched(planner.plan(last.settings, last));
 }
 
 export function liveReport({ world, map }: { world: LiveWorld; map: string | null }) {

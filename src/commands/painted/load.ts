@@ -1,9 +1,11 @@
 /** A painted world's files, from disk. */
+
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { JsonDocument } from '../../core/input/document.ts';
 import { refuse, within } from '../../core/input/errors.ts';
 import { refuseUnread } from '../../core/input/unread.ts';
+import { type Heightmap, plainPainting, readHeightmap } from '../../painting/heightmap.ts';
 import type { Picture } from '../../painting/picture/picture.ts';
 import { readPicture, type SizeCheck } from '../../painting/picture/read.ts';
 import type { Sheets } from '../../painting/plan/planner.ts';
@@ -64,9 +66,17 @@ export function loadWorld(manifestPath: string, overrides: Overrides = {}, read 
   const { planet } = manifest;
   const { legend, overlayLegend } = settings;
 
-  async function readPainting(checkSize?: SizeCheck): Promise<Picture> {
+  async function openHeightmap(path: string): Promise<Heightmap> {
+    const { openRasterFiles } = await import('../../formats/raster/open.ts');
+    openNamed(document, ['planet', 'heightmap'], path);
+    const [file] = await openRasterFiles(path, files, null);
+    return locating(() => readHeightmap(file, planet));
+  }
+
+  async function readPainting(heightmap: Heightmap | null, checkSize?: SizeCheck): Promise<Picture> {
     if (planet.template) return readPicture(openNamed(document, ['planet', 'template'], planet.template), checkSize);
     if (legend.image) return readPicture(openNamed(documents.legend, ['image'], legend.image), checkSize);
+    if (heightmap) return plainPainting(heightmap, legend, planet.heightmap as string);
     return document.locating(() =>
       refuse(['planet', 'template'], 'missing; name the painting here, or as the legend\'s "image"'),
     );
@@ -88,11 +98,12 @@ export function loadWorld(manifestPath: string, overrides: Overrides = {}, read 
     inputs,
     settings: { ...settings, manifest },
     async readSheets(onWarning, options) {
+      const heightmap = planet.heightmap ? await openHeightmap(planet.heightmap) : null;
       const [painting, overlay] = await Promise.all([
-        readPainting(options?.checkSize),
+        readPainting(heightmap, options?.checkSize),
         options?.blankOverlay ? null : readOverlay(onWarning),
       ]);
-      return { painting, overlay };
+      return { painting, overlay, heightmap };
     },
     refuseUnread: () => document.locating(() => refuseUnread(manifestSchema, document.value, manifest)),
     locating,

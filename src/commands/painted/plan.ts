@@ -8,6 +8,7 @@ import { OVERLAY_FILE } from '../../painting/overlay/record.ts';
 import { type Plan, Planner } from '../../painting/plan/planner.ts';
 import { planReport, planWarnings } from '../../painting/plan/report.ts';
 import { geologyGrid, gridAcross, type PlanetGrid } from '../../painting/shape/grid.ts';
+import { type SketchedPlan, sketched } from '../../painting/sketch/sketch.ts';
 import { Destinations, type WriteRules } from '../../runtime/destinations.ts';
 import type { Pool } from '../tasks.ts';
 import { inBands } from './bake-files.ts';
@@ -18,11 +19,12 @@ export async function planWorld(
   world: LoadedWorld,
   onWarning: (message: string) => void,
   planner = new Planner(pictureHash),
-): Promise<Plan> {
+): Promise<SketchedPlan> {
+  const { planet } = world.settings.manifest;
   const sheets = await world.readSheets(onWarning, {
-    checkSize: (size) => world.locating(() => geologyGrid(world.settings.manifest.planet, size)),
+    checkSize: (size) => planet.circumference_km > 0 && world.locating(() => geologyGrid(planet, size)),
   });
-  const plan = world.locating(() => planner.plan(world.settings, sheets));
+  const plan = world.locating(() => sketched(planner.plan(world.settings, sheets)));
   for (const warning of planWarnings(plan)) onWarning(warning);
   return plan;
 }
@@ -49,7 +51,13 @@ function isOfPlan(planPath: string, path: string): boolean {
 }
 
 /** Writes a plan's maps, plan.json and overlay.json. It replaces an earlier plan's, and no other files. */
-export async function writePlan(pool: Pool, plan: Plan, folder: string, mapWidthPx: number, rules: WriteRules = {}) {
+export async function writePlan(
+  pool: Pool,
+  plan: SketchedPlan,
+  folder: string,
+  mapWidthPx: number,
+  rules: WriteRules = {},
+) {
   const { shape, grid } = plan;
   const lattice = gridAcross(Math.min(mapWidthPx, grid.width), shape.width * shape.pixelM, shape);
   const [[fabric, rates], painted, overlay] = await Promise.all([

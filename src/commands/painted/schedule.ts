@@ -1,10 +1,10 @@
-/** What a bake will solve, how, and how many regions at once. A bake that cannot fit is refused here. */
+/** What a bake will solve, how, and on how many threads. A bake that cannot fit is refused here. */
 import { availableParallelism } from 'node:os';
 import { formatNumber, InputError, refuse } from '../../core/input/errors.ts';
 import { bakeCost, type Method, type RegionCost, regionCost } from '../../painting/plan/estimate.ts';
 import type { Plan } from '../../painting/plan/planner.ts';
 import { coarsened, type PlanetGrid } from '../../painting/shape/grid.ts';
-import { MAX_EROSION_CELLS } from '../../processes/erosion/erosion.ts';
+import { MAX_MARCHED_CELLS } from '../../processes/erosion/march.ts';
 import { usableBytes } from '../../runtime/address-space.ts';
 
 export interface SolveOptions {
@@ -14,7 +14,7 @@ export interface SolveOptions {
   solver?: Method['solver'];
   draft?: boolean;
   threads?: number;
-  /** The most regions to solve at once; one for each thread, if left out. */
+  /** The most threads to solve on, if fewer than `threads`. */
   jobs?: number;
   /** What there is to bake in; the machine's, if left out. */
   memoryBytes?: number;
@@ -24,7 +24,7 @@ export interface Schedule {
   readonly method: Method;
   /** Largest first. */
   readonly costs: readonly RegionCost[];
-  readonly jobs: number;
+  readonly threads: number;
 }
 
 const HUGE_GRID_CELLS = 300e6;
@@ -38,7 +38,7 @@ const gigabytes = (bytes: number) => `${formatNumber(Number((bytes / 1e9).toPrec
 export function scheduleBake(plan: Plan, options: SolveOptions): Schedule {
   const { regions } = plan.shape;
   const grid = coarsened(plan.grid, options.draft ? draftCoarsening(plan.grid) : 1);
-  const method = {
+  const method: Method = {
     grid,
     solver: options.solver ?? 'multigrid',
     steps: options.steps ?? plan.manifest.pipeline.fluvial.steps,
@@ -54,26 +54,20 @@ export function scheduleBake(plan: Plan, options: SolveOptions): Schedule {
     .map((region) => regionCost(plan, region, method));
 
   const way = `raise it, or lower circumference_km${options.draft ? '' : ', or bake with --draft'}`;
-  const tooLarge = costs.find(({ box }) => box.width * box.height > MAX_EROSION_CELLS);
-  if (tooLarge) {
-    const cells = `${formatNumber(tooLarge.box.width * tooLarge.box.height)} cells`;
-    const limit = `too large for one solver's memory, which holds ${formatNumber(MAX_EROSION_CELLS)}`;
-    refuse(['planet', 'cell_m'], `gives region ${tooLarge.region.id} a box of ${cells}, ${limit}; ${way}`);
+  if (method.solver === 'stepwise' && grid.width * grid.height > MAX_MARCHED_CELLS) {
+    const limit = `too large for the stepwise solver, which holds ${formatNumber(MAX_MARCHED_CELLS)}`;
+    refuse(['planet', 'cell_m'], `makes ${formatNumber(grid.width * grid.height)} cells, ${limit}; ${way}`);
   }
   const memoryBytes = options.memoryBytes ?? usableBytes();
-  const bytesWith = (jobs: number) => bakeCost(plan, costs, grid, jobs).bytes;
-  let jobs = Math.min(
-    costs.length,
-    options.threads || options.jobs || availableParallelism(),
-    options.jobs || Infinity,
-  );
-  while (jobs > 1 && bytesWith(jobs) > memoryBytes) jobs--;
-  if (bytesWith(jobs) > memoryBytes) {
-    const need = `needs about ${gigabytes(bytesWith(jobs))} of memory, and there is ${gigabytes(memoryBytes)}`;
+  const bytesWith = (threads: number) => bakeCost(plan, costs, method, threads).bytes;
+  let threads = Math.min(options.threads || options.jobs || availableParallelism(), options.jobs || Infinity);
+  while (threads > 1 && bytesWith(threads) > memoryBytes) threads--;
+  if (bytesWith(threads) > memoryBytes) {
+    const need = `needs about ${gigabytes(bytesWith(threads))} of memory, and there is ${gigabytes(memoryBytes)}`;
     refuse(
       ['planet', 'cell_m'],
       `makes a grid of ${formatNumber(grid.width)} × ${formatNumber(grid.height)} that ${need}; ${way}`,
     );
   }
-  return { method, costs, jobs };
+  return { method, costs, threads };
 }

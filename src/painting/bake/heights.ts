@@ -2,67 +2,68 @@
 
 import { tileAt } from '../../core/geometry/grid.ts';
 import { clamp } from '../../core/math/curves.ts';
-import { runEnd, viewOf } from '../../core/math/runs.ts';
 import { type TiffLayout, tileEncoder } from '../../formats/geotiff/write.ts';
 import { type PngStrip, pngStrip } from '../../formats/png.ts';
 import { shrunkBy } from '../maps/survey.ts';
-import { widened } from '../settings/elevation-range.ts';
 import type { PlanetGrid } from '../shape/grid.ts';
 import type { Planet } from './planet.ts';
 
 const TILE_SIZE = 256;
 
-export const heightLayout = ({ width, height, cellM }: PlanetGrid): TiffLayout => ({
+export type TiffField = 'height' | 'classes' | 'water' | 'sediment';
+
+export const tiffLayout = ({ width, height, cellM }: PlanetGrid, field: TiffField): TiffLayout => ({
   grid: { width, height, transform: [0, cellM, 0, 0, 0, -cellM] },
   bands: 1,
   tileSize: TILE_SIZE,
   compression: 'lzw',
+  noData: field === 'water' ? Number.NaN : undefined,
 });
 
-export interface TilesJob {
+interface TilesJob {
   readonly planet: Planet;
+  /** 1 for each class that is land. */
+  readonly land: Uint8Array;
+  readonly field: TiffField;
   readonly row: number;
-  /** Only solved land then has a height. A bake that was stopped is waited for, so the rest is not even read. */
-  readonly isBeforeCoast: boolean;
 }
 
-/** One row of the GeoTIFF's tiles, encoded. */
-export async function heightTiles({ planet: { grid, heightsM, flow }, row, isBeforeCoast }: TilesJob) {
-  const encode = await tileEncoder(heightLayout(grid));
-  const across = Math.ceil(grid.width / TILE_SIZE);
-  const values = new Float32Array(TILE_SIZE ** 2);
-  const level = encode(values, { column: 0, row: 0, width: TILE_SIZE, height: TILE_SIZE });
-  const flows = viewOf(flow);
-  return Array.from({ length: across }, (_, column) => {
-    const tile = tileAt(grid, TILE_SIZE, row * across + column);
-    const starts = Array.from({ length: tile.height }, (_, y) => (tile.row + y) * grid.width + tile.column);
-    const isUnsolved = (start: number) =>
-      flow[start] === 0 && runEnd(flows, start, start + tile.width) === start + tile.width;
-    if (isBeforeCoast && starts.every(isUnsolved)) return level;
-    for (const [y, start] of starts.entries()) values.set(heightsM.subarray(start, start + tile.width), y * tile.width);
-    return encode(values, tile);
-  });
-}
-
-/** The same row of the classes' GeoTIFF. Most tiles hold one class, and those are encoded once. */
-export async function classTiles({ planet: { grid, classes }, row }: Omit<TilesJob, 'isBeforeCoast'>) {
-  const encode = await tileEncoder(heightLayout(grid));
-  const across = Math.ceil(grid.width / TILE_SIZE);
-  const values = new Float32Array(TILE_SIZE ** 2);
-  const view = viewOf(classes);
-  const plain: Uint8Array[] = [];
-  return Array.from({ length: across }, (_, column) => {
-    const tile = tileAt(grid, TILE_SIZE, row * across + column);
-    const starts = Array.from({ length: tile.height }, (_, y) => (tile.row + y) * grid.width + tile.column);
-    const first = classes[starts[0]];
-    const isPlain = (start: number) =>
-      classes[start] === first && runEnd(view, start, start + tile.width) === start + tile.width;
-    if (starts.every(isPlain)) {
-      plain[first] ??= encode(values.fill(first), { ...tile, width: TILE_SIZE, height: TILE_SIZE });
-      return plain[first];
+/** Writes a field's values for the cells from `start` to `end` into `out`. */
+function readField({ planet, land, field }: TilesJob, start: number, end: number, out: Float32Array): void {
+  const { heightsM, classes, sedimentCm, lakeLevelsM } = planet;
+  if (field === 'height' || field === 'classes')
+    out.set((field === 'height' ? heightsM : classes).subarray(start, end));
+  else if (field === 'sediment') for (let cell = start; cell < end; cell++) out[cell - start] = sedimentCm[cell] * 0.01;
+  else {
+    for (let cell = start; cell < end; cell++) {
+      const isSea = heightsM[cell] < 0 || (heightsM[cell] === 0 && !land[classes[cell]]);
+      out[cell - start] = isSea ? 0 : lakeLevelsM[cell] || Number.NaN;
     }
-    for (const [y, start] of starts.entries()) values.set(classes.subarray(start, start + tile.width), y * tile.width);
-    return encode(values, tile);
+  }
+}
+
+function isUniform(bits: Int32Array): boolean {
+  for (let i = 1; i < bits.length; i++) if (bits[i] !== bits[0]) return false;
+  return true;
+}
+
+/** One row of a GeoTIFF's tiles, encoded. Many hold one value, and those are encoded once. */
+export async function tiffTiles(job: TilesJob) {
+  const { grid } = job.planet;
+  const encode = await tileEncoder(tiffLayout(grid, job.field));
+  const across = Math.ceil(grid.width / TILE_SIZE);
+  const values = new Float32Array(TILE_SIZE ** 2);
+  const bits = new Int32Array(values.buffer);
+  const plain = new Map<number, Uint8Array>();
+  return Array.from({ length: across }, (_, column) => {
+    const tile = tileAt(grid, TILE_SIZE, job.row * across + column);
+    for (let y = 0, start = tile.row * grid.width + tile.column; y < tile.height; y++, start += grid.width) {
+      readField(job, start, start + tile.width, values.subarray(y * tile.width));
+    }
+    if (!isUniform(bits.subarray(0, tile.width * tile.height))) return encode(values, tile);
+    if (!plain.has(bits[0]))
+      plain.set(bits[0], encode(values.fill(values[0]), { ...tile, width: TILE_SIZE, height: TILE_SIZE }));
+    return plain.get(bits[0]) as Uint8Array;
   });
 }
 
@@ -75,13 +76,7 @@ export interface HeightExtent {
   readonly rangeM: number[];
 }
 
-export function heightExtent({
-  planet: { heightsM },
-  rangeM,
-}: {
-  planet: Planet;
-  rangeM: readonly number[];
-}): HeightExtent {
+export function heightExtent({ heightsM, rangeM }: { heightsM: Float32Array; rangeM: readonly number[] }) {
   const [lowM, highM] = rangeM;
   let lowestM = Infinity;
   let highestM = -Infinity;
@@ -92,7 +87,7 @@ export function heightExtent({
     if (heightM > highestM) highestM = heightM;
     if (heightM < lowM || heightM > highM) clipped++;
   }
-  return { lowestM, highestM, clippedShare: clipped / heightsM.length, rangeM: widened(rangeM, lowestM, highestM) };
+  return { lowestM, highestM, clipped };
 }
 
 export interface LevelsJob {

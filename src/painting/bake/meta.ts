@@ -1,19 +1,20 @@
 /** What a bake says of itself, as meta.json holds it. Nothing in it depends on the machine, the time or the threads. */
 
-import type { CoastReport } from '../../processes/coast/coast.ts';
+import type { CoastReport } from '../../processes/coast/index.ts';
 import {
   type LandStatistics,
   poolStatistics,
   shareGentlerThan,
   slopeQuantileDeg,
   summariseLand,
-} from '../../processes/erosion/statistics.ts';
+} from '../../processes/statistics/sums.ts';
 import type { KeyEntry } from '../maps/image.ts';
 import { type Method, regionCost } from '../plan/estimate.ts';
 import type { Plan } from '../plan/planner.ts';
-import { faultRows, paintingReport, regionRow } from '../plan/report.ts';
+import { faultRows, paintingReport, regionRow, worldPx } from '../plan/report.ts';
+import type { SketchedPlan } from '../sketch/sketch.ts';
 import type { HeightExtent } from './heights.ts';
-import type { SolvedRegion } from './solve-region.ts';
+import type { SolvedRegion } from './regions.ts';
 import { BAKE_FORMAT_VERSION } from './version.ts';
 
 /** Whether the manifest fixes a range that the ground does not fit. */
@@ -74,7 +75,11 @@ const coastOf = (coast: CoastReport) => ({
   beach_km2: coast.beachKm2,
 });
 
-export function bakeMeta(plan: Plan, method: Method, { solved, cancelled, coast, extent, rampTopM, maps }: Outcome) {
+export function bakeMeta(
+  plan: SketchedPlan,
+  method: Method,
+  { solved, cancelled, coast, extent, rampTopM, maps }: Outcome,
+) {
   const { manifest, legend, shape, palette } = plan;
   const { grid, solver, steps } = method;
   const byId = new Map(solved.map((region) => [region.id, region]));
@@ -91,17 +96,23 @@ export function bakeMeta(plan: Plan, method: Method, { solved, cancelled, coast,
     solver,
     steps,
     draft: grid.coarsening > 1,
-    grid: { width: grid.width, height: grid.height, cell_m: grid.cellM, coarsening: grid.coarsening },
+    grid: {
+      width: grid.width,
+      height: grid.height,
+      cell_m: grid.cellM,
+      coarsening: grid.coarsening,
+      shape: grid.shape,
+    },
     ...paintingReport(plan),
     field: extent && {
       lowest_m: extent.lowestM,
       highest_m: extent.highestM,
-      land_share: landPxOf(shape.regions) / (shape.width * shape.height),
+      land_share: landPxOf(shape.regions) / worldPx(shape),
       clipped_share: plan.isRangeFixed ? extent.clippedShare : 0,
       png_range_m: extent.rangeM,
     },
     ground: groundOf(solved.flatMap(({ statistics }) => [...statistics.values()])),
-    by_class: legend.classes.flatMap(({ name, uplift_mm_yr }, index) => {
+    by_class: plan.sketch.legend.classes.flatMap(({ name, uplift_mm_yr }, index) => {
       const parts = solved.flatMap(({ statistics }) => statistics.get(index) ?? []);
       return parts.length > 0 ? { name, uplift_mm_yr, ...groundOf(parts) } : [];
     }),
@@ -117,7 +128,7 @@ export function bakeMeta(plan: Plan, method: Method, { solved, cancelled, coast,
       return {
         ...regionRow(plan, regionCost(plan, region, method)),
         solved: result !== undefined,
-        held_to_repose_share: result && ground?.cells ? result.heldCells / ground.cells : 0,
+        held_to_repose_share: result?.heldShare ?? 0,
         ground,
       };
     }),

@@ -10,8 +10,19 @@ export function emptyFabric(lattice: PlanetGrid): Fabric {
   const [massif, rock, swell, fray, inlandM] = Array.from({ length: 5 }, () =>
     sharedArray(Float32Array, width * height),
   );
-  const [home, taps] = [1, TAPS].map((each) => sharedArray(Uint8Array, each * width * height));
-  return { lattice, window: { column: 0, row: 0, width, height }, home, taps, massif, rock, swell, fray, inlandM };
+  const [home, painted, taps] = [1, 1, TAPS].map((each) => sharedArray(Uint8Array, each * width * height));
+  return {
+    lattice,
+    window: { column: 0, row: 0, width, height },
+    home,
+    painted,
+    taps,
+    massif,
+    rock,
+    swell,
+    fray,
+    inlandM,
+  };
 }
 
 interface FabricJob {
@@ -29,7 +40,7 @@ export function fabricRows({ shape, settings, fabric, fromRow, toRow }: FabricJo
     height: toRow - fromRow,
   });
   const first = fromRow * fabric.window.width;
-  for (const field of ['home', 'massif', 'rock', 'swell', 'fray', 'inlandM'] as const)
+  for (const field of ['home', 'painted', 'massif', 'rock', 'swell', 'fray', 'inlandM'] as const)
     fabric[field].set(band[field], first);
   fabric.taps.set(band.taps, first * TAPS);
 }

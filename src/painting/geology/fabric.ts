@@ -7,7 +7,7 @@ import { clamp, wrap } from '../../core/math/curves.ts';
 import { bounded, CylinderPoints, unitNoise } from '../../processes/cylinder-noise.ts';
 import { NO_CLASS } from '../settings/legend.ts';
 import type { ResolvedManifest } from '../settings/manifest.ts';
-import { blockAt, inlandAt } from '../shape/blocks.ts';
+import { blockAt, columnWithin, inlandAt } from '../shape/blocks.ts';
 import type { PlanetGrid } from '../shape/grid.ts';
 import type { WorldShape } from '../shape/shape.ts';
 import { rankedNoise } from './ranked-noise.ts';
@@ -30,6 +30,8 @@ export interface Fabric {
   readonly window: Tile;
   /** The land class at each node, once borders have wandered; NO_CLASS for a node that was not wanted. */
   readonly home: Uint8Array;
+  /** The land class that is painted there. */
+  readonly painted: Uint8Array;
   /** TAPS land classes for each node. */
   readonly taps: Uint8Array;
   /** From 0 to 1, evenly over the planet. */
@@ -56,11 +58,11 @@ const FRAY_WAVELENGTH_M = 2500;
 /** Samples the nodes of a window that are on or beside land. */
 export function sampleFabric(shape: WorldShape, settings: FabricSettings, lattice: PlanetGrid, window: Tile): Fabric {
   const { width, height, classes, land, blocks, pixelM } = shape;
-  const { perPxX, perPxY, landClass, toBorder } = blocks;
+  const { perPxX, perPxY, landClass, toBorder, wrapsX } = blocks;
   const { seed, borderPx } = settings;
   const count = window.width * window.height;
   const [massif, rock, swell, fray, inlandM] = Array.from({ length: 5 }, () => new Float32Array(count));
-  const home = new Uint8Array(count).fill(NO_CLASS);
+  const [home, painted] = [0, 1].map(() => new Uint8Array(count).fill(NO_CLASS));
   const taps = new Uint8Array(count * TAPS);
 
   const massifNoise = rankedNoise(seed, 'massif', settings.massifM / pixelM, shape);
@@ -69,14 +71,14 @@ export function sampleFabric(shape: WorldShape, settings: FabricSettings, lattic
   const frayNoise = unitNoise(seed, 'fray', FRAY_WAVELENGTH_M / pixelM, 3);
   const wanders = ['east', 'south'].map((axis) => unitNoise(seed, axis, WANDER_WAVELENGTH * borderPx || 1, 5, 0.5));
   const landClassAt = (x: number, y: number) => {
-    const index = classes[clamp(Math.floor(y), 0, height - 1) * width + wrap(Math.floor(x), width)];
+    const index = classes[clamp(Math.floor(y), 0, height - 1) * width + columnWithin(Math.floor(x), width, wrapsX)];
     return land[index] ? index : landClass[blockAt(blocks, x, y)];
   };
 
   const pitchPx = width / lattice.width;
   const furthestOffshorePx = 1.5 * pitchPx + 1.5 / perPxX + 3;
   const xs = Array.from({ length: window.width }, (_, i) => (wrap(window.column + i, lattice.width) + 0.5) * pitchPx);
-  const points = new CylinderPoints(width, window.width);
+  const points = new CylinderPoints(width, window.width, shape.form === 'sphere');
   for (let j = 0; j < window.height; j++) {
     const y = ((window.row + j + 0.5) * height) / lattice.height;
     const columns: number[] = [];
@@ -101,19 +103,19 @@ export function sampleFabric(shape: WorldShape, settings: FabricSettings, lattic
       const atX = xs[i] + reachPx * bounded(1.3 * east[point]);
       const atY = y + reachPx * bounded(1.3 * south[point]);
       home[node] = landClassAt(atX, atY);
+      painted[node] = landClassAt(xs[i], y);
       const radius = BLEND_RADIUS * reachPx * perPxX;
       if (radius < 1 || toBorder[blockAt(blocks, atX, atY)] > radius + 1) {
         for (let tap = 0; tap < TAPS; tap++) taps[node * TAPS + tap] = home[node];
         return;
       }
-      const blockX = wrap(atX * perPxX, blocks.width) + blocks.width;
       const blockY = atY * perPxY;
       for (let tap = 0; tap < TAPS; tap++) {
-        const column = ((blockX + radius * TAP_X[tap]) >>> 0) % blocks.width;
+        const column = columnWithin(Math.floor(atX * perPxX + radius * TAP_X[tap]), blocks.width, wrapsX);
         const row = clamp((blockY + radius * TAP_Y[tap]) | 0, 0, blocks.height - 1);
         taps[node * TAPS + tap] = landClass[row * blocks.width + column];
       }
     });
   }
-  return { lattice, window, home, taps, massif, rock, swell, fray, inlandM };
+  return { lattice, window, home, painted, taps, massif, rock, swell, fray, inlandM };
 }

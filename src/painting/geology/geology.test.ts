@@ -36,11 +36,12 @@ const shareOf = (values, isCounted) =>
   values.filter((value) => value > 0 && isCounted(value)).length / values.filter((value) => value > 0).length;
 
 test.each([
-  [0.012, 1, 1.7, 0.6, 'plain'],
-  [0.04, 1, 5.7, 1.9, 'plain'],
-  [0.08, 1, 11.3, 3.8, 'rolling'],
-  [0.2, 2, 14.0, 4.7, 'rolling'],
-  [0.25, 1, 32.0, 11.7, 'hill country'],
+  [0.012, 1, 1.4, 0.4, 'plain'],
+  [0.04, 1, 4.6, 1.4, 'plain'],
+  [0.08, 1, 9.1, 2.7, 'rolling'],
+  [0.2, 2, 11.3, 3.4, 'rolling'],
+  [0.25, 1, 26.6, 7.9, 'hill country'],
+  [5, 1, 84.3, 25.7, 'mountains'],
 ])('%f mm/yr in rock of %f stands at %f° at a divide', (uplift, kMult, divide, typical, words) => {
   const { divide_deg, typical_deg, reads_as } = anglesOf(uplift, kMult, settingsOf({}).manifest);
   expect([divide_deg, typical_deg].map((angle) => Number(angle.toFixed(1)))).toEqual([divide, typical]);
@@ -148,7 +149,7 @@ describe('faults', () => {
       const [{ alongX, alongY }] = plan.faults[0].segments;
       expect(Math.abs(segments[0].alongX * alongX + segments[0].alongY * alongY)).toBeGreaterThan(0.85);
     }
-    const atRepose = Math.tan((35 * Math.PI) / 180) / 2.5;
+    const atRepose = Math.tan((35 * Math.PI) / 180) / 2;
     expect(upliftMmYr.every((rate, node) => rate <= Math.max(0.25, atRepose * kMult[node]) + 1e-6)).toBe(true);
     expect(held).toContain(1);
   });

@@ -29,7 +29,7 @@ function upliftOf({ uplift_mm_yr, massif, coastal_plain_km, coastal_floor_mm_yr 
   return (rank: number, swell: number, inlandM: number): number => {
     let rate = full;
     if (massif) {
-      const floor = Math.min(full, massif.floor_mm_yr * (1 + SWELL * swell));
+      const floor = Math.min(full, (massif.floor_mm_yr ?? full / 8) * (1 + SWELL * swell));
       // Halfway up at rank 1 − fraction, so that exactly that share of the planet is above the midpoint.
       rate = massif.fraction > 0 ? lerp(floor, full, smoothstep((rank - 1) / massif.fraction + 1.5)) : floor;
     }
@@ -70,6 +70,10 @@ export function ratesOf(fabric: Fabric, { classes }: Legend, manifest: Manifest,
       last = taps[tap];
       painted += rate / TAPS;
     }
+    // A class with a height to keep to is not lifted by its neighbours, even where their borders wander into it.
+    const own = fabric.painted[node];
+    if (classes[own].peak_m !== null)
+      painted = Math.min(painted, uplifts[own](massif[node], swell[node], inlandM[node]));
     const faulted = Math.max(painted + throwsM[node] * mmYrPerM, LEAST_KEPT * painted);
     const ceiling = Math.max(painted, atRepose * kMult[node]);
     upliftMmYr[node] = Math.min(faulted, ceiling);

@@ -1,11 +1,15 @@
 /** The maps of a bake. */
 import { RADIANS_PER_DEGREE } from '../../core/math/curves.ts';
 import { sharedArray } from '../../core/shared-array.ts';
-import { flowCells } from '../bake/planet.ts';
+import { MOVED_STEPS_A_METRE } from '../../processes/coast/index.ts';
+import { flowCells } from '../../processes/land.ts';
+import { readSmooth } from '../../processes/sampling.ts';
+import type { Solved } from '../bake/solve.ts';
 import { fabricSettings, sampleFabric } from '../geology/fabric.ts';
 import type { Plan } from '../plan/planner.ts';
 import { classFlags } from '../settings/legend.ts';
 import type { PlanetGrid } from '../shape/grid.ts';
+import type { SketchedPlan } from '../sketch/sketch.ts';
 import { brief, rampMap, type WorldMap } from './image.ts';
 import { planMaps } from './plan-maps.ts';
 import { drape, lighting, preview, rampTopM } from './relief.ts';
@@ -33,6 +37,7 @@ const COAST_COLOURS = [
   [246, 180, 80],
   [190, 50, 30],
 ];
+const EXPOSURE_REACH_M = 1000;
 const MOST_MOVED_M = 30;
 const EXPOSURE_COLOURS = [
   [40, 110, 120],
@@ -42,17 +47,8 @@ const EXPOSURE_COLOURS = [
   [186, 36, 56],
 ];
 
-/** What the coast pass did, at the size of the maps. */
-export interface CoastSurvey {
-  /** What was laid, or cut if negative, in steps of `stepM`. */
-  readonly moved: Int8Array;
-  readonly stepM: number;
-  /** From 1 in shelter to 255 on open shore; 0 far from any. */
-  readonly exposure: Uint8Array;
-}
-
 /** The plan's maps at a bake's size, and which pixels are under ice. They can be made while the planet is solved. */
-export function unlitMaps({ plan, map }: { plan: Plan; map: PlanetGrid }) {
+export function unlitMaps({ plan, map }: { plan: SketchedPlan; map: PlanetGrid }) {
   const { width, height } = map;
   const lattice = { width, height, cellM: (plan.shape.width * plan.shape.pixelM) / width };
   const fabric = sampleFabric(plan.shape, fabricSettings(plan.manifest), lattice, { column: 0, row: 0, width, height });
@@ -76,7 +72,7 @@ export function litMaps({ plan: { palette }, survey, unlit }: PreviewJob): { pre
   return { preview: preview(survey, palette, light, topM, unlit.snow), topM };
 }
 
-export function groundMaps({ survey, coast }: { survey: Survey; coast: CoastSurvey | null }): Record<string, WorldMap> {
+export function groundMaps({ survey, coast }: { survey: Survey; coast: Solved['coast'] }): Record<string, WorldMap> {
   const { gradients, flow, water, cellM, factor } = survey;
   const mostFlow = flow.reduce((most, code) => Math.max(most, code), 2);
   const maps = {
@@ -95,6 +91,11 @@ export function groundMaps({ survey, coast }: { survey: Survey; coast: CoastSurv
     ),
   };
   if (!coast) return maps;
+  const { grid } = coast.survey;
+  const [exposure, offshoreM] = [coast.survey.exposure, coast.survey.offshoreM].map((values) =>
+    readSmooth({ ...grid, values }, { ...survey, shape: grid.shape }, { column: 0, row: 0, ...survey }),
+  );
+  const reachM = Math.max(EXPOSURE_REACH_M, 2 * cellM, grid.cellM);
   // By its square root, or the metre or two of a beach would not show beside a cliff.
   const placeOf = (movedM: number) => 0.5 + 0.5 * Math.sign(movedM) * Math.sqrt(Math.abs(movedM) / MOST_MOVED_M);
   return {
@@ -103,13 +104,15 @@ export function groundMaps({ survey, coast }: { survey: Survey; coast: CoastSurv
       survey,
       COAST_COLOURS,
       (pixel) =>
-        water[pixel] === 255 && coast.moved[pixel] === 0 ? Number.NaN : placeOf(coast.moved[pixel] * coast.stepM),
+        water[pixel] === 255 && coast.moved[pixel] === 0
+          ? Number.NaN
+          : placeOf(coast.moved[pixel] / MOVED_STEPS_A_METRE),
       (t) => `${MOST_MOVED_M * (2 * t - 1) * Math.abs(2 * t - 1)} m`,
     ),
     exposure: rampMap(
       survey,
       EXPOSURE_COLOURS,
-      (pixel) => (coast.exposure[pixel] === 0 ? Number.NaN : (coast.exposure[pixel] - 1) / 254),
+      (pixel) => (Math.abs(offshoreM[pixel]) > reachM ? Number.NaN : exposure[pixel]),
       (t) => `${100 * t}% open`,
     ),
   };

@@ -1,4 +1,5 @@
 /** The maps that need no solve. */
+
 import { wrap } from '../../core/math/curves.ts';
 import { runEnd, viewOf } from '../../core/math/runs.ts';
 import type { Fabric } from '../geology/fabric.ts';
@@ -10,6 +11,7 @@ import type { Rgb } from '../settings/shared-fields.ts';
 import { blockAt } from '../shape/blocks.ts';
 import type { PlanetGrid } from '../shape/grid.ts';
 import type { WorldShape } from '../shape/shape.ts';
+import type { SketchedPlan } from '../sketch/sketch.ts';
 import { blend, brief, indexedMap, rampMap, WATER, type WorldMap } from './image.ts';
 
 const UPLIFT_COLOURS = [
@@ -107,14 +109,15 @@ function regionMap({ shape }: Plan, map: PlanetGrid): WorldMap {
   return indexedMap(map, colours, (pixel) => (ids[pixel] < 0 ? 0 : 1 + 2 * ids[pixel] + land[classes[pixel]]), key);
 }
 
-/** The top of the uplift map's scale. It follows the legend alone, so maps of two seeds compare. */
+/** The top of the uplift map's scale. It follows the classes' rates alone. */
 const topUplift = ({ classes }: Legend) =>
   Math.max(...classes.filter(isLand).map(({ uplift_mm_yr, faults }) => (uplift_mm_yr ?? 0) * (faults ? 1.6 : 1.15))) ||
   1;
 
 /** The two maps that a class's numbers change. */
-export function rateMaps(plan: Plan, fabric: Fabric): { uplift: WorldMap; erodibility: WorldMap } {
-  const { shape, legend, manifest, faults } = plan;
+export function rateMaps(plan: SketchedPlan, fabric: Fabric): { uplift: WorldMap; erodibility: WorldMap } {
+  const { shape, manifest, faults } = plan;
+  const { legend } = plan.sketch;
   const { lattice } = fabric;
   const { upliftMmYr, kMult } = ratesOf(fabric, legend, manifest, faults);
   const classes = classesOn(lattice, shape);
@@ -153,7 +156,7 @@ export const paintedMaps = ({ plan, map }: { plan: Plan; map: PlanetGrid }) => (
   ...(plan.overlayLegend && { overlay: overlayMap(plan, map) }),
 });
 
-export const planMaps = (plan: Plan, fabric: Fabric) => ({
+export const planMaps = (plan: SketchedPlan, fabric: Fabric) => ({
   ...paintedMaps({ plan, map: fabric.lattice }),
   ...rateMaps(plan, fabric),
 });

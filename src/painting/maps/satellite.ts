@@ -3,7 +3,7 @@ import { clamp, lerp, smoothstep } from '../../core/math/curves.ts';
 import { sharedArray } from '../../core/shared-array.ts';
 import type { Climate } from '../../processes/climate/climate.ts';
 import { CylinderPoints, unitNoise } from '../../processes/cylinder-noise.ts';
-import { flowCells } from '../bake/planet.ts';
+import { flowCells } from '../../processes/land.ts';
 import type { Plan } from '../plan/planner.ts';
 import type { Rgb } from '../settings/shared-fields.ts';
 import { rampThrough, stepOf, type WorldMap } from './image.ts';

@@ -1,7 +1,8 @@
 /** A planet's cells gathered into the pixels of a map. */
 import { clamp } from '../../core/math/curves.ts';
 import { sharedArray } from '../../core/shared-array.ts';
-import { flowCells, type Planet } from '../bake/planet.ts';
+import { flowCells, rowWidth, wrapsX } from '../../processes/land.ts';
+import type { Planet } from '../bake/planet.ts';
 import type { PlanetGrid } from '../shape/grid.ts';
 
 /** A grid whose cells are squares of so many of another's. The last column and row may be cut short. */
@@ -51,15 +52,17 @@ export interface SurveyJob {
 }
 
 export function surveyRows({ planet, land, survey, fromRow, toRow }: SurveyJob): void {
-  const { grid, heightsM, flow, classes } = planet;
+  const { grid, heightsM, flow, classes, lakeLevelsM } = planet;
   const { width, height } = grid;
   const { factor } = survey;
+  const lap = wrapsX(grid) ? width - 1 : 0;
   const inkOf = Float64Array.from({ length: 256 }, (_, code) => {
     const widthPx = Math.log2(flowCells(code) / (RIVER_FROM_PX * factor ** 2)) / DOUBLINGS_TO_FULL;
     return (255 * clamp(widthPx, 0, 2.5)) / factor;
   });
   for (let row = fromRow; row < toRow; row++) {
     const [top, bottom] = [row * factor, Math.min(height, (row + 1) * factor)];
+    const perWidth = 1 / rowWidth(grid, top);
     for (let column = 0; column < survey.width; column++) {
       const left = column * factor;
       const right = Math.min(width, left + factor);
@@ -74,8 +77,9 @@ export function surveyRows({ planet, land, survey, fromRow, toRow }: SurveyJob):
         for (let x = left, cell = y * width + left; x < right; x++, cell++) {
           const heightM = heightsM[cell];
           sumM += heightM;
-          if (heightM < 0 || (heightM === 0 && !land[classes[cell]])) continue;
-          const eastM = heightsM[x < width - 1 ? cell + 1 : cell - x] - heightsM[x > 0 ? cell - 1 : cell + width - 1];
+          if (heightM < 0 || (heightM === 0 && !land[classes[cell]]) || lakeLevelsM[cell] > 0) continue;
+          const eastM =
+            (heightsM[x < width - 1 ? cell + 1 : cell - lap] - heightsM[x > 0 ? cell - 1 : cell + lap]) * perWidth;
           const southM = heightsM[cell + down] - heightsM[cell - up];
           riseM += Math.sqrt(eastM * eastM + southM * southM);
           dry++;
@@ -92,22 +96,4 @@ export function surveyRows({ planet, land, survey, fromRow, toRow }: SurveyJob):
       survey.river[pixel] = Math.min(255, ink);
     }
   }
-}
-
-/** The value of greatest size in each pixel, so that what is one cell wide still shows. */
-export function boldest<Values extends Int8Array | Uint8Array>(
-  values: Values,
-  grid: PlanetGrid,
-  map: Shrunk,
-  out: Values,
-): Values {
-  for (let y = 0, cell = 0; y < grid.height; y++) {
-    const row = Math.floor(y / map.factor) * map.width;
-    for (let x = 0; x < grid.width; x++, cell++) {
-      if (values[cell] === 0) continue;
-      const pixel = row + Math.floor(x / map.factor);
-      if (Math.abs(values[cell]) > Math.abs(out[pixel])) out[pixel] = values[cell];
-    }
-  }
-  return out;
 }

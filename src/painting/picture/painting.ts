@@ -10,7 +10,7 @@ import { despeckle } from './despeckle.ts';
 import { heightmapRefusal, isGreyRelief } from './grey-relief.ts';
 import { dissolveLettering } from './lettering.ts';
 import { type Picture, pixelWords } from './picture.ts';
-import { type SeamReport, settleSeam } from './seam.ts';
+import { noSeam, type SeamReport, settleSeam } from './seam.ts';
 import { withSharpColour } from './sharpen-colour.ts';
 import { resolveStrokes } from './strokes.ts';
 
@@ -47,7 +47,12 @@ const MIN_SIDE_PX = 8;
 /** A low `warn_distance` asks for a stricter report, and not for more to be taken away. */
 const LEAST_LETTERING_DISTANCE = 60;
 
-export function readPainting(stored: Picture, inks: readonly Ink[], warnDistance: number): Painting {
+export function readPainting(
+  stored: Picture,
+  inks: readonly Ink[],
+  warnDistance: number,
+  { wrapsX = true, needsSea = true } = {},
+): Painting {
   const picture = stored.hasHalvedColour ? withSharpColour(stored) : stored;
   const { name: file, width, height } = picture;
   if (Math.min(width, height) < MIN_SIDE_PX) {
@@ -64,7 +69,7 @@ export function readPainting(stored: Picture, inks: readonly Ink[], warnDistance
   const { rescued, dissolved } = resolveStrokes(raster, inks, file);
   const sea = classFlags(inks, (ink) => ink.sea);
   const land = classFlags(inks, isLand);
-  if (!classes.some((index) => sea[index])) {
+  if (needsSea && !classes.some((index) => sea[index])) {
     throw new InputError('no pixel is nearest to a sea colour, so rivers would have nowhere to go', { file });
   }
   if (!classes.some((index) => land[index])) throw new InputError('no pixel is nearest to a land colour', { file });
@@ -77,7 +82,7 @@ export function readPainting(stored: Picture, inks: readonly Ink[], warnDistance
       rescued_at_poles_px: rescued,
       dissolved_px: dissolved,
     },
-    seam: settleSeam(raster, sea, seamUnmatched),
+    seam: wrapsX ? settleSeam(raster, sea, seamUnmatched) : noSeam(height),
     isGreyRelief: isRelief,
   };
 }
@@ -93,7 +98,10 @@ export function classify(picture: Picture, inks: readonly Ink[], warnDistance: n
   const classes = sharedArray(Uint8Array, words.length);
   const known = new Uint8Array(2 ** 24).fill(NO_CLASS);
   // What was left unpainted is water. Its colour is whatever the editor happened to store.
-  const background = inks.findIndex(({ sea }) => sea);
+  const background = Math.max(
+    0,
+    inks.findIndex(({ sea }) => sea),
+  );
   const strays = new Map<number, MatchReport['unmatched_colours'][number]>();
   const strayRuns: number[] = [];
   let [unmatched, transparent, seamUnmatched] = [0, 0, 0];

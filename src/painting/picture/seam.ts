@@ -11,6 +11,16 @@ export interface SeamReport {
   parted_rows: number;
 }
 
+/** For a flat world, whose edges do not meet. */
+export const noSeam = (rows: number): SeamReport => ({
+  rows,
+  disagreeing_rows: 0,
+  land_against_water_rows: 0,
+  unmatched_px: 0,
+  visible: false,
+  parted_rows: 0,
+});
+
 /** Any border that crosses the seam at a slant disagrees for a few rows. */
 const slantRows = (height: number) => Math.max(4, height / 100);
 /** Lands whose edges fail to meet over more of their length than this were not drawn to meet. */

@@ -1,4 +1,3 @@
-import { estimateErosion } from '../../processes/erosion/erosion.ts';
 import { type BakeGrid, type Box, boxOf } from '../shape/grid.ts';
 import type { Region } from '../shape/regions.ts';
 import type { Plan } from './planner.ts';
@@ -19,39 +18,43 @@ export interface RegionCost {
   readonly bytes: number;
 }
 
-/** Beside erosion itself: a region's fields, rivers and statistics. */
-const NS_A_LAND_CELL = 400;
-const BYTES_A_BOX_CELL = 10;
-/** For each cell of the planet: the coast pass and the files; heights, classes and flow; and what the coast pass adds. */
-const NS_A_PLANET_CELL = 220;
-const BYTES_A_PLANET_CELL = 6;
-const COAST_BYTES_A_PLANET_CELL = 9;
+/** For each cell of land: a sweep over all levels, a step of the march, and all the other processes. */
+const [NS_A_SWEEP, NS_A_STEP, NS_A_LAND_CELL] = [50, 120, 600];
+const [BYTES_A_LAND_CELL, BYTES_A_MARCHED_CELL] = [12, 48];
+/** For each cell of the planet: the sea floor and the files; heights and classes. */
+const NS_A_PLANET_CELL = 150;
+const BYTES_A_PLANET_CELL = 5;
 const BYTES_A_PIXEL = 3;
 const BYTES_TO_START = 250e6;
+const BYTES_A_THREAD = 50e6;
+
+/** The sweeps on each level of the fast solve. 1000 steps converge. */
+export const sweepsFor = (steps: number): number => Math.min(40, Math.max(2, Math.round(steps / 250)));
 
 export function regionCost({ shape }: Plan, region: Region, { grid, solver, steps }: Method): RegionCost {
   const box = boxOf(region, grid, shape);
   const landCells = Math.round(region.landPx * (shape.pixelM / grid.cellM) ** 2);
-  const erosion = estimateErosion({ ...box, landCells, solver, steps, coarsening: grid.coarsening });
+  const erosionNs = solver === 'stepwise' ? NS_A_STEP * steps : NS_A_SWEEP * sweepsFor(steps);
   return {
     region,
     box,
     landCells,
-    seconds: erosion.seconds + 1e-9 * NS_A_LAND_CELL * landCells,
-    bytes: erosion.bytes + BYTES_A_BOX_CELL * box.width * box.height,
+    seconds: 1e-9 * (erosionNs + NS_A_LAND_CELL) * landCells,
+    bytes: BYTES_A_LAND_CELL * landCells,
   };
 }
 
-/** Wall time on the reference machine, and peak memory, with so many regions solved at once. */
-export function bakeCost({ shape }: Plan, costs: readonly RegionCost[], grid: BakeGrid, jobs: number) {
-  const busy = costs.slice(0, jobs).map(() => 0);
-  for (const { seconds } of costs) busy[busy.indexOf(Math.min(...busy))] += seconds;
-  const largest = costs.map(({ bytes }) => bytes).sort((a, b) => b - a);
-  const solvingBytes = largest.slice(0, jobs).reduce((sum, bytes) => sum + bytes, 0);
+/** Wall time on the reference machine, and peak memory, on so many threads. */
+export function bakeCost({ shape }: Plan, costs: readonly RegionCost[], { grid, solver }: Method, threads: number) {
   const cells = grid.width * grid.height;
-  const heldBytes = BYTES_TO_START + BYTES_A_PIXEL * shape.width * shape.height + BYTES_A_PLANET_CELL * cells;
+  const isMarched = solver === 'stepwise';
+  const landSeconds = costs.reduce((sum, { seconds }) => sum + seconds, 0);
+  const heldBytes = BYTES_TO_START + BYTES_A_PIXEL * shape.width * shape.height + BYTES_A_THREAD * threads;
   return {
-    seconds: Math.max(...busy) + 1e-9 * NS_A_PLANET_CELL * cells,
-    bytes: heldBytes + Math.max(solvingBytes, COAST_BYTES_A_PLANET_CELL * cells),
+    seconds: landSeconds / (isMarched ? 1 : threads) + (1e-9 * NS_A_PLANET_CELL * cells) / threads,
+    bytes: costs.reduce(
+      (sum, { bytes }) => sum + bytes,
+      heldBytes + (BYTES_A_PLANET_CELL + (isMarched ? BYTES_A_MARCHED_CELL : 0)) * cells,
+    ),
   };
 }

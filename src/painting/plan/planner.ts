@@ -1,5 +1,7 @@
+import type { LandGrid } from '../../processes/land.ts';
 import { type Fabric, fabricSettings, sampleFabric } from '../geology/fabric.ts';
 import { type Fault, placeFaults } from '../geology/faults.ts';
+import { type Heightmap, withCoastOf } from '../heightmap.ts';
 import { type Tally, tallyMarks } from '../overlay/pieces.ts';
 import type { ClassRaster } from '../picture/class-raster.ts';
 import { readMarks } from '../picture/marks.ts';
@@ -9,13 +11,14 @@ import type { SeamReport } from '../picture/seam.ts';
 import { resolveManifest } from '../settings/manifest.ts';
 import { leastPxOf } from '../settings/overlay-legend.ts';
 import type { ResolvedSettings, WorldSettings } from '../settings/world.ts';
-import { geologyGrid, gridAcross, type PlanetGrid } from '../shape/grid.ts';
+import { geologyGrid, gridAcross } from '../shape/grid.ts';
 import { shapeWorld, type WorldShape } from '../shape/shape.ts';
 
 /** The two paintings. One that has been painted on must be given as a new object. */
 export interface Sheets {
   readonly painting: Picture;
   readonly overlay: Picture | null;
+  readonly heightmap?: Heightmap | null;
 }
 
 /** All that is settled before anything is solved. It is plain data, and passes to a worker without copying. */
@@ -38,7 +41,8 @@ export interface Plan extends ResolvedSettings {
   /** Opaque pixels of the overlay that are near no mark. */
   readonly overlayDroppedPx: number;
   readonly shape: WorldShape;
-  readonly grid: PlanetGrid;
+  readonly heightmap: Heightmap | null;
+  readonly grid: LandGrid;
   readonly faults: readonly Fault[];
   /** Whether the painting's stages were taken from the last plan. */
   readonly reusedShape: boolean;
@@ -68,14 +72,24 @@ export class Planner {
 
   constructor(private readonly hashOf: (painting: Picture) => string) {}
 
-  plan(settings: WorldSettings, { painting: picture, overlay }: Sheets): Plan {
+  plan(settings: WorldSettings, { painting: picture, overlay, heightmap = null }: Sheets): Plan {
     const { legend, overlayLegend } = settings;
-    const manifest = resolveManifest(settings.manifest, picture.width);
+    const typed = settings.manifest;
+    const circumference_km = typed.planet.circumference_km || (heightmap?.extentM?.width ?? 0) / 1000;
+    const isInMetres =
+      typed.planet.shape === 'flat' || heightmap !== null || legend.classes.some(({ peak_m }) => peak_m !== null);
+    const manifest = resolveManifest(
+      { ...typed, planet: { ...typed.planet, circumference_km } },
+      picture.width,
+      isInMetres,
+    );
     const { seed, planet } = manifest;
     const inks = inksOf(legend);
-    const painting = this.painting.get([picture], [inks, legend.warn_distance], () =>
-      readPainting(picture, inks, legend.warn_distance),
-    );
+    const edges = { wrapsX: planet.shape !== 'flat', needsSea: planet.shape !== 'flat' && !heightmap };
+    const painting = this.painting.get([picture, heightmap], [inks, legend.warn_distance, edges], () => {
+      const read = readPainting(picture, inks, legend.warn_distance, edges);
+      return heightmap ? withCoastOf(heightmap, read, legend) : read;
+    });
     const grid = geologyGrid(planet, picture);
     const markColours = [overlayLegend?.match_distance, overlayLegend?.marks.map(({ rgb }) => rgb)];
     const marks = this.marks.get([overlay, picture], markColours, () =>
@@ -91,6 +105,7 @@ export class Planner {
       hash && scales[at + 1] !== null ? [hash, scales[at + 1]] : [],
     );
     const shaping = {
+      form: planet.shape,
       jitter: {
         seed,
         amplitudePx: planet.coast_jitter_px,
@@ -121,6 +136,7 @@ export class Planner {
       markTallies,
       overlayDroppedPx: marks?.droppedPx ?? 0,
       shape,
+      heightmap,
       grid,
       faults: placeFaults(shape, legend, manifest),
       reusedShape,

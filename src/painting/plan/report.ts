@@ -1,4 +1,6 @@
 /** What a plan says, as plan.json holds it. */
+import { unresolvedOver } from '../../processes/erosion/index.ts';
+import { rowWidth } from '../../processes/land.ts';
 import { anglesOf } from '../geology/angles.ts';
 import type { Fabric } from '../geology/fabric.ts';
 import { traceOf } from '../geology/faults.ts';
@@ -6,6 +8,7 @@ import { overlaySummary } from '../overlay/record.ts';
 import { HEIGHTMAP_ADVICE } from '../picture/grey-relief.ts';
 import { isLand } from '../settings/legend.ts';
 import { coarsened } from '../shape/grid.ts';
+import type { SketchedPlan } from '../sketch/sketch.ts';
 import { bakeCost, type RegionCost, regionCost } from './estimate.ts';
 import type { Plan } from './planner.ts';
 
@@ -16,23 +19,57 @@ const TRACE_POINTS = 9;
 
 const areaKm2 = ({ shape }: Plan, pixels: number): number => (pixels * shape.pixelM ** 2) / 1e6;
 
-function classRows({ legend, manifest, shape, grid }: Plan) {
-  return legend.classes.flatMap((each, index) => {
+export const worldPx = ({ classPixels }: Plan['shape']): number => classPixels.reduce((sum, pixels) => sum + pixels);
+
+/** The mean and the highest ground that a bake will give each class. Null for one that is too small to tell. */
+function predictedHeights({ legend, sketch }: SketchedPlan) {
+  const { outline, painted, setting, targetM } = sketch;
+  const sums = legend.classes.map(() => ({ weight: 0, sumM: 0, highestM: 0 }));
+  const liftsM = unresolvedOver(setting, outline.grid.cellM).values;
+  for (const [node, solvedM] of outline.heightsM.entries()) {
+    const { peak_m, beds, crater } = legend.classes[painted[node]];
+    const heightM = Math.min(
+      targetM?.values[node] ?? solvedM + liftsM[node],
+      beds?.plateau ? (peak_m as number) : Infinity,
+    );
+    const own = sums[painted[node]];
+    const weight = solvedM > 0 ? rowWidth(outline.grid, Math.floor(node / outline.grid.width)) : 0;
+    own.weight += weight;
+    own.sumM += weight * heightM;
+    if (weight > 0) own.highestM = Math.max(own.highestM, crater?.rim_m ?? heightM);
+  }
+  return legend.classes.map(({ peak_m, level_m, volcano, crater }, index) => {
+    const { weight, sumM, highestM } = sums[index];
+    const isBuilt = volcano !== null || crater !== null;
+    return {
+      mean_m: level_m ?? (weight > 0 && !isBuilt ? Math.round(sumM / weight) : null),
+      highest_m: peak_m ?? level_m ?? (weight > 0 ? Math.round(highestM) : null),
+    };
+  });
+}
+
+function classRows(plan: SketchedPlan) {
+  const { manifest, shape, grid, sketch } = plan;
+  const heights = predictedHeights(plan);
+  return sketch.legend.classes.flatMap((each, index) => {
     if (each.stroke) return [];
-    const { name, uplift_mm_yr, k_mult, depth_m, massif } = each;
-    const share = shape.classPixels[index] / (shape.width * shape.height);
-    const anglesAt = (upliftMmYr: number) => anglesOf(upliftMmYr, k_mult ?? 1, manifest);
+    const { name, uplift_mm_yr, k_mult, depth_m, massif, peak_m, repose_deg, lake } = each;
+    const share = shape.classPixels[index] / worldPx(shape);
+    const floorMmYr = massif?.floor_mm_yr ?? (uplift_mm_yr ?? 0) / 8;
+    const anglesAt = (upliftMmYr: number) => anglesOf(upliftMmYr, k_mult ?? 1, manifest, repose_deg);
     return {
       name,
       share,
       cells: Math.round(share * grid.width * grid.height),
-      uplift_mm_yr,
+      peak_m,
+      ...heights[index],
+      uplift_mm_yr: lake ? null : uplift_mm_yr,
       k_mult,
       depth_m,
-      ...(uplift_mm_yr === null
-        ? { divide_deg: null, typical_deg: null, reads_as: 'sea', past_repose: false }
+      ...(uplift_mm_yr === null || lake
+        ? { divide_deg: null, typical_deg: null, reads_as: lake ? 'lake' : 'sea', past_repose: false }
         : anglesAt(uplift_mm_yr)),
-      massif: massif && { ...massif, ...anglesAt(massif.floor_mm_yr) },
+      massif: massif && { ...massif, floor_mm_yr: floorMmYr, ...anglesAt(floorMmYr) },
     };
   });
 }
@@ -80,7 +117,7 @@ export const paintingReport = ({ shape, paintingHash, match, seam, overlayDroppe
   shore: { moved_px: shape.movedPx, sunk_landmasses: shape.sunk, overlay_dropped_px: overlayDroppedPx },
 });
 
-export function planReport(plan: Plan, fabric: Fabric) {
+export function planReport(plan: SketchedPlan, fabric: Fabric) {
   const { manifest, legend, shape, grid, faults } = plan;
   const method = { grid: coarsened(grid, 1), solver: 'multigrid', steps: manifest.pipeline.fluvial.steps } as const;
   const costs = shape.regions.map((region) => regionCost(plan, region, method));
@@ -90,8 +127,8 @@ export function planReport(plan: Plan, fabric: Fabric) {
     seed: manifest.seed,
     reused_painting: plan.reusedShape,
     manifest,
-    grid: { width: grid.width, height: grid.height, cell_m: grid.cellM },
-    land_share: landPx / (shape.width * shape.height),
+    grid: { width: grid.width, height: grid.height, cell_m: grid.cellM, shape: grid.shape },
+    land_share: landPx / worldPx(shape),
     ...paintingReport(plan),
     classes: classRows(plan),
     rock: rockRows(plan, fabric),
@@ -104,7 +141,7 @@ export function planReport(plan: Plan, fabric: Fabric) {
     faults: faultRows(plan),
     overlay: overlaySummary(plan),
     regions: costs.map((cost) => ({ ...regionRow(plan, cost), seconds: cost.seconds, bytes: Math.round(cost.bytes) })),
-    estimate: { cores: REFERENCE_CORES, ...bakeCost(plan, costs, method.grid, REFERENCE_CORES) },
+    estimate: { cores: REFERENCE_CORES, ...bakeCost(plan, costs, method, REFERENCE_CORES) },
   };
 }
 

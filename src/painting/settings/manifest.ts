@@ -7,12 +7,14 @@ import {
   list,
   nested,
   number,
+  oneOf,
   optional,
   type Parsed,
   seed,
   text,
 } from '../../core/input/fields.ts';
 import { validate } from '../../core/input/validate.ts';
+import type { WorldForm } from '../../processes/land.ts';
 import { checkRules, landSchema } from '../../surface/land/rules.ts';
 import { detailLayerSchema } from './detail-layers.ts';
 import { USUAL_RANGE_M } from './elevation-range.ts';
@@ -20,12 +22,36 @@ import { checkAscending, pair } from './shared-fields.ts';
 
 const planet = group('planet', {
   template: optional(text({}), "The painting, a PNG or JPEG. Left out, it is the legend's `image`."),
-  legend: text({}, 'The file that says what each colour of the painting means.'),
+  legend: optional(text({}), 'The file that says what each colour of the painting means. A `heightmap` needs none.'),
+  heightmap: optional(text({}), 'A grey picture or a DEM to erode. Its large forms and its coast, at 0 m, are kept.'),
+  heightmap_range_m: optional(pair(number({ unit: 'm' }), "The heights of a heightmap picture's black and white.")),
   overlay: optional(text({}), "The second painting, of marks. Left out, it is the overlay legend's `image`, or blank."),
   overlay_legend: optional(text({}), 'The file that says what each colour of the overlay means.'),
   palette: optional(text({}), 'The file that says how previews are coloured and lit.'),
-  circumference_km: number({ above: 0, max: 1e6, unit: 'km' }, 'The ground that the width of the painting covers.'),
-  cell_m: number({ default: 8, min: 0.01, unit: 'm' }, 'The side of a cell of the grid that erosion is solved on.'),
+  shape: optional(
+    oneOf(
+      {
+        cylinder: 'The left and right edges meet, and there is open water beyond the top and bottom.',
+        flat: 'A region, whose land may run off any edge.',
+        sphere: 'A planet, painted twice as wide as high, in equal steps of longitude and latitude.',
+      },
+      undefined,
+      '',
+    ),
+    'How the painting is wrapped. Left out, `cylinder` if there is a `circumference_km`, and otherwise `flat`.',
+  ),
+  circumference_km: optional(
+    number({ above: 0, max: 1e6, unit: 'km' }),
+    'The distance round a cylinder, or round the equator of a sphere.',
+  ),
+  width_km: optional(
+    number({ above: 0, max: 1e6, unit: 'km' }),
+    'The width of a flat world. Left out, that of its `heightmap`, if that is a DEM in metres.',
+  ),
+  cell_m: number(
+    { default: 8, min: 0.01, unit: 'm' },
+    'The side of a cell of the bake. It sets the detail, and not the heights.',
+  ),
   elevation_range_m: implied(
     pair(number({ unit: 'm' }), ''),
     USUAL_RANGE_M,
@@ -78,11 +104,14 @@ const fluvial = group('fluvial', {
   ),
   dt_yr: number({ default: 1500, above: 0, unit: 'yr' }, 'The length of a step.'),
   critical_area_m2: number({ default: 0, min: 0, unit: 'm²' }, 'Rivers cut only where more than this drains.'),
-  diffusivity_m2_yr: optional(
-    number({ min: 0, unit: 'm²/yr' }),
-    "Soil creep, multiplied like K by each cell's rock. Left out, 0.02 × (`cell_m` / 8)².",
+  diffusivity_m2_yr: number(
+    { default: 0.02, min: 0, unit: 'm²/yr' },
+    "Soil creep, multiplied like K by each cell's rock. More gives longer, rounder hillsides.",
   ),
-  repose_deg: number({ default: 35, min: 1, max: 89, unit: '°' }, 'The steepest slope that stands.'),
+  repose_deg: number(
+    { default: 35, min: 1, max: 89, unit: '°' },
+    'The slope that hillsides of ordinary rock approach. Harder rock stands steeper.',
+  ),
 });
 
 const lithology = group('lithology', {
@@ -112,15 +141,17 @@ const climate = group('climate', {
   rain_scale: number({ default: 1, min: 0, max: 20 }, 'Multiplies all rain.'),
   height_scale: optional(
     number({ min: 0, max: 10_000 }),
-    'How many times higher the weather takes the land to be. Left out, (40075 / `circumference_km`)^0.4.',
+    'How many times higher the weather takes the land to be. Left out, 1 on a flat world or where any height is given in metres, and otherwise (40075 / `circumference_km`)^0.4.',
   ),
 });
 
 const pipeline = group('pipeline', {
   fluvial: nested(fluvial, {}, 'The erosion law.'),
   lithology: nested(lithology, {}, 'The kinds of rock.'),
+  sediment: boolean(true, 'Whether rivers lay flood plains, fans and deltas, and cliffs shed scree.'),
+  rain: boolean(true, 'Whether rivers cut by the rain of the climate. If not, rain is the same everywhere.'),
   detail: nested(detail, {}, 'What detail tiles add to a bake.'),
-  climate: nested(climate, {}, 'The weather of the globe and of the climate maps. It changes no height.'),
+  climate: nested(climate, {}, 'The weather: of the climate maps, and of the rain that rivers cut with.'),
 });
 
 export const manifestSchema = group('Planet.json', {
@@ -130,11 +161,34 @@ export const manifestSchema = group('Planet.json', {
   surface: optional(landSchema, "What covers it, where a class's own `surface` does not say. It changes no height."),
 });
 
-export type Manifest = Parsed<typeof manifestSchema>;
+type Typed = Parsed<typeof manifestSchema>;
+/** `circumference_km` is the width of a world of any shape, or 0 until its heightmap has been read. */
+export type Manifest = Omit<Typed, 'planet'> & {
+  planet: Typed['planet'] & { shape: WorldForm; circumference_km: number };
+};
 export type Fluvial = Manifest['pipeline']['fluvial'];
 
+function sized(typed: Typed['planet']): Manifest['planet'] {
+  const { circumference_km: roundKm, width_km: widthKm, heightmap } = typed;
+  const shape = typed.shape ?? (roundKm === null && (widthKm !== null || heightmap) ? 'flat' : 'cylinder');
+  if (shape !== 'flat' && widthKm !== null)
+    refuse('width_km', `is for a flat world; a ${shape} has "circumference_km"`);
+  if (shape !== 'flat' && roundKm === null)
+    refuse('circumference_km', 'missing; give the ground that the width of the painting covers');
+  if (shape === 'flat' && roundKm !== null && roundKm !== widthKm)
+    refuse('circumference_km', 'is for a world that wraps; a flat one has "width_km"');
+  if (shape === 'flat' && widthKm === null && !heightmap)
+    refuse('width_km', 'missing; give the ground that the width of the painting covers');
+  if (!typed.legend && (!heightmap || typed.template))
+    refuse('legend', 'missing; name the file that says what each colour of the painting means');
+  if (typed.heightmap_range_m && !heightmap) refuse('heightmap_range_m', 'has no effect without "heightmap"');
+  checkAscending('heightmap_range_m', typed.heightmap_range_m);
+  return { ...typed, shape, circumference_km: roundKm ?? widthKm ?? 0 };
+}
+
 export function parseManifest(value: unknown): Manifest {
-  const manifest = validate(manifestSchema, value);
+  const typed = validate(manifestSchema, value);
+  const manifest = { ...typed, planet: within('planet', () => sized(typed.planet)) };
   const { elevation_range_m: range, overlay, overlay_legend } = manifest.planet;
   within('surface', () => manifest.surface && checkRules(manifest.surface));
   within('planet', () => {
@@ -156,21 +210,23 @@ export function parseManifest(value: unknown): Manifest {
 /** The width of painting that the defaults in pixels are stated for. */
 const REFERENCE_WIDTH_PX = 7738;
 
-/** The manifest with the defaults that depend on other values filled in. */
-export function resolveManifest(manifest: Manifest, paintingWidth: number) {
+/** The manifest with the defaults that depend on other values filled in. Heights asked for in metres are the weather's too. */
+export function resolveManifest(manifest: Manifest, paintingWidth: number, isInMetres = false) {
   const { planet, pipeline } = manifest;
   const scale = paintingWidth / REFERENCE_WIDTH_PX;
-  const diffusivity = pipeline.fluvial.diffusivity_m2_yr ?? 0.02 * (planet.cell_m / 8) ** 2;
   return {
     ...manifest,
     planet: {
       ...planet,
       elevation_range_m: planet.elevation_range_m ?? USUAL_RANGE_M,
-      coast_jitter_px: planet.coast_jitter_px ?? 48 * scale,
+      coast_jitter_px: planet.coast_jitter_px ?? (planet.heightmap ? 0 : 48 * scale),
       coast_jitter_wavelength_px: planet.coast_jitter_wavelength_px ?? Math.max(1, 384 * scale),
       border_jitter_px: planet.border_jitter_px ?? 160 * scale,
     },
-    pipeline: { ...pipeline, fluvial: { ...pipeline.fluvial, diffusivity_m2_yr: diffusivity } },
+    pipeline: {
+      ...pipeline,
+      climate: { ...pipeline.climate, height_scale: pipeline.climate.height_scale ?? (isInMetres ? 1 : null) },
+    },
   };
 }
 

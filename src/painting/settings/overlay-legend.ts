@@ -1,5 +1,16 @@
 import { refuse, within } from '../../core/input/errors.ts';
-import { group, integer, list, nested, number, oneOf, optional, type Parsed, text } from '../../core/input/fields.ts';
+import {
+  boolean,
+  group,
+  integer,
+  list,
+  nested,
+  number,
+  oneOf,
+  optional,
+  type Parsed,
+  text,
+} from '../../core/input/fields.ts';
 import { unknownWord, validate } from '../../core/input/validate.ts';
 import type { Legend } from './legend.ts';
 import { checkDistinct, colour } from './shared-fields.ts';
@@ -59,6 +70,7 @@ const mark = group('mark', {
     number({ min: 0, max: 20 }),
     'Multiplies the roughening of any shore that the mark touches; 0 keeps that shore as painted.',
   ),
+  river: boolean(false, 'Whether it is the course of a river, which a bake then follows. Paint it down to the sea.'),
   generate: optional(nested(generate, undefined, 'How to propose the mark from the terrain.')),
 });
 

@@ -16,6 +16,14 @@ export interface TypedWorld {
   locating<Result>(work: () => Result): Result;
 }
 
+/** For a heightmap that comes with no painting. */
+const HEIGHTMAP_LEGEND = {
+  classes: [
+    { name: 'sea', rgb: [70, 140, 190], sea: true },
+    { name: 'land', rgb: [150, 200, 105] },
+  ],
+};
+
 /** `files` start in the manifest's folder. `read` may put a document that is being edited in place of its file. */
 export function readWorld(document: JsonDocument, files: Files, read = JsonDocument.read): TypedWorld {
   const manifest = document.locating(() => parseManifest(document.value));
@@ -24,7 +32,9 @@ export function readWorld(document: JsonDocument, files: Files, read = JsonDocum
     const named = read(document.locating(() => within(['planet', key], () => files.open(typed))));
     return { document: named, value: named.locating(() => parse(named.value)) };
   };
-  const legend = readNamed('legend', planet.legend, parseLegend);
+  const legend = planet.legend
+    ? readNamed('legend', planet.legend, (value) => parseLegend(value, planet))
+    : { document, value: parseLegend(HEIGHTMAP_LEGEND, planet) };
   document.locating(() => checkLayerClasses(manifest.pipeline.detail.layers, legend.value));
   const overlayLegend = planet.overlay_legend
     ? readNamed('overlay_legend', planet.overlay_legend, (value) => parseOverlayLegend(value, legend.value))

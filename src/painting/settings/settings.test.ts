@@ -44,10 +44,10 @@ test.each([
   expect(() => parseManifest(manifest)).toThrow(message);
 });
 
-test("jitter follows the painting's width, and creep the square of the cell", () => {
+test("jitter follows the painting's width, and creep does not follow the cell", () => {
   const { planet, pipeline } = resolveManifest(parseManifest({ planet: { ...PLANET, cell_m: 32 } }), 7738 / 2);
   expect([planet.coast_jitter_px, planet.coast_jitter_wavelength_px]).toEqual([24, 192]);
-  expect(pipeline.fluvial.diffusivity_m2_yr).toBeCloseTo(0.32);
+  expect(pipeline.fluvial.diffusivity_m2_yr).toBe(0.02);
 });
 
 test("a mark's class filter must name classes of the legend", () => {

@@ -2,6 +2,7 @@ import { clamp, lerp, wrap } from '../../core/math/curves.ts';
 import { NearestSites } from '../../core/math/distance.ts';
 import { borderColumns, viewOf } from '../../core/math/runs.ts';
 import { sharedArray } from '../../core/shared-array.ts';
+import type { WorldForm } from '../../processes/land.ts';
 import type { ClassRaster } from '../picture/class-raster.ts';
 import type { Patches } from '../picture/patches.ts';
 
@@ -9,6 +10,7 @@ import type { Patches } from '../picture/patches.ts';
 export interface Blocks {
   readonly width: number;
   readonly height: number;
+  readonly wrapsX: boolean;
   /** Blocks in a pixel, along each axis. */
   readonly perPxX: number;
   readonly perPxY: number;
@@ -22,16 +24,20 @@ export interface Blocks {
 
 const MOST_BLOCKS = 2_000_000;
 
+/** A column round the seam or, where there is none, held to the edge. */
+export const columnWithin = (column: number, width: number, wrapsX: boolean): number =>
+  wrapsX ? wrap(column, width) : clamp(column, 0, width - 1);
+
 /** The block that holds a position in pixels. Beyond a pole it is the nearest one. */
-export const blockAt = ({ width, height, perPxX, perPxY }: Blocks, x: number, y: number): number =>
-  clamp(Math.floor(y * perPxY), 0, height - 1) * width + wrap(Math.floor(x * perPxX), width);
+export const blockAt = ({ width, height, perPxX, perPxY, wrapsX }: Blocks, x: number, y: number): number =>
+  clamp(Math.floor(y * perPxY), 0, height - 1) * width + columnWithin(Math.floor(x * perPxX), width, wrapsX);
 
 /** `inlandPx`, interpolated. */
-export function inlandAt({ width, height, perPxX, perPxY, inlandPx }: Blocks, x: number, y: number): number {
+export function inlandAt({ width, height, perPxX, perPxY, inlandPx, wrapsX }: Blocks, x: number, y: number): number {
   const column = x * perPxX - 0.5;
   const row = clamp(y * perPxY - 0.5, 0, height - 1);
-  const left = wrap(Math.floor(column), width);
-  const right = left + 1 < width ? left + 1 : 0;
+  const left = columnWithin(Math.floor(column), width, wrapsX);
+  const right = columnWithin(Math.floor(column) + 1, width, wrapsX);
   const top = Math.floor(row) * width;
   const bottom = Math.ceil(row) * width;
   const share = column - Math.floor(column);
@@ -42,14 +48,15 @@ export function inlandAt({ width, height, perPxX, perPxY, inlandPx }: Blocks, x:
   );
 }
 
-export function surveyBlocks(raster: ClassRaster, landmasses: Patches): Blocks {
+export function surveyBlocks(raster: ClassRaster, landmasses: Patches, form: WorldForm): Blocks {
+  const wrapsX = form !== 'flat';
   const sidePx = Math.ceil(Math.sqrt((raster.width * raster.height) / MOST_BLOCKS));
   const [width, height] = [Math.ceil(raster.width / sidePx), Math.ceil(raster.height / sidePx)];
   const [perPxX, perPxY] = [width / raster.width, height / raster.height];
   const inlandPx = sharedArray(Float32Array, width * height);
   const landClass = sharedArray(Uint8Array, width * height);
   const toBorder = sharedArray(Uint8Array, width * height);
-  const blocks = { width, height, perPxX, perPxY, inlandPx, landClass, toBorder };
+  const blocks = { width, height, wrapsX, perPxX, perPxY, inlandPx, landClass, toBorder };
 
   const hasLand = new Uint8Array(width * height);
   const hasSea = new Uint8Array(width * height);
@@ -74,13 +81,13 @@ export function surveyBlocks(raster: ClassRaster, landmasses: Patches): Blocks {
   });
   markSea(raster.classes.length);
 
-  const shape = { width, height, wrapsX: true };
+  const shape = { width, height, wrapsX };
   const [toLand, toSea] = [new NearestSites(hasLand, shape), new NearestSites(hasSea, shape)];
   for (let y = 0; y < height; y++) {
     toLand.row(y);
     toSea.row(y);
-    // There is open water beyond each pole.
-    const toPole = Math.min(y + 1, height - y);
+    // There is open water beyond each pole of a cylinder.
+    const toPole = form === 'cylinder' ? Math.min(y + 1, height - y) : width + height;
     for (let x = 0; x < width; x++) {
       const inland = Math.min(Math.sqrt(toSea.squared[x]), toPole) - Math.sqrt(toLand.squared[x]);
       inlandPx[y * width + x] = inland / perPxX;
@@ -91,11 +98,11 @@ export function surveyBlocks(raster: ClassRaster, landmasses: Patches): Blocks {
   return blocks;
 }
 
-function measureBorders({ width, height, landClass, toBorder }: Blocks): void {
+function measureBorders({ width, height, wrapsX, landClass, toBorder }: Blocks): void {
   const isBorder = new Uint8Array(width * height);
   for (let y = 0; y < height; y++)
     for (const x of borderColumns(viewOf(landClass), width, y)) isBorder[y * width + x] = 1;
-  const nearest = new NearestSites(isBorder, { width, height, wrapsX: true });
+  const nearest = new NearestSites(isBorder, { width, height, wrapsX });
   for (let y = 0; y < height; y++) {
     const { squared } = nearest.row(y);
     for (let x = 0; x < width; x++) toBorder[y * width + x] = Math.min(255, Math.sqrt(squared[x]));

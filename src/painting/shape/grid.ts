@@ -1,6 +1,6 @@
 import type { Tile } from '../../core/geometry/grid.ts';
 import { formatNumber, refuse } from '../../core/input/errors.ts';
-import { draftSample } from '../../processes/erosion/erosion.ts';
+import type { LandGrid, WorldForm } from '../../processes/land.ts';
 import type { Size } from '../picture/picture.ts';
 import type { Region } from './regions.ts';
 
@@ -24,7 +24,16 @@ export const gridAcross = (width: number, circumferenceM: number, painting: Size
 });
 
 /** The grid that a manifest asks for. */
-export function geologyGrid(planet: { circumference_km: number; cell_m: number }, painting: Size): PlanetGrid {
+export function geologyGrid(
+  planet: { circumference_km: number; cell_m: number; shape: WorldForm },
+  painting: Size,
+): LandGrid {
+  if (planet.shape === 'sphere' && Math.abs(painting.width - 2 * painting.height) > 2) {
+    refuse(
+      ['planet', 'shape'],
+      `a sphere is painted twice as wide as high, and this painting is ${painting.width} × ${painting.height}`,
+    );
+  }
   const circumferenceM = planet.circumference_km * 1000;
   const grid = gridAcross(Math.round(circumferenceM / planet.cell_m), circumferenceM, painting);
   const made = `makes a grid of ${formatNumber(grid.width)} × ${formatNumber(grid.height)} cells`;
@@ -35,26 +44,27 @@ export function geologyGrid(planet: { circumference_km: number; cell_m: number }
     const limit = `too large for memory: the limit is ${formatNumber(MAX_CELLS)} cells`;
     refuse(['planet', 'cell_m'], `${made}, ${limit}; raise it, or lower circumference_km`);
   }
-  return grid;
+  return { ...grid, shape: planet.shape };
 }
 
 /** The grid that a bake is made on: the geology grid, or for a draft one cell of it in so many. */
-export interface BakeGrid extends PlanetGrid {
+export interface BakeGrid extends LandGrid {
   readonly full: PlanetGrid;
   readonly coarsening: number;
 }
 
-export const coarsened = (full: PlanetGrid, coarsening: number): BakeGrid => ({
+export const coarsened = (full: LandGrid, coarsening: number): BakeGrid => ({
   width: Math.ceil(full.width / coarsening),
   height: Math.ceil(full.height / coarsening),
   cellM: full.cellM * coarsening,
+  shape: full.shape,
   full,
   coarsening,
 });
 
 /** How far round or down the planet, from 0 to 1, a column or row of a bake reads the painting. */
 export const samplePlace = (grid: BakeGrid, side: 'width' | 'height', index: number): number =>
-  (Math.min(draftSample(index, grid.coarsening), grid.full[side] - 1) + 0.5) / grid.full[side];
+  (index + 0.5) / grid[side];
 
 /** The cells that a region is solved on. They may run past the seam, and past the poles into added water. */
 export interface Box extends Tile {

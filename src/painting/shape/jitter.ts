@@ -118,6 +118,28 @@ export function roughenCoasts(
   for (const side of fringes) side.relay(out);
 }
 
+/** The same for a flat world. Its sides are mirrored outward, so that its edges are no shore and do not meet. */
+export const roughenRegion: typeof roughenCoasts = (painting, land, jitter, overlay, out) => {
+  const { width, height } = painting;
+  const pad = Math.min(width, Math.ceil(4 * jitter.amplitudePx) + 16);
+  const wide = width + 2 * pad;
+  const padded = (values: Uint8Array) => {
+    const rows = new Uint8Array(wide * height);
+    for (let y = 0; y < height; y++) {
+      const row = values.subarray(y * width, (y + 1) * width);
+      rows.set(row.slice(0, pad).reverse(), y * wide);
+      rows.set(row, y * wide + pad);
+      rows.set(row.slice(-pad).reverse(), y * wide + pad + width);
+    }
+    return rows;
+  };
+  const classes = padded(painting.classes);
+  const roughened = classes.slice();
+  const marks = overlay && { ...overlay, marks: padded(overlay.marks) };
+  roughenCoasts({ width: wide, height, classes }, land, jitter, marks, roughened);
+  for (let y = 0; y < height; y++) out.set(roughened.subarray(y * wide + pad, y * wide + pad + width), y * width);
+};
+
 /**
  * For each shore pixel of a small island or lake, the noise's mean along its coast. A whole bay's width of noise
  * would swell or shrink it; with the mean taken off, it frays and keeps its area.

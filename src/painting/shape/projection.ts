@@ -1,7 +1,9 @@
 /** From the painting's pixels to a grid's cells, with no trace of the pixels where cells are smaller. */
+
 import { clamp, wrap } from '../../core/math/curves.ts';
 import { borderColumns, viewOf } from '../../core/math/runs.ts';
 import { bounded, CylinderPoints, unitNoise } from '../../processes/cylinder-noise.ts';
+import { columnWithin } from './blocks.ts';
 import { type BakeGrid, samplePlace } from './grid.ts';
 import type { WorldShape } from './shape.ts';
 
@@ -23,7 +25,7 @@ export interface Projection {
 /** Fills in the classes of some rows of a grid. */
 export function projectRows({ shape, grid, fromRow, toRow, out }: Projection): void {
   const { width, height, classes } = shape;
-  const pixelsPerCell = width / grid.full.width;
+  const pixelsPerCell = width / grid.width;
   const xs = Float64Array.from({ length: grid.width }, (_, column) => samplePlace(grid, 'width', column) * width);
   const pixelOf = Int32Array.from(xs);
   const rippleOctaves = Math.min(6, Math.floor(Math.log2(RIPPLE_WAVELENGTH_PX / pixelsPerCell / 2)));
@@ -76,14 +78,14 @@ const weightOf = (step: number, offset: number) =>
 const votes = new Float64Array(256);
 
 /** Land or sea by the weight of the nine pixels around, which rounds their corners; then the heaviest such class. */
-function vote({ width, height, classes, land }: WorldShape, x: number, y: number): number {
+function vote({ width, height, classes, land, form }: WorldShape, x: number, y: number): number {
   const [column, row] = [Math.floor(x), Math.floor(y)];
   const heaviest = [-1, -1];
   let landWeight = 0;
   votes.fill(0);
   for (let dy = -1; dy <= 1; dy++) {
     for (let dx = -1; dx <= 1; dx++) {
-      const index = classes[clamp(row + dy, 0, height - 1) * width + wrap(column + dx, width)];
+      const index = classes[clamp(row + dy, 0, height - 1) * width + columnWithin(column + dx, width, form !== 'flat')];
       const weight = weightOf(dx, x - column - 0.5) * weightOf(dy, y - row - 0.5);
       const kind = land[index];
       landWeight += kind * weight;

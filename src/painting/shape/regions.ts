@@ -1,6 +1,8 @@
 /** Water parts one landmass's rivers from another's, so each group of landmasses is solved alone. */
+
 import { runEnd, viewOf } from '../../core/math/runs.ts';
 import { sharedArray } from '../../core/shared-array.ts';
+import { rowWidth, type WorldForm } from '../../processes/land.ts';
 import type { ClassRaster } from '../picture/class-raster.ts';
 import { Patches } from '../picture/patches.ts';
 import { type Blocks, blockAt } from './blocks.ts';
@@ -22,11 +24,17 @@ export interface Region {
 /** Projection may put land this far from a land pixel, and all land must belong to some region. */
 const LEAST_MARGIN_PX = 3;
 
-export function cutRegions(raster: ClassRaster, landmasses: Patches, blocks: Blocks, marginPx: number) {
-  const { width, height, perPxX, perPxY, inlandPx } = blocks;
+export function cutRegions(
+  raster: ClassRaster,
+  landmasses: Patches,
+  blocks: Blocks,
+  marginPx: number,
+  shape: WorldForm,
+) {
+  const { width, height, perPxX, perPxY, inlandPx, wrapsX } = blocks;
   const reachPx = Math.max(marginPx, LEAST_MARGIN_PX + 1.5 / perPxX);
   const isNearLand = new Uint8Array(width * height).map((_, block) => (inlandPx[block] >= -reachPx ? 1 : 0));
-  const groups = new Patches(isNearLand, [0, 1], { width, height, wrapsX: true });
+  const groups = new Patches(isNearLand, [0, 1], { width, height, wrapsX });
   const found = groups.areas.map((_, group) => ({
     group,
     landmasses: new Set<number>(),
@@ -46,7 +54,7 @@ export function cutRegions(raster: ClassRaster, landmasses: Patches, blocks: Blo
     const block = blockAt(blocks, from + 0.5, y + 0.5);
     const each = found[groups.at(block % width, Math.floor(block / width))];
     each.landmasses.add(landmass);
-    each.landPx += to - from;
+    each.landPx += (to - from) * rowWidth({ shape, height: raster.height }, y);
     for (let at = y * raster.width + from, last = at + to - from; at < last; ) {
       const [start, index] = [at, raster.classes[at]];
       at = runEnd(view, at, last);

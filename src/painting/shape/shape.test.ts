@@ -3,8 +3,8 @@ import { describe, expect, test } from 'vitest';
 import { differences, disc, GREEN, paint, planOf, SEA } from '../../../test/support/worlds.ts';
 import { mix, uniform } from '../../core/math/hash.ts';
 import { emptyPlanet } from '../bake/planet.ts';
-import { forEachLandCell } from '../bake/region-problem.ts';
-import { boxOf, coarsened } from './grid.ts';
+import { projectTiles } from '../bake/regions.ts';
+import { coarsened } from './grid.ts';
 import { projectRows } from './projection.ts';
 
 const [WIDTH, HEIGHT] = [400, 200];
@@ -105,7 +105,7 @@ describe('regions', () => {
     expect(() => regionsOf(painting, { min_landmass_km2: 1 })).toThrow(/min_landmass_km2: every landmass is smaller/);
   });
 
-  test('hold each land cell exactly once, inside a rim of water, for any painting and grid', () => {
+  test('own every cell of land, for any painting and grid', () => {
     const cells = fc.constantFrom(3, 7, 31, 55);
     const property = fc.property(
       fc.integer(),
@@ -118,21 +118,9 @@ describe('regions', () => {
         );
         const plan = planOf(painting, { planet: { circumference_km: 1, cell_m, margin_km: 0, min_landmass_km2: 0 } });
         const planet = emptyPlanet(coarsened(plan.grid, coarsening));
-        projectRows({
-          shape: plan.shape,
-          grid: planet.grid,
-          fromRow: 0,
-          toRow: planet.grid.height,
-          out: planet.classes,
-        });
-        const visits = new Uint8Array(planet.classes.length);
-        for (const region of plan.shape.regions) {
-          const box = boxOf(region, planet.grid, plan.shape);
-          forEachLandCell(plan, planet, region.id, (_, cell, x, y) => {
-            if (y > 0 && y < box.height - 1 && (box.wrapsX || (x > 0 && x < box.width - 1))) visits[cell]++;
-          });
-        }
-        expect(differences(visits, planet.classes)).toBe(0);
+        const owners = projectTiles({ shape: plan.shape, planet }, 0).flatMap(({ regions }) => [...regions]);
+        expect(owners.filter((id) => !plan.shape.regions[id])).toEqual([]);
+        expect(owners.length > 0).toBe(planet.classes.includes(1));
       },
     );
     fc.assert(property);

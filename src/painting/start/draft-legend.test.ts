@@ -6,10 +6,10 @@ import { readPicture } from '../picture/read.ts';
 import { parseLegend } from '../settings/legend.ts';
 import { draftClasses } from './draft-legend.ts';
 import { readMap } from './read-map.ts';
-import { legendText } from './world-files.ts';
+import { keyed, legendText } from './world-files.ts';
 
 const drafted = (picture) =>
-  parseLegend(new JsonDocument('legend', legendText(draftClasses(readMap(picture)))).value).classes;
+  parseLegend(new JsonDocument('legend', legendText(draftClasses(readMap(picture)).map(keyed))).value).classes;
 const rings = (...colours) =>
   paint(200, 120, (x, y) => colours.findLast((_, ring) => ring === 0 || disc(200, 100, 60, 60 - 12 * ring)(x, y)));
 

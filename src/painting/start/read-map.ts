@@ -14,7 +14,7 @@ import { fillLineMap } from './line-map.ts';
 import { markHalo, markLinework } from './linework.ts';
 import { type MainColour, mainColours } from './main-colours.ts';
 import { markOrnaments } from './ornaments.ts';
-import { STARTER_CLASSES } from './starter.ts';
+import { BLUE, GREEN } from './starter.ts';
 import { findWaters } from './waters.ts';
 
 export interface ReadMap {
@@ -58,7 +58,7 @@ export function readMap(given: Picture): ReadMap {
   if (colours.every(({ pixels }, colour) => colour === background || pixels === 0)) {
     if (!hasInk) throw tooPlain;
     fillLineMap(raster, name);
-    const filled = STARTER_CLASSES.slice(0, 2).map(({ rgb, ground }) => ({ rgb, isSea: ground === 'ocean' }));
+    const filled = [BLUE, GREEN].map((rgb) => ({ rgb, isSea: rgb === BLUE }));
     return { painting: painted(name, raster, filled), colours: filled };
   }
   const waters = isCutOut ? [0] : findWaters(raster, colours, background);

@@ -1,6 +1,9 @@
 /** The climate at each pixel of a surveyed planet, taken to be the size of the Earth. */
+
 import { clamp, lerp, wrap } from '../../core/math/curves.ts';
 import { sharedArray } from '../../core/shared-array.ts';
+import type { WorldForm } from '../land.ts';
+import type { Raster } from '../sampling.ts';
 import { koppenClass, MONTHS } from './koppen.ts';
 import { type Continents, EARTH_CIRCUMFERENCE_KM, VAPOUR_HEIGHT_M } from './moisture.ts';
 import { SEASONS, solveSeasons } from './seasons.ts';
@@ -26,7 +29,7 @@ interface Ground {
 /** The part of a manifest that the weather reads. */
 export interface ClimateSettings {
   readonly seed: number;
-  readonly planet: { readonly circumference_km: number };
+  readonly planet: { readonly circumference_km: number; readonly shape?: WorldForm };
   readonly pipeline: { readonly climate: { warming_c: number; rain_scale: number; height_scale: number | null } };
 }
 
@@ -40,8 +43,9 @@ export const heightScaleOf = ({ planet, pipeline }: ClimateSettings): number =>
   pipeline.climate.height_scale ?? (EARTH_CIRCUMFERENCE_KM / planet.circumference_km) ** RELIEF_POWER;
 
 /** Each cell takes the mean of the pixels that it touches. */
-function continentsOf({ width, height, heightsM, water }: Ground, heightScale: number): Continents {
-  const rows = weatherRows(width);
+function continentsOf({ width, height, heightsM, water }: Ground, settings: ClimateSettings, rows: number): Continents {
+  const heightScale = heightScaleOf(settings);
+  const isRegion = settings.planet.shape === 'flat';
   const columns = 2 * rows;
   const [landShares, meansM] = [0, 1].map(() => new Float32Array(columns * rows));
   for (let row = 0, cell = 0; row < rows; row++) {
@@ -55,9 +59,11 @@ function continentsOf({ width, height, heightsM, water }: Ground, heightScale: n
       }
       landShares[cell] /= pixels;
       meansM[cell] *= heightScale / pixels;
+      // The wind brings a region its moisture from beyond its edge, and nothing comes round from the far side.
+      if (isRegion && column === columns - 1) landShares[cell] = 0;
     }
   }
-  return { width: columns, height: rows, landShares, heightsM: meansM };
+  return { width: columns, height: rows, landShares, heightsM: meansM, isRegion };
 }
 
 /** Each month's place along SEASONS. The year is warmest in July in the north, and in January in the south. */
@@ -83,14 +89,25 @@ function monthlyRecords(continents: Continents, { seed, pipeline: { climate } }:
   return records;
 }
 
+/** A year's rain, on a grid of so many rows. */
+export function yearlyRain(ground: Ground, settings: ClimateSettings, rows: number): Raster<Float32Array> {
+  const continents = continentsOf(ground, settings, rows);
+  const records = monthlyRecords(continents, settings);
+  const values = continents.heightsM.map((_, cell) =>
+    records.subarray(RECORD * cell + MONTHS, RECORD * cell + 2 * MONTHS).reduce((sum, monthMm) => sum + monthMm),
+  );
+  return { width: continents.width, height: rows, values };
+}
+
 export function climateOf(ground: Ground, manifest: ClimateSettings): Climate {
   const { width, height, heightsM, water } = ground;
   const heightScale = heightScaleOf(manifest);
-  const continents = continentsOf(ground, heightScale);
+  const continents = continentsOf(ground, manifest, weatherRows(width));
   const { width: columns, height: rows } = continents;
   const records = monthlyRecords(continents, manifest);
   const [meanC, warmestC, rainMm] = [0, 1, 2].map(() => sharedArray(Float32Array, width * height));
   const koppen = sharedArray(Uint8Array, width * height);
+  const [westmost, eastmost] = continents.isRegion ? [0, columns - 2] : [-1, columns];
   const line = new Float32Array(RECORD * columns);
   const [monthsC, monthsMm] = [0, 1].map(() => new Float64Array(MONTHS));
 
@@ -99,7 +116,7 @@ export function climateOf(ground: Ground, manifest: ClimateSettings): Climate {
     const [above, below] = [Math.floor(down) * line.length, Math.ceil(down) * line.length];
     for (let at = 0; at < line.length; at++) line[at] = lerp(records[above + at], records[below + at], down % 1);
     for (let x = 0; x < width; x++, pixel++) {
-      const along = ((x + 0.5) * columns) / width - 0.5;
+      const along = clamp(((x + 0.5) * columns) / width - 0.5, westmost, eastmost);
       const west = RECORD * wrap(Math.floor(along), columns);
       const east = (west + RECORD) % line.length;
       const share = along - Math.floor(along);

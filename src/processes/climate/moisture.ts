@@ -9,6 +9,8 @@ export interface Continents {
   readonly landShares: Float32Array;
   /** 0 at sea. */
   readonly heightsM: Float32Array;
+  /** A flat map: all of it lies among the westerlies, and it is only as wide as a range and its lee. */
+  readonly isRegion?: boolean;
 }
 
 /** Only its direction matters. */
@@ -26,20 +28,26 @@ const WETTING_KM = 400;
 const SETTLED = 2e-3;
 const MOST_SWEEPS = 64;
 
-export const latitudeDeg = (row: number, rows: number): number => 90 - (180 * (row + 0.5)) / rows;
+const REGION_LATITUDE_DEG = 52;
+const REGION_WIDTH_KM = 1500;
+
+export const latitudeDeg = ({ height, isRegion }: Continents, row: number): number =>
+  isRegion ? REGION_LATITUDE_DEG : 90 - (180 * (row + 0.5)) / height;
 
 /**
  * The steady state of q ← q_upwind · exp(−Δs / λ − Δz₊ / H_w) over land, with q tending to 1 over sea. Winds go round
  * in loops, so cells are swept in each of the four orders in turn until none changes.
  * `climbs` is Δz / Δs along the wind, which is negative in a lee.
  */
-export function carryMoisture({ width, height, landShares, heightsM }: Continents, wind: Wind) {
+export function carryMoisture(continents: Continents, wind: Wind) {
+  const { width, height, landShares, heightsM } = continents;
+  const roundKm = continents.isRegion ? REGION_WIDTH_KM : EARTH_CIRCUMFERENCE_KM;
   const cells = width * height;
   const [fromSide, fromRow] = [new Int32Array(cells), new Int32Array(cells)];
   const [rowShares, kept, gained, climbs] = [0, 1, 2, 3].map(() => new Float32Array(cells));
-  const cellHeightKm = EARTH_CIRCUMFERENCE_KM / 2 / height;
+  const cellHeightKm = roundKm / 2 / height;
   for (let y = 0, cell = 0; y < height; y++) {
-    const cellWidthKm = (EARTH_CIRCUMFERENCE_KM / width) * Math.cos(latitudeDeg(y, height) * RADIANS_PER_DEGREE);
+    const cellWidthKm = (roundKm / width) * Math.cos(latitudeDeg(continents, y) * RADIANS_PER_DEGREE);
     for (let x = 0; x < width; x++, cell++) {
       const east = wind.east[cell];
       const north = wind.north[cell];

@@ -72,14 +72,15 @@ function landSmoother(continents: Continents) {
 }
 
 /** Each cell's latitude as the weather takes it, and what its rain is multiplied by. */
-function irregularities({ width, height }: Continents, seed: number) {
+function irregularities(continents: Continents, seed: number) {
+  const { width, height } = continents;
   const points = new CylinderPoints(360, width * height);
   for (let cell = 0; cell < width * height; cell++) {
-    points.add((360 * (cell % width)) / width, latitudeDeg(Math.floor(cell / width), height));
+    points.add((360 * (cell % width)) / width, 90 - (180 * (Math.floor(cell / width) + 0.5)) / height);
   }
   const [meanders, spells] = ['belts', 'rain'].map((name) => points.read(unitNoise(seed, name, 45, 4, 0.6)));
   const latitudes = Float32Array.from(meanders, (noise, cell) => {
-    const latitude = latitudeDeg(Math.floor(cell / width), height);
+    const latitude = latitudeDeg(continents, Math.floor(cell / width));
     return latitude + MEANDER_DEG * noise * (1 - (latitude / 90) ** 4);
   });
   return { latitudes, patches: spells.map((noise) => Math.exp(PATCHINESS * noise)) };

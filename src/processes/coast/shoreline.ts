@@ -1,7 +1,6 @@
 import { wrap } from '../../core/math/curves.ts';
 import { nearestSites } from '../../core/math/distance.ts';
-import type { Cylinder } from './cylinder.ts';
-import type { FieldGrid } from './field-grid.ts';
+import { blurred, type Chart } from './chart.ts';
 
 /** A short stretch of shore. Stations run round each coast with the land on their right. */
 export interface Station {
@@ -13,8 +12,9 @@ export interface Station {
   lengthM: number;
   /** That of the whole coast that it is part of. */
   coastLengthM: number;
-  /** The mean height of its land cells. */
-  backshoreM: number;
+  /** The land cell at its midpoint, and the mean gradient of the land along it. */
+  node: number;
+  gradient: number;
   next: number;
 }
 
@@ -30,7 +30,7 @@ const SOUTH = [0, 1, 0, -1];
 /** The fewest edges that say which way a staircase of cells faces. */
 const MIN_EDGES = 4;
 
-function stationOf({ width, cellM, heightsM }: Cylinder, edges: Edge[]): Station {
+function stationOf({ width, cellM, gradients }: Chart, edges: Edge[]): Station {
   const sum = (term: (edge: Edge) => number) => edges.reduce((total, edge) => total + term(edge), 0);
   const east = sum(({ side }) => EAST[side]);
   const south = sum(({ side }) => SOUTH[side]);
@@ -40,24 +40,26 @@ function stationOf({ width, cellM, heightsM }: Cylinder, edges: Edge[]): Station
     y: middle.y + SOUTH[middle.side] + 0.5,
     facing: Math.atan2(south, east),
     lengthM: cellM * Math.max(1, Math.hypot(east, south)),
-    backshoreM: sum(({ x, y }) => Math.max(heightsM[y * width + x], 0)) / edges.length,
+    node: middle.y * width + middle.x,
+    gradient: sum(({ x, y }) => gradients[y * width + x]) / edges.length,
     coastLengthM: 0,
     next: 0,
   };
 }
 
-/** Follows every coast. `isShore` is not 0 at the land cells that have sea on a side. A pole is no shore. */
-export function traceShores(world: Cylinder, spacingM: number): { stations: Station[]; isShore: Uint8Array } {
-  const { width, height, cellM, land } = world;
+/** Follows every coast. `isShore` is not 0 at the land cells that have sea on a side. The world's edge is no shore. */
+export function traceShores(world: Chart): { stations: Station[]; isShore: Uint8Array } {
+  const { width, height, land, wrapsX } = world;
   // A bit for each side that has been followed.
   const isShore = new Uint8Array(width * height);
-  const isLand = (x: number, y: number) => y >= 0 && y < height && land[y * width + wrap(x, width)] !== 0;
+  const isOnWorld = (x: number, y: number) => y >= 0 && y < height && (wrapsX || (x >= 0 && x < width));
+  const isLand = (x: number, y: number) => isOnWorld(x, y) && land[y * width + wrap(x, width)] !== 0;
 
   const follow = (first: Edge): Edge[] => {
     const edges: Edge[] = [];
     let { x, y, side } = first;
     do {
-      if (y + SOUTH[side] >= 0 && y + SOUTH[side] < height) {
+      if (isOnWorld(x + EAST[side], y + SOUTH[side])) {
         isShore[y * width + x] |= 1 << side;
         edges.push({ x, y, side });
       }
@@ -76,7 +78,7 @@ export function traceShores(world: Cylinder, spacingM: number): { stations: Stat
 
   const stations: Station[] = [];
   const addCoast = (edges: Edge[]) => {
-    const count = Math.max(MIN_EDGES, Math.round(edges.length / Math.max(MIN_EDGES, spacingM / cellM)));
+    const count = Math.max(MIN_EDGES, Math.round(edges.length / MIN_EDGES));
     const cut = (i: number) => Math.round((i * edges.length) / count);
     const stretches = Array.from({ length: count }, (_, i) => edges.slice(cut(i), cut(i + 1)))
       .filter((stretch) => stretch.length > 0)
@@ -91,11 +93,10 @@ export function traceShores(world: Cylinder, spacingM: number): { stations: Stat
   for (let y = 0; y < height; y++) {
     for (let x = 0, cell = y * width; x < width; x++, cell++) {
       if (land[cell] === 0) continue;
-      // Every coast has a side to the east, unless it runs dead straight round the world.
-      if (land[x + 1 < width ? cell + 1 : cell - x] === 0 && !(isShore[cell] & 1)) addCoast(follow({ x, y, side: 0 }));
-      if (x > 0) continue;
-      if (y + 1 < height && land[cell + width] === 0 && !(isShore[cell] & 2)) addCoast(follow({ x, y, side: 1 }));
-      if (y > 0 && land[cell - width] === 0 && !(isShore[cell] & 8)) addCoast(follow({ x, y, side: 3 }));
+      for (let side = 0; side < 4; side++) {
+        const isWater = isOnWorld(x + EAST[side], y + SOUTH[side]) && !isLand(x + EAST[side], y + SOUTH[side]);
+        if (isWater && !(isShore[cell] & (1 << side))) addCoast(follow({ x, y, side }));
+      }
     }
   }
   return { stations, isShore };
@@ -104,17 +105,17 @@ export function traceShores(world: Cylinder, spacingM: number): { stations: Stat
 /** Carries values between the stations and the ground around them. */
 export class Shoreline {
   readonly stations: Station[];
-  private readonly grid: FieldGrid;
+  private readonly grid: Chart;
   private readonly nodes: Int32Array;
   private readonly nearestNode: Int32Array;
   private readonly stationAt: Int32Array;
 
-  constructor(stations: Station[], grid: FieldGrid) {
+  constructor(stations: Station[], grid: Chart) {
     this.stations = stations;
     this.grid = grid;
-    this.nodes = Int32Array.from(stations, ({ x, y }) => grid.nodeAt(x, y));
-    this.stationAt = new Int32Array(grid.nodeCount);
-    const hasStation = new Uint8Array(grid.nodeCount);
+    this.nodes = Int32Array.from(stations, ({ x, y }) => Math.floor(y) * grid.width + Math.floor(x));
+    this.stationAt = new Int32Array(grid.land.length);
+    const hasStation = new Uint8Array(grid.land.length);
     for (const [station, node] of this.nodes.entries()) {
       hasStation[node] = 1;
       this.stationAt[node] = station;
@@ -122,23 +123,23 @@ export class Shoreline {
     this.nearestNode = nearestSites(hasStation, grid);
   }
 
-  stationNear(cell: number): number {
-    return this.stationAt[this.nearestNode[this.grid.nodeOfCell(cell)]];
+  stationNear(node: number): number {
+    return this.stationAt[this.nearestNode[node]];
   }
 
   /** A smooth field that has each station's value around it, so that nothing steps where two shores' ground meets. */
   spread(valueAt: (station: Station, index: number) => number, sigmaM = 0): Float32Array {
     const { grid, nearestNode } = this;
-    const sums = new Float32Array(grid.nodeCount);
-    const lengthsM = new Float32Array(grid.nodeCount);
+    const sums = new Float32Array(grid.land.length);
+    const lengthsM = new Float32Array(grid.land.length);
     for (const [index, station] of this.stations.entries()) {
       sums[this.nodes[index]] += valueAt(station, index) * station.lengthM;
       lengthsM[this.nodes[index]] += station.lengthM;
     }
-    const nearest = (node: number) => (node < 0 ? 0 : sums[node] / lengthsM[node]);
-    return grid.blur(
-      grid.field((node) => nearest(nearestNode[node])),
-      sigmaM,
-    );
+    const values = new Float32Array(sums.length);
+    for (let node = 0; node < values.length; node++) {
+      if (nearestNode[node] >= 0) values[node] = sums[nearestNode[node]] / lengthsM[nearestNode[node]];
+    }
+    return blurred(grid, values, sigmaM);
   }
 }

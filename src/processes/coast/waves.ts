@@ -1,6 +1,5 @@
 import { wrap } from '../../core/math/curves.ts';
-import { type Cylinder, worldScale } from './cylinder.ts';
-import type { FieldGrid } from './field-grid.ts';
+import { type Chart, worldScale } from './chart.ts';
 import type { Station } from './shoreline.ts';
 
 const RAYS = 15;
@@ -19,23 +18,18 @@ export interface Waves {
 }
 
 /** How far a ray runs over water, striding by the known distance to the nearest shore. */
-function fetchM(
-  world: Cylinder,
-  grid: FieldGrid,
-  offshoreM: Float32Array,
-  from: Station,
-  angle: number,
-  mostM: number,
-) {
+function fetchM(world: Chart, offshoreM: Float32Array, from: Station, angle: number, mostM: number) {
   const { width, height, cellM, land } = world;
   const east = Math.cos(angle) / cellM;
   const south = Math.sin(angle) / cellM;
   for (let runM = cellM; runM < mostM; ) {
-    const x = wrap(from.x + east * runM, width) % width;
+    const along = from.x + east * runM;
+    const x = wrap(along, width) % width;
     const y = from.y + south * runM;
-    if (y < 0 || y >= height) break;
-    if (land[Math.floor(y) * width + Math.floor(x)]) return runM;
-    runM += Math.max(cellM, offshoreM[grid.nodeAt(x, y)] - grid.spacingM);
+    if (y < 0 || y >= height || (!world.wrapsX && x !== along)) break;
+    const node = Math.floor(y) * width + Math.floor(x);
+    if (land[node]) return runM;
+    runM += Math.max(cellM, offshoreM[node] - cellM);
   }
   return mostM;
 }
@@ -44,14 +38,14 @@ function fetchM(
  * Waves from a fan of rays over the seaward half, each at φ to the shore's normal. Height goes as √fetch (Hasselmann
  * et al. 1973), and drift as H^2.4 cos^1.2 φ sin φ (Ashton and Murray 2006).
  */
-export function wavesAt(world: Cylinder, grid: FieldGrid, offshoreM: Float32Array, station: Station): Waves {
+export function wavesAt(world: Chart, offshoreM: Float32Array, station: Station): Waves {
   const fullM = FULL_FETCH_M * worldScale(world);
   const waves = { exposure: 0, drift: 0, clearanceM: 0 };
   let openExposure = 0;
   let openDrift = 0;
   for (let ray = 0; ray < RAYS; ray++) {
     const phi = Math.PI * ((ray + 0.5) / RAYS - 0.5);
-    const runM = fetchM(world, grid, offshoreM, station, station.facing + phi, fullM);
+    const runM = fetchM(world, offshoreM, station, station.facing + phi, fullM);
     const waveHeight = Math.sqrt(runM / fullM);
     const windShare = 1 - WESTERLY_EXCESS * Math.cos(station.facing + phi);
     const push = Math.cos(phi) ** 1.2 * Math.sin(phi);

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { projectOf } from '../../../test/support/sites.ts';
-import { addPoint, fitLine } from '../erosion/statistics.ts';
+import { addPoint, fitLine } from '../statistics/sums.ts';
 import { buildDrainageGraph, LAKE, NO_GROUND, SEA } from './drainage-graph.ts';
 import { upstreamOrder } from './network.ts';
 import { NodeLattice } from './node-lattice.ts';

@@ -1,12 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { island } from '../../../test/support/islands.ts';
 import { mix } from '../../core/math/hash.ts';
-import { erode } from '../erosion/erosion.ts';
 import { flood, routeFlood } from './flood.ts';
 import { gridLattice } from './lattice.ts';
 import { accumulate, strahlerOrders, upstreamOrder } from './network.ts';
-import { channelWidthM, reachPolyline, riverMouths, riverReaches } from './rivers.ts';
+import { channelWidthM, riverReaches } from './rivers.ts';
 
 /** Lowers water from infinity until it can fall no further (Planchon and Darboux 2002). */
 function drainedLevels(lattice, heightsM, isOutlet) {
@@ -58,32 +56,12 @@ test('a loop is refused', () => {
   expect(() => upstreamOrder(Int32Array.of(0, 2, 1))).toThrow('loop');
 });
 
-test('reaches cover each channel cell once, join end to end and run on across the seam', () => {
-  const problem = island(90, { wrapsX: true, isLand: () => true });
-  const landscape = erode(problem);
-  const { receivers, areaM2 } = landscape;
-  const reaches = riverReaches(landscape, 1000);
-  const channel = upstreamOrder(receivers).filter((cell) => areaM2[cell] >= 1000);
-  expect(Int32Array.from(reaches.flatMap(({ cells }) => [...cells.subarray(0, -1)])).sort()).toEqual(channel.sort());
-  const startingAt = new Map(reaches.map((reach) => [reach.cells[0], reach]));
-  for (const reach of reaches) {
-    const end = reach.cells.at(-1);
-    if (receivers[end] === end) continue;
-    expect(startingAt.get(end).order).toBeGreaterThanOrEqual(reach.order);
-    expect(startingAt.get(end).widthM).toBeGreaterThan(reach.widthM);
-  }
-  const lines = reaches.map((reach) => reachPolyline(reach, problem));
-  expect(lines.some((line) => line.some(([x]) => x < 0 || x > 90))).toBe(true);
-  expect(lines.every((line) => line.slice(1).every(([x], i) => Math.abs(x - line[i][0]) <= 1))).toBe(true);
+test('reaches cover each channel once, from source or confluence to confluence or outlet', () => {
+  const receivers = Int32Array.of(0, 0, 1, 2, 2, 3, 4, 5);
+  const reaches = riverReaches({ receivers, areaM2: Float32Array.of(8, 7, 6, 3, 2, 2, 1, 1) }, 2);
+  expect(reaches.map(({ cells, order }) => `${cells}:${order}`).sort()).toEqual(['2,1,0:2', '4,2:1', '5,3,2:1']);
 });
 
 test('a river of 100 km² is 14 m wide, as Bieger et al. found', () => {
   expect(channelWidthM(100e6)).toBeCloseTo(14, 0);
-});
-
-test('the mouths together deliver all the uplift', () => {
-  const problem = island(50);
-  const mouths = riverMouths(erode(problem), problem, 0);
-  const landM2 = 64 * problem.land.reduce((sum, isLand) => sum + isLand, 0);
-  expect(mouths.reduce((sum, mouth) => sum + mouth.sedimentM3PerYr, 0)).toBeCloseTo(0.25e-3 * landM2, 4);
 });

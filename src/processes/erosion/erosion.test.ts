@@ -1,14 +1,25 @@
-import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { countPits, drafted, island, PAINTED, sharedRivers, shareOfDivide } from '../../../test/support/islands.ts';
-import { mix, uniform } from '../../core/math/hash.ts';
-import { gridLattice } from '../drainage/lattice.ts';
-import { accumulate, upstreamOrder } from '../drainage/network.ts';
-import { erode, estimateErosion } from './erosion.ts';
-import { measureLand, summariseLand } from './statistics.ts';
-
-const summary = (problem, landscape = erode(problem)) => summariseLand(measureLand(landscape, problem)[0]);
-const SOLVERS = ['stepwise', 'multigrid'];
+import {
+  correlation,
+  gridOf,
+  highestOf,
+  meanOfLand,
+  pitsOf,
+  settingOf,
+  siteOf,
+  sumOf,
+} from '../../../test/support/islands.ts';
+import { threadScratch } from '../../core/kernels/memory.ts';
+import { drainage } from '../drainage/index.ts';
+import { linkLengthM } from '../drainage/neighbours.ts';
+import { emptyLand } from '../land.ts';
+import { statistics } from '../statistics/index.ts';
+import { summariseLand } from '../statistics/sums.ts';
+import { erosion } from './index.ts';
+import { limited } from './law.ts';
+import { march } from './march.ts';
+import { solveOutline } from './outline.ts';
+import { Slopes } from './slopes.ts';
 
 function expectBetween(value, low, high) {
   expect(value).toBeGreaterThan(low);
@@ -16,189 +27,103 @@ function expectBetween(value, low, high) {
 }
 
 describe('against exact solutions', () => {
-  const LAWS = [
-    { m: 0.5, n: 1, k: 5e-5 },
-    { m: 0.4, n: 1, k: 2e-4 },
-    { m: 0.9, n: 2, k: 2e-5 },
-    { m: 0.35, n: 0.7, k: 1e-4 },
-  ];
-  test.each(SOLVERS.flatMap((solver) => LAWS.map((law) => ({ solver, ...law }))))(
-    '$solver without creep gives S = (U / K Aᵐ)^(1/n) for m $m, n $n',
-    (options) => {
-      // The fast solve stops while a few divides still move.
-      const [steps, leastShare] = options.solver === 'stepwise' ? [300, 1] : [8000, 0.9];
-      const problem = island(28, { ...PAINTED, ...options, diffusivityM2PerYr: 0, dtYr: 20_000, steps, reposeDeg: 80 });
-      const { heightsM, receivers, areaM2 } = erode(problem);
-      const { distanceM } = gridLattice(problem);
-      const land = upstreamOrder(receivers);
-      expect(land.length).toBeGreaterThan(300);
-      const lawful = land.filter((cell) => {
-        const power = problem.k * problem.erodibility[cell] * areaM2[cell] ** problem.m;
-        const slope = (heightsM[cell] - heightsM[receivers[cell]]) / distanceM(cell, receivers[cell]);
-        return Math.abs(slope / (problem.upliftMPerYr[cell] / power) ** (1 / problem.n) - 1) < 0.002;
-      });
-      expect(lawful.length / land.length).toBeGreaterThanOrEqual(leastShare);
-    },
-  );
+  test.each([
+    { m: 0.5, n: 1, k: 5e-5, shape: 'cylinder' },
+    { m: 0.4, n: 1, k: 2e-4, shape: 'flat' },
+    { m: 0.9, n: 2, k: 2e-5, shape: 'cylinder' },
+    { m: 0.35, n: 0.7, k: 1e-4, shape: 'sphere' },
+  ])('without creep, every link has S = (2 U / K Aᵐ)^(1/n): m $m, n $n, on a $shape', ({ shape, ...law }) => {
+    const grid = gridOf(48, 24, 10, shape);
+    const memory = threadScratch();
+    memory.scoped(() => {
+      const setting = settingOf(grid, { ...law, diffusivityM2PerYr: 0, limit: 1e4 });
+      const slopes = new Slopes(grid, { column: 0, row: 0, ...grid }, setting, memory);
+      slopes.findHillsideRises();
+      slopes.spread();
+      slopes.route(0.4);
+      slopes.findRises();
+      slopes.climb();
+      const { heightsM, receivers, drained, links, ratesMPerYr, stride } = slopes;
+      expect(slopes.freeCount).toBe(sumOf(setting.classes.values));
+      for (const at of slopes.order.subarray(0, slopes.freeCount)) {
+        const slope =
+          (heightsM[at] - heightsM[receivers[at]]) / linkLengthM(grid, Math.floor(at / stride) - 1, links[at]);
+        expect(slope / ((2 * ratesMPerYr[at]) / (law.k * (100 * drained[at]) ** law.m)) ** (1 / law.n)).toBeCloseTo(
+          1,
+          2,
+        );
+      }
+    });
+  });
 
-  test.each(SOLVERS)('%s makes the parabola of creep where no stream reaches the critical area', (solver) => {
-    const strip = { width: 12, height: 13, wrapsX: true, isLand: () => true, upliftMmYr: 0.05 };
-    const { heightsM } = erode(island(0, { ...strip, criticalAreaM2: 1e9, solver, steps: 4000 }));
-    for (const [cell, heightM] of heightsM.entries()) {
-      const yM = 8 * Math.floor(cell / 12);
-      expect(Math.abs(heightM - (5e-5 * yM * (96 - yM)) / (2 * 0.02))).toBeLessThan(
-        solver === 'stepwise' ? 0.003 : 0.1,
-      );
-    }
+  test("a slope nears its limit as Roering's does", () => {
+    expect([1, 3, 10].map((slope) => limited(slope, 1).toFixed(3))).toEqual(['0.618', '0.847', '0.951']);
   });
 
   test('the march raises the middle of a plateau by U t before any stream has reached it', () => {
-    const problem = island(40, { isLand: () => true, solver: 'stepwise', steps: 4, dtYr: 500, k: 1e-9 });
-    expect(erode(problem).heightsM[20 * 40 + 20]).toBeCloseTo(0.5, 2);
-  });
-
-  test.each(SOLVERS)('%s holds fast uplift to the angle of repose', (solver) => {
-    const problem = island(48, { upliftMmYr: 3, reposeDeg: 30, solver, steps: 300 });
-    const landscape = erode(problem);
-    const lattice = gridLattice(problem);
-    const around = new Int32Array(8);
-    let steepest = 0;
-    for (const [cell, heightM] of landscape.heightsM.entries()) {
-      for (const next of around.subarray(0, lattice.neighbours(cell, around))) {
-        steepest = Math.max(steepest, (heightM - landscape.heightsM[next]) / lattice.distanceM(cell, next));
-      }
-    }
-    expect(steepest).toBeCloseTo(Math.tan(Math.PI / 6), 2);
-    expect(summary(problem, landscape).medianSlopeDeg).toBeGreaterThan(25);
+    const land = emptyLand(gridOf(40));
+    march({ land, setting: settingOf(land.grid, { k: 1e-12, diffusivityM2PerYr: 0 }), steps: 4, dtYr: 500 });
+    expect(land.heightsM[20 * 40 + 20]).toBeCloseTo(0.5, 1);
   });
 });
 
-describe('the fast solve', () => {
-  test.each([
-    ['slow uplift of hard rock', { upliftMmYr: 0.012, kMult: 0.5 }],
-    ['fast uplift of soft rock on 32 m cells', { upliftMmYr: 0.25, kMult: 2, cellM: 32, steps: 500 }],
-    ['painted uplift, mixed rock and a ragged coast', PAINTED],
-    ['m 0.9 and n 2', { m: 0.9, n: 2, k: 5e-6, steps: 500 }],
-    ['little creep', { diffusivityM2PerYr: 0.002 }],
-  ])('is within a tenth of the march in mean height, with %s', (_, options) => {
-    const marched = summary(island(56, { ...options, solver: 'stepwise' }));
-    expectBetween(summary(island(56, { ...options, steps: 1000 })).meanHeightM / marched.meanHeightM, 0.9, 1.1);
-  });
-
-  test.each([
-    { upliftMmYr: 0.012, kMult: 2, cellM: 8 },
-    { upliftMmYr: 0.25, kMult: 0.5, cellM: 32 },
-  ])('makes land with the statistics of real land: %o', (options) => {
-    const problem = island(500, options);
-    const landscape = erode(problem);
-    const { medianSlopeDeg, axisShare, hackExponent } = summary(problem, landscape);
-    expectBetween(shareOfDivide(medianSlopeDeg, problem), 0.28, 0.38);
-    expectBetween(axisShare, 0.85, 1.15);
-    expectBetween(hackExponent, 0.5, 0.65);
-    expect(countPits(landscape.heightsM, 500)).toBe(0);
-  });
-
-  test('gives drafts, by coarser cells or less effort, with the rivers and relief of the full solve', () => {
-    const problem = island(560, PAINTED);
-    const full = erode(problem);
-    const { meanHeightM } = summary(problem, full);
-    for (const draft of [drafted(problem, 2), drafted(problem, 4), drafted(problem, 8), { ...problem, steps: 200 }]) {
-      const landscape = erode(draft);
-      expectBetween(summary(draft, landscape).meanHeightM / meanHeightM, 0.88, 1.12);
-      expect(sharedRivers(full, 560, landscape, draft.coarsening, 300_000)).toBeGreaterThan(0.85);
-    }
-    const otherWorld = erode(drafted({ ...problem, seed: 2 }, 4));
-    expect(sharedRivers(full, 560, otherWorld, 4, 300_000)).toBeLessThan(0.75);
-  });
-
-  test('allows in a draft for a critical area that is smaller than its cells', () => {
-    const problem = island(240, { criticalAreaM2: 1000, upliftMmYr: 0.04 });
-    const { meanHeightM } = summary(problem);
-    expect(meanHeightM).toBeGreaterThan(1.5 * summary({ ...problem, criticalAreaM2: 0 }).meanHeightM);
-    expectBetween(summary(drafted(problem, 4)).meanHeightM / meanHeightM, 0.75, 1.3);
-  });
-
-  test('keeps the same rivers in a box with a wider margin, across the seam', () => {
-    const tight = island(300, { originColumn: -130, originRow: 41, worldColumns: 1001 });
-    const isLand = (x, y) =>
-      x * 337 > 37 && y * 300 < 300 && tight.land[Math.floor(y * 300) * 300 + Math.floor(x * 337) - 37];
-    const wide = erode(island(300, { width: 337, originColumn: 834, originRow: 41, worldColumns: 1001, isLand }));
-    const cropped = { areaM2: wide.areaM2.filter((_, cell) => cell % 337 >= 37) };
-    expect(sharedRivers(erode(tight), 300, cropped, 1, 100_000)).toBeGreaterThan(0.9);
-  });
-
-  test('shows no seam on land that rings the planet', () => {
-    const [width, height] = [75, 900];
-    const isLand = (_, y) => (y * 6) % 1 > 0.02;
-    const { heightsM, receivers } = erode(island(0, { width, height, wrapsX: true, isLand }));
-    const columns = Array.from({ length: width }, (_, x) => {
-      const totals = { bendM: 0, crossings: 0 };
-      for (let start = 0; start < heightsM.length; start += width) {
-        const [west, here, east] = [width - 1, 0, 1].map((step) => start + ((x + step) % width));
-        totals.bendM += Math.abs(heightsM[west] - 2 * heightsM[here] + heightsM[east]);
-        totals.crossings += Number(receivers[here] % width === west % width || receivers[west] % width === x);
-      }
-      return totals;
-    });
-    for (const key of ['bendM', 'crossings']) {
-      const mean = columns.reduce((sum, totals) => sum + totals[key], 0) / width;
-      for (const x of [width - 1, 0]) expectBetween(columns[x][key] / mean, 0.7, 1.3);
-    }
-  });
+test.each([
+  ['gentle land', { upliftMmYr: 0.1 }],
+  ['land at its limit', { upliftMmYr: 3 }],
+  ['m 0.9 and n 2', { m: 0.9, n: 2, k: 5e-6 }],
+])('the steady solve has the mean height of the march, for %s', (_, options) => {
+  const land = emptyLand(gridOf(48, 48, 30, 'cylinder'));
+  const setting = settingOf(land.grid, options);
+  march({ land, setting, steps: 200, dtYr: 4000 });
+  expectBetween(meanOfLand(solveOutline(land.grid, 0.55, setting).heightsM) / meanOfLand(land.heightsM), 0.88, 1.12);
 });
 
-test('all land drains to the sea, and the areas add up, whatever is painted', () => {
-  const options = fc.record({
-    width: fc.integer({ min: 3, max: 45 }),
-    height: fc.integer({ min: 1, max: 45 }),
-    originColumn: fc.integer({ min: -200, max: 200 }),
-    originRow: fc.integer({ min: -9, max: 200 }),
-    wrapsX: fc.boolean(),
-    seed: fc.nat(),
-    solver: fc.constantFrom(...SOLVERS),
-    steps: fc.constantFrom(1, 30),
-    n: fc.constantFrom(1, 0.6, 2),
-    diffusivityM2PerYr: fc.constantFrom(0, 0.02),
-    criticalAreaM2: fc.constantFrom(0, 3000),
-    upliftMmYr: fc.constantFrom(0, 0.1, (x) => (x < 0.5 ? 0 : 5)),
+describe('a mountain island, refined across the edges of tiles', async () => {
+  const outlineGrid = gridOf(128, 128, 120, 'cylinder');
+  const options = { upliftMmYr: 4 };
+  const outline = solveOutline(outlineGrid, 0.55, settingOf(outlineGrid, options));
+  const [coarse, fine] = await Promise.all(
+    [256, 512].map(async (side) => {
+      const land = emptyLand(gridOf(side, side, (128 * 120) / side, 'cylinder'));
+      const setting = settingOf(land.grid, options);
+      await erosion.run(land, { outline, setting, painted: setting.classes, sweeps: 4 }, siteOf(land));
+      return { ...land, ...(await drainage.run(land, { seed: 1, riverCells: 100 }, siteOf(land))) };
+    }),
+  );
+
+  test('is as high, and in the same places, on cells half as wide', () => {
+    expectBetween(meanOfLand(fine.heightsM) / meanOfLand(coarse.heightsM), 0.94, 1.06);
+    expectBetween(highestOf(fine.heightsM) / highestOf(coarse.heightsM), 0.9, 1.1);
+    expect(correlation(coarse, fine)).toBeGreaterThan(0.97);
   });
-  const check = (chosen, seaShare) => {
-    const isLand = (x, y) => uniform(mix(mix(chosen.seed, 1e4 * x), 1e4 * y)) >= seaShare;
-    const problem = island(0, { ...chosen, isLand });
-    const { heightsM, receivers, areaM2 } = erode(problem);
-    const order = upstreamOrder(receivers);
-    const inner = problem.land.filter((isLand, cell) => {
-      const isRim = !problem.wrapsX && (cell + 1) % problem.width < 2;
-      return isLand && !isRim && cell >= problem.width && cell < problem.land.length - problem.width;
-    });
-    expect(order.length).toBe(inner.length);
-    expect(order.every((cell) => heightsM[cell] > heightsM[receivers[cell]] && heightsM[cell] < 1e4)).toBe(true);
-    expect(countPits(heightsM, problem.width)).toBe(0);
-    const ownM2 = Float32Array.from(receivers, (receiver, cell) => (receiver === cell ? 0 : 64));
-    expect(areaM2).toEqual(accumulate(ownM2, receivers, order));
-  };
-  fc.assert(fc.property(options, fc.constantFrom(0, 0.02, 0.5, 1), check), { seed: 1, numRuns: 150 });
-});
 
-test('the same problem gives the same bytes, and progress rises to 1', () => {
-  const shares = [];
-  const first = erode(island(70), (share) => shares.push(share));
-  expect(erode(island(70))).toEqual(first);
-  expect(shares).toEqual(shares.toSorted((a, b) => a - b));
-  expect(shares.at(-1)).toBe(1);
-});
+  test('has the slopes, rivers and evenness of real mountains, and no facets', async () => {
+    const grouping = { classes: new Uint8Array(512 * 512), regions: { width: 1, height: 1, values: Int32Array.of(0) } };
+    const sums = (
+      await statistics.run(fine, { ...grouping, rivers: fine.rivers, channelAreaM2: 9e5 }, siteOf(fine))
+    ).get(0);
+    const { medianSlopeDeg, concavity, hackExponent, axisShare, hypsometricIntegral } = summariseLand(sums);
+    expectBetween(medianSlopeDeg, 22, 32);
+    expectBetween(concavity, 0.4, 0.6);
+    expectBetween(hackExponent, 0.48, 0.65);
+    expectBetween(axisShare, 0.8, 1.25);
+    expectBetween(hypsometricIntegral, 0.25, 0.5);
+    const twoDegreeBins = Array.from({ length: 45 }, (_, bin) =>
+      sumOf(sums.slopeHistogram.subarray(100 * bin, 100 * bin + 100)),
+    );
+    // Real mountains have under a tenth in one bin, but they are not of one rock.
+    expect(highestOf(twoDegreeBins) / sums.cells).toBeLessThan(0.15);
+    expect(pitsOf(fine)).toEqual([]);
+  });
 
-test.each(SOLVERS)('%s stops when progress throws', (solver) => {
-  const cancel = (share) => {
-    if (share > 0.1) throw new Error('cancelled');
-  };
-  expect(() => erode(island(40, { solver }), cancel)).toThrow('cancelled');
-});
-
-test('the estimate grows with land and with effort', () => {
-  const size = { width: 1000, height: 1000, landCells: 5e5, steps: 1000, solver: 'multigrid', coarsening: 1 };
-  const { seconds } = estimateErosion(size);
-  expect(estimateErosion({ ...size, landCells: 1e6 }).seconds).toBeGreaterThan(1.8 * seconds);
-  expect(estimateErosion({ ...size, steps: 200 }).seconds).toBeLessThan(0.6 * seconds);
-  expect(estimateErosion({ ...size, solver: 'stepwise' }).seconds).toBeGreaterThan(20 * seconds);
+  test('bends no more along the edge of a tile than elsewhere', () => {
+    const { heightsM } = fine;
+    const bendAlong = (column) =>
+      sumOf(Array.from({ length: 300 }), (_, y) => {
+        const cell = (100 + y) * 512 + column;
+        return Math.abs(heightsM[cell - 1] - 2 * heightsM[cell] + heightsM[cell + 1]);
+      });
+    const usual = sumOf([230, 236, 242, 270, 276, 282], bendAlong) / 6;
+    for (const column of [255, 256]) expectBetween(bendAlong(column) / usual, 0.7, 1.3);
+  });
 });

@@ -61,7 +61,7 @@ export class World {
     this.overlayLegend = state.overlayLegend && new Draft('world/overlay-legend', history, state.overlayLegend);
     this.camera = new Camera(state.width, state.height);
     this.checkedManifest = checked(this.manifest, parseManifest);
-    this.checkedLegend = checked(this.legend, parseLegend);
+    this.checkedLegend = checked(this.legend, (value) => parseLegend(value, this.settings.planet));
   }
 
   static async open(): Promise<World> {

@@ -2,6 +2,7 @@ import { basename, dirname } from 'node:path';
 import { type LoadedWorld, loadWorld } from '../../../commands/painted/load.ts';
 import { JsonDocument } from '../../../core/input/document.ts';
 import type { FieldPath } from '../../../core/input/errors.ts';
+import { refuse } from '../../../core/input/errors.ts';
 import { setValue, valueAt } from '../../../core/input/json-patch.ts';
 import { checkOverlaySize } from '../../../painting/picture/marks.ts';
 import { pathFrom } from '../../../runtime/disk.ts';
@@ -35,6 +36,7 @@ export class OpenWorld {
     const kept = <Each extends Part>(part?: Each | null) => (part?.isUnsaved && keeps(part) ? part : undefined);
     const { settings, readSheets } = loadWorld(path);
     const { legend, overlay_legend: overlayLegend } = settings.manifest.planet;
+    if (!legend) refuse(['planet', 'legend'], 'missing; the studio paints a world that has a painting and a legend');
     const named = (typed: string, before?: OpenDocument | null) => {
       const file = pathFrom(dirname(path), typed);
       return (before?.path === file && kept(before)) || new OpenDocument(file);

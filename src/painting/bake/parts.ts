@@ -1,0 +1,14 @@
+/** Every function that a bake shares out among threads, by the name that it travels under. */
+export { layerTile } from '../../processes/beds/index.ts';
+export { layBars, markLand, shapeTile } from '../../processes/coast/index.ts';
+export { surveyCoast } from '../../processes/coast/survey.ts';
+export { crossTile, gatherTile, openPits } from '../../processes/drainage/index.ts';
+export { march } from '../../processes/erosion/march.ts';
+export { refineTile } from '../../processes/erosion/refine.ts';
+export { carveTile } from '../../processes/ice/index.ts';
+export { liftTile, shiftTile, topsOfTile } from '../../processes/retarget/index.ts';
+export { fillTile } from '../../processes/sediment/index.ts';
+export { screeTile } from '../../processes/sediment/scree.ts';
+export { measureTile } from '../../processes/statistics/index.ts';
+export { buildTile } from '../../processes/volcanoes/index.ts';
+export { projectTiles } from './regions.ts';

@@ -1,0 +1,158 @@
+/** The processes of a bake, in their order. */
+
+import type { Tile } from '../../core/geometry/grid.ts';
+import { refuse } from '../../core/input/errors.ts';
+import { clamp } from '../../core/math/curves.ts';
+import { layeredRock } from '../../processes/beds/index.ts';
+import { type Coast, coast } from '../../processes/coast/index.ts';
+import { type CoastSurvey, surveyCoast } from '../../processes/coast/survey.ts';
+import { drainage } from '../../processes/drainage/index.ts';
+import type { Lake } from '../../processes/drainage/pits.ts';
+import { erosion } from '../../processes/erosion/index.ts';
+import { march } from '../../processes/erosion/march.ts';
+import { iceFluxesOf } from '../../processes/ice/glaciers.ts';
+import { ice } from '../../processes/ice/index.ts';
+import { paintedLakes } from '../../processes/lakes/index.ts';
+import { type Crew, type Site, TILE_CELLS, tilesOf } from '../../processes/process.ts';
+import { largeForms, summits } from '../../processes/retarget/index.ts';
+import { sediment } from '../../processes/sediment/index.ts';
+import { scree } from '../../processes/sediment/scree.ts';
+import { statistics } from '../../processes/statistics/index.ts';
+import { CHANNEL_CELLS } from '../../processes/statistics/sums.ts';
+import { volcanoes } from '../../processes/volcanoes/index.ts';
+import { type Method, sweepsFor } from '../plan/estimate.ts';
+import type { SketchedPlan } from '../sketch/sketch.ts';
+import { landformsOf } from './landforms.ts';
+import type { Planet } from './planet.ts';
+import { eraseOthers, ownersOf, projectTiles, type SolvedRegion, solvedRegions } from './regions.ts';
+import { riverAreaM2, riverFeatures } from './rivers.ts';
+
+export interface Solving {
+  readonly method: Method;
+  /** Ids of the regions to solve; all, if left out. */
+  readonly only?: readonly number[];
+  /** False leaves the sea at 0. */
+  readonly coast?: boolean;
+  /** The cells along the side of a pixel of the coast's map. */
+  readonly mapFactor: number;
+}
+
+export interface Solved {
+  /** In order of id. */
+  readonly regions: SolvedRegion[];
+  readonly coast: (Coast & { survey: CoastSurvey }) | null;
+}
+
+/** Sediment and ice follow every stream that drains this much, or so many cells if that is within these limits. */
+const STREAM_AREA_M2 = 6e4;
+const STREAM_CELLS = [12, 900] as const;
+
+async function landTiles(
+  { shape, manifest }: SketchedPlan,
+  planet: Planet,
+  crew: Crew,
+  only?: readonly number[],
+): Promise<Tile[]> {
+  const rows = Array.from({ length: Math.ceil(planet.grid.height / TILE_CELLS) }, (_, row) => row * TILE_CELLS);
+  const found = (await crew.each(projectTiles, { shape, planet }, rows)).flat();
+  if (found.length === 0)
+    refuse(['planet', 'cell_m'], `is so large, at ${manifest.planet.cell_m} m, that no cell falls on land; lower it`);
+  return found.filter(({ regions }) => only?.some((id) => regions.has(id)) ?? true).map(({ tile }) => tile);
+}
+
+async function erode(
+  { sketch, manifest }: SketchedPlan,
+  planet: Planet,
+  { solver, steps }: Method,
+  site: Site,
+): Promise<void> {
+  const { grid, heightsM, classes } = planet;
+  const setting = { ...sketch.setting, classes: { width: grid.width, height: grid.height, values: classes } };
+  if (solver === 'stepwise') {
+    await site.crew.each(march, { land: { grid, heightsM }, setting, steps, dtYr: manifest.pipeline.fluvial.dt_yr }, [
+      null,
+    ]);
+  } else {
+    await erosion.run(
+      planet,
+      { outline: sketch.outline, setting, painted: sketch.setting.classes, sweeps: sweepsFor(steps) },
+      site,
+    );
+  }
+}
+
+/** Both sets of tiles, in the grid's order. */
+function joined(planet: Planet, ...sets: (readonly Tile[])[]): Tile[] {
+  const wanted = new Set(sets.flat().map(({ column, row }) => row * planet.grid.width + column));
+  return tilesOf(planet.grid).filter(({ column, row }) => wanted.has(row * planet.grid.width + column));
+}
+
+function digLakes({ heightsM, lakeLevelsM }: Planet, lakes: readonly Lake[]): void {
+  for (const { cells, bedsM, levelM } of lakes) {
+    for (let i = 0; i < cells.length; i++) {
+      // A lake that a later one drowned keeps its own bed.
+      if (lakeLevelsM[cells[i]] === 0) heightsM[cells[i]] = bedsM[i];
+      lakeLevelsM[cells[i]] = levelM;
+    }
+  }
+}
+
+export async function solvePlanet(plan: SketchedPlan, planet: Planet, solving: Solving, crew: Crew): Promise<Solved> {
+  const { shape, manifest, legend, sketch } = plan;
+  const { grid, classes } = planet;
+  const { method, only, mapFactor } = solving;
+  const { seed } = manifest;
+  const { peaks, beds, lakes, iceLineM, edifices } = landformsOf(plan, grid);
+  const hasCoast =
+    solving.coast !== false && legend.classes.some(({ sea }, index) => sea && shape.classPixels[index] > 0);
+  const seaDepthsM = legend.classes.map(({ depth_m }) => depth_m ?? 0);
+  const keepsShore = sketch.targetM !== null;
+  const surveying = hasCoast
+    ? crew.each(surveyCoast, { outline: sketch.outline, setting: sketch.setting, seaDepthsM, keepsShore }, [null])
+    : null;
+  // If it fails, that is reported where it is waited for.
+  surveying?.catch(() => {});
+
+  // A class's summit, or a heightmap's fit, is judged over the whole world.
+  const isOneSolve = peaks.length > 0 || sketch.targetM !== null || method.solver === 'stepwise';
+  let site: Site = { crew, tiles: await landTiles(plan, planet, crew, isOneSolve ? undefined : only) };
+  await erode(plan, planet, method, site);
+  if (sketch.targetM) await largeForms.run(planet, sketch.targetM, site);
+  if (beds.length > 0) await layeredRock.run(planet, { beds, seed }, site);
+  if (peaks.length > 0) await summits.run(planet, { peaks, classes }, site);
+  const waters = await volcanoes.run(planet, { edifices, seed }, site);
+
+  const minAreaM2 = riverAreaM2(plan);
+  const streamCells = clamp(STREAM_AREA_M2 / grid.cellM ** 2, ...STREAM_CELLS);
+  if (manifest.pipeline.sediment || iceLineM) {
+    const { rivers } = await drainage.run(planet, { seed, riverCells: streamCells }, site);
+    const iceFluxes = iceLineM ? iceFluxesOf(planet, rivers, iceLineM) : undefined;
+    const mayBuildDelta = (node: number) => !keepsShore && !iceFluxes?.[node];
+    if (manifest.pipeline.sediment)
+      site = { crew, tiles: await sediment.run(planet, { rivers, setting: sketch.setting, mayBuildDelta }, site) };
+    if (iceFluxes) await ice.run(planet, { rivers, iceFluxes, seed }, site);
+    if (iceLineM && peaks.length > 0) await summits.run(planet, { peaks, classes }, site);
+    if (manifest.pipeline.sediment) await scree.run(planet, null, site);
+  }
+  if (lakes.length > 0) {
+    waters.push(...(await drainage.run(planet, { seed, keepsLakes: true }, site)).lakes);
+    await paintedLakes.run(planet, { lakes, classes }, site);
+  }
+  const survey = (await surveying)?.[0];
+  const shaped = survey && {
+    ...(await coast.run(planet, { survey, classes, landClasses: shape.land, mapFactor }, site)),
+    survey,
+  };
+  if (shaped) site = { crew, tiles: joined(planet, site.tiles, shaped.shoreTiles) };
+
+  const channelAreaM2 = CHANNEL_CELLS * grid.full.cellM ** 2;
+  const riverCells = Math.min(minAreaM2, channelAreaM2) / grid.cellM ** 2;
+  const drained = await drainage.run(planet, { seed, keepsLakes: true, riverCells }, site);
+  const regions = ownersOf(shape);
+  const groups = await statistics.run(planet, { rivers: drained.rivers, channelAreaM2, classes, regions }, site);
+  const rivers = riverFeatures(planet, drained.rivers, regions, minAreaM2);
+  digLakes(planet, [...waters, ...drained.lakes]);
+  if (only) eraseOthers(shape, planet, site.tiles, only);
+  const ids = shape.regions.map(({ id }) => id).filter((id) => only?.includes(id) ?? true);
+  return { regions: solvedRegions(plan, ids, groups, rivers), coast: shaped ?? null };
+}

@@ -1,0 +1,196 @@
+// Heights from slopes, over a box of cells with a border of one. law.ts has the equations.
+
+import { f32At, i32At } from '../drainage/cells.simd';
+import { FIRST_DIAGONAL, HELD, LEAST_FALL } from '../drainage/directions';
+
+/** Keeps land above the sea where it hardly rises. */
+const LEAST_DROP_M: f32 = 1e-6;
+/** No ground is this high, so a mean that is has taken in a wall. */
+const TOO_HIGH_M: f32 = 1e10;
+/** Knolls are half as high where this many cells drain. */
+const GULLY_CELLS: f32 = 30;
+
+/** One instruction each, where `min` and `max` are several for the sake of NaN. */
+function lower(a: f32, b: f32): f32 {
+  return f32x4.extract_lane(f32x4.pmin(f32x4.splat(a), f32x4.splat(b)), 0);
+}
+
+function higher(a: f32, b: f32): f32 {
+  return f32x4.extract_lane(f32x4.pmax(f32x4.splat(a), f32x4.splat(b)), 0);
+}
+
+function justAbove(height: f32): f32 {
+  return height * <f32>(1 + LEAST_FALL) + LEAST_DROP_M;
+}
+
+function raisedTo(base: v128, power: f32): v128 {
+  if (power === 1) return base;
+  if (power === 0.5) return f32x4.sqrt(base);
+  return f32x4(
+    Mathf.pow(f32x4.extract_lane(base, 0), power),
+    Mathf.pow(f32x4.extract_lane(base, 1), power),
+    Mathf.pow(f32x4.extract_lane(base, 2), power),
+    Mathf.pow(f32x4.extract_lane(base, 3), power),
+  );
+}
+
+/** The steady slope of each cell, as its rise in metres over one cell's length. It is worked in 1 / S, which may be 0. */
+export function steadyRises(
+  rises: usize,
+  drained: usize,
+  rates: usize,
+  limits: usize,
+  cells: i32,
+  incision: f32,
+  creep: f32,
+  m: f32,
+  n: f32,
+  criticalCells: f32,
+  alluvialCells: f32,
+  gullyCells: f32,
+  gullyEasing: f32,
+  cellM: f32,
+): void {
+  const one = f32x4.splat(1);
+  for (let at: usize = 0; at < <usize>cells * 4; at += 16) {
+    const area = v128.load(drained + at);
+    const perRate = f32x4.div(one, v128.load(rates + at));
+    const power = f32x4.mul(f32x4.mul(f32x4.splat(incision), perRate), inline.always(raisedTo(area, m)));
+    let rivers = v128.and(inline.always(raisedTo(power, 1 / n)), f32x4.ge(area, f32x4.splat(criticalCells)));
+    if (v128.any_true(f32x4.gt(area, f32x4.splat(alluvialCells)))) {
+      rivers = f32x4.div(rivers, f32x4.sqrt(f32x4.sqrt(f32x4.pmax(one, f32x4.div(area, f32x4.splat(alluvialCells))))));
+    }
+    const run = f32x4.add(rivers, f32x4.div(f32x4.mul(f32x4.splat(creep), perRate), f32x4.pmax(area, one)));
+    const gullied = f32x4.div(area, f32x4.add(area, f32x4.splat(gullyCells)));
+    const easing = f32x4.add(f32x4.splat(2), f32x4.mul(f32x4.splat(2 * gullyEasing), gullied));
+    const limit = f32x4.div(easing, v128.load(limits + at));
+    const root = f32x4.sqrt(f32x4.add(f32x4.mul(run, run), f32x4.mul(limit, limit)));
+    v128.store(rises + at, f32x4.div(f32x4.splat(2 * cellM), f32x4.add(run, root)));
+  }
+}
+
+/**
+ * Lowers each cell that is not held to the least height that its rise allows above any neighbour, in one pass down the
+ * box and one back up (Rosenfeld and Pfaltz 1966). Every cell that is lowered has a lower neighbour.
+ */
+export function spreadHeights(heights: usize, rises: usize, links: usize, widths: usize, stride: i32, rows: i32): void {
+  for (let way = 1; way >= -1; way -= 2) {
+    const behind = <isize>(-4 * way * stride);
+    for (let y = way > 0 ? 1 : rows - 2; y > 0 && y < rows - 1; y += way) {
+      const width = inline.always(f32At(widths, y * stride));
+      const diagonal = sqrt<f32>(1 + width * width);
+      let cell = y * stride + (way > 0 ? 1 : stride - 2);
+      let last = inline.always(f32At(heights, cell - way));
+      for (let x = 2; x < stride; x++, cell += way) {
+        const at = heights + <usize>cell * 4;
+        let height = load<f32>(at);
+        if (load<u8>(links + cell) !== <u8>HELD) {
+          const rise = inline.always(f32At(rises, cell)) + LEAST_DROP_M;
+          const corner = inline.always(lower(load<f32>(at + behind - 4), load<f32>(at + behind + 4)));
+          const fromRow = inline.always(lower(load<f32>(at + behind) + rise, corner + rise * diagonal));
+          height = inline.always(lower(height, fromRow * <f32>(1 + LEAST_FALL)));
+          height = inline.always(lower(height, (last + rise * width) * <f32>(1 + LEAST_FALL)));
+          store<f32>(at, height);
+        }
+        last = height;
+      }
+    }
+  }
+}
+
+/** From the outlets up, sets each cell above its receiver by its rise over the link's length. */
+export function climbLinks(
+  heights: usize,
+  rises: usize,
+  links: usize,
+  receivers: usize,
+  widths: usize,
+  order: usize,
+  count: i32,
+): void {
+  for (let i = count - 1; i >= 0; i--) {
+    const cell = inline.always(i32At(order, i));
+    const link = <i32>load<u8>(links + cell);
+    const east = inline.always(f32At(widths, cell)) * <f32>(<i32>(link < 3) | <i32>(link >= FIRST_DIAGONAL));
+    const length = sqrt<f32>(east * east + <f32>(<i32>(link >= 3)));
+    const below = inline.always(f32At(heights, inline.always(i32At(receivers, cell))));
+    store<f32>(heights + <usize>cell * 4, inline.always(justAbove(below + inline.always(f32At(rises, cell)) * length)));
+  }
+}
+
+/**
+ * The same, but no cell stands higher than gives it its rise as a true gradient, taken from the lower neighbour along
+ * each axis (Rouy and Tourin 1992). Hillsides then face any way, and not only the grid's eight.
+ */
+export function climbSlopes(
+  heights: usize,
+  rises: usize,
+  links: usize,
+  receivers: usize,
+  widths: usize,
+  order: usize,
+  count: i32,
+  stride: i32,
+): void {
+  const row = <usize>stride * 4;
+  for (let i = count - 1; i >= 0; i--) {
+    const cell = inline.always(i32At(order, i));
+    const at = heights + <usize>cell * 4;
+    const link = <i32>load<u8>(links + cell);
+    const width = inline.always(f32At(widths, cell));
+    const rise = inline.always(f32At(rises, cell));
+    const east = width * <f32>(<i32>(link < 3) | <i32>(link >= FIRST_DIAGONAL));
+    const below = inline.always(f32At(heights, inline.always(i32At(receivers, cell))));
+    const alongLink = rise * sqrt<f32>(east * east + <f32>(<i32>(link >= 3)));
+    const across = inline.always(lower(load<f32>(at - 4), load<f32>(at + 4))) - below;
+    const down = inline.always(lower(load<f32>(at - row), load<f32>(at + row))) - below;
+    // A neighbour that is too high to drain to has no say, which is the same as holding it at that height.
+    const a = inline.always(lower(across, down + rise));
+    const b = inline.always(lower(down, across + rise * width));
+    const squares: f32 = 1 + width * width;
+    const root = sqrt<f32>(inline.always(higher(0, squares * rise * rise - (a - b) * (a - b))));
+    const onSlope = (a + b * width * width + width * root) / squares;
+    const drop = inline.always(higher(0.25 * alongLink, inline.always(lower(alongLink, onSlope))));
+    store<f32>(at, inline.always(justAbove(below + drop)));
+  }
+}
+
+/** Moves each height of land a share of the way to the mean of the nine around it, weighted 1 2 1 both ways. */
+export function smoothHeights(heights: usize, out: usize, share: f32, stride: i32, cells: i32): void {
+  const row = <usize>stride * 4;
+  const two = f32x4.splat(2);
+  for (let at = row; at < <usize>cells * 4 - row; at += 16) {
+    const here = v128.load(heights + at);
+    let sum = f32x4.splat(0);
+    for (let line = -1; line <= 1; line++) {
+      const middle = heights + at + <isize>line * <isize>row;
+      const three = f32x4.add(
+        f32x4.add(v128.load(middle - 4), v128.load(middle + 4)),
+        f32x4.mul(two, v128.load(middle)),
+      );
+      sum = f32x4.add(sum, line === 0 ? f32x4.mul(two, three) : three);
+    }
+    const mean = f32x4.mul(sum, f32x4.splat(1.0 / 16));
+    const moves = v128.and(f32x4.gt(here, f32x4.splat(0)), f32x4.lt(mean, f32x4.splat(TOO_HIGH_M)));
+    v128.store(out + at, f32x4.add(here, v128.and(moves, f32x4.mul(f32x4.splat(share), f32x4.sub(mean, here)))));
+  }
+}
+
+/** Adds a noise in proportion to each hillside's slope. It fades out in gullies, and takes no cell under the sea. */
+export function addKnolls(
+  heights: usize,
+  rises: usize,
+  drained: usize,
+  links: usize,
+  bumps: usize,
+  cells: i32,
+  amount: f32,
+): void {
+  for (let cell = 0; cell < cells; cell++) {
+    if (load<u8>(links + cell) === <u8>HELD) continue;
+    const height = inline.always(f32At(heights, cell));
+    const size = (amount * inline.always(f32At(rises, cell))) / (1 + inline.always(f32At(drained, cell)) / GULLY_CELLS);
+    const bumped = height + size * inline.always(f32At(bumps, cell));
+    store<f32>(heights + <usize>cell * 4, inline.always(higher(height / 2, bumped)));
+  }
+}

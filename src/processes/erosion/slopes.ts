@@ -1,0 +1,142 @@
+import type { Tile } from '../../core/geometry/grid.ts';
+import type { KernelMemory } from '../../core/kernels/memory.ts';
+import { unitNoise } from '../cylinder-noise.ts';
+import { HELD, WALL_M } from '../drainage/directions.ts';
+import { FlowBox, outsideM } from '../drainage/flow-box.ts';
+import { columnOn, columnsEast, type LandGrid } from '../land.ts';
+import { readNearest, readNoise, readSmooth } from '../sampling.ts';
+import { COURSE_RATE, type Geology, hillsideM, LAKE, lawInCells, SEA, type Setting } from './law.ts';
+
+/** The height of land that no slope has reached yet. */
+export const UNREACHED_M = 2 ** 64;
+const LAKE_RATE = 1e-5;
+
+/** The size of the largest patches of harder and softer rock. */
+const PATCH_M = 400;
+
+/** Rock is uneven, or every steep hillside would be the same plane. The hardest patches stand as crags. */
+function hardnessOver(grid: LandGrid, box: Tile, seed: number): Float32Array {
+  const patchM = Math.max(PATCH_M, 8 * grid.cellM);
+  const octaves = Math.min(4, Math.floor(Math.log2(patchM / grid.cellM)) - 1);
+  const noise = unitNoise(seed, 'crags', patchM, octaves, 0.8);
+  return readNoise(noise, grid, box, 3, (value) => Math.exp(0.18 * value + 0.03 * (value * value - 1)));
+}
+
+/** A box of land under the erosion law. It starts with the sea at 0 and all land unreached. */
+export class Slopes extends FlowBox {
+  readonly ratesMPerYr = this.floats();
+  readonly limits = this.floats();
+  /** What each cell gives to the rivers, in cells of mean runoff. */
+  readonly runoff = this.floats();
+  /** Each cell's slope, as metres over one cell's length. */
+  readonly risesM = this.floats();
+  readonly kinds: Uint8Array;
+  private readonly hardness: Float32Array;
+  /** The cells that a painted river passes through. */
+  readonly courseCells = new Set<number>();
+
+  constructor(
+    grid: LandGrid,
+    cells: Tile,
+    readonly setting: Setting,
+    memory: KernelMemory,
+    isRing = false,
+  ) {
+    super(grid, cells, setting.seed, memory, isRing);
+    const { box, heightsM, stride } = this;
+    const kinds = readNearest(setting.classes, grid, box);
+    for (let at = 0; at < kinds.length; at++) {
+      kinds[at] = setting.kinds[kinds[at]];
+      heightsM[at] = kinds[at] === SEA ? 0 : UNREACHED_M;
+    }
+    for (let y = 0; y < box.height; y++) {
+      if (box.row + y < 0 || box.row + y >= grid.height) heightsM.fill(outsideM(grid), y * stride, (y + 1) * stride);
+    }
+    for (let x = 0; x < stride; x++) {
+      if (columnOn(grid, box.column + x) < 0) for (let at = x; at < kinds.length; at += stride) heightsM[at] = WALL_M;
+    }
+    this.kinds = kinds;
+    this.hardness = hardnessOver(grid, box, setting.seed);
+    this.freeLand();
+    this.findCourses();
+    this.setGeology(setting.geology);
+  }
+
+  private findCourses(): void {
+    const { grid, box, setting } = this;
+    const { courses } = setting;
+    const middle = box.column + box.width / 2;
+    for (let i = 0; i < courses.length; i += 2) {
+      const row = Math.floor(courses[i + 1] * grid.height);
+      if (row <= box.row || row >= box.row + box.height - 1) continue;
+      const column = Math.floor(middle + columnsEast(grid, middle, courses[i] * grid.width));
+      if (column > box.column && column < box.column + box.width - 1) this.courseCells.add(this.at(column, row));
+    }
+  }
+
+  setGeology({ width, height, ratesMPerYr, limits, runoff }: Geology): void {
+    const { grid, box, kinds, widths, hardness } = this;
+    readSmooth({ width, height, values: ratesMPerYr }, grid, box, this.ratesMPerYr);
+    readSmooth({ width, height, values: limits }, grid, box, this.limits);
+    const given = readSmooth({ width, height, values: runoff }, grid, box, this.runoff);
+    for (let at = 0; at < given.length; at++) {
+      given[at] *= widths[at];
+      this.limits[at] *= hardness[at];
+      this.ratesMPerYr[at] *= hardness[at];
+    }
+    for (let at = kinds.indexOf(LAKE); at >= 0; at = kinds.indexOf(LAKE, at + 1)) this.ratesMPerYr[at] *= LAKE_RATE;
+    for (const at of this.courseCells) this.ratesMPerYr[at] *= COURSE_RATE;
+  }
+
+  /** Sets each cell's rise from what drains through it. */
+  findRises(): void {
+    const { risesM: rises, drained, ratesMPerYr: rates, limits } = this;
+    const law = lawInCells(this.setting.law, this.grid);
+    this.memory.kernels.steadyRises({ rises, drained, rates, limits, cells: rises.length, ...law });
+  }
+
+  /** Sets each cell's rise to that of the foot of a hillside, which is the steepest that it can have. */
+  findHillsideRises(): void {
+    const { law } = this.setting;
+    const areaM2 = Math.max(hillsideM(law) ** 2, law.criticalAreaM2);
+    this.drained.fill(Math.max(1, areaM2 / this.grid.cellM ** 2));
+    this.findRises();
+  }
+
+  /** Gives unreached land a height, by its rises. Heights that it has already can only fall. */
+  spread(): void {
+    const { heightsM: heights, risesM: rises, links, widths, stride, box } = this;
+    for (let pass = 0; pass < (this.isRing ? 2 : 1); pass++) {
+      this.copyAcrossSeam(heights);
+      this.memory.kernels.spreadHeights({ heights, rises, links, widths, stride, rows: box.height });
+    }
+  }
+
+  route(jitter: number): void {
+    this.findReceivers(jitter);
+    this.gather(this.runoff);
+  }
+
+  /** Rebuilds the heights from the outlets up: along the links alone or, with `isTrueGradient`, on true slopes. */
+  climb(isTrueGradient = false): void {
+    const { heightsM: heights, risesM: rises, links, receivers, widths, order, stride, freeCount: count } = this;
+    const arrays = { heights, rises, links, receivers, widths, order, count, stride };
+    if (isTrueGradient) this.memory.kernels.climbSlopes(arrays);
+    else this.memory.kernels.climbLinks(arrays);
+  }
+
+  /** Blurs the land by up to a cell. */
+  smooth(share: number): void {
+    const { heightsM: heights, stride, memory } = this;
+    memory.scoped(() => {
+      const out = this.floats();
+      memory.kernels.smoothHeights({ heights, out, share, stride, cells: heights.length });
+      heights.set(out.subarray(stride, -stride), stride);
+    });
+  }
+
+  hold(at: number, heightM: number): void {
+    this.heightsM[at] = heightM;
+    this.links[at] = HELD;
+  }
+}

@@ -1,0 +1,145 @@
+/** How high sediment stands along each river, and where it spreads as fans and deltas. */
+import { clamp, smoothstep } from '../../core/math/curves.ts';
+import { sharedArray } from '../../core/shared-array.ts';
+import { LEAST_FALL } from '../drainage/directions.ts';
+import { EAST, linkLengthM, neighbour, SOUTH } from '../drainage/neighbours.ts';
+import { accumulate } from '../drainage/network.ts';
+import { ownAreasM2, type RiverGraph, readAtNodes } from '../drainage/river-graph.ts';
+import { hillsideSlope, type Setting } from '../erosion/law.ts';
+import { columnOn } from '../land.ts';
+import type { Fields } from '../process.ts';
+import { placeOf, type Stamp } from '../stamps.ts';
+
+/** A cone that falls from its apex to its toe over `radiusM`. A delta is one whose toe is the sea. */
+export interface Fan extends Stamp {
+  readonly apexM: number;
+  readonly toeM: number;
+  readonly radiusM: number;
+}
+
+/** Floors widen as about A^0.35 (Clubb, Weir and Mudd 2022). */
+export const floorWidthM = (areaM2: number): number => 55 * (areaM2 / 1e6) ** 0.35;
+/** A floor reaches that width once this much drains; gullies have none. */
+const FULL_FLOOR_AREA_M2 = 2e6;
+const DEEPEST_FILL_M = 120;
+/** A floor rises across itself and up its side valleys at this share of its walls' gradient. */
+export const FLOOR_TILT = 0.04;
+
+/** A fan begins where a river's basin rises this many times as fast as the ground that it has come to. */
+const RANGE_FRONT = 2.2;
+const LEAST_FAN_AREA_M2 = 1e5;
+const LONGEST_FAN_M = 6000;
+/** Fans cover about A^0.9 (Hooke and Rohrer 1977), here as a half disc. */
+const fanRadiusM = (areaM2: number) => 1000 * Math.sqrt((2 / Math.PI) * (areaM2 / 1e6) ** 0.9);
+const fanSlope = (areaM2: number) => Math.min(0.07, 0.05 * (areaM2 / 1e6) ** -0.25);
+
+/** The years that the sea has stood at its level, times the share of a river's load that stays in its delta. */
+export const DELTA_YR = 6000 * 0.05;
+const DELTA_DEPTH_M = 20;
+const DELTA_SLOPE = 0.002;
+const LEAST_DELTA_CELLS = 4;
+
+/** The radius of a half disc of delta that holds a volume. */
+export const deltaRadiusM = (volumeM3: number): number => Math.sqrt((2 * volumeM3) / (Math.PI * DELTA_DEPTH_M));
+
+/** What each river carries in a year. At a steady state that is all that its basin rises. */
+export function loadsM3PerYr(land: Fields<never>, rivers: RiverGraph, { geology }: Setting): Float64Array {
+  const upliftMPerYr = readAtNodes(rivers, land.grid, { ...geology, values: geology.upliftMPerYr });
+  const loads = ownAreasM2(rivers).map((areaM2, node) => areaM2 * upliftMPerYr[node]);
+  return accumulate(loads, rivers.receivers, rivers.order);
+}
+
+/** The least open water in a fan of directions off a mouth, up to a limit. */
+function clearanceM({ grid, heightsM, links }: Fields<'heightsM' | 'links'>, mouth: number, mostM: number): number {
+  const { x, y } = placeOf(grid, mouth);
+  const heading = Math.atan2(SOUTH[links[mouth]], EAST[links[mouth]]);
+  const runs = [-0.8, -0.4, 0, 0.4, 0.8].map((turn) => {
+    for (let run = 2; run * grid.cellM < mostM; run++) {
+      const column = columnOn(grid, Math.floor(x + run * Math.cos(heading + turn)));
+      const row = Math.floor(y + run * Math.sin(heading + turn));
+      if (column < 0 || !(heightsM[row * grid.width + column] <= 0)) return run * grid.cellM;
+    }
+    return mostM;
+  });
+  return runs.sort((a, b) => a - b)[2];
+}
+
+/** How far a valley's sides stand above its river, so far out from it: the lower side of the steepest section. */
+function wallsM({ grid, heightsM }: Fields<'heightsM'>, cell: number, outM: number): number {
+  const row = (cell / grid.width) | 0;
+  const column = cell - row * grid.width;
+  const at = (link: number) => {
+    const steps = outM / linkLengthM(grid, row, link);
+    const x = columnOn(grid, column + Math.round(steps * EAST[link]));
+    return heightsM[x < 0 ? cell : clamp(row + Math.round(steps * SOUTH[link]), 0, grid.height - 1) * grid.width + x];
+  };
+  return (
+    Math.max(
+      heightsM[cell],
+      Math.min(at(1), at(2)),
+      Math.min(at(3), at(4)),
+      Math.min(at(5), at(8)),
+      Math.min(at(6), at(7)),
+    ) - heightsM[cell]
+  );
+}
+
+/** `mayBuildDelta` is asked of each river's last node. */
+export function planDeposits(
+  land: Fields<'heightsM' | 'links'>,
+  rivers: RiverGraph,
+  setting: Setting,
+  mayBuildDelta: (node: number) => boolean,
+) {
+  const { grid, heightsM, links } = land;
+  const { cells, areasM2, receivers, lengthsM, mainDonors, order } = rivers;
+  const { geology, law } = setting;
+  const [rates, limits, uplift] = [geology.ratesMPerYr, geology.limits, geology.upliftMPerYr].map((values) =>
+    readAtNodes(rivers, grid, { ...geology, values }),
+  );
+  const loads = loadsM3PerYr(land, rivers, setting);
+  const isBeyondRange = (node: number) => node >= 0 && loads[node] > RANGE_FRONT * uplift[node] * areasM2[node];
+  const floorsM = sharedArray(Float32Array, cells.length);
+  const tilts = sharedArray(Float32Array, cells.length);
+  const fans: Fan[] = [];
+  const addFan = (node: number, radiusM: number, toeM: number, apexM: number) => {
+    if (apexM <= floorsM[node] && toeM > 0) return;
+    fans.push({ ...placeOf(grid, cells[node]), reachM: 1.6 * radiusM, radiusM, toeM, apexM });
+    floorsM[node] = Math.max(floorsM[node], apexM);
+  };
+
+  for (let node = 0; node < cells.length; node++) {
+    const [bedM, areaM2] = [heightsM[cells[node]], areasM2[node]];
+    const widthM = floorWidthM(areaM2) * Math.sqrt(smoothstep(areaM2 / FULL_FLOOR_AREA_M2));
+    const outM = Math.max(widthM / 2, grid.cellM);
+    const walls = wallsM(land, cells[node], outM) / outM;
+    // A V with walls of gradient s is W wide at a height of W s / 2. A floor narrower than a cell cannot show.
+    const fillM = Math.min((widthM * walls) / 2, DEEPEST_FILL_M) * smoothstep(widthM / grid.cellM / 1.5);
+    floorsM[node] = bedM + (fillM * bedM) / (bedM + 2 * fillM || 1);
+    tilts[node] = FLOOR_TILT * walls;
+    if (receivers[node] === node) {
+      const next = neighbour(grid, cells[node], links[cells[node]]);
+      const wantedM = Math.min(deltaRadiusM(loads[node] * DELTA_YR), 0.15 * Math.sqrt(areaM2));
+      if (next < 0 || heightsM[next] > 0 || !mayBuildDelta(node) || wantedM < LEAST_DELTA_CELLS * grid.cellM) continue;
+      // A delta does not close a strait or fill a bay.
+      const radiusM = clearanceM(land, cells[node], 5 * wantedM) / 5;
+      if (radiusM >= LEAST_DELTA_CELLS * grid.cellM) addFan(node, radiusM, 0, Math.min(DELTA_SLOPE * radiusM, 10));
+    } else if (areaM2 > LEAST_FAN_AREA_M2 && isBeyondRange(node) && !isBeyondRange(mainDonors[node])) {
+      const wantedM = clamp(fanRadiusM(areaM2), 0, LONGEST_FAN_M);
+      let [toe, runM] = [node, 0];
+      for (; runM < 1.3 * wantedM && receivers[toe] !== toe; toe = receivers[toe]) runM += lengthsM[toe];
+      const [radiusM, toeM] = [runM / 1.3, heightsM[cells[toe]]];
+      const slope = Math.min(
+        fanSlope(areaM2),
+        0.25 * hillsideSlope(law, (rates[node] * loads[node]) / (uplift[node] * areaM2), limits[node], grid.cellM),
+      );
+      if (radiusM > 3 * grid.cellM) addFan(node, radiusM, toeM, toeM + slope * radiusM);
+    }
+  }
+  for (const node of order) {
+    const receiver = receivers[node];
+    const riseM = Math.min(tilts[node] * lengthsM[node], 0.3 * (heightsM[cells[node]] - heightsM[cells[receiver]]));
+    floorsM[node] = Math.max(floorsM[node], (floorsM[receiver] + riseM) * (1 + LEAST_FALL));
+  }
+  return { floorsM, tilts, fans };
+}

@@ -1,0 +1,68 @@
+import { expect, test } from 'vitest';
+import { gridOf, highestOf, landOf, pitsOf, settingOf, siteOf, sumOf } from '../../../test/support/islands.ts';
+import { drainage } from '../drainage/index.ts';
+import { deltaRadiusM, floorWidthM } from './floors.ts';
+import { sediment } from './index.ts';
+import { SCREE, scree } from './scree.ts';
+
+async function deposit(land, setting = settingOf(land.grid)) {
+  const beforeM = land.heightsM.slice();
+  const { rivers } = await drainage.run(land, { seed: 1, riverCells: 100 }, siteOf(land));
+  await sediment.run(land, { rivers, setting }, siteOf(land));
+  return beforeM;
+}
+
+test('a V gets a floor as wide as its river asks, across the edge of a tile, and the map holds all that was laid', async () => {
+  const land = landOf(gridOf(512, 400, 10), (x, y) => 300 + 0.2 * y + 5 * Math.abs(x - 254));
+  const beforeM = await deposit(land);
+  for (const row of [40, 200]) {
+    const widthM = 10 * sumOf(land.sedimentCm.subarray(512 * row, 512 * (row + 1)), (cm) => Number(cm > 0));
+    expect(Math.abs(widthM - floorWidthM(100 * 512 * (400 - row)))).toBeLessThan(25);
+  }
+  expect(sumOf(land.sedimentCm) / 100 / (sumOf(land.heightsM) - sumOf(beforeM))).toBeCloseTo(1, 2);
+  await drainage.run(land, { seed: 1 }, siteOf(land));
+  expect(pitsOf(land)).toEqual([]);
+});
+
+test('a river that leaves a range builds a fan, which falls away on all sides', async () => {
+  const land = landOf(
+    gridOf(200, 300, 20),
+    (x, y) => 5 + 0.02 * y + (y > 150 ? 3 * Math.min(y - 150, Math.abs(x - 100)) + 0.2 * (y - 150) : 0),
+  );
+  const setting = settingOf(land.grid);
+  const rates = Float32Array.from({ length: 300 }, (_, y) => (y > 150 ? 4e-3 : 1e-4));
+  const geology = {
+    width: 1,
+    height: 300,
+    upliftMPerYr: rates,
+    ratesMPerYr: rates,
+    limits: rates.map(() => 0.7),
+    runoff: rates.map(() => 1),
+  };
+  await deposit(land, { ...setting, geology });
+  const depthAt = (x, y) => land.sedimentCm[200 * y + x] / 100;
+  expect(depthAt(100, 148)).toBeGreaterThan(20);
+  for (const [x, y] of [
+    [100, 110],
+    [128, 122],
+    [72, 122],
+  ])
+    expect(depthAt(x, y) / depthAt(100, 148)).toSatisfy((share) => share > 0.3 && share < 0.75);
+});
+
+test('a delta holds its volume: 300 million m³ in 20 m of water reaches 3.1 km', async () => {
+  expect(deltaRadiusM(3e8)).toBeCloseTo(3090, -1);
+  const land = landOf(gridOf(200, 300, 20), (x, y) => (y < 150 ? 0 : 0.5 + 0.1 * (y - 150) + 3 * Math.abs(x - 100)));
+  await deposit(land, settingOf(land.grid, { upliftMmYr: 0.5 }));
+  const builtM2 = 400 * sumOf(land.heightsM.subarray(0, 150 * 200), (heightM) => Number(heightM > 0));
+  expect((builtM2 * 20) / (12e6 * 5e-4 * 300)).toSatisfy((ratio) => ratio > 0.6 && ratio < 1.5);
+});
+
+test('scree lies against a cliff at its own angle', async () => {
+  const land = landOf(gridOf(60, 20, 5), (x) => 1 + 0.01 * x + 20 * Math.min(Math.max(x - 30, 0), 2.4));
+  await scree.run(land, null, siteOf(land));
+  const row = land.heightsM.subarray(600, 660);
+  expect(highestOf(land.sedimentCm) / 100).toBeCloseTo(12, 0);
+  expect((row[29] - row[28]) / 5).toBeCloseTo(SCREE, 2);
+  expect(land.sedimentCm[600 + 20]).toBe(0);
+});
