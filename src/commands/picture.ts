@@ -90,6 +90,8 @@ export async function drawPicture(open: OpenProject, plan: PicturePlan, pool: Po
   };
   await (plan.view === 'map' ? drawMap(open, plan, canvas, stage) : drawGlobe(open, plan, canvas, stage));
 
-  const levels = light.hillshade ? hillshadeGreys(canvas.direct) : develop(canvas);
+  const levels = light.hillshade
+    ? hillshadeGreys(canvas.direct)
+    : develop(canvas, surface.isMixed && surface.land !== undefined);
   return png(plan, canvas.tints.length === 3 ? 'rgb' : 'grey', levels);
 }

@@ -50,24 +50,39 @@ function meter({ direct, indirect, tints }: Canvas, fullSun: number): { white: n
   return { white, gamma: clamp(Math.log(above(0.5) / white) / Math.log(median), HARDEST_GAMMA, SOFTEST_GAMMA) };
 }
 
+/** Ground of this reflectance is near white in a landscape, whatever else is in the picture. */
+const LANDSCAPE_WHITE = 0.6;
+
+/** Colours as they are, with a shoulder that keeps the shapes in snow. */
+function landscapeTone({ direct, indirect }: Canvas): (light: number) => number {
+  const usual = meter({ direct, indirect, tints: [] }, 1).white / WHITE_OVER_MEDIAN;
+  const curve = curveOf(DISPLAY_GAMMA);
+  return (light) => curve(Math.tanh(light / (LANDSCAPE_WHITE * usual)));
+}
+
+function meteredTone(canvas: Canvas, fullSun: number): (light: number) => number {
+  const { white, gamma } = meter(canvas, fullSun);
+  const curve = curveOf(gamma);
+  return (light) => curve(light / white);
+}
+
 /** A power, tabulated from 0 to 1 and flat beyond. */
 function curveOf(gamma: number): (share: number) => number {
   const table = Float32Array.from({ length: LEVELS + 1 }, (_, level) => (level / LEVELS) ** (1 / gamma));
   return (share) => table[(Math.min(1, share) * LEVELS + 0.5) | 0];
 }
 
-/** Levels for each pixel's one or three bands, stretched as a spacecraft's are. They are 0 only where there is no ground. */
-export function develop(canvas: Canvas): Uint8Array {
+/** Levels for each pixel's one or three bands, stretched as a spacecraft's are unless they are a landscape's. They are 0 only where there is no ground. */
+export function develop(canvas: Canvas, isLandscape = false): Uint8Array {
   const { direct, indirect, tints } = canvas;
   const fullSun = tints.length > 0 ? Math.max(...tints.map((tint) => fillVoids(tint, direct))) : 1;
-  const { white, gamma } = meter(canvas, fullSun);
-  const [tone, colour] = [curveOf(gamma), curveOf(DISPLAY_GAMMA)];
+  const [tone, colour] = [isLandscape ? landscapeTone(canvas) : meteredTone(canvas, fullSun), curveOf(DISPLAY_GAMMA)];
   const bands = Math.max(1, tints.length);
   const levels = new Uint8Array(bands * direct.length);
   for (let pixel = 0; pixel < direct.length; pixel++) {
     if (Number.isNaN(direct[pixel])) continue;
     const peak = peakTint(tints, pixel);
-    const level = 254 * tone(((direct[pixel] + indirect[pixel]) * peak) / white);
+    const level = 254 * tone((direct[pixel] + indirect[pixel]) * peak);
     for (let band = 0; band < bands; band++)
       levels[bands * pixel + band] = 1.5 + (bands === 1 ? level : level * colour(tints[band][pixel] / peak));
   }

@@ -19,6 +19,8 @@ export interface TileRocks {
   readonly matrices: Float32Array;
   /** For each copy, the node of the tile whose colour it has. */
   readonly nodes: Uint32Array;
+  /** In linear light, if the copies have a colour of their own. */
+  readonly colour?: Triple;
 }
 
 interface Site {
@@ -32,7 +34,7 @@ const WHOLE_SAMPLES = 40;
 const SAMPLES_A_FACET = 2.5;
 const shapes = new WeakMap<Model, Shape>();
 
-function windowAround({ body }: Ground, layout: Layout, key: TileKey): Window {
+export function windowAround({ body }: Ground, layout: Layout, key: TileKey): Window {
   if (!body.isRectilinear) {
     const middle = new Float64Array(2);
     body.coordinatesAt(...pointOf(layout, key, 0.5, 0.5), middle, 0);

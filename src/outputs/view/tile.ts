@@ -10,6 +10,7 @@ import { levelOf, PLAIN_GREY } from '../../surface/light-levels.ts';
 import { SurfaceBatch } from '../../surface/surface.ts';
 import { Samples } from '../../terrain/samples.ts';
 import { placesOf, sideOf, type TileKey } from './layout.ts';
+import { plantsOn } from './plants.ts';
 import { rocksOn, type TileRocks } from './rocks.ts';
 import type { ViewScene } from './scene.ts';
 
@@ -49,6 +50,7 @@ export function viewTile(scene: ViewScene, key: TileKey, cells: number, knownM?:
     return { ...picturesOf(sampled, datum, ground, cells), ...meshOf(top, datum, cells) };
   });
   const rocks = scene.ground ? rocksOn(scene.ground, layout, { key, cells, ...surface }) : [];
+  rocks.push(...plantsOn(scene.surface.ground, layout, { key, cells, ...surface }));
   return { key, cells, ...surface, rocks };
 }
 

@@ -1,4 +1,5 @@
 /** What a world's overlay says of its ground: where woods stand, and where roads and towns are to be built. */
+
 import { refuse } from '../../core/input/errors.ts';
 import { type Files, withSlashes } from '../../core/input/files.ts';
 import { wrap } from '../../core/math/curves.ts';
@@ -8,9 +9,11 @@ import { overlayRecord } from '../../painting/overlay/record.ts';
 import { type Marks, readMarks } from '../../painting/picture/marks.ts';
 import type { Mark } from '../../painting/settings/overlay-legend.ts';
 import type { WorldSettings } from '../../painting/settings/world.ts';
-import type { Field, PaintedMarks } from '../../terrain/fields.ts';
+import { CachedField } from '../../terrain/cached-field.ts';
+import type { PaintedMarks } from '../../terrain/fields.ts';
+import { atScale, blurred } from '../../terrain/neighbourhood.ts';
 import { Levels } from './levels.ts';
-import { fieldOf, Sheet } from './sheet.ts';
+import { fieldOf, Sheet, sampled } from './sheet.ts';
 import type { BakeSource } from './source.ts';
 
 const isForest = ({ name, kind, generate }: Mark) =>
@@ -23,6 +26,9 @@ const isBuilt = ({ name, generate }: Mark) =>
 
 /** An area is outlined by its furthest pixel in each of these directions, within so many of its radii. */
 const [OUTLINE_RAYS, OUTLINE_RADII] = [36, 2.5];
+
+/** A road's centreline ends about this far short of the town that it is painted up to. */
+const OUTLINE_MARGIN_PX = 2;
 
 /** The overlay's picture, if it has one yet. `files` start in the manifest's folder. */
 function pathOf({ manifest: { planet }, overlayLegend }: WorldSettings, files: Files): string | undefined {
@@ -54,7 +60,7 @@ export async function openOverlay({ meta, sheet }: BakeSource, world: WorldSetti
       let out = OUTLINE_RADII * radius;
       const markAt = () => marks[Math.floor(y + out * south) * width + wrap(Math.floor(x + out * east), width)];
       while (out > radius / 2 && markAt() !== index) out -= 0.25;
-      return [x + out * east, y + out * south];
+      return [x + (out + OUTLINE_MARGIN_PX) * east, y + (out + OUTLINE_MARGIN_PX) * south];
     });
     // Each corner moves toward its neighbours, which hides the pixels, and the notches where roads enter.
     const around = (ray: number, axis: number) => corners[wrap(ray, OUTLINE_RAYS)][axis];
@@ -107,6 +113,11 @@ export async function openOverlay({ meta, sheet }: BakeSource, world: WorldSetti
       (_, at) => flags[found.marks[(tile.row + Math.floor(at / tile.width)) * width + tile.column + (at % tile.width)]],
     ),
   );
-  const woodland: Field = fieldOf(new Levels(pixels, woods, 'bilinear', 'mean'));
+  // Blurred, so that the land and not the pixels shapes the edge of a wood.
+  const [levels, { body }] = [new Levels(pixels, woods, 'bilinear', 'mean'), sheet];
+  const blurredAt = atScale(1.5 * pixelM, (pitchM) =>
+    blurred(body, new CachedField(body, pitchM, (nodes) => sampled(levels, nodes)), pitchM),
+  );
+  const woodland = fieldOf({ sample: (samples, out) => blurredAt(samples.spacingM).read(samples, out) });
   return { marks, woodland };
 }

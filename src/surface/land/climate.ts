@@ -33,7 +33,7 @@ const ROCK_DEGREES = 40;
 /** Growth is thickest where the rain is this many times Köppen's limit for a dry climate, 20 T + 140 mm. */
 const LUSH = 3.1;
 /** Once woods are painted they are thick there, and only this share of the usual is left elsewhere. */
-const [PAINTED_FOREST, UNPAINTED_FOREST] = [1.15, 0.3];
+const [PAINTED_FOREST, UNPAINTED_FOREST] = [1.05, 0.55];
 const WETTEST = 1.5;
 /** In cells of the bake. */
 export const CLASS_BLUR_CELLS = 12;

@@ -1,4 +1,4 @@
-/** The boulders of all drawn tiles, with one draw for each shape. */
+/** The boulders and plants of all drawn tiles, with one draw for each shape. */
 import {
   BufferAttribute,
   BufferGeometry,
@@ -59,7 +59,10 @@ export class RockMeshes {
             matrix.elements[at] = rocks.matrices[12 * copy + at] + (at % 4 === 3 ? shift[at >> 2] : 0);
           const [red, green, blue] = tile.colours.subarray(4 * node);
           mesh.setMatrixAt(index, matrix.transpose());
-          mesh.setColorAt(index++, colour.setRGB(red / 255, green / 255, blue / 255, SRGBColorSpace));
+          // The golden ratio spreads the shades of neighbouring plants evenly.
+          if (rocks.colour) colour.setRGB(...rocks.colour).multiplyScalar(0.75 + 0.6 * ((copy * 0.618034) % 1));
+          else colour.setRGB(red / 255, green / 255, blue / 255, SRGBColorSpace);
+          mesh.setColorAt(index++, colour);
         }
       }
       mesh.frustumCulled = false;
