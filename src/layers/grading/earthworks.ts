@@ -18,6 +18,9 @@ const [DEPTHS, LEAST_REACH_M, MOST_REACH_M] = [3, 20, 300];
 /** Past this share of its room it steepens to a wall, so that it always meets the ground. */
 const WALL_FROM = 0.6;
 
+/** Fill this deep hides what lay there. */
+const BURYING_M = 0.5;
+
 /** The distance that a side slope's height follows. */
 function runAt(outM: number, roomM: number): number {
   const late = (outM / roomM - WALL_FROM) / (1 - WALL_FROM);
@@ -128,7 +131,8 @@ export class Earthworks {
     );
     for (const sample of this.dryOf(samples, changed)) {
       const builtM = limits.heightAt(sample, heights[sample]);
-      if (builtM > heights[sample] || limits.isPaved(sample)) cover?.lay(SOIL, sample, 1);
+      if (builtM > heights[sample] || limits.isPaved(sample))
+        cover?.lay(SOIL, sample, limits.isPaved(sample) ? 1 : Math.min(1, (builtM - heights[sample]) / BURYING_M));
       heights[sample] = builtM;
     }
   }

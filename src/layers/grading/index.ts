@@ -1,26 +1,34 @@
 import type { Window } from '../../core/geometry/grid.ts';
 import type { BuiltRoad } from '../../terrain/built-layer.ts';
 import type { Field } from '../../terrain/fields.ts';
+import type { Ground } from '../../terrain/ground.ts';
 import { layerType } from '../../terrain/layer.ts';
 import { keptBy } from '../mask/index.ts';
 import type { Weights } from '../mask/weighted.ts';
 import { Earthworks } from './earthworks.ts';
-import { firstStations, type Levels, solveLevels } from './levels.ts';
+import { firstStations, pointsOf, solveLevels, survey } from './levels.ts';
 import { gradingFields } from './schema.ts';
 import { openWorks, type Road, stepOf } from './works.ts';
 
 const STATION_NS = 5000;
+const MARGIN_M = 30;
 
-/** A bridge runs from the last dry station to the next one. */
-function built({ name, widthM, points }: Road, first: number, { heightsM, isBridge }: Levels): BuiltRoad {
+/** Bridges are sought only in the window. Each runs from the last dry station to the next one. */
+function builtIn(window: Window, road: Road, heightsAt: (station: number) => number, beneath: Ground): BuiltRoad[] {
+  const [{ name, widthM, points }, { body }, nearest] = [road, beneath, new Float64Array(2)];
+  const inside = [...points.keys()].filter((i) => {
+    body.nearestIn(window, ...points[i], nearest);
+    return body.distanceM(...points[i], nearest[0], nearest[1]) <= MARGIN_M;
+  });
+  if (inside.length === 0) return [];
+  const { watersM } = survey(beneath, pointsOf([{ ...road, points: inside.map((i) => points[i]) }]), stepOf(widthM));
   const bridges: [number, number][] = [];
-  for (let i = 0; i < points.length; i++) {
-    if (!isBridge[first + i]) continue;
-    const [from, to, last] = [Math.max(0, i - 1), Math.min(points.length - 1, i + 1), bridges.at(-1)];
+  for (const station of inside.filter((_, i) => !Number.isNaN(watersM[i]))) {
+    const [from, to, last] = [Math.max(0, station - 1), Math.min(points.length - 1, station + 1), bridges.at(-1)];
     if (last && last[1] >= from) last[1] = to;
     else bridges.push([from, to]);
   }
-  return { name, widthM, points: points.map(([x, y], i) => [x, y, heightsM[first + i]]), bridges };
+  return [{ name, widthM, points: points.map(([x, y], i) => [x, y, heightsAt(i)]), bridges }];
 }
 
 export const grading = layerType({
@@ -28,7 +36,7 @@ export const grading = layerType({
   description: 'Builds roads and level pads by cut and fill. Roads keep to a greatest grade, and bridge any water.',
   fields: gradingFields,
   async create(config, context) {
-    const { beneath, body } = context;
+    const { beneath } = context;
     const works = await openWorks(config, context);
     const firsts = firstStations(works.roads);
     const stations = firsts[works.roads.length] + 1000 * works.pads.length;
@@ -54,20 +62,15 @@ export const grading = layerType({
       Object.assign(layer, { features: layer.features.map((source) => keptBy(unbuilt, source, beneath)) });
     }
 
-    const entersIt = ({ points }: Road, window: Window) => {
-      const nearest = new Float64Array(2);
-      return points.some(([x, y]) => {
-        body.nearestIn(window, x, y, nearest);
-        return body.distanceM(x, y, nearest[0], nearest[1]) <= stepOf(Infinity);
-      });
-    };
     return {
       laysMaterial: true,
       costNs: () => 5,
       fields: stations > 0 ? { road } : {},
       apply: (samples, heights, cover) => earthworks().apply(samples, heights, cover),
       roads: (window) =>
-        works.roads.flatMap((each, index) => (entersIt(each, window) ? [built(each, firsts[index], levels())] : [])),
+        works.roads.flatMap((each, index) =>
+          builtIn(window, each, (i) => levels().heightsM[firsts[index] + i], beneath),
+        ),
     };
   },
 });

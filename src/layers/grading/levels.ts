@@ -2,6 +2,7 @@
 
 import { InputError } from '../../core/input/errors.ts';
 import type { Points } from '../../core/math/points.ts';
+import { baseCellM } from '../../terrain/base.ts';
 import { Lines } from '../../terrain/features/lines.ts';
 import type { Ground } from '../../terrain/ground.ts';
 import { MAX_BATCH, Samples } from '../../terrain/samples.ts';
@@ -18,18 +19,18 @@ export type Levels = {
   readonly heightsM: Float64Array;
   /** How far from that the ground lies; for a pad, at most. */
   readonly depthsM: Float32Array;
-  /** 1 over water. */
-  readonly isBridge: Uint8Array;
 };
 
 /** Dry works stay this far above a lake or the sea. */
 const FREEBOARD_M = 0.3;
 
+const PLAIN_CELLS = 3;
+
 /** Where roads meet at an angle of more than this sine, they ease to this share of the greatest grade. */
 const [CROSSING_SINE, JUNCTION_GRADE] = [0.2, 0.25];
 
-/** The ground at some places, and the surface of any water there. */
-function survey(ground: Ground, { x, y }: Points, spacingM: number) {
+/** The ground at some places, and the surface of any water there. Ground within `plainM` of a river counts as water. */
+export function survey(ground: Ground, { x, y }: Points, spacingM: number, plainM = 0) {
   const [groundM, watersM, stillM] = [0, 0, 0].map(() => new Float64Array(x.length));
   for (let first = 0; first < x.length; first += MAX_BATCH) {
     ground.scratch.scoped(() => {
@@ -41,10 +42,14 @@ function survey(ground: Ground, { x, y }: Points, spacingM: number) {
       const [water, levelsM] = [noWater(samples), new Float32Array(samples.count).fill(ground.seaLevelM ?? -Infinity)];
       const heights = ground.evaluate(samples, undefined, water);
       ground.field('water_level')?.(samples, levelsM);
+      const riversM = new Float32Array(samples.count).fill(Infinity);
+      if (plainM > 0) ground.field('river_distance')?.(samples, riversM);
       groundM.set(heights, first);
       stillM.set(levelsM, first);
       watersM.set(
-        water.levelsM.map((levelM, i) => (Number.isNaN(levelM) && water.channels[i] > 0 ? heights[i] : levelM)),
+        water.levelsM.map((levelM, i) =>
+          Number.isNaN(levelM) && (water.channels[i] > 0 || riversM[i] < plainM) ? heights[i] : levelM,
+        ),
         first,
       );
     });
@@ -72,7 +77,7 @@ function smoothed(heightsM: Float64Array, alongM: Float64Array, sigmaM: number):
   });
 }
 
-const pointsOf = (roads: readonly Road[]): Points => ({
+export const pointsOf = (roads: readonly Road[]): Points => ({
   x: Float64Array.from(roads.flatMap(({ points }) => points.map(([x]) => x))),
   y: Float64Array.from(roads.flatMap(({ points }) => points.map(([, y]) => y))),
 });
@@ -137,15 +142,18 @@ export function solveLevels(works: Works, config: GradingConfig, ground: Ground)
   const count = firsts[roads.length] + pads.length;
   const [groundM, wantedM, spreadsM] = [0, 0, 0].map(() => new Float64Array(count));
   const [leastM, mostM] = [-Infinity, Infinity].map((limit) => new Float64Array(count).fill(limit));
-  const [isBridge, network] = [new Uint8Array(count), new Network(count)];
+  const network = new Network(count);
+  // A painted world is surveyed on its bake, since refining all the ground along its roads would take long. Its rivers
+  // wind on finer ground, so roads keep their clearance over the whole plain.
+  const distanceOf = ground.field('river_distance');
+  const finestM = distanceOf && ground.base ? baseCellM(ground.base, body) : 0;
 
   for (const [index, road] of roads.entries()) {
     const [first, { points }] = [firsts[index], road];
-    const found = survey(ground, pointsOf([road]), stepOf(road.widthM));
+    const found = survey(ground, pointsOf([road]), Math.max(finestM, stepOf(road.widthM)), PLAIN_CELLS * finestM);
     const alongM = new Float64Array(points.length);
     for (let i = 0; i < points.length; i++) {
-      isBridge[first + i] = +!Number.isNaN(found.watersM[i]);
-      leastM[first + i] = isBridge[first + i]
+      leastM[first + i] = !Number.isNaN(found.watersM[i])
         ? found.watersM[i] + config.bridge_clearance
         : Math.min(found.groundM[i], found.stillM[i] + FREEBOARD_M);
       if (Number.isNaN(leastM[first + i])) leastM[first + i] = -Infinity;
@@ -169,7 +177,7 @@ export function solveLevels(works: Works, config: GradingConfig, ground: Ground)
   const sites = pads.map((pad) => new PadSite(body, pad, 4));
   const padsM = sites.map((site, index) => {
     const [node, { spacingM, ...places }] = [firsts[roads.length] + index, site.surveyed()];
-    const found = survey(ground, places, spacingM);
+    const found = survey(ground, places, Math.max(finestM, spacingM));
     const distancesM = scratch.scoped(() =>
       site.distancesM(new Samples(body, places, spacingM))?.slice(),
     ) as Float64Array;
@@ -219,5 +227,5 @@ export function solveLevels(works: Works, config: GradingConfig, ground: Ground)
     heightsM,
     (heightM, node) => (Math.abs(heightM - groundM[node]) || 0) + spreadsM[node],
   );
-  return { heightsM, depthsM, isBridge };
+  return { heightsM, depthsM };
 }

@@ -17,14 +17,18 @@ export const SPECIES = FIRST_OWN_COLUMN;
 export const SCALE = FIRST_OWN_COLUMN + 1;
 export const YAW = FIRST_OWN_COLUMN + 2;
 const GROUND = FIRST_OWN_COLUMN + 3;
-/** 1 if finer ground than its block was judged on could put it in water. */
-const MAY_BE_WET = FIRST_OWN_COLUMN + 4;
+/** The flags of its square's corners. */
+const DOUBTS = FIRST_OWN_COLUMN + 4;
 const STRIDE = FIRST_OWN_COLUMN + 5;
 
 /** Sites are thinned until they are at least this many samples apart. */
 const LEAST_SAMPLES = 3;
-/** Ground less than this above a lake or the sea, or this far from a river that may wind, is looked at closely. */
-const [NEAR_WATER_M, NEAR_RIVER_M] = [1, 30];
+/** Flags of a node: on finer ground a river may wind here, or any water stand; or nothing may stand near it. */
+const [BY_RIVER, BY_WATER, BARRED] = [1, 2, 4];
+/** Ground less than this above a lake or the sea, or this far from a river, is in doubt. */
+const [NEAR_WATER_M, NEAR_RIVER_M] = [0.6, 190];
+/** Nothing stands nearer than this to a river's edge, nor than the spacing. */
+const BANK_M = 2;
 /** A count is estimated from up to this many places along each side of its window. */
 const SURVEY_SIDE = 24;
 
@@ -83,12 +87,17 @@ export class PlantField implements FeatureSource {
       (face, column, row) => found.collect(this.blocks[level].get(face, column, row), search),
       mayHold,
     );
-    const doubtful = found.filtered((at) => found.values[at + MAY_BE_WET] > 0);
     const wet = new Set<number>();
-    this.visitGround(doubtful, spacingM, ({ heights, water }, sample, at) => {
-      if (water && (water.levelsM[sample] > heights[sample] || water.channels[sample] > 0))
-        wet.add(doubtful.values[at + ID]);
-    });
+    for (const doubt of [BY_RIVER, BY_WATER]) {
+      const doubtful = found.filtered((at) => (found.values[at + DOUBTS] & doubt) > 0);
+      this.visitGround(doubtful, spacingM, (under, sample, at) => {
+        const isWet =
+          doubt === BY_RIVER
+            ? (under.field('river_distance') as Float32Array)[sample] < Math.max(BANK_M, spacingM)
+            : under.water && (under.water.levelsM[sample] > under.heights[sample] || under.water.channels[sample] > 0);
+        if (isWet) wet.add(doubtful.values[at + ID]);
+      });
+    }
     return wet.size > 0 ? found.retain((at) => !wet.has(found.values[at + ID])) : found;
   }
 
@@ -178,24 +187,20 @@ export class PlantField implements FeatureSource {
     return new Samples(body, places, sites.squareM * 2 ** block.level);
   }
 
-  /**
-   * At each node: 2 if nothing may stand in a square that it is a corner of, and 1 if what does may prove to be in
-   * water. Rivers and roads show at the nearest node however narrow they are.
-   */
-  private bars(habitat: Habitat, pitchM: number): Uint8Array {
+  /** A road shows at the nearest node however narrow it is. */
+  private flagsOf(habitat: Habitat): Uint8Array {
     const { heights, water } = habitat;
     const [roads, riversM, levelsM] = (['road', 'river_distance', 'water_level'] as const).map((name) =>
       habitat.field(name),
     );
-    const bars = new Uint8Array(heights.length);
-    for (let i = 0; i < bars.length; i++) {
-      const isRiver = riversM ? riversM[i] < Math.SQRT1_2 * pitchM : water && water.channels[i] > 0;
-      if (Number.isNaN(heights[i]) || isRiver || (roads && roads[i] > 0) || (water && water.levelsM[i] > heights[i]))
-        bars[i] = 2;
-      else if (water && !(riversM && levelsM && riversM[i] > NEAR_RIVER_M && heights[i] - levelsM[i] > NEAR_WATER_M))
-        bars[i] = 1;
+    const flags = new Uint8Array(heights.length);
+    for (let i = 0; i < flags.length; i++) {
+      if (Number.isNaN(heights[i]) || (roads && roads[i] > 0) || (water && water.levelsM[i] > heights[i]))
+        flags[i] = BARRED;
+      if (water && !(riversM && levelsM && heights[i] - levelsM[i] > NEAR_WATER_M)) flags[i] |= BY_WATER;
+      if (riversM && riversM[i] < NEAR_RIVER_M) flags[i] |= BY_RIVER;
     }
-    return bars;
+    return flags;
   }
 
   private grow(block: Block): FeatureTable {
@@ -204,24 +209,25 @@ export class PlantField implements FeatureSource {
     this.body.scratch.scoped(() => {
       const nodes = this.nodesOf(block);
       const habitat = this.habitatOf(nodes, width);
-      const bars = this.bars(habitat, nodes.spacingM);
-      if (bars.every((bar) => bar === 2)) return;
+      const flags = this.flagsOf(habitat);
+      if (flags.every((flag) => flag & BARRED)) return;
       const chances = this.runningChances(habitat);
       const totals = chances[chances.length - 1];
+      const between = (values: Float32Array, node: number, east: number, up: number) =>
+        lerp(
+          lerp(values[node], values[node + 1], east),
+          lerp(values[node + width], values[node + width + 1], east),
+          up,
+        );
       sites.forEach(block, (u, v, hash, twin) => {
-        const [east, up] = [u - Math.floor(u), v - Math.floor(v)];
         const node = (Math.floor(v) + 1) * width + Math.floor(u) + 1;
-        const bar = Math.max(bars[node], bars[node + 1], bars[node + width], bars[node + width + 1]);
-        const between = (values: Float32Array) =>
-          lerp(
-            lerp(values[node], values[node + 1], east),
-            lerp(values[node + width], values[node + width + 1], east),
-            up,
-          );
-        const total = between(totals);
+        const doubts = flags[node] | flags[node + 1] | flags[node + width] | flags[node + width + 1];
+        if (doubts & BARRED) return;
+        const total = between(totals, node, u % 1, v % 1);
         const draw = uniform(mix(hash, 2)) * Math.max(1, total);
-        if (bar === 2 || !(draw < total)) return;
-        const index = chances.findIndex((running) => draw < between(running));
+        if (!(draw < total)) return;
+        let index = 0;
+        while (draw >= between(chances[index], node, u % 1, v % 1)) index++;
         const at = table.add();
         const { values } = table;
         sites.place(block, u, v, values, at);
@@ -230,7 +236,7 @@ export class PlantField implements FeatureSource {
         values[at + SCALE] = 1 + configs[index].variation * (2 * uniform(mix(hash, 3)) - 1);
         values[at + DIAMETER] = species[index].widthM * values[at + SCALE];
         values[at + YAW] = 2 * Math.PI * uniform(mix(hash, 4));
-        values[at + MAY_BE_WET] = bar;
+        values[at + DOUBTS] = doubts;
         if (uniform(mix(hash, 5)) >= sites.shareAt(values, at)) table.dropLast();
       });
     });

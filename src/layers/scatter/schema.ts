@@ -48,7 +48,7 @@ export const scatterFields = {
     'What may stand at a site. Left out, trees, shrubs and reeds that suit the biome.',
   ),
   spacing: number(
-    { default: 7, min: 0.05, unit: 'm' },
+    { default: 8, min: 0.05, unit: 'm' },
     'The distance between sites. Each holds at most one thing, so this is how close they stand where they are thickest.',
   ),
   seed: seed(0, 'Picks the sites, and what stands at each.'),

@@ -96,6 +96,7 @@ export function chancesOf(config: SpeciesConfig, { relief, land }: Habitat, chan
     keepWithin(chances, land.moisture, config.min_moisture, config.max_moisture, MOISTURE_SPAN);
   }
   const [steepest, full] = [1, 0.75].map((share) => Math.tan(share * config.max_slope_degrees * RADIANS_PER_DEGREE));
+  const { gradients } = relief;
   for (let i = 0; i < chances.length; i++)
-    if (relief.gradients[i] > full) chances[i] *= smoothstep((steepest - relief.gradients[i]) / (steepest - full));
+    if (gradients[i] > full) chances[i] *= smoothstep((steepest - gradients[i]) / (steepest - full));
 }

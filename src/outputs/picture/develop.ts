@@ -50,14 +50,14 @@ function meter({ direct, indirect, tints }: Canvas, fullSun: number): { white: n
   return { white, gamma: clamp(Math.log(above(0.5) / white) / Math.log(median), HARDEST_GAMMA, SOFTEST_GAMMA) };
 }
 
-/** Ground of this reflectance is near white in a landscape, whatever else is in the picture. */
+/** Ground of this reflectance is bright in a landscape, whatever else is in the picture. */
 const LANDSCAPE_WHITE = 0.6;
 
 /** Colours as they are, with a shoulder that keeps the shapes in snow. */
 function landscapeTone({ direct, indirect }: Canvas): (light: number) => number {
   const usual = meter({ direct, indirect, tints: [] }, 1).white / WHITE_OVER_MEDIAN;
   const curve = curveOf(DISPLAY_GAMMA);
-  return (light) => curve(Math.tanh(light / (LANDSCAPE_WHITE * usual)));
+  return (light) => curve(light / Math.sqrt(light * light + (LANDSCAPE_WHITE * usual) ** 2));
 }
 
 function meteredTone(canvas: Canvas, fullSun: number): (light: number) => number {

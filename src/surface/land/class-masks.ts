@@ -7,6 +7,8 @@ import { CLASS_BLUR_CELLS, type LandClass } from './climate.ts';
 
 /** How much a crest favours the highest class over the lowest, as a power of e on their blurred shares. */
 const LEANING = 1.5;
+/** A class with less than this of the first one's share never shows. */
+const UNSEEN = 0.03;
 
 /** Where two meet, the one that rises faster keeps the spurs, and the other runs up the valleys. */
 export class ClassMasks {
@@ -33,23 +35,32 @@ export class ClassMasks {
     const masks = this.readers.map(() => scratch.array(Float32Array, count).fill(0));
     const present = this.readers
       .map(({ sharesAt, rank }, index) => ({ blurred: sharesAt(samples), rank, mask: masks[index] }))
-      .filter(({ blurred }) => blurred.some((share) => share > 0))
+      .filter(({ blurred }) => holdsAny(blurred))
       .sort((one, other) => one.rank - other.rank);
+    const blurs = present.map(({ blurred }) => blurred);
     for (let i = 0; i < count; i++) {
-      let best = 0;
-      let second = 0;
-      let [first, next] = [-1, -1];
-      for (let each = 0; each < present.length; each++) {
-        const share = present[each].blurred[i];
-        if (share > best) [second, next, best, first] = [best, first, share, each];
-        else if (share > second) [second, next] = [share, each];
+      let first = -1;
+      let next = -1;
+      for (let each = 0; each < blurs.length; each++) {
+        if (!(blurs[each][i] > (next < 0 ? 0 : blurs[next][i]))) continue;
+        const isBest = first < 0 || blurs[each][i] > blurs[first][i];
+        next = isBest ? first : each;
+        if (isBest) first = each;
       }
       if (first < 0) continue;
-      const crest = next < 0 ? 0 : Math.sign(first - next) * (0.5 * (patches[i] + 0.5 * grains[i]) - positions[i]);
-      const odds = next < 0 ? 0 : ((second / best) * Math.exp(-LEANING * crest)) ** 6;
+      present[first].mask[i] = 1;
+      if (next < 0 || blurs[next][i] < UNSEEN * blurs[first][i]) continue;
+      const crest = Math.sign(first - next) * (0.5 * (patches[i] + 0.5 * grains[i]) - positions[i]);
+      const ratio = (blurs[next][i] / blurs[first][i]) * Math.exp(-LEANING * crest);
+      const odds = ratio * ratio * ratio * ratio * ratio * ratio;
       present[first].mask[i] = 1 / (1 + odds);
-      if (next >= 0) present[next].mask[i] = odds / (1 + odds);
+      present[next].mask[i] = odds / (1 + odds);
     }
     return masks;
   }
+}
+
+function holdsAny(shares: Float64Array): boolean {
+  for (let i = 0; i < shares.length; i++) if (shares[i] > 0) return true;
+  return false;
 }

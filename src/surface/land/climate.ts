@@ -29,7 +29,7 @@ export interface Climate {
 }
 
 const LAPSE_C_PER_M = 0.0065;
-const ROCK_DEGREES = 40;
+const ROCK_DEGREES = 44;
 /** Growth is thickest where the rain is this many times Köppen's limit for a dry climate, 20 T + 140 mm. */
 const LUSH = 3.1;
 /** Once woods are painted they are thick there, and only this share of the usual is left elsewhere. */

@@ -3,14 +3,15 @@ import { LAND_KINDS, type LandKind } from '../../terrain/habitat.ts';
 import type { Samples } from '../../terrain/samples.ts';
 import { ColourMix } from '../colour.ts';
 import type { LandCover } from './index.ts';
+import { FOREST, SNOW } from './kinds.ts';
 import { LAND_COLOURS, type LandRules } from './rules.ts';
 
 /** What some kinds turn to in a dry land, and in a cold one, in sRGB. */
 const TINTS: Partial<Record<LandKind, { dry: Triple; cold: Triple }>> = {
   rock: { dry: [142, 112, 88], cold: [104, 102, 102] },
-  scree: { dry: [166, 138, 108], cold: [140, 136, 132] },
-  soil: { dry: [180, 148, 108], cold: [124, 116, 104] },
-  grass: { dry: [150, 140, 92], cold: [118, 118, 76] },
+  scree: { dry: [166, 138, 108], cold: [130, 127, 122] },
+  soil: { dry: [166, 142, 112], cold: [124, 116, 104] },
+  grass: { dry: [142, 134, 92], cold: [106, 108, 74] },
   forest: { dry: [70, 86, 46], cold: [40, 60, 44] },
 };
 
@@ -26,6 +27,8 @@ export function landColours(samples: Samples, land: LandCover, rules: LandRules)
     bends,
     patches,
     grains,
+    forests: shares[FOREST],
+    snows: shares[SNOW],
     dry,
     cold,
     brightness,

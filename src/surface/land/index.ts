@@ -1,6 +1,7 @@
 /** A landscape: rock, soil, plants and snow, from the lie of the land and its climate. */
 
 import { stream } from '../../core/math/hash.ts';
+import { CachedField } from '../../terrain/cached-field.ts';
 import { BEDROCK, ROCK as BOULDER, DUST, SAND } from '../../terrain/cover.ts';
 import type { FieldName } from '../../terrain/fields.ts';
 import type { Ground } from '../../terrain/ground.ts';
@@ -34,6 +35,8 @@ const [HOLLOW_M, HOLLOW_POWER] = [1.6, 0.75];
 const [TRUE_SLOPES_M, FLATTENING] = [8, 0.04];
 /** Past this spacing, the edges of woods soften, as a sample holds more and more of both sides. */
 const SHARP_M = 3;
+/** The green along a river fades over several times this, so it needs no finer lattice. */
+const BANK_PITCH_M = 16;
 const FAR_M = 1e4;
 
 export class Land {
@@ -42,6 +45,7 @@ export class Land {
   private readonly patchesOf;
   private readonly grainsOf;
   private readonly lieAt;
+  private readonly riversAt;
 
   constructor(
     readonly rules: LandConfig,
@@ -60,6 +64,13 @@ export class Land {
       return patches;
     };
     this.grainsOf = landNoise(ground, stream(rules.seed, 'grains'), 45, 0.4, 0.85);
+    const distanceOf = ground.field('river_distance');
+    const distancesOn = (nodes: Samples) => {
+      const distancesM = nodes.scratch.array(Float32Array, nodes.count);
+      distanceOf?.(nodes, distancesM);
+      return new Float64Array(distancesM);
+    };
+    this.riversAt = distanceOf && atScale(BANK_PITCH_M, (pitchM) => new CachedField(body, pitchM, distancesOn));
     this.lieAt = atScale(LIE_PITCH_M, (pitchM) => ({
       smooth: blurred(body, ground.cached(pitchM), pitchM),
       hollowM: HOLLOW_M * (pitchM / LIE_PITCH_M) ** HOLLOW_POWER,
@@ -80,12 +91,10 @@ export class Land {
     const { smooth, hollowM } = this.lieAt(LIE_SAMPLES * spacingM);
     const smoothM = scratch.array(Float64Array, count);
     smooth.read(samples, smoothM);
-    const fieldOr = (name: FieldName, value: number) =>
-      batch.field(name) ?? scratch.array(Float32Array, count).fill(value);
-    const laidRock = fieldOr('rock', 0);
-    const rocks = scratch.array(Float32Array, count);
-    const [bedrock, boulders] = [cover.sharesOf(BEDROCK), cover.sharesOf(BOULDER)];
-    for (let i = 0; i < count; i++) rocks[i] = Math.max(laidRock[i], bedrock[i] + boulders[i]);
+    const none = scratch.array(Float32Array, count).fill(0);
+    const fieldOrNone = (name: FieldName) => batch.field(name) ?? none;
+    const riverDistancesM = scratch.array(Float64Array, count).fill(FAR_M);
+    this.riversAt?.(spacingM).read(samples, riverDistancesM);
     const stride = count + 4;
     const [positions, all] = [count, LAND_KINDS.length * stride].map((length) => scratch.array(Float32Array, length));
     scratch.kernels.layLand({
@@ -103,16 +112,18 @@ export class Land {
       moistures: climate.moisture,
       forests: climate.forest,
       rockGradients: climate.rockGradient,
-      flows: fieldOr('flow', 0),
-      sedimentsM: fieldOr('sediment', 0),
-      riverDistancesM: fieldOr('river_distance', FAR_M),
+      flows: fieldOrNone('flow'),
+      sedimentsM: fieldOrNone('sediment'),
+      riverDistancesM,
       levelsM,
       channels,
       seaLevelM: this.ground.seaLevelM ?? -1e9,
-      laidRock: rocks,
+      outcrops: fieldOrNone('rock'),
+      laidBedrock: cover.sharesOf(BEDROCK),
+      laidBoulders: cover.sharesOf(BOULDER),
       laidSand: cover.sharesOf(SAND),
       laidSoil: cover.sharesOf(DUST),
-      roads: fieldOr('road', 0),
+      roads: fieldOrNone('road'),
       positions,
       shares: all,
       stride,

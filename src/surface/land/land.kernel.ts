@@ -36,8 +36,8 @@ function take(shares: usize, stride: i32, kind: i32, index: i32, left: v128, sha
  * Writes the shares, kind by kind `stride` apart, from the top down: road, snow, river, rock, scree, sand, wet
  * ground, forest, grass and soil. It also turns `temperaturesC` and `moistures` into those of the very spot, and writes
  * `positions`, from −1 on a crest to 1 in a hollow. `smoothM` are the heights blurred; in a hollow that is `hollowM`
- * below them, the position is a half. `patches` and `grains` are broad and fine noise. Those, and the heights, levels
- * and channels, are float64.
+ * below them, the position is a half. `patches` and `grains` are broad and fine noise. Those, and the heights,
+ * distances, levels and channels, are float64.
  */
 export function layLand(
   count: i32,
@@ -60,7 +60,9 @@ export function layLand(
   levelsM: usize,
   channels: usize,
   seaLevelM: f32,
-  laidRock: usize,
+  outcrops: usize,
+  laidBedrock: usize,
+  laidBoulders: usize,
   laidSand: usize,
   laidSoil: usize,
   roads: usize,
@@ -77,25 +79,29 @@ export function layLand(
     const grain = narrowAt(grains, i);
     const flow = quadAt(flows, i);
     const buried = ramp(quadAt(sedimentsM, i), 0.2, 2.5);
-    const bank = ramp(plus2(quadAt(riverDistancesM, i), 25, patch, 15, grain), 40, 0);
+    const bank = ramp(plus2(narrowAt(riverDistancesM, i), 25, patch, 15, grain), 40, 0);
     const isUnderWater = v128.and(f32x4.gt(narrowAt(levelsM, i), heightM), all(1));
     const channel = unit(narrowAt(channels, i));
     const aboveSeaM = sub(heightM, all(seaLevelM));
 
     // Water gathers in hollows and gullies, and snow lingers there.
-    const gathered = plus3(plus2(all(1), 0.2, patch, 0.14, grain), 0.26, position, 0.12, crease, 0.35, flow);
+    const gathered = plus3(plus2(all(1), 0.32, patch, 0.2, grain), 0.26, position, 0.12, crease, 0.35, flow);
     const moisture = plus(mul(quadAt(moistures, i), gathered), 0.3, bank);
     const warmth = plus2(quadAt(temperaturesC, i), 1, patch, 0.6, grain);
     const thaw = plus3(warmth, -2, position, -1.5, crease, 1.6, gradient);
     const snow = mul(ramp(thaw, SNOW_LIES + 1.6, SNOW_LIES + 0.6), ramp(plus(gradient, -0.3, crease), 1.5, 1));
     const green = mul(ramp(moisture, 0.1, 0.34), ramp(plus(warmth, -1.5, gradient), SNOW_LIES, TREES_END - 2));
+    const viable = mul(ramp(moisture, 0.22, 0.6), ramp(warmth, TREES_END - 1.2, TREES_END + 2));
 
     // Roots hold soil on slopes that would otherwise be bare. Rock stands out on spurs, and its debris fills hollows.
-    const steepness = f32x4.div(gradient, mul(quadAt(rockGradients, i), plus(all(0.75), 0.25, green)));
+    const steepness = f32x4.div(gradient, mul(quadAt(rockGradients, i), plus2(all(0.8), 0.12, green, 0.08, viable)));
     const exposed = plus3(mul(steepness, plus(all(1), 0.22, grain)), -0.06, position, -0.14, crease, 0.1, patch);
-    const rock = max(mul(ramp(exposed, 0.86, 1.14), not(buried)), quadAt(laidRock, i));
+    const laidRock = max(quadAt(outcrops, i), add(quadAt(laidBedrock, i), quadAt(laidBoulders, i)));
+    const rock = max(mul(ramp(exposed, 0.86, 1.14), not(buried)), laidRock);
     const loose = plus3(plus2(steepness, 0.14, grain, -0.14, patch), 0.14, position, 0.25, flow, -0.6, green);
-    const scree = mul(ramp(loose, 0.48, 0.74), ramp(gradient, 0.12, 0.3));
+    // Frost leaves stones, and no soil, on all cold ground that is bare.
+    const shattered = ramp(plus2(warmth, 1.2, grain, -3, gradient), SNOW_LIES + 3.5, SNOW_LIES + 1);
+    const scree = max(mul(ramp(loose, 0.48, 0.74), ramp(gradient, 0.12, 0.3)), shattered);
 
     // A beach is low ground with the sea floor near it. Low ground further in is marsh.
     const nearSea = ramp(plus(sub(narrowAt(smoothM, i), all(seaLevelM)), 0.08, grain), 0.22, 0.04);
@@ -115,10 +121,9 @@ export function layLand(
     const wet = max(mul(ramp(sodden, 1.2, 1.55), green), isUnderWater);
 
     // Woods keep to slopes and stream sides, and leave level ground and crests open.
-    const viable = mul(ramp(moisture, 0.22, 0.6), ramp(warmth, TREES_END - 1.2, TREES_END + 2));
     const wooded = mul(quadAt(forests, i), viable);
     const lie = plus3(all(-1.5), 0.62, ramp(gradient, 0.02, 0.3), 0.28, position, 0.45, bank);
-    const score = plus3(lie, 2.3, wooded, -0.7, patch, 0.36, grain);
+    const score = plus3(lie, 2.3, wooded, -0.7, patch, 0.45, grain);
     const forest = mul(ramp(score, -0.13 * softness, 0.13 * softness), ramp(wooded, 0, 0.06));
     const grass = ramp(plus(green, 0.3, mul(grain, not(green))), 0.08, 0.92);
     const growing = not(unit(quadAt(laidSoil, i)));
@@ -150,6 +155,8 @@ export function tintLand(
   bends: usize,
   patches: usize,
   grains: usize,
+  forests: usize,
+  snows: usize,
   dry: usize,
   cold: usize,
   brightness: usize,
@@ -158,8 +165,9 @@ export function tintLand(
     const warmth = quadAt(temperaturesC, i);
     const chill = ramp(warmth, TREES_END + 6, TREES_END - 3);
     setQuad(cold, i, chill);
-    setQuad(dry, i, mul(not(chill), ramp(quadAt(moistures, i), 1.15, 0.1)));
-    const mottled = plus(plus(all(1), 0.15, narrowAt(grains, i)), 0.08, narrowAt(patches, i));
+    setQuad(dry, i, mul(not(chill), ramp(quadAt(moistures, i), 1.02, 0.08)));
+    const roughness = plus2(all(0.2), 0.3, quadAt(forests, i), -0.17, quadAt(snows, i));
+    const mottled = add(all(1), mul(roughness, plus(narrowAt(grains, i), 0.5, narrowAt(patches, i))));
     setQuad(brightness, i, plus(mottled, -0.14, squashed(quadAt(bends, i), 0.1)));
   }
 }

@@ -57,7 +57,7 @@ test('weights total 255, and every map is the same in any window', async () => {
 });
 
 test.each([
-  [{}, 40],
+  [{}, 44],
   [{ rock_slope_degrees: 25 }, 25],
 ])('with %j, a slope of %d° is half rock', async (surface, degrees) => {
   const rockAt = async (angle) => {

@@ -10,13 +10,13 @@ export const LAND_COLOURS = {
   rock: [118, 112, 104],
   scree: [146, 139, 128],
   soil: [136, 114, 86],
-  sand: [196, 176, 138],
-  grass: [92, 114, 60],
-  forest: [54, 74, 42],
+  sand: [190, 172, 136],
+  grass: [84, 108, 56],
+  forest: [50, 70, 42],
   wet: [72, 90, 58],
   snow: [236, 240, 246],
   river: [112, 108, 94],
-  road: [150, 140, 124],
+  road: [140, 130, 112],
 } satisfies Record<LandKind, Triple>;
 
 /** `moisture` is rain over what closed forest needs. Below a third it is steppe, and below a sixth desert. */
@@ -56,7 +56,7 @@ const ruleFields = {
   forest: optional(number({ min: 0, max: 1 }), 'Roughly how much is wooded, of the ground where trees could grow.'),
   rock_slope_degrees: optional(
     number({ min: 5, max: 80, unit: 'deg' }),
-    'The slope at which green ground is half bare rock. Left out, 40. Dry or cold ground is bare sooner.',
+    'The slope at which green ground is half bare rock. Left out, 44. Dry or cold ground is bare sooner.',
   ),
   colours: nested(group('Ground colours', colours), {}, 'In sRGB, for any kind of ground whose own does not suit.'),
 };
