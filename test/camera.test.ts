@@ -103,13 +103,10 @@ test.each([
   ['a site', { site: { latitude: 10, longitude: 20 } }, [0, 18_000, 0]],
   ['a globe', {}, [0, 0.6, 0]],
 ])('from 100 m over %s, the horizon is where the curve of the Moon puts it', async (_, place, look_at) => {
-  const view = { width: 4, height: 400, intrinsics: { fx: 20_000 }, position: [0, 0, 100], look_at };
+  const view = { width: 4, height: 32, intrinsics: { fx: 2500 }, position: [0, 0, 100], look_at };
   const { depth, wayOf } = await shoot({ body: MOON, ...place }, view);
   const [east, north, up] = wayOf(depth.findIndex((depthM) => depthM > 0));
-  expect(Math.atan2(-up, Math.hypot(east, north)) * 20_000).toBeCloseTo(
-    Math.acos(1_737_400 / 1_737_500) * 20_000,
-    -0.4,
-  );
+  expect(Math.atan2(-up, Math.hypot(east, north)) * 2500).toBeCloseTo(Math.acos(1_737_400 / 1_737_500) * 2500, -0.4);
 });
 
 test("radiance is Hapke's, and the exposure is fixed", async () => {
@@ -190,6 +187,14 @@ test('the files do not depend on the threads, or on what was drawn before', asyn
   const shown = ({ path }) => Object.entries(contentsOf(path('frames'))).filter(([name]) => !name.startsWith('.'));
   expect(shown(one).length).toBe(14);
   expect(shown(two)).toEqual(shown(one));
+});
+
+test('a lone frame, which is drawn in halves, is the same as along a trajectory', async () => {
+  const track = 'x,y,height,elevation_degrees,azimuth_degrees\n0,0,1.6,-25,0';
+  const [lone, several] = [track, `${track}\n0,0,1.6,-25,0`].map((rows) => dataset({ width: 128, height: 16 }, rows));
+  for (const { path } of [lone, several]) await generate(path('a.json'), { threads: 1 });
+  for (const name of ['frames/classes_0000.png', 'frames/boulders_0000.tif', 'frames/depth_0000.tif'])
+    expect(readFileSync(lone.path(name)).equals(readFileSync(several.path(name)))).toBe(true);
 });
 
 test.each([

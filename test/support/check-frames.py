@@ -37,7 +37,7 @@ def mask_of(annotation):
     return runs.reshape(annotation["segmentation"]["size"], order="F")
 
 
-for file in frames.rglob("[a-z]*_0*"):
+for file in [*frames.glob("[a-z]*_0*"), *frames.glob("right/[a-z]*_0*")]:
     read(file.relative_to(frames))
 
 reach = 16 * int(np.ceil(rig["width"] / 100))

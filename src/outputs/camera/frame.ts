@@ -34,6 +34,24 @@ export function drawFrame(rig: Rig, frame: number, eye: number, part: Tile): Fra
   return { ...truth, bands: rig.bands, radiance, image };
 }
 
+export function sideBySide(left: Frame, right: Frame, rows: number): Frame {
+  const pixels = left.depth.length + right.depth.length;
+  const [radiance, image] = [new Float32Array(left.bands * pixels), new Uint8Array(left.bands * pixels)];
+  const whole = { ...emptyTruth(pixels), bands: left.bands, radiance, image };
+  for (const name of ['radiance', 'image', 'depth', 'normals', 'classes', 'boulders', 'craters'] as const) {
+    for (let row = 0, at = 0; row < rows; row++) {
+      for (const half of [left[name], right[name]]) {
+        const length = half.length / rows;
+        whole[name].set(half.subarray(row * length, (row + 1) * length), at);
+        at += length;
+      }
+    }
+  }
+  for (const kind of ['boulders', 'craters'] as const)
+    whole.listed[kind] = new Map([...left.listed[kind], ...right.listed[kind]]);
+  return whole;
+}
+
 /** Without the last digits, which are rounding, or a minus sign on zero. */
 const tidy = (value: number): number => +value.toFixed(12) + 0;
 

@@ -69,7 +69,7 @@ export class Hits {
     for (let i = 0, ray = 0; i < count; i++, ray += RAY_WORDS) {
       this.owners[i] = words[ray + RAY_OWNER];
       const owner = this.world.owners[this.owners[i]];
-      this.depthsM[i] = rays[ray + RAY_END];
+      this.depthsM[i] = owner ? rays[ray + RAY_END] : Infinity;
       this.boulders[i] = this.craters[i] = this.classes[i] = this.spacingsM[i] = 0;
       this.openness[i] = 1;
       if (!owner) continue;

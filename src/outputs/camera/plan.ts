@@ -5,15 +5,20 @@ import { PlainTiffWriter, plainStrip } from '../../formats/geotiff/write-plain.t
 import { type PngStrip, PngWriter, pngStrip } from '../../formats/png.ts';
 import type { OutputPlan, Scene } from '../output.ts';
 import { annotationsOf, CATEGORIES, type Sighting, sightingsIn } from './coco.ts';
-import { drawFrame, type Frame, poseRecord, rigRecord } from './frame.ts';
+import { drawFrame, type Frame, poseRecord, rigRecord, sideBySide } from './frame.ts';
 import { openRig, type Rig } from './rig.ts';
 import type { CameraConfig, ImageName } from './schema.ts';
 
 type Strip = PngStrip | Uint8Array;
-type Part = { strips: Strip[]; sightings: Sighting[] }[];
+type Packed = { strips: Strip[]; sightings: Sighting[] };
+/** For each eye. */
+type Part = Packed[] | Frame[];
 
-/** With fewer frames than this, each is cut into parts of so many rows, so that every thread has some. */
-const [MANY_FRAMES, FEW_ROWS] = [4, 128];
+/**
+ * With fewer frames than this, each is drawn as a left and a right half, which the writer joins. Those share little
+ * ground, where every cut between rows would have both threads make the same tiles.
+ */
+const MANY_FRAMES = 2;
 const MOST_PART_PIXELS = 2 ** 20;
 const [PIXEL_NS, SAMPLES_PER_PIXEL] = [2000, 3];
 const [PIXEL_BYTES, TILES_BYTES] = [70, 250e6];
@@ -49,8 +54,20 @@ export async function planCamera(config: CameraConfig, scene: Scene): Promise<Ou
   const { poses, eyesM } = rig;
   const images = [...new Set(config.images)];
   const mostRows = 64 * Math.ceil(MOST_PART_PIXELS / width / 64);
-  const rows = Math.min(height, poses.length < MANY_FRAMES ? FEW_ROWS : mostRows);
+  const rows = Math.min(height, mostRows);
   const partsPerFrame = Math.ceil(height / rows);
+  const middle = poses.length < MANY_FRAMES && rows === height ? 64 * Math.round(width / 128) : 0;
+  const halves =
+    middle > 0 && middle < width
+      ? [
+          { column: 0, width: middle },
+          { column: middle, width: width - middle },
+        ]
+      : undefined;
+  const packed = (drawn: Frame, row: number): Packed => ({
+    strips: images.map((name) => stripOf(drawn, name, drawn.depth.length / width)),
+    sightings: sightingsIn(drawn, width, row, height),
+  });
   const digits = Math.max(4, String(poses.length - 1).length);
   const nameOf = (name: ImageName, frame: number, eye: number) =>
     `${eye ? 'right/' : ''}${name}_${String(frame).padStart(digits, '0')}.${isPng(name) ? 'png' : 'tif'}`;
@@ -62,17 +79,15 @@ export async function planCamera(config: CameraConfig, scene: Scene): Promise<Ou
   return {
     paths: ['poses.json', 'annotations.json', ...names].map(pathOf),
     coverage: { window: rig.window, spacingM: rig.footprintM, ground: rig.surface.ground },
-    partCount: poses.length * partsPerFrame,
+    partCount: poses.length * (halves?.length ?? partsPerFrame),
     costNs: costOf(rig, views.length * width * height),
     bytesPerPart: TILES_BYTES + PIXEL_BYTES * width * rows,
     part(index) {
+      if (halves)
+        return eyesM.map((_, eye) => drawFrame(rig, index >> 1, eye, { ...halves[index & 1], row: 0, height }));
       const [frame, row] = [Math.floor(index / partsPerFrame), (index % partsPerFrame) * rows];
       const part = { column: 0, row, width, height: Math.min(rows, height - row) };
-      return eyesM.map((_, eye) => {
-        const drawn = drawFrame(rig, frame, eye, part);
-        const strips = images.map((name) => stripOf(drawn, name, part.height));
-        return { strips, sightings: sightingsIn(drawn, width, row, height) };
-      });
+      return eyesM.map((_, eye) => packed(drawFrame(rig, frame, eye, part), row));
     },
     async write(parts, create) {
       const frames = lines(poses.map((_, frame) => poseRecord(rig, frame)));
@@ -89,6 +104,12 @@ export async function planCamera(config: CameraConfig, scene: Scene): Promise<Ou
       coco.append(`{"info":{"description":"Rendered by Terrane"},"categories":[${lines(CATEGORIES)}\n],`);
       coco.append(`"images":[${lines(listed)}\n],"annotations":[`);
       const stream = parts[Symbol.asyncIterator]();
+      const nextPacked = async () => {
+        const { value: first } = await stream.next();
+        if (!halves) return first as Packed[];
+        const second: Frame[] = (await stream.next()).value;
+        return second.map((right, eye) => packed(sideBySide(first[eye], right, height), 0));
+      };
       let annotated = 0;
       for (const frame of poses.keys()) {
         const eyes = eyesM.map((_, eye) => {
@@ -100,7 +121,7 @@ export async function planCamera(config: CameraConfig, scene: Scene): Promise<Ou
           };
         });
         for (let index = 0; index < partsPerFrame; index++) {
-          for (const [eye, { strips, sightings }] of ((await stream.next()).value as Part).entries()) {
+          for (const [eye, { strips, sightings }] of (await nextPacked()).entries()) {
             for (const [at, strip] of strips.entries()) eyes[eye].writers[at].add(strip);
             eyes[eye].seen.push(sightings);
           }

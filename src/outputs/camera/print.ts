@@ -3,9 +3,11 @@ import { levelOf } from '../../surface/light-levels.ts';
 
 const MOST_METERED = 2 ** 16;
 /** The middle and the highlights of the lit picture are brought to these, or as near as the brighter allows. */
-const [MIDDLE, HIGHLIGHT, HIGHLIGHT_SHARE] = [0.2, 1.3, 0.97];
+const [MIDDLE, HIGHLIGHT, HIGHLIGHT_SHARE] = [0.17, 1.5, 0.97];
 /** What is darker than this share of the highlights is shadow or space, and is not metered. */
 const UNLIT = 0.02;
+/** Below the median, since the sky is seldom the subject. */
+const MIDDLE_SHARE = 0.35;
 const CONTRAST = 1.35;
 
 function gainFor(radiance: Float32Array, bands: number): number {
@@ -14,7 +16,7 @@ function gainFor(radiance: Float32Array, bands: number): number {
   const shown = lights.filter((light) => light > 0).sort();
   const highlight = shown[Math.floor(HIGHLIGHT_SHARE * shown.length)];
   const lit = shown.filter((light) => light > UNLIT * highlight);
-  return Math.min(MIDDLE / lit[lit.length >> 1], HIGHLIGHT / highlight) || 1;
+  return Math.min(MIDDLE / lit[Math.floor(MIDDLE_SHARE * lit.length)], HIGHLIGHT / highlight) || 1;
 }
 
 /** Each band follows s / (s + 1), with s a power of its light (Naka and Rushton 1966), and the middle keeps its level. */

@@ -30,6 +30,8 @@ const SLOPES_IN_VIEW = 0.12;
 const [WATER_REFLECTANCE, WAVE_SLOPE] = [0.02, 0.14];
 /** The sun's disc is a million times as bright as this; the cap keeps its edge smooth. */
 const SUN_RADIANCE = 50;
+/** A flat world has no horizon to hide its far ground, so its haze is thinned to this share. */
+const FLAT_HAZE = 0.5;
 const COS_SUN_RADIUS = Math.cos(SUN_WIDTH / 2);
 const LUNAR_STEPS = 2048;
 /** By the cosine of the phase angle. */
@@ -108,7 +110,7 @@ export function writeRadiance(
       for (let band = 0; band < 3; band++)
         out[3 * i + band] += mirrored * (air.added[band] + glitter * air.beam(band, sunSine) - out[3 * i + band]);
     }
-    air.along(heightM, endM, rangeM, z, cosSun, sunSine);
+    air.along(heightM, endM, radiusM < Infinity ? rangeM : FLAT_HAZE * rangeM, z, cosSun, sunSine);
     for (let band = 0; band < 3; band++) out[3 * i + band] = out[3 * i + band] * air.through[band] + air.added[band];
   }
 }

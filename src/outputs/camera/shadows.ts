@@ -54,7 +54,7 @@ export class Shadows {
     const words = new Int32Array(this.rays.buffer, this.rays.byteOffset, this.rays.length);
     for (let round = 0; round < 2 + HALVINGS && left > 0; round++) {
       this.aim(hits, seen, left, sun, upward, pixelAngle);
-      this.world.tree.trace(this.rays, left, this.world.root, true);
+      this.world.tree.trace(this.rays, left, this.world.root, this.world.reachM, true);
       const traced = left;
       left = 0;
       for (let ray = 0; ray < traced; ray++) {

@@ -127,7 +127,7 @@ class Shutter {
 
   private shoot({ viewpoint, lighting }: Shot, count: number, wantsCraters: boolean): void {
     const { world, rays, hits, shadows } = this;
-    world.tree.trace(rays, count, world.root);
+    world.tree.trace(rays, count, world.root, world.reachM);
     hits.read(rays, count, viewpoint.pixelAngle, wantsCraters);
     shadows.cast(hits, rays, count, lighting.sun, viewpoint.pixelAngle);
     writeRadiance(hits, shadows.sunShares, rays, count, lighting, this.light);

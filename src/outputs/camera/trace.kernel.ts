@@ -193,6 +193,8 @@ function descend(
       store<u32>(ray, at, 4 * RAY_FACET);
       return WAITS;
     } else if (kind === INSTANCE) {
+      // From just short of its box, or rounding would start the ray under level ground.
+      entry *= 0.9999;
       const from = f32x4.add(origin, f32x4.mul(direction, f32x4.splat(entry)));
       const outcome = descend(
         ray,
@@ -254,6 +256,7 @@ export function traceRays(
   count: i32,
   root: u32,
   isShadow: bool,
+  reach: f32,
   stack: usize,
   spare: usize,
 ): i32 {
@@ -263,7 +266,7 @@ export function traceRays(
     const place = index % PACKET;
     if (place === 0 || index === first)
       shortlist = shortlistFor(ray - 4 * RAY_WORDS * place, min(PACKET, count - index + place), root, stack, spare);
-    store<f32>(ray, Infinity, 4 * RAY_END);
+    store<f32>(ray, reach, 4 * RAY_END);
     store<i32>(ray, 0, 4 * RAY_OWNER);
     const outcome = descend(
       ray,

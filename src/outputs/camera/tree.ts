@@ -132,10 +132,10 @@ export class Tree {
   }
 
   /** `rays` lies in this tree's memory. A shadow ray ends at any hit, and not the nearest. */
-  trace(rays: Float32Array, count: number, root: number, isShadow = false): void {
+  trace(rays: Float32Array, count: number, root: number, reach: number, isShadow = false): void {
     const { kernels, int32 } = this.memory;
     for (let first = 0; ; ) {
-      first = kernels.traceRays({ rays, first, count, root, isShadow, stack: this.stack, spare: this.spare });
+      first = kernels.traceRays({ rays, first, count, root, reach, isShadow, stack: this.stack, spare: this.spare });
       if (first === count) return;
       const link = int32[rays.byteOffset / 4 + first * R.RAY_WORDS + R.RAY_FACET];
       int32[link / 4 + R.LINK_TARGET] = (this.builders.get(link) as Builder)(isShadow);

@@ -15,11 +15,12 @@ import { type Island, islandOf, Tile } from './tile.ts';
 import type { Branch, Tree } from './tree.ts';
 
 /** Past this, all is forgotten and made again as it is needed. */
-const KEPT_BYTES = 128 * 2 ** 20;
+const KEPT_BYTES = 96 * 2 ** 20;
 /** The most pixels to a cell where ground faces the camera, and where it is seen nearly edge on. */
-const [FACING_PIXELS, GRAZING_PIXELS] = [2.4, 6];
+const [FACING_PIXELS, GRAZING_PIXELS] = [1.5, 6];
 /** The sine of the angle below which ground counts as seen edge on. */
 const GRAZING_SINE = 0.09;
+const REACH_PER_HEIGHT = 40;
 const FINEST_M = 2 ** -12;
 
 /** A tile and what has been worked out for it so far. */
@@ -50,6 +51,8 @@ export class World implements Keeper {
   readonly owners: ({ plot: Plot; rock?: Rock } | undefined)[] = [undefined];
   /** Of the tree for the viewpoint, in whose station's space rays are given. */
   root = NOTHING;
+  /** How far rays go. A plane that repeats is seen half way round, or farther from high up. */
+  reachM = Infinity;
   private readonly plots = new Map<string, Plot>();
   private readonly island: Island | undefined;
   private solids: Solids;
@@ -75,6 +78,9 @@ export class World implements Keeper {
       this.solids = new Solids(this);
     }
     this.viewpoint = viewpoint;
+    const { base, body } = this.surface.ground;
+    const periodM = (!body.whole && base?.periodM) || Infinity;
+    this.reachM = Math.max(periodM / 2, REACH_PER_HEIGHT * viewpoint.position[2]);
     this.solids.cameraMoved();
     this.root = this.tree.gathered(this.space.rootsAround(viewpoint.position).map((key) => this.open(key))).reference;
   }
@@ -161,7 +167,7 @@ export class World implements Keeper {
     const distanceM = Math.hypot(...gaps);
     // How squarely any of it can face the camera: by the camera's height above it, and by its own slope.
     const sine = gaps[2] / distanceM + tile.reliefM / (2 * TILE_CELLS * tile.spacingM);
-    const pixels = clamp(GRAZING_PIXELS * Math.sqrt(GRAZING_SINE / sine), FACING_PIXELS, GRAZING_PIXELS);
+    const pixels = clamp(GRAZING_PIXELS * (GRAZING_SINE / sine) ** 0.75, FACING_PIXELS, GRAZING_PIXELS);
     const { pixelAngle, detail } = this.viewpoint as Viewpoint;
     return spacingM <= Math.max(FINEST_M, (pixels * distanceM * pixelAngle) / detail || 0);
   }

@@ -12,6 +12,7 @@ export type Pooling = 'mean' | 'most' | 'middle';
 /** The first coarse level has cells of so many of the bake's, and each after it twice the last. */
 export const FIRST_FACTOR = 4;
 const BLOCK_CELLS = 64;
+const MOST_HELD_CELLS = 2 ** 21;
 
 /** Gives a block of the first coarse level, if that has been stored. */
 export type StoredLevel = (block: Tile) => Float32Array | undefined;
@@ -55,11 +56,15 @@ export class Levels {
     const [width, height] = [finer.grid.width, finer.grid.height].map((cells) => Math.ceil(cells / factor));
     const grid = { width, height, cellM: (finer.grid.height * finer.grid.cellM) / height };
     const stored = factor === FIRST_FACTOR ? this.stored : undefined;
-    const { read } = sheet.kept(
-      BLOCK_CELLS,
-      (block) => stored?.(block) ?? pooled(finer, grid, block, this.pooling),
-      grid,
-    );
+    // The cells that a block is pooled from would push it out of the thread's cache, so small levels are held here.
+    const held = width * height <= MOST_HELD_CELLS ? new Map<number, Float32Array>() : undefined;
+    const make = (block: Tile) => {
+      const key = block.row * width + block.column;
+      const values = held?.get(key) ?? stored?.(block) ?? pooled(finer, grid, block, this.pooling);
+      held?.set(key, values);
+      return values;
+    };
+    const { read } = sheet.kept(BLOCK_CELLS, make, grid);
     return { grid, read, sampler: sheet.sampler(this.method, read, grid) };
   }
 }
