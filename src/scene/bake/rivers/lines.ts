@@ -54,7 +54,7 @@ export class RiverLines {
     );
     this.farFromListed = this.bySpacing(rough, () => this.farM);
     const far = this.bySpacing(winding(1.5 * cellM), () => this.farM)(cellM);
-    this.farFromWinding = new CachedField(body, circumferenceM / grid.width, (nodes) => this.toEdge(far, nodes));
+    this.farFromWinding = new CachedField(body, (2 * circumferenceM) / grid.width, (nodes) => this.toEdge(far, nodes));
   }
 
   /** Lines along the courses, each made once. */
