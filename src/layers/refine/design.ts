@@ -4,7 +4,7 @@ import { clamp, lerp, smoothstep } from '../../core/math/curves.ts';
 import { IMPACTS_RECIPE } from './impacts.ts';
 import { sourceRecipe } from './source-recipe.ts';
 import type { Character, Survey } from './survey.ts';
-import { waterRecipe } from './water.ts';
+import { CREEP_RECIPE, waterRecipe } from './water.ts';
 
 export type Process = 'water' | 'impacts';
 
@@ -63,7 +63,7 @@ function gainAt({ process, survey, cellM }: Brief, level: number): number {
 const between = (cellM: number, fromM: number, toM: number): number =>
   smoothstep(Math.log2(cellM / fromM) / Math.log2(toM / fromM));
 
-const WATER_RECIPES = { smooth: waterRecipe(0), rilled: waterRecipe(5), gullied: waterRecipe(9) };
+const WATER_RECIPES = { smooth: CREEP_RECIPE, rilled: waterRecipe(5), gullied: waterRecipe(8) };
 
 function waterLevel({ grain, certainty }: Character, cellM: number, level: number): LevelDesign {
   // Below a hillslope's length gullies stop and crests round off, while streams keep to the channels they have.
@@ -76,6 +76,7 @@ function waterLevel({ grain, certainty }: Character, cellM: number, level: numbe
     knobs: {
       inherit: lerp(0.45, 0.1, isBranching),
       seedSize: lerp(2.3, 1.6, isBranching),
+      keptWear: lerp(1, 0.7, incised),
       floorCut: lerp(0.3, 0.15, isBranching),
       // Only the source's means matter, and the finer a level is, the less it can move them.
       tied: 0.96 * 0.75 ** Math.min(level - 1, 3),

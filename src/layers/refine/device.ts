@@ -6,9 +6,9 @@ import { planStencil, type Recipe, type StencilPlan } from '../../core/kernels/s
 import { type Batch, type Kernel, layerShader } from '../../terrain/device/recording.ts';
 import { finerDesign } from './design.ts';
 import { PLANES } from './formulas.ts';
-import { halved } from './patches.ts';
+import { halved, planeOf } from './patches.ts';
 import type { Pyramid } from './pyramid.ts';
-import { fromCentres, spanOf } from './reading.ts';
+import { fromCentre, spanOf } from './reading.ts';
 import type { Refinement } from './refinement.ts';
 
 /** They hold all but a sixty-fourth of the cells. */
@@ -77,11 +77,10 @@ interface Recorded {
 function upload(pyramid: Pyramid, { words }: Batch, level: number, tile: Tile, planeCount: number): Recorded {
   const patches = pyramid.level(level);
   const middle = { column: tile.column + (tile.width >> 1), row: tile.row + (tile.height >> 1), width: 1, height: 1 };
-  const [datumM] = patches.read(0, middle, 0, new Float64Array(1));
-  const firsts = Array.from({ length: planeCount }, () => words.reserve(tile.width * tile.height));
-  const views = firsts.map((first) => ({ values: words.floats, first, stride: tile.width, margin: 0 }));
-  patches.fill(0, tile, views, datumM, patches.cellM);
-  return { tile, datumM, planes: firsts.map((first) => ({ first, stride: tile.width, isGiven: true })) };
+  const [datumM] = patches.read(0, middle, 0);
+  const values = Array.from({ length: planeCount }, () => patches.scratch.array(Float32Array, tile.width * tile.height));
+  patches.fill(0, tile, values.map((plane) => planeOf(plane, tile.width)), datumM, patches.cellM);
+  return { tile, datumM, planes: values.map((plane) => ({ first: words.putFloats(plane), stride: tile.width, isGiven: true })) };
 }
 
 /** Records a level over at least a tile, after those that it needs. Returns them all, the finest first. */
@@ -107,9 +106,10 @@ function recordLevels(pyramid: Pyramid, batch: Batch, level: number, wanted: Til
 
 /** Samples that form no grid, as those of a turned raster do not, take their detail from the CPU. */
 function recordGiven(refinement: Refinement, amount: number, { words, samples }: Batch): number {
-  const detail = refinement.detailAt(samples, refinement.pyramid.source.beneath.evaluate(samples)) as Float64Array;
+  const detail = new Float64Array(samples.count);
+  refinement.addDetail(samples, refinement.pyramid.source.beneath.evaluate(samples), detail, amount);
   const at = words.putInts([0]);
-  words.putFloats(detail.map((metres) => amount * metres || 0));
+  words.putFloats(detail.map((metres) => metres || 0));
   return at;
 }
 
@@ -125,9 +125,9 @@ export function refineKernel(refinement: Refinement, amount: number, spacingM: n
 
   function record(batch: Batch): number {
     const { words, samples } = batch;
-    const places = sheet.locate(samples);
-    if (!('xs' in places)) return recordGiven(refinement, amount, batch);
-    const axesAt = (level: number) => [places.xs, places.ys].map((axis) => fromCentres(axis, 2 ** level));
+    const places = samples.axes && sheet.axesOf?.(samples.axes);
+    if (!places) return recordGiven(refinement, amount, batch);
+    const axesAt = (level: number) => [places.xs, places.ys].map((axis) => axis.map((place) => fromCentre(place, 2 ** level)));
     const [[column, width], [row, height]] = axesAt(finest).map((axis) => spanOf(axis, 0, axis.length, 1));
     const count = Math.min(DEVICE_LEVELS, finest);
     const made = recordLevels(pyramid, batch, finest, { column, row, width, height }, count);

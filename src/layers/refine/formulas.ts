@@ -83,20 +83,16 @@ const DIAGONAL = 0.675;
 /** Area shrinks by this for each cell that it moves, so that a few rounds settle it. */
 export const KEPT_AREA = 0.95;
 
-/** The drops from a cell to its eight neighbours as gradients, or with a sign of -1 the rises. */
-const drops = (z: string, sign: 1 | -1): string[] =>
-  [...SIDES, ...CORNERS].map((at, index) => {
-    const fall = `max(${sign > 0 ? `${z} - ${z}[${at}]` : `${z}[${at}] - ${z}`}, 0)`;
-    return index < SIDES.length ? fall : `(${DIAGONAL} * ${fall})`;
-  });
+/** Sums slope⁴ toward the eight neighbours (Holmgren 1994), each times a factor. `fall` is the drop in height. */
+function routed(fall: (at: string) => string, factor = (_at: string) => ''): string {
+  const weight = (at: string) => `${factor(at)}square(square(max(${fall(at)}, 0)))`;
+  return `(${sumOver(SIDES, weight)} + ${DIAGONAL ** 4} * ${sumOver(CORNERS, weight)})`;
+}
 
-const weightOf = (drop: string) => `square(square(${drop}))`;
-
-/** What a cell's area is divided by to share it among lower neighbours, by slope⁴ (Holmgren 1994). */
-export const outflow = (z: string): string => `(${drops(z, 1).map(weightOf).join(' + ')} + 1e-24)`;
+/** What a cell's area is divided by to share it among lower neighbours. */
+export const outflow = (z: string): string => `(${routed((at) => `${z} - ${z}[${at}]`)} + 1e-24)`;
 
 /** The area that arrives from neighbours, where `share` is their area over their `outflow`. */
-export const inflow = (z: string): string =>
-  `(${[...SIDES, ...CORNERS].map((at, index) => `share[${at}] * ${weightOf(drops(z, -1)[index])}`).join(' + ')})`;
+export const inflow = (z: string): string => routed((at) => `${z}[${at}] - ${z}`, (at) => `share[${at}] * `);
 
 export const times = (count: number, ...steps: Step[]): Step[] => Array.from({ length: count }, () => steps).flat();

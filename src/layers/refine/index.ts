@@ -79,10 +79,9 @@ export const refine = layerType({
       return (samples, out) =>
         samples.scratch.scoped(() => {
           out.fill(0);
-          forEachSource(refinements, samples, (refinement, weights) => {
-            const values = refinement.fieldAt(samples, FIELD_NAMES.indexOf(name));
-            for (let i = 0; i < values.length; i++) out[i] += (weights?.[i] ?? 1) * scale * clamp(values[i], 0, most);
-          });
+          forEachSource(refinements, samples, (one, weights) => one.addField(samples, FIELD_NAMES.indexOf(name), out, weights));
+          // The spline overshoots a little.
+          for (let i = 0; i < out.length; i++) out[i] = scale * clamp(out[i], 0, most);
         });
     };
     const [{ survey, sheet }] = refinements.map(({ pyramid }) => pyramid.source);
@@ -96,11 +95,7 @@ export const refine = layerType({
       fields: process === 'water' ? Object.fromEntries(FIELD_NAMES.map((name) => [name, fieldOf(name)])) : undefined,
       apply(samples, heights) {
         const given = refinements.length > 1 ? heights.slice() : heights;
-        forEachSource(refinements, samples, (refinement, weights) => {
-          const detail = refinement.detailAt(samples, given);
-          for (let i = 0; detail && i < heights.length; i++)
-            heights[i] += config.amount * (weights?.[i] ?? 1) * detail[i];
-        });
+        forEachSource(refinements, samples, (one, weights) => one.addDetail(samples, given, heights, config.amount, weights));
       },
     };
   },

@@ -54,12 +54,13 @@ function blend(alone: Patches, planeCount: number, shares: Share[], { width, hei
   const planes = Array.from({ length: planeCount }, (_, plane) => {
     const sums = new Float64Array(totals.length);
     for (const [face, { cells, x, y, weights }] of shares.entries()) {
-      const values = readPoints(alone, plane, face, Float64Array.from(x), Float64Array.from(y));
+      const values = readPoints(alone, plane, face, x, y);
       for (let i = 0; i < cells.length; i++) sums[cells[i]] += (weights[i] / totals[cells[i]]) * values[i];
     }
     // The spline may take the other planes below zero.
-    const stored = sums.map((value) => (plane === 0 ? (value - datumM) / alone.cellM : Math.max(0, value)));
-    return planeOf(Float32Array.from(stored), width);
+    const stored = alone.scratch.array(Float32Array, sums.length);
+    stored.set(sums.map((value) => (plane === 0 ? (value - datumM) / alone.cellM : Math.max(0, value))));
+    return planeOf(stored, width);
   });
   return { datumM, planes };
 }

@@ -1,17 +1,19 @@
 /** The cells of one level, worked out as they are asked for and cached in small squares. */
-import { grownBy, type Tile } from '../../core/geometry/grid.ts';
+import { grownBy, overlapOf, type Tile } from '../../core/geometry/grid.ts';
 import type { KernelMemory } from '../../core/kernels/memory.ts';
 import type { PlaneView } from '../../core/kernels/stencil/stencil.ts';
 import { wrap } from '../../core/math/curves.ts';
 import { CellStore } from '../../terrain/cell-cache.ts';
 
 /** Small, so that a lone point or a track costs little. */
-export const PATCH_SIDE = 32;
+const PATCH_SIDE = 32;
 /**
  * Patches are made together within a block, which has one datum. So float32 holds heights finely at any level, and a
  * cell has the same bits whichever of its neighbours were made with it.
  */
 export const BLOCK_SIDE = 256;
+/** After so many large reads, a job is sweeping the level. Whole blocks then waste less on margins than strips do. */
+const READS_BEFORE_SWEEP = 8;
 const PATCH_CELLS = PATCH_SIDE ** 2;
 
 /** The first plane holds heights, in cells above the datum. */
@@ -51,8 +53,9 @@ export class Patches {
   readonly scratch: KernelMemory;
   readonly cellM: number;
   private readonly store = new CellStore<Patch>(({ values }) => values.byteLength);
+  private largeReads = 0;
 
-  /** `make` is given whole patches within one block, and may leave its planes in kernel memory. */
+  /** `make` is given whole patches within one block, and leaves its planes in kernel memory. */
   constructor(
     private readonly grid: LevelGrid,
     private readonly make: Make,
@@ -63,16 +66,20 @@ export class Patches {
     this.cellM = grid.cellM;
   }
 
-  /** One plane over any rectangle, row by row. Heights are in metres. */
-  read(face: number, tile: Tile, plane: number, out: Float64Array): Float64Array {
+  /** One plane over any rectangle, row by row, in kernel memory. Heights are in metres. */
+  read(face: number, tile: Tile, plane: number, out = this.scratch.array(Float64Array, tile.width * tile.height)) {
     const isHeights = plane === 0 && this.holdsHeights;
-    const scale = isHeights ? this.cellM : 1;
-    this.visit(face, tile, ({ datumM, values }, from, { column, row, width, height }) => {
-      const offset = isHeights ? datumM : 0;
-      for (let j = 0; j < height; j++) {
-        const [source, target] = [plane * PATCH_CELLS + from + j * PATCH_SIDE, (row + j) * tile.width + column];
-        for (let i = 0; i < width; i++) out[target + i] = offset + scale * values[source + i];
-      }
+    this.visit(face, tile, (patch, first, { column, row, width, height }) => {
+      this.scratch.kernels.widenCells({
+        from: this.fetch(patch, plane, first, height),
+        fromStride: PATCH_SIDE,
+        to: out.byteOffset + 8 * (row * tile.width + column),
+        toStride: tile.width,
+        width,
+        height,
+        scale: isHeights ? this.cellM : 1,
+        offset: isHeights ? patch.datumM : 0,
+      });
     });
     return out;
   }
@@ -80,82 +87,96 @@ export class Patches {
   /** Fills a stencil's inputs over a tile and their margins, with heights in `unitM` above `datumM`. */
   fill(face: number, tile: Tile, inputs: readonly (PlaneView | undefined)[], datumM: number, unitM: number): void {
     const margin = Math.max(...inputs.map((input) => input?.margin ?? 0));
-    this.visit(face, grownBy(tile, margin), (patch, from, { column, row, width, height }) => {
+    this.visit(face, grownBy(tile, margin), (patch, first, { column, row, width, height }) => {
       for (const [plane, input] of inputs.entries()) {
         if (!input) continue;
-        const [scale, offset] = plane === 0 ? [this.cellM / unitM, (patch.datumM - datumM) / unitM] : [1, 0];
-        const { values, stride } = input;
-        const first = input.first + (row - margin) * stride + column - margin;
-        for (let j = 0; j < height; j++) {
-          const [source, target] = [plane * PATCH_CELLS + from + j * PATCH_SIDE, first + j * stride];
-          for (let i = 0; i < width; i++) values[target + i] = offset + scale * patch.values[source + i];
-        }
+        this.scratch.kernels.copyCells({
+          from: this.fetch(patch, plane, first, height),
+          fromStride: PATCH_SIDE,
+          to: 4 * (input.first + (row - margin) * input.stride + column - margin),
+          toStride: input.stride,
+          width,
+          height,
+          scale: plane === 0 ? this.cellM / unitM : 1,
+          offset: plane === 0 ? (patch.datumM - datumM) / unitM : 0,
+        });
       }
     });
+  }
+
+  /** Copies rows of a patch to the free end of kernel memory, where they last until more is reserved. */
+  private fetch({ values }: Patch, plane: number, first: number, rows: number): number {
+    const { float32, top } = this.scratch;
+    const from = plane * PATCH_CELLS + first;
+    float32.set(values.subarray(from, from + rows * PATCH_SIDE), top / 4);
+    return top;
   }
 
   private visit(face: number, tile: Tile, use: PatchUse): void {
     const [right, bottom] = [tile.column + tile.width, tile.row + tile.height];
     const { columnsRound = Infinity } = this.grid;
+    const isSweeping = Math.min(tile.width, tile.height) >= BLOCK_SIDE / 2 && ++this.largeReads > READS_BEFORE_SWEEP;
     for (let row = tile.row; row < bottom; row = nextMultiple(row, BLOCK_SIDE)) {
       const height = Math.min(bottom, nextMultiple(row, BLOCK_SIDE)) - row;
       for (let at = tile.column; at < right; ) {
         const column = columnsRound < Infinity ? wrap(at, columnsRound) : at;
         const width = Math.min(right - at, nextMultiple(column, BLOCK_SIDE) - column, columnsRound - column);
-        this.visitInBlock(face, { column, row, width, height }, at - tile.column, row - tile.row, use);
+        this.visitInBlock(face, { column, row, width, height }, isSweeping, (patch, first, part) =>
+          use(patch, first, { ...part, column: part.column - column + at - tile.column, row: part.row - tile.row }),
+        );
         at += width;
       }
     }
   }
 
-  private visitInBlock(face: number, tile: Tile, shiftRight: number, shiftDown: number, use: PatchUse): void {
-    const [right, bottom] = [tile.column + tile.width, tile.row + tile.height];
+  /** Here `use` is given parts in the level's own cells. */
+  private visitInBlock(face: number, tile: Tile, isSweeping: boolean, use: PatchUse): void {
+    const { store, scratch } = this;
     const meet = (patch: Patch, i: number, j: number) => {
-      const [column, row] = [Math.max(tile.column, i * PATCH_SIDE), Math.max(tile.row, j * PATCH_SIDE)];
-      use(patch, (row - j * PATCH_SIDE) * PATCH_SIDE + column - i * PATCH_SIDE, {
-        column: column - tile.column + shiftRight,
-        row: row - tile.row + shiftDown,
-        width: Math.min(right, (i + 1) * PATCH_SIDE) - column,
-        height: Math.min(bottom, (j + 1) * PATCH_SIDE) - row,
-      });
+      const part = overlapOf(tile, { column: i * PATCH_SIDE, row: j * PATCH_SIDE, width: PATCH_SIDE, height: PATCH_SIDE });
+      if (part) use(patch, (part.row - j * PATCH_SIDE) * PATCH_SIDE + part.column - i * PATCH_SIDE, part);
     };
-    const missing: [i: number, j: number][] = [];
-    for (let j = Math.floor(tile.row / PATCH_SIDE); j * PATCH_SIDE < bottom; j++) {
-      for (let i = Math.floor(tile.column / PATCH_SIDE); i * PATCH_SIDE < right; i++) {
-        const patch = this.store.find(face, i, j);
-        if (patch) meet(patch, i, j);
-        else missing.push([i, j]);
-      }
-    }
-    if (missing.length === 0) return;
+    const needed = patchesOf(tile).filter(([i, j]) => {
+      const patch = store.find(face, i, j);
+      if (patch) meet(patch, i, j);
+      return !patch;
+    });
+    if (needed.length === 0) return;
+    const [left, top] = [tile.column, tile.row].map((first) => nextMultiple(first, BLOCK_SIDE) - BLOCK_SIDE);
+    const missing = isSweeping
+      ? patchesOf({ column: left, row: top, width: BLOCK_SIDE, height: BLOCK_SIDE }).filter(([i, j]) => !store.find(face, i, j))
+      : needed;
     const [[column, width], [row, height]] = [0, 1].map((axis) => {
       const indices = missing.map((index) => index[axis]);
       return [Math.min(...indices) * PATCH_SIDE, (Math.max(...indices) - Math.min(...indices) + 1) * PATCH_SIDE];
     });
-    this.scratch.scoped(() => {
+    scratch.scoped(() => {
       const made = this.make(face, { column, row, width, height });
       for (const [i, j] of missing)
-        meet(this.store.put(face, i, j, cutOut(made, i * PATCH_SIDE - column, j * PATCH_SIDE - row)), i, j);
+        meet(store.put(face, i, j, cutOut(scratch, made, i * PATCH_SIDE - column, j * PATCH_SIDE - row)), i, j);
     });
   }
 }
 
-function cutOut({ datumM, planes }: Made, column: number, row: number): Patch {
-  const values = new Float32Array(planes.length * PATCH_CELLS);
-  let target = 0;
-  for (const { values: source, first, stride } of planes) {
-    for (let j = 0; j < PATCH_SIDE; j++) {
-      const from = first + (row + j) * stride + column;
-      for (let i = 0; i < PATCH_SIDE; i++) values[target++] = source[from + i];
-    }
-  }
-  return { datumM, values };
+/** The indices of the patches that a tile meets. */
+function patchesOf({ column, row, width, height }: Tile): [i: number, j: number][] {
+  const indices: [number, number][] = [];
+  for (let j = Math.floor(row / PATCH_SIDE); j * PATCH_SIDE < row + height; j++)
+    for (let i = Math.floor(column / PATCH_SIDE); i * PATCH_SIDE < column + width; i++) indices.push([i, j]);
+  return indices;
 }
 
-/** Values row by row, as a plane. */
-export const planeOf = (values: Float32Array, width: number): PlaneView => ({
-  values,
-  first: 0,
-  stride: width,
-  margin: 0,
-});
+function cutOut(scratch: KernelMemory, { datumM, planes }: Made, column: number, row: number): Patch {
+  return scratch.scoped(() => {
+    const values = scratch.array(Float32Array, planes.length * PATCH_CELLS);
+    for (const [plane, { first, stride }] of planes.entries()) {
+      const [from, to] = [4 * (first + row * stride + column), values.byteOffset + 4 * plane * PATCH_CELLS];
+      const side = PATCH_SIDE;
+      scratch.kernels.copyCells({ from, fromStride: stride, to, toStride: side, width: side, height: side, scale: 1, offset: 0 });
+    }
+    return { datumM, values: values.slice() };
+  });
+}
+
+/** Values in kernel memory, row by row, as a plane. */
+export const planeOf = (values: Float32Array, width: number): PlaneView => ({ first: values.byteOffset / 4, stride: width, margin: 0 });

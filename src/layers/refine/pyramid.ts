@@ -46,7 +46,7 @@ export class Pyramid {
     if (level <= DATUM_LEVELS) return this.source.survey.datumM;
     const under = (cell: number) => ((Math.floor(cell / BLOCK_SIDE) + 0.5) * BLOCK_SIDE) / 2 ** DATUM_LEVELS;
     const middle = { column: under(column), row: under(row), width: 1, height: 1 };
-    return this.level(level - DATUM_LEVELS).read(face, middle, 0, new Float64Array(1))[0];
+    return this.source.beneath.scratch.scoped(() => this.level(level - DATUM_LEVELS).read(face, middle, 0)[0]);
   }
 
   /** What a level's stencil is told of a tile. */
@@ -83,7 +83,7 @@ export class Pyramid {
     const [grid, { datumM }] = [this.gridOf(0), survey];
     const given = new Patches(grid, (face, tile) => {
       const heightsM = heightsOver(face, tile);
-      const [z, known] = [new Float32Array(heightsM.length), new Float32Array(heightsM.length)];
+      const [z, known] = [0, 1].map(() => scratch.array(Float32Array, heightsM.length));
       for (let i = 0; i < z.length; i++) {
         z[i] = (heightsM[i] - datumM) / grid.cellM || 0;
         known[i] = Number.isNaN(heightsM[i]) ? 0 : 1;

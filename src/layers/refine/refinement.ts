@@ -4,12 +4,12 @@ import type { Samples } from '../../terrain/samples.ts';
 import { fieldsOf } from './fields.ts';
 import type { Patches } from './patches.ts';
 import type { Pyramid } from './pyramid.ts';
-import { readLevel } from './reading.ts';
+import { Reader } from './reading.ts';
 
 /** No level is finer than this. */
 const FINEST_CELL_M = 0.004;
-/** A level comes in over this last part of the octave above its cell, so that it costs under three cells a sample. */
-const FADE_OCTAVES = 0.75;
+/** A level comes in over this part of the octave above its cell, so that it costs under three cells a sample. */
+const FADE_OCTAVES = [0.25, 0.95];
 /** Level 0 goes out over the two octaves above it, where reading it would cost ever more. */
 const SOURCE_OCTAVES = 2;
 
@@ -19,61 +19,71 @@ export interface LevelShare {
 }
 
 export class Refinement {
+  /** By level: of heights, and then of each field. */
+  private readonly readers: Reader[][] = [];
   private readonly fields: Patches[] = [];
+  private last: { spacingM: number; levels: LevelShare[] } | undefined;
 
   constructor(readonly pyramid: Pyramid) {}
 
   /** The levels that bracket a spacing. Their shares fall short of 1 where the source itself stands. */
-  levelsAt(spacingM: number): LevelShare[] {
+  private levelsAt(spacingM: number): LevelShare[] {
     const { cellM } = this.pyramid.source.sheet;
     const finest = Math.max(1, Math.floor(Math.log2(cellM / FINEST_CELL_M)));
     const depth = Math.min(Math.log2(cellM / spacingM), finest);
     if (depth < 0) return depth > -SOURCE_OCTAVES ? [{ level: 0, share: smoothstep(1 + depth / SOURCE_OCTAVES) }] : [];
     const level = Math.floor(depth);
-    const finer = smoothstep((depth - level - (1 - FADE_OCTAVES)) / (FADE_OCTAVES - 0.02));
+    const finer = smoothstep((depth - level - FADE_OCTAVES[0]) / (FADE_OCTAVES[1] - FADE_OCTAVES[0]));
     return [
       { level, share: 1 - finer },
       { level: level + 1, share: finer },
     ].filter(({ share }) => share > 0);
   }
 
-  /** Those that change heights. Level 0 is the source, unless that had terraces. */
+  /** Those that change heights. Level 0 is the source, unless that had terraces or more cells than it needed. */
   detailLevelsAt(spacingM: number): LevelShare[] {
+    if (this.last?.spacingM === spacingM) return this.last.levels;
     const { stepM, merged } = this.pyramid.source.survey;
-    return this.levelsAt(spacingM).filter(({ level }) => level > 0 || stepM > 0 || merged > 1);
+    const levels = this.levelsAt(spacingM).filter(({ level }) => level > 0 || stepM > 0 || merged > 1);
+    this.last = { spacingM, levels };
+    return levels;
   }
 
-  /** The metres to add to each of the heights, in kernel memory, or nothing if the samples are too far apart. */
-  detailAt(samples: Samples, heights: Float64Array): Float64Array | undefined {
+  /** Adds to `out` the detail over the `given` heights, times `amount` and any weights. The two may be one array. */
+  addDetail(samples: Samples, given: Float64Array, out: Float64Array, amount: number, weights?: Float64Array): void {
     const levels = this.detailLevelsAt(samples.spacingM);
-    if (levels.length === 0) return undefined;
-    const smooth = this.pyramid.source.smoothAt(samples, heights);
-    return this.blend(samples, levels, (level) => this.pyramid.level(level), 0, smooth);
-  }
-
-  /** One of `FIELD_NAMES`, which is 0 where samples are far coarser than the source. */
-  fieldAt(samples: Samples, field: number): Float64Array {
-    const fieldsAt = (level: number) => (this.fields[level] ??= fieldsOf(this.pyramid, level));
-    return this.blend(samples, this.levelsAt(samples.spacingM), fieldsAt, field);
-  }
-
-  private blend(
-    samples: Samples,
-    levels: LevelShare[],
-    patchesOf: (level: number) => Patches,
-    plane: number,
-    less?: Float64Array,
-  ) {
-    const { scratch } = samples;
-    const [sums, values] = [
-      scratch.array(Float64Array, samples.count).fill(0),
-      scratch.array(Float64Array, samples.count),
-    ];
-    const places = this.pyramid.source.sheet.locate(samples);
-    for (const { level, share } of levels) {
-      readLevel(patchesOf(level), plane, places, 2 ** level, values);
-      for (let i = 0; i < sums.length; i++) sums[i] += share * (less ? values[i] - less[i] : values[i]);
+    if (levels.length === 0) return;
+    const smooth = this.pyramid.source.smoothAt(samples, given);
+    // With one level, it stands in for the second at no share.
+    const first = levels[0];
+    const second = levels[levels.length - 1];
+    const secondShare = levels.length > 1 ? second.share : 0;
+    const add = (i: number, coarser: number, finer: number) => {
+      out[i] += amount * (weights ? weights[i] : 1) * (first.share * (coarser - smooth[i]) + secondShare * (finer - smooth[i]));
+    };
+    const [coarse, fine] = [this.readerOf(first.level), this.readerOf(second.level)];
+    if (samples.count === 1) {
+      add(0, coarse.atLone(samples), fine.atLone(samples));
+      return;
     }
-    return sums;
+    const finer = fine.at(samples);
+    const coarser = coarse === fine ? finer : coarse.at(samples);
+    for (let i = 0; i < out.length; i++) add(i, coarser[i], finer[i]);
+  }
+
+  /** Adds one of `FIELD_NAMES`, which is 0 where samples are far coarser than the source. */
+  addField(samples: Samples, field: number, out: Float32Array, weights?: Float64Array): void {
+    for (const { level, share } of this.levelsAt(samples.spacingM)) {
+      const values = this.readerOf(level, field).at(samples);
+      for (let i = 0; i < out.length; i++) out[i] += share * (weights ? weights[i] : 1) * values[i];
+    }
+  }
+
+  private readerOf(level: number, field = -1): Reader {
+    const { pyramid, readers, fields } = this;
+    readers[level] ??= [];
+    if (field >= 0) fields[level] ??= fieldsOf(pyramid, level);
+    readers[level][field + 1] ??= new Reader(pyramid.source.sheet, field < 0 ? pyramid.level(level) : fields[level], Math.max(0, field), 2 ** level);
+    return readers[level][field + 1];
   }
 }

@@ -9,9 +9,6 @@ import { writeLongitudeLatitude } from '../../terrain/bodies/cube-lattice.ts';
 import { cellSidesM } from '../../terrain/region.ts';
 import type { Samples } from '../../terrain/samples.ts';
 
-/** Places in cells of level 0, from the corner of a face. With no `faces`, all lie on face 0. */
-export type Located = Axes | (Points & { readonly faces?: Uint8Array });
-
 export interface Sheet {
   /** Of level 0. */
   readonly cellM: number;
@@ -21,7 +18,10 @@ export interface Sheet {
   readonly cellsAcross?: number;
   /** The surface coordinates of the centres of some cells, where `split` of them span one of level 0. */
   centresOf(face: number, tile: Tile, split: number): Axes | Points;
-  locate(samples: Samples): Located;
+  /** Writes a sample's face, and its place in cells of level 0 from that face's corner. */
+  locate(samples: Samples, index: number, out: Float64Array): void;
+  /** The same for a grid's columns and rows, where those run along the cells. */
+  axesOf?(axes: Axes): Axes;
 }
 
 /** A raster's own cells serve while they are this near to square. */
@@ -54,15 +54,10 @@ function cubeSheet({ meanRadiusM }: Body, wantedM: number): Sheet {
       }
       return { x, y };
     },
-    locate({ positions, count }) {
-      const [faces, x, y] = [new Uint8Array(count), new Float64Array(count), new Float64Array(count)];
-      for (let i = 0; i < count; i++) {
-        cubeLocate(positions.x[i], positions.y[i], (positions as Space).z[i], place);
-        faces[i] = place[0];
-        x[i] = ((place[1] + 1) * cellsAcross) / 2;
-        y[i] = ((place[2] + 1) * cellsAcross) / 2;
-      }
-      return { faces, x, y };
+    locate({ positions }, index, out) {
+      cubeLocate(positions.x[index], positions.y[index], (positions as Space).z[index], out);
+      out[1] = ((out[1] + 1) * cellsAcross) / 2;
+      out[2] = ((out[2] + 1) * cellsAcross) / 2;
     },
   };
 }
@@ -83,8 +78,8 @@ function planeSheet(body: Body, raster: Partial<BaseRaster>, wantedM: number): S
   const period = raster.grid && raster.cells?.period && raster.cells.period * cellSides(raster.grid)[0];
   const columnsRound = period ? Math.max(1, Math.round(period / own.stepX)) : undefined;
   const stepX = period && columnsRound ? period / columnsRound : own.stepX;
-  const columnsOf = (xs: Float64Array) => xs.map((x) => (x - left) / stepX);
-  const rowsOf = (ys: Float64Array) => ys.map((y) => (y - top) / stepY);
+  const columnOf = (x: number) => (x - left) / stepX;
+  const rowOf = (y: number) => (y - top) / stepY;
   return {
     cellM,
     columnsRound,
@@ -92,10 +87,12 @@ function planeSheet(body: Body, raster: Partial<BaseRaster>, wantedM: number): S
       xs: centres(column, width, split).map((u) => left + u * stepX),
       ys: centres(row, height, split).map((v) => top + v * stepY),
     }),
-    locate: (samples) =>
-      samples.axes
-        ? { xs: columnsOf(samples.axes.xs), ys: rowsOf(samples.axes.ys) }
-        : { x: columnsOf(samples.coordinates.x), y: rowsOf(samples.coordinates.y) },
+    locate({ coordinates }, index, out) {
+      out[0] = 0;
+      out[1] = columnOf(coordinates.x[index]);
+      out[2] = rowOf(coordinates.y[index]);
+    },
+    axesOf: ({ xs, ys }) => ({ xs: xs.map(columnOf), ys: ys.map(rowOf) }),
   };
 }
 

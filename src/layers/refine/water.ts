@@ -131,7 +131,7 @@ const gullies = (rounds: number): Step[] => [
       area = arrived
       share = arrived / total
       routed = trial
-      trial = trial - drop * min(0.07 * sqrt(arrived), 0.7)`),
+      trial = trial - drop * min(0.076 * sqrt(arrived), 0.7)`),
   ),
   // Only the finest octave of the cut is kept, as the parent has the rest.
   same('cut = (trial - z) / (steep + 1e-9)'),
@@ -150,7 +150,7 @@ const ROUGHEN: Step[] = [
     let ledge = (abs(bed - floor(bed) - 0.5) - 0.25) * ramp(steep, 0.7, 1.1) * ramp(steep, 2.4, 1.4)
     let cut = gullyShare * gully / (1 + 1.3 * abs(gully))
     z = z + rough * (cut + calm * (lumpShare * lumps + 2 * ledge))
-    wear = wear * 0.7 + cellM * rough * max(-cut, 0)`),
+    wear = wear * keptWear + cellM * rough * max(-cut, 0)`),
 ];
 
 /** Lays a thin sheet of silt, and lets it drain. It stays where it is held back (Planchon and Darboux 2002). */
@@ -165,8 +165,10 @@ const SILT_UP: Step[] = [
   same('z = silted'),
 ];
 
+const INPUTS = Object.fromEntries(PLANES.map((plane) => [plane, 1]));
+
 export const waterRecipe = (rounds: number): Recipe => ({
-  inputs: Object.fromEntries(PLANES.map((plane) => [plane, 1])),
+  inputs: INPUTS,
   steps: [
     ...SURVEY,
     ...ENLARGE,
@@ -176,10 +178,27 @@ export const waterRecipe = (rounds: number): Recipe => ({
     SMOOTH_ALONG,
     SHARPEN,
     ...WANDER,
-    ...(rounds > 0 ? gullies(rounds) : [same('gully = 0')]),
+    ...gullies(rounds),
     ...ROUGHEN,
     ...tie('tied'),
     ...SILT_UP,
   ],
   outputs: PLANES,
 });
+
+/** Below the length of a hillslope nothing is creased or cut. There are only lumps, and ledges on rock. */
+export const CREEP_RECIPE: Recipe = {
+  inputs: INPUTS,
+  steps: [
+    same(`
+      let slope = 0.5 * ${steepness('z')}
+      steep = slope
+      rough = 2 * rough * mix(gain, max(gain, ${ROCK_GAIN}), ramp(slope, 0.35, 0.8))
+      parent = z`),
+    finer(['rough', 'area', 'wear', 'steep'].map((plane) => `${plane} = ${spread(plane)}`).join('\n')),
+    ...ENLARGE,
+    same(`z = mix(z, ${blur('z')}, 0.3)\n gully = 0`),
+    ...ROUGHEN,
+  ],
+  outputs: PLANES,
+};

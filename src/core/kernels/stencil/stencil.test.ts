@@ -11,13 +11,13 @@ function run(recipe, { column, row, width, height }, knobs = {}) {
   const memory = threadScratch();
   const job = { width, height, knobs, columnKey: (i) => mix(1, column + i), rowKey: (j) => mix(2, row + j) };
   return memory.scoped(() => {
-    const [{ values, first, stride }] = stencilOf(recipe, 32, memory).run(job, ({ z }) => {
+    const [{ first, stride }] = stencilOf(recipe, 32, memory).run(job, ({ z }) => {
       for (let j = -(z?.margin ?? 0); z && j < height + z.margin; j++)
         for (let i = -z.margin; i < width + z.margin; i++)
-          z.values[z.first + j * z.stride + i] = given(column + i, row + j);
+          memory.float32[z.first + j * z.stride + i] = given(column + i, row + j);
     });
     return Array.from({ length: height }, (_, j) => [
-      ...values.subarray(first + j * stride, first + j * stride + width),
+      ...memory.float32.subarray(first + j * stride, first + j * stride + width),
     ]);
   });
 }

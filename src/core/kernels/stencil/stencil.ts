@@ -7,9 +7,8 @@ import type { Plane } from './formula.ts';
 import { planStencil, type Recipe, type StencilPlan } from './plan.ts';
 import { LAYOUT, wasmOf } from './wasm.ts';
 
-/** Cell (column, row) of a rectangle is `values[first + row * stride + column]`, also within the margin around it. */
+/** Cell (column, row) of a rectangle is kernel memory's `float32[first + row * stride + column]`, also in its margin. */
 export interface PlaneView {
-  readonly values: Float32Array;
   readonly first: number;
   readonly stride: number;
   readonly margin: number;
@@ -52,7 +51,7 @@ class Stencil {
     const viewOf = (plane: Plane): PlaneView => {
       const { stride, margin } = plan.shapes[plane.depth];
       const first = start + LAYOUT.planes + plane.start + margin * stride + margin;
-      return { values: memory.float32, first, stride, margin: plane.margin };
+      return { first, stride, margin: plane.margin };
     };
     fill(Object.fromEntries([...plan.inputs].map(([name, plane]) => [name, viewOf(plane)])));
 

@@ -10,7 +10,11 @@ function leb128(value: number, isSigned = false): number[] {
   return isLast ? [low] : [low | 128, ...leb128(rest, isSigned)];
 }
 
-const flat = (bytes: Bytes): number[] => (bytes as number[]).flat(64);
+function flat(bytes: Bytes, out: number[] = []): number[] {
+  for (const part of bytes) typeof part === 'number' ? out.push(part) : flat(part, out);
+  return out;
+}
+
 const counted = (items: Bytes): Bytes => [leb128(items.length), items];
 const sized = (bytes: Bytes): Bytes => counted(flat(bytes));
 const named = (name: string): Bytes => counted([...new TextEncoder().encode(name)]);
@@ -56,7 +60,7 @@ function loopOf({ grid, depth, margin, writes }: StencilPass, plan: StencilPlan,
   const body: Bytes[] = [];
   /** Works a value out once, however often it is met. */
   const once = (code: Bytes): number => {
-    const key = String(code);
+    const key = String.fromCharCode(...flat(code));
     if (!locals.has(key)) body.push([code, set(FIRST_VECTOR + locals.size)]);
     return locals.get(key) ?? (locals.set(key, FIRST_VECTOR + locals.size).get(key) as number);
   };
