@@ -78,9 +78,21 @@ function upload(pyramid: Pyramid, { words }: Batch, level: number, tile: Tile, p
   const patches = pyramid.level(level);
   const middle = { column: tile.column + (tile.width >> 1), row: tile.row + (tile.height >> 1), width: 1, height: 1 };
   const [datumM] = patches.read(0, middle, 0);
-  const values = Array.from({ length: planeCount }, () => patches.scratch.array(Float32Array, tile.width * tile.height));
-  patches.fill(0, tile, values.map((plane) => planeOf(plane, tile.width)), datumM, patches.cellM);
-  return { tile, datumM, planes: values.map((plane) => ({ first: words.putFloats(plane), stride: tile.width, isGiven: true })) };
+  const values = Array.from({ length: planeCount }, () =>
+    patches.scratch.array(Float32Array, tile.width * tile.height),
+  );
+  patches.fill(
+    0,
+    tile,
+    values.map((plane) => planeOf(plane, tile.width)),
+    datumM,
+    patches.cellM,
+  );
+  return {
+    tile,
+    datumM,
+    planes: values.map((plane) => ({ first: words.putFloats(plane), stride: tile.width, isGiven: true })),
+  };
 }
 
 /** Records a level over at least a tile, after those that it needs. Returns them all, the finest first. */
@@ -127,7 +139,8 @@ export function refineKernel(refinement: Refinement, amount: number, spacingM: n
     const { words, samples } = batch;
     const places = samples.axes && sheet.axesOf?.(samples.axes);
     if (!places) return recordGiven(refinement, amount, batch);
-    const axesAt = (level: number) => [places.xs, places.ys].map((axis) => axis.map((place) => fromCentre(place, 2 ** level)));
+    const axesAt = (level: number) =>
+      [places.xs, places.ys].map((axis) => axis.map((place) => fromCentre(place, 2 ** level)));
     const [[column, width], [row, height]] = axesAt(finest).map((axis) => spanOf(axis, 0, axis.length, 1));
     const count = Math.min(DEVICE_LEVELS, finest);
     const made = recordLevels(pyramid, batch, finest, { column, row, width, height }, count);

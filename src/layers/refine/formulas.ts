@@ -93,6 +93,10 @@ function routed(fall: (at: string) => string, factor = (_at: string) => ''): str
 export const outflow = (z: string): string => `(${routed((at) => `${z} - ${z}[${at}]`)} + 1e-24)`;
 
 /** The area that arrives from neighbours, where `share` is their area over their `outflow`. */
-export const inflow = (z: string): string => routed((at) => `${z}[${at}] - ${z}`, (at) => `share[${at}] * `);
+export const inflow = (z: string): string =>
+  routed(
+    (at) => `${z}[${at}] - ${z}`,
+    (at) => `share[${at}] * `,
+  );
 
 export const times = (count: number, ...steps: Step[]): Step[] => Array.from({ length: count }, () => steps).flat();

@@ -79,7 +79,9 @@ export const refine = layerType({
       return (samples, out) =>
         samples.scratch.scoped(() => {
           out.fill(0);
-          forEachSource(refinements, samples, (one, weights) => one.addField(samples, FIELD_NAMES.indexOf(name), out, weights));
+          forEachSource(refinements, samples, (one, weights) =>
+            one.addField(samples, FIELD_NAMES.indexOf(name), out, weights),
+          );
           // The spline overshoots a little.
           for (let i = 0; i < out.length; i++) out[i] = scale * clamp(out[i], 0, most);
         });
@@ -95,7 +97,9 @@ export const refine = layerType({
       fields: process === 'water' ? Object.fromEntries(FIELD_NAMES.map((name) => [name, fieldOf(name)])) : undefined,
       apply(samples, heights) {
         const given = refinements.length > 1 ? heights.slice() : heights;
-        forEachSource(refinements, samples, (one, weights) => one.addDetail(samples, given, heights, config.amount, weights));
+        forEachSource(refinements, samples, (one, weights) =>
+          one.addDetail(samples, given, heights, config.amount, weights),
+        );
       },
     };
   },

@@ -133,8 +133,14 @@ export class Patches {
   private visitInBlock(face: number, tile: Tile, isSweeping: boolean, use: PatchUse): void {
     const { store, scratch } = this;
     const meet = (patch: Patch, i: number, j: number) => {
-      const part = overlapOf(tile, { column: i * PATCH_SIDE, row: j * PATCH_SIDE, width: PATCH_SIDE, height: PATCH_SIDE });
-      if (part) use(patch, (part.row - j * PATCH_SIDE) * PATCH_SIDE + part.column - i * PATCH_SIDE, part);
+      const part = overlapOf(tile, {
+        column: i * PATCH_SIDE,
+        row: j * PATCH_SIDE,
+        width: PATCH_SIDE,
+        height: PATCH_SIDE,
+      });
+      if (part.width > 0 && part.height > 0)
+        use(patch, (part.row - j * PATCH_SIDE) * PATCH_SIDE + part.column - i * PATCH_SIDE, part);
     };
     const needed = patchesOf(tile).filter(([i, j]) => {
       const patch = store.find(face, i, j);
@@ -144,7 +150,9 @@ export class Patches {
     if (needed.length === 0) return;
     const [left, top] = [tile.column, tile.row].map((first) => nextMultiple(first, BLOCK_SIDE) - BLOCK_SIDE);
     const missing = isSweeping
-      ? patchesOf({ column: left, row: top, width: BLOCK_SIDE, height: BLOCK_SIDE }).filter(([i, j]) => !store.find(face, i, j))
+      ? patchesOf({ column: left, row: top, width: BLOCK_SIDE, height: BLOCK_SIDE }).filter(
+          ([i, j]) => !store.find(face, i, j),
+        )
       : needed;
     const [[column, width], [row, height]] = [0, 1].map((axis) => {
       const indices = missing.map((index) => index[axis]);
@@ -172,11 +180,24 @@ function cutOut(scratch: KernelMemory, { datumM, planes }: Made, column: number,
     for (const [plane, { first, stride }] of planes.entries()) {
       const [from, to] = [4 * (first + row * stride + column), values.byteOffset + 4 * plane * PATCH_CELLS];
       const side = PATCH_SIDE;
-      scratch.kernels.copyCells({ from, fromStride: stride, to, toStride: side, width: side, height: side, scale: 1, offset: 0 });
+      scratch.kernels.copyCells({
+        from,
+        fromStride: stride,
+        to,
+        toStride: side,
+        width: side,
+        height: side,
+        scale: 1,
+        offset: 0,
+      });
     }
     return { datumM, values: values.slice() };
   });
 }
 
 /** Values in kernel memory, row by row, as a plane. */
-export const planeOf = (values: Float32Array, width: number): PlaneView => ({ first: values.byteOffset / 4, stride: width, margin: 0 });
+export const planeOf = (values: Float32Array, width: number): PlaneView => ({
+  first: values.byteOffset / 4,
+  stride: width,
+  margin: 0,
+});

@@ -35,7 +35,12 @@ function readGrid(level: Patches, plane: number, { xs, ys }: Axes): Float64Array
   const [xCount, yCount] = [xs.length, ys.length];
   if (width * height > CELLS_PER_POINT * xCount * yCount) return undefined;
   const cells = level.read(0, { column, row, width, height }, plane);
-  if (width === xCount && height === yCount && xs.every((x, i) => x === column + i) && ys.every((y, j) => y === row + j))
+  if (
+    width === xCount &&
+    height === yCount &&
+    xs.every((x, i) => x === column + i) &&
+    ys.every((y, j) => y === row + j)
+  )
     return cells;
   const [lines, out] = [height, yCount].map((rows) => scratch.array(Float64Array, rows * xCount));
   const places = { xs: scratch.addressOf(xs), xCount, ys: scratch.addressOf(ys), yCount };
@@ -102,7 +107,13 @@ export class Reader {
     const out = scratch.array(Float64Array, count);
     for (const face of new Set(faces)) {
       const indices = [...faces.keys()].filter((i) => faces[i] === face);
-      const values = readPoints(level, plane, face, indices.map((i) => x[i]), indices.map((i) => y[i]));
+      const values = readPoints(
+        level,
+        plane,
+        face,
+        indices.map((i) => x[i]),
+        indices.map((i) => y[i]),
+      );
       for (const [at, index] of indices.entries()) out[index] = values[at];
     }
     return out;

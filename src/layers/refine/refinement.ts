@@ -59,7 +59,8 @@ export class Refinement {
     const second = levels[levels.length - 1];
     const secondShare = levels.length > 1 ? second.share : 0;
     const add = (i: number, coarser: number, finer: number) => {
-      out[i] += amount * (weights ? weights[i] : 1) * (first.share * (coarser - smooth[i]) + secondShare * (finer - smooth[i]));
+      out[i] +=
+        amount * (weights ? weights[i] : 1) * (first.share * (coarser - smooth[i]) + secondShare * (finer - smooth[i]));
     };
     const [coarse, fine] = [this.readerOf(first.level), this.readerOf(second.level)];
     if (samples.count === 1) {
@@ -83,7 +84,12 @@ export class Refinement {
     const { pyramid, readers, fields } = this;
     readers[level] ??= [];
     if (field >= 0) fields[level] ??= fieldsOf(pyramid, level);
-    readers[level][field + 1] ??= new Reader(pyramid.source.sheet, field < 0 ? pyramid.level(level) : fields[level], Math.max(0, field), 2 ** level);
+    readers[level][field + 1] ??= new Reader(
+      pyramid.source.sheet,
+      field < 0 ? pyramid.level(level) : fields[level],
+      Math.max(0, field),
+      2 ** level,
+    );
     return readers[level][field + 1];
   }
 }
