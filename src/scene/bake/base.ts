@@ -1,8 +1,10 @@
 /** A bake's own cells as a base, with what it knows of each place besides its height. */
+
 import type { Tile } from '../../core/geometry/grid.ts';
 import type { WorldSettings } from '../../painting/settings/world.ts';
 import type { Base } from '../../terrain/base.ts';
 import { climateFields } from './climate.ts';
+import { drainedAreas } from './drainage.ts';
 import { Levels } from './levels.ts';
 import { classesNow } from './settings.ts';
 import { fieldOf } from './sheet.ts';
@@ -24,7 +26,7 @@ export function bakeBase(bake: BakeSource, { lines, still }: Waters, world: Worl
     classes: classesNow(meta, legend),
     fields: {
       class: fieldOf(new Levels(sheet, bake.classes, 'nearest', 'middle')),
-      drained_area: fieldOf(new Levels(sheet, bake.drained, 'nearest', 'most')),
+      drained_area: fieldOf(new Levels(sheet, drainedAreas(bake), 'nearest', 'most')),
       river_distance: (samples, out) => lines.distances(samples, out),
       water_level: (samples, out) => samples.scratch.scoped(() => out.set(still(samples))),
       sediment: sediment && fieldOf(new Levels(sheet, sediment, 'bilinear', 'mean')),

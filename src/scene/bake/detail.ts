@@ -16,7 +16,7 @@ import { sampled } from './sheet.ts';
 import { Shore } from './shore.ts';
 import type { BakeSource } from './source.ts';
 import type { StillLevels } from './still-water.ts';
-import { texturesOf } from './textures.ts';
+import { Textures } from './textures.ts';
 
 const BEDS = { bed_thickness: 7, thickness_variation: 0.8, sharpness: 6, soft_sharpness: 1.6, hard_share: 0.6 };
 /** The mean of what those beds cut away: a bed of thickness T and sharpness s loses T (1/2 − 1/(s + 1)). */
@@ -27,7 +27,7 @@ const MEAN_CUT_M =
 const [WIND_AZIMUTH, DUNE_SPACING] = [0.5, 10];
 /** Relief dies away over this depth under water. */
 const DROWNING_M = 1;
-const NO_LAND = { dryM: [], hasDry: false, hasWet: false };
+const NO_LAND = { wet: undefined, hasDry: false };
 /** Land keeps at least this share of the height over the water that its cells give it. */
 const DIP_SHARE = 0.05;
 
@@ -39,10 +39,10 @@ export async function detailLayer(
 ): Promise<Layer> {
   const { sheet, meta } = bake;
   const { cellM } = sheet.grid;
-  const textures = texturesOf(bake, context.beneath, settings);
+  const textures = new Textures(bake, settings);
   const create = (config: object, beneath = context.beneath) =>
     createLayer(validate(layerSchema(), { ...config, seed: meta.seed }), { ...context, beneath });
-  const rough = sheet.sampler('cubic', roughenedCells(bake, textures, still));
+  const rough = sheet.sampler(sheet.shape === 'sphere' ? 'cubic' : 'nearest', roughenedCells(bake, textures, still));
   const roughGround = new Ground(sheet.body, {
     ...(context.beneath.base as Base),
     sample: (samples, out) => rough.sample(samples, out),
@@ -108,7 +108,19 @@ export async function detailLayer(
       base: baseM,
       count,
     });
-    return { baseM, dryM, hasDry: (found & 1) > 0, hasWet: (found & 2) > 0 };
+    const [hasDry, hasWet] = [(found & 1) > 0, (found & 2) > 0];
+    shores.set(samples, {
+      hasDry,
+      wet: hasDry && hasWet ? new Uint8Array(count).map((_, i) => +!(dryM[i] > 0)) : undefined,
+    });
+    return { baseM, dryM, hasDry, hasWet };
+  }
+
+  /** Which samples lie under water, of each batch still in use. */
+  const shores = new WeakMap<Samples, { hasDry: boolean; wet: Uint8Array | undefined }>();
+  function shoreOf(samples: Samples) {
+    if (!shores.has(samples)) survey(samples, sampled(bake.ground, samples));
+    return shores.get(samples) ?? NO_LAND;
   }
 
   /** A field of the refined ground, on dry land. The bake's own stands elsewhere, and wherever it is greater. */
@@ -118,11 +130,9 @@ export async function detailLayer(
       samples.scratch.scoped(() => {
         const { scratch, count } = samples;
         out.fill(0);
-        const { dryM, hasDry, hasWet } = shows(samples.spacingM)
-          ? survey(samples, sampled(bake.ground, samples))
-          : NO_LAND;
+        const { wet, hasDry } = shows(samples.spacingM) ? shoreOf(samples) : NO_LAND;
         if (hasDry) refine.fields?.[name]?.(samples, out);
-        for (let i = 0; hasDry && hasWet && i < count; i++) if (!(dryM[i] > 0)) out[i] = 0;
+        for (let i = 0; wet && i < count; i++) if (wet[i]) out[i] = 0;
         const gullies = hasDry && isOfGullies && textures.gullies.at(samples);
         for (let i = 0; gullies && i < count; i++)
           out[i] = Math.min(name === 'flow' ? 1 : Infinity, out[i] * (1 + gullies[i]));

@@ -1,8 +1,8 @@
 /** The area that drains through each cell of a bake, found again from its heights and its listed rivers. */
 import { grownBy, type Tile } from '../../core/geometry/grid.ts';
 import { accumulate, upstreamOrder } from '../../processes/drainage/network.ts';
-import type { RiverNetwork } from './rivers/network.ts';
-import type { Sheet, TileReader } from './sheet.ts';
+import type { TileReader } from './sheet.ts';
+import type { BakeSource } from './source.ts';
 
 const BLOCK_CELLS = 384;
 /** By Hack's law, most of a basin that is too small to be listed as a river is nearer than this. */
@@ -10,14 +10,8 @@ const APRON_CELLS = 64;
 const SIDE = BLOCK_CELLS + 2 * APRON_CELLS;
 const STEPS = [1, -1, SIDE, -SIDE, SIDE + 1, SIDE - 1, 1 - SIDE, -1 - SIDE];
 
-interface Drained {
-  readonly sheet: Sheet;
-  readonly heights: TileReader;
-  readonly rivers: RiverNetwork;
-}
-
 /** Each land cell drains to its steepest neighbour. */
-function areasOver({ sheet, heights, rivers }: Drained, block: Tile): Float32Array {
+function areasOver({ sheet, heights, rivers }: BakeSource, block: Tile): Float32Array {
   const tile = grownBy({ ...block, width: BLOCK_CELLS, height: BLOCK_CELLS }, APRON_CELLS);
   const heightsM = heights(tile);
   const receivers = new Int32Array(heightsM.length);
@@ -49,5 +43,5 @@ function areasOver({ sheet, heights, rivers }: Drained, block: Tile): Float32Arr
 }
 
 /** In square metres. */
-export const drainedAreas = (bake: Drained): TileReader =>
+export const drainedAreas = (bake: BakeSource): TileReader =>
   bake.sheet.kept(BLOCK_CELLS, (block) => areasOver(bake, block)).read;

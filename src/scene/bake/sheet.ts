@@ -1,6 +1,7 @@
 /** A bake's cells, and where they lie on its body. */
 
 import { clippedTo, type Grid, type Tile } from '../../core/geometry/grid.ts';
+import type { Fractal } from '../../core/kernels/noise.ts';
 import { clamp, wrap } from '../../core/math/curves.ts';
 import type { Points } from '../../core/math/points.ts';
 import { readChunked } from '../../formats/raster/file.ts';
@@ -86,8 +87,18 @@ export class Sheet {
     };
   }
 
-  /** Where places lie in space, in metres, for a noise that has no seam. */
-  inSpace({ x, y }: Points): Points {
+  /** Noises in three dimensions, which so have no seam, at some places. They lie in kernel memory. */
+  noisesAt(places: Points, noises: readonly Fractal[]): Float64Array[] {
+    const { scratch } = this.body;
+    const positions = this.inSpace(places);
+    return noises.map((noise) => {
+      const values = scratch.array(Float64Array, places.x.length).fill(0);
+      noise.addAtPoints(scratch, positions, values);
+      return values;
+    });
+  }
+
+  private inSpace({ x, y }: Points): Points {
     if (this.shape === 'flat') return { x, y, z: new Float64Array(x.length) };
     const radiusM = this.circumferenceM / (2 * Math.PI);
     const out = { x: new Float64Array(x.length), y: new Float64Array(x.length), z: y.slice() };

@@ -60,12 +60,9 @@ export function shoreMaps(bake: BakeSource, inner: Tile): ShoreMaps | undefined 
   blur(high, tile, 3);
   const columns = heightsM.map((_, cell) => tile.column + (cell % tile.width) + 0.5);
   const rows = heightsM.map((_, cell) => tile.row + Math.floor(cell / tile.width) + 0.5);
-  const outcrops = new Float64Array(dry.length);
-  unitNoise(meta.seed, 'outcrops', 20 * sheet.grid.cellM, 3).addAtPoints(
-    sheet.body.scratch,
-    sheet.inSpace(sheet.pointsAt(columns, rows)),
-    outcrops,
-  );
+  const [outcrops] = sheet.noisesAt(sheet.pointsAt(columns, rows), [
+    unitNoise(meta.seed, 'outcrops', 20 * sheet.grid.cellM, 3),
+  ]);
 
   // A beach already slopes through its waterline, but its edge is a staircase of cells too.
   const evenM = (cell: number) =>

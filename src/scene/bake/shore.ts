@@ -108,12 +108,7 @@ export class Shore {
     const [x, y] = [samples.coordinates.x, samples.coordinates.y].map((all) =>
       new Float64Array(chosen.length).map((_, at) => all[chosen[at]]),
     );
-    const places = sheet.inSpace({ x, y });
-    const [easts, souths, blocks] = this.noisesAt(samples.spacingM).map((noise) => {
-      const values = samples.scratch.array(Float64Array, chosen.length).fill(0);
-      noise.addAtPoints(samples.scratch, places, values);
-      return values;
-    });
+    const [easts, souths, blocks] = sheet.noisesAt({ x, y }, this.noisesAt(samples.spacingM));
     for (let at = 0; at < chosen.length; at++) {
       const i = chosen[at];
       const freedom = nearness[i] * lerp(0.05, 0.45, rocks[i]);

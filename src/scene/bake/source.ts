@@ -16,7 +16,6 @@ import {
   WATER_FILE,
   WIDE_STEM,
 } from '../../painting/bake/record.ts';
-import { drainedAreas } from './drainage.ts';
 import { Levels } from './levels.ts';
 import { quarterLevel } from './quarter.ts';
 import { RiverNetwork } from './rivers/network.ts';
@@ -34,8 +33,6 @@ export interface BakeSource {
   readonly water: TileReader | undefined;
   readonly sediment: TileReader | undefined;
   readonly rivers: RiverNetwork;
-  /** The area that drains through each cell, in square metres. */
-  readonly drained: TileReader;
 }
 
 /** `folder` ends in a slash. */
@@ -72,6 +69,5 @@ export async function openBakeSource(files: Files, folder: string): Promise<Bake
     water: await ifThere(WATER_FILE),
     sediment: await ifThere(SEDIMENT_FILE),
     rivers,
-    drained: drainedAreas({ sheet, heights, rivers }),
   };
 }

@@ -1,23 +1,21 @@
 /** How much of each kind of detail a place gets: by its class's settings, blended across class edges, and its slope. */
-
 import { Cache } from '../../core/cache.ts';
 import { grownBy, type Tile } from '../../core/geometry/grid.ts';
+import { blur } from '../../core/math/blur.ts';
 import { lerp, smoothstep } from '../../core/math/curves.ts';
 import { unitNoise } from '../../processes/cylinder-noise.ts';
-import { ClassShares } from '../../terrain/class-shares.ts';
-import { type Ground, placesOf } from '../../terrain/ground.ts';
-import { steepness } from '../../terrain/neighbourhood.ts';
+import { placesOf } from '../../terrain/ground.ts';
 import { Samples } from '../../terrain/samples.ts';
 import type { DetailSettings, Texture } from './settings.ts';
+import type { TileReader } from './sheet.ts';
 import type { BakeSource } from './source.ts';
 import { SparseMap } from './sparse.ts';
 
-/** In cells of the bake: the blur of a class's edge, and the lattice that all this is worked out on. */
-const [BLUR_CELLS, PITCH_CELLS] = [6, 2];
-const BLUR_REACH_CELLS = 32;
-const RIVER_GAP_CELLS = 6;
+/** These maps have a node for so many cells of the bake, each way. A class's edge is blurred by so many nodes. */
+const [PITCH_CELLS, BLUR_NODES] = [2, 3];
+const MARGIN_NODES = 3 * BLUR_NODES;
 /** Ground is flat below the first gradient, and steep above the second. */
-const [FLAT_GRADIENT, STEEP_GRADIENT] = [0.03, 0.35];
+export const [FLAT_GRADIENT, STEEP_GRADIENT] = [0.03, 0.35];
 /** Ledges crop out in patches of this size, and lie under scree between them. */
 const OUTCROP_WAVELENGTH_M = 190;
 /** The `droplets_per_cell` that gives gullies as deep as the ground calls for. */
@@ -25,91 +23,169 @@ const USUAL_DROPLETS = 0.175;
 /** Between these amplitudes, the relief of flat ground turns into dunes. */
 const [NO_DUNES_M, ALL_DUNES_M] = [2, 8];
 
-export interface Textures {
-  readonly amplitudesM: SparseMap;
+const dunesM = ({ flatAmplitudeM }: Texture) =>
+  flatAmplitudeM * smoothstep((flatAmplitudeM - NO_DUNES_M) / (ALL_DUNES_M - NO_DUNES_M));
+
+/** The relief of flat and of steep ground, less what dunes take. */
+export const AMPLITUDES_M = [
+  (texture: Texture) => texture.flatAmplitudeM - 0.7 * dunesM(texture),
+  (texture: Texture) => texture.steepAmplitudeM,
+];
+
+/** The harder the beds, the gentler the slopes that they stand out on. */
+const ledgesOn = (contrast: number, gradient: number) =>
+  contrast * contrast * smoothstep((gradient - lerp(0.9, 0.05, contrast)) / 0.2);
+
+export class Textures {
+  /** What classes add to each of the manifest's own `AMPLITUDES_M`. */
+  readonly moreAmplitudesM: SparseMap[];
   /** What the depth of gullies is multiplied by, less 1. */
   readonly gullies: SparseMap;
   readonly ledges: SparseMap;
   /** As a share of `tallestDunesM`. */
   readonly dunes: SparseMap;
   readonly tallestDunesM: number;
+  private readonly grid;
+  private readonly felt = new Cache<string, { texture: Texture; shares: Float32Array }[]>((all) =>
+    all.reduce((sum, { shares }) => sum + shares.byteLength, 0),
+  );
+
+  constructor(
+    private readonly bake: BakeSource,
+    readonly settings: DetailSettings,
+  ) {
+    const { sheet } = bake;
+    const [width, height] = [sheet.grid.width, sheet.grid.height].map((cells) => Math.ceil(cells / PITCH_CELLS));
+    this.grid = { width, height, cellM: (sheet.grid.height * sheet.grid.cellM) / height };
+    const map = (read: (tile: Tile) => Float32Array | undefined) => new SparseMap(sheet, this.grid, read);
+    this.tallestDunesM = Math.max(
+      ...[settings, ...settings.classes].map(({ texture }) => (texture ? dunesM(texture) : 0)),
+    );
+    this.moreAmplitudesM = AMPLITUDES_M.map((amplitudeM) =>
+      map((tile) => this.blended(tile, (texture) => amplitudeM(texture) - amplitudeM(settings.texture))),
+    );
+    // Water cuts by the root of its flow.
+    this.gullies = map((tile) =>
+      this.blended(tile, ({ dropletsPerCell }) => Math.sqrt(dropletsPerCell / USUAL_DROPLETS) - 1),
+    );
+    this.ledges = map((tile) => this.ledgesOver(tile));
+    this.dunes = map((tile) => this.dunesOver(tile));
+  }
+
+  /** The cells of the bake under a tile of nodes. */
+  private cellsUnder({ column, row, width, height }: Tile): Tile {
+    const { grid } = this.bake.sheet;
+    const corner = {
+      column: Math.floor((column * grid.width) / this.grid.width),
+      row: Math.floor((row * grid.height) / this.grid.height),
+    };
+    return { ...corner, width: PITCH_CELLS * width, height: PITCH_CELLS * height };
+  }
+
+  /** The classes with settings of their own that are felt on a tile, and their shares of the land around each node. */
+  private classesOver(tile: Tile) {
+    const { classes } = this.settings;
+    return this.felt.remember(JSON.stringify(tile), () => {
+      if (!classes.some(({ texture }) => texture)) return [];
+      const wide = grownBy(tile, MARGIN_NODES);
+      const indices = thinned(this.bake.classes, this.cellsUnder(wide));
+      const blurred = (isChosen: (index: number) => boolean) =>
+        blur(
+          indices.map((index) => +isChosen(index)),
+          wide,
+          BLUR_NODES,
+        );
+      const present = classes.flatMap(({ texture, isSea }, own) =>
+        texture && !isSea && indices.includes(own) ? { texture, own } : [],
+      );
+      const land = present.length > 0 ? blurred((index) => !classes[index].isSea) : indices;
+      return present.map(({ texture, own }) => {
+        const parts = blurred((index) => index === own);
+        const shares = new Float32Array(tile.width * tile.height).map((_, node) => {
+          const at = (Math.floor(node / tile.width) + MARGIN_NODES) * wide.width + (node % tile.width) + MARGIN_NODES;
+          return parts[at] > 1e-5 ? parts[at] / Math.max(land[at], 0.01) : 0;
+        });
+        return { texture, shares };
+      });
+    });
+  }
+
+  /** An amount at each node, or nothing if no texture there has any. */
+  private blended(tile: Tile, amountOf: (texture: Texture) => number): Float32Array | undefined {
+    const usual = amountOf(this.settings.texture);
+    const others = this.classesOver(tile).filter(({ texture }) => amountOf(texture) !== usual);
+    if (usual === 0 && others.length === 0) return undefined;
+    const amounts = new Float32Array(tile.width * tile.height).fill(usual);
+    for (const { texture, shares } of others) {
+      const more = amountOf(texture) - usual;
+      for (let node = 0; node < amounts.length; node++) amounts[node] += more * shares[node];
+    }
+    return amounts;
+  }
+
+  private gradientsOver(tile: Tile): Float32Array {
+    const { sheet, heights } = this.bake;
+    const wide = this.cellsUnder(grownBy(tile, 1));
+    const [heightsM, stride] = [thinned(heights, wide), tile.width + 2];
+    const gradients = new Float32Array(tile.width * tile.height);
+    for (let y = 0, node = 0; y < tile.height; y++) {
+      const squeeze = sheet.squeezeAt(wide.row + PITCH_CELLS * (y + 1));
+      for (let at = (y + 1) * stride + 1, x = 0; x < tile.width; x++, at++, node++) {
+        const east = (heightsM[at + 1] - heightsM[at - 1]) / squeeze;
+        const south = heightsM[at + stride] - heightsM[at - stride];
+        gradients[node] = Math.sqrt(east * east + south * south) / (2 * PITCH_CELLS * sheet.grid.cellM);
+      }
+    }
+    return gradients;
+  }
+
+  private outcropsOver(tile: Tile): Float64Array {
+    const { sheet, meta } = this.bake;
+    const nodes = new Samples(sheet.body, placesOf(sheet.fitted(this.grid), tile), this.grid.cellM);
+    const noise = unitNoise(meta.seed, 'ledges', Math.max(OUTCROP_WAVELENGTH_M, 3 * this.grid.cellM), 2);
+    return sheet.noisesAt(nodes.coordinates, [noise])[0];
+  }
+
+  private ledgesOver(tile: Tile): Float32Array | undefined {
+    const contrasts = this.blended(tile, ({ strataContrast }) => strataContrast);
+    if (!contrasts) return undefined;
+    const shares = this.gradientsOver(tile).map((gradient, node) => ledgesOn(contrasts[node], gradient));
+    const outcrops = shares.some(Boolean) && this.outcropsOver(tile);
+    return outcrops
+      ? shares.map((share, node) => share * smoothstep(0.5 * contrasts[node] + 0.35 * outcrops[node]))
+      : undefined;
+  }
+
+  /** Ridges keep off slopes and rivers, and sag and end where ledges would crop out. */
+  private dunesOver(tile: Tile): Float32Array | undefined {
+    const shares = this.tallestDunesM > 0 && this.blended(tile, (texture) => dunesM(texture) / this.tallestDunesM);
+    if (!shares) return undefined;
+    const [gradients, outcrops, wide] = [
+      this.gradientsOver(tile),
+      this.outcropsOver(tile),
+      grownBy(tile, MARGIN_NODES),
+    ];
+    const rivers = new Float32Array(wide.width * wide.height);
+    this.bake.rivers.forEachCell(this.cellsUnder(wide), (x, y) => {
+      rivers[Math.floor(y / PITCH_CELLS) * wide.width + Math.floor(x / PITCH_CELLS)] = 1;
+    });
+    blur(rivers, wide, 2);
+    return shares.map((share, node) => {
+      const river =
+        rivers[(Math.floor(node / tile.width) + MARGIN_NODES) * wide.width + (node % tile.width) + MARGIN_NODES];
+      const steepness = smoothstep((gradients[node] - FLAT_GRADIENT) / (STEEP_GRADIENT - FLAT_GRADIENT));
+      return (
+        share * smoothstep(1 - 2.5 * steepness) * smoothstep(0.7 - 0.18 * outcrops[node]) * smoothstep(1 - 7 * river)
+      );
+    });
+  }
 }
 
-/** `bake` is the ground of the bake alone. */
-export function texturesOf({ sheet, meta, classes }: BakeSource, bake: Ground, settings: DetailSettings): Textures {
-  const { cellM } = sheet.grid;
-  const pitchM = PITCH_CELLS * cellM;
-  const [width, height] = [sheet.grid.width, sheet.grid.height].map((cells) => Math.ceil(cells / PITCH_CELLS));
-  const grid = { width, height, cellM: (sheet.grid.height * cellM) / height };
-  const shares = new ClassShares(bake, BLUR_CELLS * cellM);
-  const own = settings.classes.flatMap(({ texture, isSea }, index) =>
-    texture && !isSea && bake.base?.classes ? { index, texture, shareOf: shares.of([bake.base.classes[index]]) } : [],
-  );
-  const all = [settings, ...own].map(({ texture }) => texture);
-  const gradients = steepness(bake, pitchM);
-  const outcrops = unitNoise(meta.seed, 'ledges', Math.max(OUTCROP_WAVELENGTH_M, 3 * pitchM), 2);
-
-  const nearby = new Cache<string, typeof own>();
-  /** The classes with settings of their own that are felt on a tile. */
-  const ownOver = (tile: Tile) =>
-    nearby.remember(JSON.stringify(tile), () => {
-      const [column, row] = [(tile.column * sheet.grid.width) / width, (tile.row * sheet.grid.height) / height].map(
-        Math.floor,
-      );
-      const cells = { column, row, width: PITCH_CELLS * tile.width, height: PITCH_CELLS * tile.height };
-      const around = own.length > 0 ? classes(grownBy(cells, BLUR_REACH_CELLS)) : undefined;
-      return own.filter(({ index }) => around?.includes(index));
-    });
-
-  const control = (
-    isNone: (texture: Texture) => boolean,
-    amountOf: (texture: Texture, gradient: number, outcrop: number) => number,
-    keepsFromRivers = false,
-  ) =>
-    new SparseMap(sheet, grid, (tile) =>
-      bake.scratch.scoped(() => {
-        const felt = all.every(isNone) ? [] : ownOver(tile);
-        if ([settings, ...felt].every(({ texture }) => isNone(texture))) return undefined;
-        const nodes = new Samples(sheet.body, placesOf(sheet.fitted(grid), tile), pitchM);
-        const [slopes, patches] = [0, 1].map(() => nodes.scratch.array(Float64Array, nodes.count).fill(0));
-        gradients.read(nodes, slopes);
-        outcrops.addAtPoints(nodes.scratch, sheet.inSpace(nodes.coordinates), patches);
-        const usual = slopes.map((slope, i) => amountOf(settings.texture, slope, patches[i]));
-        const values = usual.slice();
-        for (const { texture, shareOf } of felt) {
-          const share = shareOf(nodes);
-          for (let i = 0; i < values.length; i++)
-            if (share[i] > 0) values[i] += share[i] * (amountOf(texture, slopes[i], patches[i]) - usual[i]);
-        }
-        const riversM = nodes.scratch.array(Float32Array, nodes.count).fill(Infinity);
-        if (keepsFromRivers) bake.field('river_distance')?.(nodes, riversM);
-        return values.map((value, i) => value * smoothstep((riversM[i] / cellM - 1) / RIVER_GAP_CELLS));
-      }),
-    );
-
-  const steep = (gradient: number) => smoothstep((gradient - FLAT_GRADIENT) / (STEEP_GRADIENT - FLAT_GRADIENT));
-  const dunesM = ({ flatAmplitudeM }: Texture) =>
-    flatAmplitudeM * smoothstep((flatAmplitudeM - NO_DUNES_M) / (ALL_DUNES_M - NO_DUNES_M));
-  const tallestDunesM = Math.max(...all.map(dunesM));
-  const amplitudeM = (texture: Texture, gradient: number) =>
-    lerp(texture.flatAmplitudeM - 0.7 * dunesM(texture), texture.steepAmplitudeM, steep(gradient));
-  // The harder the beds, the gentler the slopes that they stand out on.
-  const ledges = ({ strataContrast: contrast }: Texture, gradient: number, outcrop: number) =>
-    contrast ** 2 *
-    smoothstep(0.5 * contrast + 0.35 * outcrop) *
-    smoothstep((gradient - lerp(0.9, 0.05, contrast)) / 0.2);
-  // Ridges sag and end where ledges would crop out.
-  const dunes = (texture: Texture, gradient: number, outcrop: number) =>
-    (dunesM(texture) / tallestDunesM) * smoothstep(1 - 2.5 * steep(gradient)) * smoothstep(0.7 - 0.18 * outcrop);
-  return {
-    amplitudesM: control((texture) => texture.flatAmplitudeM + texture.steepAmplitudeM === 0, amplitudeM),
-    // Water cuts by the root of its flow.
-    gullies: control(
-      ({ dropletsPerCell }) => dropletsPerCell === USUAL_DROPLETS,
-      ({ dropletsPerCell }) => Math.sqrt(dropletsPerCell / USUAL_DROPLETS) - 1,
-    ),
-    ledges: control(({ strataContrast }) => strataContrast === 0, ledges),
-    dunes: control((texture) => dunesM(texture) === 0, dunes, true),
-    tallestDunesM,
-  };
+/** One cell for each node. */
+function thinned(read: TileReader, cells: Tile): Float32Array {
+  const values = read(cells);
+  const out = new Float32Array(values.length / PITCH_CELLS ** 2);
+  for (let y = 0, node = 0; y < cells.height; y += PITCH_CELLS)
+    for (let x = 0; x < cells.width; x += PITCH_CELLS) out[node++] = values[y * cells.width + x];
+  return out;
 }
