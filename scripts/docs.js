@@ -29,5 +29,7 @@ for (const [kind, title] of Object.entries(TITLES)) {
 }
 
 const commands = terrane('--help').match(/(?<=^ {2})\w+(?= \[options\])/gm);
-const sections = commands.map((name) => `\n## ${name}\n\n\`\`\`text\n${terrane(name, '--help')}\`\`\`\n`);
+const sections = commands
+  .flatMap((name) => (name === 'init' ? [name, 'init site'] : name))
+  .map((name) => `\n## ${name}\n\n\`\`\`text\n${terrane(...name.split(' '), '--help')}\`\`\`\n`);
 publish('commands', `# Command reference\n\nMade from each command's help by \`npm run docs\`.\n${sections.join('')}`);

@@ -36,7 +36,6 @@ const lunarCraters =
         ages: { type: 'steady_state', production: 'extended_neukum', age_gyr: ageGyr },
         ...{ min_diameter, max_diameter },
         degradation: { type: 'diffusion' },
-        apply: { datum: 'plane' },
       },
     ],
   ];
@@ -97,7 +96,7 @@ export const GROUNDS: Record<GroundName, GroundLaws> = {
     relief: [
       [
         'With the craters, a median slope of about 7.5° across 17 m, and a Hurst exponent of 0.95 (Rosenburg et al. 2011).',
-        { type: 'roughness', rms_slope: 0.09, baseline: 17, hurst: 0.95, max_wavelength: 2700, min_wavelength: 4 },
+        { type: 'roughness', rms_slope: 0.08, baseline: 17, hurst: 0.95, max_wavelength: 2700, min_wavelength: 4 },
       ],
     ],
     craters: lunarCraters(4),
@@ -120,20 +119,20 @@ export const GROUNDS: Record<GroundName, GroundLaws> = {
   plain: {
     relief: [
       [
-        "With the craters, a mean slope of about 3.2° across 1 m, as at InSight's site (Fergason et al. 2017).",
+        "With the craters, slopes of about 3° across 1 m, as at InSight's site (Fergason et al. 2017).",
         { type: 'roughness', rms_slope: 0.035, baseline: 1, hurst: 0.7, max_wavelength: 1000, min_wavelength: 4 },
       ],
     ],
     craters: (leastM, max_diameter) => [
       [
-        'Wind erases small craters, so these are a tenth of lunar equilibrium. That share is our convention.',
+        'Wind erases small craters, so these are a tenth of lunar equilibrium. That and their wear are our convention.',
         {
           type: 'craters',
           morphometry: 'mars',
+          degradation: { type: 'diffusion', diffusivity: 'power_law', power_law: { coefficient: 30, exponent: 1 } },
           density: { type: 'power_law', coefficient: 0.008, exponent: 2 },
           min_diameter: 4 * leastM,
           max_diameter,
-          apply: { datum: 'plane' },
         },
       ],
     ],

@@ -129,7 +129,7 @@ async function cellOf(dem: string, { body, latitude, longitude }: SiteRequest): 
     return ground.base?.cellM as number;
   const [east, north] = (baseGrid && ground.body.projection?.toLonLat(...middleOf(baseGrid))) ?? [];
   throw new InputError(
-    `has no data at ${latitude},${longitude}; its middle is at ${north?.toFixed(5)},${east?.toFixed(5)}`,
+    `has no data at ${latitude},${longitude}; its middle is at ${north?.toFixed(4)},${east?.toFixed(4)}`,
     { file: dem },
   );
 }

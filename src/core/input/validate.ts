@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import { describe, type Kind, rangeInWords } from './describe.ts';
 import { type FieldPath, refuse, within } from './errors.ts';
-import type { Fields, Schema } from './fields.ts';
+import { type Fields, notes, type Schema } from './fields.ts';
 
 export const MAX_NESTING = 64;
 
@@ -59,10 +59,9 @@ function explain(schema: Schema, value: unknown, path: FieldPath, depth: number,
   if (kind.kind === 'enum' && typeof value === 'string') {
     refuse(path, unknownWord('value', value, Object.keys(kind.meanings)));
   }
-  return refuse(
-    path,
-    value === undefined ? `missing; give ${expected(kind)}` : `must be ${expected(kind)}, not ${shown(value)}`,
-  );
+  if (value === undefined) refuse(path, `missing; give ${expected(kind)}`);
+  const inRadians = notes.get(schema)?.unit === 'rad' ? '. That is in radians; type degrees as "30deg"' : '';
+  return refuse(path, `must be ${expected(kind)}, not ${shown(value)}${inRadians}`);
 }
 
 /** A message for a word that is none of the known ones. It suggests one only if that is near. */
