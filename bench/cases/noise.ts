@@ -1,6 +1,8 @@
-import { scratch } from '../../src/core/kernels/memory.ts';
+import { threadScratch } from '../../src/core/kernels/memory.ts';
 import { Fractal, geometricOctaves } from '../../src/core/kernels/noise.ts';
 import { bestSeconds, peerNoiseNs, report, reportCommand, scratchFolder } from '../measure.ts';
+
+const scratch = threadScratch();
 
 const SIDE = 256;
 const TILES = 20;

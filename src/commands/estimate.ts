@@ -1,3 +1,5 @@
+import { THREAD_BYTES } from '../runtime/pool.ts';
+import { CACHE_BUDGET_BYTES } from '../core/cache.ts';
 import { availableParallelism } from 'node:os';
 import type { Window } from '../core/geometry/grid.ts';
 import { expectedFeatures } from '../outputs/project.ts';
@@ -20,8 +22,10 @@ export interface Estimate {
 
 const START_SECONDS = 0.2;
 const PROCESS_BYTES = 70e6;
-/** A thread's own heap, and its caches when they are full. */
-const THREAD_BYTES = 70e6;
+/** While a catalogue is read, its text and rows take about this many times the memory of its index. */
+const READING_FACTOR = 3;
+/** Caches fill at about this rate, up to their budget. */
+const CACHED_BYTES_A_SECOND = 40e6;
 
 /** Checks a config and its files as `generate` would, and says what the job would take. */
 export async function estimate(config: string, options: JobOptions): Promise<Estimate> {
@@ -41,11 +45,12 @@ export async function estimate(config: string, options: JobOptions): Promise<Est
   });
   const workSeconds = steps.reduce((sum, { plan }) => sum + plan.costNs, 0) / 1e9;
   const partBytes = Math.max(0, ...steps.map(({ plan }) => plan.bytesPerPart));
+  const cacheBytes = Math.round(Math.min(CACHE_BUDGET_BYTES, (CACHED_BYTES_A_SECOND * workSeconds) / threads));
   return {
     outputs,
     threads,
     estimated_seconds:
       START_SECONDS + project.prepared.costNs / 1e9 + workSeconds / Math.min(threads, availableParallelism()),
-    estimated_bytes: PROCESS_BYTES + threads * (THREAD_BYTES + partBytes),
+    estimated_bytes: PROCESS_BYTES + READING_FACTOR * project.prepared.bytes + threads * (THREAD_BYTES + cacheBytes + partBytes),
   };
 }

@@ -1,4 +1,4 @@
-import { availableParallelism } from 'node:os';
+import { defaultThreads } from '../runtime/pool.ts';
 import { basename } from 'node:path';
 import { statisticsPage } from '../outputs/stats/page.ts';
 import type { Statistics } from '../outputs/stats/report.ts';
@@ -23,7 +23,7 @@ export async function stats(
   const total = plan.parts.length;
   const destinations = new Destinations({ ...options, inputs, isBrief: total < WORTH_THREADS_PARTS });
   await destinations.claim(page).check();
-  const threads = Math.min(total, options.threads || (total < WORTH_THREADS_PARTS ? 1 : availableParallelism()));
+  const threads = Math.min(total, options.threads || (total < WORTH_THREADS_PARTS ? 1 : defaultThreads()));
   async function* parts(pool: Pool) {
     let done = 0;
     for await (const part of pool.inOrder('statsPart', total, (index) => ({ handle, index }))) {

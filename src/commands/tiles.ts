@@ -1,6 +1,6 @@
 /** A painted world's detail tiles. A run makes only those that its folder lacks. */
+import { defaultThreads } from '../runtime/pool.ts';
 import { createHash } from 'node:crypto';
-import { availableParallelism } from 'node:os';
 import { join, resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { formatNumber, InputError } from '../core/input/errors.ts';
@@ -77,7 +77,7 @@ export async function tilesWork(request: TilesRequest, options: RunOptions) {
   const { open, world, bake, bakeFolder, set, folder, fingerprints, overlayJson } = await openTiles(request, options);
   const plan = planTiles(open.project, set);
   const fitting = Math.floor(usableBytes() / plan.bytesPerPart);
-  const threads = Math.max(1, Math.min(options.threads || availableParallelism(), plan.partCount, fitting));
+  const threads = Math.max(1, Math.min(options.threads || defaultThreads(), plan.partCount, fitting));
   const { spreading, ...common } = planWork(open, { tiles: set }, plan, { threads, signal });
   const lacking: number[] = [];
   // A tile that lacks only its overlay is too little work to send away.

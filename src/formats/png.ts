@@ -1,6 +1,6 @@
 /** Writes PNG. Strips of rows are packed apart from each other, so that threads can share one large image. */
 import type { OutputFile } from '../core/input/files.ts';
-import { kernels, scratch } from '../core/kernels/memory.ts';
+import { threadScratch } from '../core/kernels/memory.ts';
 
 /** Bits a channel, and PNG's colour type. */
 const PIXELS = { grey: [8, 0], grey16: [16, 0], rgb: [8, 2], rgba: [8, 6] };
@@ -47,14 +47,15 @@ function filtered(levels: Levels, rows: number) {
   const rowBytes = bytes.length / rows;
   const lines = new Uint8Array(bytes.length + rows);
   let checksum = 1;
+  const scratch = threadScratch();
   scratch.scoped(() => {
     const [even, odd, line] = [0, 0, 1].map((more) => scratch.array(Uint8Array, rowBytes + more).fill(0));
     for (let y = 0; y < rows; y++) {
       const [row, above] = y % 2 ? [odd, even] : [even, odd];
       row.set(bytes.subarray(y * rowBytes, (y + 1) * rowBytes));
       line[0] = y === 0 ? FILTER_NONE : FILTER_UP;
-      kernels.filterUp({ row, above, bytes: rowBytes, isWide: levels.BYTES_PER_ELEMENT === 2, out: line.subarray(1) });
-      checksum = kernels.adler32(line.byteOffset, line.length, checksum) >>> 0;
+      scratch.kernels.filterUp({ row, above, bytes: rowBytes, isWide: levels.BYTES_PER_ELEMENT === 2, out: line.subarray(1) });
+      checksum = scratch.kernels.adler32(line.byteOffset, line.length, checksum) >>> 0;
       lines.set(line, y * line.length);
     }
   });

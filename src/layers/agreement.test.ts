@@ -8,11 +8,13 @@ import { describe, expect, test } from 'vitest';
 import { casesOf, demOf, filesAt, projectOf, SITES } from '../../test/support/sites.ts';
 import { workspace } from '../../test/support/workspace.ts';
 import { xAt, yAt } from '../core/geometry/grid.ts';
-import { scratch } from '../core/kernels/memory.ts';
+import { threadScratch } from '../core/kernels/memory.ts';
 import { Terrain } from '../scene/terrain.ts';
 import { Cover, MATERIALS, SOIL } from '../terrain/cover.ts';
 import { Samples } from '../terrain/samples.ts';
 import { BUILT_IN_LAYERS } from './index.ts';
+
+const scratch = threadScratch();
 
 /** Plants change no height, and their own tests compare windows. */
 const SHAPING = BUILT_IN_LAYERS.map(({ type }) => type).filter((type) => type !== 'scatter');

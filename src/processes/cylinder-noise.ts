@@ -1,5 +1,5 @@
 import type { Tile } from '../core/geometry/grid.ts';
-import { scratch } from '../core/kernels/memory.ts';
+import { threadScratch } from '../core/kernels/memory.ts';
 import { Fractal, geometricOctaves } from '../core/kernels/noise.ts';
 import { wrap } from '../core/math/curves.ts';
 import { stream } from '../core/math/hash.ts';
@@ -10,6 +10,7 @@ const OCTAVE_DEVIATION = 0.26;
 
 /** Places on the cylinder, gathered so that several noises can be read at all of them at once. */
 export class CylinderPoints {
+  private readonly scratch = threadScratch();
   count = 0;
   private readonly axes: Float64Array[];
 
@@ -34,7 +35,7 @@ export class CylinderPoints {
   read(noise: Fractal): Float64Array {
     const out = new Float64Array(this.count);
     const [x, y, z] = this.axes.map((axis) => axis.subarray(0, this.count));
-    if (this.count > 0) noise.addAtPoints(scratch, { x, y, z }, out);
+    if (this.count > 0) noise.addAtPoints(this.scratch, { x, y, z }, out);
     return out;
   }
 }
@@ -52,8 +53,8 @@ export class CylinderGrid {
 
   /** In kernel memory, as the places are. */
   read(noise: Fractal): Float64Array {
-    const out = scratch.array(Float64Array, this.points.x.length).fill(0);
-    noise.addAtPoints(scratch, this.points, out);
+    const out = this.scratch.array(Float64Array, this.points.x.length).fill(0);
+    noise.addAtPoints(this.scratch, this.points, out);
     return out;
   }
 
@@ -61,7 +62,7 @@ export class CylinderGrid {
     const { column, row, width, height } = this.tile;
     const { cellM } = this.grid;
     const radiusM = (this.grid.width * cellM) / (2 * Math.PI);
-    const [x, y, z] = [0, 1, 2].map(() => scratch.array(Float64Array, width * height));
+    const [x, y, z] = [0, 1, 2].map(() => this.scratch.array(Float64Array, width * height));
     for (let i = 0; i < width; i++) {
       const angle = ((wrap(column + i, this.grid.width) + 0.5) * cellM) / radiusM;
       x[i] = radiusM * Math.cos(angle);

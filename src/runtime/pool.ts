@@ -1,4 +1,5 @@
-import { availableParallelism } from 'node:os';
+import { CACHE_BUDGET_BYTES } from '../core/cache.ts';
+import { availableParallelism, totalmem } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import { InputError } from '../core/input/errors.ts';
 import { fittingWorkers } from './address-space.ts';
@@ -8,9 +9,19 @@ export const MAX_THREADS = 4096;
 /** Work shorter than this is over before workers would have started. */
 export const WORTH_THREADS_NS = 3e8;
 
+/** A thread's own heap and code. */
+export const THREAD_BYTES = 70e6;
+
+/** One for each core, or as many as free memory holds once their caches are full. */
+export function defaultThreads(): number {
+  // macOS counts its file cache as in use.
+  const freeBytes = process.platform === 'darwin' ? totalmem() / 2 : process.availableMemory();
+  return Math.max(1, Math.min(availableParallelism(), Math.floor(freeBytes / (THREAD_BYTES + CACHE_BUDGET_BYTES))));
+}
+
 /** As many as were asked for or, for 0, as many as are worth starting, if there is room for them. */
 export const threadsFor = (costNs: number, asked = 0): number =>
-  Math.max(1, Math.min(asked || (costNs < WORTH_THREADS_NS ? 1 : availableParallelism()), fittingWorkers()));
+  Math.max(1, Math.min(asked || (costNs < WORTH_THREADS_NS ? 1 : defaultThreads()), fittingWorkers()));
 
 /** What threads can be asked to do, by name. Each is loaded when first needed. */
 export type TaskTable = Record<string, () => Promise<(input: never) => unknown>>;
@@ -69,7 +80,7 @@ export class TaskPool<Tasks extends TaskTable = TaskTable> {
     work: (pool: TaskPool<Tasks>) => Promise<Result>,
   ): Promise<Result> {
     const fitting = fittingWorkers();
-    const count = Math.max(1, Math.min(threads || availableParallelism(), fitting));
+    const count = Math.max(1, Math.min(threads || defaultThreads(), fitting));
     const needsWorkers = count > 1 || (longTasks && signal && fitting > 0);
     const workers = needsWorkers ? new (await import('./threads.ts')).Threads(count) : undefined;
     try {

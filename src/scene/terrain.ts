@@ -9,7 +9,6 @@ import {
 } from '../core/geometry/grid.ts';
 import { refuse, within } from '../core/input/errors.ts';
 import { unknownWord, validate } from '../core/input/validate.ts';
-import { scratch } from '../core/kernels/memory.ts';
 import type { Points } from '../core/math/points.ts';
 import type { Boulder } from '../layers/boulders/field.ts';
 import type { Crater } from '../layers/craters/field.ts';
@@ -96,7 +95,7 @@ export class Terrain {
     checkPlace(ground.body, x, y);
     point.x[0] = x;
     point.y[0] = y;
-    return scratch.scoped(() => ground.evaluate(new Samples(ground.body, point, spacingM))[0]);
+    return ground.scratch.scoped(() => ground.evaluate(new Samples(ground.body, point, spacingM))[0]);
   }
 
   /** As `heightAt`, for many points in any order. */

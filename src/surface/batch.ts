@@ -1,5 +1,4 @@
 import { type Grid, type Tile, tileAt, tileCount } from '../core/geometry/grid.ts';
-import { scratch } from '../core/kernels/memory.ts';
 import type { Cover } from '../terrain/cover.ts';
 import { type Ground, placesOf } from '../terrain/ground.ts';
 import { BATCH_SIDE, Samples } from '../terrain/samples.ts';
@@ -67,7 +66,7 @@ export function forEachBatch(
   visit: (samples: Samples, part: Tile, index: number) => void,
 ): void {
   for (const [index, { part, places }] of batchesOf(grid, tile).entries())
-    scratch.scoped(() => visit(new Samples(body, places, spacingM), part, index));
+    body.scratch.scoped(() => visit(new Samples(body, places, spacingM), part, index));
 }
 
 /** Copies a part's values, row by row, to their place in a whole of the given width. */

@@ -1,7 +1,6 @@
 import { Cache } from '../core/cache.ts';
 import { isOn } from '../core/input/conditions.ts';
 import { group, nested, number, optional, type Parsed, seed, when } from '../core/input/fields.ts';
-import { scratch } from '../core/kernels/memory.ts';
 import { smoothstep } from '../core/math/curves.ts';
 import { stream } from '../core/math/hash.ts';
 import { Exposure, exposureSchema } from '../layers/shared/exposure.ts';
@@ -73,6 +72,7 @@ export class Materials {
 
   /** A cover for the layers to lay their own materials on, in kernel memory within the caller's scope. */
   startingCover(samples: Samples): Cover {
+const { scratch } = samples;
     const { dust_cover } = this.config;
     const cover = new Cover(samples.count, samples.scratch);
     scratch.scoped(() => {

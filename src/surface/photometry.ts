@@ -1,7 +1,6 @@
 import { anyOf, isLeftOut } from '../core/input/conditions.ts';
 import { refuse } from '../core/input/errors.ts';
 import { group, number, oneOf, optional, type Parsed, when } from '../core/input/fields.ts';
-import { scratch } from '../core/kernels/memory.ts';
 import { type Cover, MATERIALS } from '../terrain/cover.ts';
 import type { HapkeParameters } from './hapke.ts';
 
@@ -59,7 +58,7 @@ export class Photometry {
 
   /** An array for each parameter, in kernel memory. Refuses a material that appears and has none. */
   mix(cover: Cover): Float64Array[] {
-    const bands = HAPKE_PARAMETERS.map(() => scratch.array(Float64Array, cover.count).fill(0));
+    const bands = HAPKE_PARAMETERS.map(() => cover.scratch.array(Float64Array, cover.count).fill(0));
     for (const [material, parameters] of this.materials.entries()) {
       const shares = cover.sharesOf(material);
       const name = MATERIALS[material];

@@ -1,9 +1,11 @@
 import { expect, test } from 'vitest';
 import { MOON, projectOf } from '../../test/support/sites.ts';
-import { scratch } from '../core/kernels/memory.ts';
+import { threadScratch } from '../core/kernels/memory.ts';
 import { Plane } from './bodies/plane.ts';
 import { CachedField } from './cached-field.ts';
 import { Samples } from './samples.ts';
+
+const scratch = threadScratch();
 
 const fieldOf = (body, pitchM, valueAt, interpolation) =>
   new CachedField(

@@ -1,7 +1,9 @@
-import { scratch } from '../../src/core/kernels/memory.ts';
+import { threadScratch } from '../../src/core/kernels/memory.ts';
 import { Cover, MATERIALS } from '../../src/terrain/cover.ts';
 import { Samples } from '../../src/terrain/samples.ts';
 import { demOf, projectOf } from './sites.ts';
+
+const scratch = threadScratch();
 
 export const groundOf = async (layers, more = {}, files = {}) => (await projectOf({ layers, ...more }, files)).ground;
 

@@ -1,9 +1,11 @@
 import { xAt, yAt } from '../../src/core/geometry/grid.ts';
-import { scratch } from '../../src/core/kernels/memory.ts';
+import { threadScratch } from '../../src/core/kernels/memory.ts';
 import { forEachBatch, GroundBatch, paste } from '../../src/surface/batch.ts';
 import { gridOf, spacingOf } from '../../src/terrain/region.ts';
 import { Samples } from '../../src/terrain/samples.ts';
 import { projectOf } from './sites.ts';
+
+const scratch = threadScratch();
 
 /** A config's albedo and material shares, as an array for each band. */
 export async function surfaceOf(config, files = {}) {

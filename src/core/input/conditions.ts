@@ -8,7 +8,7 @@ export interface Setting {
 }
 
 export interface Condition {
-  /** Completes "read only if …". */
+  /** The end of a sentence that starts "read only if". */
   readonly words: string;
   /** `at` takes the name of a field of the same group, "inner.name" for one within that, or "../name" for one without. */
   holds(at: (name: string) => Setting, group: FieldPath): boolean;

@@ -36,7 +36,7 @@ export interface GdalRaster {
   readonly height: number;
   readonly isPicture: boolean;
   readonly declaresVoids: boolean;
-  /** For bands that have none of their own. */
+  /** The unit of the bands that state none. */
   readonly unit: string;
   /** Stored values, with NaN for no data. */
   read(band: number, tile: Record<'column' | 'row' | 'width' | 'height', number>): Float32Array | Float64Array;
@@ -44,7 +44,7 @@ export interface GdalRaster {
 
 /** A file being written. It takes its name only once the whole run has succeeded. */
 export interface OutputFile {
-  /** Bytes so far. */
+  /** The bytes written so far. */
   readonly size: number;
   append(data: Uint8Array | string): void;
   /** Replaces bytes already written, such as an index in a header. */

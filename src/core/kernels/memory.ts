@@ -158,6 +158,3 @@ export function threadScratch(): KernelMemory {
   ofThread ??= new KernelMemory(512 * 2 ** 20);
   return ofThread;
 }
-
-export const scratch = threadScratch();
-export const { kernels } = scratch;

@@ -23,7 +23,7 @@ export const plus = (a: Triple, b: Triple, factor = 1): Triple => [
   a[2] + factor * b[2],
 ];
 
-/** Axis by axis. */
+/** Multiplies each part by the same part of `by`. */
 export const stretched = (a: Triple, by: Triple): Triple => [a[0] * by[0], a[1] * by[1], a[2] * by[2]];
 
 export const unit = (a: Triple): Triple => times(a, 1 / Math.sqrt(dot(a, a)));

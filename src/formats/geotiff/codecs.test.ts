@@ -1,9 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { expectSameValues } from '../../../test/support/tiff.ts';
-import { kernels, scratch } from '../../core/kernels/memory.ts';
+import { threadScratch } from '../../core/kernels/memory.ts';
 import { copyInto } from './room.ts';
 import { loadZlib, portableZlib } from './zlib.ts';
+
+const scratch = threadScratch();
+const { kernels } = scratch;
 
 /** TIFF 6.0 section 13, with a table of strings. It insists on the end code. */
 function plainLzwDecode(bytes) {

@@ -1,5 +1,5 @@
 /** A decompressor for each scheme, loaded only when a file uses it. */
-import { kernels } from '../../core/kernels/memory.ts';
+import { threadScratch } from '../../core/kernels/memory.ts';
 import type { Directory } from './directory.ts';
 import { unsupported } from './faults.ts';
 import { copyInto, type Decompress, withRoom } from './room.ts';
@@ -19,9 +19,9 @@ const OTHER_SCHEMES: Record<number, string | undefined> = {
 };
 
 const expandLzw: Decompress = (bytes, limit) =>
-  withRoom(bytes.length + limit + kernels.lzwTableBytes(), (memory) => {
+  withRoom(bytes.length + limit + threadScratch().kernels.lzwTableBytes(), (memory) => {
     const input = copyInto(memory, bytes).byteOffset;
-    const table = memory.reserve(kernels.lzwTableBytes());
+    const table = memory.reserve(memory.kernels.lzwTableBytes());
     const out = memory.array(Uint8Array, limit);
     return out.slice(0, memory.kernels.lzwDecode({ out, capacity: limit, input, length: bytes.length, table }));
   });

@@ -1,4 +1,4 @@
-import { KernelMemory, scratch } from '../../core/kernels/memory.ts';
+import { KernelMemory, threadScratch } from '../../core/kernels/memory.ts';
 
 /** Expands a block to at most `limit` bytes. On corrupt data it throws or comes up short. */
 export type Decompress = (bytes: Uint8Array, limit: number) => Uint8Array;
@@ -8,7 +8,7 @@ const ALIGNMENT_BYTES = 4096;
 
 /** Runs `work` in kernel memory that can hold `bytes`. A large job gets its own, as the thread's is never given back. */
 export function withRoom<Result>(bytes: number, work: (memory: KernelMemory) => Result): Result {
-  const memory = bytes > SHARED_LIMIT_BYTES ? new KernelMemory(bytes + ALIGNMENT_BYTES) : scratch;
+  const memory = bytes > SHARED_LIMIT_BYTES ? new KernelMemory(bytes + ALIGNMENT_BYTES) : threadScratch();
   return memory.scoped(() => work(memory));
 }
 

@@ -4,11 +4,13 @@ import { gdal, gdalBands, gdalInfo } from '../../../test/support/gdal.ts';
 import { shared, testWith } from '../../../test/support/outside.ts';
 import { cellsOf, expectSameValues, openBytes, tiffOf, wholeBand } from '../../../test/support/tiff.ts';
 import { workspace } from '../../../test/support/workspace.ts';
-import { scratch } from '../../core/kernels/memory.ts';
+import { threadScratch } from '../../core/kernels/memory.ts';
 import { diskFile } from '../../runtime/disk.ts';
 import { sphereCrs } from './crs.ts';
 import { openGeoTiff } from './read.ts';
 import { GeoTiffWriter, tileEncoder } from './write.ts';
+
+const scratch = threadScratch();
 
 const withGdal = testWith('gdalinfo');
 const COMPRESSIONS = ['none', 'lzw', 'deflate'];

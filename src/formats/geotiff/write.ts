@@ -1,7 +1,7 @@
 /** Tiled float32 GeoTIFF. Tiles are encoded apart from the writer, so that workers can share the cost. */
 import { type Grid, type Tile, tileCount } from '../../core/geometry/grid.ts';
 import type { OutputFile } from '../../core/input/files.ts';
-import { type KernelMemory, kernels } from '../../core/kernels/memory.ts';
+import { type KernelMemory, threadScratch } from '../../core/kernels/memory.ts';
 import type { Crs } from './crs.ts';
 import { bandNamesXml, noDataText } from './metadata.ts';
 import { placementTags } from './placement.ts';
@@ -75,7 +75,7 @@ function padded(memory: KernelMemory, values: Float64Array | Float32Array, { wid
 const lzwBound = (length: number): number => Math.ceil(1.51 * length) + 8;
 
 function compressLzw(memory: KernelMemory, { byteOffset, length }: Uint8Array): Uint8Array {
-  const table = memory.reserve(kernels.lzwTableBytes());
+  const table = memory.reserve(memory.kernels.lzwTableBytes());
   const out = memory.array(Uint8Array, lzwBound(length));
   return out.slice(0, memory.kernels.lzwEncode({ out, input: byteOffset, length, strings: table }));
 }
@@ -86,7 +86,7 @@ export async function tileEncoder(layout: TiffLayout): Promise<TileEncoder> {
   const zlib = compression === 'deflate' ? await loadZlib() : undefined;
   const tileBytes = (isDouble ? 8 : 4) * tileSize * tileSize;
   // The values as float64 and as float32, a row's byte planes, and what LZW needs.
-  const roomBytes = 3 * tileBytes + 4 * tileSize + lzwBound(tileBytes) + kernels.lzwTableBytes();
+  const roomBytes = 3 * tileBytes + 4 * tileSize + lzwBound(tileBytes) + threadScratch().kernels.lzwTableBytes();
   return (values, tile) => {
     if (values.length < tile.width * tile.height || Math.max(tile.width, tile.height) > tileSize) {
       throw new RangeError(`${values.length} values do not make a tile of ${tile.width} by ${tile.height}`);

@@ -88,7 +88,7 @@ export class BedformLayer implements Layer {
     return this.fade.weight(this.config.wavelength, spacingM) > 0 ? 10 + 20 * this.config.cover : 0;
   }
 
-  /** As drawn at a spacing. */
+  /** The crests' height, faded for a spacing. */
   private heightM(spacingM: number): number {
     return this.config.height * this.fade.weight(this.config.wavelength, spacingM);
   }

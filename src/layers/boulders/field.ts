@@ -89,7 +89,7 @@ export class BoulderField implements FeatureSource {
     return ((this.config.relief === 'shape' ? solid : dome) + this.fillet) * diameterM;
   }
 
-  /** Of the boulder and its fillet. */
+  /** The radius of a boulder with its fillet. */
   reachM({ values }: FeatureTable, at: number): number {
     return (0.5 + this.fillet) * values[at + DIAMETER];
   }

@@ -145,7 +145,7 @@ export class GeneratedBoulders implements Searchable {
     return mostM.reduce((sum, limitM, at) => sum + (counts[limitsM.indexOf(limitM)]?.[at] ?? 0), 0) / probes;
   }
 
-  /** On typical ground between craters. */
+  /** The number wider than a diameter on a square metre of typical ground between craters. */
   perM2(aboveM: number): number {
     const { min_diameter, max_diameter } = this.config;
     return countBetween(this.sources[0].family.member(1), Math.max(aboveM, min_diameter), max_diameter);

@@ -31,7 +31,7 @@ class Canvas {
 
   constructor(
     samples: Samples,
-    /** Beneath the layer. */
+    /** The heights of the ground beneath the layer. */
     readonly heights: Float64Array,
     private readonly ids?: Float64Array,
   ) {

@@ -25,7 +25,7 @@ export class Standing {
     /** In metres east, north and up from the ground at its centre. */
     readonly solid: Placed,
     readonly groundM: number,
-    /** What it was made for. */
+    /** The boulder and the spacing that it was stood for. */
     readonly x: number,
     readonly y: number,
     readonly diameterM: number,

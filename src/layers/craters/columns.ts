@@ -2,7 +2,7 @@ import { DIAMETER, type FeatureTable, FIRST_OWN_COLUMN, ID } from '../../terrain
 
 /** A crater's own columns in a feature table. */
 export const AGE = FIRST_OWN_COLUMN;
-/** As the layer's relief takes it. */
+/** How worn it is, as `Relief.wearOf` gives it. */
 export const WEAR = FIRST_OWN_COLUMN + 1;
 /** 0 for a generated crater; for a manual one, its place in the list, from 1. */
 export const MANUAL = FIRST_OWN_COLUMN + 2;

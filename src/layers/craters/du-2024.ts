@@ -3,9 +3,9 @@ import { clamp } from '../../core/math/curves.ts';
 import { mix, normal } from '../../core/math/hash.ts';
 
 export const DU_HARMONICS = 511;
-/** Of the outlines that they traced. */
+/** The authors traced each rim with this many points. */
 const VERTICES = 5000;
-/** Of each harmonic's lg power about the fit. */
+/** The standard deviation of each harmonic's lg power about the fit. */
 const SCATTER = 0.55;
 
 type Fit = readonly [perKilometre: number, intercept: number, deviation: number];

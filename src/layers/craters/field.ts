@@ -33,7 +33,7 @@ export type Crater = {
   manual: boolean;
   /** Metres below the original ground. */
   floor_depth: number;
-  /** Metres above it. */
+  /** Metres above the original ground. */
   rim_height: number;
   /** Depth from rim to floor, over the diameter. */
   depth_ratio: number;

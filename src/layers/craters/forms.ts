@@ -76,7 +76,7 @@ export class Forms {
     );
   }
 
-  /** As the relief takes it, with any hastening by a slope. */
+  /** How worn a crater is. One on a slope wears faster. */
   wearOf(craters: FeatureTable, at: number): number {
     const { values } = craters;
     if (!this.slopes || this.config.slope.critical_gradient === null || values[at + AGE] === 0)

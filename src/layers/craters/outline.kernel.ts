@@ -68,7 +68,7 @@ function harmonicSum(harmonics: usize, harmonicCount: i32, x: v128, y: v128): v1
   return f32x4.add(realPart(oddReal, oddImaginary, x, y), realPart(evenReal, evenImaginary, real, imaginary));
 }
 
-/** Of the product (a + ib)(c + id). */
+/** The real part of (a + ib)(c + id). */
 function realPart(a: v128, b: v128, c: v128, d: v128): v128 {
   return f32x4.sub(f32x4.mul(a, c), f32x4.mul(b, d));
 }

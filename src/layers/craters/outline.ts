@@ -13,7 +13,7 @@ export interface Ellipse {
 export interface Waves {
   /** The real and imaginary part of each cₖ, from k = 1. */
   readonly harmonics: number[];
-  /** These never add up to more. */
+  /** The most that the harmonics can add up to. */
   readonly most: number;
   /** δ is held within this. */
   readonly limit: number;
@@ -56,7 +56,7 @@ export function float32At(scratch: KernelMemory, numbers: ArrayLike<number>): nu
   return address;
 }
 
-/** Enough to follow 511 waves. */
+/** The steps in a table around the rim: two for each of up to 511 waves. */
 export const AROUND = 1024;
 let directions: Float32Array[] | undefined;
 

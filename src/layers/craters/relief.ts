@@ -9,7 +9,7 @@ import type { Terms } from './terms.ts';
 export interface Dimensions {
   /** Below the original ground. */
   floorDepthM: number;
-  /** Above it. */
+  /** Above the original ground. */
   rimHeightM: number;
   /** From rim to floor, over the diameter. */
   depthRatio: number;
@@ -25,7 +25,7 @@ export interface Relief {
   /** Hands over the terms of the profile, times a weight. */
   describe(diameterM: number, wear: number, weight: number, terms: Terms): void;
   measure(diameterM: number, wear: number): Dimensions;
-  /** As `measure` gives it. */
+  /** The `freshness` of `measure`, without the cost of the rest. */
   freshness(diameterM: number, wear: number): number;
 }
 

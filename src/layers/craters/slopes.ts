@@ -18,7 +18,7 @@ export interface Lean {
   readonly floorOffset: number;
   /** The share of the rim that is missing straight uphill. */
   readonly rimLoss: number;
-  /** Over that on level ground. */
+  /** How many times as fast as on level ground the crater wears. */
   readonly wearRate: number;
 }
 

@@ -36,7 +36,7 @@ export class CrestLines {
   /** No crest lies farther from its mean line than this many wavelengths. */
   readonly mostStray: number;
   readonly stretches: CellCache<Float64Array>;
-  /** All in wavelengths. */
+  /** The noises that bend the crests, measured in wavelengths. */
   private readonly sharedBends: PatternNoise;
   private readonly ownBends: PatternNoise;
   private readonly sags: PatternNoise;

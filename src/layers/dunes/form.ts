@@ -6,9 +6,9 @@ import type { Border } from '../shared/chart.ts';
 
 /** The bare shape of a dune field, before ripples and grainflows. */
 export interface DuneForm {
-  /** The size that it fades by. */
+  /** The size that is compared with the spacing to fade the dunes. */
   readonly sizeM: number;
-  /** Of a typical dune. */
+  /** The height of a typical dune. */
   readonly heightM: number;
   /** About how far apart dunes are. */
   readonly spacingM: number;

@@ -31,7 +31,7 @@ export class Grainflows {
   private readonly slopes: DuneSlopes;
   private readonly lengthM: number;
   private readonly widthM: number;
-  /** Of the squares that each hold at most one flow. */
+  /** The side of the squares that each hold at most one flow. */
   readonly cellM: number;
   private readonly seed: number;
   private readonly frame = new Frame();
@@ -57,7 +57,7 @@ export class Grainflows {
     this.slipGradient = Math.tan(config.slip_face_angle);
   }
 
-  /** As drawn at a spacing. */
+  /** A flow's thickness, faded for a spacing. */
   thicknessM(spacingM: number): number {
     const { cover, thickness, min_lobe_width } = this.config.grainflows;
     return cover > 0 ? thickness * this.fade.weight(min_lobe_width, spacingM) : 0;

@@ -67,7 +67,7 @@ export class Ripples {
     });
   }
 
-  /** As drawn at a spacing. */
+  /** The ripples' height, faded for a spacing. */
   heightM(spacingM: number): number {
     const { height, wavelength } = this.config.ripples;
     return height * this.fade.weight(wavelength, spacingM);

@@ -85,7 +85,7 @@ class PlateOctave {
     this.noises = [bends('east'), bends('north'), widths];
   }
 
-  /** Of a crack, with its worn edges. */
+  /** The width of a crack, with its worn edges. */
   get spanM(): number {
     return this.scale * (this.config.crack_width + 2 * this.config.edge_rounding);
   }
@@ -95,7 +95,7 @@ class PlateOctave {
     return Math.min(0.25 * this.sizeM, spacingM);
   }
 
-  /** Of a crack, as drawn at a spacing. */
+  /** The depth that a crack is drawn with at a spacing. */
   depthM(spacingM: number): number {
     const { raised, crack_depth } = this.config;
     return (raised ? -1 : 1) * this.scale * crack_depth * this.fade.weight(this.spanM, spacingM);

@@ -22,7 +22,7 @@ export function azimuthFrom(body: Body, { values }: Frame, placeX: number, place
  */
 export class Bearings {
   readonly frame = new Frame();
-  /** The range of the antipode. */
+  /** The distance to the far side of the body. */
   readonly farthestM: number;
   private readonly centre: Disc;
   /** Metres on the ground for each map metre, at the place. */

@@ -44,7 +44,7 @@ export class Primary {
     private readonly config: SecondaryConfig,
     private readonly body: Body,
     private readonly layout: RayLayout | undefined,
-    /** Tells it from every other, as its id may not. */
+    /** Unique to this crater. Its id may not be, since users can repeat one. */
     readonly key: number,
     { values }: FeatureTable,
     at: number,

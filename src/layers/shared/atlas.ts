@@ -41,7 +41,7 @@ class Patch {
     private readonly south: number,
     private readonly north: number,
     private readonly longitude: number,
-    /** Infinite for a cap. */
+    /** Infinite for the patch that covers a pole. */
     readonly halfWidth: number,
   ) {
     body.setFrame(longitude, clamp((south + north) / 2, -90, 90), this.frame);
@@ -88,7 +88,7 @@ class Patch {
   }
 }
 
-/** Above 0 even at a pole. */
+/** The cosine of a latitude. Rounding keeps it above 0 even at a pole. */
 const cosOf = (degrees: number): number => Math.abs(Math.cos(degrees * RADIANS_PER_DEGREE));
 
 export class Atlas implements Charts {
@@ -191,7 +191,7 @@ export class Atlas implements Charts {
     return ring;
   }
 
-  /** Or the one so many sectors east of it. */
+  /** The patch of a ring that holds a longitude, or the one so many sectors east of that. */
   private patchAt(x: number, ring: number, sectorsEast = 0): Patch {
     return this.rings[ring][wrap(Math.round((x * SECTORS[ring]) / 360) + sectorsEast, SECTORS[ring])];
   }

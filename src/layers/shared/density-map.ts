@@ -51,7 +51,7 @@ export class DensityMap {
   /** Whether features from other sources are to be taken off the map's values. */
   readonly includesOthers: boolean;
 
-  /** Call it `within` its field. */
+  /** Its errors name no field, so call it inside `within`. */
   static async open(config: DensityMapConfig, sizes: SizeDistribution, context: RasterContext): Promise<DensityMap> {
     return new DensityMap(config, await within('field', () => openScalarField(config.field, context)), sizes);
   }

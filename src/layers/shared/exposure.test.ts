@@ -1,11 +1,13 @@
 import { expect, test } from 'vitest';
 import { MOON, projectOf } from '../../../test/support/sites.ts';
-import { scratch } from '../../core/kernels/memory.ts';
+import { threadScratch } from '../../core/kernels/memory.ts';
 import { Plane } from '../../terrain/bodies/plane.ts';
 import { Ground } from '../../terrain/ground.ts';
 import { Samples } from '../../terrain/samples.ts';
 import { Exposure, exposureSchema } from './exposure.ts';
 import { PatchNoise } from './patch-noise.ts';
+
+const scratch = threadScratch();
 
 const PLANE = new Plane();
 const groundOf = (heightAt, body = PLANE) =>

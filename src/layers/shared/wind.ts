@@ -1,7 +1,7 @@
 import { number } from '../../core/input/fields.ts';
 
 export const RIGHT_ANGLE = Math.PI / 2;
-/** Of dry sand: 32°. */
+/** Dry sand stands at 32°, here in radians. */
 export const ANGLE_OF_REPOSE = 0.5585053606381855;
 
 export const windField = (effect: string) =>

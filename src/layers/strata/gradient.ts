@@ -2,7 +2,7 @@ import { CachedField } from '../../terrain/cached-field.ts';
 import type { Ground } from '../../terrain/ground.ts';
 import { Surroundings } from '../../terrain/surroundings.ts';
 
-/** Of ground with no data on either side. */
+/** The gradient that is assumed where neither side has data. */
 const UNKNOWN_RISE = 0.15;
 
 /** How fast the ground climbs through beds that fall by [east, north], from differences on a lattice of this pitch. */

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { projectOf } from '../../../test/support/sites.ts';
-import { kernels, scratch } from '../../core/kernels/memory.ts';
+import { threadScratch } from '../../core/kernels/memory.ts';
 import { smoothstep } from '../../core/math/curves.ts';
 import { buildDrainageGraph } from '../../processes/drainage/drainage-graph.ts';
 import { Fade } from '../../terrain/fade.ts';
@@ -12,6 +12,9 @@ import { GROUND, NOTCH, SEGMENT, X } from './layout.ts';
 import { BLOCK } from './level.ts';
 import { Network } from './network.ts';
 import { addSegment } from './segment.ts';
+
+const scratch = threadScratch();
+const { kernels } = scratch;
 
 const FADE = new Fade({ start_samples: 2, end_samples: 4, shape: 'smoothstep' });
 

@@ -1,12 +1,14 @@
 import { describe, expect, test } from 'vitest';
 import { projectOf } from '../../../test/support/sites.ts';
 import { windowOf } from '../../core/geometry/grid.ts';
-import { scratch } from '../../core/kernels/memory.ts';
+import { threadScratch } from '../../core/kernels/memory.ts';
 import { LAKE } from '../../processes/drainage/drainage-graph.ts';
 import { forEachBatch, GroundBatch } from '../../surface/batch.ts';
 import { Cover, SAND } from '../../terrain/cover.ts';
 import { gridOf } from '../../terrain/region.ts';
 import { Samples } from '../../terrain/samples.ts';
+
+const scratch = threadScratch();
 
 const UNFADED = { start_samples: 0, end_samples: 1e-9 };
 const HILLS = {

@@ -1,5 +1,4 @@
 import type { Tile } from '../../core/geometry/grid.ts';
-import { scratch } from '../../core/kernels/memory.ts';
 import type { Surface } from '../../surface/surface.ts';
 import { cubeSpacingM } from '../../terrain/cube-surface.ts';
 import { Samples } from '../../terrain/samples.ts';
@@ -12,7 +11,7 @@ export function drawGlobeTile(surface: Surface, scene: GlobeScene, light: Light,
   const { pixels, longitudes: x, latitudes: y, coverage, sunlight } = sights;
   if (pixels.length === 0) return;
   const { ground } = surface;
-  scratch.scoped(() => {
+  ground.scratch.scoped(() => {
     const samples = new Samples(ground.body, { x, y }, cubeSpacingM(ground, scene.surface.q));
     shade(batchToShade(surface, samples), sights, light, canvas, pixels);
   });

@@ -1,6 +1,5 @@
 /** One tile of the 3D view: a mesh, and finer pictures of its normals and colours. */
 
-import { scratch } from '../../core/kernels/memory.ts';
 import { RADIANS_PER_DEGREE } from '../../core/math/curves.ts';
 import { mix } from '../../core/math/hash.ts';
 import { type Triple, tripleAt } from '../../core/math/rotation.ts';
@@ -40,7 +39,7 @@ export interface ViewTile {
 export function viewTile(scene: ViewScene, key: TileKey, cells: number, knownM?: Float64Array): ViewTile {
   const { layout } = scene.outline;
   const spacingM = sideOf(layout, key) / cells;
-  const surface = scratch.scoped(() => {
+  const surface = scene.body.scratch.scoped(() => {
     const samples = new Samples(scene.body, placesOf(scene.body, layout, key, cells), spacingM);
     const sampled = new SurfaceBatch(scene.surface, samples, { width: cells + 3, onlyColours: true, knownM });
     const [datum, ground] = [raised(samples), raised(samples, sampled.heights)];
@@ -55,7 +54,7 @@ export function viewTile(scene: ViewScene, key: TileKey, cells: number, knownM?:
 }
 
 /** x, y and z in space of each sample at its height, or else on the datum. */
-function raised({ positions: { x, y, z }, count }: Samples, heightsM?: Float64Array): Float64Array {
+function raised({ positions: { x, y, z }, count, scratch }: Samples, heightsM?: Float64Array): Float64Array {
   const points = scratch.array(Float64Array, 3 * count);
   for (let i = 0; i < count; i++) {
     const heightM = heightsM ? heightsM[i] : 0;

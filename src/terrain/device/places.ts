@@ -99,7 +99,7 @@ function middleLines({ body, spacingM }: Samples, { xs, ys }: Axes) {
   return spreads.every((spread) => Math.abs(spread) * lengthM <= MOST_SPREAD_M) ? { places, rows, spreads } : undefined;
 }
 
-/** Along any one axis. */
+/** The greatest distance from a place to any point, along any one axis. */
 function farthestM({ x, y, z }: Points, [fromX, fromY, fromZ]: readonly number[]): number {
   let most = 0;
   for (let i = 0; i < x.length; i++)

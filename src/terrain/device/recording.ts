@@ -10,7 +10,7 @@ import { StageList } from './stages.ts';
 
 /** A layer, or a base, on the GPU. */
 export interface Kernel {
-  /** From `layerShader`. */
+  /** The WGSL, as `layerShader` completes it. */
   readonly source: string;
   /** Writes what the shader needs for one batch, and returns its address; 0 if it would change nothing. */
   record(batch: Batch): number;

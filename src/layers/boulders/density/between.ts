@@ -26,7 +26,7 @@ export class Between {
     this.rimValue = blocks && map?.includesOthers ? Math.min(Number.MAX_VALUE, map.measureOf(blocks.sizes)) : 0;
   }
 
-  /** Wherever no slope map has a value. */
+  /** The boulders of the layer's own size law, which lie wherever no slope map has a value. */
   withOwnSizes(sizes: SizeDistribution, slopes: SlopeMap | undefined): Source {
     const { variations, map } = this;
     const richness = map ? within('density_map', () => richnessOf(map, sizes)) : () => 1;
@@ -51,7 +51,7 @@ export class Between {
     };
   }
 
-  /** Wherever a slope map has a value. */
+  /** The boulders whose exponent a slope map sets, which lie wherever it has a value. */
   withPowerLaws(sizes: SizeDistribution, slopes: SlopeMap, largestM: number): Source {
     const { variations, map } = this;
     const family = powerLawFamily(sizes.cumulative(slopes.referenceM), slopes.referenceM, slopes.range);
@@ -83,7 +83,7 @@ export class Between {
     return exponents;
   }
 
-  /** In an area, or else anywhere. */
+  /** The greatest richness in an area or, without one, anywhere. */
   private mostRichness(most: (value: number) => number, area?: Area): number {
     if (!this.map) return this.variations.peakRichness;
     const { field } = this.map;

@@ -98,7 +98,7 @@ export class Clusters {
     return mean;
   }
 
-  /** Good until the next call. */
+  /** The clusters that reach a disc. The next call overwrites the table. */
   private centresNear(disc: Disc): FeatureTable {
     const { lattice, shares, centres } = this;
     const reach = this.reachM * this.body.stretch;

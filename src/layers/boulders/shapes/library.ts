@@ -12,9 +12,9 @@ import { carve } from './carve.ts';
 import { Shape } from './shape.ts';
 import { checkStyles } from './styles.ts';
 
-/** Of any solid, before it is subdivided. */
+/** No starting solid has more faces. */
 const MOST_FACES = 20;
-/** Of a shape, with what is worked out from it. */
+/** The memory that a shape takes, with its coarser copies. */
 const BYTES_PER_TRIANGLE = 48;
 
 /** The shapes that a layer's boulders have: read from files, or carved when first needed. */

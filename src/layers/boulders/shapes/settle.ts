@@ -24,7 +24,7 @@ const MAX_STEPS = 300;
 
 const centres = new WeakMap<TriangleMesh, Triple>();
 
-/** Of the solid within. A mesh that is too open to hold one gets the mean of its vertices. */
+/** The centre of mass of the solid within a mesh. A mesh that is too open to hold one gets the mean of its vertices. */
 export function centreOfMass(mesh: TriangleMesh): Triple {
   const known = centres.get(mesh);
   if (known) return known;
