@@ -1,8 +1,8 @@
-import { THREAD_BYTES } from '../runtime/pool.ts';
-import { CACHE_BUDGET_BYTES } from '../core/cache.ts';
 import { availableParallelism } from 'node:os';
+import { CACHE_BUDGET_BYTES } from '../core/cache.ts';
 import type { Window } from '../core/geometry/grid.ts';
 import { expectedFeatures } from '../outputs/project.ts';
+import { THREAD_BYTES } from '../runtime/pool.ts';
 import { type JobOptions, prepareJob } from './job.ts';
 
 export interface Estimate {
@@ -51,6 +51,7 @@ export async function estimate(config: string, options: JobOptions): Promise<Est
     threads,
     estimated_seconds:
       START_SECONDS + project.prepared.costNs / 1e9 + workSeconds / Math.min(threads, availableParallelism()),
-    estimated_bytes: PROCESS_BYTES + READING_FACTOR * project.prepared.bytes + threads * (THREAD_BYTES + cacheBytes + partBytes),
+    estimated_bytes:
+      PROCESS_BYTES + READING_FACTOR * project.prepared.bytes + threads * (THREAD_BYTES + cacheBytes + partBytes),
   };
 }

@@ -1,8 +1,8 @@
-import { defaultThreads } from '../runtime/pool.ts';
 import { basename } from 'node:path';
 import { statisticsPage } from '../outputs/stats/page.ts';
 import type { Statistics } from '../outputs/stats/report.ts';
 import { Destinations } from '../runtime/destinations.ts';
+import { defaultThreads } from '../runtime/pool.ts';
 import type { RunOptions } from '../runtime/progress.ts';
 import { type LoadOptions, openProject } from './open.ts';
 import { planOf } from './stats-part.ts';

@@ -1,5 +1,5 @@
 /** A painted world's detail tiles. A run makes only those that its folder lacks. */
-import { defaultThreads } from '../runtime/pool.ts';
+
 import { createHash } from 'node:crypto';
 import { join, resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
@@ -11,6 +11,7 @@ import { INDEX_FILE, type TileIndex, tileIndex } from '../outputs/tiles/tile-ind
 import { usableBytes } from '../runtime/address-space.ts';
 import { digestOf, identityOf } from '../runtime/farm/identity.ts';
 import { runHere } from '../runtime/farm/resume.ts';
+import { defaultThreads } from '../runtime/pool.ts';
 import type { RunOptions } from '../runtime/progress.ts';
 import type { Work } from '../runtime/work.ts';
 import { openProject } from './open.ts';

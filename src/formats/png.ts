@@ -54,7 +54,13 @@ function filtered(levels: Levels, rows: number) {
       const [row, above] = y % 2 ? [odd, even] : [even, odd];
       row.set(bytes.subarray(y * rowBytes, (y + 1) * rowBytes));
       line[0] = y === 0 ? FILTER_NONE : FILTER_UP;
-      scratch.kernels.filterUp({ row, above, bytes: rowBytes, isWide: levels.BYTES_PER_ELEMENT === 2, out: line.subarray(1) });
+      scratch.kernels.filterUp({
+        row,
+        above,
+        bytes: rowBytes,
+        isWide: levels.BYTES_PER_ELEMENT === 2,
+        out: line.subarray(1),
+      });
       checksum = scratch.kernels.adler32(line.byteOffset, line.length, checksum) >>> 0;
       lines.set(line, y * line.length);
     }

@@ -3,6 +3,7 @@
 import { refuse } from '../core/input/errors.ts';
 import { implied, number, oneOf, optional, type Values } from '../core/input/fields.ts';
 import { extensionOf, type OutputFile } from '../core/input/files.ts';
+import { csvRows } from '../formats/csv.ts';
 import { COLLECTION_END, collectionStart, featureText } from '../formats/geojson.ts';
 import { projectionOf } from '../formats/geotiff/projection.ts';
 import type { Body } from '../terrain/bodies/body.ts';
@@ -54,16 +55,6 @@ export async function listCoverage(
   }
   if (spacing === null) refuse('spacing', 'missing; a list over a whole body needs a sample spacing in metres');
   return { window: whole, spacingM: spacing, ground: await scene.groundOver(whole) };
-}
-
-/** Numbers get the digits that it takes to read them back exactly. One call of JSON is the quickest way to those. */
-function csvRows(records: Iterable<Record<string, FeatureValue>>, columns: string[]): string {
-  const cellOf = (value: FeatureValue) => (typeof value === 'boolean' ? Number(value) : value);
-  const rows = Array.from(records, (record) => columns.map((column) => cellOf(record[column])));
-  return JSON.stringify(rows)
-    .slice(2, -2)
-    .replaceAll('],[', '\n')
-    .replace(/(?<![\w"])null|"/g, '');
 }
 
 /** The start of a GeoJSON file in the system that the scene's GeoTIFFs carry. */
@@ -119,7 +110,7 @@ export async function planList(
     leftOut,
     part(index) {
       const records = listing.piece(index, coverage.spacingM);
-      return isCsv ? csvRows(records, columns) : Array.from(records, objectText).join(separator);
+      return isCsv ? csvRows(scene.body.scratch, records, columns) : Array.from(records, objectText).join(separator);
     },
     write: (parts, create) => writeList(create(path), parts, start, separator, end),
   };

@@ -42,6 +42,7 @@ export class CylinderPoints {
 
 /** The centres of a tile of a planet's cells, in metres. A column is the same place on every turn round the world. */
 export class CylinderGrid {
+  private readonly scratch = threadScratch();
   private readonly points: Points;
 
   constructor(

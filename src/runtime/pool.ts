@@ -1,6 +1,6 @@
-import { CACHE_BUDGET_BYTES } from '../core/cache.ts';
 import { availableParallelism, totalmem } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
+import { CACHE_BUDGET_BYTES } from '../core/cache.ts';
 import { InputError } from '../core/input/errors.ts';
 import { fittingWorkers } from './address-space.ts';
 import type { Threads } from './threads.ts';

@@ -72,7 +72,7 @@ export class Materials {
 
   /** A cover for the layers to lay their own materials on, in kernel memory within the caller's scope. */
   startingCover(samples: Samples): Cover {
-const { scratch } = samples;
+    const { scratch } = samples;
     const { dust_cover } = this.config;
     const cover = new Cover(samples.count, samples.scratch);
     scratch.scoped(() => {

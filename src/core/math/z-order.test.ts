@@ -8,7 +8,10 @@ test('scattered points are each listed once, with short steps between them', () 
   const [x, y] = [drawn(1), drawn(2)];
   const order = zOrder({ x, y });
   expect(order.toSorted()).toEqual(order.map((_, i) => i));
-  const path = order.reduce((sum, to, i) => (i ? sum + Math.hypot(x[to] - x[order[i - 1]], y[to] - y[order[i - 1]]) : 0), 0);
+  const path = order.reduce(
+    (sum, to, i) => (i ? sum + Math.hypot(x[to] - x[order[i - 1]], y[to] - y[order[i - 1]]) : 0),
+    0,
+  );
   // At random it would be about 520 m a step; the shortest tour takes 11.
   expect(path / order.length).toBeLessThan(30);
 });

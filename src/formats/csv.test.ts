@@ -1,0 +1,23 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { threadScratch } from '../core/kernels/memory.ts';
+import { csvRows } from './csv.ts';
+
+const print = (records) => csvRows(threadScratch(), records, ['a', 'b']);
+
+test('numbers look as they were typed', () => {
+  expect(
+    print([
+      { a: 0.3, b: -12 },
+      { a: null, b: true },
+      { a: 2 ** 53 - 1, b: 1.5e-9 },
+    ]),
+  ).toBe('0.3,-12\n,1\n9007199254740991,1.5e-9');
+});
+
+test('every number reads back exactly, over any number of rows', () => {
+  const numbers = fc.sample(fc.double({ noNaN: true, noDefaultInfinity: true }), { numRuns: 3000, seed: 1 });
+  const records = numbers.map((a, i) => ({ a: a + 0, b: 1e5 * Math.sin(i) }));
+  const rows = print(records).split('\n');
+  expect(rows.map((row) => row.split(',').map(Number))).toEqual(records.map(({ a, b }) => [a, b]));
+});
