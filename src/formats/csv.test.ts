@@ -11,8 +11,9 @@ test('numbers look as they were typed', () => {
       { a: 0.3, b: -12 },
       { a: null, b: true },
       { a: 2 ** 53 - 1, b: 1.5e-9 },
+      { a: 'oak', b: Infinity },
     ]),
-  ).toBe('0.3,-12\n,1\n9007199254740991,1.5e-9');
+  ).toBe('0.3,-12\n,1\n9007199254740991,1.5e-9\noak,');
 });
 
 test('every number reads back exactly, over any number of rows', () => {

@@ -5,16 +5,17 @@ const ROWS_AT_ONCE = 1024;
 const CELL_BYTES = 32;
 const decoder = new TextDecoder();
 
-/** Rows of numbers, each with the digits that it takes to read it back exactly. True is 1, and null is nothing. */
+/** Rows of numbers, each with the digits that it takes to read it back exactly. True is 1, and null is nothing. Words must need no quotes. */
 export function csvRows(
   scratch: KernelMemory,
-  records: Iterable<Record<string, number | boolean | null>>,
+  records: Iterable<Record<string, number | string | boolean | null>>,
   columns: string[],
 ): string {
   return scratch.scoped(() => {
     const values = scratch.array(Float64Array, ROWS_AT_ONCE * columns.length);
     const out = scratch.array(Uint8Array, CELL_BYTES * values.length);
     const texts: string[] = [];
+    const words: string[] = [];
     let count = 0;
     const print = () => {
       texts.push(
@@ -23,10 +24,16 @@ export function csvRows(
       count = 0;
     };
     for (const record of records) {
-      for (const column of columns) values[count++] = Number(record[column] ?? Number.NaN);
+      for (const column of columns) {
+        const value = record[column];
+        if (typeof value === 'string') words.push(value);
+        values[count++] = typeof value === 'string' ? Infinity : Number(value ?? Number.NaN);
+        if (typeof value === 'number' && !Number.isFinite(value)) values[count - 1] = Number.NaN;
+      }
       if (count === values.length) print();
     }
     if (count > 0) print();
-    return texts.join('\n');
+    let word = 0;
+    return texts.join('\n').replaceAll('?', () => words[word++]);
   });
 }
