@@ -4,7 +4,7 @@ import { clamp, lerp, smoothstep } from '../../core/math/curves.ts';
 import { IMPACTS_RECIPE } from './impacts.ts';
 import { sourceRecipe } from './source-recipe.ts';
 import type { Character, Survey } from './survey.ts';
-import { CREEP_RECIPE, waterRecipe } from './water.ts';
+import { CREEP_RECIPE, GULLY_RECIPE, RESTORING_RECIPE } from './water.ts';
 
 export type Process = 'water' | 'impacts';
 
@@ -63,7 +63,7 @@ function gainAt({ process, survey, cellM }: Brief, level: number): number {
 const between = (cellM: number, fromM: number, toM: number): number =>
   smoothstep(Math.log2(cellM / fromM) / Math.log2(toM / fromM));
 
-const WATER_RECIPES = { smooth: CREEP_RECIPE, rilled: waterRecipe(5), gullied: waterRecipe(8) };
+const RESTORING_LEVELS = 2;
 
 function waterLevel({ grain, certainty }: Character, cellM: number, level: number): LevelDesign {
   // Below a hillslope's length gullies stop and crests round off, while streams keep to the channels they have.
@@ -72,20 +72,20 @@ function waterLevel({ grain, certainty }: Character, cellM: number, level: numbe
   const nearSource = 0.55 ** (level - 1);
   const downhill = lerp(0.5, smoothstep((grain - 0.6) / 0.7), certainty);
   return {
-    recipe: WATER_RECIPES[incised === 0 ? 'smooth' : cellM < 7 ? 'rilled' : 'gullied'],
+    recipe: incised === 0 ? CREEP_RECIPE : level <= RESTORING_LEVELS ? RESTORING_RECIPE : GULLY_RECIPE,
     knobs: {
-      inherit: lerp(0.45, 0.1, isBranching),
+      inherit: lerp(0.55, 0.25, isBranching),
       seedSize: lerp(2.3, 1.6, isBranching),
       keptWear: lerp(1, 0.7, incised),
       floorCut: lerp(0.3, 0.15, isBranching),
       // Only the source's means matter, and the finer a level is, the less it can move them.
       tied: 0.96 * 0.75 ** Math.min(level - 1, 3),
-      ridges: 0.66 * between(cellM, 1, 64),
+      ridges: 0.62 * between(cellM, 1, 64),
       valleys: lerp(0.42, 0.25, between(cellM, 1, 128)) * lerp(0.4, 1, incised),
       // These undo what averaging did to the source. Level after level, they would snap edges to the grid.
       bounded: nearSource,
       benches: 0.6 * (1.5 - downhill) * incised * nearSource,
-      gullyShare: 10 * incised * lerp(0.4, 1, downhill),
+      gullyShare: 11 * incised * lerp(0.4, 1, downhill),
       lumpShare: lerp(3.8, 2.5, incised * downhill),
     },
   };

@@ -54,6 +54,7 @@ export class Patches {
   readonly cellM: number;
   private readonly store = new CellStore<Patch>(({ values }) => values.byteLength);
   private largeReads = 0;
+  private isBuiltOn = false;
 
   /** `make` is given whole patches within one block, and leaves its planes in kernel memory. */
   constructor(
@@ -68,24 +69,36 @@ export class Patches {
 
   /** One plane over any rectangle, row by row, in kernel memory. Heights are in metres. */
   read(face: number, tile: Tile, plane: number, out = this.scratch.array(Float64Array, tile.width * tile.height)) {
+    const { scratch } = this;
     const isHeights = plane === 0 && this.holdsHeights;
-    this.visit(face, tile, (patch, first, { column, row, width, height }) => {
-      this.scratch.kernels.widenCells({
-        from: this.fetch(patch, plane, first, height),
-        fromStride: PATCH_SIDE,
-        to: out.byteOffset + 8 * (row * tile.width + column),
-        toStride: tile.width,
-        width,
-        height,
-        scale: isHeights ? this.cellM : 1,
-        offset: isHeights ? patch.datumM : 0,
+    const widen = (from: number, fromStride: number, datumM: number, { column, row, width, height }: Tile) => {
+      const to = out.byteOffset + 8 * (row * tile.width + column);
+      const [scale, offset] = isHeights ? [this.cellM, datumM] : [1, 0];
+      scratch.kernels.widenCells({ from, fromStride, to, toStride: tile.width, width, height, scale, offset });
+    };
+    if (isHeights && this.isReadOnce(tile)) {
+      scratch.scoped(() => {
+        const { datumM, planes } = this.make(face, tile);
+        widen(4 * planes[0].first, planes[0].stride, datumM, { ...tile, column: 0, row: 0 });
       });
-    });
+    } else {
+      this.visit(face, tile, (patch, first, part) =>
+        widen(this.fetch(patch, plane, first, part.height), PATCH_SIDE, patch.datumM, part),
+      );
+    }
     return out;
+  }
+
+  /** A grid that lines up with the finest level in use reads each block once, and caching it would only evict others. */
+  private isReadOnce({ column, row, width, height }: Tile): boolean {
+    const isBlock =
+      width === BLOCK_SIDE && height === BLOCK_SIDE && column % BLOCK_SIDE === 0 && row % BLOCK_SIDE === 0;
+    return isBlock && !this.isBuiltOn && !this.grid.columnsRound;
   }
 
   /** Fills a stencil's inputs over a tile and their margins, with heights in `unitM` above `datumM`. */
   fill(face: number, tile: Tile, inputs: readonly (PlaneView | undefined)[], datumM: number, unitM: number): void {
+    this.isBuiltOn = true;
     const margin = Math.max(...inputs.map((input) => input?.margin ?? 0));
     this.visit(face, grownBy(tile, margin), (patch, first, { column, row, width, height }) => {
       for (const [plane, input] of inputs.entries()) {

@@ -72,8 +72,8 @@ const BOUNDS: Step[] = [
     top = max(top, top[1, 0], top[0, 1], top[1, 1])
     bottom = min(bottom, bottom[1, 0], bottom[0, 1], bottom[1, 1])`),
   blurred('top', 'bottom'),
-  same('z = mix(z, clamp(z, bottom, top), bounded)'),
 ];
+const KEEP_IN_BOUNDS = same('z = mix(z, clamp(z, bottom, top), bounded)');
 
 /** Names `clear`, and the curvature across and along the crease, times that. */
 const CURVATURES = `${derivatives('z')}
@@ -97,28 +97,22 @@ const SHARPEN = same(`${CURVATURES}
   let valley = max(${TENT_CELLS} * curveAcross - slopeAcross, 0)
   let curveDown = (xx * gx * gx + 2 * xy * gx * gy + yy * gy * gy) / slope2
   let step = curveDown * slope / (abs(curveDown) + 0.5 * slope)
-  let sharp = z + ridges * ridge - valleys * valley - benches * step * ramp(steep, 0.05, 0.25)
-  z = mix(sharp, clamp(sharp, bottom, top), bounded)`);
+  z = z + ridges * ridge - valleys * valley - benches * step * ramp(steep, 0.05, 0.25)`);
+
+/** One draw, blurred once as `seed` and twice as `swell`. Read a few cells aside, it is as good as another. */
+const DRAW: Step[] = [same('seed = noise(1)'), blurred('seed'), same(`swell = ${blur('seed')}`)];
 
 /** Shifts the ground sideways by smooth noise, so that crests and streams zigzag and none runs along the grid. */
-const WANDER: Step[] = [
-  same('east = noise(3)\n south = noise(4)'),
-  blurred('east', 'south'),
-  same(`${derivatives('z')}
-    let reach = 1.7 * rough / (rough + 0.1 * steep + 1e-9) / (1 + 0.02 * area)
-    let dx = reach * ${blur('east')}
-    let dy = reach * ${blur('south')}
-    z = z + dx * (gx + 0.5 * xx * dx + xy * dy) + dy * (gy + 0.5 * yy * dy)`),
-];
+const WANDER = same(`
+  let reach = 0.85 * rough / ((rough + 0.1 * steep + 1e-9) * (1 + 0.02 * area))
+  z = z + reach * (swell[3, 1] * (z[1, 0] - z[-1, 0]) + swell[-1, 3] * (z[0, 1] - z[0, -1]))`);
 
 /**
  * Gullies are cut into a trial ground, always by the same share of its slope, so that they branch however slight the
  * detail is to be. Each round passes area one cell on, and lowers by stream power, ∝ √area × slope.
  */
 const gullies = (rounds: number): Step[] => [
-  same('seed = noise(1)'),
-  blurred('seed'),
-  same(`trial = z + seedSize * steep * mix(${blur('seed')}, seed, 0.28)`),
+  same(`trial = z + seedSize * steep * mix(swell, seed, 0.28)`),
   same(`share = inherit * area / ${outflow('trial')}\n routed = trial`),
   ...times(
     rounds,
@@ -131,7 +125,7 @@ const gullies = (rounds: number): Step[] => [
       area = arrived
       share = arrived / total
       routed = trial
-      trial = trial - drop * min(0.076 * sqrt(arrived), 0.7)`),
+      trial = trial - drop * min(${0.21 / Math.sqrt(rounds)} * sqrt(arrived), 0.7)`),
   ),
   // Only the finest octave of the cut is kept, as the parent has the rest.
   same('cut = (trial - z) / (steep + 1e-9)'),
@@ -167,17 +161,14 @@ const SILT_UP: Step[] = [
 
 const INPUTS = Object.fromEntries(PLANES.map((plane) => [plane, 1]));
 
-export const waterRecipe = (rounds: number): Recipe => ({
+const gullyRecipe = (creases: Step[], rounds: number): Recipe => ({
   inputs: INPUTS,
   steps: [
     ...SURVEY,
     ...ENLARGE,
-    ...BOUNDS,
-    ...times(2, SMOOTH_ALONG),
-    ...tie('0.95'),
-    SMOOTH_ALONG,
-    SHARPEN,
-    ...WANDER,
+    ...creases,
+    ...DRAW,
+    WANDER,
     ...gullies(rounds),
     ...ROUGHEN,
     ...tie('tied'),
@@ -185,6 +176,15 @@ export const waterRecipe = (rounds: number): Recipe => ({
   ],
   outputs: PLANES,
 });
+
+/** Just below the source, where most of the work is to undo what averaging did to it. */
+export const RESTORING_RECIPE = gullyRecipe(
+  [...BOUNDS, KEEP_IN_BOUNDS, ...times(2, SMOOTH_ALONG), ...tie('0.95'), SMOOTH_ALONG, SHARPEN, KEEP_IN_BOUNDS],
+  8,
+);
+
+/** Farther down the parent's creases are sharp and its streams known, so less will do. */
+export const GULLY_RECIPE = gullyRecipe([...times(2, SMOOTH_ALONG), SHARPEN], 5);
 
 /** Below the length of a hillslope nothing is creased or cut. There are only lumps, and ledges on rock. */
 export const CREEP_RECIPE: Recipe = {
