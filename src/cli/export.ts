@@ -88,61 +88,20 @@ export const exportCommand = () =>
     )
     .action(async (source: string, flags: ExportFlags) => {
       const terminal = new Terminal(flags);
-      const {
-        target,
-        out,
-        threads,
-        centre,
-        tile,
-        sharedEdges,
-        zero,
-        gravity,
-        time,
-        maps,
-        plants,
-        detail,
-        planet,
-        seed,
-        set,
-      } = flags;
-      const metres = {
-        extentM: flags.extent,
-        spacingM: flags.spacing,
-        errorM: flags.error,
-        voidHeightM: flags.voidHeight,
-      };
-      const request = {
-        ...metres,
-        target,
-        out,
-        centre,
-        tile,
-        sharedEdges,
-        zero,
-        gravity,
-        time,
-        maps,
-        plants,
-        detail,
-        planet,
-        seed,
-        set,
-      };
+      const { threads, logLevel, json, overwrite, shard, queue, merge, ...asked } = flags;
+      const { extent, spacing, error, voidHeight, ...same } = asked;
+      const request = { ...same, extentM: extent, spacingM: spacing, errorM: error, voidHeightM: voidHeight };
       const recipe = { command: 'export', source, ...request } as const;
-      if (flags.shard) return makeShard(recipe, flags.shard, flags, terminal);
+      if (shard) return makeShard(recipe, shard, flags, terminal);
       const here = async () => {
         const { exportTerrain } = await import('../commands/export.ts');
         return terminal.running((run) => exportTerrain(source, { ...run, ...request, threads }));
       };
-      const report = await (flags.queue
-        ? runOnQueue(recipe, flags.queue, terminal)
-        : flags.merge
-          ? mergeOf(recipe, terminal)
-          : here());
+      const report = await (queue ? runOnQueue(recipe, queue, terminal) : merge ? mergeOf(recipe, terminal) : here());
       const size = formatBytes(report.files.reduce((sum, { bytes }) => sum + bytes, 0));
       terminal.log(
         'info',
-        `Wrote ${report.files.length} files to ${out} (${size}) in ${formatSeconds(report.seconds)}`,
+        `Wrote ${report.files.length} files to ${flags.out} (${size}) in ${formatSeconds(report.seconds)}`,
       );
       terminal.report(report, ({ instructions }) => instructions.trimEnd());
     });

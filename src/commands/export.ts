@@ -61,6 +61,7 @@ async function overlayOf({ world, project }: OpenProject): Promise<WorldOverlay 
   return overlay ? { marks: overlay.marks, record: overlay.record() } : undefined;
 }
 
+/** @internal */
 export async function exportWork(
   source: string | object,
   asked: ExportRequest,

@@ -33,6 +33,7 @@ const OPTION_NAMES: Record<string, string> = {
   above_ground: 'aboveGround',
 };
 
+/** @internal */
 export async function planOblique({ project, handle }: OpenProject, options: PictureOptions & ObliqueOptions) {
   const { size: width = WIDTH } = options;
   if (width > MAX_FRAME_SIDE) refuse('size', `must be at most ${MAX_FRAME_SIDE} through a camera, not ${width}`);

@@ -110,10 +110,11 @@ function whole(size: Size, pixel: PngPixel, strip: PngStrip): Buffer {
   return Buffer.concat(pieces);
 }
 
+/** @internal */
 export const png = (size: Size, pixel: PngPixel, levels: Levels): Buffer =>
   whole(size, pixel, pngStrip(levels, size.height));
 
-/** The same bytes, packed while this thread does other things. */
+/** @internal The same bytes, packed while this thread does other things. */
 export function pngMeanwhile(size: Size, pixel: PngPixel, levels: Levels): Promise<Buffer> {
   const { lines, ...sums } = filtered(levels, size.height);
   return new Promise((resolve, reject) =>
@@ -123,7 +124,7 @@ export function pngMeanwhile(size: Size, pixel: PngPixel, levels: Levels): Promi
   );
 }
 
-/** Whether every chunk of a PNG matches its checksum. */
+/** @internal Whether every chunk of a PNG matches its checksum. */
 export function isWholePng(file: Buffer): boolean {
   let at = SIGNATURE.length;
   while (at + 12 <= file.length) {

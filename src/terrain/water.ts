@@ -9,6 +9,7 @@ export interface Water {
   readonly channels: Float64Array;
 }
 
+/** @internal */
 export const noWater = ({ count, scratch }: Samples): Water => ({
   levelsM: scratch.array(Float64Array, count).fill(Number.NaN),
   channels: scratch.array(Float64Array, count).fill(0),

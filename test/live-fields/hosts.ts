@@ -233,6 +233,7 @@ const LANDFORMS = [
 export const hosts = () =>
   [
     ...ENGINE,
+    { ...overHills([]), seed: 1 },
     ...DEMS,
     ...CRATERS,
     ...BOULDERS,

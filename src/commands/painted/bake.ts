@@ -47,6 +47,7 @@ const PART_SHARES: Partial<Record<PartName, number>> = {
 /** The share of a bake that is its solve, and the least progress that says anything of its pace. */
 const [SOLVE_SHARE, LEAST_TOLD] = [0.65, 0.02];
 
+/** @internal */
 export async function bakeWorld(given: Plan, options: BakeOptions): Promise<Baked> {
   const schedule = scheduleBake(given, options);
   const bake = new Bake(sketched(given), schedule, options);

@@ -54,6 +54,7 @@ function checkPaths({ project, plans, destination }: Job): void {
   });
 }
 
+/** @internal */
 export async function seedsWork(
   source: string | object,
   range: SeedRange,
