@@ -65,10 +65,8 @@ export function emptyLand(grid: LandGrid): Land {
 }
 
 const STEPS_A_DOUBLING = 8;
-const CODE_LIMITS = Float32Array.from({ length: 64 }, (_, cells) => Math.round(STEPS_A_DOUBLING * Math.log2(cells)));
 
 /** A count of cells in a byte, to within 5%. */
-export const flowCode = (cells: number): number =>
-  cells < 1.5 ? 1 : 1 + (cells < 63 ? CODE_LIMITS[(cells + 0.5) | 0] : Math.round(STEPS_A_DOUBLING * Math.log2(cells)));
+export const flowCode = (cells: number): number => 1 + Math.round(STEPS_A_DOUBLING * Math.log2(Math.max(cells, 1)));
 
 export const flowCells = (code: number): number => 2 ** ((code - 1) / STEPS_A_DOUBLING);

@@ -30,31 +30,42 @@ function axis(first: number, count: number, nodesACell: number, nodes: number, w
 
 type Axis = ReturnType<typeof axis>;
 
-function interpolate(values: Numbers, stride: number, across: Axis, down: Axis, out: Float32Array): Float32Array {
-  const width = across.lows.length;
-  const lineOf = (row: number, line: Float32Array) => {
-    const { lows, highs, shares } = across;
-    for (let x = 0, start = row * stride; x < width; x++) {
-      const low = values[start + lows[x]];
-      line[x] = low + shares[x] * (values[start + highs[x]] - low);
-    }
-  };
-  let [above, below] = [new Float32Array(width), new Float32Array(width)];
-  for (let y = 0, top = -1, bottom = -1; y < down.lows.length; y++) {
-    if (down.lows[y] !== top || down.highs[y] !== bottom) {
-      if (down.lows[y] === bottom) [above, below] = [below, above];
-      else lineOf(down.lows[y], above);
-      top = down.lows[y];
-      bottom = down.highs[y];
-      lineOf(bottom, below);
-    }
-    blendLines(above, below, down.shares[y], out, y * width);
+function lineOf(values: Numbers, start: number, { lows, highs, shares }: Axis, line: Float32Array): void {
+  for (let x = 0; x < lows.length; x++) {
+    const low = values[start + lows[x]];
+    line[x] = low + shares[x] * (values[start + highs[x]] - low);
   }
-  return out;
 }
 
-function blendLines(above: Float32Array, below: Float32Array, share: number, out: Float32Array, start: number): void {
-  for (let x = 0; x < above.length; x++) out[start + x] = above[x] + share * (below[x] - above[x]);
+/** Rows are blended in kernel memory, this many at a time. */
+const ROWS_A_COPY = 64;
+
+function interpolate(values: Numbers, stride: number, across: Axis, down: Axis, out: Float32Array): Float32Array {
+  const [count, rows] = [across.lows.length, down.lows.length];
+  const scratch = threadScratch();
+  scratch.scoped(() => {
+    let [above, below] = [scratch.array(Float32Array, count), scratch.array(Float32Array, count)];
+    const blended = scratch.array(Float32Array, count * ROWS_A_COPY);
+    for (let y = 0, top = -1, bottom = -1; y < rows; y++) {
+      if (down.lows[y] !== top || down.highs[y] !== bottom) {
+        if (down.lows[y] === bottom) [above, below] = [below, above];
+        else lineOf(values, down.lows[y] * stride, across, above);
+        top = down.lows[y];
+        bottom = down.highs[y];
+        lineOf(values, bottom * stride, across, below);
+      }
+      const held = (y % ROWS_A_COPY) + 1;
+      scratch.kernels.blendLines({
+        above,
+        below,
+        share: down.shares[y],
+        out: blended.byteOffset + 4 * count * (held - 1),
+        count,
+      });
+      if (held === ROWS_A_COPY || y === rows - 1) out.set(blended.subarray(0, held * count), (y + 1 - held) * count);
+    }
+  });
+  return out;
 }
 
 const boxArray = ({ width, height }: Tile): Float32Array => new Float32Array(width * height);

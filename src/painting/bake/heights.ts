@@ -4,6 +4,7 @@ import { tileAt } from '../../core/geometry/grid.ts';
 import { clamp } from '../../core/math/curves.ts';
 import { type TiffLayout, tileEncoder } from '../../formats/geotiff/write.ts';
 import { type PngStrip, pngStrip } from '../../formats/png.ts';
+import { DEEPEST_BAR_M } from '../../processes/coast/beaches.ts';
 import { shrunkBy } from '../maps/survey.ts';
 import type { PlanetGrid } from '../shape/grid.ts';
 import type { Planet } from './planet.ts';
@@ -30,14 +31,16 @@ interface TilesJob {
 
 /** Writes a field's values for the cells from `start` to `end` into `out`. */
 function readField({ planet, land, field }: TilesJob, start: number, end: number, out: Float32Array): void {
-  const { heightsM, classes, sedimentCm, lakeLevelsM } = planet;
+  const { heightsM, classes, sedimentCm, hollows, lakeLevelsM } = planet;
   if (field === 'height' || field === 'classes')
     out.set((field === 'height' ? heightsM : classes).subarray(start, end));
-  else if (field === 'sediment') for (let cell = start; cell < end; cell++) out[cell - start] = sedimentCm[cell] * 0.01;
+  else if (field === 'sediment')
+    for (let cell = start; cell < end; cell++)
+      out[cell - start] = heightsM[cell] > -DEEPEST_BAR_M ? sedimentCm[cell] * 0.01 : 0;
   else {
     for (let cell = start; cell < end; cell++) {
       const isSea = heightsM[cell] < 0 || (heightsM[cell] === 0 && !land[classes[cell]]);
-      out[cell - start] = isSea ? 0 : lakeLevelsM[cell] || Number.NaN;
+      out[cell - start] = isSea ? 0 : (hollows[cell] && lakeLevelsM[cell]) || Number.NaN;
     }
   }
 }
@@ -104,6 +107,12 @@ function levelsAlong({ planet: { grid, heightsM }, rangeM, factor }: LevelsJob, 
   const levels = new Uint16Array(shrunkBy(grid, factor).width);
   const lowM = rangeM[0];
   const levelsPerM = 65_535 / (rangeM[1] - lowM);
+  if (factor === 1) {
+    const start = row * grid.width;
+    for (let x = 0; x < levels.length; x++)
+      levels[x] = clamp((heightsM[start + x] - lowM) * levelsPerM + 0.5, 0, 65_535);
+    return levels;
+  }
   const [top, bottom] = [row * factor, Math.min(grid.height, (row + 1) * factor)];
   for (let column = 0; column < levels.length; column++) {
     const left = column * factor;

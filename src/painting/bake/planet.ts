@@ -6,7 +6,7 @@ import type { BakeGrid } from '../shape/grid.ts';
 export interface Planet extends Land {
   readonly grid: BakeGrid;
   readonly classes: Uint8Array;
-  /** The surface of a lake over each cell, or 0. */
+  /** The surface of a lake over each cell, or 0. It need be read only where `hollows` is not 0, which spares its memory. */
   readonly lakeLevelsM: Float32Array;
 }
 

@@ -13,6 +13,7 @@ import { march } from '../../processes/erosion/march.ts';
 import { iceFluxesOf } from '../../processes/ice/glaciers.ts';
 import { ice } from '../../processes/ice/index.ts';
 import { paintedLakes } from '../../processes/lakes/index.ts';
+import { LAKE_BED } from '../../processes/land.ts';
 import { type Crew, type Site, TILE_CELLS, tilesOf } from '../../processes/process.ts';
 import { largeForms, summits } from '../../processes/retarget/index.ts';
 import { sediment } from '../../processes/sediment/index.ts';
@@ -47,17 +48,19 @@ export interface Solved {
 const STREAM_AREA_M2 = 6e4;
 const STREAM_CELLS = [12, 900] as const;
 
+/** The tiles that hold any land, and those that hold the regions wanted. */
 async function landTiles(
   { shape, manifest }: SketchedPlan,
   planet: Planet,
   crew: Crew,
   only?: readonly number[],
-): Promise<Tile[]> {
+): Promise<Tile[][]> {
   const rows = Array.from({ length: Math.ceil(planet.grid.height / TILE_CELLS) }, (_, row) => row * TILE_CELLS);
   const found = (await crew.each(projectTiles, { shape, planet }, rows)).flat();
   if (found.length === 0)
     refuse(['planet', 'cell_m'], `is so large, at ${manifest.planet.cell_m} m, that no cell falls on land; lower it`);
-  return found.filter(({ regions }) => only?.some((id) => regions.has(id)) ?? true).map(({ tile }) => tile);
+  const wanted = found.filter(({ regions }) => only?.some((id) => regions.has(id)) ?? true);
+  return [found, wanted].map((each) => each.map(({ tile }) => tile));
 }
 
 async function erode(
@@ -87,12 +90,13 @@ function joined(planet: Planet, ...sets: (readonly Tile[])[]): Tile[] {
   return tilesOf(planet.grid).filter(({ column, row }) => wanted.has(row * planet.grid.width + column));
 }
 
-function digLakes({ heightsM, lakeLevelsM }: Planet, lakes: readonly Lake[]): void {
+function digLakes({ heightsM, hollows, lakeLevelsM }: Planet, lakes: readonly Lake[]): void {
   for (const { cells, bedsM, levelM } of lakes) {
     for (let i = 0; i < cells.length; i++) {
       // A lake that a later one drowned keeps its own bed.
       if (lakeLevelsM[cells[i]] === 0) heightsM[cells[i]] = bedsM[i];
       lakeLevelsM[cells[i]] = levelM;
+      hollows[cells[i]] = LAKE_BED;
     }
   }
 }
@@ -115,7 +119,8 @@ export async function solvePlanet(plan: SketchedPlan, planet: Planet, solving: S
 
   // A class's summit, or a heightmap's fit, is judged over the whole world.
   const isOneSolve = peaks.length > 0 || sketch.targetM !== null || method.solver === 'stepwise';
-  let site: Site = { crew, tiles: await landTiles(plan, planet, crew, isOneSolve ? undefined : only) };
+  const [allTiles, tiles] = await landTiles(plan, planet, crew, isOneSolve ? undefined : only);
+  let site: Site = { crew, tiles };
   await erode(plan, planet, method, site);
   if (sketch.targetM) await largeForms.run(planet, sketch.targetM, site);
   if (beds.length > 0) await layeredRock.run(planet, { beds, seed }, site);
@@ -140,7 +145,11 @@ export async function solvePlanet(plan: SketchedPlan, planet: Planet, solving: S
   }
   const survey = (await surveying)?.[0];
   const shaped = survey && {
-    ...(await coast.run(planet, { survey, classes, landClasses: shape.land, mapFactor }, site)),
+    ...(await coast.run(
+      planet,
+      { survey, classes, landClasses: shape.land, mapFactor },
+      { crew, tiles: joined(planet, allTiles, site.tiles) },
+    )),
     survey,
   };
   if (shaped) site = { crew, tiles: joined(planet, site.tiles, shaped.shoreTiles) };

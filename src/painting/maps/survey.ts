@@ -52,7 +52,7 @@ export interface SurveyJob {
 }
 
 export function surveyRows({ planet, land, survey, fromRow, toRow }: SurveyJob): void {
-  const { grid, heightsM, flow, classes, lakeLevelsM } = planet;
+  const { grid, heightsM, flow, classes, hollows, lakeLevelsM } = planet;
   const { width, height } = grid;
   const { factor } = survey;
   const lap = wrapsX(grid) ? width - 1 : 0;
@@ -77,7 +77,8 @@ export function surveyRows({ planet, land, survey, fromRow, toRow }: SurveyJob):
         for (let x = left, cell = y * width + left; x < right; x++, cell++) {
           const heightM = heightsM[cell];
           sumM += heightM;
-          if (heightM < 0 || (heightM === 0 && !land[classes[cell]]) || lakeLevelsM[cell] > 0) continue;
+          if (heightM < 0 || (heightM === 0 && !land[classes[cell]]) || (hollows[cell] && lakeLevelsM[cell] > 0))
+            continue;
           const eastM =
             (heightsM[x < width - 1 ? cell + 1 : cell - lap] - heightsM[x > 0 ? cell - 1 : cell + lap]) * perWidth;
           const southM = heightsM[cell + down] - heightsM[cell - up];

@@ -1,6 +1,7 @@
 /** The painted patches that become volcanoes and craters, measured on the painting so that no cell size changes them. */
+
 import { blur } from '../../core/math/blur.ts';
-import { wrap } from '../../core/math/curves.ts';
+import { clamp, wrap } from '../../core/math/curves.ts';
 import { siteDistances } from '../../core/math/distance.ts';
 import { sharedArray } from '../../core/shared-array.ts';
 import type { Land } from '../../processes/land.ts';
@@ -11,6 +12,7 @@ import { APRON_REACH, steepestFlank } from '../../processes/volcanoes/profiles.t
 import { Patches } from '../picture/patches.ts';
 import type { Plan } from '../plan/planner.ts';
 import { classFlags } from '../settings/legend.ts';
+import { inlandAt } from '../shape/blocks.ts';
 import { spanRound } from '../shape/regions.ts';
 import type { WorldShape } from '../shape/shape.ts';
 import { refusePeak } from './peaks.ts';
@@ -115,7 +117,8 @@ export function edificesOf({ shape, legend }: Plan, { grid, heightsM }: Land): E
         );
       });
       const baseM = Math.max(0.01, aroundM.reduce((sum, heightM) => sum + heightM) / aroundM.length);
-      const placed = { x: u, y: v, reachM: reachPx * shape.pixelM, inwardM, radiusM, baseM };
+      const apron = clamp((inlandAt(shape.blocks, x, y) * shape.pixelM) / radiusM - 1, 0, APRON_REACH);
+      const placed = { x: u, y: v, reachM: reachPx * shape.pixelM, inwardM, radiusM, baseM, apron };
       if (!volcano || peak_m === null) return { ...placed, form: crater as NonNullable<typeof crater> };
       const mostM = (STEEPEST_FLANK * radiusM) / steepestFlank(volcano.kind);
       if (radiusM === largestM && peak_m - baseM > mostM) refusePeak(index, each, mostM);

@@ -5,7 +5,7 @@ import { blur } from '../../core/math/blur.ts';
 import { clamp, smoothstep } from '../../core/math/curves.ts';
 import { sharedArray } from '../../core/shared-array.ts';
 import { moveGround } from '../edits.ts';
-import { DRAINED, type LandGrid } from '../land.ts';
+import { columnsEast, DRAINED, type LandGrid } from '../land.ts';
 import { defineProcess, type Fields, tilesOf } from '../process.ts';
 import { readCells, readSmooth, readSpline, writeCells } from '../sampling.ts';
 import { forEachCell } from '../stamps.ts';
@@ -25,6 +25,7 @@ export interface CoastSettings {
 interface Job extends CoastSettings {
   readonly land: Fields<'heightsM' | 'sedimentCm' | 'hollows'>;
   readonly isLand: Uint8Array;
+  readonly landTiles: readonly Tile[];
 }
 
 /** Units of `Coast.moved` in a metre. */
@@ -54,14 +55,23 @@ export function cliffM(heightM: number, inlandM: number, retreatM: number, cellM
   return fullM * smoothstep(inlandM / faceM) * (1 - smoothstep(inlandM / (CLIFF_REACH * retreatM)));
 }
 
-export function shapeTile({ land, survey, isLand, mapFactor }: Job, tile: Tile) {
+const isNearAny = (grid: LandGrid, box: Tile, tiles: readonly Tile[]): boolean =>
+  tiles.some(
+    ({ column, row, width, height }) =>
+      row < box.row + box.height &&
+      box.row < row + height &&
+      Math.abs(columnsEast(grid, column + width / 2, box.column + box.width / 2)) < (width + box.width) / 2,
+  );
+
+export function shapeTile({ land, survey, isLand, landTiles, mapFactor }: Job, tile: Tile) {
   const { grid, heightsM, hollows } = land;
   const { cellM } = grid;
   const field = (values: Float32Array) => ({ ...survey.grid, values });
   const result = { tile, hasShore: false, laidM3: 0, beachCells: 0, roomM3: 0, moved: new Map<number, number>() };
   const reach = clamp(survey.shorefaceM / cellM, 3, MOST_REACH_CELLS);
   const box = grownBy(tile, Math.ceil(reach) + 4);
-  const mask = readCells(isLand, grid, box, new Uint8Array(box.width * box.height), BEYOND_WORLD);
+  const mask = new Uint8Array(box.width * box.height);
+  if (isNearAny(grid, box, landTiles)) readCells(isLand, grid, box, mask, BEYOND_WORLD);
   if (!mask.includes(0)) return result;
   const depthsM = readSpline(field(survey.depthsM), grid, tile);
   const shore = mask.includes(1) && shoreDistances(mask, box, reach);
@@ -153,7 +163,7 @@ const pixelsOver = ({ width, height }: LandGrid, factor: number) =>
 export const coast = defineProcess(
   { reads: ['heightsM', 'hollows'], writes: ['heightsM', 'sedimentCm'] },
   async (land, settings: CoastSettings, { tiles, crew }): Promise<Coast> => {
-    const job = { land, ...settings, isLand: sharedArray(Uint8Array, land.heightsM.length) };
+    const job = { land, ...settings, landTiles: tiles, isLand: sharedArray(Uint8Array, land.heightsM.length) };
     await crew.each(markLand, job, tiles);
     const shores = (await crew.each(shapeTile, job, tilesOf(land.grid))).filter(
       ({ hasShore, roomM3 }) => hasShore || roomM3 > 0,

@@ -33,7 +33,7 @@ export function shoreDistances(isLand: Uint8Array, box: Tile, reach: number) {
     }
   }
   // Distances from a staircase have a crease at each step, which would show as ticks off every shore.
-  const rounded = blur(cells.slice(), box, 2);
+  const rounded = blur(cells.slice(), box, 1);
   for (let at = 0; at < cells.length; at++) {
     const moved = cells[at] + clamp(rounded[at] - cells[at], -MOST_ROUNDING, MOST_ROUNDING);
     cells[at] = cells[at] < 0 ? Math.min(moved, -LEAST_DISTANCE) : Math.max(moved, LEAST_DISTANCE);

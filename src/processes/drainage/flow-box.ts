@@ -4,7 +4,7 @@ import { wrap } from '../../core/math/curves.ts';
 import { mix, stream } from '../../core/math/hash.ts';
 import { type LandGrid, rowWidth } from '../land.ts';
 import { readCells } from '../sampling.ts';
-import { HELD, PIT, WALL_M } from './directions.ts';
+import { HELD, WALL_M } from './directions.ts';
 
 /** The height of what lies beyond a world's edge. */
 export const outsideM = ({ shape }: LandGrid): number => (shape === 'cylinder' ? 0 : WALL_M);
@@ -77,11 +77,7 @@ export class FlowBox {
   freeLand(): void {
     const { heightsM, links, stride, cells } = this;
     links.fill(HELD);
-    for (let y = 1; y <= cells.height; y++) {
-      for (let cell = y * stride + 1, end = cell + cells.width; cell < end; cell++) {
-        if (heightsM[cell] > 0 && heightsM[cell] < WALL_M / 2) links[cell] = PIT;
-      }
-    }
+    this.memory.kernels.freeLand({ heights: heightsM, links, stride, width: cells.width, rows: cells.height });
   }
 
   copyAcrossSeam(values: Float32Array | Int32Array): void {

@@ -4,7 +4,7 @@
  */
 import type { Tile } from '../../core/geometry/grid.ts';
 import { threadScratch } from '../../core/kernels/memory.ts';
-import { flowCode, LAKE_BED, type LandGrid } from '../land.ts';
+import { LAKE_BED, type LandGrid } from '../land.ts';
 import { defineProcess, type Fields, TILE_CELLS } from '../process.ts';
 import { writeCells } from '../sampling.ts';
 import { HELD, PIT } from './directions.ts';
@@ -83,7 +83,7 @@ export function crossTile(job: Job, tile: Tile) {
       exits[at] = slotOfCell(grid, neighbour(grid, (tile.row + y) * grid.width + tile.column + x, links[at]));
       outflows[slotOnRim(x, y, tile.height)] = drained[at];
     });
-    for (let i = box.freeCount - 1; i >= 0; i--) if (exits[order[i]] < 0) exits[order[i]] = exits[receivers[order[i]]];
+    box.memory.kernels.passLabelsUp({ labels: exits, receivers, order, count: box.freeCount });
     forEachOnRim(tile, (x, y) => {
       nexts[slotOnRim(x, y, tile.height)] = exits[box.at(tile.column + x, tile.row + y)];
     });
@@ -108,6 +108,19 @@ function inflowsOf(grid: LandGrid, tiles: readonly Tile[], crossings: ReturnType
   return tiles.map((_, index) => inflows.slice(index * RIM_SLOTS, (index + 1) * RIM_SLOTS));
 }
 
+function listRivers(
+  { grid, box, stride, links, drained }: FlowBox,
+  leastCells: number,
+  cells: number[],
+  areasM2: number[],
+): void {
+  for (let at = 0; at < links.length; at++) {
+    if (drained[at] < leastCells || links[at] === HELD) continue;
+    cells.push((box.row + Math.floor(at / stride)) * grid.width + box.column + (at % stride));
+    areasM2.push(drained[at] * grid.cellM * grid.cellM);
+  }
+}
+
 /** Writes a tile's links and flow, and returns its river cells. */
 export function gatherTile(job: Job, { tile, inflows }: { tile: Tile; inflows: Float32Array }): RiverCells {
   const { land, riverCells = Infinity } = job;
@@ -122,15 +135,10 @@ export function gatherTile(job: Job, { tile, inflows }: { tile: Tile; inflows: F
     });
     box.gather(given);
     const { links, drained } = box;
-    for (let row = tile.row; row < tile.row + tile.height; row++) {
-      const start = box.at(tile.column, row);
-      for (let at = start, cell = row * grid.width + tile.column; at < start + tile.width; at++, cell++) {
-        flow[cell] = links[at] === HELD ? 0 : flowCode(drained[at]);
-        if (drained[at] < riverCells || links[at] === HELD) continue;
-        cells.push(cell);
-        areas.push(drained[at] * grid.cellM * grid.cellM);
-      }
-    }
+    const codes = box.memory.array(Uint8Array, links.length);
+    box.memory.kernels.codeFlow({ drained, links, codes, cells: links.length });
+    if (riverCells < Infinity) listRivers(box, riverCells, cells, areas);
+    writeCells(codes, box.box, tile, grid, flow);
     writeCells(links, box.box, tile, grid, land.links);
   });
   return { cells: Int32Array.from(cells), areasM2: Float32Array.from(areas) };

@@ -1,7 +1,7 @@
 // Flow over a box of cells with a border of one. Rows are `stride` cells long, a whole number of vectors.
 
 import { f32At, i32At } from './cells.simd';
-import { HELD, PIT } from './directions';
+import { HELD, PIT, WALL_M } from './directions';
 
 /** Cells ordered at a time: few enough to stay in cache, enough that their work does not wait on itself. */
 const BAND_CELLS = 8192;
@@ -149,4 +149,41 @@ export function gatherFlow(
     }
   }
   return listed;
+}
+
+/** Frees the cells inside the border that are neither sea nor wall. */
+export function freeLand(heights: usize, links: usize, stride: i32, width: i32, rows: i32): void {
+  for (let y = 1; y <= rows; y++) {
+    for (let cell = y * stride; cell < (y + 1) * stride; cell += 4) {
+      const here = v128.load(heights + <usize>cell * 4);
+      const isLand = v128.and(f32x4.gt(here, f32x4.splat(0)), f32x4.lt(here, f32x4.splat(<f32>WALL_M / 2)));
+      inline.always(storeBytes(links + cell, v128.and(isLand, i32x4.splat(<i32>PIT))));
+    }
+    store<u8>(links + y * stride, HELD);
+    memory.fill(links + y * stride + width + 1, <u8>HELD, stride - width - 1);
+  }
+}
+
+/** From the outlets up, gives each cell that has no label, which is one below 0, that of its receiver. */
+export function passLabelsUp(labels: usize, receivers: usize, order: usize, count: i32): void {
+  for (let i = count - 1; i >= 0; i--) {
+    const cell = inline.always(i32At(order, i));
+    if (inline.always(i32At(labels, cell)) >= 0) continue;
+    store<i32>(labels + <usize>cell * 4, inline.always(i32At(labels, inline.always(i32At(receivers, cell)))));
+  }
+}
+
+/** `flowCode` of land.ts for every cell, or 0 for one that is held. The logarithm is the float's own bits, bent. */
+export function codeFlow(drained: usize, links: usize, codes: usize, cells: i32): void {
+  for (let cell = 0; cell < cells; cell += 4) {
+    const bits = i32x4.sub(f32x4.pmax(v128.load(drained + <usize>cell * 4), f32x4.splat(1)), i32x4.splat(127 << 23));
+    const rough = f32x4.mul(f32x4.convert_i32x4_s(bits), f32x4.splat(1.0 / 8388608));
+    const part = f32x4.sub(rough, f32x4.floor(rough));
+    const bend = f32x4.mul(f32x4.splat(0.345), f32x4.mul(part, f32x4.sub(f32x4.splat(1), part)));
+    const code = i32x4.trunc_sat_f32x4_s(
+      f32x4.add(f32x4.mul(f32x4.add(rough, bend), f32x4.splat(8)), f32x4.splat(1.5)),
+    );
+    const halves = i16x8.narrow_i32x4_s(v128.and(code, inline.always(freeLanes(links, cell))), code);
+    v128.store32_lane(codes + cell, i8x16.narrow_i16x8_u(halves, halves), 0);
+  }
 }

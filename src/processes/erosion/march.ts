@@ -11,8 +11,8 @@ import { openOutlets } from './outline.ts';
 import { Slopes } from './slopes.ts';
 
 /** The most cells that can be marched: they must fit one WebAssembly memory, at addresses under 2 GB. */
-export const MAX_MARCHED_CELLS = 40_000_000;
-const BYTES_A_CELL = 44;
+export const MAX_MARCHED_CELLS = 36_000_000;
+const BYTES_A_CELL = 48;
 
 export interface MarchJob {
   readonly land: Fields<'heightsM'>;

@@ -1,5 +1,6 @@
 import type { Tile } from '../../core/geometry/grid.ts';
 import type { KernelMemory } from '../../core/kernels/memory.ts';
+import { clamp } from '../../core/math/curves.ts';
 import { unitNoise } from '../cylinder-noise.ts';
 import { HELD, WALL_M } from '../drainage/directions.ts';
 import { FlowBox, outsideM } from '../drainage/flow-box.ts';
@@ -19,7 +20,9 @@ function hardnessOver(grid: LandGrid, box: Tile, seed: number): Float32Array {
   const patchM = Math.max(PATCH_M, 8 * grid.cellM);
   const octaves = Math.min(4, Math.floor(Math.log2(patchM / grid.cellM)) - 1);
   const noise = unitNoise(seed, 'crags', patchM, octaves, 0.8);
-  return readNoise(noise, grid, box, 3, (value) => Math.exp(0.18 * value + 0.03 * (value * value - 1)));
+  return readNoise(noise, grid, box, clamp(Math.floor(patchM / 2 ** octaves / grid.cellM), 3, 16), (value) =>
+    Math.exp(0.18 * value + 0.03 * (value * value - 1)),
+  );
 }
 
 /** A box of land under the erosion law. It starts with the sea at 0 and all land unreached. */
@@ -31,7 +34,7 @@ export class Slopes extends FlowBox {
   /** Each cell's slope, as metres over one cell's length. */
   readonly risesM = this.floats();
   readonly kinds: Uint8Array;
-  private readonly hardness: Float32Array;
+  private readonly hardness = this.floats();
   /** The cells that a painted river passes through. */
   readonly courseCells = new Set<number>();
 
@@ -56,7 +59,7 @@ export class Slopes extends FlowBox {
       if (columnOn(grid, box.column + x) < 0) for (let at = x; at < kinds.length; at += stride) heightsM[at] = WALL_M;
     }
     this.kinds = kinds;
-    this.hardness = hardnessOver(grid, box, setting.seed);
+    this.hardness.set(hardnessOver(grid, box, setting.seed));
     this.freeLand();
     this.findCourses();
     this.setGeology(setting.geology);
@@ -78,12 +81,11 @@ export class Slopes extends FlowBox {
     const { grid, box, kinds, widths, hardness } = this;
     readSmooth({ width, height, values: ratesMPerYr }, grid, box, this.ratesMPerYr);
     readSmooth({ width, height, values: limits }, grid, box, this.limits);
-    const given = readSmooth({ width, height, values: runoff }, grid, box, this.runoff);
-    for (let at = 0; at < given.length; at++) {
-      given[at] *= widths[at];
-      this.limits[at] *= hardness[at];
-      this.ratesMPerYr[at] *= hardness[at];
-    }
+    readSmooth({ width, height, values: runoff }, grid, box, this.runoff);
+    const { multiplyCells } = this.memory.kernels;
+    multiplyCells(this.runoff, widths, widths.length);
+    multiplyCells(this.limits, hardness, widths.length);
+    multiplyCells(this.ratesMPerYr, hardness, widths.length);
     for (let at = kinds.indexOf(LAKE); at >= 0; at = kinds.indexOf(LAKE, at + 1)) this.ratesMPerYr[at] *= LAKE_RATE;
     for (const at of this.courseCells) this.ratesMPerYr[at] *= COURSE_RATE;
   }

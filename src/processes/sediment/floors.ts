@@ -29,6 +29,8 @@ export const FLOOR_TILT = 0.04;
 const RANGE_FRONT = 2.2;
 const LEAST_FAN_AREA_M2 = 1e5;
 const LONGEST_FAN_M = 6000;
+const GENTLEST_FAN = 0.004;
+const FAN_YR = 10_000;
 /** Fans cover about A^0.9 (Hooke and Rohrer 1977), here as a half disc. */
 const fanRadiusM = (areaM2: number) => 1000 * Math.sqrt((2 / Math.PI) * (areaM2 / 1e6) ** 0.9);
 const fanSlope = (areaM2: number) => Math.min(0.07, 0.05 * (areaM2 / 1e6) ** -0.25);
@@ -133,7 +135,10 @@ export function planDeposits(
         fanSlope(areaM2),
         0.25 * hillsideSlope(law, (rates[node] * loads[node]) / (uplift[node] * areaM2), limits[node], grid.cellM),
       );
-      if (radiusM > 3 * grid.cellM) addFan(node, radiusM, toeM, toeM + slope * radiusM);
+      // A fan holds no more than its river brought, and does not overtop the valley that it comes from.
+      const heightM = Math.min(slope * radiusM, (6 * loads[node] * FAN_YR) / (Math.PI * radiusM ** 2));
+      const apexM = Math.min(toeM + heightM, bedM + 0.4 * wallsM(land, cells[node], 3 * outM));
+      if (radiusM > 3 * grid.cellM && apexM - toeM > GENTLEST_FAN * radiusM) addFan(node, radiusM, toeM, apexM);
     }
   }
   for (const node of order) {

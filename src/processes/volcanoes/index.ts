@@ -25,6 +25,8 @@ export interface Edifice extends Stamp {
   readonly radiusM: number;
   /** The mean height of the land that it stands on. */
   readonly baseM: number;
+  /** How far a crater's blanket reaches beyond its edge, in radii. It ends before the sea. */
+  readonly apron: number;
   readonly form: Volcano | Crater;
 }
 
@@ -89,17 +91,13 @@ function volcanoM(
   return lerp(groundM, baseM, smoothstep((1 - out) / 0.4)) + (peakM - baseM) * up * (1 - cut);
 }
 
-function craterM({ baseM }: Edifice, crater: Crater, groundM: number, out: number, ravine: number): number {
+function craterM({ baseM, apron }: Edifice, crater: Crater, groundM: number, out: number, ravine: number): number {
   const { rim_m, floor_m, rim_at } = crater;
   const isInside = out < 1 - rim_at;
-  const share = isInside ? (bowlM(crater, out) - floor_m) / (rim_m - floor_m) : blanketAt(crater, out);
+  const share = isInside ? (bowlM(crater, out) - floor_m) / (rim_m - floor_m) : blanketAt(crater, out, apron);
   const gullied = share * (1 - 0.22 * ravine * (1 - share * share));
   if (isInside) return lerp(floor_m, rim_m, gullied);
-  const buriedM = lerp(groundM, baseM, smoothstep(share));
-  // The blanket thins to nothing at the shore, where it would otherwise end in a wall.
-  const ashore =
-    out > 1 - rim_at / 2 ? lerp(1, smoothstep(groundM / (0.3 * baseM)), smoothstep(((out - 1) / rim_at) * 2 + 1)) : 1;
-  return lerp(groundM, lerp(buriedM, rim_m, gullied), ashore);
+  return lerp(lerp(groundM, baseM, smoothstep(share)), rim_m, gullied);
 }
 
 export function buildTile(
