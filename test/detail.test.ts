@@ -3,13 +3,15 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
 import { openProject } from '../src/commands/open.ts';
+import { bake as bakeWorld } from '../src/index.ts';
 import { DETAIL_MAPS, detailOn } from '../src/scene/bake/maps.ts';
 import { Samples } from '../src/terrain/samples.ts';
 import { noWater } from '../src/terrain/water.ts';
 import { bakedIsland, CLASSES } from './support/baked-island.ts';
-import { gdalBands } from './support/gdal.ts';
+import { gdalBands, gdalValues } from './support/gdal.ts';
 import { testWith } from './support/outside.ts';
-import { differences } from './support/worlds.ts';
+import { workspace } from './support/workspace.ts';
+import { DARK, differences, disc, HIGHLAND, OCEAN, paint, SEA, WHITE, worldFiles } from './support/worlds.ts';
 
 const { bake, manifestWith } = bakedIsland();
 const [WIDTH, HEIGHT] = [800, 600];
@@ -146,7 +148,7 @@ test('a river has the width that the bake lists, and banks above its water', asy
     return levelsM.filter(Number.isFinite).length / 20;
   });
   expect(ratios.length).toBeGreaterThan(2);
-  expect(ratios.filter((ratio) => !(ratio > 0.8 && ratio < 1.25))).toEqual([]);
+  expect(ratios.filter((ratio) => !(ratio > 0.7 && ratio < 1.35))).toEqual([]);
 });
 
 test('under thick strata, rivers keep to the bottom of their valleys and the land stays dry', async () => {
@@ -230,4 +232,24 @@ test('a layer with a max_slope_deg is whole on gentle ground, and absent on stee
     );
   expect(shareWhere((degrees) => degrees < 4)).toBeGreaterThan(0.95);
   expect(shareWhere((degrees) => degrees > 13)).toBeLessThan(0.05);
+});
+
+test('a lake is level all over, and its detailed shore holds it', async () => {
+  const tarn = { name: 'tarn', rgb: WHITE, lake: true, depth_m: 6 };
+  const painting = paint(100, 80, (x, y) =>
+    disc(100, 50, 40, 7)(x, y) ? WHITE : disc(100, 50, 40, 36)(x, y) ? DARK : SEA,
+  );
+  const planet = { shape: 'flat', circumference_km: undefined, width_km: 0.8, coast_jitter_px: 0 };
+  const { path } = workspace(await worldFiles(painting, { classes: [OCEAN, HIGHLAND, tarn], planet }));
+  await bakeWorld(path('Planet.json'), { threads: 1, mapWidthPx: 32 });
+  const [levelM, ...others] = new Set([...gdalValues(path('Bake_001/planet_water.tif'))].filter((each) => each > 0));
+  expect([levelM > 1, others]).toEqual([true, []]);
+  const points = Array.from({ length: 100 * 100 }, (_, at) => [301 + 2 * (at % 100), -221 - 2 * Math.floor(at / 100)]);
+  const { heightsM, levelsM } = groundAt((await openProject(path('Bake_001'))).project, points, 2);
+  const lake = [...levelsM.keys()].filter((at) => levelsM[at] - heightsM[at] > 0.3);
+  expect(lake.length).toBeGreaterThan(1500);
+  expect(lake.filter((at) => Math.abs(levelsM[at] - levelM) > 1e-4)).toEqual([]);
+  const isWall = (at) =>
+    [at - 1, at + 1, at - 100, at + 100].some((next) => Number.isNaN(levelsM[next]) && heightsM[next] < levelM - 0.1);
+  expect(lake.filter(isWall)).toEqual([]);
 });

@@ -96,7 +96,7 @@ export class WaterLayer implements Layer {
       }
     }
     for (let i = 0; cover && i < heights.length; i++) {
-      if (plains[i] > 0) cover.lay(SOIL, i, plains[i]);
+      if (plains[i] > 0) cover.lay(SOIL, i, plains[i] * (1 - smoothstep(4 * cover.values[SAND * cover.count + i])));
       if (bars[i] > 0) cover.lay(SAND, i, bars[i]);
     }
     if (cover) this.shares.set(samples, { plains: plains.slice(), covers: covers.slice() });

@@ -11,7 +11,7 @@ import type { Profiles } from './profile.ts';
 import { FIRST_OWN, REACH_M, type Segments } from './segments.ts';
 
 const [FLOOR_M, PLAIN_M, CUT_M, STRENGTH, PLAIN_STRIDE] = [0, 1, 2, 3, 4].map((i) => FIRST_OWN + i);
-const [LEVEL_M, HALF_WIDTH_M, DEPTH_M, TURN, BANK_M, GRIP, BED_STRIDE] = [0, 1, 2, 3, 4, 5, 6].map(
+const [LEVEL_M, HALF_WIDTH_M, DEPTH_M, TURN, BANK_M, GRIP, LISTED_M, BED_STRIDE] = [0, 1, 2, 3, 4, 5, 6, 7].map(
   (i) => FIRST_OWN + i,
 );
 
@@ -26,7 +26,7 @@ const BEND_SKEW = (BEND_FACTOR - 1) / (BEND_FACTOR + 1);
 /** A gorge's sides reach back this far for each metre of its depth, up to so many cells. */
 const [GORGE_RUN, MOST_GORGE_CELLS] = [2, 12];
 /** The share of the ground's own relief that a flood plain keeps, up to a metre of it. */
-const PLAIN_RELIEF = 0.1;
+const PLAIN_RELIEF = 0.15;
 
 /** What rivers do at each sample of a batch. It lies in kernel memory. */
 export interface Carving {
@@ -68,7 +68,7 @@ export class Carver {
     const key = mix(this.lines.courses.keyOf(reach), 5);
     const nodes: number[] = [];
     for (let i = 0; ; ) {
-      const plainM = plainsM[i] * (1.1 + 0.15 * wave(key, i / 3));
+      const plainM = plainsM[i] * (1.1 + (0.1 + 0.5 * smoothstep(3 - plainsM[i] / reach.widthM)) * wave(key, i / 2.3));
       const sideM = Math.min(1.3 * this.cellM, 4 * reach.widthM + 0.3 * this.cellM) + 0.5 * plainM;
       const reachM = plainM + sideM + Math.min(GORGE_RUN * gorgesM[i], MOST_GORGE_CELLS * this.cellM);
       nodes.push(columns[i], rows[i], reachM, floorsM[i], plainM, gorgesM[i], this.sizeAt(reach, i, GRIP_CELLS));
@@ -94,6 +94,8 @@ export class Carver {
     const depthM = channelDepthM(reach.areaM2);
     const key = mix(this.lines.courses.keyOf(reach), 6);
     const { floorsM } = this.profiles.of(reach);
+    // The channel dies away where the sea opens.
+    const toSea = !reach.below && drowned[drowned.length - 1] > 0 ? drowned.length - 1 : Infinity;
     const kept = nodesApart(channel, (1.2 * spacingM) / this.cellM);
     const nodes = new Float64Array(BED_STRIDE * kept.length);
     for (const [node, i] of kept.entries()) {
@@ -101,7 +103,9 @@ export class Carver {
       const size = this.sizeAt(reach, place);
       // A mouth flares to hold the bake's own creek, which is whole cells wide.
       const widthM = lerp(reach.widthM, 1.1 * reach.widthM + MOUTH_CELLS * this.cellM, between(drowned, place));
-      const halfWidthM = (size * widthM * (1 + 0.12 * wave(key, (i * reach.widthM) / widthM / 8))) / 2;
+      const widths = (0.4 * i * reach.widthM) / widthM;
+      const swell = 1 + 0.15 * wave(key, widths / 4) + 0.09 * wave(~key, widths / 1.1);
+      const halfWidthM = (size * widthM * swell) / 2;
       const reachM = halfWidthM + 1.2 * FREEBOARD * depthM * (BEND_FACTOR / BANK_GRADIENT);
       nodes.set(
         [
@@ -113,7 +117,8 @@ export class Carver {
           size * depthM,
           turns[i],
           between(floorsM, place),
-          this.sizeAt(reach, place, GRIP_CELLS),
+          this.sizeAt(reach, place, GRIP_CELLS) * (1 - smoothstep((place - toSea) / GRIP_CELLS + 1)),
+          size * widthM,
         ],
         node * BED_STRIDE,
       );
@@ -222,13 +227,13 @@ export class Carver {
         );
         cover = Math.max(cover, coveredShare(distanceM, halfWidthM, spacingM));
         bar = Math.max(bar, smoothstep(2 * inward - 0.4) * smoothstep(2 - (2 * bankM) / (inward * halfWidthM + 1e-9)));
-        if (distanceM < halfWidthM && 2 * halfWidthM >= spacingM) levelM = Math.min(levelM, surfaceM);
+        if (distanceM < halfWidthM && nodes[at + LISTED_M] >= 1.4 * spacingM) levelM = Math.min(levelM, surfaceM);
       }
       // Hollows beside the water are filled up to its banks, unless they lie under the sea or a lake.
       const heightM = heights[sample];
       const heldM = Math.min(ceilingM, heightM > stillM[sample] ? Math.max(heightM, floorM) : heightM);
       heights[sample] += fineness * reach * (heldM - heightM);
-      out.covers[sample] = cover;
+      out.covers[sample] = heightM > stillM[sample] ? cover : 0;
       out.bars[sample] = fineness * bar * reach * Math.min(1, (nodes[rows[0] + HALF_WIDTH_M] * 2) / spacingM);
       if (levelM < Infinity) out.levelsM[sample] = levelM;
     });

@@ -135,7 +135,16 @@ export class Courses {
     const axis = { columns, rows, plainsM };
     const { below } = reach;
     const headings = [headingAt(reach), below && mainAbove(below) === reach ? headingAt(below) : undefined];
-    const { channel, beltsM } = meander({ ...axis, flat, widthM: reach.widthM, key, cellM, squeeze, headings });
+    const { channel, beltsM } = meander({
+      ...axis,
+      flat,
+      floorsM: room,
+      widthM: reach.widthM,
+      key,
+      cellM,
+      squeeze,
+      headings,
+    });
     return {
       cells,
       axis: { columns, rows, plainsM: plainsM.map((plainM, i) => Math.max(plainM, beltsM[i])) },

@@ -20,6 +20,8 @@ export class RiverLines {
   readonly courses: Courses;
   private readonly cellM: number;
   private readonly farM: number;
+  /** Distances are exact up to half of this, and beyond it come from a lattice. */
+  private readonly nearM: number;
   private readonly listed: (spacingM: number) => Segments;
   private readonly winding: (spacingM: number) => Segments;
   private readonly farFromListed: (spacingM: number) => Segments;
@@ -34,6 +36,7 @@ export class RiverLines {
     const { cellM } = grid;
     this.cellM = cellM;
     this.farM = Math.max(FAR_M, FAR_CELLS * cellM);
+    this.nearM = Math.min(2 * cellM, 2 * FAR_M);
     this.courses = new Courses(bake);
     const listed = this.kind(FIRST_OWN, ({ turns, widthM }) =>
       new Float64Array(1.5 * turns.length).map((_, at) =>
@@ -49,8 +52,8 @@ export class RiverLines {
     const rough = { ...listed, strayM: ({ widthM }: Reach) => widthM };
     this.listed = this.bySpacing(rough, (spacingM) => spacingM);
     this.winding = this.bySpacing(
-      (spacingM) => winding(Math.max(spacingM, cellM / 4)),
-      () => 2 * cellM,
+      (spacingM) => winding(Math.max(spacingM, this.nearM / 8)),
+      () => this.nearM,
     );
     this.farFromListed = this.bySpacing(rough, () => this.farM);
     const far = this.bySpacing(winding(1.5 * cellM), () => this.farM)(cellM);
@@ -63,7 +66,7 @@ export class RiverLines {
     return {
       stride,
       strayM: ({ widthM, below }) =>
-        (MOST_STRAY_CELLS + (below ? 0 : MOST_MOUTH_CELLS)) * this.cellM + MOST_STRAY_WIDTHS * widthM + moreM,
+        (1.5 * MOST_STRAY_CELLS + (below ? 0 : MOST_MOUTH_CELLS)) * this.cellM + MOST_STRAY_WIDTHS * widthM + moreM,
       nodesOf: (reach) => known.remember(reach.index, () => nodesOf(reach)),
     };
   }
@@ -106,7 +109,8 @@ export class RiverLines {
       const nearM = this.toEdge(this.winding(spacingM), samples);
       const farM = samples.scratch.array(Float64Array, samples.count);
       this.farFromWinding.read(samples, farM);
-      for (let i = 0; i < out.length; i++) out[i] = lerp(nearM[i], farM[i], smoothstep(nearM[i] / this.cellM - 1));
+      for (let i = 0; i < out.length; i++)
+        out[i] = lerp(nearM[i], Math.max(farM[i], this.nearM / 2), smoothstep((2 * nearM[i]) / this.nearM - 1));
     });
   }
 

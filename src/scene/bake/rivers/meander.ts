@@ -9,6 +9,8 @@ export const WAVELENGTH_WIDTHS = 11;
 const [STEP_WIDTHS, MOST_OUT_WIDTHS, JOINING_WIDTHS] = [0.8, 5, 2];
 /** In widths: how far upstream a bend is felt, and how near a neck comes before it is cut off. */
 const [MEMORY_WIDTHS, NECK_WIDTHS] = [1.5, 1.5];
+/** A belt strays by this share of each length that it wanders over, down to so many widths. */
+const [WANDER, LEAST_WANDER_WIDTHS] = [0.3, 16];
 /** Howard and Knutson's weight for the bends upstream, against −1 for the bend itself. */
 const UPSTREAM_WEIGHT = 2.5;
 /** Widths that a bank moves in a round, for a bend whose radius is one width. Much more would not be stable. */
@@ -21,6 +23,8 @@ export interface Valley {
   readonly rows: Float64Array;
   readonly plainsM: Float64Array;
   readonly flat: Float64Array;
+  /** How far to either side the valley has a floor. */
+  readonly floorsM: Float64Array;
   readonly widthM: number;
   readonly key: number;
   readonly cellM: number;
@@ -96,10 +100,22 @@ export function meander(valley: Valley): { channel: Channel; beltsM: Float64Arra
   const freedomAt = (place: number) => smoothstep((Math.min(place, last - place) * down) / 4);
   const count = Math.ceil((last * Math.max(down, 1)) / STEP_WIDTHS);
   const starts = new Float64Array(count + 1).map((_, i) => (last * i) / count);
-  const nudged = axis.map((values, way) =>
+  // Where a cell is many meanders long, the belt itself wanders between the axis's nodes.
+  const homes = axis.map((values, way) =>
     starts.map((place) => {
+      let wander = 0;
+      for (let length = down / 2, octave = 8 + way; length > LEAST_WANDER_WIDTHS; length /= 2.3, octave += 2)
+        wander +=
+          Math.min(WANDER * length, between(valley.floorsM, place) / widthM / 2) *
+          smoothstep((Math.min(place, last - place) * down) / length) *
+          wave(mix(key, octave), (place * down) / length);
+      return curved(values, place) + wander;
+    }),
+  );
+  const nudged = homes.map((values, way) =>
+    starts.map((place, i) => {
       const nudge = wave(mix(key, way), (place * down) / 4.5) + 1.6 * wave(mix(key, way + 2), (place * down) / 14);
-      return curved(values, place) + freedomAt(place) * Math.min(0.9, 0.6 * between(rooms, place)) * nudge;
+      return values[i] + freedomAt(place) * Math.min(0.9, 0.35 + 0.6 * between(rooms, place)) * nudge;
     }),
   );
   let line = resampled([nudged[0], nudged[1], starts], STEP_WIDTHS, 0);
@@ -109,11 +125,10 @@ export function meander(valley: Valley): { channel: Channel; beltsM: Float64Arra
     const rates = places.map(
       (place) => freedomAt(place) * between(flat, place) * clamp(0.85 + 0.6 * wave(~key, (place * down) / 17), 0.15, 1),
     );
-    migrate(
-      line,
-      rates,
-      [...axis, rooms].map((values) => places.map((place) => between(values, place))),
-    );
+    migrate(line, rates, [
+      ...homes.map((values) => places.map((place) => between(values, (place * count) / last))),
+      places.map((place) => between(rooms, place)),
+    ]);
     line = resampled(line, STEP_WIDTHS, NECK_WIDTHS);
   }
   line = resampled(line.map((values) => smoothed(values, 1)) as Line, STEP_WIDTHS / 2, 0).map((values) =>
@@ -130,7 +145,7 @@ export function meander(valley: Valley): { channel: Channel; beltsM: Float64Arra
       node <= Math.min(last, Math.round(place + 3 / down));
       node++
     )
-      beltsM[node] = Math.max(beltsM[node], Math.min(outM, (MOST_OUT_WIDTHS + 1) * widthM));
+      beltsM[node] = Math.max(beltsM[node], Math.min(outM, (MOST_OUT_WIDTHS + 1) * widthM + WANDER * cellM));
   }
   const channel = {
     columns: xs.map((x) => columns[0] + x / across),
