@@ -24,6 +24,7 @@ const START_SECONDS = 0.2;
 const PROCESS_BYTES = 70e6;
 /** While a catalogue is read, its text and rows take about this many times the memory of its index. */
 const READING_FACTOR = 3;
+const READING_NS_A_BYTE = 25;
 /** Caches fill at about this rate, up to their budget. */
 const CACHED_BYTES_A_SECOND = 40e6;
 
@@ -50,7 +51,7 @@ export async function estimate(config: string, options: JobOptions): Promise<Est
     outputs,
     threads,
     estimated_seconds:
-      START_SECONDS + project.prepared.costNs / 1e9 + workSeconds / Math.min(threads, availableParallelism()),
+      START_SECONDS + (project.prepared.costNs + READING_NS_A_BYTE * project.prepared.bytes) / 1e9 + workSeconds / Math.min(threads, availableParallelism()),
     estimated_bytes:
       PROCESS_BYTES + READING_FACTOR * project.prepared.bytes + threads * (THREAD_BYTES + cacheBytes + partBytes),
   };

@@ -1,3 +1,4 @@
+import { sharedIfAble } from '../../core/shared-array.ts';
 import { within } from '../../core/input/errors.ts';
 import { group, integer, number, optional, type Parsed, text } from '../../core/input/fields.ts';
 import { idFrom, mixReal } from '../../core/math/hash.ts';
@@ -46,12 +47,19 @@ async function readTable(
   const table = new FeatureTable(stride, manual.length);
   const add = (entry: ManualEntry) => complete(table, place(entry, context.body, table), entry);
 
+  // Made once and where threads can share it, since growing and copying would treble its memory.
+  const expect = (rows: number) => {
+    const values = sharedIfAble<Float64Array>(Float64Array, table.end + rows * stride);
+    values.set(table.values.subarray(0, table.end));
+    table.values = values;
+  };
+
   for (const [index, entry] of manual.entries()) within(['manual', index], () => add(entry));
   if (manual.some(({ id }) => !Number.isSafeInteger(id)))
     context.warn('manual ids of 2^53 and above cannot be held exactly, and are replaced');
   if (path !== null)
     await within('manual_file', async () =>
-      (await import('./catalogue/index.ts')).readCatalogue(path, kind, context, add),
+      (await import('./catalogue/index.ts')).readCatalogue(path, kind, context, add, expect),
     );
   return table;
 }

@@ -46,17 +46,19 @@ function entryAt(values: Float64Array, at: number): ManualEntry {
   return { x: values[at + AT.x], y: values[at + AT.y], diameter, age_gyr, id: given(AT.id) ?? 0, height, burial };
 }
 
-/** Hands each feature to `add`, in surface coordinates. What `add` refuses is reported at the feature's line. */
+/** Tells `expect` their number, then hands each feature to `add`, in surface coordinates. What `add` refuses is reported at the feature's line. */
 export async function readCatalogue(
   path: string,
   kind: Kind,
   context: LayerContext,
   add: (entry: ManualEntry) => void,
+  expect: (rows: number) => void,
 ) {
   const placing = new Placing(kind, context.body);
   const rows = await readRows(context.inputs.files, path, placing);
   const { values, end, stride } = rows.table;
   if (end === 0) return context.warn(`${path} lists no ${kind}`);
+  expect(end / stride);
   let at = 0;
   const addAll = () => {
     for (; at < end; at += stride) {
