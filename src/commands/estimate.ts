@@ -51,7 +51,9 @@ export async function estimate(config: string, options: JobOptions): Promise<Est
     outputs,
     threads,
     estimated_seconds:
-      START_SECONDS + (project.prepared.costNs + READING_NS_A_BYTE * project.prepared.bytes) / 1e9 + workSeconds / Math.min(threads, availableParallelism()),
+      START_SECONDS +
+      (project.prepared.costNs + READING_NS_A_BYTE * project.prepared.bytes) / 1e9 +
+      workSeconds / Math.min(threads, availableParallelism()),
     estimated_bytes:
       PROCESS_BYTES + READING_FACTOR * project.prepared.bytes + threads * (THREAD_BYTES + cacheBytes + partBytes),
   };

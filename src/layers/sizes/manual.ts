@@ -1,7 +1,7 @@
-import { sharedIfAble } from '../../core/shared-array.ts';
 import { within } from '../../core/input/errors.ts';
 import { group, integer, number, optional, type Parsed, text } from '../../core/input/fields.ts';
 import { idFrom, mixReal } from '../../core/math/hash.ts';
+import { sharedIfAble } from '../../core/shared-array.ts';
 import type { Body } from '../../terrain/bodies/body.ts';
 import { Catalogue, indexed } from '../../terrain/features/catalogue.ts';
 import { DIAMETER, FeatureTable, ID, X, Y } from '../../terrain/features/table.ts';

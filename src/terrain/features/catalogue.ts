@@ -132,7 +132,11 @@ export function indexed(all: FeatureTable): Indexed {
     end += rows.length;
     return [2 ** octave, end];
   });
-  const [values, nodes, axes] = [all.values.subarray(0, all.end), sharedIfAble<Float64Array>(Float64Array, NODE * end), sharedIfAble<Uint8Array>(Uint8Array, end)];
+  const [values, nodes, axes] = [
+    all.values.subarray(0, all.end),
+    sharedIfAble<Float64Array>(Float64Array, NODE * end),
+    sharedIfAble<Uint8Array>(Uint8Array, end),
+  ];
   const arrays = { values, nodes, axes, trees: Float64Array.from(trees), rangeM };
   const rows = [...octaves.values()];
   for (const [index, tree] of treesOf(arrays, all).entries()) tree.build(rows[index]);

@@ -65,6 +65,7 @@ export class CatalogueRows {
       const text = typeof cell === 'number' ? '' : (typeof cell === 'string' ? cell : JSON.stringify(cell)).trim();
       if (role === AT.id) values[at + role] = idOf(text || String(cell).trim());
       else if (typeof cell === 'number') values[at + role] = cell * column.factor;
+      else if (this.settled?.mark === '.' && PLAIN.test(text)) values[at + role] = Number(text) * column.factor;
       else if (role < AT.diameter && HEMISPHERE.test(text)) values[at + role] = this.angle(text, column, at, role);
       else if (SIZES.includes(role) && WITH_UNIT.test(text)) values[at + role] = this.length(text, column, at, role);
       else values[at + role] = this.number(text, column, at, role) * column.factor;
@@ -91,7 +92,7 @@ export class CatalogueRows {
 
   private number(given: string, column: Column, at: number, role: number): number {
     const { settled } = this;
-    if ((settled?.mark === '.' && PLAIN.test(given)) || WHOLE.test(given)) return Number(given);
+    if (WHOLE.test(given)) return Number(given);
     if (NO_VALUE.test(given)) return role < NEEDED ? this.refuse(at, `${column.name} has no value`) : Number.NaN;
     const text = given
       .replace(/[\uff0b-\uff19]/g, (wide) => wide.normalize('NFKC'))
