@@ -1,10 +1,14 @@
 /** Walks a config beside its schema, and proposes changes to each field. */
 import { describe, fieldsOf } from '../../src/core/input/describe.ts';
 
+/** One piece of code masks every layer, so that field is tried once. */
+const nameOf = (title, type, name) =>
+  title === 'Layer' && name === 'mask' ? 'Layer.mask' : `${title}${type ? `[${type}]` : ''}.${name}`;
+
 /** Every field of a schema, named by the group or alternative that declares it. */
 export const fieldNames = (kind) =>
   kind.fields?.map(({ name }) => `${kind.title}.${name}`) ??
-  kind.alternatives.flatMap(({ type, schema }) => fieldsOf(schema).map(({ name }) => `${kind.title}[${type}].${name}`));
+  kind.alternatives.flatMap(({ type, schema }) => fieldsOf(schema).map(({ name }) => nameOf(kind.title, type, name)));
 
 /**
  * Each place where a field stands in a parsed config. `way` runs from the outermost field down to this one, and
@@ -20,7 +24,7 @@ export function* placesIn(schema, value, typed, path = [], way = [], distance = 
   if (!kind.title) return;
   const chosen = kind.alternatives?.find(({ type }) => type === value.type);
   for (const field of fieldsOf(chosen?.schema ?? schema)) {
-    const name = `${kind.title}${chosen ? `[${chosen.type}]` : ''}.${field.name}`;
+    const name = nameOf(kind.title, chosen?.type, field.name);
     const step = { name, path: [...path, field.name], group: chosen?.schema ?? schema };
     const place = {
       path: step.path,

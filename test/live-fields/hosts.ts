@@ -2,6 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { BOULDERS } from './boulder-hosts.ts';
+import { LANDS } from './land-hosts.ts';
 import {
   coloured,
   craters,
@@ -20,6 +21,7 @@ import { SURFACES } from './surface-hosts.ts';
 export const CANNOT_CHANGE_OUTPUT = {
   'Config.schema_version': 'there is only one version',
   'Map or value.periodic_longitude': 'it states what holds for any map in degrees, and other maps refuse it',
+  'Species.colour': 'only exports and the 3D view draw plants',
   'Rock style.name': 'it is a label for the reader',
   'Layer[dem_detail].offset': 'a constant cancels between a raster and its own blur',
 };
@@ -32,6 +34,7 @@ export const DECIDE_A_REFUSAL = {
 
 /** Fields that a switch leaves in use, though on no host small enough to run here. With the reason. */
 export const LIVE_BEYOND_THE_HOSTS = [
+  [/^(Surface|Ground colours|Species|Kinds of ground)\.\w+ under/, 'a small host has few kinds of ground'],
   [/extrapolate under/, 'it permits, and asks for nothing'],
   [
     /\.(patches|exposure\w*|settle|fragmentation|models|relief_range|shape\w+|fade) under sizes=(synth|sp8023_crater)/,
@@ -239,6 +242,7 @@ export const hosts = () =>
     ...BOULDERS,
     ...LANDFORMS,
     ...SURFACES,
+    ...LANDS,
     ...casesUnder('src/layers').map((layers) => overHills(layers)),
     ...casesUnder('src/surface/albedo').map(({ layers, albedo }) => coloured(layers, { layers: [albedo] })),
   ].map((config) => ({ schema_version: 1, ...config }));

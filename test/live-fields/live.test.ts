@@ -13,6 +13,7 @@ import { configSchema } from '../../src/outputs/config-schema.ts';
 import { workspace } from '../support/workspace.ts';
 import { fieldNames, valueAt, withChange } from './changes.ts';
 import { CANNOT_CHANGE_OUTPUT, hosts, LIVE_BEYOND_THE_HOSTS } from './hosts.ts';
+import { LAND_FILES } from './land-hosts.ts';
 import { hostFiles } from './parts.ts';
 import { switchesBeside, withoutUnread } from './switches.ts';
 import { Trials } from './trials.ts';
@@ -72,7 +73,7 @@ function entryOf({ group, path }) {
 }
 
 test('every field is live or refused, under each switch of its group', async () => {
-  const trials = new Trials(workspace(await hostFiles()).folder);
+  const trials = new Trials(workspace({ ...(await hostFiles()), ...LAND_FILES }).folder);
   for (const host of hosts()) await trials.hashOf(host);
   const names = definitionsIn(configSchema()).flatMap(fieldNames);
   const witnesses = await firstWitnesses(trials, names);

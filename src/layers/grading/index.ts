@@ -40,6 +40,7 @@ export const grading = layerType({
     const works = await openWorks(config, context);
     const firsts = firstStations(works.roads);
     const stations = firsts[works.roads.length] + 1000 * works.pads.length;
+    if (stations === 0) return { apply() {}, costNs: () => 0 };
     const costNs = stations * (STATION_NS + beneath.costNs(stepOf(config.width)));
     const levels = context.once(costNs, () => solveLevels(works, config, beneath));
     let made: Earthworks | undefined;
@@ -65,7 +66,7 @@ export const grading = layerType({
     return {
       laysMaterial: true,
       costNs: () => 5,
-      fields: stations > 0 ? { road } : {},
+      fields: { road },
       apply: (samples, heights, cover) => earthworks().apply(samples, heights, cover),
       roads: (window) =>
         works.roads.flatMap((each, index) =>

@@ -92,7 +92,7 @@ export const STARTERS = {
   canyon: {
     shape: 'flat', widthKm: 40, cellM: 20, size: [1024, 1024], jitterPx: 0,
     classes: [
-      { name: 'plateau', rgb: SAND, remark: 'Level beds, cut by the river on the overlay.', keys: { peak_m: 1600, repose_deg: 33, beds: { thickness_m: 380, plateau: 0.35 } } },
+      { name: 'plateau', rgb: SAND, remark: 'Level beds, cut by the river on the overlay.', keys: { peak_m: 1600, repose_deg: 33, beds: { thickness_m: 380, plateau: 0.35 }, surface: { biome: 'steppe', rock_slope_degrees: 32, colours: { rock: [160, 104, 74] } } } },
     ],
     strokes: [],
     river: [1030, 230, 900, 270, 820, 380, 720, 390, 640, 330, 540, 380, 500, 500, 400, 570, 290, 540, 190, 610, 120, 720, -6, 760],

@@ -18,6 +18,9 @@ export function bakeBase(bake: BakeSource, { lines, still }: Waters, world: Worl
   // Relief is measured on land alone.
   const read = (tile: Tile) => bake.heights(tile).map((heightM) => (heightM > 0 ? heightM : Number.NaN));
   const cells = { width, height, period: sheet.wraps ? width : undefined, read };
+  // Left out of the manifest, the bake settled this by the world's shape and heights.
+  const heightScale = manifest.pipeline.climate.height_scale ?? meta.manifest.pipeline.climate.height_scale;
+  const climate = { ...manifest.pipeline.climate, height_scale: heightScale };
   return {
     grid: sheet.gridOf(sheet.grid),
     cellM,
@@ -30,7 +33,7 @@ export function bakeBase(bake: BakeSource, { lines, still }: Waters, world: Worl
       river_distance: (samples, out) => lines.distances(samples, out),
       water_level: (samples, out) => samples.scratch.scoped(() => out.set(still(samples))),
       sediment: sediment && fieldOf(new Levels(sheet, sediment, 'bilinear', 'mean')),
-      ...climateFields(bake, { ...meta.manifest, pipeline: manifest.pipeline }),
+      ...climateFields(bake, { ...meta.manifest, pipeline: { ...manifest.pipeline, climate } }),
     },
     sample: (samples, heights) => ground.sample(samples, heights),
   };

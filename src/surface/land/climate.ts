@@ -1,4 +1,5 @@
 /** The warmth and moisture of each place, and the rules that hold there. */
+import { refuse } from '../../core/input/errors.ts';
 import { lerp, RADIANS_PER_DEGREE, smoothstep } from '../../core/math/curves.ts';
 import { baseCellM } from '../../terrain/base.ts';
 import { ClassShares } from '../../terrain/class-shares.ts';
@@ -6,7 +7,7 @@ import type { GroundClass } from '../../terrain/fields.ts';
 import type { Ground } from '../../terrain/ground.ts';
 import type { Samples } from '../../terrain/samples.ts';
 import { SNOW_LINE_C, TREE_LINE_C } from './kinds.ts';
-import { BIOMES, type Biome, type LandConfig, type LandRules } from './rules.ts';
+import { BIOMES, type Biome, type LandConfig, type LandRules, USUAL_WEATHER } from './rules.ts';
 
 /** What the surface reads of a legend's class. A bake made before classes had rules lacks them. */
 export interface LandClass extends GroundClass {
@@ -76,6 +77,8 @@ export class Climates {
   ) {
     const { base, body } = ground;
     this.seaLevelM = Math.max(0, ground.seaLevelM ?? 0);
+    if (rules.weather !== USUAL_WEATHER && !ground.field('rain'))
+      refuse('weather', 'only a painted world has rain; remove this');
     if (!base?.classes) return;
     const shares = new ClassShares(ground, CLASS_BLUR_CELLS * baseCellM(base, body));
     for (const each of base.classes) {

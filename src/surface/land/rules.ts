@@ -1,7 +1,19 @@
 /** What users may say of a landscape, in a config, a manifest or a class of a legend. */
 
+import { isLeftOut } from '../../core/input/conditions.ts';
 import { refuse } from '../../core/input/errors.ts';
-import { group, integer, list, nested, number, oneOf, optional, type Parsed, seed } from '../../core/input/fields.ts';
+import {
+  group,
+  integer,
+  list,
+  nested,
+  number,
+  oneOf,
+  optional,
+  type Parsed,
+  seed,
+  when,
+} from '../../core/input/fields.ts';
 import type { Triple } from '../../core/math/rotation.ts';
 import { LAND_KINDS, type LandKind } from '../../terrain/habitat.ts';
 
@@ -61,13 +73,17 @@ const ruleFields = {
   colours: nested(group('Ground colours', colours), {}, 'In sRGB, for any kind of ground whose own does not suit.'),
 };
 
+export const USUAL_WEATHER = 0.25;
+
 export const classRulesSchema = group('Class surface', ruleFields);
 export const landSchema = group('Surface', {
   ...ruleFields,
-  weather: number(
-    { default: 0.25, min: 0, max: 1 },
-    "How far a painted world's rain decides how dry its ground is. With 1, belts of desert cross every class.",
-  ),
+  ...when(isLeftOut('biome'), {
+    weather: number(
+      { default: USUAL_WEATHER, min: 0, max: 1 },
+      "How far a painted world's rain decides how dry its ground is. With 1, belts of desert cross every class.",
+    ),
+  }),
   seed: seed(0, 'Picks the patches of wood and meadow.'),
 });
 
