@@ -35,6 +35,7 @@ export const DECIDE_A_REFUSAL = {
 /** Fields that a switch leaves in use, though on no host small enough to run here. With the reason. */
 export const LIVE_BEYOND_THE_HOSTS = [
   [/^(Surface|Ground colours|Species|Kinds of ground)\.\w+ under/, 'a small host has few kinds of ground'],
+  [/\.(classes|river_gap|marks) under|under (classes|river_gap|marks)=/, 'these need a painted world'],
   [/extrapolate under/, 'it permits, and asks for nothing'],
   [
     /\.(patches|exposure\w*|settle|fragmentation|models|relief_range|shape\w+|fade) under sizes=(synth|sp8023_crater)/,

@@ -35,7 +35,7 @@ function settingsOf({ schema, default: usual }, examples) {
 /** Each way to set the other fields of the group in which a field stands. */
 export const switchesBeside = ({ step: { group, path } }, examplesOf) =>
   fieldsOf(group)
-    .filter(({ name }) => name !== path.at(-1))
+    .filter(({ name }) => name !== path.at(-1) && name !== 'mask')
     .flatMap((field) =>
       Object.entries(settingsOf(field, examplesOf(field.name))).map(([setting, values]) => ({
         key: field.name,

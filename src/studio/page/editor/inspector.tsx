@@ -11,7 +11,7 @@ import { Help, helped } from './help.tsx';
 import { Slot } from './slot.ts';
 import { Stack } from './stack.ts';
 
-const PARTS = ['body', 'site', 'base', 'albedo', 'materials'];
+const PARTS = ['body', 'site', 'base', 'albedo', 'materials', 'surface'];
 
 const listOf = (path: FieldPath) =>
   SWITCHABLE_LISTS.find((list) => startsWith(path, list) && path.length > list.length);

@@ -133,6 +133,7 @@ export const Outline = ({ editor }: { editor: Editor }) => (
         <Part editor={editor} name="body" />
         <Part editor={editor} name="base" />
         <Part editor={editor} name="materials" />
+        <Part editor={editor} name="surface" />
       </div>
     </Section>
     <StackSection editor={editor} path={['layers']} title="Layers" adds="Add a layer" />
