@@ -11,7 +11,7 @@ const { url } = JSON.parse(await once(studio.stdout, 'data'));
 
 const browser = await chromium.launch({ executablePath: '/usr/bin/chromium', args: ['--enable-unsafe-swiftshader'] });
 const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-await page.goto(`${url}/#globe`);
+await page.goto(`${url}#globe`);
 await page.getByLabel('The globe, satellite').hover({ timeout: 120_000 });
 await page.mouse.down();
 await page.mouse.move(900, 520);

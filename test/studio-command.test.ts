@@ -5,15 +5,18 @@ import { serve } from './support/studio.ts';
 import { LEGEND, studioWorld } from './support/studio-world.ts';
 import { COMMAND, workspace } from './support/workspace.ts';
 
-test("it opens the folder's world, shares it with a named origin, and warns before Ctrl-C loses work", async () => {
-  const { folder } = await studioWorld();
+test("it opens the folder's world, shares it with a named origin, and warns before Ctrl-C loses work that it could not keep", async () => {
+  const { folder, path } = await studioWorld();
   const args = ['studio', '--port', '0', '--json', '--allow-origin', 'http://localhost:3000/'];
-  const studio = spawn(process.execPath, [COMMAND, ...args], { cwd: folder });
+  const studio = spawn(process.execPath, [COMMAND, ...args], {
+    cwd: folder,
+    env: { ...process.env, XDG_STATE_HOME: path('Isle.png') },
+  });
   onTestFinished(() => studio.kill());
-  const { url } = JSON.parse(await once(studio.stdout, 'data'));
+  const { origin, token } = JSON.parse(await once(studio.stdout, 'data'));
   const body = JSON.stringify({ text: LEGEND.replace('lowland', 'meadow') });
-  await fetch(`${url}/api/world/legend`, { method: 'PUT', body });
-  const shared = await fetch(`${url}/world/legend.json`, { headers: { origin: 'http://localhost:3000' } });
+  await fetch(`${origin}/api/world/legend?token=${token}`, { method: 'PUT', body });
+  const shared = await fetch(`${origin}/world/legend.json`, { headers: { origin: 'http://localhost:3000' } });
   expect((await shared.json()).classes[1].name).toBe('meadow');
 
   studio.kill('SIGINT');

@@ -221,7 +221,7 @@ test('Generate marks replaces only its own last draft, and is undone in one step
 
 test('an empty folder offers the presets; a new world opens, and asks nothing of the internet', async () => {
   const { folder, path } = workspace();
-  const { url } = await serve(folder);
+  const { url, origin } = await serve(folder);
   const { page, field, brush, press } = handsOn(await openPage(url));
   const origins = new Set();
   page.on('request', (request) => origins.add(new URL(request.url()).origin));
@@ -234,7 +234,7 @@ test('an empty folder offers the presets; a new world opens, and asks nothing of
   await page.getByRole('tab', { name: 'Overlay' }).click();
   await brush('forest').waitFor();
   expect(readdirSync(path('My world/Templates'))).toEqual(['World.legend.json', 'World.overlay.json', 'World.png']);
-  expect([...origins]).toEqual([url]);
+  expect([...origins]).toEqual([origin]);
 });
 
 test('in a browser, a page at a named origin reads the legend and can start nothing', async () => {
@@ -242,16 +242,16 @@ test('in a browser, a page at a named origin reads the legend and can start noth
   onTestFinished(() => site.close().closeAllConnections());
   await once(site, 'listening');
   const origin = `http://127.0.0.1:${site.address().port}`;
-  const { url } = await serve((await studioWorld()).folder, { allowedOrigins: [origin] });
-  const seen = await (await openPage(origin)).evaluate(async (studio) => {
-    await fetch(`${studio}/api/world/bakes`, { method: 'POST', mode: 'no-cors', body: '{}' }).catch(() => {});
+  const studio = await serve((await studioWorld()).folder, { allowedOrigins: [origin] });
+  const seen = await (await openPage(origin)).evaluate(async (base) => {
+    await fetch(`${base}/api/world/bakes`, { method: 'POST', mode: 'no-cors', body: '{}' }).catch(() => {});
     const read = (route) =>
-      fetch(studio + route).then(
+      fetch(base + route).then(
         (reply) => reply.json(),
         () => 'refused',
       );
     return [(await read('/world/legend.json')).classes.length, await read('/api/session')];
-  }, url);
+  }, studio.origin);
   expect(seen).toEqual([3, 'refused']);
-  expect(await (await fetch(`${url}/api/job`)).json()).toBeNull();
+  expect(await (await studio.fetch('/api/job')).json()).toBeNull();
 });

@@ -15,8 +15,8 @@ const HILLS = { type: 'noise', stack: [{ wavelength: 30_000, amplitude: 900, oct
 const CATALOGUE = 'x,y,diameter\n3,-2,1.5\n';
 
 async function clientOf(path) {
-  const { url } = await serve(path);
-  const send = (route, body, method = 'POST') => fetch(`${url}/api/${route}`, { method, body: JSON.stringify(body) });
+  const { fetch } = await serve(path);
+  const send = (route, body, method = 'POST') => fetch(`/api/${route}`, { method, body: JSON.stringify(body) });
   const open = async (route, body) => {
     const { id, outline, fileSizes, message } = await (await send(route, body)).json();
     expect(message).toBeUndefined();

@@ -26,6 +26,8 @@ export const studioCommand = (): Command =>
     )
     .action(serve);
 
+const namesOf = (parts: { name: string }[]) => parts.map(({ name }) => name).join(', ');
+
 async function serve(file: string | undefined, options: Options, command: Command): Promise<void> {
   if (file !== undefined && options.planet !== undefined) command.error('error: give a file or --planet, not both');
   const { startStudio } = await import('../studio/server/studio.ts');
@@ -38,15 +40,18 @@ async function serve(file: string | undefined, options: Options, command: Comman
     process.on(
       'SIGINT',
       withoutEcho(() => {
-        const unsaved = studio.unsaved().join(', ');
+        const unsaved = namesOf(studio.unsaved().filter(({ isKept }) => !isKept));
         if (unsaved === '' || unsaved === warnedOf) return stop();
         warnedOf = unsaved;
         terminal.warn(`not saved: ${unsaved}. Save in the browser, or press Ctrl-C again to lose the changes`);
       }),
     );
   });
-  terminal.report({ url: studio.url }, ({ url }) => `The studio is at ${url}. Ctrl-C stops it.`);
+  const { url, origin, token } = studio;
+  terminal.report({ url, origin, token }, () => `The studio is at ${url}\nCtrl-C stops it.`);
   await stopped;
+  const kept = namesOf(studio.unsaved().filter(({ isKept }) => isKept));
+  if (kept) terminal.warn(`not saved: ${kept}. The changes are kept for the next time that you open it`);
   await studio.close();
   for (const signal of STOP_SIGNALS) process.removeAllListeners(signal);
 }

@@ -36,12 +36,12 @@ export function handsOn(page) {
 /** Serves a new copy of the test world, and opens its canvas. */
 export async function opened(openPage, files, options) {
   const space = await studioWorld(files);
-  const { url } = await serve(space.folder, options);
+  const { url, fetch } = await serve(space.folder, options);
   const page = await openPage(url);
   await page.locator('canvas.map').waitFor();
   const onScreen = async (sheet) => {
     await sent(page);
-    return coloursOf(await (await fetch(`${url}/world/${sheet}.png`)).arrayBuffer());
+    return coloursOf(await (await fetch(`/world/${sheet}.png`)).arrayBuffer());
   };
   return { ...space, ...handsOn(page), url, onScreen, colours: (name) => coloursOf(space.path(name)) };
 }

@@ -2,12 +2,14 @@
 import { afterAll, expect, onTestFinished } from 'vitest';
 import { startStudio } from '../../src/studio/server/studio.ts';
 import { launchChromium } from './chromium.ts';
+import { workspace } from './workspace.ts';
 
 /** Serves a manifest, config or folder on a free port until the test ends. */
 export async function serve(path, options = {}) {
-  const studio = await startStudio({ path, port: 0, threads: 1, ...options });
+  const studio = await startStudio({ path, port: 0, threads: 1, stateFolder: workspace().folder, ...options });
   onTestFinished(() => studio.close());
-  return studio;
+  const headers = { authorization: `Bearer ${studio.token}` };
+  return { ...studio, fetch: (route, init) => fetch(studio.origin + route, { headers, ...init }) };
 }
 
 /** Call it at the top of a test file. It gives a function that opens a page, which fails the test if its script throws. */

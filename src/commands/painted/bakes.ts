@@ -16,9 +16,9 @@ export interface Baked {
   readonly meta: BakeMeta;
 }
 
-/** The finished Bake_NNN folders of a world, newest first. A Partial_NNN is never among them. */
-export function bakesIn(parent: string): string[] {
-  const numberOf = (name: string) => Number(/^Bake_(\d{3,9})$/i.exec(name)?.[1] ?? Number.NaN);
+/** The finished Bake_NNN folders of a world, newest first. A Partial_NNN is listed only by its prefix. */
+export function bakesIn(parent: string, prefix: 'Bake' | 'Partial' = 'Bake'): string[] {
+  const numberOf = (name: string) => Number(new RegExp(`^${prefix}_(\\d{3,9})$`, 'i').exec(name)?.[1] ?? Number.NaN);
   return onFile(parent, () => readdirSync(parent))
     .filter((name) => numberOf(name) >= 0 && existsSync(join(parent, name, META_FILE)))
     .sort((a, b) => numberOf(b) - numberOf(a))
@@ -70,10 +70,17 @@ export function chooseBake(
   if (km > 0 && bakedKm !== km)
     throw mismatch(`was baked with a circumference_km of ${bakedKm}, not ${km}; bake again`);
 
-  const [before, now] = [meta, { manifest, legend: world.settings.legend }].map(geologyOf);
-  const changed = Object.keys(now).filter((key) => differs(before[key], now[key]));
+  const changed = changedSince(meta, { manifest, legend: world.settings.legend });
   if (changed.length > 0) onWarning(`${folder} was baked with other values of ${changed.join(', ')}, and keeps those`);
   return baked;
+}
+
+type Settings = Pick<BakeMeta, 'manifest' | 'legend'>;
+
+/** The names of the settings that a new bake would take up, and this one has not. */
+export function changedSince(baked: Settings, current: Settings): string[] {
+  const [before, now] = [baked, current].map(geologyOf);
+  return Object.keys(now).filter((key) => differs(before[key], now[key]));
 }
 
 /** A setting that did not exist when the bake was made counts only once it is set. */
@@ -85,7 +92,7 @@ function differs(before: unknown, now: unknown): boolean {
 }
 
 /** The settings that only a new bake would take up. */
-function geologyOf({ manifest, legend }: Pick<BakeMeta, 'manifest' | 'legend'>): Record<string, unknown> {
+function geologyOf({ manifest, legend }: Settings): Record<string, unknown> {
   const {
     template,
     legend: _,

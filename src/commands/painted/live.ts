@@ -1,6 +1,7 @@
 /** Tasks for a world that is being painted. They keep its stages between calls, so one thread must run them all. */
 
 import type { Planet } from '../../painting/bake/planet.ts';
+import type { Heightmap } from '../../painting/heightmap.ts';
 import type { WorldMap } from '../../painting/maps/image.ts';
 import { paintedMaps, rateMaps } from '../../painting/maps/plan-maps.ts';
 import { lighting, preview, rampTopM } from '../../painting/maps/relief.ts';
@@ -20,6 +21,7 @@ export interface LiveWorld {
   readonly settings: WorldSettings;
   readonly painting: LivePicture;
   readonly overlay: LivePicture | null;
+  readonly heightmap: (Heightmap & { readonly fingerprint: string }) | null;
 }
 
 const MAP_WIDTH_PX = 1600;
@@ -28,11 +30,18 @@ const planner = new Planner(pictureHash);
 let last: LiveWorld | undefined;
 
 /** The planner knows a picture by its identity, which does not survive the way between threads. */
-const known = <Sheet extends LivePicture | null>(sheet: Sheet, before: Sheet | undefined): Sheet =>
-  before && before.fingerprint === sheet?.fingerprint && before.width === sheet.width ? before : sheet;
+const known = <Sheet extends { fingerprint: string; width?: number } | null>(
+  sheet: Sheet,
+  before: Sheet | undefined,
+): Sheet => (before && before.fingerprint === sheet?.fingerprint && before.width === sheet.width ? before : sheet);
 
 export function livePlan(world: LiveWorld): SketchedPlan {
-  last = { ...world, painting: known(world.painting, last?.painting), overlay: known(world.overlay, last?.overlay) };
+  last = {
+    ...world,
+    painting: known(world.painting, last?.painting),
+    overlay: known(world.overlay, last?.overlay),
+    heightmap: known(world.heightmap, last?.heightmap),
+  };
   return sketched(planner.plan(last.settings, last));
 }
 

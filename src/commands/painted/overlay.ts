@@ -8,7 +8,7 @@ import type { RunOptions } from '../../runtime/progress.ts';
 import { Pool } from '../tasks.ts';
 import { readRelief } from './bake-relief.ts';
 import type { Baked } from './bakes.ts';
-import { bakesIn, readBake } from './bakes.ts';
+import { bakesIn, changedSince, readBake } from './bakes.ts';
 
 export interface OverlayOptions extends RunOptions {
   /** Where Bake_NNN are looked for. */
@@ -30,12 +30,18 @@ export function checkHasOverlay({ overlayLegend }: WorldSettings): void {
 }
 
 /** Why a bake is not this world's ground, if it is not. */
-function whyNot(meta: BakeMeta, { paintingHash, manifest }: Plan, { bake, seed }: OverlayOptions): string | null {
+function whyNot(
+  meta: BakeMeta,
+  { paintingHash, manifest, legend }: Plan,
+  { bake, seed }: OverlayOptions,
+): string | null {
   if (meta.painting.sha256 !== paintingHash) return 'it was baked from a different painting';
   if (meta.manifest.planet.circumference_km !== manifest.planet.circumference_km) {
     return 'it was baked at another circumference';
   }
   if (meta.partial) return 'only some of its regions were solved';
+  const changed = bake === undefined ? changedSince(meta, { manifest, legend }) : [];
+  if (changed.length > 0) return `it was baked with other values of ${changed.join(', ')}`;
   const isAskedFor = bake !== undefined || meta.seed === manifest.seed || meta.seed === seed;
   return isAskedFor ? null : `it was baked with seed ${meta.seed}, and the world's is ${manifest.seed}`;
 }

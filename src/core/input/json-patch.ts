@@ -167,6 +167,17 @@ function removed(text: string, node: jsonc.Node): string {
   return changed(text, parent, (each) => each.remove((parent.children as jsonc.Node[]).indexOf(member)));
 }
 
+/** The value, its place and its comments stay. A key that has the new name already is removed. */
+export function renameKey(text: string, objectPath: FieldPath, from: string, to: string): string {
+  if (!nodeAt(text, [...objectPath, from])) return text;
+  const cleared = setValue(text, [...objectPath, to], undefined);
+  return replaced(
+    cleared,
+    nodeAt(cleared, [...objectPath, from])?.parent?.children?.[0] as jsonc.Node,
+    JSON.stringify(to),
+  );
+}
+
 export function insertItem(text: string, listPath: FieldPath, index: number, value: unknown): string {
   const list = nodeAt(text, listPath);
   if (list?.type !== 'array') return setValue(text, listPath, [value]);

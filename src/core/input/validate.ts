@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import { describe, type Kind, rangeInWords } from './describe.ts';
-import { type FieldPath, refuse, within } from './errors.ts';
+import { type FieldPath, InputError, refuse, within } from './errors.ts';
 import { type Fields, notes, type Schema } from './fields.ts';
 
 export const MAX_NESTING = 64;
@@ -18,6 +18,23 @@ export function validate<Value>(schema: Schema<Value>, input: unknown): Value {
   const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
   const path = issue.path as FieldPath;
   return explain(schema, value, path, 0, issue.code === 'unrecognized_keys' ? issue.keys[0] : undefined);
+}
+
+/** One for each field that `validate` would refuse in its turn, for a form to show at once. */
+export function refusalsOf(schema: Schema, input: unknown): InputError[] {
+  const value = withoutRemarks(input, []);
+  const byPath = new Map<string, InputError>();
+  for (const issue of schema.safeParse(value).error?.issues ?? []) {
+    for (const key of issue.code === 'unrecognized_keys' ? issue.keys : [undefined]) {
+      try {
+        explain(schema, value, issue.path as FieldPath, 0, key);
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        byPath.set(String(error.place.path), error);
+      }
+    }
+  }
+  return [...byPath.values()];
 }
 
 /** Checks those of a function's options that are given. */

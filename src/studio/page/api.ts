@@ -1,4 +1,17 @@
-import type { Fault } from '../shared/messages.ts';
+import { signal } from '@preact/signals';
+import { type Fault, PROJECT_HEADER, type Session } from '../shared/messages.ts';
+
+export const session = signal<Session>({ project: null, folder: '' });
+
+// A cookie would go to every port of this machine. The token leaves the address, which is often seen and copied.
+const given = new URLSearchParams(location.search).get('token');
+if (given) {
+  localStorage.setItem('token', given);
+  history.replaceState(null, '', location.pathname + location.hash);
+}
+
+/** Read each time, so that opening a new address lets older tabs in again. */
+export const authorization = (): string => `Bearer ${localStorage.getItem('token')}`;
 
 /** A request that the server refused, or with status 0, never heard. */
 export class Refusal extends Error {
@@ -10,11 +23,20 @@ export class Refusal extends Error {
   }
 }
 
+/** The page's own refusal to go on. */
+export const refusalOf = (message: string): Refusal => new Refusal(422, { message, reason: message });
+
 /** Sends bytes as they are, and anything else as JSON. Throws a `Refusal`. */
 export async function request(method: string, path: string, body?: unknown): Promise<Response> {
   const sent = body instanceof Uint8Array || body instanceof Blob ? (body as BodyInit) : JSON.stringify(body);
-  const response = await fetch(`/api/${path}`, { method, body: sent }).catch(() => {
-    const message = 'The studio is not answering. Is "terrane studio" still running?';
+  const { project } = session.peek();
+  const headers = {
+    authorization: authorization(),
+    ...(project && { [PROJECT_HEADER]: encodeURIComponent(project.path) }),
+  };
+  const response = await fetch(`/api/${path}`, { method, headers, body: sent }).catch(() => {
+    const message =
+      'The studio is not answering. Is "terrane studio" still running? Your changes are safe while this page stays open.';
     throw new Refusal(0, { message, reason: message });
   });
   if (!response.ok) throw new Refusal(response.status, await response.json());

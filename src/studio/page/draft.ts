@@ -5,8 +5,9 @@ import { setValue } from '../../core/input/json-patch.ts';
 import type { DocumentState } from '../shared/messages.ts';
 import { api, Refusal } from './api.ts';
 import type { History } from './history.ts';
-import { Outbox } from './outbox.ts';
+import { keepsMine, notSeen, Outbox } from './outbox.ts';
 import { ask } from './ui/dialog.tsx';
+import { refuseMistyped } from './ui/typing.ts';
 
 /** A JSON file being edited as text. Each edit goes to the server's `documentRoutes`, and into the history. */
 export class Draft {
@@ -16,6 +17,9 @@ export class Draft {
   readonly value = computed(() => new JsonDocument(this.name, this.text.value).value);
   readonly isUnsaved = computed(() => this.text.value !== this.savedText.value);
   private sentText: string;
+  private adoptions = 0;
+  /** Whether the server is to be asked even if nothing has changed here. */
+  private isDoubted = false;
   private readonly outbox = new Outbox(() => this.send());
 
   constructor(
@@ -51,28 +55,37 @@ export class Draft {
     this.edit((text) => setValue(text, path, value), value === undefined ? undefined : path.join('.'));
   }
 
-  /** Resolves once the server has every edit. */
-  sent(): Promise<void> {
-    return this.outbox.flush();
+  /** Resolves once the server is known to hold this very text, whatever other tabs or a restart have done. */
+  async sent(): Promise<void> {
+    const { adoptions } = this;
+    this.isDoubted = true;
+    await this.outbox.flush();
+    if (adoptions !== this.adoptions) throw notSeen(this.name);
   }
 
   private async send(): Promise<void> {
     const text = this.text.peek();
-    if (text === this.sentText) return;
+    if (text === this.sentText && !this.isDoubted) return;
+    this.isDoubted = false;
+    const put = (replaces?: string) =>
+      api<string>('PUT', this.route, { text, replaces, savedText: this.savedText.peek() });
     try {
-      await api('PUT', this.route, { text, replaces: this.sentText });
+      this.savedText.value = await put(this.sentText);
     } catch (error) {
+      // Whoever is waiting behind this must ask again.
+      this.isDoubted = true;
       if (!(error instanceof Refusal) || error.status !== 409) throw error;
-      const answer = await ask('Two versions', error.message, ['Take the other version', 'Keep mine']);
-      if (answer === undefined) throw error;
-      if (answer !== 'Keep mine') return this.adopt(await api('GET', this.route));
-      await api('PUT', this.route, { text });
+      if (!(await keepsMine(error.message))) return this.adopt(await api('GET', this.route));
+      this.savedText.value = await put();
     }
     this.sentText = text;
   }
 
+  readonly revert = async (): Promise<void> => this.adopt(await api('POST', `${this.route}/revert`));
+
   /** Takes the server's text in place of this one. */
   adopt({ text, savedText }: DocumentState): void {
+    this.adoptions++;
     this.sentText = text;
     this.savedText.value = savedText;
     this.edit(() => text);
@@ -87,6 +100,7 @@ export class Draft {
 
   /** Whether it was saved. If the file has changed on disk, it asks first. */
   async save(overwrite = false): Promise<boolean> {
+    refuseMistyped();
     await this.sent();
     try {
       this.savedText.value = (await api<DocumentState>('POST', `${this.route}/save`, { overwrite })).savedText;
@@ -94,7 +108,7 @@ export class Draft {
     } catch (error) {
       if (!(error instanceof Refusal) || error.status !== 409) throw error;
       const answer = await ask('Changed on disk', error.message, ['Load from disk', 'Overwrite']);
-      if (answer === 'Load from disk') this.adopt(await api('POST', `${this.route}/revert`));
+      if (answer === 'Load from disk') await this.revert();
       return answer === 'Overwrite' && this.save(true);
     }
   }

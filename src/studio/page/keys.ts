@@ -6,6 +6,8 @@ export interface Binding {
   keys: string[];
   /** For the list of shortcuts. */
   does: string;
+  /** A selector. The keys work only while the focus is in what it matches. */
+  within?: string;
   /** Left out, the entry is only listed, as a mouse gesture is. */
   run?(key: string): unknown;
 }
@@ -37,11 +39,15 @@ addEventListener('keydown', (event) => {
   if (isTyping(event) && event.key === 'Escape') return (event.target as HTMLElement).blur();
   // Many layouts type [ and ] with AltGr, which Windows reports as Ctrl and Alt.
   const hasMod = (event.ctrlKey && !event.altKey) || event.metaKey;
-  if (isTyping(event) && !hasMod) return;
+  const target = event.target as Element;
+  const isSliding = target.matches('[type=range]') && event.key.startsWith('Arrow');
+  if (!hasMod && (isTyping(event) || isSliding || target.closest('.contents'))) return;
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
   const name = hasMod ? `Mod+${event.shiftKey ? 'Shift+' : ''}${key}` : key;
   const all = bindingSets.value.flatMap(({ current }) => current);
-  const binding = all.find(({ keys, run }) => run && keys.includes(name));
+  const binding = all.find(
+    ({ keys, run, within }) => run && keys.includes(name) && (!within || target.closest(within)),
+  );
   if (!binding) return;
   event.preventDefault();
   binding.run?.(name);

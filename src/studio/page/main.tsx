@@ -2,10 +2,10 @@ import './ui/theme.css';
 import './ui/controls.css';
 import { type ComponentType, render } from 'preact';
 import type { ProjectKind, Session } from '../shared/messages.ts';
-import { api, Refusal } from './api.ts';
+import { api, Refusal, session } from './api.ts';
 import { followJob } from './job.ts';
 import { openPresets } from './presets/presets.tsx';
-import { Shell, session } from './shell.tsx';
+import { Shell } from './shell.tsx';
 import { Problem } from './ui/controls.tsx';
 import { sayFault } from './ui/status.tsx';
 

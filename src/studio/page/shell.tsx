@@ -1,17 +1,14 @@
 /** The frame around every screen: a top bar, a panel on each side of the stage, and a status bar. */
-import { signal } from '@preact/signals';
 import type { ComponentChildren } from 'preact';
-import { useState } from 'preact/hooks';
-import type { Session } from '../shared/messages.ts';
+import { useEffect, useState } from 'preact/hooks';
+import { session } from './api.ts';
 import type { History } from './history.ts';
 import { bindingSets, keyLabel, useKeys } from './keys.ts';
 import { waitingOutboxes } from './outbox.ts';
 import { Button } from './ui/controls.tsx';
-import { Dialog, Question } from './ui/dialog.tsx';
+import { ask, Dialog, Question } from './ui/dialog.tsx';
 import { JobProgress } from './ui/job-progress.tsx';
-import { StatusMessage } from './ui/status.tsx';
-
-export const session = signal<Session>({ project: null, folder: '' });
+import { StatusMessage, say } from './ui/status.tsx';
 
 const Shortcuts = ({ onClose }: { onClose(): void }) => (
   <Dialog title="Shortcuts" onClose={onClose}>
@@ -68,14 +65,28 @@ export function Shell({ tabs, actions, readout, children }: ShellProps) {
   );
 }
 
-/** Undo, Redo and Save, with their keys, for the top bar. */
-export function EditActions({ history, unsaved, onSave }: { history: History; unsaved: string[]; onSave(): unknown }) {
+interface EditActionsProps {
+  history: History;
+  unsaved: string[];
+  onSave(): unknown;
+  onRevert(): unknown;
+}
+
+/** Undo, Redo, Revert and Save, with their keys, for the top bar. */
+export function EditActions({ history, unsaved, onSave, onRevert }: EditActionsProps) {
   useKeys([
     { keys: ['Mod+z'], does: 'Undo', run: history.undo },
     { keys: ['Mod+Shift+z', 'Mod+y'], does: 'Redo', run: history.redo },
     { keys: ['Mod+s'], does: 'Save', run: () => onSave() },
   ]);
   const isSaved = unsaved.length === 0;
+  useEffect(() => {
+    if (!isSaved && !history.canUndo.peek()) say(`Unsaved changes are as you left them: ${unsaved.join(', ')}`);
+  }, []);
+  const revert = async () => {
+    const question = `This drops all unsaved changes: ${unsaved.join(', ')}.`;
+    if (await ask('Revert to what is on disk', question, ['Drop my changes'])) await onRevert();
+  };
   return (
     <>
       <Button
@@ -94,6 +105,9 @@ export function EditActions({ history, unsaved, onSave }: { history: History; un
         disabled={!history.canRedo.value}
         onClick={history.redo}
       />
+      <Button label="Drop all unsaved changes" quiet disabled={isSaved} onClick={revert}>
+        Revert
+      </Button>
       <Button
         label={`Save ${unsaved.join(', ')}`}
         shortcut="Mod+s"

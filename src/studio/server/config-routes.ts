@@ -14,10 +14,12 @@ import { ViewScenes } from './view-scenes.ts';
 
 const checked = group('config', { text: text({}) });
 const viewed = group('view', { text: text({}), hasSolidRocks: boolean(false, '') });
+/** Cancel means that nothing is wanted, so no finished parts are left to resume from. */
+const TIDY = { checkpoint: 'never' } as const;
 
-export function mountConfig({ path, jobs }: Opened): Mounted {
+export function mountConfig({ path, jobs, keepsakes }: Opened): Mounted {
   const name = basename(path);
-  const document = new OpenDocument(path);
+  const document = new OpenDocument(path, keepsakes);
   const files = new ConfigFiles(document);
   const scenes = new ViewScenes(jobs.threads);
 
@@ -53,7 +55,7 @@ export function mountConfig({ path, jobs }: Opened): Mounted {
       const { overwrite } = await bodyOf(context, saving);
       checkSaved();
       files.checkOutputs(document.text);
-      return context.json(jobs.start('generate', (running) => generate(path, { ...running, overwrite })));
+      return context.json(jobs.start('generate', (running) => generate(path, { ...running, ...TIDY, overwrite })));
     })
     .post('/api/config/export', async (context) => {
       const request = await bodyOf(context, requestSchema);
@@ -61,8 +63,14 @@ export function mountConfig({ path, jobs }: Opened): Mounted {
       checkSaved();
       const { exportTerrain } = await import('../../commands/export.ts');
       return context.json(
-        jobs.start('export', ({ tell: _, ...running }) => exportTerrain(path, { ...request, ...running, out })),
+        jobs.start('export', ({ tell: _, ...running }) =>
+          exportTerrain(path, { ...request, ...running, ...TIDY, out }),
+        ),
       );
     });
-  return { routes, unsaved: () => (document.isUnsaved ? [name] : []), close: scenes.close };
+  return {
+    routes,
+    unsaved: () => (document.isUnsaved ? [{ name, isKept: !document.keepsake.isBehind }] : []),
+    close: scenes.close,
+  };
 }

@@ -12,9 +12,14 @@ const SHARED = ['painting.png', 'overlay.png', 'legend.json', 'overlay-legend.js
 
 /** Unlike `fetch`, it sends the path and headers as they are given. */
 const caller =
-  (url) =>
+  ({ origin, token }) =>
   async (method, path, { headers, body, chunks } = {}) => {
-    const sent = request(url, { method, path, headers, agent: false });
+    const sent = request(origin, {
+      method,
+      path,
+      headers: { authorization: `Bearer ${token}`, ...headers },
+      agent: false,
+    });
     const answered = once(sent, 'response');
     for (const chunk of chunks ?? []) sent.write(chunk);
     sent.end(typeof body === 'object' && !ArrayBuffer.isView(body) ? JSON.stringify(body) : body);
@@ -27,12 +32,12 @@ const caller =
 async function opened(options, files) {
   const space = await studioWorld(files);
   const studio = await serve(space.folder, options);
-  return { ...space, studio, port: new URL(studio.url).port, ask: caller(studio.url) };
+  return { ...space, studio, port: new URL(studio.url).port, ask: caller(studio) };
 }
 
 describe('who may ask', () => {
   test('it listens on loopback alone', async () => {
-    expect((await opened()).studio.url).toMatch(/^http:\/\/127\.0\.0\.1:\d+$/);
+    expect((await opened()).studio.origin).toMatch(/^http:\/\/127\.0\.0\.1:\d+$/);
   });
 
   test('it answers to its own two names, and to no other Host', async () => {
@@ -42,6 +47,23 @@ describe('who may ask', () => {
     for (const host of [`maps.example:${port}`, `localhost.maps.example:${port}`, 'localhost', 'localhost:1']) {
       expect(await statusFor(host), host).toBe(403);
     }
+  });
+
+  test('without the token, nothing of the project is read or changed', async () => {
+    const { ask, studio } = await opened();
+    const wrong = `Bearer ${'0'.repeat(48)}`;
+    for (const headers of [{ authorization: '' }, { authorization: wrong }, { authorization: wrong.slice(0, 9) }]) {
+      for (const path of [
+        '/api/session',
+        '/api/projects',
+        '/api/world/legend',
+        ...SHARED.map((file) => `/world/${file}`),
+      ])
+        expect((await ask('GET', path, { headers })).status, path).toBe(401);
+      expect((await ask('PUT', '/api/world/legend', { headers, body: { text: `${LEGEND} ` } })).status).toBe(401);
+    }
+    expect(studio.unsaved()).toEqual([]);
+    expect((await fetch(`${studio.origin}/world/legend.json?token=${studio.token}`)).status).toBe(200);
   });
 
   test('with no flag, another origin reads nothing', async () => {
@@ -54,7 +76,7 @@ describe('who may ask', () => {
 
   test('a named origin reads the painting, legends and manifest, and nothing else', async () => {
     const { ask } = await opened({ allowedOrigins: [FRIEND] });
-    const from = (origin, path) => ask('GET', path, { headers: { origin } });
+    const from = (origin, path) => ask('GET', path, { headers: { origin, authorization: '' } });
     for (const file of SHARED) {
       const { status, headers } = await from(FRIEND, `/world/${file}`);
       expect([status, headers['access-control-allow-origin']]).toEqual([200, FRIEND]);
@@ -76,8 +98,8 @@ describe('who may ask', () => {
       expect((await ask('POST', path, { headers: { origin: FRIEND }, body: {} })).status, path).toBe(403);
     }
     expect([studio.unsaved(), (await ask('GET', '/api/job')).text]).toEqual([[], 'null']);
-    expect((await change(studio.url)).status).toBe(200);
-    expect(studio.unsaved()).toEqual(['legend.json']);
+    expect((await change(studio.origin)).status).toBe(200);
+    expect(studio.unsaved()).toMatchObject([{ name: 'legend.json' }]);
   });
 
   test('no preflight is answered', async () => {
@@ -130,7 +152,7 @@ describe('which files', () => {
 
   test('a preset is written directly inside the opened folder, once, and over nothing', async () => {
     const { folder, path } = workspace({ 'here/taken/mars-dunes.json': 'mine' });
-    const ask = caller((await serve(path('here'))).url);
+    const ask = caller(await serve(path('here')));
     const create = async (preset, name) =>
       (await ask('POST', '/api/presets', { body: { preset, folder: name } })).status;
     for (const name of ['..', '../out', 'a/b', path('out'), '', 'taken'])
@@ -166,7 +188,7 @@ describe('what is sent', () => {
       expect(await patch(0, 1, -1, ...bad), `${bad}`).toBe(400);
     expect(studio.unsaved()).toEqual([]);
     expect(await patch(19_999, 1, -1)).toBe(200);
-    expect(studio.unsaved()).toEqual(['Isle.png']);
+    expect(studio.unsaved()).toMatchObject([{ name: 'Isle.png' }]);
   });
 
   test('a malformed request is told what is wrong', async () => {

@@ -1,4 +1,5 @@
 /** Who may ask what. Any web page can send requests to loopback, so each is checked before it reaches a route. */
+import { timingSafeEqual } from 'node:crypto';
 import type { HttpBindings } from '@hono/node-server';
 import type { MiddlewareHandler } from 'hono';
 import { deny } from './faults.ts';
@@ -19,6 +20,7 @@ const HEADERS = {
   'Cross-Origin-Embedder-Policy': 'require-corp',
   'Cross-Origin-Resource-Policy': 'same-origin',
   'X-Content-Type-Options': 'nosniff',
+  'Referrer-Policy': 'same-origin',
   'Cache-Control': 'no-store',
   Vary: 'Origin',
 };
@@ -46,6 +48,17 @@ export const checkCaller =
       if (method !== 'GET' || path !== '/' || destination !== 'document')
         deny(403, 'other sites may not embed the studio');
     }
+    await next();
+  };
+
+/** Other users and programs can reach loopback too. Only the shared routes can be opened to those with no token. */
+export const checkToken =
+  (token: string, sharesWorld: boolean): MiddlewareHandler =>
+  async ({ req }, next) => {
+    const given = Buffer.from(req.header('authorization')?.replace(/^Bearer /i, '') ?? req.query('token') ?? '');
+    const isKnown = given.length === token.length && timingSafeEqual(given, Buffer.from(token));
+    if (!isKnown && !(sharesWorld && req.method === 'GET' && SHARED_ROUTES.includes(req.path)))
+      deny(401, 'Open the whole address that "terrane studio" printed, with its token.');
     await next();
   };
 

@@ -25,7 +25,8 @@ export class Jobs {
   /** `work` must leave this thread free. If it returns after being cancelled, its result is kept. */
   start(kind: string, work: (running: Running) => Promise<unknown>): JobState {
     if (this.isBusy) deny(409, `wait for the ${this.last?.state.kind} to finish, or cancel it`);
-    const id = (this.last?.state.id ?? 0) + 1;
+    // A page may outlive this run, and must not take a new job for one that it has seen.
+    const id = (this.last?.state.id ?? Date.now()) + 1;
     const state: JobState = { id, kind, status: 'running', progress: null, warnings: [], seconds: 0 };
     const controller = new AbortController();
     const { signal } = controller;

@@ -1,8 +1,9 @@
-import { statSync } from 'node:fs';
-import { join } from 'node:path';
+import { readdirSync, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { JsonDocument } from '../../core/input/document.ts';
-import { diskFile } from '../../runtime/disk.ts';
-import type { ProjectKind } from '../shared/messages.ts';
+import { InputError } from '../../core/input/errors.ts';
+import { diskFile, onFile } from '../../runtime/disk.ts';
+import type { ProjectKind, ProjectName } from '../shared/messages.ts';
 import type { Mounted, Opened } from './mounted.ts';
 
 type Mount = (opened: Opened) => Promise<Mounted>;
@@ -23,5 +24,29 @@ export function projectFile(path: string): string | null {
   return statSync(manifest, { throwIfNoEntry: false }) ? manifest : null;
 }
 
-export const kindOf = (path: string): ProjectKind =>
-  Object.hasOwn(Object(JsonDocument.read(diskFile(path)).value), 'planet') ? 'world' : 'config';
+const hasKey = ({ value }: JsonDocument, key: string) => Object.hasOwn(Object(value), key);
+
+export function projectAt(path: string, document = JsonDocument.read(diskFile(path))): ProjectName {
+  const kind = hasKey(document, 'planet') ? 'world' : 'config';
+  return { kind, name: basename(kind === 'world' ? dirname(path) : path), path };
+}
+
+const MOST_LISTED_BYTES = 2 ** 20;
+
+/** The worlds and configs in a folder, and in those directly inside it. What cannot be read is passed over. */
+export function projectsIn(folder: string, depth = 1): ProjectName[] {
+  return onFile(folder, () => readdirSync(folder, { withFileTypes: true })).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    try {
+      if (entry.name.startsWith('.')) return [];
+      if (entry.isDirectory()) return depth > 0 ? projectsIn(path, depth - 1) : [];
+      if (!entry.isFile() || !entry.name.endsWith('.json') || diskFile(path).size > MOST_LISTED_BYTES) return [];
+      const document = JsonDocument.read(diskFile(path));
+      const isWorld = entry.name === 'Planet.json' && hasKey(document, 'planet');
+      return isWorld || hasKey(document, 'schema_version') ? [projectAt(path, document)] : [];
+    } catch (error) {
+      if (error instanceof InputError) return [];
+      throw error;
+    }
+  });
+}

@@ -1,20 +1,21 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { basename, dirname, join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { getRequestListener, type HttpBindings } from '@hono/node-server';
 import { Hono } from 'hono';
 import { copyPreset, presetNames } from '../../commands/presets.ts';
 import { InputError, refuse } from '../../core/input/errors.ts';
 import { group, text } from '../../core/input/fields.ts';
 import { unknownWord } from '../../core/input/validate.ts';
-import type { Session } from '../shared/messages.ts';
+import { PROJECT_HEADER, type Session } from '../shared/messages.ts';
 import { answerFault, bodyOf, deny } from './faults.ts';
-import { capSize, checkCaller, LOOPBACK } from './guards.ts';
+import { capSize, checkCaller, checkToken, LOOPBACK } from './guards.ts';
 import { Jobs } from './jobs.ts';
-import type { Mounted } from './mounted.ts';
+import { Keepsakes, usualStateFolder } from './keepsakes.ts';
+import type { Mounted, Unsaved } from './mounted.ts';
 import { pageRoutes, presets } from './page-files.ts';
-import { kindOf, MOUNTS, projectFile } from './project.ts';
+import { MOUNTS, projectAt, projectFile, projectsIn } from './project.ts';
 
 export interface StudioOptions {
   /** A manifest, a config, or a folder: one with a Planet.json, or one to write a preset in. */
@@ -23,16 +24,22 @@ export interface StudioOptions {
   port: number;
   allowedOrigins?: readonly string[];
   threads?: number;
+  /** Where unsaved work and the token are kept. */
+  stateFolder?: string;
 }
 
 export interface Studio {
+  /** The address to open, with the token. */
   readonly url: string;
-  unsaved(): string[];
+  readonly origin: string;
+  readonly token: string;
+  unsaved(): Unsaved[];
   close(): Promise<void>;
 }
 
 const notFound = () => deny(404, 'the studio has no such route');
 const choice = group('preset', { preset: text({}), folder: text({}) });
+const listed = group('project', { path: text({}) });
 
 /** Writes a preset in a folder directly inside `parent`, and returns the file to open. */
 async function writePreset(preset: string, parent: string, name: string): Promise<string> {
@@ -46,7 +53,10 @@ async function writePreset(preset: string, parent: string, name: string): Promis
   return (await initWorld(join(parent, name))).path;
 }
 
-export async function startStudio({ path, port, allowedOrigins = [], threads = 0 }: StudioOptions): Promise<Studio> {
+export async function startStudio(options: StudioOptions): Promise<Studio> {
+  const { path, port, allowedOrigins = [], threads = 0 } = options;
+  const keepsakes = new Keepsakes(options.stateFolder ?? usualStateFolder());
+  const token = keepsakes.token();
   const jobs = new Jobs(threads);
   const file = projectFile(resolve(path));
   const session: Session = { project: null, folder: file ? dirname(file) : resolve(path) };
@@ -54,31 +64,55 @@ export async function startStudio({ path, port, allowedOrigins = [], threads = 0
   let projectRoutes: Hono | undefined;
 
   async function open(path: string): Promise<void> {
-    const kind = kindOf(path);
+    const project = projectAt(path);
     const routes = new Hono().onError(answerFault).notFound(notFound);
-    for (const mount of MOUNTS[kind]) mounted.push(await mount({ path, jobs }));
+    for (const mount of MOUNTS[project.kind]) mounted.push(await mount({ path, jobs, keepsakes }));
     for (const each of mounted) routes.route('/', each.routes);
     projectRoutes = routes;
-    session.project = { kind, name: basename(kind === 'world' ? dirname(path) : path), path };
+    session.project = project;
   }
 
-  let isStarting = false;
+  let starting: Promise<void> | undefined;
+  /** A run opens one project. */
+  async function openFirst(find: () => Promise<string>): Promise<Session> {
+    if (session.project || starting) deny(409, 'a project is already open');
+    starting = find()
+      .then(open)
+      .finally(() => {
+        starting = undefined;
+      });
+    await starting;
+    return session;
+  }
+
+  const openListed = (wanted: string) =>
+    openFirst(async () => {
+      const isListed = projectsIn(session.folder).some(({ path }) => path === wanted);
+      return isListed ? wanted : deny(412, `The studio was started in another folder. Start it on ${wanted}`);
+    });
+
+  /** A page that has outlived a run gets its project back, and never acts on another. */
+  async function checkProject(shown: string | undefined): Promise<void> {
+    if (shown === undefined) return;
+    const wanted = decodeURIComponent(shown);
+    if (!session.project) await (starting ?? openListed(wanted));
+    if (session.project?.path !== wanted)
+      deny(412, `The studio now has ${session.project?.name} open. Start it on ${wanted}`);
+  }
+
   const app = new Hono<{ Bindings: HttpBindings }>()
     .onError(answerFault)
     .use(checkCaller(allowedOrigins), capSize)
     .route('/', pageRoutes())
+    .use(checkToken(token, allowedOrigins.length > 0))
+    .use(({ req }, next) => checkProject(req.header(PROJECT_HEADER)).then(next))
+    .get('/api/projects', (context) => context.json(projectsIn(session.folder)))
+    .post('/api/projects', async (context) => context.json(await openListed((await bodyOf(context, listed)).path)))
     .get('/api/session', (context) => context.json(session))
     .get('/api/presets', (context) => context.json(presets()))
     .post('/api/presets', async (context) => {
       const { preset, folder } = await bodyOf(context, choice);
-      if (session.project || isStarting) deny(409, 'a project is already open');
-      isStarting = true;
-      try {
-        await open(await writePreset(preset, session.folder, folder.trim()));
-      } finally {
-        isStarting = false;
-      }
-      return context.json(session);
+      return context.json(await openFirst(() => writePreset(preset, session.folder, folder.trim())));
     })
     .get('/api/job', (context) => context.json(jobs.state))
     .delete('/api/job', (context) => {
@@ -105,8 +139,11 @@ export async function startStudio({ path, port, allowedOrigins = [], threads = 0
     );
   }
   const bound = server.address() as AddressInfo;
+  const origin = `http://${bound.address}:${bound.port}`;
   return {
-    url: `http://${bound.address}:${bound.port}`,
+    url: `${origin}/?token=${token}`,
+    origin,
+    token,
     unsaved: () => mounted.flatMap((each) => each.unsaved?.() ?? []),
     close,
   };

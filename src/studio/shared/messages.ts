@@ -12,8 +12,17 @@ export interface Fault extends Place {
 
 export type ProjectKind = 'world' | 'config';
 
+export interface ProjectName {
+  kind: ProjectKind;
+  name: string;
+  path: string;
+}
+
+/** Names the project that a page is showing, which a restarted studio may not have open. */
+export const PROJECT_HEADER = 'terrane-project';
+
 export interface Session {
-  project: { kind: ProjectKind; name: string; path: string } | null;
+  project: ProjectName | null;
   /** Where a preset would be written. */
   folder: string;
 }

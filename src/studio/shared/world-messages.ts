@@ -5,6 +5,15 @@ import type { DocumentState } from './messages.ts';
 
 export type SheetName = 'painting' | 'overlay';
 
+/** A sheet's fingerprints: as the server holds it, and as last read or written. */
+export interface SheetState {
+  fingerprint: string;
+  saved: string;
+}
+
+/** Runs are painted only on the version that the page made them for. */
+export type Patched = SheetState & { isPainted: boolean };
+
 export interface WorldState {
   width: number;
   height: number;

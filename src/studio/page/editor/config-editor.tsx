@@ -17,7 +17,12 @@ export async function openEditor(): Promise<ComponentType> {
   const save = async () => (await draft.save()) && say(`Saved ${draft.name}`);
   const Actions = () => (
     <>
-      <EditActions history={history} unsaved={draft.isUnsaved.value ? [draft.name] : []} onSave={save} />
+      <EditActions
+        history={history}
+        unsaved={draft.isUnsaved.value ? [draft.name] : []}
+        onSave={save}
+        onRevert={draft.revert}
+      />
       <Writing editor={editor} />
     </>
   );

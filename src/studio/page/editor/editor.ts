@@ -3,10 +3,13 @@ import { computed, signal } from '@preact/signals';
 import { JsonDocument } from '../../../core/input/document.ts';
 import { type FieldPath, InputError } from '../../../core/input/errors.ts';
 import { configSchema } from '../../../outputs/config-schema.ts';
+import { type Reindex, withReferencesKept } from '../../shared/layer-references.ts';
 import type { Fault } from '../../shared/messages.ts';
 import { folded, unfolded, unfoldedPath } from '../../shared/switched-off.ts';
 import { Refusal } from '../api.ts';
 import type { Draft } from '../draft.ts';
+import { faultsIn } from '../faults.ts';
+import { sayFault } from '../ui/status.tsx';
 
 export const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -27,6 +30,12 @@ export class Editor {
   readonly viewFault = signal<Fault | null>(null);
   readonly outputFault = signal<Fault | null>(null);
   readonly fault = computed(() => this.viewFault.value ?? this.outputFault.value);
+  /** That, and every other field that is wrong in itself. */
+  readonly faults = computed(() =>
+    this.fault.value ? [this.fault.value, ...faultsIn(this.schema, this.value.value)] : [],
+  );
+  /** Forms follow it, so that a control whose edit was refused goes back. */
+  private readonly refusals = signal(0);
   readonly warnings = signal<string[]>([]);
 
   constructor(readonly draft: Draft) {}
@@ -37,13 +46,28 @@ export class Editor {
   }
 
   valueAt(path: FieldPath): unknown {
+    void this.refusals.value;
     return path.reduce(memberOf, this.value.value);
   }
 
-  /** Patches the unfolded text. */
-  edit(patch: (text: string) => string, gesture?: string): void {
-    const after = patch(this.text.value);
-    if (after !== this.text.value) this.draft.edit(() => folded(after), gesture);
+  /** What is wrong at just this place. */
+  errorAt(path: FieldPath): string | undefined {
+    return this.faults.value.find((fault) => fault.path?.join() === path.join())?.reason;
+  }
+
+  /** Patches the unfolded text, and says whether it could. One that moves layers says how, with `reindex`. */
+  edit(patch: (text: string) => string, gesture?: string, reindex?: Reindex): boolean {
+    const before = this.text.value;
+    try {
+      const after = withReferencesKept(before, patch(before), reindex);
+      if (after !== before) this.draft.edit(() => folded(after), gesture);
+      return true;
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      this.refusals.value++;
+      sayFault(error);
+      return false;
+    }
   }
 
   faultOf(error: Error): Fault {

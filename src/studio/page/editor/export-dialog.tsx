@@ -17,6 +17,9 @@ export interface ExportChoice {
 /** The field that each of the command's flags stands for. */
 const FIELDS: Record<string, string> = { '--centre': 'centre', '--extent': 'extentM', '--spacing': 'spacingM' };
 
+const inFormWords = (message: string) =>
+  message.replace(/--(centre|extent|spacing)\b/g, '$1').replace(/, or write among .*--overwrite/, '');
+
 interface ExportDialogProps {
   editor: Editor;
   choice: ExportChoice;
@@ -36,7 +39,7 @@ export function ExportDialog({ editor, choice, fault, onChange, onExport, onClos
   const faulty = [fault?.path?.[0], named].find(
     (field) => field === 'out' || Object.values(FIELDS).includes(`${field}`),
   );
-  const errorOf = (field: string) => (field === faulty ? fault?.reason.replaceAll('--', 'the ') : undefined);
+  const errorOf = (field: string) => (field === faulty ? fault && inFormWords(fault.reason) : undefined);
   const isHalfCentre = (x === undefined) !== (y === undefined);
   const place = (key: 'x' | 'y', label: string) => (
     <NumberField
@@ -90,7 +93,7 @@ export function ExportDialog({ editor, choice, fault, onChange, onExport, onClos
           error={errorOf('spacingM')}
           onChange={(spacingM) => onChange({ ...choice, spacingM })}
         />
-        <Problem>{!faulty && fault?.message}</Problem>
+        <Problem>{!faulty && fault && inFormWords(fault.message)}</Problem>
         <footer>
           <Button primary>Save and export</Button>
         </footer>

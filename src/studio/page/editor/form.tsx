@@ -2,7 +2,8 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { describe, fieldsOf, type Kind } from '../../../core/input/describe.ts';
 import type { Schema } from '../../../core/input/fields.ts';
-import { insertItem, moveItem, setValue } from '../../../core/input/json-patch.ts';
+import { insertItem, moveItem, setValue, valueAt } from '../../../core/input/json-patch.ts';
+import { withGroupTurned, withKindChanged } from '../../shared/set-aside.ts';
 import { Button, Problem } from '../ui/controls.tsx';
 import { CheckField } from '../ui/fields.tsx';
 import { isObject, memberOf, nameInWords } from './editor.ts';
@@ -22,21 +23,26 @@ function blankOf(schema: Schema): unknown {
   return kind.kind === 'object' ? {} : kind.kind === 'array' ? [] : kind.kind === 'string' ? '' : null;
 }
 
-/** Fields that the new alternative has too are kept, with their comments. */
+/** Fields that the new alternative has too are kept, with their comments. The rest are set aside. */
 function choose(slot: Slot, kind: Extract<Kind, { kind: 'choice' }>, type: string): void {
-  const { given, path } = slot;
+  const { path } = slot;
   const chosen = kind.alternatives.find((each) => each.type === type);
-  if (!chosen) slot.set(slot.field.default ? null : undefined);
-  else if (!isObject(given)) slot.set({ type });
-  else {
+  if (!chosen) {
+    slot.turn(false, { type: memberOf(slot.given, 'type') });
+    return;
+  }
+  // What was set aside by None comes back first.
+  const revived = (text: string) => (isObject(slot.given) ? text : withGroupTurned(text, path, true, { type }));
+  slot.replace((before) => {
+    const text = revived(before);
+    const given = valueAt(text, path);
+    if (!isObject(given) || given.type === type) return text;
     const kept = fieldsOf(chosen.schema).filter(({ name, schema }) => schema.safeParse(given[name]).success);
-    const dropped = Object.keys(given).filter(
+    const unused = Object.keys(given).filter(
       (key) => key !== 'type' && !key.startsWith('_') && !kept.some(({ name }) => name === key),
     );
-    slot.patch((text) =>
-      dropped.reduce((rest, key) => setValue(rest, [...path, key], undefined), setValue(text, [...path, 'type'], type)),
-    );
-  }
+    return setValue(withKindChanged(text, path, String(given.type), type, unused), [...path, 'type'], type);
+  });
 }
 
 function Items({ slot, kind }: { slot: Slot; kind: Extract<Kind, { kind: 'array' }> }) {
@@ -93,13 +99,12 @@ function Items({ slot, kind }: { slot: Slot; kind: Extract<Kind, { kind: 'array'
 /** Keys that the schema does not know can only be taken out. */
 function Strangers({ slot, known }: { slot: Slot; known: string[] }) {
   const { given, editor, path } = slot;
-  const fault = editor.fault.value;
   const keys = isObject(given)
     ? Object.keys(given).filter((key) => !known.includes(key) && !/^(_|\$schema$)/.test(key))
     : [];
   return keys.map((key) => (
     <div class="item" key={key}>
-      <Problem>{fault?.path?.join() === [...path, key].join() ? fault.reason : `unknown key "${key}"`}</Problem>
+      <Problem>{editor.errorAt([...path, key]) ?? `unknown key "${key}"`}</Problem>
       <Button
         icon="trash"
         label={`Remove ${key}`}
@@ -122,13 +127,9 @@ export function Contents({
 }) {
   const { kind, shown, isOptional, field, editor, path } = slot;
   const { members } = slot;
-  const fault = editor.fault.value;
-  const typeError = fault?.path?.join() === [...path, 'type'].join() ? fault.reason : undefined;
+  const typeError = editor.errorAt([...path, 'type']);
   const isThere = shown !== null && (shown !== undefined || !isOptional);
-  const turn = (isOn: boolean) =>
-    slot.set(
-      isOn ? (blankOf(kind.kind === 'object' ? kind.schema : field.schema) ?? []) : field.default ? null : undefined,
-    );
+  const turn = (isOn: boolean) => slot.turn(isOn, blankOf(kind.kind === 'object' ? kind.schema : field.schema) ?? []);
   return (
     <div class="contents">
       <Problem>{slot.error}</Problem>

@@ -43,7 +43,12 @@ function ItemActions({ stack }: { stack: Stack }) {
       run: (key) => stack.select(clamp(index + (key === 'j' ? 1 : -1), 0, items.length - 1)),
     },
     { keys: ['h'], does: 'Switch the layer off or on', run: () => stack.switch(index) },
-    ...actions.map(({ does, keys, run }) => ({ does: `${does} (the layer)`, keys: [...keys], run })),
+    ...actions.map(({ does, keys, run }) => ({
+      does: `${does} (the layer)`,
+      keys: [...keys],
+      run,
+      within: does === 'Remove' ? '.outline' : undefined,
+    })),
   ]);
   return actions.map(({ icon, does, keys, run, disabled }) => (
     <Button key={icon} icon={icon} label={does} shortcut={keys[0]} quiet disabled={disabled} onClick={run} />

@@ -28,6 +28,8 @@ function Pick({ slot, name, detail, isFaulty }: { slot: Slot; name: string; deta
     <button
       type="button"
       class={isFaulty ? 'pick faulty' : 'pick'}
+      // Safari gives the focus, which Delete needs, only to a button that asks for it.
+      tabIndex={0}
       aria-current={selected.value.join() === slot.path.join()}
       onClick={select}
     >
@@ -39,7 +41,7 @@ function Pick({ slot, name, detail, isFaulty }: { slot: Slot; name: string; deta
 function Part({ editor, name, label }: { editor: Editor; name: string; label?: string }) {
   const slot = Slot.at(editor, [name]);
   const type = memberOf(slot.shown, 'type') ?? memberOf(memberOf(slot.shown, 'source'), 'type') ?? '';
-  const isFaulty = slot.holdsFault && editor.fault.value?.path?.[1] !== 'layers';
+  const isFaulty = editor.faults.value.some(({ path }) => path?.[0] === name && path[1] !== 'layers');
   return (
     <div class="entry">
       <Pick
@@ -127,7 +129,7 @@ function StackSection(props: {
 }
 
 export const Outline = ({ editor }: { editor: Editor }) => (
-  <aside class="panel outline">
+  <aside class="panel outline" aria-label="Parts">
     <Section title="Ground">
       <div>
         <Part editor={editor} name="body" />

@@ -22,7 +22,7 @@ export function Words(props: {
         <select id={id} value={current} onChange={(event) => props.onChange(event.currentTarget.value)}>
           {[...options].map((word) => (
             <option key={word} value={word}>
-              {word === '' ? none : nameInWords(word)}
+              {word === '' ? none : words.includes(word) ? nameInWords(word) : word}
             </option>
           ))}
         </select>

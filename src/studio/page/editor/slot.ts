@@ -5,6 +5,7 @@ import type { FieldPath } from '../../../core/input/errors.ts';
 import type { Schema } from '../../../core/input/fields.ts';
 import { setValue } from '../../../core/input/json-patch.ts';
 import { asTyped } from '../../../core/input/reference.ts';
+import { withGroupTurned } from '../../shared/set-aside.ts';
 import { startsWith } from '../../shared/switched-off.ts';
 import { type Editor, isObject, memberOf } from './editor.ts';
 
@@ -49,14 +50,11 @@ export class Slot {
   }
 
   get error(): string | undefined {
-    return this.holdsFault && this.editor.fault.value?.path?.length === this.path.length
-      ? this.editor.fault.value.reason
-      : undefined;
+    return this.editor.errorAt(this.path);
   }
 
   get holdsFault(): boolean {
-    const path = this.editor.fault.value?.path;
-    return !!path && startsWith(path, this.path);
+    return this.editor.faults.value.some(({ path }) => !!path && startsWith(path, this.path));
   }
 
   /** Whether the options chosen around it leave it with no effect. */
@@ -125,6 +123,16 @@ export class Slot {
   /** Changes something within it. */
   patch(change: (text: string) => string, gesture?: string): void {
     this.editor.edit((text) => change(this.written(text)), gesture);
+  }
+
+  /** Changes it as a whole. */
+  replace(change: (text: string) => string): void {
+    this.parent?.patch(change);
+  }
+
+  /** Switches an optional group, which starts as `fresh`. */
+  turn(isOn: boolean, fresh: unknown): void {
+    this.replace((text) => withGroupTurned(text, this.path, isOn, fresh, this.field.default ? null : undefined));
   }
 
   /** `undefined` takes it out of the file. */

@@ -2,6 +2,7 @@
 import { fieldsOf } from '../../../core/input/describe.ts';
 import type { FieldPath } from '../../../core/input/errors.ts';
 import { insertItem, moveItem, setValue } from '../../../core/input/json-patch.ts';
+import type { Reindex } from '../../shared/layer-references.ts';
 import { startsWith, switched, switchesOf } from '../../shared/switched-off.ts';
 import { type Editor, memberOf } from './editor.ts';
 import { Slot } from './slot.ts';
@@ -71,20 +72,33 @@ export class Stack {
     this.insert(index + 1, { ...given, ...(this.path[0] === 'outputs' && { path: this.freeName(given.type) }) });
   }
 
+  private rearrange(patch: (text: string) => string, reindex: Reindex): boolean {
+    return this.editor.edit(patch, undefined, this.path[0] === 'layers' ? reindex : undefined);
+  }
+
   private insert(index: number, value: object): void {
-    this.editor.edit((text) => insertItem(text, this.path, index, value));
+    this.rearrange(
+      (text) => insertItem(text, this.path, index, value),
+      (at) => (at < index ? at : at + 1),
+    );
     this.select(index);
   }
 
   move(from: number, to: number): void {
     if (to < 0 || to >= this.items.length) return;
-    this.editor.edit((text) => moveItem(text, this.path, from, to));
+    const order = [...this.items.keys()].toSpliced(from, 1).toSpliced(to, 0, from);
+    this.rearrange(
+      (text) => moveItem(text, this.path, from, to),
+      (at) => order.indexOf(at),
+    );
     this.select(to);
   }
 
   remove(index: number): void {
-    this.editor.edit((text) => setValue(text, [...this.path, index], undefined));
-    this.select(Math.max(0, Math.min(index, this.items.length - 2)));
+    const order = [...this.items.keys()].toSpliced(index, 1);
+    const without = (text: string) => setValue(text, [...this.path, index], undefined);
+    if (this.rearrange(without, (at) => order.indexOf(at)))
+      this.select(Math.max(0, Math.min(index, this.items.length - 2)));
   }
 
   switch(index: number): void {

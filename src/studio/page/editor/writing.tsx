@@ -7,6 +7,7 @@ import { useKeys } from '../keys.ts';
 import { Button, Problem } from '../ui/controls.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { say } from '../ui/status.tsx';
+import { refuseMistyped } from '../ui/typing.ts';
 import type { Editor } from './editor.ts';
 import { type ExportChoice, ExportDialog } from './export-dialog.tsx';
 
@@ -14,6 +15,7 @@ interface Written {
   files: { path: string; bytes: number }[];
   /** An export's. */
   instructions?: string;
+  folder?: string;
 }
 
 const MOST_FILES_LISTED = 12;
@@ -31,6 +33,7 @@ function Outcome({ state, onClose, onOverwrite }: { state: JobState<Written>; on
       <div class="outcome">
         <Problem>{fault?.message}</Problem>
         {fault?.message.includes('--overwrite') && <Button onClick={onOverwrite}>Overwrite</Button>}
+        {result?.folder && <p>In {result.folder}</p>}
         {files.slice(0, MOST_FILES_LISTED).map(({ path, bytes }) => (
           <p key={path} class="file">
             <span>{path}</span> <span class="note figure">{sizeOf(bytes)}</span>
@@ -61,6 +64,8 @@ export function Writing({ editor }: { editor: Editor }) {
 
   const run = async (route: string, body?: object) => {
     if (isJobRunning.value || (draft.isUnsaved.value && !(await draft.save()))) return undefined;
+    refuseMistyped();
+    await draft.sent();
     const ended = await runJob<Written>(route, body);
     setWatched(ended.id);
     if (ended.status === 'cancelled') say('Cancelled; nothing was written.');

@@ -1,8 +1,8 @@
 import './presets.css';
 import { useState } from 'preact/hooks';
-import type { Preset } from '../../shared/messages.ts';
-import { api, type Refusal } from '../api.ts';
-import { Shell, session } from '../shell.tsx';
+import type { Preset, ProjectName } from '../../shared/messages.ts';
+import { api, type Refusal, session } from '../api.ts';
+import { Shell } from '../shell.tsx';
 import { Button } from '../ui/controls.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { TextField } from '../ui/fields.tsx';
@@ -37,8 +37,27 @@ function Naming({ preset, onClose }: { preset: string; onClose(): void }) {
   );
 }
 
+/** What was made here before. */
+function Projects({ projects }: { projects: ProjectName[] }) {
+  const open = (path: string) => api('POST', 'projects', { path }).then(() => location.reload());
+  return projects.length === 0 ? null : (
+    <>
+      <h2>Go on with your work</h2>
+      <div class="cards">
+        {projects.map(({ name, path }) => (
+          <button key={path} type="button" class="card" onClick={() => open(path)}>
+            <strong>{name}</strong>
+            <span>{path.slice(session.value.folder.length + 1)}</span>
+          </button>
+        ))}
+      </div>
+    </>
+  );
+}
+
 export async function openPresets() {
   const presets = (await api<Preset[]>('GET', 'presets')).sort((a, b) => Number(b.hasPicture) - Number(a.hasPicture));
+  const projects = await api<ProjectName[]>('GET', 'projects');
   return function Presets() {
     const [chosen, choose] = useState<string>();
     const cards = (hasPictures: boolean) => (
@@ -57,6 +76,7 @@ export async function openPresets() {
     return (
       <Shell>
         <main class="presets">
+          <Projects projects={projects} />
           <h2>Paint a world</h2>
           <button type="button" class="card wide" onClick={() => choose('world')}>
             <img src="/painted-world.jpg" alt="" />

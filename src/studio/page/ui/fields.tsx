@@ -1,7 +1,9 @@
 /** Labelled inputs, each with its unit beside it and its error beneath. */
 import type { ComponentChildren } from 'preact';
-import { useId, useState } from 'preact/hooks';
+import { useId } from 'preact/hooks';
+import { readNumber } from '../../shared/typed-number.ts';
 import { Problem } from './controls.tsx';
+import { useTyping } from './typing.ts';
 
 export interface FieldProps {
   label: string;
@@ -31,47 +33,34 @@ interface NumberProps extends FieldProps {
   value: number | null | undefined;
   /** What an empty field stands for. */
   placeholder?: string | number | null;
-  /** Called as it is typed; with undefined when it is emptied. */
+  /** Called as it is typed; with undefined when it is left empty. */
   onChange(value: number | undefined): void;
 }
 
-const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
-
 /** The arrow keys step its last digit; with Shift, by ten. */
 export function NumberField({ value, placeholder, onChange, ...field }: NumberProps) {
-  // What was typed, such as "0.", is shown for as long as the value is the one that it gave.
-  const [typed, setTyped] = useState<{ text: string; value: number | undefined; isNumber: boolean }>();
-  const current = typed?.value === (value ?? undefined) ? typed : undefined;
-  const text = current?.text ?? String(value ?? '');
-  const type = (text: string) => {
-    const isNumber = text.trim() === '' || (DECIMAL.test(text.trim()) && Number.isFinite(Number(text)));
-    const next = !isNumber ? (value ?? undefined) : text.trim() === '' ? undefined : Number(text);
-    setTyped({ text, value: next, isNumber });
-    if (isNumber) onChange(next);
-  };
+  const { input, typed, type } = useTyping(value ?? undefined, readNumber, onChange);
   const step = (event: KeyboardEvent) => {
+    input.onKeyDown(event);
     const sign = { ArrowUp: 1, ArrowDown: -1 }[event.key];
-    const from = text || String(placeholder ?? 0);
+    const from = input.value || String(placeholder ?? 0);
     if (!sign || !/^-?\d*\.?\d+$/.test(from)) return;
     event.preventDefault();
     const decimals = from.split('.')[1]?.length ?? 0;
     type((Number(from) + sign * (event.shiftKey ? 10 : 1) * 10 ** -decimals).toFixed(decimals));
   };
-  const isUnfinished = /^[+-]?\.?$|\de[+-]?$/i.test(text);
-  const error = current?.isNumber === false && !isUnfinished ? 'must be a number, such as 0.25' : field.error;
+  const isUnfinished = !typed?.isLeft && /^[+-]?\.?$|\de[+-]?$/i.test(input.value);
+  const error = (!isUnfinished && typed?.problem) || field.error;
   return (
     <Field {...field} error={error}>
       {(id) => (
         <input
+          {...input}
           id={id}
           inputMode="decimal"
-          autocomplete="off"
-          value={text}
           placeholder={String(placeholder ?? '')}
           aria-invalid={!!error}
-          onInput={(event) => type(event.currentTarget.value)}
           onKeyDown={step}
-          onBlur={() => setTyped(undefined)}
         />
       )}
     </Field>
@@ -80,21 +69,25 @@ export function NumberField({ value, placeholder, onChange, ...field }: NumberPr
 
 type Props<Value> = FieldProps & { value: Value; onChange(value: Value): void };
 
-export const TextField = ({ value, onChange, placeholder, ...field }: Props<string> & { placeholder?: string }) => (
-  <Field {...field}>
-    {(id) => (
-      <input
-        id={id}
-        autocomplete="off"
-        spellcheck={false}
-        value={value}
-        placeholder={placeholder}
-        aria-invalid={!!field.error}
-        onInput={(event) => onChange(event.currentTarget.value)}
-      />
-    )}
-  </Field>
-);
+interface TextProps extends Props<string> {
+  placeholder?: string;
+  /** Why a text cannot be taken, if it cannot. */
+  check?(text: string): string | undefined;
+}
+
+export function TextField({ value, onChange, placeholder, check, ...field }: TextProps) {
+  const read = (text: string) => {
+    const problem = check?.(text);
+    return problem ? { problem } : { value: text };
+  };
+  const { input, typed } = useTyping(value, read, onChange);
+  const error = typed?.problem ?? field.error;
+  return (
+    <Field {...field} error={error}>
+      {(id) => <input {...input} id={id} spellcheck={false} placeholder={placeholder} aria-invalid={!!error} />}
+    </Field>
+  );
+}
 
 export const SelectField = ({ value, onChange, options, ...field }: Props<string> & { options: readonly string[] }) => (
   <Field {...field}>

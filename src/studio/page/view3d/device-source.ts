@@ -3,6 +3,7 @@ import { signal } from '@preact/signals';
 import { type AdapterSummary, summarise } from '../../../core/kernels/device/webgpu.ts';
 import { TILE_CELLS } from '../../../outputs/view/layout.ts';
 import type { ViewedText } from '../../shared/view-messages.ts';
+import { authorization } from '../api.ts';
 import { sayFault } from '../ui/status.tsx';
 import type { DeviceAnswer, DeviceAsk } from './device.worker.ts';
 import type { ServerSource, TileSource } from './source.ts';
@@ -52,7 +53,7 @@ function giveUp(failure: string): void {
 }
 
 export function deviceSource(server: ServerSource, viewed: ViewedText): TileSource {
-  const scene = { ...server.scene, ...viewed };
+  const scene = { ...server.scene, ...viewed, authorization: authorization() };
   return {
     ...server,
     async tiles(keys, cells) {

@@ -13,18 +13,19 @@ import type { OpenScene, ViewedText } from '../../shared/view-messages.ts';
 
 /** It comes with a port for the answer. */
 export interface DeviceAsk {
-  readonly scene: OpenScene & ViewedText;
+  readonly scene: OpenScene & ViewedText & { authorization: string };
   readonly keys: TileKey[];
 }
 
 export type DeviceAnswer = { tiles: ViewTile[] } | { failure: string };
 
 /** The engine reads synchronously, which of all requests only a worker's XMLHttpRequest can. */
-const servedFiles = ({ id, fileSizes }: OpenScene): Files =>
+const servedFiles = ({ id, fileSizes, authorization }: DeviceAsk['scene']): Files =>
   knownFiles(Object.keys(fileSizes), (name) => {
     const read = (offset: number, length: number) => {
       const request = new XMLHttpRequest();
       request.open('POST', '/api/view/file', false);
+      request.setRequestHeader('authorization', authorization);
       request.responseType = 'arraybuffer';
       request.send(JSON.stringify({ id, name, offset, length }));
       if (request.status !== 200) throw new InputError('could not be read from the studio', { file: name });

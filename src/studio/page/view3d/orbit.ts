@@ -48,6 +48,21 @@ export class Orbit {
     this.distanceM = Math.min(this.distanceM, (0.6 * spanM) / Math.sin(halfAngle));
   }
 
+  /** Takes the pose that another had over an earlier form of the ground. False if that place is not on this one. */
+  follow({ layout, focus, ahead, tilt, distanceM }: Orbit): boolean {
+    const own = this.layout;
+    if (own.kind === 'globe' && layout.kind === 'globe') {
+      const scale = own.radiusM / layout.radiusM;
+      Object.assign(this, { focus: times(focus, scale), ahead, tilt, distanceM: distanceM * scale });
+      return true;
+    }
+    if (own.kind === 'globe' || layout.kind === 'globe') return false;
+    const [{ minX, minY, maxX, maxY }, [x, y]] = [own.window, focus];
+    if (x < minX || x > maxX || y < minY || y > maxY) return false;
+    Object.assign(this, { focus, ahead, tilt, distanceM: Math.min(distanceM, this.farthestM) });
+    return true;
+  }
+
   get up(): Triple {
     return upAt(this.layout, this.focus);
   }

@@ -70,10 +70,11 @@ export class Viewer {
   private async draft(source: TileSource, turn: number): Promise<void> {
     const { outline } = source;
     const before = this.outline.peek();
-    const kept = JSON.stringify(before?.layout) === JSON.stringify(outline.layout) ? this.orbit : undefined;
-    const first = kept ?? this.homeOf(outline);
+    const isSame = JSON.stringify(before?.layout) === JSON.stringify(outline.layout);
+    const first = (isSame && this.orbit) || this.homeOf(outline);
+    const kept = this.orbit && (isSame || first.follow(this.orbit)) ? first : undefined;
     const tree = new Quadtree(outline.layout);
-    const tiles = await this.drafter.tiles(source, tree, this.stage.aim(first, (kept && this.shown?.tree) || tree));
+    const tiles = await this.drafter.tiles(source, tree, this.stage.aim(first, (isSame && this.shown?.tree) || tree));
     if (turn !== this.turn) return;
     for (const tile of tiles) tree.add(tile);
     const reachM = reachOf(tiles);

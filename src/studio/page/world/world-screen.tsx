@@ -38,7 +38,9 @@ export async function openWorld() {
   tab.subscribe((name) => history.replaceState(null, '', `#${name}`));
   if (asked === 'overlay') parts.brushes.sheetName.value = 'overlay';
 
-  const Actions = () => <EditActions history={world.history} unsaved={world.unsaved} onSave={world.save} />;
+  const Actions = () => (
+    <EditActions history={world.history} unsaved={world.unsaved} onSave={world.save} onRevert={world.revert} />
+  );
   return function WorldScreen() {
     useKeys([{ keys: ['t'], does: 'Next tab', run: () => nextOf(Object.keys(TABS), tab) }]);
     return (

@@ -1,17 +1,25 @@
 import { computed, type ReadonlySignal, signal } from '@preact/signals';
 import { JsonDocument } from '../../../core/input/document.ts';
 import { type FieldPath, InputError } from '../../../core/input/errors.ts';
-import { type Legend, parseLegend } from '../../../painting/settings/legend.ts';
-import { type Manifest, parseManifest } from '../../../painting/settings/manifest.ts';
-import { MATCH_DISTANCE, type OverlayLegend, parseOverlayLegend } from '../../../painting/settings/overlay-legend.ts';
+import type { Schema } from '../../../core/input/fields.ts';
+import { type Legend, legendSchema, parseLegend } from '../../../painting/settings/legend.ts';
+import { type Manifest, manifestSchema, parseManifest } from '../../../painting/settings/manifest.ts';
+import {
+  MATCH_DISTANCE,
+  type OverlayLegend,
+  overlayLegendSchema,
+  parseOverlayLegend,
+} from '../../../painting/settings/overlay-legend.ts';
 import type { Fault } from '../../shared/messages.ts';
 import type { SheetName, WorldState } from '../../shared/world-messages.ts';
-import { api, Refusal } from '../api.ts';
+import { api, Refusal, refusalOf } from '../api.ts';
 import { Draft } from '../draft.ts';
+import { faultsIn } from '../faults.ts';
 import { History } from '../history.ts';
 import { runJob } from '../job.ts';
 import { ask } from '../ui/dialog.tsx';
 import { say } from '../ui/status.tsx';
+import { refuseMistyped } from '../ui/typing.ts';
 import { Camera } from './map/camera.ts';
 import { Sheet } from './sheet/sheet.ts';
 
@@ -22,19 +30,23 @@ export type TypedMark = Partial<OverlayLegend['marks'][number]> & { name: string
 interface Checked<Value> {
   /** The last that was valid. */
   value: Value;
-  fault?: Fault;
+  faults: Fault[];
 }
 
-function checked<Value>(draft: Draft, parse: (value: unknown) => Value): ReadonlySignal<Checked<Value>> {
+function checked<Value>(
+  draft: Draft,
+  schema: Schema,
+  parse: (value: unknown) => Value,
+): ReadonlySignal<Checked<Value>> {
   let last: Value | undefined;
   return computed(() => {
     try {
       last = parse(draft.value.value);
-      return { value: last };
+      return { value: last, faults: [] };
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       last ??= parse(new JsonDocument('', draft.savedText.peek()).value);
-      return { value: last, fault: { message: error.message, reason: error.reason, path: error.place.path } };
+      return { value: last, faults: faultsIn(schema, draft.value.value, error) };
     }
   });
 }
@@ -60,8 +72,8 @@ export class World {
     this.legend = new Draft('world/legend', history, state.legend);
     this.overlayLegend = state.overlayLegend && new Draft('world/overlay-legend', history, state.overlayLegend);
     this.camera = new Camera(state.width, state.height);
-    this.checkedManifest = checked(this.manifest, parseManifest);
-    this.checkedLegend = checked(this.legend, (value) => parseLegend(value, this.settings.planet));
+    this.checkedManifest = checked(this.manifest, manifestSchema, parseManifest);
+    this.checkedLegend = checked(this.legend, legendSchema, (value) => parseLegend(value, this.settings.planet));
   }
 
   static async open(): Promise<World> {
@@ -108,17 +120,15 @@ export class World {
     return [this.pixelVersion, ...this.drafts.map(({ text }) => text)].join();
   }
 
-  /** The first mistake in each file. */
   readonly typingFaults = computed(() => {
-    const legend = this.checkedLegend.value;
-    const faults = [this.checkedManifest.value.fault, legend.fault];
+    const [legend, marks] = [this.checkedLegend.value, this.overlayLegend?.value.value];
+    const faults = [...this.checkedManifest.value.faults, ...legend.faults];
     try {
-      if (this.overlayLegend && !legend.fault) parseOverlayLegend(this.overlayLegend.value.value, legend.value);
+      if (marks && legend.faults.length === 0) parseOverlayLegend(marks, legend.value);
+      return [...faults, ...(marks ? faultsIn(overlayLegendSchema, marks) : [])];
     } catch (error) {
-      const { message, reason, place } = error as InputError;
-      faults.push({ message, reason, path: place.path });
+      return [...faults, ...faultsIn(overlayLegendSchema, marks, error as InputError)];
     }
-    return faults.filter((fault) => fault !== undefined);
   });
 
   get faults(): Fault[] {
@@ -150,6 +160,7 @@ export class World {
 
   /** Runs a job on what is on screen. It gives undefined if the job is cancelled. */
   async run<Result>(route: string, body?: object): Promise<Result | undefined> {
+    refuseMistyped();
     await this.ready();
     const { status, result, fault } = await runJob<Result>(`world/${route}`, body);
     if (fault) throw new Refusal(422, fault);
@@ -157,7 +168,15 @@ export class World {
   }
 
   readonly save = async (): Promise<void> => {
+    refuseMistyped();
     if (this.unsaved.length > 0) await this.saveFiles(false);
+  };
+
+  readonly revert = async (): Promise<void> => {
+    // A stroke that is still on its way would come back.
+    await this.sent();
+    await api('POST', 'world/revert');
+    location.reload();
   };
 
   private async saveFiles(overwrite: boolean): Promise<void> {
@@ -169,9 +188,10 @@ export class World {
       this.manifest.saved(state.manifest);
       this.legend.saved(state.legend);
       if (state.overlayLegend) this.overlayLegend?.saved(state.overlayLegend);
-      if (files.length > 0) say(`Saved ${files.join(', ')}`);
+      say(files.length > 0 ? `Saved ${files.join(', ')}` : 'It was saved already');
     } catch (error) {
-      if (!(error instanceof Refusal) || error.status !== 409) throw error;
+      if (!(error instanceof Refusal)) throw error;
+      if (error.status !== 409) throw refusalOf(`Not saved. ${error.message}`);
       say('Nothing was saved');
       const choice =
         'Loading drops your changes to that alone. A painting is never overwritten: yours goes to a new file.';

@@ -3,8 +3,14 @@ import type { LivePicture } from '../../../commands/painted/live.ts';
 import { sharedArray } from '../../../core/shared-array.ts';
 import { pngMeanwhile } from '../../../formats/png.ts';
 import { type Picture, pixelWords } from '../../../painting/picture/picture.ts';
-import { BLANK, forEachRun, isDraft, Pixels, scanRuns, undrafted } from '../../shared/pixels.ts';
+import { BLANK, forEachRun, isDraft, Pixels, type Runs, scanRuns, undrafted } from '../../shared/pixels.ts';
+import type { SheetState } from '../../shared/world-messages.ts';
 import { deny } from '../faults.ts';
+import type { Keepsake } from '../keepsakes.ts';
+
+const RUN_BYTES = 12;
+/** A keepsake holds the fingerprint of the saved sheet, padded to this length, and then all runs painted on it. */
+const HEAD_BYTES = 24;
 
 const stampOf = (path: string | null): string => {
   const stats = path === null ? undefined : statSync(path, { throwIfNoEntry: false });
@@ -23,12 +29,34 @@ export class OpenSheet {
     { width, height }: Picture,
     source: Picture | null,
     private readonly holdsDrafts: boolean,
+    readonly keepsake: Keepsake,
   ) {
     this.pixels = new Pixels(width, height, sharedArray(Int32Array, width * height));
     if (source) {
       scanRuns(pixelWords(source), (start, count, word) => this.pixels.load(start, count, this.stored(word)));
     }
-    this.markSaved(source?.name ?? null);
+    this.takeAsSaved(source?.name ?? null);
+    this.recover();
+  }
+
+  /** Paints again what an earlier run left unsaved. */
+  private recover(): void {
+    const kept = this.keepsake.read();
+    if (!kept) return;
+    // A crash may have cut the last run short.
+    const whole = kept.subarray(0, kept.length - (kept.length % RUN_BYTES));
+    this.fill(new Int32Array(Uint8Array.from(whole.subarray(HEAD_BYTES)).buffer));
+    if (!this.isUnsaved) this.keepsake.forget();
+    else if (whole.length < kept.length) this.keepsake.replace(whole);
+    if (this.isUnsaved && !this.head.equals(kept.subarray(0, HEAD_BYTES))) this.stamp = 'another picture';
+  }
+
+  private get head(): Buffer {
+    return Buffer.from(this.savedFingerprint.padEnd(HEAD_BYTES));
+  }
+
+  get state(): SheetState {
+    return { fingerprint: this.pixels.fingerprint, saved: this.savedFingerprint };
   }
 
   /** A word as files hold it, where no mark is a draft. */
@@ -36,7 +64,12 @@ export class OpenSheet {
     return this.holdsDrafts ? undrafted(word) : word;
   }
 
-  markSaved(path: string | null): void {
+  markSaved(path: string): void {
+    this.takeAsSaved(path);
+    this.keepsake.forget();
+  }
+
+  private takeAsSaved(path: string | null): void {
     this.path = path;
     this.stamp = stampOf(path);
     this.savedFingerprint = this.pixels.fingerprint;
@@ -52,8 +85,23 @@ export class OpenSheet {
 
   /** Paints runs from the page: all of them, or if any is out of bounds, none. */
   paint(bytes: ArrayBuffer): void {
-    if (bytes.byteLength % 12 !== 0) deny(400, 'runs are threes of 32-bit numbers');
-    const runs = new Int32Array(bytes);
+    if (bytes.byteLength % RUN_BYTES !== 0) deny(400, 'runs are threes of 32-bit numbers');
+    if (bytes.byteLength === 0) return;
+    const [runs, wasSaved] = [new Int32Array(bytes), !this.isUnsaved];
+    this.checkFit(runs);
+    this.fill(runs);
+    const { keepsake, head, pixels } = this;
+    if (!this.isUnsaved) keepsake.forget();
+    else if (wasSaved) keepsake.replace(Buffer.concat([head, new Uint8Array(bytes)]));
+    else if (keepsake.isBehind) keepsake.replace(Buffer.concat([head, new Uint8Array(pixels.toRuns().buffer)]));
+    else keepsake.append(new Uint8Array(bytes));
+  }
+
+  private fill(runs: Runs): void {
+    forEachRun(runs, (start, count, word) => this.pixels.fill(start, count, word));
+  }
+
+  private checkFit(runs: Runs): void {
     const { pixels } = this;
     let total = 0;
     forEachRun(runs, (start, count) => {
@@ -62,7 +110,6 @@ export class OpenSheet {
         deny(400, 'the runs do not fit the sheet');
       }
     });
-    forEachRun(runs, (start, count, word) => pixels.fill(start, count, word));
   }
 
   /** The pixels, which are shared and not copied, unless `recolour` is given. */

@@ -1,4 +1,6 @@
+import { randomUUID } from 'node:crypto';
 import { basename, dirname } from 'node:path';
+import type { LiveWorld } from '../../../commands/painted/live.ts';
 import { type LoadedWorld, loadWorld } from '../../../commands/painted/load.ts';
 import { JsonDocument } from '../../../core/input/document.ts';
 import type { FieldPath } from '../../../core/input/errors.ts';
@@ -8,14 +10,20 @@ import { checkOverlaySize } from '../../../painting/picture/marks.ts';
 import { pathFrom } from '../../../runtime/disk.ts';
 import type { SheetName, WorldState } from '../../shared/world-messages.ts';
 import { OpenDocument } from '../documents.ts';
+import type { Keepsake, Keepsakes } from '../keepsakes.ts';
+import type { Unsaved } from '../mounted.ts';
 import { OpenSheet } from './open-sheet.ts';
 
-const MANIFEST_FILES = ['template', 'legend', 'overlay', 'overlay_legend', 'palette'].map((key) => ['planet', key]);
+const MANIFEST_FILES = ['template', 'legend', 'overlay', 'overlay_legend', 'palette', 'heightmap'].map((key) => [
+  'planet',
+  key,
+]);
 
 interface Part {
   readonly path: string | null;
   readonly isUnsaved: boolean;
   readonly isChangedOnDisk: boolean;
+  readonly keepsake: Keepsake;
 }
 
 /** A painted world as it is on screen: its files, with whatever has been changed since they were read. */
@@ -25,11 +33,13 @@ export class OpenWorld {
     readonly legend: OpenDocument,
     readonly overlayLegend: OpenDocument | null,
     readonly sheets: Record<SheetName, OpenSheet>,
+    readonly heightmap: LiveWorld['heightmap'],
   ) {}
 
   /** Reads a world from disk, and takes over the unsaved parts of `earlier` that `keeps` accepts. */
   static async open(
     path: string,
+    keepsakes: Keepsakes,
     earlier?: OpenWorld,
     keeps: (part: Part) => boolean = () => true,
   ): Promise<OpenWorld> {
@@ -39,19 +49,23 @@ export class OpenWorld {
     if (!legend) refuse(['planet', 'legend'], 'missing; the studio paints a world that has a painting and a legend');
     const named = (typed: string, before?: OpenDocument | null) => {
       const file = pathFrom(dirname(path), typed);
-      return (before?.path === file && kept(before)) || new OpenDocument(file);
+      return (before?.path === file && kept(before)) || new OpenDocument(file, keepsakes);
     };
-    const { painting, overlay } = await readSheets();
+    const { painting, overlay, heightmap } = await readSheets();
+    for (const part of earlier?.parts ?? []) if (!keeps(part)) part.keepsake.forget();
+    const keepsakeOf = (name: SheetName) => keepsakes.of(path, `${name} ${painting.width} ${painting.height}`);
     const sheets = {
-      painting: kept(earlier?.sheets.painting) ?? new OpenSheet(painting, painting, false),
-      overlay: kept(earlier?.sheets.overlay) ?? new OpenSheet(overlay ?? painting, overlay, true),
+      painting: kept(earlier?.sheets.painting) ?? new OpenSheet(painting, painting, false, keepsakeOf('painting')),
+      overlay:
+        kept(earlier?.sheets.overlay) ?? new OpenSheet(overlay ?? painting, overlay, true, keepsakeOf('overlay')),
     };
     checkOverlaySize({ ...sheets.overlay.pixels, name: sheets.overlay.path ?? 'the overlay' }, sheets.painting.pixels);
     return new OpenWorld(
-      kept(earlier?.manifest) ?? new OpenDocument(path),
+      kept(earlier?.manifest) ?? new OpenDocument(path, keepsakes),
       named(legend, earlier?.legend),
       overlayLegend ? named(overlayLegend, earlier?.overlayLegend) : null,
       sheets,
+      heightmap ? { ...heightmap, fingerprint: randomUUID() } : null,
     );
   }
 
@@ -67,8 +81,10 @@ export class OpenWorld {
     return [...Object.values(this.sheets), ...this.documents];
   }
 
-  get unsaved(): string[] {
-    return this.parts.filter(({ isUnsaved }) => isUnsaved).map(({ path }) => basename(path ?? 'the overlay'));
+  get unsaved(): Unsaved[] {
+    return this.parts
+      .filter(({ isUnsaved }) => isUnsaved)
+      .map(({ path, keepsake }) => ({ name: basename(path ?? 'the overlay'), isKept: !keepsake.isBehind }));
   }
 
   /** A document as edited, but naming the files that it named on disk: no request can choose which are read or written. */

@@ -1,7 +1,7 @@
 import { type Context, Hono } from 'hono';
 import { JsonDocument } from '../../../core/input/document.ts';
 import { group, oneOf, optional } from '../../../core/input/fields.ts';
-import type { Planned, SheetName } from '../../shared/world-messages.ts';
+import type { Patched, Planned, SheetName } from '../../shared/world-messages.ts';
 import { editRoutes, type OpenDocument, saving } from '../documents.ts';
 import { bodyOf, deny, sendBytes } from '../faults.ts';
 import type { Mounted, Opened } from '../mounted.ts';
@@ -43,10 +43,10 @@ function sharedRoutes(bench: Workbench): Hono {
     );
 }
 
-export async function mountWorld({ path, jobs }: Opened): Promise<Mounted> {
-  const bench = new Workbench(await OpenWorld.open(path));
-  const reopen = async (keeps?: Parameters<typeof OpenWorld.open>[2]) => {
-    bench.world = await OpenWorld.open(path, bench.world, keeps);
+export async function mountWorld({ path, jobs, keepsakes }: Opened): Promise<Mounted> {
+  const bench = new Workbench(await OpenWorld.open(path, keepsakes));
+  const reopen = async (keeps?: Parameters<typeof OpenWorld.open>[3]) => {
+    bench.world = await OpenWorld.open(path, keepsakes, bench.world, keeps);
   };
   const own = new Hono()
     .post('/open', async (context) => {
@@ -57,6 +57,10 @@ export async function mountWorld({ path, jobs }: Opened): Promise<Mounted> {
     })
     .post('/take-from-disk', async (context) => {
       await bench.inTurn(() => reopen((part) => !part.isChangedOnDisk));
+      return context.json(null);
+    })
+    .post('/revert', async (context) => {
+      await bench.inTurn(() => reopen(() => false));
       return context.json(null);
     })
     .post('/save', async (context) => {
@@ -87,13 +91,11 @@ export async function mountWorld({ path, jobs }: Opened): Promise<Mounted> {
     .patch(`/sheets/${SHEET}`, async (context) => {
       const [name, from, runs] = [sheetName(context), context.req.query('from'), await context.req.arrayBuffer()];
       return bench.inTurn(({ sheets: { [name]: sheet } }) => {
-        if (from !== undefined && from !== sheet.pixels.fingerprint) {
-          deny(409, `The studio holds another version of the ${name}, from another tab or since it was restarted.`);
-        }
         if (context.req.query('width') !== String(sheet.pixels.width))
           deny(400, `the ${name} has changed size; reload`);
-        sheet.paint(runs);
-        return context.json(sheet.pixels.fingerprint);
+        const isPainted = from === undefined || from === sheet.pixels.fingerprint;
+        if (isPainted) sheet.paint(runs);
+        return context.json({ ...sheet.state, isPainted } satisfies Patched);
       });
     })
     .post('/plan', async (context) => {

@@ -46,6 +46,7 @@ export class Workbench {
       const { painting, overlay } = world.sheets;
       const live = {
         settings,
+        heightmap: world.heightmap,
         painting: painting.picture('the painting'),
         overlay: overlay.pixels.isBlank ? null : overlay.picture('the overlay', recolour),
       };

@@ -9,7 +9,7 @@ import { Button, Problem, Section, Tabs } from '../../ui/controls.tsx';
 import { NumberField, TextField } from '../../ui/fields.tsx';
 import { sayFault } from '../../ui/status.tsx';
 import { MapKey } from '../map/key.tsx';
-import { imageLayer, sheetLayer, useImage } from '../map/layers.ts';
+import { imageLayer, sheetLayer, useMap } from '../map/layers.ts';
 import { MapChoice, nextOf } from '../map/map-choice.tsx';
 import { MapView, mapBindings } from '../map/map-view.tsx';
 import type { World } from '../world.ts';
@@ -105,13 +105,18 @@ function BakeList({ baking, compares }: { baking: Baking; compares: boolean }) {
           </div>
         ))}
       </div>
+      {baking.partials.value.map((bake) => (
+        <p key={bake.name} class="note">
+          <strong>{bake.name}</strong> {aboutBake(bake)}
+        </p>
+      ))}
     </Section>
   );
 }
 
 /** A map of a bake; until there is one, the painting, faintly. */
 function Pane({ world, title, about, map }: { world: World; title: string; about: string; map?: ShownMap | null }) {
-  const loaded = useImage(map?.url);
+  const loaded = useMap(map);
   const layer = loaded ? imageLayer(loaded.image) : sheetLayer(world.sheets.painting, WAITING_OPACITY);
   return (
     <div class="stage">

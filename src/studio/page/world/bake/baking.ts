@@ -20,6 +20,8 @@ export class Baking {
   readonly refusal = signal<{ field?: string | number; reason: string } | null>(null);
   /** Newest first. */
   readonly bakes = signal<BakeSummary[]>([]);
+  /** Those that were cancelled, which have no maps. */
+  readonly partials = signal<BakeSummary[]>([]);
   readonly chosenName = signal<string | null>(null);
   readonly comparedName = signal<string | null>(null);
   readonly mapName = signal('preview');
@@ -49,7 +51,9 @@ export class Baking {
   }
 
   async list(): Promise<void> {
-    this.bakes.value = await api<BakeSummary[]>('GET', 'world/bakes');
+    const all = await api<BakeSummary[]>('GET', 'world/bakes');
+    this.bakes.value = all.filter(({ status }) => status !== 'cancelled');
+    this.partials.value = all.filter(({ status }) => status === 'cancelled');
   }
 
   async start(draft: boolean): Promise<void> {
@@ -79,9 +83,9 @@ export class Baking {
     if (ended?.fault) return sayFault(ended.fault.message);
     if (!ended?.result) return say('The bake was stopped before it began');
     const { name, status, landed } = ended.result;
-    if (status === 'cancelled')
-      return say(`Stopped. ${name} keeps the ${landed} of ${ended.detail?.regions} regions that finished`);
     await this.list();
+    if (status === 'cancelled')
+      return say(`Stopped. ${name} keeps ${landed > 0 ? 'the eroded heights' : 'the settings'}`);
     this.chosenName.value = name;
     if (status === 'clipped')
       sayFault(`${name} does not fit elevation_range_m, so its 16-bit heights are in planet_height_wide.png`);

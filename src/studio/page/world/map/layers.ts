@@ -1,4 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
+import type { ShownMap } from '../../../shared/world-messages.ts';
 import { imageAt } from '../../api.ts';
 import { sayFault } from '../../ui/status.tsx';
 import type { Sheet } from '../sheet/sheet.ts';
@@ -43,4 +44,10 @@ export function useImage(url: string | undefined): { url: string; image: ImageBi
     };
   }, [url]);
   return url ? loaded : null;
+}
+
+/** Only an earlier drawing of the same map may stand in while this one is on its way. */
+export function useMap(map: ShownMap | null | undefined): ReturnType<typeof useImage> {
+  const loaded = useImage(map?.url);
+  return loaded?.url.split('?')[0] === map?.url.split('?')[0] ? loaded : null;
 }

@@ -7,11 +7,12 @@ import type { Rgb } from '../../../../painting/settings/shared-fields.ts';
 import { api } from '../../api.ts';
 import { isJobRunning } from '../../job.ts';
 import { Button, Fold, Section, Tabs } from '../../ui/controls.tsx';
-import { Field, TextField } from '../../ui/fields.tsx';
+import { Dialog } from '../../ui/dialog.tsx';
+import { Field, SelectField, TextField } from '../../ui/fields.tsx';
 import { Swatch } from '../map/key.tsx';
 import type { TypedClass, TypedMark, World } from '../world.ts';
 import { type Brushes, ERASER } from './brushes.ts';
-import { addEntry, recolourEntry, removeEntry, renameEntry } from './entries.ts';
+import { addEntry, hasEstate, recolourEntry, removeEntry, renameEntry } from './entries.ts';
 import { ClassFields, MarkFields } from './entry-fields.tsx';
 import { draftReport, generateMarks } from './generate-marks.ts';
 
@@ -23,7 +24,10 @@ interface Props {
 function ClassReading({ world, each }: { world: World; each: TypedClass }) {
   if (each.sea) return <small>sea, {each.depth_m ?? 200} m deep</small>;
   if (each.stroke) return <small>outline</small>;
-  const angles = anglesOf(each.uplift_mm_yr ?? Number.NaN, each.k_mult ?? 1, world.settings);
+  if (each.lake) return <small>{each.dry ? 'salt flat' : 'lake'}</small>;
+  if (each.peak_m) return <small>up to {each.peak_m} m</small>;
+  if (typeof each.uplift_mm_yr !== 'number') return <small>{each.crater ? 'crater' : 'land'}</small>;
+  const angles = anglesOf(each.uplift_mm_yr, each.k_mult ?? 1, world.settings);
   return (
     <>
       <span class="angles figure" title="The typical slope, and the slope at a divide">
@@ -71,18 +75,55 @@ function BrushList({ world, brushes }: Props) {
   );
 }
 
-/** A name that is empty or taken is shown with its fault, and never reaches the file. */
 function NameField({ world, brushes }: Props) {
-  const [refused, setRefused] = useState<string>();
-  const type = (name: string) => {
-    const isFree =
-      name.trim() !== '' && brushes.entries.every((other, at) => at === brushes.index || other.name !== name);
-    setRefused(isFree ? undefined : name);
-    if (isFree) renameEntry(world, brushes, name);
+  const { entries, index } = brushes;
+  const check = (name: string) => {
+    if (name.trim() === '') return 'it needs a name';
+    return entries.some((other, at) => at !== index && other.name === name) ? 'that name is taken' : undefined;
   };
-  const error = refused === undefined ? undefined : refused.trim() ? 'that name is taken' : 'it needs a name';
   return (
-    <TextField label="Name" value={refused ?? brushes.entries[brushes.index].name} error={error} onChange={type} />
+    <TextField
+      label="Name"
+      value={entries[index].name}
+      check={check}
+      onChange={(name) => renameEntry(world, brushes, name)}
+    />
+  );
+}
+
+/** Asks first what is to become of a class's paint and rules. */
+function Remove({ world, brushes }: Props) {
+  const heirs = world.classes.filter(({ stroke, derived }, at) => at !== brushes.index && !stroke && !derived);
+  const [heirName, setHeirName] = useState<string>();
+  const start = () => (hasEstate(world, brushes) ? setHeirName(heirs[0]?.name) : removeEntry(world, brushes));
+  const finish = () => {
+    setHeirName(undefined);
+    removeEntry(
+      world,
+      brushes,
+      heirs.find(({ name }) => name === heirName),
+    );
+  };
+  return (
+    <>
+      <Button icon="trash" label={`Remove this ${brushes.isOverlay ? 'mark' : 'class'}`} quiet onClick={start} />
+      {heirName !== undefined && (
+        <Dialog title={`Remove ${brushes.entries[brushes.index].name}`} onClose={() => setHeirName(undefined)}>
+          <SelectField
+            label="Replace it with"
+            note="This class takes over its paint, and the marks and layers that keep to it alone."
+            options={heirs.map(({ name }) => name)}
+            value={heirName}
+            onChange={setHeirName}
+          />
+          <footer>
+            <Button primary onClick={finish}>
+              Remove
+            </Button>
+          </footer>
+        </Dialog>
+      )}
+    </>
   );
 }
 
@@ -143,7 +184,7 @@ export function BrushPanel({ world, brushes }: Props) {
   const entry = brushes.entries[index];
   const Fields = isOverlay ? MarkFields : ClassFields;
   return (
-    <aside class="panel">
+    <aside class="panel" aria-label="Brushes and their settings">
       <div class="panel-tabs">
         <Tabs
           label="Sheet"
@@ -170,13 +211,7 @@ export function BrushPanel({ world, brushes }: Props) {
         </Section>
       )}
       {entry && (
-        <Section
-          key={noun + index}
-          title={entry.name}
-          actions={
-            <Button icon="trash" label={`Remove this ${noun}`} quiet onClick={() => removeEntry(world, brushes)} />
-          }
-        >
+        <Section key={noun + index} title={entry.name} actions={<Remove world={world} brushes={brushes} />}>
           <NameField world={world} brushes={brushes} />
           <ColourField world={world} brushes={brushes} />
           <Fields world={world} index={index} />

@@ -1,10 +1,12 @@
 import { degrees } from '../../../../core/input/figures.ts';
-import { setValue } from '../../../../core/input/json-patch.ts';
+import { setValue, valueAt } from '../../../../core/input/json-patch.ts';
 import { anglesOf } from '../../../../painting/geology/angles.ts';
 import { KEYS_OF_KIND } from '../../../../painting/settings/legend.ts';
+import { withKindChanged } from '../../../shared/set-aside.ts';
 import { Fold } from '../../ui/controls.tsx';
 import { SelectField } from '../../ui/fields.tsx';
 import type { World } from '../world.ts';
+import { NEW_PEAK_M } from './entries.ts';
 import { RangeSetting, Setting, Switch } from './setting.tsx';
 
 interface Props {
@@ -12,23 +14,23 @@ interface Props {
   index: number;
 }
 
-const NEW_KINDS: Record<string, object> = {
-  land: { uplift_mm_yr: 0.08 },
-  sea: { sea: true },
-  outline: { stroke: true },
-};
+/** The flag that makes a class of each kind. Land has none. */
+const KIND_FLAGS: Record<string, string | null> = { land: null, sea: 'sea', lake: 'lake', outline: 'stroke' };
 
 function KindField({ world, index }: Props) {
-  const { sea, stroke } = world.classes[index];
-  const change = (kind: string) => {
-    const cleared = ['sea', 'stroke', ...Object.values(KEYS_OF_KIND).flat()].map((key) => [key, undefined] as const);
-    const edits = [...cleared, ...Object.entries(NEW_KINDS[kind])];
-    world.legend.edit((text) =>
-      edits.reduce((each, [key, value]) => setValue(each, ['classes', index, key], value), text),
-    );
+  const path = ['classes', index];
+  const { sea, stroke, lake } = world.classes[index];
+  const value = sea ? 'sea' : stroke ? 'outline' : lake ? 'lake' : 'land';
+  const changed = (before: string, kind: string) => {
+    let text = withKindChanged(before, path, value, kind, Object.values(KEYS_OF_KIND).flat());
+    for (const [each, flag] of Object.entries(KIND_FLAGS)) {
+      if (flag) text = setValue(text, [...path, flag], each === kind || undefined);
+    }
+    const hasHeight = ['peak_m', 'uplift_mm_yr', 'crater'].some((key) => valueAt(text, [...path, key]) !== undefined);
+    return kind === 'land' && !hasHeight ? setValue(text, [...path, 'peak_m'], NEW_PEAK_M) : text;
   };
-  const value = sea ? 'sea' : stroke ? 'outline' : 'land';
-  return <SelectField label="Kind" options={Object.keys(NEW_KINDS)} value={value} onChange={change} />;
+  const change = (kind: string) => world.legend.edit((text) => changed(text, kind));
+  return <SelectField label="Kind" options={Object.keys(KIND_FLAGS)} value={value} onChange={change} />;
 }
 
 function LandFields({ world, index }: Props) {
@@ -74,12 +76,12 @@ function LandFields({ world, index }: Props) {
 }
 
 export function ClassFields({ world, index }: Props) {
-  const { sea, stroke, derived } = world.classes[index];
+  const { sea, stroke, lake, derived } = world.classes[index];
   return (
     <>
       {!derived && <KindField world={world} index={index} />}
       {sea && <Setting world={world} path={['classes', index, 'depth_m']} label="Depth" placeholder={200} />}
-      {!sea && !stroke && <LandFields world={world} index={index} />}
+      {!sea && !stroke && !lake && <LandFields world={world} index={index} />}
     </>
   );
 }
@@ -88,7 +90,9 @@ export function MarkFields({ world, index }: Props) {
   const { kind = 'area', generate } = world.marks[index];
   const at = (...keys: string[]) => ({ world, path: ['marks', index, ...keys] });
   const setKind = (next: string) =>
-    world.overlayLegend?.edit((text) => setValue(setValue(text, at('width_m').path, undefined), at('kind').path, next));
+    world.overlayLegend?.edit((text) =>
+      setValue(withKindChanged(text, at().path, kind, next, ['width_m', 'river']), at('kind').path, next),
+    );
   return (
     <>
       <SelectField

@@ -1,7 +1,7 @@
 import { useKeys } from '../../keys.ts';
 import { Button } from '../../ui/controls.tsx';
 import { MapKey } from '../map/key.tsx';
-import { imageLayer, sheetLayer, useImage } from '../map/layers.ts';
+import { imageLayer, sheetLayer, useMap } from '../map/layers.ts';
 import { MapView, mapBindings } from '../map/map-view.tsx';
 import type { World } from '../world.ts';
 import { BrushPanel } from './brush-panel.tsx';
@@ -83,8 +83,8 @@ function Toolbar(props: Props) {
 }
 
 function Canvas({ world, brushes, planning }: Props) {
-  const map = planning.mapName.value ? planning.last.value?.map : null;
-  const loaded = useImage(map?.url);
+  const map = planning.map;
+  const loaded = useMap(map);
   const { painting, overlay } = world.sheets;
   const canPaint = !planning.mapName.value && !(brushes.isOverlay && !world.overlayLegend);
   return (

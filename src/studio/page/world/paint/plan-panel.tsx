@@ -23,6 +23,7 @@ export function reroll({ manifest, settings }: World): void {
 function PlanetFields({ world }: { world: World }) {
   const { planet } = resolveManifest(world.settings, world.sheets.painting.pixels.width);
   const at = (key: string) => ({ world, path: ['planet', key] });
+  const isFlat = world.settings.planet.shape === 'flat';
   const km = (pixels: number) => `${Number(((pixels * world.pixelM) / 1000).toPrecision(2))} km`;
   const inPixels = (key: 'coast_jitter_px' | 'coast_jitter_wavelength_px' | 'border_jitter_px', words: string) => ({
     ...at(key),
@@ -42,7 +43,11 @@ function PlanetFields({ world }: { world: World }) {
       <Setting {...inPixels('coast_jitter_px', 'Shores move by up to #')} label="Coast jitter" />
       <Setting {...inPixels('coast_jitter_wavelength_px', 'Bays are up to # wide')} label="Bay width" />
       <Fold title="Size, patterns and regions">
-        <Setting {...at('circumference_km')} label="Circumference" note={`A pixel is ${world.pixelM.toFixed(1)} m`} />
+        <Setting
+          {...at(isFlat ? 'width_km' : 'circumference_km')}
+          label={isFlat ? 'Width' : 'Circumference'}
+          note={`A pixel is ${world.pixelM.toFixed(1)} m`}
+        />
         <Setting {...at('cell_m')} label="Cell" />
         <RangeSetting {...at('elevation_range_m')} label="Heights" />
         <Setting {...at('coast_jitter_octaves')} label="Sizes of bay" />

@@ -1,5 +1,5 @@
 import { effect, signal } from '@preact/signals';
-import type { Planned } from '../../../shared/world-messages.ts';
+import type { Planned, ShownMap } from '../../../shared/world-messages.ts';
 import { api, Refusal } from '../../api.ts';
 import { sayFault } from '../../ui/status.tsx';
 import type { World } from '../world.ts';
@@ -29,6 +29,12 @@ export class Planning {
     return this.last.value?.version !== this.world.version;
   }
 
+  /** The one that is asked for, once it has been drawn. */
+  get map(): ShownMap | null {
+    const map = this.last.value?.map;
+    return map?.name === this.mapName.value ? map : null;
+  }
+
   readonly plan = async (): Promise<void> => {
     this.isAskedAgain = true;
     if (this.isBusy.value) return;
@@ -36,6 +42,8 @@ export class Planning {
     try {
       while (this.isAskedAgain) await this.planOnce();
     } finally {
+      // No button stays pressed for a map that could not be drawn.
+      if (!this.map) this.mapName.value = null;
       this.isBusy.value = false;
     }
   };
@@ -52,13 +60,12 @@ export class Planning {
     } catch (error) {
       if (!(error instanceof Refusal) || error.status !== 422) throw error;
       world.refusal.value = { fault: error.fault, version };
-      if (!this.last.value) this.mapName.value = null;
     }
   }
 
   /** Null goes back to painting. */
   show(name: string | null): void {
     this.mapName.value = name;
-    if (name && (this.isStale || this.last.value?.map?.name !== name)) this.plan().catch(sayFault);
+    if (name && (this.isStale || this.isBusy.value || !this.map)) this.plan().catch(sayFault);
   }
 }

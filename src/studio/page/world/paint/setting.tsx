@@ -6,6 +6,7 @@ import type { Schema } from '../../../../core/input/fields.ts';
 import { legendSchema } from '../../../../painting/settings/legend.ts';
 import { manifestSchema } from '../../../../painting/settings/manifest.ts';
 import { overlayLegendSchema } from '../../../../painting/settings/overlay-legend.ts';
+import { withGroupTurned } from '../../../shared/set-aside.ts';
 import type { Draft } from '../../draft.ts';
 import { Problem } from '../../ui/controls.tsx';
 import { CheckField, NumberField } from '../../ui/fields.tsx';
@@ -89,7 +90,7 @@ export function Switch({ world, path, label, on, children }: Props & { on: unkno
         label={label}
         help={help}
         value={!!value}
-        onChange={(isOn) => draft.set(path, isOn ? on : undefined)}
+        onChange={(isOn) => draft.edit((text) => withGroupTurned(text, path, isOn, on))}
       />
       <Problem>{own?.reason}</Problem>
       {!!value && children && <div class="nested">{children}</div>}

@@ -1,10 +1,9 @@
 import { computed, type Signal, signal } from '@preact/signals';
 import { forEachRun, Pixels, RunList, type Runs, type RunVisitor } from '../../../shared/pixels.ts';
-import type { SheetName, WorldState } from '../../../shared/world-messages.ts';
-import { api, Refusal, request } from '../../api.ts';
+import type { Patched, SheetName, WorldState } from '../../../shared/world-messages.ts';
+import { api, request } from '../../api.ts';
 import type { History } from '../../history.ts';
-import { Outbox } from '../../outbox.ts';
-import { ask } from '../../ui/dialog.tsx';
+import { keepsMine, notSeen, Outbox } from '../../outbox.ts';
 import { Tiles } from './tiles.ts';
 
 /** So many numbers of runs fit well within the server's cap on a request. */
@@ -25,6 +24,8 @@ export class Sheet {
   readonly isUnsaved = computed(() => this.fingerprint.value !== this.savedFingerprint.value);
   private sentFingerprint: string;
   private unsent: Runs[] = [];
+  /** The page is about to be loaded again, with the server's pixels. */
+  private isGivenUp = false;
   private readonly outbox = new Outbox(() => this.send());
 
   private constructor(
@@ -91,28 +92,35 @@ export class Sheet {
       this.unsent.push(runs.subarray(at, at + NUMBERS_A_REQUEST));
   }
 
-  /** Resolves once the server has every stroke. */
-  sent(): Promise<void> {
-    return this.outbox.flush();
+  /** Resolves once the server is known to hold these very pixels, whatever other tabs or a restart have done. */
+  async sent(): Promise<void> {
+    this.unsent.push(new Int32Array());
+    await this.outbox.flush();
+    if (this.isGivenUp) throw notSeen(`the ${this.name}`);
   }
 
-  private async send(isReplacing = false): Promise<void> {
-    try {
-      for (; this.unsent.length > 0; this.unsent.shift()) {
-        const [{ buffer, byteOffset, byteLength }] = this.unsent;
-        const query = `width=${this.pixels.width}${isReplacing ? '' : `&from=${this.sentFingerprint}`}`;
-        const bytes = new Uint8Array(buffer, byteOffset, byteLength);
-        this.sentFingerprint = await api<string>('PATCH', `world/sheets/${this.name}?${query}`, bytes);
-      }
-    } catch (error) {
-      if (!(error instanceof Refusal) || error.status !== 409) throw error;
-      const answer = await ask('Two versions', error.message, ['Take the other version', 'Keep mine']);
-      if (answer === undefined) throw error;
-      this.unsent = [];
-      if (answer !== 'Keep mine') return void setTimeout(() => location.reload());
-      this.queue(this.pixels.toRuns());
-      await this.send(true);
+  private async send(): Promise<void> {
+    while (this.unsent.length > 0 && !this.isGivenUp) {
+      const [{ buffer, byteOffset, byteLength }] = this.unsent;
+      const route = `world/sheets/${this.name}?width=${this.pixels.width}&from=${this.sentFingerprint}`;
+      const held = await api<Patched>('PATCH', route, new Uint8Array(buffer, byteOffset, byteLength));
+      if (held.isPainted) this.unsent.shift();
+      else await this.reconcile(held);
+      this.sentFingerprint = held.fingerprint;
+      this.savedFingerprint.value = held.saved;
     }
+  }
+
+  /** The server's pixels are not those that it was last sent. */
+  private async reconcile({ fingerprint, saved }: Patched): Promise<void> {
+    const isSame = fingerprint === this.pixels.fingerprint;
+    // A restart that found nothing kept has forgotten these strokes, which then replace nobody's.
+    const isForgotten = fingerprint === saved && saved === this.savedFingerprint.peek();
+    const conflict = `The ${this.name} was changed in another tab, or while the studio was stopped.`;
+    this.isGivenUp = !isSame && !isForgotten && !(await keepsMine(conflict));
+    this.unsent = [];
+    if (this.isGivenUp) setTimeout(() => location.reload());
+    else if (!isSame) this.queue(this.pixels.toRuns());
   }
 }
 
