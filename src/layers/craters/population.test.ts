@@ -228,7 +228,7 @@ test.each([
   ],
   [
     { min_diameter: 0.005, ages: { type: 'steady_state' } },
-    "min_diameter: 2 m is outside the range of the ages' production function",
+    "min_diameter: 0.005 m is outside the range of the ages' production function",
   ],
   [{ density: { type: 'moore', terrain: 'heavily_cratered' }, max_diameter: 2e4 }, 'max_diameter: 20,000 m is outside'],
   [

@@ -8,7 +8,10 @@ export const MARGIN = 6;
 export const HULL_BYTES = 64 * 321;
 /** Cells that pass through a period together, a multiple of 4. */
 export const RUN = 32;
-/** For each moment: two horizons to read, the second's weight, a disc's elevation as a tangent, and its radius in those. */
-export const MOMENT_FLOATS = 5;
+/**
+ * For each moment: two horizons to read, the second's weight, a disc's elevation as a tangent, its radius in those, and
+ * how many moments it stands for. Only a point's may stand for several.
+ */
+export const MOMENT_FLOATS = 6;
 /** Rays that take each step together, so that the core works on several at once. A power of two. */
 export const BUNDLE = 32;

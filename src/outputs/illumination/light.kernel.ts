@@ -58,7 +58,7 @@ function passRun(slots: usize, moments: usize, count: i32, nights: usize, sums: 
   const half = v128.load32_splat(SHARE_FACTORS, 12);
   const whole = v128.load32_splat(SHARE_FACTORS, 16);
   const set = v128.load32_splat(SHARE_FACTORS, 20);
-  let lit = 0;
+  let lit: f32 = 0;
   let dark = 0;
   let wasLit = true;
   for (let at = moments, end = moments + 4 * MOMENT_FLOATS * count; at < end; at += 4 * MOMENT_FLOATS) {
@@ -66,7 +66,7 @@ function passRun(slots: usize, moments: usize, count: i32, nights: usize, sums: 
     const other = slots + <i32>load<f32>(at, 4) * SLOT_BYTES;
     const elevation = load<f32>(at, 12);
     const radius = load<f32>(at, 16);
-    if (elevation + radius <= min(load<f32>(one, 4 * RUN), load<f32>(other, 4 * RUN))) {
+    if (elevation + radius <= load<f32>(one, 4 * RUN) && elevation + radius <= load<f32>(other, 4 * RUN)) {
       dark++;
       continue;
     }
@@ -76,7 +76,7 @@ function passRun(slots: usize, moments: usize, count: i32, nights: usize, sums: 
     dark = 0;
     wasLit = isLit;
     if (isLit) {
-      lit++;
+      lit += load<f32>(at, 20);
       continue;
     }
     const weight = v128.load32_splat(at, 8);
@@ -84,11 +84,12 @@ function passRun(slots: usize, moments: usize, count: i32, nights: usize, sums: 
     const perRadius = all(1 / radius);
     // A point in the sky needs no shares, and nobody asks for its nights.
     if (radius === 0) {
+      const counted = v128.load32_splat(at, 20);
       for (let i = 0; i < RUN; i += 4)
         setQuad(
           sums,
           i,
-          add(quadAt(sums, i), v128.and(whole, f32x4.lt(inline.always(between(one, other, i, weight)), middle))),
+          add(quadAt(sums, i), v128.and(counted, f32x4.lt(inline.always(between(one, other, i, weight)), middle))),
         );
       continue;
     }
@@ -103,7 +104,7 @@ function passRun(slots: usize, moments: usize, count: i32, nights: usize, sums: 
     }
   }
   extendNights(nights, longest, <f32>dark, 0);
-  for (let i = 0; i < RUN; i += 4) setQuad(sums, i, add(quadAt(sums, i), all(<f32>lit)));
+  for (let i = 0; i < RUN; i += 4) setQuad(sums, i, add(quadAt(sums, i), all(lit)));
 }
 
 /**

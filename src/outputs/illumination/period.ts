@@ -1,19 +1,21 @@
 /** The light on a block over a period. */
 import type { Grid, Tile } from '../../core/geometry/grid.ts';
 import { RADIANS_PER_DEGREE, wrap } from '../../core/math/curves.ts';
-import type { Triple } from '../../core/math/rotation.ts';
+import { dot, plus, type Triple, times, unit } from '../../core/math/rotation.ts';
 import { type Sky, SUN_RADIUS_M, sightingFrom, stationAt, type Target } from '../../surface/sky.ts';
 import { trueNorthDegrees } from '../../terrain/bodies/geography.ts';
 import { Ground } from '../../terrain/ground.ts';
 import { spacingOf } from '../../terrain/region.ts';
 import { Chart, type GridCoverage } from '../chart.ts';
-import { Horizons } from './horizons.ts';
+import { radiusOf } from '../../terrain/bodies/planets.ts';
+import { Horizons, reachOf } from './horizons.ts';
 import { MOMENT_FLOATS, RUN } from './layout.ts';
 
 /** Horizons are found at each whole degree, and interpolated between. */
 export const DIRECTIONS = 360;
 /** Tangents grow without end, and no horizon stands this high. */
 const STEEPEST_DEGREES = 89;
+const SAME_PLACE_DEGREES = 0.25;
 const PROBES = 64;
 
 export interface Period {
@@ -40,9 +42,27 @@ function floorOf({ body, base }: Ground): number {
   return heights.length > 0 ? lowestM - (2 * (highestM - lowestM)) / PROBES : 0;
 }
 
+interface Moment {
+  readonly position: Triple;
+  /** How many of the period's it stands for. */
+  readonly count: number;
+}
+
+/** From the Moon the Earth hardly moves, so one place serves for several moments. */
+function merged(moments: Moment[]): Moment[] {
+  const kept: Moment[] = [];
+  for (let first = 0, end = 1; first < moments.length; first = end++) {
+    const start = unit(moments[first].position);
+    while (end < moments.length && dot(start, unit(moments[end].position)) > Math.cos(SAME_PLACE_DEGREES * RADIANS_PER_DEGREE)) end++;
+    const position = times(plus(moments[first].position, moments[end - 1].position), 0.5);
+    kept.push({ position, count: end - first });
+  }
+  return kept;
+}
+
 export class Illumination {
   /** The Sun's, and the Earth's unless this is the Earth. */
-  private readonly tracks: { target: Target; positions: Triple[] }[];
+  private readonly tracks: { target: Target; moments: Moment[] }[];
   private readonly floorM: number;
 
   constructor(
@@ -51,10 +71,10 @@ export class Illumination {
   ) {
     const { sky, timesMs } = period;
     const targets = (['Sun', 'Earth'] as const).filter((target) => target !== sky.planet);
-    this.tracks = targets.map((target) => ({
-      target,
-      positions: Array.from(timesMs, (timeMs) => sky.positionOf(target, timeMs)),
-    }));
+    this.tracks = targets.map((target) => {
+      const moments = Array.from(timesMs, (timeMs) => ({ position: sky.positionOf(target, timeMs), count: 1 }));
+      return { target, moments: target === 'Earth' ? merged(moments) : moments };
+    });
     this.floorM = floorOf(coverage.ground);
   }
 
@@ -77,7 +97,7 @@ export class Illumination {
       chart.toBlock(voids.map((zero, cell) => zero + each(values[Math.floor(cell / width) * stride + (cell % width)])));
     const [sun, earth] = tracks.map((moments) => {
       const [sums, longest] = [0, 1].map(() => scratch.array(Float32Array, stride * height));
-      const count = timesMs.length;
+      const count = moments.length / MOMENT_FLOATS;
       scratch.kernels.passDisc({
         horizons: planes,
         directions: azimuths.length,
@@ -90,13 +110,13 @@ export class Illumination {
         sums,
         longest,
       });
-      return { share: band(sums, (sum) => sum / count), longest };
+      return { share: band(sums, (sum) => sum / timesMs.length), longest };
     });
     return [sun.share, band(sun.longest, (moments) => moments * stepHours), earth?.share ?? unknown];
   }
 
   /** Each track as the kernel reads it. The directions that they pass through are added to `azimuths`. */
-  private momentsAt({ frame: { x, y } }: Chart, azimuths: number[]): Float32Array[] {
+  private momentsAt({ frame: { x, y }, width, height }: Chart, azimuths: number[]): Float32Array[] {
     const { body, scratch } = this.coverage.ground;
     const [station, northDegrees] = [stationAt(body, x, y), trueNorthDegrees(body, x, y)];
     const slots = new Int32Array(DIRECTIONS).fill(-1);
@@ -104,23 +124,23 @@ export class Illumination {
       if (slots[direction] < 0) slots[direction] = azimuths.push((360 * direction) / DIRECTIONS) - 1;
       return slots[direction];
     };
-    return this.tracks.map(({ target, positions }) => {
-      const moments = scratch.array(Float32Array, MOMENT_FLOATS * positions.length);
-      for (const [index, position] of positions.entries()) {
+    // No horizon lies lower than this, so the directions of deep night need none of their own.
+    const radiusM = radiusOf(body);
+    const nightDegrees = -(1.5 * reachOf(radiusM) + Math.hypot(width, height) * this.coverage.spacingM) / radiusM / RADIANS_PER_DEGREE;
+    return this.tracks.map(({ target, moments }) => {
+      const packed = scratch.array(Float32Array, MOMENT_FLOATS * moments.length);
+      for (const [index, { position, count }] of moments.entries()) {
         const { azimuthDegrees, elevationDegrees, distanceM } = sightingFrom(station, position);
-        const direction = (wrap(azimuthDegrees + northDegrees, 360) * DIRECTIONS) / 360;
+        const isNight = elevationDegrees < nightDegrees;
+        const direction = isNight ? 0 : (wrap(azimuthDegrees + northDegrees, 360) * DIRECTIONS) / 360;
         const whole = Math.floor(direction);
-        const tangent = Math.tan(
-          Math.max(-STEEPEST_DEGREES, Math.min(STEEPEST_DEGREES, elevationDegrees)) * RADIANS_PER_DEGREE,
-        );
+        const tangent = Math.tan((isNight ? -STEEPEST_DEGREES : Math.min(STEEPEST_DEGREES, elevationDegrees)) * RADIANS_PER_DEGREE);
         // The Earth counts as in view while its middle is.
         const radius = target === 'Sun' ? (SUN_RADIUS_M / distanceM) * (1 + tangent * tangent) : 0;
-        moments.set(
-          [slotOf(whole % DIRECTIONS), slotOf((whole + 1) % DIRECTIONS), direction - whole, tangent, radius],
-          MOMENT_FLOATS * index,
-        );
+        const [one, other] = [slotOf(whole % DIRECTIONS), slotOf((whole + 1) % DIRECTIONS)];
+        packed.set([one, other, direction - whole, tangent, radius, count], MOMENT_FLOATS * index);
       }
-      return moments;
+      return packed;
     });
   }
 }
