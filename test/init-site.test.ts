@@ -54,7 +54,7 @@ test('a DEM is refined, keeps its wide craters, and must hold the place', async 
   };
   const files = { 'dem.tif': await demOf(layout, (x, y) => 700 + Math.sin(x / 20) * Math.cos(y / 30)) };
   const { ground, config, path } = started('--body moon --at -85,126 --dem dem.tif', files);
-  expect([ground, config.layers[0].type, config.layers[1].max_diameter]).toEqual(['highland', 'refine', 35]);
+  expect([ground, config.layers[0].type, config.layers[1].max_diameter]).toEqual(['highland', 'refine', 50]);
   expect(Math.abs((await loadTerrain(path)).heightAt(0, 0, 2) - 700)).toBeLessThan(6);
   expect(started('--body moon --at -84,126 --dem dem.tif', files).stderr).toMatch(
     /its middle is at -85.000\d+,126.000/,

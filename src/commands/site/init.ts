@@ -50,8 +50,8 @@ const isOnMare = (place: Pair): boolean =>
   );
 
 const [SMALLEST_CRATER_M, WIDEST_CRATER_M] = [0.5, 1000];
-/** A DEM holds craters from 10 cells across, and lacks those under 5. */
-const CELLS_TO_A_CRATER = 7;
+/** A DEM holds all craters from so many cells across. */
+const CELLS_TO_A_CRATER = 10;
 const REGION = { width: 1024, height: 1024, pixel_size: 0.25 };
 const LINE_LENGTH = 116;
 

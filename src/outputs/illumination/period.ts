@@ -11,8 +11,8 @@ import { radiusOf } from '../../terrain/bodies/planets.ts';
 import { Horizons, reachOf } from './horizons.ts';
 import { MOMENT_FLOATS, RUN } from './layout.ts';
 
-/** Horizons are found at each whole degree, and interpolated between. */
-export const DIRECTIONS = 360;
+/** Horizons are found in so many directions, and interpolated between. A long period averages what lies between out. */
+export const directionsFor = (moments: number): number => (moments < 2000 ? 360 : 180);
 /** Tangents grow without end, and no horizon stands this high. */
 const STEEPEST_DEGREES = 89;
 const SAME_PLACE_DEGREES = 0.25;
@@ -119,9 +119,10 @@ export class Illumination {
   private momentsAt({ frame: { x, y }, width, height }: Chart, azimuths: number[]): Float32Array[] {
     const { body, scratch } = this.coverage.ground;
     const [station, northDegrees] = [stationAt(body, x, y), trueNorthDegrees(body, x, y)];
-    const slots = new Int32Array(DIRECTIONS).fill(-1);
+    const directions = directionsFor(this.period.timesMs.length);
+    const slots = new Int32Array(directions).fill(-1);
     const slotOf = (direction: number) => {
-      if (slots[direction] < 0) slots[direction] = azimuths.push((360 * direction) / DIRECTIONS) - 1;
+      if (slots[direction] < 0) slots[direction] = azimuths.push((360 * direction) / directions) - 1;
       return slots[direction];
     };
     // No horizon lies lower than this, so the directions of deep night need none of their own.
@@ -132,12 +133,12 @@ export class Illumination {
       for (const [index, { position, count }] of moments.entries()) {
         const { azimuthDegrees, elevationDegrees, distanceM } = sightingFrom(station, position);
         const isNight = elevationDegrees < nightDegrees;
-        const direction = isNight ? 0 : (wrap(azimuthDegrees + northDegrees, 360) * DIRECTIONS) / 360;
+        const direction = isNight ? 0 : (wrap(azimuthDegrees + northDegrees, 360) * directions) / 360;
         const whole = Math.floor(direction);
         const tangent = Math.tan((isNight ? -STEEPEST_DEGREES : Math.min(STEEPEST_DEGREES, elevationDegrees)) * RADIANS_PER_DEGREE);
         // The Earth counts as in view while its middle is.
         const radius = target === 'Sun' ? (SUN_RADIUS_M / distanceM) * (1 + tangent * tangent) : 0;
-        const [one, other] = [slotOf(whole % DIRECTIONS), slotOf((whole + 1) % DIRECTIONS)];
+        const [one, other] = [slotOf(whole % directions), slotOf((whole + 1) % directions)];
         packed.set([one, other, direction - whole, tangent, radius, count], MOMENT_FLOATS * index);
       }
       return packed;

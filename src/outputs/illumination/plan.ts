@@ -8,7 +8,7 @@ import { Ground } from '../../terrain/ground.ts';
 import { blockSideOf, byBlocks, type GridCoverage } from '../chart.ts';
 import type { Scene } from '../output.ts';
 import { planRaster, type rasterFields } from '../raster.ts';
-import { DIRECTIONS, Illumination, type Period } from './period.ts';
+import { directionsFor, Illumination, type Period } from './period.ts';
 
 /** With fewer cells along a block, its surroundings cost thousands of times what it does. */
 const LEAST_BLOCK_SIDE = 32;
@@ -68,7 +68,7 @@ export async function planIllumination(
     readsGround: false,
     hasVoids: scene.baseGrid !== undefined || sky.planet === 'Earth',
     costNs:
-      GROUND_TIMES * ground.costNs(spacingM) + Math.min(DIRECTIONS, 4 * moments) * DIRECTION_NS + moments * MOMENT_NS,
+      GROUND_TIMES * ground.costNs(spacingM) + Math.min(directionsFor(moments), 4 * moments) * DIRECTION_NS + moments * MOMENT_NS,
     valuesOf: (_, tile) => bandsOver(tile),
   });
 }
