@@ -4,10 +4,10 @@ import { RADIANS_PER_DEGREE, wrap } from '../../core/math/curves.ts';
 import { dot, plus, type Triple, times, unit } from '../../core/math/rotation.ts';
 import { type Sky, SUN_RADIUS_M, sightingFrom, stationAt, type Target } from '../../surface/sky.ts';
 import { trueNorthDegrees } from '../../terrain/bodies/geography.ts';
+import { radiusOf } from '../../terrain/bodies/planets.ts';
 import { Ground } from '../../terrain/ground.ts';
 import { spacingOf } from '../../terrain/region.ts';
 import { Chart, type GridCoverage } from '../chart.ts';
-import { radiusOf } from '../../terrain/bodies/planets.ts';
 import { Horizons, reachOf } from './horizons.ts';
 import { MOMENT_FLOATS, RUN } from './layout.ts';
 
@@ -53,7 +53,11 @@ function merged(moments: Moment[]): Moment[] {
   const kept: Moment[] = [];
   for (let first = 0, end = 1; first < moments.length; first = end++) {
     const start = unit(moments[first].position);
-    while (end < moments.length && dot(start, unit(moments[end].position)) > Math.cos(SAME_PLACE_DEGREES * RADIANS_PER_DEGREE)) end++;
+    while (
+      end < moments.length &&
+      dot(start, unit(moments[end].position)) > Math.cos(SAME_PLACE_DEGREES * RADIANS_PER_DEGREE)
+    )
+      end++;
     const position = times(plus(moments[first].position, moments[end - 1].position), 0.5);
     kept.push({ position, count: end - first });
   }
@@ -127,7 +131,8 @@ export class Illumination {
     };
     // No horizon lies lower than this, so the directions of deep night need none of their own.
     const radiusM = radiusOf(body);
-    const nightDegrees = -(1.5 * reachOf(radiusM) + Math.hypot(width, height) * this.coverage.spacingM) / radiusM / RADIANS_PER_DEGREE;
+    const nightDegrees =
+      -(1.5 * reachOf(radiusM) + Math.hypot(width, height) * this.coverage.spacingM) / radiusM / RADIANS_PER_DEGREE;
     return this.tracks.map(({ target, moments }) => {
       const packed = scratch.array(Float32Array, MOMENT_FLOATS * moments.length);
       for (const [index, { position, count }] of moments.entries()) {
@@ -135,7 +140,9 @@ export class Illumination {
         const isNight = elevationDegrees < nightDegrees;
         const direction = isNight ? 0 : (wrap(azimuthDegrees + northDegrees, 360) * directions) / 360;
         const whole = Math.floor(direction);
-        const tangent = Math.tan((isNight ? -STEEPEST_DEGREES : Math.min(STEEPEST_DEGREES, elevationDegrees)) * RADIANS_PER_DEGREE);
+        const tangent = Math.tan(
+          (isNight ? -STEEPEST_DEGREES : Math.min(STEEPEST_DEGREES, elevationDegrees)) * RADIANS_PER_DEGREE,
+        );
         // The Earth counts as in view while its middle is.
         const radius = target === 'Sun' ? (SUN_RADIUS_M / distanceM) * (1 + tangent * tangent) : 0;
         const [one, other] = [slotOf(whole % directions), slotOf((whole + 1) % directions)];

@@ -68,7 +68,9 @@ export async function planIllumination(
     readsGround: false,
     hasVoids: scene.baseGrid !== undefined || sky.planet === 'Earth',
     costNs:
-      GROUND_TIMES * ground.costNs(spacingM) + Math.min(directionsFor(moments), 4 * moments) * DIRECTION_NS + moments * MOMENT_NS,
+      GROUND_TIMES * ground.costNs(spacingM) +
+      Math.min(directionsFor(moments), 4 * moments) * DIRECTION_NS +
+      moments * MOMENT_NS,
     valuesOf: (_, tile) => bandsOver(tile),
   });
 }
