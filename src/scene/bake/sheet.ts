@@ -1,8 +1,8 @@
 /** A bake's cells, and where they lie on its body. */
 
 import { clippedTo, type Grid, type Tile } from '../../core/geometry/grid.ts';
-import type { Fractal } from '../../core/kernels/noise.ts';
-import { clamp, wrap } from '../../core/math/curves.ts';
+import type { Fractal, Octave } from '../../core/kernels/noise.ts';
+import { clamp, smoothstep, wrap } from '../../core/math/curves.ts';
 import type { Points } from '../../core/math/points.ts';
 import { readChunked } from '../../formats/raster/file.ts';
 import type { PlanetGrid } from '../../painting/shape/grid.ts';
@@ -190,3 +190,12 @@ export const fieldOf =
   (sampler: Pick<RasterSampler, 'sample'>): Field =>
   (samples, out) =>
     samples.scratch.scoped(() => out.set(sampled(sampler, samples)));
+
+/** Each octave fades in between two and four samples across. */
+export const shown = (octaves: Octave[], spacingM: number): Octave[] =>
+  octaves
+    .filter(({ wavelengthM }) => wavelengthM > 2 * spacingM)
+    .map(({ wavelengthM, amplitude }) => ({
+      wavelengthM,
+      amplitude: amplitude * smoothstep(wavelengthM / spacingM / 2 - 1),
+    }));

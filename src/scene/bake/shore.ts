@@ -1,13 +1,13 @@
 /** The sea's shore below the bake's cell: sand and rock, a ragged waterline, and fallen blocks. */
 import { Cache } from '../../core/cache.ts';
 import type { Tile } from '../../core/geometry/grid.ts';
-import { Fractal, geometricOctaves, type Octave } from '../../core/kernels/noise.ts';
+import { Fractal, geometricOctaves } from '../../core/kernels/noise.ts';
 import { clamp, lerp, smoothstep } from '../../core/math/curves.ts';
 import { stream } from '../../core/math/hash.ts';
 import { type Cover, ROCK, SAND } from '../../terrain/cover.ts';
 import type { RasterSampler } from '../../terrain/raster/sampler.ts';
 import type { Samples } from '../../terrain/samples.ts';
-import { sampled, type TileReader } from './sheet.ts';
+import { sampled, shown, type TileReader } from './sheet.ts';
 import { SAND_HEIGHT_M, type ShoreMaps, shoreMaps } from './shore-maps.ts';
 import type { BakeSource } from './source.ts';
 import { BLOCK_CELLS, SparseMap } from './sparse.ts';
@@ -20,15 +20,6 @@ const BLOCK_HEIGHT_SHARE = 0.115;
 /** Ground with less sea than this around it is land. */
 const DRY_SHARE = 0.15;
 const LEAST_LAND_M = 1e-3;
-
-/** Each octave fades in between two and four samples across. */
-const shown = (octaves: Octave[], spacingM: number): Octave[] =>
-  octaves
-    .filter(({ wavelengthM }) => wavelengthM > 2 * spacingM)
-    .map(({ wavelengthM, amplitude }) => ({
-      wavelengthM,
-      amplitude: amplitude * smoothstep(wavelengthM / spacingM / 2 - 1),
-    }));
 
 export class Shore {
   private readonly maps: Record<'nearness' | 'sand' | 'rock', SparseMap> & Record<'wet' | 'heightsM', RasterSampler>;

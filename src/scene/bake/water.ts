@@ -2,7 +2,9 @@
 
 import type { Vector } from '../../core/geometry/cube.ts';
 import type { Window } from '../../core/geometry/grid.ts';
+import { Fractal, geometricOctaves } from '../../core/kernels/noise.ts';
 import { smoothstep } from '../../core/math/curves.ts';
+import { stream } from '../../core/math/hash.ts';
 import type { Points } from '../../core/math/points.ts';
 import { channelDepthM } from '../../processes/drainage/drainage-graph.ts';
 import { type Cover, SAND, SOIL } from '../../terrain/cover.ts';
@@ -15,12 +17,14 @@ import { Carver, type Carving } from './rivers/carve.ts';
 import type { RiverLines } from './rivers/lines.ts';
 import type { Reach } from './rivers/network.ts';
 import { Profiles } from './rivers/profile.ts';
+import { shown } from './sheet.ts';
 import type { BakeSource } from './source.ts';
 import type { StillLevels } from './still-water.ts';
 
 /** Gorges through layers are cut up to this spacing, in cells of the bake. */
 const MOST_GORGE_SPACING = 3;
 const PLAIN_SEDIMENT_M = 2;
+const HUMMOCKS = geometricOctaves(3.9, 0.3, 5);
 const REACHES_A_PIECE = 64;
 
 export interface Waters {
@@ -88,6 +92,7 @@ export class WaterLayer implements Layer {
     for (const dam of dams) for (let i = 0; i < heights.length; i++) heights[i] -= dam[i];
     const carving = this.carver.carve(samples, heights, this.waters.still(samples), fineness);
     const { plains, covers, bars, levelsM } = carving;
+    this.roughenPlains(samples, heights, carving);
     for (const dam of dams) {
       for (let i = 0; i < heights.length; i++) {
         heights[i] += dam[i];
@@ -101,6 +106,17 @@ export class WaterLayer implements Layer {
     }
     if (cover) this.shares.set(samples, { plains: plains.slice(), covers: covers.slice() });
     return carving;
+  }
+
+  /** Levelling takes the finest relief off a plain, so it gets hummocks of its own. They only rise, and keep out of the water. */
+  private roughenPlains(samples: Samples, heights: Float64Array, { plains, covers }: Carving): void {
+    const octaves = shown(HUMMOCKS, samples.spacingM);
+    if (octaves.length === 0 || !plains.some(Boolean)) return;
+    const noise = new Fractal({ seed: stream(this.bake.meta.seed, 'hummocks'), dimensions: 3, octaves });
+    const mostM = octaves.reduce((sum, { amplitude }) => sum + amplitude, 0);
+    const [risesM] = this.bake.sheet.noisesAt(samples.coordinates, [noise]);
+    for (let i = 0; i < heights.length; i++)
+      heights[i] += plains[i] * smoothstep(1 - 8 * covers[i]) * Math.max(0, risesM[i] + mostM / 4);
   }
 
   /** The ground that rivers run over, at the bake's own spacing. */

@@ -20,6 +20,8 @@ const FREEBOARD = 0.8;
 /** From its source, a river takes so many cells to hold the ground to its level, and so many to reach its size. */
 const [GRIP_CELLS, SOURCE_CELLS] = [3, 10];
 const MOUTH_CELLS = 1;
+/** A channel no longer shows under this depth of sea or lake. */
+const HIDING_M = 3;
 /** The gradient of a straight bank. In a bend, the outer one is steeper and the inner one gentler, by this factor. */
 const [BANK_GRADIENT, BEND_FACTOR] = [0.45, 3.2];
 const BEND_SKEW = (BEND_FACTOR - 1) / (BEND_FACTOR + 1);
@@ -233,7 +235,7 @@ export class Carver {
       const heightM = heights[sample];
       const heldM = Math.min(ceilingM, heightM > stillM[sample] ? Math.max(heightM, floorM) : heightM);
       heights[sample] += fineness * reach * (heldM - heightM);
-      out.covers[sample] = heightM > stillM[sample] ? cover : 0;
+      out.covers[sample] = cover * reach * smoothstep(1 + (heightM - stillM[sample]) / HIDING_M);
       out.bars[sample] = fineness * bar * reach * Math.min(1, (nodes[rows[0] + HALF_WIDTH_M] * 2) / spacingM);
       if (levelM < Infinity) out.levelsM[sample] = levelM;
     });
