@@ -24,6 +24,7 @@ interface ExportFlags extends ThreadedOptions, FarmOptions, OverrideOptions {
   tile?: number;
   sharedEdges?: boolean;
   error?: number;
+  horizon?: number;
   voidHeight?: number;
   zero: Request['zero'];
   gravity?: number;
@@ -65,9 +66,10 @@ export const exportCommand = () =>
     .option('--shared-edges', 'unreal: make each tile a landscape of its own, as World Composition needs')
     .option(
       '--error <metres>',
-      'gltf: how far the mesh may lie from any sample (default: a tenth of the spacing)',
+      'gltf, blender: how far the mesh may lie from any sample (default: a tenth of the spacing)',
       numeric('a number from 0 up', (value) => value >= 0),
     )
+    .option('--horizon <km>', 'gltf, blender, usd: add ever coarser rings of ground, this far from the middle', positiveNumber)
     .option('--void-height <metres>', 'where there is no data (default: the lowest ground)', numeric('a number'))
     .addOption(
       new Option('--zero <height>', 'what the files call height 0')
@@ -89,8 +91,8 @@ export const exportCommand = () =>
     .action(async (source: string, flags: ExportFlags) => {
       const terminal = new Terminal(flags);
       const { threads, logLevel, json, overwrite, shard, queue, merge, ...asked } = flags;
-      const { extent, spacing, error, voidHeight, ...same } = asked;
-      const request = { ...same, extentM: extent, spacingM: spacing, errorM: error, voidHeightM: voidHeight };
+      const { extent, spacing, error, horizon, voidHeight, ...same } = asked;
+      const request = { ...same, extentM: extent, spacingM: spacing, errorM: error, horizonKm: horizon, voidHeightM: voidHeight };
       const recipe = { command: 'export', source, ...request } as const;
       if (shard) return makeShard(recipe, shard, flags, terminal);
       const here = async () => {

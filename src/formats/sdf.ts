@@ -3,7 +3,7 @@ import { clamp } from '../core/math/curves.ts';
 import type { Matrix, Triple } from '../core/math/rotation.ts';
 import type { Placed } from './mesh/model.ts';
 
-const numbers = (values: readonly number[]) => values.map((value) => Number(value.toPrecision(12))).join(' ');
+export const numbers = (values: readonly number[]) => values.map((value) => Number(value.toPrecision(12))).join(' ');
 
 /** About the fixed x, y and z axes, in that order: R = Rz(yaw) Ry(pitch) Rx(roll). */
 function rollPitchYaw([[xx, xy], [yx, yy], [zx, zy, zz]]: Matrix): Triple {
@@ -20,19 +20,23 @@ function shapeOf(uri: string, { scale, rotation, offset }: Pose): string {
 }
 
 /** A mesh file that is seen, within a link. */
-export const visualOf = (name: string, uri: string, pose: Pose, colour: Triple) =>
+const visualOf = (name: string, uri: string, pose: Pose, colour: Triple) =>
   `        <visual name="${name}">${shapeOf(uri, pose)}<material><diffuse>${numbers([...colour, 1])}</diffuse></material></visual>\n`;
 
 /** One that is also touched. */
-export const solidOf = (name: string, uri: string, pose: Pose, colour: Triple) =>
+const solidOf = (name: string, uri: string, pose: Pose, colour: Triple) =>
   `        <collision name="${name}_collision">${shapeOf(uri, pose)}</collision>\n${visualOf(name, uri, pose, colour)}`;
 
-export const modelStart = (name: string) => `    <model name="${name}">
+const modelStart = (name: string) => `    <model name="${name}">
       <static>true</static>
       <link name="link">
 `;
 
-export const MODEL_END = '      </link>\n    </model>\n';
+const MODEL_END: string = '      </link>\n    </model>\n';
+
+/** How a simulator's world file holds meshes that do not move. */
+export const SDF = { modelStart, modelEnd: MODEL_END, solidOf, visualOf };
+export type WorldText = typeof SDF;
 
 export interface Heightmap {
   readonly uri: string;

@@ -42,5 +42,5 @@ export async function exported(target, options = {}, config = CONFIG, dem = DEM)
   const region = { centre: SITE, extentM: [64, 40], spacingM: 1 };
   const all = { target, out: path('out'), threads: 1, onWarning, ...region, ...options };
   const report = await exportTerrain(path('site.json'), all);
-  return { ...report, warnings, read: (name) => readFileSync(path('out', name)) };
+  return { ...report, warnings, folder: path('out'), read: (name) => readFileSync(path('out', name)) };
 }

@@ -66,3 +66,10 @@ export function simplified(heights: Float64Array, width: number, maxError: numbe
     triangles: Uint32Array.from(mesh.triangles),
   };
 }
+
+/** The samples that `simplified` keeps along an edge with these heights, in order. */
+export function simplifiedEdge(heights: Float64Array, maxError: number): Uint32Array {
+  const field = { heights, shown: heights.slice() };
+  markEdge(field, 0, 1, heights.length, maxError);
+  return Uint32Array.from(heights.keys()).filter((at) => !Number.isNaN(field.shown[at]));
+}

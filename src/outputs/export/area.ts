@@ -103,7 +103,7 @@ export function fitSheet<Size extends { size: Pair }>(area: Area, sizing: Sizing
   const { body } = source;
   if (body.whole && Math.hypot(...spanM) > Math.PI * body.meanRadiusM) {
     throw new InputError(
-      'this target is flat, and holds at most half of a whole body; give --centre and a smaller --extent, or use terrarium',
+      'this target is flat, and holds at most half of a whole body; give --centre and a smaller --extent, or use cesium or terrarium',
     );
   }
   const [finestM, coarsestM] = sizing.spacingsM ?? [0, Infinity];

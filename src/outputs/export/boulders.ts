@@ -6,7 +6,8 @@ import { PLAIN_ROCK } from '../../formats/mesh/model.ts';
 import { shaded } from '../../formats/mesh/shade.ts';
 import { PrimWriter, prototypeOf } from '../../formats/mesh/usd.ts';
 import { stlOf } from '../../formats/mesh/write-stl.ts';
-import { MODEL_END, modelStart, solidOf } from '../../formats/sdf.ts';
+import { MJCF } from '../../formats/mjcf.ts';
+import { SDF } from '../../formats/sdf.ts';
 import { gridUnder } from '../../terrain/bodies/plane.ts';
 import { asGltf, CREASE_DEGREES, type Encoding, planModels } from '../boulder-models.ts';
 import type { PlacedBoulder, PlacedBoulders } from '../placed-boulders.ts';
@@ -14,7 +15,9 @@ import type { ModelFrame } from '../site-frame.ts';
 import { groundOn, modelFrameOf, type Sheet, windowUnder } from './sheet.ts';
 import type { Source } from './source.ts';
 
-export const BOULDER_FILES = { gltf: 'boulders.glb', usd: 'boulders.usda', sdf: 'world.sdf' };
+export const BOULDER_FILES = { gltf: 'boulders.glb', usd: 'boulders.usda', sdf: 'world.sdf', mjcf: 'world.xml' };
+export const WORLD_TEXTS = { sdf: SDF, mjcf: MJCF };
+export type WorldFormat = keyof typeof WORLD_TEXTS;
 export type BoulderFormat = keyof typeof BOULDER_FILES;
 
 /** Only the thread that writes has one. */
@@ -75,12 +78,13 @@ const asUsd = (boulders: PlacedBoulders) =>
   );
 
 /** Adds a model to a world that is already open. */
-const asSdf = (boulders: PlacedBoulders, sink?: BoulderSink) =>
+const inWorld = (boulders: PlacedBoulders, format: WorldFormat, sink?: BoulderSink) =>
   instanced(
     boulders,
     (model) => ({ bytes: stlOf(model), colour: colourOf(model) }),
     (create) => {
-      const world = create(BOULDER_FILES.sdf);
+      const { modelStart, modelEnd, solidOf } = WORLD_TEXTS[format];
+      const world = create(BOULDER_FILES[format]);
       world.append(modelStart('boulders'));
       let [shapes, solids] = [0, 0];
       return {
@@ -91,7 +95,7 @@ const asSdf = (boulders: PlacedBoulders, sink?: BoulderSink) =>
         },
         // Counted, since two layers may draw the same id and a link's names must differ.
         place: (name, { uri, colour }, placed) => world.append(solidOf(`${name}_${solids++}`, uri, placed, colour)),
-        finish: () => world.append(MODEL_END),
+        finish: () => world.append(modelEnd),
       };
     },
   );
@@ -108,7 +112,7 @@ export function planBoulders(source: Source, { sheet, format, zeroM = 0 }: Bould
   const grid = body.isRectilinear ? gridUnder(body, sheet.grid) : undefined;
   const coverage = { ground, spacingM, window: windowUnder(body, sheet), grid, keepsUnresolved: true };
   const encodingOf = (boulders: PlacedBoulders): Encoding<unknown> => {
-    if (format !== 'gltf') return format === 'usd' ? asUsd(boulders) : asSdf(boulders, sink);
+    if (format !== 'gltf') return format === 'usd' ? asUsd(boulders) : inWorld(boulders, format, sink);
     return asGltf(BOULDER_FILES.gltf, true, boulders, (model) => shaded(model, CREASE_DEGREES, boulders.materials));
   };
   const { place, turnAt } = modelFrameOf(body, sheet);

@@ -1,10 +1,11 @@
 /** A tile of samples as a mesh. With `hasHoles`, triangles that touch a sample with no data are left out. */
-import type { Tile } from '../../core/geometry/grid.ts';
+import { overlapOf, type Tile } from '../../core/geometry/grid.ts';
 import { gltfMeshOf } from '../../formats/mesh/scene-gltf.ts';
-import { simplified } from '../../formats/mesh/simplify.ts';
+import { simplified, simplifiedEdge } from '../../formats/mesh/simplify.ts';
 import { gridLayer } from '../../formats/mesh/usd.ts';
 import { png } from '../../formats/png.ts';
 import { planesOf, type SheetReader } from './blocks.ts';
+import type { Edges } from './horizon.ts';
 import { eastOf, northOf } from './sheet.ts';
 
 /** To the simplifier a hole is a pit so deep that no triangle can span its edge. */
@@ -62,7 +63,7 @@ export function verticesOf(
   return { positions, normals };
 }
 
-const countingTo = (count: number): Uint32Array => new Uint32Array(count).map((_, index) => index);
+export const countingTo = (count: number): Uint32Array => new Uint32Array(count).map((_, index) => index);
 
 /** Each sample lies on the centre of its own texel. v runs down the image. */
 function uvsOf({ width, height }: Tile, samples: Uint32Array): Float32Array {
@@ -90,4 +91,31 @@ export function gltfChunk(reader: SheetReader, tile: Tile, hasHoles: boolean, er
     uvs: uvsOf(tile, samples),
   };
   return { mesh: gltfMeshOf({ ...vertices, groups: [{ material: 0, triangles }] }), png: textureOf(reader, tile) };
+}
+
+/** The vertices that chunks have along the sheet's four edges: all the samples, or those that simplifying keeps. */
+export function edgesOf(reader: SheetReader, chunks: Tile[], hasHoles: boolean, errorM?: number): Edges {
+  const { width, height } = reader.sheet.grid;
+  const holeM = reader.range.voidM - HOLE_DEPTH_M;
+  const borders = [
+    { column: 0, row: 0, width, height: 1 },
+    { column: width - 1, row: 0, width: 1, height },
+    { column: 0, row: height - 1, width, height: 1 },
+    { column: 0, row: 0, width: 1, height },
+  ];
+  return borders.map((border, side) => {
+    const lines = chunks.map((chunk) => overlapOf(chunk, border)).filter((line) => line.width * line.height > 1);
+    const vertices = lines.flatMap((line, index) => {
+      const heightsM = reader.heights(line, hasHoles ? holeM : undefined);
+      const all = errorM === undefined ? countingTo(heightsM.length) : simplifiedEdge(heightsM, errorM);
+      const samples = all.subarray(index > 0 ? 1 : 0);
+      const { positions, normals } = verticesOf(reader, line, hasHoles, samples);
+      return [...samples].map((sample, at) => [
+        ...positions.subarray(3 * at, 3 * at + 2),
+        heightsM[sample] === holeM ? Number.NaN : positions[3 * at + 2],
+        ...normals.subarray(3 * at, 3 * at + 3),
+      ]);
+    });
+    return side < 2 ? vertices : vertices.reverse();
+  });
 }

@@ -55,7 +55,7 @@ const countedFrom = (zeroM: number, { lowestM, highestM, voidM }: Heights): Heig
 
 export async function planExport(project: Project, asked: Request) {
   // Every other target writes boulder models beside its heights.
-  const source = await sourceOf(project, asked.target === 'terrarium');
+  const source = await sourceOf(project, asked.target === 'terrarium' || asked.target === 'cesium');
   const request = withinWorld(project, asked);
   const target = planTarget(areaOf(source, request), request);
   const { sheets, reads, models } = target;
@@ -114,7 +114,7 @@ export async function planExport(project: Project, asked: Request) {
     if (setting.guess && models && models !== 'gltf')
       desk.warn(`gravity is ${setting.gravityMPerS2} m/s², ${setting.guess}; give --gravity for the true one`);
 
-    const water = isDressed ? await writeWater(writer, models === 'sdf' ? undefined : models) : null;
+    const water = isDressed ? await writeWater(writer, models === 'gltf' || models === 'usd' ? models : undefined) : null;
     writer.waterMesh = water?.mesh ?? null;
     if (plants?.form) await writePlants(writer, plants.form);
     const outcome = await target.write(writer);

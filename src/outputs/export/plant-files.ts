@@ -10,15 +10,15 @@ import { ObjScene, objObjectOf } from '../../formats/mesh/scene-obj.ts';
 import { shaded } from '../../formats/mesh/shade.ts';
 import { instancesOf, PrimWriter, prototypeOf } from '../../formats/mesh/usd.ts';
 import { stlOf } from '../../formats/mesh/write-stl.ts';
-import { MODEL_END, modelStart, solidOf, visualOf } from '../../formats/sdf.ts';
 import { plantModel } from '../../layers/scatter/models.ts';
 import type { Species } from '../../layers/scatter/species.ts';
 import { linearOf } from '../../surface/light-levels.ts';
 import { blockTilesOf } from './blocks.ts';
+import { BOULDER_FILES, WORLD_TEXTS, type WorldFormat } from './boulders.ts';
 import { PLACED, placedPlants, speciesOf } from './plants.ts';
 import { step, type Writer } from './writer.ts';
 
-export const PLANT_FILES = { gltf: 'plants.glb', usd: 'plants.usda', sdf: 'world.sdf' };
+export const PLANT_FILES = { gltf: 'plants.glb', usd: 'plants.usda' };
 const CSV_HEADER = 'east_m,north_m,up_m,yaw_degrees,scale\n';
 const CSV_DECIMALS = [3, 3, 3, 1, 3];
 const [COMMA, LINE_FEED] = new TextEncoder().encode(',\n');
@@ -125,9 +125,10 @@ const asUsd: Form<string> = {
 };
 
 /** Trunks and props collide; leaves do not. */
-const asSdf: Form<Float64Array> = {
+const inWorld = (format: WorldFormat): Form<Float64Array> => ({
   encode: (placed) => placed,
   open(writer, _, world) {
+    const { modelStart, modelEnd, solidOf, visualOf } = WORLD_TEXTS[format];
     world?.append(modelStart('plants'));
     let count = 0;
     return {
@@ -149,14 +150,14 @@ const asSdf: Form<Float64Array> = {
               world?.append(textOf(`${species.name}_${count++}`, uri, pose, colour));
           }
         }
-        return { file: PLANT_FILES.sdf, add };
+        return { file: BOULDER_FILES[format], add };
       },
-      finish: () => world?.append(MODEL_END),
+      finish: () => world?.append(modelEnd),
     };
   },
-};
+});
 
-const FORMS = { list: asList('glb'), listWithObj: asList('obj'), gltf: asGltf, usd: asUsd, sdf: asSdf };
+const FORMS = { list: asList('glb'), listWithObj: asList('obj'), gltf: asGltf, usd: asUsd, sdf: inWorld('sdf'), mjcf: inWorld('mjcf') };
 export type PlantForm = keyof typeof FORMS;
 
 export const plantStep = step('plants', ({ source, reader }, { block, form }: { block: Tile; form: PlantForm }) =>
@@ -165,7 +166,7 @@ export const plantStep = step('plants', ({ source, reader }, { block, form }: { 
   ),
 );
 
-/** Writes any plants, and notes them on the writer. `world` takes those of an SDF. */
+/** Writes any plants, and notes them on the writer. `world` takes those of a simulator's world. */
 export async function writePlants(writer: Writer, form: PlantForm, world?: RevisableFile): Promise<void> {
   const all = speciesOf(writer.source);
   const inputs = blockTilesOf(writer.sheet)

@@ -1,7 +1,7 @@
 /** The samples of an export, and where on the body each one lies. */
 
 import { type Grid, grownBy, type Tile, type Window, windowOf } from '../../core/geometry/grid.ts';
-import { RADIANS_PER_DEGREE } from '../../core/math/curves.ts';
+import { clamp, RADIANS_PER_DEGREE } from '../../core/math/curves.ts';
 import type { Axes, Points } from '../../core/math/points.ts';
 import { dot, NO_TURN, plus, tripleAt, turnAbout, UP } from '../../core/math/rotation.ts';
 import { type Body, FRAME, Frame } from '../../terrain/bodies/body.ts';
@@ -16,9 +16,9 @@ export type Pair = readonly [number, number];
 
 /** A north-up lattice, row 0 in the north. It is plain data, so that it passes between threads. */
 export interface Sheet {
-  /** Samples are its cells' centres: as positions on the plane, in metres from the origin, or in Mercator degrees. */
+  /** Samples are its cells' centres: as positions on the plane, in metres from the origin, or in degrees. */
   readonly grid: Grid;
-  readonly projection: 'none' | 'azimuthal_equidistant' | 'tangent_plane' | 'mercator';
+  readonly projection: 'none' | 'azimuthal_equidistant' | 'tangent_plane' | 'mercator' | 'geographic';
   readonly spacingM: number;
   /** The surface coordinates of the place that the exported files call (0, 0). */
   readonly origin: Pair;
@@ -42,11 +42,19 @@ function frameOf(body: Body, { origin }: Sheet): Frame {
   return frame;
 }
 
+/** Heights count from the sphere of the mean radius, so any other figure is relief. */
+function overSphere(body: Body, places: Axes) {
+  const [x, y, z] = [0, 1, 2].map(() => new Float64Array(places.xs.length * places.ys.length));
+  body.positionsOn(places, { x, y, z });
+  return { places, reliefM: x.map((_, at) => Math.hypot(x[at], y[at], z[at]) - body.meanRadiusM) };
+}
+
 /** The surface coordinates of some of a sheet's samples and, on a tangent plane, the figure's own height at each. */
 export function placesOn(body: Body, sheet: Sheet, tile: Tile): { places: Axes | Points; reliefM?: Float64Array } {
   const { xs, ys } = placesOf(sheet.grid, tile) as Axes;
   if (sheet.projection === 'none') return { places: surfaceUnder(body, { xs, ys }) };
   if (sheet.projection === 'mercator') return { places: { xs, ys: ys.map(latitudeOf) } };
+  if (sheet.projection === 'geographic') return overSphere(body, { xs, ys: ys.map((y) => clamp(y, -90, 90)) });
   if (sheet.projection === 'tangent_plane') return placesUnder(planeOf(body, sheet), { xs, ys });
   const frame = frameOf(body, sheet);
   const [x, y, place] = [xs.length * ys.length, xs.length * ys.length, 2].map((count) => new Float64Array(count));
@@ -66,6 +74,7 @@ export const groundOn = (ground: Ground, { projection }: Sheet): Ground =>
 export function windowUnder(body: Body, sheet: Sheet): Window {
   const window = windowOf(sheet.grid);
   if (body.isRectilinear) return windowOf(gridUnder(body, sheet.grid));
+  if (sheet.projection === 'geographic') return window;
   if (sheet.projection === 'mercator')
     return { ...window, minY: latitudeOf(window.minY), maxY: latitudeOf(window.maxY) };
   const flatM = Math.hypot(...sheet.cornerM);

@@ -134,7 +134,7 @@ export class Writer {
     return new SheetReader(this.stored[0], this.desk.spool).heights({ column, row, width: 1, height: 1 })[0];
   }
 
-  /** Writes the boulder models, if there are any. `world` takes those of an SDF. */
+  /** Writes the boulder models, if there are any. `world` takes those of a simulator's world. */
   async boulders(format: BoulderFormat, world?: RevisableFile): Promise<void> {
     const job = { format, sheet: this.sheet, zeroM: this.heights.zeroM };
     const plan = planBoulders(this.source, job, {

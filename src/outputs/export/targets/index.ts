@@ -1,6 +1,9 @@
 import { formatNumber, InputError } from '../../../core/input/errors.ts';
 import { type Area, ROUNDING } from '../area.ts';
 import type { Request } from '../request.ts';
+import { blender } from './blender.ts';
+import { cesium } from './cesium.ts';
+import { mujoco } from './mujoco.ts';
 import { gazebo } from './gazebo.ts';
 import { gltf } from './gltf.ts';
 import { godot } from './godot.ts';
@@ -11,16 +14,20 @@ import { unity } from './unity.ts';
 import { unreal } from './unreal.ts';
 import { usd } from './usd.ts';
 
-const TARGETS: Record<TargetName, Target> = { unreal, unity, godot, gazebo, usd, gltf, terrarium };
+const TARGETS: Record<TargetName, Target> = { unreal, unity, godot, gazebo, mujoco, usd, gltf, blender, terrarium, cesium };
 /** Flattening a curved region is worth a warning once it stretches the corners by this much. */
 const TOLERABLE_STRETCH = 0.01;
 
 export function planTarget(area: Area, request: Request): TargetPlan & { warnings: string[] } {
   const { target, errorM, sharedEdges, tile } = request;
-  if (errorM !== null && target !== 'gltf') throw new InputError(`--error is for gltf; ${target} keeps every sample`);
+  if (errorM !== null && target !== 'gltf' && target !== 'blender') throw new InputError(`--error is for gltf and blender; ${target} keeps every sample`);
   if (sharedEdges && target !== 'unreal')
     throw new InputError(`--shared-edges is for unreal; ${target} has one rule for edges`);
-  if (tile !== null && target === 'gazebo') throw new InputError('--tile is not for gazebo, which takes one heightmap');
+  if (tile !== null && (target === 'gazebo' || target === 'mujoco'))
+    throw new InputError(`--tile is not for ${target}, which takes one heightmap`);
+  if (tile !== null && target === 'cesium') throw new InputError('--tile is not for cesium, whose tiles have one size');
+  if (request.horizonKm !== null && !['gltf', 'blender', 'usd'].includes(target))
+    throw new InputError(`--horizon is for gltf, blender and usd; ${target} has one spacing`);
   const plan = TARGETS[target](area, request);
   const unread = Object.entries({
     gravity: request.gravity,

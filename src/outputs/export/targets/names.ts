@@ -3,9 +3,12 @@ export const TARGET_SUMMARIES = {
   unity: 'Unity terrains: RAW heights and splat maps.',
   godot: 'Terrain3D for Godot: EXR height and control maps.',
   gazebo: 'An SDF world with a heightmap and boulders.',
+  mujoco: 'An MJCF world with a height field and boulders.',
   usd: 'An OpenUSD stage of static colliders, for Isaac Sim.',
   gltf: 'A simplified, textured mesh.',
+  blender: 'That mesh, with a script that opens it lit and planted.',
   terrarium: 'Web map tiles of height, for MapLibre.',
+  cesium: 'Quantized-mesh tiles of a whole body.',
 };
 
 export type TargetName = keyof typeof TARGET_SUMMARIES;

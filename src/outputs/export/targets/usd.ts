@@ -1,9 +1,10 @@
 /** A stage of static triangle colliders, in chunks: PhysX may fail to prepare one large mesh, and only warn. */
 
 import type { Tile } from '../../../core/geometry/grid.ts';
-import { chunkLayer, stageLayer } from '../../../formats/mesh/usd.ts';
+import { chunkLayer, gridLayer, stageLayer } from '../../../formats/mesh/usd.ts';
 import { BOULDER_FILES } from '../boulders.ts';
 import { gridText, textureOf, verticesOf } from '../chunks.ts';
+import { ringStep } from '../horizon.ts';
 import { step } from '../writer.ts';
 import { chunkedSheet } from './mesh-sheet.ts';
 import { MOST_PLANTS, type Target, typed } from './target.ts';
@@ -14,7 +15,7 @@ const CHUNKS = 'chunks';
 const gridOf = ({ width, height }: Tile) => `grid_${width}x${height}.usda`;
 
 export const usd: Target = (area, request) => {
-  const { sheet, chunks } = chunkedSheet(area, request, 257);
+  const { sheet, chunks, horizon } = chunkedSheet(area, request, 257);
   const hasHoles = request.voidHeightM === null;
   const chunkStep = step('chunk', ({ reader }, { name, tile }: (typeof chunks)[number]) => {
     const heightsM = reader.heights(tile, Number.NaN);
@@ -34,12 +35,20 @@ export const usd: Target = (area, request) => {
     plants: { form: 'usd', most: MOST_PLANTS },
     hasHoles,
     writingNs: 500,
-    steps: [chunkStep],
+    steps: [chunkStep, ringStep],
     async write(writer) {
       for (const [grid, tile] of new Map(chunks.map(({ tile }) => [gridOf(tile), tile])))
         writer.write(`${CHUNKS}/${grid}`, gridText(tile));
       for await (const files of writer.each(chunkStep, chunks, ({ tile }) => tile))
         for (const [name, data] of Object.entries(files)) writer.write(`${CHUNKS}/${name}`, data);
+      const rings: { name: string }[] = [];
+      for await (const { name, positions, normals, uvs, triangles, png } of horizon(writer, hasHoles)) {
+        const upward = uvs.map((value, at) => (at % 2 === 1 ? 1 - value : value));
+        writer.write(`${CHUNKS}/${name}_grid.usda`, gridLayer(triangles, upward));
+        writer.write(`${CHUNKS}/${name}.usda`, chunkLayer(positions, normals, `${name}_grid.usda`, `${name}.png`));
+        writer.write(`${CHUNKS}/${name}.png`, png);
+        rings.push({ name });
+      }
       await writer.images(writer.masks);
       await writer.boulders('usd');
       const others = {
@@ -48,7 +57,7 @@ export const usd: Target = (area, request) => {
         Plants: writer.plants[0]?.file,
       };
       const layers = [
-        ...chunks.map(({ name }) => ({ name, path: `${CHUNKS}/${name}.usda` })),
+        ...[...chunks, ...rings].map(({ name }) => ({ name, path: `${CHUNKS}/${name}.usda` })),
         ...Object.entries(others).flatMap(([name, path]) => (path ? { name, path } : [])),
       ];
       writer.write(STAGE, stageLayer(layers, writer.setting.gravityMPerS2, writer.setting.sun));
