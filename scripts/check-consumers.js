@@ -4,18 +4,26 @@ import { existsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
-const run = (program, args, env = {}) => execFileSync(program, args, { stdio: 'inherit', env: { ...process.env, ...env } });
+const run = (program, args, env = {}) =>
+  execFileSync(program, args, { stdio: 'inherit', env: { ...process.env, ...env } });
 const homeOf = (name) => join(tmpdir(), `terrane-${name}`);
 
-const debian = (...packages) => () => {
-  if (spawnSync('dpkg', ['-s', ...packages]).status === 0) return;
-  run('apt-get', ['update', '-qq']);
-  run('apt-get', ['install', '-y', '-qq', '--no-install-recommends', ...packages], { DEBIAN_FRONTEND: 'noninteractive' });
-};
+const debian =
+  (...packages) =>
+  () => {
+    if (spawnSync('dpkg', ['-s', ...packages]).status === 0) return;
+    run('apt-get', ['update', '-qq']);
+    run('apt-get', ['install', '-y', '-qq', '--no-install-recommends', ...packages], {
+      DEBIAN_FRONTEND: 'noninteractive',
+    });
+  };
 
-const conda = (...packages) => (name) => {
-  if (!existsSync(join(homeOf(name), 'bin/python'))) run('micromamba', ['create', '-q', '-y', '-p', homeOf(name), '-c', 'conda-forge', ...packages]);
-};
+const conda =
+  (...packages) =>
+  (name) => {
+    if (!existsSync(join(homeOf(name), 'bin/python')))
+      run('micromamba', ['create', '-q', '-y', '-p', homeOf(name), '-c', 'conda-forge', ...packages]);
+  };
 
 function viewers() {
   debian('chromium')();
@@ -39,4 +47,5 @@ const unknown = names.find((name) => !(name in INSTALLERS));
 if (unknown) throw new Error(`No consumer is called "${unknown}"; there are ${Object.keys(INSTALLERS).join(', ')}`);
 for (const name of names) INSTALLERS[name](name);
 const vitest = ['node_modules/vitest/vitest.mjs', 'run', '--config', 'test/consumers/vitest.config.ts'];
-process.exitCode = spawnSync(process.execPath, [...vitest, '-t', `^(${names.join('|')}):`], { stdio: 'inherit' }).status ?? 1;
+process.exitCode =
+  spawnSync(process.execPath, [...vitest, '-t', `^(${names.join('|')}):`], { stdio: 'inherit' }).status ?? 1;

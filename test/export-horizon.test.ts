@@ -18,7 +18,9 @@ async function trianglesOf(layers, options) {
 }
 
 test('rings share their edges exactly with the site and each other, and face up', async () => {
-  const triangles = await trianglesOf([{ type: 'noise', stack: [{ wavelength: 40, amplitude: 5, octaves: 4 }] }], { horizonKm: 0.25 });
+  const triangles = await trianglesOf([{ type: 'noise', stack: [{ wavelength: 40, amplitude: 5, octaves: 4 }] }], {
+    horizonKm: 0.25,
+  });
   const edges = new Set(triangles.flatMap((corners) => corners.map((from, at) => `${from} ${corners[(at + 1) % 3]}`)));
   const open = [...edges].filter((edge) => !edges.has(edge.split(' ').reverse().join(' ')));
   const reachOf = (edge) => Math.max(...edge.split(' ')[0].split(',').slice(0, 2).map(Math.abs));

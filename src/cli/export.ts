@@ -69,7 +69,11 @@ export const exportCommand = () =>
       'gltf, blender: how far the mesh may lie from any sample (default: a tenth of the spacing)',
       numeric('a number from 0 up', (value) => value >= 0),
     )
-    .option('--horizon <km>', 'gltf, blender, usd: add ever coarser rings of ground, this far from the middle', positiveNumber)
+    .option(
+      '--horizon <km>',
+      'gltf, blender, usd: add ever coarser rings of ground, this far from the middle',
+      positiveNumber,
+    )
     .option('--void-height <metres>', 'where there is no data (default: the lowest ground)', numeric('a number'))
     .addOption(
       new Option('--zero <height>', 'what the files call height 0')
@@ -92,7 +96,14 @@ export const exportCommand = () =>
       const terminal = new Terminal(flags);
       const { threads, logLevel, json, overwrite, shard, queue, merge, ...asked } = flags;
       const { extent, spacing, error, horizon, voidHeight, ...same } = asked;
-      const request = { ...same, extentM: extent, spacingM: spacing, errorM: error, horizonKm: horizon, voidHeightM: voidHeight };
+      const request = {
+        ...same,
+        extentM: extent,
+        spacingM: spacing,
+        errorM: error,
+        horizonKm: horizon,
+        voidHeightM: voidHeight,
+      };
       const recipe = { command: 'export', source, ...request } as const;
       if (shard) return makeShard(recipe, shard, flags, terminal);
       const here = async () => {

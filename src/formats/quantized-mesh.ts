@@ -74,17 +74,31 @@ export function quantizedMesh(tile: TerrainTile): Uint8Array {
   for (const shareOf of shares) {
     const levels = order.map((vertex) => Math.round(TOP_LEVEL * shareOf(vertex)));
     const steps = levels.map((level, at) => level - (levels[at - 1] ?? 0));
-    put('Uint16', steps.map((step) => (step << 1) ^ (step >> 31)));
+    put(
+      'Uint16',
+      steps.map((step) => (step << 1) ^ (step >> 31)),
+    );
   }
   put('Uint32', [codes.length / 3]);
   put('Uint16', codes);
   // West, south, east and north: the first vertex of each, and the step to the next.
-  for (const [first, stride] of [[0, side], [side * (side - 1), 1], [side - 1, side], [0, 1]]) {
+  for (const [first, stride] of [
+    [0, side],
+    [side * (side - 1), 1],
+    [side - 1, side],
+    [0, 1],
+  ]) {
     put('Uint32', [side]);
-    put('Uint16', Array.from({ length: side }, (_, at) => numbers.get(first + at * stride) as number));
+    put(
+      'Uint16',
+      Array.from({ length: side }, (_, at) => numbers.get(first + at * stride) as number),
+    );
   }
   put('Uint8', [NORMALS_EXTENSION]);
   put('Uint32', [2 * order.length]);
-  put('Uint8', order.flatMap((vertex) => octEncoded(tripleAt(normals, vertex))));
+  put(
+    'Uint8',
+    order.flatMap((vertex) => octEncoded(tripleAt(normals, vertex))),
+  );
   return new Uint8Array(view.buffer);
 }

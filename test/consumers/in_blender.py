@@ -1,4 +1,4 @@
-"""Opens a blender export by its own script, and prints what rays from above strike. Takes its folder, and points as JSON."""
+"""Opens a blender export by its own script, and prints what rays from above strike."""
 
 import json
 import runpy

@@ -10,7 +10,9 @@ from gz.sim9 import Link, Model, TestFixture, World, world_entity
 RADIUS_M, STEPS = 0.01, 1500
 folder, points = Path(sys.argv[1]), json.loads(sys.argv[2])
 shape = f'<collision name="shape"><geometry><sphere><radius>{RADIUS_M}</radius></sphere></geometry></collision>'
-rod = '<joint name="rod" type="prismatic"><parent>world</parent><child>ball</child><axis><xyz>0 0 1</xyz></axis></joint>'
+rod = (
+    '<joint name="rod" type="prismatic"><parent>world</parent><child>ball</child><axis><xyz>0 0 1</xyz></axis></joint>'
+)
 balls = [
     f'<model name="ball{index}"><pose>{x} {y} {z + 0.3} 0 0 0</pose><link name="ball">{shape}</link>{rod}</model>'
     for index, (x, y, z) in enumerate(points)

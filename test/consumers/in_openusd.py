@@ -1,4 +1,4 @@
-"""Prints the ground's vertices at some points of a usd export, and its colliders. Takes its folder, and points as JSON."""
+"""Prints the ground's vertices at some points of a usd export, and its colliders."""
 
 import json
 import sys

@@ -7,7 +7,14 @@ import { CONFIG, DEM, exported, MODELS, SITE } from '../support/export-site.ts';
 import { terrainOf } from '../support/sites.ts';
 
 /** On samples, out to the rim, and none near a rock. */
-const PLACES = [[0, 0], [25, 15], [-27, 17], [-29, -18], [31, -19], [7, -8]];
+const PLACES = [
+  [0, 0],
+  [25, 15],
+  [-27, 17],
+  [-29, -18],
+  [31, -19],
+  [7, -8],
+];
 const PLANTS = { type: 'scatter', spacing: 12, species: [{ name: 'fir', form: 'conifer', height: 3 }] };
 
 const terrain = await terrainOf(CONFIG, { 'dem.tif': DEM });
@@ -68,7 +75,10 @@ test('gazebo: balls rest on the ground and on its boulders', async () => {
   // In a network of its own, Gazebo's discovery stays on this machine.
   const alone = ['unshare', '-n', 'sh', '-c', 'ip link set lo up && GZ_IP=127.0.0.1 exec "$@"', '-'];
   const above = ON_ROCKS.map(([x, y, z]) => [x, y, z + 1.5]);
-  const { heights } = ask([...alone, ...condaPython('gazebo'), script('gazebo')], folder, [...pointsAt(PLACES), ...above]);
+  const { heights } = ask([...alone, ...condaPython('gazebo'), script('gazebo')], folder, [
+    ...pointsAt(PLACES),
+    ...above,
+  ]);
   expect(heights).toHaveLength(PLACES.length + MODELS.length);
   expectGround(heights, 0.005);
 });

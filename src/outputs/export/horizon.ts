@@ -41,17 +41,26 @@ const radiusOf = ({ body }: Source, { origin, projection }: Sheet): number =>
 /** Those that reach at least so far from the middle, along both axes. */
 export function ringsOf(source: Source, site: Sheet, reachKm: number): Ring[] {
   const mostM = Math.min(FARTHEST * radiusOf(source, site), site.spacingM * RING_CELLS * 2 ** MOST_RINGS);
-  if (1000 * reachKm > mostM) throw new InputError(`--horizon may be at most ${formatNumber(Math.floor(mostM / 1000))} km here`);
+  if (1000 * reachKm > mostM)
+    throw new InputError(`--horizon may be at most ${formatNumber(Math.floor(mostM / 1000))} km here`);
   const [x, y] = middleOf(site.grid);
   const rings: Ring[] = [];
   let halvesM = [-site.cornerM[0], site.cornerM[1]];
-  if (1000 * reachKm <= Math.min(...halvesM)) throw new InputError(`--horizon is in km from the middle, and ${reachKm} lies within the export itself`);
+  if (1000 * reachKm <= Math.min(...halvesM))
+    throw new InputError(`--horizon is in km from the middle, and ${reachKm} lies within the export itself`);
   for (let spacingM = 2 * site.spacingM; Math.min(...halvesM) < 1000 * reachKm; spacingM *= 2) {
     const inner = halvesM.map((halfM) => Math.ceil(halfM / spacingM + 0.5));
     const depth = 1 + Math.max(1, Math.min(RING_CELLS, Math.ceil((1000 * reachKm) / spacingM - Math.min(...inner))));
     const [across, up] = inner.map((cells) => cells + depth - 1);
     halvesM = [across * spacingM, up * spacingM];
-    const transform = [x - halvesM[0] - spacingM / 2, spacingM, 0, y + halvesM[1] + spacingM / 2, 0, -spacingM] as const;
+    const transform = [
+      x - halvesM[0] - spacingM / 2,
+      spacingM,
+      0,
+      y + halvesM[1] + spacingM / 2,
+      0,
+      -spacingM,
+    ] as const;
     const grid = { width: 2 * across + 1, height: 2 * up + 1, transform };
     rings.push({ sheet: { ...site, grid, spacingM, cornerM: [-halvesM[0], halvesM[1]] }, depth });
   }
@@ -89,7 +98,12 @@ export const ringStep = step('ring', ({ source }, { sheet, strip }: { sheet: She
 /** The cells of a side, clockwise, so many in from the ring's outer edge. */
 function lineOf({ grid }: Sheet, side: number, inset: number): Pair[] {
   const [right, bottom] = [grid.width - 1 - inset, grid.height - 1 - inset];
-  const corners = [[inset, inset], [right, inset], [right, bottom], [inset, bottom]];
+  const corners = [
+    [inset, inset],
+    [right, inset],
+    [right, bottom],
+    [inset, bottom],
+  ];
   const [[column, row], [endColumn, endRow]] = [corners[side], corners[(side + 1) % 4]];
   const [across, down] = [Math.sign(endColumn - column), Math.sign(endRow - row)];
   const length = Math.abs(endColumn - column + endRow - row) + 1;
@@ -133,25 +147,40 @@ export async function* ringMeshes(writer: Writer, rings: Ring[], edges: Edges): 
   let [done, hasHoles] = [0, false];
   for await (const made of writer.each(ringStep, inputs)) {
     const { sheet, depth, strip, side, index } = sides[done++];
-    const heightAt = (column: number, row: number) => made.heightsM[(row - strip.row) * strip.width + column - strip.column];
+    const heightAt = (column: number, row: number) =>
+      made.heightsM[(row - strip.row) * strip.width + column - strip.column];
     const vertexAt = ([column, row]: Pair): Vertex => {
       const x = (heightAt(column - 1, row) - heightAt(column + 1, row)) / (2 * sheet.spacingM) || 0;
       const y = (heightAt(column, row + 1) - heightAt(column, row - 1)) / (2 * sheet.spacingM) || 0;
       const z = 1 / Math.hypot(x, y, 1);
-      const place = bent(eastOf(sheet, column), northOf(sheet, row), heightAt(column, row) - zeroM, writer.sheet, radiusM);
+      const place = bent(
+        eastOf(sheet, column),
+        northOf(sheet, row),
+        heightAt(column, row) - zeroM,
+        writer.sheet,
+        radiusM,
+      );
       return [...place, x * z, y * z, z];
     };
     const cells = Array.from({ length: depth }, (_, line) => lineOf(sheet, side, depth - 1 - line));
     const lines = [edges[side], ...cells.map((line) => line.map(vertexAt))];
-    const firstCells = edges[side].map(([eastM, northM]) => [(eastM - sheet.cornerM[0]) / sheet.spacingM, (sheet.cornerM[1] - northM) / sheet.spacingM]);
+    const firstCells = edges[side].map(([eastM, northM]) => [
+      (eastM - sheet.cornerM[0]) / sheet.spacingM,
+      (sheet.cornerM[1] - northM) / sheet.spacingM,
+    ]);
     edges[side] = lines[depth];
     const [vertices, triangles] = [lines.flat(), zipped(lines, side)];
     hasHoles ||= vertices.some((vertex) => Number.isNaN(vertex[2]));
     if (triangles.length === 0) continue;
-    const uvOf = ([column, row]: Pair | number[]) => [(column - strip.column + 0.5) / strip.width, (row - strip.row + 0.5) / strip.height];
+    const uvOf = ([column, row]: Pair | number[]) => [
+      (column - strip.column + 0.5) / strip.width,
+      (row - strip.row + 0.5) / strip.height,
+    ];
     yield {
       name: `ring${index + 1}_${'nesw'[side]}`,
-      positions: Float64Array.from(vertices.flatMap(([eastM, northM, upM]) => [eastM, northM, Number.isNaN(upM) ? voidM : upM])),
+      positions: Float64Array.from(
+        vertices.flatMap(([eastM, northM, upM]) => [eastM, northM, Number.isNaN(upM) ? voidM : upM]),
+      ),
       normals: Float32Array.from(vertices.flatMap((vertex) => vertex.slice(3))),
       uvs: Float32Array.from([...firstCells, ...cells.flat()].flatMap(uvOf)),
       triangles,

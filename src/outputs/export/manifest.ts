@@ -70,7 +70,9 @@ export function instructionsOf(
   return [
     `${source}: ${formatNumber(grid.width)} × ${formatNumber(grid.height)} samples, ${formatNumber(grid.spacing_m)} m apart.`,
     `Heights run from ${formatNumber(heights.lowest_m)} to ${formatNumber(heights.highest_m)} m.` +
-      (projection === 'mercator' || projection === 'geographic' ? '' : ` The origin is at ${place} ${typed(origin.x)}, ${typed(origin.y)}.`),
+      (projection === 'mercator' || projection === 'geographic'
+        ? ''
+        : ` The origin is at ${place} ${typed(origin.x)}, ${typed(origin.y)}.`),
     ...(origin.height_m === 0 ? [] : [`Height 0 in the files is ${typed(origin.height_m)} m.`]),
     '',
     ...steps,

@@ -114,7 +114,9 @@ export async function planExport(project: Project, asked: Request) {
     if (setting.guess && models && models !== 'gltf')
       desk.warn(`gravity is ${setting.gravityMPerS2} m/s², ${setting.guess}; give --gravity for the true one`);
 
-    const water = isDressed ? await writeWater(writer, models === 'gltf' || models === 'usd' ? models : undefined) : null;
+    const water = isDressed
+      ? await writeWater(writer, models === 'gltf' || models === 'usd' ? models : undefined)
+      : null;
     writer.waterMesh = water?.mesh ?? null;
     if (plants?.form) await writePlants(writer, plants.form);
     const outcome = await target.write(writer);

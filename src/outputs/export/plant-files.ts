@@ -157,7 +157,14 @@ const inWorld = (format: WorldFormat): Form<Float64Array> => ({
   },
 });
 
-const FORMS = { list: asList('glb'), listWithObj: asList('obj'), gltf: asGltf, usd: asUsd, sdf: inWorld('sdf'), mjcf: inWorld('mjcf') };
+const FORMS = {
+  list: asList('glb'),
+  listWithObj: asList('obj'),
+  gltf: asGltf,
+  usd: asUsd,
+  sdf: inWorld('sdf'),
+  mjcf: inWorld('mjcf'),
+};
 export type PlantForm = keyof typeof FORMS;
 
 export const plantStep = step('plants', ({ source, reader }, { block, form }: { block: Tile; form: PlantForm }) =>

@@ -15,7 +15,10 @@ export const requestSchema = group('Export', {
   tile: optional(integer({ min: 2 }), 'Samples along the side of a tile.'),
   sharedEdges: boolean(false, 'Unreal: each tile is a landscape of its own.'),
   errorM: optional(number({ min: 0, unit: 'm' }), 'glTF: how far the mesh may lie above or below any sample.'),
-  horizonKm: optional(number({ above: 0, unit: 'km' }), 'Meshes: how far coarser rings of ground reach from the middle.'),
+  horizonKm: optional(
+    number({ above: 0, unit: 'km' }),
+    'Meshes: how far coarser rings of ground reach from the middle.',
+  ),
   voidHeightM: optional(number({ unit: 'm' }), 'The height of samples with no data, if not the lowest of the rest.'),
   zero: oneOf(
     {

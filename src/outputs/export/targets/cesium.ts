@@ -19,7 +19,8 @@ const LAYER_FILE = 'layer.json';
 function windowOf({ source: { body }, centre: [x, y], spanM, edgeM }: Area): Window {
   const [across, up] = spanM.map((sideM) => (sideM / 2 + edgeM) / body.metresPerUnit);
   const [middle, half] = [wrap(x + 180, 360) - 180, across / Math.cos(y * RADIANS)];
-  const [minX, maxX] = Math.abs(middle) + half > 180 || Math.abs(y) + up >= 90 ? [-180, 180] : [middle - half, middle + half];
+  const [minX, maxX] =
+    Math.abs(middle) + half > 180 || Math.abs(y) + up >= 90 ? [-180, 180] : [middle - half, middle + half];
   return { minX, maxX, minY: Math.max(-90, y - up), maxY: Math.min(90, y + up) };
 }
 
@@ -34,7 +35,14 @@ function levelOf(area: Area, level: number) {
     grid: {
       width: (endX - startX + 1) * CELLS + 1,
       height: (endY - startY + 1) * CELLS + 1,
-      transform: [startX * tileDegrees - 180 - pitch / 2, pitch, 0, (endY + 1) * tileDegrees - 90 + pitch / 2, 0, -pitch],
+      transform: [
+        startX * tileDegrees - 180 - pitch / 2,
+        pitch,
+        0,
+        (endY + 1) * tileDegrees - 90 + pitch / 2,
+        0,
+        -pitch,
+      ],
     },
     projection: 'geographic',
     spacingM: pitch * area.source.body.metresPerUnit,
@@ -62,7 +70,10 @@ function tileOf(reader: SheetReader, tile: Tile, radiusM: number): Uint8Array {
     const riseNorth = (heightAt(i, north) - heightAt(i, south)) / ((south - north) * spacingM);
     const [x, y] = [Math.cos(longitude), Math.sin(longitude)];
     heightsM[vertex] = heightAt(i, j);
-    positions.set([ring * x, ring * y, sine].map((part) => part * (radiusM + heightsM[vertex])), 3 * vertex);
+    positions.set(
+      [ring * x, ring * y, sine].map((part) => part * (radiusM + heightsM[vertex])),
+      3 * vertex,
+    );
     const outward = ring + riseNorth * sine;
     normals.set([outward * x + riseEast * y, outward * y - riseEast * x, sine - riseNorth * ring], 3 * vertex);
   }
@@ -75,7 +86,8 @@ export const cesium: Target = (area) => {
   const { body } = area.source;
   if (!body.whole) throw new InputError('cesium is for a whole body; for a plane or a site use terrarium or gltf');
   const maxzoom = Math.max(0, Math.ceil(Math.log2((180 * body.metresPerUnit) / CELLS / area.spacingM) - 1e-4));
-  if (maxzoom > DEEPEST_LEVEL) throw new InputError(`this would take level ${maxzoom}, past ${DEEPEST_LEVEL}; raise --spacing`);
+  if (maxzoom > DEEPEST_LEVEL)
+    throw new InputError(`this would take level ${maxzoom}, past ${DEEPEST_LEVEL}; raise --spacing`);
   const levels = Array.from({ length: maxzoom + 1 }, (_, level) => levelOf(area, level));
   const { width, height } = levels[maxzoom].sheet.grid;
   if (width * height > MOST_TILES * CELLS ** 2)
@@ -87,7 +99,11 @@ export const cesium: Target = (area) => {
     steps: [tileStep],
     async write(writer) {
       const tiles = levels.flatMap(({ sheet, available: { startX, endY } }, level) =>
-        cut(sheet, [CELLS + 1, CELLS + 1], 1).map((tile) => ({ ...tile, sheet: level, name: `${level}/${startX + tile.x}/${endY - tile.y}.terrain` })),
+        cut(sheet, [CELLS + 1, CELLS + 1], 1).map((tile) => ({
+          ...tile,
+          sheet: level,
+          name: `${level}/${startX + tile.x}/${endY - tile.y}.terrain`,
+        })),
       );
       let index = 0;
       for await (const bytes of writer.each(tileStep, tiles, (tile) => tile)) writer.write(tiles[index++].name, bytes);

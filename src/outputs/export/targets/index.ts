@@ -3,10 +3,10 @@ import { type Area, ROUNDING } from '../area.ts';
 import type { Request } from '../request.ts';
 import { blender } from './blender.ts';
 import { cesium } from './cesium.ts';
-import { mujoco } from './mujoco.ts';
 import { gazebo } from './gazebo.ts';
 import { gltf } from './gltf.ts';
 import { godot } from './godot.ts';
+import { mujoco } from './mujoco.ts';
 import type { TargetName } from './names.ts';
 import type { Target, TargetPlan } from './target.ts';
 import { terrarium } from './terrarium.ts';
@@ -14,13 +14,25 @@ import { unity } from './unity.ts';
 import { unreal } from './unreal.ts';
 import { usd } from './usd.ts';
 
-const TARGETS: Record<TargetName, Target> = { unreal, unity, godot, gazebo, mujoco, usd, gltf, blender, terrarium, cesium };
+const TARGETS: Record<TargetName, Target> = {
+  unreal,
+  unity,
+  godot,
+  gazebo,
+  mujoco,
+  usd,
+  gltf,
+  blender,
+  terrarium,
+  cesium,
+};
 /** Flattening a curved region is worth a warning once it stretches the corners by this much. */
 const TOLERABLE_STRETCH = 0.01;
 
 export function planTarget(area: Area, request: Request): TargetPlan & { warnings: string[] } {
   const { target, errorM, sharedEdges, tile } = request;
-  if (errorM !== null && target !== 'gltf' && target !== 'blender') throw new InputError(`--error is for gltf and blender; ${target} keeps every sample`);
+  if (errorM !== null && target !== 'gltf' && target !== 'blender')
+    throw new InputError(`--error is for gltf and blender; ${target} keeps every sample`);
   if (sharedEdges && target !== 'unreal')
     throw new InputError(`--shared-edges is for unreal; ${target} has one rule for edges`);
   if (tile !== null && (target === 'gazebo' || target === 'mujoco'))

@@ -2,9 +2,9 @@ import { type Area, fitSheet } from '../area.ts';
 import { SheetReader } from '../blocks.ts';
 import { edgesOf } from '../chunks.ts';
 import { ringMeshes, ringsOf } from '../horizon.ts';
-import type { Writer } from '../writer.ts';
 import type { Request } from '../request.ts';
 import { cut } from '../sheet.ts';
+import type { Writer } from '../writer.ts';
 import { tileOf } from './target.ts';
 
 const [SMALLEST_CHUNK, LARGEST_CHUNK] = [17, 2049];

@@ -42,7 +42,10 @@ export const mujoco: Target = (area) => {
       heights.append(bytesOf(Int32Array.of(tile.height, tile.width)));
       const strips = cut(sheet, [tile.width, STRIP_ROWS], 0).reverse();
       for await (const bytes of writer.each(rowsStep, strips, (strip) => strip)) heights.append(bytes);
-      await writer.images([{ kind: 'map', name: FILES.texture, tile, channels: planesOf('colour', 3) }, ...writer.masks]);
+      await writer.images([
+        { kind: 'map', name: FILES.texture, tile, channels: planesOf('colour', 3) },
+        ...writer.masks,
+      ]);
 
       const { gravityMPerS2, sun } = writer.setting;
       const { lowestM, highestM } = writer.heights;
