@@ -1,4 +1,5 @@
 /** Light, hazards and labels, against exact solutions and published figures. */
+
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { generate } from '../dist/index.js';
@@ -6,6 +7,7 @@ import { siteCrs } from '../src/formats/geotiff/crs.ts';
 import { Sky, sightingFrom, stationAt } from '../src/surface/sky.ts';
 import { Polyhedron } from '../src/terrain/bodies/gravity.ts';
 import { gdalValues } from './support/gdal.ts';
+import { BOX_QUADS } from './support/meshes.ts';
 import { shared, testWith } from './support/outside.ts';
 import { demOf, MOON, projectOf } from './support/sites.ts';
 import { openBytes, wholeBand } from './support/tiff.ts';
@@ -183,14 +185,7 @@ describe('hazards', () => {
 
   test("a cube's pull is that found by quadrature", () => {
     const points = Array.from({ length: 8 }, (_, corner) => [1, 2, 4].map((bit) => (corner & bit ? 0.5 : -0.5)));
-    const faces = [
-      [0, 2, 3, 1],
-      [4, 5, 7, 6],
-      [0, 1, 5, 4],
-      [2, 6, 7, 3],
-      [0, 4, 6, 2],
-      [1, 3, 7, 5],
-    ];
+    const faces = BOX_QUADS;
     const cube = new Polyhedron(
       points,
       faces.flatMap(([a, b, c, d]) => [

@@ -1,6 +1,7 @@
 import { type Grid, windowOf } from '../core/geometry/grid.ts';
 import { refuse, within } from '../core/input/errors.ts';
-import { type HazardConfig, openHazards } from '../outputs/hazard/index.ts';
+import { openHazards } from '../outputs/hazard/index.ts';
+import type { HazardConfig } from '../outputs/hazard/schema.ts';
 import type { Project } from '../outputs/project.ts';
 import { type StatisticsPart, StatisticsPlan } from '../outputs/stats/report.ts';
 import { spacingOf } from '../terrain/region.ts';

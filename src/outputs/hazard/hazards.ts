@@ -4,9 +4,9 @@ import { formatNumber, refuse } from '../../core/input/errors.ts';
 import { RADIANS_PER_DEGREE } from '../../core/math/curves.ts';
 import { checkFeatureCount } from '../../terrain/features/source.ts';
 import { byBlocks, Chart, type GridCoverage } from '../chart.ts';
-import type { HazardConfig } from './index.ts';
 import { type Levelling, levellingOf } from './levelling.ts';
 import { raiseFadedRocks, rockSpacingM } from './rock-tops.ts';
+import type { HazardConfig } from './schema.ts';
 
 const [LEAST_CELLS, MOST_CELLS] = [2, 256];
 /** In radii. */

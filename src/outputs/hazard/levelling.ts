@@ -9,7 +9,7 @@ import type { TangentPlane } from '../../terrain/bodies/tangent-plane.ts';
 import type { Ground } from '../../terrain/ground.ts';
 import { FigureSite } from '../../terrain/place/on-figure.ts';
 import type { Chart } from '../chart.ts';
-import type { HazardConfig } from './index.ts';
+import type { HazardConfig } from './schema.ts';
 
 interface Levelled {
   /** What planes are fitted to. */

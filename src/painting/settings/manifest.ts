@@ -166,7 +166,6 @@ type Typed = Parsed<typeof manifestSchema>;
 export type Manifest = Omit<Typed, 'planet'> & {
   planet: Typed['planet'] & { shape: WorldForm; circumference_km: number };
 };
-export type Fluvial = Manifest['pipeline']['fluvial'];
 
 function sized(typed: Typed['planet']): Manifest['planet'] {
   const { circumference_km: roundKm, width_km: widthKm, heightmap } = typed;
