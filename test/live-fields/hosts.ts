@@ -21,6 +21,7 @@ import { SURFACES } from './surface-hosts.ts';
 export const CANNOT_CHANGE_OUTPUT = {
   'Config.schema_version': 'there is only one version',
   'Map or value.periodic_longitude': 'it states what holds for any map in degrees, and other maps refuse it',
+  'Species.name': 'it is a label, and lists give it as typed',
   'Species.colour': 'only exports and the 3D view draw plants',
   'Rock style.name': 'it is a label for the reader',
   'Layer[dem_detail].offset': 'a constant cancels between a raster and its own blur',

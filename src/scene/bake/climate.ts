@@ -8,7 +8,7 @@ import { fieldOf } from './sheet.ts';
 import type { BakeSource } from './source.ts';
 
 /** Several to a cell of the weather's own grid, so that ridges are colder and wetter than their valleys. */
-const LEAST_COLUMNS = 600;
+const LEAST_COLUMNS = 400;
 /** Rain is worked out only where there is some land. This leaves a little everywhere, so that no coast looks dry. */
 const ALL_WATER = 254;
 

@@ -89,7 +89,10 @@ export function layLand(
     const moisture = plus(mul(quadAt(moistures, i), gathered), 0.3, bank);
     const warmth = plus2(quadAt(temperaturesC, i), 1, patch, 0.6, grain);
     const thaw = plus3(warmth, -2, position, -1.5, crease, 1.6, gradient);
-    const snow = mul(ramp(thaw, SNOW_LIES + 1.6, SNOW_LIES + 0.6), ramp(plus(gradient, -0.3, crease), 1.5, 1));
+    const snow = mul(
+      ramp(thaw, SNOW_LIES + 1.6, SNOW_LIES + 0.6),
+      ramp(plus2(gradient, -0.12, crease, -0.2, position), 1.65, 0.9),
+    );
     const green = mul(ramp(moisture, 0.1, 0.34), ramp(plus(warmth, -1.5, gradient), SNOW_LIES, TREES_END - 2));
     const viable = mul(ramp(moisture, 0.22, 0.6), ramp(warmth, TREES_END - 1.2, TREES_END + 2));
 
