@@ -23,7 +23,7 @@ describe('peak_m', () => {
   const planFor = (peak_m, planet) =>
     sketched(
       planOf(painting, {
-        classes: [OCEAN, { name: 'low', rgb: GREEN, peak_m: peak_m / 5 }, { name: 'high', rgb: DARK, peak_m }],
+        classes: [OCEAN, { name: 'low', rgb: GREEN, peak_m: 80 }, { name: 'high', rgb: DARK, peak_m }],
         planet,
       }),
     );
@@ -35,7 +35,7 @@ describe('peak_m', () => {
     const plan = planFor(peakM, sized(shape, km, 3 * WIDTH));
     const planet = await solved(plan);
     expect(
-      [highestIn(planet, 1) / (peakM / 5), highestIn(planet, 2) / peakM].map((ratio) => Math.abs(ratio - 1) < 0.05),
+      [highestIn(planet, 1) / 80, highestIn(planet, 2) / peakM].map((ratio) => Math.abs(ratio - 1) < 0.05),
     ).toEqual([true, true]);
     const { mean_m } = planReport(plan, new Planner(null).mapFabric(plan, 16)).classes[2];
     const { volumeM3, areaM2 } = planet.regions[0].statistics.get(2);

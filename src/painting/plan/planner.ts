@@ -106,6 +106,7 @@ export class Planner {
     );
     const shaping = {
       form: planet.shape,
+      lakes: legend.classes.flatMap(({ lake }, index) => (lake ? index : [])),
       jitter: {
         seed,
         amplitudePx: planet.coast_jitter_px,

@@ -15,6 +15,8 @@ import { cutRegions, type Region } from './regions.ts';
 export interface ShapeSettings {
   readonly form: WorldForm;
   readonly jitter: Jitter;
+  /** The classes that are lakes. */
+  readonly lakes: readonly number[];
   readonly pixelM: number;
   readonly marginM: number;
   readonly minLandmassM2: number;
@@ -52,7 +54,14 @@ export function shapeWorld(
   const land = classFlags(inks, isLand);
   const classes = sharedArray(Uint8Array, width * height);
   classes.set(painting.classes);
-  (form === 'flat' ? roughenRegion : roughenCoasts)(painting, land, settings.jitter, overlay, classes);
+  const { jitter, lakes } = settings;
+  const roughen = form === 'flat' ? roughenRegion : roughenCoasts;
+  roughen(painting, land, jitter, overlay, classes);
+  if (lakes.length > 0) {
+    const isAshore = land.map((_, index) => Number(!lakes.includes(index)));
+    const coves = { ...jitter, amplitudePx: jitter.amplitudePx / 3, wavelengthPx: Math.max(1, jitter.wavelengthPx / 5) };
+    roughen({ width, height, classes: classes.slice() }, isAshore, coves, overlay, classes);
+  }
 
   const raster = { width, height, classes };
   const counts = new Float64Array(inks.length);

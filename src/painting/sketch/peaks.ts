@@ -131,7 +131,7 @@ export class PeakFit {
       if (!isAtMost || each.volcano || shape.classPixels[index] === 0) continue;
       // A patch too small for the outline can hold about as much as a cone of its size.
       const mostM = reachedM ?? 0.5 * shape.pixelM * Math.sqrt(shape.classPixels[index] / Math.PI);
-      if (mostM < NEAR_ENOUGH * wantedM) refusePeak(index, each, (mostM * (each.peak_m ?? 0)) / wantedM);
+      if (mostM < NEAR_ENOUGH * wantedM) refusePeak(index, each, (0.95 * mostM * (each.peak_m ?? 0)) / wantedM);
     }
   }
 }

@@ -75,24 +75,24 @@ export const STARTERS = {
   mountains: {
     shape: 'flat', widthKm: 30, cellM: 15, size: [1200, 800], jitterPx: 0,
     classes: [
-      { name: 'range', rgb: DARK, remark: 'Steep, close valleys, cut by rivers alone.', keys: { peak_m: 2000, repose_deg: 28 } },
+      { name: 'range', rgb: DARK, remark: 'Steep, close valleys, cut by rivers alone.', keys: { peak_m: 1800, repose_deg: 26, lithology_mix: 0.82 } },
       { name: 'plain', rgb: GREEN, remark: 'With no sea, rivers leave by the lowest edge.', keys: { peak_m: 150 } },
     ],
-    strokes: [[1, 110, [-40, 720, 200, 860]]],
+    strokes: [[1, 90, [-40, 740, 160, 860]]],
   },
   alpine: {
     shape: 'flat', widthKm: 60, cellM: 30, size: [1024, 1024], jitterPx: 0,
     classes: [
-      { name: 'alps', rgb: DARK, remark: 'Glaciers have left troughs, cirques and lakes.', keys: { peak_m: 3400, repose_deg: 28, ice_line_m: 1000 } },
+      { name: 'alps', rgb: DARK, remark: 'Glaciers have left troughs, cirques and lakes.', keys: { peak_m: 3100, repose_deg: 28, ice_line_m: 1000 } },
       { name: 'massif', rgb: GREY, remark: 'Harder rock, which stands steeper.', keys: { peak_m: 4800, repose_deg: 43, ice_line_m: 1300 } },
-      { name: 'foreland', rgb: GREEN, keys: { peak_m: 700 } },
+      { name: 'foreland', rgb: GREEN, keys: { peak_m: 450 } },
     ],
-    strokes: [[1, 150, [400, 640, 560, 480, 720, 330]], [2, 110, [-60, 160, 90, 0]]],
+    strokes: [[1, 150, [400, 640, 560, 480, 720, 330]], [2, 150, [-60, 200, 130, 0]]],
   },
   canyon: {
     shape: 'flat', widthKm: 40, cellM: 20, size: [1024, 1024], jitterPx: 0,
     classes: [
-      { name: 'plateau', rgb: SAND, remark: 'Level beds, cut by the river on the overlay.', keys: { peak_m: 1600, repose_deg: 33, beds: { thickness_m: 380, plateau: 0.35 }, surface: { biome: 'steppe', rock_slope_degrees: 32, colours: { rock: [160, 104, 74] } } } },
+      { name: 'plateau', rgb: SAND, remark: 'Level beds, cut by the river on the overlay.', keys: { peak_m: 1600, repose_deg: 33, beds: { thickness_m: 380, plateau: 0.47 }, surface: { biome: 'steppe', rock_slope_degrees: 32, colours: { rock: [160, 104, 74] } } } },
     ],
     strokes: [],
     river: [1030, 230, 900, 270, 820, 380, 720, 390, 640, 330, 540, 380, 500, 500, 400, 570, 290, 540, 190, 610, 120, 720, -6, 760],

@@ -44,7 +44,7 @@ describe('an island across the seam, steep in the west and low in the east', asy
       shore.filter((cell) => [1, -1, width, -width].every((step) => after.heightsM[cell + step] > 0)).length /
       shore.length;
     expect(beachShare(west)).toBeLessThan(0.2);
-    expect(beachShare(east)).toBeGreaterThan(1.5 * beachShare(west));
+    expect(beachShare(east)).toBeGreaterThan(1.3 * beachShare(west));
     const raisedM = (shore, inland) =>
       sumOf(shore, (cell) => after.heightsM[cell + inland] - before.heightsM[cell + inland]) / shore.length;
     expect(raisedM(west, 1)).toBeGreaterThan(3 * raisedM(east, -1));

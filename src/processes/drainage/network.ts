@@ -1,10 +1,10 @@
 // Passes over a drainage network on any lattice. `receivers` gives where each node drains: its own index at an outlet.
 
-const LISTED = 255;
+const LISTED = 0xffff;
 
 /** Every node but the outlets, each after its receiver. Read it backwards to go from the headwaters down. */
 export function upstreamOrder(receivers: Int32Array): Int32Array {
-  const donors = new Uint8Array(receivers.length);
+  const donors = new Uint16Array(receivers.length);
   let count = 0;
   for (let node = 0; node < receivers.length; node++) {
     if (receivers[node] === node) continue;

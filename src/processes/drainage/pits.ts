@@ -23,6 +23,7 @@ const LEAST_LAKE_CELLS = 6;
 const LEAST_LAKE_DEPTH_M = 0.5;
 /** A cut that is deeper than this share of a cell would show as a trench. */
 const DEEPEST_CUT = 0.04;
+const CELLS_A_TRENCH = 60;
 const FILL_SLOPE = 3e-4;
 /** Added to a link while a search holds the way back in it. */
 const SEARCHED = 0x80;
@@ -155,6 +156,14 @@ export class Pits {
     }
   }
 
+  /** A cut must be shallow, or short beside the hollow that it saves. One beside a lake would let the lake out. */
+  private isWorthCutting(way: readonly number[], hollowCells: number): boolean {
+    const { heightsM, hollows } = this.land;
+    const shallowM = heightsM[way[way.length - 1]] + this.deepestCutM;
+    const trench = way.filter((cell) => heightsM[cell] > shallowM);
+    return trench.length * CELLS_A_TRENCH <= hollowCells && !way.some((cell) => hollows[cell] === LAKE_BED);
+  }
+
   /**
    * Drains some pits, lowest first, and returns those that are left. A shallow one is cut open, and a deep one filled:
    * with sediment or, if there is a list for `lakes` and it lies in a lake bed, with water.
@@ -168,11 +177,9 @@ export class Pits {
       const spillAt = taken.reduce((most, cell, i) => (heightsM[cell] > heightsM[taken[most]] ? i : most), 0);
       const isWater = lakes !== undefined && hollows[pit] === LAKE_BED;
       const way = end < 0 ? [] : this.wayBack(pit, end);
-      // A cut beside a lake would let it out.
-      const deepestM = way.some((cell) => hollows[cell] === LAKE_BED) ? 0 : this.deepestCutM;
       const depthM = heightsM[taken[spillAt]] - heightsM[pit];
       if (end < 0) this.left.push(pit);
-      else if (depthM <= deepestM) {
+      else if (depthM === 0 || this.isWorthCutting(way, spillAt)) {
         this.cut(way);
         this.cutOpen(end);
       } else if (isWater && spillAt >= LEAST_LAKE_CELLS && depthM >= LEAST_LAKE_DEPTH_M)

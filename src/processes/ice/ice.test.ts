@@ -18,7 +18,7 @@ async function glaciated(mouthM, iceLineM) {
 }
 
 test("a trough has Graf's section, and the basin at its snout holds a lake", async () => {
-  const { heightsM, beforeM, lakes } = await glaciated(1000, 1800);
+  const { heightsM, beforeM, lakes } = await glaciated(1000, 1650);
   const cutAt = (row) => beforeM[101 * row + 50] - heightsM[101 * row + 50];
   expect(cutAt(340)).toBeGreaterThan(60);
   expect(cutAt(3)).toBe(0);

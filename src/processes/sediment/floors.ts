@@ -18,7 +18,7 @@ export interface Fan extends Stamp {
 }
 
 /** Floors widen as about A^0.35 (Clubb, Weir and Mudd 2022). */
-export const floorWidthM = (areaM2: number): number => 55 * (areaM2 / 1e6) ** 0.35;
+export const floorWidthM = (areaM2: number): number => 48 * (areaM2 / 1e6) ** 0.35;
 /** A floor reaches that width once this much drains; gullies have none. */
 const FULL_FLOOR_AREA_M2 = 2e6;
 const DEEPEST_FILL_M = 120;
@@ -129,15 +129,19 @@ export function planDeposits(
     } else if (areaM2 > LEAST_FAN_AREA_M2 && isBeyondRange(node) && !isBeyondRange(mainDonors[node])) {
       const wantedM = clamp(fanRadiusM(areaM2), 0, LONGEST_FAN_M);
       let [toe, runM] = [node, 0];
-      for (; runM < 1.3 * wantedM && receivers[toe] !== toe; toe = receivers[toe]) runM += lengthsM[toe];
+      // It ends at a larger river, which it would otherwise dam.
+      const goesOn = (from: number) => receivers[from] !== from && areasM2[receivers[from]] < 3 * areaM2;
+      for (; runM < 1.3 * wantedM && goesOn(toe); toe = receivers[toe]) runM += lengthsM[toe];
       const [radiusM, toeM] = [runM / 1.3, heightsM[cells[toe]]];
       const slope = Math.min(
         fanSlope(areaM2),
         0.25 * hillsideSlope(law, (rates[node] * loads[node]) / (uplift[node] * areaM2), limits[node], grid.cellM),
       );
+      let gorge = node;
+      for (let backM = 0; backM < radiusM / 3 && mainDonors[gorge] >= 0; backM += lengthsM[gorge]) gorge = mainDonors[gorge];
       // A fan holds no more than its river brought, and does not overtop the valley that it comes from.
       const heightM = Math.min(slope * radiusM, (6 * loads[node] * FAN_YR) / (Math.PI * radiusM ** 2));
-      const apexM = Math.min(toeM + heightM, bedM + 0.4 * wallsM(land, cells[node], 3 * outM));
+      const apexM = Math.min(toeM + heightM, bedM + 0.4 * wallsM(land, cells[gorge], 3 * outM));
       if (radiusM > 3 * grid.cellM && apexM - toeM > GENTLEST_FAN * radiusM) addFan(node, radiusM, toeM, apexM);
     }
   }

@@ -65,7 +65,7 @@ export function screeTile(land: Fields<'heightsM'>, tile: Tile): Edits {
     }
     for (let row = tile.row; row < tile.row + tile.height; row++) {
       for (let x = 0, at = box.at(tile.column, row); x < tile.width; x++, at++) {
-        if (topsM[at] > heightsM[at]) list.add(row * grid.width + tile.column + x, topsM[at]);
+        if (topsM[at] > Math.max(heightsM[at], 0)) list.add(row * grid.width + tile.column + x, topsM[at]);
       }
     }
   });

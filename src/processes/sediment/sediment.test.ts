@@ -60,9 +60,10 @@ test('a delta holds its volume: 300 million m³ in 20 m of water reaches 3.1 km'
 
 test('scree lies against a cliff at its own angle', async () => {
   const land = landOf(gridOf(60, 20, 5), (x) => 1 + 0.01 * x + 20 * Math.min(Math.max(x - 30, 0), 2.4));
+  land.heightsM[5] = -40;
   await scree.run(land, null, siteOf(land));
   const row = land.heightsM.subarray(600, 660);
   expect(highestOf(land.sedimentCm) / 100).toBeCloseTo(12, 0);
   expect((row[29] - row[28]) / 5).toBeCloseTo(SCREE, 2);
-  expect(land.sedimentCm[600 + 20]).toBe(0);
+  expect([land.sedimentCm[600 + 20], land.heightsM[5]]).toEqual([0, -40]);
 });
