@@ -25,18 +25,26 @@ function shaded(dem, index) {
 async function sheet(pictures, name) {
   const rows = pictures.length / 3;
   const place = async (path, index) => ({
-    input: await sharp(path).resize(SIDE, SIDE, { position: name === 'landforms' || index === 1 ? 'left' : 'entropy' }).toBuffer(),
+    input: await sharp(path)
+      .resize(SIDE, SIDE, { position: name === 'landforms' || index === 1 ? 'left' : 'entropy' })
+      .toBuffer(),
     left: (index % 3) * (SIDE + GAP),
     top: Math.floor(index / 3) * (SIDE + GAP),
   });
-  await sharp({ create: { width: 3 * SIDE + 2 * GAP, height: rows * (SIDE + GAP) - GAP, channels: 3, background: 'white' } })
+  await sharp({
+    create: { width: 3 * SIDE + 2 * GAP, height: rows * (SIDE + GAP) - GAP, channels: 3, background: 'white' },
+  })
     .composite(await Promise.all(pictures.map(place)))
     .webp({ quality: 72 })
     .toFile(`docs/images/${name}.webp`);
 }
 
 mkdirSync(FOLDER, { recursive: true });
-const made = Object.entries({ mountains: 30, alpine: 93, canyon: 76 }).map((each) => join(baked(...each), 'planet_height.tif'));
+const made = Object.entries({ mountains: 30, alpine: 93, canyon: 76 }).map((each) =>
+  join(baked(...each), 'planet_height.tif'),
+);
 await sheet([...process.argv.slice(2, 5), ...made].map(shaded), 'landforms');
-const others = Object.entries({ 'volcanic-island': 36, fjord: 70, world: 32 }).map((each) => join(baked(...each), 'preview.png'));
+const others = Object.entries({ 'volcanic-island': 36, fjord: 70, world: 32 }).map((each) =>
+  join(baked(...each), 'preview.png'),
+);
 await sheet(others, 'landform-presets');

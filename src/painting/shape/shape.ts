@@ -59,7 +59,11 @@ export function shapeWorld(
   roughen(painting, land, jitter, overlay, classes);
   if (lakes.length > 0) {
     const isAshore = land.map((_, index) => Number(!lakes.includes(index)));
-    const coves = { ...jitter, amplitudePx: jitter.amplitudePx / 3, wavelengthPx: Math.max(1, jitter.wavelengthPx / 5) };
+    const coves = {
+      ...jitter,
+      amplitudePx: jitter.amplitudePx / 3,
+      wavelengthPx: Math.max(1, jitter.wavelengthPx / 5),
+    };
     roughen({ width, height, classes: classes.slice() }, isAshore, coves, overlay, classes);
   }
 

@@ -138,7 +138,8 @@ export function planDeposits(
         0.25 * hillsideSlope(law, (rates[node] * loads[node]) / (uplift[node] * areaM2), limits[node], grid.cellM),
       );
       let gorge = node;
-      for (let backM = 0; backM < radiusM / 3 && mainDonors[gorge] >= 0; backM += lengthsM[gorge]) gorge = mainDonors[gorge];
+      for (let backM = 0; backM < radiusM / 3 && mainDonors[gorge] >= 0; backM += lengthsM[gorge])
+        gorge = mainDonors[gorge];
       // A fan holds no more than its river brought, and does not overtop the valley that it comes from.
       const heightM = Math.min(slope * radiusM, (6 * loads[node] * FAN_YR) / (Math.PI * radiusM ** 2));
       const apexM = Math.min(toeM + heightM, bedM + 0.4 * wallsM(land, cells[gorge], 3 * outM));
