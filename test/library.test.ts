@@ -66,7 +66,13 @@ test("a layer of one's own is checked like any other, reads the ground beneath, 
 test.each([1, 2])('a signal stops generate on %i threads, and leaves nothing behind', async (threads) => {
   const { folder } = workspace();
   const controller = new AbortController();
-  const run = generate(HILLS, { folder, threads, signal: controller.signal, onProgress: () => controller.abort() });
+  const run = generate(HILLS, {
+    folder,
+    threads,
+    checkpoint: 'never',
+    signal: controller.signal,
+    onProgress: () => controller.abort(),
+  });
   await expect(run).rejects.toMatchObject({ name: 'AbortError' });
   expect(readdirSync(folder)).toEqual([]);
 });
