@@ -1,5 +1,5 @@
 /** Bakes and the globe, through the real page. */
-import { existsSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { browserPages } from './support/studio.ts';
@@ -23,12 +23,10 @@ test('bakes of what is on screen go to new folders, and two are shown side by si
   await button('Bake').click();
   await page.locator('.field.invalid').getByText('there is no region 7').waitFor();
   await field('Regions').fill('1');
-  await field('Steps').fill('200');
   await button('Bake').click();
   await told('Baked Bake_002');
   expect(metaOf('Bake_002')).toMatchObject({
     draft: false,
-    steps: 200,
     regions: [{ solved: false }, { solved: true }],
   });
 
@@ -49,29 +47,24 @@ test('bakes of what is on screen go to new folders, and two are shown side by si
   expect(Number.parseFloat(heightM.replace('−', '-'))).toBeCloseTo(0, 0);
 });
 
-test('a bake shows regions as they land, lets painting go on, outlives a reload, and keeps them when cancelled', async () => {
-  const { page, path, text, button, field, drag, told, save } = await opened(
-    openPage,
-    { 'Planet.json': MANIFEST.replace('0.05', '0.01, "cell_m": 4') },
-    { threads: 2 },
-  );
+test('a bake lets painting go on, outlives a reload, and is listed when cancelled', async () => {
+  const { page, folder, text, button, drag, told, save } = await opened(openPage, {
+    // So many cells that it is still being solved at the end.
+    'Planet.json': MANIFEST.replace('0.05', '0.01, "cell_m": 0.4'),
+  });
   await page.getByRole('tab', { name: 'Bake' }).click();
-  // At this effort the island takes a hundred times as long as the islet, so it is still being solved at the end.
-  await field('Steps').fill('1000000');
   await button('Bake').click();
-  await page.getByLabel('Baking, preview').waitFor();
-  await page.getByText('1 of 2 regions').waitFor();
+  await page.locator('.caption', { hasText: 'eroding' }).waitFor();
   await page.getByRole('tab', { name: 'Paint' }).click();
   await drag([20, 80]);
   await save();
   await page.reload();
+  await page.getByRole('tab', { name: 'Bake' }).click();
   await button('Cancel').click();
-  await told('Partial_001 keeps the 1 of 2 regions');
-  expect(JSON.parse(text('Partial_001/meta.json'))).toMatchObject({
-    status: 'cancelled',
-    regions: [{ solved: false }, { solved: true }],
-  });
-  expect([existsSync(path('Partial_001/planet_height.tif')), existsSync(path('Bake_001'))]).toEqual([true, false]);
+  await told('Stopped. Partial_001');
+  await page.getByRole('region', { name: 'Bakes' }).getByText('Partial_001').waitFor();
+  expect(JSON.parse(text('Partial_001/meta.json')).status).toBe('cancelled');
+  expect(readdirSync(folder).filter((name) => /^Bake|partial$/.test(name))).toEqual([]);
 });
 
 test('the globe is of what is on screen, follows the climate as it is typed, and exports each layer', async () => {

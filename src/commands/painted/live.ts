@@ -1,11 +1,12 @@
 /** Tasks for a world that is being painted. They keep its stages between calls, so one thread must run them all. */
 
 import type { Planet } from '../../painting/bake/planet.ts';
+import { previewPlanet } from '../../painting/bake/preview.ts';
 import type { Heightmap } from '../../painting/heightmap.ts';
 import type { WorldMap } from '../../painting/maps/image.ts';
 import { paintedMaps, rateMaps } from '../../painting/maps/plan-maps.ts';
 import { lighting, preview, rampTopM } from '../../painting/maps/relief.ts';
-import { type Survey, surveyRows } from '../../painting/maps/survey.ts';
+import { emptySurvey, type Survey, shrunkTo, surveyRows } from '../../painting/maps/survey.ts';
 import type { Picture } from '../../painting/picture/picture.ts';
 import { type Plan, Planner } from '../../painting/plan/planner.ts';
 import { planReport, planWarnings } from '../../painting/plan/report.ts';
@@ -53,19 +54,13 @@ export function liveReport({ world, map }: { world: LiveWorld; map: string | nul
   return { report: planReport(plan, fabric), warnings: planWarnings(plan), map: map ? draw(map)[map] : undefined };
 }
 
-export interface LiveBake {
-  readonly plan: Plan;
-  readonly planet: Planet;
-  readonly survey: Survey;
-  /** The rows of the survey that are out of date. */
-  readonly fromRow: number;
-  readonly toRow: number;
+function surveyed({ shape }: Plan, planet: Planet): Survey {
+  const survey = emptySurvey(shrunkTo(planet.grid, MAP_WIDTH_PX));
+  surveyRows({ planet, survey, land: shape.land, fromRow: 0, toRow: survey.height });
+  return survey;
 }
 
-/** The preview of a bake that is under way. */
-export function livePreview({ plan: { shape, legend, palette }, ...job }: LiveBake): WorldMap {
-  surveyRows({ ...job, land: shape.land });
-  const { planet, survey } = job;
+function coloured({ legend, palette }: Plan, planet: Planet, survey: Survey, light: Float32Array): WorldMap {
   const isSnow = classFlags(legend.classes, ({ snow }) => snow);
   const snow = new Uint8Array(survey.width * survey.height);
   for (let row = 0, pixel = 0; row < survey.height; row++) {
@@ -73,5 +68,37 @@ export function livePreview({ plan: { shape, legend, palette }, ...job }: LiveBa
       snow[pixel++] = isSnow[planet.classes[survey.factor * (row * planet.grid.width + column)]];
     }
   }
-  return preview(survey, palette, lighting(survey, palette), rampTopM(survey, palette), snow);
+  return preview(survey, palette, light, rampTopM(survey, palette), snow);
+}
+
+/** The preview of a bake that is under way. */
+export function livePreview({ plan, planet }: { plan: Plan; planet: Planet }): WorldMap {
+  const survey = surveyed(plan, planet);
+  return coloured(plan, planet, survey, lighting(survey, plan.palette));
+}
+
+/** Eroded land on a coarse grid, to paint against. */
+export interface LiveLand {
+  readonly width: number;
+  readonly height: number;
+  readonly cellM: number;
+  readonly isInSea: boolean;
+  /** Of the ground, or of the water on it. */
+  readonly topsM: Float32Array;
+  /** Unlit. */
+  readonly rgb: Uint8Array;
+  /** From 0 to 255. */
+  readonly water: Uint8Array;
+}
+
+export async function liveLand(world: LiveWorld): Promise<LiveLand> {
+  const plan = livePlan(world);
+  const planet = await previewPlanet(plan);
+  const survey = surveyed(plan, planet);
+  const { width, height, cellM, water, heightsM } = survey;
+  const { rgb } = coloured(plan, planet, survey, new Float32Array(water.length).fill(1));
+  const topsM = heightsM.map((heightM, cell) =>
+    Math.max(0, heightM, planet.hollows[cell] ? planet.lakeLevelsM[cell] : 0),
+  );
+  return { width, height, cellM, isInSea: plan.manifest.planet.shape !== 'flat', topsM, rgb, water };
 }

@@ -31,6 +31,12 @@ export async function viewOutline(handle: SceneHandle) {
   return { outline: scene.outline, paths };
 }
 
+export async function viewSun({ handle, x, y, time }: { handle: SceneHandle; x: number; y: number; time: string }) {
+  const { sunAt } = await import('../../surface/sky.ts');
+  const { azimuthDegrees, elevationDegrees } = await sunAt((await sceneOf(handle)).scene.body, x, y, time);
+  return { azimuthDegrees, elevationDegrees };
+}
+
 export async function viewTiles({ handle, keys, cells }: { handle: SceneHandle; keys: TileKey[]; cells: number }) {
   const { scene } = await sceneOf(handle);
   return packTiles(keys.map((key) => viewTile(scene, key, cells)));

@@ -45,9 +45,8 @@ addEventListener('keydown', (event) => {
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
   const name = hasMod ? `Mod+${event.shiftKey ? 'Shift+' : ''}${key}` : key;
   const all = bindingSets.value.flatMap(({ current }) => current);
-  const binding = all.find(
-    ({ keys, run, within }) => run && keys.includes(name) && (!within || target.closest(within)),
-  );
+  const bound = all.filter(({ keys, run }) => run && keys.includes(name));
+  const binding = bound.find(({ within }) => within && target.closest(within)) ?? bound.find(({ within }) => !within);
   if (!binding) return;
   event.preventDefault();
   binding.run?.(name);

@@ -7,7 +7,7 @@ import { followJob } from './job.ts';
 import { openPresets } from './presets/presets.tsx';
 import { Shell } from './shell.tsx';
 import { Problem } from './ui/controls.tsx';
-import { sayFault } from './ui/status.tsx';
+import { say, sayFault } from './ui/status.tsx';
 
 /** Each loads what it needs, and gives a component that renders a `Shell`. */
 const SCREENS: Partial<Record<ProjectKind, () => Promise<ComponentType>>> = {
@@ -20,6 +20,16 @@ addEventListener('unhandledrejection', (event) => {
   // A refusal is an answer, and no fault for the console.
   if (event.reason instanceof Refusal) event.preventDefault();
 });
+
+// Left to itself, the browser would leave the page for the file.
+for (const type of ['dragover', 'drop'] as const) {
+  addEventListener(type, (event) => {
+    if (!event.dataTransfer?.types.includes('Files')) return;
+    event.preventDefault();
+    if (type === 'drop' && session.value.project)
+      say('To start from a file, run "terrane studio" in a folder with no Planet.json.');
+  });
+}
 
 try {
   session.value = await api<Session>('GET', 'session');

@@ -20,6 +20,19 @@ function* textsIn(value: unknown, path: FieldPath = []): Generator<{ path: Field
 const inputsIn = (text: string) =>
   [...textsIn(JsonDocument.of(text).value)].filter(({ path }) => path[0] !== 'outputs');
 
+function isOutside(folder: string, path: FieldPath, typed: string): boolean {
+  const target = canonical(resolve(within(path, () => pathFrom(folder, typed))));
+  const way = relative(canonical(folder), target);
+  return way.split(sep)[0] === '..' || isAbsolute(way);
+}
+
+/** The path of a folder to export to. */
+export function exportFolder(folder: string, typed: string): string {
+  if (isOutside(folder, ['out'], typed))
+    refuse('out', 'lies outside the config\'s folder; "terrane export" writes anywhere');
+  return pathFrom(folder, typed);
+}
+
 export class ConfigFiles {
   readonly folder: string;
   /** Inputs that the file has named on disk, where only its owner could have put them. */
@@ -29,30 +42,17 @@ export class ConfigFiles {
     this.folder = dirname(document.path);
   }
 
-  private isOutside(path: FieldPath, typed: string): boolean {
-    const target = canonical(resolve(within(path, () => pathFrom(this.folder, typed))));
-    const way = relative(canonical(this.folder), target);
-    return way.split(sep)[0] === '..' || isAbsolute(way);
-  }
-
   checkInputs(text: string): void {
     for (const input of inputsIn(unfolded(this.document.savedText))) this.named.add(input.text);
     for (const { path, text: typed } of inputsIn(text)) {
-      if (!this.named.has(typed) && this.isOutside(path, typed))
+      if (!this.named.has(typed) && isOutside(this.folder, path, typed))
         refuse(path, "lies outside the config's folder; move it there, or name it in the file by hand and reload");
     }
   }
 
-  /** The path of a folder to export to. */
-  exportFolder(typed: string): string {
-    if (this.isOutside(['out'], typed))
-      refuse('out', 'lies outside the config\'s folder; "terrane export" writes anywhere');
-    return pathFrom(this.folder, typed);
-  }
-
   checkOutputs(text: string): void {
     for (const { path, text: typed } of textsIn(JsonDocument.of(text).value)) {
-      if (path[0] === 'outputs' && this.isOutside(path, typed))
+      if (path[0] === 'outputs' && isOutside(this.folder, path, typed))
         refuse(path, 'lies outside the config\'s folder, where the studio writes nothing; "terrane generate" will');
     }
   }

@@ -6,17 +6,15 @@ import { validate } from '../../core/input/validate.ts';
 import { configSchema } from '../../outputs/config-schema.ts';
 import { requestSchema } from '../../outputs/export/request.ts';
 import { unfolded } from '../shared/switched-off.ts';
-import { ConfigFiles } from './config-files.ts';
+import { ConfigFiles, exportFolder } from './config-files.ts';
 import { documentRoutes, OpenDocument, saving } from './documents.ts';
 import { bodyOf, deny } from './faults.ts';
+import { TIDY } from './jobs.ts';
 import type { Mounted, Opened } from './mounted.ts';
 import { ViewScenes } from './view-scenes.ts';
 
 const checked = group('config', { text: text({}) });
-const viewed = group('view', { text: text({}), hasSolidRocks: boolean(false, '') });
-/** Cancel means that nothing is wanted, so no finished parts are left to resume from. */
-const TIDY = { checkpoint: 'never' } as const;
-
+const viewed = group('view', { text: text({}), hasSolidRocks: boolean(false, ''), isAside: boolean(false, '') });
 export function mountConfig({ path, jobs, keepsakes }: Opened): Mounted {
   const name = basename(path);
   const document = new OpenDocument(path, keepsakes);
@@ -42,8 +40,8 @@ export function mountConfig({ path, jobs, keepsakes }: Opened): Mounted {
     .route('/', scenes.routes)
     .route('/api/config/text', documentRoutes(document, checkBeforeSaving))
     .post('/api/config/view', async (context) => {
-      const { text, hasSolidRocks } = await bodyOf(context, viewed);
-      return context.json(await scenes.open({ ...draftOf(text), hasSolidRocks }));
+      const { text, hasSolidRocks, isAside } = await bodyOf(context, viewed);
+      return context.json(await scenes.open({ ...draftOf(text), hasSolidRocks }, isAside));
     })
     .post('/api/config/check', async (context) => {
       const { text } = await bodyOf(context, checked);
@@ -59,7 +57,7 @@ export function mountConfig({ path, jobs, keepsakes }: Opened): Mounted {
     })
     .post('/api/config/export', async (context) => {
       const request = await bodyOf(context, requestSchema);
-      const out = files.exportFolder(request.out);
+      const out = exportFolder(files.folder, request.out);
       checkSaved();
       const { exportTerrain } = await import('../../commands/export.ts');
       return context.json(

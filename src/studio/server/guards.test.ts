@@ -197,7 +197,7 @@ describe('what is sent', () => {
       status: 400,
       text: expect.stringContaining('not JSON'),
     });
-    expect(JSON.parse((await ask('POST', '/api/world/bakes', { body: { steps: -1 } })).text).path).toEqual(['steps']);
+    expect(JSON.parse((await ask('POST', '/api/world/bakes', { body: { draft: -1 } })).text).path).toEqual(['draft']);
     for (const text of ['[]', '3', '{"planet": 3}']) {
       await ask('PUT', '/api/world/manifest', { body: { text } });
       expect((await ask('POST', '/api/world/save', { body: {} })).status, text).toBe(422);

@@ -7,6 +7,9 @@ export interface Running extends Required<Omit<RunOptions, 'overwrite'>> {
   tell(detail: unknown): void;
 }
 
+/** Cancel means that nothing is wanted, so no finished parts are left to resume from. */
+export const TIDY = { checkpoint: 'never' } as const;
+
 /** Long work, one job at a time. It outlives the request that began it, so a page that is reloaded finds it again. */
 export class Jobs {
   private last: { state: JobState; controller: AbortController; startMs: number; ended: Promise<void> } | undefined;

@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { JsonDocument } from '../../core/input/document.ts';
-import { InputError } from '../../core/input/errors.ts';
+import { InputError, refuse } from '../../core/input/errors.ts';
 import { diskFile, onFile } from '../../runtime/disk.ts';
 import type { ProjectKind, ProjectName } from '../shared/messages.ts';
 import type { Mounted, Opened } from './mounted.ts';
@@ -22,6 +22,15 @@ export function projectFile(path: string): string | null {
   if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return path;
   const manifest = join(path, 'Planet.json');
   return statSync(manifest, { throwIfNoEntry: false }) ? manifest : null;
+}
+
+/** The path of a folder directly inside `parent`, for a new project. */
+export function newFolder(parent: string, typed: string): string {
+  const name = typed.trim();
+  if (!/^[\p{L}\p{N}][\p{L}\p{M}\p{N} _-]{0,63}$/u.test(name)) {
+    refuse('folder', 'use up to 64 letters, digits, spaces, dashes and underscores');
+  }
+  return join(parent, name);
 }
 
 const hasKey = ({ value }: JsonDocument, key: string) => Object.hasOwn(Object(value), key);

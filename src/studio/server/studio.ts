@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { getRequestListener, type HttpBindings } from '@hono/node-server';
 import { Hono } from 'hono';
 import { copyPreset, presetNames } from '../../commands/presets.ts';
@@ -9,13 +9,14 @@ import { InputError, refuse } from '../../core/input/errors.ts';
 import { group, text } from '../../core/input/fields.ts';
 import { unknownWord } from '../../core/input/validate.ts';
 import { PROJECT_HEADER, type Session } from '../shared/messages.ts';
+import { droppedRoutes } from './dropped/routes.ts';
 import { answerFault, bodyOf, deny } from './faults.ts';
 import { capSize, checkCaller, checkToken, LOOPBACK } from './guards.ts';
 import { Jobs } from './jobs.ts';
 import { Keepsakes, usualStateFolder } from './keepsakes.ts';
 import type { Mounted, Unsaved } from './mounted.ts';
 import { pageRoutes, presets } from './page-files.ts';
-import { MOUNTS, projectAt, projectFile, projectsIn } from './project.ts';
+import { MOUNTS, newFolder, projectAt, projectFile, projectsIn } from './project.ts';
 
 export interface StudioOptions {
   /** A manifest, a config, or a folder: one with a Planet.json, or one to write a preset in. */
@@ -41,16 +42,16 @@ const notFound = () => deny(404, 'the studio has no such route');
 const choice = group('preset', { preset: text({}), folder: text({}) });
 const listed = group('project', { path: text({}) });
 
-/** Writes a preset in a folder directly inside `parent`, and returns the file to open. */
-async function writePreset(preset: string, parent: string, name: string): Promise<string> {
-  const known = ['world', ...presetNames()];
+/** Writes a preset, and returns the file to open. */
+async function writePreset(preset: string, folder: string): Promise<string> {
+  const [{ initWorld }, { STARTERS }] = await Promise.all([
+    import('../../commands/painted/init.ts'),
+    import('../../painting/start/starter.ts'),
+  ]);
+  const known = [...Object.keys(STARTERS), ...presetNames()];
   if (!known.includes(preset)) refuse('preset', unknownWord('preset', preset, known));
-  if (!/^[\p{L}\p{N}][\p{L}\p{M}\p{N} _-]{0,63}$/u.test(name)) {
-    refuse('folder', 'use up to 64 letters, digits, spaces, dashes and underscores');
-  }
-  if (preset !== 'world') return copyPreset(preset, join(parent, name));
-  const { initWorld } = await import('../../commands/painted/init.ts');
-  return (await initWorld(join(parent, name))).path;
+  if (presetNames().includes(preset)) return copyPreset(preset, folder);
+  return (await initWorld(folder, { preset: preset as keyof typeof STARTERS })).path;
 }
 
 export async function startStudio(options: StudioOptions): Promise<Studio> {
@@ -100,6 +101,7 @@ export async function startStudio(options: StudioOptions): Promise<Studio> {
       deny(412, `The studio now has ${session.project?.name} open. Start it on ${wanted}`);
   }
 
+  const dropped = droppedRoutes(session, openFirst);
   const app = new Hono<{ Bindings: HttpBindings }>()
     .onError(answerFault)
     .use(checkCaller(allowedOrigins), capSize)
@@ -112,8 +114,9 @@ export async function startStudio(options: StudioOptions): Promise<Studio> {
     .get('/api/presets', (context) => context.json(presets()))
     .post('/api/presets', async (context) => {
       const { preset, folder } = await bodyOf(context, choice);
-      return context.json(await openFirst(() => writePreset(preset, session.folder, folder.trim())));
+      return context.json(await openFirst(() => writePreset(preset, newFolder(session.folder, folder))));
     })
+    .route('/api/dropped', dropped.routes)
     .get('/api/job', (context) => context.json(jobs.state))
     .delete('/api/job', (context) => {
       void jobs.cancel();
@@ -124,6 +127,7 @@ export async function startStudio(options: StudioOptions): Promise<Studio> {
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
   const close = async () => {
     server.close().closeAllConnections();
+    dropped.close();
     await jobs.cancel();
     await Promise.all(mounted.map((each) => each.close?.()));
   };

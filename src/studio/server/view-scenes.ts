@@ -9,7 +9,7 @@ import type { Draft } from '../../commands/view/draft.ts';
 import type { SceneHandle } from '../../commands/view/tasks.ts';
 import { Latest } from '../../core/cache.ts';
 import { refuse } from '../../core/input/errors.ts';
-import { group, integer, list, text } from '../../core/input/fields.ts';
+import { group, integer, list, number, text } from '../../core/input/fields.ts';
 import type { InputFile } from '../../core/input/files.ts';
 import { holds, type Layout, TILE_CELLS } from '../../outputs/view/layout.ts';
 import { diskFile } from '../../runtime/disk.ts';
@@ -29,6 +29,7 @@ const tilesAsked = group('tiles', {
   cells: integer({ min: 16, max: TILE_CELLS }),
   keys: list(group('tile', { root: whole, level: whole, i: whole, j: whole }), { minItems: 1 }, ''),
 });
+const sunAsked = group('sun', { id: text({}), x: number({}), y: number({}), time: text({}) });
 const bytesAsked = group('bytes', { id: text({}), name: text({}), offset: whole, length: whole });
 
 interface Scene {
@@ -48,6 +49,10 @@ export class ViewScenes {
       if (!keys.every((key) => holds(layout, key))) refuse('keys', 'this view has no such tile');
       return sendBytes(context, await this.run('viewTiles', { handle, keys, cells }), 'application/vnd.msgpack');
     })
+    .post('/api/view/sun', async (context) => {
+      const { id, ...asked } = await bodyOf(context, sunAsked);
+      return context.json(await this.run('viewSun', { handle: this.sceneOf(id).handle, ...asked }));
+    })
     .post('/api/view/file', async (context) => {
       const { id, name, offset, length } = await bodyOf(context, bytesAsked);
       const file = this.sceneOf(id).files.get(name) ?? deny(404, 'this view reads no such file');
@@ -64,8 +69,9 @@ export class ViewScenes {
     this.lanes = Math.min(MOST_THREADS, threads || availableParallelism());
   }
 
-  async open(draft: Draft): Promise<OpenScene> {
-    const older = [...this.running];
+  /** A scene that is shown `aside` from the main one does not take its place. */
+  async open(draft: Draft, isAside = false): Promise<OpenScene> {
+    const older = isAside ? [] : [...this.running];
     const replaceIfStuck = () => {
       const stuck = older.filter((task) => this.running.has(task));
       for (const task of stuck) task.isStale = true;

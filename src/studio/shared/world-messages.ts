@@ -50,9 +50,7 @@ export interface BakeSummary {
 
 /** A running bake's `detail`. */
 export interface BakeDetail {
-  regions: number;
-  landed: number;
-  preview: ShownMap | null;
+  preview: ShownMap;
 }
 
 export interface BakeResult {

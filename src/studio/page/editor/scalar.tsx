@@ -1,8 +1,12 @@
 import { inUnit } from '../../../core/input/fields.ts';
+import { RADIANS_PER_DEGREE } from '../../../core/math/curves.ts';
 import { CheckField, Field, NumberField, TextField } from '../ui/fields.tsx';
 import { nameInWords } from './editor.ts';
 import { brief } from './help.tsx';
 import type { Slot } from './slot.ts';
+
+/** With no exponent, which an angle's text cannot hold. */
+const EXACT = { useGrouping: false, maximumFractionDigits: 20 };
 
 /** A choice of words. `none` names the empty one, if there is one. */
 export function Words(props: {
@@ -64,14 +68,22 @@ export function Scalar({ slot }: { slot: Slot }) {
         onChange={(text) => slot.set(text || nothing)}
       />
     );
+  // Radians are shown as degrees, and stored as text that says so.
+  const isTurned = field.unit === 'rad';
+  const shownAs = (value: unknown) =>
+    isTurned && typeof value === 'number'
+      ? Number((value / RADIANS_PER_DEGREE).toPrecision(6))
+      : inUnit(value, isTurned ? '°' : field.unit);
   return (
     <NumberField
       label={label}
       error={error}
-      unit={field.unit}
-      value={inUnit(given, field.unit) as number}
-      placeholder={placeholder}
-      onChange={(value) => slot.set(value ?? nothing)}
+      unit={isTurned ? '°' : field.unit}
+      value={shownAs(given) as number}
+      placeholder={isTurned && typeof field.default === 'number' ? String(shownAs(field.default)) : placeholder}
+      onChange={(value) =>
+        slot.set(isTurned && value !== undefined ? `${value.toLocaleString('en', EXACT)}deg` : (value ?? nothing))
+      }
     />
   );
 }

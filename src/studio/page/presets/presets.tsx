@@ -1,3 +1,4 @@
+import '../export/export.css';
 import './presets.css';
 import { useState } from 'preact/hooks';
 import type { Preset, ProjectName } from '../../shared/messages.ts';
@@ -6,6 +7,9 @@ import { Shell } from '../shell.tsx';
 import { Button } from '../ui/controls.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { TextField } from '../ui/fields.tsx';
+import { type Dropped, StartFrom, upload } from './dropped.tsx';
+
+const WORLDS = ['mountains', 'alpine', 'canyon', 'volcanic-island', 'fjord', 'planet'];
 
 const titleOf = (name: string) => name[0].toUpperCase() + name.slice(1).replaceAll('-', ' ');
 
@@ -60,6 +64,8 @@ export async function openPresets() {
   const projects = await api<ProjectName[]>('GET', 'projects');
   return function Presets() {
     const [chosen, choose] = useState<string>();
+    const [dropped, setDropped] = useState<Dropped>();
+    const take = async (file?: File) => file && setDropped(await upload(file));
     const cards = (hasPictures: boolean) => (
       <div class="cards">
         {presets
@@ -75,8 +81,18 @@ export async function openPresets() {
     );
     return (
       <Shell>
-        <main class="presets">
+        <main class="presets" onDrop={(event) => take(event.dataTransfer?.files[0])}>
           <Projects projects={projects} />
+          <h2>Start from your own file</h2>
+          <label class="card drop">
+            <strong>Drop a drawn map, a heightmap or a DEM here</strong>
+            <input
+              type="file"
+              onChange={({ currentTarget }) =>
+                take(currentTarget.files?.[0]).finally(() => Object.assign(currentTarget, { value: '' }))
+              }
+            />
+          </label>
           <h2>Paint a world</h2>
           <button type="button" class="card wide" onClick={() => choose('world')}>
             <img src="/painted-world.jpg" alt="" />
@@ -85,10 +101,18 @@ export async function openPresets() {
               Paint where the land is and how fast it rises. Erosion makes the hills, the valleys and the rivers.
             </span>
           </button>
+          <div class="row worlds">
+            {WORLDS.map((name) => (
+              <Button key={name} onClick={() => choose(name)}>
+                {titleOf(name)}
+              </Button>
+            ))}
+          </div>
           <h2>Or stack layers on a plane, a moon or an asteroid</h2>
           {cards(true)}
           {cards(false)}
         </main>
+        {dropped && <StartFrom file={dropped} onClose={() => setDropped(undefined)} />}
         {chosen && <Naming preset={chosen} onClose={() => choose(undefined)} />}
       </Shell>
     );

@@ -1,4 +1,5 @@
 import { clamp } from '../../../core/math/curves.ts';
+import { TILE_CELLS } from '../../../outputs/view/layout.ts';
 import type { ViewTile } from '../../../outputs/view/tile.ts';
 import type { Eye, Quadtree } from './quadtree.ts';
 import type { TileSource } from './source.ts';
@@ -14,6 +15,7 @@ export class Drafter {
 
   /** Coarse tiles of all the ground, finest near the eye, in one request for each lane. */
   async tiles(source: TileSource, tree: Quadtree, eye: Eye): Promise<ViewTile[]> {
+    if (source.isInstant) return source.tiles(tree.cover(eye), TILE_CELLS);
     const keys = tree.cover({ ...eye, cellAngle: DRAFT_COARSENESS * eye.cellAngle });
     const cells = Math.max(LEAST_CELLS, (keys.length <= 4 ? 64 : keys.length <= 24 ? 32 : 16) >> this.halvings);
     const lanes = Math.min(source.lanes, keys.length);

@@ -77,6 +77,7 @@ export function viewBindings(viewer: Viewer | undefined): Binding[] {
       does: 'Zoom in and out',
       run: (key) => viewer?.move((orbit) => orbit.zoom(key === '-' ? 1 / KEY_ZOOM : KEY_ZOOM)),
     },
+    { keys: ['g'], does: 'Walk at eye height', run: () => viewer?.toggleWalking() },
     { keys: ['0'], does: 'Show all the ground', run: () => viewer?.goHome() },
   ];
 }

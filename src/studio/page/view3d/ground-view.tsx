@@ -5,7 +5,8 @@ import type { SceneOutline } from '../../../outputs/view/scene.ts';
 import { useKeys } from '../keys.ts';
 import { Button, Problem } from '../ui/controls.tsx';
 import { listen, viewBindings } from './gestures.ts';
-import { Readout, ScaleBar, SunSliders } from './overlays.tsx';
+import { Readout, ScaleBar, SunDate, SunSliders } from './overlays.tsx';
+import { Profile } from './profile.tsx';
 import type { TileSource } from './source.ts';
 import { Viewer } from './viewer.ts';
 
@@ -21,17 +22,20 @@ interface GroundViewProps {
   tools?(outline: SceneOutline): ComponentChildren;
   /** Shown over the view. */
   problem?: ComponentChildren;
+  /** Beside another view, it takes keys only while it has the focus, and has only the sun and the way home. */
+  isBeside?: boolean;
 }
 
 /** The 3D view. It fills its parent, which must be positioned. */
-export function GroundView({ open, onFault, tools, problem }: GroundViewProps) {
+export function GroundView({ open, onFault, tools, problem, isBeside }: GroundViewProps) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const [viewer, setViewer] = useState<Viewer>();
   const [failure, setFailure] = useState('');
   const [answered, setAnswered] = useState<{ open: unknown }>();
   const tell = useRef(onFault);
   tell.current = onFault;
-  useKeys(viewBindings(viewer));
+  useKeys(viewBindings(viewer).map((binding) => ({ ...binding, within: isBeside ? '.ground-view' : undefined })));
+  const [isProfiling, setProfiling] = useState(false);
 
   useLayoutEffect(() => {
     const element = canvas.current as HTMLCanvasElement;
@@ -81,16 +85,39 @@ export function GroundView({ open, onFault, tools, problem }: GroundViewProps) {
       data-scene={drawn?.scene}
       data-rocks={drawn?.rocks}
     >
-      <canvas ref={canvas} />
+      <canvas ref={canvas} tabIndex={0} aria-label="The ground" />
       {viewer?.outline.value && (
         <>
           <div class="floating top right row view-tools">
             <SunSliders viewer={viewer} />
+            {!isBeside && (
+              <>
+                {!viewer.outline.value.isInSea && <SunDate viewer={viewer} />}
+                <Button
+                  icon="walk"
+                  label="Walk at eye height"
+                  shortcut="g"
+                  quiet
+                  pressed={viewer.isWalking.value}
+                  onClick={viewer.toggleWalking}
+                />
+                <Button
+                  icon="profile"
+                  label="Profile across the view"
+                  quiet
+                  pressed={isProfiling}
+                  onClick={() => setProfiling(!isProfiling)}
+                />
+              </>
+            )}
             {tools?.(viewer.outline.value)}
             <Button icon="fit" label="Show all the ground" shortcut="0" quiet onClick={viewer.goHome} />
           </div>
-          <Readout viewer={viewer} />
-          <ScaleBar viewer={viewer} />
+          {isProfiling && <Profile viewer={viewer} />}
+          <div class="view-foot">
+            <Readout viewer={viewer} />
+            <ScaleBar viewer={viewer} />
+          </div>
         </>
       )}
       {(failure || problem) && (

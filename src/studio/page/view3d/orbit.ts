@@ -12,6 +12,8 @@ const [HOME_TILT, MOST_TILT] = [0.95, 1.53];
 const SLACK = 0.08;
 /** The eye keeps this share of the distance above the ground. */
 const CLEARANCE = 0.04;
+/** On foot: the eye's height, the scale of steps and of near shadows, and how far up one can look. */
+const [EYE_M, WALKING_M, MOST_WALKING_TILT] = [1.7, 12, 2.4];
 
 /** East, north and up. At a pole, any that are square to each other. */
 export function axesAt(layout: Layout, point: Triple): [Triple, Triple, Triple] {
@@ -23,6 +25,8 @@ export function axesAt(layout: Layout, point: Triple): [Triple, Triple, Triple] 
 export class Orbit {
   focus: Triple;
   distanceM: number;
+  /** The eye is then over the focus, and turns on the spot. */
+  isWalking = false;
   /** Along the ground. It is carried with the focus, so a pole is like anywhere else. */
   private ahead: Triple;
   private tilt = HOME_TILT;
@@ -49,18 +53,24 @@ export class Orbit {
   }
 
   /** Takes the pose that another had over an earlier form of the ground. False if that place is not on this one. */
-  follow({ layout, focus, ahead, tilt, distanceM }: Orbit): boolean {
+  follow({ layout, focus, ahead, tilt, distanceM, isWalking }: Orbit): boolean {
     const own = this.layout;
     if (own.kind === 'globe' && layout.kind === 'globe') {
       const scale = own.radiusM / layout.radiusM;
-      Object.assign(this, { focus: times(focus, scale), ahead, tilt, distanceM: distanceM * scale });
+      Object.assign(this, { focus: times(focus, scale), ahead, tilt, isWalking, distanceM: distanceM * scale });
       return true;
     }
     if (own.kind === 'globe' || layout.kind === 'globe') return false;
     const [{ minX, minY, maxX, maxY }, [x, y]] = [own.window, focus];
     if (x < minX || x > maxX || y < minY || y > maxY) return false;
-    Object.assign(this, { focus, ahead, tilt, distanceM: Math.min(distanceM, this.farthestM) });
+    Object.assign(this, { focus, ahead, tilt, isWalking, distanceM: Math.min(distanceM, this.farthestM) });
     return true;
+  }
+
+  walk(isWalking: boolean): void {
+    this.isWalking = isWalking;
+    this.distanceM = Math.min(WALKING_M, this.farthestM);
+    this.tilt = isWalking ? MOST_TILT : HOME_TILT;
   }
 
   get up(): Triple {
@@ -70,19 +80,27 @@ export class Orbit {
   /** From far off, a whole body is seen square on. */
   private get shownTilt(): number {
     const { layout, distanceM, tilt } = this;
-    return layout.kind === 'globe' ? tilt * (1 - smoothstep((distanceM / layout.radiusM - 0.1) / 1.3)) : tilt;
+    return layout.kind === 'globe' && !this.isWalking
+      ? tilt * (1 - smoothstep((distanceM / layout.radiusM - 0.1) / 1.3))
+      : tilt;
   }
 
-  /** Where the eye is, which way is up on the screen, and how far it is from the ground. */
-  pose(ground: Quadtree): { eye: Triple; top: Triple; altitudeM: number } {
+  /** Where the eye is, what it looks at, which way is up on the screen, and how far it is from the ground. */
+  pose(ground: Quadtree): { eye: Triple; target: Triple; top: Triple; altitudeM: number } {
     const { up, ahead, distanceM, shownTilt } = this;
     const [cosine, sine] = [Math.cos(shownTilt), Math.sin(shownTilt)];
+    const top = plus(times(ahead, cosine), up, sine);
+    if (this.isWalking) {
+      const eye = plus(this.focus, up, EYE_M - (ground.altitudeOf(this.focus) || 0));
+      return { eye, target: plus(plus(eye, ahead, sine), up, -cosine), top, altitudeM: EYE_M };
+    }
     const eye = plus(plus(this.focus, up, distanceM * cosine), ahead, -distanceM * sine);
     const altitudeM = ground.altitudeOf(eye) || distanceM * cosine;
     const liftM = Math.max(0, CLEARANCE * distanceM - altitudeM);
     return {
       eye: plus(eye, upAt(this.layout, eye), liftM),
-      top: plus(times(ahead, cosine), up, sine),
+      target: this.focus,
+      top,
       altitudeM: altitudeM + liftM,
     };
   }
@@ -97,7 +115,7 @@ export class Orbit {
   /** Clockwise, and toward the horizon, in radians. */
   turn(heading: number, tilt: number): void {
     this.ahead = applied(turnAbout(this.up, -heading), this.ahead);
-    this.tilt = clamp(this.tilt + tilt, 0, MOST_TILT);
+    this.tilt = clamp(this.tilt + tilt, 0, this.isWalking ? MOST_WALKING_TILT : MOST_TILT);
   }
 
   /** By angles across the screen, in radians. */
@@ -109,6 +127,7 @@ export class Orbit {
 
   /** Multiplies the distance, and keeps `toward` where it is on the screen. */
   zoom(factor: number, toward = this.focus): void {
+    if (this.isWalking) this.walk(false);
     const distanceM = clamp(this.distanceM * factor, NEAREST_M, this.farthestM);
     const share = 1 - distanceM / this.distanceM;
     this.distanceM = distanceM;

@@ -60,6 +60,17 @@ export function SunSliders({ viewer }: { viewer: Viewer }) {
   );
 }
 
+/** Puts the sun where it stands over the middle of the view, at a UTC date. */
+export function SunDate({ viewer }: { viewer: Viewer }) {
+  const place = ({ currentTarget }: Event) => {
+    const time = (currentTarget as HTMLInputElement).value.trim();
+    return time && viewer.setSunByDate(time);
+  };
+  return (
+    <input class="date" aria-label="The sun's date, in UTC" placeholder="Date: 2027-01-14T06:00Z" onChange={place} />
+  );
+}
+
 export function Readout({ viewer }: { viewer: Viewer }) {
   const [spot, layout] = [viewer.spot.value, viewer.outline.value?.layout];
   if (!spot || !layout) return null;
@@ -76,7 +87,7 @@ export function Readout({ viewer }: { viewer: Viewer }) {
     Slope: `${fixed(slopeDeg || 0, 1)}°`,
   };
   return (
-    <dl class="floating bottom left readout figure">
+    <dl class="floating readout figure">
       {Object.entries(figures).map(([name, figure]) => (
         <div key={name}>
           <dt>{name}</dt>
@@ -96,7 +107,7 @@ export function ScaleBar({ viewer }: { viewer: Viewer }) {
   const lengthM = decade * ([5, 2].find((multiple) => multiple * decade <= longestM) ?? 1);
   const [unit, unitM] = lengthM >= 1000 ? ['km', 1000] : lengthM >= 1 ? ['m', 1] : ['mm', 0.001];
   return (
-    <div class="floating bottom right scale-bar figure">
+    <div class="floating scale-bar figure">
       <span style={{ width: `${lengthM / metresPerPixel}px` }} />
       {fixed(lengthM / unitM, 0)} {unit}
     </div>

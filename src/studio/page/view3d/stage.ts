@@ -82,10 +82,10 @@ export class Stage {
   /** Puts the camera where the orbit says. */
   aim(orbit: Orbit, ground: Quadtree): Eye {
     const { camera, size } = this;
-    const { eye, top, altitudeM } = orbit.pose(ground);
+    const { eye, target, top, altitudeM } = orbit.pose(ground);
     camera.position.set(...eye);
     camera.up.set(...top);
-    camera.lookAt(...orbit.focus);
+    camera.lookAt(...target);
     camera.aspect = size[0] / size[1];
     camera.near = 0.2 * Math.min(altitudeM, orbit.distanceM);
     camera.far = 2 * orbit.distanceM + 20 * ground.layout.rootSideM;

@@ -1,11 +1,12 @@
 /** Keeps the picture up with the scene, the camera and the sun, and draws nothing while none of them changes. */
 import { signal } from '@preact/signals';
-import { nameOf, TILE_CELLS, type TileKey } from '../../../outputs/view/layout.ts';
+import { plus } from '../../../core/math/rotation.ts';
+import { coordinatesOf, nameOf, TILE_CELLS, type TileKey } from '../../../outputs/view/layout.ts';
 import type { SceneOutline } from '../../../outputs/view/scene.ts';
 import type { Sun } from '../../../surface/lighting.ts';
 import { Drafter, reachOf } from './draft-tiles.ts';
 import { Orbit } from './orbit.ts';
-import { Quadtree, type Spot } from './quadtree.ts';
+import { lengthOf, Quadtree, type Spot } from './quadtree.ts';
 import type { TileSource } from './source.ts';
 import { spotAlong, spotAt } from './spot.ts';
 import { Stage } from './stage.ts';
@@ -29,6 +30,7 @@ export class Viewer {
   readonly drawn = signal({ scene: 0, isFinished: false, metresPerPixel: 0, rocks: 0 });
   /** Under the pointer, or else in the middle of the view. */
   readonly spot = signal<Spot | undefined>(undefined);
+  readonly isWalking = signal(false);
   private readonly stage: Stage;
   private readonly drafter = new Drafter();
   private shown: Shown | undefined;
@@ -41,7 +43,7 @@ export class Viewer {
   private movedMs = -Infinity;
 
   constructor(
-    canvas: HTMLCanvasElement,
+    private readonly canvas: HTMLCanvasElement,
     private readonly onFault: (error: unknown) => void,
   ) {
     this.stage = new Stage(canvas);
@@ -112,6 +114,35 @@ export class Viewer {
     this.move(() => {});
   }
 
+  async setSunByDate(time: string): Promise<void> {
+    const { shown, orbit } = this;
+    const sun = orbit && (await shown?.source.sunAt?.(...coordinatesOf(shown.tree.layout, orbit.focus), time));
+    if (sun) this.setSun(sun);
+  }
+
+  readonly toggleWalking = (): void => this.move((orbit) => orbit.walk(!orbit.isWalking));
+
+  /** Heights at even steps between two places on the canvas, given as shares of its size. NaN where there is no ground. */
+  profile(ends: number[][], steps: number): { heightsM: number[]; lengthM: number } | undefined {
+    const { shown, orbit, stage, canvas } = this;
+    if (!shown || !orbit) return undefined;
+    const [from, to] = ends.map(([x, y]) =>
+      shown.tree.pick(...stage.ray(x * canvas.clientWidth, y * canvas.clientHeight), orbit.distanceM),
+    );
+    if (!from || !to) return undefined;
+    const way = plus(to.position, from.position, -1);
+    const heightsM = Array.from(
+      { length: steps + 1 },
+      (_, step) => shown.tree.spotUnder(plus(from.position, way, step / steps))?.heightM ?? Number.NaN,
+    );
+    const { layout } = shown.tree;
+    const levelM = Math.sqrt(Math.max(0, lengthOf(way) ** 2 - (to.heightM - from.heightM) ** 2));
+    // On a whole body the way is a chord.
+    const lengthM =
+      layout.kind === 'globe' ? 2 * layout.radiusM * Math.asin(Math.min(1, levelM / (2 * layout.radiusM))) : levelM;
+    return { heightsM, lengthM };
+  }
+
   /** In CSS pixels on the canvas; undefined once the pointer has left it. */
   point(at: [number, number] | undefined): Spot | undefined {
     const { shown, orbit } = this;
@@ -143,6 +174,7 @@ export class Viewer {
     if (isMoving) this.timer = window.setTimeout(this.redraw, REST_MS);
     this.ask(shown, wanted);
     this.point(this.pointer);
+    this.isWalking.value = orbit.isWalking;
     this.drawn.value = {
       scene: this.scenes,
       isFinished: !isMoving && (wanted.length === 0 || !!shown.isStopped),

@@ -7,10 +7,7 @@ import { bakesIn, readBake } from '../../../commands/painted/bakes.ts';
 import { InputError, refuse } from '../../../core/input/errors.ts';
 import { boolean, group, integer, list, type Parsed } from '../../../core/input/fields.ts';
 import type { Planet } from '../../../painting/bake/planet.ts';
-import { emptySurvey, type Survey, shrunkTo } from '../../../painting/maps/survey.ts';
 import type { Plan } from '../../../painting/plan/planner.ts';
-import { boxOf } from '../../../painting/shape/grid.ts';
-import { MAX_THREADS } from '../../../runtime/pool.ts';
 import type { BakeDetail, BakeResult, BakeSummary } from '../../shared/world-messages.ts';
 import { bodyOf, deny, sendBytes } from '../faults.ts';
 import type { Jobs, Running } from '../jobs.ts';
@@ -18,46 +15,13 @@ import type { Workbench } from './workbench.ts';
 
 const request = group('bake', {
   regions: list(integer({ min: 0 }), { default: [] }, ''),
-  steps: integer({ default: 0, min: 0, max: 1e6 }),
-  jobs: integer({ default: 0, min: 0, max: MAX_THREADS }),
   draft: boolean(false, ''),
 });
 
-const PREVIEW_WIDTH_PX = 1600;
-
-/** Redraws a bake's preview as regions land. Those that land during one drawing wait together for the next. */
-class GrowingPreview {
-  private survey: Survey | undefined;
-  private stale: { fromRow: number; toRow: number } | undefined;
-  private drawing = Promise.resolve();
-  isWanted = true;
-
-  constructor(
-    private readonly bench: Workbench,
-    private readonly plan: Plan,
-    private readonly detail: BakeDetail,
-  ) {}
-
-  add(id: number, planet: Planet): void {
-    const { plan } = this;
-    if (!this.survey) this.stale = { fromRow: 0, toRow: Infinity };
-    this.survey ??= emptySurvey(shrunkTo(planet.grid, PREVIEW_WIDTH_PX));
-    const { survey, stale } = this;
-    const { row, height } = boxOf(plan.shape.regions[id], planet.grid, plan.shape);
-    this.stale = {
-      fromRow: Math.max(0, Math.min(stale?.fromRow ?? Infinity, Math.floor(row / survey.factor))),
-      toRow: Math.min(survey.height, Math.max(stale?.toRow ?? 0, Math.ceil((row + height) / survey.factor))),
-    };
-    const draw = async () => {
-      const rows = this.stale;
-      if (!rows || !this.isWanted) return;
-      this.stale = undefined;
-      const map = await (await this.bench.pool).run('livePreview', { plan, planet, survey, ...rows });
-      this.detail.preview = this.bench.show('bake', 'preview', map);
-    };
-    // Only closing the studio stops a drawing, and the bake does not depend on it.
-    this.drawing = this.drawing.then(draw).catch(() => {});
-  }
+/** The land, while the bake's files are still being written. */
+async function showPreview(bench: Workbench, plan: Plan, planet: Planet, running: Running): Promise<void> {
+  const map = await (await bench.pool).run('livePreview', { plan, planet });
+  running.tell({ preview: bench.show('bake', 'preview', map) } satisfies BakeDetail);
 }
 
 async function bake(bench: Workbench, asked: Parsed<typeof request>, running: Running): Promise<BakeResult> {
@@ -66,26 +30,18 @@ async function bake(bench: Workbench, asked: Parsed<typeof request>, running: Ru
   const count = plan.shape.regions.length;
   const unknown = asked.regions.find((id) => id >= count);
   if (unknown !== undefined) refuse('regions', `there is no region ${unknown}; they run from 0 to ${count - 1}`);
-  const detail: BakeDetail = { regions: new Set(asked.regions).size || count, landed: 0, preview: null };
-  const preview = new GrowingPreview(bench, plan, detail);
-  running.tell(detail);
-  try {
-    const { folder, meta } = await bakeWorld(plan, {
-      ...running,
-      folder: bench.world.folder,
-      only: asked.regions.length > 0 ? asked.regions : undefined,
-      steps: asked.steps || undefined,
-      jobs: asked.jobs,
-      draft: asked.draft,
-      onRegion({ id }, planet) {
-        detail.landed++;
-        preview.add(id, planet);
-      },
-    });
-    return { name: basename(folder), status: meta.status, landed: detail.landed };
-  } finally {
-    preview.isWanted = false;
-  }
+  let landed = 0;
+  const { folder, meta } = await bakeWorld(plan, {
+    ...running,
+    folder: bench.world.folder,
+    only: asked.regions.length > 0 ? asked.regions : undefined,
+    draft: asked.draft,
+    onRegion(_region, planet) {
+      // All regions land together. Only closing the studio stops the drawing, and the bake does not depend on it.
+      if (landed++ === 0) showPreview(bench, plan, planet, running).catch(() => {});
+    },
+  });
+  return { name: basename(folder), status: meta.status, landed };
 }
 
 /** A bake's pictures: plain files only, so that no link leads out of it. */

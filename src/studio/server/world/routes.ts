@@ -1,3 +1,4 @@
+import { encode } from '@msgpack/msgpack';
 import { type Context, Hono } from 'hono';
 import { JsonDocument } from '../../../core/input/document.ts';
 import { group, oneOf, optional } from '../../../core/input/fields.ts';
@@ -102,6 +103,10 @@ export async function mountWorld({ path, jobs, keepsakes }: Opened): Promise<Mou
       const { map: name } = await bodyOf(context, planning);
       const { map, ...planned } = await bench.onScreen((pool, world) => pool.run('liveReport', { world, map: name }));
       return context.json({ ...planned, map: name && map ? bench.show('plan', name, map) : null } satisfies Planned);
+    })
+    .post('/land', async (context) => {
+      const land = await bench.onScreen((pool, world) => pool.run('liveLand', world));
+      return sendBytes(context, encode(land), 'application/vnd.msgpack');
     })
     .get('/maps/:id', async (context) => sendBytes(context, await bench.png(context.req.param('id')), 'image/png'))
     .route('/', bakeRoutes(bench, jobs))

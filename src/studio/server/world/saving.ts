@@ -1,5 +1,5 @@
 import { existsSync, rmSync } from 'node:fs';
-import { basename, dirname, extname, join, relative, sep } from 'node:path';
+import { basename, dirname, extname, join, relative, resolve, sep } from 'node:path';
 import { setValue } from '../../../core/input/json-patch.ts';
 import { STARTER_OVERLAY_LEGEND } from '../../../painting/start/world-files.ts';
 import { lastNumber, numberedName } from '../../../runtime/folders.ts';
@@ -12,8 +12,8 @@ import type { OpenWorld } from './open-world.ts';
 const MANIFEST_KEYS: Record<SheetName, string> = { painting: 'template', overlay: 'overlay' };
 
 /** The painting's path, less its extension and any number that a save gave it. */
-function stemOf({ sheets }: OpenWorld): string {
-  const path = sheets.painting.path as string;
+function stemOf({ sheets, folder }: OpenWorld): string {
+  const path = resolve(folder, sheets.painting.path as string);
   return join(dirname(path), basename(path, extname(path)).replace(/_\d{3}$/, ''));
 }
 

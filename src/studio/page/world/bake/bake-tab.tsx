@@ -1,4 +1,3 @@
-import type { Signal } from '@preact/signals';
 import type { ComponentType } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { degrees } from '../../../../core/input/figures.ts';
@@ -6,7 +5,7 @@ import type { BakeSummary, ShownMap } from '../../../shared/world-messages.ts';
 import { isJobRunning } from '../../job.ts';
 import { useKeys } from '../../keys.ts';
 import { Button, Problem, Section, Tabs } from '../../ui/controls.tsx';
-import { NumberField, TextField } from '../../ui/fields.tsx';
+import { TextField } from '../../ui/fields.tsx';
 import { sayFault } from '../../ui/status.tsx';
 import { MapKey } from '../map/key.tsx';
 import { imageLayer, sheetLayer, useMap } from '../map/layers.ts';
@@ -22,35 +21,21 @@ interface Props {
 
 const WAITING_OPACITY = 0.3;
 
-function BakeForm({ world, baking }: Props) {
+function BakeForm({ baking }: { baking: Baking }) {
   const refusal = baking.refusal.value;
-  const bound = <Value,>(field: string, held: Signal<Value>) => ({
-    value: held.value,
-    error: refusal?.field === field ? refusal.reason : undefined,
-    onChange(value: Value) {
-      held.value = value;
-      baking.refusal.value = null;
-    },
-  });
+  const setRegions = (text: string) => {
+    baking.regions.value = text;
+    baking.refusal.value = null;
+  };
   return (
     <Section title="Bake what is on screen">
       <TextField
         label="Regions"
         placeholder="all"
         help="Ids from the regions map, such as 11, 13"
-        {...bound('regions', baking.regions)}
-      />
-      <NumberField
-        label="Steps"
-        placeholder={world.settings.pipeline.fluvial.steps}
-        help="Effort: fewer is quicker and rougher"
-        {...bound('steps', baking.steps)}
-      />
-      <NumberField
-        label="Jobs"
-        placeholder="all cores"
-        help="The most regions to solve at once"
-        {...bound('jobs', baking.jobs)}
+        value={baking.regions.value}
+        error={refusal?.field && refusal.reason}
+        onChange={setRegions}
       />
       <div class="row even">
         <Button
@@ -138,8 +123,8 @@ function BakePane({ world, bake, mapName }: { world: World; bake: BakeSummary; m
 function FirstPane({ world, baking }: Props) {
   const { running, chosen, mapName } = baking;
   if (running.value) {
-    const { detail } = running.value;
-    const about = detail ? `${detail.landed} of ${detail.regions} regions` : 'reading the painting';
+    const { detail, progress } = running.value;
+    const about = progress?.label ?? 'reading the painting';
     return <Pane world={world} title="Baking" about={about} map={detail?.preview} />;
   }
   if (chosen) return <BakePane world={world} bake={chosen} mapName={mapName.value} />;
@@ -181,7 +166,7 @@ export function BakeTab({ world, baking }: Props) {
             />
           </div>
         )}
-        <BakeForm world={world} baking={baking} />
+        <BakeForm baking={baking} />
         <BakeList baking={baking} compares={!isFlying} />
         {chosen && !isFlying && <MapChoice title="Maps" names={baking.mapNames} chosen={baking.mapName} />}
       </aside>

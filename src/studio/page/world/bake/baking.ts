@@ -14,10 +14,8 @@ type BakeJob = JobState<BakeResult, BakeDetail>;
 /** The bakes on disk, those on show, and the one under way. */
 export class Baking {
   readonly regions = signal('');
-  readonly steps = signal<number | undefined>(undefined);
-  readonly jobs = signal<number | undefined>(undefined);
   /** Why the last one did not start or finish, and at which field. */
-  readonly refusal = signal<{ field?: string | number; reason: string } | null>(null);
+  readonly refusal = signal<{ field?: 'regions'; reason: string } | null>(null);
   /** Newest first. */
   readonly bakes = signal<BakeSummary[]>([]);
   /** Those that were cancelled, which have no maps. */
@@ -67,15 +65,12 @@ export class Baking {
     try {
       await this.world.run('bakes', {
         regions: ids.map(Number),
-        steps: this.steps.value,
-        jobs: this.jobs.value,
         draft,
       });
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       const { path: [field] = [], reason, message } = error.fault;
-      const isOwn = field === 'regions' || field === 'steps' || field === 'jobs';
-      this.refusal.value = isOwn ? { field, reason } : { reason: message };
+      this.refusal.value = field === 'regions' ? { field, reason } : { reason: message };
     }
   }
 

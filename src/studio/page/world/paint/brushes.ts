@@ -20,6 +20,8 @@ const validSize = (sizePx: number) => clamp(Math.round(sizePx), 1, MAX_BRUSH_PX)
 export class Brushes {
   readonly sheetName = signal<SheetName>('painting');
   readonly toolName = signal<'brush' | 'fill' | 'pick'>('brush');
+  /** While a drawn map's classes are being checked, every click picks one. */
+  readonly isConfirming = signal(false);
   private readonly sizesPx = { painting: signal(1), overlay: signal(1) };
   private readonly chosen = { painting: signal(0), overlay: signal(0) };
 
@@ -92,8 +94,8 @@ export class Brushes {
 
   get tool(): Tool {
     return {
-      diameterPx: this.toolName.value === 'brush' ? this.sizePx : 0,
-      press: (at, { altKey }) => this.press(at, altKey ? 'pick' : this.toolName.value),
+      diameterPx: this.toolName.value === 'brush' && !this.isConfirming.value ? this.sizePx : 0,
+      press: (at, { altKey }) => this.press(at, altKey || this.isConfirming.value ? 'pick' : this.toolName.value),
     };
   }
 

@@ -8,8 +8,8 @@ import type { Draft } from '../../draft.ts';
 import { sayFault } from '../../ui/status.tsx';
 import type { TypedClass, World } from '../world.ts';
 import type { Brushes } from './brushes.ts';
+import { NEW_PEAK_M } from './landforms.ts';
 
-export const NEW_PEAK_M = 400;
 const LEVELS = [60, 105, 150, 195, 230];
 const COLOURS = LEVELS.flatMap((red) =>
   LEVELS.flatMap((green) => LEVELS.slice(0, 4).map((blue) => [red, green, blue])),

@@ -1,40 +1,56 @@
 import { degrees } from '../../../../core/input/figures.ts';
-import { setValue, valueAt } from '../../../../core/input/json-patch.ts';
+import { setValue } from '../../../../core/input/json-patch.ts';
 import { anglesOf } from '../../../../painting/geology/angles.ts';
-import { KEYS_OF_KIND } from '../../../../painting/settings/legend.ts';
-import { withKindChanged } from '../../../shared/set-aside.ts';
+import { withGroupTurned, withKindChanged } from '../../../shared/set-aside.ts';
 import { Fold } from '../../ui/controls.tsx';
 import { SelectField } from '../../ui/fields.tsx';
 import type { World } from '../world.ts';
-import { NEW_PEAK_M } from './entries.ts';
-import { RangeSetting, Setting, Switch } from './setting.tsx';
+import { KIND_FLAGS, kindOf, LANDFORMS, NEW_PEAK_M, setLandform, withKind } from './landforms.ts';
+import { RangeSetting, Setting, Switch, WordSetting } from './setting.tsx';
 
 interface Props {
   world: World;
   index: number;
 }
 
-/** The flag that makes a class of each kind. Land has none. */
-const KIND_FLAGS: Record<string, string | null> = { land: null, sea: 'sea', lake: 'lake', outline: 'stroke' };
-
 function KindField({ world, index }: Props) {
+  const change = (kind: string) => world.legend.edit((text) => withKind(text, index, kind));
+  return (
+    <SelectField
+      label="Kind"
+      options={Object.keys(KIND_FLAGS)}
+      value={kindOf(world.classes[index])}
+      onChange={change}
+    />
+  );
+}
+
+/** Its summits in metres, or its rate of uplift. The one that is not in use is set aside. */
+function HeightFields({ world, index, note }: Props & { note?: string }) {
   const path = ['classes', index];
-  const { sea, stroke, lake } = world.classes[index];
-  const value = sea ? 'sea' : stroke ? 'outline' : lake ? 'lake' : 'land';
-  const changed = (before: string, kind: string) => {
-    let text = withKindChanged(before, path, value, kind, Object.values(KEYS_OF_KIND).flat());
-    for (const [each, flag] of Object.entries(KIND_FLAGS)) {
-      if (flag) text = setValue(text, [...path, flag], each === kind || undefined);
-    }
-    const hasHeight = ['peak_m', 'uplift_mm_yr', 'crater'].some((key) => valueAt(text, [...path, key]) !== undefined);
-    return kind === 'land' && !hasHeight ? setValue(text, [...path, 'peak_m'], NEW_PEAK_M) : text;
-  };
-  const change = (kind: string) => world.legend.edit((text) => changed(text, kind));
-  return <SelectField label="Kind" options={Object.keys(KIND_FLAGS)} value={value} onChange={change} />;
+  const { peak_m: peakM, uplift_mm_yr: uplift } = world.classes[index];
+  const [isRate, ways] = [peakM === undefined && uplift !== undefined, ['height', 'uplift']];
+  const change = (way: string) =>
+    world.legend.edit((before) => {
+      const [key, other, fresh] =
+        way === 'height' ? ['peak_m', 'uplift_mm_yr', NEW_PEAK_M] : ['uplift_mm_yr', 'peak_m', 0.5];
+      return withGroupTurned(withGroupTurned(before, [...path, other], false, undefined), [...path, key], true, fresh);
+    });
+  return (
+    <>
+      <SelectField label="Raised by" options={ways} value={ways[Number(isRate)]} onChange={change} />
+      <Setting
+        world={world}
+        path={[...path, isRate ? 'uplift_mm_yr' : 'peak_m']}
+        label={isRate ? 'Uplift' : 'Summits'}
+        note={note}
+      />
+    </>
+  );
 }
 
 function LandFields({ world, index }: Props) {
-  const { uplift_mm_yr: uplift, k_mult: kMult, massif } = world.classes[index];
+  const { uplift_mm_yr: uplift, k_mult: kMult, massif, peak_m: peakM } = world.classes[index];
   const at = (...keys: string[]) => ({ world, path: ['classes', index, ...keys] });
   const reading = (rate: number | null | undefined) => {
     const angles = anglesOf(rate ?? Number.NaN, kMult ?? 1, world.settings);
@@ -44,16 +60,40 @@ function LandFields({ world, index }: Props) {
   };
   return (
     <>
-      <Setting {...at('uplift_mm_yr')} label="Uplift" note={reading(uplift)} />
+      <SelectField
+        label="Start from"
+        options={['a landform…', ...Object.keys(LANDFORMS)]}
+        value="a landform…"
+        onChange={(form) => setLandform(world, index, form)}
+      />
+      <HeightFields world={world} index={index} note={reading(uplift)} />
       <Setting {...at('k_mult')} label="Erodibility" placeholder={1} />
-      <Switch
-        {...at('massif')}
-        label="Massifs"
-        on={{ floor_mm_yr: Number(((uplift ?? 0) / 10).toPrecision(2)), fraction: 0.2 }}
-      >
+      <Switch {...at('massif')} label="Massifs" on={{ fraction: 0.2 }}>
         <Setting {...at('massif', 'fraction')} label="Share raised" />
-        <Setting {...at('massif', 'floor_mm_yr')} label="Plain's uplift" note={reading(massif?.floor_mm_yr)} />
+        {!peakM && (
+          <Setting {...at('massif', 'floor_mm_yr')} label="Plain's uplift" note={reading(massif?.floor_mm_yr)} />
+        )}
       </Switch>
+      <Fold title="Cliffs, ice and volcanoes">
+        <Setting {...at('repose_deg')} label="Steepest slope" />
+        <Setting {...at('ice_line_m')} label="Ice line" />
+        <Switch {...at('beds')} label="Hard and soft beds" on={{}}>
+          <Setting {...at('beds', 'thickness_m')} label="Thickness" />
+          <Setting {...at('beds', 'contrast')} label="Contrast" />
+          <Setting {...at('beds', 'plateau')} label="Share of plateau" />
+        </Switch>
+        <Switch {...at('volcano')} label="Volcano" on={{}}>
+          <WordSetting {...at('volcano', 'kind')} label="Form" />
+          <Setting {...at('volcano', 'erosion')} label="Ravines" />
+        </Switch>
+      </Fold>
+      <Fold title="Cover">
+        <WordSetting {...at('surface', 'biome')} label="Biome" />
+        <Setting {...at('surface', 'tree_line')} label="Tree line" />
+        <Setting {...at('surface', 'snow_line')} label="Snow line" />
+        <Setting {...at('surface', 'forest')} label="Forest" />
+        <Setting {...at('surface', 'rock_slope_degrees')} label="Bare rock from" />
+      </Fold>
       <Fold title="Coast, faults, crater and rock">
         <Setting {...at('coastal_plain_km')} label="Coastal plain" />
         <Setting {...at('coastal_floor_mm_yr')} label="Uplift at the shore" placeholder={0.02} />
@@ -81,6 +121,13 @@ export function ClassFields({ world, index }: Props) {
     <>
       {!derived && <KindField world={world} index={index} />}
       {sea && <Setting world={world} path={['classes', index, 'depth_m']} label="Depth" placeholder={200} />}
+      {lake && (
+        <>
+          <Setting world={world} path={['classes', index, 'level_m']} label="Level" />
+          <Setting world={world} path={['classes', index, 'depth_m']} label="Depth" placeholder={30} />
+          <Switch world={world} path={['classes', index, 'dry']} label="Salt flat" on={true} />
+        </>
+      )}
       {!sea && !stroke && !lake && <LandFields world={world} index={index} />}
     </>
   );
@@ -103,6 +150,7 @@ export function MarkFields({ world, index }: Props) {
         onChange={setKind}
       />
       {kind === 'path' && <Setting {...at('width_m')} label="Width" />}
+      {kind === 'path' && <Switch {...at('river')} label="A river's course" on={true} />}
       <Setting {...at('coast_jitter')} label="Coast roughness" />
       {generate?.kind === 'forest' && (
         <>

@@ -6,6 +6,9 @@ import { MapView, mapBindings } from '../map/map-view.tsx';
 import type { World } from '../world.ts';
 import { BrushPanel } from './brush-panel.tsx';
 import { type Brushes, ERASER, MAX_BRUSH_PX } from './brushes.ts';
+import { ConfirmClasses } from './confirm-classes.tsx';
+import { LandPane } from './land-pane.tsx';
+import type { LiveLand } from './live-land.ts';
 import { PlanPanel, reroll } from './plan-panel.tsx';
 import type { Planning } from './planning.ts';
 
@@ -13,6 +16,7 @@ interface Props {
   world: World;
   brushes: Brushes;
   planning: Planning;
+  land: LiveLand;
 }
 
 const TOOLS = [
@@ -31,6 +35,8 @@ function take({ brushes, planning }: Props, name: Brushes['toolName']['value']):
   brushes.toolName.value = name;
   planning.show(null);
 }
+
+const toggleLand = ({ land }: Props) => Object.assign(land.isShown, { value: !land.isShown.value });
 
 function Toolbar(props: Props) {
   const { world, brushes, planning } = props;
@@ -76,6 +82,15 @@ function Toolbar(props: Props) {
             {MAPS[name]}
           </Button>
         ))}
+        <Button
+          label="Show the eroded land as you paint"
+          shortcut="v"
+          quiet
+          pressed={props.land.isShown.value}
+          onClick={() => toggleLand(props)}
+        >
+          3D
+        </Button>
         <Button icon="fit" label="Fit the whole world" shortcut="0" quiet onClick={world.camera.fit} />
       </fieldset>
     </div>
@@ -123,6 +138,7 @@ export function PaintTab(props: Props) {
     },
     { keys: ['o'], does: 'Classes or overlay', run: () => toSheet(brushes.isOverlay ? 'painting' : 'overlay') },
     { keys: ['e'], does: "The overlay's eraser", run: () => brushes.isOverlay && brushes.choose(ERASER) },
+    { keys: ['v'], does: 'Show the eroded land', run: () => toggleLand(props) },
     { keys: ['p'], does: 'Plan', run: planning.plan },
     { keys: ['m'], does: 'Next map', run: nextMap },
     { keys: ['Escape'], does: 'Back to painting', run: () => planning.show(null) },
@@ -133,8 +149,11 @@ export function PaintTab(props: Props) {
     <>
       <BrushPanel {...props} />
       <main class="workspace">
-        <Toolbar {...props} />
-        <Canvas {...props} />
+        {brushes.isConfirming.value && !brushes.isOverlay ? <ConfirmClasses {...props} /> : <Toolbar {...props} />}
+        <div class="easel">
+          <Canvas {...props} />
+          {props.land.isShown.value && <LandPane {...props} />}
+        </div>
       </main>
       <PlanPanel {...props} />
     </>

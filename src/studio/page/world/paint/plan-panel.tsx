@@ -135,7 +135,7 @@ function stateOf({ last, isBusy, isStale }: Planning): string {
 export function PlanPanel({ world, planning }: { world: World; planning: Planning }) {
   const last = planning.last.value;
   return (
-    <aside class="panel">
+    <aside class="panel" aria-label="Planet and plan">
       <PlanetFields world={world} />
       <Section
         title="Plan"

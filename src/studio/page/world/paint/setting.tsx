@@ -9,7 +9,7 @@ import { overlayLegendSchema } from '../../../../painting/settings/overlay-legen
 import { withGroupTurned } from '../../../shared/set-aside.ts';
 import type { Draft } from '../../draft.ts';
 import { Problem } from '../../ui/controls.tsx';
-import { CheckField, NumberField } from '../../ui/fields.tsx';
+import { CheckField, NumberField, SelectField } from '../../ui/fields.tsx';
 import type { World } from '../world.ts';
 
 /** The innermost named field on a path. */
@@ -55,6 +55,25 @@ export function Setting({ world, path, label, ...rest }: Props & { placeholder?:
       error={world.faultAt(path)}
       onChange={(next) => draft.set(path, next)}
       {...rest}
+    />
+  );
+}
+
+const UNSET = 'not set';
+
+export function WordSetting({ world, path, label }: Props) {
+  const { draft, field, value, help } = placeOf(world, path);
+  const outer = describe(field.schema);
+  const kind = outer.kind === 'optional' ? describe(outer.of) : outer;
+  const words = [...(field.default ? [] : [UNSET]), ...Object.keys(kind.kind === 'enum' ? kind.meanings : {})];
+  return (
+    <SelectField
+      label={label}
+      help={help}
+      options={words}
+      value={String(value ?? field.default ?? UNSET)}
+      error={world.faultAt(path)}
+      onChange={(word) => draft.set(path, word === UNSET ? undefined : word)}
     />
   );
 }
