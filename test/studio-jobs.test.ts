@@ -73,14 +73,15 @@ test('a drawn map is checked, painted on with the land in view, baked, and expor
 
   await button('Add a class').click();
   await field('Start from').selectOption('mountains');
+  await field('Summits').fill('800');
   await expectAccessible(page);
   await field('Brush size').fill('4');
-  await drag([100, 50]);
-  await press('Escape', 'v');
+  await drag([100, 57]);
+  await press('v');
   // The view's middle is a little south of the map's, and was under the lake.
-  await expect.poll(async () => (await figuresOf(page))[2], { timeout: 60_000 }).toBeGreaterThan(400);
+  await expect.poll(async () => (await figuresOf(page))[2], { timeout: 60_000 }).toBeGreaterThan(300);
   await press('Control+z');
-  await expect.poll(async () => (await figuresOf(page))[2], { timeout: 60_000 }).toBeLessThan(400);
+  await expect.poll(async () => (await figuresOf(page))[2], { timeout: 60_000 }).toBeLessThan(300);
 
   await button('Export…').click();
   await told('Bake the world first');

@@ -34,7 +34,11 @@ export function GroundView({ open, onFault, tools, problem, isBeside }: GroundVi
   const [answered, setAnswered] = useState<{ open: unknown }>();
   const tell = useRef(onFault);
   tell.current = onFault;
-  useKeys(viewBindings(viewer).map((binding) => ({ ...binding, within: isBeside ? '.ground-view' : undefined })));
+  useKeys(
+    viewBindings(viewer)
+      .filter(({ keys }) => !isBeside || keys[0] !== 'g')
+      .map((binding) => ({ ...binding, within: isBeside ? '.ground-view' : undefined })),
+  );
   const [isProfiling, setProfiling] = useState(false);
 
   useLayoutEffect(() => {

@@ -6,7 +6,7 @@ import { png } from '../../../formats/png.ts';
 import type { RasterFile } from '../../../formats/raster/file.ts';
 import { openRasterFiles } from '../../../formats/raster/open.ts';
 import { DiskFiles } from '../../../runtime/disk.ts';
-import { hillshade } from '../../../surface/hillshade.ts';
+import { hillshadeGreys, sunlightOn } from '../../../surface/hillshade.ts';
 import { groundSidesM } from '../../../terrain/bodies/geography.ts';
 import { planetOfRadius } from '../../../terrain/bodies/planets.ts';
 import { projectionOfFile } from '../../../terrain/raster/placement.ts';
@@ -45,7 +45,7 @@ function shaded({ grid, read, scaleOf }: RasterFile, cellM: number): string {
     for (let column = 0; column < width; column++)
       heightsM[row * width + column] = scaleOf(0) * stored[middleOfPixel(column, width, grid.width)];
   }
-  return dataUrl(png({ width, height }, 'grey', hillshade(heightsM, width, step * cellM, SUN)));
+  return dataUrl(png({ width, height }, 'grey', hillshadeGreys(sunlightOn(heightsM, width, step * cellM, SUN))));
 }
 
 export async function lookAt(path: string): Promise<Looked> {

@@ -39,7 +39,9 @@ export class LiveLand {
       this.last.value = { version, land: { ...land, topsM: new Float32Array(land.topsM.slice().buffer) } };
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      this.last.value = { version, land: this.last.value?.land, problem: error.message };
+      this.last.value = { version, land: this.last.value?.land, problem: error.fault.reason };
+      if (error.status === 422 && this.world.faults.length === 0 && error.fault.path)
+        this.world.refusal.value = { fault: error.fault, version };
     }
   }
 }
