@@ -43,7 +43,7 @@ export function liftTile({ land, lifts }: { land: Ground; lifts: (Peak & { topM:
 }
 
 const TOLERANCE = 0.015;
-const ROUNDS = 3;
+const ROUNDS = 10;
 /** Lowering a summit by more than this share at once would hollow it. */
 const MOST_LOWERED = 0.35;
 
