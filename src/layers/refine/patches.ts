@@ -1,4 +1,5 @@
 /** The cells of one level, worked out as they are asked for and cached in small squares. */
+import { Latest } from '../../core/cache.ts';
 import { grownBy, overlapOf, type Tile } from '../../core/geometry/grid.ts';
 import type { KernelMemory } from '../../core/kernels/memory.ts';
 import type { PlaneView } from '../../core/kernels/stencil/stencil.ts';
@@ -14,6 +15,8 @@ const PATCH_SIDE = 32;
 export const BLOCK_SIDE = 256;
 /** After so many large reads, a job is sweeping the level. Whole blocks then waste less on margins than strips do. */
 const READS_BEFORE_SWEEP = 8;
+/** To miss one of so many blocks just swept shows that whole blocks overflow the cache. Sweeping then ends. */
+const SWEPT_REMEMBERED = 32;
 const PATCH_CELLS = PATCH_SIDE ** 2;
 
 /** The first plane holds heights, in cells above the datum. */
@@ -54,6 +57,7 @@ export class Patches {
   readonly cellM: number;
   private readonly store = new CellStore<Patch>(({ values }) => values.byteLength);
   private largeReads = 0;
+  private readonly swept = new Latest<string, true>(SWEPT_REMEMBERED);
   private isBuiltOn = false;
 
   /** `make` is given whole patches within one block, and leaves its planes in kernel memory. */
@@ -162,7 +166,10 @@ export class Patches {
     });
     if (needed.length === 0) return;
     const [left, top] = [tile.column, tile.row].map((first) => nextMultiple(first, BLOCK_SIDE) - BLOCK_SIDE);
-    const missing = isSweeping
+    const block = `${face} ${left} ${top}`;
+    if (this.swept.get(block)) this.largeReads = -Infinity;
+    if (isSweeping) this.swept.set(block, true);
+    const missing = isSweeping && this.largeReads > 0
       ? patchesOf({ column: left, row: top, width: BLOCK_SIDE, height: BLOCK_SIDE }).filter(
           ([i, j]) => !store.find(face, i, j),
         )
