@@ -5,7 +5,7 @@ import { exportTerrain } from '../src/commands/export.ts';
 import { makeTiles, tilesWork } from '../src/commands/tiles.ts';
 import { loadTerrain } from '../src/index.ts';
 import { bakedIsland, PAINTING } from './support/baked-island.ts';
-import { readGlb, readGodot, worstError } from './support/exports.ts';
+import { pngOf, readGlb, readGodot, worstError } from './support/exports.ts';
 import { contentsOf } from './support/runs.ts';
 import { workspace } from './support/workspace.ts';
 import { differences, imageOf, paint, SEA } from './support/worlds.ts';
@@ -184,9 +184,11 @@ test("an export of a bake has its tiles' ground, across the seam, with class mas
   expect(await errorFrom(await exported('plain', { detail: false, spacingM: 2 }), false)).toBeLessThan(1e-3);
 
   const sidesOf = (points) => [...new Set(points.map(({ y }) => Math.sign(Math.trunc(y / 100))))].sort();
-  const painted = (name) =>
-    readGodot(report).filter(({ weights }) => weights[report.layers.findIndex((layer) => layer.name === name)] > 200);
-  expect([sidesOf(painted('highland')), sidesOf(painted('desert'))]).toEqual([
+  const painted = async (name) => {
+    const { values } = await pngOf(report.folder, 'classes', `${name}.png`);
+    return readGodot(report).filter((_, at) => values[at] > 200);
+  };
+  expect([sidesOf(await painted('highland')), sidesOf(await painted('desert'))]).toEqual([
     [0, 1],
     [-1, 0],
   ]);

@@ -32,6 +32,7 @@ test('its bake exports with its own heights, classes, rivers and marks', () => {
   expect(points.length).toBeGreaterThan(8000);
   expect(worstError(points, (east, north) => heightsM[cellAt(east, north)])).toBeLessThan(1e-4);
   expect(made.layers.map(({ name }) => name)).toEqual(expect.arrayContaining(['sand', 'grass', 'river']));
+  expect(made.classes.map(({ name }) => name)).toEqual(expect.arrayContaining(['highland', 'desert']));
   expect(made.overlay.map(({ mark }) => mark)).toEqual(['wood', 'town', 'road']);
 });
 

@@ -169,11 +169,12 @@ export class Patches {
     const block = `${face} ${left} ${top}`;
     if (this.swept.get(block)) this.largeReads = -Infinity;
     if (isSweeping) this.swept.set(block, true);
-    const missing = isSweeping && this.largeReads > 0
-      ? patchesOf({ column: left, row: top, width: BLOCK_SIDE, height: BLOCK_SIDE }).filter(
-          ([i, j]) => !store.find(face, i, j),
-        )
-      : needed;
+    const missing =
+      isSweeping && this.largeReads > 0
+        ? patchesOf({ column: left, row: top, width: BLOCK_SIDE, height: BLOCK_SIDE }).filter(
+            ([i, j]) => !store.find(face, i, j),
+          )
+        : needed;
     const [[column, width], [row, height]] = [0, 1].map((axis) => {
       const indices = missing.map((index) => index[axis]);
       return [Math.min(...indices) * PATCH_SIDE, (Math.max(...indices) - Math.min(...indices) + 1) * PATCH_SIDE];

@@ -12,7 +12,7 @@ import { type Pair, wholeOf } from '../sheet.ts';
 import { type Target, typed } from './target.ts';
 
 const [USUAL_SIDE, LARGEST_SIDE] = [2049, 8193];
-/** Gazebo has no instancing, and takes minutes to load so many. */
+/** Gazebo has no instancing, so each plant is an element of its own. */
 const MOST_PLANTS = 20_000;
 const FILES = { world: BOULDER_FILES.sdf, heightmap: 'height.png', diffuse: 'colour.png', normal: 'flat_normal.png' };
 /** A texture must name a normal map. */
