@@ -32,6 +32,8 @@ export interface LevelGrid {
   readonly cellM: number;
   /** The columns after which the level repeats, if it does. */
   readonly columnsRound?: number;
+  /** Whole blocks need ever wider rings of them at each level above, which a costly source cannot afford. */
+  readonly isCostly?: boolean;
 }
 
 interface Patch {
@@ -132,7 +134,10 @@ export class Patches {
   private visit(face: number, tile: Tile, use: PatchUse): void {
     const [right, bottom] = [tile.column + tile.width, tile.row + tile.height];
     const { columnsRound = Infinity } = this.grid;
-    const isSweeping = Math.min(tile.width, tile.height) >= BLOCK_SIDE / 2 && ++this.largeReads > READS_BEFORE_SWEEP;
+    const isSweeping =
+      !this.grid.isCostly &&
+      Math.min(tile.width, tile.height) >= BLOCK_SIDE / 2 &&
+      ++this.largeReads > READS_BEFORE_SWEEP;
     for (let row = tile.row; row < bottom; row = nextMultiple(row, BLOCK_SIDE)) {
       const height = Math.min(bottom, nextMultiple(row, BLOCK_SIDE)) - row;
       for (let at = tile.column; at < right; ) {

@@ -37,6 +37,7 @@ export class Pyramid {
     return {
       scratch: this.source.beneath.scratch,
       cellM: cellM / split,
+      isCostly: this.source.isCostly,
       columnsRound: columnsRound && columnsRound * split,
     };
   }

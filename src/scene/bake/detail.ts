@@ -1,5 +1,6 @@
 /** All that a painted world has below its bake's cell: refined relief, ledges, dunes and a shore. */
 
+import { reserveCache } from '../../core/cache.ts';
 import { validate } from '../../core/input/validate.ts';
 import { createLayer, layerSchema } from '../../layers/index.ts';
 import type { Base } from '../../terrain/base.ts';
@@ -8,7 +9,7 @@ import type { Field, FieldName } from '../../terrain/fields.ts';
 import { Ground } from '../../terrain/ground.ts';
 import { applyInPart } from '../../terrain/in-part.ts';
 import type { Layer, LayerContext } from '../../terrain/layer.ts';
-import type { Samples } from '../../terrain/samples.ts';
+import { MAX_BATCH, type Samples } from '../../terrain/samples.ts';
 import { joinedAtSeam } from './layers.ts';
 import { roughenedCells } from './roughened.ts';
 import type { DetailSettings } from './settings.ts';
@@ -27,6 +28,8 @@ const MEAN_CUT_M =
 const [WIND_AZIMUTH, DUNE_SPACING] = [0.5, 10];
 /** Relief dies away over this depth under water. */
 const DROWNING_M = 1;
+/** What one row of a tile's batches leaves for the next. */
+const SWEEP_BYTES = 80 * 2 ** 20;
 const NO_LAND = { wet: undefined, hasDry: false };
 /** Land keeps at least this share of the height over the water that its cells give it. */
 const DIP_SHARE = 0.05;
@@ -155,6 +158,7 @@ export async function detailLayer(
       if (!shows(samples.spacingM)) return;
       const { scratch, count } = samples;
       const { baseM, dryM, hasDry, hasWet } = survey(samples, heights);
+      if (hasDry && count >= MAX_BATCH / 2) reserveCache(SWEEP_BYTES);
       if (hasDry) scratch.scoped(() => addRelief(samples, heights, cover, hasWet ? dryM : undefined));
       if (hasWet) fillDips(samples, heights, baseM, dryM);
       const address = scratch.addressOf(heights);
