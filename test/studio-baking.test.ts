@@ -19,6 +19,20 @@ test('bakes of what is on screen go to new folders, and two are shown side by si
   expect(metaOf('Bake_001')).toMatchObject({ status: 'complete', draft: true });
   expect([metaOf('Bake_001').legend.classes[1].uplift_mm_yr, text('legend.json')]).toEqual([0.16, LEGEND]);
 
+  // Marks are placed on a bake only while its settings are those on screen.
+  await page.getByRole('tab', { name: 'Paint' }).click();
+  for (const [uplift, source] of [
+    ['0.16', 'Read the terrain of Bake_001'],
+    ['0.1', 'Read the painting alone'],
+  ]) {
+    await field('Uplift').fill(uplift);
+    await press('Escape', 'o');
+    await button('Generate marks').click();
+    await page.getByText(source).waitFor();
+    await press('o');
+  }
+  await page.getByRole('tab', { name: 'Bake' }).click();
+
   await field('Regions').fill('0, 7');
   await button('Bake').click();
   await page.locator('.field.invalid').getByText('there is no region 7').waitFor();

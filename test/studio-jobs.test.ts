@@ -139,7 +139,8 @@ test('a site is picked on a DEM, lit by date, walked, measured, and exported for
   });
   // Bare ground is quick to draw in software.
   while ((await page.getByRole('region', { name: 'Layers' }).locator('li').count()) > 0) await button('Remove').click();
-  await page.locator('.ground-view[aria-busy=false]').waitFor();
+  await page.getByRole('region', { name: 'Albedo' }).getByRole('checkbox').uncheck();
+  await page.locator('.readout').waitFor();
   await expectAccessible(page);
 
   await field("The sun's date, in UTC").fill('1969-07-20T20:17:39Z');

@@ -22,7 +22,7 @@ export interface SceneOutline {
   readonly needsOnlyHeights: boolean;
   /** On a whole body, the direction that is first looked down from. */
   readonly facing: Triple;
-  /** On a whole body whose outputs cover only a part of it, the size of that part, which is what is first shown. */
+  /** The size of what is first shown, if that is less than all: on a whole body, the part that its outputs cover. */
   readonly spanM?: number;
 }
 

@@ -77,6 +77,7 @@ function landSource(land: LiveLand): TileSource {
     outline: {
       layout,
       isInSea,
+      spanM: 0.55 * Math.hypot(width, height) * cellM,
       sun: { azimuthDegrees: 300, elevationDegrees: 28 },
       northDegrees: 0,
       ambient: 0.25,

@@ -24,6 +24,8 @@ export class Camera {
   constructor(
     readonly width: number,
     readonly height: number,
+    /** Its left and right edges do not meet. */
+    readonly isFlat = false,
   ) {}
 
   private fitted({ clientWidth, clientHeight }: Screen): View {
@@ -44,7 +46,11 @@ export class Camera {
 
   pan(screen: Screen, rightPx: number, downPx: number): void {
     const { x, y, scale } = this.viewOn(screen);
-    this.moved.value = { x: x - rightPx / scale, y: clamp(y - downPx / scale, 0, this.height), scale };
+    this.moved.value = {
+      x: this.isFlat ? clamp(x - rightPx / scale, 0, this.width) : x - rightPx / scale,
+      y: clamp(y - downPx / scale, 0, this.height),
+      scale,
+    };
   }
 
   zoom(screen: Screen, factor: number, about = { x: screen.clientWidth / 2, y: screen.clientHeight / 2 }): void {

@@ -48,6 +48,10 @@ function paintCanvas(canvas: HTMLCanvasElement, camera: Camera, layers: Layer[])
   const scale = view.scale * devicePixelRatio;
   const size = { scale, width: camera.width * scale, height: camera.height * scale };
   const [west, y] = [width / 2 - view.x * scale, height / 2 - view.y * scale];
+  if (camera.isFlat) {
+    for (const layer of layers) layer(context, { ...size, x: west, y });
+    return;
+  }
   const [top, bottom] = [Math.max(0, y), Math.min(height, y + size.height)];
   for (let x = west - Math.ceil(west / size.width) * size.width; x < width; x += size.width) {
     for (const layer of layers) layer(context, { ...size, x, y });

@@ -78,9 +78,10 @@ export class Brushes {
     };
   }
 
-  /** Null beyond a pole. */
+  /** Null beyond a pole, or the edge of a flat world. */
   pixelAt({ x, y }: Point): number | null {
-    const { width, height } = this.world.sheets.painting.pixels;
+    const { width, height, isFlat } = this.world.camera;
+    if (isFlat && (x < 0 || x >= width)) return null;
     return y >= 0 && y < height ? Math.floor(y) * width + wrap(Math.floor(x), width) : null;
   }
 
@@ -119,6 +120,7 @@ export class Brushes {
           pixel,
           (each) => read(each) === target,
           (start, count) => paint(start, count, word),
+          this.world.camera.isFlat,
         ),
       );
       return undefined;
@@ -128,7 +130,7 @@ export class Brushes {
     let last: Point | null = null;
     const move = (to: Point) => {
       const next = snapped(to, sizePx);
-      sweep(pixels, last, next, sizePx, (start, count) => paint(start, count, word));
+      sweep(this.world.camera, last, next, sizePx, (start, count) => paint(start, count, word));
       last = next;
     };
     move(at);

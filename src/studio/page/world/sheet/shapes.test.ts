@@ -57,3 +57,14 @@ test('a fill reaches what a walk from pixel to pixel does, round the seam too', 
     }),
   );
 });
+
+test('on a flat world, a stroke and a fill stop at the edge', () => {
+  const covered = [];
+  const cover = (start, count) => covered.push([start, count]);
+  sweep({ width: 10, height: 1, isFlat: true }, null, { x: 9.5, y: 0.5 }, 5, cover);
+  flood({ width: 4, words: Int32Array.of(1, 2, 1, 1) }, 2, (word) => word === 1, cover, true);
+  expect(covered).toEqual([
+    [7, 3],
+    [2, 2],
+  ]);
+});

@@ -1,4 +1,4 @@
-/** The pixels that a tool covers, as stretches of rows. The left and right edges meet; the top and bottom do not. */
+/** The pixels that a tool covers, as stretches of rows. The left and right edges meet, unless the world is flat. */
 import { wrap } from '../../../../core/math/curves.ts';
 import type { Pixels } from '../../../shared/pixels.ts';
 
@@ -8,7 +8,7 @@ export interface Point {
 }
 
 export type Cover = (start: number, count: number) => void;
-type Size = Pick<Pixels, 'width' | 'height'>;
+type Size = Pick<Pixels, 'width' | 'height'> & { isFlat?: boolean };
 type Span = [from: number, to: number];
 
 const NOTHING: Span = [Infinity, -Infinity];
@@ -42,7 +42,8 @@ function sweptSpan(from: Point, to: Point, radius: number, y: number): Span {
 
 const columnsOf = ([from, to]: Span): Span => [Math.ceil(from - 0.5), Math.floor(to - 0.5) + 1];
 
-function coverRow({ width }: Size, row: number, [from, to]: Span, cover: Cover): void {
+function coverRow({ width, isFlat }: Size, row: number, span: Span, cover: Cover): void {
+  const [from, to] = isFlat ? [Math.max(0, span[0]), Math.min(width, span[1])] : span;
   if (!(to > from)) return;
   const [start, count] = [wrap(from, width), Math.min(width, to - from)];
   cover(row * width + start, Math.min(count, width - start));
@@ -66,7 +67,13 @@ export function sweep(size: Size, from: Point | null, to: Point, diameterPx: num
 }
 
 /** The patch around a pixel, joined by edges, whose words all `belong`. */
-export function flood(pixels: Pixels, seed: number, belongs: (word: number) => boolean, cover: Cover): void {
+export function flood(
+  pixels: Pixels,
+  seed: number,
+  belongs: (word: number) => boolean,
+  cover: Cover,
+  isFlat = false,
+): void {
   const { width, words } = pixels;
   const seen = new Uint8Array(words.length);
   let [lastWord, lastBelongs] = [words[seed], belongs(words[seed])];
@@ -86,8 +93,8 @@ export function flood(pixels: Pixels, seed: number, belongs: (word: number) => b
     while (to < row + width && isOpen(to)) to++;
     seen.fill(1, from, to);
     cover(from, to - from);
-    if (from === row) seeds.push(row + width - 1);
-    if (to === row + width) seeds.push(row);
+    if (from === row && !isFlat) seeds.push(row + width - 1);
+    if (to === row + width && !isFlat) seeds.push(row);
     for (const step of [-width, width]) {
       if (row + step < 0 || row + step >= words.length) continue;
       for (let next = from + step, wasOpen = false; next < to + step; next++) {
