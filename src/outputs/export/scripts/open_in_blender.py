@@ -10,6 +10,7 @@ import numpy
 FOLDER = Path(__file__).resolve().parent
 EXPORT = json.loads((FOLDER / "export.json").read_text(encoding="utf-8"))
 EYE_HEIGHT_M = 1.7
+SEARCH_M = 100
 SKY = (0.42, 0.58, 0.85, 1)
 # Ground with these has air over it.
 LIVING = {"grass", "forest"}
@@ -82,6 +83,18 @@ def add_plants(species):
     for name, values in {"turn": turns, "size": sizes}.items():
         points.attributes.new(name, "FLOAT_VECTOR", "POINT").data.foreach_set("vector", values.ravel())
     add(f"{species['name']} plants", points).modifiers.new("Plants", "NODES").node_group = instancer(model)
+    return rows[:, :2]
+
+
+def clearing(plants):
+    """The place on the ground near the origin that is farthest from any plant."""
+    grid = EXPORT["grid"]
+    steps = numpy.linspace(-1, 1, 21) * min(SEARCH_M, -grid["first_east_m"] / 2, grid["first_north_m"] / 2)
+    near = numpy.vstack([numpy.empty((0, 2)), *(rows[abs(rows).max(1) < 2 * SEARCH_M] for rows in plants)])
+    places = [(x, y) for x in steps for y in steps] if len(near) else [(0, 0)]
+    x, y = max(places, key=lambda place: numpy.hypot(*(near - place).T).min(initial=SEARCH_M))
+    top = EXPORT["heights"]["highest_m"] - EXPORT["origin"]["height_m"] + 1
+    return x, y, bpy.context.scene.ray_cast(bpy.context.evaluated_depsgraph_get(), (x, y, top), (0, 0, -1))[1].z
 
 
 def add(name, data):
@@ -111,13 +124,12 @@ def main():
         materials = {slot.material for thing in imported(name) for slot in thing.material_slots}
         for material in materials if name != "water.glb" else ():
             add_grain(material, spacing_m)
-    for species in EXPORT["plants"]:
-        add_plants(species)
+    x, y, z = clearing([add_plants(species) for species in EXPORT["plants"]])
     add_light()
     scene.gravity = (0, 0, -EXPORT["gravity_m_s2"])
     scene.view_settings.view_transform = "Standard"
     camera = scene.camera = add("Walker", bpy.data.cameras.new("Walker"))
-    camera.location = (0, 0, EXPORT["importer"]["ground_z_at_origin"] + EYE_HEIGHT_M)
+    camera.location = (x, y, z + EYE_HEIGHT_M)
     camera.rotation_euler = (math.pi / 2, 0, 0)
     camera.data.lens, camera.data.clip_end = 28, 1e6
     for screen in bpy.data.screens:

@@ -1,7 +1,7 @@
 /** The glTF ground, with plants as tables, and a script that makes a lit Blender scene of them. */
 import SCRIPT from '../scripts/open_in_blender.py?raw' with { type: 'text' };
 import { gltf } from './gltf.ts';
-import { MOST_PLANTS, type Target, typed } from './target.ts';
+import { MOST_PLANTS, type Target } from './target.ts';
 
 const FILE = 'open_in_blender.py';
 
@@ -15,7 +15,7 @@ export const blender: Target = (area, request) => {
       writer.write(FILE, SCRIPT);
       return {
         stepM,
-        settings: { ...settings, script: FILE, ground_z_at_origin: typed(writer.heightAt([0, 0])) },
+        settings: { ...settings, script: FILE },
         steps: [
           `Run: blender --python ${FILE}`,
           'That opens the ground, boulders, water and plants, with the sun and a camera at eye height. Save it as you like.',
