@@ -214,7 +214,7 @@ describe('an archipelago', () => {
     expect([meta.status, meta.solved_share_of_land, Math.max(...heightsM)]).toEqual(['cancelled', 0, 0]);
   });
 
-  test('has the same files on any number of threads, with water over its sea and sediment in its valleys', async () => {
+  test('has the same files on any number of threads, with water over its sea and sand on its shelf', async () => {
     const [one, two] = [await bake(plan), await bake(plan, { threads: 2 })];
     for (const file of readdirSync(one.folder).filter((name) => !name.startsWith('.'))) {
       expect(readFileSync(join(one.folder, file)).equals(readFileSync(join(two.folder, file))), file).toBe(true);
@@ -225,7 +225,7 @@ describe('an archipelago', () => {
     expect(one.heightsM.every((heightM, cell) => (heightM < 0 ? waterM[cell] === 0 : Number.isNaN(waterM[cell])))).toBe(
       true,
     );
-    expect(sedimentM.some((depthM, cell) => depthM > 0 && one.heightsM[cell] > 2)).toBe(true);
+    expect(sedimentM.some((depthM, cell) => depthM > 0 && one.heightsM[cell] < 0)).toBe(true);
   });
 
   test('that would not fit in memory is refused before anything is solved', async () => {
