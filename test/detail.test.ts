@@ -145,9 +145,7 @@ test('a river has the width that the bake lists, and banks above its water', asy
     ]);
     const { heightsM, levelsM } = groundAt(world, across, 0.05);
     expect(Math.min(heightsM[0], heightsM[80])).toBeGreaterThan(levelsM[40]);
-    // The section may also meet a side stream, or another bend.
-    const isDry = [...levelsM].map((levelM) => !Number.isFinite(levelM));
-    return (isDry.indexOf(true, 40) - isDry.lastIndexOf(true, 40) - 1) / 20;
+    return levelsM.filter(Number.isFinite).length / 20;
   });
   expect(ratios.length).toBeGreaterThan(2);
   expect(ratios.filter((ratio) => !(ratio > 0.7 && ratio < 1.35))).toEqual([]);
