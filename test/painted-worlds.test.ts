@@ -15,7 +15,7 @@ test('plan prints its tables and writes its maps, and takes overrides', async ()
   const { terrane, path } = await islands();
   const { status, stdout } = terrane(['plan']);
   expect(status).toBe(0);
-  expect(stdout).toMatch(/lowland +25\.\d% +[\d,]+ +0\.080 +1\.00 +- +11\.3° +3\.8° +rolling/);
+  expect(stdout).toMatch(/lowland +25\.\d% +[\d,]+ +4 +12 +0\.080 +1\.00 +- +9\.1° +2\.7° +rolling/);
   expect(readdirSync(path('Plan'))).toEqual(['.terrane', ...PLAN_MAPS, 'plan.json']);
   const report = JSON.parse(
     terrane(['plan', '--json', '--seed', '9', '--margin-km', '0.5', '--massif-km', '2']).stdout,
@@ -86,7 +86,15 @@ testWith('gdalinfo')(
     );
     const heights = ['.png', '.tif', '_quarter.png', '_tenth.png'].map((end) => `planet_height${end}`);
     expect(files).toEqual(
-      [...PLAN_MAPS, ...others, ...heights, 'planet_classes.tif', 'meta.json', 'preview.png', 'rivers.geojson'].sort(),
+      [
+        ...PLAN_MAPS,
+        ...others,
+        ...heights,
+        ...['classes', 'sediment', 'water'].map((name) => `planet_${name}.tif`),
+        'meta.json',
+        'preview.png',
+        'rivers.geojson',
+      ].sort(),
     );
     for (const file of files)
       expect(readFileSync(path('Bake_001', file)).equals(readFileSync(path('Bake_002', file))), file).toBe(true);
