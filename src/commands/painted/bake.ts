@@ -88,8 +88,12 @@ class Bake {
     const tiles = costs.reduce((sum, { landCells }) => sum + (Math.sqrt(landCells) / TILE_CELLS + 1) ** 2, 0);
     let share = 0;
     const onDone = (name: PartName, items: number) => {
-      share = Math.min(0.99, share + ((PART_SHARES[name] ?? 0) * items) / tiles);
-      if (share > LEAST_TOLD) onProgress?.({ label: 'eroding', done: SOLVE_SHARE * share, total: 1 });
+      share = Math.min(
+        0.99,
+        share + (name === 'pause' ? 1 / method.steps : ((PART_SHARES[name] ?? 0) * items) / tiles),
+      );
+      if (share > LEAST_TOLD || name === 'pause')
+        onProgress?.({ label: 'eroding', done: SOLVE_SHARE * share, total: 1 });
     };
     onProgress?.({ label: 'eroding', done: 0, total: 1 });
     const solved = await Pool.with({ threads, signal, longTasks: true }, (pool) =>

@@ -45,7 +45,7 @@ describe('on cratered hills', async () => {
   const { ground, body, prepared } = await projectOf({ layers: [HILLS, CRATERS, VALLEYS] });
   const grid = gridOf({ ...REGION, centre_x: 0, centre_y: 0 }, body);
   const lines = linesOf(ground, windowOf(grid), 20);
-  const [graph] = prepared.results.values();
+  const graph = [...prepared.results.values()].find((arrays) => arrays.floorsM);
   const lakeLevels = new Set(graph.floorsM.filter((_, node) => graph.kinds[node] === LAKE));
 
   test('the bed of a river never climbs, though the ground beneath does', async () => {

@@ -3,7 +3,7 @@ export { layerTile } from '../../processes/beds/index.ts';
 export { layBars, markLand, shapeTile } from '../../processes/coast/index.ts';
 export { surveyCoast } from '../../processes/coast/survey.ts';
 export { crossTile, gatherTile, openPits } from '../../processes/drainage/index.ts';
-export { march } from '../../processes/erosion/march.ts';
+export { pause } from '../../processes/erosion/march.ts';
 export { refineTile } from '../../processes/erosion/refine.ts';
 export { carveTile } from '../../processes/ice/index.ts';
 export { liftTile, shiftTile, topsOfTile } from '../../processes/retarget/index.ts';

@@ -9,7 +9,7 @@ import { type CoastSurvey, surveyCoast } from '../../processes/coast/survey.ts';
 import { drainage } from '../../processes/drainage/index.ts';
 import type { Lake } from '../../processes/drainage/pits.ts';
 import { erosion } from '../../processes/erosion/index.ts';
-import { march } from '../../processes/erosion/march.ts';
+import { march, pause } from '../../processes/erosion/march.ts';
 import { iceFluxesOf } from '../../processes/ice/glaciers.ts';
 import { ice } from '../../processes/ice/index.ts';
 import { paintedLakes } from '../../processes/lakes/index.ts';
@@ -72,9 +72,10 @@ async function erode(
   const { grid, heightsM, classes } = planet;
   const setting = { ...sketch.setting, classes: { width: grid.width, height: grid.height, values: classes } };
   if (solver === 'stepwise') {
-    await site.crew.each(march, { land: { grid, heightsM }, setting, steps, dtYr: manifest.pipeline.fluvial.dt_yr }, [
-      null,
-    ]);
+    for (const _ of march({ land: { grid, heightsM }, setting, steps, dtYr: manifest.pipeline.fluvial.dt_yr })) {
+      await new Promise((resume) => setTimeout(resume));
+      await site.crew.each(pause, null, [null]);
+    }
   } else {
     await erosion.run(
       planet,

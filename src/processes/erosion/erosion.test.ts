@@ -62,7 +62,9 @@ describe('against exact solutions', () => {
 
   test('the march raises the middle of a plateau by U t before any stream has reached it', () => {
     const land = emptyLand(gridOf(40));
-    march({ land, setting: settingOf(land.grid, { k: 1e-12, diffusivityM2PerYr: 0 }), steps: 4, dtYr: 500 });
+    Array.from(
+      march({ land, setting: settingOf(land.grid, { k: 1e-12, diffusivityM2PerYr: 0 }), steps: 4, dtYr: 500 }),
+    );
     expect(land.heightsM[20 * 40 + 20]).toBeCloseTo(0.5, 1);
   });
 });
@@ -74,7 +76,7 @@ test.each([
 ])('the steady solve has the mean height of the march, for %s', (_, options) => {
   const land = emptyLand(gridOf(48, 48, 30, 'cylinder'));
   const setting = settingOf(land.grid, options);
-  march({ land, setting, steps: 200, dtYr: 4000 });
+  Array.from(march({ land, setting, steps: 200, dtYr: 4000 }));
   expectBetween(meanOfLand(solveOutline(land.grid, 0.55, setting).heightsM) / meanOfLand(land.heightsM), 0.88, 1.12);
 });
 

@@ -36,8 +36,8 @@ function slopeAfter(uncut: number, weight: number, n: number, limit: number): nu
   return slope;
 }
 
-/** Uplift is explicit, and erosion implicit from the outlets up (Braun and Willett 2013). */
-export function march({ land, setting, steps, dtYr }: MarchJob): void {
+/** Uplift is explicit, and erosion implicit from the outlets up (Braun and Willett 2013). Yields each step. */
+export function* march({ land, setting, steps, dtYr }: MarchJob): Generator<void> {
   const { grid } = land;
   const { law, geology, seed } = setting;
   const memory = new KernelMemory(BYTES_A_CELL * (grid.width + 6) * (grid.height + 4) + 2 ** 16);
@@ -49,6 +49,7 @@ export function march({ land, setting, steps, dtYr }: MarchJob): void {
   for (let at = 0; at < risesM.length; at++) risesM[at] = 1e-5 * grid.cellM * uniform(mix(key, at)) ** 4;
   slopes.spread();
   for (let step = 0; step < steps; step++) {
+    yield;
     slopes.route(0);
     for (let i = slopes.freeCount - 1; i >= 0; i--) {
       const at = order[i];
@@ -64,3 +65,6 @@ export function march({ land, setting, steps, dtYr }: MarchJob): void {
   }
   writeCells(heightsM, box, slopes.cells, grid, land.heightsM);
 }
+
+/** A part with no work. The march stays on its caller's thread, and learns by this that its crew was stopped. */
+export function pause(): void {}
