@@ -2,8 +2,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { BOULDERS } from './boulder-hosts.ts';
+import { CAMERAS } from './camera-hosts.ts';
 import { LANDS } from './land-hosts.ts';
 import {
+  AT_THE_POLE,
   coloured,
   craters,
   HEIGHTS,
@@ -12,6 +14,7 @@ import {
   ONE_CRATER,
   output,
   overHills,
+  ROCKS,
   region,
   SIZE_LAWS,
 } from './parts.ts';
@@ -61,7 +64,6 @@ function casesUnder(folder) {
     .flatMap((name) => Object.values(JSON.parse(readFileSync(join(folder, name), 'utf8').replace(/"\$[xy]"/g, '0'))));
 }
 
-const AT_THE_POLE = { body: { type: 'sphere', radius: 1_737_400 }, site: { latitude: -89, longitude: 0 } };
 const FEW = { ...region, width: 4, height: 4 };
 
 const SITE_MAPS = [
@@ -235,6 +237,15 @@ const LANDFORMS = [
   ]),
 ];
 
+const REFINED = [
+  { type: 'craters', min_diameter: 4, max_diameter: 30, below_source: true },
+  { ...ROCKS, min_diameter: 6, max_diameter: 12, below_source: true },
+].map((features) => ({
+  base: { type: 'raster', path: 'dem.tif' },
+  layers: [{ type: 'refine', process: 'impacts', source_cell: 3 }, features],
+  outputs: [HEIGHTS],
+}));
+
 export const hosts = () =>
   [
     ...ENGINE,
@@ -245,6 +256,8 @@ export const hosts = () =>
     ...LANDFORMS,
     ...SURFACES,
     ...LANDS,
+    ...CAMERAS,
+    ...REFINED,
     ...casesUnder('src/layers').map((layers) => overHills(layers)),
     ...casesUnder('src/surface/albedo').map(({ layers, albedo }) => coloured(layers, { layers: [albedo] })),
   ].map((config) => ({ schema_version: 1, ...config }));

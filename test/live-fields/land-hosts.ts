@@ -1,5 +1,6 @@
 /** Hosts for masks, landscapes, plants and roads. */
-import { resolve } from 'node:path';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { HEIGHTS, HILLS, output, overHills, region } from './parts.ts';
 
 const geojson = (type, coordinates) => JSON.stringify({ type, coordinates });
@@ -14,6 +15,19 @@ const triangle = (side) =>
   ]);
 
 export const LAND_FILES = { 'area.geojson': triangle(9), 'other-area.geojson': triangle(5) };
+
+/** The pinned world, and one that differs from it in its bake and in its manifest. */
+export function copyWorldsTo(folder) {
+  for (const name of ['world', 'other-world']) cpSync('test/pinned/world-v1', join(folder, name), { recursive: true });
+  const edit = (name, change) => {
+    const path = join(folder, 'other-world', name);
+    const document = JSON.parse(readFileSync(path, 'utf8'));
+    change(document);
+    writeFileSync(path, JSON.stringify(document));
+  };
+  edit('Bake_001/rivers.geojson', ({ features }) => features.splice(0));
+  edit('Planet.json', (manifest) => Object.assign(manifest, { surface: { biome: 'ice' } }));
+}
 
 const lifted = (mask) => ({ type: 'scale', offset: 1, mask });
 const wide = { ...region, width: 16, height: 16, pixel_size: 2 };
@@ -61,7 +75,7 @@ const SPECIES = {
 };
 
 const world = (x, y) => ({
-  base: { type: 'bake', path: resolve('test/pinned/world-v1/Bake_001') },
+  base: { type: 'bake', path: 'world/Bake_001', detail: false },
   outputs: [{ ...PICTURE, region: { ...wide, pixel_size: 40, centre_x: x, centre_y: y } }],
 });
 
@@ -101,6 +115,10 @@ export const LANDS = [
   {
     layers: [HILLS, { type: 'valleys', region, sea_level: 0, source_area: 1e-4 }, { ...ROAD, bridge_clearance: 2 }],
     outputs: [HEIGHTS],
+  },
+  {
+    base: { type: 'bake', path: 'world/Bake_001', planet: 'world/Planet.json', detail: false },
+    outputs: [{ ...PICTURE, region: { ...wide, centre_x: 336, centre_y: -468 } }],
   },
   { ...world(480, -290), surface: { weather: 0.5, colours: { river: RED } } },
   {

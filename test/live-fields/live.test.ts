@@ -2,7 +2,8 @@
  * No field is accepted and then ignored: a change to it changes what is written, or else is refused by name.
  *
  * Trying every field under every switch takes minutes, so surveyed.json lists those that have been, and only pairs with
- * a new field, a new switch or a changed condition are run. SURVEY=1 runs all and, if they pass, writes that file again.
+ * a new field, a new switch or a changed condition are run. If they pass, SURVEY=new adds them to that file. SURVEY=all
+ * runs every pair and writes it again.
  */
 import { createHash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
@@ -11,9 +12,10 @@ import { conditionsInWords } from '../../src/core/input/conditions.ts';
 import { definitionsIn, fieldsOf } from '../../src/core/input/describe.ts';
 import { configSchema } from '../../src/outputs/config-schema.ts';
 import { workspace } from '../support/workspace.ts';
+import { CAMERA_FILES } from './camera-hosts.ts';
 import { fieldNames, valueAt, withChange } from './changes.ts';
 import { CANNOT_CHANGE_OUTPUT, hosts, LIVE_BEYOND_THE_HOSTS } from './hosts.ts';
-import { LAND_FILES } from './land-hosts.ts';
+import { copyWorldsTo, LAND_FILES } from './land-hosts.ts';
 import { hostFiles } from './parts.ts';
 import { switchesBeside, withoutUnread } from './switches.ts';
 import { Trials } from './trials.ts';
@@ -73,13 +75,15 @@ function entryOf({ group, path }) {
 }
 
 test('every field is live or refused, under each switch of its group', async () => {
-  const trials = new Trials(workspace({ ...(await hostFiles()), ...LAND_FILES }).folder);
+  const { folder } = workspace({ ...(await hostFiles()), ...LAND_FILES, ...CAMERA_FILES });
+  copyWorldsTo(folder);
+  const trials = new Trials(folder);
   for (const host of hosts()) await trials.hashOf(host);
   const names = definitionsIn(configSchema()).flatMap(fieldNames);
   const witnesses = await firstWitnesses(trials, names);
   expect.soft(names.filter((name) => !witnesses.has(name)).sort()).toEqual(Object.keys(CANNOT_CHANGE_OUTPUT).sort());
 
-  const earlier = process.env.SURVEY ? {} : JSON.parse(readFileSync(SURVEYED, 'utf8'));
+  const earlier = process.env.SURVEY === 'all' ? {} : JSON.parse(readFileSync(SURVEYED, 'utf8'));
   const [surveyed, dead] = [{}, []];
   // The root's fields are whole parts of a config, and no switches for one another.
   for (const name of names.filter((each) => witnesses.has(each) && !each.startsWith('Config.'))) {

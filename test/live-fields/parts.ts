@@ -38,6 +38,7 @@ export async function hostFiles() {
   };
 }
 
+export const AT_THE_POLE = { body: { type: 'sphere', radius: 1_737_400 }, site: { latitude: -89, longitude: 0 } };
 export const region = { width: 32, height: 32, pixel_size: 1 };
 export const output = (type, path, more = {}) => ({ type, path, region, ...more });
 export const HEIGHTS = output('heightmap', 'heights.tif', { compression: 'none', tile_size: 32 });

@@ -1,7 +1,7 @@
 /** Runs the hosts with a field changed, to see what the change does. */
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { basename } from 'node:path';
+import { relative } from 'node:path';
 import { generate } from '../../dist/index.js';
 import { validate } from '../../src/core/input/validate.ts';
 import { configSchema } from '../../src/outputs/config-schema.ts';
@@ -31,9 +31,10 @@ export class Trials {
   }
 
   async hashOf(config) {
-    const { files } = await generate(config, { folder: this.folder, outputDir: `${this.folder}/out`, threads: 1 });
+    const outputDir = `${this.folder}/out`;
+    const { files } = await generate(config, { folder: this.folder, outputDir, threads: 1 });
     const hash = createHash('md5');
-    for (const file of files) hash.update(basename(file.path)).update(readFileSync(file.path));
+    for (const file of files) hash.update(relative(outputDir, file.path)).update(readFileSync(file.path));
     return hash.digest('hex');
   }
 
