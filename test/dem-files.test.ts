@@ -9,7 +9,7 @@ import { EXRExporter } from 'three/addons/exporters/EXRExporter.js';
 import { afterAll, describe, expect, test } from 'vitest';
 import { loadTerrain, openProject } from '../src/commands/open.ts';
 import { memoryFile } from '../src/core/input/files.ts';
-import { ExrWriter } from '../src/formats/exr.ts';
+import { ExrWriter, exrBlocks } from '../src/formats/exr.ts';
 import { sphereCrs } from '../src/formats/geotiff/crs.ts';
 import { openRasterFiles } from '../src/formats/raster/open.ts';
 import { openExr } from '../src/formats/raster/read-exr.ts';
@@ -297,7 +297,8 @@ describe('pictures', () => {
         this.size += bytes.length;
       },
     };
-    new ExrWriter(file, size, deflateSync).add(Float32Array.from(cellsOf(size, (column) => column / 32)));
+    const ramp = Float32Array.from(cellsOf(size, (column) => column / 32));
+    new ExrWriter(file, size).add(exrBlocks(ramp, size.width, deflateSync));
     const world = { 'a.exrw': Buffer.from('2\r\n0\r\n0\r\n-2\r\n101\r\n199\r\n') };
     await expect(inMemory(ours, { path: 'a.exr' }, {}, world)).rejects.toThrow('height_range');
     expect((await inMemory(ours, { path: 'a.exr', height_range: [0, 64] }, {}, world)).heightAt(111, 199, 1)).toBe(10);
