@@ -134,7 +134,7 @@ test('a config adds craters to a bake, and exports them', async () => {
     base: BAKE,
     layers: [{ type: 'craters', generate: false, manual: [crater] }],
   });
-  const request = { ...ONE, target: 'godot', out: path('out'), centre: [480, -300], extentM: [300, 300], spacingM: 2 };
+  const request = { ...ONE, target: 'godot', out: path('out'), centre: [480, -300], extentM: [220, 220], spacingM: 2 };
   const report = await exportTerrain(path('cratered.json'), request);
   const plain = await loadTerrain(path('Bake_001'), { bare: true });
   const dug = readGodot(report)

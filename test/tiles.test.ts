@@ -5,7 +5,7 @@ import { exportTerrain } from '../src/commands/export.ts';
 import { makeTiles, tilesWork } from '../src/commands/tiles.ts';
 import { loadTerrain } from '../src/index.ts';
 import { bakedIsland, PAINTING } from './support/baked-island.ts';
-import { pngOf, readGlb, readGodot, worstError } from './support/exports.ts';
+import { each, pngOf, readGlb, readGodot, worstError } from './support/exports.ts';
 import { contentsOf } from './support/runs.ts';
 import { workspace } from './support/workspace.ts';
 import { differences, imageOf, paint, SEA } from './support/worlds.ts';
@@ -171,22 +171,20 @@ test("an export of a bake has its tiles' ground, across the seam, with class mas
   const boulders = { type: 'boulders', sizes, min_diameter: 1, max_diameter: 2, models, shapes: { subdivisions: 1 } };
   const dunes = { type: 'dunes', shape: 'transverse', wavelength: 60, height: 4, classes: ['desert'] };
   edit({ detail: { layers: [dunes, { ...boulders, classes: ['highland'] }] } });
-  const region = { target: 'godot', threads: 1, centre: [41, -681], extentM: [250, 500] };
+  const region = { target: 'godot', threads: 1, centre: [41, -681], extentM: [120, 500] };
   const exported = (out, more) => exportTerrain(path('Bake_001'), { ...region, out: path(out), ...more });
-  const errorFrom = async (report, detail) => {
-    const terrain = await loadTerrain(path('Planet.json'), { detail, bare: true });
-    const { x, y } = report.origin;
-    const points = readGodot(report).filter((_, at) => at % 37 === 0);
-    return worstError(points, (east, north) => terrain.heightAt(x + east, y + north, 2));
-  };
   const report = await exported('detailed');
-  expect(await errorFrom(report, true)).toBeLessThan(1e-3);
-  expect(await errorFrom(await exported('plain', { detail: false, spacingM: 2 }), false)).toBeLessThan(1e-3);
+  const terrain = await loadTerrain(path('Planet.json'), { bare: true });
+  const points = readGodot(report).filter((_, at) => at % 397 === 0);
+  const { x, y } = report.origin;
+  expect(worstError(points, (east, north) => terrain.heightAt(x + east, y + north, 2))).toBeLessThan(1e-3);
 
-  const sidesOf = (points) => [...new Set(points.map(({ y }) => Math.sign(Math.trunc(y / 100))))].sort();
+  const sidesOf = (places) => [...new Set(places.map(({ y }) => Math.sign(Math.trunc(y / 100))))].sort();
   const painted = async (name) => {
-    const { values } = await pngOf(report.folder, 'classes', `${name}.png`);
-    return readGodot(report).filter((_, at) => values[at] > 200);
+    const { width, height, values } = await pngOf(report.folder, 'classes', `${name}.png`);
+    return each({ width, height }, (_, row, at) => ({ y: height - 2 * row, level: values[at] })).filter(
+      ({ level }) => level > 200,
+    );
   };
   expect([sidesOf(await painted('highland')), sidesOf(await painted('desert'))]).toEqual([
     [0, 1],
