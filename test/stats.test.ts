@@ -16,7 +16,7 @@ function statsOf(config, files = {}, flags = ['--threads', '1'], name = 'site.js
 test("a sine wave's slopes are the exact ones, with its void left out", async () => {
   const wave = (x, y) => (y > 590 ? Number.NaN : 5 * Math.sin((2 * Math.PI * x) / 50));
   const files = { 'dem.tif': await demOf({ left: 0, top: 600, cell: 1, width: 600, height: 600 }, wave) };
-  const { rms_slope, slope_degrees, slope_histogram, cells_read } = statsOf(
+  const { rms_slope, slope_degrees, slope_histogram, cells_read, spectrum } = statsOf(
     { base: { type: 'raster', path: 'dem.tif' } },
     files,
   );
@@ -25,6 +25,9 @@ test("a sine wave's slopes are the exact ones, with its void left out", async ()
   // The mean square rise is 2A² sin²(πL / λ) along x, and 0 along y.
   for (const { baseline_m: lag, rise_over_run } of rms_slope)
     expect(Math.abs(rise_over_run / ((5 * Math.abs(Math.sin((Math.PI * lag) / 50))) / lag) - 1)).toBeLessThan(0.05);
+  // The fourth difference of a wave of amplitude A has the amplitude A sin⁴(πΔ / λ).
+  expect(spectrum[0].relief_m / ((5 / Math.SQRT2) * Math.sin(Math.PI / 50) ** 4)).toBeCloseTo(1, 0);
+  expect(spectrum.map(({ ratio }) => ratio)).toEqual(spectrum.map(() => 1));
   const steepest = (2 * Math.PI * 5) / 50;
   expect(slope_degrees.percentile_99).toBeCloseTo((Math.atan(steepest) * 180) / Math.PI, 0);
   expect(slope_histogram.reduce((sum, { share }) => sum + share, 0)).toBeCloseTo(1, 4);
@@ -64,7 +67,7 @@ test('counts and cover are those of the lists, beside the laws, on any number of
   );
   for (const { diameter_m, age_gyr, depth_ratio } of craters.depths.filter((crater) => crater.diameter_m < 10))
     expect(depth_ratio, `${diameter_m} m`).toBeCloseTo(0.1 - 0.06 * age_gyr, 4);
-  expect(html.match(/<svg/g)).toHaveLength(6);
+  expect(html.match(/<svg/g)).toHaveLength(9);
   expect(html).not.toMatch(/NaN|Infinity|undefined|<script|https?:/);
 });
 
