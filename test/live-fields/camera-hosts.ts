@@ -15,7 +15,7 @@ const filmed = (view, more = {}) => ({
 
 export const CAMERAS = [
   filmed({ ...MAST, fov_degrees: 50, sun_azimuth_degrees: 200, sun_elevation_degrees: 60 }),
-  filmed({ ...MAST, intrinsics: { fx: 12, fy: 13, cx: 5, cy: 6 } }),
+  filmed({ ...MAST, intrinsics: { fx: 10.4, fy: 10.5, cx: 5.4, cy: 5.6 } }),
   filmed({ ...MAST, min_pixels: 4, detail: 1 }, { layers: [ONE_CRATER, ROCKS] }),
   filmed({ trajectory: 'track.csv' }),
   filmed({ ...MAST, time: '2027-01-15' }, { ...AT_THE_POLE, site: { latitude: 0, longitude: 90 } }),

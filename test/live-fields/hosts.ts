@@ -239,7 +239,7 @@ const LANDFORMS = [
 
 const REFINED = [
   { type: 'craters', min_diameter: 4, max_diameter: 30, below_source: true },
-  { ...ROCKS, min_diameter: 6, max_diameter: 12, below_source: true },
+  { ...ROCKS, below_source: true },
 ].map((features) => ({
   base: { type: 'raster', path: 'dem.tif' },
   layers: [{ type: 'refine', process: 'impacts', source_cell: 3 }, features],
