@@ -67,7 +67,7 @@ test('any window has the same bits as the whole world, on either side of the sea
 });
 
 test('so it has where detail cells do not divide those of the bake', async () => {
-  expectAnyWindowToAgree(await open({ cell_m: 5.3, droplets_per_cell: 0.4 }), 3);
+  expectAnyWindowToAgree(await open({ cell_m: 3.3, droplets_per_cell: 0.4 }), 3);
 });
 
 test('the seam is no rougher than the columns beside it', () => {
