@@ -157,10 +157,12 @@ test('a site is picked on a DEM, lit by date, walked, measured, and exported for
   // A larger region is another layout of tiles, and the camera stays.
   await page.getByRole('button', { name: /^Heightmap/ }).click();
   const scene = await page.locator('.ground-view').getAttribute('data-scene');
-  await field('Width').fill('2000');
+  await field('Width').fill('600');
   await page.locator(`.ground-view:not([data-scene="${scene}"])`).waitFor();
   expect((await figuresOf(page))[0]).toBeCloseTo(2.9, 0);
   await save();
+  // Far off there are few tiles to make and draw, while the export runs.
+  await press('Escape', '0');
 
   await button('Export…').click();
   const form = page.getByRole('dialog');

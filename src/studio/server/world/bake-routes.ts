@@ -76,10 +76,8 @@ export const bakeRoutes = (bench: Workbench, jobs: Jobs): Hono =>
       const asked = await bodyOf(context, request);
       return context.json(jobs.start('bake', (running) => bake(bench, asked, running)));
     })
-    .get('/bakes', (context) => {
-      const { folder } = bench.world;
-      return context.json([...bakesIn(folder), ...bakesIn(folder, 'Partial')].flatMap(summaryOf));
-    })
+    .get('/bakes', (context) => context.json(bakesIn(bench.world.folder).flatMap(summaryOf)))
+    .get('/partials', (context) => context.json(bakesIn(bench.world.folder, 'Partial').map((each) => basename(each))))
     .get('/bakes/:name/:file', async (context) => {
       const { name, file } = context.req.param();
       const folder = bakesIn(bench.world.folder).find((each) => basename(each) === name);

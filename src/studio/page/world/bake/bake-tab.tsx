@@ -90,9 +90,9 @@ function BakeList({ baking, compares }: { baking: Baking; compares: boolean }) {
           </div>
         ))}
       </div>
-      {baking.partials.value.map((bake) => (
-        <p key={bake.name} class="note">
-          <strong>{bake.name}</strong> {aboutBake(bake)}
+      {baking.partials.value.map((name) => (
+        <p key={name} class="note">
+          <strong>{name}</strong> cancelled
         </p>
       ))}
     </Section>

@@ -18,8 +18,8 @@ export class Baking {
   readonly refusal = signal<{ field?: 'regions'; reason: string } | null>(null);
   /** Newest first. */
   readonly bakes = signal<BakeSummary[]>([]);
-  /** Those that were cancelled, which have no maps. */
-  readonly partials = signal<BakeSummary[]>([]);
+  /** The names of those that were cancelled, which nothing can open. */
+  readonly partials = signal<string[]>([]);
   readonly chosenName = signal<string | null>(null);
   readonly comparedName = signal<string | null>(null);
   readonly mapName = signal('preview');
@@ -49,9 +49,8 @@ export class Baking {
   }
 
   async list(): Promise<void> {
-    const all = await api<BakeSummary[]>('GET', 'world/bakes');
-    this.bakes.value = all.filter(({ status }) => status !== 'cancelled');
-    this.partials.value = all.filter(({ status }) => status === 'cancelled');
+    this.bakes.value = await api<BakeSummary[]>('GET', 'world/bakes');
+    this.partials.value = await api<string[]>('GET', 'world/partials');
   }
 
   async start(draft: boolean): Promise<void> {
