@@ -21,7 +21,9 @@ test(
       const outcome = await generate(config, { folder, outputDir: path('out'), threads: 1 }).catch((error) => error);
       if (outcome instanceof Error) {
         expect.soft(outcome.name, `${context}\n${outcome.stack}`).toBe('InputError');
-        expect.soft(outcome.place?.path?.length, `${context}\n${outcome.message}`).toBeGreaterThan(0);
+        // A fault within a file that the config names, such as a manifest, is placed in that file.
+        const isPlaced = outcome.place?.path?.length > 0 || outcome.place?.file?.startsWith(folder);
+        expect.soft(isPlaced, `${context}\n${outcome.message}`).toBe(true);
         continue;
       }
       made++;
