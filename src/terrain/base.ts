@@ -36,8 +36,6 @@ export interface BaseRaster {
   readonly cellM: number;
   /** Where the cells lie, if their rows and columns are straight in surface coordinates. */
   readonly grid?: Grid;
-  /** Its cells are worked out, not read, so none should be asked for ahead of need. */
-  readonly isCostly?: boolean;
   /** What the raster covers, if others lie beneath it. */
   readonly window?: Window;
 }

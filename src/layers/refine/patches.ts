@@ -1,5 +1,4 @@
 /** The cells of one level, worked out as they are asked for and cached in small squares. */
-import { Latest } from '../../core/cache.ts';
 import { grownBy, overlapOf, type Tile } from '../../core/geometry/grid.ts';
 import type { KernelMemory } from '../../core/kernels/memory.ts';
 import type { PlaneView } from '../../core/kernels/stencil/stencil.ts';
@@ -13,10 +12,11 @@ const PATCH_SIDE = 32;
  * cell has the same bits whichever of its neighbours were made with it.
  */
 export const BLOCK_SIDE = 256;
-/** After so many large reads, a job is sweeping the level. Whole blocks then waste less on margins than strips do. */
+/**
+ * After so many large reads, a job is sweeping the level, and whole blocks waste less on margins than the strips that its
+ * batches cut. The levels above do not follow, or each would need a wider ring of blocks than the last.
+ */
 const READS_BEFORE_SWEEP = 8;
-/** To miss one of so many blocks just swept shows that whole blocks overflow the cache. Sweeping then ends. */
-const SWEPT_REMEMBERED = 32;
 const PATCH_CELLS = PATCH_SIDE ** 2;
 
 /** The first plane holds heights, in cells above the datum. */
@@ -32,8 +32,6 @@ export interface LevelGrid {
   readonly cellM: number;
   /** The columns after which the level repeats, if it does. */
   readonly columnsRound?: number;
-  /** Whole blocks need ever wider rings of them at each level above, which a costly source cannot afford. */
-  readonly isCostly?: boolean;
 }
 
 interface Patch {
@@ -59,7 +57,6 @@ export class Patches {
   readonly cellM: number;
   private readonly store = new CellStore<Patch>(({ values }) => values.byteLength);
   private largeReads = 0;
-  private readonly swept = new Latest<string, true>(SWEPT_REMEMBERED);
   private isBuiltOn = false;
 
   /** `make` is given whole patches within one block, and leaves its planes in kernel memory. */
@@ -88,7 +85,8 @@ export class Patches {
         widen(4 * planes[0].first, planes[0].stride, datumM, { ...tile, column: 0, row: 0 });
       });
     } else {
-      this.visit(face, tile, (patch, first, part) =>
+      const isLarge = isHeights && Math.min(tile.width, tile.height) >= BLOCK_SIDE / 2;
+      this.visit(face, tile, isLarge && ++this.largeReads > READS_BEFORE_SWEEP, (patch, first, part) =>
         widen(this.fetch(patch, plane, first, part.height), PATCH_SIDE, patch.datumM, part),
       );
     }
@@ -106,7 +104,7 @@ export class Patches {
   fill(face: number, tile: Tile, inputs: readonly (PlaneView | undefined)[], datumM: number, unitM: number): void {
     this.isBuiltOn = true;
     const margin = Math.max(...inputs.map((input) => input?.margin ?? 0));
-    this.visit(face, grownBy(tile, margin), (patch, first, { column, row, width, height }) => {
+    this.visit(face, grownBy(tile, margin), false, (patch, first, { column, row, width, height }) => {
       for (const [plane, input] of inputs.entries()) {
         if (!input) continue;
         this.scratch.kernels.copyCells({
@@ -131,13 +129,9 @@ export class Patches {
     return top;
   }
 
-  private visit(face: number, tile: Tile, use: PatchUse): void {
+  private visit(face: number, tile: Tile, isSweeping: boolean, use: PatchUse): void {
     const [right, bottom] = [tile.column + tile.width, tile.row + tile.height];
     const { columnsRound = Infinity } = this.grid;
-    const isSweeping =
-      !this.grid.isCostly &&
-      Math.min(tile.width, tile.height) >= BLOCK_SIDE / 2 &&
-      ++this.largeReads > READS_BEFORE_SWEEP;
     for (let row = tile.row; row < bottom; row = nextMultiple(row, BLOCK_SIDE)) {
       const height = Math.min(bottom, nextMultiple(row, BLOCK_SIDE)) - row;
       for (let at = tile.column; at < right; ) {
@@ -171,15 +165,11 @@ export class Patches {
     });
     if (needed.length === 0) return;
     const [left, top] = [tile.column, tile.row].map((first) => nextMultiple(first, BLOCK_SIDE) - BLOCK_SIDE);
-    const block = `${face} ${left} ${top}`;
-    if (this.swept.get(block)) this.largeReads = -Infinity;
-    if (isSweeping) this.swept.set(block, true);
-    const missing =
-      isSweeping && this.largeReads > 0
-        ? patchesOf({ column: left, row: top, width: BLOCK_SIDE, height: BLOCK_SIDE }).filter(
-            ([i, j]) => !store.find(face, i, j),
-          )
-        : needed;
+    const missing = isSweeping
+      ? patchesOf({ column: left, row: top, width: BLOCK_SIDE, height: BLOCK_SIDE }).filter(
+          ([i, j]) => !store.find(face, i, j),
+        )
+      : needed;
     const [[column, width], [row, height]] = [0, 1].map((axis) => {
       const indices = missing.map((index) => index[axis]);
       return [Math.min(...indices) * PATCH_SIDE, (Math.max(...indices) - Math.min(...indices) + 1) * PATCH_SIDE];

@@ -37,7 +37,6 @@ export class Pyramid {
     return {
       scratch: this.source.beneath.scratch,
       cellM: cellM / split,
-      isCostly: this.source.isCostly,
       columnsRound: columnsRound && columnsRound * split,
     };
   }

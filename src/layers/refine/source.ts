@@ -16,7 +16,6 @@ export interface Source {
   readonly survey: Survey;
   /** Where it gives way to the next source of a chain. */
   readonly window?: Window;
-  readonly isCostly?: boolean;
   /** The mean height of each cell of level 0, or NaN. */
   heightsOver(face: number, tile: Tile): Float64Array;
   /** What the pyramid stands in for, at any samples, given the heights that the layer was handed there. */
@@ -87,12 +86,7 @@ function fromRaster(beneath: Ground, raster: BaseRaster, cellM: number | null, l
   const found = survey(raster.cells, blurred, cellM === null ? leastGain : undefined);
   const { merged } = found;
   const sheet = sheetOf(beneath.body, raster, merged * ownM);
-  return {
-    ...sourceOn(beneath, sheet, Math.min(merged, MOST_SPLIT)),
-    survey: found,
-    window: raster.window,
-    isCostly: raster.isCostly,
-  };
+  return { ...sourceOn(beneath, sheet, Math.min(merged, MOST_SPLIT)), survey: found, window: raster.window };
 }
 
 /** Surveys the middle of one face, or the ground about the origin of a plane. */

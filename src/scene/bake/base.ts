@@ -25,7 +25,7 @@ export function bakeBase(bake: BakeSource, { lines, still }: Waters, world: Worl
     grid: sheet.gridOf(sheet.grid),
     cellM,
     periodM: sheet.shape === 'cylinder' ? sheet.circumferenceM : undefined,
-    rasters: [{ cells, ownCellM: cellM, isCostly: true, cellM, grid: sheet.fitted(sheet.grid) }],
+    rasters: [{ cells, ownCellM: cellM, cellM, grid: sheet.fitted(sheet.grid) }],
     classes: classesNow(meta, legend),
     fields: {
       class: fieldOf(new Levels(sheet, bake.classes, 'nearest', 'middle')),
