@@ -1,8 +1,15 @@
 import { defineConfig } from 'vitest/config';
 
+/** Whole jobs in a browser, the tutorials and the blind test. `npm run test:jobs` runs these, and `npm test` the rest. */
+export const WHOLE_JOBS = [
+  'test/studio-{baking,editor,jobs,keeping,painting}.test.ts',
+  'test/{tutorials,blind}.test.ts',
+];
+
 export default defineConfig({
   test: {
     include: ['src/**/*.test.ts', 'test/**/*.test.ts'],
+    exclude: WHOLE_JOBS,
     setupFiles: ['test/support/setup.ts'],
     // Unless told of another driver, GPU tests run on SwiftShader, through the Vulkan loader that Chromium brings too.
     env: {
