@@ -103,8 +103,8 @@ test('cesium: the globe has the heights of the body, and draws them', async () =
   );
   const terrain = await terrainOf(config);
   const expected = places.map((place) => terrain.heightAt(...place, grid.spacing_m));
-  // One step up, and as much again for the format's step sideways on these slopes.
   for (const [index, height] of found.heights.entries())
-    expect(Math.abs(height - expected[index])).toBeLessThan(2 * range.step_m);
-  expect(Math.abs(found.drawn - expected[0])).toBeLessThan(2 * range.step_m);
+    expect(Math.abs(height - expected[index])).toBeLessThan(range.step_m);
+  // The mesh that is drawn has float32 vertices, on tiles over 1000 km wide.
+  expect(Math.abs(found.drawn - expected[0])).toBeLessThan(1);
 });
