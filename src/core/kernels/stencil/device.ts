@@ -1,9 +1,10 @@
 /** A plan's passes as WGSL. Where planes lie is passed in, so one shader serves rectangles of any size. */
 import { BINDINGS } from '../device/program.ts';
 import type { Words } from '../device/words.ts';
-import { leavesOf, type Plane, type Term } from './formula.ts';
+import type { Plane } from './formula.ts';
 import type { StencilPass, StencilPlan } from './plan.ts';
 import { knobsOf, type StencilJob } from './stencil.ts';
+import { type Value, valuesOf } from './values.ts';
 import { NOISE } from './wasm.ts';
 
 /** Where a program takes work that comes ahead of its layers. */
@@ -54,43 +55,32 @@ const COPY = stageShader(
 /** A pass's job starts with the addresses of its knobs and of its keys for noise. Its planes follow. */
 const [KNOBS, COLUMN_KEYS, ROW_KEYS, FIRST_PLANE] = [0, 1, 2, 3];
 
-function shaderOf({ grid, writes }: StencilPass, knobs: readonly string[]) {
-  const cells = leavesOf(writes.values()).filter((term) => term.kind === 'cell');
-  const planes = [...new Set([...writes.keys(), ...cells.map(({ plane }) => plane)])];
+function shaderOf(pass: StencilPass, knobs: readonly string[]) {
+  const { values, results } = valuesOf(pass);
+  const planes = [...new Set([...results.keys(), ...values.flatMap((value) => ('plane' in value ? value.plane : []))])];
   const at = (plane: Plane, scale: number, right: number, down: number) =>
     `work[address(${FIRST_PLANE + 2 * planes.indexOf(plane)}, ${scale} * x + ${right}, ${scale} * y + ${down})]`;
-  const lines: string[] = [];
-  const names = new Map<string, string>();
-  const once = (code: string): string => {
-    if (!names.has(code)) lines.push(`let v${names.size} = ${code};`);
-    return names.get(code) ?? (names.set(code, `v${names.size}`).get(code) as string);
-  };
 
   function noise(draw: number): string {
-    const keys = `words[word(${COLUMN_KEYS}) + id.x] + words[word(${ROW_KEYS}) + id.y]`;
-    let hash = once(`${keys} + ${Math.imul(draw, NOISE.step) >>> 0}u`);
-    for (const multiplier of NOISE.multipliers) hash = once(`(${hash} ^ (${hash} >> 16)) * ${multiplier}u`);
-    return `f32(bitcast<i32>(${hash})) * ${2 ** -31}f`;
+    let hash = `(words[word(${COLUMN_KEYS}) + id.x] + words[word(${ROW_KEYS}) + id.y] + ${Math.imul(draw, NOISE.step) >>> 0}u)`;
+    for (const multiplier of NOISE.multipliers) hash = `((${hash} ^ (${hash} >> 16)) * ${multiplier}u)`;
+    return `f32(bitcast<i32>${hash}) * ${2 ** -31}f`;
   }
 
-  const sides = grid === 'finer' ? [-1, 1].flatMap((down) => [-1, 1].map((right) => [right, down])) : [[1, 1]];
-  for (const side of sides) {
-    const known = new Map<Term, string>();
-    const codeOf = (term: Term): string => {
-      if (term.kind === 'number') return `${term.value}f`;
-      if (term.kind === 'side') return `${side[term.axis]}f`;
-      if (term.kind === 'knob') return `numberAt(word(${KNOBS}) + ${knobs.indexOf(term.name)})`;
-      if (term.kind === 'noise') return noise(term.draw);
-      if (term.kind === 'cell')
-        return `bitcast<f32>(${at(term.plane, grid === 'coarser' ? 2 : 1, side[0] * term.right, side[1] * term.down)})`;
-      const parts = term.terms.map(nameOf);
-      return term.operation.length === 1 ? parts.join(` ${term.operation} `) : `${term.operation}(${parts})`;
-    };
-    const nameOf = (term: Term): string => known.get(term) ?? (known.set(term, once(codeOf(term))).get(term) as string);
-    for (const [plane, term] of writes) {
-      const target = grid === 'finer' ? at(plane, 2, (side[0] + 1) / 2, (side[1] + 1) / 2) : at(plane, 1, 0, 0);
-      lines.push(`${target} = bitcast<u32>(${nameOf(term)});`);
-    }
+  function codeOf(value: Value): string {
+    if (value.kind === 'number') return `${value.value}f`;
+    if (value.kind === 'knob') return `numberAt(word(${KNOBS}) + ${knobs.indexOf(value.name)})`;
+    if (value.kind === 'noise') return noise(value.draw);
+    if (value.kind === 'cell')
+      return `bitcast<f32>(${at(value.plane, pass.grid === 'coarser' ? 2 : 1, value.right, value.down)})`;
+    const parts = value.parts.map((part) => `v${part}`);
+    return value.operation.length === 1 ? parts.join(` ${value.operation} `) : `${value.operation}(${parts})`;
+  }
+
+  const lines = values.map((value, index) => `let v${index} = ${codeOf(value)};`);
+  for (const [plane, quarters] of results) {
+    for (const [quarter, index] of quarters.entries())
+      lines.push(`${at(plane, pass.grid === 'finer' ? 2 : 1, quarter % 2, quarter >> 1)} = bitcast<u32>(v${index});`);
   }
   return { planes, source: stageShader(FIRST_PLANE + 2 * planes.length, lines.join('\n')) };
 }

@@ -24,8 +24,16 @@ export type Term =
   | { readonly kind: 'cell'; readonly plane: Plane; readonly right: number; readonly down: number }
   | { readonly kind: 'apply'; readonly operation: Operation; readonly terms: readonly Term[] };
 
-const number = (value: number): Term => ({ kind: 'number', value });
-const apply = (operation: Operation, ...terms: Term[]): Term => ({ kind: 'apply', operation, terms });
+export const number = (value: number): Term => ({ kind: 'number', value });
+
+/** Arithmetic on plain numbers is done here, and dividing by one becomes multiplying, which is quicker. */
+function apply(operation: Operation, ...terms: Term[]): Term {
+  const [first, second] = terms.map((term) => (term.kind === 'number' ? term.value : undefined));
+  if (operation === '/' && second !== undefined) return apply('*', terms[0], number(1 / second));
+  if (operation === '-' && first !== undefined && second !== undefined) return number(first - second);
+  return { kind: 'apply', operation, terms };
+}
+
 const clamp = (value: Term, low: Term, high: Term) => apply('min', apply('max', value, low), high);
 
 const FUNCTIONS: Record<string, (...terms: Term[]) => Term> = {

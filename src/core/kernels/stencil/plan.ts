@@ -63,10 +63,12 @@ export function planStencil({ inputs, steps, outputs }: Recipe, side: number): S
     const [read = 0, other] = new Set(cellsOf(terms.values()).map(({ plane }) => plane.depth));
     if (other !== undefined) throw new SyntaxError(`A step reads two grids: ${text}`);
     const written = read + { same: 0, finer: -1, coarser: 1 }[grid];
-    const writes = [...terms].map(([name, term]): [Plane, Term] => {
-      const plane = planeAt(written);
+    const writes = [...terms].flatMap(([name, term]): [Plane, Term][] => {
+      // A plain copy is only another name.
+      const isCopy = grid === 'same' && term.kind === 'cell' && term.right === 0 && term.down === 0;
+      const plane = isCopy ? term.plane : planeAt(written);
       planes.set(name, plane);
-      return [plane, term];
+      return isCopy ? [] : [[plane, term]];
     });
     return { grid, depth: Math.max(read, written), writes };
   });

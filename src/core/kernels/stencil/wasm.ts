@@ -1,6 +1,7 @@
 /** A plan as a WebAssembly module: one SIMD loop for each pass, taking (workspace, width, height). */
-import type { Operation, Plane, Term } from './formula.ts';
+import type { Operation, Plane } from './formula.ts';
 import type { StencilPass, StencilPlan } from './plan.ts';
+import { type PassValues, type Value, valuesOf } from './values.ts';
 
 type Bytes = readonly (number | Bytes)[];
 
@@ -55,15 +56,26 @@ export const LAYOUT = { numbers: 0, columnKeys: 256, rowKeys: 1024, planes: 4096
 /** The odd multipliers of the `lowbias32` mixer (Wellons 2018), and the step from one draw to the next. */
 export const NOISE = { multipliers: [0x7feb352d, 0x846ca68b], step: 0x9e3779b1 } as const;
 
-function loopOf({ grid, depth, margin, writes }: StencilPass, plan: StencilPlan, constants: number[]): Bytes {
-  const locals = new Map<string, number>();
-  const body: Bytes[] = [];
-  /** Works a value out once, however often it is met. */
-  const once = (code: Bytes): number => {
-    const key = String.fromCharCode(...flat(code));
-    if (!locals.has(key)) body.push([code, set(FIRST_VECTOR + locals.size)]);
-    return locals.get(key) ?? (locals.set(key, FIRST_VECTOR + locals.size).get(key) as number);
-  };
+/**
+ * The values that a result needs and that are not yet known, those farthest from it first. V8 keeps loads in their
+ * order but puts arithmetic off until it is needed, so in any other order most of what is loaded waits on the stack.
+ */
+function inOrderOfNeed({ values }: PassValues, results: readonly number[], known: Set<number>): number[] {
+  const distances = new Map(results.map((index) => [index, 0]));
+  for (let index = values.length - 1; index >= 0; index--) {
+    const [value, distance] = [values[index], distances.get(index)];
+    if (known.has(index)) distances.delete(index);
+    else if (distance !== undefined && value.kind === 'apply')
+      for (const part of value.parts) distances.set(part, Math.max(distances.get(part) ?? 0, distance + 1));
+  }
+  for (const index of distances.keys()) known.add(index);
+  return [...distances].sort((one, other) => other[1] - one[1]).map(([index]) => index);
+}
+
+function loopOf(pass: StencilPass, plan: StencilPlan, constants: number[]): Bytes {
+  const { grid, depth, margin } = pass;
+  const code = valuesOf(pass);
+  const valueAt = (index: number) => get(FIRST_VECTOR + index);
   const numberAt = (index: number) => [get(WORKSPACE), loadSplat(LAYOUT.numbers + index)];
   const constant = (value: number) => {
     if (!constants.includes(value)) constants.push(value);
@@ -72,7 +84,7 @@ function loopOf({ grid, depth, margin, writes }: StencilPass, plan: StencilPlan,
   const offsetOf = (plane: Plane, right: number, down: number) =>
     LAYOUT.planes + plane.start + down * plan.shapes[plane.depth].stride + right;
 
-  function noise(draw: number): Bytes {
+  function noise(draw: number, hash: number): Bytes {
     const keyAt = (local: number) => [
       get(local),
       int(plan.shapes[0].margin),
@@ -83,35 +95,31 @@ function loopOf({ grid, depth, margin, writes }: StencilPass, plan: StencilPlan,
       ADD,
     ];
     const keys = [keyAt(COLUMN), load(LAYOUT.columnKeys), keyAt(ROW), loadSplat(LAYOUT.rowKeys), INTS_ADD];
-    let hash = once([keys, int(Math.imul(draw, NOISE.step)), SPLAT, INTS_ADD]);
-    for (const multiplier of NOISE.multipliers)
-      hash = once([get(hash), get(hash), int(16), INTS_SHIFT_RIGHT, XOR, int(multiplier | 0), SPLAT, INTS_MULTIPLY]);
-    return [get(hash), TO_FLOATS, constant(2 ** -31), simd(OPERATIONS['*'])];
+    const mixes = NOISE.multipliers.map((multiplier) => [
+      [tee(hash), get(hash), int(16), INTS_SHIFT_RIGHT, XOR],
+      [int(multiplier | 0), SPLAT, INTS_MULTIPLY],
+    ]);
+    const start = [keys, int(Math.imul(draw, NOISE.step)), SPLAT, INTS_ADD];
+    return [start, mixes, TO_FLOATS, constant(2 ** -31), simd(OPERATIONS['*'])];
   }
 
-  /** The local that holds a term, with offsets multiplied by a sign each way. */
-  const valuesFor = (rightward: number, downward: number) => {
-    const known = new Map<Term, number>();
-    const codeOf = (term: Term): Bytes => {
-      if (term.kind === 'number') return constant(term.value);
-      if (term.kind === 'knob') return numberAt(plan.knobs.indexOf(term.name));
-      if (term.kind === 'side') return constant([rightward, downward][term.axis]);
-      if (term.kind === 'noise') return noise(term.draw);
-      if (term.kind === 'apply') return [term.terms.map(localOf).map(get), simd(OPERATIONS[term.operation])];
-      const offset = offsetOf(term.plane, rightward * term.right, downward * term.down);
-      if (grid !== 'coarser') return [get(AT), load(offset)];
-      return [get(FINE_AT), load(offset), get(FINE_AT), load(offset + 4), shuffle(0, 2, 4, 6)];
-    };
-    const localOf = (term: Term): number =>
-      known.get(term) ?? (known.set(term, once(codeOf(term))).get(term) as number);
-    return localOf;
-  };
+  function codeOf(value: Value, local: number): Bytes {
+    if (value.kind === 'number') return constant(value.value);
+    if (value.kind === 'knob') return numberAt(plan.knobs.indexOf(value.name));
+    if (value.kind === 'noise') return noise(value.draw, local);
+    if (value.kind === 'apply') return [value.parts.map(valueAt), simd(OPERATIONS[value.operation])];
+    const offset = offsetOf(value.plane, value.right, value.down);
+    if (grid !== 'coarser') return [get(AT), load(offset)];
+    return [get(FINE_AT), load(offset), get(FINE_AT), load(offset + 4), shuffle(0, 2, 4, 6)];
+  }
 
-  const [left, right] = [-1, 1].map((rightward) => [-1, 1].map((downward) => valuesFor(rightward, downward)));
-  for (const [plane, term] of writes) {
-    if (grid !== 'finer') body.push([get(AT), get(right[1](term)), store(offsetOf(plane, 0, 0))]);
+  const [body, known] = [[] as Bytes[], new Set<number>()];
+  for (const [plane, results] of code.results) {
+    for (const index of inOrderOfNeed(code, results, known))
+      body.push([codeOf(code.values[index], FIRST_VECTOR + index), set(FIRST_VECTOR + index)]);
+    if (grid !== 'finer') body.push([get(AT), valueAt(results[0]), store(offsetOf(plane, 0, 0))]);
     for (let row = 0; grid === 'finer' && row < 2; row++) {
-      const pair = [get(left[row](term)), get(right[row](term))];
+      const pair = results.slice(2 * row, 2 * row + 2).map(valueAt);
       body.push([get(FINE_AT), pair, shuffle(0, 4, 1, 5), store(offsetOf(plane, 0, row))]);
       body.push([get(FINE_AT), pair, shuffle(2, 6, 3, 7), store(offsetOf(plane, 4, row))]);
     }
@@ -134,7 +142,7 @@ function loopOf({ grid, depth, margin, writes }: StencilPass, plan: StencilPlan,
   ];
   const declared = counted([
     [FIRST_VECTOR - ROW, I32],
-    [leb128(locals.size), V128],
+    [leb128(code.values.length), V128],
   ]);
   return sized([declared, int(-margin), set(ROW), doWhile(row, goesOn(ROW, 1, HEIGHT)), END]);
 }
