@@ -1,89 +1,119 @@
-import { execFileSync, spawnSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
+/** Times Terrane and a peer by turns, since a machine's speed drifts within seconds. */
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 
-/** What fastnoise-lite takes for a sample on the machine that all targets are stated for. */
-const REFERENCE_NS = 179;
+const options = JSON.parse(process.env.TERRANE_BENCH ?? '{}');
 
-/** The shortest wall time of several runs, in seconds. */
-export function bestSeconds(work: () => unknown, runs = 3): number {
-  const timed = () => {
-    const start = performance.now();
-    work();
-    return (performance.now() - start) / 1000;
-  };
-  return Math.min(...Array.from({ length: runs }, timed));
+/** The folders of the two builds. */
+export const OURS = resolve('.');
+export const RELEASE: string = options.release;
+
+export interface Reading {
+  seconds: number;
+  megabytes?: number;
+}
+type Contender = () => Reading | Promise<Reading>;
+
+/** The CPU time of a process and of its children that have ended, by Linux's count in hundredths of a second. */
+export function cpuSecondsOf(pid: number): number {
+  const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
+  const ticks = stat.slice(stat.lastIndexOf(')')).split(' ').slice(12, 16);
+  return ticks.reduce((sum, each) => sum + Number(each), 0) / 100;
 }
 
-/**
- * Nanoseconds a sample for eight octaves of Perlin noise from fastnoise-lite. Compiled in the background, V8 sometimes
- * settles on code of half the speed, which would flatter every figure here.
- */
-export function peerNoiseNs(dimensions: 2 | 3): number {
-  const args = ['--no-concurrent-recompilation', 'bench/peer-noise.js', `${dimensions}`];
-  return Number(execFileSync(process.execPath, args, { encoding: 'utf8' }));
+const clock = () => (options.cpu ? cpuSecondsOf(process.pid) : performance.now() / 1000);
+
+export async function timed(work: () => unknown): Promise<Reading> {
+  const start = clock();
+  await work();
+  return { seconds: clock() - start };
 }
 
-let lastPeerNs = peerNoiseNs(2);
-
-/**
- * Multiply a time just measured by this to get it at the reference pace. A shared machine drifts within seconds, so the
- * peer's faster time counts, of this one and the one before the work.
- */
-export function paceFactor(): number {
-  const beforeNs = lastPeerNs;
-  lastPeerNs = peerNoiseNs(2);
-  return REFERENCE_NS / Math.min(beforeNs, lastPeerNs);
+/** A whole process, which must end with `exitCode`. */
+export function timeProgram(program: string, args: string[], exitCode = 0) {
+  const start = clock();
+  const { status, error, stderr, stdout } = spawnSync(program, args, { encoding: 'utf8', maxBuffer: 1e8 });
+  if (status !== exitCode) throw error ?? new Error(`${args.join(' ')}\n${stderr}`);
+  return { seconds: clock() - start, log: stderr, output: stdout };
 }
 
-const REPORT_PEAK = `data:text/javascript,import{isMainThread as m}from"node:worker_threads";
-if(m)process.on("exit",()=>console.error("\\npeak",process.resourceUsage().maxRSS))`;
+const REPORT_USE = `data:text/javascript,import{isMainThread as m}from"node:worker_threads";
+if(m)process.on("exit",()=>{const u=process.resourceUsage();console.error("\\nused",u.maxRSS,u.fsWrite)})`;
 
-/** Runs the command as a whole process: its best wall time and its peak memory. */
-export function timeCommand(args: string[], runs = 3, exitCode = 0) {
-  let [megabytes, log] = [0, ''];
-  const seconds = bestSeconds(() => {
-    const run = spawnSync(process.execPath, ['--import', REPORT_PEAK, 'dist/terrane.js', ...args], {
-      encoding: 'utf8',
-    });
-    if (run.status !== exitCode) throw new Error(run.stderr);
-    log = run.stderr;
-    megabytes = Math.max(megabytes, Number(/peak (\d+)/.exec(run.stderr)?.[1]) / 1024);
-  }, runs);
-  return { seconds, megabytes, log };
+/** The `terrane` command of a build, with its peak memory and the bytes that it wrote to disk. */
+export function timeCommand(args: string[], build = OURS, exitCode = 0) {
+  const run = timeProgram(process.execPath, ['--import', REPORT_USE, `${build}/dist/terrane.js`, ...args], exitCode);
+  const [, kilobytes, blocks] = /used (\d+) (\d+)/.exec(run.log) ?? [];
+  return { ...run, megabytes: Number(kilobytes) / 1024, writtenBytes: 512 * Number(blocks) };
 }
 
+export const isWanted = (job: string) => new RegExp(options.only, 'i').test(job);
+export const figure = (value: number, digits = 3) => Number(value.toPrecision(digits)).toLocaleString('en');
+export const printRow = (...cells: string[]) => console.log(`| ${cells.join(' | ')} |`);
+
+/** A figure that has no peer. */
+export const report = (job: string, value: number, unit: string) => printRow(job, `${figure(value)} ${unit}`);
+
+export function skip(job: string, need: string): void {
+  if (isWanted(job)) console.error(`Skipped, for want of ${need}: ${job}`);
+}
+
+export function median(values: number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
+
+const peakOf = (readings: Reading[]) => Math.max(...readings.map(({ megabytes }) => megabytes ?? 0));
+const timeOf = (readings: Reading[]) => `${figure(median(readings.map(({ seconds }) => seconds)))} s`;
+const memoryOf = (readings: Reading[]) => (peakOf(readings) ? `${figure(peakOf(readings))} MB` : '');
+
+/** Prints a row: the median of each round's ratio, and the least and greatest. Who goes first changes each round. */
+export async function compare(job: string, ours: Contender, peerName: string, peer: Contender): Promise<void> {
+  if (!isWanted(job)) return;
+  const [mine, theirs]: Reading[][] = [[], []];
+  const turns = [async () => theirs.push(await peer()), async () => mine.push(await ours())];
+  const endMs = performance.now() + 1000 * options.seconds;
+  try {
+    do for (const turn of turns.reverse()) await turn();
+    while (mine.length < options.rounds && performance.now() < endMs);
+  } catch (error) {
+    console.error(`Failed: ${job}`, error);
+    process.exitCode = 1;
+    return;
+  }
+  const ratios = mine.map(({ seconds }, round) => theirs[round].seconds / seconds);
+  const range = `${figure(Math.min(...ratios))} to ${figure(Math.max(...ratios))} in ${ratios.length} rounds`;
+  const beside = [`${peerName}: ${timeOf(theirs)}`, memoryOf(theirs)].filter(Boolean).join(', ');
+  printRow(job, timeOf(mine), memoryOf(mine), beside, figure(median(ratios)), ratios.length > 1 ? range : 'One round');
+}
+
+export const compareBuilds = (job: string, run: (build: string) => Reading | Promise<Reading>) =>
+  compare(
+    job,
+    () => run(OURS),
+    '0.1.0',
+    () => run(RELEASE),
+  );
+
+let scratch: string | undefined;
+
+/** A folder that lasts as long as the case. */
 export function scratchFolder(): string {
-  const folder = mkdtempSync(join(tmpdir(), 'terrane-bench-'));
-  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
-  return folder;
+  if (!scratch) process.on('exit', () => rmSync(scratch as string, { recursive: true, force: true }));
+  scratch ??= mkdtempSync(join(tmpdir(), 'terrane-bench-'));
+  return scratch;
 }
 
-type Target = { atMost: number } | { atLeast: number };
-
-export function report(label: string, value: number, unit: string, target?: Target): void {
-  const figure = `${Number(value.toPrecision(3)).toLocaleString('en')} ${unit}`;
-  let verdict = '';
-  if (target && 'atMost' in target) verdict = `${value <= target.atMost ? 'met' : 'MISSED'}: at most ${target.atMost}`;
-  if (target && 'atLeast' in target)
-    verdict = `${value >= target.atLeast ? 'met' : 'MISSED'}: at least ${target.atLeast}`;
-  console.log(`  ${label.padEnd(56)}${figure.padEnd(22)}${verdict}`);
+/** A place for a run's files, with nothing left of the last run's to resume from. */
+export function freshOut(name = 'out'): string {
+  rmSync(join(scratchFolder(), name), { recursive: true, force: true });
+  return join(scratchFolder(), name);
 }
 
-/** Times a whole process, reports it against its targets, and returns its seconds at the reference pace. */
-export function reportCommand(
-  label: string,
-  args: string[],
-  targets: { seconds: number; megabytes?: number },
-  runs = 3,
-) {
-  const timed = Array.from({ length: runs }, () => ({ ...timeCommand(args, 1), pace: paceFactor() }));
-  const seconds = Math.min(...timed.map((run) => run.seconds));
-  const megabytes = Math.max(...timed.map((run) => run.megabytes));
-  const pace = Math.max(...timed.map((run) => run.pace));
-  report(`${label}, wall time here`, seconds, 's');
-  report(`${label}, at the reference pace`, seconds * pace, 's', { atMost: targets.seconds });
-  report(`${label}, peak memory`, megabytes, 'MB', targets.megabytes ? { atMost: targets.megabytes } : undefined);
-  return seconds * pace;
+export function saved(name: string, contents: object | string): string {
+  const path = join(scratchFolder(), name);
+  writeFileSync(path, typeof contents === 'string' || contents instanceof Buffer ? contents : JSON.stringify(contents));
+  return path;
 }

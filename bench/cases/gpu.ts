@@ -2,7 +2,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { listBackends } from '../../src/commands/gpu/list.ts';
-import { report, scratchFolder, timeCommand } from '../measure.ts';
+import { compare, scratchFolder, timeCommand } from '../measure.ts';
 
 const site = JSON.parse(readFileSync('bench/configs/landing-site.json', 'utf8'));
 site.base = { ...site.base, path: resolve('bench/configs', site.base.path), pixel_size: site.base.pixel_size / 4 };
@@ -16,9 +16,11 @@ if (!device || device.software) {
 } else {
   const config = join(scratchFolder(), 'site.json');
   writeFileSync(config, JSON.stringify(site));
-  const secondsWith = (...args: string[]) => timeCommand([config, '--checkpoint', 'never', ...args], 2).seconds;
-  const [cpu, gpu] = [secondsWith('--threads', '2'), secondsWith('--backend', 'gpu')];
-  report('two CPU threads, wall time here', cpu, 's');
-  report(`${device.name}, wall time here`, gpu, 's');
-  report('the GPU against two CPU threads', cpu / gpu, 'times as fast', { atLeast: 20 });
+  const run = (...args: string[]) => timeCommand([config, '--checkpoint', 'never', ...args]);
+  await compare(
+    `\`landing-site\` at 16,000² on ${device.name}`,
+    () => run('--backend', 'gpu'),
+    'Two CPU threads',
+    () => run('--threads', '2'),
+  );
 }

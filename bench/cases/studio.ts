@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { startStudio } from '../../src/studio/server/studio.ts';
 import { launchChromium } from '../../test/support/chromium.ts';
-import { paceFactor, report, scratchFolder } from '../measure.ts';
+import { report, scratchFolder } from '../measure.ts';
 
 const SCENES = [
   'landing-site',
@@ -20,9 +20,6 @@ const EDITS = 5;
 
 const folder = scratchFolder();
 const browser = await launchChromium();
-const timings: { label: string; time: number; unit: string; atMost: number }[] = [];
-const paced = (label: string, time: number, unit: string, atMost: number) =>
-  timings.push({ label, time, unit, atMost });
 
 async function inStudio(source: string, name: string, work: (page: Page) => Promise<void>): Promise<void> {
   cpSync(source, join(folder, name), { recursive: true });
@@ -33,12 +30,6 @@ async function inStudio(source: string, name: string, work: (page: Page) => Prom
   await work(page);
   await page.close();
   await studio.close();
-  // Only now, since a page and a server at work beside the peer would slow it, and flatter every figure.
-  const pace = paceFactor();
-  for (const { label, time, unit, atMost } of timings.splice(0)) {
-    report(`${label}, here`, time, unit);
-    report(`${label}, at the reference pace`, time * pace, unit, { atMost });
-  }
 }
 
 async function medianOf(time: (run: number) => Promise<number>): Promise<number> {
@@ -112,21 +103,21 @@ await inStudio('bench/worlds/atlas', 'atlas', async (page) => {
   const tab = (name: string) => page.getByRole('tab', { name, exact: true }).click();
   const button = (name: string) => page.getByRole('button', { name, exact: true });
   await page.getByLabel('The painting').waitFor();
-  paced("a stroke's slowest frame", await medianOf((run) => slowestFrameMs(page, 320 + 70 * run)), 'ms', 16);
+  report("a stroke's slowest frame", await medianOf((run) => slowestFrameMs(page, 320 + 70 * run)), 'ms');
   for (let run = 0; run < EDITS; run++) await page.keyboard.press('Control+z');
   await allSent(page);
 
   const globe = () => tab('Globe').then(() => page.getByLabel('The globe, satellite').waitFor());
-  paced('the first globe', await secondsOf(globe), 's', 5);
+  report('the first globe', await secondsOf(globe), 's');
 
   await tab('Paint');
   await button('Uplift').click();
   await page.getByLabel('The uplift map').waitFor();
   const uplift = page.getByLabel('Uplift', { exact: true });
-  paced('a new rate to its map', await medianOf((run) => uplift.evaluate(timeReplan, (9 + run) / 100)), 's', 0.3);
+  report('a new rate to its map', await medianOf((run) => uplift.evaluate(timeReplan, (9 + run) / 100)), 's');
   await button('Uplift').click();
   const globeAgain = () => globe().then(() => page.locator('main[aria-busy=false]').waitFor());
-  paced('the globe again, after that change', await secondsOf(globeAgain), 's', 5);
+  report('the globe again, after that change', await secondsOf(globeAgain), 's');
 
   await tab('Bake');
   await button('Bake').click();
@@ -134,8 +125,8 @@ await inStudio('bench/worlds/atlas', 'atlas', async (page) => {
   await tab('Paint');
   const waitsS: number[] = [];
   for (const event of strokeOn(page, 450)) waitsS.push(await secondsOf(() => event().then(() => nextFrame(page))));
-  report('during a bake, longest wait for a frame, here', 1000 * Math.max(...waitsS), 'ms', { atMost: 200 });
-  report('during a bake, a stroke reaches the server, here', await secondsOf(() => allSent(page)), 's', { atMost: 1 });
+  report('during a bake, longest wait for a frame', 1000 * Math.max(...waitsS), 'ms');
+  report('during a bake, a stroke reaches the server', await secondsOf(() => allSent(page)), 's');
   await button('Cancel').click();
   await page.getByText('Stopped.').waitFor();
 });
@@ -149,7 +140,7 @@ for (const name of SCENES) {
       const seed = page.locator('[data-path$=".seed"] input').first();
       return seed.evaluate(timeEdit, 100 + run);
     };
-    paced(`${name}, edit to ground`, await medianOf(edit), 's', 0.3);
+    report(`${name}, edit to ground`, await medianOf(edit), 's');
   });
 }
 await browser.close();
