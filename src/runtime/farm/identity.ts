@@ -18,7 +18,7 @@ const CHUNK_BYTES = 2 ** 23;
 
 const sha256 = (data: string | Uint8Array): string => createHash('sha256').update(data).digest('hex');
 
-/** Builds between releases share a number. The worker's file names every chunk by its content, so it tells them apart. */
+/** Builds between releases share a number. The worker's file has the digest of all the code, so it tells them apart. */
 function buildVersion(): string {
   const require = createRequire(import.meta.url);
   const { version } = require('#package') as { version: string };

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { InputError } from '../core/input/errors.ts';
@@ -47,15 +46,18 @@ const COMMANDS = [
   pipeCommand,
 ];
 
-const { version } = createRequire(import.meta.url)('#package') as { version: string };
-
-const program = new Command('terrane')
-  .description('Terrain for simulators and games. "terrane CONFIG" is short for "terrane generate CONFIG".')
-  .version(version)
-  .exitOverride();
-for (const create of COMMANDS) {
-  const command = create().exitOverride();
-  program.addCommand(command, { isDefault: command.name() === 'generate' });
+function createProgram(onGenerated: () => void): Command {
+  const { version } = createRequire(import.meta.url)('#package') as { version: string };
+  const program = new Command('terrane')
+    .description('Terrain for simulators and games. "terrane CONFIG" is short for "terrane generate CONFIG".')
+    .version(version)
+    .exitOverride();
+  for (const create of COMMANDS) {
+    const command = create().exitOverride();
+    const isDefault = command.name() === 'generate';
+    program.addCommand(isDefault ? command.hook('postAction', onGenerated) : command, { isDefault });
+  }
+  return program;
 }
 
 function exitCodeFor(error: unknown): number {
@@ -68,15 +70,17 @@ function exitCodeFor(error: unknown): number {
   return 1;
 }
 
-// A reader that stops early, such as `head`, is no failure.
-process.stdout.on('error', ({ code, message }: NodeJS.ErrnoException) => {
-  if (code !== 'EPIPE') console.error(`error: standard output: ${message}`);
-  process.exit(code === 'EPIPE' ? 0 : 1);
-});
-
-try {
-  followFirstProcess();
-  await (needsRelaunch ? relaunch() : program.parseAsync());
-} catch (error) {
-  process.exitCode = exitCodeFor(error);
+/** Does what the process's arguments ask, and sets its exit code. */
+export async function runCommand(onGenerated: () => void): Promise<void> {
+  // A reader that stops early, such as `head`, is no failure.
+  process.stdout.on('error', ({ code, message }: NodeJS.ErrnoException) => {
+    if (code !== 'EPIPE') console.error(`error: standard output: ${message}`);
+    process.exit(code === 'EPIPE' ? 0 : 1);
+  });
+  try {
+    followFirstProcess();
+    await (needsRelaunch ? relaunch() : createProgram(onGenerated).parseAsync());
+  } catch (error) {
+    process.exitCode = exitCodeFor(error);
+  }
 }

@@ -1,0 +1,3 @@
+import { engine } from './load.ts';
+
+export default await engine.worker();
