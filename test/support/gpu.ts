@@ -2,7 +2,8 @@ import { findAdapter } from '../../src/commands/gpu/dawn.ts';
 import { WebGpuDevice } from '../../src/core/kernels/device/webgpu.ts';
 import { testWith } from './outside.ts';
 
-export const gpuTest = testWith('chromium');
+/** A driver of the user's own needs no Chromium. */
+export const gpuTest = testWith(...(process.env.VK_ICD_FILENAMES.includes('chromium') ? ['chromium'] : []));
 
 let opening = null;
 

@@ -1,12 +1,6 @@
-export const clamp = (value: number, low: number, high: number): number => Math.min(Math.max(value, low), high);
+import { smootherstep, smoothstep } from './curves.formula.ts';
 
-export const lerp = (from: number, to: number, share: number): number => from + (to - from) * share;
-
-/** 3t² − 2t³, with t held to [0, 1]. */
-export const smoothstep = (t: number): number => (t <= 0 ? 0 : t >= 1 ? 1 : t * t * (3 - 2 * t));
-
-/** 6t⁵ − 15t⁴ + 10t³, with t held to [0, 1]. */
-export const smootherstep = (t: number): number => (t <= 0 ? 0 : t >= 1 ? 1 : t * t * t * (t * (6 * t - 15) + 10));
+export * from './curves.formula.ts';
 
 export const FALLOFF_SHAPES = ['linear', 'smoothstep', 'smootherstep', 'gaussian'] as const;
 export type FalloffShape = (typeof FALLOFF_SHAPES)[number];
@@ -28,7 +22,3 @@ export function falloff(shape: FalloffShape, value: number, start: number, end: 
 export const wrap = (value: number, period: number): number => value - period * Math.floor(value / period);
 
 export const RADIANS_PER_DEGREE = Math.PI / 180;
-
-/** Catmull and Rom's (1974) spline from b to c. */
-export const catmullRom = (a: number, b: number, c: number, d: number, t: number): number =>
-  b + 0.5 * t * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a)));

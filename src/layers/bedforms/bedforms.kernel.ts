@@ -4,9 +4,10 @@
  */
 
 import { splatAt } from '../../core/kernels/simd/lanes.simd';
-import { add, both, mul, pairAt, products, smoothstep2, sub } from '../../core/kernels/simd/pairs.simd';
-import { angleTurns, cosTurns } from '../../core/kernels/simd/turns.simd';
-import { COHERENCE, FRINGE, LEANING, PER_RADIUS, PHASE, SCALE, WAVES_EAST, WAVES_NORTH } from './layout';
+import { add, both, mul, pairAt, products, sub } from '../../core/kernels/simd/pairs.simd';
+import { cosTurns } from '../../core/math/waves.formula';
+import { crestProfile, depthInPatch, patchMask, waveWeight } from './bedforms.formula';
+import { LEANING, PER_RADIUS, PHASE, SCALE, WAVES_EAST, WAVES_NORTH } from './layout';
 
 /** For each sample: Σ W cos, Σ W sin, Σ M, Σ M · scale and Σ W, where M is a patch's mask and W its wave's weight. */
 const SUM_BYTES = 40;
@@ -39,18 +40,19 @@ export function addBedformPatch(
   for (let i = 0; i < count; i += 2) {
     const first = load<i32>(indices + i * 4);
     const second = i + 1 < count ? load<i32>(indices + i * 4, 4) : first;
-    const outline = gathered(outlines, first, second);
-    const radii = f64x2.div(mul(pairAt(distances, i), splatAt(patch, PER_RADIUS)), add(both(1), outline));
-    const mask = inline.always(smoothstep2(mul(sub(both(1), radii), both(1 / FRINGE))));
+    const depth = depthInPatch(
+      mul(pairAt(distances, i), splatAt(patch, PER_RADIUS)),
+      gathered(outlines, first, second),
+    );
+    const mask = patchMask(depth);
     if (!v128.any_true(mask)) continue;
     const waves = inline.always(
       products(pairAt(easts, i), splatAt(patch, WAVES_EAST), pairAt(norths, i), splatAt(patch, WAVES_NORTH)),
     );
     const phase = add(add(waves, splatAt(patch, PHASE)), mul(gathered(bends, first, second), splatAt(patch, LEANING)));
-    const inside = f64x2.pmax(both(0), sub(both(1), radii));
-    const weight = mul(mul(inside, inside), inside);
-    const cos = mul(weight, inline.always(cosTurns(phase)));
-    const sin = mul(weight, inline.always(cosTurns(sub(phase, both(0.25)))));
+    const weight = waveWeight(depth);
+    const cos = mul(weight, cosTurns(phase));
+    const sin = mul(weight, cosTurns(sub(phase, both(0.25))));
     const scaled = mul(mask, splatAt(patch, SCALE));
     accumulate(
       sums + first * SUM_BYTES,
@@ -74,10 +76,7 @@ function sumsAt(sums: usize, sample: i32, column: i32): v128 {
   return v128.load64_lane(at + SUM_BYTES, v128.load64_zero(at), 1);
 }
 
-/**
- * Adds the crests to `heights`, and writes the sand's share to `sand`. The summed wave is multiplied by 1 + the complex
- * noise (`forksReal`, `forksImaginary`), which ends a crest wherever it is zero, and is shifted by `bends` wavelengths.
- */
+/** Adds the crests to `heights`, and writes the sand's share to `sand`. */
 export function addBedformCrests(
   sums: usize,
   bends: usize,
@@ -94,25 +93,16 @@ export function addBedformCrests(
     const share = f64x2.pmin(masks, both(1));
     v128.store(sand + i * 8, share);
     if (!v128.any_true(masks)) continue;
-    const cos = inline.always(sumsAt(sums, i, 0));
-    const sin = inline.always(sumsAt(sums, i, 1));
-    const real = add(both(1), pairAt(forksReal, i));
-    const imaginary = pairAt(forksImaginary, i);
-    const x = sub(mul(cos, real), mul(sin, imaginary));
-    const y = inline.always(products(cos, imaginary, sin, real));
-    const phase = add(inline.always(angleTurns(y, x)), pairAt(bends, i));
-    const t = sub(phase, f64x2.floor(phase));
-    // Half a cosine up the windward face, and half down the lee.
-    const climbed = f64x2.pmin(mul(t, both(0.5 / (1 - leeFraction))), mul(sub(both(1), t), both(0.5 / leeFraction)));
-    const perMask = f64x2.div(both(1), f64x2.pmax(masks, both(1e-12)));
-    const strength = f64x2.div(
-      f64x2.sqrt(inline.always(products(x, x, y, y))),
-      f64x2.pmax(inline.always(sumsAt(sums, i, 4)), both(1e-300)),
+    const perWeight = f64x2.div(both(1), f64x2.pmax(inline.always(sumsAt(sums, i, 4)), both(1e-300)));
+    const profile = crestProfile(
+      mul(inline.always(sumsAt(sums, i, 0)), perWeight),
+      mul(inline.always(sumsAt(sums, i, 1)), perWeight),
+      pairAt(forksReal, i),
+      pairAt(forksImaginary, i),
+      pairAt(bends, i),
+      both(leeFraction),
     );
-    // Where the sum vanishes its angle means nothing, so the crest sinks to the mean level.
-    const coherence = inline.always(smoothstep2(mul(strength, both(COHERENCE))));
-    const profile = f64x2.pmax(both(0), sub(both(1), mul(coherence, inline.always(cosTurns(climbed)))));
-    const scale = mul(mul(inline.always(sumsAt(sums, i, 3)), perMask), share);
-    v128.store(heights + i * 8, add(pairAt(heights, i), mul(mul(profile, scale), both(0.5 * height))));
+    const scale = f64x2.div(inline.always(sumsAt(sums, i, 3)), f64x2.pmax(masks, both(1)));
+    v128.store(heights + i * 8, add(pairAt(heights, i), mul(mul(profile, scale), both(height))));
   }
 }

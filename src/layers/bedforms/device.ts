@@ -1,5 +1,5 @@
-/** Bedforms on the GPU. bedforms.kernel.ts has the formulas. */
-
+/** Bedforms on the GPU. */
+import { BEDFORMS_FORMULAS } from '../../core/kernels/device/formulas.generated.ts';
 import { Layout, wgslConstants } from '../../core/kernels/device/words.ts';
 import { FEATURES, FeatureList } from '../../terrain/device/features.ts';
 import { fractalWgsl, putFractal } from '../../terrain/device/fractal.ts';
@@ -14,7 +14,7 @@ import type { BedformConfig } from './schema.ts';
 const LAYER = new Layout('Layer', { patches: 'u32', noises: 'vec4<u32>', heightM: 'f32', leeFraction: 'f32' });
 
 const BEDFORMS = /* wgsl */ `
-${FEATURES}${LAYER.wgsl}
+${FEATURES}${BEDFORMS_FORMULAS}${LAYER.wgsl}
 ${wgslConstants(shape)}
 
 fn apply(record: u32, sample: Sample, height: f32) -> f32 {
@@ -22,30 +22,22 @@ fn apply(record: u32, sample: Sample, height: f32) -> f32 {
   var search = searchOf(layer.patches, sample);
   if (!findNext(&search)) { return height; }
   let noises = fractalsAt(layer.noises, sample);
-  var wave = vec2f(0);
-  var weights = 0.0;
-  var masks = 0.0;
-  var scales = 0.0;
+  // The weighted wave and its weights; the masks, plain and scaled.
+  var wave = vec3f(0);
+  var masks = vec2f(0);
   loop {
     let at = search.record;
     let offset = offsetOf(search);
-    let inside = max(0, 1 - offset.z * numberAt(at + PER_RADIUS) / (1 + noises.x));
+    let depth = depthInPatch(offset.z * numberAt(at + PER_RADIUS), noises.x);
     let waves = offset.x * numberAt(at + WAVES_EAST) + offset.y * numberAt(at + WAVES_NORTH);
     let phase = fract(waves) + numberAt(at + PHASE) + noises.y * numberAt(at + LEANING);
-    let weight = inside * inside * inside;
-    let mask = ease(inside / FRINGE);
-    wave += weight * vec2(cosTurns(phase), cosTurns(phase - 0.25));
-    weights += weight;
-    masks += mask;
-    scales += mask * numberAt(at + SCALE);
+    wave += waveWeight(depth) * vec3(cosTurns(phase), cosTurns(phase - 0.25), 1);
+    masks += patchMask(depth) * vec2(1, numberAt(at + SCALE));
     if (!findNext(&search)) { break; }
   }
-  if (weights < 1e-18) { return height; }
-  let forked = complexProduct(wave / weights, vec2(1 + noises.z, noises.w));
-  let t = fract(angleTurns(forked) + noises.y);
-  let climbed = min(t / (1 - layer.leeFraction), (1 - t) / layer.leeFraction) / 2;
-  let profile = max(0, 1 - ease(COHERENCE * length(forked)) * cosTurns(climbed));
-  return height + layer.heightM / 2 * profile * scales / max(masks, 1);
+  if (wave.z < 1e-18) { return height; }
+  let profile = crestProfile(wave.x / wave.z, wave.y / wave.z, noises.z, noises.w, noises.y, layer.leeFraction);
+  return height + layer.heightM * profile * masks.y / max(masks.x, 1);
 }`;
 
 export function bedformKernel(

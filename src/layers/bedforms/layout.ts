@@ -8,8 +8,3 @@ export const WAVES_NORTH = 3;
 export const PHASE = 4;
 export const LEANING = 5;
 export const PATCH_COLUMNS = 6;
-
-/** The outer share of a patch's radius, over which it dies away. */
-export const FRINGE = 0.35;
-/** A crest is whole where the patches' summed wave has one over this of its full strength. */
-export const COHERENCE = 2.5;

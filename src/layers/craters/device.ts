@@ -60,7 +60,7 @@ const source = layerShader(/* wgsl */ `
   fn datumShare(layer: Layer, x: f32) -> f32 {
     let share = layer.replacement * falloff(layer.shape, x, layer.blendRadii.x, layer.blendRadii.y);
     if (x >= layer.mantleRadii) { return share; }
-    if (x <= 1) { return max(share, layer.mantling * (1 - ease((1 - x) / 0.15))); }
+    if (x <= 1) { return max(share, layer.mantling * (1 - smoothstep((1 - x) / 0.15))); }
     let last = 1 / (square(layer.mantleRadii) * layer.mantleRadii);
     return max(share, layer.mantling * (1 / (x * x * x) - last) / (1 - last));
   }

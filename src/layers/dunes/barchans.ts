@@ -7,13 +7,12 @@ import { Footprint } from '../../terrain/features/footprint.ts';
 import type { Samples } from '../../terrain/samples.ts';
 import type { Joins } from '../shared/atlas.ts';
 import { type Border, CHART } from '../shared/chart.ts';
+import { apronShare, brinkBend, brinkDrift, brinkLead, stossLength } from './dunes.formula.ts';
 import { Brink, cosinePower, type DuneForm } from './form.ts';
 import type { DuneConfig } from './schema.ts';
 
 /** One horn is up to this share longer than `horn_length`, and the other as much shorter. */
 const ASYMMETRY = 0.25;
-/** Scales the rounded lee at the end of a horn, in horn lengths. */
-export const APRON = 0.6;
 /** Every sample is tried against the dunes of this many squares around it, at most. */
 const MOST_REACH_IN_SPACINGS = 50;
 
@@ -58,13 +57,13 @@ export class Barchan extends Brink {
     return { minX: -Math.max(upwindM, domeM), maxX: Math.max(downwindM, domeM), halfWidthM };
   }
 
-  /** The brink is a parabola in plan and in height (Sauermann et al. 2000), with η = ±1 at the horns. */
+  /** The brink is a parabola in height too. */
   moveTo(y: number): void {
     const { perHalfWidth, hornM, summitM, asymmetry } = this;
     const eta = y * perHalfWidth;
-    this.x = hornM * eta * eta * (1 + asymmetry * eta);
-    this.drift = hornM * eta * (2 + 3 * asymmetry * eta) * perHalfWidth;
-    this.bend = hornM * (2 + 6 * asymmetry * eta) * perHalfWidth * perHalfWidth;
+    this.x = hornM * brinkLead(eta, asymmetry);
+    this.drift = hornM * brinkDrift(eta, asymmetry) * perHalfWidth;
+    this.bend = hornM * brinkBend(eta, asymmetry) * perHalfWidth * perHalfWidth;
     this.height = summitM * (1 - eta * eta);
     this.climb = -2 * summitM * eta * perHalfWidth;
   }
@@ -82,15 +81,8 @@ export class Barchan extends Brink {
   private barchanAt(x: number, y: number, fullness: number): number {
     this.moveTo(y);
     const behindM = this.x - x;
-    if (behindM < 0) {
-      // The ends of the horns are too low to avalanche, and are rounded instead.
-      const apronM = APRON * this.hornM * Math.sqrt(fullness) * smoothstep(1 - fullness / 0.6);
-      const roundedM = -behindM < apronM ? this.height * (1 + behindM / apronM) ** 2 : 0;
-      return Math.max(roundedM, this.slipFaceAt(x, y, this.slipGradient));
-    }
-    // The toe is drawn in toward each horn, which rounds the outline.
-    const stossM = (this.stossM + 1.25 * this.x) * Math.sqrt(fullness);
-    return this.height * this.stoss.at(behindM / stossM);
+    if (behindM >= 0) return this.height * this.stoss.at(behindM / stossLength(this.stossM, this.x, fullness));
+    return Math.max(this.height * apronShare(-behindM, this.hornM, fullness), this.slipFaceAt(x, y, this.slipGradient));
   }
 }
 

@@ -1,6 +1,7 @@
 import { falloff } from '../../core/math/curves.ts';
 import type { Ground } from '../../terrain/ground.ts';
 import type { Samples } from '../../terrain/samples.ts';
+import { settling } from './dunes.formula.ts';
 
 /** The ground as seen at half a dune's height, in kernel memory, and how much of the way sand draws the ground to it. */
 export function restingGround(ground: Ground, duneHeightM: number, samples: Samples, weight: number) {
@@ -29,9 +30,6 @@ export function bury(
   if (!resting) return;
   const { heights: smooth, share } = resting;
   for (let i = 0; i < heights.length; i++) {
-    const depthM = depthsM[i];
-    const shiftM = smooth[i] - heights[i];
-    if (depthM > 0 && !Number.isNaN(shiftM))
-      heights[i] += (share * shiftM * depthM) / Math.sqrt(depthM * depthM + shiftM * shiftM);
+    if (depthsM[i] > 0) heights[i] += share * settling(depthsM[i], smooth[i] - heights[i]) || 0;
   }
 }

@@ -8,6 +8,7 @@ import { CellCache } from '../../terrain/cell-cache.ts';
 import { Samples } from '../../terrain/samples.ts';
 import { CHART } from '../shared/chart.ts';
 import { PatternNoise } from '../shared/pattern-noise.ts';
+import { splineBend, splineRise, splineSlope } from './dunes.formula.ts';
 import { Brink } from './form.ts';
 import type { DuneConfig } from './schema.ts';
 
@@ -172,27 +173,20 @@ export class Crest extends Brink {
     const { nodes } = this;
     const at = ((step - stretch * STEPS) | 0) * COLUMNS;
     const t = y * perStep - step;
-    const s = 1 - t;
-    // The weights of the first, third and fourth nodes' differences from the second, and their derivatives.
-    const w0 = (s * s * s) / 6;
-    const w2 = 2 / 3 - s * s * (1 - s / 2);
-    const w3 = (t * t * t) / 6;
-    const d0 = (-s * s) / 2;
-    const d2 = s * (2 - 1.5 * s);
-    const d3 = (t * t) / 2;
     const x = nodes[at + 3];
     const x0 = nodes[at] - x;
     const x2 = nodes[at + 6] - x;
     const x3 = nodes[at + 9] - x;
-    this.x = x + w0 * x0 + w2 * x2 + w3 * x3;
-    this.drift = (d0 * x0 + d2 * x2 + d3 * x3) * perStep;
-    this.bend = (s * x0 + (3 * s - 2) * x2 + t * x3) * perStep * perStep;
+    this.x = x + splineRise(x0, x2, x3, t);
+    this.drift = splineSlope(x0, x2, x3, t) * perStep;
+    this.bend = splineBend(x0, x2, x3, t) * perStep * perStep;
     const h = nodes[at + 4];
     const h0 = nodes[at + 1] - h;
     const h2 = nodes[at + 7] - h;
     const h3 = nodes[at + 10] - h;
-    this.height = h + w0 * h0 + w2 * h2 + w3 * h3;
-    this.climb = (d0 * h0 + d2 * h2 + d3 * h3) * perStep;
-    this.faceM = w0 * nodes[at + 2] + (1 - w0 - w2 - w3) * nodes[at + 5] + w2 * nodes[at + 8] + w3 * nodes[at + 11];
+    this.height = h + splineRise(h0, h2, h3, t);
+    this.climb = splineSlope(h0, h2, h3, t) * perStep;
+    const face = nodes[at + 5];
+    this.faceM = face + splineRise(nodes[at + 2] - face, nodes[at + 8] - face, nodes[at + 11] - face, t);
   }
 }

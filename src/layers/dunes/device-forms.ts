@@ -1,11 +1,12 @@
-/** The bare dunes on the GPU. barchans.ts, ridges.ts and form.ts have the formulas. */
+/** The bare dunes on the GPU. */
+import { DUNES_FORMULAS } from '../../core/kernels/device/formulas.generated.ts';
 import { Layout, wgslConstants } from '../../core/kernels/device/words.ts';
 import { CURVE_STEPS } from '../../core/math/unit-curve.ts';
 import { FeatureList } from '../../terrain/device/features.ts';
 import { putAxis } from '../../terrain/device/fractal.ts';
 import type { Batch } from '../../terrain/device/recording.ts';
 import { CHART } from '../shared/chart.ts';
-import { APRON, type Barchans } from './barchans.ts';
+import type { Barchans } from './barchans.ts';
 import { COLUMNS, STEPS } from './crest-lines.ts';
 import type { Ridges } from './ridges.ts';
 
@@ -17,7 +18,7 @@ export interface DeviceForm {
 
 /** Needs a struct `Dune`, and `fn brinkAt(dune: Dune, y: f32) -> Brink`. */
 const FACES = /* wgsl */ `
-${wgslConstants({ CURVE_STEPS })}
+${DUNES_FORMULAS}${wgslConstants({ CURVE_STEPS })}
 struct Brink { x: f32, height: f32, drift: f32, bend: f32, climb: f32, faceM: f32 }
 
 fn curveAt(table: u32, t: f32) -> f32 {
@@ -27,14 +28,10 @@ fn curveAt(table: u32, t: f32) -> f32 {
 
 fn slipFaceAt(dune: Dune, beside: Brink, point: vec2f, gradient: f32) -> f32 {
   var brink = beside;
-  if (square((point.x - brink.x) * gradient) > 4 * square(brink.height) * (1 + square(brink.drift))) { return 0; }
+  if (pastSlipFace(point.x - brink.x, brink.height, brink.drift, gradient) > 0) { return 0; }
   var y = point.y;
   for (var attempt = 0; attempt < 2; attempt++) {
-    let perLength = inverseSqrt(1 + square(brink.drift));
-    let apart = seenFrom(vec2(1, -brink.drift) * perLength, point - vec2(brink.x, y));
-    let lean = brink.climb * perLength / gradient;
-    let shift = apart.y + apart.x * lean * inverseSqrt(max(0.2, 1 - lean * lean));
-    y += shift * perLength / max(0.7, 1 - apart.x * brink.bend * square(perLength) * perLength);
+    y += towardFallLine(point.x - brink.x, point.y - y, brink.drift, brink.bend, brink.climb / gradient);
     brink = brinkAt(dune, y);
   }
   return max(0, brink.height - gradient * distance(point, vec2(brink.x, y)));
@@ -61,29 +58,20 @@ const BARCHANS = new Layout('Form', {
 
 const BARCHAN_WGSL = /* wgsl */ `
 ${FACES}${BARCHAN.wgsl}${BARCHANS.wgsl}
-${wgslConstants({ APRON })}
 
 fn brinkAt(dune: Dune, y: f32) -> Brink {
   let eta = y * dune.perHalfWidth;
-  let skew = dune.asymmetry * eta;
-  return Brink(
-    dune.hornM * eta * eta * (1 + skew),
-    dune.summitM * (1 - eta * eta),
-    dune.hornM * eta * (2 + 3 * skew) * dune.perHalfWidth,
-    dune.hornM * (2 + 6 * skew) * square(dune.perHalfWidth),
-    -2 * dune.summitM * eta * dune.perHalfWidth,
-    0,
-  );
+  let leadM = dune.hornM * brinkLead(eta, dune.asymmetry);
+  let drift = dune.hornM * brinkDrift(eta, dune.asymmetry) * dune.perHalfWidth;
+  let bend = dune.hornM * brinkBend(eta, dune.asymmetry) * square(dune.perHalfWidth);
+  return Brink(leadM, dune.summitM * (1 - eta * eta), drift, bend, -2 * dune.summitM * eta * dune.perHalfWidth, 0);
 }
 
 fn barchanAt(form: Form, dune: Dune, point: vec2f, fullness: f32) -> f32 {
   let brink = brinkAt(dune, point.y);
   let behindM = brink.x - point.x;
-  if (behindM >= 0) { return brink.height * curveAt(form.stoss, behindM / ((dune.stossM + 1.25 * brink.x) * sqrt(fullness))); }
-  let apronM = APRON * dune.hornM * sqrt(fullness) * ease(1 - fullness / 0.6);
-  var roundedM = 0.0;
-  if (-behindM < apronM) { roundedM = brink.height * square(1 + behindM / apronM); }
-  return max(roundedM, slipFaceAt(dune, brink, point, form.slipGradient));
+  if (behindM >= 0) { return brink.height * curveAt(form.stoss, behindM / stossLength(dune.stossM, brink.x, fullness)); }
+  return max(brink.height * apronShare(-behindM, dune.hornM, fullness), slipFaceAt(dune, brink, point, form.slipGradient));
 }
 
 fn sandAt(record: u32, sample: Sample) -> f32 {
@@ -143,6 +131,10 @@ const RIDGE_WGSL = /* wgsl */ `
 ${FACES}${RIDGES.wgsl}
 ${wgslConstants({ COLUMNS })}
 
+fn splineOf(n: vec3f, t: f32, stepM: f32) -> vec3f {
+  return vec3(splineRise(n.x, n.y, n.z, t), splineSlope(n.x, n.y, n.z, t) / stepM, splineBend(n.x, n.y, n.z, t) / square(stepM));
+}
+
 // One crest, with x and y counted from the sample.
 struct Dune { form: Form, crest: i32, across: Coordinate, along: Coordinate }
 
@@ -152,14 +144,11 @@ fn brinkAt(dune: Dune, y: f32) -> Brink {
   let first = clamp(dune.along.cell + i32(floor(steps)), 0, form.size.x - 4);
   let at = form.nodes + u32(dune.crest * form.size.x + first) * COLUMNS;
   let node = vectorAt(at + COLUMNS);
-  let others = mat3x3(vectorAt(at) - node, vectorAt(at + 2 * COLUMNS) - node, vectorAt(at + 3 * COLUMNS) - node);
-  let t = fract(steps);
-  let s = 1 - t;
-  let value = node + others * vec3(s * s * s / 6, 2.0 / 3 - s * s * (1 - s / 2), t * t * t / 6);
-  let slope = others * vec3(-s * s / 2, s * (2 - 1.5 * s), t * t / 2) / form.stepM;
-  let bend = (others * vec3(s, 3 * s - 2, t)).x / square(form.stepM);
+  let others = transpose(mat3x3(vectorAt(at) - node, vectorAt(at + 2 * COLUMNS) - node, vectorAt(at + 3 * COLUMNS) - node));
+  let x = splineOf(others[0], fract(steps), form.stepM);
+  let height = splineOf(others[1], fract(steps), form.stepM);
   let lineM = (f32(dune.crest - dune.across.cell) - dune.across.fraction) * form.wavelengthM;
-  return Brink(lineM + value.x, value.y, slope.x, bend, slope.y, value.z);
+  return Brink(lineM + node.x + x.x, node.y + height.x, x.y, x.z, height.y, node.z + splineOf(others[2], fract(steps), 1).x);
 }
 
 fn sandAt(record: u32, sample: Sample) -> f32 {

@@ -57,10 +57,9 @@ fn apply(record: u32, sample: Sample, height: f32) -> f32 {
   if (layer.form != 0) { sandM = sandAt(layer.form, sample); }
   var change = layer.weight * sandM;
   if (layer.resting != 0 && sandM > 0 && !isVoid(words[layer.resting + sample.index])) {
-    let shiftM = numberAt(layer.resting + sample.index) - height;
-    change += layer.restingShare * shiftM * sandM / max(length(vec2(sandM, shiftM)), 1e-18);
+    change += layer.restingShare * settling(sandM, numberAt(layer.resting + sample.index) - height);
   }
-  let sand = layer.unresolved + layer.resolved * ease(sandM / layer.hidingM);
+  let sand = layer.unresolved + layer.resolved * smoothstep(sandM / layer.hidingM);
   if (HAS_RIPPLES && sand > 0) { change += sand * ripplesAt(layer.ripples, sample, layer.weight * sandM); }
   if (HAS_GRAINFLOWS && layer.grainflows != 0) { change += grainflowsAt(layer.grainflows, sample); }
   if (layer.nearness != 0) { change *= numberAt(layer.nearness + sample.index); }

@@ -3,6 +3,7 @@ import { UnitCurve } from '../../core/math/unit-curve.ts';
 import type { Samples } from '../../terrain/samples.ts';
 import type { Joins } from '../shared/atlas.ts';
 import type { Border } from '../shared/chart.ts';
+import { pastSlipFace, towardFallLine } from './dunes.formula.ts';
 
 /** The bare shape of a dune field, before ripples and grainflows. */
 export interface DuneForm {
@@ -42,19 +43,10 @@ export abstract class Brink {
    * however the brink curves. Newton's method finds that point; a fixed number of steps keeps the face smooth.
    */
   slipFaceAt(x: number, y: number, gradient: number): number {
-    if (((x - this.x) * gradient) ** 2 > 4 * this.height ** 2 * (1 + this.drift * this.drift)) return 0;
+    if (pastSlipFace(x - this.x, this.height, this.drift, gradient) > 0) return 0;
     let from = y;
     for (let step = 0; step < 2; step++) {
-      const ahead = x - this.x;
-      const aside = y - from;
-      const perLength = 1 / Math.sqrt(1 + this.drift * this.drift);
-      const out = (ahead - aside * this.drift) * perLength;
-      const along = (ahead * this.drift + aside) * perLength;
-      // Below a brink that climbs, the fall line leans away from its higher end.
-      const lean = (this.climb * perLength) / gradient;
-      const shift = along + (out * lean) / Math.sqrt(Math.max(0.2, 1 - lean * lean));
-      const focusing = out * this.bend * perLength * perLength * perLength;
-      from += (shift * perLength) / Math.max(0.7, 1 - focusing);
+      from += towardFallLine(x - this.x, y - from, this.drift, this.bend, this.climb / gradient);
       this.moveTo(from);
     }
     return Math.max(0, this.height - gradient * Math.sqrt((x - this.x) ** 2 + (y - from) ** 2));

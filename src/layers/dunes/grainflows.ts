@@ -7,6 +7,7 @@ import { Footprint } from '../../terrain/features/footprint.ts';
 import type { Samples } from '../../terrain/samples.ts';
 import { CHART } from '../shared/chart.ts';
 import type { DuneForm } from './form.ts';
+import { lobeHeight, scarDepth } from './ripples.formula.ts';
 import type { DuneConfig } from './schema.ts';
 import { DuneSlopes } from './slopes.ts';
 
@@ -128,15 +129,10 @@ export class Grainflows {
       if (Math.abs(acrossM) > this.widthM) continue;
       const downM = float64[easts + k] * cos + float64[norths + k] * sin + lengthM / 2;
       const sample = int32[indices + k];
-      if (downM < scarLengthM) {
-        const t = downM / scarLengthM;
-        scars[sample] = Math.max(scars[sample], smoothstep(t / 0.15) * (1 - t) * (1 - (acrossM / scarWidthM) ** 2));
-      } else {
-        // The last two fifths of a lobe close as an ellipse.
-        const t = (downM - scarLengthM) / lobeLengthM;
-        const tip = Math.max(0, t - 0.6) / 0.4;
-        lobes[sample] = Math.max(lobes[sample], smoothstep(t / 0.25) * (1 - tip * tip - (acrossM / lobeWidthM) ** 2));
-      }
+      if (downM < scarLengthM)
+        scars[sample] = Math.max(scars[sample], scarDepth(downM / scarLengthM, acrossM / scarWidthM));
+      else
+        lobes[sample] = Math.max(lobes[sample], lobeHeight((downM - scarLengthM) / lobeLengthM, acrossM / lobeWidthM));
     }
   }
 }

@@ -73,12 +73,27 @@ export class Ripples {
     return height * this.fade.weight(wavelength, spacingM);
   }
 
+  /** What the kernels of both back ends are told. */
+  settingsAt(spacingM: number) {
+    const { ripples, wind_azimuth, stoss_slope, slip_face_angle } = this.config;
+    return {
+      windEast: Math.cos(wind_azimuth),
+      windNorth: Math.sin(wind_azimuth),
+      wavelengthM: ripples.wavelength,
+      heightM: this.heightM(spacingM),
+      leeFraction: ripples.lee_fraction,
+      coupling: ripples.slope_coupling,
+      straightening: ripples.flank_straightening,
+      stossGradient: Math.tan(stoss_slope),
+      slipGradient: Math.tan(slip_face_angle),
+    };
+  }
+
   /** All arrays lie in kernel memory. `dunes` holds the dunes' own heights, and `sand` their share of the ground. */
   add(charted: Samples, dunes: Float64Array, sand: Float64Array, heights: Float64Array): void {
-    const { ripples, wind_azimuth, stoss_slope, slip_face_angle } = this.config;
+    const { ripples } = this.config;
     const { count, coordinates, scratch } = charted;
-    const heightM = this.heightM(charted.spacingM);
-    if (heightM === 0 || !sand.some((share) => share > 0)) return;
+    if (this.heightM(charted.spacingM) === 0 || !sand.some((share) => share > 0)) return;
     const forks = scratch.reserve(3 * (count + 1) * 8);
     scratch.kernels.clearForks(forks, count);
     this.forks?.forEach(charted, (values, at, { easts, norths, indices }, covered) => {
@@ -95,21 +110,9 @@ export class Ripples {
         forks,
       });
     });
-    const record = Float64Array.of(
-      Math.cos(wind_azimuth),
-      Math.sin(wind_azimuth),
-      1 / ripples.wavelength,
-      heightM,
-      1 / (1 - ripples.lee_fraction),
-      1 / ripples.lee_fraction,
-      ripples.slope_coupling,
-      ripples.flank_straightening,
-      1 / Math.tan(stoss_slope),
-      1 / Math.tan(slip_face_angle),
-    );
     const { east, north } = this.slopes.over(charted);
     scratch.kernels.addRipples({
-      record: scratch.addressOf(record),
+      ...this.settingsAt(charted.spacingM),
       xs: scratch.addressOf(coordinates.x),
       ys: scratch.addressOf(coordinates.y),
       dunes,

@@ -2,6 +2,7 @@
 import { numberAt, splatAt } from '../../core/kernels/simd/lanes.simd';
 import { both, mul, mulAdd, oneLess, smoothstep2, sub } from '../../core/kernels/simd/pairs.simd';
 import { BENDING, CROWDING, FELT, HEADING, HELD, LENGTH, MEANDERS, SEED, SWING } from './layout';
+import { bowOffset, bowSlant } from './valleys.formula';
 
 /** What `straighten` finds besides: the channel's offset from the valley's axis, and its slope against the chord. */
 export const MEANDER_AT = memory.data(16, 16);
@@ -44,16 +45,15 @@ function meanderPlace(seed: i32, t: v128, knots: i32): v128 {
  */
 export function straighten(segment: usize, t: v128, across: v128, nearness: f64): v128 {
   const length = numberAt(segment, LENGTH);
-  const rest = oneLess(t);
-  const leaving = mul(rest, splatAt(segment, HEADING));
-  const arriving = mul(t, splatAt(segment, HEADING + 1));
-  let offset = sub(across, mul(mul(mul(t, rest), both(length)), sub(leaving, arriving)));
-  let slant = sub(mul(leaving, mulAdd(t, both(-3), both(1))), mul(arriving, mulAdd(t, both(-3), both(2))));
+  const leaving = splatAt(segment, HEADING);
+  const arriving = splatAt(segment, HEADING + 1);
+  let offset = sub(across, mul(both(length), bowOffset(t, leaving, arriving)));
+  let slant = bowSlant(t, leaving, arriving);
   let meander = both(0);
   const meanders = <i32>numberAt(segment, MEANDERS);
   const seed = <i32>numberAt(segment, SEED);
   const perLength = 1 / length;
-  const isBeside = v128.any_true(f64x2.gt(mul(t, rest), both(0)));
+  const isBeside = v128.any_true(f64x2.gt(mul(t, oneLess(t)), both(0)));
   for (let next = 2; isBeside && meanders > 1; next = 2 * next + 1) {
     const isMeander = 2 * next > meanders;
     const knots = isMeander ? meanders : next;

@@ -1,5 +1,5 @@
-/** The carve in WGSL. valleys.kernel.ts and course.simd.ts have the formulas, and share their constants. */
-
+/** The carve in WGSL. It follows valleys.kernel.ts and course.simd.ts. */
+import { VALLEYS_FORMULAS } from '../../core/kernels/device/formulas.generated.ts';
 import { Layout, wgslConstants } from '../../core/kernels/device/words.ts';
 import { FEATURES } from '../../terrain/device/features.ts';
 import * as constants from './layout.ts';
@@ -27,7 +27,7 @@ fn knotHeights(seed: u32, knot: f32, knots: i32) -> vec2f {
 fn meanderPlace(seed: u32, t: f32, knots: i32) -> f32 {
   let place = t * f32(knots >> 2);
   let heights = knotHeights(~seed, floor(place), knots >> 2);
-  return t * f32(knots) + CROWDING * mix(heights.x, heights.y, ease(fract(place)));
+  return t * f32(knots) + CROWDING * mix(heights.x, heights.y, smoothstep(fract(place)));
 }
 
 // A point's offset from the valley's axis, the channel's own, and the channel's slope against the chord.
@@ -35,9 +35,8 @@ struct Course { offset: f32, meander: f32, slant: f32 }
 
 fn straighten(segment: u32, t: f32, across: f32) -> Course {
   let lengthM = numberAt(segment + LENGTH);
-  let leaving = (1 - t) * numberAt(segment + HEADING);
-  let arriving = t * numberAt(segment + HEADING + 1);
-  var course = Course(across - t * (1 - t) * lengthM * (leaving - arriving), 0, leaving * (1 - 3 * t) - arriving * (2 - 3 * t));
+  let headings = vectorAt(segment + HEADING);
+  var course = Course(across - lengthM * bowOffset(t, headings.x, headings.y), 0, bowSlant(t, headings.x, headings.y));
   let meanders = i32(numberAt(segment + MEANDERS));
   let seed = words[segment + SEED];
   for (var next = 2; t * (1 - t) > 0 && meanders > 1; next = 2 * next + 1) {
@@ -51,8 +50,8 @@ fn straighten(segment: u32, t: f32, across: f32) -> Course {
     var heights = knotHeights(seed, floor(place), knots);
     if (isMeander) { heights = abs(heights) * vec2(1, -1) * f32(2 * (i32(floor(place)) & 1) - 1); }
     let u = fract(place);
-    let height = ease(spare) * select(numberAt(segment + BENDING) / frequency, numberAt(segment + SWING), isMeander);
-    let shift = height * mix(heights.x, heights.y, ease(u));
+    let height = smoothstep(spare) * select(numberAt(segment + BENDING) / frequency, numberAt(segment + SWING), isMeander);
+    let shift = height * mix(heights.x, heights.y, smoothstep(u));
     course.slant += 6 * frequency * height * (heights.y - heights.x) * u * (1 - u);
     if (isMeander) {
       course.meander = shift;
@@ -65,8 +64,6 @@ fn straighten(segment: u32, t: f32, across: f32) -> Course {
 
 const LAKES = /* wgsl */ `
 struct Lake { level: f32, share: f32 }
-
-fn openWater(lake: Lake) -> f32 { return ease((lake.share - SHORE_SHARE) / SHALLOWS_SHARE); }
 
 fn findLake(layer: Layer, sample: Sample) -> Lake {
   var wet = 0.0;
@@ -95,7 +92,7 @@ fn findLake(layer: Layer, sample: Sample) -> Lake {
 export const CARVE = /* wgsl */ `
 ${FEATURES}${LAYER.wgsl}${SHOWING.wgsl}
 ${wgslConstants(constants)}
-${COURSE}${LAKES}
+${VALLEYS_FORMULAS}${COURSE}${LAKES}
 
 // Over one level's segments: the greatest shape, the sums for the floor over the landform, the most kept, the notch.
 struct Sums { shape: f32, weights: f32, rises: f32, kept: f32, notch: f32 }
@@ -106,7 +103,7 @@ fn addSegment(sums: ptr<function, Sums>, layer: Layer, showing: Showing, search:
   let segment = search.record;
   let lengthM = numberAt(segment + LENGTH);
   let along = dot(search.apart, vectorAt(segment + ALONG)) + lengthM / 2;
-  let pastSquare = square(max(along - lengthM, 0) * showing.mouthSqueeze + min(along, 0));
+  let pastSquare = pastEndsSquared(along, lengthM, showing.mouthSqueeze);
   let t = saturate(along / lengthM);
   let reach = between(segment + REACH, t);
   let course = straighten(segment, t, dot(search.apart, vectorAt(segment + ACROSS)));
@@ -115,21 +112,17 @@ fn addSegment(sums: ptr<function, Sums>, layer: Layer, showing: Showing, search:
 
   let plain = between(segment + PLAIN, t);
   let aside = square(course.offset - course.meander);
-  let run = reach - plain;
-  let up = max(axis - plain, 0);
-  var shape = square(1 - (1 + FOOT) * up * up / (run * (FOOT * run + up))) * (1 - PLAIN_RELIEF);
+  var shape = wallShape(axis, plain, reach);
   if (axis < 3 * plain + layer.spacingM) {
-    let stretch = min(1 + square(course.slant), MOST_STRETCH * MOST_STRETCH);
     let halfWidth = between(segment + HALF_WIDTH, t);
-    let dry = sqrt(pastSquare + aside / stretch) - halfWidth;
-    shape += shape * (1 - ease(dry / (LOW_PLAIN * plain))) * (PLAIN_RELIEF / (1 - PLAIN_RELIEF));
-    (*sums).kept = max((*sums).kept, shape * ease(1.5 - axis / plain / 2));
+    let dry = fromChannel(pastSquare, aside, course.slant) - halfWidth;
+    shape = plainShape(shape, dry, plain);
+    (*sums).kept = max((*sums).kept, keptShare(shape, axis / plain));
     let shown = 1 - falloff(layer.fadeShape, 2 * halfWidth / layer.spacingM, layer.fadeSamples.x, layer.fadeSamples.y);
-    (*sums).notch = max((*sums).notch, between(segment + DEPTH, t) * ease(-dry / (BANK * halfWidth)) * shown);
+    (*sums).notch = max((*sums).notch, between(segment + DEPTH, t) * bedShare(dry, halfWidth) * shown);
   }
-  let fallen = min(t * numberAt(segment + HASTE), 1);
-  let fall = (1 - fallen) * (1 - fallen * numberAt(segment + SAG));
-  let pull = square(shape) / (pastSquare + aside + TINY);
+  let fall = fallLeft(t, numberAt(segment + HASTE), numberAt(segment + SAG));
+  let pull = floorWeight(shape, pastSquare + aside);
   (*sums).shape = max((*sums).shape, shape);
   (*sums).weights += pull;
   (*sums).rises += pull * (between(segment + FLOOR, 1 - fall) - landform);
@@ -149,11 +142,10 @@ fn apply(record: u32, sample: Sample, height: f32) -> f32 {
     notch = max(notch, sums.notch * showing.weight);
     if (sums.weights < 1e-30) { continue; }
     let rise = sums.rises / sums.weights;
-    let under = saturate((lake.level - ground - rise) / PASSING_BELOW);
-    ground += sums.shape * (1 - kept) * showing.weight * rise * select(1, 1 - openWater(lake), rise > 0);
+    let floorM = ground + rise;
+    ground += sums.shape * (1 - kept) * showing.weight * towardFloor(rise, lake.share);
     kept = max(kept, sums.kept * showing.weight);
-    lake.share *= 1 - sums.kept * showing.weight * under;
+    lake.share *= lakeLeft(sums.kept * showing.weight, lake.level - floorM);
   }
-  let band = ease(lake.share * (1.1 / WET_SHARE)) * (1 - openWater(lake));
-  return ground + band * (1 + FREEBOARD * (1 - kept)) * max(lake.level - ground, 0) - notch;
+  return ground + rimRise(lake.share, kept, lake.level - ground) - notch;
 }`;

@@ -53,27 +53,10 @@ export const SAMPLE_ARRAYS = 10;
 
 /** A lake's water lies where its share is above this. */
 export const WET_SHARE = 0.2;
-/** The most that a slanting channel is widened across its chord. */
-export const MOST_STRETCH = 2.5;
-/** The share of the landform's relief that a floodplain keeps. */
-export const PLAIN_RELIEF = 0.006;
-/** The share of a channel's half-width that is bank. */
-export const BANK = 0.4;
-/** The share of a wall over which its foot is rounded. */
-export const FOOT = 0.06;
 /** Keeps a weight finite on a channel's or a node's very middle. */
 export const TINY = 1e-12;
 /** Dry land's weight where no node of a lake or its shore is felt. */
 export const BACKGROUND = 0.1;
-/** A rim stands over its lake by this share of the gap that it closes. */
-export const FREEBOARD = 0.15;
-/** A floor this many metres under a lake's level is wholly apart from it. */
-export const PASSING_BELOW = 0.05;
-/** The share of a floodplain's half-width, beside the channel, that lies lowest. */
-export const LOW_PLAIN = 0.6;
-/** A lake's share is this on its rim, and so much more in its open water. */
-export const SHORE_SHARE = 0.25;
-export const SHALLOWS_SHARE = 0.35;
 
 /** A wave moves all ground within the first of these, in its own lengths, and none beyond the second. */
 export const HELD = 0.8;

@@ -3,7 +3,8 @@
 import type { Vector } from '../../core/geometry/cube.ts';
 import { clamp } from '../../core/math/curves.ts';
 import type { Body } from '../../terrain/bodies/body.ts';
-import { ACROSS, ALONG, FLOOR, HASTE, LENGTH, MEANDERS, MOST_STRETCH, SAG, SEGMENT, START } from './layout.ts';
+import { ACROSS, ALONG, FLOOR, HASTE, LENGTH, MEANDERS, SAG, SEGMENT, START } from './layout.ts';
+import { MOST_STRETCH } from './valleys.formula.ts';
 
 /** Half a meander's wavelength of 11 widths (Leopold and Wolman 1957), in half-widths. */
 const HALF_WAVE = 11;

@@ -1,5 +1,5 @@
 /**
- * The carve: pure functions of flat arrays, laid out as in lib/valley-layout.ts. `samples` is the address of the first
+ * The carve: pure functions of flat arrays, laid out as in layout.ts. `samples` is the address of the first
  * one's X, and its other arrays follow `stride` bytes apart. docs/models/valleys.md has the formulas.
  */
 
@@ -22,13 +22,10 @@ import {
   ACROSS,
   ALONG,
   BACKGROUND,
-  BANK,
   BOUND,
   CHANNEL,
   DEPTH,
   FLOOR,
-  FOOT,
-  FREEBOARD,
   GROUND,
   HALF_WIDTH,
   HASTE,
@@ -38,25 +35,31 @@ import {
   LAKE_SHARE,
   LENGTH,
   LEVEL,
-  LOW_PLAIN,
-  MOST_STRETCH,
   NOTCH,
-  PASSING_BELOW,
   PLAIN,
-  PLAIN_RELIEF,
   REACH,
   SAG,
   SAND,
   SEGMENT,
-  SHALLOWS_SHARE,
-  SHORE_SHARE,
   START,
   TINY,
-  WET_SHARE,
   X,
   Y,
   Z,
 } from './layout';
+import {
+  bedShare,
+  fallLeft,
+  floorWeight,
+  fromChannel,
+  keptShare,
+  lakeLeft,
+  pastEndsSquared,
+  plainShape,
+  rimRise,
+  towardFloor,
+  wallShape,
+} from './valleys.formula';
 
 /** Records are first tried against a chunk of samples as a whole. */
 const CHUNK = 16;
@@ -130,11 +133,6 @@ function shown(showing: usize, halfWidths: v128): v128 {
   return mul(splatAt(showing, WEIGHT), oneLess(f64x2(first, falloff(shape, f64x2.extract_lane(sizes, 1), start, end))));
 }
 
-/** From 0 on a lake's rim to 1 in its open water. */
-function openWater(lakeShares: v128): v128 {
-  return inline.always(smoothstep2(mul(sub(lakeShares, both(SHORE_SHARE)), both(1 / SHALLOWS_SHARE))));
-}
-
 /** Adds one segment's terms to the sums of a chunk. */
 function addSegment(samples: usize, stride: i32, count: i32, segment: usize, showing: usize): void {
   const length = splatAt(segment, LENGTH);
@@ -150,8 +148,7 @@ function addSegment(samples: usize, stride: i32, count: i32, segment: usize, sho
     const across = inline.always(
       dot2(dx, dy, dz, splatAt(segment, ACROSS), splatAt(segment, ACROSS + 1), splatAt(segment, ACROSS + 2)),
     );
-    const beyond = f64x2.pmax(sub(along, length), both(0));
-    const pastSquare = square(mulAdd(beyond, splatAt(showing, MOUTH_SQUEEZE), f64x2.pmin(along, both(0))));
+    const pastSquare = pastEndsSquared(along, length, splatAt(showing, MOUTH_SQUEEZE));
     const t = toUnit(mul(along, perLength));
     const reach = inline.always(between(segment, REACH, t));
     const offset = inline.always(straighten(segment, t, across, 1));
@@ -162,39 +159,26 @@ function addSegment(samples: usize, stride: i32, count: i32, segment: usize, sho
     const axis = f64x2.sqrt(axisSquare);
     const plain = inline.always(between(segment, PLAIN, t));
     const aside = square(sub(offset, v128.load(MEANDER_AT)));
-    // The wall, (1 − s)² with s = (1 + FOOT) u² / (u + FOOT): steepest just above its foot, and level at both ends.
-    const run = sub(reach, plain);
-    const up = f64x2.pmax(sub(axis, plain), both(0));
-    const climbed = f64x2.div(mul(square(up), both(1 + FOOT)), mul(run, mulAdd(run, both(FOOT), up)));
-    let shape = v128.and(inside, mul(square(oneLess(climbed)), both(1 - PLAIN_RELIEF)));
+    let shape = v128.and(inside, wallShape(axis, plain, reach));
     const sums = SUMS + i * 8;
     if (v128.any_true(f64x2.lt(axis, mulAdd(plain, both(3), splatAt(showing, SPACING))))) {
-      const stretch = f64x2.pmin(
-        mulAdd(v128.load(SLANT_AT), v128.load(SLANT_AT), both(1)),
-        both(MOST_STRETCH * MOST_STRETCH),
-      );
-      const channel = f64x2.sqrt(add(pastSquare, f64x2.div(aside, stretch)));
-      const perPlain = f64x2.div(both(1), plain);
-      const plains = mul(axis, perPlain);
+      const plains = f64x2.div(axis, plain);
       const halfWidth = inline.always(between(segment, HALF_WIDTH, t));
-      const dry = sub(channel, halfWidth);
-      const lowness = oneLess(inline.always(smoothstep2(mul(mul(dry, perPlain), both(1 / LOW_PLAIN)))));
-      shape = mulAdd(mul(shape, lowness), both(PLAIN_RELIEF / (1 - PLAIN_RELIEF)), shape);
-      raise(sums + KEEPS, mul(shape, inline.always(smoothstep2(mulAdd(plains, both(-0.5), both(1.5))))));
+      const dry = sub(fromChannel(pastSquare, aside, v128.load(SLANT_AT)), halfWidth);
+      shape = plainShape(shape, dry, plain);
+      raise(sums + KEEPS, keptShare(shape, plains));
       const sandy = v128.and(inside, inline.always(smoothstep2(mulAdd(plains, both(-2), both(2.5)))));
       if (v128.any_true(sandy)) raise(sample + SAND * stride, mul(sandy, shown(showing, plain)));
       if (v128.any_true(f64x2.lt(dry, splatAt(showing, SPACING)))) {
         addChannel(sample, stride, inside, dry, halfWidth, inline.always(between(segment, DEPTH, t)), showing);
       }
     }
-    const fallen = f64x2.pmin(mul(t, splatAt(segment, HASTE)), both(1));
-    const fall = mul(oneLess(fallen), oneLess(mul(fallen, splatAt(segment, SAG))));
     const floor = mulAdd(
-      fall,
+      fallLeft(t, splatAt(segment, HASTE), splatAt(segment, SAG)),
       both(numberAt(segment, FLOOR) - numberAt(segment, FLOOR + 1)),
       splatAt(segment, FLOOR + 1),
     );
-    const pull = v128.and(inside, f64x2.div(square(shape), add(add(pastSquare, aside), both(TINY))));
+    const pull = v128.and(inside, floorWeight(shape, add(pastSquare, aside)));
     raise(sums + SHAPES, shape);
     v128.store(sums + WEIGHTS, add(v128.load(sums + WEIGHTS), pull));
     v128.store(sums + FLOORS, mulAdd(pull, floor, v128.load(sums + FLOORS)));
@@ -211,7 +195,7 @@ function addChannel(
   depth: v128,
   showing: usize,
 ): void {
-  const bed = inline.always(smoothstep2(f64x2.div(dry, mul(halfWidth, both(-BANK)))));
+  const bed = bedShare(dry, halfWidth);
   raise(sample + NOTCH * stride, v128.and(inside, mul(mul(depth, bed), shown(showing, halfWidth))));
   const half = f64x2.div(halfWidth, splatAt(showing, SPACING));
   const outside = add(f64x2.div(dry, splatAt(showing, SPACING)), f64x2.pmin(sub(half, both(0.5)), both(0)));
@@ -234,8 +218,7 @@ function isInReach(segment: usize, mouthSqueeze: f64): bool {
 
 /**
  * Carves one level: ground = landform − max[v (landform − F)₊] + max[v (F − landform)₊], with a notch of max[depth · bed].
- * Where valleys overlap they share one floor F, the mean of theirs weighted by v² / d² (after Shepard 1968). On a
- * channel that is the channel's own, so no tributary lays a cone over its trunk, and no bed climbs.
+ * On a channel the shared floor F is the channel's own, so no tributary lays a cone over its trunk, and no bed climbs.
  */
 export function carveValleys(
   samples: usize,
@@ -265,18 +248,13 @@ export function carveValleys(
       const below = v128.and(isReached, sub(f64x2.div(v128.load(sums + FLOORS), v128.load(sums + WEIGHTS)), landform));
       const unkept = mul(oneLess(v128.load(sample + KEPT * stride)), splatAt(showing, WEIGHT));
       const shape = mul(v128.load(sums + SHAPES), unkept);
-      const cut = mul(shape, f64x2.pmax(f64x2.neg(below), both(0)));
-      const ashore = oneLess(inline.always(openWater(v128.load(sample + LAKE_SHARE * stride))));
-      const fill = mul(mul(shape, ashore), f64x2.pmax(below, both(0)));
-      v128.store(sample + GROUND * stride, v128.bitselect(add(sub(landform, cut), fill), landform, isReached));
+      const lakeShare = v128.load(sample + LAKE_SHARE * stride);
+      const carved = mulAdd(shape, towardFloor(below, lakeShare), landform);
+      v128.store(sample + GROUND * stride, v128.bitselect(carved, landform, isReached));
       const kept = mul(v128.load(sums + KEEPS), splatAt(showing, WEIGHT));
       raise(sample + KEPT * stride, kept);
-      // A lake draws back from a stream that passes below it, and its rim then runs between the two.
-      const under = toUnit(
-        mul(sub(v128.load(sample + LAKE_LEVEL * stride), add(landform, below)), both(1 / PASSING_BELOW)),
-      );
-      const share = v128.load(sample + LAKE_SHARE * stride);
-      v128.store(sample + LAKE_SHARE * stride, mul(share, oneLess(mul(kept, under))));
+      const overFloor = sub(v128.load(sample + LAKE_LEVEL * stride), add(landform, below));
+      v128.store(sample + LAKE_SHARE * stride, mul(lakeShare, lakeLeft(kept, overFloor)));
     }
   }
 }
@@ -346,12 +324,7 @@ export function closeRims(samples: usize, stride: i32, count: i32): void {
     const share = v128.load(sample + LAKE_SHARE * stride);
     if (!v128.any_true(share)) continue;
     const ground = v128.load(sample + GROUND * stride);
-    const gap = f64x2.pmax(sub(v128.load(sample + LAKE_LEVEL * stride), ground), both(0));
-    const band = mul(
-      inline.always(smoothstep2(mul(share, both(1.1 / WET_SHARE)))),
-      oneLess(inline.always(openWater(share))),
-    );
-    const rim = mul(band, mulAdd(oneLess(v128.load(sample + KEPT * stride)), both(FREEBOARD), both(1)));
-    v128.store(sample + GROUND * stride, mulAdd(rim, gap, ground));
+    const gap = sub(v128.load(sample + LAKE_LEVEL * stride), ground);
+    v128.store(sample + GROUND * stride, add(ground, rimRise(share, v128.load(sample + KEPT * stride), gap)));
   }
 }

@@ -31,7 +31,7 @@ fn gradientOf(hash: u32) -> vec3f {
 
 // The gradients' ramps, or else hashed heights, eased between a cell's corners.
 fn betweenCorners(key: u32, within: vec3f, isRamp: bool) -> f32 {
-  let fade = vec3(quintic(within.x), quintic(within.y), quintic(within.z));
+  let fade = vec3(smootherstep(within.x), smootherstep(within.y), smootherstep(within.z));
   var sum = 0.0;
   for (var index = 0; index < select(4, 8, IN_SPACE); index++) {
     let corner = vec3(index, index >> 1, index >> 2) & vec3(1);
