@@ -148,7 +148,7 @@ for (const name of ['equirectangular at 70° S', 'the edge of a Web Mercator map
     });
     const [grid, tile] = [project.mainGrid(), { column: 0, row: 0, width: 24, height: 24 }];
     const onDevice = await DeviceGround.open(project.ground, 1, await sharedDevice());
-    const [found] = await Promise.all(onDevice.heightsOf([{ places: placesOf(grid, tile), width: 24 }]));
+    const [found] = await onDevice.heightsOf([{ places: placesOf(grid, tile), width: 24 }]);
     const expected = project.ground.heightsOn(grid, tile, 1);
     expect(Math.max(...expected.map((height, i) => Math.abs(height - found[i])))).toBeLessThan(2e-3);
   });

@@ -73,11 +73,13 @@ export function outputWork(job: Job, options: RunOptions & JobOptions): Work<Wri
 
   async function* make(pool: Pool, wanted: readonly number[]) {
     const gpu = backend === 'gpu' ? await import('./gpu/backend.ts') : undefined;
-    if (!isPrepared) await gpu?.startGpu(job, options);
+    const started = isPrepared ? undefined : gpu?.startGpu(job, options);
+    started?.catch(() => {});
     if (!isPrepared) prepareForThreads(job, pool.threads);
     isPrepared = true;
     for (const [step, { outputs, plan }] of steps.entries()) {
       const parts = partsIn(wanted.map((index) => batches[index]).filter((batch) => batch.step === step));
+      if (parts.length === 0 || !gpu?.runsOnGpu(steps[step])) await started;
       if (plan.picture && parts.length > 0) {
         const { drawPicture } = await import('./picture.ts');
         let drawn = 0;
@@ -85,7 +87,7 @@ export function outputWork(job: Job, options: RunOptions & JobOptions): Work<Wri
           drawn = Math.min(plan.costNs, drawn + costNs);
           show(plan, written + drawn);
         });
-      } else if (gpu?.runsOnGpu(steps[step])) yield* gpu.partsOnGpu(job, steps[step], parts, pool);
+      } else if (gpu?.runsOnGpu(steps[step])) yield* gpu.partsOnGpu(job, steps[step], parts, pool, started);
       else
         yield* pool.inOrder('outputPart', parts.length, (index) => ({
           handle,

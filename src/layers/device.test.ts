@@ -58,9 +58,6 @@ const MORE = {
   },
 };
 const ON_CPU = {
-  // Its own tests put it straight on a base.
-  water: /beneath it|whole body/,
-  impacts: /beneath it|whole body/,
   'irregular and textured, on slopes': /irregularity/,
   'mapped, with a measured rim': /irregularity/,
   'shapes thrown from a crater, rolled and broken': /shape/,
@@ -69,7 +66,7 @@ const ON_CPU = {
 async function heightsOnGpu(project) {
   const onDevice = await DeviceGround.open(project.ground, 1, await sharedDevice());
   const patches = TILES.map((tile) => ({ places: placesOf(project.mainGrid(), tile), width: tile.width }));
-  return (await Promise.all(onDevice.heightsOf(patches))).flatMap((heights) => [...heights]);
+  return (await onDevice.heightsOf(patches)).flatMap((heights) => [...heights]);
 }
 
 const heightsOnCpu = (project) => TILES.flatMap((tile) => [...project.ground.heightsOn(project.mainGrid(), tile, 1)]);
@@ -98,6 +95,7 @@ describe.each(TYPES)('%s', (type) => {
         const open = (stack) => projectOf({ body: site.body, layers: [HILLS, ...stack], outputs }, files);
         const [project, without] = await Promise.all([open(layers), open(layers.slice(0, -1))]);
         const { reasons } = await DeviceGround.open(project.ground, 1, await sharedDevice());
+        if (type === 'refine' && site.body?.type === 'sphere') return expect(reasons.at(-1)).toMatch(/whole body/);
         if (ON_CPU[name]) return expect(reasons.at(-1)).toMatch(ON_CPU[name]);
 
         const apply = vi.spyOn(project.ground.layers.at(-1), 'apply');

@@ -7,7 +7,7 @@ import { CogWriter } from '../formats/geotiff/write-cog.ts';
 import { halved } from '../formats/geotiff/write-overviews.ts';
 import { batchesOf, forEachBatch, GroundBatch, paste } from '../surface/batch.ts';
 import type { Materials } from '../surface/materials.ts';
-import type { Patch } from '../terrain/device/ground.ts';
+import type { HeightSource, Patch } from '../terrain/device/ground.ts';
 import { BATCH_SIDE } from '../terrain/samples.ts';
 import { type Coverage, type OutputPlan, pathField, regionField, type Scene } from './output.ts';
 
@@ -79,7 +79,7 @@ export interface RasterPlan extends OutputPlan<EncodedBand[][][]> {
   /** Whether the ground is needed for its heights, and for no cover or water. */
   readonly readsOnlyHeights: boolean;
   /** As `part`, for several at once, with heights from another back end. */
-  partsFrom(indices: number[], heightsOf: (patches: Patch[]) => Promise<Float64Array>[]): Promise<EncodedBand[][][][]>;
+  partsFrom(indices: number[], heightsOf: (patches: Patch[]) => Promise<HeightSource>[]): Promise<EncodedBand[][][][]>;
 }
 
 export async function planRaster(config: Values<typeof rasterFields>, scene: Scene, content: RasterContent) {
@@ -168,7 +168,7 @@ function encodeTile(
   files: RasterFile[],
   materials: Materials | undefined,
   tile: Tile,
-  heights?: Float64Array[],
+  heights?: HeightSource[],
 ): EncodedBand[][] {
   const { grid, ground, spacingM } = files[0].coverage;
   const encode = (values: (readonly BandValues[])[]) =>

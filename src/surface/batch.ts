@@ -1,5 +1,6 @@
 import { type Grid, type Tile, tileAt, tileCount } from '../core/geometry/grid.ts';
 import type { Cover } from '../terrain/cover.ts';
+import type { HeightSource } from '../terrain/device/ground.ts';
 import { type Ground, placesOf } from '../terrain/ground.ts';
 import { BATCH_SIDE, Samples } from '../terrain/samples.ts';
 import { noWater, type Water } from '../terrain/water.ts';
@@ -11,14 +12,15 @@ import type { Materials } from './materials.ts';
  */
 export class GroundBatch {
   private evaluated: { heights: Float64Array; cover: Cover | undefined; water: Water | undefined } | undefined;
+  private given: Float64Array | undefined;
 
   constructor(
     readonly samples: Samples,
     private readonly ground: Ground,
     /** Needed for `cover`. */
     private readonly materials?: Pick<Materials, 'startingCover'>,
-    /** The heights, if they were worked out elsewhere. */
-    private readonly known?: Float64Array,
+    /** Gives the heights, if they were worked out elsewhere. */
+    private readonly known?: HeightSource,
   ) {}
 
   private evaluate() {
@@ -35,7 +37,8 @@ export class GroundBatch {
   }
 
   get heights(): Float64Array {
-    return this.known ?? this.evaluate().heights;
+    this.given ??= this.known?.(this.samples);
+    return this.given ?? this.evaluate().heights;
   }
 
   /** There is none on ground with no layer that holds water. */

@@ -137,7 +137,7 @@ export class SurfaceBatch extends GroundBatch {
       samples,
       surface.ground,
       !onlyColours || surface.isMixed || surface.scattering ? surface.underlay : undefined,
-      knownM,
+      knownM && (() => knownM),
     );
     this.width = width;
   }

@@ -164,10 +164,10 @@ export class Ground {
     return heights;
   }
 
-  /** @internal Names whatever took a height out of range. The base's own voids may stay. */
+  /** @internal Names whatever took a height, in kernel memory, out of range. The base's own voids may stay. */
   refuseWild(samples: Samples, heights: Float64Array): void {
     const { scratch } = samples;
-    if (countWild(heights) === 0) return;
+    if (!scratch.kernels.isAnyWild(heights, samples.count, MAX_HEIGHT_M)) return;
     const isWild = scratch.scoped(() => {
       const base = scratch.array(Float64Array, samples.count).fill(0);
       this.base?.sample(samples, base);
@@ -251,12 +251,6 @@ export class Ground {
     const create = () => new CachedField(this.body, spacingM, (nodes) => this.evaluate(nodes), interpolation);
     return this.caches[interpolation].remember(spacingM, create);
   }
-}
-
-function countWild(heights: Float64Array): number {
-  let count = 0;
-  for (let i = 0; i < heights.length; i++) if (!(Math.abs(heights[i]) <= MAX_HEIGHT_M)) count++;
-  return count;
 }
 
 function difference(after: Float64Array, before: Float64Array): Float32Array {

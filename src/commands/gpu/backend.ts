@@ -1,28 +1,27 @@
 /** A job's heightmaps on the GPU. */
+import { setImmediate } from 'node:timers/promises';
 import { formatPath, within } from '../../core/input/errors.ts';
 import { type AdapterSummary, summarise, WebGpuDevice } from '../../core/kernels/device/webgpu.ts';
 import type { RasterPlan } from '../../outputs/raster.ts';
-import { DeviceGround } from '../../terrain/device/ground.ts';
+import { DeviceGround, PROGRAM_SAMPLES } from '../../terrain/device/ground.ts';
 import type { Job, JobOptions } from '../job.ts';
 import type { Pool } from '../tasks.ts';
 import { findAdapter } from './dawn.ts';
 import { relayTo, serveDevice } from './relay.ts';
 
 /** A task then holds two programs, so that its thread works on one while the device works on the other. */
-const PARTS_PER_TASK = 4;
+const SAMPLES_PER_TASK = 2 * PROGRAM_SAMPLES;
 
-interface Gpu extends AdapterSummary {
-  readonly device: WebGpuDevice;
-  readonly relay: string;
-}
+type Gpu = AdapterSummary & { readonly device: WebGpuDevice };
 
 /** One for the process, since its compiled shaders serve every job. */
 let held: Promise<Gpu> | undefined;
 
 async function openGpu(): Promise<Gpu> {
+  // Opening blocks this thread, so the others are first given their tasks.
+  await setImmediate();
   const adapter = await findAdapter();
-  const device = await WebGpuDevice.open(adapter);
-  return { ...summarise(adapter), device, relay: serveDevice(device) };
+  return { ...summarise(adapter), device: await WebGpuDevice.open(adapter) };
 }
 
 function currentGpu(): Promise<Gpu> {
@@ -30,13 +29,15 @@ function currentGpu(): Promise<Gpu> {
   return held;
 }
 
+const relay = serveDevice(async () => (await (held ?? currentGpu())).device);
+
 type Step = Job['steps'][number];
 
 export const runsOnGpu = ({ plan }: Step): boolean => (plan as Partial<RasterPlan>).readsOnlyHeights === true;
 
 /** Opens the device, and says what will run where. */
 export async function startGpu({ steps }: Job, { onInfo, onWarning }: JobOptions): Promise<void> {
-  const { name, software, relay } = await within('backend gpu', currentGpu);
+  const { name, software } = await within('backend gpu', currentGpu);
   onInfo?.(`GPU: ${name}`);
   if (software) onWarning?.('this GPU is imitated in software, and is slower than the cpu back end');
   for (const step of steps) {
@@ -57,10 +58,16 @@ export async function startGpu({ steps }: Job, { onInfo, onWarning }: JobOptions
   }
 }
 
-/** These parts of a step, in order. */
-export async function* partsOnGpu({ handle }: Job, { outputs }: Step, parts: number[], pool: Pool) {
-  const { relay } = await within('backend gpu', currentGpu);
-  const size = Math.min(PARTS_PER_TASK, Math.ceil(parts.length / pool.threads)) || 1;
+/** These parts of a step, in order. Threads start on them while the device opens. */
+export async function* partsOnGpu({ handle }: Job, step: Step, parts: number[], pool: Pool, started?: Promise<void>) {
+  const { outputs, plan } = step;
+  const { width, height } = (plan as RasterPlan).files[0].layout.grid;
+  const size =
+    Math.ceil(Math.min((SAMPLES_PER_TASK * plan.partCount) / (width * height), parts.length / pool.threads)) || 1;
   const taskAt = (index: number) => ({ handle, outputs, relay, parts: parts.slice(index * size, (index + 1) * size) });
-  for await (const made of pool.inOrder('gpuParts', Math.ceil(parts.length / size), taskAt)) yield* made;
+  try {
+    for await (const made of pool.inOrder('gpuParts', Math.ceil(parts.length / size), taskAt)) yield* made;
+  } finally {
+    await started;
+  }
 }

@@ -9,5 +9,5 @@ export async function gpuParts(input: { handle: ProjectHandle; outputs: number[]
   const plan = (await project.planTogether(input.outputs)) as RasterPlan;
   const { ground, spacingM } = plan.coverage;
   const onDevice = await DeviceGround.open(ground, spacingM, relayTo(input.relay));
-  return project.document.locating(() => plan.partsFrom(input.parts, (patches) => onDevice.heightsOf(patches)));
+  return project.document.locating(() => plan.partsFrom(input.parts, (patches) => onDevice.sourcesOf(patches)));
 }

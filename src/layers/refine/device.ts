@@ -27,25 +27,28 @@ const READ = new Layout('Read', {
   weight: 'f32',
 });
 
-/** A record is a count, and then that many reads. With a count of 0, the metres to add to each sample follow. */
+/**
+ * A record is a count, the address of the heights that the levels stand in for if not those so far, and that many reads.
+ * With a count of 0, the metres to add to each sample follow it.
+ */
 const source = layerShader(/* wgsl */ `
   ${READ.wgsl}
-  fn splineWeights(t: f32) -> vec4f {
-    return 0.5 * vec4(t * (t * (2 - t) - 1), 2 + t * t * (3 * t - 5), t * (1 + t * (4 - 3 * t)), t * t * (t - 1));
-  }
+  fn spline(values: vec4f, t: f32) -> f32 { return catmullRom(values.x, values.y, values.z, values.w, t); }
 
   fn apply(record: u32, sample: Sample, height: f32) -> f32 {
     if (words[record] == 0) { return height + numberAt(record + 1 + sample.index); }
     var sum = height;
+    var replaced = height;
+    if (words[record + 1] != 0) { replaced = numberAt(words[record + 1] + sample.index); }
     for (var index = 0u; index < words[record]; index++) {
-      let read = readRead(record + 1 + index * ReadWords);
+      let read = readRead(record + 2 + index * ReadWords);
       let place = vec2(numberAt(read.columns + sample.cell.x), numberAt(read.rows + sample.cell.y));
       var lines: vec4f;
       for (var line = 0u; line < 4; line++) {
         let at = read.first + (u32(place.y) + line - 1) * read.stride + u32(place.x) - 1;
-        lines[line] = dot(splineWeights(fract(place.x)), bitcast<vec4f>(vec4(work[at], work[at + 1], work[at + 2], work[at + 3])));
+        lines[line] = spline(bitcast<vec4f>(vec4(work[at], work[at + 1], work[at + 2], work[at + 3])), fract(place.x));
       }
-      sum += read.weight * (read.offsetM + read.cellM * dot(splineWeights(fract(place.y)), lines) - height);
+      sum += read.weight * (read.offsetM + read.cellM * spline(lines, fract(place.y)) - replaced);
     }
     return sum;
   }`);
@@ -127,12 +130,11 @@ function recordGiven(refinement: Refinement, amount: number, { words, samples }:
 
 export function refineKernel(refinement: Refinement, amount: number, spacingM: number): Kernel | string {
   const { pyramid } = refinement;
-  const { sheet, beneath } = pyramid.source;
+  const { sheet, beneath, smoothAt } = pyramid.source;
   const levels = refinement.detailLevelsAt(spacingM);
   if (levels.length === 0) return { source, record: () => 0 };
   const finest = levels[levels.length - 1].level;
   if (sheet.cellsAcross) return 'it lies on a whole body';
-  if (beneath.layers.length > 0) return 'other layers lie beneath it';
   if (levels[0].level === 0) return "the grid is about as coarse as its source's";
 
   function record(batch: Batch): number {
@@ -156,7 +158,8 @@ export function refineKernel(refinement: Refinement, amount: number, spacingM: n
         weight: amount * share,
       };
     });
-    const at = words.putInts([reads.length]);
+    const smooth = beneath.layers.length > 0 ? batch.putHeights(smoothAt(samples, new Float64Array())) : 0;
+    const at = words.putInts([reads.length, smooth]);
     for (const read of reads) READ.put(words, read);
     return at;
   }

@@ -158,7 +158,7 @@ describe.each(['water', 'impacts'])('%s', (process) => {
     const expected = ground.heightsOn(grid, tile, 5);
     const apply = vi.spyOn(ground.layers[0], 'apply');
     const onDevice = await DeviceGround.open(ground, 5, await sharedDevice());
-    const [found] = await Promise.all(onDevice.heightsOf([{ places: placesOf(grid, tile), width: 60 }]));
+    const [found] = await onDevice.heightsOf([{ places: placesOf(grid, tile), width: 60 }]);
     expect(apply).not.toHaveBeenCalled();
     expect(worst(less(found, expected))).toBeLessThan(0.01);
   });

@@ -83,12 +83,15 @@ function putTaps(words: Words, stencils: Float64Array) {
   let count = 0;
   const runs = runsByBlock(stencils).map(({ block, first, end }) => {
     const lines: number[] = [];
-    for (let at = first * STENCIL.length; at < end * STENCIL.length; at += STENCIL.length) {
+    let to = words.reserve((end - first) * TAPS.length);
+    const { floats, ints } = words;
+    for (let at = first * STENCIL.length; at < end * STENCIL.length; at += STENCIL.length, to += TAPS.length) {
       const from = stencils[at + STENCIL.cell] - 1;
       // The last four lines always follow one another, and may be shared with the sample before.
-      const wanted = from + 3 - (lines.at(-1) ?? -1);
+      const wanted = from + 3 - (lines.length > 0 ? lines[lines.length - 1] : -1);
       for (let line = wanted >= 0 && wanted < 4 ? 4 - wanted : 0; line < 4; line++) lines.push(from + line);
-      TAPS.put(words, { weights: stencils.subarray(at, at + 4), first: count + lines.length - 4 });
+      for (let tap = 0; tap < 4; tap++) floats[to + tap] = stencils[at + tap];
+      ints[to + 4] = count + lines.length - 4;
     }
     count += lines.length;
     return { block, lines, first: count - lines.length };

@@ -13,10 +13,13 @@ export interface Patch {
 }
 
 /** A program holds enough samples to fill a large GPU twice over, in a limited number of patches. */
-const PROGRAM_SAMPLES = 2 ** 19;
+export const PROGRAM_SAMPLES = 2 ** 19;
 const PROGRAM_PATCHES = 256;
 /** For one caller: the device works on one while the next is written, or the last is put to use. */
 const PROGRAMS_IN_FLIGHT = 3;
+
+/** Gives a patch's heights in kernel memory, within the caller's scope. It takes the patch's own samples. */
+export type HeightSource = (samples: Samples) => Float64Array;
 
 /** Layers that follow one another on the device, and then those that follow on the CPU. */
 interface Stage {
@@ -49,64 +52,63 @@ export class DeviceGround {
     readonly reasons: readonly (string | undefined)[],
   ) {}
 
-  /** Each patch's heights, row by row. Use each as it comes, since the device goes on with the rest meanwhile. */
-  heightsOf(patches: readonly Patch[]): Promise<Float64Array>[] {
-    const programs: Promise<Float64Array[]>[] = [];
+  /** One for each patch. Use each as it comes, since the device goes on with the rest meanwhile. */
+  sourcesOf(patches: readonly Patch[]): Promise<HeightSource>[] {
+    const programs: Promise<HeightSource[]>[] = [];
     return inGroups(patches).flatMap((group) => {
       const earlier = programs.at(-PROGRAMS_IN_FLIGHT);
       const program = earlier ? earlier.then(() => this.evaluate(group)) : this.evaluate(group);
       programs.push(program);
       return group.map((_, index) => {
-        const heights = program.then((all) => all[index]);
+        const source = program.then((all) => all[index]);
         // The caller stops at the first failure that it meets.
-        heights.catch(() => {});
-        return heights;
+        source.catch(() => {});
+        return source;
       });
     });
   }
 
-  private async evaluate(patches: Patch[]): Promise<Float64Array[]> {
-    const { scratch } = this.ground;
-    const heights = patches.map((patch) => new Float64Array(countOf(patch)));
-    for (const [index, { kernels, layers }] of this.stages.entries()) {
-      if (kernels.length > 0) await this.onDevice(kernels, patches, heights, index > 0);
-      for (const [at, patch] of patches.entries()) this.onCpu(layers, patch, heights[at]);
-    }
-    for (const [at, patch] of patches.entries())
-      scratch.scoped(() => {
-        const samples = this.samplesOf(patch);
-        this.ground.refuseWild(samples, heights[at]);
-        this.ground.slant(samples, heights[at]);
-      });
-    return heights;
+  /** Each patch's heights, row by row. */
+  async heightsOf(patches: readonly Patch[]): Promise<Float64Array[]> {
+    const sources = await Promise.all(this.sourcesOf(patches));
+    return patches.map((patch, at) => this.ground.scratch.scoped(() => sources[at](this.samplesOf(patch)).slice()));
   }
 
-  private async onDevice(kernels: Kernel[], patches: Patch[], heights: Float64Array[], isStarted: boolean) {
+  private async evaluate(patches: Patch[]): Promise<HeightSource[]> {
+    const { ground } = this;
+    let sources: HeightSource[] | undefined;
+    for (const { kernels, layers } of this.stages) {
+      const given = kernels.length > 0 ? await this.onDevice(kernels, patches, sources) : undefined;
+      sources = patches.map((_, at) => (samples) => {
+        const heights = given?.[at](samples) ?? ground.scratch.array(Float64Array, samples.count).fill(0);
+        for (const layer of layers) ground.scratch.scoped(() => layer.apply(samples, heights));
+        return heights;
+      });
+    }
+    return (sources as HeightSource[]).map((source) => (samples) => {
+      const heights = source(samples);
+      ground.refuseWild(samples, heights);
+      ground.slant(samples, heights);
+      return heights;
+    });
+  }
+
+  private async onDevice(kernels: Kernel[], patches: Patch[], given?: HeightSource[]): Promise<HeightSource[]> {
     const { scratch } = this.ground;
-    let current: Float64Array;
-    const total = heights.reduce((sum, { length }) => sum + length, 0);
-    const recording = new Recording(isStarted ? [givenKernel(() => current), ...kernels] : kernels, total);
-    const levelsM = patches.map((patch, index) => {
-      current = heights[index];
+    let current = 0;
+    const total = patches.reduce((sum, patch) => sum + countOf(patch), 0);
+    const start = given ? [givenKernel((samples) => given[current](samples))] : [];
+    const recording = new Recording([...start, ...kernels], total);
+    const batches = patches.map((patch, index) => {
+      current = index;
       return scratch.scoped(() => recording.add(this.samplesOf(patch), patch.width));
     });
     const result = await this.device.run(recording.finish());
-    let first = 0;
-    for (const [index, out] of heights.entries()) {
-      addLevel(result.subarray(first), levelsM[index], out);
-      first += out.length;
-    }
-  }
-
-  private onCpu(layers: Layer[], patch: Patch, heights: Float64Array): void {
-    const { scratch } = this.ground;
-    if (layers.length === 0) return;
-    scratch.scoped(() => {
-      const samples = this.samplesOf(patch);
-      const working = scratch.array(Float64Array, samples.count);
-      working.set(heights);
-      for (const layer of layers) scratch.scoped(() => layer.apply(samples, working));
-      heights.set(working);
+    return batches.map(({ first, levelM }) => ({ count }) => {
+      const [heights, above] = [scratch.array(Float64Array, count), scratch.array(Float32Array, count)];
+      above.set(result.subarray(first, first + count));
+      scratch.kernels.raiseHeights({ heights, above, count, level: levelM });
+      return heights;
     });
   }
 
@@ -116,10 +118,6 @@ export class DeviceGround {
 }
 
 const countOf = ({ places }: Patch): number => ('xs' in places ? places.xs.length * places.ys.length : places.x.length);
-
-function addLevel(above: Float32Array, levelM: number, out: Float64Array): void {
-  for (let i = 0; i < out.length; i++) out[i] = above[i] + levelM;
-}
 
 function inGroups(patches: readonly Patch[]): Patch[][] {
   const groups: Patch[][] = [];

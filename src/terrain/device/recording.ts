@@ -96,15 +96,15 @@ export class Recording {
     this.stages = new StageList(this.words, (count) => this.culling.reserve(count));
   }
 
-  /** Its heights follow those of the last batch in the result. Returns the level that they count from. */
-  add(samples: Samples, width: number): number {
+  /** Returns where its heights start in the result, and the level that they count from. */
+  add(samples: Samples, width: number): { first: number; levelM: number } {
     const batch = new Batch(this, samples, width);
     for (const [index, kernel] of this.kernels.entries()) {
       const record = kernel.record(batch);
       if (record) this.jobs[index].push({ size: [width, samples.count / width], heights: this.filled, record });
     }
     this.filled += samples.count;
-    return batch.levelM;
+    return { first: this.filled - samples.count, levelM: batch.levelM };
   }
 
   finish(): Program {

@@ -1,6 +1,6 @@
 /** Work for a GPU, as plain data that may cross between threads. */
 export interface Program {
-  /** All that its shaders read. The first word is not 0. */
+  /** All that its shaders read. The first word is the device's own. */
   readonly words: Uint32Array;
   /** The length of what they write, which starts as zeros. */
   readonly workWords: number;

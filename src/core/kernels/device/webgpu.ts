@@ -7,6 +7,8 @@ const COMPUTE_STAGE = 0x4;
 const MAP_READ = 0x1;
 /** Uniforms are bound at multiples of 256 bytes. */
 const UNIFORM_WORDS = 64;
+/** A new buffer is so much larger than asked, since the next program may be. */
+const HEADROOM = 1.25;
 const FAULTS = ['validation', 'internal', 'out-of-memory'] as const;
 
 export interface AdapterSummary {
@@ -24,6 +26,10 @@ export const summarise = ({ info }: GPUAdapter): AdapterSummary => ({
 export class WebGpuDevice implements Device {
   private readonly pipelines = new Map<string, Promise<GPUComputePipeline>>();
   private readonly bindings: GPUBindGroupLayout;
+  /** The queue takes programs in turn, so all use the same buffers but for their results. Those are used again. */
+  private buffers: Partial<Record<'words' | 'work' | 'uniforms', GPUBuffer>> = {};
+  private readonly readbacks: GPUBuffer[] = [];
+  private receipt = 0;
   private loss: GPUDeviceLostInfo | undefined;
 
   static async open(adapter: GPUAdapter): Promise<WebGpuDevice> {
@@ -49,30 +55,47 @@ export class WebGpuDevice implements Device {
     return this.loss !== undefined;
   }
 
-  async run(program: Program): Promise<Float32Array> {
+  async run(program: Program, into: Float32Array = new Float32Array(program.resultWords)): Promise<Float32Array> {
     const { device } = this;
+    const { resultWords } = program;
     const bytes = 4 * Math.max(program.words.length, program.workWords);
-    const mostBytes = Math.min(device.limits.maxBufferSize, device.limits.maxStorageBufferBindingSize);
-    if (bytes > mostBytes) {
-      const [needed, most] = [bytes, mostBytes].map((size) => Math.ceil(size / 2 ** 20));
+    if (bytes > this.mostBytes) {
+      const [needed, most] = [bytes, this.mostBytes].map((size) => Math.ceil(size / 2 ** 20));
       throw this.failure(`a batch needs a buffer of ${needed} MiB, and it allows ${most} MiB`);
     }
     const pipelines = await Promise.all(program.passes.map(({ source }) => this.pipelineOf(source)));
-    const buffers: GPUBuffer[] = [];
-    try {
-      // WebGPU throws nothing when it fails, and goes on with buffers of zeros.
-      for (const filter of FAULTS) device.pushErrorScope(filter);
-      const readback = this.submit(program, pipelines, buffers);
-      const scopes = FAULTS.map(() => device.popErrorScope().catch((error: Error) => error));
-      const mapped = readback.mapAsync(MAP_READ).catch((error: Error) => error);
-      const fault = (await Promise.all([...scopes, mapped])).find((outcome) => outcome);
-      if (fault || this.loss) throw this.failure(fault?.message ?? '');
-      const result = readback.getMappedRange().slice(0);
-      if (new Uint32Array(result)[program.resultWords] !== program.words[0]) throw this.failure('it left work undone');
-      return new Float32Array(result, 0, program.resultWords);
-    } finally {
-      for (const buffer of buffers) buffer.destroy();
+    // WebGPU throws nothing when it fails, and goes on with whatever the buffers held.
+    for (const filter of FAULTS) device.pushErrorScope(filter);
+    const receipt = ++this.receipt;
+    program.words[0] = receipt;
+    const readback = this.atLeast(resultWords + 1, USAGE.mapRead, this.readbacks.pop());
+    this.submit(program, pipelines, readback);
+    const scopes = FAULTS.map(() => device.popErrorScope().catch((error: Error) => error));
+    const mapped = readback.mapAsync(MAP_READ).catch((error: Error) => error);
+    const fault = (await Promise.all([...scopes, mapped])).find((outcome) => outcome);
+    const result = fault || this.loss ? undefined : readback.getMappedRange();
+    if (!result || new Uint32Array(result)[resultWords] !== receipt) {
+      // Any of them may be the one that could not be made.
+      for (const buffer of [readback, ...Object.values(this.buffers)]) buffer.destroy();
+      this.buffers = {};
+      throw this.failure(fault?.message ?? 'it left work undone');
     }
+    into.set(new Float32Array(result, 0, resultWords));
+    readback.unmap();
+    this.readbacks.push(readback);
+    return into;
+  }
+
+  /** The buffer that is held, or a new one in its place if that is too small. */
+  private atLeast(words: number, usage: number, held: GPUBuffer | undefined): GPUBuffer {
+    if (held && held.size >= 4 * words) return held;
+    held?.destroy();
+    const size = Math.max(4 * words, Math.min(4 * Math.ceil(HEADROOM * words), this.mostBytes));
+    return this.device.createBuffer({ size, usage: usage | USAGE.copyTarget });
+  }
+
+  private get mostBytes(): number {
+    return Math.min(this.device.limits.maxBufferSize, this.device.limits.maxStorageBufferBindingSize);
   }
 
   private failure(cause: string): InputError {
@@ -98,30 +121,24 @@ export class WebGpuDevice implements Device {
     return pipeline;
   }
 
-  /** Returns the buffer that will hold the result and then, as a receipt, the program's first word. */
-  private submit(program: Program, pipelines: GPUComputePipeline[], buffers: GPUBuffer[]): GPUBuffer {
-    const { device } = this;
-    const { passes, resultWords } = program;
-    const create = (words: number, usage: number) => {
-      const buffer = device.createBuffer({ size: 4 * words, usage });
-      buffers.push(buffer);
-      return buffer;
-    };
-    const upload = (values: Uint32Array, usage: number) => {
-      const buffer = create(values.length, usage | USAGE.copyTarget);
-      device.queue.writeBuffer(buffer, 0, values as Uint32Array<ArrayBuffer>);
-      return buffer;
-    };
+  /** `readback` will hold the result and then, as a receipt, the program's first word. */
+  private submit(program: Program, pipelines: GPUComputePipeline[], readback: GPUBuffer): void {
+    const { device, buffers } = this;
+    const { passes, resultWords, workWords } = program;
     const starts = new Uint32Array((passes.length + 1) * UNIFORM_WORDS);
     for (const [index, { jobs }] of passes.entries()) starts[index * UNIFORM_WORDS] = jobs;
-    const words = upload(program.words, USAGE.storage | USAGE.copySource);
-    const work = create(program.workWords, USAGE.storage | USAGE.copySource);
-    const readback = create(resultWords + 1, USAGE.mapRead | USAGE.copyTarget);
-    const resources = [{ buffer: words }, { buffer: work }, { buffer: upload(starts, USAGE.uniform), size: 16 }];
+    const words = this.atLeast(program.words.length, USAGE.storage | USAGE.copySource, buffers.words);
+    const work = this.atLeast(workWords, USAGE.storage | USAGE.copySource, buffers.work);
+    const uniforms = this.atLeast(starts.length, USAGE.uniform, buffers.uniforms);
+    this.buffers = { words, work, uniforms };
+    device.queue.writeBuffer(words, 0, program.words as Uint32Array<ArrayBuffer>);
+    device.queue.writeBuffer(uniforms, 0, starts);
+    const resources = [{ buffer: words }, { buffer: work }, { buffer: uniforms, size: 16 }];
     const entries = resources.map((resource, binding) => ({ binding, resource }));
     const group = device.createBindGroup({ layout: this.bindings, entries });
 
     const encoder = device.createCommandEncoder();
+    encoder.clearBuffer(work, 0, 4 * workWords);
     const compute = encoder.beginComputePass();
     for (const [index, { workgroups }] of passes.entries()) {
       compute.setPipeline(pipelines[index]);
@@ -132,6 +149,5 @@ export class WebGpuDevice implements Device {
     encoder.copyBufferToBuffer(work, 0, readback, 0, 4 * resultWords);
     encoder.copyBufferToBuffer(words, 0, readback, 4 * resultWords, 4);
     device.queue.submit([encoder.finish()]);
-    return readback;
   }
 }

@@ -5,7 +5,7 @@ export const LARGEST_FLOAT = 3e38;
 
 /** Grows as it is written. An address counts words, and 0 stands for none. */
 export class Words {
-  ints = new Uint32Array(2 ** 14).fill(1, 0, 1);
+  ints = new Uint32Array(2 ** 14);
   floats = new Float32Array(this.ints.buffer);
   end = 1;
   private readonly tables = new Map<object, number>();

@@ -48,7 +48,7 @@ async function openTiles(asked: DeviceAsk['scene']) {
       DeviceGround.open(project.ground, sideOf(layout, key) / TILE_CELLS, each),
     );
     const patch = { places: placesOf(project.body, layout, key, TILE_CELLS), width: TILE_CELLS + 3 };
-    return viewTile(scene, key, TILE_CELLS, await (await levels[key.level]).heightsOf([patch])[0]);
+    return viewTile(scene, key, TILE_CELLS, (await (await levels[key.level]).heightsOf([patch]))[0]);
   };
 }
 
