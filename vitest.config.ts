@@ -2,7 +2,7 @@ import { defineConfig } from 'vitest/config';
 
 /** Whole jobs in a browser, the tutorials and the blind test. `npm run test:jobs` runs these, and `npm test` the rest. */
 export const WHOLE_JOBS = [
-  'test/studio-{baking,editor,jobs,keeping,painting}.test.ts',
+  'test/studio-{baking,editor,jobs,keeping,land,painting}.test.ts',
   'test/{tutorials,blind}.test.ts',
 ];
 

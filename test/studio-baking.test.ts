@@ -87,7 +87,7 @@ test('the globe is of what is on screen, follows the climate as it is typed, and
   await drag([95, 50], [105, 50]);
   await press('o', '2', ']', ']', ']');
   await drag([170, 80]);
-  await press('t');
+  await press('t', 't');
   await page.getByLabel('The globe, satellite').waitFor();
   const middle = async () => {
     await page.locator('main[aria-busy=false]').waitFor();

@@ -1,8 +1,10 @@
 import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { loadTerrain } from '../src/index.ts';
+import { openGeoTiff } from '../src/formats/geotiff/read.ts';
+import { generate, loadTerrain } from '../src/index.ts';
 import { childrenOf, coordinatesOf, locate, pointOf, sideOf } from '../src/outputs/view/layout.ts';
-import { unpackTiles } from '../src/outputs/view/packing.ts';
+import { unpacked } from '../src/outputs/view/packing.ts';
+import { diskFile } from '../src/runtime/disk.ts';
 import { Quadtree } from '../src/studio/page/view3d/quadtree.ts';
 import { RockMeshes } from '../src/studio/page/view3d/rock-meshes.ts';
 import { spotAlong, spotAt } from '../src/studio/page/view3d/spot.ts';
@@ -21,7 +23,7 @@ async function clientOf(path) {
     const { id, outline, fileSizes, message } = await (await send(route, body)).json();
     expect(message).toBeUndefined();
     const tiles = async (keys, cells = 16) =>
-      unpackTiles(await (await send('view/tiles', { id, keys, cells })).arrayBuffer());
+      unpacked(await (await send('view/tiles', { id, keys, cells })).arrayBuffer());
     return { id, layout: outline.layout, fileSizes, tiles };
   };
   return { send, open, view: (config) => open('config/view', { text: JSON.stringify(config), hasSolidRocks: true }) };
@@ -177,6 +179,68 @@ test('a bake has level sea round dry land, and detail close up', async () => {
   );
   expect(Math.max(...changesM)).toBeGreaterThan(0.05);
   expect(Math.max(...changesM)).toBeLessThan(10);
+});
+
+test('an overlay holds the values that the output’s file does', async () => {
+  const region = { width: 601, height: 40, pixel_size: 1, centre_x: 30 };
+  const config = {
+    schema_version: 1,
+    body: { type: 'sphere', radius: 1_737_400 },
+    site: { latitude: -88, longitude: 20 },
+    layers: [{ type: 'noise', stack: [{ wavelength: 200, amplitude: 20 }] }],
+    outputs: [
+      { type: 'hazard', path: 'hazard.tif', region, footprint: 6, max_roughness: 0.1 },
+      {
+        type: 'illumination',
+        path: 'light.tif',
+        region: { ...region, width: 40 },
+        from: '2027-01-20',
+        to: '2027-01-22',
+        step_hours: 12,
+      },
+    ],
+  };
+  const { write, path } = workspace();
+  await generate(write('site.json', config), { threads: 1 });
+  const { send, view } = await clientOf(path('site.json'));
+  const { id } = await view(config);
+  for (const [index, { type, path: name }] of config.outputs.entries()) {
+    const asked = { id, type, x: 1000, y: 0, spanM: 100, from: '2000-01-01' };
+    const { width, height, corners, bands } = unpacked(await (await send('view/overlay', asked)).arrayBuffer());
+    expect(corners).toEqual(
+      [
+        [
+          [-181.5, 20],
+          [330.5, -20],
+        ],
+        [
+          [10, 20],
+          [50, -20],
+        ],
+      ][index],
+    );
+    const tiff = await openGeoTiff(diskFile(path(name)));
+    const written = tiff.read(0, { column: tiff.grid.width - width, row: 0, width, height });
+    expect(new Set(written).size).toBeGreaterThan(2);
+    expect(Math.max(...written.map((value, cell) => Math.abs(value - bands[0][cell])))).toBeLessThan(1e-3);
+  }
+});
+
+test('valleys are drafted on a coarse lattice, and finished on their own', async () => {
+  const region = { width: 160, height: 160, pixel_size: 100 };
+  const layers = [HILLS, { type: 'valleys', region, valley_depth: 80 }];
+  const config = { schema_version: 1, layers, outputs: [{ type: 'heightmap', path: 'out.tif', region }] };
+  const path = workspace().write('land.json', config);
+  const { send, view } = await clientOf(path);
+  const [{ id, layout, tiles }, terrain] = [await view(config), await loadTerrain(path)];
+  const errorM = async (cells) => {
+    const [tile] = await tiles([ROOT], cells);
+    const vertices = Array.from({ length: 65 ** 2 }, (_, node) => vertexOf(tile, node));
+    return Math.max(...vertices.map(([x, y, z]) => Math.abs(z - terrain.heightAt(x, y, layout.rootSideM / cells))));
+  };
+  expect(await errorM(64)).toBeGreaterThan(1);
+  expect((await send('view/prepare', { id })).status).toBe(200);
+  expect(await errorM(128)).toBeLessThan(0.01);
 });
 
 test('the readout is of the rock under the pointer, and of the ground beside it', async () => {

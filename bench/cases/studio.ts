@@ -1,29 +1,19 @@
-// The studio through its real page, in a laptop's window: the atlas as it is painted, tuned and baked, then config edits.
-import { cpSync } from 'node:fs';
-import { join } from 'node:path';
+// The studio through its real page, in a laptop's window: the starter world and the atlas, then an edit of each example.
+import { cpSync, readdirSync, readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { startStudio } from '../../src/studio/server/studio.ts';
 import { launchChromium } from '../../test/support/chromium.ts';
-import { report, scratchFolder } from '../measure.ts';
+import { correlationWithBake, liveLand } from '../../test/support/studio-land.ts';
+import { freshOut, isWanted, median, report, timeCommand } from '../measure.ts';
 
-const SCENES = [
-  'landing-site',
-  'mars-dunes',
-  'lunar-pole',
-  'layered-buttes',
-  'rubble-pile',
-  'whole-moon',
-  'mars-valleys',
-  'earth-like',
-];
-const EDITS = 5;
+const EDITS = 3;
 
-const folder = scratchFolder();
 const browser = await launchChromium();
+const started = (path: string) => startStudio({ path, port: 0, stateFolder: freshOut('state') });
 
-async function inStudio(source: string, name: string, work: (page: Page) => Promise<void>): Promise<void> {
-  cpSync(source, join(folder, name), { recursive: true });
-  const studio = await startStudio({ path: join(folder, name), port: 0 });
+async function inStudio(path: string, work: (page: Page) => Promise<void>): Promise<void> {
+  const studio = await started(path);
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
   page.setDefaultTimeout(120_000);
   await page.goto(studio.url);
@@ -32,10 +22,10 @@ async function inStudio(source: string, name: string, work: (page: Page) => Prom
   await studio.close();
 }
 
-async function medianOf(time: (run: number) => Promise<number>): Promise<number> {
-  const times: number[] = [];
-  for (let run = 0; run < EDITS; run++) times.push(await time(run));
-  return times.sort((a, b) => a - b)[EDITS >> 1];
+function copyOf(source: string): string {
+  const copy = freshOut(basename(source));
+  cpSync(source, copy, { recursive: true });
+  return copy;
 }
 
 async function secondsOf(work: () => Promise<unknown>): Promise<number> {
@@ -44,103 +34,104 @@ async function secondsOf(work: () => Promise<unknown>): Promise<number> {
   return (performance.now() - startMs) / 1000;
 }
 
-const nextFrame = (page: Page) => page.evaluate(() => new Promise(requestAnimationFrame));
-const allSent = (page: Page) => page.locator('.status-bar[aria-busy=false]').waitFor();
-
-/** The events of a brisk stroke, of 15 screen pixels a frame, that ends across the seam. */
-const strokeOn = ({ mouse }: Page, y: number) => [
-  () => mouse.move(850, y).then(() => mouse.down()),
-  ...Array.from({ length: 20 }, (_, step) => () => mouse.move(865 + 15 * step, y + 30 * Math.sin(step / 3))),
-  () => mouse.up(),
-];
-
-/** The script time of the slowest of a stroke's frames, by the browser's own count. */
-async function slowestFrameMs(page: Page, y: number): Promise<number> {
-  const session = await page.context().newCDPSession(page);
-  await session.send('Performance.enable', { timeDomain: 'threadTicks' });
-  const scriptMs = async () => {
-    const { metrics } = await session.send('Performance.getMetrics');
-    return 1000 * Number(metrics.find(({ name }) => name === 'ScriptDuration')?.value);
-  };
-  let slowestMs = 0;
-  for (const event of strokeOn(page, y)) {
-    const beforeMs = await scriptMs();
-    await event();
-    await nextFrame(page);
-    slowestMs = Math.max(slowestMs, (await scriptMs()) - beforeMs);
-  }
-  await session.detach();
-  return slowestMs;
+async function atRest(page: Page): Promise<void> {
+  await page.locator('body:has(.ground-view):not(:has([aria-busy=true]))').waitFor();
+  // Software draws the last frame after it is handed over, on the cores that the next edit needs.
+  await page.screenshot({ clip: { x: 700, y: 600, width: 1, height: 1 } });
 }
 
-/** Runs in the page. From a keystroke until the plan's new map has arrived and been decoded. */
-function timeReplan(input: HTMLInputElement, rate: number): Promise<number> {
-  const [decode, startMs] = [createImageBitmap, performance.now()];
-  input.value = String(rate);
-  input.dispatchEvent(new Event('input'));
-  return new Promise((resolve) => {
-    window.createImageBitmap = (blob: ImageBitmapSource) => {
-      window.createImageBitmap = decode;
-      return decode(blob).finally(() => resolve((performance.now() - startMs) / 1000));
-    };
+/** Runs in the page. From the next such event until new ground has been handed to WebGL, and until nothing is left to refine. */
+function timeFrom(type: string) {
+  const view = document.querySelector('.ground-view') as HTMLElement;
+  const { scene } = view.dataset;
+  let [startMs, shownS] = [0, 0];
+  addEventListener(type, () => (startMs = performance.now()), { once: true, capture: true });
+  const result = new Promise<number[]>((resolve) => {
+    const watcher = new MutationObserver(() => {
+      const seconds = (performance.now() - startMs) / 1000;
+      if (view.dataset.scene !== scene) shownS ||= seconds;
+      if (!shownS || document.querySelector('[aria-busy=true]')) return;
+      watcher.disconnect();
+      resolve([shownS, seconds]);
+    });
+    watcher.observe(document.body, { subtree: true, attributeFilter: ['data-scene', 'aria-busy'] });
+  });
+  return { result };
+}
+
+/** The median seconds until an edit is shown, and until it has settled. */
+async function timeEdits(page: Page, endsWith: string, edit: (run: number) => Promise<unknown>): Promise<number[]> {
+  const times: number[][] = [];
+  for (let run = 0; run < EDITS; run++) {
+    await atRest(page);
+    const timer = await page.evaluateHandle(timeFrom, endsWith);
+    await edit(run);
+    times.push(await timer.evaluate(({ result }) => result));
+  }
+  return [0, 1].map((stage) => median(times.map((each) => each[stage])));
+}
+
+function starterWorld(): string {
+  const folder = freshOut('world');
+  timeCommand(['init', 'world', folder]);
+  return folder;
+}
+
+if (isWanted('starter world, a stroke')) {
+  await inStudio(starterWorld(), async (page) => {
+    await page.locator('.choice').filter({ hasText: 'highland' }).click();
+    const [shownS, settledS] = await timeEdits(page, 'pointerup', async (run) => {
+      await page.mouse.move(520 + 90 * run, 390);
+      await page.mouse.down();
+      await page.mouse.move(600 + 90 * run, 360, { steps: 5 });
+      await page.mouse.up();
+    });
+    report('Starter world, a stroke to eroded land', shownS, 's');
+    report('Starter world, a stroke to settled land', settledS, 's');
   });
 }
 
-/** Runs in the page. From a keystroke until a draft of the new ground has been handed to WebGL. */
-function timeEdit(input: HTMLInputElement, seed: number): Promise<number> {
-  const view = document.querySelector('.ground-view') as HTMLElement;
-  const startMs = performance.now();
-  input.value = String(seed);
-  input.dispatchEvent(new Event('input'));
-  return new Promise((resolve) =>
-    new MutationObserver(() => resolve((performance.now() - startMs) / 1000)).observe(view, {
-      attributeFilter: ['data-scene'],
-    }),
-  );
+if (isWanted('starter world, correlation')) {
+  const folder = starterWorld();
+  timeCommand(['bake', join(folder, 'Planet.json')]);
+  const { origin, token, close } = await started(folder);
+  const headers = { authorization: `Bearer ${token}` };
+  const send = (route: string, body: object) =>
+    fetch(`${origin}/api/${route}`, { method: 'POST', headers, body: JSON.stringify(body) });
+  const bake = join(folder, 'Bake_001');
+  const cellM = JSON.parse(readFileSync(join(bake, 'meta.json'), 'utf8')).grid.cell_m;
+  for (const stage of ['rough', 'settled']) {
+    const { tiles } = await liveLand(send, stage === 'rough');
+    report(
+      `Starter world, correlation of ${stage} land with the bake`,
+      await correlationWithBake(tiles, bake, cellM),
+      '',
+    );
+  }
+  await close();
 }
 
-await inStudio('bench/worlds/atlas', 'atlas', async (page) => {
-  const tab = (name: string) => page.getByRole('tab', { name, exact: true }).click();
-  const button = (name: string) => page.getByRole('button', { name, exact: true });
-  await page.getByLabel('The painting').waitFor();
-  report("a stroke's slowest frame", await medianOf((run) => slowestFrameMs(page, 320 + 70 * run)), 'ms');
-  for (let run = 0; run < EDITS; run++) await page.keyboard.press('Control+z');
-  await allSent(page);
+if (isWanted('atlas, the first globe')) {
+  await inStudio(copyOf('bench/worlds/atlas'), async (page) => {
+    await page.getByLabel('The painting').waitFor();
+    const firstS = await secondsOf(async () => {
+      await page.getByRole('tab', { name: 'Globe' }).click();
+      await page.getByLabel('The globe, satellite').waitFor();
+    });
+    const moreS = await secondsOf(() => page.locator('main[aria-busy=false]').waitFor());
+    report('Atlas, the first globe', firstS, 's');
+    report('Atlas, the finished globe', firstS + moreS, 's');
+  });
+}
 
-  const globe = () => tab('Globe').then(() => page.getByLabel('The globe, satellite').waitFor());
-  report('the first globe', await secondsOf(globe), 's');
-
-  await tab('Paint');
-  await button('Uplift').click();
-  await page.getByLabel('The uplift map').waitFor();
-  const uplift = page.getByLabel('Uplift', { exact: true });
-  report('a new rate to its map', await medianOf((run) => uplift.evaluate(timeReplan, (9 + run) / 100)), 's');
-  await button('Uplift').click();
-  const globeAgain = () => globe().then(() => page.locator('main[aria-busy=false]').waitFor());
-  report('the globe again, after that change', await secondsOf(globeAgain), 's');
-
-  await tab('Bake');
-  await button('Bake').click();
-  await page.getByLabel('Baking, preview').waitFor();
-  await tab('Paint');
-  const waitsS: number[] = [];
-  for (const event of strokeOn(page, 450)) waitsS.push(await secondsOf(() => event().then(() => nextFrame(page))));
-  report('during a bake, longest wait for a frame', 1000 * Math.max(...waitsS), 'ms');
-  report('during a bake, a stroke reaches the server', await secondsOf(() => allSent(page)), 's');
-  await button('Cancel').click();
-  await page.getByText('Stopped.').waitFor();
-});
-
-for (const name of SCENES) {
-  await inStudio(`examples/${name}.json`, `${name}.json`, async (page) => {
-    const edit = async (run: number) => {
-      await page.locator('.ground-view[aria-busy=false]').waitFor();
-      // Software draws the last frame after it is handed over, on the cores that the next edit needs.
-      await page.screenshot();
-      const seed = page.locator('[data-path$=".seed"] input').first();
-      return seed.evaluate(timeEdit, 100 + run);
-    };
-    report(`${name}, edit to ground`, await medianOf(edit), 's');
+for (const file of readdirSync('examples').filter((name) => name.endsWith('.json'))) {
+  const job = `${basename(file, '.json')}, an edit to new ground`;
+  if (!isWanted(job)) continue;
+  await inStudio(copyOf(join('examples', file)), async (page) => {
+    // Of the first layer, so that all above it must be made again.
+    const seed = page.locator('[data-path$=".seed"] input').first();
+    const [shownS] = await timeEdits(page, 'input', (run) => seed.fill(String(100 + run)));
+    report(job, shownS, 's');
   });
 }
 await browser.close();

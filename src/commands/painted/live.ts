@@ -1,29 +1,17 @@
 /** Tasks for a world that is being painted. They keep its stages between calls, so one thread must run them all. */
 
 import type { Planet } from '../../painting/bake/planet.ts';
-import { previewPlanet } from '../../painting/bake/preview.ts';
-import type { Heightmap } from '../../painting/heightmap.ts';
 import type { WorldMap } from '../../painting/maps/image.ts';
 import { paintedMaps, rateMaps } from '../../painting/maps/plan-maps.ts';
 import { lighting, preview, rampTopM } from '../../painting/maps/relief.ts';
-import { emptySurvey, type Survey, shrunkTo, surveyRows } from '../../painting/maps/survey.ts';
-import type { Picture } from '../../painting/picture/picture.ts';
+import { emptySurvey, shrunkTo, surveyRows } from '../../painting/maps/survey.ts';
 import { type Plan, Planner } from '../../painting/plan/planner.ts';
 import { planReport, planWarnings } from '../../painting/plan/report.ts';
 import { classFlags } from '../../painting/settings/legend.ts';
-import type { WorldSettings } from '../../painting/settings/world.ts';
-import { type SketchedPlan, sketched } from '../../painting/sketch/sketch.ts';
+import { type Sketch, type SketchedPlan, sketchOf } from '../../painting/sketch/sketch.ts';
+import { heldBake } from './held-bake.ts';
+import { erosionKey, type LiveWorld } from './live-world.ts';
 import { pictureHash } from './picture-hash.ts';
-
-/** A picture whose `fingerprint` changes whenever its pixels do. */
-export type LivePicture = Picture & { readonly fingerprint: string };
-
-export interface LiveWorld {
-  readonly settings: WorldSettings;
-  readonly painting: LivePicture;
-  readonly overlay: LivePicture | null;
-  readonly heightmap: (Heightmap & { readonly fingerprint: string }) | null;
-}
 
 const MAP_WIDTH_PX = 1600;
 
@@ -36,14 +24,27 @@ const known = <Sheet extends { fingerprint: string; width?: number } | null>(
   before: Sheet | undefined,
 ): Sheet => (before && before.fingerprint === sheet?.fingerprint && before.width === sheet.width ? before : sheet);
 
-export function livePlan(world: LiveWorld): SketchedPlan {
+function remembered(world: LiveWorld): LiveWorld {
   last = {
     ...world,
     painting: known(world.painting, last?.painting),
     overlay: known(world.overlay, last?.overlay),
     heightmap: known(world.heightmap, last?.heightmap),
   };
-  return sketched(planner.plan(last.settings, last));
+  return last;
+}
+
+/** After this, the next task on the same world needs none of its pixels, which may then be painted on. */
+export function liveRead(world: LiveWorld): void {
+  planner.read(world.settings, remembered(world));
+}
+
+let lastSketch: { key: string; sketch: Sketch } | undefined;
+
+export function livePlan(world: LiveWorld): SketchedPlan {
+  const [plan, key] = [planner.plan(world.settings, remembered(world)), erosionKey(world)];
+  if (lastSketch?.key !== key) lastSketch = { key, sketch: sketchOf(plan) };
+  return { ...plan, sketch: lastSketch.sketch };
 }
 
 export function liveReport({ world, map }: { world: LiveWorld; map: string | null }) {
@@ -54,13 +55,10 @@ export function liveReport({ world, map }: { world: LiveWorld; map: string | nul
   return { report: planReport(plan, fabric), warnings: planWarnings(plan), map: map ? draw(map)[map] : undefined };
 }
 
-function surveyed({ shape }: Plan, planet: Planet): Survey {
+/** The preview of a bake that is under way. */
+export function livePreview({ plan: { shape, legend, palette }, planet }: { plan: Plan; planet: Planet }): WorldMap {
   const survey = emptySurvey(shrunkTo(planet.grid, MAP_WIDTH_PX));
   surveyRows({ planet, survey, land: shape.land, fromRow: 0, toRow: survey.height });
-  return survey;
-}
-
-function coloured({ legend, palette }: Plan, planet: Planet, survey: Survey, light: Float32Array): WorldMap {
   const isSnow = classFlags(legend.classes, ({ snow }) => snow);
   const snow = new Uint8Array(survey.width * survey.height);
   for (let row = 0, pixel = 0; row < survey.height; row++) {
@@ -68,37 +66,9 @@ function coloured({ legend, palette }: Plan, planet: Planet, survey: Survey, lig
       snow[pixel++] = isSnow[planet.classes[survey.factor * (row * planet.grid.width + column)]];
     }
   }
-  return preview(survey, palette, light, rampTopM(survey, palette), snow);
+  return preview(survey, palette, lighting(survey, palette), rampTopM(survey, palette), snow);
 }
 
-/** The preview of a bake that is under way. */
-export function livePreview({ plan, planet }: { plan: Plan; planet: Planet }): WorldMap {
-  const survey = surveyed(plan, planet);
-  return coloured(plan, planet, survey, lighting(survey, plan.palette));
-}
-
-/** Eroded land on a coarse grid, to paint against. */
-export interface LiveLand {
-  readonly width: number;
-  readonly height: number;
-  readonly cellM: number;
-  readonly isInSea: boolean;
-  /** Of the ground, or of the water on it. */
-  readonly topsM: Float32Array;
-  /** Unlit. */
-  readonly rgb: Uint8Array;
-  /** From 0 to 255. */
-  readonly water: Uint8Array;
-}
-
-export async function liveLand(world: LiveWorld): Promise<LiveLand> {
-  const plan = livePlan(world);
-  const planet = await previewPlanet(plan);
-  const survey = surveyed(plan, planet);
-  const { width, height, cellM, water, heightsM } = survey;
-  const { rgb } = coloured(plan, planet, survey, new Float32Array(water.length).fill(1));
-  const topsM = heightsM.map((heightM, cell) =>
-    Math.max(0, heightM, planet.hollows[cell] ? planet.lakeLevelsM[cell] : 0),
-  );
-  return { width, height, cellM, isInSea: plan.manifest.planet.shape !== 'flat', topsM, rgb, water };
-}
+/** The files of a coarse bake. */
+export const liveLand = ({ world, hasCoast }: { world: LiveWorld; hasCoast: boolean }) =>
+  heldBake(livePlan(world), hasCoast);

@@ -1,6 +1,5 @@
-/** Tiles as MessagePack, for the way from a worker to the page. */
+/** Tiles and overlays as MessagePack, for the way from a worker to the page. */
 import { decode, ExtensionCodec, encode } from '@msgpack/msgpack';
-import type { ViewTile } from './tile.ts';
 
 const extensionCodec = new ExtensionCodec();
 for (const [type, Typed] of [Float32Array, Uint32Array].entries()) {
@@ -13,7 +12,6 @@ for (const [type, Typed] of [Float32Array, Uint32Array].entries()) {
   });
 }
 
-export const packTiles = (tiles: ViewTile[]): Uint8Array => encode(tiles, { extensionCodec }).slice();
+export const packed = (value: unknown): Uint8Array => encode(value, { extensionCodec }).slice();
 
-export const unpackTiles = (bytes: ArrayBuffer | Uint8Array): ViewTile[] =>
-  decode(bytes, { extensionCodec }) as ViewTile[];
+export const unpacked = <Value>(bytes: ArrayBuffer | Uint8Array): Value => decode(bytes, { extensionCodec }) as Value;

@@ -40,7 +40,7 @@ describe('peak_m', () => {
     const { mean_m } = planReport(plan, new Planner(null).mapFabric(plan, 16)).classes[2];
     const { volumeM3, areaM2 } = planet.regions[0].statistics.get(2);
     expect(mean_m / (volumeM3 / areaM2)).toBeCloseTo(1, 0.6);
-    expect(correlation(await previewPlanet(plan), planet)).toBeGreaterThan(0.95);
+    expect(correlation((await previewPlanet(plan)).planet, planet)).toBeGreaterThan(0.95);
     expect(pitsOf(planet)).toEqual([]);
   });
 

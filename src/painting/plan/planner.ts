@@ -72,7 +72,24 @@ export class Planner {
 
   constructor(private readonly hashOf: (painting: Picture) => string) {}
 
-  plan(settings: WorldSettings, { painting: picture, overlay, heightmap = null }: Sheets): Plan {
+  /** The only stages that look at the sheets' pixels. */
+  read({ manifest: { planet }, legend, overlayLegend }: WorldSettings, sheets: Sheets) {
+    const { painting: picture, overlay, heightmap = null } = sheets;
+    const inks = inksOf(legend);
+    const edges = { wrapsX: planet.shape !== 'flat', needsSea: planet.shape !== 'flat' && !heightmap };
+    const painting = this.painting.get([picture, heightmap], [inks, legend.warn_distance, edges], () => {
+      const read = readPainting(picture, inks, legend.warn_distance, edges);
+      return heightmap ? withCoastOf(heightmap, read, legend) : read;
+    });
+    const markColours = [overlayLegend?.match_distance, overlayLegend?.marks.map(({ rgb }) => rgb)];
+    const marks = this.marks.get([overlay, picture], markColours, () =>
+      overlay && overlayLegend ? readMarks(overlay, overlayLegend, picture) : null,
+    );
+    return { inks, painting, marks, paintingHash: this.hash.get([picture], null, () => this.hashOf(picture)) };
+  }
+
+  plan(settings: WorldSettings, sheets: Sheets): Plan {
+    const { painting: picture, heightmap = null } = sheets;
     const { legend, overlayLegend } = settings;
     const typed = settings.manifest;
     const circumference_km = typed.planet.circumference_km || (heightmap?.extentM?.width ?? 0) / 1000;
@@ -84,17 +101,8 @@ export class Planner {
       isInMetres,
     );
     const { seed, planet } = manifest;
-    const inks = inksOf(legend);
-    const edges = { wrapsX: planet.shape !== 'flat', needsSea: planet.shape !== 'flat' && !heightmap };
-    const painting = this.painting.get([picture, heightmap], [inks, legend.warn_distance, edges], () => {
-      const read = readPainting(picture, inks, legend.warn_distance, edges);
-      return heightmap ? withCoastOf(heightmap, read, legend) : read;
-    });
+    const { inks, painting, marks, paintingHash } = this.read(settings, sheets);
     const grid = geologyGrid(planet, picture);
-    const markColours = [overlayLegend?.match_distance, overlayLegend?.marks.map(({ rgb }) => rgb)];
-    const marks = this.marks.get([overlay, picture], markColours, () =>
-      overlay && overlayLegend ? readMarks(overlay, overlayLegend, picture) : null,
-    );
     const { width, height, classes } = painting;
     const leastPx = overlayLegend?.marks.map((mark) => leastPxOf(mark, overlayLegend)) ?? [];
     const markTallies = this.tallies.get([marks], leastPx, () => tallyMarks(overlayLegend, marks, painting));
@@ -127,7 +135,7 @@ export class Planner {
       ...settings,
       manifest,
       isRangeFixed: settings.manifest.planet.elevation_range_m !== undefined,
-      paintingHash: this.hash.get([picture], null, () => this.hashOf(picture)),
+      paintingHash,
       match: painting.match,
       seam: painting.seam,
       isGreyRelief: painting.isGreyRelief,

@@ -20,6 +20,6 @@ export interface Unsaved {
 export interface Mounted {
   readonly routes: Hono;
   /** What has been changed and not saved. */
-  unsaved?(): Unsaved[];
-  close?(): Promise<void>;
+  unsaved(): Unsaved[];
+  close(): Promise<unknown>;
 }

@@ -6,15 +6,10 @@ import { diskFile, onFile } from '../../runtime/disk.ts';
 import type { ProjectKind, ProjectName } from '../shared/messages.ts';
 import type { Mounted, Opened } from './mounted.ts';
 
-type Mount = (opened: Opened) => Promise<Mounted>;
-
-/** A line for each set of routes, loaded when a project of that kind is opened. */
-export const MOUNTS: Record<ProjectKind, Mount[]> = {
-  world: [
-    async (opened) => (await import('./world/routes.ts')).mountWorld(opened),
-    async (opened) => (await import('./view-bakes.ts')).mountBakeViews(opened),
-  ],
-  config: [async (opened) => (await import('./config-routes.ts')).mountConfig(opened)],
+/** Routes are loaded when a project of their kind is opened. */
+export const MOUNTS: Record<ProjectKind, (opened: Opened) => Promise<Mounted>> = {
+  world: async (opened) => (await import('./world/routes.ts')).mountWorld(opened),
+  config: async (opened) => (await import('./config-routes.ts')).mountConfig(opened),
 };
 
 /** The file that a path means: itself, or a folder's Planet.json. Null for a folder with none. */

@@ -61,15 +61,13 @@ export async function startStudio(options: StudioOptions): Promise<Studio> {
   const jobs = new Jobs(threads);
   const file = projectFile(resolve(path));
   const session: Session = { project: null, folder: file ? dirname(file) : resolve(path) };
-  const mounted: Mounted[] = [];
+  let mounted: Mounted | undefined;
   let projectRoutes: Hono | undefined;
 
   async function open(path: string): Promise<void> {
     const project = projectAt(path);
-    const routes = new Hono().onError(answerFault).notFound(notFound);
-    for (const mount of MOUNTS[project.kind]) mounted.push(await mount({ path, jobs, keepsakes }));
-    for (const each of mounted) routes.route('/', each.routes);
-    projectRoutes = routes;
+    mounted = await MOUNTS[project.kind]({ path, jobs, keepsakes });
+    projectRoutes = new Hono().onError(answerFault).notFound(notFound).route('/', mounted.routes);
     session.project = project;
   }
 
@@ -129,7 +127,7 @@ export async function startStudio(options: StudioOptions): Promise<Studio> {
     server.close().closeAllConnections();
     dropped.close();
     await jobs.cancel();
-    await Promise.all(mounted.map((each) => each.close?.()));
+    await mounted?.close();
   };
   try {
     if (file) await open(file);
@@ -148,7 +146,7 @@ export async function startStudio(options: StudioOptions): Promise<Studio> {
     url: `${origin}/?token=${token}`,
     origin,
     token,
-    unsaved: () => mounted.flatMap((each) => each.unsaved?.() ?? []),
+    unsaved: () => mounted?.unsaved() ?? [],
     close,
   };
 }

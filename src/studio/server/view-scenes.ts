@@ -9,7 +9,7 @@ import type { Draft } from '../../commands/view/draft.ts';
 import type { SceneHandle } from '../../commands/view/tasks.ts';
 import { Latest } from '../../core/cache.ts';
 import { refuse } from '../../core/input/errors.ts';
-import { group, integer, list, number, text } from '../../core/input/fields.ts';
+import { group, integer, list, number, oneOf, text } from '../../core/input/fields.ts';
 import type { InputFile } from '../../core/input/files.ts';
 import { holds, type Layout, TILE_CELLS } from '../../outputs/view/layout.ts';
 import { diskFile } from '../../runtime/disk.ts';
@@ -18,16 +18,27 @@ import { bodyOf, deny, sendBytes } from './faults.ts';
 
 /** A browser keeps six connections to a server, and edits need one. */
 const MOST_THREADS = 4;
-const SCENES_KEPT = 16;
+const SCENES_KEPT = 8;
 const MOST_NODES_A_REQUEST = 2 ** 18;
 /** Work on an older scene may hold up a new one for this long, and then the threads are replaced. */
 const STALE_MS = 2000;
+
+const PACKED = 'application/vnd.msgpack';
 
 const whole = integer({ min: 0 });
 const tilesAsked = group('tiles', {
   id: text({}),
   cells: integer({ min: 16, max: TILE_CELLS }),
   keys: list(group('tile', { root: whole, level: whole, i: whole, j: whole }), { minItems: 1 }, ''),
+});
+const sceneAsked = group('scene', { id: text({}) });
+const overlayAsked = group('overlay', {
+  id: text({}),
+  type: oneOf({ hazard: '', illumination: '' }, undefined, ''),
+  x: number({}),
+  y: number({}),
+  spanM: number({ above: 0 }),
+  from: text({}),
 });
 const sunAsked = group('sun', { id: text({}), x: number({}), y: number({}), time: text({}) });
 const bytesAsked = group('bytes', { id: text({}), name: text({}), offset: whole, length: whole });
@@ -47,7 +58,16 @@ export class ViewScenes {
       if (!Number.isInteger(Math.log2(cells))) refuse('cells', 'must be a power of two');
       if (keys.length * cells ** 2 > MOST_NODES_A_REQUEST) refuse('keys', 'too many for one request');
       if (!keys.every((key) => holds(layout, key))) refuse('keys', 'this view has no such tile');
-      return sendBytes(context, await this.run('viewTiles', { handle, keys, cells }), 'application/vnd.msgpack');
+      return sendBytes(context, await this.run('viewTiles', { handle, keys, cells }), PACKED);
+    })
+    .post('/api/view/prepare', async (context) => {
+      const { handle } = this.sceneOf((await bodyOf(context, sceneAsked)).id);
+      handle.prepared = await this.run('viewPrepare', handle);
+      return context.json(null);
+    })
+    .post('/api/view/overlay', async (context) => {
+      const { id, ...asked } = await bodyOf(context, overlayAsked);
+      return sendBytes(context, await this.run('viewOverlay', { handle: this.sceneOf(id).handle, ...asked }), PACKED);
     })
     .post('/api/view/sun', async (context) => {
       const { id, ...asked } = await bodyOf(context, sunAsked);
@@ -79,11 +99,11 @@ export class ViewScenes {
     };
     setTimeout(replaceIfStuck, STALE_MS).unref();
     const handle = { id: randomUUID(), draft };
-    const { outline, paths } = await this.run('viewOutline', handle);
+    const { outline, paths, needsPreparing } = await this.run('viewOutline', handle);
     const files = new Map(Array.from(paths, ([name, path]) => [name, diskFile(path)]));
     this.scenes.set(handle.id, { handle, layout: outline.layout, files });
     const fileSizes = Object.fromEntries(Array.from(files, ([name, { size }]) => [name, size]));
-    return { id: handle.id, outline, lanes: this.lanes, fileSizes };
+    return { id: handle.id, outline, needsPreparing: needsPreparing && !isAside, lanes: this.lanes, fileSizes };
   }
 
   private sceneOf(id: string): Scene {

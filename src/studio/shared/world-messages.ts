@@ -58,3 +58,9 @@ export interface BakeResult {
   status: string;
   landed: number;
 }
+
+/** The fields of a manifest that no edit can change. */
+export const MANIFEST_FILES = ['template', 'legend', 'overlay', 'overlay_legend', 'palette', 'heightmap'].map((key) => [
+  'planet',
+  key,
+]);

@@ -4,8 +4,8 @@ import { Draft } from '../draft.ts';
 import { History } from '../history.ts';
 import { EditActions, Shell } from '../shell.tsx';
 import { say } from '../ui/status.tsx';
+import { ConfigEditor } from './config.ts';
 import { ConfigView } from './config-view.tsx';
-import { Editor } from './editor.ts';
 import { Inspector } from './inspector.tsx';
 import { Outline } from './outline.tsx';
 import { Writing } from './writing.tsx';
@@ -13,7 +13,7 @@ import { Writing } from './writing.tsx';
 export async function openEditor(): Promise<ComponentType> {
   const history = new History();
   const draft = await Draft.open('config/text', history);
-  const editor = new Editor(draft);
+  const editor = new ConfigEditor(draft);
   const save = async () => (await draft.save()) && say(`Saved ${draft.name}`);
   const Actions = () => (
     <>

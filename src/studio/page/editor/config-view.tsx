@@ -6,8 +6,8 @@ import { Button } from '../ui/controls.tsx';
 import { adapter, chooseDevice, deviceSource, findAdapter, isOnDevice } from '../view3d/device-source.ts';
 import { GroundView } from '../view3d/ground-view.tsx';
 import { serverSource } from '../view3d/source.ts';
-import { type Editor, isObject, memberOf } from './editor.ts';
-import { ownerOf } from './inspector.tsx';
+import { type ConfigEditor, ownerOf } from './config.ts';
+import { isObject, memberOf } from './editor.ts';
 
 /** Outputs are checked once typing has paused for this long. */
 const PAUSE_MS = 400;
@@ -19,7 +19,7 @@ function groundOf(config: unknown): string {
   return JSON.stringify(Array.isArray(outputs) ? { ...(config as object), outputs: outputs.map(unnamed) } : config);
 }
 
-function useOutputCheck(editor: Editor, text: string): void {
+function useOutputCheck(editor: ConfigEditor, text: string): void {
   useEffect(() => {
     let isLatest = true;
     const check = async () => {
@@ -52,7 +52,7 @@ function DeviceSwitch({ outline: { needsOnlyHeights } }: { outline: SceneOutline
 }
 
 /** The config as it stands, in 3D. */
-export function ConfigView({ editor }: { editor: Editor }) {
+export function ConfigView({ editor }: { editor: ConfigEditor }) {
   const { text, value } = editor.draft;
   const [hasSolidRocks, setSolidRocks] = useState(true);
   const ground = groundOf(value.value);

@@ -1,14 +1,12 @@
-/** The config being edited: its text with switched-off items in view, what is selected, and what is wrong. */
-import { computed, signal } from '@preact/signals';
+/** A JSON file as its forms see it: its text with switched-off items in view, what is selected, and what is wrong. */
+import { computed, type ReadonlySignal, type Signal, signal } from '@preact/signals';
 import { JsonDocument } from '../../../core/input/document.ts';
 import { type FieldPath, InputError } from '../../../core/input/errors.ts';
-import { configSchema } from '../../../outputs/config-schema.ts';
+import type { Schema } from '../../../core/input/fields.ts';
 import { type Reindex, withReferencesKept } from '../../shared/layer-references.ts';
 import type { Fault } from '../../shared/messages.ts';
-import { folded, unfolded, unfoldedPath } from '../../shared/switched-off.ts';
-import { Refusal } from '../api.ts';
+import { folded, unfolded } from '../../shared/switched-off.ts';
 import type { Draft } from '../draft.ts';
-import { faultsIn } from '../faults.ts';
 import { sayFault } from '../ui/status.tsx';
 
 export const isObject = (value: unknown): value is Record<string, unknown> =>
@@ -20,25 +18,27 @@ export const memberOf = (value: unknown, key: string | number): unknown =>
 export const nameInWords = (name: string): string =>
   name.replaceAll('_', ' ').replace(/\b(dem|fbm|rms|crs|icq|rgb)\b|^./g, (letters) => letters.toUpperCase());
 
-export class Editor {
-  readonly schema = configSchema();
+export abstract class Editor {
   readonly text = computed(() => unfolded(this.draft.text.value));
   readonly value = computed(() => JsonDocument.of(this.text.value).value);
-  /** A key of the config, or an item of one of its lists. */
-  readonly selected = signal<FieldPath>(['layers', 0]);
-  /** Why the ground cannot be shown, and why the outputs cannot be made. Their paths are into `value`. */
-  readonly viewFault = signal<Fault | null>(null);
-  readonly outputFault = signal<Fault | null>(null);
-  readonly fault = computed(() => this.viewFault.value ?? this.outputFault.value);
-  /** That, and every other field that is wrong in itself. */
-  readonly faults = computed(() =>
-    this.fault.value ? [this.fault.value, ...faultsIn(this.schema, this.value.value)] : [],
-  );
+  /** Their paths are into `value`. */
+  abstract readonly faults: ReadonlySignal<Fault[]>;
   /** Forms follow it, so that a control whose edit was refused goes back. */
   private readonly refusals = signal(0);
-  readonly warnings = signal<string[]>([]);
 
-  constructor(readonly draft: Draft) {}
+  /** `selected` is a group of the file, or an item of one of its `stacks`, which are the lists shown item by item. */
+  constructor(
+    readonly draft: Draft,
+    readonly schema: Schema,
+    readonly selected: Signal<FieldPath>,
+    readonly stacks: FieldPath[],
+  ) {}
+
+  /** Whether a field is in the form of the selected group that holds it. */
+  abstract shows(path: FieldPath): boolean;
+
+  /** All that the items of a list of names may be, where that is known. */
+  abstract namesFor(list: string): string[] | undefined;
 
   /** The file's name without its extension. */
   get stem(): string {
@@ -68,11 +68,5 @@ export class Editor {
       sayFault(error);
       return false;
     }
-  }
-
-  faultOf(error: Error): Fault {
-    const place = error instanceof InputError ? { reason: error.reason, ...error.place } : {};
-    const fault = error instanceof Refusal ? error.fault : { message: error.message, reason: error.message, ...place };
-    return { ...fault, path: fault.path && unfoldedPath(this.text.peek(), fault.path) };
   }
 }

@@ -8,7 +8,7 @@ import { Button, Problem } from '../ui/controls.tsx';
 import { CheckField } from '../ui/fields.tsx';
 import { isObject, memberOf, nameInWords } from './editor.ts';
 import { brief, Helped } from './help.tsx';
-import { Scalar, Words } from './scalar.tsx';
+import { isColour, Scalar, Words } from './scalar.tsx';
 import type { Slot } from './slot.ts';
 
 const MOST_ITEMS_SHOWN = 100;
@@ -183,7 +183,7 @@ function Entry({ slot, startsOpen }: { slot: Slot; startsOpen?: boolean }) {
   useLayoutEffect(() => {
     if (holdsFault) setOpen(true);
   }, [holdsFault]);
-  if (!['object', 'choice', 'array'].includes(kind.kind)) {
+  if (!['object', 'choice', 'array'].includes(kind.kind) || isColour(slot)) {
     return (
       <Helped slot={slot}>
         <Scalar slot={slot} />

@@ -1,8 +1,7 @@
 /** The right panel: the form of whatever is selected. */
 import { useLayoutEffect } from 'preact/hooks';
-import type { FieldPath } from '../../../core/input/errors.ts';
 import { clamp } from '../../../core/math/curves.ts';
-import { SWITCHABLE_LISTS, startsWith } from '../../shared/switched-off.ts';
+import { startsWith } from '../../shared/switched-off.ts';
 import { useKeys } from '../keys.ts';
 import { Button, Section } from '../ui/controls.tsx';
 import { type Editor, memberOf, nameInWords } from './editor.ts';
@@ -10,17 +9,6 @@ import { Contents } from './form.tsx';
 import { Help, helped } from './help.tsx';
 import { Slot } from './slot.ts';
 import { Stack } from './stack.ts';
-
-const PARTS = ['body', 'site', 'base', 'albedo', 'materials', 'surface'];
-
-const listOf = (path: FieldPath) =>
-  SWITCHABLE_LISTS.find((list) => startsWith(path, list) && path.length > list.length);
-
-/** What must be selected for a field to be in the form. The root holds only what belongs to no part. */
-export function ownerOf(path: FieldPath): FieldPath {
-  const list = listOf(path);
-  return path.slice(0, list ? list.length + 1 : PARTS.includes(String(path[0])) ? 1 : 0);
-}
 
 function ItemActions({ stack }: { stack: Stack }) {
   const { selected: index, items } = stack;
@@ -42,7 +30,7 @@ function ItemActions({ stack }: { stack: Stack }) {
       does: 'Select the next layer (K: the one before)',
       run: (key) => stack.select(clamp(index + (key === 'j' ? 1 : -1), 0, items.length - 1)),
     },
-    { keys: ['h'], does: 'Switch the layer off or on', run: () => stack.switch(index) },
+    ...(stack.hasSwitches ? [{ keys: ['h'], does: 'Switch the layer off or on', run: () => stack.switch(index) }] : []),
     ...actions.map(({ does, keys, run }) => ({
       does: `${does} (the layer)`,
       keys: [...keys],
@@ -55,27 +43,29 @@ function ItemActions({ stack }: { stack: Stack }) {
   ));
 }
 
-export function Inspector({ editor }: { editor: Editor }) {
-  const list = listOf(editor.selected.value);
+/** `title` is for a selection that has a name of its own. */
+export function Inspector({ editor, title: named }: { editor: Editor; title?: string }) {
+  const selected = editor.selected.value;
+  const list = editor.stacks.find((each) => startsWith(selected, each) && selected.length > each.length);
   const stack = list && new Stack(editor, list);
   const item = stack?.items[stack.selected];
   // An undo may take away what was selected.
-  const slot = item ?? Slot.at(editor, stack ? ['body'] : editor.selected.value);
-  const title = nameInWords(String(item ? (memberOf(item.given, 'type') ?? 'no type') : slot.field.name || 'config'));
+  const slot = item ?? Slot.at(editor, stack ? [] : selected);
+  const title =
+    named ?? nameInWords(String(item ? (memberOf(item.given, 'type') ?? 'no type') : slot.field.name || 'general'));
   const key = `${slot.path.join()} ${title}`;
   useLayoutEffect(() => {
     helped.value = undefined;
   }, [key]);
-  const only = (name: string) => (slot.path.length === 0 ? name === 'schema_version' : !!item || name !== 'layers');
   return (
     <aside class="panel inspector" aria-label="Settings">
       <div key={key} class="form">
         <Section title={title} actions={stack && item && <ItemActions stack={stack} />}>
-          <p class="note">{item ? item.alternative?.description : slot.field.description}</p>
+          <p class="note">{(item ? item.alternative?.description : slot.field.description)?.replaceAll('`', '')}</p>
           {stack && item && !stack.switches[stack.selected] && (
             <p class="problem mild">Switched off: it stays in the file as a comment.</p>
           )}
-          <Contents slot={slot} hasFixedType={!!item} only={only} />
+          <Contents slot={slot} hasFixedType={!!item} only={(name) => editor.shows([...slot.path, name])} />
         </Section>
       </div>
       <Help />

@@ -2,8 +2,10 @@
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
 import type { FieldPath } from '../../../core/input/errors.ts';
+import { startsWith } from '../../shared/switched-off.ts';
 import { Button, Problem, Section } from '../ui/controls.tsx';
 import { Dialog } from '../ui/dialog.tsx';
+import { type ConfigEditor, PARTS } from './config.ts';
 import { type Editor, memberOf, nameInWords } from './editor.ts';
 import { Slot } from './slot.ts';
 import { Stack } from './stack.ts';
@@ -38,15 +40,18 @@ function Pick({ slot, name, detail, isFaulty }: { slot: Slot; name: string; deta
   );
 }
 
-function Part({ editor, name, label }: { editor: Editor; name: string; label?: string }) {
-  const slot = Slot.at(editor, [name]);
+/** A group with a form of its own. */
+export function Part({ editor, path, label }: { editor: Editor; path: FieldPath; label?: string }) {
+  const slot = Slot.at(editor, path);
   const type = memberOf(slot.shown, 'type') ?? memberOf(memberOf(slot.shown, 'source'), 'type') ?? '';
-  const isFaulty = editor.faults.value.some(({ path }) => path?.[0] === name && path[1] !== 'layers');
+  const isFaulty = editor.faults.value.some(
+    (fault) => fault.path && startsWith(fault.path, path) && editor.shows(fault.path.slice(0, path.length + 1)),
+  );
   return (
     <div class="entry">
       <Pick
         slot={slot}
-        name={label ?? nameInWords(name)}
+        name={label ?? nameInWords(slot.field.name)}
         detail={slot.shown ? String(type).replaceAll('_', ' ') : 'none'}
         isFaulty={isFaulty}
       />
@@ -72,7 +77,7 @@ function Catalogue({ stack, title, onClose }: { stack: Stack; title: string; onC
   );
 }
 
-function StackSection(props: {
+export function StackSection(props: {
   editor: Editor;
   path: FieldPath;
   title: string;
@@ -109,12 +114,14 @@ function StackSection(props: {
                 onDrop={() => drag && stack.move(drag.from, index)}
                 onDragEnd={() => setDrag(undefined)}
               >
-                <input
-                  type="checkbox"
-                  aria-label={`${name} is on`}
-                  checked={stack.switches[index]}
-                  onChange={() => stack.switch(index)}
-                />
+                {stack.hasSwitches && (
+                  <input
+                    type="checkbox"
+                    aria-label={`${name} is on`}
+                    checked={stack.switches[index]}
+                    onChange={() => stack.switch(index)}
+                  />
+                )}
                 <Pick slot={item} name={name} detail={detailOf(item.given)} isFaulty={item.holdsFault} />
               </li>
             );
@@ -128,19 +135,19 @@ function StackSection(props: {
   );
 }
 
-export const Outline = ({ editor }: { editor: Editor }) => (
+export const Outline = ({ editor }: { editor: ConfigEditor }) => (
   <aside class="panel outline" aria-label="Parts">
     <Section title="Ground">
       <div>
-        <Part editor={editor} name="body" />
-        <Part editor={editor} name="base" />
-        <Part editor={editor} name="materials" />
-        <Part editor={editor} name="surface" />
+        <Part editor={editor} path={[]} label="General" />
+        {PARTS.filter((name) => name !== 'albedo').map((name) => (
+          <Part key={name} editor={editor} path={[name]} />
+        ))}
       </div>
     </Section>
     <StackSection editor={editor} path={['layers']} title="Layers" adds="Add a layer" />
     <StackSection editor={editor} path={['albedo', 'layers']} title="Albedo" adds="Add an albedo layer">
-      <Part editor={editor} name="albedo" label="Source" />
+      <Part editor={editor} path={['albedo']} label="Source" />
     </StackSection>
     <StackSection editor={editor} path={['outputs']} title="Outputs" adds="Add an output" />
     {editor.warnings.value.length > 0 && (

@@ -1,8 +1,9 @@
+import { describe } from '../../../core/input/describe.ts';
 import { inUnit } from '../../../core/input/fields.ts';
 import { RADIANS_PER_DEGREE } from '../../../core/math/curves.ts';
-import { CheckField, Field, NumberField, TextField } from '../ui/fields.tsx';
+import { CheckField, ColourField, Field, NumberField, TextField } from '../ui/fields.tsx';
 import { nameInWords } from './editor.ts';
-import { brief } from './help.tsx';
+import { brief, unitInWords } from './help.tsx';
 import type { Slot } from './slot.ts';
 
 /** With no exponent, which an angle's text cannot hold. */
@@ -14,6 +15,8 @@ export function Words(props: {
   value: unknown;
   words: string[];
   none?: string;
+  /** For the user's own names. */
+  asTyped?: boolean;
   error?: string;
   onChange(word: string): void;
 }) {
@@ -26,13 +29,19 @@ export function Words(props: {
         <select id={id} value={current} onChange={(event) => props.onChange(event.currentTarget.value)}>
           {[...options].map((word) => (
             <option key={word} value={word}>
-              {word === '' ? none : words.includes(word) ? nameInWords(word) : word}
+              {word === '' ? none : words.includes(word) && !props.asTyped ? nameInWords(word) : word}
             </option>
           ))}
         </select>
       )}
     </Field>
   );
+}
+
+/** Whether it is a red, a green and a blue. */
+export function isColour({ kind }: Slot): boolean {
+  const item = kind.kind === 'array' && kind.minItems === 3 && kind.maxItems === 3 && describe(kind.of);
+  return !!item && item.kind === 'integer' && item.maximum === 255;
 }
 
 /** A number, a word, some text or a switch. */
@@ -42,6 +51,12 @@ export function Scalar({ slot }: { slot: Slot }) {
   // An item of a list that is emptied must keep its place.
   const nothing = typeof path.at(-1) === 'number' ? null : undefined;
   const placeholder = String(brief(field.default) ?? (isOptional ? 'unset' : 'required'));
+  if (isColour(slot)) {
+    const clear = given === undefined ? undefined : () => slot.set(undefined);
+    return (
+      <ColourField label={label} error={error} value={shown as number[] | null} onChange={slot.set} onClear={clear} />
+    );
+  }
   if (kind.kind === 'boolean' && !isOptional)
     return <CheckField label={label} error={error} value={shown === true} onChange={slot.set} />;
   if (kind.kind === 'enum' || kind.kind === 'boolean') {
@@ -58,6 +73,8 @@ export function Scalar({ slot }: { slot: Slot }) {
       />
     );
   }
+  const names = kind.kind === 'string' && slot.editor.namesFor(String(path.at(-2)));
+  if (names) return <Words label={label} error={error} value={given} words={names} asTyped onChange={slot.set} />;
   if (kind.kind === 'string')
     return (
       <TextField
@@ -78,7 +95,7 @@ export function Scalar({ slot }: { slot: Slot }) {
     <NumberField
       label={label}
       error={error}
-      unit={isTurned ? '°' : field.unit}
+      unit={isTurned ? '°' : unitInWords(field.unit)}
       value={shownAs(given) as number}
       placeholder={isTurned && typeof field.default === 'number' ? String(shownAs(field.default)) : placeholder}
       onChange={(value) =>

@@ -3,7 +3,7 @@ import { fieldsOf } from '../../../core/input/describe.ts';
 import type { FieldPath } from '../../../core/input/errors.ts';
 import { insertItem, moveItem, setValue } from '../../../core/input/json-patch.ts';
 import type { Reindex } from '../../shared/layer-references.ts';
-import { startsWith, switched, switchesOf } from '../../shared/switched-off.ts';
+import { SWITCHABLE_LISTS, startsWith, switched, switchesOf } from '../../shared/switched-off.ts';
 import { type Editor, memberOf } from './editor.ts';
 import { Slot } from './slot.ts';
 
@@ -30,6 +30,10 @@ export class Stack {
     this.slot = Slot.at(editor, path);
     this.items = this.slot.items;
     this.switches = switchesOf(editor.text.value, path);
+  }
+
+  get hasSwitches(): boolean {
+    return SWITCHABLE_LISTS.some((list) => startsWith(this.path, list));
   }
 
   get alternatives() {

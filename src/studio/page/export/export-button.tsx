@@ -19,7 +19,7 @@ export async function saveAndRun(save: Exportable['save'], route: string, body: 
 
 /** `find` gives nothing, and says why, if there is nothing to export yet. */
 export function ExportButton({ find }: { find(): Promise<Exportable | undefined> }) {
-  const [choice, setChoice] = useState<ExportChoice>({ target: 'unreal', folder: '', time: '', plants: true });
+  const [choice, setChoice] = useState<ExportChoice>({ target: 'unreal', folder: '' });
   const [asking, setAsking] = useState<{ source: Exportable; fault?: Fault }>();
   const ask = async () => {
     const source = await find();

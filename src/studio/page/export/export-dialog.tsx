@@ -2,16 +2,15 @@ import { TARGET_NAMES, TARGET_SUMMARIES, type TargetName } from '../../../output
 import type { Fault } from '../../shared/messages.ts';
 import { Button, Problem } from '../ui/controls.tsx';
 import { Dialog } from '../ui/dialog.tsx';
-import { CheckField, NumberField, SelectField, TextField } from '../ui/fields.tsx';
+import { NumberField, SelectField, TextField } from '../ui/fields.tsx';
 import type { TileSource } from '../view3d/source.ts';
 import { type Area, AreaMap } from './area-map.tsx';
+import { OPTIONS, OptionFields, type Options, optionsFor } from './options.tsx';
 
-export interface ExportChoice extends Area {
+export interface ExportChoice extends Area, Options {
   target: TargetName;
   folder: string;
   spacingM?: number;
-  time: string;
-  plants: boolean;
 }
 
 /** What is to be exported: a config, or a bake. */
@@ -30,14 +29,14 @@ const FIELDS: Record<string, string> = {
   '--centre': 'centre',
   '--extent': 'extentM',
   '--spacing': 'spacingM',
-  '--time': 'time',
+  ...Object.fromEntries(Object.entries(OPTIONS).map(([name, { flag }]) => [flag, name])),
 };
 
 const inFormWords = (message: string) =>
   message
-    .replace(/--(centre|extent|spacing)\b/g, '$1')
     .replace(/(pass )?--no-plants/, 'untick Plants')
-    .replace(/, or write among .*--overwrite/, '');
+    .replace(/, or write among .*--overwrite/, '')
+    .replace(/--[a-z-]+/g, (flag) => (flag in FIELDS ? flag.slice(2).replace('-', ' ') : flag));
 
 interface ExportDialogProps {
   source: Exportable;
@@ -50,10 +49,10 @@ interface ExportDialogProps {
 }
 
 export function ExportDialog({ source, choice, fault, onChange, onExport, onClose }: ExportDialogProps) {
-  const { target, x, y, widthM, heightM, spacingM, plants } = choice;
+  const { target, x, y, widthM, heightM, spacingM } = choice;
   const usualFolder = `${source.name}-${target}`;
   const out = choice.folder.trim() || usualFolder;
-  const named = fault?.file?.endsWith(out) ? 'out' : FIELDS[/--\w+/.exec(fault?.reason ?? '')?.[0] ?? ''];
+  const named = fault?.file?.endsWith(out) ? 'out' : FIELDS[/--[a-z-]+/.exec(fault?.reason ?? '')?.[0] ?? ''];
   const faulty = [fault?.path?.[0], named].find(
     (field) => field === 'out' || Object.values(FIELDS).includes(`${field}`),
   );
@@ -76,8 +75,7 @@ export function ExportDialog({ source, choice, fault, onChange, onExport, onClos
     event.preventDefault();
     const centre = x === undefined ? undefined : [x, y];
     const extentM = (widthM ?? heightM) === undefined ? undefined : [widthM ?? heightM, heightM ?? widthM];
-    if (!isHalfCentre)
-      onExport({ target, out, centre, extentM, spacingM, plants, time: choice.time.trim() || undefined });
+    if (!isHalfCentre) onExport({ target, out, centre, extentM, spacingM, ...optionsFor(target, choice) });
   };
   return (
     <Dialog title={`Export ${source.name}`} onClose={onClose}>
@@ -115,8 +113,12 @@ export function ExportDialog({ source, choice, fault, onChange, onExport, onClos
             error={errorOf('spacingM')}
             {...bound('spacingM')}
           />
-          <TextField label="Sun's date" placeholder="2027-01-14T06:00Z" error={errorOf('time')} {...bound('time')} />
-          <CheckField label="Plants" {...bound('plants')} />
+          <OptionFields
+            target={target}
+            options={choice}
+            errorOf={errorOf}
+            onChange={(options) => onChange({ ...choice, ...options })}
+          />
           <Problem>{!faulty && fault && inFormWords(fault.message)}</Problem>
           <footer>
             <Button primary>Save and export</Button>

@@ -2,7 +2,7 @@
 import type { ComponentChildren } from 'preact';
 import { useId } from 'preact/hooks';
 import { readNumber } from '../../shared/typed-number.ts';
-import { Problem } from './controls.tsx';
+import { Button, Problem } from './controls.tsx';
 import { useTyping } from './typing.ts';
 
 export interface FieldProps {
@@ -108,3 +108,27 @@ export const CheckField = ({ value, onChange, ...field }: Props<boolean>) => (
     )}
   </Field>
 );
+
+type ColourProps = FieldProps & { value: readonly number[] | null; onChange(rgb: number[]): void; onClear?(): void };
+
+export function ColourField({ value, onChange, onClear, ...field }: ColourProps) {
+  const rgb = Array.isArray(value) ? value : [];
+  const hex = `#${[0, 1, 2].map((band) => (rgb[band] ?? 128).toString(16).padStart(2, '0')).join('')}`;
+  const choose = (next: string) => onChange([1, 3, 5].map((at) => Number.parseInt(next.slice(at, at + 2), 16)));
+  return (
+    <Field {...field} unit={onClear ? undefined : rgb.join(', ') || 'unset'}>
+      {(id) => (
+        <>
+          <input
+            id={id}
+            type="color"
+            class={value ? undefined : 'unset'}
+            value={hex}
+            onChange={(event) => choose(event.currentTarget.value)}
+          />
+          {onClear && <Button icon="close" label={`Unset ${field.label.toLowerCase()}`} quiet onClick={onClear} />}
+        </>
+      )}
+    </Field>
+  );
+}

@@ -15,7 +15,8 @@ import {
   SRGBColorSpace,
 } from 'three';
 import { plus, type Triple, tripleAt } from '../../../core/math/rotation.ts';
-import { type Layout, sideOf } from '../../../outputs/view/layout.ts';
+import { sideOf } from '../../../outputs/view/layout.ts';
+import type { SceneOutline } from '../../../outputs/view/scene.ts';
 import type { ViewTile } from '../../../outputs/view/tile.ts';
 import type { Quality } from './quality.ts';
 import { GROUND } from './shaders.ts';
@@ -43,7 +44,7 @@ export class GroundMeshes {
   ) {}
 
   /** Whether they differ from the last. */
-  show(layout: Layout, tiles: ViewTile[]): boolean {
+  show(outline: SceneOutline, tiles: ViewTile[]): boolean {
     const shown = new Set(tiles);
     const gone = [...this.meshes].filter(([tile]) => !shown.has(tile));
     const fresh = tiles.filter((tile) => !this.meshes.has(tile));
@@ -52,7 +53,7 @@ export class GroundMeshes {
       this.spent.push(mesh.removeFromParent());
     }
     for (const tile of fresh) {
-      const mesh = this.meshOf(layout, tile);
+      const mesh = this.meshOf(outline, tile);
       this.meshes.set(tile, mesh);
       this.group.add(mesh);
     }
@@ -67,9 +68,9 @@ export class GroundMeshes {
     this.spent = [];
   }
 
-  private meshOf(layout: Layout, tile: ViewTile): TileObject {
+  private meshOf({ layout, isInSea }: SceneOutline, tile: ViewTile): TileObject {
     const { meshCells, anisotropy } = this.quality;
-    const { positions, uvs, triangles } = tileMesh(layout, tile, meshCells);
+    const { positions, uvs, triangles } = tileMesh(layout, tile, meshCells, isInSea);
     const geometry = new BufferGeometry()
       .setAttribute('position', new BufferAttribute(positions, 3))
       .setAttribute('uv', new BufferAttribute(uvs, 2))
@@ -94,8 +95,8 @@ export class GroundMeshes {
     return mesh;
   }
 
-  /** The sides of the block. `origin` is any point near the eye. */
-  buildWalls(layout: Layout, tiles: ViewTile[], origin: Triple): void {
+  /** The sides of the block, down to the sea if it is in one. `origin` is any point near the eye. */
+  buildWalls({ layout, isInSea }: SceneOutline, tiles: ViewTile[], origin: Triple): void {
     const panels: { from: Triple; to: Triple; grey: number }[] = [];
     for (const tile of tiles) {
       const [rim, shift] = [rimOf(layout, tile.key), plus(tile.centre, origin, -1)];
@@ -105,7 +106,8 @@ export class GroundMeshes {
           if (!Number.isNaN(tops[index][2] + to[2])) panels.push({ from: tops[index], to, grey: WALL_GREYS[side] });
       }
     }
-    const floor = panels.reduce((lowest, { to }) => Math.min(lowest, to[2]), Infinity) - BLOCK_DEPTH * layout.rootSideM;
+    const lowest = panels.reduce((least, { to }) => Math.min(least, to[2]), Infinity);
+    const floor = isInSea ? -origin[2] : lowest - BLOCK_DEPTH * layout.rootSideM;
     const under = ([x, y]: Triple) => [x, y, floor];
     const corners = panels.flatMap(({ from, to }) => [from, to, under(to), from, under(to), under(from)].flat());
     const colours = Float32Array.from(corners, (_, at) => panels[Math.floor(at / 18)].grey);

@@ -7,11 +7,17 @@ import { Button, Problem } from '../ui/controls.tsx';
 import { listen, viewBindings } from './gestures.ts';
 import { Readout, ScaleBar, SunDate, SunSliders } from './overlays.tsx';
 import { Profile } from './profile.tsx';
+import { SiteMapKey, type SiteMapName } from './site-maps.tsx';
 import type { TileSource } from './source.ts';
 import { Viewer } from './viewer.ts';
 
 /** A change waits this long at most for the one before it to be drawn, so a held key shows a stream of drafts. */
 const PATIENCE_MS = 400;
+
+const SITE_MAP_BUTTONS = [
+  { name: 'illumination', words: 'Light', label: 'Show the share of the time in sunlight' },
+  { name: 'hazard', words: 'Hazards', label: 'Show where it is too steep or too rough to land' },
+] as const;
 
 interface GroundViewProps {
   /** Whenever this is another function, it is called and its scene is shown. */
@@ -39,6 +45,8 @@ export function GroundView({ open, onFault, tools, problem, isBeside }: GroundVi
       .filter(({ keys }) => !isBeside || keys[0] !== 'g')
       .map((binding) => ({ ...binding, within: isBeside ? '.ground-view' : undefined })),
   );
+  const [siteMap, setSiteMap] = useState<SiteMapName>();
+  const [date, setDate] = useState('');
   const [isProfiling, setProfiling] = useState(false);
 
   useLayoutEffect(() => {
@@ -80,6 +88,7 @@ export function GroundView({ open, onFault, tools, problem, isBeside }: GroundVi
   }, [viewer, open]);
 
   const drawn = viewer?.drawn.value;
+  const isSite = viewer?.outline.value?.layout.kind === 'plane' && !viewer.outline.value.isInSea;
   const isBusy = !failure && (answered?.open !== open || (!!drawn?.scene && !drawn.isFinished));
   return (
     <section
@@ -96,7 +105,19 @@ export function GroundView({ open, onFault, tools, problem, isBeside }: GroundVi
             <SunSliders viewer={viewer} />
             {!isBeside && (
               <>
-                {!viewer.outline.value.isInSea && <SunDate viewer={viewer} />}
+                {!viewer.outline.value.isInSea && <SunDate viewer={viewer} onTaken={setDate} />}
+                {isSite &&
+                  SITE_MAP_BUTTONS.map(({ name, words, label }) => (
+                    <Button
+                      key={name}
+                      label={label}
+                      quiet
+                      pressed={siteMap === name}
+                      onClick={() => setSiteMap(siteMap === name ? undefined : name)}
+                    >
+                      {words}
+                    </Button>
+                  ))}
                 <Button
                   icon="walk"
                   label="Walk at eye height"
@@ -119,6 +140,7 @@ export function GroundView({ open, onFault, tools, problem, isBeside }: GroundVi
           </div>
           {isProfiling && <Profile viewer={viewer} />}
           <div class="view-foot">
+            {isSite && siteMap && <SiteMapKey key={siteMap} viewer={viewer} type={siteMap} date={date} />}
             <Readout viewer={viewer} />
             <ScaleBar viewer={viewer} />
           </div>

@@ -1,4 +1,5 @@
 /** A camera that circles a point on the ground. It is all in 64 bits, so it is as steady at a pebble as at a planet. */
+import type { Window } from '../../../core/geometry/grid.ts';
 import { clamp, lerp, smoothstep } from '../../../core/math/curves.ts';
 import { applied, cross, dot, plus, type Triple, times, turnAbout, UP, unit } from '../../../core/math/rotation.ts';
 import type { Layout } from '../../../outputs/view/layout.ts';
@@ -7,7 +8,7 @@ import { lengthOf, type Quadtree, upAt } from './quadtree.ts';
 
 const NEAREST_M = 0.15;
 /** From straight down, in radians. */
-const [HOME_TILT, MOST_TILT] = [0.95, 1.53];
+const [MAP_TILT, HOME_TILT, MOST_TILT] = [0.75, 0.95, 1.53];
 /** The focus may float over the ground by this share of the distance, so that the view does not bob over each bump. */
 const SLACK = 0.08;
 /** The eye keeps this share of the distance above the ground. */
@@ -34,10 +35,11 @@ export class Orbit {
   private readonly farthestM: number;
 
   /**
-   * Starts with all the ground in view. `halfAngle` is that of the view's narrower side, in radians, and `reachM` is how
+   * Starts with all the ground in view. `halfAngles` are those of the view's width and height, in radians, and `reachM` is how
    * far a whole body's ground reaches from its centre, if that is known.
    */
-  constructor({ layout, facing, spanM = Infinity }: SceneOutline, halfAngle: number, reachM = 0) {
+  constructor({ layout, facing, isInSea, spanM = Infinity }: SceneOutline, halfAngles: number[], reachM = 0) {
+    const halfAngle = Math.min(...halfAngles);
     this.layout = layout;
     if (layout.kind === 'globe') {
       this.focus = times(facing, layout.radiusM);
@@ -50,6 +52,16 @@ export class Orbit {
     this.ahead = axesAt(layout, this.focus)[1];
     this.farthestM = 4 * this.distanceM;
     this.distanceM = Math.min(this.distanceM, (0.6 * spanM) / Math.sin(halfAngle));
+    if (isInSea && layout.kind === 'plane') this.fillView(layout.window, halfAngles);
+  }
+
+  /** A world has no sides to show, and is seen more as its map is. */
+  private fillView({ minX, minY, maxX, maxY }: Window, [across, down]: number[]): void {
+    const nearM = this.focus[1] - minY;
+    this.tilt = MAP_TILT;
+    this.distanceM =
+      nearM * Math.sin(MAP_TILT) +
+      Math.max((0.48 * (maxX - minX)) / Math.tan(across), (0.5 * (maxY - minY) * Math.cos(MAP_TILT)) / Math.tan(down));
   }
 
   /** Takes the pose that another had over an earlier form of the ground. False if that place is not on this one. */

@@ -61,10 +61,11 @@ export function SunSliders({ viewer }: { viewer: Viewer }) {
 }
 
 /** Puts the sun where it stands over the middle of the view, at a UTC date. */
-export function SunDate({ viewer }: { viewer: Viewer }) {
-  const place = ({ currentTarget }: Event) => {
+export function SunDate({ viewer, onTaken }: { viewer: Viewer; onTaken(time: string): void }) {
+  const place = async ({ currentTarget }: Event) => {
     const time = (currentTarget as HTMLInputElement).value.trim();
-    return time && viewer.setSunByDate(time);
+    if (time) await viewer.setSunByDate(time);
+    onTaken(time);
   };
   return (
     <input class="date" aria-label="The sun's date, in UTC" placeholder="Date: 2027-01-14T06:00Z" onChange={place} />

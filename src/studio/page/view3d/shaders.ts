@@ -39,7 +39,7 @@ const AIR = /* glsl */ `
   // Schlick's (1994) reflectance of water, with the sun's glint spread as waves spread it.
   vec3 glossed(vec3 colour, vec3 up, vec3 toEye, float sunlit) {
     float mirrored = 0.02 + 0.55 * pow(1.0 - clamp(dot(up, toEye), 0.0, 1.0), 5.0);
-    float glint = 0.4 * pow(max(dot(up, normalize(sun + toEye)), 0.0), 140.0);
+    float glint = 0.12 * pow(max(dot(up, normalize(sun + toEye)), 0.0), 140.0);
     return mix(colour, mix(zenith, horizon, 0.6) * daylight(up), mirrored) + sunlit * glint * vec3(1.0, 0.93, 0.8);
   }
 
@@ -98,6 +98,19 @@ const SHADOWS = /* glsl */ `
   }
 `;
 
+const DRAPE = /* glsl */ `
+  uniform sampler2D drape;
+  uniform vec4 toDrape;
+
+  // The relief shows through, but no shadow hides the tint.
+  vec4 draped(vec4 pixel, vec3 offset) {
+    vec2 at = toDrape.xy * offset.xy + toDrape.zw;
+    if (min(at.x, at.y) <= 0.0 || max(at.x, at.y) >= 1.0) return pixel;
+    vec4 tint = textureLod(drape, at, 0.0);
+    return vec4(mix(pixel.rgb, tint.rgb * (0.65 + 0.6 * pixel.g), tint.a), 1.0);
+  }
+`;
+
 const PLACED = /* glsl */ `
   varying vec3 offset;
 
@@ -122,6 +135,7 @@ export const GROUND = {
   fragmentShader: /* glsl */ `
     ${LIGHT}
     ${SHADOWS}
+    ${DRAPE}
     uniform sampler2D normals;
     uniform sampler2D colours;
     uniform float lift;
@@ -137,7 +151,7 @@ export const GROUND = {
       // Light spreads under water, so shadows on it are faint.
       vec3 light = lit(colour.rgb, normal, up, toEye, mix(sunlit, 1.0, 0.6 * colour.a));
       if (colour.a > 0.0) light = mix(light, glossed(light, up, toEye, sunlit), colour.a);
-      gl_FragColor = developed(hazed(light, offset));
+      gl_FragColor = draped(developed(hazed(light, offset)), offset);
     }
   `,
 };
@@ -157,6 +171,7 @@ export const ROCK = {
   fragmentShader: /* glsl */ `
     ${LIGHT}
     ${SHADOWS}
+    ${DRAPE}
     varying vec3 offset;
     varying vec3 albedo;
     varying vec3 rounded;
@@ -167,7 +182,7 @@ export const ROCK = {
       // Smooth across a face, and sharp at a fracture's edge.
       vec3 normal = normalize(mix(facet, smoothed, 0.3 + 0.55 * smoothstep(0.85, 0.98, dot(facet, smoothed))));
       vec3 light = lit(albedo, normal, upAt(offset), -normalize(offset), sunlitAt(offset, facet, 0.001 * length(offset)));
-      gl_FragColor = developed(hazed(light, offset));
+      gl_FragColor = draped(developed(hazed(light, offset)), offset);
     }
   `,
 };

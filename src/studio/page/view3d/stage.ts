@@ -17,6 +17,7 @@ import type { Triple } from '../../../core/math/rotation.ts';
 import type { SceneOutline } from '../../../outputs/view/scene.ts';
 import type { ViewTile } from '../../../outputs/view/tile.ts';
 import type { Sun } from '../../../surface/lighting.ts';
+import { Drape, type Tints } from './drape.ts';
 import { GroundMeshes } from './ground-meshes.ts';
 import { Lighting } from './lighting.ts';
 import type { Orbit } from './orbit.ts';
@@ -33,6 +34,7 @@ export interface Frame {
   readonly orbit: Orbit;
   readonly sun: Sun;
   readonly brightness: number;
+  readonly tints: Tints | undefined;
   readonly isMoving: boolean;
 }
 
@@ -41,6 +43,7 @@ export class Stage {
   private readonly renderer: WebGLRenderer;
   private readonly camera = new PerspectiveCamera(VIEW_DEGREES);
   private readonly lighting: Lighting;
+  private readonly drape = new Drape();
   private readonly ground: GroundMeshes;
   readonly rocks: RockMeshes;
   private readonly casters = new Scene();
@@ -50,7 +53,7 @@ export class Stage {
   constructor(private readonly canvas: HTMLCanvasElement) {
     ({ renderer: this.renderer, quality: this.quality } = startRenderer(canvas));
     this.lighting = new Lighting(this.quality.shadowSide);
-    const { uniforms } = this.lighting;
+    const uniforms = { ...this.lighting.uniforms, ...this.drape.uniforms };
     this.ground = new GroundMeshes(uniforms, this.quality);
     this.rocks = new RockMeshes(uniforms);
     this.casters.add(this.ground.group, this.rocks.group);
@@ -75,8 +78,8 @@ export class Stage {
     return (2 * Math.tan((VIEW_DEGREES / 2) * RADIANS_PER_DEGREE)) / this.size[1];
   }
 
-  get narrowerHalfAngle(): number {
-    return Math.atan((this.pixelAngle * Math.min(...this.size)) / 2);
+  get halfAngles(): number[] {
+    return this.size.map((side) => Math.atan((this.pixelAngle * side) / 2));
   }
 
   /** Puts the camera where the orbit says. */
@@ -109,22 +112,22 @@ export class Stage {
     return [camera.position.toArray(), direction.transformDirection(camera.matrixWorld).toArray()];
   }
 
-  draw({ outline, tiles, orbit, sun, brightness, isMoving }: Frame): void {
+  draw({ outline, tiles, orbit, sun, brightness, tints, isMoving }: Frame): void {
     const { renderer, camera, ground, rocks, lighting, quality, canvas } = this;
     const { layout } = outline;
     if (outline !== this.outline) rocks.forgetShapes();
     this.outline = outline;
-    if (ground.show(layout, tiles)) {
+    if (ground.show(outline, tiles)) {
       rocks.show(tiles, orbit.focus);
-      ground.buildWalls(layout, tiles, orbit.focus);
+      ground.buildWalls(outline, tiles, orbit.focus);
     }
-    ground.walls.visible = !outline.isInSea;
     const [width, height] = this.size.map((side) =>
       Math.ceil(side * (isMoving ? quality.movingPixelRatio : quality.pixelRatio)),
     );
     if (canvas.width !== width || canvas.height !== height) renderer.setSize(width, height, false);
 
     lighting.set(outline, sun, brightness, orbit.focus, camera.position.toArray());
+    this.drape.show(tints, camera.position.toArray());
     const wholeM = layout.rootSideM * (layout.kind === 'globe' ? 1.1 : 0.65 * Math.hypot(layout.columns, layout.rows));
     lighting.castShadows(renderer, this.casters, orbit, camera, wholeM);
     renderer.clear();

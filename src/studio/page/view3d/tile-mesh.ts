@@ -36,7 +36,7 @@ export function rimOf(layout: Layout, { root, level, i, j }: TileKey): boolean[]
 export const strideFor = ({ meshCells }: ViewTile, mostCells: number): number =>
   clamp(meshCells / mostCells, 1, meshCells);
 
-export function tileMesh(layout: Layout, tile: ViewTile, mostCells: number): TileMesh {
+export function tileMesh(layout: Layout, tile: ViewTile, mostCells: number, isInSea = false): TileMesh {
   const { meshCells, key, centre } = tile;
   const [side, stride] = [meshCells + 1, strideFor(tile, mostCells)];
   const rim = rimOf(layout, key);
@@ -65,7 +65,9 @@ export function tileMesh(layout: Layout, tile: ViewTile, mostCells: number): Til
   for (const edge of edges) {
     for (const [index, node] of edge.entries()) {
       const top = tripleAt(positions, node);
-      const depthM = (onRim.has(node) ? RIM_SKIRT_DEPTH : SKIRT_DEPTH) * sideOf(layout, key);
+      // The sea beyond a plane's rim is only a backdrop, and would hide nothing that hung under it.
+      const roomM = isInSea && layout.kind === 'plane' ? Math.abs(centre[2] + top[2]) : Infinity;
+      const depthM = Math.min(roomM, (onRim.has(node) ? RIM_SKIRT_DEPTH : SKIRT_DEPTH) * sideOf(layout, key));
       positions.set(plus(top, upAt(layout, plus(centre, top)), -depthM), 3 * hem);
       uvs.copyWithin(2 * hem, 2 * node, 2 * node + 2);
       if (index > 0) {

@@ -5,6 +5,7 @@ import { coordinatesOf, nameOf, TILE_CELLS, type TileKey } from '../../../output
 import type { SceneOutline } from '../../../outputs/view/scene.ts';
 import type { Sun } from '../../../surface/lighting.ts';
 import { Drafter, reachOf } from './draft-tiles.ts';
+import type { Tints } from './drape.ts';
 import { Orbit } from './orbit.ts';
 import { lengthOf, Quadtree, type Spot } from './quadtree.ts';
 import type { TileSource } from './source.ts';
@@ -21,6 +22,7 @@ interface Shown {
   readonly reachM: number;
   readonly awaited: Set<string>;
   isStopped?: boolean;
+  tints?: Tints;
 }
 
 export class Viewer {
@@ -76,7 +78,8 @@ export class Viewer {
     const first = (isSame && this.orbit) || this.homeOf(outline);
     const kept = this.orbit && (isSame || first.follow(this.orbit)) ? first : undefined;
     const tree = new Quadtree(outline.layout);
-    const tiles = await this.drafter.tiles(source, tree, this.stage.aim(first, (isSame && this.shown?.tree) || tree));
+    const eye = this.stage.aim(first, (kept && this.shown?.tree) || tree);
+    const tiles = await this.drafter.tiles(source, tree, eye, () => turn === this.turn);
     if (turn !== this.turn) return;
     for (const tile of tiles) tree.add(tile);
     const reachM = reachOf(tiles);
@@ -93,7 +96,7 @@ export class Viewer {
   }
 
   private homeOf(outline: SceneOutline, reachM?: number): Orbit {
-    return new Orbit(outline, this.stage.narrowerHalfAngle, reachM);
+    return new Orbit(outline, this.stage.halfAngles, reachM);
   }
 
   readonly goHome = (): void => {
@@ -118,6 +121,20 @@ export class Viewer {
     const { shown, orbit } = this;
     const sun = orbit && (await shown?.source.sunAt?.(...coordinatesOf(shown.tree.layout, orbit.focus), time));
     if (sun) this.setSun(sun);
+  }
+
+  /** The scene on show, the place looked at, and how much ground the view takes in there. */
+  get sight() {
+    const { shown, orbit } = this;
+    if (!shown || !orbit) return undefined;
+    const [x, y] = coordinatesOf(shown.tree.layout, orbit.focus);
+    return { source: shown.source, x, y, spanM: orbit.distanceM * this.pixelAngle * this.canvas.clientWidth };
+  }
+
+  /** Until the next scene. */
+  drape(tints: Tints | undefined): void {
+    if (this.shown) this.shown.tints = tints;
+    this.redraw();
   }
 
   readonly toggleWalking = (): void => this.move((orbit) => orbit.walk(!orbit.isWalking));
@@ -170,7 +187,15 @@ export class Viewer {
     const { drawn: tiles, wanted } = this.select(shown, orbit);
     const isMoving = performance.now() - this.movedMs < REST_MS;
     const { source, brightness } = shown;
-    stage.draw({ outline: source.outline, tiles, orbit, sun: this.sun.peek(), brightness, isMoving });
+    stage.draw({
+      outline: source.outline,
+      tiles,
+      orbit,
+      sun: this.sun.peek(),
+      brightness,
+      tints: shown.tints,
+      isMoving,
+    });
     if (isMoving) this.timer = window.setTimeout(this.redraw, REST_MS);
     this.ask(shown, wanted);
     this.point(this.pointer);

@@ -17,9 +17,11 @@ import { Brushes } from './paint/brushes.ts';
 import { LiveLand } from './paint/live-land.ts';
 import { PaintTab } from './paint/paint-tab.tsx';
 import { Planning } from './paint/planning.ts';
+import { SettingsTab } from './settings/settings-tab.tsx';
+import { editorsOf } from './settings/world-editor.ts';
 import { World } from './world.ts';
 
-const TABS = { paint: 'Paint', globe: 'Globe', bake: 'Bake' };
+const TABS = { paint: 'Paint', settings: 'Settings', globe: 'Globe', bake: 'Bake' };
 
 /** Where the pointer is, and what is painted there. */
 function Readout({ world, brushes }: { world: World; brushes: Brushes }) {
@@ -41,7 +43,7 @@ export async function openWorld() {
     baking: new Baking(world),
     land: new LiveLand(world),
   };
-  const globe = new Globe(world);
+  const [globe, editors] = [new Globe(world), editorsOf(world)];
   // The address remembers the tab, so that a reload comes back to it.
   const asked = location.hash.slice(1);
   const tab = signal(Object.hasOwn(TABS, asked) ? asked : 'paint');
@@ -86,6 +88,7 @@ export async function openWorld() {
         readout={tab.value === 'globe' ? <GlobeReadout globe={globe} /> : <Readout {...parts} />}
       >
         {tab.value === 'paint' && <PaintTab {...parts} />}
+        {tab.value === 'settings' && <SettingsTab {...parts} editors={editors} />}
         {tab.value === 'globe' && <GlobeTab world={world} globe={globe} />}
         {tab.value === 'bake' && <BakeTab {...parts} />}
       </Shell>

@@ -72,7 +72,7 @@ export class World {
     this.legend = new Draft('world/legend', history, state.legend);
     this.overlayLegend = state.overlayLegend && new Draft('world/overlay-legend', history, state.overlayLegend);
     this.checkedManifest = checked(this.manifest, manifestSchema, parseManifest);
-    this.camera = new Camera(state.width, state.height, this.settings.planet.shape === 'flat');
+    this.camera = new Camera(state.width, state.height, () => this.settings.planet.shape === 'flat');
     this.checkedLegend = checked(this.legend, legendSchema, (value) => parseLegend(value, this.settings.planet));
   }
 

@@ -1,12 +1,17 @@
 import { Hono } from 'hono';
-import { GLOBE_LAYERS, type Globe, solveGlobe } from '../../../commands/painted/globe.ts';
+import { GLOBE_LAYERS, type Globe, type GlobeOptions, solveGlobe } from '../../../commands/painted/globe.ts';
+import { reduced } from '../../../commands/painted/live-world.ts';
+import { InputError } from '../../../core/input/errors.ts';
 import { group, number } from '../../../core/input/fields.ts';
+import type { Plan } from '../../../painting/plan/planner.ts';
 import { heightScaleOf } from '../../../processes/climate/climate.ts';
 import { KOPPEN_CLASSES } from '../../../processes/climate/koppen.ts';
 import type { SolvedGlobe, Spot } from '../../shared/globe-messages.ts';
 import { bodyOf, deny } from '../faults.ts';
 import type { Jobs, Running } from '../jobs.ts';
 import type { Workbench } from './workbench.ts';
+
+const ROUGH_PX = 400_000;
 
 /** Shares of the way round from the seam, and down from the north pole. */
 const place = group('place', { east: number({ min: 0, max: 1 }), south: number({ min: 0, max: 1 }) });
@@ -25,15 +30,30 @@ function spotOn({ survey, climate }: Globe, east: number, south: number): Spot {
 export function globeRoutes(bench: Workbench, jobs: Jobs): Hono {
   let last: Globe | undefined;
 
-  async function solve(running: Running): Promise<SolvedGlobe> {
-    const plan = await bench.plan();
-    const globe = await solveGlobe(plan, running);
-    last = globe;
+  async function shown(plan: Plan, options: GlobeOptions, group: string): Promise<SolvedGlobe> {
+    last = await solveGlobe(plan, options);
+    const { survey, maps } = last;
     return {
-      cellM: globe.survey.cellM,
+      cellM: survey.cellM,
       heightScale: heightScaleOf(plan.manifest),
-      maps: GLOBE_LAYERS.map((name) => bench.show('globe', name, globe.maps[name])),
+      maps: GLOBE_LAYERS.map((name) => bench.show(group, name, maps[name])),
     };
+  }
+
+  /** A large painting takes seconds to plan, so the first globe of a small copy is told meanwhile. */
+  async function solve(running: Running): Promise<SolvedGlobe> {
+    const small = await bench.inTurn((world) => {
+      const isSlow = !last && world.sheets.painting.pixels.words.length > 2 * ROUGH_PX;
+      return isSlow ? reduced(world.live(), ROUGH_PX) : undefined;
+    });
+    try {
+      const plan = small && (await (await bench.roughPool).run('livePlan', small));
+      if (plan) running.tell(await shown(plan, { ...running, mostCells: ROUGH_PX }, 'rough-globe'));
+    } catch (error) {
+      // An island or a summit may be too small for the copy alone.
+      if (!(error instanceof InputError)) throw error;
+    }
+    return shown(await bench.plan(), running, 'globe');
   }
 
   return new Hono()

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import type { LivePicture } from '../../../commands/painted/live.ts';
+import type { LivePicture } from '../../../commands/painted/live-world.ts';
 import { sharedArray } from '../../../core/shared-array.ts';
 import { pngMeanwhile } from '../../../formats/png.ts';
 import { type Picture, pixelWords } from '../../../painting/picture/picture.ts';

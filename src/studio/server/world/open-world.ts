@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { basename, dirname } from 'node:path';
-import type { LiveWorld } from '../../../commands/painted/live.ts';
+import type { LiveWorld } from '../../../commands/painted/live-world.ts';
 import { type LoadedWorld, loadWorld } from '../../../commands/painted/load.ts';
 import { JsonDocument } from '../../../core/input/document.ts';
 import type { FieldPath } from '../../../core/input/errors.ts';
@@ -8,16 +8,12 @@ import { refuse } from '../../../core/input/errors.ts';
 import { setValue, valueAt } from '../../../core/input/json-patch.ts';
 import { checkOverlaySize } from '../../../painting/picture/marks.ts';
 import { pathFrom } from '../../../runtime/disk.ts';
-import type { SheetName, WorldState } from '../../shared/world-messages.ts';
+import { MANIFEST_FILES, type SheetName, type WorldState } from '../../shared/world-messages.ts';
+import { ConfigFiles } from '../config-files.ts';
 import { OpenDocument } from '../documents.ts';
 import type { Keepsake, Keepsakes } from '../keepsakes.ts';
 import type { Unsaved } from '../mounted.ts';
 import { OpenSheet } from './open-sheet.ts';
-
-const MANIFEST_FILES = ['template', 'legend', 'overlay', 'overlay_legend', 'palette', 'heightmap'].map((key) => [
-  'planet',
-  key,
-]);
 
 interface Part {
   readonly path: string | null;
@@ -95,10 +91,24 @@ export class OpenWorld {
 
   /** The settings as edited. It refuses any that are not valid. */
   load(): LoadedWorld {
-    return loadWorld(this.manifest.path, {}, (file) => {
+    const loaded = loadWorld(this.manifest.path, {}, (file) => {
       const document = this.documents.find(({ path }) => path === file.name);
       return document ? new JsonDocument(file.name, this.textOf(document)) : JsonDocument.read(file);
     });
+    loaded.refuseUnread();
+    loaded.locating(() => new ConfigFiles(this.manifest).checkInputs(this.textOf(this.manifest)));
+    return loaded;
+  }
+
+  /** It shares the sheets' pixels, unless the overlay's words are to be changed by `recolour`. */
+  live(recolour?: (word: number) => number): LiveWorld {
+    const { painting, overlay } = this.sheets;
+    return {
+      settings: this.load().settings,
+      heightmap: this.heightmap,
+      painting: painting.picture('the painting'),
+      overlay: overlay.pixels.isBlank ? null : overlay.picture('the overlay', recolour),
+    };
   }
 
   get state(): WorldState {

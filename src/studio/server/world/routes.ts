@@ -1,4 +1,3 @@
-import { encode } from '@msgpack/msgpack';
 import { type Context, Hono } from 'hono';
 import { JsonDocument } from '../../../core/input/document.ts';
 import { group, oneOf, optional } from '../../../core/input/fields.ts';
@@ -6,11 +5,13 @@ import type { Patched, Planned, SheetName } from '../../shared/world-messages.ts
 import { editRoutes, type OpenDocument, saving } from '../documents.ts';
 import { bodyOf, deny, sendBytes } from '../faults.ts';
 import type { Mounted, Opened } from '../mounted.ts';
+import { ViewScenes } from '../view-scenes.ts';
 import { bakeRoutes } from './bake-routes.ts';
 import { globeRoutes } from './globe-routes.ts';
 import { OpenWorld } from './open-world.ts';
 import { saveWorld, startOverlay } from './saving.ts';
 import { sketchRoutes } from './sketch-routes.ts';
+import { viewRoutes } from './view-routes.ts';
 import { Workbench } from './workbench.ts';
 
 const SHEET = ':sheet{painting|overlay}';
@@ -104,17 +105,17 @@ export async function mountWorld({ path, jobs, keepsakes }: Opened): Promise<Mou
       const { map, ...planned } = await bench.onScreen((pool, world) => pool.run('liveReport', { world, map: name }));
       return context.json({ ...planned, map: name && map ? bench.show('plan', name, map) : null } satisfies Planned);
     })
-    .post('/land', async (context) => {
-      const land = await bench.onScreen((pool, world) => pool.run('liveLand', world));
-      return sendBytes(context, encode(land), 'application/vnd.msgpack');
-    })
     .get('/maps/:id', async (context) => sendBytes(context, await bench.png(context.req.param('id')), 'image/png'))
     .route('/', bakeRoutes(bench, jobs))
     .route('/', globeRoutes(bench, jobs))
     .route('/', sketchRoutes(bench, jobs));
+  const scenes = new ViewScenes(jobs.threads);
   return {
-    routes: new Hono().route('/api/world', own).route('/world', sharedRoutes(bench)),
+    routes: new Hono()
+      .route('/api/world', own)
+      .route('/world', sharedRoutes(bench))
+      .route('/', viewRoutes(bench, jobs, scenes)),
     unsaved: () => bench.world.unsaved,
-    close: () => bench.close(),
+    close: () => Promise.all([bench.close(), scenes.close()]),
   };
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import type { LiveWorld } from '../../../commands/painted/live.ts';
+import type { LiveWorld } from '../../../commands/painted/live-world.ts';
 import { Pool } from '../../../commands/tasks.ts';
 import { pngMeanwhile } from '../../../formats/png.ts';
 import type { WorldMap } from '../../../painting/maps/image.ts';
@@ -9,13 +9,14 @@ import type { ShownMap } from '../../shared/world-messages.ts';
 import { deny } from '../faults.ts';
 import type { OpenWorld } from './open-world.ts';
 
-/** An open world, the thread that plans it, and the maps last drawn of it. */
+/** An open world, the threads that plan it, and the maps last drawn of it. */
 export class Workbench {
   private readonly closing = new AbortController();
   private readonly maps = new Map<string, WorldMap>();
   private lastTurn: Promise<unknown> = Promise.resolve();
   private planning: Promise<Pool> | undefined;
-  private stopped: Promise<unknown> | undefined;
+  private roughing: Promise<Pool> | undefined;
+  private readonly stopped: Promise<unknown>[] = [];
 
   constructor(public world: OpenWorld) {}
 
@@ -27,31 +28,40 @@ export class Workbench {
   }
 
   /** One thread, which lasts as long as the world is open. */
-  get pool(): Promise<Pool> {
+  private thread(): Promise<Pool> {
     const { signal } = this.closing;
-    this.planning ??= new Promise((resolve, reject) => {
+    return new Promise((resolve, reject) => {
       const hold = async (pool: Pool) => {
         resolve(pool);
         if (!signal.aborted) await once(signal, 'abort');
       };
-      this.stopped = Pool.with({ threads: 1, longTasks: true, signal }, hold).catch(reject);
+      this.stopped.push(Pool.with({ threads: 1, longTasks: true, signal }, hold).catch(reject));
     });
+  }
+
+  get pool(): Promise<Pool> {
+    this.planning ??= this.thread();
     return this.planning;
   }
 
-  /** Runs a task on the world as it is on screen, or with its overlay's words changed by `recolour`. */
-  onScreen<Result>(task: (pool: Pool, world: LiveWorld) => Promise<Result>, recolour?: (word: number) => number) {
-    return this.inTurn(async (world) => {
-      const { settings, locating } = world.load();
-      const { painting, overlay } = world.sheets;
-      const live = {
-        settings,
-        heightmap: world.heightmap,
-        painting: painting.picture('the painting'),
-        overlay: overlay.pixels.isBlank ? null : overlay.picture('the overlay', recolour),
-      };
-      return locating(async () => task(await this.pool, live));
+  /** For small copies of the world, which must not wait for a plan of all of it. */
+  get roughPool(): Promise<Pool> {
+    this.roughing ??= this.thread();
+    return this.roughing;
+  }
+
+  /** Runs a task on the world as it is on screen. Strokes wait only until its pixels have been read. */
+  async onScreen<Result>(task: (pool: Pool, world: LiveWorld) => Promise<Result>, recolour?: (word: number) => number) {
+    const { running } = await this.inTurn(async (world) => {
+      const [pool, live, { locating }] = [await this.pool, world.live(recolour), world.load()];
+      const reading = locating(() => pool.run('liveRead', live));
+      // Queued at once, so that no task on other pixels comes between the two.
+      const running = locating(() => task(pool, live));
+      running.catch(() => {});
+      await reading;
+      return { running };
     });
+    return running;
   }
 
   plan(recolour?: (word: number) => number): Promise<Plan> {
@@ -71,6 +81,6 @@ export class Workbench {
 
   async close(): Promise<void> {
     this.closing.abort();
-    await this.stopped;
+    await Promise.all(this.stopped);
   }
 }

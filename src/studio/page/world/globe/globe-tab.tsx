@@ -85,7 +85,7 @@ function Waiting({ world, globe }: Props) {
 export function GlobeTab(props: Props) {
   const { world, globe } = props;
   const { shape, layerName, showsOverlay } = globe;
-  const solved = globe.last.value;
+  const solved = globe.shown;
   const names = solved?.maps.map(({ name }) => name) ?? [];
   const map = solved?.maps.find(({ name }) => name === layerName.value);
   const isDue = globe.isStale && !isJobRunning.value && globe.tried.value?.version !== world.version;
@@ -138,7 +138,7 @@ export function GlobeTab(props: Props) {
             placeholder={solved ? Number(solved.heightScale.toPrecision(3)) : undefined}
           />
           <p class="note">
-            The weather is that of a planet the size of the Earth, and changes no height.
+            The weather is that of a planet the size of the Earth. Rivers cut by its rain.
             {solved && ` The ground is solved on ${Number(solved.cellM.toPrecision(3))} m cells.`}
           </p>
         </Section>

@@ -1,6 +1,7 @@
 import { signal } from '@preact/signals';
 import type { SolvedGlobe } from '../../../shared/globe-messages.ts';
 import { Refusal } from '../../api.ts';
+import { job } from '../../job.ts';
 import type { Camera } from '../map/camera.ts';
 import type { World } from '../world.ts';
 import { Orbit } from './orbit.ts';
@@ -19,6 +20,11 @@ export class Globe {
 
   constructor(private readonly world: World) {
     this.orbit = new Orbit(world.camera);
+  }
+
+  /** The last, or until there is one, the rough globe that the job tells of. */
+  get shown(): SolvedGlobe | undefined {
+    return this.last.value ?? (job.value?.kind === 'globe' ? (job.value.detail as SolvedGlobe) : undefined);
   }
 
   get camera(): Camera {

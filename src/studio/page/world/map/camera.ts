@@ -24,9 +24,13 @@ export class Camera {
   constructor(
     readonly width: number,
     readonly height: number,
-    /** Its left and right edges do not meet. */
-    readonly isFlat = false,
+    private readonly isFlatNow = () => false,
   ) {}
+
+  /** Its left and right edges do not meet. */
+  get isFlat(): boolean {
+    return this.isFlatNow();
+  }
 
   private fitted({ clientWidth, clientHeight }: Screen): View {
     const room = (screenPx: number) => Math.max(screenPx - 2 * MARGIN_PX, MARGIN_PX);

@@ -14,7 +14,7 @@ export interface Drag {
 export interface Tool {
   /** The ring that follows the pointer, in the painting's pixels; 0 for none. */
   diameterPx: number;
-  press(at: Point, event: PointerEvent): Drag | undefined;
+  press(at: Point, event: { altKey: boolean }): Drag | undefined;
 }
 
 const ZOOM_A_NOTCH = 1.25;
@@ -155,6 +155,9 @@ export function MapView(props: Props) {
     camera.pointer.value = null;
     placeRing();
   };
+  const dab = (event: KeyboardEvent) => {
+    if (event.key === 'Enter') tool?.press(camera.viewOn(screen()), event)?.end();
+  };
   const wheel = (event: WheelEvent) => {
     event.preventDefault();
     camera.zoom(screen(), zoomOf(event), onScreen(event));
@@ -166,6 +169,8 @@ export function MapView(props: Props) {
         ref={canvas}
         class={tool ? 'map with-tool' : 'map'}
         aria-label={label}
+        tabIndex={0}
+        onKeyDown={dab}
         onPointerDown={press}
         onPointerMove={move}
         onPointerUp={release}
@@ -174,6 +179,7 @@ export function MapView(props: Props) {
         onWheel={wheel}
         onContextMenu={(event) => event.preventDefault()}
       />
+      {tool && <div class="sight" />}
       <div ref={ring} class="ring" />
     </>
   );

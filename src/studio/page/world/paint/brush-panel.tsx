@@ -8,7 +8,7 @@ import { api } from '../../api.ts';
 import { isJobRunning } from '../../job.ts';
 import { Button, Fold, Section, Tabs } from '../../ui/controls.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
-import { Field, SelectField, TextField } from '../../ui/fields.tsx';
+import { ColourField, SelectField, TextField } from '../../ui/fields.tsx';
 import { Swatch } from '../map/key.tsx';
 import type { TypedClass, TypedMark, World } from '../world.ts';
 import { type Brushes, ERASER } from './brushes.ts';
@@ -127,22 +127,6 @@ function Remove({ world, brushes }: Props) {
   );
 }
 
-function ColourField({ world, brushes }: Props) {
-  const rgb = brushes.entries[brushes.index].rgb ?? [0, 0, 0];
-  const hex = `#${rgb.map((channel) => channel.toString(16).padStart(2, '0')).join('')}`;
-  const choose = (next: string) =>
-    recolourEntry(
-      world,
-      brushes,
-      [1, 3, 5].map((at) => Number.parseInt(next.slice(at, at + 2), 16)),
-    );
-  return (
-    <Field label="Colour" unit={rgb.join(', ')} help="What is painted with it changes too">
-      {(id) => <input id={id} type="color" value={hex} onChange={(event) => choose(event.currentTarget.value)} />}
-    </Field>
-  );
-}
-
 function Generating({ world }: { world: World }) {
   const [source, ...details] = draftReport.value;
   return (
@@ -213,7 +197,12 @@ export function BrushPanel({ world, brushes }: Props) {
       {entry && (
         <Section key={noun + index} title={entry.name} actions={<Remove world={world} brushes={brushes} />}>
           <NameField world={world} brushes={brushes} />
-          <ColourField world={world} brushes={brushes} />
+          <ColourField
+            label="Colour"
+            help="What is painted with it changes too"
+            value={entry.rgb ?? null}
+            onChange={(rgb) => recolourEntry(world, brushes, rgb)}
+          />
           <Fields world={world} index={index} />
         </Section>
       )}

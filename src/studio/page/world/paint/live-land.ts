@@ -1,47 +1,70 @@
-import { decode } from '@msgpack/msgpack';
 import { signal } from '@preact/signals';
-import type { LiveLand as Land } from '../../../../commands/painted/live.ts';
-import { Refusal, request } from '../../api.ts';
+import type { OpenLand } from '../../../shared/view-messages.ts';
+import { api, Refusal } from '../../api.ts';
 import type { World } from '../world.ts';
 
 /** The window is then wide enough for the canvas to share it. */
 const ROOM_PX = 1200;
+/** Land settles once the brush has rested this long. */
+const REST_MS = 400;
 
-/** The eroded land of what is on screen. One solve runs at a time, and the next is of the latest stroke. */
+/** The eroded land of what is on screen: rough at once, and then settled. One of each is solved at a time. */
 export class LiveLand {
   readonly isShown = signal(innerWidth >= ROOM_PX);
   /** The last good land stays while a later version is refused. */
-  readonly last = signal<{ version: string; land?: Land; problem?: string } | null>(null);
-  private isBusy = false;
+  readonly last = signal<{ version: string; land?: OpenLand; problem?: string } | null>(null);
+  private readonly solving = new Set<'rough' | 'settled'>();
+  private timer = 0;
+  private watchers = 0;
 
   constructor(private readonly world: World) {}
 
-  get isStale(): boolean {
+  private get isStale(): boolean {
     return this.last.value?.version !== this.world.version;
   }
 
-  async follow(): Promise<void> {
-    if (this.isBusy) return;
-    this.isBusy = true;
-    try {
-      while (this.isShown.value && this.isStale) await this.solve();
-    } finally {
-      this.isBusy = false;
-    }
+  get isSettled(): boolean {
+    return !this.isStale && !!(this.last.value?.problem || this.last.value?.land?.isSettled);
   }
 
-  private async solve(): Promise<void> {
-    const { version } = this.world;
+  readonly follow = (): void => {
+    clearTimeout(this.timer);
+    if (this.watchers === 0 || this.isSettled) return;
+    if (this.isStale) void this.solve('rough');
+    else this.timer = window.setTimeout(() => this.solve('settled'), REST_MS);
+  };
+
+  /** Follows the world until what it returns is called. The land is then forgotten, as the server will forget its scene. */
+  readonly watch = () => {
+    this.watchers++;
+    return () => {
+      this.watchers--;
+      clearTimeout(this.timer);
+      this.last.value = null;
+    };
+  };
+
+  private async solve(stage: 'rough' | 'settled'): Promise<void> {
+    if (this.solving.has(stage)) return;
+    const { world } = this;
+    const { version } = world;
+    const show = (land: OpenLand | undefined, problem?: string) => {
+      // Rough land keeps up with a long stroke, a little behind it.
+      if (this.watchers > 0 && (stage === 'rough' || version === world.version))
+        this.last.value = { version, land, problem };
+    };
+    this.solving.add(stage);
     try {
-      await this.world.ready();
-      const land = decode(await (await request('POST', 'world/land')).arrayBuffer()) as Land;
-      // Any typed array arrives as its bytes.
-      this.last.value = { version, land: { ...land, topsM: new Float32Array(land.topsM.slice().buffer) } };
+      await world.ready();
+      show(await api<OpenLand>('POST', 'view/land', { mayBeRough: stage === 'rough' }));
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      this.last.value = { version, land: this.last.value?.land, problem: error.fault.reason };
-      if (error.status === 422 && this.world.faults.length === 0 && error.fault.path)
-        this.world.refusal.value = { fault: error.fault, version };
+      show(this.last.value?.land, error.fault.reason);
+      if (error.status === 422 && world.faults.length === 0 && error.fault.path)
+        world.refusal.value = { fault: error.fault, version };
+    } finally {
+      this.solving.delete(stage);
     }
+    this.follow();
   }
 }

@@ -129,6 +129,7 @@ export function PaintTab(props: Props) {
   };
   useKeys([
     ...TOOLS.map(({ name, label, key }) => ({ keys: [key], does: label, run: () => take(props, name) })),
+    { keys: ['Enter'], does: 'With the focus on the map, use the tool at its middle' },
     { keys: ['Alt+click'], does: 'Pick, with any tool' },
     { keys: ['[ and ]', '[', ']'], does: 'Brush size', run: (key) => brushes.step(key === '[' ? -1 : 1) },
     {

@@ -7,9 +7,11 @@ import {
   MOST_REGIONS_LISTED,
   percent,
 } from '../../../../core/input/figures.ts';
+import { renameKey, setValue } from '../../../../core/input/json-patch.ts';
 import type { PlanReport } from '../../../../painting/plan/report.ts';
 import { resolveManifest } from '../../../../painting/settings/manifest.ts';
 import { Button, Fold, Problem, Section } from '../../ui/controls.tsx';
+import { SelectField } from '../../ui/fields.tsx';
 import { Facts, Table } from '../../ui/tables.tsx';
 import type { World } from '../world.ts';
 import type { Planning } from './planning.ts';
@@ -18,6 +20,12 @@ import { RangeSetting, Setting } from './setting.tsx';
 export function reroll({ manifest, settings }: World): void {
   const seed = Math.floor(Math.random() * 99_999);
   manifest.set(['seed'], seed === settings.seed ? seed + 1 : seed);
+}
+
+/** It stays as wide, under the key that its new shape has for that. */
+function reshape({ manifest }: World, shape: string): void {
+  const [from, to] = shape === 'flat' ? ['circumference_km', 'width_km'] : ['width_km', 'circumference_km'];
+  manifest.edit((text) => setValue(renameKey(text, ['planet'], from, to), ['planet', 'shape'], shape));
 }
 
 function PlanetFields({ world }: { world: World }) {
@@ -43,6 +51,13 @@ function PlanetFields({ world }: { world: World }) {
       <Setting {...inPixels('coast_jitter_px', 'Shores move by up to #')} label="Coast jitter" />
       <Setting {...inPixels('coast_jitter_wavelength_px', 'Bays are up to # wide')} label="Bay width" />
       <Fold title="Size, patterns and regions">
+        <SelectField
+          label="Shape"
+          options={['flat', 'cylinder', 'sphere']}
+          value={planet.shape}
+          error={world.faultAt(['planet', 'shape'])}
+          onChange={(shape) => reshape(world, shape)}
+        />
         <Setting
           {...at(isFlat ? 'width_km' : 'circumference_km')}
           label={isFlat ? 'Width' : 'Circumference'}

@@ -8,6 +8,7 @@ import { manifestSchema } from '../../../../painting/settings/manifest.ts';
 import { overlayLegendSchema } from '../../../../painting/settings/overlay-legend.ts';
 import { withGroupTurned } from '../../../shared/set-aside.ts';
 import type { Draft } from '../../draft.ts';
+import { unitInWords } from '../../editor/help.tsx';
 import { Problem } from '../../ui/controls.tsx';
 import { CheckField, NumberField, SelectField } from '../../ui/fields.tsx';
 import type { World } from '../world.ts';
@@ -49,7 +50,7 @@ export function Setting({ world, path, label, ...rest }: Props & { placeholder?:
       key={path.join()}
       label={label}
       help={help}
-      unit={field.unit}
+      unit={unitInWords(field.unit)}
       value={value as number | undefined}
       placeholder={field.default as number | null}
       error={world.faultAt(path)}
