@@ -14,6 +14,22 @@ export const square = (side: number, pixel_size: number) => ({ width: side, heig
 export const savedConfig = (config: object, name = 'config.json') => saved(name, { schema_version: 1, ...config });
 export const generating = (config: string) => [config, '--output-dir', freshOut()];
 
+/** A DEM of mountains, 65 km wide. */
+export function demOf(side: number): string {
+  const path = join(scratchFolder(), `dem-${side}.tif`);
+  const layers = [{ type: 'noise', stack: [{ wavelength: 6000, amplitude: 700, octaves: 7, fractal: 'ridged' }] }];
+  const outputs = [{ type: 'heightmap', path, compression: 'none', region: square(side, 65_536 / side) }];
+  if (!existsSync(path)) timeCommand([savedConfig({ layers, outputs })]);
+  return path;
+}
+
+/** A config that takes that DEM from 1024² to a finer grid, uncompressed. */
+export const refining = (process: string, side: number) => ({
+  base: { type: 'raster', path: demOf(1024), pixel_size: 65_536 / side },
+  layers: [{ type: 'refine', process }],
+  outputs: [{ type: 'heightmap', path: 'a.tif', compression: 'none' }],
+});
+
 /** A gallery scene at 2048², or as many samples over a whole body, with heights, albedo and materials. */
 export function galleryScene(name: string): string {
   const example = exampleOf(name);

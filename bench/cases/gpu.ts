@@ -1,26 +1,30 @@
-// The landing site at 16,000², uncompressed, on the GPU against two CPU threads. It needs a real GPU.
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+// Large uncompressed heightmaps on the GPU, beside two CPU threads and beside all cores. It needs a real GPU.
+import { availableParallelism } from 'node:os';
+import { resolve } from 'node:path';
 import { listBackends } from '../../src/commands/gpu/list.ts';
-import { compare, scratchFolder, timeCommand } from '../measure.ts';
+import { generating, HAS_LOLA, jsonAt, LANDING_SITE, refining, savedConfig, square } from '../jobs.ts';
+import { compare, skip, timeCommand } from '../measure.ts';
 
-const site = JSON.parse(readFileSync('bench/configs/landing-site.json', 'utf8'));
-site.base = { ...site.base, path: resolve('bench/configs', site.base.path), pixel_size: site.base.pixel_size / 4 };
-site.outputs = [{ type: 'heightmap', path: 'site.tif', compression: 'none' }];
 const [device] = (await listBackends()).gpu.devices;
+const heightmap = { type: 'heightmap', path: 'a.tif', compression: 'none' };
 
-if (!device || device.software) {
-  console.log('  skipped: it needs a real GPU');
-} else if (!existsSync(site.base.path)) {
-  console.log('  skipped: it needs the LOLA DEM in ../shared/data');
-} else {
-  const config = join(scratchFolder(), 'site.json');
-  writeFileSync(config, JSON.stringify(site));
-  const run = (...args: string[]) => timeCommand([config, '--checkpoint', 'never', ...args]);
-  await compare(
-    `\`landing-site\` at 16,000² on ${device.name}`,
-    () => run('--backend', 'gpu'),
-    'Two CPU threads',
-    () => run('--threads', '2'),
-  );
+async function besideCpu(job: string, config: () => object): Promise<void> {
+  if (!device || device.software) return skip(job, 'a real GPU');
+  const run = (...args: string[]) => timeCommand([...generating(savedConfig(config())), ...args]);
+  for (const threads of new Set([2, availableParallelism()])) {
+    const onCpu = () => run(`--threads=${threads}`);
+    await compare(`${job}, on ${device.name}`, () => run('--backend=gpu'), `${threads} CPU threads`, onCpu);
+  }
 }
+
+const site = jsonAt(LANDING_SITE);
+const base = { ...site.base, path: resolve('bench/configs', site.base.path), pixel_size: site.base.pixel_size / 4 };
+if (HAS_LOLA) await besideCpu('`landing-site` at 16,000²', () => ({ ...site, base, outputs: [heightmap] }));
+else skip('`landing-site` at 16,000²', '../shared/data');
+
+await besideCpu('`refine` by water, 1024² to 16,384²', () => refining('water', 16_384));
+
+await besideCpu('Barchanoid dunes at 8192²', () => ({
+  layers: [{ type: 'dunes', shape: 'barchanoid' }],
+  outputs: [{ ...heightmap, region: square(8192, 2) }],
+}));

@@ -1,18 +1,7 @@
 // Whole commands beside GDAL's, and a bake beside FastScape's solver, whose Python is named by FASTSCAPE_PYTHON.
 import { spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { continent, generating, savedConfig, square } from '../jobs.ts';
-import { compare, freshOut, scratchFolder, skip, timeCommand, timeProgram } from '../measure.ts';
-
-/** A DEM of mountains, 65 km wide. */
-function demOf(side: number): string {
-  const path = join(scratchFolder(), `dem-${side}.tif`);
-  const layers = [{ type: 'noise', stack: [{ wavelength: 6000, amplitude: 700, octaves: 7, fractal: 'ridged' }] }];
-  const outputs = [{ type: 'heightmap', path, compression: 'none', region: square(side, 65_536 / side) }];
-  if (!existsSync(path)) timeCommand([savedConfig({ layers, outputs })]);
-  return path;
-}
+import { continent, demOf, generating, refining, savedConfig } from '../jobs.ts';
+import { compare, freshOut, skip, timeCommand, timeProgram } from '../measure.ts';
 
 async function besideGdal(job: string, config: () => object, program: string, args: () => string[]) {
   if (spawnSync(program, ['--version']).error) return skip(job, 'GDAL');
@@ -36,11 +25,7 @@ for (const compression of ['lzw', 'deflate']) {
 for (const process of ['water', 'impacts']) {
   await besideGdal(
     `\`refine\` by ${process}, 1024² to 8192², beside a plain cubic spline`,
-    () => ({
-      base: { type: 'raster', path: demOf(1024), pixel_size: 8 },
-      layers: [{ type: 'refine', process }],
-      outputs: [{ type: 'heightmap', path: 'a.tif', compression: 'none' }],
-    }),
+    () => refining(process, 8192),
     'gdalwarp',
     () => ['-r', 'cubicspline', '-ts', '8192', '8192', demOf(1024)],
   );
