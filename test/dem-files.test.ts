@@ -2,7 +2,7 @@
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { deflateSync } from 'node:zlib';
+import { deflateSync, gzipSync } from 'node:zlib';
 import sharp from 'sharp';
 import { DataTexture, FloatType, RGBAFormat } from 'three';
 import { EXRExporter } from 'three/addons/exporters/EXRExporter.js';
@@ -94,21 +94,52 @@ describe('through GDAL', () => {
     await expect(load({ path: 'notes.doc' })).rejects.toThrow('not recognized');
   });
 
+  withGdal('a VRT has voids between its sources, and their unit unless it changes their values', async () => {
+    mkdirSync(at('feet'));
+    translate('feet/west.tif', '-a_nodata none -srcwin 0 0 100 12');
+    translate('feet/east.tif', '-a_nodata none -srcwin 520 0 10 12');
+    write(
+      'feet/west.tif.aux.xml',
+      '<PAMDataset><PAMRasterBand band="1"><UnitType>ft</UnitType></PAMRasterBand></PAMDataset>',
+    );
+    gdal('gdalbuildvrt', '-q', at('feet.vrt'), at('feet/west.tif'), at('feet/east.tif'));
+    write('feet.vrt', readFileSync(at('feet.vrt'), 'utf8').replaceAll('>feet/', '>feet\\'));
+    const terrain = await load({ path: 'feet.vrt' });
+    for (const x of [PLACE[0], 510_490])
+      expect(terrain.heightAt(x, PLACE[1], 1)).toBeCloseTo(0.3048 * hills(x, PLACE[1]), 3);
+    for (const x of [502_010, 510_390]) expect(terrain.heightAt(x, PLACE[1], 1)).toBeNaN();
+    gdal('gdal_translate', '-q', '-scale', '0', '1', '0', '0.3048', at('feet/west.tif'), at('metres.vrt'));
+    write('metres.vrt', readFileSync(at('metres.vrt'), 'utf8').replace(/<UnitType>.*/, ''));
+    expect((await load({ path: 'metres.vrt' })).heightAt(...PLACE, 1)).toBeCloseTo(0.3048 * hills(...PLACE), 3);
+  });
+
+  /** The label of an image of 8 by 4 cells on Mars. */
+  const pdsLabel = (name, image, projection) =>
+    `PDS_VERSION_ID = PDS3\nRECORD_TYPE = FIXED_LENGTH\nRECORD_BYTES = 32\n^IMAGE = "${name}"\nTARGET_NAME = MARS
+    OBJECT = IMAGE\nLINES = 4\nLINE_SAMPLES = 8\nSAMPLE_BITS = 32\n${image}\nEND_OBJECT = IMAGE
+    OBJECT = IMAGE_MAP_PROJECTION\nMAP_PROJECTION_TYPE = "SIMPLE CYLINDRICAL"\nCOORDINATE_SYSTEM_NAME = PLANETOCENTRIC
+    A_AXIS_RADIUS = 3396.0 <KM>\nB_AXIS_RADIUS = 3396.0 <KM>\nC_AXIS_RADIUS = 3396.0 <KM>\nCENTER_LATITUDE = 0.0
+    ${projection}\nEND_OBJECT = IMAGE_MAP_PROJECTION\nEND\n`;
+  const eighths = new Float32Array(8 * 4).map((_, i) => i / 8);
+
   test('a PDS3 image of radii in kilometres, named in place of its label', async () => {
-    write(
-      'RADII.IMG',
-      new Float32Array(8 * 4).map((_, i) => i / 8),
-    );
-    write(
-      'RADII.LBL',
-      `PDS_VERSION_ID = PDS3\nRECORD_TYPE = FIXED_LENGTH\nRECORD_BYTES = 32\n^IMAGE = "radii.img"\nTARGET_NAME = MARS
-      OBJECT = IMAGE\nLINES = 4\nLINE_SAMPLES = 8\nSAMPLE_TYPE = PC_REAL\nSAMPLE_BITS = 32\nUNIT = KILOMETER\nOFFSET = 3395.0\nEND_OBJECT = IMAGE
-      OBJECT = IMAGE_MAP_PROJECTION\nMAP_PROJECTION_TYPE = "SIMPLE CYLINDRICAL"\nCOORDINATE_SYSTEM_NAME = PLANETOCENTRIC
-      A_AXIS_RADIUS = 3396.0 <KM>\nB_AXIS_RADIUS = 3396.0 <KM>\nC_AXIS_RADIUS = 3396.0 <KM>\nCENTER_LATITUDE = 0.0\nCENTER_LONGITUDE = 0.0
-      MAP_SCALE = 1 <KM/PIXEL>\nLINE_PROJECTION_OFFSET = 3.5\nSAMPLE_PROJECTION_OFFSET = -0.5\nEND_OBJECT = IMAGE_MAP_PROJECTION\nEND\n`,
-    );
+    const place = 'MAP_SCALE = 1 <KM/PIXEL>\nLINE_PROJECTION_OFFSET = 3.5\nSAMPLE_PROJECTION_OFFSET = -0.5';
+    write('RADII.IMG', eighths);
+    write('RADII.LBL', pdsLabel('radii.img', 'SAMPLE_TYPE = PC_REAL\nUNIT = KILOMETER\nOFFSET = 3395.0', place));
     const { heights } = await (await load({ path: 'RADII.IMG' })).grid();
     expect([heights[0], heights[20]]).toEqual([-1000, 1500]);
+    write('RADII.LBL', pdsLabel('radii.img', 'SAMPLE_TYPE = LSB_INTEGER', place));
+    await expect(load({ path: 'RADII.IMG' })).rejects.toThrow('32-bit integers');
+  });
+
+  test.each([0, 1])('a PDS3 map that counts its cells from %i lies within the bounds that it states', async (first) => {
+    const place = `CENTER_LONGITUDE = 180\nMAP_RESOLUTION = 2 <PIXEL/DEGREE>\nMAP_SCALE = ${(3396 * Math.PI) / 360} <KM/PIXEL>
+      MAXIMUM_LATITUDE = 44 <DEGREE>\nWESTERNMOST_LONGITUDE = 90 <DEGREE>
+      LINE_PROJECTION_OFFSET = ${87.5 + first}\nSAMPLE_PROJECTION_OFFSET = ${179.5 + first}`;
+    write(`from${first}.img`, eighths);
+    write(`from${first}.lbl`, pdsLabel(`from${first}.img`, 'SAMPLE_TYPE = PC_REAL', place));
+    const terrain = await load({ path: `from${first}.lbl` }, { body: { type: 'sphere', radius: 3_396_000 } });
+    expect(terrain.heightAt(91.75, 43.25, 1)).toBeCloseTo(11 / 8, 3);
   });
 
   test('SRTM tiles by a pattern, which repeat the cells of their join', async () => {
@@ -117,11 +148,15 @@ describe('through GDAL', () => {
       const cells = Buffer.from(
         Int16Array.from(cellsOf({ width: 1201, height: 1201 }, (column) => column + 1200 * (71 - west))).buffer,
       );
-      write(`srtm/S34W0${west}.hgt`, cells.swap16());
+      cells.swap16();
+      if (west === 70) write('srtm/S34W070.hgt.gz', gzipSync(cells, { level: 1 }));
+      else write('srtm/S34W071.hgt', cells);
     }
     const terrain = await load({ path: 'srtm/*' }, { body: { type: 'sphere', radius: 6_371_000 } });
     for (const east of [-70.0005, -69.9999])
       expect(terrain.heightAt(east, -33.5, 1)).toBeCloseTo(1200 * (east + 71), 6);
+    write('S34W071 (1).hgt', readFileSync(at('srtm/S34W071.hgt')));
+    await expect(load({ path: 'S34W071 (1).hgt' })).rejects.toThrow('named for its south-west corner');
   });
 });
 

@@ -36,8 +36,10 @@ export interface GdalRaster {
   readonly height: number;
   readonly isPicture: boolean;
   readonly declaresVoids: boolean;
-  /** The unit of the bands that state none. */
-  readonly unit: string;
+  /** Of each band; empty if it has none. */
+  readonly units: readonly string[];
+  /** Whether its label numbers cells from 1, so that GDAL places it a cell too far up and left. */
+  readonly countsFromOne: boolean;
   /** Stored values, with NaN for no data. */
   read(band: number, tile: Record<'column' | 'row' | 'width' | 'height', number>): Float32Array | Float64Array;
 }

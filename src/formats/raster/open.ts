@@ -4,6 +4,7 @@ import { InputError, refuse } from '../../core/input/errors.ts';
 import { extensionOf, type Files, type GdalRaster, memoryFile, pathBeside } from '../../core/input/files.ts';
 import { isPattern, pathsLike } from '../../core/input/patterns.ts';
 import { isTiff } from '../geotiff/directory.ts';
+import { shifted } from '../geotiff/placement.ts';
 import { openGeoTiff } from '../geotiff/read.ts';
 import { type RasterFile, readChunked } from './file.ts';
 import { openRaw, RAW_ENDINGS, type RawLayout } from './raw.ts';
@@ -50,14 +51,15 @@ async function openAlone(path: string, files: Files, raw: RawLayout | null): Pro
 
 async function throughGdal(name: string, source: GdalRaster): Promise<RasterFile> {
   const cell = await openGeoTiff(memoryFile(name, source.firstCell));
-  const grid = { ...cell.grid, width: source.width, height: source.height };
+  const transform = source.countsFromOne ? shifted(cell.grid.transform, 1) : cell.grid.transform;
+  const grid = { ...cell.grid, transform, width: source.width, height: source.height };
   const chunks = new Cache<string, Float32Array | Float64Array>(byteLengthOf);
   return {
     ...cell,
     grid,
     isPicture: source.isPicture,
     declaresVoids: source.declaresVoids,
-    unitOf: (band) => cell.unitOf(band) || source.unit,
+    unitOf: (band) => cell.unitOf(band) || source.units[band] || '',
     read: (band, tile) =>
       readChunked(grid, CHUNK, tile, (chunk) =>
         chunks.remember(`${band} ${chunk.column} ${chunk.row}`, () => source.read(band, chunk)),

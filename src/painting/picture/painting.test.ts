@@ -137,6 +137,28 @@ test('a JPEG keeps a strait and ponds whose colour it has blurred', async () => 
   expect(lost.length).toBeLessThan(80);
 });
 
+test.each([75, 90])(
+  'a JPEG of quality %i keeps a beach two pixels wide, and makes none where there is none',
+  async (quality) => {
+    const colours = [
+      [70, 140, 190],
+      [150, 200, 105],
+      [235, 215, 150],
+      [245, 245, 245],
+    ];
+    const classes = [OCEAN, LOWLAND, DESERT, HIGHLAND].map((each, index) => ({ ...each, rgb: colours[index] }));
+    const inlandPx = (x, y) => 31 + 4 * Math.sin(5 * Math.atan2(y - 40, x - 60)) - Math.hypot(x - 60, y - 40);
+    for (const beachPx of [2, 0]) {
+      const classAt = (x, y) => (inlandPx(x, y) < 0 ? 0 : inlandPx(x, y) < beachPx ? 2 : 1);
+      const picture = paint(120, 80, (x, y) => colours[classAt(x, y)]);
+      const found = read(await decode(imageOf(picture).jpeg({ quality })), classes).classes;
+      const shore = found.filter((index, at) => index > 0 && [-120, -1, 1, 120].some((by) => found[at + by] === 0));
+      expect(countOf(shore, beachPx ? 2 : 1) / shore.length).toBeGreaterThan(beachPx ? 0.95 : 0.999);
+      expect(countOf(found, 2)).toBeLessThanOrEqual(1.1 * beachPx * shore.length);
+    }
+  },
+);
+
 testWith('shared')('the atlas as a JPEG holds no class that its PNG lacks there', async () => {
   const inks = inksOf(loadWorld(shared('worlds/atlas/Planet.json')).settings.legend);
   // A part that holds a pole, outlined coasts and a border inland.

@@ -53,7 +53,8 @@ export function readPainting(
   warnDistance: number,
   { wrapsX = true, needsSea = true } = {},
 ): Painting {
-  const picture = stored.hasHalvedColour ? withSharpColour(stored) : stored;
+  const colours = inks.map(({ rgb }) => rgb);
+  const picture = stored.hasHalvedColour ? withSharpColour(stored, colours) : stored;
   const { name: file, width, height } = picture;
   if (Math.min(width, height) < MIN_SIDE_PX) {
     throw new InputError(`is ${width} × ${height}; a painting needs at least ${MIN_SIDE_PX} pixels a side`, { file });
@@ -62,7 +63,6 @@ export function readPainting(
   const isRelief = isGreyRelief(picture);
   if (isRelief && match.unmatched_px > 0) throw heightmapRefusal(picture);
   const raster = { width, height, classes };
-  const colours = inks.map(({ rgb }) => rgb);
   const strays = { strays: strayRuns, distance: Math.max(warnDistance, LEAST_LETTERING_DISTANCE) };
   const lettering = dissolveLettering(raster, pixelWords(picture), colours, strays);
   const despeckled = despeckle(raster, pixelWords(picture), inks);

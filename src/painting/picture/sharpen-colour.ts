@@ -4,7 +4,9 @@
  * He et al. (2013): fit that line to the blurred brightness, and read it at the sharp one.
  */
 import { clamp } from '../../core/math/curves.ts';
+import type { Rgb } from '../settings/shared-fields.ts';
 import type { Picture } from './picture.ts';
+import { restoreBands } from './thin-bands.ts';
 
 /** What halving and enlarging again does to colour, along each axis. */
 const BLUR = [1, 2, 3, 2, 1].map((weight) => weight / 9);
@@ -13,7 +15,7 @@ const REACH = 2;
 const LEAST_STEP = 12;
 const NOISE_VARIANCE = 4;
 
-export function withSharpColour(picture: Picture): Picture {
+export function withSharpColour(picture: Picture, colours: (Rgb | null)[]): Picture {
   const { width, height, rgba } = picture;
   const sharp = new Uint8Array(rgba);
   const luma = new Uint8Array(width * height);
@@ -59,5 +61,6 @@ export function withSharpColour(picture: Picture): Picture {
       if (acrossBend + downBend > LEAST_STEP) sharpen(at);
     }
   }
+  restoreBands(picture, luma, colours, sharp);
   return { ...picture, rgba: sharp, hasHalvedColour: false };
 }

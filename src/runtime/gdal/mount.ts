@@ -58,7 +58,8 @@ export function mountDisk(FS: FileSystem, onFault: (message: string) => void) {
       stream_ops: streamOperations,
     });
   const nodeOperations = {
-    lookup: (parent: Node, name: string) => nodeAt(parent, name, join(parent.path, name)),
+    // A VRT from Windows has backslashes.
+    lookup: (parent: Node, name: string) => nodeAt(parent, name, join(parent.path, withSlashes(name))),
     getattr: ({ path, mode }: Node) => Object.assign(statsOf(path), { mode }),
     readdir: ({ path }: Node) => reading(() => readdirSync(path)),
     mknod: () => fail(READ_ONLY),

@@ -1,25 +1,30 @@
 /** What GDAL's thread does: it describes rasters, and converts the windows that are asked for. */
-import { mkdirSync, statSync } from 'node:fs';
+import { mkdirSync, readFileSync, statSync } from 'node:fs';
 import { byteLengthOf, Cache } from '../../core/cache.ts';
 import type { Tile } from '../../core/geometry/grid.ts';
 import { InputError, rewriteRefusal } from '../../core/input/errors.ts';
+import { withSlashes } from '../../core/input/files.ts';
 import { onFile } from '../disk.ts';
 import type { Gdal } from './emscripten.ts';
 import type { Description, GdalTasks } from './messages.ts';
+import { checkSampleType, countsFromOne, labelledUnit, type PdsLabel } from './pds-label.ts';
+import { blankGaps, changesValues, placesOfSources } from './vrt.ts';
 
 /** What is used of `gdalinfo -json`. */
 interface Info {
   driverShortName: string;
   files?: string[];
   size: [number, number];
-  bands: { type: string; noDataValue?: unknown; mask?: object; colorTable?: object }[];
-  metadata?: { 'json:PDS'?: object };
+  bands: { type: string; unit?: string; noDataValue?: unknown; mask?: object; colorTable?: object }[];
+  metadata?: { 'json:PDS'?: PdsLabel };
 }
 
 interface Source {
   readonly description: Description;
   readonly stamp: string;
   readonly info: Info;
+  /** For a mosaic, the cells that it has sources for. */
+  readonly covered: Tile[] | undefined;
   /** What GDAL opens, and how its bands are then to be taken. */
   path: string;
   expansion: string[];
@@ -30,6 +35,8 @@ const PICTURES = ['PNG', 'JPEG', 'WEBP', 'BMP', 'GIF', 'BIGGIF', 'PNM'];
 /** These can be read only from their start, so one that outgrows GDAL's cache is copied to a tiled file first. */
 const SEQUENTIAL = [...PICTURES, 'XYZ'];
 const MAX_UNSPILLED_BYTES = 24 * 2 ** 20;
+const HGT_RULE = 'an SRTM tile is named for its south-west corner, as N46E007.hgt is, and holds 1201² or 3601² cells';
+const GZIP = '/vsigzip/';
 const MAX_OPEN = 8;
 const FLOAT32_HOLDS = ['Byte', 'Int8', 'Int16', 'UInt16', 'Float32'];
 const ONE_CELL = '<VRTDataset rasterXSize="1" rasterYSize="1"><VRTRasterBand dataType="Byte" band="1"/></VRTDataset>';
@@ -43,13 +50,6 @@ const hasVoids = ({ noDataValue, mask, colorTable }: Info['bands'][number]): boo
 function stampOf(files: readonly string[]): string {
   const stats = files.map((path) => onFile(path, () => statSync(path)));
   return stats.map(({ size, mtimeMs }) => `${size} ${mtimeMs}`).join();
-}
-
-/** GDAL leaves out the unit that a PDS3 label gives its image. */
-function labelledUnit(label: unknown): string {
-  if (typeof label !== 'object' || label === null) return '';
-  const { IMAGE, UNCOMPRESSED_FILE } = label as { IMAGE?: { UNIT?: unknown }; UNCOMPRESSED_FILE?: object };
-  return typeof IMAGE?.UNIT === 'string' ? IMAGE.UNIT : labelledUnit(UNCOMPRESSED_FILE);
 }
 
 export class Rasters implements GdalTasks {
@@ -71,7 +71,10 @@ export class Rasters implements GdalTasks {
     const key = JSON.stringify([path, siblings]);
     const known = this.byKey.get(key);
     if (known && known.stamp === stampOf(known.description.files)) return known.description;
-    const source = this.using(this.gdal.disk.inside(path), (dataset) => this.sourceOf(path, dataset));
+    const source = rewriteRefusal(
+      () => this.using(this.inside(path), (dataset) => this.sourceOf(path, dataset)),
+      (error) => (/\.hgt\b/i.test(path) && /not recognized/.test(error.reason) ? new InputError(HGT_RULE) : error),
+    );
     this.byKey.set(key, source);
     this.sources.push(source);
     return source.description;
@@ -95,6 +98,8 @@ export class Rasters implements GdalTasks {
     return cell;
   }
 
+  private inside = (path: string) => (/\.gz$/i.test(path) ? GZIP : '') + this.gdal.disk.inside(path);
+
   private using<Result>(path: string, work: (dataset: number) => Result): Result {
     const dataset = this.gdal.open(path);
     try {
@@ -117,8 +122,17 @@ export class Rasters implements GdalTasks {
     return found;
   }
 
+  /** GDAL's copy of a cell has no unit, nor has a mosaic that of its sources. */
+  private unitsOf({ driverShortName, bands, files = [], metadata }: Info): string[] {
+    const [own, first] = files.filter((path) => !/\.(xml|ovr|msk)$/i.test(path));
+    const inherits = driverShortName === 'VRT' && first && !changesValues(readFileSync(this.onDisk(own), 'latin1'));
+    const unit = inherits ? this.unitsOf(this.using(first, this.infoOf))[0] : labelledUnit(metadata?.['json:PDS']);
+    return bands.map((band) => band.unit || unit);
+  }
+
+  private onDisk = (path: string) => this.gdal.disk.inWords(withSlashes(path).replace(GZIP, ''));
+
   private sourceOf(path: string, dataset: number): Source {
-    const { disk } = this.gdal;
     const info = this.infoOf(dataset);
     const {
       driverShortName: driver,
@@ -129,8 +143,9 @@ export class Rasters implements GdalTasks {
     const isPicture = PICTURES.includes(driver);
     // A palette is only a way to make a picture smaller.
     const expansion = isPicture && bands[0].colorTable ? ['-expand', 'rgba'] : [];
-    const files = [...new Set([path, ...Array.from(this.filesOf(info), disk.inWords)])];
+    const files = [...new Set([path, ...Array.from(this.filesOf(info), this.onDisk)])];
     this.checkWhole(dataset, info, path);
+    checkSampleType(info.metadata?.['json:PDS'], bands[0].type);
     const description: Description = {
       id: this.sources.length,
       files,
@@ -138,11 +153,13 @@ export class Rasters implements GdalTasks {
       height,
       isPicture,
       declaresVoids: bands.some(hasVoids),
-      unit: labelledUnit(info.metadata?.['json:PDS']),
+      units: this.unitsOf(info),
+      countsFromOne: countsFromOne(info.metadata?.['json:PDS']),
       firstCell: this.translated(dataset, ['-of', 'GTiff', '-srcwin', 0, 0, 1, 1, '-mask', 'none', ...expansion]),
     };
     const needsSpilling = expansion.length > 0 || (SEQUENTIAL.includes(driver) && bytesOf(info) > MAX_UNSPILLED_BYTES);
-    return { description, stamp: stampOf(files), info, path: disk.inside(path), expansion, needsSpilling };
+    const covered = driver === 'VRT' ? placesOfSources(readFileSync(path, 'latin1')) : undefined;
+    return { description, stamp: stampOf(files), info, covered, path: this.inside(path), expansion, needsSpilling };
   }
 
   /** GDAL reads zeros past the end of a raw file, unless it goes by whole rows; for ENVI it does so even then. */
@@ -200,7 +217,8 @@ export class Rasters implements GdalTasks {
     return dataset;
   }
 
-  private convert(source: Source, band: number, { column, row, width, height }: Tile): Float32Array | Float64Array {
+  private convert(source: Source, band: number, tile: Tile): Float32Array | Float64Array {
+    const { column, row, width, height } = tile;
     if (source.stamp !== stampOf(source.description.files)) throw new InputError('it changed while it was in use');
     const isExpanded = source.expansion.length > 0;
     const stored = source.info.bands[isExpanded ? 0 : band];
@@ -208,27 +226,14 @@ export class Rasters implements GdalTasks {
     const { buffer } = this.translated(this.datasetOf(source), [
       ...['-of', 'ENVI', '-co', 'INTERLEAVE=BSQ', '-ot', isSingle ? 'Float32' : 'Float64'],
       // The values need no place, and ENVI cannot hold every one.
-      ...[
-        '-srcwin',
-        column,
-        row,
-        width,
-        height,
-        '-a_ullr',
-        0,
-        1,
-        1,
-        0,
-        '-a_srs',
-        'LOCAL_CS["none"]',
-        '-a_nodata',
-        'none',
-      ],
+      ...['-a_ullr', 0, 1, 1, 0, '-a_srs', 'LOCAL_CS["none"]', '-a_nodata', 'none'],
+      ...['-srcwin', column, row, width, height],
       ...['-b', band + 1, ...(isExpanded || hasVoids(stored) ? ['-b', `mask,${band + 1}`] : []), '-mask', 'none'],
     ]);
     const both = isSingle ? new Float32Array(buffer) : new Float64Array(buffer);
     const values = both.slice(0, width * height);
     for (let i = values.length; i < both.length; i++) if (both[i] === 0) values[i - values.length] = Number.NaN;
+    if (source.covered) blankGaps(values, tile, source.covered);
     return values;
   }
 }
