@@ -3,23 +3,30 @@ import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { createTerrain } from '../src/browser.ts';
 import { openProject } from '../src/commands/open.ts';
+import { openWork } from '../src/commands/recipes.ts';
 import { stats } from '../src/commands/stats.ts';
 import { makeTiles } from '../src/commands/tiles.ts';
-import { exportTerrain, generate, loadTerrain, render } from '../src/index.ts';
+import { bake, exportTerrain, generate, loadTerrain, render } from '../src/index.ts';
+import { mergeShards, runShard } from '../src/runtime/farm/shards.ts';
 import { Samples } from '../src/terrain/samples.ts';
 import {
   pngOf,
+  readCesium,
   readGazebo,
   readGlb,
   readGodot,
+  readMujoco,
+  readTerrarium,
   readUnity,
   readUnreal,
   readUsd,
   worstError,
 } from './support/exports.ts';
 import { gdal, gdalValues } from './support/gdal.ts';
+import { gpuTest } from './support/gpu.ts';
+import { contentsOf } from './support/runs.ts';
 import { workspace } from './support/workspace.ts';
-import { differences } from './support/worlds.ts';
+import { differences, disc, GREEN, paint, SEA, worldFiles } from './support/worlds.ts';
 
 const STORED = 'test/pinned/world-v1';
 const REGION = { width: 96, height: 80, pixel_size: 2, centre_x: 480, centre_y: -300 };
@@ -95,6 +102,8 @@ test('so does every export', async () => {
     gazebo: readGazebo,
     usd: async (report) => meshes(await readUsd(report)),
     gltf: async (report) => meshes(await readGlb(report.folder, 'terrain.glb')),
+    blender: async (report) => meshes(await readGlb(report.folder, 'terrain.glb')),
+    mujoco: readMujoco,
   };
   for (const [target, read] of Object.entries(readers)) {
     const request = { ...ONE, target, out: path(target), centre: [480, -300], extentM: [60, 60], spacingM: 2 };
@@ -107,6 +116,59 @@ test('so does every export', async () => {
       target,
     ).toBeLessThan(2.5e-3);
   }
+});
+
+test('and so do web tiles, at each zoom, with the boulders in their heights', async () => {
+  const { path } = world();
+  const terrain = await loadTerrain(path('Bake_001'));
+  const request = { ...ONE, target: 'terrarium', tile: 256, centre: [480, -300], extentM: [60, 60], spacingM: 2 };
+  const report = await exportTerrain(path('Planet.json'), { ...request, out: path('out') });
+  const equatorM = 2 * Math.PI * 6_378_137;
+  const points = (await readTerrarium(report)).filter(({ x, y }) => equatorM * Math.hypot(x, y) < 90);
+  expect(points.length).toBeGreaterThan(1000);
+  const errorsM = points.map(
+    ({ zoom, x, y, z }) => z - terrain.heightAt(480 + x * equatorM, -300 + y * equatorM, equatorM / 256 / 2 ** zoom),
+  );
+  expect(Math.max(...errorsM.map(Math.abs))).toBeLessThan(1 / 512 + 1e-4);
+});
+
+test("and Cesium's tiles of a round world", async () => {
+  const painting = paint(64, 32, (x, y) => (disc(64, 2, 12, 10)(x, y) ? GREEN : SEA));
+  const { path } = workspace(await worldFiles(painting, { planet: { shape: 'sphere', circumference_km: 0.512 } }));
+  await bake(path('Planet.json'), ONE);
+  const terrain = await loadTerrain(path('Bake_001'));
+  const report = await exportTerrain(path('Planet.json'), { ...ONE, target: 'cesium', out: path('out'), spacingM: 2 });
+  for (const level of [0, 1]) {
+    const points = readCesium(report, level);
+    expect(Math.max(...points.map(({ z }) => z))).toBeGreaterThan(1);
+    const heightAt = (x, y) => terrain.heightAt(x, y, 4 / 2 ** level);
+    expect(worstError(points, heightAt)).toBeLessThan(report.heights.step_m);
+  }
+});
+
+test('shards of a bake give the bytes of a single run, for a heightmap and for an export', async () => {
+  const { path } = world();
+  const request = { target: 'godot', centre: [480, -300], extentM: [60, 60], spacingM: 2 };
+  await generate(path('config.json'), { ...ONE, outputDir: path('one') });
+  await exportTerrain(path('Planet.json'), { ...ONE, ...request, out: path('one/godot') });
+  for (const recipe of [
+    { command: 'generate', config: path('config.json'), outputDir: path('many') },
+    { command: 'export', source: path('Planet.json'), ...request, out: path('many/godot') },
+  ]) {
+    for (const index of [1, 0]) await runShard(await openWork(recipe, ONE), { index, count: 2 }, {});
+    await mergeShards(await openWork(recipe, ONE), {});
+  }
+  expect(contentsOf(path('many'))).toEqual(contentsOf(path('one')));
+});
+
+gpuTest('the GPU back end gives the heights of a bake, and of a layer on it', async () => {
+  const { path, write, terrane } = world();
+  const config = JSON.parse(readFileSync(path('config.json'), 'utf8'));
+  write('config.json', { ...config, layers: [{ type: 'noise', stack: [{ wavelength: 30, amplitude: 2 }] }] });
+  const { stderr } = terrane(['config.json', '--backend', 'gpu', '--threads', '1']);
+  expect(stderr).toMatch(/on the GPU: base/);
+  const { heights } = await (await loadTerrain(path('config.json'))).grid(REGION);
+  expect(worstOf(heights, gdalValues(path('heights.tif')))).toBeLessThan(1.5e-3);
 });
 
 test("the bake's own grid, stats and an export with no options have its layers", async () => {

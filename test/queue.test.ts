@@ -61,7 +61,7 @@ testWith('redis-server')(
   },
 );
 
-testWith('redis-server')('a run outlasts a restart of Redis, and the same worker then makes tiles', async () => {
+testWith('redis-server')('a run outlasts a restart of Redis, and the same worker then works on a bake', async () => {
   const { url, worker, server, launch, open, expectSame } = await site();
   const warnings = [];
   const running = coordinate(await open('many'), url, { onWarning: (message) => warnings.push(message) });
@@ -75,12 +75,22 @@ testWith('redis-server')('a run outlasts a restart of Redis, and the same worker
   expectSame('many');
   expect(warnings).toContain(`lost ${url}; waiting for it to return`);
 
-  const { planet, path, bake } = await island();
+  const { planet, path, write, bake } = await island();
   await bake();
   for (const out of ['one', 'many']) await makeTiles({ planet, out: path(out), only: [0, 0, 0, 0] }, { threads: 1 });
   await makeTiles({ planet, out: path('one') }, { threads: 1 });
   const tiles = await openWork({ command: 'tiles', planet, out: path('many') }, {});
   expect(await coordinate(tiles, url, {})).toMatchObject({ made: 1, kept: 1 });
+  const outputs = [{ type: 'heightmap', path: 'heights.tif' }];
+  const config = write('c.json', { schema_version: 1, base: { type: 'bake', path: 'Bake_001' }, outputs });
+  await generate(config, { outputDir: path('one'), threads: 1 });
+  await coordinate(await openWork({ command: 'generate', config, outputDir: path('many') }, {}), url, {});
+  await exportTerrain(planet, { target: 'godot', out: path('one/godot'), threads: 1 });
+  await coordinate(
+    await openWork({ command: 'export', target: 'godot', source: planet, out: path('many/godot') }, {}),
+    url,
+    {},
+  );
   expect(contentsOf(path('many'))).toEqual(contentsOf(path('one')));
 
   // As if the coordinator's machine had a file that the worker's does not.

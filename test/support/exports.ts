@@ -162,6 +162,45 @@ export async function readTerrarium({ folder, files }) {
   return (await Promise.all(files.filter(({ path }) => /^\d+\/\d+\/\d+\.png$/.test(path)).map(read))).flat();
 }
 
+/** MuJoCo stretches a field's values from 0 to its third size, above the geom's place. */
+export function readMujoco({ folder }) {
+  const xml = readFileSync(join(folder, 'world.xml'), 'utf8');
+  const numbersOf = (pattern) => pattern.exec(xml)[1].split(' ').map(Number);
+  const [[halfX, halfY, reliefM], [, , lowM]] = [/<hfield .*size="(.*?)"/, /hfield="terrain".*pos="(.*?)"/].map(
+    numbersOf,
+  );
+  const { buffer } = new Uint8Array(readFileSync(join(folder, 'height.bin')));
+  const [[height, width], values] = [new Int32Array(buffer, 0, 2), new Float32Array(buffer, 8)];
+  const [least, most] = [Math.min(...values), Math.max(...values)];
+  return each({ width, height }, (column, row, at) => ({
+    x: halfX * ((2 * column) / (width - 1) - 1),
+    y: halfY * ((2 * row) / (height - 1) - 1),
+    z: lowM + (reliefM * (values[at] - least)) / (most - least),
+  }));
+}
+
+/** The vertices of one level's tiles, in degrees. They lie on a lattice of 64 cells, which 32,767 steps do not divide. */
+export function readCesium({ folder, files }, level) {
+  const read = ({ path }) => {
+    const [, across, up] = path.match(/\d+/g).map(Number);
+    const bytes = readFileSync(join(folder, path));
+    const [lowM, highM, count] = [bytes.readFloatLE(24), bytes.readFloatLE(28), bytes.readUInt32LE(88)];
+    const sums = [0, 0, 0];
+    return Array.from({ length: count }, (_, vertex) => {
+      const [u, v, share] = sums.map((_, axis) => {
+        const code = bytes.readUInt16LE(92 + 2 * (axis * count + vertex));
+        sums[axis] += (code >> 1) ^ -(code & 1);
+        return sums[axis] / 32_767;
+      });
+      const [x, y] = [across + Math.round(64 * u) / 64, up + Math.round(64 * v) / 64].map(
+        (tiles) => (180 * tiles) / 2 ** level,
+      );
+      return { x: x - 180, y: y - 90, z: lowM + share * (highM - lowM) };
+    });
+  };
+  return files.filter(({ path }) => path.startsWith(`${level}/`)).flatMap(read);
+}
+
 /** The furthest that any point lies from a surface. NaN if there is none, or the surface is unknown at one. */
 export const worstError = (points, heightAt) =>
   points.reduce((worst, { x, y, z }) => Math.max(worst, Math.abs(z - heightAt(x, y))), points.length ? 0 : Number.NaN);
