@@ -54,6 +54,7 @@ function translate(source, path, language) {
     if (ofMath(node) === 'PI') return `${Math.PI}`;
     if (node.type === 'Identifier') return /^[A-Z]/.test(node.name) ? language.named(node.name) : undefined;
     const parts = { UnaryExpression: [node.argument], BinaryExpression: [node.left, node.right] }[node.type];
+    if (parts && !(parts.length === 1 ? node.operator === '-' : LANES[node.operator])) refuse(node);
     const [first, second] = parts?.map(constantOf) ?? [];
     if (parts?.length === 1) return first && `(${node.operator}${first})`;
     return first && second && `(${first} ${node.operator} ${second})`;
@@ -63,13 +64,14 @@ function translate(source, path, language) {
     const { type, operator, left, right, callee } = node;
     if (constantOf(node)) return language.spread(constantOf(node));
     if (type === 'Identifier') return localOf(node);
-    if (type === 'UnaryExpression' && operator === '-') return language.negate(codeOf(node.argument));
+    if (type === 'UnaryExpression') return language.negate(codeOf(node.argument));
     if (operator === '/' && constantOf(right))
       return language.operate('*', codeOf(left), language.spread(`(1.0 / ${constantOf(right)})`));
-    if (type === 'BinaryExpression' && LANES[operator]) return language.operate(operator, codeOf(left), codeOf(right));
+    if (type === 'BinaryExpression') return language.operate(operator, codeOf(left), codeOf(right));
     if (node.test) return language.choose(...[node.test, node.consequent, node.alternate].map(codeOf));
     if (callee?.name) return `${callee.name}(${node.arguments.map(codeOf)})`;
-    if (callee && LANES[ofMath(callee)]) return language.builtIn(ofMath(callee), node.arguments.map(codeOf));
+    if (callee && LANES[ofMath(callee)] && node.arguments.length < 3)
+      return language.builtIn(ofMath(callee), node.arguments.map(codeOf));
     return refuse(node);
   }
 
