@@ -48,6 +48,14 @@ export class Cache<Key, Value> {
     return this.last.value;
   }
 
+  /** @internal Empties the cache. */
+  takeAll(): Value[] {
+    const values = [...new Map([...this.older, ...this.recent]).values()];
+    for (const entries of [this.older, this.recent]) entries.clear();
+    this.last = undefined;
+    return values;
+  }
+
   /** @internal Returns whether anything is left. */
   age(): boolean {
     this.last = undefined;

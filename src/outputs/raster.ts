@@ -17,6 +17,8 @@ const MAX_TILE_SIZE = 4096;
 const SAMPLES_PER_PART = 2 ** 18;
 /** Or fewer, if they take longer than this, so that threads finish together. */
 const PART_NS = 5e7;
+/** Square parts have this side while there are enough of them to keep many threads busy. */
+const [LARGE_SQUARE, LEAST_SQUARES] = [1024, 32];
 const ENCODING_NS = { none: 3, lzw: 25, deflate: 60 };
 /** Overviews hold a third as many cells again. */
 const COG_FACTOR = 4 / 3;
@@ -106,6 +108,17 @@ export async function planRaster(config: Values<typeof rasterFields>, scene: Sce
 /** One plan for rasters with the same grid and tiles. Each file's bytes are those it would have had alone. */
 export const joinRasters = (plans: RasterPlan[]): RasterPlan => planFiles(plans.flatMap((plan) => plan.files));
 
+/** The side of each part in cells, if parts are squares of tiles and not runs of them. A COG's must come row by row. */
+function squareSideOf({
+  coverage: { grid, ground, spacingM },
+  layout: { tileSize },
+  cog,
+}: RasterFile): number | undefined {
+  if (cog || !ground.layers.some((layer) => layer.prefersSquares && layer.costNs?.(spacingM))) return undefined;
+  const side = tileCount(grid, LARGE_SQUARE) >= LEAST_SQUARES ? LARGE_SQUARE : LARGE_SQUARE / 2;
+  return tileSize * Math.ceil(side / tileSize);
+}
+
 function planFiles(files: RasterFile[]): RasterPlan {
   const [{ coverage, layout }] = files;
   const { grid, ground, spacingM } = coverage;
@@ -118,22 +131,32 @@ function planFiles(files: RasterFile[]): RasterPlan {
     (file) => file.costNs + file.bands * ENCODING_NS[file.layout.compression] * (file.cog ? COG_FACTOR : 1),
   );
   const sampleNs = groundNs + (materials?.costNs(spacingM) ?? 0) + ownNs;
-  const perPart = Math.ceil(Math.min(SAMPLES_PER_PART, PART_NS / sampleNs) / tileSize ** 2);
-  const tilesOf = (part: number) =>
-    Array.from({ length: Math.min(perPart, tiles - part * perPart) }, (_, step) =>
-      tileAt(grid, tileSize, part * perPart + step),
-    );
+  const perStrip = Math.ceil(Math.min(SAMPLES_PER_PART, PART_NS / sampleNs) / tileSize ** 2);
+  const squareSide = squareSideOf(files[0]);
+  const perPart = squareSide ? (squareSide / tileSize) ** 2 : perStrip;
+  const squareOf = (part: number) => (squareSide ? tileAt(grid, squareSide, part) : undefined);
+  const tilesOf = (part: number): Tile[] => {
+    const square = squareOf(part);
+    if (!square) {
+      const length = Math.min(perPart, tiles - part * perPart);
+      return Array.from({ length }, (_, step) => tileAt(grid, tileSize, part * perPart + step));
+    }
+    return Array.from({ length: tileCount(square, tileSize) }, (_, step) => {
+      const tile = tileAt(square, tileSize, step);
+      return { ...tile, column: square.column + tile.column, row: square.row + tile.row };
+    });
+  };
   return {
     files,
     readsOnlyHeights:
       files.some((file) => file.isHeights) && files.every((file) => file.isHeights || !file.readsGround),
     paths: files.map(({ path }) => path),
     coverage,
-    shareKey: JSON.stringify([grid, tileSize]),
-    partCount: Math.ceil(tiles / perPart),
+    shareKey: JSON.stringify([grid, tileSize, squareSide]),
+    partCount: squareSide ? tileCount(grid, squareSide) : Math.ceil(tiles / perPart),
     costNs: grid.width * grid.height * sampleNs,
     bytesPerPart: perPart * tileSize ** 2 * (12 + 12 * sum((file) => file.bands)),
-    part: (index) => tilesOf(index).map((tile) => encodeTile(files, materials, tile)),
+    part: (index) => tilesOf(index).map((tile) => encodeTile(files, materials, tile, undefined, squareOf(index))),
     async partsFrom(indices, heightsOf) {
       const wanted = indices.flatMap(tilesOf);
       const coming = heightsOf(wanted.flatMap((tile) => batchesOf(grid, tile)));
@@ -148,14 +171,14 @@ function planFiles(files: RasterFile[]): RasterPlan {
       const writers = files.map(({ path, layout, encode, cog }) =>
         cog ? new CogWriter(create(path), layout, encode) : new GeoTiffWriter(create(path), layout),
       );
-      let tile = 0;
+      let index = 0;
       for await (const part of parts) {
-        for (const encoded of part) {
-          for (const [file, bands] of encoded.entries()) {
+        for (const [step, { column, row }] of tilesOf(index++).entries()) {
+          const tile = (row / tileSize) * Math.ceil(grid.width / tileSize) + column / tileSize;
+          for (const [file, bands] of part[step].entries()) {
             for (const [band, { bytes, half }] of bands.entries())
               writers[file].add(tile, band, bytes, half as Float32Array);
           }
-          tile++;
         }
       }
       for (const writer of writers) writer.finish();
@@ -163,12 +186,13 @@ function planFiles(files: RasterFile[]): RasterPlan {
   };
 }
 
-/** `heights`, if given, are those of the tile's batches. */
+/** `heights`, if given, are those of the tile's batches. `sweep` is the part that it belongs to. */
 function encodeTile(
   files: RasterFile[],
   materials: Materials | undefined,
   tile: Tile,
   heights?: HeightSource[],
+  sweep?: Tile,
 ): EncodedBand[][] {
   const { grid, ground, spacingM } = files[0].coverage;
   const encode = (values: (readonly BandValues[])[]) =>
@@ -184,14 +208,21 @@ function encodeTile(
     Array.from({ length: bands }, () => new Float32Array(tile.width * tile.height));
   const whole = isOneBatch ? [] : files.map(newBands);
   let encoded: EncodedBand[][] | undefined;
-  forEachBatch(ground, grid, tile, spacingM, (samples, part, index) => {
-    const batch = new GroundBatch(samples, ground, materials, heights?.[index]);
-    const placed = { ...part, column: tile.column + part.column, row: tile.row + part.row };
-    const values = files.map((file) => file.valuesOf(batch, placed));
-    if (isOneBatch) encoded = encode(values);
-    for (const [file, bands] of whole.entries()) {
-      for (const [index, band] of bands.entries()) paste(values[file][index], part, band, tile.width);
-    }
-  });
+  forEachBatch(
+    ground,
+    grid,
+    tile,
+    spacingM,
+    (samples, part, index) => {
+      const batch = new GroundBatch(samples, ground, materials, heights?.[index]);
+      const placed = { ...part, column: tile.column + part.column, row: tile.row + part.row };
+      const values = files.map((file) => file.valuesOf(batch, placed));
+      if (isOneBatch) encoded = encode(values);
+      for (const [file, bands] of whole.entries()) {
+        for (const [index, band] of bands.entries()) paste(values[file][index], part, band, tile.width);
+      }
+    },
+    sweep,
+  );
   return encoded ?? encode(whole);
 }

@@ -1,7 +1,7 @@
 import { type Grid, type Tile, tileAt, tileCount } from '../core/geometry/grid.ts';
 import type { Cover } from '../terrain/cover.ts';
 import type { HeightSource } from '../terrain/device/ground.ts';
-import { type Ground, placesOf } from '../terrain/ground.ts';
+import { type Ground, placesOf, sweepOf } from '../terrain/ground.ts';
 import { BATCH_SIDE, Samples } from '../terrain/samples.ts';
 import { noWater, type Water } from '../terrain/water.ts';
 import type { Materials } from './materials.ts';
@@ -60,16 +60,25 @@ export const batchesOf = (grid: Grid, tile: Tile) =>
     return { part, places, width: part.width };
   });
 
-/** Visits the batches of part of a grid, each in a scope of its own, with its place within that part. */
+/**
+ * Visits the batches of part of a grid, each in a scope of its own, with its place within that part. `sweep` is the
+ * larger part, if any, that this thread is going through.
+ */
 export function forEachBatch(
   { body }: Ground,
   grid: Grid,
   tile: Tile,
   spacingM: number,
   visit: (samples: Samples, part: Tile, index: number) => void,
+  sweep = tile,
 ): void {
-  for (const [index, { part, places }] of batchesOf(grid, tile).entries())
-    body.scratch.scoped(() => visit(new Samples(body, places, spacingM), part, index));
+  for (const [index, { part, places }] of batchesOf(grid, tile).entries()) {
+    body.scratch.scoped(() => {
+      const samples = new Samples(body, places, spacingM);
+      samples.sweep = sweepOf(grid, sweep);
+      visit(samples, part, index);
+    });
+  }
 }
 
 /** Copies a part's values, row by row, to their place in a whole of the given width. */

@@ -33,6 +33,8 @@ export interface Layer {
   roads?(window: Window): BuiltRoad[];
   /** A rough cost for estimates of time: nanoseconds a sample of a grid on one core. */
   costNs?(spacingM: number): number;
+  /** @internal Whether it does much work around what is asked for, which threads that take strips would repeat. */
+  readonly prefersSquares?: boolean;
   /** @internal Each replaces the field of that name from the ground beneath. */
   readonly fields?: GroundFields;
   /** @internal Set by the scene that built it. */

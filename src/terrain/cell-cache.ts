@@ -32,6 +32,12 @@ export class CellStore<Value> {
     return entry;
   }
 
+  /** Empties the store. */
+  takeAll(): Value[] {
+    this.last = undefined;
+    return this.entries.takeAll().map(({ value }) => value);
+  }
+
   put(face: number, i: number, j: number, value: Value): Value {
     this.last = this.entries.set(keyOf(face, i, j), { face, i, j, value });
     return value;

@@ -230,7 +230,9 @@ export class Ground {
         const inTile = (row: number) => (part.row + row) * tile.width + part.column;
         for (let row = 0; cover && row < part.height; row++)
           partCover?.copy(row * part.width, cover, inTile(row), part.width);
-        const heights = this.evaluate(new Samples(this.body, places, spacingM), partCover);
+        const samples = new Samples(this.body, places, spacingM);
+        samples.sweep = sweepOf(grid, tile);
+        const heights = this.evaluate(samples, partCover);
         const rowsAtOnce = part.width === tile.width ? part.height : 1;
         for (let row = 0; row < part.height; row += rowsAtOnce) {
           const rows = heights.subarray(row * part.width, (row + rowsAtOnce) * part.width);
@@ -258,6 +260,15 @@ function difference(after: Float64Array, before: Float64Array): Float32Array {
   for (let i = 0; i < after.length; i++) changes[i] = after[i] - before[i];
   return changes;
 }
+
+/** @internal The first and last of a tile's `placesOf`, if those are columns and rows. */
+export const sweepOf = (grid: Grid, { column, row, width, height }: Tile): Axes | undefined =>
+  isRotated(grid)
+    ? undefined
+    : {
+        xs: Float64Array.of(xAt(grid, column + 0.5, 0), xAt(grid, column + width - 0.5, 0)),
+        ys: Float64Array.of(yAt(grid, 0, row + 0.5), yAt(grid, 0, row + height - 0.5)),
+      };
 
 /** Cell centres, always from the whole grid's origin, so that no tiling can change a bit of them. */
 export function placesOf(grid: Grid, { column, row, width, height }: Tile): Axes | Points {

@@ -23,6 +23,8 @@ export class Samples {
   private readonly map: Space | undefined;
   /** A camera draws boulders as solids, so it asks for the ground with none, and for the look of a place on one. */
   boulders: 'as relief' | 'left out' | 'underfoot' = 'as relief';
+  /** @internal The first and last columns and rows of a larger grid that is being gone through. It changes no value. */
+  sweep: Axes | undefined;
   private listed: Points | undefined;
   private located: Points | undefined;
   private scaled: Axes | undefined;

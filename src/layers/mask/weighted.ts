@@ -44,6 +44,7 @@ export function weighted(inner: Layer, weightsOf: Weights, beneath: Ground): Lay
   return {
     costNs: (spacingM) => 10 + (inner.costNs?.(spacingM) ?? 0),
     laysMaterial: inner.laysMaterial,
+    prefersSquares: inner.prefersSquares,
     roads: inner.roads,
     needsLand: inner.needsLand,
     fields: Object.fromEntries(fields),

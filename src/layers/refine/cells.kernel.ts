@@ -1,4 +1,5 @@
 /** Moves rectangles of a level's cells, and reads between them. Strides count values. */
+import { interpolateBlock } from '../../terrain/interpolate.kernel';
 
 /** to = offset + scale × from, all in float32. */
 export function copyCells(
@@ -45,46 +46,10 @@ export function widenCells(
   }
 }
 
-/** Catmull and Rom's (1974) spline from the value at an address to the next, which is `step` bytes on. */
-function splineAt(at: usize, step: i32, t: f64): f64 {
-  if (t === 0) return load<f64>(at);
-  const a = load<f64>(at - step);
-  const b = load<f64>(at);
-  const c = load<f64>(at + step);
-  const d = load<f64>(at + 2 * step);
-  return b + 0.5 * t * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a)));
-}
+/** A place across and one down, and then room for four rows. */
+const POINT = memory.data(64, 16);
 
-/** Places count cells from the world's first, and the cells start at (column, row). `lines` holds `height` × `xCount`. */
-export function splineCellsOnGrid(
-  cells: usize,
-  column: f64,
-  row: f64,
-  width: i32,
-  height: i32,
-  xs: usize,
-  xCount: i32,
-  ys: usize,
-  yCount: i32,
-  lines: usize,
-  out: usize,
-): void {
-  for (let j = 0, to = lines; j < height; j++) {
-    for (let i = 0; i < xCount; i++, to += 8) {
-      const x = load<f64>(xs + i * 8);
-      store<f64>(to, inline.always(splineAt(cells + (j * width + <i32>(floor(x) - column)) * 8, 8, x - floor(x))));
-    }
-  }
-  for (let j = 0; j < yCount; j++) {
-    const y = load<f64>(ys + j * 8);
-    const from = lines + <i32>(floor(y) - row) * xCount * 8;
-    for (let i = 0; i < xCount; i++, out += 8)
-      store<f64>(out, inline.always(splineAt(from + i * 8, xCount * 8, y - floor(y))));
-  }
-}
-
-const LINES = memory.data(32, 16);
-
+/** Each point as a grid of one. Places count cells from the world's first, and the cells start at (column, row). */
 export function splineCellsAtPoints(
   cells: usize,
   column: f64,
@@ -98,9 +63,9 @@ export function splineCellsAtPoints(
   for (let i = 0; i < count; i++) {
     const x = load<f64>(xs + i * 8);
     const y = load<f64>(ys + i * 8);
-    const at = cells + (<i32>(floor(y) - row) * width + <i32>(floor(x) - column)) * 8;
-    for (let line = 0; line < 4; line++)
-      store<f64>(LINES + line * 8, inline.always(splineAt(at + (line - 1) * width * 8, 8, x - floor(x))));
-    store<f64>(out + i * 8, inline.always(splineAt(LINES + 8, 8, y - floor(y))));
+    const first = cells + (<i32>(floor(y) - row - 1) * width + <i32>(floor(x) - column - 1)) * 8;
+    store<f64>(POINT, x - floor(x));
+    store<f64>(POINT, y - floor(y), 8);
+    interpolateBlock(first, width, true, POINT, 1, POINT + 8, 1, POINT + 16, out + i * 8, 1);
   }
 }

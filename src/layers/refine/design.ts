@@ -31,8 +31,8 @@ const USUAL_GAINS: Record<Process, [log2CellM: number, gain: number][]> = {
     [1, 0.47],
     [4, 0.39],
     [6, 0.41],
-    [8, 0.52],
-    [10, 0.64],
+    [8, 0.56],
+    [10, 0.7],
   ],
   // A Hurst exponent of 0.5 in regolith (Helfenstein and Shepard 1999), and 0.9 from metres up (Rosenburg et al. 2011).
   impacts: [
@@ -65,10 +65,12 @@ const between = (cellM: number, fromM: number, toM: number): number =>
 
 const RESTORING_LEVELS = 2;
 
-function waterLevel({ grain, certainty }: Character, cellM: number, level: number): LevelDesign {
+function waterLevel({ grain, evenness, certainty }: Character, cellM: number, level: number): LevelDesign {
   // Below a hillslope's length gullies stop and crests round off, while streams keep to the channels they have.
   const incised = between(cellM, 0.7, 11);
   const isBranching = between(cellM, 8, 64);
+  // In a range every slope stands near its limit, though wide cells are level across each crest and valley.
+  const isRange = smoothstep((evenness - 0.7) / 0.2);
   const nearSource = 0.55 ** (level - 1);
   const downhill = lerp(0.5, smoothstep((grain - 0.6) / 0.7), certainty);
   return {
@@ -80,12 +82,13 @@ function waterLevel({ grain, certainty }: Character, cellM: number, level: numbe
       floorCut: lerp(0.3, 0.15, isBranching),
       // Only the source's means matter, and the finer a level is, the less it can move them.
       tied: 0.96 * 0.75 ** Math.min(level - 1, 3),
-      ridges: 0.62 * between(cellM, 1, 64),
-      valleys: lerp(0.42, 0.25, between(cellM, 1, 128)) * lerp(0.4, 1, incised),
+      ridges: 0.68 * between(cellM, 1, 64),
+      valleys: lerp(0.42, 0.28, between(cellM, 1, 128)) * lerp(0.4, 1, incised),
+      spared: 0.7 * isRange,
       // These undo what averaging did to the source. Level after level, they would snap edges to the grid.
       bounded: nearSource,
       benches: 0.6 * (1.5 - downhill) * incised * nearSource,
-      gullyShare: 11 * incised * lerp(0.4, 1, downhill),
+      gullyShare: lerp(11, 17, isRange * between(cellM, 24, 200)) * incised * lerp(0.4, 1, downhill),
       lumpShare: lerp(3.8, 2.5, incised * downhill),
     },
   };

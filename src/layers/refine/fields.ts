@@ -6,6 +6,9 @@ import type { Pyramid } from './pyramid.ts';
 
 export const FIELD_NAMES = ['flow', 'wear', 'sediment', 'rock'] as const;
 
+/** How far beyond a cell its fields look. */
+export const FIELDS_REACH = 3;
+
 /**
  * Rock is bare on slopes from 35° to 48°, and sooner on crests, which shed their soil (Heimsath et al. 1997). Loose
  * material lies up to 2 m deep in hollows, on the floors of valleys, and as scree where a cliff eases.

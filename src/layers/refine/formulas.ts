@@ -100,3 +100,23 @@ export const inflow = (z: string): string =>
   );
 
 export const times = (count: number, ...steps: Step[]): Step[] => Array.from({ length: count }, () => steps).flat();
+
+/**
+ * Each round passes `area` one cell on, and lowers `trial` by `cut`, a formula of `area` and `drop`. Area moves over the
+ * ground of the round before, so that a round reaches only one cell. Its two sums are quicker apart than in one loop.
+ */
+export const erode = (rounds: number, cut: string): Step[] => [
+  same(`total = ${outflow('trial')}`),
+  ...Array.from({ length: rounds }, (_, round) => [
+    same(round === 0 ? 'share = area / total\n routed = trial' : ''),
+    same(`area = 1 + ${KEPT_AREA} * ${inflow('routed')}`),
+    same(round === 0 || round === rounds - 1 ? '' : `total = ${outflow('trial')}`),
+    same(`
+      let fall = sqrt(sqrt(total))
+      // Streams cut a little faster than they fall, but never into a pit.
+      let drop = min(mix(fall, steep, floorCut), 2 * fall)
+      share = area / total
+      routed = trial
+      trial = trial - ${cut}`),
+  ]).flat(),
+];

@@ -93,6 +93,7 @@ export const refine = layerType({
         refinements.length > 1
           ? 'its base is a chain'
           : (await import('./device.ts')).refineKernel(refinements[0], config.amount, spacingM),
+      prefersSquares: true,
       costNs: (spacingM) => (refinements.some((one) => one.detailLevelsAt(spacingM).length > 0) ? COST_NS[process] : 0),
       fields: process === 'water' ? Object.fromEntries(FIELD_NAMES.map((name) => [name, fieldOf(name)])) : undefined,
       apply(samples, heights) {

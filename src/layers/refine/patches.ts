@@ -8,15 +8,13 @@ import { CellStore } from '../../terrain/cell-cache.ts';
 /** Small, so that a lone point or a track costs little. */
 const PATCH_SIDE = 32;
 /**
- * Patches are made together within a block, which has one datum. So float32 holds heights finely at any level, and a
- * cell has the same bits whichever of its neighbours were made with it.
+ * Deep levels have a datum for each block of this side, so that float32 holds their heights finely. Patches are made
+ * together only within a block, so a cell has the same bits whichever of its neighbours were made with it.
  */
 export const BLOCK_SIDE = 256;
-/**
- * After so many large reads, a job is sweeping the level, and whole blocks waste less on margins than the strips that its
- * batches cut. The levels above do not follow, or each would need a wider ring of blocks than the last.
- */
-const READS_BEFORE_SWEEP = 8;
+/** The side of the most patches that are made together. Two such squares hold the parent of a part of a raster. */
+export const MOST_SIDE = 320;
+const MOST_SPARE = 2048;
 const PATCH_CELLS = PATCH_SIDE ** 2;
 
 /** The first plane holds heights, in cells above the datum. */
@@ -30,6 +28,8 @@ export type Make = (face: number, tile: Tile) => Made;
 export interface LevelGrid {
   readonly scratch: KernelMemory;
   readonly cellM: number;
+  /** Of the squares that share a datum. */
+  readonly blockSide: number;
   /** The columns after which the level repeats, if it does. */
   readonly columnsRound?: number;
 }
@@ -52,12 +52,24 @@ export const halved = ({ column, row, width, height }: Tile): Tile => ({
 
 const nextMultiple = (index: number, side: number): number => side * (Math.floor(index / side) + 1);
 
+/** The least tile of whole patches around one. */
+export function inWholePatches({ column, row, width, height }: Tile): Tile {
+  const [left, top] = [column, row].map((first) => nextMultiple(first, PATCH_SIDE) - PATCH_SIDE);
+  const [right, bottom] = [column + width, row + height].map((end) => nextMultiple(end - 1, PATCH_SIDE));
+  return { column: left, row: top, width: right - left, height: bottom - top };
+}
+
 export class Patches {
   readonly scratch: KernelMemory;
   readonly cellM: number;
   private readonly store = new CellStore<Patch>(({ values }) => values.byteLength);
-  private largeReads = 0;
+  /** The arrays of forgotten patches. Left to the collector, they would pile up by the hundred megabytes. */
+  private spare: Float32Array[] = [];
+  /** Whole patches that are about to be read. Made in large squares, they waste less on margins than batch by batch. */
+  expected: Tile = { column: 0, row: 0, width: 0, height: 0 };
   private isBuiltOn = false;
+  /** Whether the last tile that was read lined up with a block, and so was not cached. */
+  wasReadOnce = false;
 
   /** `make` is given whole patches within one block, and leaves its planes in kernel memory. */
   constructor(
@@ -79,14 +91,14 @@ export class Patches {
       const [scale, offset] = isHeights ? [this.cellM, datumM] : [1, 0];
       scratch.kernels.widenCells({ from, fromStride, to, toStride: tile.width, width, height, scale, offset });
     };
-    if (isHeights && this.isReadOnce(tile)) {
+    this.wasReadOnce = isHeights && this.isReadOnce(tile);
+    if (this.wasReadOnce) {
       scratch.scoped(() => {
         const { datumM, planes } = this.make(face, tile);
         widen(4 * planes[0].first, planes[0].stride, datumM, { ...tile, column: 0, row: 0 });
       });
     } else {
-      const isLarge = isHeights && Math.min(tile.width, tile.height) >= BLOCK_SIDE / 2;
-      this.visit(face, tile, isLarge && ++this.largeReads > READS_BEFORE_SWEEP, (patch, first, part) =>
+      this.visit(face, tile, (patch, first, part) =>
         widen(this.fetch(patch, plane, first, part.height), PATCH_SIDE, patch.datumM, part),
       );
     }
@@ -100,11 +112,15 @@ export class Patches {
     return isBlock && !this.isBuiltOn && !this.grid.columnsRound;
   }
 
+  forget(): void {
+    this.spare = [...this.spare, ...this.store.takeAll().map(({ values }) => values)].slice(0, MOST_SPARE);
+  }
+
   /** Fills a stencil's inputs over a tile and their margins, with heights in `unitM` above `datumM`. */
   fill(face: number, tile: Tile, inputs: readonly (PlaneView | undefined)[], datumM: number, unitM: number): void {
     this.isBuiltOn = true;
     const margin = Math.max(...inputs.map((input) => input?.margin ?? 0));
-    this.visit(face, grownBy(tile, margin), false, (patch, first, { column, row, width, height }) => {
+    this.visit(face, grownBy(tile, margin), (patch, first, { column, row, width, height }) => {
       for (const [plane, input] of inputs.entries()) {
         if (!input) continue;
         this.scratch.kernels.copyCells({
@@ -129,15 +145,15 @@ export class Patches {
     return top;
   }
 
-  private visit(face: number, tile: Tile, isSweeping: boolean, use: PatchUse): void {
+  private visit(face: number, tile: Tile, use: PatchUse): void {
     const [right, bottom] = [tile.column + tile.width, tile.row + tile.height];
-    const { columnsRound = Infinity } = this.grid;
-    for (let row = tile.row; row < bottom; row = nextMultiple(row, BLOCK_SIDE)) {
-      const height = Math.min(bottom, nextMultiple(row, BLOCK_SIDE)) - row;
+    const { columnsRound = Infinity, blockSide } = this.grid;
+    for (let row = tile.row; row < bottom; row = nextMultiple(row, blockSide)) {
+      const height = Math.min(bottom, nextMultiple(row, blockSide)) - row;
       for (let at = tile.column; at < right; ) {
         const column = columnsRound < Infinity ? wrap(at, columnsRound) : at;
-        const width = Math.min(right - at, nextMultiple(column, BLOCK_SIDE) - column, columnsRound - column);
-        this.visitInBlock(face, { column, row, width, height }, isSweeping, (patch, first, part) =>
+        const width = Math.min(right - at, nextMultiple(column, blockSide) - column, columnsRound - column);
+        this.visitInBlock(face, { column, row, width, height }, (patch, first, part) =>
           use(patch, first, { ...part, column: part.column - column + at - tile.column, row: part.row - tile.row }),
         );
         at += width;
@@ -146,40 +162,65 @@ export class Patches {
   }
 
   /** Here `use` is given parts in the level's own cells. */
-  private visitInBlock(face: number, tile: Tile, isSweeping: boolean, use: PatchUse): void {
-    const { store, scratch } = this;
-    const meet = (patch: Patch, i: number, j: number) => {
-      const part = overlapOf(tile, {
-        column: i * PATCH_SIDE,
-        row: j * PATCH_SIDE,
-        width: PATCH_SIDE,
-        height: PATCH_SIDE,
-      });
-      if (part.width > 0 && part.height > 0)
-        use(patch, (part.row - j * PATCH_SIDE) * PATCH_SIDE + part.column - i * PATCH_SIDE, part);
-    };
-    const needed = patchesOf(tile).filter(([i, j]) => {
-      const patch = store.find(face, i, j);
-      if (patch) meet(patch, i, j);
-      return !patch;
+  private visitInBlock(face: number, tile: Tile, use: PatchUse): void {
+    for (const [i, j] of patchesOf(tile)) {
+      const patch = this.store.find(face, i, j) ?? this.makeAround(face, i, j, tile);
+      const part = overlapOf(tile, patchAt(i, j));
+      use(patch, (part.row - j * PATCH_SIDE) * PATCH_SIDE + part.column - i * PATCH_SIDE, part);
+    }
+  }
+
+  /** Makes a patch together with those near it that are missing, and expected or wanted. */
+  private makeAround(face: number, i: number, j: number, wanted: Tile): Patch {
+    const { store, scratch, expected } = this;
+    const { blockSide } = this.grid;
+    const own = patchAt(i, j);
+    const [left, top] = [own.column, own.row].map((first) => nextMultiple(first, blockSide) - blockSide);
+    const isExpected = Math.min(overlapOf(own, expected).width, overlapOf(own, expected).height) > 0;
+    const area = overlapOf(isExpected ? expected : inWholePatches(wanted), {
+      column: left,
+      row: top,
+      width: blockSide,
+      height: blockSide,
     });
-    if (needed.length === 0) return;
-    const [left, top] = [tile.column, tile.row].map((first) => nextMultiple(first, BLOCK_SIDE) - BLOCK_SIDE);
-    const missing = isSweeping
-      ? patchesOf({ column: left, row: top, width: BLOCK_SIDE, height: BLOCK_SIDE }).filter(
-          ([i, j]) => !store.find(face, i, j),
-        )
-      : needed;
-    const [[column, width], [row, height]] = [0, 1].map((axis) => {
+    const [column, width] = evenPiece(area.column, area.width, own.column);
+    const [row, height] = evenPiece(area.row, area.height, own.row);
+    const missing = patchesOf({ column, row, width, height }).filter((index) => !store.find(face, ...index));
+    const [[firstI, across], [firstJ, down]] = [0, 1].map((axis) => {
       const indices = missing.map((index) => index[axis]);
-      return [Math.min(...indices) * PATCH_SIDE, (Math.max(...indices) - Math.min(...indices) + 1) * PATCH_SIDE];
+      return [Math.min(...indices), Math.max(...indices) - Math.min(...indices) + 1];
     });
-    scratch.scoped(() => {
-      const made = this.make(face, { column, row, width, height });
-      for (const [i, j] of missing)
-        meet(store.put(face, i, j, cutOut(scratch, made, i * PATCH_SIDE - column, j * PATCH_SIDE - row)), i, j);
+    return scratch.scoped(() => {
+      const made = this.make(face, {
+        ...patchAt(firstI, firstJ),
+        width: across * PATCH_SIDE,
+        height: down * PATCH_SIDE,
+      });
+      const patches = missing.map(([i, j]) =>
+        store.put(
+          face,
+          i,
+          j,
+          cutOut(scratch, made, (i - firstI) * PATCH_SIDE, (j - firstJ) * PATCH_SIDE, this.spare.pop()),
+        ),
+      );
+      return patches[missing.findIndex((index) => index[0] === i && index[1] === j)];
     });
   }
+}
+
+const patchAt = (i: number, j: number): Tile => ({
+  column: i * PATCH_SIDE,
+  row: j * PATCH_SIDE,
+  width: PATCH_SIDE,
+  height: PATCH_SIDE,
+});
+
+/** Cuts a span of whole patches evenly into pieces that can be made at once, and gives the one that holds a cell. */
+function evenPiece(first: number, length: number, cell: number): [first: number, length: number] {
+  const side = PATCH_SIDE * Math.ceil(length / PATCH_SIDE / Math.ceil(length / MOST_SIDE));
+  const start = first + side * Math.floor((cell - first) / side);
+  return [start, Math.min(side, first + length - start)];
 }
 
 /** The indices of the patches that a tile meets. */
@@ -190,7 +231,13 @@ function patchesOf({ column, row, width, height }: Tile): [i: number, j: number]
   return indices;
 }
 
-function cutOut(scratch: KernelMemory, { datumM, planes }: Made, column: number, row: number): Patch {
+function cutOut(
+  scratch: KernelMemory,
+  { datumM, planes }: Made,
+  column: number,
+  row: number,
+  spare?: Float32Array,
+): Patch {
   return scratch.scoped(() => {
     const values = scratch.array(Float32Array, planes.length * PATCH_CELLS);
     for (const [plane, { first, stride }] of planes.entries()) {
@@ -207,7 +254,8 @@ function cutOut(scratch: KernelMemory, { datumM, planes }: Made, column: number,
         offset: 0,
       });
     }
-    return { datumM, values: values.slice() };
+    spare?.set(values);
+    return { datumM, values: spare ?? values.slice() };
   });
 }
 

@@ -2,18 +2,29 @@
  * Grids fixed to the world, each made from its parent by a fixed number of local passes. A cell depends only on cells
  * within a known reach, so it is the same whatever was asked for first.
  */
-import type { Tile } from '../../core/geometry/grid.ts';
+import { grownBy, type Tile } from '../../core/geometry/grid.ts';
 import { type StencilJob, stencilOf } from '../../core/kernels/stencil/stencil.ts';
 import { lerp, wrap } from '../../core/math/curves.ts';
 import { mix, mixWide, uniform } from '../../core/math/hash.ts';
 import { type Brief, finerDesign, type LevelDesign, sourceDesign } from './design.ts';
 import { PLANES } from './formulas.ts';
 import { joined } from './joins.ts';
-import { BLOCK_SIDE, halved, type LevelGrid, type Make, Patches, planeOf } from './patches.ts';
+import {
+  BLOCK_SIDE,
+  halved,
+  inWholePatches,
+  type LevelGrid,
+  type Make,
+  MOST_SIDE,
+  Patches,
+  planeOf,
+} from './patches.ts';
 import type { Source } from './source.ts';
 
 /** A block takes its datum from so many levels up, where the cell under its middle is one that it needs anyway. */
 const DATUM_LEVELS = 4;
+/** The levels above those have one datum, and no need of blocks. */
+const SHARED_DATUM_SIDE = 2 ** 30;
 /** Beds on cliffs are about this many cells thick, which differs from level to level. */
 const [THINNEST_BED, THICKEST_BED] = [3, 4.5];
 
@@ -31,12 +42,29 @@ export class Pyramid {
     return this.levels[index];
   }
 
+  /** Tells a level of a tile that is about to be read, and the levels above of what that needs. */
+  expect(level: number, tile: Tile): void {
+    const [patches, expected] = [this.level(level), inWholePatches(tile)];
+    const [isLower, isAside] = [expected.row !== patches.expected.row, expected.column !== patches.expected.column];
+    patches.expected = expected;
+    if (level === 0) return;
+    // A job that reads each block once is done with the parents of its last part, and with theirs after a row of parts.
+    if (patches.wasReadOnce && (isLower || isAside)) this.level(level - 1).forget();
+    if (patches.wasReadOnce && isLower && level > 2) this.level(level - 2).forget();
+    const { plan } = stencilOf(finerDesign(this.brief, level).recipe, MOST_SIDE, this.source.beneath.scratch);
+    this.expect(
+      level - 1,
+      grownBy(halved(expected), Math.max(...[...plan.inputs.values()].map(({ margin }) => margin))),
+    );
+  }
+
   gridOf(level: number): LevelGrid {
     const { cellM, columnsRound } = this.source.sheet;
     const split = 2 ** level;
     return {
       scratch: this.source.beneath.scratch,
       cellM: cellM / split,
+      blockSide: level > DATUM_LEVELS ? BLOCK_SIDE : SHARED_DATUM_SIDE,
       columnsRound: columnsRound && columnsRound * split,
     };
   }
@@ -69,7 +97,7 @@ export class Pyramid {
     return (face, tile) => {
       const datumM = this.datumOf(level, face, tile);
       const job = this.jobOf(level, face, tile, datumM, knobs);
-      const planes = stencilOf(recipe, BLOCK_SIDE, scratch).run(job, (inputs) => {
+      const planes = stencilOf(recipe, MOST_SIDE, scratch).run(job, (inputs) => {
         const wanted = PLANES.map((plane) => inputs[plane]);
         this.level(from).fill(face, from < level ? halved(tile) : tile, wanted, datumM, cellM);
       });
@@ -92,7 +120,7 @@ export class Pyramid {
     });
     const { recipe, knobs } = sourceDesign(this.brief);
     return new Patches(grid, (face, tile) => {
-      const planes = stencilOf(recipe, BLOCK_SIDE, scratch).run(this.jobOf(0, face, tile, datumM, knobs), (inputs) =>
+      const planes = stencilOf(recipe, MOST_SIDE, scratch).run(this.jobOf(0, face, tile, datumM, knobs), (inputs) =>
         given.fill(face, tile, [inputs.z, inputs.known], datumM, grid.cellM),
       );
       return { datumM, planes };

@@ -1,20 +1,26 @@
 /** A level's values between its cells' centres. Grids, points and lone points all share one spline. */
-import { catmullRom } from '../../core/math/curves.ts';
+import type { Tile } from '../../core/geometry/grid.ts';
 import type { Axes } from '../../core/math/points.ts';
 import type { Samples } from '../../terrain/samples.ts';
 import type { Patches } from './patches.ts';
 import type { Sheet } from './sheet.ts';
 
-/** A place this near a centre is on it, so that a grid which lines up with a level reads no more than its own cells. */
-const SNAP = 1e-6;
+/**
+ * Places are rounded to this share of a cell. A grid that lines up with a level then reads no more than its own cells,
+ * and a place has the same fraction whichever cell it is counted from.
+ */
+const PLACE_STEP = 2 ** -18;
 /** Points are read together while the cells around them number no more than this for each. */
 const CELLS_PER_POINT = 24;
 
 /** From a place in cells of level 0 to one in cells `split` times finer, counted from the centre of the first. */
-export function fromCentre(place: number, split: number): number {
-  const fine = place * split - 0.5;
-  return Math.abs(fine - Math.round(fine)) < SNAP ? Math.round(fine) : fine;
-}
+export const fromCentre = (place: number, split: number): number =>
+  Math.round((place * split - 0.5) / PLACE_STEP) * PLACE_STEP;
+
+export const placesOn = ({ xs, ys }: Axes, split: number): Axes => ({
+  xs: xs.map((x) => fromCentre(x, split)),
+  ys: ys.map((y) => fromCentre(y, split)),
+});
 
 /** The first cell that places along an axis read, and how many. */
 export function spanOf(places: Float64Array, from: number, to: number, margin: number): [number, number] {
@@ -26,25 +32,36 @@ export function spanOf(places: Float64Array, from: number, to: number, margin: n
   return [Math.floor(low) - margin, Math.floor(high) - Math.floor(low) + 1 + 3 * margin];
 }
 
+/** The cells that a grid of places reads. If all lie on centres, it needs none around them. */
+export function cellsUnder(
+  { xs, ys }: Axes,
+  margin = xs.every(Number.isInteger) && ys.every(Number.isInteger) ? 0 : 1,
+): Tile {
+  const [[column, width], [row, height]] = [xs, ys].map((axis) => spanOf(axis, 0, axis.length, margin));
+  return { column, row, width, height };
+}
+
 /** Gives nothing if the samples are too far apart to be worth reading as one rectangle. */
 function readGrid(level: Patches, plane: number, { xs, ys }: Axes): Float64Array | undefined {
   const { scratch } = level;
-  const [[column, width], [row, height]] = [xs, ys].map((axis) =>
-    spanOf(axis, 0, axis.length, axis.every(Number.isInteger) ? 0 : 1),
-  );
-  const [xCount, yCount] = [xs.length, ys.length];
-  if (width * height > CELLS_PER_POINT * xCount * yCount) return undefined;
-  const cells = level.read(0, { column, row, width, height }, plane);
-  if (
-    width === xCount &&
-    height === yCount &&
-    xs.every((x, i) => x === column + i) &&
-    ys.every((y, j) => y === row + j)
-  )
-    return cells;
-  const [lines, out] = [height, yCount].map((rows) => scratch.array(Float64Array, rows * xCount));
-  const places = { xs: scratch.addressOf(xs), xCount, ys: scratch.addressOf(ys), yCount };
-  scratch.kernels.splineCellsOnGrid({ cells, column, row, width, height, ...places, lines, out });
+  const isCells = [xs, ys].every((axis) => axis.every((place, i) => place === Math.floor(axis[0]) + i));
+  const tile = cellsUnder({ xs, ys }, isCells ? 0 : 1);
+  if (tile.width * tile.height > CELLS_PER_POINT * xs.length * ys.length) return undefined;
+  const nodes = level.read(0, tile, plane);
+  if (isCells) return nodes;
+  const out = scratch.array(Float64Array, xs.length * ys.length);
+  scratch.kernels.interpolateBlock({
+    nodes,
+    side: tile.width,
+    isCubic: true,
+    us: scratch.addressOf(xs.map((x) => x - tile.column - 1)),
+    width: xs.length,
+    vs: scratch.addressOf(ys.map((y) => y - tile.row - 1)),
+    height: ys.length,
+    work: scratch.reserve(8 * tile.height * xs.length),
+    out,
+    outWidth: xs.length,
+  });
   return out;
 }
 
@@ -89,8 +106,7 @@ export class Reader {
   at(samples: Samples): Float64Array {
     const { sheet, level, plane, split, place } = this;
     const axes = samples.axes && sheet.axesOf?.(samples.axes);
-    const [xs, ys] = axes ? [axes.xs, axes.ys].map((axis) => axis.map((each) => fromCentre(each, split))) : [];
-    const onGrid = axes && readGrid(level, plane, { xs, ys });
+    const onGrid = axes && readGrid(level, plane, placesOn(axes, split));
     if (onGrid) return onGrid;
 
     const { count, scratch } = samples;
@@ -132,7 +148,12 @@ export class Reader {
       level.scratch.scoped(() => cells.set(level.read(place[0], tile, this.plane)));
       corner.set([place[0], column, row]);
     }
-    const across = (at: number) => catmullRom(cells[at], cells[at + 1], cells[at + 2], cells[at + 3], x - column);
-    return catmullRom(across(0), across(4), across(8), across(12), y - row);
+    const { float64, kernels, top } = level.scratch;
+    const [xs, ys] = [top + 8 * 16, top + 8 * 17];
+    float64.set(cells, top / 8);
+    float64[xs / 8] = x;
+    float64[ys / 8] = y;
+    kernels.splineCellsAtPoints({ cells: top, column: column - 1, row: row - 1, width: 4, xs, ys, count: 1, out: xs });
+    return float64[xs / 8];
   }
 }

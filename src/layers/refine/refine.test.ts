@@ -127,6 +127,7 @@ describe.each(['water', 'impacts'])('%s', (process) => {
   test.each([
     ['smoothly', hills],
     ['by nearest cell', (x, y) => hills(CELL * Math.floor(x / CELL), CELL * Math.ceil(y / CELL))],
+    ['down its columns alone', (x, y) => hills(x, CELL * Math.ceil(y / CELL))],
   ])('a source that was enlarged %s gets the detail of the original', async (_, enlarged) => {
     const extent = { cell: CELL / 4, width: 4 * SIDE, height: 4 * SIDE };
     const grid = gridOf(2, 200, 500, -500);

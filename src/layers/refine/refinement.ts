@@ -1,10 +1,11 @@
 /** One source's pyramid, read at any samples. */
+import { grownBy } from '../../core/geometry/grid.ts';
 import { smoothstep } from '../../core/math/curves.ts';
 import type { Samples } from '../../terrain/samples.ts';
-import { fieldsOf } from './fields.ts';
-import type { Patches } from './patches.ts';
+import { FIELDS_REACH, fieldsOf } from './fields.ts';
+import { inWholePatches, type Patches } from './patches.ts';
 import type { Pyramid } from './pyramid.ts';
-import { Reader } from './reading.ts';
+import { cellsUnder, placesOn, Reader } from './reading.ts';
 
 /** No level is finer than this. */
 const FINEST_CELL_M = 0.004;
@@ -58,18 +59,21 @@ export class Refinement {
     const first = levels[0];
     const second = levels[levels.length - 1];
     const secondShare = levels.length > 1 ? second.share : 0;
-    const add = (i: number, coarser: number, finer: number) => {
-      out[i] +=
-        amount * (weights ? weights[i] : 1) * (first.share * (coarser - smooth[i]) + secondShare * (finer - smooth[i]));
-    };
     const [coarse, fine] = [this.readerOf(first.level), this.readerOf(second.level)];
     if (samples.count === 1) {
-      add(0, coarse.atLone(samples), fine.atLone(samples));
+      const detail =
+        first.share * (coarse.atLone(samples) - smooth[0]) + secondShare * (fine.atLone(samples) - smooth[0]);
+      out[0] += amount * (weights ? weights[0] : 1) * detail;
       return;
     }
+    this.expect(samples, second.level);
     const finer = fine.at(samples);
     const coarser = coarse === fine ? finer : coarse.at(samples);
-    for (let i = 0; i < out.length; i++) add(i, coarser[i], finer[i]);
+    const firstShare = first.share;
+    for (let i = 0; i < out.length; i++) {
+      const detail = firstShare * (coarser[i] - smooth[i]) + secondShare * (finer[i] - smooth[i]);
+      out[i] += amount * (weights ? weights[i] : 1) * detail;
+    }
   }
 
   /** Adds one of `FIELD_NAMES`, which is 0 where samples are far coarser than the source. */
@@ -78,6 +82,14 @@ export class Refinement {
       const values = this.readerOf(level, field).at(samples);
       for (let i = 0; i < out.length; i++) out[i] += share * (weights ? weights[i] : 1) * values[i];
     }
+  }
+
+  private expect({ sweep }: Samples, level: number): void {
+    const corners = sweep && this.pyramid.source.sheet.axesOf?.(sweep);
+    if (!corners) return;
+    const tile = cellsUnder(placesOn(corners, 2 ** level));
+    this.pyramid.expect(level, this.fields[level] ? grownBy(inWholePatches(tile), FIELDS_REACH) : tile);
+    if (this.fields[level]) this.fields[level].expected = inWholePatches(tile);
   }
 
   private readerOf(level: number, field = -1): Reader {

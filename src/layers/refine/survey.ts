@@ -9,6 +9,8 @@ export interface Character {
   readonly grain: number;
   /** Of curvature: above 0 where hollows are sharper than crests. */
   readonly skew: number;
+  /** The mean slope over the RMS slope: near 0.9 in a range, and far less among plateaus and cliffs. */
+  readonly evenness: number;
   /** From 0 to 1, by how many cells those figures rest on. */
   readonly certainty: number;
 }
@@ -99,7 +101,7 @@ function characterOf(plots: Plot[]): Character & { bendM: number; medianGain: nu
     plots.map((plot) => meansOf(plot, 2, 1)),
     2,
   );
-  let [across, down, squares, cubes, cells] = [0, 0, 0, 0, 0];
+  let [across, down, squares, cubes, slopes, slopeSquares, cells] = [0, 0, 0, 0, 0, 0, 0];
   forEachCell(plots, 1, (z, at, width) => {
     const [gx, gy] = [z[at + 1] - z[at - 1], z[at + width] - z[at - width]];
     const [xx, yy] = [z[at + 1] + z[at - 1] - 2 * z[at], z[at + width] + z[at - width] - 2 * z[at]];
@@ -110,6 +112,8 @@ function characterOf(plots: Plot[]): Character & { bendM: number; medianGain: nu
     down += Math.abs(curveDown);
     squares += (xx + yy) ** 2;
     cubes += (xx + yy) ** 3;
+    slopes += Math.sqrt(gx * gx + gy * gy);
+    slopeSquares += gx * gx + gy * gy;
     cells++;
   });
   const found = {
@@ -117,11 +121,12 @@ function characterOf(plots: Plot[]): Character & { bendM: number; medianGain: nu
     medianGain: own.medianM / coarser.medianM,
     grain: across / down,
     skew: cubes / cells / (squares / cells) ** 1.5,
+    evenness: slopes / Math.sqrt(cells * slopeSquares),
     bendM: own.meanM,
   };
   return Object.values(found).every(Number.isFinite)
     ? { ...found, certainty: own.count / (own.count + 200) }
-    : { gain: 1, medianGain: 1, grain: 1, skew: 0, bendM: 0, certainty: 0 };
+    : { gain: 1, medianGain: 1, grain: 1, skew: 0, evenness: 1, bendM: 0, certainty: 0 };
 }
 
 /** The least difference between neighbours, if all differences are whole multiples of it and many are none. */
@@ -139,19 +144,23 @@ function stepOf(plots: Plot[]): number {
 
 /**
  * How many times a source was enlarged by nearest or bilinear resampling, or 1. Those bend the ground only along
- * evenly spaced columns, and leave it exactly straight between.
+ * evenly spaced columns or rows, and leave it exactly straight between. The more enlarged way counts.
  */
 function enlargementOf(plots: Plot[]): number {
-  const factors = plots.flatMap(({ z, width, height }) => {
-    const bends = new Float64Array(Math.max(0, width - 2));
-    for (let j = 0; j < height; j++)
-      for (let i = 0, at = j * width; i < bends.length; i++, at++)
-        bends[i] += Math.abs(z[at] - 2 * z[at + 1] + z[at + 2]) || 0;
-    const least = Math.max(...bends) / 50;
-    const kinks = bends.filter((bend, i) => i > 0 && bend > least && bends[i - 1] <= least).length;
-    return kinks >= 4 ? bends.length / kinks : least > 0 ? 1 : [];
-  });
-  return Math.round(factors.sort((one, other) => one - other)[factors.length >> 1] ?? 1);
+  const factorAlong = (isDown: boolean) => {
+    const factors = plots.flatMap(({ z, width, height }) => {
+      const [length, lines, step, lineStep] = isDown ? [height, width, width, 1] : [width, height, 1, width];
+      const bends = new Float64Array(Math.max(0, length - 2));
+      for (let line = 0; line < lines; line++)
+        for (let i = 0, at = line * lineStep; i < bends.length; i++, at += step)
+          bends[i] += Math.abs(z[at] - 2 * z[at + step] + z[at + 2 * step]) || 0;
+      const least = Math.max(...bends) / 50;
+      const kinks = bends.filter((bend, i) => i > 0 && bend > least && bends[i - 1] <= least).length;
+      return kinks >= 4 ? bends.length / kinks : least > 0 ? 1 : [];
+    });
+    return Math.round(factors.sort((one, other) => one - other)[factors.length >> 1] ?? 1);
+  };
+  return Math.max(factorAlong(false), factorAlong(true));
 }
 
 /**

@@ -9,10 +9,7 @@ import {
   CORNERS,
   derivatives,
   ENLARGE,
-  inflow,
-  KEPT_AREA,
-  octaveOfNoise,
-  outflow,
+  erode,
   PLANES,
   SIDES,
   spread,
@@ -44,7 +41,8 @@ const SURVEY: Step[] = [
     around = ${blur('steep')}`),
   same(`
     // Roughness does not spread from a cliff onto the flat beside it, and bare rock stays rough at every scale.
-    let share = min(steep / (${blur('around')} + 1e-9), 1.3)
+    let own = min(steep / (${blur('around')} + 1e-9), 1.3)
+    let share = mix(own, 1, spared * ramp(around, 0.1, 0.3))
     rough = 2 * rough * share * mix(gain, max(gain, ${ROCK_GAIN}), ramp(around, 0.35, 0.8))`),
   finer(
     ['across', 'aslant', 'rough', 'area', 'wear', 'steep'].map((plane) => `${plane} = ${spread(plane)}`).join('\n'),
@@ -99,8 +97,15 @@ const SHARPEN = same(`${CURVATURES}
   let step = curveDown * slope / (abs(curveDown) + 0.5 * slope)
   z = z + ridges * ridge - valleys * valley - benches * step * ramp(steep, 0.05, 0.25)`);
 
-/** One draw, blurred once as `seed` and twice as `swell`. Read a few cells aside, it is as good as another. */
-const DRAW: Step[] = [same('seed = noise(1)'), blurred('seed'), same(`swell = ${blur('seed')}`)];
+/**
+ * One draw, blurred once as `seed` and twice as `swell`. Read a few cells aside, it is as good as another. `lumps` is
+ * its octave of about four cells' wavelength.
+ */
+const DRAW: Step[] = [
+  same('draw = noise(1)'),
+  same(`seed = ${blur('draw')}`),
+  same(`let wide = ${blur('seed')}\n swell = wide\n lumps = 0.2 * draw + 0.6 * seed - 0.8 * wide`),
+];
 
 /** Shifts the ground sideways by smooth noise, so that crests and streams zigzag and none runs along the grid. */
 const WANDER = same(`
@@ -112,21 +117,8 @@ const WANDER = same(`
  * detail is to be. Each round passes area one cell on, and lowers by stream power, ∝ √area × slope.
  */
 const gullies = (rounds: number): Step[] => [
-  same(`trial = z + seedSize * steep * mix(swell, seed, 0.28)`),
-  same(`share = inherit * area / ${outflow('trial')}\n routed = trial`),
-  ...times(
-    rounds,
-    same(`
-      let arrived = 1 + ${KEPT_AREA} * ${inflow('routed')}
-      let total = ${outflow('trial')}
-      let fall = sqrt(sqrt(total))
-      // Streams cut a little faster than they fall, but never into a pit.
-      let drop = min(mix(fall, steep, floorCut), 2 * fall)
-      area = arrived
-      share = arrived / total
-      routed = trial
-      trial = trial - drop * min(${0.21 / Math.sqrt(rounds)} * sqrt(arrived), 0.7)`),
-  ),
+  same(`trial = z + seedSize * steep * mix(swell, seed, 0.28)\n area = inherit * area`),
+  ...erode(rounds, `drop * min(${0.21 / Math.sqrt(rounds)} * sqrt(area), 0.7)`),
   // Only the finest octave of the cut is kept, as the parent has the rest.
   same('cut = (trial - z) / (steep + 1e-9)'),
   same(`wide = ${blur('cut')}`),
@@ -135,23 +127,21 @@ const gullies = (rounds: number): Step[] => [
 ];
 
 /** Lumps, ledges on cliffs, and gullies. */
-const ROUGHEN: Step[] = [
-  ...octaveOfNoise('lumps', 'noise(2)'),
-  same(`
-    // Lumps keep out of streams, which they would dam.
-    let calm = 1 / (1 + 0.03 * area)
-    let bed = (z + 2 * lumps) * bedsPerCell + bedPhase
-    let ledge = (abs(bed - floor(bed) - 0.5) - 0.25) * ramp(steep, 0.7, 1.1) * ramp(steep, 2.4, 1.4)
-    let cut = gullyShare * gully / (1 + 1.3 * abs(gully))
-    z = z + rough * (cut + calm * (lumpShare * lumps + 2 * ledge))
-    wear = wear * keptWear + cellM * rough * max(-cut, 0)`),
-];
+const ROUGHEN = same(`
+  // Lumps keep out of streams, which they would dam.
+  let calm = 1 / (1 + 0.03 * area)
+  let lump = lumps[-4, -3]
+  let bed = (z + 2 * lump) * bedsPerCell + bedPhase
+  let ledge = (abs(bed - floor(bed) - 0.5) - 0.25) * ramp(min(steep, 1.66 - 0.4 * steep), 0.7, 1.1)
+  let cut = gullyShare * gully / (1 + 1.3 * abs(gully))
+  z = z + rough * (cut + calm * (lumpShare * lump + 2 * ledge))
+  wear = wear * keptWear + cellM * rough * max(-cut, 0)`);
 
 /** Lays a thin sheet of silt, and lets it drain. It stays where it is held back (Planchon and Darboux 2002). */
-const SILT_UP: Step[] = [
+const siltUp = (rounds: number): Step[] => [
   same('silted = z + 2.5 * rough * area / (area + 8)'),
   ...times(
-    4,
+    rounds,
     same(
       `silted = max(z, min(silted, min(${[...SIDES, ...CORNERS].map((at) => `silted[${at}]`).join(', ')}) + 0.02 * min(rough, steep)))`,
     ),
@@ -170,9 +160,9 @@ const gullyRecipe = (creases: Step[], rounds: number): Recipe => ({
     ...DRAW,
     WANDER,
     ...gullies(rounds),
-    ...ROUGHEN,
+    ROUGHEN,
     ...tie('tied'),
-    ...SILT_UP,
+    ...siltUp(rounds > 3 ? 4 : 2),
   ],
   outputs: PLANES,
 });
@@ -180,11 +170,11 @@ const gullyRecipe = (creases: Step[], rounds: number): Recipe => ({
 /** Just below the source, where most of the work is to undo what averaging did to it. */
 export const RESTORING_RECIPE = gullyRecipe(
   [...BOUNDS, KEEP_IN_BOUNDS, ...times(2, SMOOTH_ALONG), ...tie('0.95'), SMOOTH_ALONG, SHARPEN, KEEP_IN_BOUNDS],
-  8,
+  6,
 );
 
 /** Farther down the parent's creases are sharp and its streams known, so less will do. */
-export const GULLY_RECIPE = gullyRecipe([...times(2, SMOOTH_ALONG), SHARPEN], 5);
+export const GULLY_RECIPE = gullyRecipe([SMOOTH_ALONG, SHARPEN], 3);
 
 /** Below the length of a hillslope nothing is creased or cut. There are only lumps, and ledges on rock. */
 export const CREEP_RECIPE: Recipe = {
@@ -198,7 +188,8 @@ export const CREEP_RECIPE: Recipe = {
     finer(['rough', 'area', 'wear', 'steep'].map((plane) => `${plane} = ${spread(plane)}`).join('\n')),
     ...ENLARGE,
     same(`z = mix(z, ${blur('z')}, 0.3)\n gully = 0`),
-    ...ROUGHEN,
+    ...DRAW,
+    ROUGHEN,
   ],
   outputs: PLANES,
 };

@@ -147,6 +147,7 @@ export async function detailLayer(
       });
   return {
     laysMaterial: true,
+    prefersSquares: true,
     costNs: (spacingM) => (shows(spacingM) ? 30 + (refine.costNs?.(spacingM) ?? 0) : 0),
     fields: {
       flow: refined('flow', true),
