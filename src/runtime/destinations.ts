@@ -3,7 +3,7 @@ import { existsSync, statSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import { InputError, refuse } from '../core/input/errors.ts';
 import { onFile } from './disk.ts';
-import { identityOf, nearestAbove, removeIfEmpty, targetOf } from './paths.ts';
+import { checkName, identityOf, nearestAbove, removeIfEmpty, targetOf } from './paths.ts';
 import { type Finished, place, remove } from './placing.ts';
 import type { RunOptions } from './progress.ts';
 import { dropReceipt, isSettled, type Receipt, receiptsOf, stampOf, writeReceipt } from './receipts.ts';
@@ -72,6 +72,7 @@ export class Destinations {
 
   /** Refuses a path that is an input, a folder, or claimed already. */
   claim(path: string): this {
+    checkName(path);
     const identity = identityOf(path);
     if (this.inputs.has(identity)) refuse([], `writing ${path} would overwrite an input; choose another name`);
     if (this.taken.has(identity)) refuse([], `${path} is also written by another output; choose another name`);

@@ -6,7 +6,7 @@ import { InputError } from '../core/input/errors.ts';
 import type { RevisableFile } from '../core/input/files.ts';
 import { Destinations, type WriteRules } from './destinations.ts';
 import { onFile } from './disk.ts';
-import { makeFolder, removeIfEmpty } from './paths.ts';
+import { isDesktopLitter, makeFolder, removeIfEmpty } from './paths.ts';
 import { setAside, syncToDisk } from './placing.ts';
 import { RECEIPTS_FOLDER, receiptsOf } from './receipts.ts';
 import { keepingFinished, StagedFile } from './staging.ts';
@@ -29,6 +29,7 @@ export class PendingFolder {
   /** Whether the folder above was made for this one, and so should not outlast a failure. */
   private ownsParent = false;
   private isKept = false;
+  private isDiscarded = false;
   private destinations: Destinations | undefined;
   private readonly open = new Set<StagedFile>();
   private readonly syncs = new Map<string, Promise<void>>();
@@ -52,7 +53,7 @@ export class PendingFolder {
     pending.ownsParent = isNew;
     try {
       const own = [basename(pending.hidden), RECEIPTS_FOLDER, ...storeFolders(parse(lead).name)];
-      const others = readdirSync(folder).filter((name) => !own.includes(name));
+      const others = readdirSync(folder).filter((name) => !own.includes(name) && !isDesktopLitter(name));
       const running = others.find((name) => isUnfinished(name) && !others.includes(`${name}.keep`));
       if (running) {
         const reason = `another run is writing here; choose another folder or, if that run is dead, delete ${running}`;
@@ -84,6 +85,8 @@ export class PendingFolder {
 
   /** A file to stream. It starts for the disk when it is closed. */
   create(name: string): RevisableFile {
+    // After a failure, a task that is still running would make the folder again.
+    if (this.isDiscarded) throw new Error(`${name} came after its folder was given up`);
     const file = new StagedFile(this.path(name), 'within', () => {
       if (this.open.delete(file)) this.sync(name);
     });
@@ -133,6 +136,7 @@ export class PendingFolder {
   }
 
   discard(): void {
+    this.isDiscarded = true;
     const unclosed = [...this.open];
     this.open.clear();
     for (const file of unclosed) file.discard();

@@ -11,16 +11,35 @@ import {
   rmdirSync,
   statSync,
 } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
-import { InputError } from '../core/input/errors.ts';
+import { basename, dirname, join, resolve, win32 } from 'node:path';
+import { InputError, refuse } from '../core/input/errors.ts';
 import { onFile } from './disk.ts';
 
 /** One name for a file, by whatever link, letter case or relative path it is reached, and whether or not it exists. */
 export function identityOf(path: string): string {
-  if (!existsSync(path)) return canonical(resolve(path)).toLowerCase();
-  const { dev, ino } = onFile(path, () => statSync(path, { bigint: true }));
-  return `${dev} ${ino}`;
+  const stats = existsSync(path) ? onFile(path, () => statSync(path, { bigint: true })) : undefined;
+  // Some network drives number every file 0. To macOS, é is one name however it is composed.
+  return stats?.ino ? `${stats.dev} ${stats.ino}` : canonical(resolve(path)).normalize().toLowerCase();
 }
+
+/**
+ * The first name on a path that Windows keeps for a device, or cannot hold. Node would make some of these all the
+ * same, as a hidden stream of another file or as a file that no other program can open or delete.
+ */
+export const nameBarredOnWindows = (path: string): string | undefined =>
+  win32
+    .normalize(path)
+    .slice(win32.parse(path).root.length)
+    .split(win32.sep)
+    .find((name) => /^(con|prn|aux|nul|(com|lpt)[1-9¹²³]) *(\.|$)|[<>:"|?*]|^(?!\.\.?$).*[. ]$/i.test(name));
+
+export function checkName(path: string): void {
+  const barred = process.platform === 'win32' && nameBarredOnWindows(path);
+  if (barred) refuse([], `${path} cannot be written, because Windows does not allow the name "${barred}"`);
+}
+
+/** What Finder and Explorer leave in a folder that someone has only looked at. */
+export const isDesktopLitter = (name: string): boolean => /^(\.DS_Store|\._.*|Thumbs\.db|desktop\.ini)$/i.test(name);
 
 const MOST_LINKS = 40;
 
@@ -75,6 +94,7 @@ export function isWritable(folder: string): boolean {
 /** True if it was not there before. Node blames a read-only disk on a missing file, so that is asked about first. */
 export function makeFolder(folder: string): boolean {
   if (existsSync(folder)) return false;
+  checkName(folder);
   checkWritable(folder);
   return onFile(folder, () => mkdirSync(targetOf(folder), { recursive: true })) !== undefined;
 }

@@ -76,9 +76,14 @@ class _Process:
     def __init__(self) -> None:
         command = _command()
         try:
-            # In a session of its own, Ctrl-C reaches it only through `stop`.
+            # In a session of its own, or on Windows a group, Ctrl-C reaches it only through `stop`.
             self.child = subprocess.Popen(
-                [*command, "pipe"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0, start_new_session=True
+                [*command, "pipe"],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                bufsize=0,
+                start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             )
         except OSError as error:
             raise TerraneError(f"{command[0]} cannot be started: {error.strerror}", "unavailable") from None
@@ -99,10 +104,14 @@ class _Process:
             )
 
     def send(self, line: str, arrays: list[NDArray[np.float64]]) -> None:
-        self.input.write(f"{line}\n".encode())
-        for array in arrays:
-            self.input.write(array.reshape(-1).data)
-        self.input.flush()
+        try:
+            self.input.write(f"{line}\n".encode())
+            for array in arrays:
+                self.input.write(array.reshape(-1).data)
+            self.input.flush()
+        except OSError:
+            # Windows calls a broken pipe an invalid argument.
+            raise EOFError from None
 
     def receive(self) -> _Message:
         def with_array(value: dict[str, tuple[str, int]]) -> object:
@@ -189,7 +198,7 @@ def call(
                     on_part(message["part"])
                 elif "progress" in message and on_progress:
                     on_progress(message["progress"]["done"] / message["progress"]["total"])
-        except (EOFError, BrokenPipeError):
+        except EOFError:
             _stop()
             raise TerraneError("the Terrane process ended during the call", "worker_failed") from None
         except BaseException:

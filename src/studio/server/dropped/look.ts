@@ -22,6 +22,8 @@ const dataUrl = (bytes: Buffer) => `data:image/png;base64,${bytes.toString('base
 
 /** Nothing for a file that is no picture, or is one of measured heights. */
 async function asPicture(path: string): Promise<Looked | undefined> {
+  // A file that libvips keeps open cannot be moved or deleted on Windows.
+  sharp.cache({ files: 0 });
   const opened = sharp(path, { limitInputPixels: false });
   const { width, height, format, channels } = (await opened.metadata().catch(() => undefined)) ?? {};
   if (!width || !height || (format === 'tiff' && Number(channels) < 3)) return undefined;
