@@ -3,7 +3,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { build } from 'esbuild';
+import { bundle } from './bundle.js';
 
 const RELEASE_COMMIT = '63e1586';
 /** The rest, which need a GPU or a browser, run only when named. */
@@ -36,14 +36,10 @@ if (!process.env.TERRANE_RELEASE && !existsSync(`${release}/dist/terrane.js`)) {
   execFileSync('npm', ['ci', '--include=dev', '--no-audit', '--no-fund'], { cwd: release, stdio: ['ignore', 2, 2] });
 }
 
-// Node cannot load proj4's separate projections unbundled.
-const alias = { proj4: './node_modules/proj4' };
 const env = { ...process.env, TERRANE_BENCH: JSON.stringify({ ...values, release }) };
 console.log('| Job | Time | Memory | Beside | Times as fast | Spread |\n|---|---|---|---|---|---|');
 for (const name of names) {
-  const outfile = `.cache/bench/${name}.js`;
-  const entryPoints = [`bench/cases/${name}.ts`];
-  await build({ entryPoints, outfile, bundle: true, format: 'esm', platform: 'node', packages: 'external', alias });
+  const outfile = await bundle(`bench/cases/${name}.ts`, 'bench');
   // A process each, so that one case's compiled code and heap do not colour the next.
   if (spawnSync(process.execPath, [outfile], { stdio: 'inherit', env }).status !== 0) process.exitCode = 1;
 }

@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { cpSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -28,11 +28,10 @@ function install() {
 
 function checkCommands() {
   npm(['exec', '--no', '--', 'terrane', 'init', 'landing-site']);
-  terrane('generate', 'landing-site.json');
-  assert(existsSync(join(folder, 'landing-site.tif')));
+  terrane('validate', 'landing-site.json');
   terrane('init', 'world');
-  terrane('bake', '--draft');
-  assert(existsSync(join(folder, 'Bake_001/planet_height.tif')));
+  const tutorials = ['node_modules/vitest/vitest.mjs', 'run', '--config', 'test/jobs.config.ts', 'tutorials'];
+  execFileSync(process.execPath, tutorials, { env: { ...process.env, TERRANE_INSTALLED: COMMAND }, stdio: 'inherit' });
 }
 
 async function checkStudio(page) {
@@ -74,4 +73,4 @@ try {
 } finally {
   await browser.close();
 }
-console.log('The package installs, and its command, studio and library work.');
+console.log('The package installs, and its tutorials, studio and library work.');

@@ -1,21 +1,9 @@
 // Pins the built engine's heights for the named subjects, such as "examples/lunar-pole" or "layers/dunes".
 import { writeFileSync } from 'node:fs';
-import { build } from 'esbuild';
+import { pathToFileURL } from 'node:url';
+import { bundle } from './bundle.js';
 
-// As deep as its source, so that relative paths hold.
-const outfile = '.cache/pin/subjects.js';
-await build({
-  entryPoints: ['test/pinned/subjects.ts'],
-  outfile,
-  bundle: true,
-  format: 'esm',
-  platform: 'node',
-  packages: 'external',
-  // Node cannot load proj4's separate projections unbundled.
-  alias: { proj4: './node_modules/proj4' },
-  external: ['../../dist/index.js'],
-});
-const { SUBJECTS } = await import(`../${outfile}`);
+const { SUBJECTS } = await import(pathToFileURL(await bundle('test/pinned/subjects.ts', 'pin')));
 
 const names = process.argv.slice(2);
 if (names.length === 0 || names.some((name) => !(name in SUBJECTS))) {

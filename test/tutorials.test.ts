@@ -8,6 +8,8 @@ import { demOf } from './support/sites.ts';
 import { openBytes, wholeBand } from './support/tiff.ts';
 import { COMMAND, workspace } from './support/workspace.ts';
 
+/** `npm run check:package` names the one that it installed. */
+const command = process.env.TERRANE_INSTALLED ?? COMMAND;
 const pageOf = (name) => readFileSync(new URL(`../docs/tutorials/${name}.md`, import.meta.url), 'utf8');
 const blocksOf = (page, language) => page.match(new RegExp(`(?<=\`\`\`${language}\r?\n)[^\`]*`, 'g'));
 
@@ -22,7 +24,7 @@ function follow(page, start, onEnter) {
       continue;
     }
     expect(program).toBe('terrane');
-    const run = spawnSync(process.execPath, [COMMAND, ...args], { cwd, encoding: 'utf8' });
+    const run = spawnSync(process.execPath, [command, ...args], { cwd, encoding: 'utf8' });
     expect(run.status, `${line}\n${run.stderr}`).toBe(0);
   }
 }

@@ -1,4 +1,5 @@
 /** Between linear light and the levels of sRGB (IEC 61966-2-1). */
+import { power } from '../core/math/power.ts';
 import type { Triple } from '../core/math/rotation.ts';
 
 /** The reflectance of ground that nothing gives a colour. */
@@ -6,7 +7,7 @@ export const PLAIN_GREY = 0.2;
 export const DEEP_WATER: Triple = [0.006, 0.032, 0.085];
 
 export const linearOf = (level: number): number =>
-  level <= 10 ? level / 255 / 12.92 : ((level / 255 + 0.055) / 1.055) ** 2.4;
+  level <= 10 ? level / 255 / 12.92 : power((level / 255 + 0.055) / 1.055, 2.4);
 
 const STEPS = 2 ** 13;
 const LEVELS = Uint8Array.from({ length: STEPS + 1 }, (_, step) => {

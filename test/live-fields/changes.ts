@@ -79,6 +79,6 @@ export function changesTo(schema, value) {
 export const valueAt = (config, path) => path.reduce((object, key) => object?.[key], config);
 
 export function withChange(around, [key, ...rest], value) {
-  const member = rest.length > 0 ? withChange(around[key], rest, value) : value;
+  const member = rest.length > 0 ? withChange(around?.[key], rest, value) : value;
   return Array.isArray(around) ? around.with(key, member) : { ...around, [key]: member };
 }

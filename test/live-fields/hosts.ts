@@ -1,15 +1,16 @@
 /** Small configs in which, between them, every field applies. */
-import { readdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { BOULDERS } from './boulder-hosts.ts';
-import { CAMERAS } from './camera-hosts.ts';
-import { LANDS } from './land-hosts.ts';
+import { CAMERA_FILES, CAMERAS } from './camera-hosts.ts';
+import { copyWorldsTo, LAND_FILES, LANDS } from './land-hosts.ts';
 import {
   AT_THE_POLE,
   coloured,
   craters,
   HEIGHTS,
   HILLS,
+  hostFiles,
   LONG_FADE,
   ONE_CRATER,
   output,
@@ -245,6 +246,14 @@ const REFINED = [
   layers: [{ type: 'refine', process: 'impacts', source_cell: 3 }, features],
   outputs: [HEIGHTS],
 }));
+
+/** All that the hosts name. */
+export async function writeHostFiles(folder) {
+  mkdirSync(folder, { recursive: true });
+  for (const [name, contents] of Object.entries({ ...(await hostFiles()), ...LAND_FILES, ...CAMERA_FILES }))
+    writeFileSync(join(folder, name), contents);
+  copyWorldsTo(folder);
+}
 
 export const hosts = () =>
   [

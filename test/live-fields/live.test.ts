@@ -12,11 +12,8 @@ import { conditionsInWords } from '../../src/core/input/conditions.ts';
 import { definitionsIn, fieldsOf } from '../../src/core/input/describe.ts';
 import { configSchema } from '../../src/outputs/config-schema.ts';
 import { workspace } from '../support/workspace.ts';
-import { CAMERA_FILES } from './camera-hosts.ts';
 import { fieldNames, valueAt, withChange } from './changes.ts';
-import { CANNOT_CHANGE_OUTPUT, hosts, LIVE_BEYOND_THE_HOSTS } from './hosts.ts';
-import { copyWorldsTo, LAND_FILES } from './land-hosts.ts';
-import { hostFiles } from './parts.ts';
+import { CANNOT_CHANGE_OUTPUT, hosts, LIVE_BEYOND_THE_HOSTS, writeHostFiles } from './hosts.ts';
 import { switchesBeside, withoutUnread } from './switches.ts';
 import { Trials } from './trials.ts';
 
@@ -75,8 +72,8 @@ function entryOf({ group, path }) {
 }
 
 test('every field is live or refused, under each switch of its group', async () => {
-  const { folder } = workspace({ ...(await hostFiles()), ...LAND_FILES, ...CAMERA_FILES });
-  copyWorldsTo(folder);
+  const { folder } = workspace();
+  await writeHostFiles(folder);
   const trials = new Trials(folder);
   for (const host of hosts()) await trials.hashOf(host);
   const names = definitionsIn(configSchema()).flatMap(fieldNames);

@@ -1,14 +1,12 @@
 /** Draws configs from the schema: whole layers at random, and working configs with a few fields drawn again. */
-
-import { describe, fieldsOf } from '../../src/core/input/describe.ts';
 import { validate } from '../../src/core/input/validate.ts';
-import { mix, stream, uniform } from '../../src/core/math/hash.ts';
 import { layerSchema } from '../../src/layers/index.ts';
 import { configSchema } from '../../src/outputs/config-schema.ts';
 import { placesIn, withChange } from '../live-fields/changes.ts';
 import { hosts } from '../live-fields/hosts.ts';
-import { overHills } from '../live-fields/parts.ts';
+import { overHills, ROCKS } from '../live-fields/parts.ts';
 import { withoutUnread } from '../live-fields/switches.ts';
+import { byField, Dice, drawValue } from './dice.ts';
 
 const BODIES = [
   { type: 'plane' },
@@ -16,93 +14,39 @@ const BODIES = [
   { type: 'ellipsoid', radii: [900, 600, 500] },
   { type: 'shape_model', path: 'potato.icq' },
 ];
-const EXTREMES = [0, 5e-324, 1e-300, 1e-30, 1e15, 1e30, 1e300, Number.MAX_VALUE];
+const NEEDED_BENEATH = { secondaries: [{ type: 'craters', max_diameter: 400 }], sand_shadow: [ROCKS] };
 
-class Dice {
-  draws = 0;
-  constructor(seed) {
-    this.key = stream(seed, 'random config');
-  }
-  next = () => uniform(mix(this.key, this.draws++));
-  pick = (items) => items[Math.floor(this.next() * items.length)];
-  decades = (most) => 10 ** (most * (2 * this.next() - 1));
-}
+/** A larger grid is only a longer job. */
+const isSize = ({ path }) => path[0] === 'outputs' && ['width', 'height', 'cells_per_face'].includes(path.at(-1));
+const placesOf = (config, typed) =>
+  [...placesIn(configSchema(), config, typed)].filter((place) => !isSize(place)).map((place) => ({ ...place, config }));
 
-function drawNumber(dice, bounds, usual) {
-  const { kind, minimum = -Infinity, maximum = Infinity, exclusiveMinimum, exclusiveMaximum } = bounds;
-  for (;;) {
-    const sign = dice.pick([1, 1, -1]);
-    const drawn = dice.pick([
-      (usual || 1) * dice.decades(1),
-      (usual || 1) * dice.decades(1),
-      sign * (usual || 1) * dice.decades(3),
-      sign * dice.decades(10),
-      minimum + (maximum - minimum) * dice.next(),
-      dice.pick([minimum, maximum, minimum + 1e-9, maximum - 1e-9, sign * dice.pick(EXTREMES)]),
-    ]);
-    const value = kind === 'integer' ? Math.round(drawn) : drawn;
-    const isAbove = exclusiveMinimum ? value > minimum : value >= minimum;
-    const isBelow = exclusiveMaximum ? value < maximum : value <= maximum;
-    if (Number.isFinite(value) && isAbove && isBelow) return value;
-  }
-}
+let fields = null;
 
-function drawFields(dice, schema) {
-  const fields = fieldsOf(schema);
-  const drawn = fields.filter((field) => field.default === undefined || dice.next() < 2 / fields.length);
-  return Object.fromEntries(drawn.map((field) => [field.name, drawValue(dice, field.schema, field.default)]));
-}
-
-function drawValue(dice, schema, usual) {
-  const kind = describe(schema);
-  switch (kind.kind) {
-    case 'number':
-    case 'integer':
-      return drawNumber(dice, kind, usual);
-    case 'boolean':
-      return dice.next() < 0.5;
-    case 'string':
-      return usual || 'dem.tif';
-    case 'enum':
-      return dice.pick(Object.keys(kind.meanings));
-    case 'optional':
-      return dice.next() < 0.2 ? null : drawValue(dice, kind.of, usual);
-    case 'array': {
-      const length = Math.min((kind.minItems ?? 0) + dice.pick([0, 1, 1, 2]), kind.maxItems ?? Infinity);
-      return Array.from({ length }, () => drawValue(dice, kind.of, usual?.[0]));
-    }
-    case 'object':
-      return drawFields(dice, schema);
-    default: {
-      const { type, schema: chosen } = dice.pick(kind.alternatives);
-      return { ...drawFields(dice, chosen), type };
-    }
-  }
-}
-
-let parsedHosts = null;
-
-/** A config, and the part of it that was drawn. */
+/** A config, and the part of it that was drawn. Three seeds in four take the schema's fields in turn. */
 export function drawConfig(seed) {
   const dice = new Dice(seed);
-  if (dice.next() < 0.3) {
+  if (seed % 4 === 0) {
     const drawn = { body: dice.pick(BODIES), layer: drawValue(dice, layerSchema()) };
-    return { config: withoutUnread({ schema_version: 1, ...overHills([drawn.layer], { body: drawn.body }) }), drawn };
+    // Most masks that are drawn whole ask for a painted world.
+    if (dice.next() < 0.8) delete drawn.layer.mask;
+    const layers = [...(NEEDED_BENEATH[drawn.layer.type] ?? []), drawn.layer];
+    return { config: withoutUnread({ schema_version: 1, ...overHills(layers, { body: drawn.body }) }), drawn };
   }
-  parsedHosts ??= hosts().map((typed) => validate(configSchema(), typed));
-  let config = dice.pick(parsedHosts);
+  fields ??= byField(hosts().flatMap((typed) => placesOf(validate(configSchema(), typed), typed)));
+  // A field most likely applies where its host spells it out. The stride is prime, so that few seeds range widely.
+  const places = fields[(389 * (seed - Math.ceil(seed / 4))) % fields.length];
+  const nearest = Math.min(...places.map(({ distance }) => distance));
+  const first = dice.pick(places.filter(({ distance }) => distance === nearest));
+  let { config } = first;
   const drawn = {};
-  for (let left = dice.pick([1, 1, 2, 3]); left > 0; left--) {
-    // A larger grid is only a longer job.
-    const places = [...placesIn(configSchema(), config, config)].filter(
-      ({ path, value }) =>
-        (typeof value !== 'object' || value === null) &&
-        !['width', 'height', 'cells_per_face'].includes(path[0] === 'outputs' && path.at(-1)),
-    );
-    const { path, schema, value } = dice.pick(places);
+  for (let turn = 0, turns = dice.pick([1, 1, 2, 3]); turn < turns; turn++) {
+    const { path, schema, value } = turn === 0 ? first : dice.pick(dice.pick(byField(placesOf(config, config))));
     const redrawn = drawValue(dice, schema, value);
     drawn[`${config[path[0]]?.[path[1]]?.type ?? ''} ${path.join('.')}`] = redrawn;
     config = withChange(config, path, redrawn);
+    // What was drawn has no defaults filled in, to draw again.
+    if (typeof redrawn === 'object') break;
   }
   return { config: withoutUnread(config), drawn };
 }

@@ -1,41 +1,19 @@
-/** Whatever the schema allows gives finite heights, or a refusal that says where the fault is. */
-import { readFileSync } from 'node:fs';
+/** Whatever the schemas allow gives finite ground or a clear refusal. `npm run check:random` tries many more. */
 import { expect, test } from 'vitest';
 import { generate } from '../../dist/index.js';
-import { hostFiles } from '../live-fields/parts.ts';
-import { openBytes, wholeBand } from '../support/tiff.ts';
 import { workspace } from '../support/workspace.ts';
-import { drawConfig } from './draw.ts';
+import { attemptConfig, attemptWorld } from './attempts.ts';
 
-/** SEEDS=500-3000 tries others. */
-const [FIRST, END] = (process.env.SEEDS ?? '0-120').split('-').map(Number);
-
-test(
-  'random configs give finite heights or a named refusal',
-  async () => {
-    const { folder, path } = workspace(await hostFiles());
-    let made = 0;
-    for (let seed = FIRST; seed < END; seed++) {
-      const { config, drawn } = drawConfig(seed);
-      const context = `seed ${seed}: ${JSON.stringify(drawn)}`;
-      const outcome = await generate(config, { folder, outputDir: path('out'), threads: 1 }).catch((error) => error);
-      if (outcome instanceof Error) {
-        expect.soft(outcome.name, `${context}\n${outcome.stack}`).toBe('InputError');
-        // A fault within a file that the config names, such as a manifest, is placed in that file.
-        const isPlaced = outcome.place?.path?.length > 0 || outcome.place?.file?.startsWith(folder);
-        expect.soft(isPlaced, `${context}\n${outcome.message}`).toBe(true);
-        continue;
-      }
-      made++;
-      // Beyond a base, no data is right.
-      const isRight = config.base ? (height) => Math.abs(height) !== Infinity : Number.isFinite;
-      for (const file of outcome.files.filter((each) => each.path.endsWith('heights.tif')))
-        expect.soft(wholeBand(await openBytes(readFileSync(file.path))).every(isRight), context).toBe(true);
-    }
-    expect(made).toBeGreaterThan((END - FIRST) / 3);
-  },
-  (END - FIRST) * 1000,
-);
+test.each([
+  ['configs', 120, attemptConfig],
+  ['worlds', 4, attemptWorld],
+])('random %s give finite ground or a named refusal', async (_, count, attempt) => {
+  const { path } = workspace();
+  const results = [];
+  for (let seed = 0; seed < count; seed++) results.push({ seed, ...(await attempt({ seed, folder: path('in') })) });
+  expect(results.filter(({ outcome }) => outcome === 'failed')).toEqual([]);
+  expect(results.filter(({ outcome }) => outcome === 'made').length).toBeGreaterThan(count / 3);
+});
 
 const noise = (amplitude) => ({ type: 'noise', stack: [{ wavelength: 30, amplitude }] });
 

@@ -1,6 +1,6 @@
 /** Rasters. Any thread encodes any strip of rows, and one joins them. */
 
-import { deflateSync } from 'node:zlib';
+import { constants, deflateSync } from 'node:zlib';
 import type { Tile } from '../../core/geometry/grid.ts';
 import type { OutputFile } from '../../core/input/files.ts';
 import { lerp } from '../../core/math/curves.ts';
@@ -122,7 +122,7 @@ const asPng = (read: Read<Uint8Array | Uint16Array>, pixel?: PngPixel): Kind => 
 
 const asExr = (read: Read<Float32Array>): Kind => ({
   encode: (reader, image) =>
-    exrBlocks(read(reader, image), image.tile.width, (bytes) => deflateSync(bytes, { level: 1 })),
+    exrBlocks(read(reader, image), image.tile.width, (bytes) => deflateSync(bytes, { strategy: constants.Z_RLE })),
   open: (file, { tile }) => new ExrWriter(file, tile),
 });
 

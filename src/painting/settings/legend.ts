@@ -2,7 +2,7 @@ import { refuse, within } from '../../core/input/errors.ts';
 import { boolean, group, list, nested, number, oneOf, optional, type Parsed, text } from '../../core/input/fields.ts';
 import { unknownWord, validate } from '../../core/input/validate.ts';
 import { checkRules, classRulesSchema } from '../../surface/land/rules.ts';
-import { checkAscending, checkDistinct, colour, pair } from './shared-fields.ts';
+import { checkAscending, checkDistinct, colour, MOST_HEIGHT_M, pair } from './shared-fields.ts';
 
 /** A class is a byte, and one value is kept to mean none. */
 const MAX_CLASSES = 255;
@@ -21,15 +21,18 @@ const massif = group('massif', {
 const faults = group('faults', {
   per_1000km2: number({ min: 0, max: 1e6 }, 'How many faults start in each 1000 km² of this class.'),
   throw_m: pair(
-    number({ min: 0, unit: 'm' }),
+    number({ min: 0, max: MOST_HEIGHT_M, unit: 'm' }),
     'The least and greatest step that a fault would build over the whole run, if nothing eroded it.',
   ),
   length_km: pair(number({ above: 0, unit: 'km' }), 'The shortest and longest fault.'),
 });
 
 const crater = group('crater', {
-  rim_m: number({ above: 0, unit: 'm' }, 'The height of the crest above the sea.'),
-  floor_m: number({ unit: 'm' }, 'The height of the floor; below 0 it is flooded.'),
+  rim_m: number({ above: 0, max: MOST_HEIGHT_M, unit: 'm' }, 'The height of the crest above the sea.'),
+  floor_m: number(
+    { min: -MOST_HEIGHT_M, max: MOST_HEIGHT_M, unit: 'm' },
+    'The height of the floor; below 0 it is flooded.',
+  ),
   rim_at: number({ default: 0.3, above: 0, below: 1 }, 'Where the crest lies, from 0 at the edge to 1 at the middle.'),
   wall_at: number({ default: 0.62, above: 0, max: 1 }, 'Where the inner wall meets the floor, on the same scale.'),
 });
@@ -59,14 +62,19 @@ const beds = group('beds', {
 const detail = group('class detail', {
   droplets_per_cell: optional(number({ min: 0, max: 10 }), 'Running water; less gives a few wadis for many gullies.'),
   strata_contrast: optional(number({ min: 0, max: 1 }), 'How sharply hard beds stand out as ledges.'),
-  amplitude_m: optional(pair(number({ min: 0, unit: 'm' }), 'The height of fine relief on flat and on steep ground.')),
+  amplitude_m: optional(
+    pair(number({ min: 0, max: MOST_HEIGHT_M, unit: 'm' }), 'The height of fine relief on flat and on steep ground.'),
+  ),
 });
 
 const paintedClass = group('class', {
   name: text({}, 'What reports call the class.'),
   rgb: optional(colour('Its colour in the painting. Each pixel takes the class whose colour is nearest.')),
   sea: boolean(false, 'Whether it is water, to which rivers drain.'),
-  depth_m: optional(number({ above: 0, unit: 'm' }), 'Sea or lake: the depth of open water. Left out, 200 and 30.'),
+  depth_m: optional(
+    number({ above: 0, max: MOST_HEIGHT_M, unit: 'm' }),
+    'Sea or lake: the depth of open water. Left out, 200 and 30.',
+  ),
   stroke: boolean(false, 'Whether it is an outline, to be shared out between the classes on either side.'),
   edge_class: optional(text({}), 'Stroke: the class that a patch becomes if it touches the top or bottom row.'),
   derived: boolean(false, 'Whether it is never painted and arises only as an `edge_class`. Its `rgb` is for maps.'),
@@ -86,7 +94,10 @@ const paintedClass = group('class', {
   ),
   volcano: optional(nested(volcano, undefined, 'Land: builds each patch of the class as a volcano, up to `peak_m`.')),
   lake: boolean(false, 'Whether it is still water above the sea, which rivers enter and one leaves.'),
-  level_m: optional(number({ min: 1, unit: 'm' }), "Lake: the height of its surface. Left out, its outlet's."),
+  level_m: optional(
+    number({ min: 1, max: MOST_HEIGHT_M, unit: 'm' }),
+    "Lake: the height of its surface. Left out, its outlet's.",
+  ),
   dry: boolean(false, 'Lake: a salt flat with no water, where rivers end.'),
   k_mult: optional(number({ above: 0, max: 1000 }), 'Land: multiplies erodibility; soft rock is above 1. Left out, 1.'),
   lithology_mix: optional(

@@ -18,13 +18,18 @@ import type { WorldForm } from '../../processes/land.ts';
 import { checkRules, landSchema } from '../../surface/land/rules.ts';
 import { detailLayerSchema } from './detail-layers.ts';
 import { USUAL_RANGE_M } from './elevation-range.ts';
-import { checkAscending, pair } from './shared-fields.ts';
+import { checkAscending, MOST_HEIGHT_M, pair } from './shared-fields.ts';
 
 const planet = group('planet', {
   template: optional(text({}), "The painting, a PNG or JPEG. Left out, it is the legend's `image`."),
   legend: optional(text({}), 'The file that says what each colour of the painting means. A `heightmap` needs none.'),
   heightmap: optional(text({}), 'A grey picture or a DEM to erode. Its large forms and its coast, at 0 m, are kept.'),
-  heightmap_range_m: optional(pair(number({ unit: 'm' }), "The heights of a heightmap picture's black and white.")),
+  heightmap_range_m: optional(
+    pair(
+      number({ min: -MOST_HEIGHT_M, max: MOST_HEIGHT_M, unit: 'm' }),
+      "The heights of a heightmap picture's black and white.",
+    ),
+  ),
   overlay: optional(text({}), "The second painting, of marks. Left out, it is the overlay legend's `image`, or blank."),
   overlay_legend: optional(text({}), 'The file that says what each colour of the overlay means.'),
   palette: optional(text({}), 'The file that says how previews are coloured and lit.'),
@@ -128,7 +133,11 @@ const detail = group('detail', {
   tile_km: number({ default: 5, above: 0, unit: 'km' }, 'The side of a detail tile.'),
   droplets_per_cell: number({ default: 0.175, min: 0, max: 10 }, 'How much running water cuts gullies.'),
   strata_contrast: number({ default: 0.5, min: 0, max: 1 }, 'How sharply hard beds stand out as ledges.'),
-  amplitude_m: pair(number({ min: 0, unit: 'm' }), 'The height of fine relief on flat and on steep ground.', [2, 6]),
+  amplitude_m: pair(
+    number({ min: 0, max: MOST_HEIGHT_M, unit: 'm' }),
+    'The height of fine relief on flat and on steep ground.',
+    [2, 6],
+  ),
   plants: boolean(true, 'Whether trees and shrubs that suit each biome grow, if no `scatter` layer is given.'),
   layers: list(detailLayerSchema, { default: [] }, 'Layers of the engine, put on the finished detail in order.'),
 });

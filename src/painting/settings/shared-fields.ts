@@ -24,3 +24,6 @@ export function checkDistinct(field: string, entries: { name: string; rgb: Rgb |
     if (twin) refuse([field, index, 'rgb'], `"${name}" has the same colour as "${twin.name}"; each needs its own`);
   });
 }
+
+/** Past any world's relief, and far short of where a float32 overflows. */
+export const MOST_HEIGHT_M = 1e6;

@@ -57,7 +57,8 @@ const MAX_FEATURES = 5e7;
 
 export function checkFeatureCount(kind: string, expected: number): void {
   if (expected <= MAX_FEATURES) return;
-  const counts = `about ${formatNumber(Math.round(expected))} ${kind}, over the limit of ${formatNumber(MAX_FEATURES)}`;
+  const many = Number.isFinite(expected) ? `about ${formatNumber(Math.round(expected))}` : 'countless';
+  const counts = `${many} ${kind}, over the limit of ${formatNumber(MAX_FEATURES)}`;
   refuse([], `this would take ${counts}; raise min_diameter or the spacing, or cover a smaller region`);
 }
 
