@@ -99,7 +99,10 @@ const paintedClass = group('class', {
     "Lake: the height of its surface. Left out, its outlet's.",
   ),
   dry: boolean(false, 'Lake: a salt flat with no water, where rivers end.'),
-  k_mult: optional(number({ above: 0, max: 1000 }), 'Land: multiplies erodibility; soft rock is above 1. Left out, 1.'),
+  k_mult: optional(
+    number({ min: 1e-6, max: 1000 }),
+    'Land: multiplies erodibility; soft rock is above 1. Left out, 1.',
+  ),
   lithology_mix: optional(
     number({ min: 0, max: 1 }),
     "Land: how much the planet's rock provinces count here; 0 is even rock. Left out, 1.",

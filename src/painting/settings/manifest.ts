@@ -122,7 +122,7 @@ const fluvial = group('fluvial', {
 const lithology = group('lithology', {
   types: integer({ default: 3, min: 1, max: 32 }, 'How many kinds of rock share the planet, in equal areas.'),
   k_multipliers: list(
-    number({ above: 0, max: 1000 }),
+    number({ min: 1e-6, max: 1000 }),
     { default: [0.6, 1, 1.8], minItems: 1, maxItems: 32 },
     'What each kind multiplies erodibility by: one number for each of `types`.',
   ),
