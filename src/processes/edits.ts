@@ -22,14 +22,19 @@ export class EditList {
 
 const MOST_CM = 65_535;
 
+export function changeSediment(sedimentCm: Uint16Array, cell: number, byM: number): void {
+  const depthCm = Math.min(Math.max(sedimentCm[cell] + 100 * byM, 0), MOST_CM);
+  // A page of the field takes memory only once it is written.
+  if (depthCm >= 0.5 || sedimentCm[cell] > 0) sedimentCm[cell] = depthCm + 0.5;
+}
+
 /** Raises or lowers a cell. What is added is sediment, and sediment is what goes first. */
 export function moveGround(
   { heightsM, sedimentCm }: Fields<'heightsM' | 'sedimentCm'>,
   cell: number,
   toM: number,
 ): void {
-  const depthCm = Math.min(Math.max(sedimentCm[cell] + 100 * (toM - heightsM[cell]), 0), MOST_CM);
-  if (depthCm > 0 || sedimentCm[cell] > 0) sedimentCm[cell] = depthCm + 0.5;
+  changeSediment(sedimentCm, cell, toM - heightsM[cell]);
   heightsM[cell] = toM;
 }
 

@@ -1,5 +1,7 @@
 /** The grid that whole-map processes work on, and the fields that they hand to each other. */
+
 import { wrap } from '../core/math/curves.ts';
+import { power } from '../core/math/power.ts';
 import { sharedArray } from '../core/shared-array.ts';
 
 export type WorldForm = 'cylinder' | 'flat' | 'sphere';
@@ -69,4 +71,4 @@ const STEPS_A_DOUBLING = 8;
 /** A count of cells in a byte, to within 5%. */
 export const flowCode = (cells: number): number => 1 + Math.round(STEPS_A_DOUBLING * Math.log2(Math.max(cells, 1)));
 
-export const flowCells = (code: number): number => 2 ** ((code - 1) / STEPS_A_DOUBLING);
+export const flowCells = (code: number): number => power(2, (code - 1) / STEPS_A_DOUBLING);

@@ -68,3 +68,13 @@ export function forEachCell(grid: LandGrid, tile: Tile, visit: (at: number, cell
     for (let x = 0; x < tile.width; x++) visit(at++, start + x);
   }
 }
+
+/** Visits each row of a tile, with its span in the grid and its start in the tile. A loop within is faster than a visit to each cell. */
+export function forEachRow(
+  grid: LandGrid,
+  tile: Tile,
+  visit: (start: number, end: number, first: number) => void,
+): void {
+  for (let y = 0, start = tile.row * grid.width + tile.column; y < tile.height; y++, start += grid.width)
+    visit(start, start + tile.width, y * tile.width);
+}

@@ -1,7 +1,7 @@
 /** The files of a bake. */
 
 import { GeoTiffWriter } from '../../formats/geotiff/write.ts';
-import { PngWriter, pngMeanwhile } from '../../formats/png.ts';
+import { type PngPixel, type PngStrip, PngWriter } from '../../formats/png.ts';
 import { type HeightExtent, type TiffField, tiffLayout } from '../../painting/bake/heights.ts';
 import type { BakeMeta, MapKey } from '../../painting/bake/meta.ts';
 import type { Planet } from '../../painting/bake/planet.ts';
@@ -15,16 +15,18 @@ import {
 } from '../../painting/bake/record.ts';
 import type { SolvedRegion } from '../../painting/bake/regions.ts';
 import { featureCollection } from '../../painting/bake/rivers.ts';
-import type { Solved } from '../../painting/bake/solve.ts';
-import type { WorldMap } from '../../painting/maps/image.ts';
+import { type BandJob, bandsOf, keyOf } from '../../painting/maps/bake-maps.ts';
 import { emptySurvey, type Shrunk, type Survey, shrunkBy } from '../../painting/maps/survey.ts';
+import type { Size } from '../../painting/picture/picture.ts';
 import type { Plan } from '../../painting/plan/planner.ts';
 import { widened } from '../../painting/settings/elevation-range.ts';
 import type { PendingFolder } from '../../runtime/folders.ts';
 import type { Pool, TaskResult } from '../tasks.ts';
 
 const HEIGHT_PNGS = { '.png': 1, '_quarter.png': 4, '_tenth.png': 10 };
-const CELLS_A_BAND = 1_000_000;
+const CELLS_A_BAND = 400_000;
+/** So many rows of cells are whole rows of pixels in each. */
+const WHOLE_PIXEL_ROWS = 20;
 
 /** Runs work on bands of rows, a few for each thread. */
 export async function inBands(pool: Pool, rows: number, work: (fromRow: number, toRow: number) => Promise<unknown>) {
@@ -70,30 +72,45 @@ export async function extentOf(
   return { lowestM, highestM, clippedShare: clipped / heightsM.length, rangeM: widened(rangeM, lowestM, highestM) };
 }
 
-export function writeHeightPngs(
+/** PNGs that are written side by side, a strip of each at a time. */
+function pngsIn(folder: PendingFolder, pictures: readonly { name: string; size: Size }[], pixel: PngPixel) {
+  const files = pictures.map(({ name }) => folder.create(name));
+  const writers = files.map((file, index) => new PngWriter(file, pictures[index].size, pixel));
+  return {
+    add(strips: readonly PngStrip[]) {
+      for (const [index, strip] of strips.entries()) writers[index].add(strip);
+    },
+    finish() {
+      for (const writer of writers) writer.finish();
+      for (const file of files) file.close();
+    },
+  };
+}
+
+export async function writeHeightPngs(
   pool: Pool,
   planet: Planet,
   rangeM: readonly number[],
   folder: PendingFolder,
   stem: string,
 ) {
-  const write = async ([ending, factor]: [string, number]) => {
-    const size = shrunkBy(planet.grid, factor);
-    const rows = Math.ceil(CELLS_A_BAND / (planet.grid.width * factor));
-    const bandAt = (band: number) => ({
-      planet,
-      rangeM,
-      factor,
-      fromRow: band * rows,
-      toRow: Math.min(size.height, (band + 1) * rows),
-    });
-    const file = folder.create(stem + ending);
-    const writer = new PngWriter(file, size, 'grey16');
-    for await (const strip of pool.inOrder('heightStrip', Math.ceil(size.height / rows), bandAt)) writer.add(strip);
-    writer.finish();
-    file.close();
-  };
-  return Promise.all(Object.entries(HEIGHT_PNGS).map(write));
+  const { grid } = planet;
+  const pictures = Object.entries(HEIGHT_PNGS).map(([ending, factor]) => ({
+    name: stem + ending,
+    size: shrunkBy(grid, factor),
+  }));
+  const pngs = pngsIn(folder, pictures, 'grey16');
+  const rows = WHOLE_PIXEL_ROWS * Math.ceil(CELLS_A_BAND / grid.width / WHOLE_PIXEL_ROWS);
+  const factors = Object.values(HEIGHT_PNGS);
+  const bandAt = (band: number) => ({
+    planet,
+    rangeM,
+    factors,
+    fromRow: band * rows,
+    toRow: Math.min(grid.height, (band + 1) * rows),
+  });
+  for await (const strips of pool.inOrder('heightStrips', Math.ceil(grid.height / rows), bandAt)) pngs.add(strips);
+  pngs.finish();
 }
 
 export async function surveyPlanet(pool: Pool, plan: Plan, planet: Planet, map: Shrunk): Promise<Survey> {
@@ -103,31 +120,34 @@ export async function surveyPlanet(pool: Pool, plan: Plan, planet: Planet, map: 
   return survey;
 }
 
-interface MapSources {
-  readonly plan: Plan;
-  readonly survey: Survey;
-  readonly unlit: TaskResult<'unlitMaps'>;
-  readonly coast: Solved['coast'];
-}
-
 /** Writes the preview and every map, and returns their keys and the height at which the preview's ramp ends. */
-export async function writeMaps(pool: Pool, { plan, survey, unlit, coast }: MapSources, folder: PendingFolder) {
-  const keys: MapKey[] = [];
-  const write = async (file: string, map: WorldMap) => {
-    keys.push({ file, key: map.key });
-    folder.write(file, await pngMeanwhile(map, 'rgb', map.rgb));
-  };
-  const writeAll = (maps: Record<string, WorldMap>) =>
-    Promise.all(Object.entries(maps).map(([name, map]) => write(`map_${name}.png`, map)));
-  const [topM] = await Promise.all([
-    pool.run('litMaps', { plan, survey, unlit }).then(async ({ preview, topM }) => {
-      await Promise.all([write('preview.png', preview), writeAll(unlit.maps)]);
-      return topM;
+export async function writeMaps(pool: Pool, sources: Omit<BandJob, 'scales' | 'band'>, folder: PendingFolder) {
+  const { plan, survey } = sources;
+  const scales = await pool.run('mapScales', { plan, survey });
+  const bands = bandsOf(survey);
+  const fileOf = (name: string) => (name === 'preview' ? 'preview.png' : `map_${name}.png`);
+  const keys: Pick<TaskResult<'packBand'>[number], 'name' | 'key'>[][] = [];
+  let pngs: ReturnType<typeof pngsIn> | undefined;
+  for await (const maps of pool.inOrder('packBand', bands.length, (at) => ({ ...sources, scales, band: bands[at] }))) {
+    pngs ??= pngsIn(
+      folder,
+      maps.map(({ name }) => ({ name: fileOf(name), size: survey })),
+      'rgb',
+    );
+    pngs.add(maps.map(({ strip }) => strip));
+    keys.push(maps.map(({ name, key }) => ({ name, key })));
+  }
+  pngs?.finish();
+  const maps = keys[0].map(
+    ({ name }, index): MapKey => ({
+      file: fileOf(name),
+      key: keyOf(
+        name,
+        keys.map((band) => band[index]),
+      ),
     }),
-    pool.run('climateMaps', { plan, survey, snow: unlit.snow }).then(({ maps }) => writeAll(maps)),
-    pool.run('groundMaps', { survey, coast }).then(writeAll),
-  ]);
-  return { rampTopM: topM, maps: keys.sort((a, b) => (a.file < b.file ? -1 : 1)) };
+  );
+  return { rampTopM: scales.topM, maps: maps.sort((a, b) => (a.file < b.file ? -1 : 1)) };
 }
 
 export function writeRecords(meta: BakeMeta, solved: readonly SolvedRegion[], folder: PendingFolder): void {

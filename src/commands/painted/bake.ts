@@ -55,7 +55,8 @@ export async function bakeWorld(given: Plan, options: BakeOptions): Promise<Bake
     ? await PendingFolder.filling(options.out, META_FILE, options)
     : new PendingFolder(options.folder, META_FILE);
   try {
-    const meta = await bake.finish(await bake.solve(), result);
+    const crew = { threads: schedule.threads, signal: options.signal, longTasks: true };
+    const meta = await Pool.with(crew, async (pool) => bake.finish(pool, await bake.solve(pool), result));
     return { meta, folder: await (options.out ? result.publish() : result.publishNumbered('Bake')) };
   } catch (error) {
     if (!options.signal?.aborted) throw error;
@@ -79,11 +80,10 @@ class Bake {
     this.map = shrunkTo(this.planet.grid, options.mapWidthPx ?? DEFAULT_MAP_WIDTH_PX);
   }
 
-  /** On a pool of its own, whose workers' memory is given back before the maps need it. */
-  async solve(): Promise<Solved> {
+  async solve(pool: Pool): Promise<Solved> {
     const { plan, planet, map } = this;
-    const { method, costs, threads } = this.schedule;
-    const { signal, onProgress, onRegion, only, coast } = this.options;
+    const { method, costs } = this.schedule;
+    const { onProgress, onRegion, only, coast } = this.options;
     // Tiles along a shore are only part land.
     const tiles = costs.reduce((sum, { landCells }) => sum + (Math.sqrt(landCells) / TILE_CELLS + 1) ** 2, 0);
     let share = 0;
@@ -96,8 +96,11 @@ class Bake {
         onProgress?.({ label: 'eroding', done: SOLVE_SHARE * share, total: 1 });
     };
     onProgress?.({ label: 'eroding', done: 0, total: 1 });
-    const solved = await Pool.with({ threads, signal, longTasks: true }, (pool) =>
-      solvePlanet(plan, planet, { method, only, coast, mapFactor: map.factor }, crewOn(pool, onDone)),
+    const solved = await solvePlanet(
+      plan,
+      planet,
+      { method, only, coast, mapFactor: map.factor },
+      crewOn(pool, onDone),
     );
     this.solved = solved;
     for (const region of solved.regions) onRegion?.(region, planet);
@@ -105,35 +108,26 @@ class Bake {
   }
 
   /** Writes all the files. */
-  finish({ regions: solved, coast }: Solved, folder: PendingFolder): Promise<BakeMeta> {
+  async finish(pool: Pool, { regions: solved, coast, budget }: Solved, folder: PendingFolder): Promise<BakeMeta> {
     const { plan, planet, map, options } = this;
-    const { threads, signal, onProgress } = options;
-    return Pool.with({ threads, signal, longTasks: true }, async (pool) => {
-      onProgress?.({ label: 'writing', done: SOLVE_SHARE, total: 1 });
-      const [unlit, survey, extent] = await Promise.all([
-        pool.run('unlitMaps', { plan, map }),
-        surveyPlanet(pool, plan, planet, map),
-        extentOf(pool, planet, plan.manifest.planet.elevation_range_m),
-      ]);
-      const [pictures] = await Promise.all([
-        writeMaps(pool, { plan, survey, unlit, coast }, folder),
+    options.onProgress?.({ label: 'writing', done: SOLVE_SHARE, total: 1 });
+    // What others wait for is asked for first.
+    const [pictures, extent] = await Promise.all([
+      surveyPlanet(pool, plan, planet, map).then((survey) => writeMaps(pool, { plan, survey, coast }, folder)),
+      extentOf(pool, planet, plan.manifest.planet.elevation_range_m).then(async (found) => {
         // Under the usual names, they would be read by the manifest's range.
-        writeHeightPngs(pool, planet, extent.rangeM, folder, isClipped(plan, extent) ? WIDE_STEM : HEIGHT_STEM),
-        ...(['height', 'classes', 'water', 'sediment'] as const).map((field) =>
-          writeTiff(pool, plan, planet, field, folder),
-        ),
-        pool.run('overlayText', plan).then((text) => text && folder.write(OVERLAY_FILE, text)),
-      ]);
-      const meta = bakeMeta(plan, this.schedule.method, {
-        solved,
-        cancelled: false,
-        coast: coast?.report ?? null,
-        extent,
-        ...pictures,
-      });
-      writeRecords(meta, solved, folder);
-      return meta;
-    });
+        await writeHeightPngs(pool, planet, found.rangeM, folder, isClipped(plan, found) ? WIDE_STEM : HEIGHT_STEM);
+        return found;
+      }),
+      ...(['height', 'classes', 'water', 'sediment'] as const).map((field) =>
+        writeTiff(pool, plan, planet, field, folder),
+      ),
+      pool.run('overlayText', plan).then((text) => text && folder.write(OVERLAY_FILE, text)),
+    ]);
+    const outcome = { solved, cancelled: false, coast: coast?.report ?? null, budget, extent, ...pictures };
+    const meta = bakeMeta(plan, this.schedule.method, outcome);
+    writeRecords(meta, solved, folder);
+    return meta;
   }
 
   /** Writes Partial_NNN: the land if its solve had finished, and otherwise nothing but the record. */

@@ -2,6 +2,7 @@
 
 import { emptyPlanet } from '../../painting/bake/planet.ts';
 import { solvePlanet } from '../../painting/bake/solve.ts';
+import { bandsOf, keyOf } from '../../painting/maps/bake-maps.ts';
 import type { WorldMap } from '../../painting/maps/image.ts';
 import { type Survey, shrunkBy } from '../../painting/maps/survey.ts';
 import type { Plan } from '../../painting/plan/planner.ts';
@@ -61,20 +62,60 @@ export function solveGlobe(given: Plan, options: GlobeOptions = {}): Promise<Glo
 
   return Pool.with({ ...options, longTasks: true }, async (pool) => {
     stage('eroding', 1);
-    const solving = solvePlanet(plan, planet, { method, mapFactor: 1 }, crewOn(pool));
-    const [survey, unlit] = await Promise.all([
-      solving.then(() => surveyPlanet(pool, plan, planet, map)),
-      pool.run('unlitMaps', { plan, map }),
-    ]);
-    const receivers = receiversOf(planet);
+    await solvePlanet(plan, planet, { method, mapFactor: 1 }, crewOn(pool));
+    const survey = await surveyPlanet(pool, plan, planet, map);
 
     stage('finding the climate', 7);
-    const [{ climate, maps }, { preview }, { flow, slope }, basins] = await Promise.all([
-      pool.run('climateMaps', { plan, survey, snow: unlit.snow }),
-      pool.run('litMaps', { plan, survey, unlit }),
-      pool.run('groundMaps', { survey, coast: null }),
-      pool.run('basinMap', { survey, receivers }),
+    const drawBands = async () => {
+      const scales = await pool.run('mapScales', { plan, survey });
+      return Promise.all(bandsOf(map).map((band) => pool.run('drawBand', { plan, survey, scales, coast: null, band })));
+    };
+    const [bands, basins] = await Promise.all([
+      drawBands(),
+      pool.run('basinMap', { survey, receivers: receiversOf(planet) }),
     ]);
-    return { survey, climate, maps: { ...unlit.maps, ...maps, relief: preview, drainage: flow, slope, basins } };
+    const mapOf = (name: Exclude<keyof (typeof bands)[number]['maps'], 'overlay' | 'coast' | 'exposure'>): WorldMap => {
+      const parts = bands.map(({ maps }) => maps[name]);
+      return {
+        width: map.width,
+        height: map.height,
+        rgb: joined(
+          Uint8Array,
+          parts.map(({ rgb }) => rgb),
+        ),
+        key: keyOf(name, parts),
+      };
+    };
+    const [meanC, warmestC, rainMm] = (['meanC', 'warmestC', 'rainMm'] as const).map((field) =>
+      joined(
+        Float32Array,
+        bands.map(({ climate }) => climate[field]),
+      ),
+    );
+    const climate = {
+      meanC,
+      warmestC,
+      rainMm,
+      koppen: joined(
+        Uint8Array,
+        bands.map(({ climate }) => climate.koppen),
+      ),
+    };
+    const layerOf = (name: (typeof GLOBE_LAYERS)[number]) =>
+      name === 'basins' ? basins : mapOf(name === 'relief' ? 'preview' : name === 'drainage' ? 'flow' : name);
+    return {
+      survey,
+      climate,
+      maps: Object.fromEntries(GLOBE_LAYERS.map((name) => [name, layerOf(name)])) as Globe['maps'],
+    };
   });
+}
+
+function joined<Values extends Uint8Array | Float32Array>(
+  type: new (length: number) => Values,
+  parts: Values[],
+): Values {
+  const whole = new type(parts.reduce((sum, { length }) => sum + length, 0));
+  for (let part = 0, at = 0; part < parts.length; at += parts[part++].length) whole.set(parts[part], at);
+  return whole;
 }

@@ -1,3 +1,4 @@
+import { threadScratch } from '../kernels/memory.ts';
 import { clamp, wrap } from './curves.ts';
 import type { RasterShape } from './distance.ts';
 
@@ -7,32 +8,24 @@ import type { RasterShape } from './distance.ts';
  */
 export function blur(values: Float32Array, shape: RasterShape, radius: number, poles: 'repeat' | 'mirror' = 'repeat') {
   const { width, height, wrapsX } = shape;
-  const spare = new Float32Array(values.length);
   const taps = 2 * radius + 1;
-  const columns = Int32Array.from({ length: width + taps }, (_, i) =>
-    wrapsX ? wrap(i - radius, width) : clamp(i - radius, 0, width - 1),
-  );
-  const mirrored = (y: number) => Math.min(wrap(y, 2 * height), 2 * height - 1 - wrap(y, 2 * height));
-  const rowStart = (i: number) =>
-    width * (poles === 'mirror' ? mirrored(i - radius) : clamp(i - radius, 0, height - 1));
-  for (let pass = 0; pass < 3; pass++) {
-    for (let start = 0; start < values.length; start += width) {
-      let sum = 0;
-      for (let i = 0; i < taps; i++) sum += values[start + columns[i]];
-      for (let x = 0; x < width; x++) {
-        spare[start + x] = sum / taps;
-        sum += values[start + columns[x + taps]] - values[start + columns[x]];
-      }
+  const scratch = threadScratch();
+  scratch.scoped(() => {
+    const [columns, rows] = [width, height].map((side) => scratch.array(Int32Array, side + taps));
+    for (let i = 0; i < columns.length; i++)
+      columns[i] = wrapsX ? wrap(i - radius, width) : clamp(i - radius, 0, width - 1);
+    for (let i = 0; i < rows.length; i++) {
+      const twice = wrap(i - radius, 2 * height);
+      rows[i] = poles === 'mirror' ? Math.min(twice, 2 * height - 1 - twice) : clamp(i - radius, 0, height - 1);
     }
-    const sums = new Float64Array(width);
-    for (let i = 0; i < taps; i++) for (let x = 0, start = rowStart(i); x < width; x++) sums[x] += spare[start + x];
-    for (let y = 0; y < height; y++) {
-      const [entering, leaving] = [rowStart(y + taps), rowStart(y)];
-      for (let x = 0; x < width; x++) {
-        values[y * width + x] = sums[x] / taps;
-        sums[x] += spare[entering + x] - spare[leaving + x];
-      }
+    const [own, spare] = [0, 1].map(() => scratch.array(Float32Array, values.length));
+    const sums = scratch.array(Float64Array, width);
+    own.set(values);
+    for (let pass = 0; pass < 3; pass++) {
+      scratch.kernels.boxAlongRows({ values: own, out: spare, width, height, taps, places: columns });
+      scratch.kernels.boxDownColumns({ values: spare, out: own, width, height, taps, places: rows, sums });
     }
-  }
+    values.set(own);
+  });
   return values;
 }

@@ -1,10 +1,19 @@
-/** Scans of byte rasters that pass over even ground four cells at a time. */
+/** Scans of byte rasters that pass over even ground many cells at a time. */
 
 export const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
 /** The first index from `from` whose byte differs from the one `step` away; `to` if there is none before it. */
 export function firstChange(view: DataView, from: number, to: number, step: number): number {
   let at = from;
+  for (; at + 16 <= to; at += 16) {
+    const first =
+      (view.getInt32(at, true) ^ view.getInt32(at + step, true)) |
+      (view.getInt32(at + 4, true) ^ view.getInt32(at + 4 + step, true));
+    const second =
+      (view.getInt32(at + 8, true) ^ view.getInt32(at + 8 + step, true)) |
+      (view.getInt32(at + 12, true) ^ view.getInt32(at + 12 + step, true));
+    if ((first | second) !== 0) break;
+  }
   while (at + 4 <= to && view.getInt32(at, true) === view.getInt32(at + step, true)) at += 4;
   while (at < to && view.getUint8(at) === view.getUint8(at + step)) at++;
   return at;

@@ -1,10 +1,11 @@
 /** A planet's heights on their way into files. */
 
-import { tileAt } from '../../core/geometry/grid.ts';
-import { clamp } from '../../core/math/curves.ts';
+import { type Tile, tileAt } from '../../core/geometry/grid.ts';
+import { type KernelMemory, threadScratch } from '../../core/kernels/memory.ts';
 import { type TiffLayout, tileEncoder } from '../../formats/geotiff/write.ts';
 import { type PngStrip, pngStrip } from '../../formats/png.ts';
-import { DEEPEST_BAR_M } from '../../processes/coast/beaches.ts';
+import { readCells } from '../../processes/sampling.ts';
+import { forEachRow } from '../../processes/stamps.ts';
 import { shrunkBy } from '../maps/survey.ts';
 import type { PlanetGrid } from '../shape/grid.ts';
 import type { Planet } from './planet.ts';
@@ -29,26 +30,32 @@ interface TilesJob {
   readonly row: number;
 }
 
-/** Writes a field's values for the cells from `start` to `end` into `out`. */
-function readField({ planet, land, field }: TilesJob, start: number, end: number, out: Float32Array): void {
-  const { heightsM, classes, sedimentCm, hollows, lakeLevelsM } = planet;
-  if (field === 'height' || field === 'classes')
-    out.set((field === 'height' ? heightsM : classes).subarray(start, end));
-  else if (field === 'sediment')
-    for (let cell = start; cell < end; cell++)
-      out[cell - start] = heightsM[cell] > -DEEPEST_BAR_M ? sedimentCm[cell] * 0.01 : 0;
-  else {
-    for (let cell = start; cell < end; cell++) {
+function readWater({ planet, land }: TilesJob, tile: Tile, out: Float32Array): void {
+  const { grid, heightsM, classes, hollows, lakeLevelsM } = planet;
+  forEachRow(grid, tile, (start, end, first) => {
+    for (let cell = start, at = first; cell < end; cell++, at++) {
       const isSea = heightsM[cell] < 0 || (heightsM[cell] === 0 && !land[classes[cell]]);
-      out[cell - start] = isSea ? 0 : (hollows[cell] && lakeLevelsM[cell]) || Number.NaN;
+      out[at] = isSea ? 0 : (hollows[cell] && lakeLevelsM[cell]) || Number.NaN;
     }
-  }
+  });
 }
 
-function isUniform(bits: Int32Array): boolean {
-  for (let i = 1; i < bits.length; i++) if (bits[i] !== bits[0]) return false;
-  return true;
+function readSediment({ planet: { grid, sedimentCm } }: TilesJob, tile: Tile, out: Float32Array): void {
+  forEachRow(grid, tile, (start, end, first) => {
+    for (let cell = start, at = first; cell < end; cell++, at++) out[at] = sedimentCm[cell] * 0.01;
+  });
 }
+
+function readClasses({ planet: { grid, classes } }: TilesJob, tile: Tile, out: Float32Array): void {
+  forEachRow(grid, tile, (start, end, first) => {
+    for (let cell = start, at = first; cell < end; cell++, at++) out[at] = classes[cell];
+  });
+}
+
+const readHeights = ({ planet: { grid, heightsM } }: TilesJob, tile: Tile, out: Float32Array) =>
+  readCells(heightsM, grid, tile, out, 0);
+
+const READERS = { height: readHeights, classes: readClasses, water: readWater, sediment: readSediment };
 
 /** One row of a GeoTIFF's tiles, encoded. Many hold one value, and those are encoded once. */
 export async function tiffTiles(job: TilesJob) {
@@ -56,14 +63,13 @@ export async function tiffTiles(job: TilesJob) {
   const encode = await tileEncoder(tiffLayout(grid, job.field));
   const across = Math.ceil(grid.width / TILE_SIZE);
   const values = new Float32Array(TILE_SIZE ** 2);
-  const bits = new Int32Array(values.buffer);
+  const [bytes, bits] = [Buffer.from(values.buffer), new Int32Array(values.buffer)];
   const plain = new Map<number, Uint8Array>();
   return Array.from({ length: across }, (_, column) => {
     const tile = tileAt(grid, TILE_SIZE, job.row * across + column);
-    for (let y = 0, start = tile.row * grid.width + tile.column; y < tile.height; y++, start += grid.width) {
-      readField(job, start, start + tile.width, values.subarray(y * tile.width));
-    }
-    if (!isUniform(bits.subarray(0, tile.width * tile.height))) return encode(values, tile);
+    READERS[job.field](job, tile, values);
+    const end = 4 * tile.width * tile.height;
+    if (bytes.compare(bytes, 0, end - 4, 4, end) !== 0) return encode(values, tile);
     if (!plain.has(bits[0]))
       plain.set(bits[0], encode(values.fill(values[0]), { ...tile, width: TILE_SIZE, height: TILE_SIZE }));
     return plain.get(bits[0]) as Uint8Array;
@@ -79,56 +85,62 @@ export interface HeightExtent {
   readonly rangeM: number[];
 }
 
+/** A copy of shared heights in kernel memory. It is quick only if both lie alike among eight-byte words. */
+function copied(scratch: KernelMemory, heightsM: Float32Array): Float32Array {
+  const copy = scratch.array(Float32Array, heightsM.length + 1).subarray((heightsM.byteOffset / 4) % 2);
+  copy.set(heightsM);
+  return copy.subarray(0, heightsM.length);
+}
+
+const CELLS_A_COPY = 2 ** 16;
+
 export function heightExtent({ heightsM, rangeM }: { heightsM: Float32Array; rangeM: readonly number[] }) {
-  const [lowM, highM] = rangeM;
-  let lowestM = Infinity;
-  let highestM = -Infinity;
-  let clipped = 0;
-  for (let cell = 0; cell < heightsM.length; cell++) {
-    const heightM = heightsM[cell];
-    if (heightM < lowestM) lowestM = heightM;
-    if (heightM > highestM) highestM = heightM;
-    if (heightM < lowM || heightM > highM) clipped++;
+  const scratch = threadScratch();
+  const extent = { lowestM: Infinity, highestM: -Infinity, clipped: 0 };
+  for (let first = 0; first < heightsM.length; first += CELLS_A_COPY) {
+    scratch.scoped(() => {
+      const [heights, out] = [
+        copied(scratch, heightsM.subarray(first, first + CELLS_A_COPY)),
+        scratch.array(Float32Array, 2),
+      ];
+      extent.clipped += scratch.kernels.measureHeights({
+        heights,
+        count: heights.length,
+        low: rangeM[0],
+        high: rangeM[1],
+        out,
+      });
+      extent.lowestM = Math.min(extent.lowestM, out[0]);
+      extent.highestM = Math.max(extent.highestM, out[1]);
+    });
   }
-  return { lowestM, highestM, clipped };
+  return extent;
 }
 
 export interface LevelsJob {
   readonly planet: Planet;
   readonly rangeM: readonly number[];
-  /** Cells along the side of a pixel. */
-  readonly factor: number;
+  /** For each picture, the cells along the side of a pixel. Each must divide `fromRow`. */
+  readonly factors: readonly number[];
   readonly fromRow: number;
   readonly toRow: number;
 }
 
-/** One row of pixels: the mean height of each, from 0 to 65535 over the elevation range. */
-function levelsAlong({ planet: { grid, heightsM }, rangeM, factor }: LevelsJob, row: number): Uint16Array {
-  const levels = new Uint16Array(shrunkBy(grid, factor).width);
-  const lowM = rangeM[0];
-  const levelsPerM = 65_535 / (rangeM[1] - lowM);
-  if (factor === 1) {
-    const start = row * grid.width;
-    for (let x = 0; x < levels.length; x++)
-      levels[x] = clamp((heightsM[start + x] - lowM) * levelsPerM + 0.5, 0, 65_535);
-    return levels;
-  }
-  const [top, bottom] = [row * factor, Math.min(grid.height, (row + 1) * factor)];
-  for (let column = 0; column < levels.length; column++) {
-    const left = column * factor;
-    const across = Math.min(factor, grid.width - left);
-    let sumM = 0;
-    for (let y = top; y < bottom; y++) for (let x = 0; x < across; x++) sumM += heightsM[y * grid.width + left + x];
-    levels[column] = clamp((sumM / (across * (bottom - top)) - lowM) * levelsPerM + 0.5, 0, 65_535);
-  }
-  return levels;
-}
-
-/** Some rows of a 16-bit height PNG. */
-export function heightStrip(job: LevelsJob): PngStrip {
-  const { width } = shrunkBy(job.planet.grid, job.factor);
-  const rows = job.toRow - job.fromRow;
-  const levels = new Uint16Array(rows * width);
-  for (let row = 0; row < rows; row++) levels.set(levelsAlong(job, job.fromRow + row), row * width);
-  return pngStrip(levels, rows);
+/** Some rows of each 16-bit height PNG: the mean height of each pixel, from 0 to 65535 over the elevation range. */
+export function heightStrips({ planet: { grid, heightsM }, rangeM, factors, fromRow, toRow }: LevelsJob): PngStrip[] {
+  const scratch = threadScratch();
+  const { width } = grid;
+  const [rows, lowM, levelsAMetre] = [toRow - fromRow, rangeM[0], 65_535 / (rangeM[1] - rangeM[0])];
+  return scratch.scoped(() => {
+    const heights = copied(scratch, heightsM.subarray(fromRow * width, toRow * width));
+    const [sums, levels] = [scratch.array(Float32Array, width), scratch.array(Uint16Array, heights.length)];
+    return factors.map((factor) => {
+      const size = shrunkBy({ ...grid, height: rows }, factor);
+      const count = size.width * size.height;
+      const means = factor > 1 ? scratch.array(Float32Array, count) : heights;
+      if (factor > 1) scratch.kernels.meanHeights({ heights, width, rows, factor, sums, out: means });
+      scratch.kernels.heightLevels({ heights: means, count, lowM, levelsAMetre, out: levels });
+      return pngStrip(levels.subarray(0, count), size.height);
+    });
+  });
 }

@@ -1,6 +1,7 @@
 /** What a bake says of itself, as meta.json holds it. Nothing in it depends on the machine, the time or the threads. */
 
 import type { CoastReport } from '../../processes/coast/index.ts';
+import { BUDGET_YR } from '../../processes/sediment/budget.ts';
 import {
   type LandStatistics,
   poolStatistics,
@@ -15,6 +16,7 @@ import { faultRows, paintingReport, regionRow, worldPx } from '../plan/report.ts
 import type { SketchedPlan } from '../sketch/sketch.ts';
 import type { HeightExtent } from './heights.ts';
 import type { SolvedRegion } from './regions.ts';
+import type { Solved } from './solve.ts';
 import { BAKE_FORMAT_VERSION } from './version.ts';
 
 /** Whether the manifest fixes a range that the ground does not fit. */
@@ -31,6 +33,7 @@ export interface Outcome {
   readonly solved: readonly SolvedRegion[];
   readonly cancelled: boolean;
   readonly coast: CoastReport | null;
+  readonly budget?: Solved['budget'];
   readonly extent: HeightExtent | null;
   readonly rampTopM: number | null;
   readonly maps: readonly MapKey[];
@@ -75,10 +78,20 @@ const coastOf = (coast: CoastReport) => ({
   beach_km2: coast.beachKm2,
 });
 
+/** eroded + sea_cliffs = on_land + inshore + carried_away. */
+const sedimentOf = ({ erodedM3, heldM3 }: NonNullable<Solved['budget']>, coast: CoastReport | null) => ({
+  years: BUDGET_YR,
+  eroded_m3: erodedM3,
+  sea_cliffs_m3: coast?.cutM3 ?? 0,
+  on_land_m3: heldM3,
+  inshore_m3: coast?.laidM3 ?? 0,
+  carried_away_m3: erodedM3 - heldM3 - (coast ? coast.riverM3 - coast.unplacedM3 : 0),
+});
+
 export function bakeMeta(
   plan: SketchedPlan,
   method: Method,
-  { solved, cancelled, coast, extent, rampTopM, maps }: Outcome,
+  { solved, cancelled, coast, budget, extent, rampTopM, maps }: Outcome,
 ) {
   const { manifest, legend, shape, palette } = plan;
   const { grid, solver, steps } = method;
@@ -117,6 +130,7 @@ export function bakeMeta(
       return parts.length > 0 ? { name, uplift_mm_yr, ...groundOf(parts) } : [];
     }),
     coast: coast && coastOf(coast),
+    sediment: budget ? sedimentOf(budget, coast) : null,
     preview:
       rampTopM === null
         ? null

@@ -17,13 +17,15 @@ export function riverAreaM2({ shape, grid }: Plan): number {
   return clamp(landM2 / 1000, 64 * grid.cellM ** 2, 4000 * grid.cellM ** 2);
 }
 
+interface RiverJob {
+  readonly land: Fields<'links'>;
+  readonly graph: RiverGraph;
+  readonly regions: Raster<Int32Array>;
+  readonly minAreaM2: number;
+}
+
 /** One feature's JSON for each reach, by region. A reach that crosses the seam runs on past it. */
-export function riverFeatures(
-  { grid, links }: Fields<'links'>,
-  graph: RiverGraph,
-  regions: Raster<Int32Array>,
-  minAreaM2: number,
-) {
+export function riverFeatures({ land: { grid, links }, graph, regions, minAreaM2 }: RiverJob) {
   const rounded = (value: number) => Math.round(1000 * value) / 1000;
   const features = new Map<number, string[]>();
   for (const reach of riverReaches({ receivers: graph.receivers, areaM2: graph.areasM2 }, minAreaM2)) {

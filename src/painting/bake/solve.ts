@@ -16,6 +16,7 @@ import { paintedLakes } from '../../processes/lakes/index.ts';
 import { LAKE_BED } from '../../processes/land.ts';
 import { type Crew, type Site, TILE_CELLS, tilesOf } from '../../processes/process.ts';
 import { largeForms, summits } from '../../processes/retarget/index.ts';
+import { sedimentM3 } from '../../processes/sediment/budget.ts';
 import { sediment } from '../../processes/sediment/index.ts';
 import { scree } from '../../processes/sediment/scree.ts';
 import { statistics } from '../../processes/statistics/index.ts';
@@ -42,6 +43,8 @@ export interface Solved {
   /** In order of id. */
   readonly regions: SolvedRegion[];
   readonly coast: (Coast & { survey: CoastSurvey }) | null;
+  /** What the rivers' basins shed in BUDGET_YR, and what of that lies on the land. Null with no sediment. */
+  readonly budget: { readonly erodedM3: number; readonly heldM3: number } | null;
 }
 
 /** Sediment and ice follow every stream that drains this much, or so many cells if that is within these limits. */
@@ -130,12 +133,18 @@ export async function solvePlanet(plan: SketchedPlan, planet: Planet, solving: S
 
   const minAreaM2 = riverAreaM2(plan);
   const streamCells = clamp(STREAM_AREA_M2 / grid.cellM ** 2, ...STREAM_CELLS);
+  let erodedM3: number | undefined;
   if (manifest.pipeline.sediment || iceLineM) {
     const { rivers } = await drainage.run(planet, { seed, riverCells: streamCells }, site);
     const iceFluxes = iceLineM ? iceFluxesOf(planet, rivers, iceLineM) : undefined;
-    const mayBuildDelta = (node: number) => !keepsShore && !iceFluxes?.[node];
-    if (manifest.pipeline.sediment)
-      site = { crew, tiles: await sediment.run(planet, { rivers, setting: sketch.setting, mayBuildDelta }, site) };
+    if (manifest.pipeline.sediment) {
+      const laid = await sediment.run(
+        planet,
+        { rivers, setting: sketch.setting, noDeltas: keepsShore ? null : iceFluxes },
+        site,
+      );
+      [site, erodedM3] = [{ crew, tiles: laid.tiles }, laid.erodedM3];
+    }
     if (iceFluxes) await ice.run(planet, { rivers, iceFluxes, seed }, site);
     if (iceLineM && peaks.length > 0) await summits.run(planet, { peaks, classes }, site);
     if (manifest.pipeline.sediment) await scree.run(planet, null, site);
@@ -144,11 +153,14 @@ export async function solvePlanet(plan: SketchedPlan, planet: Planet, solving: S
     waters.push(...(await drainage.run(planet, { seed, keepsLakes: true }, site)).lakes);
     await paintedLakes.run(planet, { lakes, classes }, site);
   }
+  // Scree and filled hollows come out of the same load, and what ice carved away has gone back to it.
+  const budget = erodedM3 === undefined ? null : { erodedM3, heldM3: await sedimentM3(planet, site) };
+  const deliveredShare = budget?.erodedM3 ? Math.max(0, 1 - budget.heldM3 / budget.erodedM3) : 1;
   const survey = (await surveying)?.[0];
   const shaped = survey && {
     ...(await coast.run(
       planet,
-      { survey, classes, landClasses: shape.land, mapFactor },
+      { survey, classes, landClasses: shape.land, mapFactor, deliveredShare },
       { crew, tiles: joined(planet, allTiles, site.tiles) },
     )),
     survey,
@@ -159,10 +171,14 @@ export async function solvePlanet(plan: SketchedPlan, planet: Planet, solving: S
   const riverCells = Math.min(minAreaM2, channelAreaM2) / grid.cellM ** 2;
   const drained = await drainage.run(planet, { seed, keepsLakes: true, riverCells }, site);
   const regions = ownersOf(shape);
-  const groups = await statistics.run(planet, { rivers: drained.rivers, channelAreaM2, classes, regions }, site);
-  const rivers = riverFeatures(planet, drained.rivers, regions, minAreaM2);
+  const [[rivers], groups] = await Promise.all([
+    crew.each(riverFeatures, { land: { grid, links: planet.links }, graph: drained.rivers, regions, minAreaM2 }, [
+      null,
+    ]),
+    statistics.run(planet, { rivers: drained.rivers, channelAreaM2, classes, regions }, site),
+  ]);
   digLakes(planet, [...waters, ...drained.lakes]);
   if (only) eraseOthers(shape, planet, site.tiles, only);
   const ids = shape.regions.map(({ id }) => id).filter((id) => only?.includes(id) ?? true);
-  return { regions: solvedRegions(plan, ids, groups, rivers), coast: shaped ?? null };
+  return { regions: solvedRegions(plan, ids, groups, rivers), coast: shaped ?? null, budget };
 }

@@ -1,5 +1,7 @@
 /** An uplift rate is a slope: the steady slope of a hillside, by the erosion law. */
+
 import { RADIANS_PER_DEGREE } from '../../core/math/curves.ts';
+import { power } from '../../core/math/power.ts';
 import { DEPOSITION, hillsideM, type Law, limited } from '../../processes/erosion/law.ts';
 import type { Manifest } from '../settings/manifest.ts';
 
@@ -18,17 +20,17 @@ export const lawOf = ({ pipeline: { fluvial } }: Manifest): Law => ({
 
 /** The gradient that hillsides approach. Harder rock stands steeper. */
 export const limitOf = (reposeDeg: number, kMult: number): number =>
-  Math.tan(reposeDeg * RADIANS_PER_DEGREE) * kMult ** -0.3;
+  Math.tan(reposeDeg * RADIANS_PER_DEGREE) * power(kMult, -0.3);
 
 /** The uplift, in mm a year, that gives the head of a stream a gradient of 1, in rock of multiplier 1. */
 function cutAtHead(manifest: Manifest): number {
   const law = lawOf(manifest);
-  return (MM_PER_M * law.k * Math.max(hillsideM(law) ** 2, law.criticalAreaM2, 64) ** law.m) / (1 + DEPOSITION);
+  return (MM_PER_M * law.k * power(Math.max(hillsideM(law) ** 2, law.criticalAreaM2, 64), law.m)) / (1 + DEPOSITION);
 }
 
 /** The uplift, in mm a year, that holds the head of a stream at the angle of repose in rock of multiplier 1. */
 export const reposeUplift = (manifest: Manifest): number =>
-  cutAtHead(manifest) * limitOf(manifest.pipeline.fluvial.repose_deg, 1) ** manifest.pipeline.fluvial.n;
+  cutAtHead(manifest) * power(limitOf(manifest.pipeline.fluvial.repose_deg, 1), manifest.pipeline.fluvial.n);
 
 export interface Angles {
   /** The steepest ground that the rate makes, were there no angle of repose. */
@@ -55,7 +57,7 @@ export function anglesOf(
 ): Angles {
   const { n, repose_deg } = manifest.pipeline.fluvial;
   const reposeDeg = ownReposeDeg ?? repose_deg;
-  const gradient = (upliftMmYr / (kMult * cutAtHead(manifest))) ** (1 / n);
+  const gradient = power(upliftMmYr / (kMult * cutAtHead(manifest)), 1 / n);
   const usual = limited(TYPICAL_SHARE * gradient, TYPICAL_OF_LIMIT * limitOf(reposeDeg, kMult));
   const [divide, typical] = [gradient, usual].map((slope) => Math.atan(slope) / RADIANS_PER_DEGREE);
   return {

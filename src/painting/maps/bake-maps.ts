@@ -1,19 +1,22 @@
-/** The maps of a bake. */
+/** The maps of a bake. They are drawn in bands, on any threads. */
 import { RADIANS_PER_DEGREE } from '../../core/math/curves.ts';
-import { sharedArray } from '../../core/shared-array.ts';
+import { pngStrip } from '../../formats/png.ts';
+import { climateAlong, weatherOf } from '../../processes/climate/climate.ts';
 import { MOVED_STEPS_A_METRE } from '../../processes/coast/index.ts';
 import { flowCells } from '../../processes/land.ts';
 import { readSmooth } from '../../processes/sampling.ts';
 import type { Solved } from '../bake/solve.ts';
-import { fabricSettings, sampleFabric } from '../geology/fabric.ts';
+import { type Fabric, fabricSettings, sampleFabric } from '../geology/fabric.ts';
 import type { Plan } from '../plan/planner.ts';
 import { classFlags } from '../settings/legend.ts';
 import type { PlanetGrid } from '../shape/grid.ts';
 import type { SketchedPlan } from '../sketch/sketch.ts';
-import { brief, rampMap, type WorldMap } from './image.ts';
-import { planMaps } from './plan-maps.ts';
-import { drape, lighting, preview, rampTopM } from './relief.ts';
-import type { Survey } from './survey.ts';
+import { climateMaps, koppenKey } from './climate-maps.ts';
+import { type Band, brief, rampMap, type WorldMap } from './image.ts';
+import { nodesUnder, paintedMaps, rateMaps } from './plan-maps.ts';
+import { deepestOf, drape, lighting, preview, rampTopM } from './relief.ts';
+import { satelliteMap } from './satellite.ts';
+import { bandOf, type Survey } from './survey.ts';
 
 const SLOPE_COLOURS = [
   [244, 246, 232],
@@ -47,73 +50,132 @@ const EXPOSURE_COLOURS = [
   [186, 36, 56],
 ];
 
-/** The plan's maps at a bake's size, and which pixels are under ice. They can be made while the planet is solved. */
-export function unlitMaps({ plan, map }: { plan: SketchedPlan; map: PlanetGrid }) {
-  const { width, height } = map;
-  const lattice = { width, height, cellM: (plan.shape.width * plan.shape.pixelM) / width };
-  const fabric = sampleFabric(plan.shape, fabricSettings(plan.manifest), lattice, { column: 0, row: 0, width, height });
-  const isSnow = classFlags(plan.legend.classes, ({ snow }) => snow);
-  const snow = sharedArray(Uint8Array, width * height);
-  for (let pixel = 0; pixel < snow.length; pixel++) snow[pixel] = isSnow[fabric.home[pixel]];
-  return { maps: planMaps(plan, fabric), snow };
+const PIXELS_A_BAND = 2 ** 17;
+/** The fabric is smooth, so a wider map reads it at every other pixel. */
+const WIDEST_FABRIC = 1600;
+
+/** The same for any number of threads. */
+export function bandsOf({ width, height }: PlanetGrid): Band[] {
+  const rows = Math.ceil(PIXELS_A_BAND / width);
+  return Array.from({ length: Math.ceil(height / rows) }, (_, band) => ({
+    fromRow: band * rows,
+    toRow: Math.min(height, (band + 1) * rows),
+  }));
 }
 
-export interface PreviewJob {
-  readonly plan: Plan;
+/** What every band must know of the whole. */
+export function mapScales({ plan, survey }: { plan: Plan; survey: Survey }) {
+  const { flow } = survey;
+  let mostFlow = 2;
+  for (let pixel = 0; pixel < flow.length; pixel++) if (flow[pixel] > mostFlow) mostFlow = flow[pixel];
+  const weather = weatherOf(survey, plan.manifest);
+  return { weather, mostFlow, topM: rampTopM(survey, plan.palette), deepestM: deepestOf(survey) };
+}
+
+export interface BandJob {
+  readonly plan: SketchedPlan;
   readonly survey: Survey;
-  readonly unlit: ReturnType<typeof unlitMaps>;
+  readonly scales: ReturnType<typeof mapScales>;
+  readonly coast: Solved['coast'];
+  readonly band: Band;
 }
 
-/** Draws the preview, and lights the plan's maps in place. */
-export function litMaps({ plan: { palette }, survey, unlit }: PreviewJob): { preview: WorldMap; topM: number } {
-  const light = lighting(survey, palette);
-  for (const map of Object.values(unlit.maps)) drape(map, survey, light);
-  const topM = rampTopM(survey, palette);
-  return { preview: preview(survey, palette, light, topM, unlit.snow), topM };
+function fabricUnder({ shape, manifest }: Plan, map: PlanetGrid, { fromRow, toRow }: Band): Fabric {
+  const [width, height] = [map.width, map.height].map((side) => Math.ceil(side / (map.width > WIDEST_FABRIC ? 2 : 1)));
+  const [row, last] = [fromRow, toRow - 1].map((each) => Math.floor(((each + 0.5) * height) / map.height));
+  const lattice = { width, height, cellM: (shape.width * shape.pixelM) / width };
+  return sampleFabric(shape, fabricSettings(manifest), lattice, { column: 0, row, width, height: last + 1 - row });
 }
 
-export function groundMaps({ survey, coast }: { survey: Survey; coast: Solved['coast'] }): Record<string, WorldMap> {
-  const { gradients, flow, water, cellM, factor } = survey;
-  const mostFlow = flow.reduce((most, code) => Math.max(most, code), 2);
-  const maps = {
+function groundMaps(survey: Survey, mostFlow: number) {
+  const { gradients, flow, cellM, factor } = survey;
+  return {
     slope: rampMap(
       survey,
       SLOPE_COLOURS,
-      (pixel) =>
-        water[pixel] === 255 ? Number.NaN : Math.sqrt(Math.atan(gradients[pixel]) / RADIANS_PER_DEGREE / STEEPEST_DEG),
+      (pixel) => Math.sqrt(Math.atan(gradients[pixel]) / RADIANS_PER_DEGREE / STEEPEST_DEG),
       (t) => `${brief(STEEPEST_DEG * t * t)}°`,
     ),
     flow: rampMap(
       survey,
       FLOW_COLOURS,
-      (pixel) => (water[pixel] === 255 ? Number.NaN : flow[pixel] / mostFlow),
+      (pixel) => flow[pixel] / mostFlow,
       (t) => `${brief((flowCells(t * mostFlow) * (cellM / factor) ** 2) / 1e6)} km²`,
     ),
   };
-  if (!coast) return maps;
+}
+
+function coastMaps(whole: Survey, coast: NonNullable<Solved['coast']>, band: Band) {
+  const { width, height, water, cellM } = bandOf(whole, band);
   const { grid } = coast.survey;
   const [exposure, offshoreM] = [coast.survey.exposure, coast.survey.offshoreM].map((values) =>
-    readSmooth({ ...grid, values }, { ...survey, shape: grid.shape }, { column: 0, row: 0, ...survey }),
+    readSmooth({ ...grid, values }, { ...whole, shape: grid.shape }, { column: 0, row: band.fromRow, width, height }),
   );
+  const moved = coast.moved.subarray(band.fromRow * width, band.toRow * width);
   const reachM = Math.max(EXPOSURE_REACH_M, 2 * cellM, grid.cellM);
+  const [unmoved, far] = [water.slice(), new Uint8Array(water.length)];
+  for (let pixel = 0; pixel < water.length; pixel++) {
+    if (moved[pixel] !== 0) unmoved[pixel] = 0;
+    if (Math.abs(offshoreM[pixel]) > reachM) far[pixel] = 255;
+  }
   // By its square root, or the metre or two of a beach would not show beside a cliff.
   const placeOf = (movedM: number) => 0.5 + 0.5 * Math.sign(movedM) * Math.sqrt(Math.abs(movedM) / MOST_MOVED_M);
   return {
-    ...maps,
     coast: rampMap(
-      survey,
+      { width, water: unmoved },
       COAST_COLOURS,
-      (pixel) =>
-        water[pixel] === 255 && coast.moved[pixel] === 0
-          ? Number.NaN
-          : placeOf(coast.moved[pixel] / MOVED_STEPS_A_METRE),
+      (pixel) => placeOf(moved[pixel] / MOVED_STEPS_A_METRE),
       (t) => `${MOST_MOVED_M * (2 * t - 1) * Math.abs(2 * t - 1)} m`,
     ),
     exposure: rampMap(
-      survey,
+      { width, water: far },
       EXPOSURE_COLOURS,
-      (pixel) => (Math.abs(offshoreM[pixel]) > reachM ? Number.NaN : exposure[pixel]),
+      (pixel) => exposure[pixel],
       (t) => `${100 * t}% open`,
     ),
   };
 }
+
+/** A band of every map, and its climate. */
+export function drawBand({ plan, survey: whole, scales, coast, band }: BandJob) {
+  const { fromRow, toRow } = band;
+  const { width, height } = whole;
+  const survey = bandOf(whole, band);
+  const lit = { fromRow: Math.max(0, fromRow - 1), toRow: Math.min(height, toRow + 1) };
+  const light = lighting(bandOf(whole, lit), plan.palette).subarray(
+    (fromRow - lit.fromRow) * width,
+    (toRow - lit.fromRow) * width,
+  );
+
+  const map = { width, height, cellM: (plan.shape.width * plan.shape.pixelM) / width };
+  const fabric = fabricUnder(plan, map, band);
+  const planned = { ...paintedMaps({ plan, map, band }), ...rateMaps(plan, fabric, map, band) };
+  for (const each of Object.values(planned)) drape(each, survey, light);
+  const [isSnow, nodes] = [classFlags(plan.legend.classes, ({ snow }) => snow), nodesUnder(fabric, map, band)];
+  const snow = new Uint8Array(nodes.length);
+  for (let pixel = 0; pixel < snow.length; pixel++) snow[pixel] = isSnow[fabric.home[nodes[pixel]]];
+
+  const climate = climateAlong(whole, scales.weather, fromRow, toRow);
+  const { topM, deepestM, mostFlow } = scales;
+  const maps = {
+    ...planned,
+    ...groundMaps(survey, mostFlow),
+    ...(coast && coastMaps(whole, coast, band)),
+    ...climateMaps(survey, climate),
+    preview: preview(survey, plan.palette, light, topM, snow, deepestM),
+    satellite: satelliteMap(plan, { survey, climate, light, snow, fromRow, pixels: width * height, deepestM }),
+  };
+  return { climate, maps };
+}
+
+/** The same, ready to be written. */
+export const packBand = (job: BandJob) =>
+  Object.entries<WorldMap>(drawBand(job).maps).map(([name, { height, rgb, key }]) => ({
+    name,
+    key,
+    strip: pngStrip(rgb, height),
+  }));
+
+/** A map's key, from those of its bands. */
+export const keyOf = (name: string, bands: readonly Pick<WorldMap, 'key'>[]): WorldMap['key'] =>
+  name === 'koppen' ? koppenKey(bands.map(({ key }) => key)) : bands[0].key;

@@ -32,9 +32,9 @@ export function basinMap({ survey, receivers }: { survey: Survey; receivers: Int
     .slice(0, KEYED)
     .map((mouth, rank) => ({ label: `${brief((cellsTo[mouth] * cellM ** 2) / 1e6)} km²`, rgb: fills[rank + 1] }));
   return indexedMap(
-    survey,
+    survey.width,
     [WATER, ...fills.flatMap((rgb) => [0, 0.25, 0.5, 0.75].map((ink) => blend(rgb, RIVER_COLOUR, ink)))],
-    (pixel) => (water[pixel] === 255 ? 0 : 1 + 4 * ranks[mouths[pixel]] + (river[pixel] >> 6)),
+    mouths.map((mouth, pixel) => (water[pixel] === 255 ? 0 : 1 + 4 * ranks[mouth] + (river[pixel] >> 6))),
     [...key, { label: 'small basins', rgb: SMALL_COLOUR }],
   );
 }

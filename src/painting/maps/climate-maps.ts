@@ -1,9 +1,7 @@
 /** The maps of a planet's climate, for a bake and for the globe. */
-import { climateOf } from '../../processes/climate/climate.ts';
+import type { Climate } from '../../processes/climate/climate.ts';
 import { KOPPEN_CLASSES } from '../../processes/climate/koppen.ts';
-import type { Plan } from '../plan/planner.ts';
-import { indexedMap, rampMap, WATER } from './image.ts';
-import { satelliteMap } from './satellite.ts';
+import { indexedMap, type KeyEntry, rampMap, WATER } from './image.ts';
 import type { Survey } from './survey.ts';
 
 const TEMPERATURE_COLOURS = [
@@ -26,39 +24,38 @@ const RAIN_COLOURS = [
 ];
 const WETTEST_MM = 4000;
 
-export interface ClimateJob {
-  readonly plan: Plan;
-  readonly survey: Survey;
-  /** Flags the pixels that are painted as ice. */
-  readonly snow: Uint8Array;
-}
+const koppenEntries = KOPPEN_CLASSES.map(({ code, name, rgb }) => ({ label: `${code} ${name}`, rgb }));
 
-export function climateMaps({ plan, survey, snow }: ClimateJob) {
+/** The key of the classes that any of some keys has. */
+export const koppenKey = (keys: readonly (readonly KeyEntry[])[]): KeyEntry[] =>
+  koppenEntries.filter(({ label }) => keys.some((key) => key.some((entry) => entry.label === label)));
+
+export function climateMaps(survey: Survey, { meanC, rainMm, koppen }: Climate) {
   const { water } = survey;
-  const climate = climateOf(survey, plan.manifest);
-  const { meanC, rainMm, koppen } = climate;
-  const isPresent = new Uint8Array(KOPPEN_CLASSES.length);
-  for (let pixel = 0; pixel < koppen.length; pixel++) if (water[pixel] < 255) isPresent[koppen[pixel]] = 1;
-  const maps = {
-    satellite: satelliteMap(plan, survey, climate, snow),
+  const [isPresent, indices] = [new Uint8Array(KOPPEN_CLASSES.length), new Int32Array(water.length)];
+  for (let pixel = 0; pixel < koppen.length; pixel++) {
+    if (water[pixel] === 255) continue;
+    isPresent[koppen[pixel]] = 1;
+    indices[pixel] = 1 + koppen[pixel];
+  }
+  return {
     temperature: rampMap(
       survey,
       TEMPERATURE_COLOURS,
-      (pixel) => (water[pixel] === 255 ? Number.NaN : (meanC[pixel] - COLDEST_C) / (HOTTEST_C - COLDEST_C)),
+      (pixel) => (meanC[pixel] - COLDEST_C) / (HOTTEST_C - COLDEST_C),
       (t) => `${Math.round(COLDEST_C + t * (HOTTEST_C - COLDEST_C))} °C`,
     ),
     rain: rampMap(
       survey,
       RAIN_COLOURS,
-      (pixel) => (water[pixel] === 255 ? Number.NaN : Math.sqrt(rainMm[pixel] / WETTEST_MM)),
+      (pixel) => Math.sqrt(rainMm[pixel] / WETTEST_MM),
       (t) => `${WETTEST_MM * t * t} mm/yr`,
     ),
     koppen: indexedMap(
-      survey,
+      survey.width,
       [WATER, ...KOPPEN_CLASSES.map(({ rgb }) => rgb)],
-      (pixel) => (water[pixel] === 255 ? 0 : 1 + koppen[pixel]),
-      KOPPEN_CLASSES.flatMap(({ code, name, rgb }, at) => (isPresent[at] ? { label: `${code} ${name}`, rgb } : [])),
+      indices,
+      koppenEntries.filter((_, at) => isPresent[at]),
     ),
   };
-  return { climate, maps };
 }

@@ -1,5 +1,4 @@
-import { clamp, lerp } from '../../core/math/curves.ts';
-import { sharedArray } from '../../core/shared-array.ts';
+import { lerp } from '../../core/math/curves.ts';
 import type { Rgb } from '../settings/shared-fields.ts';
 
 /** A picture of the whole planet, three bytes a pixel, with what its colours mean. */
@@ -17,23 +16,28 @@ export interface KeyEntry {
 
 export const WATER: Rgb = [22, 32, 48];
 
-/** A map whose pixels each take one of a list of colours. */
-export function indexedMap(
-  { width, height }: { width: number; height: number },
-  colours: readonly Rgb[],
-  indexAt: (pixel: number) => number,
-  key: readonly KeyEntry[],
-): WorldMap {
-  const table = Uint8Array.from(colours.flat());
-  const rgb = sharedArray(Uint8Array, 3 * width * height);
-  for (let pixel = 0, at = 0; at < rgb.length; pixel++, at += 3) {
-    const from = 3 * indexAt(pixel);
+/** Some rows of a map. */
+export interface Band {
+  readonly fromRow: number;
+  readonly toRow: number;
+}
+
+export const allOf = ({ height }: { height: number }): Band => ({ fromRow: 0, toRow: height });
+
+function painted(width: number, table: Uint8Array, indices: Int32Array, key: readonly KeyEntry[]): WorldMap {
+  const rgb = new Uint8Array(3 * indices.length);
+  for (let pixel = 0, at = 0; pixel < indices.length; pixel++, at += 3) {
+    const from = 3 * indices[pixel];
     rgb[at] = table[from];
     rgb[at + 1] = table[from + 1];
     rgb[at + 2] = table[from + 2];
   }
-  return { width, height, rgb, key };
+  return { width, height: indices.length / width, rgb, key };
 }
+
+/** A map whose pixels each take one of a list of colours. */
+export const indexedMap = (width: number, colours: readonly Rgb[], indices: Int32Array, key: readonly KeyEntry[]) =>
+  painted(width, Uint8Array.from(colours.flat()), indices, key);
 
 export const blend = (from: Rgb, to: Rgb, share: number): Rgb =>
   from.map((channel, index) => Math.round(lerp(channel, to[index], share)));
@@ -51,24 +55,30 @@ export function rampThrough(stops: readonly { t: number; rgb: Rgb }[]): Rgb[] {
   });
 }
 
-export const stepOf = (t: number): number => Math.round(clamp(t, 0, 1) * (RAMP_STEPS - 1));
+export const stepOf = (t: number): number => (t > 0 ? (t < 1 ? (t * (RAMP_STEPS - 1) + 0.5) | 0 : RAMP_STEPS - 1) : 0);
 
-/** A map of a quantity. `placeAt` gives a pixel's place from 0 to 1 on a ramp of evenly spaced colours, or NaN for none. */
+const tables = new WeakMap<readonly Rgb[], Uint8Array>();
+
+/**
+ * A map of a quantity, over the pixels whose `water` is not 255. `placeAt` gives a pixel's place from 0 to 1 on a ramp of
+ * evenly spaced colours.
+ */
 export function rampMap(
-  size: { width: number; height: number },
+  { width, water }: { width: number; water: Uint8Array },
   colours: readonly Rgb[],
   placeAt: (pixel: number) => number,
   labelAt: (t: number) => string,
 ): WorldMap {
   const stops = colours.map((rgb, index) => ({ t: index / (colours.length - 1), rgb }));
-  const indexAt = (pixel: number) => {
-    const t = placeAt(pixel);
-    return Number.isNaN(t) ? RAMP_STEPS : stepOf(t);
-  };
-  return indexedMap(
-    size,
-    [...rampThrough(stops), WATER],
-    indexAt,
+  const table = tables.get(colours) ?? Uint8Array.from([WATER, ...rampThrough(stops)].flat());
+  tables.set(colours, table);
+  const indices = new Int32Array(water.length);
+  for (let pixel = 0; pixel < water.length; pixel++)
+    if (water[pixel] < 255) indices[pixel] = 1 + stepOf(placeAt(pixel));
+  return painted(
+    width,
+    table,
+    indices,
     stops.map(({ t, rgb }) => ({ label: labelAt(t), rgb })),
   );
 }

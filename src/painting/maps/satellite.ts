@@ -1,13 +1,13 @@
 /** The planet as from orbit: what grows is decided by warmth and water, and no colour by the legend but ice. */
+
 import { clamp, lerp, smoothstep } from '../../core/math/curves.ts';
-import { sharedArray } from '../../core/shared-array.ts';
+import { power } from '../../core/math/power.ts';
 import type { Climate } from '../../processes/climate/climate.ts';
 import { CylinderPoints, unitNoise } from '../../processes/cylinder-noise.ts';
 import { flowCells } from '../../processes/land.ts';
 import type { Plan } from '../plan/planner.ts';
 import type { Rgb } from '../settings/shared-fields.ts';
 import { rampThrough, stepOf, type WorldMap } from './image.ts';
-import { lighting } from './relief.ts';
 import type { Survey } from './survey.ts';
 
 const rampOf = (stops: [number, Rgb][]) => Uint8Array.from(rampThrough(stops.map(([t, rgb]) => ({ t, rgb }))).flat());
@@ -52,27 +52,34 @@ const GREENEST_SHARE = 2e-4;
 const PACK_ICE_C = -9;
 const RELIEF_STRENGTH = 0.8;
 
-export function satelliteMap(
-  { manifest, palette }: Plan,
-  survey: Survey,
-  climate: Climate,
-  snow: Uint8Array,
-): WorldMap {
+/** A band of a planet, with what is known of it. */
+export interface Scenery {
+  readonly survey: Survey;
+  readonly climate: Climate;
+  readonly light: Float32Array;
+  /** Flags the pixels that are painted as ice. */
+  readonly snow: Uint8Array;
+  /** The band's first row, and the pixels and the lowest height of the whole map. */
+  readonly fromRow: number;
+  readonly pixels: number;
+  readonly deepestM: number;
+}
+
+export function satelliteMap({ manifest, palette }: Plan, scenery: Scenery): WorldMap {
+  const { survey, climate, light, snow, fromRow, pixels, deepestM } = scenery;
   const { width, height, heightsM, water, river, flow, factor } = survey;
   const { meanC, warmestC, rainMm } = climate;
-  const light = lighting(survey, palette);
-  const deepestM = heightsM.reduce((lowest, heightM) => Math.min(lowest, heightM), -1);
   const valleys = Float64Array.from({ length: 256 }, (_, code) =>
-    Math.min(1, (flowCells(code) / (GREENEST_SHARE * width * height * factor ** 2)) ** 0.35),
+    Math.min(1, power(flowCells(code) / (GREENEST_SHARE * pixels * factor ** 2), 0.35)),
   );
   const patches = unitNoise(manifest.seed, 'growth', width / 40, 5, 0.7);
   const points = new CylinderPoints(width, width);
   const isPatchy = (pixel: number) => water[pixel] < 255 || Math.abs(meanC[pixel] - PACK_ICE_C) < 4;
-  const rgb = sharedArray(Uint8Array, 3 * width * height);
+  const rgb = new Uint8Array(3 * width * height);
 
   for (let y = 0; y < height; y++) {
     points.count = 0;
-    for (let x = 0; x < width; x++) if (isPatchy(y * width + x)) points.add(x, y);
+    for (let x = 0; x < width; x++) if (isPatchy(y * width + x)) points.add(x, fromRow + y);
     const noise = points.read(patches);
     for (let pixel = y * width, point = 0; pixel < (y + 1) * width; pixel++) {
       const patch = isPatchy(pixel) ? noise[point++] : 0;

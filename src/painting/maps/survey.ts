@@ -4,6 +4,7 @@ import { sharedArray } from '../../core/shared-array.ts';
 import { flowCells, rowWidth, wrapsX } from '../../processes/land.ts';
 import type { Planet } from '../bake/planet.ts';
 import type { PlanetGrid } from '../shape/grid.ts';
+import type { Band } from './image.ts';
 
 /** A grid whose cells are squares of so many of another's. The last column and row may be cut short. */
 export interface Shrunk extends PlanetGrid {
@@ -36,6 +37,14 @@ export function emptySurvey(map: Shrunk): Survey {
   const [heightsM, gradients] = [0, 1].map(() => sharedArray(Float32Array, pixels));
   const [flow, water, river] = [0, 1, 2].map(() => sharedArray(Uint8Array, pixels));
   return { ...map, heightsM, gradients, flow, water, river };
+}
+
+/** Some of a survey's rows, as a survey. */
+export function bandOf(survey: Survey, { fromRow, toRow }: Band): Survey {
+  const [from, to] = [fromRow * survey.width, toRow * survey.width];
+  const [heightsM, gradients] = [survey.heightsM, survey.gradients].map((values) => values.subarray(from, to));
+  const [flow, water, river] = [survey.flow, survey.water, survey.river].map((values) => values.subarray(from, to));
+  return { ...survey, height: toRow - fromRow, heightsM, gradients, flow, water, river };
 }
 
 /** A river shows once it drains this many pixels, and is a pixel wide this many doublings later. */

@@ -1,6 +1,8 @@
 /** Roughens the painted waterline: noise is added to the signed distance from the shore, and the sign read again. */
+
 import { lerp, smoothstep } from '../../core/math/curves.ts';
 import { NearestSites } from '../../core/math/distance.ts';
+import { power } from '../../core/math/power.ts';
 import { CylinderPoints, unitNoise } from '../../processes/cylinder-noise.ts';
 import type { ClassRaster } from '../picture/class-raster.ts';
 import { Patches } from '../picture/patches.ts';
@@ -49,7 +51,7 @@ function shoreNoise({ seed, wavelengthPx, octaves, gain }: Jitter): ShoreNoise {
     .filter(({ count }) => count > 0)
     .map(({ name, first, count }) => ({
       noise: unitNoise(seed, name, (LATTICE_A_WAVELENGTH * wavelengthPx) / 2 ** first, count, gain),
-      weight: Math.hypot(...Array.from({ length: count }, (_, octave) => gain ** (first + octave))),
+      weight: Math.hypot(...Array.from({ length: count }, (_, octave) => power(gain, first + octave))),
     }));
   const total = parts.reduce((sum, { weight }) => sum + weight, 0);
   return (points) => {

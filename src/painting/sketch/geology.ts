@@ -28,7 +28,7 @@ export class Geologist {
     const { seed, planet } = plan.manifest;
     const noise = unitNoise(seed, 'uneven', Math.max(UNEVEN_M, 24 * grid.cellM), 3, 0.8);
     const size = planet.lithology_wavelength_km > 0 ? UNEVENNESS : 0;
-    this.unevenness = readNoise(noise, grid, { column: 0, row: 0, ...grid }, 2, (value) => size * value);
+    this.unevenness = readNoise(noise, grid, { column: 0, row: 0, ...grid }, 2).map((value) => size * value);
     this.runoff = sharedArray(Float32Array, fabric.home.length).fill(1);
   }
 

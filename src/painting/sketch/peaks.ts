@@ -1,6 +1,8 @@
 /** Finds the uplift that holds each class at its `peak_m`. */
+
 import { formatNumber, refuse } from '../../core/input/errors.ts';
 import { clamp } from '../../core/math/curves.ts';
+import { power } from '../../core/math/power.ts';
 import { HELD } from '../../processes/drainage/directions.ts';
 import { DEPOSITION } from '../../processes/erosion/law.ts';
 import type { Slopes } from '../../processes/erosion/slopes.ts';
@@ -24,7 +26,7 @@ const wantedM = ({ peak_m, volcano, beds }: PaintedClass): number | null =>
 
 /** Rounded down to two figures. */
 export const roundedDown = (value: number): number => {
-  const unit = 10 ** Math.floor(Math.log10(value) - 1);
+  const unit = power(10, Math.floor(Math.log10(value) - 1));
   return Number((Math.floor(value / unit) * unit).toPrecision(2));
 };
 
@@ -56,7 +58,7 @@ export class PeakFit {
       if (heightM === null) return [];
       const kMult = each.k_mult ?? 1;
       const mmYrFor = (slope: number, areaM2: number) =>
-        (1000 * kMult * k * areaM2 ** m * slope ** n) / (1 + DEPOSITION);
+        (1000 * kMult * k * power(areaM2, m) * power(slope, n)) / (1 + DEPOSITION);
       const areaM2 = Math.max(shape.classPixels[index], 1) * shape.pixelM ** 2;
       // With the most, even the class's largest rivers would stand at the limit.
       const mostMmYr = mmYrFor(limitOf(each.repose_deg ?? manifest.pipeline.fluvial.repose_deg, kMult), areaM2 / 4);
@@ -106,9 +108,9 @@ export class PeakFit {
         fit.reachedM = measure(fit);
         if (step === SECANT_STEPS) continue;
         const isKnown = beforeM && Math.abs(Math.log(lastFactor)) > 0.02;
-        const power = isKnown ? clamp(Math.log(fit.reachedM / beforeM) / Math.log(lastFactor), 0.25, 1.2) : 0.8;
+        const exponent = isKnown ? clamp(Math.log(fit.reachedM / beforeM) / Math.log(lastFactor), 0.25, 1.2) : 0.8;
         const mmYr = clamp(
-          fit.mmYr * clamp((fit.wantedM / fit.reachedM) ** (1 / power), 0.2, 5),
+          fit.mmYr * clamp(power(fit.wantedM / fit.reachedM, 1 / exponent), 0.2, 5),
           fit.leastMmYr,
           fit.mostMmYr,
         );

@@ -1,5 +1,7 @@
 /** Worlds to begin with, painted here with a round brush. */
+
 import { wrap } from '../../core/math/curves.ts';
+import { power } from '../../core/math/power.ts';
 import type { WorldForm } from '../../processes/land.ts';
 import type { Rgb } from '../settings/shared-fields.ts';
 
@@ -174,7 +176,7 @@ export function resized(starter: Starter, widthKm = starter.widthKm, shape = sta
   const scale = widthKm / starter.widthKm;
   // A sphere's land is narrower than it is painted.
   const room = scale * (shape === 'sphere' && starter.shape !== 'sphere' ? 0.8 : 1);
-  const lift = room < 1 ? room : Math.min(5, room ** 0.3);
+  const lift = room < 1 ? room : Math.min(5, power(room, 0.3));
   const brief = (value: number) => Number(value.toPrecision(2));
   const classes = starter.classes.map((each) => {
     const { peak_m } = each.keys;

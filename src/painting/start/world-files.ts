@@ -1,5 +1,6 @@
 /** The text of a new world's manifest and legend. */
 
+import { power } from '../../core/math/power.ts';
 import type { Rgb } from '../settings/shared-fields.ts';
 import type { Starter, StarterClass } from './starter.ts';
 
@@ -70,7 +71,7 @@ export function manifestText(
   { shape, widthKm, cellM, jitterPx }: Pick<Starter, 'shape' | 'widthKm' | 'cellM' | 'jitterPx'>,
 ): string {
   // The defaults suit 100 km. They shrink more slowly than the world, or a small one would be all speckle.
-  const scaled = (km: number) => Number((km * (widthKm / 100) ** (widthKm < 100 ? 0.7 : 0.9)).toPrecision(2));
+  const scaled = (km: number) => Number((km * power(widthKm / 100, widthKm < 100 ? 0.7 : 0.9)).toPrecision(2));
   return `{
   "seed": 1, // another seed keeps the painting, and draws new massifs, rock, faults and bays
   "planet": {

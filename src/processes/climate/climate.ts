@@ -1,7 +1,8 @@
 /** The climate at each pixel of a surveyed planet, taken to be the size of the Earth. */
 
-import { clamp, lerp, wrap } from '../../core/math/curves.ts';
-import { sharedArray } from '../../core/shared-array.ts';
+import { clamp, lerp } from '../../core/math/curves.ts';
+import { power } from '../../core/math/power.ts';
+import { sharedIfAble } from '../../core/shared-array.ts';
 import type { WorldForm } from '../land.ts';
 import type { Raster } from '../sampling.ts';
 import { koppenClass, MONTHS } from './koppen.ts';
@@ -9,10 +10,10 @@ import { type Continents, EARTH_CIRCUMFERENCE_KM, VAPOUR_HEIGHT_M } from './mois
 import { SEASONS, solveSeasons } from './seasons.ts';
 
 export interface Climate {
-  /** The year's mean, and its warmest month's. */
+  /** The year's mean. The others are worked out only where there is land. */
   readonly meanC: Float32Array;
   readonly warmestC: Float32Array;
-  /** In a year. Rain and class are worked out only where there is land. */
+  /** In a year. */
   readonly rainMm: Float32Array;
   /** A place in KOPPEN_CLASSES. */
   readonly koppen: Uint8Array;
@@ -40,7 +41,7 @@ const LAPSE_C_PER_M = 0.0065;
 const RELIEF_POWER = 0.4;
 
 export const heightScaleOf = ({ planet, pipeline }: ClimateSettings): number =>
-  pipeline.climate.height_scale ?? (EARTH_CIRCUMFERENCE_KM / planet.circumference_km) ** RELIEF_POWER;
+  pipeline.climate.height_scale ?? power(EARTH_CIRCUMFERENCE_KM / planet.circumference_km, RELIEF_POWER);
 
 /** Each cell takes the mean of the pixels that it touches. */
 function continentsOf({ width, height, heightsM, water }: Ground, settings: ClimateSettings, rows: number): Continents {
@@ -50,15 +51,15 @@ function continentsOf({ width, height, heightsM, water }: Ground, settings: Clim
   const [landShares, meansM] = [0, 1].map(() => new Float32Array(columns * rows));
   for (let row = 0, cell = 0; row < rows; row++) {
     for (let column = 0; column < columns; column++, cell++) {
-      let pixels = 0;
+      let [pixels, wet, sumM] = [0, 0, 0];
       for (let y = Math.floor((row * height) / rows); y * rows < (row + 1) * height; y++) {
         for (let x = Math.floor((column * width) / columns); x * columns < (column + 1) * width; x++, pixels++) {
-          landShares[cell] += 1 - water[y * width + x] / 255;
-          meansM[cell] += Math.max(0, heightsM[y * width + x]);
+          wet += water[y * width + x];
+          if (heightsM[y * width + x] > 0) sumM += heightsM[y * width + x];
         }
       }
-      landShares[cell] /= pixels;
-      meansM[cell] *= heightScale / pixels;
+      landShares[cell] = 1 - wet / 255 / pixels;
+      meansM[cell] = (sumM * heightScale) / pixels;
       // The wind brings a region its moisture from beyond its edge, and nothing comes round from the far side.
       if (isRegion && column === columns - 1) landShares[cell] = 0;
     }
@@ -72,16 +73,18 @@ const MONTH_PLACES = Float64Array.from(
   (_, month) => ((1 + Math.cos((2 * Math.PI * month) / MONTHS)) / 2) * (SEASONS.length - 1),
 );
 
-/** A cell's record: twelve temperatures at sea level, twelve rains, and its mean height. */
-const RECORD = 2 * MONTHS + 1;
+/** A cell's record: twelve temperatures at sea level, twelve rains, its mean height, and the mean of the temperatures. */
+const MEAN_C = 2 * MONTHS + 1;
+const RECORD = MEAN_C + 1;
 
 function monthlyRecords(continents: Continents, { seed, pipeline: { climate } }: ClimateSettings): Float32Array {
   const seasons = solveSeasons(continents, seed);
-  const records = new Float32Array(RECORD * continents.heightsM.length);
+  const records = sharedIfAble(Float32Array, RECORD * continents.heightsM.length);
   MONTH_PLACES.forEach((place, month) => {
     const [from, to, share] = [seasons[Math.floor(place)], seasons[Math.ceil(place)], place % 1];
     for (let cell = 0, at = month; at < records.length; cell++, at += RECORD) {
       records[at] = lerp(from.seaLevelC[cell], to.seaLevelC[cell], share) + climate.warming_c;
+      records[at - month + MEAN_C] += records[at] / MONTHS;
       records[at + MONTHS] = lerp(from.rainMm[cell], to.rainMm[cell], share) * climate.rain_scale;
     }
   });
@@ -99,39 +102,55 @@ export function yearlyRain(ground: Ground, settings: ClimateSettings, rows: numb
   return { width: continents.width, height: rows, values };
 }
 
-export function climateOf(ground: Ground, manifest: ClimateSettings): Climate {
-  const { width, height, heightsM, water } = ground;
-  const heightScale = heightScaleOf(manifest);
-  const continents = continentsOf(ground, manifest, weatherRows(width));
-  const { width: columns, height: rows } = continents;
-  const records = monthlyRecords(continents, manifest);
-  const [meanC, warmestC, rainMm] = [0, 1, 2].map(() => sharedArray(Float32Array, width * height));
-  const koppen = sharedArray(Uint8Array, width * height);
-  const [westmost, eastmost] = continents.isRegion ? [0, columns - 2] : [-1, columns];
+/** The weather over a whole planet, on its own grid. */
+export function weatherOf(ground: Ground, manifest: ClimateSettings) {
+  const continents = continentsOf(ground, manifest, weatherRows(ground.width));
+  const { width: columns, height: rows, isRegion } = continents;
+  return {
+    columns,
+    rows,
+    isRegion,
+    heightScale: heightScaleOf(manifest),
+    records: monthlyRecords(continents, manifest),
+  };
+}
+
+export type Weather = ReturnType<typeof weatherOf>;
+
+export const climateOf = (ground: Ground, manifest: ClimateSettings): Climate =>
+  climateAlong(ground, weatherOf(ground, manifest), 0, ground.height);
+
+/** For some rows of the ground. */
+export function climateAlong(ground: Ground, weather: Weather, fromRow: number, toRow: number): Climate {
+  const { width, height } = ground;
+  const { columns, rows, heightScale, records } = weather;
+  const heightsM = ground.heightsM.subarray(fromRow * width, toRow * width);
+  const water = ground.water.subarray(fromRow * width, toRow * width);
+  const [meanC, warmestC, rainMm] = [0, 1, 2].map(() => new Float32Array(water.length));
+  const koppen = new Uint8Array(water.length);
+  const [westmost, eastmost] = weather.isRegion ? [0, columns - 2] : [-1, columns];
   const line = new Float32Array(RECORD * columns);
   const [monthsC, monthsMm] = [0, 1].map(() => new Float64Array(MONTHS));
 
-  for (let y = 0, pixel = 0; y < height; y++) {
+  for (let y = fromRow, pixel = 0; y < toRow; y++) {
     const down = clamp(((y + 0.5) * rows) / height - 0.5, 0, rows - 1);
     const [above, below] = [Math.floor(down) * line.length, Math.ceil(down) * line.length];
     for (let at = 0; at < line.length; at++) line[at] = lerp(records[above + at], records[below + at], down % 1);
     for (let x = 0; x < width; x++, pixel++) {
       const along = clamp(((x + 0.5) * columns) / width - 0.5, westmost, eastmost);
-      const west = RECORD * wrap(Math.floor(along), columns);
-      const east = (west + RECORD) % line.length;
+      const west = RECORD * (along < 0 ? columns - 1 : along | 0);
+      const east = west + RECORD < line.length ? west + RECORD : 0;
       const share = along - Math.floor(along);
       const heightM = heightScale * Math.max(0, heightsM[pixel]);
-      let sumC = 0;
+      meanC[pixel] = lerp(line[west + MEAN_C], line[east + MEAN_C], share) - LAPSE_C_PER_M * heightM;
+      if (water[pixel] === 255) continue;
       let mostC = -Infinity;
       for (let month = 0; month < MONTHS; month++) {
         const monthC = lerp(line[west + month], line[east + month], share) - LAPSE_C_PER_M * heightM;
         monthsC[month] = monthC;
-        sumC += monthC;
         if (monthC > mostC) mostC = monthC;
       }
-      meanC[pixel] = sumC / MONTHS;
       warmestC[pixel] = mostC;
-      if (water[pixel] === 255) continue;
 
       // A ridge takes more of its cell's rain than a valley does.
       const overCellM = heightM - lerp(line[west + 2 * MONTHS], line[east + 2 * MONTHS], share);

@@ -1,5 +1,7 @@
 /** Rain as the rivers feel it: the weather of `climate.ts`, over the land as it rises. */
+
 import { clamp } from '../../core/math/curves.ts';
+import { power } from '../../core/math/power.ts';
 import type { LandGrid } from '../land.ts';
 import { readSmooth } from '../sampling.ts';
 import { type ClimateSettings, yearlyRain } from './climate.ts';
@@ -23,7 +25,7 @@ export function runoffOver(
   );
   const meanMm = onGround.reduce((sum, rainMm) => sum + rainMm, 0) / onGround.length;
   const values = rain.values.map((rainMm) =>
-    meanMm > 0 ? clamp((rainMm / meanMm) ** RUNOFF_POWER, LEAST_RUNOFF, MOST_RUNOFF) : 1,
+    meanMm > 0 ? clamp(power(rainMm / meanMm, RUNOFF_POWER), LEAST_RUNOFF, MOST_RUNOFF) : 1,
   );
   return readSmooth({ ...rain, values }, grid, { column: 0, row: 0, ...grid });
 }

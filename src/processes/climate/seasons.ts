@@ -1,6 +1,8 @@
 /** Temperature, wind and rain through the year, on a coarse grid. The figures are tuned to resemble the Earth. */
+
 import { blur } from '../../core/math/blur.ts';
 import { clamp, lerp } from '../../core/math/curves.ts';
+import { power } from '../../core/math/power.ts';
 import { CylinderPoints, unitNoise } from '../cylinder-noise.ts';
 import { type Continents, carryMoisture, latitudeDeg } from './moisture.ts';
 
@@ -54,7 +56,7 @@ const LEAST_IN_LEE = 0.3;
 const MOST_ON_RISE = 4;
 
 /** T = 28 − 47 x^1.4 °C, with x from 0 at 13° off the thermal equator to 1 at 90°. */
-export const seaLevelC = (offDeg: number): number => 28 - 47 * (Math.max(0, Math.abs(offDeg) - 13) / 77) ** 1.4;
+export const seaLevelC = (offDeg: number): number => 28 - 47 * power(Math.max(0, Math.abs(offDeg) - 13) / 77, 1.4);
 
 const blurred = (values: Float32Array, { width, height }: Continents, degrees: number) =>
   blur(values, { width, height, wrapsX: true }, Math.max(1, Math.round((degrees * width) / 360)));
@@ -81,7 +83,7 @@ function irregularities(continents: Continents, seed: number) {
   const [meanders, spells] = ['belts', 'rain'].map((name) => points.read(unitNoise(seed, name, 45, 4, 0.6)));
   const latitudes = Float32Array.from(meanders, (noise, cell) => {
     const latitude = latitudeDeg(continents, Math.floor(cell / width));
-    return latitude + MEANDER_DEG * noise * (1 - (latitude / 90) ** 4);
+    return latitude + MEANDER_DEG * noise * (1 - power(latitude / 90, 4));
   });
   return { latitudes, patches: spells.map((noise) => Math.exp(PATCHINESS * noise)) };
 }
@@ -111,7 +113,7 @@ function monsoonMm(continents: Continents, latitudes: Float32Array): Float32Arra
   const { moisture, climbs } = carryMoisture(continents, wind);
   return moisture.map((wet, cell) => {
     const reach = Math.exp(-(((Math.abs(latitudes[cell]) - MONSOON_AT_DEG) / MONSOON_REACH_DEG) ** 2));
-    return MONSOON_MM * reach * wet ** 2.2 * liftOf(climbs[cell]);
+    return MONSOON_MM * reach * power(wet, 2.2) * liftOf(climbs[cell]);
   });
 }
 

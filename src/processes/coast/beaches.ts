@@ -1,4 +1,5 @@
 import { lerp, smoothstep } from '../../core/math/curves.ts';
+import { power } from '../../core/math/power.ts';
 import { CLOSURE_DEPTH_M } from './sea-floor.ts';
 
 /** The share of the seaward band that sand may turn to land. */
@@ -15,7 +16,7 @@ const PROFILE_STEPS = 1024;
 /** Depth ∝ distance^(2/3) (Dean 1977), eased to meet the sea floor level at the band's edge. */
 const PROFILE = Float32Array.from({ length: PROFILE_STEPS + 2 }, (_, i) => {
   const t = Math.min(i / PROFILE_STEPS, 1);
-  return (t * (2 - t)) ** (2 / 3);
+  return power(t * (2 - t), 2 / 3);
 });
 
 /** The sand that a metre of advance takes, for each metre of shore. */

@@ -1,14 +1,15 @@
 /** The coast: a sea floor, cliffs where the shore is open and steep, and beaches where sand gathers. */
 
 import { grownBy, type Tile } from '../../core/geometry/grid.ts';
+import { threadScratch } from '../../core/kernels/memory.ts';
 import { blur } from '../../core/math/blur.ts';
 import { clamp, smoothstep } from '../../core/math/curves.ts';
 import { sharedArray } from '../../core/shared-array.ts';
-import { moveGround } from '../edits.ts';
+import { changeSediment, moveGround } from '../edits.ts';
 import { columnsEast, DRAINED, type LandGrid } from '../land.ts';
 import { defineProcess, type Fields, tilesOf } from '../process.ts';
 import { readCells, readSmooth, readSpline, writeCells } from '../sampling.ts';
-import { forEachCell } from '../stamps.ts';
+import { forEachRow } from '../stamps.ts';
 import { barRoomM, bedM, bermM, DEEPEST_BAR_M, LEAST_DEPTH_M } from './beaches.ts';
 import { shoreDistances } from './shore-distance.ts';
 import type { CoastSurvey } from './survey.ts';
@@ -20,12 +21,16 @@ export interface CoastSettings {
   readonly landClasses: Uint8Array;
   /** The cells along the side of a pixel of `Coast.moved`. */
   readonly mapFactor: number;
+  /** The share of the rivers' load that the land did not keep. */
+  readonly deliveredShare?: number;
 }
 
 interface Job extends CoastSettings {
   readonly land: Fields<'heightsM' | 'sedimentCm' | 'hollows'>;
   readonly isLand: Uint8Array;
   readonly landTiles: readonly Tile[];
+  /** The sand that there is, as a share of what the survey counted on. */
+  readonly sandShare: number;
 }
 
 /** Units of `Coast.moved` in a metre. */
@@ -40,8 +45,10 @@ const HEMMING = 3;
 
 export function markLand({ land, classes, landClasses, isLand }: Job, tile: Tile): void {
   const { grid, heightsM } = land;
-  forEachCell(grid, tile, (_, cell) => {
-    if (heightsM[cell] > 0 || (heightsM[cell] === 0 && landClasses[classes[cell]])) isLand[cell] = 1;
+  forEachRow(grid, tile, (start, end) => {
+    for (let cell = start; cell < end; cell++) {
+      if (heightsM[cell] > 0 || (heightsM[cell] === 0 && landClasses[classes[cell]])) isLand[cell] = 1;
+    }
   });
 }
 
@@ -63,80 +70,125 @@ const isNearAny = (grid: LandGrid, box: Tile, tiles: readonly Tile[]): boolean =
       Math.abs(columnsEast(grid, column + width / 2, box.column + box.width / 2)) < (width + box.width) / 2,
   );
 
-export function shapeTile({ land, survey, isLand, landTiles, mapFactor }: Job, tile: Tile) {
-  const { grid, heightsM, hollows } = land;
-  const { cellM } = grid;
-  const field = (values: Float32Array) => ({ ...survey.grid, values });
-  const result = { tile, hasShore: false, laidM3: 0, beachCells: 0, roomM3: 0, moved: new Map<number, number>() };
-  const reach = clamp(survey.shorefaceM / cellM, 3, MOST_REACH_CELLS);
-  const box = grownBy(tile, Math.ceil(reach) + 4);
-  const mask = new Uint8Array(box.width * box.height);
-  if (isNearAny(grid, box, landTiles)) readCells(isLand, grid, box, mask, BEYOND_WORLD);
-  if (!mask.includes(0)) return result;
-  const depthsM = readSpline(field(survey.depthsM), grid, tile);
-  const shore = mask.includes(1) && shoreDistances(mask, box, reach);
-  if (!shore) {
-    for (let at = 0; at < depthsM.length; at++) {
-      if (depthsM[at] < DEEPEST_BAR_M) result.roomM3 += barRoomM(depthsM[at]) * cellM * cellM;
-      depthsM[at] = -Math.max(depthsM[at], LEAST_DEPTH_M);
-    }
-    writeCells(depthsM, tile, tile, grid, heightsM);
-    return result;
+/** The sand that a bed of these heights has room for, summed over its cells. */
+function roomOver(heightsM: Float32Array): number {
+  let roomM = 0;
+  for (let at = 0; at < heightsM.length; at++) {
+    if (heightsM[at] < 0 && heightsM[at] > -DEEPEST_BAR_M) roomM += barRoomM(-heightsM[at]);
   }
+  return roomM;
+}
+
+/** The pixels of the map that a tile touches. */
+function pixelsUnder({ column, row, width, height }: Tile, factor: number): Tile {
+  const [left, top] = [Math.floor(column / factor), Math.floor(row / factor)];
+  const [right, bottom] = [Math.ceil((column + width) / factor), Math.ceil((row + height) / factor)];
+  return { column: left, row: top, width: right - left, height: bottom - top };
+}
+
+/** A tile with a shore. The distances cover its box, and the other arrays the tile. */
+interface Shore {
+  readonly box: Tile;
+  readonly reach: number;
+  readonly distances: Float32Array;
+  readonly floorsM: Float32Array;
+  readonly heightsM: Float32Array;
+}
+
+function shapeShore(
+  { land, survey, mapFactor, sandShare }: Job,
+  tile: Tile,
+  { box, reach, distances, floorsM, heightsM }: Shore,
+) {
+  const { grid, hollows, sedimentCm } = land;
+  const { cellM } = grid;
+  const scratch = threadScratch();
   const [retreatsM, advancesM] = [survey.retreatsM, survey.advancesM].map((values) =>
-    readSmooth(field(values), grid, tile),
+    readSmooth({ ...survey.grid, values }, grid, tile, scratch.array(Float32Array, floorsM.length)),
   );
   const reachM = reach * cellM;
-  let around: Float32Array | undefined;
-  const mapWidth = Math.ceil(grid.width / mapFactor);
-  const note = (x: number, y: number, changeM: number) => {
-    const steps = clamp(Math.round(changeM * MOVED_STEPS_A_METRE), -127, 127);
-    const pixel = Math.floor((tile.row + y) / mapFactor) * mapWidth + Math.floor((tile.column + x) / mapFactor);
-    if (steps !== 0 && Math.abs(steps) > Math.abs(result.moved.get(pixel) ?? 0)) result.moved.set(pixel, steps);
-  };
-  for (let y = 0, inTile = 0; y < tile.height; y++) {
+  const around = scratch.array(Float32Array, distances.length);
+  around.set(distances);
+  let isBlurred = false;
+  const pixels = pixelsUnder(tile, mapFactor);
+  const moved = new Int8Array(pixels.width * pixels.height);
+  let [laidM, beachCells] = [0, 0];
+  for (let y = 0, at = 0; y < tile.height; y++) {
     const first = (tile.row + y - box.row) * box.width + tile.column - box.column;
-    for (let x = 0, cell = (tile.row + y) * grid.width + tile.column; x < tile.width; x++, cell++, inTile++) {
-      const outM = shore[first + x] * cellM;
-      const beforeM = heightsM[cell];
-      // A beach narrower than a cell would only be a fringe.
-      const advanceM = Math.min(advancesM[inTile], 0.6 * reachM) * smoothstep(advancesM[inTile] / cellM / 2);
-      if (outM < 0) {
-        if (outM < -reachM || beforeM === 0 || hollows[cell] !== DRAINED) continue;
-        const raisedM = cliffM(beforeM, -outM, Math.min(retreatsM[inTile], reachM / CLIFF_REACH), cellM);
-        heightsM[cell] += raisedM + bermM(advanceM) * (1 - smoothstep(-outM / reachM));
-        if (-outM < 3 * cellM) note(x, y, -raisedM);
-        continue;
-      }
-      const floorM = -Math.max(depthsM[inTile], LEAST_DEPTH_M);
-      const bareM = bedM(outM, 0, reachM, floorM);
+    const firstPixel = (Math.floor((tile.row + y) / mapFactor) - pixels.row) * pixels.width - pixels.column;
+    for (let x = 0, cell = (tile.row + y) * grid.width + tile.column; x < tile.width; x++, cell++, at++) {
+      const outM = distances[first + x] * cellM;
+      const beforeM = heightsM[at];
       // A fjord keeps the floor that ice gave it.
-      heightsM[cell] = Math.min(bareM, beforeM);
-      if (outM >= reachM || beforeM < 0) continue;
-      if (outM < advanceM) around ??= blur(shore.slice(), box, Math.ceil(reach / 5));
-      const beachM = outM + (around && outM < advanceM ? HEMMING * Math.max(0, outM - around[first + x] * cellM) : 0);
-      const toM =
-        beachM < advanceM
-          ? bermM(advanceM) * (1.01 - beachM / advanceM)
-          : bedM(Math.max(outM, advanceM), advanceM, reachM, floorM);
-      moveGround(land, cell, toM);
-      result.laidM3 += (toM - bareM) * cellM * cellM;
-      if (toM > 0) result.beachCells++;
-      note(x, y, toM - bareM);
+      if (outM >= reachM && floorsM[at] < beforeM) heightsM[at] = floorsM[at];
+      if (outM >= reachM || outM < -reachM) continue;
+      // A beach narrower than a cell would only be a fringe.
+      const wantedM = sandShare * advancesM[at];
+      const advanceM = Math.min(wantedM, 0.6 * reachM) * smoothstep(wantedM / cellM / 2);
+      let changeM = 0;
+      if (outM < 0) {
+        if (beforeM === 0 || hollows[cell] !== DRAINED) continue;
+        const raisedM = cliffM(beforeM, -outM, Math.min(retreatsM[at], reachM / CLIFF_REACH), cellM);
+        heightsM[at] += raisedM + bermM(advanceM) * (1 - smoothstep(-outM / reachM));
+        if (-outM < 3 * cellM) changeM = -raisedM;
+      } else {
+        const bareM = bedM(outM, 0, reachM, floorsM[at]);
+        heightsM[at] = Math.min(bareM, beforeM);
+        if (beforeM < 0 || advanceM === 0) continue;
+        if (outM < advanceM && !isBlurred) blur(around, box, Math.ceil(reach / 5));
+        isBlurred ||= outM < advanceM;
+        const beachM = outM + (outM < advanceM ? HEMMING * Math.max(0, outM - around[first + x] * cellM) : 0);
+        heightsM[at] =
+          beachM < advanceM
+            ? bermM(advanceM) * (1.01 - beachM / advanceM)
+            : bedM(Math.max(outM, advanceM), advanceM, reachM, floorsM[at]);
+        changeM = heightsM[at] - bareM;
+        changeSediment(sedimentCm, cell, changeM);
+        laidM += changeM;
+        if (heightsM[at] > 0) beachCells++;
+      }
+      const pixel = firstPixel + (((tile.column + x) / mapFactor) | 0);
+      const steps = clamp(changeM * MOVED_STEPS_A_METRE, -127, 127);
+      if (Math.abs(steps) > Math.abs(moved[pixel]) + 0.5) moved[pixel] = Math.round(steps);
     }
   }
-  forEachCell(grid, tile, (_, cell) => {
-    if (heightsM[cell] < 0) result.roomM3 += barRoomM(-heightsM[cell]) * cellM * cellM;
+  return { laidM3: laidM * cellM * cellM, beachCells, moved };
+}
+
+/** `moved` covers the pixels under the tile, and is null if it has no shore. */
+export function shapeTile(job: Job, tile: Tile) {
+  const { land, survey, isLand, landTiles } = job;
+  const { grid } = land;
+  const reach = clamp(survey.shorefaceM / grid.cellM, 3, MOST_REACH_CELLS);
+  const box = grownBy(tile, Math.ceil(reach) + 4);
+  const scratch = threadScratch();
+  return scratch.scoped(() => {
+    const shoreless = { tile, laidM3: 0, beachCells: 0, roomM3: 0, moved: null };
+    const mask = isNearAny(grid, box, landTiles)
+      ? readCells(isLand, grid, box, scratch.array(Uint8Array, box.width * box.height), BEYOND_WORLD)
+      : null;
+    const distances = mask && shoreDistances(scratch, mask, box, reach);
+    // With no shore in its box, a tile is all land or all sea.
+    if (!distances && isLand[tile.row * grid.width + tile.column]) return shoreless;
+    const [floorsM, heightsM] = [0, 1].map(() => scratch.array(Float32Array, tile.width * tile.height));
+    readSpline({ ...survey.grid, values: survey.depthsM }, grid, tile, floorsM);
+    const isShallow = scratch.kernels.sinkFloor(floorsM, floorsM.length, LEAST_DEPTH_M) > -DEEPEST_BAR_M;
+    if (distances) readCells(land.heightsM, grid, tile, heightsM, 0);
+    const shaped = distances && shapeShore(job, tile, { box, reach, distances, floorsM, heightsM });
+    const newM = shaped ? heightsM : floorsM;
+    writeCells(newM, tile, tile, grid, land.heightsM);
+    return { ...shoreless, ...shaped, roomM3: shaped || isShallow ? roomOver(newM) * grid.cellM ** 2 : 0 };
   });
-  return { ...result, hasShore: true };
 }
 
 /** Lays sand that no beach could take on the shelf. */
 export function layBars({ land, share }: { land: Job['land']; share: number }, tile: Tile): void {
   const { grid, heightsM } = land;
-  forEachCell(grid, tile, (_, cell) => {
-    const roomM = heightsM[cell] < 0 ? barRoomM(-heightsM[cell]) : 0;
-    if (roomM > 0) moveGround(land, cell, heightsM[cell] + share * roomM);
+  forEachRow(grid, tile, (start, end) => {
+    for (let cell = start; cell < end; cell++) {
+      const heightM = heightsM[cell];
+      if (heightM < 0 && heightM > -DEEPEST_BAR_M) moveGround(land, cell, heightM + share * barRoomM(-heightM));
+    }
   });
 }
 
@@ -156,33 +208,53 @@ export interface Coast {
   readonly shoreTiles: readonly Tile[];
 }
 
-const pixelsOver = ({ width, height }: LandGrid, factor: number) =>
-  Math.ceil(width / factor) * Math.ceil(height / factor);
+/** Where two tiles share a pixel, it shows the greater change. */
+function movedMap(
+  grid: LandGrid,
+  factor: number,
+  parts: readonly { tile: Tile; moved: Int8Array | null }[],
+): Int8Array {
+  const map = pixelsUnder({ column: 0, row: 0, ...grid }, factor);
+  const whole = sharedArray(Int8Array, map.width * map.height);
+  for (const { tile, moved } of parts) {
+    const { column, row, width, height } = pixelsUnder(tile, factor);
+    for (let y = 0, at = 0; moved && y < height; y++) {
+      for (let pixel = (row + y) * map.width + column, end = pixel + width; pixel < end; pixel++, at++)
+        if (moved[at] !== 0 && Math.abs(moved[at]) > Math.abs(whole[pixel])) whole[pixel] = moved[at];
+    }
+  }
+  return whole;
+}
 
 /** Afterwards every cell of sea is below 0, and new beach is above. The land must then be drained again. */
 export const coast = defineProcess(
   { reads: ['heightsM', 'hollows'], writes: ['heightsM', 'sedimentCm'] },
   async (land, settings: CoastSettings, { tiles, crew }): Promise<Coast> => {
-    const job = { land, ...settings, landTiles: tiles, isLand: sharedArray(Uint8Array, land.heightsM.length) };
+    const { survey, deliveredShare = 1 } = settings;
+    const totals = { ...survey.totals, riverM3: deliveredShare * survey.totals.riverM3 };
+    const supplyM3 = totals.cutM3 + totals.riverM3;
+    const sandShare = deliveredShare < 1 ? supplyM3 / (totals.cutM3 + survey.totals.riverM3 || 1) : 1;
+    const job = {
+      land,
+      ...settings,
+      sandShare,
+      landTiles: tiles,
+      isLand: sharedArray(Uint8Array, land.heightsM.length),
+    };
     await crew.each(markLand, job, tiles);
     const shores = (await crew.each(shapeTile, job, tilesOf(land.grid))).filter(
-      ({ hasShore, roomM3 }) => hasShore || roomM3 > 0,
+      ({ moved, roomM3 }) => moved || roomM3 > 0,
     );
     const sum = (key: 'laidM3' | 'roomM3' | 'beachCells') => shores.reduce((total, each) => total + each[key], 0);
-    const { totals } = settings.survey;
-    const supplyM3 = totals.cutM3 + totals.riverM3;
     const barsM3 = clamp(supplyM3 - sum('laidM3'), 0, sum('roomM3'));
-    const shoreTiles = shores.filter(({ hasShore }) => hasShore).map(({ tile }) => tile);
+    const shoreTiles = shores.filter(({ moved }) => moved).map(({ tile }) => tile);
     if (barsM3 > 0)
       await crew.each(
         layBars,
         { land, share: barsM3 / sum('roomM3') },
         shores.map(({ tile }) => tile),
       );
-    const moved = sharedArray(Int8Array, pixelsOver(land.grid, settings.mapFactor));
-    for (const shore of shores) {
-      for (const [pixel, steps] of shore.moved) if (Math.abs(steps) > Math.abs(moved[pixel])) moved[pixel] = steps;
-    }
+    const moved = movedMap(land.grid, settings.mapFactor, shores);
     const laidM3 = sum('laidM3') + barsM3;
     const unplacedM3 = supplyM3 - laidM3;
     const beachKm2 = (sum('beachCells') * land.grid.cellM ** 2) / 1e6;

@@ -1,4 +1,5 @@
 import { wrap } from '../../core/math/curves.ts';
+import { power } from '../../core/math/power.ts';
 import { type Chart, worldScale } from './chart.ts';
 import type { Station } from './shoreline.ts';
 
@@ -48,11 +49,11 @@ export function wavesAt(world: Chart, offshoreM: Float32Array, station: Station)
     const runM = fetchM(world, offshoreM, station, station.facing + phi, fullM);
     const waveHeight = Math.sqrt(runM / fullM);
     const windShare = 1 - WESTERLY_EXCESS * Math.cos(station.facing + phi);
-    const push = Math.cos(phi) ** 1.2 * Math.sin(phi);
+    const push = power(Math.cos(phi), 1.2) * Math.sin(phi);
     waves.exposure += windShare * waveHeight * Math.cos(phi);
     openExposure += (1 + WESTERLY_EXCESS * Math.cos(phi)) * Math.cos(phi);
     // Waves that come from ahead push sand back.
-    waves.drift -= windShare * waveHeight ** 2.4 * push;
+    waves.drift -= windShare * power(waveHeight, 2.4) * push;
     openDrift += (1 + WESTERLY_EXCESS) * Math.max(push, 0);
     if (ray === RAYS >> 1) waves.clearanceM = runM;
   }

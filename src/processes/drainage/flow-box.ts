@@ -66,6 +66,23 @@ export class FlowBox {
     return (row - this.box.row) * this.stride + column - this.box.column;
   }
 
+  /** The cell of the grid at a place in the arrays. It must not lie round the seam. */
+  cellAt(at: number): number {
+    const y = (at / this.stride) | 0;
+    return (this.box.row + y) * this.grid.width + this.box.column + at - y * this.stride;
+  }
+
+  /** Takes the world's links, in place of finding them from heights. */
+  loadLinks(worldLinks: Uint8Array): this {
+    const { links, receivers, stride, cells } = this;
+    readCells(worldLinks, this.grid, this.box, links, HELD).fill(HELD, 0, stride).fill(HELD, -stride);
+    for (let end = 2 * stride; end < links.length; end += stride)
+      links.fill(HELD, end - stride + cells.width + 1, end + 1);
+    links[stride] = HELD;
+    this.memory.kernels.followLinks({ links, receivers, stride, cells: links.length });
+    return this;
+  }
+
   /** Takes the world's heights, and frees all land. */
   load(heightsM: Float32Array): this {
     readCells(heightsM, this.grid, this.box, this.heightsM, outsideM(this.grid));

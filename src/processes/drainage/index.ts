@@ -2,12 +2,13 @@
  * Drainage: opens every pit, then finds where each cell drains and how much drains through it. Tiles are routed apart,
  * and joined through the cells on their rims (Barnes 2017).
  */
-import type { Tile } from '../../core/geometry/grid.ts';
+import { type Tile, tileCount } from '../../core/geometry/grid.ts';
 import { threadScratch } from '../../core/kernels/memory.ts';
+import { sharedArray } from '../../core/shared-array.ts';
 import { LAKE_BED, type LandGrid } from '../land.ts';
 import { defineProcess, type Fields, TILE_CELLS } from '../process.ts';
 import { writeCells } from '../sampling.ts';
-import { HELD, PIT } from './directions.ts';
+import { HELD } from './directions.ts';
 import { FlowBox } from './flow-box.ts';
 import { neighbour } from './neighbours.ts';
 import { accumulate, upstreamOrder } from './network.ts';
@@ -29,24 +30,42 @@ interface Job extends DrainageSettings {
 /** Enough that no river on even ground is a ruled line. */
 const JITTER = 0.3;
 
-function routed({ land, seed }: Job, tile: Tile): FlowBox {
-  const box = new FlowBox(land.grid, tile, seed, threadScratch()).load(land.heightsM);
-  box.findReceivers(JITTER);
-  return box;
+const boxOver = ({ land, seed }: Job, tile: Tile) => new FlowBox(land.grid, tile, seed, threadScratch());
+
+/** Drains the pits whose way out lies within a tile, and returns the others. Lake beds are left for the end. */
+export function drainPits({ land, keepsLakes }: Job, { tile, pits }: { tile: Tile; pits: number[] }): number[] {
+  return keepsLakes && pits.some((cell) => land.hollows[cell] === LAKE_BED) ? pits : new Pits(land, tile).drain(pits);
 }
 
-/** Drains the pits whose way out lies within the tile, and returns the others. */
+/** The same for all the pits of a tile. */
 export function openPits(job: Job, tile: Tile): number[] {
-  const { grid, hollows } = job.land;
-  const [pits, beds]: number[][] = [[], []];
-  threadScratch().scoped(() => {
-    const { links, stride, box } = routed(job, tile);
-    for (let at = links.indexOf(PIT); at >= 0; at = links.indexOf(PIT, at + 1)) {
-      const cell = (box.row + Math.floor(at / stride)) * grid.width + box.column + (at % stride);
-      (job.keepsLakes && hollows[cell] === LAKE_BED ? beds : pits).push(cell);
-    }
+  const pits = threadScratch().scoped(() => {
+    const box = boxOver(job, tile).load(job.land.heightsM);
+    const { heightsM: heights, links, stride, order: list } = box;
+    const count = box.memory.kernels.listPits({ heights, links, stride, cells: links.length, list });
+    return Array.from(list.subarray(0, count), (at) => box.cellAt(at));
   });
-  return beds.length > 0 ? [...beds, ...pits] : new Pits(job.land, tile).drain(pits);
+  return drainPits(job, { tile, pits });
+}
+
+/** Pits in tiles that are set off by half a side, so that those on the rims of the first tiles lie well inside. */
+function inOffsetTiles({ width, height }: LandGrid, pits: readonly number[]) {
+  const items = new Map<number, { tile: Tile; pits: number[] }>();
+  const spanAround = (place: number, end: number) => {
+    const middle = TILE_CELLS * Math.round(place / TILE_CELLS);
+    return [Math.max(0, middle - TILE_CELLS / 2), Math.min(end, middle + TILE_CELLS / 2)];
+  };
+  for (const pit of pits) {
+    const [[column, right], [row, bottom]] = [
+      spanAround(pit % width, width),
+      spanAround(Math.floor(pit / width), height),
+    ];
+    const corner = row * width + column;
+    if (!items.has(corner))
+      items.set(corner, { tile: { column, row, width: right - column, height: bottom - row }, pits: [] });
+    items.get(corner)?.pits.push(pit);
+  }
+  return [...items.values()];
 }
 
 /** A tile's rim has a slot for each cell along its top, bottom, left and right. */
@@ -68,14 +87,16 @@ function slotOfCell({ width, height }: LandGrid, cell: number): number {
   return tile * RIM_SLOTS + slotOnRim(column % TILE_CELLS, y, Math.min(TILE_CELLS, height - row + y));
 }
 
-/** For each slot of the rim: the slot of the next tile that water entering there reaches, and the tile's own outflow. */
+/** Writes a tile's links. For each slot of its rim: the slot of the next tile that water entering there reaches, and the tile's own outflow. */
 export function crossTile(job: Job, tile: Tile) {
   const { grid } = job.land;
   const [nexts, outflows] = [new Int32Array(RIM_SLOTS).fill(-1), new Float32Array(RIM_SLOTS)];
   threadScratch().scoped(() => {
-    const box = routed(job, tile);
+    const box = boxOver(job, tile).load(job.land.heightsM);
+    box.findReceivers(JITTER);
     box.gather();
     const { links, receivers, order, drained, heightsM } = box;
+    writeCells(links, box.box, tile, grid, job.land.links);
     const exits = box.memory.array(Int32Array, links.length).fill(-1);
     forEachOnRim(tile, (x, y) => {
       const at = box.at(tile.column + x, tile.row + y);
@@ -91,57 +112,50 @@ export function crossTile(job: Job, tile: Tile) {
   return { nexts, outflows };
 }
 
-/** What enters each tile at each slot of its rim. */
-function inflowsOf(grid: LandGrid, tiles: readonly Tile[], crossings: ReturnType<typeof crossTile>[]): Float32Array[] {
+/** What enters each tile at each slot of its rim, tile after tile. */
+function inflowsOf(grid: LandGrid, tiles: readonly Tile[], crossings: ReturnType<typeof crossTile>[]): Float32Array {
   const firsts = tiles.map(({ column, row }) => slotOfCell(grid, row * grid.width + column));
-  const places = new Map(firsts.map((first, index) => [first / RIM_SLOTS, index * RIM_SLOTS]));
+  const places = new Int32Array(tileCount(grid, TILE_CELLS)).fill(-1);
+  for (const [index, first] of firsts.entries()) places[first / RIM_SLOTS] = index * RIM_SLOTS;
   const receivers = new Int32Array(tiles.length * RIM_SLOTS);
-  const inflows = new Float32Array(receivers.length);
+  const inflows = sharedArray(Float32Array, receivers.length);
   for (const [index, { nexts, outflows }] of crossings.entries()) {
     for (let slot = 0, own = index * RIM_SLOTS; slot < RIM_SLOTS; slot++, own++) {
-      const place = nexts[slot] < 0 ? undefined : places.get(Math.floor(nexts[slot] / RIM_SLOTS));
-      receivers[own] = place === undefined ? own : place + (nexts[slot] % RIM_SLOTS);
-      if (place !== undefined) inflows[receivers[own]] += outflows[slot];
+      const place = nexts[slot] < 0 ? -1 : places[(nexts[slot] / RIM_SLOTS) | 0];
+      receivers[own] = place < 0 ? own : place + (nexts[slot] % RIM_SLOTS);
+      if (place >= 0) inflows[receivers[own]] += outflows[slot];
     }
   }
   accumulate(inflows, receivers, upstreamOrder(receivers));
-  return tiles.map((_, index) => inflows.slice(index * RIM_SLOTS, (index + 1) * RIM_SLOTS));
+  return inflows;
 }
 
-function listRivers(
-  { grid, box, stride, links, drained }: FlowBox,
-  leastCells: number,
-  cells: number[],
-  areasM2: number[],
-): void {
-  for (let at = 0; at < links.length; at++) {
-    if (drained[at] < leastCells || links[at] === HELD) continue;
-    cells.push((box.row + Math.floor(at / stride)) * grid.width + box.column + (at % stride));
-    areasM2.push(drained[at] * grid.cellM * grid.cellM);
-  }
-}
-
-/** Writes a tile's links and flow, and returns its river cells. */
-export function gatherTile(job: Job, { tile, inflows }: { tile: Tile; inflows: Float32Array }): RiverCells {
-  const { land, riverCells = Infinity } = job;
-  const { grid, flow } = land;
-  const [cells, areas]: number[][] = [[], []];
-  threadScratch().scoped(() => {
-    const box = routed(job, tile);
-    const given = box.floats();
-    given.set(box.widths);
+/** Writes a tile's flow, and returns its river cells. */
+export function gatherTile(
+  job: Job & { inflows: Float32Array },
+  { tile, index }: { tile: Tile; index: number },
+): RiverCells {
+  const { land, inflows, riverCells = Infinity } = job;
+  const { grid } = land;
+  return threadScratch().scoped(() => {
+    const box = boxOver(job, tile).loadLinks(land.links);
+    const { links, drained, memory, order: list } = box;
+    drained.set(box.widths);
     forEachOnRim(tile, (x, y) => {
-      given[box.at(tile.column + x, tile.row + y)] += inflows[slotOnRim(x, y, tile.height)];
+      drained[box.at(tile.column + x, tile.row + y)] += inflows[index * RIM_SLOTS + slotOnRim(x, y, tile.height)];
     });
-    box.gather(given);
-    const { links, drained } = box;
-    const codes = box.memory.array(Uint8Array, links.length);
-    box.memory.kernels.codeFlow({ drained, links, codes, cells: links.length });
-    if (riverCells < Infinity) listRivers(box, riverCells, cells, areas);
-    writeCells(codes, box.box, tile, grid, flow);
-    writeCells(links, box.box, tile, grid, land.links);
+    box.gather(drained);
+    const codes = memory.array(Uint8Array, links.length);
+    memory.kernels.codeFlow({ drained, links, codes, cells: links.length });
+    writeCells(codes, box.box, tile, grid, land.flow);
+    const count = memory.kernels.listRivers({ drained, links, cells: links.length, least: riverCells, list });
+    const rivers = { cells: new Int32Array(count), areasM2: new Float32Array(count) };
+    for (let i = 0; i < count; i++) {
+      rivers.cells[i] = box.cellAt(list[i]);
+      rivers.areasM2[i] = drained[list[i]] * grid.cellM * grid.cellM;
+    }
+    return rivers;
   });
-  return { cells: Int32Array.from(cells), areasM2: Float32Array.from(areas) };
 }
 
 export interface Drainage {
@@ -154,9 +168,11 @@ export const drainage = defineProcess(
   async (land, settings: DrainageSettings, { tiles, crew }): Promise<Drainage> => {
     const job = { land, ...settings };
     const lakes: Lake[] = [];
-    new Pits(land).drain((await crew.each(openPits, job, tiles)).flat(), settings.keepsLakes ? lakes : undefined);
+    const onRims = inOffsetTiles(land.grid, (await crew.each(openPits, job, tiles)).flat());
+    new Pits(land).drain((await crew.each(drainPits, job, onRims)).flat(), settings.keepsLakes ? lakes : undefined);
     const inflows = inflowsOf(land.grid, tiles, await crew.each(crossTile, job, tiles));
-    const items = tiles.map((tile, index) => ({ tile, inflows: inflows[index] }));
-    return { lakes, rivers: joinRivers(land, tiles, await crew.each(gatherTile, job, items)) };
+    const items = tiles.map((tile, index) => ({ tile, index }));
+    const parts = await crew.each(gatherTile, { ...job, inflows }, items);
+    return { lakes, rivers: await joinRivers(land, { tiles, crew }, parts) };
   },
 );

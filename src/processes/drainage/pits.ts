@@ -25,6 +25,8 @@ const LEAST_LAKE_DEPTH_M = 0.5;
 const DEEPEST_CUT = 0.04;
 const CELLS_A_TRENCH = 60;
 const FILL_SLOPE = 3e-4;
+/** A longer cell is cut and filled as one of this length, or a planet's hollows would be heaped into hills. */
+const LONGEST_STEP_M = 100;
 /** Added to a link while a search holds the way back in it. */
 const SEARCHED = 0x80;
 const TO_FILL = 0xff;
@@ -49,7 +51,7 @@ export class Pits {
   ) {}
 
   private get deepestCutM(): number {
-    return DEEPEST_CUT * Math.min(this.land.grid.cellM, 100);
+    return DEEPEST_CUT * Math.min(this.land.grid.cellM, LONGEST_STEP_M);
   }
 
   isPit(cell: number): boolean {
@@ -120,6 +122,7 @@ export class Pits {
     const lake = { levelM, cells, bedsM: Float32Array.from(cells, (cell) => heightsM[cell]) };
     const depthM = levelM - lake.bedsM[0];
     for (const cell of cells) links[cell] = TO_FILL;
+    const fillSlope = FILL_SLOPE * Math.min(1, LONGEST_STEP_M / grid.cellM);
     let highestM = levelM;
     front.size = 0;
     for (front.push(taken[spillAt], levelM); front.size > 0; ) {
@@ -130,7 +133,7 @@ export class Pits {
         const shallow = 1 - (levelM - heightsM[next]) / depthM;
         const riseM = isWater
           ? 0
-          : FILL_SLOPE * linkLengthM(grid, (cell / grid.width) | 0, link) * (0.05 + shallow) * uniform(mix(0, next));
+          : fillSlope * linkLengthM(grid, (cell / grid.width) | 0, link) * (0.05 + shallow) * uniform(mix(0, next));
         links[next] = SEARCHED;
         const toM = (heightsM[cell] + riseM) * (1 + LEAST_FALL);
         if (isWater) heightsM[next] = toM;

@@ -3,7 +3,7 @@
 import type { Tile } from '../../core/geometry/grid.ts';
 import { sharedArray } from '../../core/shared-array.ts';
 import type { LandGrid } from '../land.ts';
-import { type Fields, TILE_CELLS } from '../process.ts';
+import { type Fields, type Site, TILE_CELLS } from '../process.ts';
 import { type Raster, valueAt } from '../sampling.ts';
 import { linkLengthM, neighbour } from './neighbours.ts';
 import { upstreamOrder } from './network.ts';
@@ -42,7 +42,46 @@ export function nodeAt({ cells, spans }: Pick<RiverGraph, 'cells' | 'spans'>, wi
   return -1;
 }
 
-export function joinRivers({ grid, links }: Fields<'links'>, tiles: readonly Tile[], parts: RiverCells[]): RiverGraph {
+/** The first of a tile's nodes, and the one after its last. */
+export function nodesOfTile(
+  { spans }: Pick<RiverGraph, 'spans'>,
+  { width }: LandGrid,
+  { column, row }: Tile,
+): number[] {
+  const index = tileOf(width, column, row);
+  return [spans[2 * index], spans[2 * index + 1]];
+}
+
+type Unordered = Pick<RiverGraph, 'cells' | 'spans' | 'receivers' | 'lengthsM'>;
+
+export function linkRivers(
+  { land: { grid, links }, rivers }: { land: Fields<'links'>; rivers: Unordered },
+  tile: Tile,
+): void {
+  const { cells, receivers, lengthsM } = rivers;
+  for (let [node, end] = nodesOfTile(rivers, grid, tile); node < end; node++) {
+    const next = neighbour(grid, cells[node], links[cells[node]]);
+    const receiver = next < 0 ? -1 : nodeAt(rivers, grid.width, next);
+    receivers[node] = receiver < 0 ? node : receiver;
+    lengthsM[node] = linkLengthM(grid, (cells[node] / grid.width) | 0, links[cells[node]]);
+  }
+}
+
+function findMainDonors(receivers: Int32Array, areasM2: Float32Array, mainDonors: Int32Array): void {
+  mainDonors.fill(-1);
+  for (let node = 0; node < receivers.length; node++) {
+    const receiver = receivers[node];
+    if (receiver !== node && (mainDonors[receiver] < 0 || areasM2[node] > areasM2[mainDonors[receiver]]))
+      mainDonors[receiver] = node;
+  }
+}
+
+export async function joinRivers(
+  land: Fields<'links'>,
+  { tiles, crew }: Site,
+  parts: RiverCells[],
+): Promise<RiverGraph> {
+  const { grid } = land;
   const count = parts.reduce((sum, { cells }) => sum + cells.length, 0);
   const [cells, receivers, mainDonors] = [0, 1, 2].map(() => sharedArray(Int32Array, count));
   const [areasM2, lengthsM] = [0, 1].map(() => sharedArray(Float32Array, count));
@@ -54,16 +93,8 @@ export function joinRivers({ grid, links }: Fields<'links'>, tiles: readonly Til
     spans.set([filled, filled + part.cells.length], 2 * tileOf(grid.width, tiles[index].column, tiles[index].row));
     filled += part.cells.length;
   }
-  const found = { cells, spans };
-  mainDonors.fill(-1);
-  for (let node = 0; node < count; node++) {
-    const next = neighbour(grid, cells[node], links[cells[node]]);
-    const receiver = next < 0 ? -1 : nodeAt(found, grid.width, next);
-    receivers[node] = receiver < 0 ? node : receiver;
-    lengthsM[node] = linkLengthM(grid, Math.floor(cells[node] / grid.width), links[cells[node]]);
-    if (receivers[node] === node) continue;
-    if (mainDonors[receiver] < 0 || areasM2[node] > areasM2[mainDonors[receiver]]) mainDonors[receiver] = node;
-  }
+  if (count > 0) await crew.each(linkRivers, { land, rivers: { cells, spans, receivers, lengthsM } }, tiles);
+  findMainDonors(receivers, areasM2, mainDonors);
   const upstream = upstreamOrder(receivers);
   const order = sharedArray(Int32Array, upstream.length);
   order.set(upstream);
@@ -72,20 +103,19 @@ export function joinRivers({ grid, links }: Fields<'links'>, tiles: readonly Til
 
 /** What drains to each node from the hillsides, and not through another node. */
 export function ownAreasM2({ areasM2, receivers, order }: RiverGraph): Float64Array {
-  const ownM2 = Float64Array.from(areasM2);
-  for (const node of order) ownM2[receivers[node]] -= areasM2[node];
-  return ownM2.map((areaM2) => Math.max(areaM2, 0));
+  const ownM2 = new Float64Array(areasM2);
+  for (let i = 0; i < order.length; i++)
+    ownM2[receivers[order[i]]] = Math.max(0, ownM2[receivers[order[i]]] - areasM2[order[i]]);
+  return ownM2;
 }
 
-export function readAtNodes({ cells }: RiverGraph, grid: LandGrid, raster: Raster<Float32Array>): Float32Array {
-  const { width, height } = grid;
-  const values = new Float32Array(cells.length);
-  for (let node = 0; node < cells.length; node++) {
-    const row = Math.floor(cells[node] / width);
-    values[node] = valueAt(raster, grid, (cells[node] - row * width + 0.5) / width, (row + 0.5) / height);
-  }
-  return values;
+export function readAtCell(raster: Raster<Float32Array>, grid: LandGrid, cell: number): number {
+  const row = Math.floor(cell / grid.width);
+  return valueAt(raster, grid, (cell - row * grid.width + 0.5) / grid.width, (row + 0.5) / grid.height);
 }
+
+export const readAtNodes = ({ cells }: RiverGraph, grid: LandGrid, raster: Raster<Float32Array>): Float32Array =>
+  new Float32Array(cells.length).map((_, node) => readAtCell(raster, grid, cells[node]));
 
 /** Visits the nodes in a box, which may run round the seam, with each one's place in the box. */
 export function forEachNodeIn(

@@ -1,3 +1,4 @@
+import { power } from '../../core/math/power.ts';
 import { strahlerOrders, upstreamOrder } from './network.ts';
 
 /** A river from a source or a confluence to the next confluence or the sea. */
@@ -12,7 +13,7 @@ export interface Reach {
 }
 
 /** Bankfull width = 2.70 A^0.352, with A in km² (Bieger et al. 2015). */
-export const channelWidthM = (areaM2: number): number => 2.7 * (areaM2 / 1e6) ** 0.352;
+export const channelWidthM = (areaM2: number): number => 2.7 * power(areaM2 / 1e6, 0.352);
 
 /** The reaches of all channels that drain at least `minAreaM2`. */
 export function riverReaches(

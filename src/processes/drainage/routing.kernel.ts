@@ -6,9 +6,12 @@ import { HELD, PIT, WALL_M } from './directions';
 /** Cells ordered at a time: few enough to stay in cache, enough that their work does not wait on itself. */
 const BAND_CELLS = 8192;
 
+function linksAt(links: usize, cell: i32): v128 {
+  return i32x4.extend_low_i16x8_u(i16x8.extend_low_i8x16_u(v128.load32_zero(links + cell)));
+}
+
 function freeLanes(links: usize, cell: i32): v128 {
-  const words = i32x4.extend_low_i16x8_u(i16x8.extend_low_i8x16_u(v128.load32_zero(links + cell)));
-  return i32x4.ne(words, i32x4.splat(<i32>HELD));
+  return i32x4.ne(inline.always(linksAt(links, cell)), i32x4.splat(<i32>HELD));
 }
 
 function storeBytes(at: usize, words: v128): void {
@@ -90,6 +93,46 @@ export function findReceivers(
       inline.always(storeBytes(links + cell, v128.and(link, isFree)));
     }
   }
+}
+
+/** The receivers that links lead to. */
+export function followLinks(links: usize, receivers: usize, stride: i32, cells: i32): void {
+  // By link, each plus one, as in neighbours.ts.
+  const eastward = i8x16(1, 0, 2, 1, 1, 0, 2, 0, 2, 1, 0, 0, 0, 0, 0, 0);
+  const southward = i8x16(1, 1, 1, 0, 2, 0, 0, 2, 2, 1, 0, 0, 0, 0, 0, 0);
+  for (let cell = stride; cell < cells - stride; cell += 4) {
+    const lookup = v128.or(inline.always(linksAt(links, cell)), i32x4.splat(0x80808000));
+    const down = i32x4.mul(i8x16.swizzle(southward, lookup), i32x4.splat(stride));
+    const corners = i32x4.add(i32x4.splat(cell - stride - 1), i32x4(0, 1, 2, 3));
+    v128.store(receivers + <usize>cell * 4, i32x4.add(corners, i32x4.add(down, i8x16.swizzle(eastward, lookup))));
+  }
+}
+
+/** Lists the free cells that have no lower neighbour, and returns their count. */
+export function listPits(heights: usize, links: usize, stride: i32, cells: i32, list: usize): i32 {
+  const row = <usize>stride * 4;
+  let count = 0;
+  for (let cell = stride; cell < cells - stride; cell += 4) {
+    if (load<u32>(links + cell) === 0) continue;
+    const at = heights + <usize>cell * 4;
+    let lowest = f32x4.pmin(v128.load(at - 4), v128.load(at + 4));
+    for (let side: usize = 0; side <= 8; side += 4)
+      lowest = f32x4.pmin(lowest, f32x4.pmin(v128.load(at - row - 4 + side), v128.load(at + row - 4 + side)));
+    let found = i32x4.bitmask(v128.and(f32x4.ge(lowest, v128.load(at)), inline.always(freeLanes(links, cell))));
+    for (; found !== 0; found &= found - 1, count++) store<i32>(list + <usize>count * 4, cell + ctz(found));
+  }
+  return count;
+}
+
+/** Lists the free cells that drain at least so much, and returns their count. */
+export function listRivers(drained: usize, links: usize, cells: i32, least: f32, list: usize): i32 {
+  let count = 0;
+  for (let cell = 0; cell < cells; cell += 4) {
+    const isLarge = f32x4.ge(v128.load(drained + <usize>cell * 4), f32x4.splat(least));
+    let found = i32x4.bitmask(v128.and(isLarge, inline.always(freeLanes(links, cell))));
+    for (; found !== 0; found &= found - 1, count++) store<i32>(list + <usize>count * 4, cell + ctz(found));
+  }
+  return count;
 }
 
 /** Counts the donors that each free cell waits for. A held cell gets a count that never runs out. */

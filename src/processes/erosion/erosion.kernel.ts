@@ -194,3 +194,31 @@ export function addKnolls(
     store<f32>(heights + <usize>cell * 4, inline.always(higher(height / 2, bumped)));
   }
 }
+
+/** Turns each cell's class into its kind, by a table. The sea, which is kind 0, is at 0, and all else is unreached. */
+export function startGround(kinds: usize, table: usize, heights: usize, cells: i32, unreached: f32): void {
+  for (let cell = 0; cell < cells; cell++) {
+    const kind = load<u8>(table + load<u8>(kinds + cell));
+    store<u8>(kinds + cell, kind);
+    store<i32>(heights + <usize>cell * 4, reinterpret<i32>(unreached) & -(<i32>(kind !== 0)));
+  }
+}
+
+/** Turns a unit noise v into the rock's hardness, exp(0.18 v + 0.03 (v² − 1)), in place. */
+export function hardenRock(values: usize, cells: i32): void {
+  const one = f32x4.splat(1);
+  for (let at = values; at < values + <usize>cells * 4; at += 16) {
+    const v = v128.load(at);
+    const power = f32x4.sub(
+      f32x4.mul(v, f32x4.add(f32x4.splat(0.18), f32x4.mul(f32x4.splat(0.03), v))),
+      f32x4.splat(0.03),
+    );
+    // The square of the series for half the power.
+    const series = f32x4.add(
+      f32x4.splat(0.5),
+      f32x4.mul(power, f32x4.add(f32x4.splat(0.125), f32x4.mul(power, f32x4.splat(1.0 / 48)))),
+    );
+    const root = f32x4.add(one, f32x4.mul(power, series));
+    v128.store(at, f32x4.mul(root, root));
+  }
+}

@@ -22,11 +22,18 @@ export interface ErosionSettings {
   readonly sweeps: number;
 }
 
-/** The grids between an outline and a land. The last step is the one that is not exactly double. */
+/** The least that a level is finer than the last. */
+const LEAST_STEP = 1.3;
+/** So many levels double the outline, and so are the same for every cell size. */
+const SHARED_LEVELS = 2;
+
+/** The grids between an outline and a land. The later ones halve the land's, so a bake at twice the cell is one of them. */
 export function levelsBetween(outline: LandGrid, grid: LandGrid): LandGrid[] {
-  const levels = [];
-  for (let width = 2 * outline.width; width * 1.3 <= grid.width; width *= 2) levels.push(gridWith(outline, width));
-  return levels;
+  const widths = [outline.width];
+  while (widths.length <= SHARED_LEVELS && 2 * widths[0] * LEAST_STEP <= grid.width) widths.unshift(2 * widths[0]);
+  const halves: number[] = [];
+  for (let width = grid.width / 2; width >= LEAST_STEP * widths[0]; width /= 2) halves.push(Math.round(width));
+  return [...halves, ...widths.slice(0, -1)].reverse().map((width) => gridWith(outline, width));
 }
 
 /** The tiles of a level that lie under some of a finer grid's, or beside them. */

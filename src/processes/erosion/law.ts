@@ -9,6 +9,7 @@
  *
  * No term takes what a hillside sheds as a load on one cell of channel, so heights do not depend on the cell.
  */
+import { power } from '../../core/math/power.ts';
 import type { LandGrid } from '../land.ts';
 import type { Raster } from '../sampling.ts';
 
@@ -66,7 +67,7 @@ export const COURSE_RATE = 0.03;
 
 /** The law's constants for one grid, with areas and lengths in its cells. */
 export const lawInCells = ({ k, m, n, diffusivityM2PerYr, criticalAreaM2 }: Law, { cellM }: LandGrid) => ({
-  incision: (k * cellM ** (2 * m)) / (1 + DEPOSITION),
+  incision: (k * power(cellM, 2 * m)) / (1 + DEPOSITION),
   creep: diffusivityM2PerYr / cellM,
   m,
   n,
@@ -79,14 +80,16 @@ export const lawInCells = ({ k, m, n, diffusivityM2PerYr, criticalAreaM2 }: Law,
 
 /** About how far from a divide streams first cut as fast as creep does. */
 export const hillsideM = ({ k, m, n, diffusivityM2PerYr }: Law): number =>
-  ((diffusivityM2PerYr ** n * TYPICAL_RATE_M_PER_YR ** (1 - n)) / k) ** (1 / (2 * m + n));
+  power((power(diffusivityM2PerYr, n) * power(TYPICAL_RATE_M_PER_YR, 1 - n)) / k, 1 / (2 * m + n));
 
 /** S₀ for a rate and a drained area, in cells of `cellM`. */
 export function unlimitedSlope(law: Law, rateMPerYr: number, areaM2: number, cellM: number): number {
   const { k, m, n, diffusivityM2PerYr, criticalAreaM2 } = law;
-  const alluvial = Math.max(1, areaM2 / ALLUVIAL_AREA_M2) ** 0.25;
+  const alluvial = power(Math.max(1, areaM2 / ALLUVIAL_AREA_M2), 0.25);
   const rivers =
-    areaM2 < criticalAreaM2 ? Infinity : alluvial * (((1 + DEPOSITION) * rateMPerYr) / (k * areaM2 ** m)) ** (1 / n);
+    areaM2 < criticalAreaM2
+      ? Infinity
+      : alluvial * power(((1 + DEPOSITION) * rateMPerYr) / (k * power(areaM2, m)), 1 / n);
   return 1 / (1 / rivers + (diffusivityM2PerYr * cellM) / (rateMPerYr * areaM2));
 }
 

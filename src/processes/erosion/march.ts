@@ -1,6 +1,8 @@
 /** The plain march through time, from almost flat ground, on plain steepest descent. It is the check on the steady solve. */
+
 import { KernelMemory } from '../../core/kernels/memory.ts';
 import { mix, stream, uniform } from '../../core/math/hash.ts';
+import { power } from '../../core/math/power.ts';
 import { LEAST_FALL } from '../drainage/directions.ts';
 import { linkLengthM } from '../drainage/neighbours.ts';
 import { wrapsX } from '../land.ts';
@@ -26,11 +28,11 @@ export interface MarchJob {
  * S + weight · S₀(S)ⁿ = uncut, by Newton's method from above.
  */
 function slopeAfter(uncut: number, weight: number, n: number, limit: number): number {
-  const unlimited = (uncut / weight) ** (1 / n);
+  const unlimited = power(uncut / weight, 1 / n);
   let slope = Math.min(uncut, 2 / (1 / unlimited + Math.sqrt(1 / (unlimited * unlimited) + 4 / (limit * limit))));
   for (let change = slope; change > 1e-4 * slope; slope -= change) {
     const near = (slope * slope) / (limit * limit);
-    const cut = weight * (n === 1 ? slope / (1 - near) : (slope / (1 - near)) ** n);
+    const cut = weight * (n === 1 ? slope / (1 - near) : power(slope / (1 - near), n));
     change = (slope + cut - uncut) / (1 + (n * cut * (1 + near)) / (slope * (1 - near)));
   }
   return slope;
@@ -46,7 +48,7 @@ export function* march({ land, setting, steps, dtYr }: MarchJob): Generator<void
   const upliftMPerYr = readSmooth({ ...geology, values: geology.upliftMPerYr }, grid, box);
   openOutlets(slopes, setting);
   const key = stream(seed, 'first relief');
-  for (let at = 0; at < risesM.length; at++) risesM[at] = 1e-5 * grid.cellM * uniform(mix(key, at)) ** 4;
+  for (let at = 0; at < risesM.length; at++) risesM[at] = 1e-5 * grid.cellM * power(uniform(mix(key, at)), 4);
   slopes.spread();
   for (let step = 0; step < steps; step++) {
     yield;
@@ -57,7 +59,7 @@ export function* march({ land, setting, steps, dtYr }: MarchJob): Generator<void
       const lengthM = linkLengthM(grid, box.row + Math.floor(at / stride), links[at]) || grid.cellM;
       const areaM2 = drained[at] * grid.cellM ** 2;
       const risenM = upliftMPerYr[at] * dtYr;
-      const weight = risenM / lengthM / unlimitedSlope(law, ratesMPerYr[at], areaM2, grid.cellM) ** law.n;
+      const weight = risenM / lengthM / power(unlimitedSlope(law, ratesMPerYr[at], areaM2, grid.cellM), law.n);
       const uncut = Math.max(heightsM[at] + risenM - belowM, 1e-6) / lengthM;
       heightsM[at] =
         (belowM + lengthM * slopeAfter(uncut, weight, law.n, limitFor(limits[at], areaM2))) * (1 + LEAST_FALL);

@@ -103,6 +103,7 @@ export function solveOutline(grid: LandGrid, landShare: number, given: Setting, 
       if (land) inheritRivers(land, slopes, { heldCells: Infinity, keepsPonds: true });
       else firstRelief(slopes, setting.seed);
       for (let sweep = 1; sweep <= SWEEPS; sweep++) {
+        slopes.openCourses();
         slopes.route(JITTER);
         slopes.findRises();
         slopes.climb(sweep > SWEEPS - TRUE_GRADIENT_SWEEPS);

@@ -19,17 +19,20 @@ export function overlapOf(solved: FlowBox, { column, row, width, height }: Tile)
   const most = 2 * (width + height) * DEPTH_CELLS;
   const [cells, heightsM, shares] = [new Int32Array(most), new Float32Array(most), new Float32Array(most)];
   let count = 0;
-  const add = (x: number, y: number, share: number) => {
-    const heightM = solved.heightsM[solved.at(x, y)];
-    if (heightM <= 0 || heightM > WALL_M / 2) return;
-    cells[count] = y * grid.width + columnOn(grid, x);
-    heightsM[count] = heightM;
-    shares[count++] = share;
+  const addLine = (x: number, y: number, isRow: boolean, share: number) => {
+    const [step, wrapped] = [isRow ? 1 : solved.stride, columnOn(grid, x)];
+    for (let i = 0, at = solved.at(x, y); i < (isRow ? width : height); i++, at += step) {
+      const heightM = solved.heightsM[at];
+      if (heightM <= 0 || heightM > WALL_M / 2) continue;
+      cells[count] = isRow ? y * grid.width + x + i : (y + i) * grid.width + wrapped;
+      heightsM[count] = heightM;
+      shares[count++] = share;
+    }
   };
   for (let out = 0; out < DEPTH_CELLS; out++) {
     const share = 0.5 * (1 - (out + 0.5) / DEPTH_CELLS);
-    for (let x = column; x < column + width; x++) for (const y of [row - 1 - out, row + height + out]) add(x, y, share);
-    for (let y = row; y < row + height; y++) for (const x of [column - 1 - out, column + width + out]) add(x, y, share);
+    for (const y of [row - 1 - out, row + height + out]) addLine(column, y, true, share);
+    for (const x of [column - 1 - out, column + width + out]) addLine(x, row, false, share);
   }
   return { cells: cells.slice(0, count), heightsM: heightsM.slice(0, count), shares: shares.slice(0, count) };
 }

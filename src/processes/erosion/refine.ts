@@ -1,16 +1,14 @@
 /** A finer level from a coarser one. The large rivers keep their heights, so each tile can be solved by itself. */
 
-import { Cache } from '../../core/cache.ts';
 import { grownBy, type Tile } from '../../core/geometry/grid.ts';
 import { threadScratch } from '../../core/kernels/memory.ts';
-import { clamp, wrap } from '../../core/math/curves.ts';
-import { unitNoise } from '../cylinder-noise.ts';
-import type { LandGrid } from '../land.ts';
+import { clamp } from '../../core/math/curves.ts';
 import type { Fields } from '../process.ts';
-import { type Raster, readNoise, readSmooth, writeCells } from '../sampling.ts';
+import { type Raster, readSmooth, writeCells } from '../sampling.ts';
 import { inheritRivers, type Parent } from './inherit.ts';
 import { hillsideM, lifted, type Setting } from './law.ts';
 import { type Overlap, overlapOf } from './overlaps.ts';
+import { patternOver } from './patterns.ts';
 import { Slopes, UNREACHED_M } from './slopes.ts';
 
 export interface RefineJob {
@@ -51,39 +49,16 @@ function lift(heightsM: Float32Array, liftsM: Float32Array): void {
   for (let at = 0; at < liftsM.length; at++) heightsM[at] = lifted(heightsM[at], liftsM[at]);
 }
 
-const PATTERN_CELLS = 256;
-const patterns = new Cache<number, Float32Array>();
-
-/** Knolls are a few cells wide and faint, so one pattern, laid a whole number of times round the world, shows no repeat. */
-function knollsOver(slopes: Slopes, seed: number): Float32Array {
-  const { grid, box } = slopes;
-  const pattern = patterns.remember(seed, () => {
-    const ring: LandGrid = { width: PATTERN_CELLS, height: 2 * PATTERN_CELLS, cellM: 1, shape: 'cylinder' };
-    return readNoise(unitNoise(seed, 'knolls', 6, 2, 0.55), ring, { column: 0, row: 0, ...ring }, 1);
-  });
-  const stretch =
-    grid.width < PATTERN_CELLS ? 1 : (Math.round(grid.width / PATTERN_CELLS) * PATTERN_CELLS) / grid.width;
-  const columns = new Int32Array(box.width).map(
-    (_, x) => Math.floor(wrap(box.column + x, grid.width) * stretch) % PATTERN_CELLS,
-  );
-  const bumps = slopes.floats();
-  const last = 2 * PATTERN_CELLS - 1;
-  for (let y = 0, at = 0; y < box.height; y++) {
-    // Down the world it runs to and fro.
-    const start = PATTERN_CELLS * Math.abs(wrap(box.row + y, 2 * last) - last);
-    for (let x = 0; x < box.width; x++) bumps[at++] = pattern[start + columns[x]];
-  }
-  return bumps;
-}
+const KNOLLS = { name: 'knolls', wavelengthCells: 6, octaves: 2 };
 
 /** Creep rounds off what is much shorter than a hillside. On longer cells the ground keeps knolls and hollows. */
 function weather(slopes: Slopes, { seed, law }: Setting, unresolvedM: Raster<Float32Array>): void {
   const { grid, box, stride, heightsM: heights, risesM: rises, drained, links, memory } = slopes;
-  if (hillsideM(law) < 2 * grid.cellM) lift(heights, readSmooth(unresolvedM, grid, box));
+  if (hillsideM(law) < 2 * grid.cellM) lift(heights, readSmooth(unresolvedM, grid, box, slopes.floats()));
   const cellsAHillside = hillsideM(law) / grid.cellM;
   const passes = clamp(0.5 + 0.15 * cellsAHillside ** 2, 0, MOST_SMOOTHING_PASSES);
   for (let left = passes; left > 0; left--) slopes.smooth(Math.min(left, 1));
-  const bumps = knollsOver(slopes, seed);
+  const bumps = patternOver(KNOLLS, seed, grid, box, memory);
   const amount = 0.22 / Math.hypot(1, cellsAHillside / 2);
   memory.kernels.addKnolls({ heights, rises, drained, links, bumps, cells: stride * box.height, amount });
 }

@@ -2,8 +2,10 @@ import type { Tile } from '../../core/geometry/grid.ts';
 import type { KernelMemory } from '../../core/kernels/memory.ts';
 import { clamp } from '../../core/math/curves.ts';
 import { unitNoise } from '../cylinder-noise.ts';
-import { HELD, WALL_M } from '../drainage/directions.ts';
+import { HELD, LEAST_FALL, WALL_M } from '../drainage/directions.ts';
 import { FlowBox, outsideM } from '../drainage/flow-box.ts';
+import { MinHeap } from '../drainage/heap.ts';
+import { EAST, SOUTH } from '../drainage/neighbours.ts';
 import { columnOn, columnsEast, type LandGrid } from '../land.ts';
 import { readNearest, readNoise, readSmooth } from '../sampling.ts';
 import { COURSE_RATE, type Geology, hillsideM, LAKE, lawInCells, SEA, type Setting } from './law.ts';
@@ -11,18 +13,19 @@ import { COURSE_RATE, type Geology, hillsideM, LAKE, lawInCells, SEA, type Setti
 /** The height of land that no slope has reached yet. */
 export const UNREACHED_M = 2 ** 64;
 const LAKE_RATE = 1e-5;
+/** A dry bend's slope would fall to about this share once the river ran in it. */
+const COURSE_EASE = 0.2;
 
 /** The size of the largest patches of harder and softer rock. */
 const PATCH_M = 400;
 
 /** Rock is uneven, or every steep hillside would be the same plane. The hardest patches stand as crags. */
-function hardnessOver(grid: LandGrid, box: Tile, seed: number): Float32Array {
+function readHardness({ grid, box, memory }: FlowBox, seed: number, out: Float32Array): void {
   const patchM = Math.max(PATCH_M, 8 * grid.cellM);
   const octaves = Math.min(4, Math.floor(Math.log2(patchM / grid.cellM)) - 1);
   const noise = unitNoise(seed, 'crags', patchM, octaves, 0.8);
-  return readNoise(noise, grid, box, clamp(Math.floor(patchM / 2 ** octaves / grid.cellM), 3, 16), (value) =>
-    Math.exp(0.18 * value + 0.03 * (value * value - 1)),
-  );
+  readNoise(noise, grid, box, clamp(Math.floor(patchM / 2 ** octaves / grid.cellM), 3, 16), out);
+  memory.kernels.hardenRock(out, out.length);
 }
 
 /** A box of land under the erosion law. It starts with the sea at 0 and all land unreached. */
@@ -47,11 +50,10 @@ export class Slopes extends FlowBox {
   ) {
     super(grid, cells, setting.seed, memory, isRing);
     const { box, heightsM, stride } = this;
-    const kinds = readNearest(setting.classes, grid, box);
-    for (let at = 0; at < kinds.length; at++) {
-      kinds[at] = setting.kinds[kinds[at]];
-      heightsM[at] = kinds[at] === SEA ? 0 : UNREACHED_M;
-    }
+    const kinds = readNearest(setting.classes, grid, box, memory.array(Uint8Array, heightsM.length));
+    const table = memory.array(Uint8Array, 256).fill(SEA);
+    table.set(setting.kinds);
+    memory.kernels.startGround({ kinds, table, heights: heightsM, cells: kinds.length, unreached: UNREACHED_M });
     for (let y = 0; y < box.height; y++) {
       if (box.row + y < 0 || box.row + y >= grid.height) heightsM.fill(outsideM(grid), y * stride, (y + 1) * stride);
     }
@@ -59,7 +61,7 @@ export class Slopes extends FlowBox {
       if (columnOn(grid, box.column + x) < 0) for (let at = x; at < kinds.length; at += stride) heightsM[at] = WALL_M;
     }
     this.kinds = kinds;
-    this.hardness.set(hardnessOver(grid, box, setting.seed));
+    readHardness(this, setting.seed, this.hardness);
     this.freeLand();
     this.findCourses();
     this.setGeology(setting.geology);
@@ -125,6 +127,27 @@ export class Slopes extends FlowBox {
     const arrays = { heights, rises, links, receivers, widths, order, count, stride };
     if (isTrueGradient) this.memory.kernels.climbSlopes(arrays);
     else this.memory.kernels.climbLinks(arrays);
+  }
+
+  /**
+   * Lowers each painted course to what it would be if it drained along itself. A stream that cuts across one of its
+   * bends is then captured at once, where sweeps would take it back a cell at a time.
+   */
+  openCourses(): void {
+    const { heightsM, risesM, links, stride, courseCells } = this;
+    const front = new MinHeap();
+    for (const at of courseCells) front.push(at, heightsM[at]);
+    while (front.size > 0) {
+      const at = front.pop();
+      for (let link = 1; link <= 8; link++) {
+        const next = at + EAST[link] + SOUTH[link] * stride;
+        const heightM = Math.fround((heightsM[at] + COURSE_EASE * risesM[next]) * (1 + LEAST_FALL));
+        if (!courseCells.has(next) || links[next] === HELD || heightM >= heightsM[next] || heightM <= heightsM[at])
+          continue;
+        heightsM[next] = heightM;
+        front.push(next, heightM);
+      }
+    }
   }
 
   /** Blurs the land by up to a cell. */

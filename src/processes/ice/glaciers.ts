@@ -4,6 +4,8 @@
  */
 
 import { clamp } from '../../core/math/curves.ts';
+import { power } from '../../core/math/power.ts';
+import { sharedArray } from '../../core/shared-array.ts';
 import { neighbour } from '../drainage/neighbours.ts';
 import { ownAreasM2, type RiverGraph, readAtNodes } from '../drainage/river-graph.ts';
 import { columnsEast, rowWidth } from '../land.ts';
@@ -25,7 +27,7 @@ const FULL_SNOW_M = 500;
 const HILLSIDE_M = 150;
 /** The ice of a cold age melts over this many times its trough's width. */
 const MELT_WIDTHS = 2;
-export const glacierWidthM = (fluxM3PerYr: number): number => 13 * fluxM3PerYr ** 0.27;
+export const glacierWidthM = (fluxM3PerYr: number): number => 13 * power(fluxM3PerYr, 0.27);
 export const THICKNESS = 0.25;
 /** The share of its thickness that a glacier cuts below the old river. */
 const DEEPENING = 0.65;
@@ -41,9 +43,9 @@ export function iceFluxesOf(
 ) {
   const { cells, receivers, lengthsM, order } = rivers;
   const linesM = readAtNodes(rivers, grid, iceLineM);
-  const fluxes = ownAreasM2(rivers).map(
-    (areaM2, node) => areaM2 * clamp((heightsM[cells[node]] + HILLSIDE_M - linesM[node]) / FULL_SNOW_M, 0, 1),
-  );
+  const [ownM2, fluxes] = [ownAreasM2(rivers), sharedArray(Float64Array, cells.length)];
+  for (let node = 0; node < cells.length; node++)
+    fluxes[node] = ownM2[node] * clamp((heightsM[cells[node]] + HILLSIDE_M - linesM[node]) / FULL_SNOW_M, 0, 1);
   // Ice that leaves its class goes on melting by the line that it gathered under.
   const largest = new Float64Array(cells.length);
   for (let i = order.length - 1; i >= 0; i--) {

@@ -1,24 +1,27 @@
 /** How high sediment stands along each river, and where it spreads as fans and deltas. */
+import type { Tile } from '../../core/geometry/grid.ts';
 import { clamp, smoothstep } from '../../core/math/curves.ts';
-import { sharedArray } from '../../core/shared-array.ts';
+import { power } from '../../core/math/power.ts';
 import { LEAST_FALL } from '../drainage/directions.ts';
 import { EAST, linkLengthM, neighbour, SOUTH } from '../drainage/neighbours.ts';
-import { accumulate } from '../drainage/network.ts';
-import { ownAreasM2, type RiverGraph, readAtNodes } from '../drainage/river-graph.ts';
+import { nodesOfTile, type RiverGraph, readAtCell } from '../drainage/river-graph.ts';
 import { hillsideSlope, type Setting } from '../erosion/law.ts';
 import { columnOn } from '../land.ts';
 import type { Fields } from '../process.ts';
 import { placeOf, type Stamp } from '../stamps.ts';
+import { BUDGET_YR } from './budget.ts';
 
 /** A cone that falls from its apex to its toe over `radiusM`. A delta is one whose toe is the sea. */
 export interface Fan extends Stamp {
   readonly apexM: number;
   readonly toeM: number;
   readonly radiusM: number;
+  /** The node of the rivers whose load builds it. */
+  readonly node: number;
 }
 
 /** Floors widen as about A^0.35 (Clubb, Weir and Mudd 2022). */
-export const floorWidthM = (areaM2: number): number => 48 * (areaM2 / 1e6) ** 0.35;
+export const floorWidthM = (areaM2: number): number => 48 * power(areaM2 / 1e6, 0.35);
 /** A floor reaches that width once this much drains; gullies have none. */
 const FULL_FLOOR_AREA_M2 = 2e6;
 const DEEPEST_FILL_M = 120;
@@ -30,26 +33,18 @@ const RANGE_FRONT = 2.2;
 const LEAST_FAN_AREA_M2 = 1e5;
 const LONGEST_FAN_M = 6000;
 const GENTLEST_FAN = 0.004;
-const FAN_YR = 10_000;
 /** Fans cover about A^0.9 (Hooke and Rohrer 1977), here as a half disc. */
-const fanRadiusM = (areaM2: number) => 1000 * Math.sqrt((2 / Math.PI) * (areaM2 / 1e6) ** 0.9);
-const fanSlope = (areaM2: number) => Math.min(0.07, 0.05 * (areaM2 / 1e6) ** -0.25);
+const fanRadiusM = (areaM2: number) => 1000 * Math.sqrt((2 / Math.PI) * power(areaM2 / 1e6, 0.9));
+const fanSlope = (areaM2: number) => Math.min(0.07, 0.05 * power(areaM2 / 1e6, -0.25));
 
 /** The years that the sea has stood at its level, times the share of a river's load that stays in its delta. */
 export const DELTA_YR = 6000 * 0.05;
-const DELTA_DEPTH_M = 20;
+export const DELTA_DEPTH_M = 20;
 const DELTA_SLOPE = 0.002;
 const LEAST_DELTA_CELLS = 4;
 
 /** The radius of a half disc of delta that holds a volume. */
 export const deltaRadiusM = (volumeM3: number): number => Math.sqrt((2 * volumeM3) / (Math.PI * DELTA_DEPTH_M));
-
-/** What each river carries in a year. At a steady state that is all that its basin rises. */
-export function loadsM3PerYr(land: Fields<never>, rivers: RiverGraph, { geology }: Setting): Float64Array {
-  const upliftMPerYr = readAtNodes(rivers, land.grid, { ...geology, values: geology.upliftMPerYr });
-  const loads = ownAreasM2(rivers).map((areaM2, node) => areaM2 * upliftMPerYr[node]);
-  return accumulate(loads, rivers.receivers, rivers.order);
-}
 
 /** The least open water in a fan of directions off a mouth, up to a limit. */
 function clearanceM({ grid, heightsM, links }: Fields<'heightsM' | 'links'>, mouth: number, mostM: number): number {
@@ -66,51 +61,56 @@ function clearanceM({ grid, heightsM, links }: Fields<'heightsM' | 'links'>, mou
   return runs.sort((a, b) => a - b)[2];
 }
 
+/** Opposite links, in pairs. */
+const SECTIONS = Uint8Array.of(1, 2, 3, 4, 5, 8, 6, 7);
+
 /** How far a valley's sides stand above its river, so far out from it: the lower side of the steepest section. */
 function wallsM({ grid, heightsM }: Fields<'heightsM'>, cell: number, outM: number): number {
   const row = (cell / grid.width) | 0;
   const column = cell - row * grid.width;
-  const at = (link: number) => {
-    const steps = outM / linkLengthM(grid, row, link);
-    const x = columnOn(grid, column + Math.round(steps * EAST[link]));
-    return heightsM[x < 0 ? cell : clamp(row + Math.round(steps * SOUTH[link]), 0, grid.height - 1) * grid.width + x];
-  };
-  return (
-    Math.max(
-      heightsM[cell],
-      Math.min(at(1), at(2)),
-      Math.min(at(3), at(4)),
-      Math.min(at(5), at(8)),
-      Math.min(at(6), at(7)),
-    ) - heightsM[cell]
-  );
+  let topM = heightsM[cell];
+  for (let pair = 0; pair < SECTIONS.length; pair += 2) {
+    const steps = outM / linkLengthM(grid, row, SECTIONS[pair]);
+    let lowerM = Infinity;
+    for (let side = pair; side < pair + 2; side++) {
+      const x = columnOn(grid, column + Math.round(steps * EAST[SECTIONS[side]]));
+      const y = clamp(row + Math.round(steps * SOUTH[SECTIONS[side]]), 0, grid.height - 1);
+      lowerM = Math.min(lowerM, heightsM[x < 0 ? cell : y * grid.width + x]);
+    }
+    topM = Math.max(topM, lowerM);
+  }
+  return topM - heightsM[cell];
 }
 
-/** `mayBuildDelta` is asked of each river's last node. */
-export function planDeposits(
-  land: Fields<'heightsM' | 'links'>,
-  rivers: RiverGraph,
-  setting: Setting,
-  mayBuildDelta: (node: number) => boolean,
-) {
+/** A world's rivers, and what is known of each node. */
+export interface Floors {
+  readonly land: Fields<'heightsM' | 'links' | 'sedimentCm'>;
+  readonly rivers: RiverGraph;
+  readonly setting: Setting;
+  /** What it carries in a year, if none is laid down. */
+  readonly loads: Float64Array;
+  readonly upliftMPerYr: Float32Array;
+  readonly floorsM: Float32Array;
+  readonly tilts: Float32Array;
+  /** Not 0 where a river may build no delta. Null if none may. */
+  readonly noDeltas: ArrayLike<number> | null;
+}
+
+/** Writes the floors and tilts of a tile's nodes, and returns their fans and deltas. */
+export function planFloors(job: Floors, tile: Tile): Fan[] {
+  const { land, rivers, loads, upliftMPerYr: uplift, floorsM, tilts, noDeltas } = job;
   const { grid, heightsM, links } = land;
-  const { cells, areasM2, receivers, lengthsM, mainDonors, order } = rivers;
-  const { geology, law } = setting;
-  const [rates, limits, uplift] = [geology.ratesMPerYr, geology.limits, geology.upliftMPerYr].map((values) =>
-    readAtNodes(rivers, grid, { ...geology, values }),
-  );
-  const loads = loadsM3PerYr(land, rivers, setting);
+  const { cells, areasM2, receivers, lengthsM, mainDonors } = rivers;
+  const { geology, law } = job.setting;
   const isBeyondRange = (node: number) => node >= 0 && loads[node] > RANGE_FRONT * uplift[node] * areasM2[node];
-  const floorsM = sharedArray(Float32Array, cells.length);
-  const tilts = sharedArray(Float32Array, cells.length);
   const fans: Fan[] = [];
   const addFan = (node: number, radiusM: number, toeM: number, apexM: number) => {
     if (apexM <= floorsM[node] && toeM > 0) return;
-    fans.push({ ...placeOf(grid, cells[node]), reachM: 1.6 * radiusM, radiusM, toeM, apexM });
+    fans.push({ ...placeOf(grid, cells[node]), node, reachM: 1.6 * radiusM, radiusM, toeM, apexM });
     floorsM[node] = Math.max(floorsM[node], apexM);
   };
 
-  for (let node = 0; node < cells.length; node++) {
+  for (let [node, end] = nodesOfTile(rivers, grid, tile); node < end; node++) {
     const [bedM, areaM2] = [heightsM[cells[node]], areasM2[node]];
     const widthM = floorWidthM(areaM2) * Math.sqrt(smoothstep(areaM2 / FULL_FLOOR_AREA_M2));
     const outM = Math.max(widthM / 2, grid.cellM);
@@ -122,7 +122,8 @@ export function planDeposits(
     if (receivers[node] === node) {
       const next = neighbour(grid, cells[node], links[cells[node]]);
       const wantedM = Math.min(deltaRadiusM(loads[node] * DELTA_YR), 0.15 * Math.sqrt(areaM2));
-      if (next < 0 || heightsM[next] > 0 || !mayBuildDelta(node) || wantedM < LEAST_DELTA_CELLS * grid.cellM) continue;
+      if (next < 0 || heightsM[next] > 0 || !noDeltas || noDeltas[node] || wantedM < LEAST_DELTA_CELLS * grid.cellM)
+        continue;
       // A delta does not close a strait or fill a bay.
       const radiusM = clearanceM(land, cells[node], 5 * wantedM) / 5;
       if (radiusM >= LEAST_DELTA_CELLS * grid.cellM) addFan(node, radiusM, 0, Math.min(DELTA_SLOPE * radiusM, 10));
@@ -133,23 +134,36 @@ export function planDeposits(
       const goesOn = (from: number) => receivers[from] !== from && areasM2[receivers[from]] < 3 * areaM2;
       for (; runM < 1.3 * wantedM && goesOn(toe); toe = receivers[toe]) runM += lengthsM[toe];
       const [radiusM, toeM] = [runM / 1.3, heightsM[cells[toe]]];
+      const [rate, limit] = [geology.ratesMPerYr, geology.limits].map((values) =>
+        readAtCell({ ...geology, values }, grid, cells[node]),
+      );
       const slope = Math.min(
         fanSlope(areaM2),
-        0.25 * hillsideSlope(law, (rates[node] * loads[node]) / (uplift[node] * areaM2), limits[node], grid.cellM),
+        0.25 * hillsideSlope(law, (rate * loads[node]) / (uplift[node] * areaM2), limit, grid.cellM),
       );
       let gorge = node;
       for (let backM = 0; backM < radiusM / 3 && mainDonors[gorge] >= 0; backM += lengthsM[gorge])
         gorge = mainDonors[gorge];
       // A fan holds no more than its river brought, and does not overtop the valley that it comes from.
-      const heightM = Math.min(slope * radiusM, (6 * loads[node] * FAN_YR) / (Math.PI * radiusM ** 2));
+      const heightM = Math.min(slope * radiusM, (6 * loads[node] * BUDGET_YR) / (Math.PI * radiusM ** 2));
       const apexM = Math.min(toeM + heightM, bedM + 0.4 * wallsM(land, cells[gorge], 3 * outM));
       if (radiusM > 3 * grid.cellM && apexM - toeM > GENTLEST_FAN * radiusM) addFan(node, radiusM, toeM, apexM);
     }
   }
-  for (const node of order) {
+  return fans;
+}
+
+/** Raises each floor above the one downstream of it. */
+export function gradeFloors({
+  land: { heightsM },
+  rivers: { cells, receivers, lengthsM, order },
+  floorsM,
+  tilts,
+}: Floors): void {
+  for (let i = 0; i < order.length; i++) {
+    const node = order[i];
     const receiver = receivers[node];
     const riseM = Math.min(tilts[node] * lengthsM[node], 0.3 * (heightsM[cells[node]] - heightsM[cells[receiver]]));
     floorsM[node] = Math.max(floorsM[node], (floorsM[receiver] + riseM) * (1 + LEAST_FALL));
   }
-  return { floorsM, tilts, fans };
 }

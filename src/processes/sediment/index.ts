@@ -1,155 +1,114 @@
-/**
- * Sediment: flood plains, fans at range fronts, and deltas. From each river's floor F, ground that drains to it is
- * filled to F plus a slight rise with distance, so a floor branches into its side valleys and all of it drains.
- */
-import { grownBy, type Tile } from '../../core/geometry/grid.ts';
-import { threadScratch } from '../../core/kernels/memory.ts';
-import { unitNoise } from '../cylinder-noise.ts';
-import { FIRST_DIAGONAL, HELD, LEAST_FALL } from '../drainage/directions.ts';
-import { FlowBox } from '../drainage/flow-box.ts';
-import { forEachNodeIn, type RiverGraph } from '../drainage/river-graph.ts';
-import { EditList, type Edits, makeEdits } from '../edits.ts';
+/** Sediment: flood plains, fans at range fronts, and deltas, each built from what its river brings. */
+import type { Tile } from '../../core/geometry/grid.ts';
+import { lerp } from '../../core/math/curves.ts';
+import { sharedArray } from '../../core/shared-array.ts';
+import { nodesOfTile, type RiverGraph, readAtCell } from '../drainage/river-graph.ts';
+import { moveGround } from '../edits.ts';
 import type { Setting } from '../erosion/law.ts';
-import type { LandGrid } from '../land.ts';
-import { defineProcess, type Fields, tilesOf } from '../process.ts';
-import { readNoise } from '../sampling.ts';
-import { forEachUnder, stampsByTile } from '../stamps.ts';
-import { type Fan, floorWidthM, planDeposits } from './floors.ts';
+import { rowWidth } from '../land.ts';
+import { defineProcess, tilesOf } from '../process.ts';
+import { stampsByTile } from '../stamps.ts';
+import { BUDGET_YR, findLoads, shareOut } from './budget.ts';
+import { forEachOnFan, isDelta } from './fans.ts';
+import { type Deposits, fillTile, reachOf } from './fill.ts';
+import { DELTA_DEPTH_M, DELTA_YR, deltaRadiusM, type Fan, type Floors, gradeFloors, planFloors } from './floors.ts';
 
 export interface SedimentSettings {
   readonly rivers: RiverGraph;
   readonly setting: Setting;
-  readonly mayBuildDelta?: (node: number) => boolean;
+  /** Not 0 at each node that may build no delta. Null if none may. */
+  readonly noDeltas?: Floors['noDeltas'];
 }
 
-interface Job {
-  readonly land: Fields<'heightsM'>;
-  readonly rivers: RiverGraph;
-  readonly floorsM: Float32Array;
-  readonly tilts: Float32Array;
-  readonly widestReach: number;
-  readonly seed: number;
+export interface Sediment {
+  /** The tiles that then hold land, since a delta may grow into a new one. */
+  readonly tiles: Tile[];
+  /** What the rivers' basins shed in BUDGET_YR, and what of that passes their mouths and deltas. */
+  readonly erodedM3: number;
+  readonly passedM3: number;
 }
 
-const MOST_REACH_CELLS = 400;
-/** The most steps from a river that its floor spreads. A tile's margin must hold them. */
-const reachOf = (areaM2: number, { cellM }: LandGrid) =>
-  Math.min(MOST_REACH_CELLS, 10 + Math.ceil(floorWidthM(areaM2) / cellM));
-const SMOOTHING_PASSES = 4;
-
-/** The ground over a box once its valleys are filled. */
-function filled({ rivers, floorsM, tilts }: Job, box: FlowBox): Float32Array {
-  const { grid, heightsM, links, receivers, order, stride } = box;
-  const [levelsM, risesM, stepsLeft] = [0, 1, 2].map(() => box.floats().fill(0));
-  forEachNodeIn(rivers, grid, box.box, (node, at) => {
-    links[at] = HELD;
-    levelsM[at] = floorsM[node];
-    risesM[at] = tilts[node] * grid.cellM;
-    stepsLeft[at] = reachOf(rivers.areasM2[node], grid);
-  });
-  box.findReceivers(0);
-  box.gather();
-  const buried: number[] = [];
-  for (let i = box.freeCount - 1; i >= 0; i--) {
-    const at = order[i];
-    const below = receivers[at];
-    if (levelsM[below] <= heightsM[below] || stepsLeft[below] === 0) continue;
-    stepsLeft[at] = stepsLeft[below] - 1;
-    risesM[at] = risesM[below];
-    levelsM[at] = (levelsM[below] + risesM[at] * (links[at] < FIRST_DIAGONAL ? 1 : Math.SQRT2)) * (1 + LEAST_FALL);
-    if (levelsM[at] > heightsM[at]) buried.push(at);
-  }
-  // Neighbours may drain to far parts of a river, which would leave steps between them.
-  const nextM = new Float32Array(buried.length);
-  for (let pass = 0; pass < SMOOTHING_PASSES; pass++) {
-    for (let i = 0; i < buried.length; i++) {
-      const at = buried[i];
-      const own = levelsM[at];
-      const sides =
-        (levelsM[at - 1] || own) +
-        (levelsM[at + 1] || own) +
-        (levelsM[at - stride] || own) +
-        (levelsM[at + stride] || own);
-      nextM[i] = (own + sides) / 5;
-    }
-    for (let i = 0; i < buried.length; i++) levelsM[buried[i]] = nextM[i];
-  }
-  return levelsM;
+export function readUplift({ land: { grid }, rivers, setting: { geology }, upliftMPerYr }: Floors, tile: Tile): void {
+  const raster = { ...geology, values: geology.upliftMPerYr };
+  for (let [node, end] = nodesOfTile(rivers, grid, tile); node < end; node++)
+    upliftMPerYr[node] = readAtCell(raster, grid, rivers.cells[node]);
 }
 
-/** A fan's surface. It steepens towards its apex, and beyond its toe it dives under any ground. */
-export function fanHeightM({ apexM, toeM, radiusM }: Fan, distanceM: number): number {
-  const left = 1 - distanceM / radiusM;
-  return toeM + (apexM - toeM) * (left > 0 ? left * (0.6 + 0.4 * left) : left * (0.6 - 6 * left));
+interface Laying {
+  readonly tile: Tile;
+  readonly deposits: Deposits;
+  readonly deltas: readonly Fan[];
 }
 
-function layFans(
-  grid: LandGrid,
-  tile: Tile,
-  fans: readonly Fan[],
-  seed: number,
-  raise: (at: number, toM: number, isDelta: boolean) => void,
-) {
-  const noises = new Map<number, Float32Array>();
-  for (const fan of fans) {
-    // Lobes are in proportion to a fan, to the nearest power of two, so that a few noises serve all.
-    const sizeM = 2 ** Math.round(Math.log2(fan.radiusM / 2));
-    const step = Math.max(1, Math.floor(sizeM / grid.cellM / 12));
-    const lobes = noises.get(sizeM) ?? readNoise(unitNoise(seed, 'lobes', sizeM, 3, 0.45), grid, tile, step);
-    noises.set(sizeM, lobes);
-    const isDelta = fan.toeM === 0;
-    forEachUnder(grid, tile, fan, (at, eastM, southM) => {
-      const distanceM = Math.sqrt(eastM * eastM + southM * southM) * (1 + (isDelta ? 0.17 : 0.03) * lobes[at]);
-      raise(at, fanHeightM(fan, distanceM), isDelta);
+/** Lays each deposit at the share that its node got, then the deltas. Returns the volume of those. */
+export function layTile(
+  { land, seed, shares }: Pick<Floors, 'land'> & { seed: number; shares: Float32Array },
+  { tile, deposits, deltas }: Laying,
+): number {
+  const { grid, heightsM } = land;
+  const { cells, nodes } = deposits;
+  for (let i = 0; i < cells.length; i++)
+    moveGround(land, cells[i], lerp(heightsM[cells[i]], deposits.heightsM[i], shares[nodes[i]]));
+  let deltasM = 0;
+  for (const delta of deltas) {
+    forEachOnFan(grid, tile, delta, seed, (x, y, toM) => {
+      const cell = (tile.row + y) * grid.width + tile.column + x;
+      if (Math.fround(toM) <= Math.max(heightsM[cell], 0)) return;
+      if (heightsM[cell] <= 0) heightsM[cell] = -DELTA_DEPTH_M;
+      deltasM += (toM - heightsM[cell]) * rowWidth(grid, tile.row + y);
+      moveGround(land, cell, toM);
     });
   }
+  return deltasM * grid.cellM * grid.cellM;
 }
 
-export function fillTile(job: Job, { tile, stamps: fans }: { tile: Tile; stamps: readonly Fan[] }): Edits {
-  const { grid, heightsM } = job.land;
-  const list = new EditList();
-  let largestM2 = 0;
-  const around = grownBy(tile, job.widestReach);
-  forEachNodeIn(job.rivers, grid, around, (node) => {
-    if (job.rivers.areasM2[node] > largestM2) largestM2 = job.rivers.areasM2[node];
-  });
-  const margin = reachOf(largestM2, grid) + SMOOTHING_PASSES;
-  const scratch = threadScratch();
-  scratch.scoped(() => {
-    const box = new FlowBox(grid, grownBy(tile, margin), job.seed, scratch).load(heightsM);
-    const levelsM = filled(job, box);
-    const first = box.at(tile.column, tile.row);
-    layFans(grid, tile, fans, job.seed, (inTile, toM, isDelta) => {
-      const at = first + inTile + ((inTile / tile.width) | 0) * (box.stride - tile.width);
-      if (toM > levelsM[at] && (isDelta || box.heightsM[at] > 0)) levelsM[at] = toM;
-    });
-    for (let y = 0; y < tile.height; y++) {
-      const start = (tile.row + y) * grid.width + tile.column;
-      for (let x = 0, at = first + y * box.stride; x < tile.width; x++, at++) {
-        if (levelsM[at] > Math.max(box.heightsM[at], 0)) list.add(start + x, levelsM[at]);
-      }
-    }
-  });
-  return list.edits;
-}
-
-/** Returns the tiles that then hold land, since a delta may grow into a new one. */
 export const sediment = defineProcess(
   { reads: ['heightsM', 'links'], writes: ['heightsM', 'sedimentCm'] },
-  async (land, { rivers, setting, mayBuildDelta = () => true }: SedimentSettings, { tiles, crew }): Promise<Tile[]> => {
-    const { floorsM, tilts, fans } = planDeposits(land, rivers, setting, mayBuildDelta);
-    const known = new Set(tiles.map(({ column, row }) => `${column} ${row}`));
-    const items = stampsByTile(land.grid, tilesOf(land.grid), fans).filter(
-      ({ tile, stamps }) => known.has(`${tile.column} ${tile.row}`) || stamps.some(({ toeM }) => toeM === 0),
-    );
+  async (land, { rivers, setting, noDeltas = [] }: SedimentSettings, { tiles, crew }): Promise<Sediment> => {
+    const { grid } = land;
+    const { areasM2, receivers } = rivers;
+    const [upliftMPerYr, floorsM, tilts, shares] = [0, 1, 2, 3].map(() => sharedArray(Float32Array, areasM2.length));
+    const loads = sharedArray(Float64Array, areasM2.length);
+    const job = { land, rivers, setting, noDeltas, loads, upliftMPerYr, floorsM, tilts };
+    await crew.each(readUplift, job, tiles);
+    findLoads(rivers, upliftMPerYr, loads);
+    const fans = (await crew.each(planFloors, job, tiles)).flat();
+    gradeFloors(job);
+
+    const outlets: number[] = [];
+    for (let node = 0; node < receivers.length; node++) if (receivers[node] === node) outlets.push(node);
     const widestReach = reachOf(
-      rivers.areasM2.reduce((most, areaM2) => Math.max(most, areaM2), 0),
-      land.grid,
+      outlets.reduce((most, node) => Math.max(most, areasM2[node]), 0),
+      grid,
     );
-    makeEdits(
-      land,
-      await crew.each(fillTile, { land, rivers, floorsM, tilts, widestReach, seed: setting.seed }, items),
+    const known = new Set(tiles.map(({ column, row }) => row * grid.width + column));
+    const items = stampsByTile(grid, tilesOf(grid), fans).filter(
+      ({ tile, stamps }) => known.has(tile.row * grid.width + tile.column) || stamps.some(isDelta),
     );
-    return items.map(({ tile }) => tile);
+    const parts = await crew.each(fillTile, { ...job, widestReach }, items);
+    const askedM3 = new Float64Array(loads.length);
+    for (const part of parts) for (let i = 0; i < part.askers.length; i++) askedM3[part.askers[i]] += part.askedM3[i];
+    const heldM3 = shareOut(rivers, loads, askedM3, shares);
+
+    const leftM3 = (node: number) => Math.max(0, BUDGET_YR * loads[node] - heldM3[node]);
+    const afforded = (delta: Fan) => ({
+      ...delta,
+      radiusM: Math.min(delta.radiusM, deltaRadiusM((leftM3(delta.node) * DELTA_YR) / BUDGET_YR)),
+    });
+    const layings = items.map(({ tile, stamps }, index) => ({
+      tile,
+      deposits: parts[index].deposits,
+      deltas: stamps
+        .filter(isDelta)
+        .map(afforded)
+        .filter(({ radiusM }) => radiusM > grid.cellM),
+    }));
+    const deltasM3 = await crew.each(layTile, { land, seed: setting.seed, shares }, layings);
+    const total = (volumesM3: number[]) => volumesM3.reduce((sum, volumeM3) => sum + volumeM3, 0);
+    return {
+      tiles: items.map(({ tile }) => tile),
+      erodedM3: BUDGET_YR * total(outlets.map((node) => loads[node])),
+      passedM3: total(outlets.map(leftM3)) - total(deltasM3),
+    };
   },
 );

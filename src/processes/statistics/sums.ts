@@ -1,5 +1,6 @@
 // Measures of a landscape, kept as sums so that those of separate regions add up to those of the whole.
 export const SLOPE_BINS_A_DEGREE = 50;
+export const SLOPE_BINS = 90 * SLOPE_BINS_A_DEGREE + 1;
 export const AXIS_TOLERANCE_DEG = 5;
 /** Below this many drained cells the ground is hillside, which follows neither Flint's law nor Hack's. */
 export const CHANNEL_CELLS = 1000;
@@ -30,7 +31,7 @@ export const emptyStatistics = (): LandStatistics => ({
   volumeM3: 0,
   lowestM: Infinity,
   highestM: -Infinity,
-  slopeHistogram: new Uint32Array(90 * SLOPE_BINS_A_DEGREE + 1),
+  slopeHistogram: new Uint32Array(SLOPE_BINS),
   axisCells: 0,
   channelLengthM: 0,
   slopeArea: new Float64Array(6),
@@ -52,11 +53,16 @@ export function fitLine([count, x, y, xx, xy, yy]: LineSums): { slope: number; r
   return { slope, r2: (slope * covariance) / (count * yy - y * y) };
 }
 
+function addCounts(counts: Uint32Array, more: Uint32Array): void {
+  for (let bin = 0; bin < counts.length; bin++) counts[bin] += more[bin];
+}
+
 export function poolStatistics(parts: LandStatistics[]): LandStatistics {
   const total = emptyStatistics();
   for (const part of parts) {
     for (const key of ['cells', 'areaM2', 'volumeM3', 'axisCells', 'channelLengthM'] as const) total[key] += part[key];
-    for (const key of ['slopeHistogram', 'slopeArea', 'lengthArea'] as const) {
+    addCounts(total.slopeHistogram, part.slopeHistogram);
+    for (const key of ['slopeArea', 'lengthArea'] as const) {
       const [sums, more] = [total[key], part[key]];
       for (let i = 0; i < sums.length; i++) sums[i] += more[i];
     }

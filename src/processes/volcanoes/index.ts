@@ -41,40 +41,52 @@ const RAVINES = [
 const CALDERA_LAKE = 0.3;
 const SQUARE: LandGrid = { width: 1, height: 1, cellM: 1, shape: 'flat' };
 
-/** The cells of a tile under an edifice, with how far out each is, and how deep a ravine it lies in from 0 to about 1. */
+/** The cells of a tile under an edifice, with how far out each is, and how deep a ravine it lies in from 0 to about 1. They lie in kernel memory. */
 function survey(grid: LandGrid, tile: Tile, edifice: Edifice, seed: number) {
   const { inwardM, radiusM, reachM, form } = edifice;
   const own = mix(seed, Math.round(radiusM));
   const step = Math.max(1, Math.floor(radiusM / grid.cellM / 150));
+  const scratch = threadScratch();
+  const floats = () => scratch.array(Float64Array, tile.width * tile.height);
   const [wobble, sway] = ['wobble', 'sway'].map((name) =>
-    readNoise(unitNoise(own, name, radiusM / 4, 5, 0.5), grid, tile, step),
+    readNoise(
+      unitNoise(own, name, radiusM / 4, 5, 0.5),
+      grid,
+      tile,
+      step,
+      scratch.array(Float32Array, tile.width * tile.height),
+    ),
   );
-  const [ats, outs, turns]: number[][] = [[], [], []];
+  const ats = scratch.array(Int32Array, tile.width * tile.height);
+  const [outs, x, y, z] = [floats(), floats(), floats(), floats()];
+  const isVolcano = 'kind' in form;
+  let count = 0;
   forEachUnder(grid, tile, edifice, (at, eastM, southM) => {
     const edgeM = valueAt(inwardM, SQUARE, 0.5 + eastM / (2 * reachM), 0.5 + southM / (2 * reachM));
-    const middleM = Math.sqrt(eastM * eastM + southM * southM);
-    const isVolcano = 'kind' in form;
     if (edgeM <= (isVolcano ? 0 : -0.7 * radiusM)) return;
+    const middleM = Math.sqrt(eastM * eastM + southM * southM);
     // A volcano is round at its top whatever its foot is. A crater follows its painted outline.
     const out = isVolcano ? middleM / (middleM + edgeM) : Math.max(0, 1 - edgeM / radiusM);
-    ats.push(at);
-    outs.push(out + 0.035 * wobble[at] * Math.min(out, isVolcano ? 0.35 * (1 - out) : 0.4));
-    turns.push(Math.atan2(southM, eastM) + (0.022 * sway[at]) / (0.35 + out));
+    // The direction from the middle, turned a little.
+    const turn = (0.022 * sway[at]) / (0.35 + out);
+    const perLength = 1 / (middleM * Math.sqrt(1 + turn * turn) || 1);
+    x[count] = (eastM - turn * southM) * perLength;
+    y[count] = (southM + turn * eastM) * perLength;
+    outs[count] = out + 0.035 * wobble[at] * Math.min(out, isVolcano ? 0.35 * (1 - out) : 0.4);
+    z[count] = 0.3 * outs[count];
+    ats[count++] = at;
   });
-  const ravines = new Float32Array(ats.length);
-  const [x, y] = [Math.cos, Math.sin].map((turn) => Float64Array.from(turns, turn));
+  const [ravines, values] = [0, 1].map(() => floats().subarray(0, count).fill(0));
   for (const { round, depth, from } of RAVINES) {
     // The zeros of a noise over direction, which changes only slowly with distance, are lines that fork down the flank.
-    if (ats.length === 0 || radiusM / round < 3 * grid.cellM) continue;
-    const values = new Float64Array(ats.length);
-    const z = Float64Array.from(outs, (out) => 0.3 * out);
-    unitNoise(own, `ravines ${round}`, 1 / round, 1).addAtPoints(threadScratch(), { x, y, z }, values);
-    for (let i = 0; i < ats.length; i++) {
+    if (count === 0 || radiusM / round < 3 * grid.cellM) continue;
+    unitNoise(own, `ravines ${round}`, 1 / round, 1).addAtPoints(scratch, { x, y, z }, values.fill(0));
+    for (let i = 0; i < count; i++) {
       const cut = Math.max(0, 1 - Math.abs(values[i]) / 1.3);
       ravines[i] += depth * cut * cut * smoothstep((outs[i] - from) / 0.2 + 0.5);
     }
   }
-  return { ats, outs, ravines };
+  return { ats: ats.subarray(0, count), outs, ravines };
 }
 
 function volcanoM(
@@ -105,29 +117,32 @@ export function buildTile(
   { tile, stamps }: { tile: Tile; stamps: readonly Edifice[] },
 ): Lake[] {
   const { grid, heightsM, hollows } = land;
-  return stamps.flatMap((edifice) => {
-    const { form, baseM } = edifice;
-    const { ats, outs, ravines } = survey(grid, tile, edifice, seed);
-    const rim = 'kind' in form ? SUMMITS[form.kind].rim : 1 - form.rim_at;
-    const holdsLake = 'kind' in form && form.kind === 'caldera';
-    const levelM = holdsLake ? lerp(form.peakM, baseM, SUMMITS.caldera.depth * (1 - CALDERA_LAKE)) : 0;
-    const wet: number[] = [];
-    for (const [i, at] of ats.entries()) {
-      const cell = (tile.row + Math.floor(at / tile.width)) * grid.width + tile.column + (at % tile.width);
-      const groundM = heightsM[cell];
-      if (groundM <= 0) continue;
-      heightsM[cell] =
-        'kind' in form
-          ? volcanoM(edifice, form, groundM, outs[i], ravines[i])
-          : craterM(edifice, form, groundM, outs[i], ravines[i]);
-      if (outs[i] >= rim) continue;
-      hollows[cell] = CLOSED_BASIN;
-      if (holdsLake && heightsM[cell] < levelM) wet.push(cell);
-    }
-    return wet.length > 0
-      ? { levelM, cells: Int32Array.from(wet), bedsM: Float32Array.from(wet, (cell) => heightsM[cell]) }
-      : [];
-  });
+  return stamps.flatMap((edifice) =>
+    threadScratch().scoped(() => {
+      const { form, baseM } = edifice;
+      const { ats, outs, ravines } = survey(grid, tile, edifice, seed);
+      const rim = 'kind' in form ? SUMMITS[form.kind].rim : 1 - form.rim_at;
+      const holdsLake = 'kind' in form && form.kind === 'caldera';
+      const levelM = holdsLake ? lerp(form.peakM, baseM, SUMMITS.caldera.depth * (1 - CALDERA_LAKE)) : 0;
+      const wet: number[] = [];
+      for (let i = 0; i < ats.length; i++) {
+        const at = ats[i];
+        const cell = (tile.row + Math.floor(at / tile.width)) * grid.width + tile.column + (at % tile.width);
+        const groundM = heightsM[cell];
+        if (groundM <= 0) continue;
+        heightsM[cell] =
+          'kind' in form
+            ? volcanoM(edifice, form, groundM, outs[i], ravines[i])
+            : craterM(edifice, form, groundM, outs[i], ravines[i]);
+        if (outs[i] >= rim) continue;
+        hollows[cell] = CLOSED_BASIN;
+        if (holdsLake && heightsM[cell] < levelM) wet.push(cell);
+      }
+      return wet.length > 0
+        ? { levelM, cells: Int32Array.from(wet), bedsM: Float32Array.from(wet, (cell) => heightsM[cell]) }
+        : [];
+    }),
+  );
 }
 
 /** Returns the lakes in calderas, a piece for each tile. */

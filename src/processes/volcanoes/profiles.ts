@@ -42,7 +42,7 @@ export const APRON_REACH = 0.6;
 
 /** The share of the rim's height over the ground that lies outside it: a blanket that thins as r⁻³ (McGetchin et al. 1973). */
 export function blanketAt({ rim_at }: Crater, out: number, apron: number): number {
-  const thinning = (radius: number) => ((1 - rim_at) / radius) ** 3;
+  const thinning = (radius: number) => ((1 - rim_at) / radius) ** 2 * ((1 - rim_at) / radius);
   const last = thinning(1 + apron);
   return Math.max(0, (thinning(out) - last) / (1 - last));
 }

@@ -2,6 +2,7 @@
 
 import { smoothstep, wrap } from '../../../core/math/curves.ts';
 import { mix, stream, uniform } from '../../../core/math/hash.ts';
+import { power } from '../../../core/math/power.ts';
 import { MinHeap } from '../../../processes/drainage/heap.ts';
 import { blockAt } from '../../shape/blocks.ts';
 import { measurePiece, piecesOf, type Run } from '../pieces.ts';
@@ -60,7 +61,7 @@ function grow(country: Country, start: number, radius: number, areaPx: number, i
   const hash = mix(stream(country.seed, 'outline'), start);
   const lobes = [2, 3, 4, 5, 7, 9, 13].map((turns) => ({
     turns,
-    depth: (0.45 * uniform(mix(hash, turns))) / turns ** 0.8,
+    depth: (0.45 * uniform(mix(hash, turns))) / power(turns, 0.8),
     phase: 2 * Math.PI * uniform(mix(hash, -turns)),
   }));
   const [edge, seen, pixels] = [new MinHeap(), new Set([start]), [] as number[]];

@@ -1,0 +1,38 @@
+/** Noise that is a few cells long and faint. One pattern, laid a whole number of times round the world, shows no repeat. */
+import { byteLengthOf, Cache } from '../../core/cache.ts';
+import type { Tile } from '../../core/geometry/grid.ts';
+import type { KernelMemory } from '../../core/kernels/memory.ts';
+import { wrap } from '../../core/math/curves.ts';
+import { unitNoise } from '../cylinder-noise.ts';
+import type { LandGrid } from '../land.ts';
+import { readNoise } from '../sampling.ts';
+
+export interface Pattern {
+  readonly name: string;
+  readonly wavelengthCells: number;
+  readonly octaves: number;
+}
+
+const SIDE = 256;
+const RING: LandGrid = { width: SIDE, height: SIDE, cellM: 1, shape: 'cylinder' };
+const patterns = new Cache<string, Float32Array>(byteLengthOf);
+
+function lay(values: Float32Array, start: number, columns: Int32Array, out: Float32Array, to: number): void {
+  for (let x = 0; x < columns.length; x++) out[to + x] = values[start + columns[x]];
+}
+
+/** A unit noise over a box, in kernel memory. */
+export function patternOver(pattern: Pattern, seed: number, grid: LandGrid, box: Tile, memory: KernelMemory) {
+  const { name, wavelengthCells, octaves } = pattern;
+  const values = patterns.remember(`${seed} ${name}`, () =>
+    readNoise(unitNoise(seed, name, wavelengthCells, octaves, 0.55), RING, { column: 0, row: 0, ...RING }, 1),
+  );
+  const stretch = grid.width < SIDE ? 1 : (Math.round(grid.width / SIDE) * SIDE) / grid.width;
+  const out = memory.array(Float32Array, box.width * box.height);
+  const columns = memory.array(Int32Array, box.width);
+  for (let x = 0; x < box.width; x++) columns[x] = Math.floor(wrap(box.column + x, grid.width) * stretch) % SIDE;
+  // Down the world it runs to and fro.
+  for (let y = 0; y < box.height; y++)
+    lay(values, SIDE * Math.abs(wrap(box.row + y, 2 * (SIDE - 1)) - (SIDE - 1)), columns, out, y * box.width);
+  return out;
+}
