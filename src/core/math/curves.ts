@@ -21,4 +21,14 @@ export function falloff(shape: FalloffShape, value: number, start: number, end: 
 /** The remainder in [0, period), also for a negative value. */
 export const wrap = (value: number, period: number): number => value - period * Math.floor(value / period);
 
+const bits = new DataView(new ArrayBuffer(8));
+
+/** The greatest power of two that is at most a positive value. Exact, and quicker than a logarithm. */
+export function powerOfTwoBelow(value: number): number {
+  bits.setFloat64(0, value);
+  bits.setUint32(0, bits.getUint32(0) & 0x7ff00000);
+  bits.setUint32(4, 0);
+  return bits.getFloat64(0);
+}
+
 export const RADIANS_PER_DEGREE = Math.PI / 180;

@@ -10,7 +10,7 @@ import { Sculptor } from './sculptor.ts';
 import { MOST_GRID_REACH_M, Sum, SumOnGrid } from './terms.ts';
 
 export interface DatumSource {
-  of(craters: FeatureTable, at: number): Datum;
+  of(craters: FeatureTable, at: number, spacingM: number): Datum;
 }
 
 /** Cuts one crater into heights: z ← z + q (h + m (datum − z)), with q its weight and m its blend. */
@@ -19,7 +19,7 @@ export class Cutter {
   private readonly sculptor: Sculptor;
   private readonly mantleRadii: number;
   /** How far out the ground is drawn toward the datum. */
-  private readonly levelledRadii: number;
+  readonly levelledRadii: number;
 
   constructor(
     private readonly config: ApplyConfig,
@@ -65,6 +65,7 @@ export class Cutter {
           craters,
           at,
           weight,
+          spacingM,
           footprint,
           footprint.gather(frame, (this.levelledRadii * diameterM) / 2),
           heights,
@@ -88,7 +89,7 @@ export class Cutter {
         weight,
         new Sum(footprint.scratch, footprint.distances * 8, count, footprint.values * 8),
       );
-    if (datums) this.level(datums, craters, at, weight, footprint, count, heights);
+    if (datums) this.level(datums, craters, at, weight, spacingM, footprint, count, heights);
     footprint.addValuesTo(heights, count);
   }
 
@@ -98,6 +99,7 @@ export class Cutter {
     craters: FeatureTable,
     at: number,
     weight: number,
+    spacingM: number,
     footprint: Footprint,
     count: number,
     heights: Float64Array,
@@ -107,7 +109,7 @@ export class Cutter {
     const radiusM = craters.values[at + DIAMETER] / 2;
     const { mantling } = this.field.forms;
     if (!footprint.hasWithin(count, this.levelledRadii * radiusM)) return;
-    const { heightM, riseEast, riseNorth } = datums.of(craters, at);
+    const { heightM, riseEast, riseNorth } = datums.of(craters, at, spacingM);
     if (Number.isNaN(heightM)) return;
     footprint.scratch.kernels.drawToPlane({
       heights,

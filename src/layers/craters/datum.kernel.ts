@@ -1,4 +1,6 @@
 import { Falloff, falloff } from '../../core/kernels/simd/falloff.simd';
+import { dot2, numberAt } from '../../core/kernels/simd/lanes.simd';
+import { add, both, mul, pairAt, sub } from '../../core/kernels/simd/pairs.simd';
 
 /**
  * z ← z + m · (level + riseEast · east + riseNorth · north − z), where m is strength · falloff(distance) or, if that is
@@ -40,5 +42,43 @@ export function drawToPlane(
       if (buried > share) share = buried;
     }
     store<f64>(height, load<f64>(height) + share * (plane - load<f64>(height)));
+  }
+}
+
+/**
+ * Lists which of the craters from `first` on have fit points that one crater may reach, as int32: those narrower than it
+ * at `met`, and the rest `count` places farther on. Writes the lengths of the two lists to `counts`.
+ */
+export function findFitsMet(
+  x: f64,
+  y: f64,
+  z: f64,
+  diameter: f64,
+  reach: f64,
+  xs: usize,
+  ys: usize,
+  zs: usize,
+  diameters: usize,
+  reachPerDiameter: f64,
+  first: i32,
+  count: i32,
+  met: usize,
+  counts: usize,
+): void {
+  store<i64>(counts, 0);
+  for (let i = first; i < count; i += 2) {
+    const east = sub(pairAt(xs, i), both(x));
+    const north = sub(pairAt(ys, i), both(y));
+    const up = sub(pairAt(zs, i), both(z));
+    const limit = add(both(reach * (1 + 1e-9)), mul(both(reachPerDiameter), pairAt(diameters, i)));
+    const lanes = i64x2.bitmask(f64x2.le(inline.always(dot2(east, north, up, east, north, up)), mul(limit, limit)));
+    if (lanes === 0) continue;
+    for (let one = i; one < min(i + 2, count); one++) {
+      if (!(lanes & (1 << (one - i)))) continue;
+      const side = <i32>(numberAt(diameters, one) >= diameter);
+      const length = load<i32>(counts + 4 * side);
+      store<i32>(met + 4 * (side * count + length), one);
+      store<i32>(counts + 4 * side, length + 1);
+    }
   }
 }

@@ -2,7 +2,7 @@
 
 import { Cache } from '../../core/cache.ts';
 import { windowOf } from '../../core/geometry/grid.ts';
-import { clamp, smoothstep } from '../../core/math/curves.ts';
+import { clamp, powerOfTwoBelow, smoothstep } from '../../core/math/curves.ts';
 import { type Base, baseCellM } from '../../terrain/base.ts';
 import type { Body } from '../../terrain/bodies/body.ts';
 import type { Catalogue } from '../../terrain/features/catalogue.ts';
@@ -21,6 +21,8 @@ interface Bowl extends Dimensions {
   readonly riseBeyond: number;
 }
 
+/** The base is read with at least this many samples across the crater. */
+const SAMPLES_ACROSS = 32;
 const AZIMUTHS = 16;
 /** The floor twice, since a peak may stand on it; the rim; and the ground beyond. */
 const RING_RADII = [0.1, 0.35, 1, 1.5, 2];
@@ -120,7 +122,8 @@ export class CratersInBase {
 
   private measure(craters: FeatureTable, at: number): Bowl {
     const diameterM = craters.values[at + DIAMETER];
-    const heights = this.ground.evaluate(samplesAround(this.ground.body, craters, at, POINTS, diameterM / 2));
+    const spacingM = powerOfTwoBelow(diameterM / SAMPLES_ACROSS);
+    const heights = this.ground.evaluate(samplesAround(this.ground.body, craters, [at], POINTS, 0.5, spacingM));
     const rings = RING_RADII.map((_, ring) => pairsOn(heights.subarray(ring * AZIMUTHS, (ring + 1) * AZIMUTHS)));
     const [centre, floorEdge, rim, ...beyond] = rings.map(meanOf);
     const [near = rim, far = near] = beyond.filter(Number.isFinite);

@@ -1,6 +1,7 @@
+import { Frame } from '../../terrain/bodies/body.ts';
 import { Footprint } from '../../terrain/features/footprint.ts';
 import { Nearby } from '../../terrain/features/nearby.ts';
-import { DIAMETER } from '../../terrain/features/table.ts';
+import { DIAMETER, X, Y } from '../../terrain/features/table.ts';
 import type { Layer, LayerContext } from '../../terrain/layer.ts';
 import type { Samples } from '../../terrain/samples.ts';
 import { Cutter } from './cutter.ts';
@@ -16,6 +17,7 @@ export class CraterLayer implements Layer {
   private readonly cutter: Cutter;
   private readonly datums: Datums | undefined;
   private readonly nearby: Nearby;
+  private readonly frame = new Frame();
 
   constructor(config: CraterConfig, context: LayerContext, given: Given) {
     const { apply } = config;
@@ -28,7 +30,7 @@ export class CraterLayer implements Layer {
 
   costNs(spacingM: number): number {
     const perSample = this.field.perM2(this.field.fade.cutoffM(spacingM)) * spacingM ** 2;
-    return (this.field.forms.arePlain ? 1 : 3) * (25 + perSample * (this.datums ? 8000 : 1500));
+    return (this.field.forms.arePlain ? 1 : 3) * (25 + perSample * (this.datums ? 4000 : 1500));
   }
 
   async kernel(spacingM: number) {
@@ -42,6 +44,11 @@ export class CraterLayer implements Layer {
     const finestM = field.finestM(spacingM);
     footprint.forEachPatch(finestM, (disc) => {
       const craters = this.nearby.near(disc, spacingM, 4 * finestM);
+      if (disc.radius > 0)
+        this.datums?.prepare(craters, spacingM, (at) => {
+          samples.body.setFrame(craters.values[at + X], craters.values[at + Y], this.frame);
+          return footprint.mayMeet(this.frame, (this.cutter.levelledRadii * craters.values[at + DIAMETER]) / 2);
+        });
       for (let at = 0; at < craters.end; at += craters.stride) {
         const diameterM = craters.values[at + DIAMETER];
         if (!craters.isNear(at, disc, field.reachPerDiameter * diameterM)) continue;

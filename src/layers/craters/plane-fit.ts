@@ -1,7 +1,8 @@
 /** Planes fitted to the ground under a crater. */
 
+import { powerOfTwoBelow } from '../../core/math/curves.ts';
 import { type Body, Frame } from '../../terrain/bodies/body.ts';
-import { type FeatureTable, X, Y } from '../../terrain/features/table.ts';
+import { DIAMETER, type FeatureTable, X, Y } from '../../terrain/features/table.ts';
 import { Samples } from '../../terrain/samples.ts';
 
 /** A surface through a crater: its height at the centre, NaN where no ground was found, and its gradient. */
@@ -13,42 +14,46 @@ export interface Datum {
 
 export type Offset = readonly [east: number, north: number];
 
-/** The 37 points of a 7 × 7 grid that lie within the unit circle. */
-export const FIT_POINTS = Array.from(
-  { length: 49 },
-  (_, i): Offset => [(2 * (i % 7) + 1) / 7 - 1, (2 * Math.floor(i / 7) + 1) / 7 - 1],
-).filter(([east, north]) => Math.hypot(east, north) < 1);
-
 /**
- * The ground is read at a spacing of between a 16th and a 32nd of the fit's radius. Tied to the crater and not to the
- * output, this gives one datum at every resolution, and a basin need not look at the pits on its floor.
+ * Six points on each of two rings, whose r² are the Gauss-Legendre nodes. Their mean is the mean over the unit disc of
+ * any polynomial up to the fifth degree (Peirce 1957).
  */
-const SAMPLES_PER_RADIUS = 16;
+export const FIT_POINTS = Array.from({ length: 12 }, (_, i): Offset => {
+  const radius = Math.sqrt(0.5 + (i % 2 ? 0.5 : -0.5) / Math.sqrt(3));
+  return [radius * Math.cos((i * Math.PI) / 6), radius * Math.sin((i * Math.PI) / 6)];
+});
+
+/** The spacing that a fit reads the ground at: a power of two, and at most about as far as its points lie apart. */
+export const fitSpacingM = (radiusM: number): number => powerOfTwoBelow(radiusM / 2);
 
 const frame = new Frame();
 const moved = new Float64Array(2);
 
-/** Points around a crater's centre, scaled to a radius, as a batch within the caller's scope. */
+/** Points around each of some craters, scaled to so many diameters, as one batch within the caller's scope. */
 export function samplesAround(
   body: Body,
   { values }: FeatureTable,
-  at: number,
+  rows: readonly number[],
   points: readonly Offset[],
-  radiusM: number,
+  diameters: number,
+  spacingM: number,
 ): Samples {
-  const { scratch } = body;
-  const [x, y] = [scratch.array(Float64Array, points.length), scratch.array(Float64Array, points.length)];
-  body.setFrame(values[at + X], values[at + Y], frame);
-  for (let i = 0; i < points.length; i++) {
-    body.move(frame, points[i][0] * radiusM, points[i][1] * radiusM, moved);
-    x[i] = moved[0];
-    y[i] = moved[1];
+  const x = body.scratch.array(Float64Array, rows.length * points.length);
+  const y = body.scratch.array(Float64Array, x.length);
+  for (let row = 0, sample = 0; row < rows.length; row++) {
+    const radiusM = diameters * values[rows[row] + DIAMETER];
+    body.setFrame(values[rows[row] + X], values[rows[row] + Y], frame);
+    for (let i = 0; i < points.length; i++, sample++) {
+      body.move(frame, points[i][0] * radiusM, points[i][1] * radiusM, moved);
+      x[sample] = moved[0];
+      y[sample] = moved[1];
+    }
   }
-  return new Samples(body, { x, y }, 2 ** Math.floor(Math.log2(radiusM / SAMPLES_PER_RADIUS)));
+  return new Samples(body, { x, y }, spacingM);
 }
 
-/** Least squares over the points with data. An infinite radius gives the level plane at their mean. */
-export function fitPlane(points: readonly Offset[], heights: Float64Array, radiusM: number): Datum {
+/** Least squares over the points with data, whose heights start at `first`. An infinite radius gives their mean level. */
+export function fitPlane(points: readonly Offset[], heights: Float64Array, first: number, radiusM: number): Datum {
   let count = 0;
   let e = 0;
   let n = 0;
@@ -59,18 +64,19 @@ export function fitPlane(points: readonly Offset[], heights: Float64Array, radiu
   let eh = 0;
   let nh = 0;
   for (let i = 0; i < points.length; i++) {
-    if (Number.isNaN(heights[i])) continue;
+    const heightM = heights[first + i];
+    if (Number.isNaN(heightM)) continue;
     const east = points[i][0];
     const north = points[i][1];
     count++;
     e += east;
     n += north;
-    h += heights[i];
+    h += heightM;
     ee += east * east;
     en += east * north;
     nn += north * north;
-    eh += east * heights[i];
-    nh += north * heights[i];
+    eh += east * heightM;
+    nh += north * heightM;
   }
   ee -= (e * e) / count;
   en -= (e * n) / count;

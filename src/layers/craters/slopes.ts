@@ -6,7 +6,7 @@ import { DIAMETER, type FeatureTable, ID } from '../../terrain/features/table.ts
 import type { Ground } from '../../terrain/ground.ts';
 import { Drawn } from '../shared/drawn.ts';
 import { keyOf } from './columns.ts';
-import { FIT_POINTS, fitPlane, samplesAround } from './plane-fit.ts';
+import { FIT_POINTS, fitPlane, fitSpacingM, samplesAround } from './plane-fit.ts';
 import type { SlopeConfig } from './shaping.ts';
 
 /** What the slope beneath a crater does to it. */
@@ -49,9 +49,10 @@ export class Slopes {
   private measure(craters: FeatureTable, at: number): Lean {
     const { config, beneath } = this;
     const radiusM = (this.fitRadii * craters.values[at + DIAMETER]) / 2;
-    const { riseEast, riseNorth } = this.beneath.scratch.scoped(() =>
-      fitPlane(FIT_POINTS, beneath.evaluate(samplesAround(beneath.body, craters, at, FIT_POINTS, radiusM)), radiusM),
-    );
+    const { riseEast, riseNorth } = beneath.scratch.scoped(() => {
+      const samples = samplesAround(beneath.body, craters, [at], FIT_POINTS, this.fitRadii / 2, fitSpacingM(radiusM));
+      return fitPlane(FIT_POINTS, beneath.evaluate(samples), 0, radiusM);
+    });
     const gradient = Math.sqrt(riseEast * riseEast + riseNorth * riseNorth);
     const share = smoothstep(Math.atan(gradient) / config.full_slope);
     return {

@@ -106,6 +106,25 @@ export function gatherAtPoints(
   return count;
 }
 
+/** As `gatherAtPoints`, for runs that start at multiples of their length, which `runs` lists as int32. */
+export function gatherInRuns(
+  frame: usize,
+  reach: f64,
+  xs: usize,
+  ys: usize,
+  zs: usize,
+  runs: usize,
+  runCount: i32,
+  length: i32,
+  out: usize,
+  stride: usize,
+): i32 {
+  let count = 0;
+  for (let run = runs; run < runs + 4 * runCount; run += 4)
+    count = gatherAtPoints(frame, reach, xs, ys, zs, load<i32>(run) * length, length, 1, length, out, stride, count);
+  return count;
+}
+
 /** asin(s) / s. The series is exact to float64 for the small angles that nearly all features span. */
 function arcOverChord(sine: f64): f64 {
   if (sine > 0.02) return Math.asin(min(sine, 1)) / sine;

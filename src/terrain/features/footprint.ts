@@ -34,6 +34,10 @@ export class Footprint {
   private readonly frame: number;
   private tree = 0;
   private patch = 0;
+  /** As given to `keepToRuns`. */
+  private runs = 0;
+  private runCount = 0;
+  private runLength = 0;
 
   constructor(private readonly samples: Samples) {
     const { scratch } = samples;
@@ -99,6 +103,20 @@ export class Footprint {
     }
   }
 
+  /** From now on, `gather` looks only at some of the equal runs that listed samples come in. `runs` is an address of int32. */
+  keepToRuns(runs: number, count: number, length: number): void {
+    this.runs = runs;
+    this.runCount = count;
+    this.runLength = length;
+  }
+
+  /** False only if `gather` would find nothing. */
+  mayMeet(frame: Frame, reachM: number): boolean {
+    if (!this.isGrid) return this.gather(frame, reachM) > 0;
+    const { columns, rows } = this.boxAround(frame, reachM);
+    return columns * rows > 0;
+  }
+
   /** Whether the samples are a grid on a plane, and are still taken as one. */
   get isGrid(): boolean {
     return this.axes !== undefined && this.samples.body.isRectilinear;
@@ -132,7 +150,8 @@ export class Footprint {
     }
     for (let part = 0; part < FRAME.length; part++) float64[(record >> 3) + part] = values[part];
     let count: number;
-    if (this.tree)
+    if (this.runs) count = this.gatherInRuns(reach);
+    else if (this.tree)
       count = kernels.gatherInTree({ space: this.tree, root: this.patch, frame: record, reach, out, stride, count: 0 });
     else if (axes) count = this.gatherInWindow(axes, frame, reach);
     else count = this.gatherInBox(reach, 0, this.samples.count, 1, 0);
@@ -194,6 +213,12 @@ export class Footprint {
       stride,
       count,
     });
+  }
+
+  private gatherInRuns(reach: number): number {
+    const { x: xs, y: ys, z: zs, frame, strideBytes: stride, runs, runCount, runLength: length } = this;
+    const out = this.distances * 8;
+    return this.scratch.kernels.gatherInRuns({ frame, reach, xs, ys, zs, runs, runCount, length, out, stride });
   }
 
   clearValues(count: number): void {

@@ -1,5 +1,9 @@
 /** Resampling a raster: onto a grid in two passes that each sum four terms in order, as a lone point does; or at places. */
 import { numberAt, splatAt } from '../../core/kernels/simd/lanes.simd';
+import { add, both, mul, mulAdd, sub } from '../../core/kernels/simd/pairs.simd';
+
+/** As in terrain/raster/stencil.ts. */
+const SNAP = 1e-7;
 
 /** As STENCIL in terrain/raster/stencil.ts. */
 enum Stencil {
@@ -41,6 +45,7 @@ export function resampleDown(rows: usize, stride: usize, stencil: usize, count: 
 /**
  * Cubic convolution at scattered places, given in cells from a raster's first cell's centre, from a patch of it that
  * starts at (left, top) and is `stride` cells wide. A place that is NaN gives NaN. Returns whether any other did.
+ * The arithmetic is that of `setStencil` and a lone point, to the bit.
  */
 export function resampleAt(
   patch: usize,
@@ -52,51 +57,47 @@ export function resampleAt(
   count: i32,
   out: usize,
 ): bool {
-  let voids = i64x2.splat(0);
-  const half = f64x2.splat(0.5);
-  const one = f64x2.splat(1);
-  const oneAndHalf = f64x2.splat(1.5);
+  let voids = 0;
   for (let i = 0; i < count; i++) {
     const place = v128.load64_lane(rows + i * 8, v128.load64_zero(columns + i * 8), 1);
     if (v128.any_true(f64x2.ne(place, place))) {
       store<f64>(out + i * 8, NaN);
       continue;
     }
-    const cell = f64x2.floor(place);
-    const t = f64x2.sub(place, cell);
-    const square = f64x2.mul(t, t);
+    const cell = f64x2.floor(add(place, both(SNAP)));
+    const past = sub(place, cell);
+    const t = v128.and(past, f64x2.ge(past, both(SNAP)));
     // Each holds a weight across and a weight down.
-    const first = f64x2.mul(f64x2.sub(f64x2.mul(f64x2.sub(one, f64x2.mul(half, t)), t), half), t);
-    const second = f64x2.add(f64x2.mul(f64x2.sub(f64x2.mul(oneAndHalf, t), f64x2.splat(2.5)), square), one);
-    const fourth = f64x2.mul(f64x2.sub(f64x2.mul(half, t), half), square);
-    const third = f64x2.sub(f64x2.sub(one, first), f64x2.add(second, fourth));
+    const first = mul(mulAdd(mulAdd(both(-0.5), t, both(1)), t, both(-0.5)), t);
+    const second = mulAdd(mul(mulAdd(both(1.5), t, both(-2.5)), t), t, both(1));
+    const third = mul(mulAdd(mulAdd(both(-1.5), t, both(2)), t, both(0.5)), t);
+    const fourth = mul(mul(mulAdd(both(0.5), t, both(-0.5)), t), t);
     const near = f64x2.shuffle(first, second, 0, 2);
     const far = f64x2.shuffle(third, fourth, 0, 2);
     const whole = i32x4.trunc_sat_f64x2_s_zero(cell);
     const at =
       patch + ((i32x4.extract_lane(whole, 1) - top - 1) * stride + i32x4.extract_lane(whole, 0) - left - 1) * 8;
-    let sum = f64x2.mul(f64x2.shuffle(first, first, 1, 1), inline.always(weighed(at, near, far)));
-    sum = f64x2.add(
-      sum,
-      f64x2.mul(f64x2.shuffle(second, second, 1, 1), inline.always(weighed(at + stride * 8, near, far))),
+    const upper = mul(f64x2.shuffle(first, second, 1, 3), inline.always(weighedRows(at, stride * 8, near, far)));
+    const lower = mul(
+      f64x2.shuffle(third, fourth, 1, 3),
+      inline.always(weighedRows(at + stride * 16, stride * 8, near, far)),
     );
-    sum = f64x2.add(
-      sum,
-      f64x2.mul(f64x2.shuffle(third, third, 1, 1), inline.always(weighed(at + stride * 16, near, far))),
-    );
-    sum = f64x2.add(
-      sum,
-      f64x2.mul(f64x2.shuffle(fourth, fourth, 1, 1), inline.always(weighed(at + stride * 24, near, far))),
-    );
-    voids = v128.or(voids, f64x2.ne(sum, sum));
-    store<f64>(out + i * 8, f64x2.extract_lane(sum, 0) + f64x2.extract_lane(sum, 1));
+    const three = f64x2.extract_lane(upper, 0) + f64x2.extract_lane(upper, 1) + f64x2.extract_lane(lower, 0);
+    const sum = three + f64x2.extract_lane(lower, 1);
+    voids |= <i32>(sum !== sum);
+    store<f64>(out + i * 8, sum);
   }
-  return v128.any_true(voids);
+  return voids !== 0;
 }
 
-/** Four cells in a row by their weights, in two halves that are still to be added. */
-function weighed(cells: usize, near: v128, far: v128): v128 {
-  return f64x2.add(f64x2.mul(near, v128.load(cells)), f64x2.mul(far, v128.load(cells, 16)));
+/** Four cells by their weights, in one row and in the next. */
+function weighedRows(cells: usize, stride: usize, near: v128, far: v128): v128 {
+  const a = mul(near, v128.load(cells));
+  const b = mul(near, v128.load(cells + stride));
+  const c = mul(far, v128.load(cells, 16));
+  const d = mul(far, v128.load(cells + stride, 16));
+  const two = add(f64x2.shuffle(a, b, 0, 2), f64x2.shuffle(a, b, 1, 3));
+  return add(add(two, f64x2.shuffle(c, d, 0, 2)), f64x2.shuffle(c, d, 1, 3));
 }
 
 /**
@@ -117,17 +118,18 @@ export function placeInCells(
 ): void {
   let low = f64x2.splat(Infinity);
   let high = f64x2.splat(-Infinity);
-  const perUnit = f64x2.splat(1 / step);
-  const length = f64x2.splat(cells);
+  // Only a raster that rings the body has more slack, and has its places held within it.
+  const least = both(slack > SNAP ? 0 : -slack);
+  const most = both(slack > SNAP ? cells : cells + slack);
   for (let i = 0; i < count; i += 2) {
     let value = i + 1 < count ? v128.load(values + i * 8) : splatAt(values, i);
     if (period > 0) {
       const turns = f64x2.div(f64x2.sub(value, f64x2.splat(west)), f64x2.splat(period));
       value = f64x2.sub(value, f64x2.mul(f64x2.floor(f64x2.add(turns, f64x2.splat(1e-12))), f64x2.splat(period)));
     }
-    const fromEdge = f64x2.mul(f64x2.sub(value, f64x2.splat(origin)), perUnit);
+    const fromEdge = f64x2.div(f64x2.sub(value, f64x2.splat(origin)), both(step));
     const isOn = v128.and(f64x2.ge(fromEdge, f64x2.splat(-slack)), f64x2.le(fromEdge, f64x2.splat(cells + slack)));
-    const held = f64x2.sub(f64x2.pmax(f64x2.pmin(fromEdge, length), f64x2.splat(0)), f64x2.splat(0.5));
+    const held = f64x2.sub(f64x2.pmax(f64x2.pmin(fromEdge, most), least), f64x2.splat(0.5));
     const place = v128.bitselect(held, f64x2.splat(NaN), isOn);
     // These keep their first argument when the second is NaN.
     low = f64x2.pmin(low, place);

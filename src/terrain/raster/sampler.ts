@@ -63,6 +63,8 @@ export class RasterSampler {
         warp.on(scratch, axes, own);
         this.sampleOwn(scratch, own, out);
       });
+    } else if (!warp && out.length >= VISITS_PER_BLOCK) {
+      scratch.scoped(() => this.sampleOwn(scratch, samples.coordinates, out));
     } else {
       const { x, y } = samples.coordinates;
       for (let i = 0; i < out.length; i++) out[i] = this.valueAt(x[i], y[i]);
@@ -82,7 +84,7 @@ export class RasterSampler {
     return this.ownValueAt(moved[0], moved[1]);
   }
 
-  /** At places in the raster's own coordinates that lie close together, as a grid's do. */
+  /** At places in the raster's own coordinates. Quickest if they lie close together, as a grid's do. */
   private sampleOwn(scratch: KernelMemory, { x, y }: Points, out: Float64Array): void {
     const { width, height, transform: t } = this.grid;
     const { west, frame, cells } = this;

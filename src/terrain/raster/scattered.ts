@@ -54,8 +54,8 @@ export function resampleScattered(
     out.fill(Number.NaN);
     return true;
   }
-  const [left, top] = [Math.floor(across.low) - 1, Math.floor(down.low) - 1];
-  const [right, bottom] = [Math.floor(across.high) + 3, Math.floor(down.high) + 3];
+  const [left, top] = [Math.floor(across.low + SNAP) - 1, Math.floor(down.low + SNAP) - 1];
+  const [right, bottom] = [Math.floor(across.high + SNAP) + 3, Math.floor(down.high + SNAP) + 3];
   const [width, height] = [right - left, bottom - top];
   if (width * height > MOST_CELLS_PER_PLACE * out.length) {
     out.fill(Number.NaN);
