@@ -3,11 +3,15 @@ import { setImmediate } from 'node:timers/promises';
 import { CACHE_BUDGET_BYTES } from '../core/cache.ts';
 import { InputError } from '../core/input/errors.ts';
 import { fittingWorkers } from './address-space.ts';
+import { Sharing } from './sharing.ts';
 import type { Threads } from './threads.ts';
 
 export const MAX_THREADS = 4096;
 /** Work shorter than this is over before workers would have started. */
 export const WORTH_THREADS_NS = 3e8;
+
+/** With more threads than this, the caller's is better spent on feeding them and on writing. */
+const MOST_WITH_CALLER = 4;
 
 /** A thread's own heap and code. */
 export const THREAD_BYTES = 70e6;
@@ -44,9 +48,8 @@ async function runTask(load: TaskTable[string], input: unknown): Promise<unknown
 }
 
 /** What a worker's file exports. */
-export const serving =
-  (tasks: TaskTable) =>
-  async ({ name, input }: { name: string; input: unknown }): Promise<Reply> => {
+export function serving(tasks: TaskTable) {
+  async function reply(name: string, input: unknown): Promise<Reply> {
     try {
       return { result: await runTask(tasks[name], input) };
     } catch (error) {
@@ -54,7 +57,15 @@ export const serving =
         return { refusal: { reason: error.reason, place: error.place, code: error.code } };
       throw error;
     }
+  }
+  // A worker that holds several tasks does them one at a time, and sends each reply before it starts the next.
+  let last: Promise<unknown> = Promise.resolve();
+  return ({ name, input }: { name: string; input: unknown }): Promise<Reply> => {
+    const replied = last.then(() => reply(name, input));
+    last = replied.catch(() => {}).then(() => setImmediate());
+    return replied;
   };
+}
 
 export interface PoolOptions {
   /** 0 is one for each core. */
@@ -62,6 +73,8 @@ export interface PoolOptions {
   signal?: AbortSignal;
   /** Makes even a single thread a worker, so that a task can be cancelled part way. */
   longTasks?: boolean;
+  /** The caller's thread has nothing else to answer, so it may be one of the threads. That saves starting a worker. */
+  mayBlock?: boolean;
 }
 
 /** Worker threads. With one thread, tasks run on the caller's own. */
@@ -71,21 +84,27 @@ export class TaskPool<Tasks extends TaskTable = TaskTable> {
     readonly threads: number,
     private readonly workers: Threads | undefined,
     private readonly signal: AbortSignal | undefined,
+    private readonly sharing: Sharing | undefined,
   ) {}
 
   /** Runs `work` with a pool, and stops its threads when it ends or is cancelled. Workers must serve the same tasks. */
   static async with<Tasks extends TaskTable, Result>(
     tasks: Tasks,
-    { threads = 0, signal, longTasks }: PoolOptions,
+    { threads = 0, signal, longTasks, mayBlock }: PoolOptions,
     work: (pool: TaskPool<Tasks>) => Promise<Result>,
   ): Promise<Result> {
     const fitting = fittingWorkers();
     const count = Math.max(1, Math.min(threads || defaultThreads(), fitting));
     const needsWorkers = count > 1 || (longTasks && signal && fitting > 0);
-    const workers = needsWorkers ? new (await import('./threads.ts')).Threads(count) : undefined;
+    const isShared = mayBlock && !longTasks && count > 1 && count <= MOST_WITH_CALLER;
+    const sharing = isShared ? new Sharing(count - 1) : undefined;
+    const workers = needsWorkers
+      ? new (await import('./threads.ts')).Threads(isShared ? count - 1 : count, sharing?.mostHeld)
+      : undefined;
     try {
-      return await work(new TaskPool(tasks, count, workers, signal));
+      return await work(new TaskPool(tasks, count, workers, signal, sharing));
     } finally {
+      sharing?.stop();
       await workers?.destroy();
     }
   }
@@ -102,14 +121,22 @@ export class TaskPool<Tasks extends TaskTable = TaskTable> {
     // Without a turn of the event loop, a signal to stop would never be heard.
     if (!workers) await setImmediate();
     signal?.throwIfAborted();
-    if (!workers) return (await runTask(this.tasks[name], input)) as ResultOf<Tasks, Name>;
-    const reply = (await untilAborted(workers.run({ name, input }), signal)) as Reply;
-    if ('refusal' in reply) throw new InputError(reply.refusal.reason, reply.refusal.place, reply.refusal.code);
-    return reply.result as ResultOf<Tasks, Name>;
+    const here = async () => {
+      signal?.throwIfAborted();
+      return (await runTask(this.tasks[name], input)) as ResultOf<Tasks, Name>;
+    };
+    if (!workers) return here();
+    const there = async () => {
+      const reply = (await workers.run({ name, input })) as Reply;
+      if ('refusal' in reply) throw new InputError(reply.refusal.reason, reply.refusal.place, reply.refusal.code);
+      return reply.result as ResultOf<Tasks, Name>;
+    };
+    return untilAborted(this.sharing?.run(here, there) ?? there(), signal);
   }
 
   /** Ends all tasks now. */
   async stop(): Promise<void> {
+    this.sharing?.stop();
     await this.workers?.destroy();
   }
 
@@ -119,7 +146,8 @@ export class TaskPool<Tasks extends TaskTable = TaskTable> {
     count: number,
     inputAt: (index: number) => InputOf<Tasks, Name>,
   ): AsyncGenerator<ResultOf<Tasks, Name>> {
-    const lead = this.workers ? 4 * this.threads : 1;
+    // A caller that shares the work gets well ahead while its workers start.
+    const lead = this.workers ? (this.sharing ? 8 : 4) * this.threads : 1;
     const pending: Promise<ResultOf<Tasks, Name>>[] = [];
     for (let next = 0; next < count || pending.length > 0; ) {
       for (; next < count && pending.length < lead; next++) {

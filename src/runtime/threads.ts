@@ -21,12 +21,13 @@ export class Threads {
   /** How to fail each task that has not ended. */
   private readonly unsettled = new Set<(error: Error) => void>();
 
-  constructor(count: number) {
+  constructor(count: number, tasksHeld = 1) {
     // Workers beyond the cores start only when there is work for them.
     this.pool = new Piscina({
       filename: createRequire(import.meta.url).resolve('#worker'),
       minThreads: Math.min(count, availableParallelism()),
       maxThreads: count,
+      concurrentTasksPerWorker: tasksHeld,
       resourceLimits: WORKER_LIMITS,
       idleTimeout: 60_000,
       recordTiming: false,

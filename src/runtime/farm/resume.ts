@@ -29,7 +29,7 @@ export async function runHere<Report>(
   work: Work<Report>,
   options: Options,
 ): Promise<Report & { resumed_share: number }> {
-  const { checkpoint = 'auto', signal, onWarning } = options;
+  const { checkpoint = 'auto', signal, onWarning, mayBlock } = options;
   if (!['auto', 'always', 'never'].includes(checkpoint))
     refuse('checkpoint', `must be auto, always or never, not ${checkpoint}`);
   const folder = partsFolderOf(work);
@@ -59,7 +59,7 @@ export async function runHere<Report>(
   try {
     const report = await TaskPool.with(
       work.tasks,
-      { threads: Math.min(work.threads, work.lacking ? wanted.length || 1 : Infinity), signal },
+      { threads: Math.min(work.threads, work.lacking ? wanted.length || 1 : Infinity), signal, mayBlock },
       (pool) => work.write(partsOf(pool), pool),
     );
     if (existsSync(folder)) (await import('./store.ts')).removeStore(folder);
