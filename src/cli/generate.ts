@@ -47,7 +47,9 @@ export const generateCommand = () =>
       if (shard) return makeShard(recipe, shard, options, terminal);
       if (queue) return tellFiles(await runOnQueue(recipe, queue, terminal), options, terminal);
       const { generate } = await import('../commands/generate.ts');
-      const report = await terminal.running((run) => generate(config, { ...run, ...asked, mayBlock: backend === 'cpu' }));
+      const report = await terminal.running((run) =>
+        generate(config, { ...run, ...asked, mayBlock: backend === 'cpu' }),
+      );
       terminal.log('debug', `${report.threads} threads`);
       tellFiles(report, options, terminal);
     });

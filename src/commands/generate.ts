@@ -7,6 +7,8 @@ import { outputWork } from './output-work.ts';
 export interface GenerateOptions extends JobOptions, RunOptions {
   /** Whether finished parts are kept on disk, so that a stopped run can resume. The default is only in long runs. */
   checkpoint?: Checkpoint;
+  /** @internal As a pool's option. */
+  mayBlock?: boolean;
 }
 
 export interface GenerateReport extends WrittenFiles {

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { threadScratch } from '../core/kernels/memory.ts';
 import { csvRows } from './csv.ts';
 
-const print = (records) => csvRows(threadScratch(), records, ['a', 'b']);
+const print = (records) => new TextDecoder().decode(csvRows(threadScratch(), records, 2));
 
 test('numbers look as they were typed', () => {
   expect(
@@ -17,7 +17,7 @@ test('numbers look as they were typed', () => {
 });
 
 test('every number reads back exactly, over any number of rows', () => {
-  const numbers = fc.sample(fc.double({ noNaN: true, noDefaultInfinity: true }), { numRuns: 3000, seed: 1 });
+  const numbers = fc.sample(fc.double({ noNaN: true, noDefaultInfinity: true }), { numRuns: 9000, seed: 1 });
   const records = numbers.map((a, i) => ({ a: a + 0, b: 1e5 * Math.sin(i) }));
   const rows = print(records).split('\n');
   expect(rows.map((row) => row.split(',').map(Number))).toEqual(records.map(({ a, b }) => [a, b]));

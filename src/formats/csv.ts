@@ -1,39 +1,52 @@
 import type { KernelMemory } from '../core/kernels/memory.ts';
 
-const ROWS_AT_ONCE = 1024;
+const CELLS_AT_ONCE = 2 ** 14;
 /** The longest number, with its comma. */
 const CELL_BYTES = 32;
-const decoder = new TextDecoder();
+const encoder = new TextEncoder();
 
-/** Rows of numbers, each with the digits that it takes to read it back exactly. True is 1, and null is nothing. Words must need no quotes. */
+/**
+ * A row for each record, of its values in their own order, with no line break after the last. Numbers have the digits
+ * that it takes to read them back exactly. True is 1, and null is nothing. Words must need no quotes.
+ */
 export function csvRows(
   scratch: KernelMemory,
   records: Iterable<Record<string, number | string | boolean | null>>,
-  columns: string[],
-): string {
+  columns: number,
+): Uint8Array {
   return scratch.scoped(() => {
-    const values = scratch.array(Float64Array, ROWS_AT_ONCE * columns.length);
-    const out = scratch.array(Uint8Array, CELL_BYTES * values.length);
-    const texts: string[] = [];
-    const words: string[] = [];
+    const values = scratch.array(Float64Array, columns * Math.ceil(CELLS_AT_ONCE / columns));
+    const texts: Uint8Array[] = [];
+    let words = '';
     let count = 0;
     const print = () => {
-      texts.push(
-        decoder.decode(out.subarray(0, scratch.kernels.printRows({ values, count, columns: columns.length, out }))),
-      );
+      const spelt = encoder.encode(words);
+      const { top } = scratch;
+      const letters = scratch.array(Uint8Array, spelt.length);
+      const out = scratch.array(Uint8Array, CELL_BYTES * count + spelt.length);
+      letters.set(spelt);
+      texts.push(out.slice(0, scratch.kernels.printRows({ values, count, columns, words: letters, out })));
+      scratch.top = top;
+      words = '';
       count = 0;
     };
     for (const record of records) {
-      for (const column of columns) {
+      for (const column in record) {
         const value = record[column];
-        if (typeof value === 'string') words.push(value);
-        values[count++] = typeof value === 'string' ? Infinity : Number(value ?? Number.NaN);
-        if (typeof value === 'number' && !Number.isFinite(value)) values[count - 1] = Number.NaN;
+        if (typeof value === 'string') words += `${value}\0`;
+        // The difference makes NaN of infinity, which stands for a word.
+        if (typeof value === 'number') values[count++] = value + (value - value);
+        else values[count++] = typeof value === 'string' ? Infinity : value === null ? Number.NaN : value ? 1 : 0;
       }
-      if (count === values.length) print();
+      if (count >= values.length) print();
     }
-    if (count > 0) print();
-    let word = 0;
-    return texts.join('\n').replaceAll('?', () => words[word++]);
+    print();
+    const rows = new Uint8Array(texts.reduce((sum, { length }) => sum + length, 0));
+    let end = 0;
+    for (const text of texts) {
+      rows.set(text, end);
+      end += text.length;
+    }
+    return rows.subarray(0, -1);
   });
 }

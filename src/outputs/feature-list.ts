@@ -67,7 +67,7 @@ export const nearestTurn = ({ whole, period }: Body, x: number, near: number): n
 
 export async function writeList(
   file: OutputFile,
-  parts: AsyncIterable<string>,
+  parts: AsyncIterable<string | Uint8Array>,
   start: string,
   separator: string,
   end: string,
@@ -75,19 +75,21 @@ export async function writeList(
   file.append(start);
   let before = '\n';
   for await (const part of parts) {
-    if (part === '') continue;
-    file.append(before + part);
+    if (part.length === 0) continue;
+    file.append(before);
+    file.append(part);
     before = separator;
   }
   file.append(end);
 }
 
+/** `columns` are the names in a record, in their order. */
 export async function planList(
   kind: string,
   columns: string[],
   config: ListConfig,
   scene: Scene,
-): Promise<OutputPlan<string>> {
+): Promise<OutputPlan<string | Uint8Array>> {
   const { path } = config;
   const format = config.format ?? extensionOf(path).slice(1);
   const coverage = await listCoverage(config, scene);
@@ -110,7 +112,9 @@ export async function planList(
     leftOut,
     part(index) {
       const records = listing.piece(index, coverage.spacingM);
-      return isCsv ? csvRows(scene.body.scratch, records, columns) : Array.from(records, objectText).join(separator);
+      return isCsv
+        ? csvRows(scene.body.scratch, records, columns.length)
+        : Array.from(records, objectText).join(separator);
     },
     write: (parts, create) => writeList(create(path), parts, start, separator, end),
   };

@@ -123,15 +123,15 @@ export class TaskPool<Tasks extends TaskTable = TaskTable> {
     signal?.throwIfAborted();
     const here = async () => {
       signal?.throwIfAborted();
-      return (await runTask(this.tasks[name], input)) as ResultOf<Tasks, Name>;
+      return runTask(this.tasks[name], input);
     };
-    if (!workers) return here();
+    if (!workers) return (await here()) as ResultOf<Tasks, Name>;
     const there = async () => {
       const reply = (await workers.run({ name, input })) as Reply;
       if ('refusal' in reply) throw new InputError(reply.refusal.reason, reply.refusal.place, reply.refusal.code);
-      return reply.result as ResultOf<Tasks, Name>;
+      return reply.result;
     };
-    return untilAborted(this.sharing?.run(here, there) ?? there(), signal);
+    return (await untilAborted(this.sharing?.run(here, there) ?? there(), signal)) as ResultOf<Tasks, Name>;
   }
 
   /** Ends all tasks now. */

@@ -15,8 +15,6 @@ export interface RunOptions {
   onWarning?: (message: string) => void;
   /** Replaces files that Terrane did not write, or that have changed since. Never an input. */
   overwrite?: boolean;
-  /** @internal As a pool's option. */
-  mayBlock?: boolean;
 }
 
 export type Checkpoint = 'auto' | 'always' | 'never';

@@ -198,7 +198,7 @@ export class Ground {
   /** Heights at any number of points, given in surface coordinates. */
   heightsAt({ x, y }: Points, spacingM: number, out: Float64Array = new Float64Array(x.length)): Float64Array {
     // In order, each block of a raster and each cell of features is read once.
-    const order = zOrder({ x, y });
+    const order = this.base || this.layers.length > 0 ? zOrder({ x, y }) : undefined;
     if (!order) return this.heightsInTurn({ x, y }, spacingM, out);
     const sorted = { x: x.map((_, i) => x[order[i]]), y: y.map((_, i) => y[order[i]]) };
     const heights = this.heightsInTurn(sorted, spacingM, new Float64Array(x.length));

@@ -11,6 +11,8 @@ const CLEAR_AT: u32 = 4094;
 const STRING_ROW_BYTES: u32 = 2 * CODE_LIMIT + 576;
 const CODES_AT: u32 = 256 * STRING_ROW_BYTES;
 const SLOTS_AT: u32 = CODES_AT + 2 * CODE_LIMIT + 64;
+/** The code of each known run of zeros, by its length. */
+const ZEROS_AT: u32 = SLOTS_AT + 4 * CODE_LIMIT;
 
 const CHUNK_BYTES: u32 = 128;
 /** Set on real DEMs: bytes that repeat their neighbour less often than this in a chunk gain little from a search. */
@@ -18,7 +20,7 @@ const NOISE_BELOW_REPEATS: i32 = 12;
 
 /** The working space that either direction needs. */
 export function lzwTableBytes(): i32 {
-  return SLOTS_AT + 4 * CODE_LIMIT;
+  return ZEROS_AT + 2 * CODE_LIMIT;
 }
 
 function reverseBytes(word: u64): u64 {
@@ -40,6 +42,15 @@ function endOfSpan(start: usize, end: usize, noise: bool): usize {
   let at = start + CHUNK_BYTES;
   while (at < end && isNoise(at, end) === noise) at += CHUNK_BYTES;
   return min(at, end);
+}
+
+/** How many zeros there are from `start` on, up to `most`. */
+function zerosAt(start: usize, most: u32): u32 {
+  let length: u32 = 0;
+  let others: i32 = 0;
+  for (; length < most && others === 0; length += 16)
+    others = i8x16.bitmask(i8x16.ne(v128.load(start + length), i8x16.splat(0)));
+  return min(most, length - 16 + ctz(others | 0x10000));
 }
 
 function zeroStrings(strings: usize, fromPrefix: u32, toPrefix: u32): void {
@@ -89,6 +100,7 @@ function packListed(out: usize, position: u64, codes: usize, last: u32): u64 {
 export function lzwEncode(out: usize, input: usize, length: i32, strings: usize): i32 {
   const codes = strings + CODES_AT;
   const slots = strings + SLOTS_AT;
+  const zeros = strings + ZEROS_AT;
   const end = input + <usize>length;
   let spanEnd = input;
   let noise = false;
@@ -101,6 +113,8 @@ export function lzwEncode(out: usize, input: usize, length: i32, strings: usize)
     let limit: u32 = 511;
     let slotsEnd = slots;
     let noiseCodes: u32 = 0;
+    let longestZeros: u32 = 1;
+    store<u16>(zeros, 0, 2);
     while (input < end) {
       if (next === limit) {
         if (limit === CLEAR_AT || noiseCodes > (next - FIRST_STRING) / 4) break;
@@ -126,6 +140,14 @@ export function lzwEncode(out: usize, input: usize, length: i32, strings: usize)
       do {
         // Follow the longest known string, emit it, and enter the string that is one byte longer.
         let prefix = <u32>load<u8>(input);
+        if (load<u32>(input) === 0) {
+          // The high bytes of differences are mostly zeros, whose strings need not be followed a byte at a time.
+          let longer = load<u16>(strings + 2 * load<u16>(zeros + 2 * longestZeros));
+          for (; longer !== 0; longer = load<u16>(strings + 2 * longer)) store<u16>(zeros + 2 * ++longestZeros, longer);
+          const run = zerosAt(input, min(longestZeros, <u32>(spanEnd - input)));
+          prefix = load<u16>(zeros + 2 * run);
+          input += run - 1;
+        }
         while (++input < spanEnd) {
           const slot = strings + <u32>load<u8>(input) * STRING_ROW_BYTES + 2 * prefix;
           const code = <u32>load<u16>(slot);

@@ -24,6 +24,11 @@ const TABLE_STEPS = 128;
 /** Adds measures of the local sizes at each sample to `outs`. */
 export type Integrals = (samples: Samples, blur: Blur, outs: Float64Array[]) => void;
 
+function addProducts(out: Float64Array, constant: number, factors?: Float64Array, values?: Float64Array): void {
+  if (factors && values) for (let i = 0; i < out.length; i++) out[i] += factors[i] && constant * factors[i] * values[i];
+  else for (let i = 0; i < out.length; i++) out[i] += constant;
+}
+
 /** The boulders that a layer draws: by their sources, less those a catalogue stands in for, then rolled and broken. */
 export class GeneratedBoulders implements Searchable {
   private readonly populations: UnevenPopulation[];
@@ -163,9 +168,11 @@ export class GeneratedBoulders implements Searchable {
         const here = source.mostIn && source.at(samples, blur);
         for (const [which, out] of outs.entries()) {
           const table = tables[index][which];
-          const usual = here ? 0 : table(1);
-          for (let i = 0; i < out.length; i++)
-            out[i] += here ? here.factors[i] && here.factors[i] * table(here.values[i]) : usual;
+          const peak = source.family.range[1];
+          if (!here) addProducts(out, table(1));
+          else if (source.family.isScaled) addProducts(out, table(peak) / peak || 0, here.factors, here.values);
+          else
+            for (let i = 0; i < out.length; i++) out[i] += here.factors[i] && here.factors[i] * table(here.values[i]);
         }
         scratch.top = top;
       }

@@ -94,23 +94,27 @@ export class RockRelief {
       const isShown = (at: number) =>
         thresholds.isRelief(near.values[at + DIAMETER], spacingM) ||
         thresholds.isModel(near.values[at + DIAMETER], spacingM);
-      // Standing a boulder up is costly, so only those that meet a sample are.
-      const boulders = this.stands ? near.filtered((at) => isShown(at) && gather(near, at)) : near;
+      // Standing a boulder up is costly, so only those that meet a sample are, as nearly all in a fine grid do.
+      const isMet = (at: number) => disc.sides !== undefined || gather(near, at);
+      const boulders = this.stands ? near.filtered((at) => isShown(at) && isMet(at)) : near;
       const standing = this.stands?.of(boulders, spacingM);
       for (let at = 0; at < boulders.end; at += boulders.stride) {
-        if (!(standing || isShown(at)) || !gather(boulders, at)) continue;
+        if (!standing && !(isShown(at) && gather(boulders, at))) continue;
         const diameterM = boulders.values[at + DIAMETER];
         const isRelief = thresholds.isRelief(diameterM, spacingM);
         const rock = standing?.[at / boulders.stride];
         canvas.id = boulders.values[at + ID];
         canvas.weight = field.fade.weight(diameterM, spacingM);
         if (showsRocks) {
-          if (rock) drawShape(canvas, rock, isRelief);
-          else if (isRelief && config.relief === 'dome') this.drawDome(canvas, boulders.values, at, spacingM);
+          if (rock) {
+            body.setFrame(rock.x, rock.y, frame);
+            canvas.count = topSurface(rock.solid, canvas.footprint, frame, field.drawnReachM(boulders, at, spacingM));
+            drawShape(canvas, rock.groundM, isRelief);
+          } else if (isRelief && config.relief === 'dome') this.drawDome(canvas, boulders.values, at, spacingM);
           else if (thresholds.isModel(diameterM, spacingM)) coverDisc(canvas, diameterM / 2);
         }
-        if (config.fillet.height_share > 0 && rock?.solid.model.triangles.length !== 0)
-          this.drawFillet(canvas, boulders.values, at, rock);
+        if (config.fillet.height_share === 0 || rock?.solid.model.triangles.length === 0) continue;
+        if (!rock || gather(boulders, at)) this.drawFillet(canvas, boulders.values, at, rock);
       }
     });
     return canvas;
@@ -148,9 +152,8 @@ export class RockRelief {
 }
 
 /** The rock is rigid: its top does not follow the ground's bumps, and is where its model's would be. */
-function drawShape(canvas: Canvas, { solid, groundM }: Standing, isRelief: boolean): void {
+function drawShape(canvas: Canvas, groundM: number, isRelief: boolean): void {
   const { footprint, heights, count } = canvas;
-  topSurface(solid, footprint, count);
   for (let i = 0; i < count; i++) {
     const riseM = groundM + footprint.scratch.float64[footprint.values + i] - heights[canvas.sampleOf(i)];
     if (!(riseM > 0)) continue;

@@ -1,50 +1,64 @@
-/** The upper surface of a triangle mesh at scattered samples, which are sorted into square bins first. */
-import { numberAt } from '../../core/kernels/simd/lanes.simd';
+/** The upper surface of a triangle mesh at scattered samples. */
+import { numberAt, splatAt } from '../../core/kernels/simd/lanes.simd';
+import { add, both, mul, pairAt, raise, sub } from '../../core/kernels/simd/pairs.simd';
 
 /** Samples this far outside a triangle, as a share of its size, count as in it, so that none slips between two. */
 const SLACK = 1e-9;
+/** So few samples are tested against every triangle near any of them. */
+const LEAF = 8;
 
-function binsAcross(count: i32): i32 {
-  return <i32>ceil(sqrt(<f64>count)) + 1;
+/** A triangle that faces up, in float64: its first corner, the other two from that one, and twice its area in plan. */
+enum Face {
+  AX,
+  AY,
+  BX,
+  BY,
+  CX,
+  CY,
+  AZ,
+  BZ,
+  CZ,
+  Area,
+  /** Four float32: the least x and y, and minus the greatest. */
+  Box,
+  Length = 12,
 }
 
-export function topSurfaceBytes(vertexCount: i32, count: i32): i32 {
-  return 24 * vertexCount + 4 * (binsAcross(count) * binsAcross(count) + count);
+/** For the faces, and for a list of them at each depth of the search. */
+export function topSurfaceBytes(triangleCount: i32, count: i32): i32 {
+  return (triangleCount + 1) * (8 * Face.Length + 4 * (34 - clz(count)));
 }
 
-function extreme(values: usize, count: i32, sign: f64): f64 {
-  let most = sign * numberAt(values, 0);
-  for (let i = 1; i < count; i++) if (sign * numberAt(values, i) > most) most = sign * numberAt(values, i);
-  return sign * most;
-}
-
-function least(a: f64, b: f64): f64 {
-  return a < b ? a : b;
-}
-
-function greatest(a: f64, b: f64): f64 {
-  return a > b ? a : b;
-}
-
-/** out = matrix · (x, y, z, 1) for each vertex. The matrix is three rows of four. */
-function place(vertices: usize, vertexCount: i32, matrix: usize, out: usize): void {
-  for (let row = 0; row < 3; row++) {
-    const x = numberAt(matrix, 4 * row);
-    const y = numberAt(matrix, 4 * row + 1);
-    const z = numberAt(matrix, 4 * row + 2);
-    const shift = numberAt(matrix, 4 * row + 3);
-    for (let at = 0; at < 24 * vertexCount; at += 24) {
-      const from = vertices + at;
-      store<f64>(out + at + 8 * row, x * load<f64>(from) + y * load<f64>(from, 8) + z * load<f64>(from, 16) + shift);
-    }
+/**
+ * out = matrix · (x, y, z, 1) for each vertex, as three float64. The matrix is three rows of four. Returns how far the
+ * farthest lies from the z axis.
+ */
+export function placeVertices(vertices: usize, vertexCount: i32, matrix: usize, out: usize): f64 {
+  const perX = f64x2(numberAt(matrix, 0), numberAt(matrix, 4));
+  const perY = f64x2(numberAt(matrix, 1), numberAt(matrix, 5));
+  const perZ = f64x2(numberAt(matrix, 2), numberAt(matrix, 6));
+  const shift = f64x2(numberAt(matrix, 3), numberAt(matrix, 7));
+  let most = both(0);
+  for (let from = vertices; from < vertices + 24 * vertexCount; from += 24, out += 24) {
+    const level = add(mul(perX, splatAt(from, 0)), mul(perY, splatAt(from, 1)));
+    const plan = add(add(level, mul(perZ, splatAt(from, 2))), shift);
+    const z = numberAt(matrix, 8) * numberAt(from, 0) + numberAt(matrix, 9) * numberAt(from, 1);
+    v128.store(out, plan);
+    store<f64>(out, z + numberAt(matrix, 10) * numberAt(from, 2) + numberAt(matrix, 11), 16);
+    const squares = mul(plan, plan);
+    most = f64x2.pmax(most, add(squares, f64x2.shuffle(squares, squares, 1, 0)));
   }
+  return sqrt(f64x2.extract_lane(most, 0));
 }
 
-/** Writes each sample's greatest z to `out`, or −∞. Vertices are three float64 each, and triangles three int32. */
+/** Rounding keeps order, so boxes that meet in float64 still do. */
+function boxOf(first: v128, second: v128): v128 {
+  return v128.shuffle<i64>(f32x4.demote_f64x2_zero(first), f32x4.demote_f64x2_zero(second), 0, 2);
+}
+
+/** Writes each sample's greatest z to `out`, or −∞. Triangles are three int32 each. */
 export function topSurface(
   vertices: usize,
-  vertexCount: i32,
-  matrix: usize,
   triangles: usize,
   triangleCount: i32,
   xs: usize,
@@ -53,59 +67,70 @@ export function topSurface(
   work: usize,
   out: usize,
 ): void {
-  const placed = work;
-  place(vertices, vertexCount, matrix, placed);
-  work += 24 * vertexCount;
-  const across = binsAcross(count);
-  const left = extreme(xs, count, -1);
-  const right = extreme(xs, count, 1);
-  const bottom = extreme(ys, count, -1);
-  const top = extreme(ys, count, 1);
-  const perMetre = <f64>(across - 1) / max(max(right - left, top - bottom), 1e-9);
-  // Each bin holds its last sample, and each sample the one before it.
-  const earlier = work + 4 * across * across;
-  memory.fill(work, 0xff, 4 * across * across);
-  for (let i = 0; i < count; i++) {
-    const row = <i32>((numberAt(ys, i) - bottom) * perMetre);
-    const bin = work + 4 * (row * across + <i32>((numberAt(xs, i) - left) * perMetre));
-    store<i32>(earlier + 4 * i, load<i32>(bin));
-    store<i32>(bin, i);
-    store<f64>(out + 8 * i, -Infinity);
-  }
+  for (let i = 0; i < count; i += 2) v128.store(out + 8 * i, both(-Infinity));
+  const list = work + (triangleCount + 1) * 8 * Face.Length;
+  let face = work;
+  let end = list;
   for (let at = triangles; at < triangles + 12 * triangleCount; at += 12) {
-    const a = placed + 24 * load<i32>(at);
-    const b = placed + 24 * load<i32>(at, 4);
-    const c = placed + 24 * load<i32>(at, 8);
-    const ax = load<f64>(a);
-    const ay = load<f64>(a, 8);
-    const bx = load<f64>(b) - ax;
-    const by = load<f64>(b, 8) - ay;
-    const cx = load<f64>(c) - ax;
-    const cy = load<f64>(c, 8) - ay;
-    const area = bx * cy - by * cx;
-    if (area <= 0) continue;
+    const a = vertices + 24 * load<i32>(at);
+    const b = vertices + 24 * load<i32>(at, 4);
+    const c = vertices + 24 * load<i32>(at, 8);
     const origin = v128.load(a);
+    const toB = sub(v128.load(b), origin);
+    const toC = sub(v128.load(c), origin);
+    const products = mul(toB, f64x2.shuffle(toC, toC, 1, 0));
+    const area = f64x2.extract_lane(products, 0) - f64x2.extract_lane(products, 1);
     const low = f64x2.pmin(origin, f64x2.pmin(v128.load(b), v128.load(c)));
     const high = f64x2.pmax(origin, f64x2.pmax(v128.load(b), v128.load(c)));
-    const from = f64x2.pmax(low, f64x2(left, bottom));
-    const to = f64x2.pmin(high, f64x2(right, top));
-    if (v128.any_true(f64x2.gt(from, to))) continue;
-    const lastRow = <i32>((f64x2.extract_lane(to, 1) - bottom) * perMetre);
-    const firstColumn = <i32>((f64x2.extract_lane(from, 0) - left) * perMetre);
-    const lastColumn = <i32>((f64x2.extract_lane(to, 0) - left) * perMetre);
-    for (let row = <i32>((f64x2.extract_lane(from, 1) - bottom) * perMetre); row <= lastRow; row++) {
-      for (let bin = row * across + firstColumn; bin <= row * across + lastColumn; bin++) {
-        for (let i = load<i32>(work + 4 * bin); i >= 0; i = load<i32>(earlier + 4 * i)) {
-          const x = numberAt(xs, i) - ax;
-          const y = numberAt(ys, i) - ay;
-          const towardB = x * cy - y * cx;
-          const towardC = bx * y - by * x;
-          if (least(least(towardB, towardC), area - towardB - towardC) < -SLACK * area) continue;
-          const az = load<f64>(a, 16);
-          const z = az + (towardB * (load<f64>(b, 16) - az) + towardC * (load<f64>(c, 16) - az)) / area;
-          store<f64>(out + 8 * i, greatest(z, numberAt(out, i)));
-        }
-      }
-    }
+    v128.store(face, origin, 8 * Face.AX);
+    v128.store(face, toB, 8 * Face.BX);
+    v128.store(face, toC, 8 * Face.CX);
+    store<f64>(face, numberAt(a, 2), 8 * Face.AZ);
+    store<f64>(face, numberAt(b, 2) - numberAt(a, 2), 8 * Face.BZ);
+    store<f64>(face, numberAt(c, 2) - numberAt(a, 2), 8 * Face.CZ);
+    store<f64>(face, area, 8 * Face.Area);
+    v128.store(face, inline.always(boxOf(low, f64x2.neg(high))), 8 * Face.Box);
+    // Each is written, and kept only if the ends move past it: a branch here would be wrong half the time.
+    store<usize>(end, face);
+    end += 4 * <i32>(area > 0);
+    face += 8 * Face.Length * <i32>(area > 0);
+  }
+  search(list, end, xs, ys, count, out);
+}
+
+/** Halves a run of samples, which lie near each other, and hands each half the listed faces that meet the run's box. */
+function search(list: usize, end: usize, xs: usize, ys: usize, count: i32, out: usize): void {
+  let low = both(Infinity);
+  let high = both(-Infinity);
+  for (let i = 0; i < count; i++) {
+    const place = v128.load64_lane(ys + 8 * i, v128.load64_zero(xs + 8 * i), 1);
+    low = f64x2.pmin(low, place);
+    high = f64x2.pmax(high, place);
+  }
+  const box = inline.always(boxOf(high, f64x2.neg(low)));
+  let kept = end;
+  for (let at = list; at < end; at += 4) {
+    const face = load<usize>(at);
+    store<usize>(kept, face);
+    kept += 4 * <i32>(i32x4.bitmask(f32x4.le(v128.load(face, 8 * Face.Box), box)) === 15);
+  }
+  if (count > LEAF && kept > end + 8) {
+    const half = (count >> 2) << 1;
+    search(end, kept, xs, ys, half, out);
+    search(end, kept, xs + 8 * half, ys + 8 * half, count - half, out + 8 * half);
+  } else for (let at = end; at < kept; at += 4) inline.always(raiseToFace(load<usize>(at), xs, ys, count, out));
+}
+
+function raiseToFace(face: usize, xs: usize, ys: usize, count: i32, out: usize): void {
+  const area = splatAt(face, Face.Area);
+  const least = mul(both(-SLACK), area);
+  for (let i = 0; i < count; i += 2) {
+    const x = sub(pairAt(xs, i), splatAt(face, Face.AX));
+    const y = sub(pairAt(ys, i), splatAt(face, Face.AY));
+    const towardB = sub(mul(x, splatAt(face, Face.CY)), mul(y, splatAt(face, Face.CX)));
+    const towardC = sub(mul(splatAt(face, Face.BX), y), mul(splatAt(face, Face.BY), x));
+    const inside = f64x2.ge(f64x2.pmin(f64x2.pmin(towardB, towardC), sub(sub(area, towardB), towardC)), least);
+    const rise = f64x2.div(add(mul(towardB, splatAt(face, Face.BZ)), mul(towardC, splatAt(face, Face.CZ))), area);
+    raise(out + 8 * i, v128.bitselect(add(splatAt(face, Face.AZ), rise), both(-Infinity), inside));
   }
 }

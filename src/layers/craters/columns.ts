@@ -1,4 +1,4 @@
-import { DIAMETER, type FeatureTable, FIRST_OWN_COLUMN, ID } from '../../terrain/features/table.ts';
+import { DIAMETER, type FeatureTable, FIRST_OWN_COLUMN, ID, type RowComparison } from '../../terrain/features/table.ts';
 
 /** A crater's own columns in a feature table. */
 export const AGE = FIRST_OWN_COLUMN;
@@ -12,15 +12,17 @@ export const STRIDE = FIRST_OWN_COLUMN + 3;
 export const keyOf = ({ values }: FeatureTable, at: number): number => -values[at + MANUAL] || values[at + ID];
 
 /** Negative if the first row goes before the second, and 0 only if they are one crater. */
-export type Comparison = (values: Float64Array, first: number, second: number, secondValues?: Float64Array) => number;
+export type Comparison = RowComparison &
+  ((values: Float64Array, first: number, second: number, secondValues: Float64Array) => number);
 
 /** Orders by one column and then another, each descending or, with −1, ascending. Ties go to the smaller id. */
 function by(column: number, sign: number, next: number): Comparison {
-  return (a, i, j, b = a) =>
+  const compare = (a: Float64Array, i: number, j: number, b = a) =>
     sign * (b[j + column] - a[i + column]) ||
     b[j + next] - a[i + next] ||
     a[i + ID] - b[j + ID] ||
     a[i + MANUAL] - b[j + MANUAL];
+  return Object.assign(compare, { column, sign: -sign });
 }
 
 export const ORDERS = { oldest_first: by(AGE, 1, DIAMETER), largest_first: by(DIAMETER, 1, AGE) };

@@ -2,7 +2,7 @@ import { Cache } from '../../core/cache.ts';
 import { smoothstep } from '../../core/math/curves.ts';
 import type { Disc } from '../../terrain/bodies/body.ts';
 import { Footprint } from '../../terrain/features/footprint.ts';
-import { DIAMETER, FeatureTable, MAP } from '../../terrain/features/table.ts';
+import { DIAMETER, type FeatureTable, MAP } from '../../terrain/features/table.ts';
 import type { Ground } from '../../terrain/ground.ts';
 import { keyOf } from './columns.ts';
 import type { Cutter, DatumSource } from './cutter.ts';

@@ -119,7 +119,11 @@ export function craterKernel(field: CraterField, datums: Datums | undefined, spa
       const list = new FeatureList(batch);
       const craters = field.near(samples.body.discAround(samples.window), spacingM);
       datums?.prepare(craters, spacingM, (at) =>
-        list.reaches(craters.values[at + X], craters.values[at + Y], (levelledRadii * craters.values[at + DIAMETER]) / 2),
+        list.reaches(
+          craters.values[at + X],
+          craters.values[at + Y],
+          (levelledRadii * craters.values[at + DIAMETER]) / 2,
+        ),
       );
       for (let at = 0; at < craters.end; at += craters.stride) {
         const x = craters.values[at + X];
@@ -128,7 +132,8 @@ export function craterKernel(field: CraterField, datums: Datums | undefined, spa
         const reachM = field.reachM(craters, at);
         if (!list.reaches(x, y, reachM)) continue;
         const weight = fade.weight(2 * radiusM, spacingM) * field.dugShare(craters, at);
-        const datum = datums && list.reaches(x, y, levelledRadii * radiusM) ? datums.of(craters, at, spacingM) : undefined;
+        const datum =
+          datums && list.reaches(x, y, levelledRadii * radiusM) ? datums.of(craters, at, spacingM) : undefined;
         const isLevelled = datum && !Number.isNaN(datum.heightM);
         const terms = new WrittenTerms(words);
         relief.describe(2 * radiusM, forms.wearOf(craters, at), weight, terms);

@@ -55,12 +55,13 @@ export class DiffusedRelief implements Relief {
   measure(diameterM: number, wear: number): Dimensions {
     const span = this.spanOf(diameterM);
     const stage = Math.max(1, wear);
-    const read = (part: Exclude<keyof Stage, 'nodes'>) => {
-      const of = (shape: DiffusedShape) =>
-        lerp(shape.stage(Math.floor(stage))[part], shape.stage(Math.floor(stage) + 1)[part], stage % 1);
-      return diameterM * lerp(of(span.low), of(span.high), shareAlong(span, diameterM));
-    };
-    let [floorDepthM, rimHeightM, crestM] = [-read('floor'), read('rim'), read('crest')];
+    const whole = Math.floor(stage);
+    const share = shareAlong(span, diameterM);
+    const low = blended(span.low.stage(whole), span.low.stage(whole + 1), stage - whole);
+    const standing = blended(low, blended(span.high.stage(whole), span.high.stage(whole + 1), stage - whole), share);
+    let floorDepthM = -diameterM * standing.floor;
+    let rimHeightM = diameterM * standing.rim;
+    let crestM = diameterM * standing.crest;
     if (wear < 1) {
       const [freshFloorM, freshRimM] = extremesOf(this.fresh(diameterM), diameterM);
       floorDepthM = lerp(freshFloorM, floorDepthM, wear);
@@ -82,19 +83,21 @@ export class DiffusedRelief implements Relief {
 
   private spanOf(diameterM: number): Span {
     const step = Math.floor(Math.log(diameterM) * (SHAPES_PER_OCTAVE / Math.LN2)) | 0;
-    let spans = this.spans.get(step);
-    if (!spans) {
-      const [lowM, highM] = [step, step + 1].map((edge) => power(2, edge / SHAPES_PER_OCTAVE));
-      const edges = [lowM, ...this.morphometry.breaksM.filter((breakM) => breakM > lowM && breakM < highM), highM];
-      spans = edges.slice(1).map((end, i) => ({
-        lowM: edges[i],
-        highM: end,
-        low: this.shapeAt(edges[i]),
-        high: this.shapeAt(end * (1 - 1e-9)),
-      }));
-      this.spans.set(step, spans);
-    }
+    const spans = this.spans.get(step) ?? this.solveSpans(step);
     return spans.length > 1 && diameterM >= spans[1].lowM ? spans[1] : spans[0];
+  }
+
+  private solveSpans(step: number): Span[] {
+    const [lowM, highM] = [step, step + 1].map((edge) => power(2, edge / SHAPES_PER_OCTAVE));
+    const edges = [lowM, ...this.morphometry.breaksM.filter((breakM) => breakM > lowM && breakM < highM), highM];
+    const spans = edges.slice(1).map((end, i) => ({
+      lowM: edges[i],
+      highM: end,
+      low: this.shapeAt(edges[i]),
+      high: this.shapeAt(end * (1 - 1e-9)),
+    }));
+    this.spans.set(step, spans);
+    return spans;
   }
 
   private shapeAt(diameterM: number): DiffusedShape {
@@ -128,6 +131,14 @@ export class DiffusedRelief implements Relief {
     return shape;
   }
 }
+
+type Extremes = Omit<Stage, 'nodes'>;
+
+const blended = (from: Extremes, to: Extremes, share: number): Extremes => ({
+  floor: lerp(from.floor, to.floor, share),
+  crest: lerp(from.crest, to.crest, share),
+  rim: lerp(from.rim, to.rim, share),
+});
 
 const shareAlong = ({ lowM, highM, low, high }: Span, diameterM: number): number =>
   low === high ? 0 : (diameterM - lowM) / (highM - lowM);

@@ -86,6 +86,7 @@ export function fitPlane(points: readonly Offset[], heights: Float64Array, first
   const determinant = ee * nn - en * en;
   // Points on one line, at the edge of the data, fix no plane.
   if (!Number.isFinite(radiusM) || !(determinant > 1e-9)) return { heightM: h / count, riseEast: 0, riseNorth: 0 };
-  const [east, north] = [(eh * nn - nh * en) / determinant, (nh * ee - eh * en) / determinant];
+  const east = (eh * nn - nh * en) / determinant;
+  const north = (nh * ee - eh * en) / determinant;
   return { heightM: (h - east * e - north * n) / count, riseEast: east / radiusM, riseNorth: north / radiusM };
 }

@@ -3,13 +3,13 @@ import { existsSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import { InputError, refuse } from '../../core/input/errors.ts';
 import { isDiskFull } from '../disk.ts';
-import { TaskPool } from '../pool.ts';
+import { type PoolOptions, TaskPool } from '../pool.ts';
 import type { Checkpoint, RunOptions } from '../progress.ts';
 import { expendables } from '../staging.ts';
 import { makeBatch, storeFolders, take, type Work, wantedBatches } from '../work.ts';
 import type { PartStore } from './store.ts';
 
-type Options = RunOptions & { checkpoint?: Checkpoint };
+type Options = RunOptions & Pick<PoolOptions, 'mayBlock'> & { checkpoint?: Checkpoint };
 
 /** Parts are kept once a run's pace, judged after the first of these times, says that it will outlast the second. */
 const JUDGED_AFTER_MS = 1000;

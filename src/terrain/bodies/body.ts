@@ -77,6 +77,8 @@ export interface Disc {
   readonly y: number;
   readonly z: number;
   readonly radius: number;
+  /** Planes beyond which nothing is wanted, which a search may heed. Each is a unit normal, and its distance less `radius`. */
+  readonly sides?: readonly number[];
 }
 
 /** Where each part of a frame starts in its `values`. */

@@ -2,6 +2,7 @@ import type { KernelMemory } from '../../core/kernels/memory.ts';
 import type { Axes } from '../../core/math/points.ts';
 import { type Disc, FRAME, type Frame } from '../bodies/body.ts';
 import type { Samples } from '../samples.ts';
+import { discWithSides } from './sides.ts';
 
 /** The numbers that `findPatches` writes for each. */
 const PATCH = 5;
@@ -84,7 +85,7 @@ export class Footprint {
       axes &&
       Math.max(stepOf(axes.xs), stepOf(axes.ys)) * (body.isRectilinear ? 1 : body.metresPerUnit) <= 4 * finestM
     ) {
-      visit(body.discAround(samples.window));
+      visit(discWithSides(body, samples.window));
       return;
     }
     const { count, scratch } = samples;
@@ -133,7 +134,8 @@ export class Footprint {
     const y = values[FRAME.origin + 1];
     if (this.samples.count === 1 && !this.z) return this.gatherLone(x, y, reach);
     if (axes && this.isGrid) {
-      const [firstRow, lastRow] = rangeOn(axes.ys, y - reach, y + reach);
+      const firstRow = firstOn(axes.ys, y - reach, y + reach);
+      const lastRow = firstRow + countOn(axes.ys, y - reach, y + reach, firstRow) - 1;
       if (lastRow < firstRow) return 0;
       return kernels.gatherOnGrid({
         x,
@@ -174,14 +176,16 @@ export class Footprint {
   /** On a grid, the box of samples within reach of a frame's origin: the addresses of its axes, and its first sample. */
   boxAround({ values }: Frame, reachM: number) {
     const { xs, ys } = this.axes as Axes;
-    const [left, right] = rangeOn(xs, values[FRAME.origin] - reachM, values[FRAME.origin] + reachM);
-    const [top, bottom] = rangeOn(ys, values[FRAME.origin + 1] - reachM, values[FRAME.origin + 1] + reachM);
+    const x = values[FRAME.origin];
+    const y = values[FRAME.origin + 1];
+    const left = firstOn(xs, x - reachM, x + reachM);
+    const top = firstOn(ys, y - reachM, y + reachM);
     const width = xs.length;
     return {
       xs: this.x + 8 * left,
       ys: this.y + 8 * top,
-      columns: right - left + 1,
-      rows: bottom - top + 1,
+      columns: countOn(xs, x - reachM, x + reachM, left),
+      rows: countOn(ys, y - reachM, y + reachM, top),
       width,
       first: top * width + left,
     };
@@ -237,18 +241,18 @@ export class Footprint {
   private gatherInWindow({ xs, ys }: Axes, frame: Frame, reach: number): number {
     const { body } = this.samples;
     const { minX, minY, maxX, maxY } = body.windowAround(frame.x, frame.y, reach);
-    const [firstRow, lastRow] = rangeOn(ys, minY, maxY);
+    const firstRow = firstOn(ys, minY, maxY);
+    const rows = countOn(ys, minY, maxY, firstRow);
+    if (body.whole && maxX - minX > body.period / 2)
+      return this.gatherInBox(reach, firstRow * xs.length, xs.length, rows, 0);
+    const west = Math.min(xs[0], xs[xs.length - 1]);
+    const east = Math.max(xs[0], xs[xs.length - 1]);
     let count = 0;
-    const gatherBox = ([first, last]: [number, number]) => {
-      count = this.gatherInBox(reach, firstRow * xs.length + first, last - first + 1, lastRow - firstRow + 1, count);
-    };
-    if (!body.whole || maxX - minX > body.period / 2) {
-      gatherBox(body.whole ? [0, xs.length - 1] : rangeOn(xs, minX, maxX));
-      return count;
-    }
-    const [west, east] = [Math.min(xs[0], xs[xs.length - 1]), Math.max(xs[0], xs[xs.length - 1])];
-    for (let shift = Math.ceil((west - maxX) / body.period) * body.period; minX + shift <= east; shift += body.period) {
-      gatherBox(rangeOn(xs, minX + shift, maxX + shift));
+    let shift = body.whole ? Math.ceil((west - maxX) / body.period) * body.period : 0;
+    for (; minX + shift <= east; shift += body.period) {
+      const first = firstOn(xs, minX + shift, maxX + shift);
+      const columns = countOn(xs, minX + shift, maxX + shift, first);
+      count = this.gatherInBox(reach, firstRow * xs.length + first, columns, rows, count);
     }
     return count;
   }
@@ -256,12 +260,20 @@ export class Footprint {
 
 const stepOf = (axis: Float64Array): number => (axis.length > 1 ? Math.abs(axis[1] - axis[0]) : 0);
 
-/** The first and last index of an evenly spaced axis whose values lie between two others. */
-function rangeOn(axis: Float64Array, low: number, high: number): [number, number] {
-  const last = axis.length - 1;
-  if (last === 0) return [0, low <= axis[0] && axis[0] <= high ? 0 : -1];
-  const perUnit = last / (axis[last] - axis[0]);
-  const [one, other] = [(low - axis[0]) * perUnit, (high - axis[0]) * perUnit];
-  const first = Math.min(last + 1, Math.max(0, Math.ceil(Math.min(one, other) - 1e-3)));
-  return [first, Math.max(first - 1, Math.min(last, Math.floor(Math.max(one, other) + 1e-3)))];
+/** Where a value falls along an evenly spaced axis, in steps from its start. */
+const placeOn = (axis: Float64Array, value: number): number =>
+  (value - axis[0]) * ((axis.length - 1) / (axis[axis.length - 1] - axis[0]));
+
+/** The first index of such an axis whose value lies between two others. */
+function firstOn(axis: Float64Array, low: number, high: number): number {
+  if (axis.length === 1) return 0;
+  const place = placeOn(axis, axis[1] > axis[0] ? low : high);
+  return Math.min(axis.length, Math.max(0, Math.ceil(place - 1e-3))) | 0;
+}
+
+/** How many do from that one on. */
+function countOn(axis: Float64Array, low: number, high: number, first: number): number {
+  if (axis.length === 1) return low <= axis[0] && axis[0] <= high ? 1 : 0;
+  const place = placeOn(axis, axis[1] > axis[0] ? high : low);
+  return Math.max(0, Math.min(axis.length - 1, Math.floor(place + 1e-3)) - first + 1) | 0;
 }

@@ -96,7 +96,8 @@ export class Population implements Searchable {
     // Completing a feature may search this population again.
     const table = this.spare ?? new FeatureTable(options.stride);
     this.spare = undefined;
-    scatter(band, { seed: options.seed, face, i, j, side: 1 }, mean, table);
+    table.end = 0;
+    scatter(band, options.seed, { face, i, j, side: 1 }, mean, table);
     table.retain((at) => {
       table.locate(at, options.body);
       return options.complete(table, at);
@@ -126,20 +127,32 @@ export function checkSearch(count: number, { sizes }: SizeLattice): void {
 export const hashOfCell = (start: number, { octave }: SizeLattice, face: number, i: number, j: number): number =>
   mixWide(mixWide(mix(mix(start, octave), face), i), j);
 
-/** Fills a table with the features of square (i, j), whose side is given in cells of the band's lattice. X and Y are left to `locate`. */
+/** Square (i, j) of a face, whose side is given in cells of a band's lattice. */
+export interface Square {
+  readonly face: number;
+  readonly i: number;
+  readonly j: number;
+  readonly side: number;
+}
+
+/** Adds a square's features to a table, but for the narrowest `leastShare` of the band. X and Y are left to `locate`. */
 export function scatter(
   band: SizeLattice,
-  { seed, face, i, j, side }: { seed: number; face: number; i: number; j: number; side: number },
+  seed: number,
+  { face, i, j, side }: Square,
   mean: number,
   table: FeatureTable,
+  leastShare = 0,
 ): void {
   const { sizes, lattice } = band;
   // Two chains, because one 32-bit hash could not tell millions of features apart.
-  const [cell, twin] = [hashOfCell(seed, band, face, i, j), hashOfCell(~seed, band, face, i, j)];
+  const cell = hashOfCell(seed, band, face, i, j);
+  const twin = hashOfCell(~seed, band, face, i, j);
   const count = poisson(cell, mean);
-  table.end = 0;
   for (let index = 0; index < count; index++) {
     const hash = mix(cell, index);
+    const share = uniform(mix(hash, 2));
+    if (share < leastShare) continue;
     const at = table.add();
     const { values } = table;
     lattice.placeOnMap(face, (i + uniform(mix(hash, 0))) * side, (j + uniform(mix(hash, 1))) * side, values, at);
@@ -148,7 +161,7 @@ export function scatter(
       table.dropLast();
       continue;
     }
-    values[at + DIAMETER] = sizes.diameterAt(uniform(mix(hash, 2)));
+    values[at + DIAMETER] = sizes.diameterAt(share);
     values[at + ID] = idFrom(mix(twin, index), hash);
   }
 }

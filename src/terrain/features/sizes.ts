@@ -43,11 +43,18 @@ export class SizeBand {
     return this.smaller[this.smaller.length - 1];
   }
 
+  /** No more than the share of the band that is narrower than a diameter. */
+  shareBelow(diameterM: number): number {
+    const step = this.diametersM.findLastIndex((stepM) => stepM < diameterM);
+    return step < 0 ? 0 : this.smaller[step] / this.perM2;
+  }
+
   /** The diameter that this share of the band is smaller than. `share` lies strictly between 0 and 1. */
   diameterAt(share: number): number {
     const { smaller, diametersM } = this;
     const target = share * this.perM2;
-    let [low, high] = [0, smaller.length - 1];
+    let low = 0;
+    let high = smaller.length - 1;
     while (high - low > 1) {
       const middle = (low + high) >> 1;
       if (smaller[middle] <= target) low = middle;

@@ -3,6 +3,7 @@ import { formatNumber, refuse } from '../../core/input/errors.ts';
 import type { Body, Disc } from '../bodies/body.ts';
 import type { Fade } from '../fade.ts';
 import type { Catalogue } from './catalogue.ts';
+import { discWithSides } from './sides.ts';
 import { DIAMETER, FeatureTable, X, Y } from './table.ts';
 
 export type FeatureValue = number | boolean | string | null;
@@ -110,7 +111,10 @@ export class FeatureListing {
     const [column, row] = [index % columns, Math.floor(index / columns)];
     const [width, height] = [(window.maxX - window.minX) / columns, (window.maxY - window.minY) / rows];
     const [minX, maxY] = [window.minX + column * width, window.maxY - row * height];
-    const table = source.near(body.discAround({ minX, maxX: minX + width, minY: maxY - height, maxY }), this.spacingM);
+    const table = source.near(
+      discWithSides(body, { minX, maxX: minX + width, minY: maxY - height, maxY }),
+      this.spacingM,
+    );
     const nearest = new Float64Array(2);
     return table.retain((at) => {
       const x = table.values[at + X];
@@ -118,6 +122,7 @@ export class FeatureListing {
       body.nearestIn(window, x, y, nearest);
       if (Math.min(columns - 1, Math.floor((nearest[0] - window.minX) / width) || 0) !== column) return false;
       if (Math.min(rows - 1, Math.floor((window.maxY - nearest[1]) / height) || 0) !== row) return false;
+      if (nearest[0] === x && nearest[1] === y) return true;
       return body.distanceM(x, y, nearest[0], nearest[1]) <= source.reachM(table, at);
     });
   }

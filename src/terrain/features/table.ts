@@ -1,4 +1,5 @@
 import type { Body, Disc } from '../bodies/body.ts';
+import { isWithinSides } from './sides.ts';
 
 /** The columns that every kind of feature starts with. The first five are as `Body.place` writes them. */
 export const X = 0;
@@ -10,6 +11,8 @@ export const FIRST_OWN_COLUMN = 7;
 
 /** Up to this many rows, insertion is quicker than the built-in sort. */
 const SHORT_SORT = 24;
+/** In numbers. */
+const LARGE = 2 ** 15;
 /** Small tables that are kept share arrays of this many numbers, since each array of its own is slow to make and free. */
 const SLAB = 2 ** 12;
 let [slab, slabEnd] = [new Float64Array(0), 0];
@@ -34,13 +37,22 @@ export class FeatureTable {
 
   /** Appends a row and returns where it is. This may replace `values`. */
   add(): number {
-    if (this.end === this.values.length) {
-      const grown = new Float64Array(2 * this.end + this.stride);
-      grown.set(this.values);
-      this.values = grown;
-    }
+    if (this.end === this.values.length) this.grow(this.stride);
     this.end += this.stride;
     return this.end - this.stride;
+  }
+
+  append({ values, end }: FeatureTable): void {
+    if (this.end + end > this.values.length) this.grow(end);
+    this.values.set(values.subarray(0, end), this.end);
+    this.end += end;
+  }
+
+  /** Pages that are never written cost nothing, and each new array does. */
+  private grow(more: number): void {
+    const grown = new Float64Array((this.end < LARGE ? 8 : 2) * this.end + more);
+    grown.set(this.values);
+    this.values = grown;
   }
 
   /** Fills a row's surface coordinates from its map position. */
@@ -65,7 +77,9 @@ export class FeatureTable {
     const { end, values } = this;
     if (slabEnd + end > slab.length) [slab, slabEnd] = [new Float64Array(Math.max(SLAB, end)), 0];
     const copy = new FeatureTable(this.stride, slab.subarray(slabEnd, slabEnd + end));
-    for (let i = 0; i < end; i++) slab[slabEnd++] = values[i];
+    if (end > SLAB / 16) slab.set(values.subarray(0, end), slabEnd);
+    else for (let i = 0; i < end; i++) slab[slabEnd + i] = values[i];
+    slabEnd += end;
     copy.end = end;
     return copy;
   }
@@ -91,12 +105,14 @@ export class FeatureTable {
   /** Appends the rows of `from` that a search finds. */
   collect(from: FeatureTable, { disc, aboveM, reachPerDiameter }: Search): void {
     const { values, end, stride } = from;
-    const { x, y, z, radius } = disc;
+    const { x, y, z, radius, sides } = disc;
     for (let at = 0; at < end; at += stride) {
       const diameterM = values[at + DIAMETER];
       const limit = (radius + reachPerDiameter * diameterM) * (1 + 1e-9);
       const squared = (values[at + MAP] - x) ** 2 + (values[at + MAP + 1] - y) ** 2 + (values[at + MAP + 2] - z) ** 2;
-      if (squared <= limit * limit && diameterM > aboveM) this.copy(from, at);
+      if (!(squared <= limit * limit && diameterM > aboveM)) continue;
+      if (!sides || isWithinSides(sides, values[at + MAP], values[at + MAP + 1], values[at + MAP + 2], limit))
+        this.copy(from, at);
     }
   }
 
@@ -120,15 +136,25 @@ export class FeatureTable {
 
   /** Where each row is, in the order of a comparison. */
   rowsInOrder(compare: RowComparison): number[] {
+    const { values, stride, count } = this;
     const rows: number[] = [];
-    for (let at = 0; at < this.end; at += this.stride) rows.push(at);
-    const { values } = this;
-    if (rows.length > SHORT_SORT) return rows.sort((first, second) => compare(values, first, second));
-    for (let next = 1; next < rows.length; next++) {
-      const row = rows[next];
-      let place = next;
-      for (; place > 0 && compare(values, rows[place - 1], row) > 0; place--) rows[place] = rows[place - 1];
-      rows[place] = row;
+    if (count <= SHORT_SORT) {
+      for (let at = 0; at < this.end; at += stride) rows.push(at);
+      return sortRun(rows, 0, count, values, compare);
+    }
+    // A typed array sorts with no calls. Each key is the top half of the leading column's number, then the row's place.
+    const keys = new Float64Array(count);
+    const halves = new Int32Array(keys.buffer);
+    for (let row = 0; row < count; row++) {
+      keys[row] = compare.sign * (values[row * stride + compare.column] + 0);
+      halves[2 * row] = row;
+    }
+    keys.sort();
+    for (let row = 0, first = 0; row < count; row++) {
+      rows.push(halves[2 * row] * stride);
+      if (row + 1 < count && halves[2 * row + 3] === halves[2 * first + 1]) continue;
+      if (row > first) sortRun(rows, first, row + 1, values, compare);
+      first = row + 1;
     }
     return rows;
   }
@@ -141,7 +167,27 @@ export class FeatureTable {
   }
 }
 
-type RowComparison = (values: Float64Array, first: number, second: number) => number;
+/** It must order rows by `sign` times one finite column, before all else. */
+export interface RowComparison {
+  (values: Float64Array, first: number, second: number): number;
+  readonly column: number;
+  readonly sign: number;
+}
+
+function sortRun(rows: number[], first: number, end: number, values: Float64Array, compare: RowComparison): number[] {
+  if (end - first > SHORT_SORT) {
+    const run = rows.slice(first, end).sort((one, other) => compare(values, one, other));
+    for (let place = first; place < end; place++) rows[place] = run[place - first];
+    return rows;
+  }
+  for (let next = first + 1; next < end; next++) {
+    const row = rows[next];
+    let place = next;
+    for (; place > first && compare(values, rows[place - 1], row) > 0; place--) rows[place] = rows[place - 1];
+    rows[place] = row;
+  }
+  return rows;
+}
 
 /** Asks for the features wider than `aboveM` that reach a disc. */
 export interface Search {

@@ -36,7 +36,7 @@ export class Between {
     const mostIn = (area: Area, band: SizeBand) =>
       slopes?.rangeIn(this.windowOf(area)).hasGaps === false
         ? 0
-        : family.mostShare([0, this.mostRichness(most, area)], band) * variations.mostGathering(area.disc);
+        : family.mostShare([0, this.mostRichness(most, area)], band) * variations.mostGathering(area);
     return {
       name: 'boulders',
       family,
@@ -69,7 +69,7 @@ export class Between {
       mostIn: (area, band) =>
         (family.mostShare(slopes.rangeIn(this.windowOf(area)).exponents, band) || 0) *
         this.mostRichness(most, area) *
-        variations.mostGathering(area.disc),
+        variations.mostGathering(area),
     };
   }
 

@@ -11,6 +11,8 @@ import type { GolombekRapp } from './golombek-rapp.ts';
 export interface SizeFamily {
   /** The least and greatest that the number can be. */
   readonly range: readonly [number, number];
+  /** Whether each member's density is in proportion to the number. */
+  readonly isScaled?: boolean;
   /** Has at least as many of every size as any member. */
   readonly envelope: SizeDistribution;
   member(value: number): SizeDistribution;
@@ -24,6 +26,7 @@ export interface SizeFamily {
 export function scaledFamily(sizes: SizeDistribution, peak: number): SizeFamily {
   return {
     range: [0, peak],
+    isScaled: true,
     envelope: scaled(sizes, peak),
     member: (factor) => scaled(sizes, factor),
     share: (factor) => factor / peak,

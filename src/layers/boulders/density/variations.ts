@@ -1,6 +1,7 @@
 import { within } from '../../../core/input/errors.ts';
 import { stream } from '../../../core/math/hash.ts';
-import type { Body, Disc } from '../../../terrain/bodies/body.ts';
+import type { Body } from '../../../terrain/bodies/body.ts';
+import type { Area } from '../../../terrain/features/uneven-population.ts';
 import type { LayerContext } from '../../../terrain/layer.ts';
 import { Samples } from '../../../terrain/samples.ts';
 import type { DensityMap } from '../../shared/density-map.ts';
@@ -13,6 +14,7 @@ import type { Blur } from './source.ts';
 
 interface Factor {
   readonly peak: number;
+  /** `values` lies in kernel memory. */
   multiply(samples: Samples, values: Float64Array): void;
 }
 
@@ -41,7 +43,13 @@ function patchesOf({ patches: { spread, size }, seed }: BoulderConfig, body: Bod
     multiply(samples, values) {
       const patches = samples.scratch.array(Float64Array, samples.count);
       noise.read(samples, patches);
-      for (let i = 0; i < values.length; i++) values[i] *= Math.exp(logarithm * patches[i]) / mean;
+      samples.scratch.kernels.multiplyByPatches({
+        values,
+        patches,
+        count: samples.count,
+        rate: logarithm,
+        scale: 1 / mean,
+      });
     },
   };
 }
@@ -84,7 +92,7 @@ export class Variations {
     if (blur.clustersM < 4 * this.config.clusters.radius) this.clusters?.multiply(samples, gatherings);
   }
 
-  mostGathering(disc: Disc): number {
-    return this.peakLevelled * (this.clusters?.mostIn(disc) ?? 1);
+  mostGathering(area: Area): number {
+    return this.peakLevelled * (this.clusters?.mostIn(area.disc) ?? 1);
   }
 }

@@ -65,11 +65,15 @@ class Rolling {
   advance(floor: Triple, direction: Triple): [Triple, Triple] {
     const { centre, scale } = this;
     const { positions } = this.mesh;
-    const [y, g] = [stretched(floor, scale), stretched(direction, scale)];
-    const [yx, yy, yz, gx, gy, gz] = [y[0], y[1], y[2], g[0], g[1], g[2]];
+    const y = stretched(floor, scale);
+    const g = stretched(direction, scale);
+    const { 0: yx, 1: yy, 2: yz } = y;
+    const { 0: gx, 1: gy, 2: gz } = g;
     // The slack makes the farthest of several vertices in one plane win.
-    const [room, still] = [1 + 1e-9 + dot(centre, y), dot(centre, g) + 1e-7 * Math.sqrt(dot(g, g))];
-    let [step, met] = [1e30, 0];
+    const room = 1 + 1e-9 + dot(centre, y);
+    const still = dot(centre, g) + 1e-7 * Math.sqrt(dot(g, g));
+    let step = 1e30;
+    let met = 0;
     for (let at = 0; at < positions.length; at += 3) {
       const speed = positions[at] * gx + positions[at + 1] * gy + positions[at + 2] * gz - still;
       const gap = room - positions[at] * yx - positions[at + 1] * yy - positions[at + 2] * yz;

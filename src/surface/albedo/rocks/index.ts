@@ -1,25 +1,27 @@
 import { is } from '../../../core/input/conditions.ts';
 import { boolean, integer, number, optional, seed, when } from '../../../core/input/fields.ts';
-import { mix, normal, stream } from '../../../core/math/hash.ts';
+import { mix, stream } from '../../../core/math/hash.ts';
 import { BoulderLayer } from '../../../layers/boulders/layer.ts';
 import type { Samples } from '../../../terrain/samples.ts';
 import { chosenLayers } from '../chosen-layers.ts';
 import { albedoLayerType, applyChanges } from '../layer.ts';
 
-/** Draws belong to cubes of space much smaller than the spacing, shifted so that no round position is on an edge. */
+/** Draws belong to cubes of space much smaller than the spacing. */
 const CUBES_PER_SPACING = 16;
-const CUBE_SHIFT = 0.2371;
 
-/** Turns each sample's mean cover m and its variance v into a log-normal draw: σ² = ln(1 + v / m²), m e^(σZ − σ²/2). */
-function scatter(start: number, samples: Samples, means: Float64Array, variances: Float64Array): void {
+/** `means` and `variances` lie in kernel memory. */
+function scatter(seed: number, samples: Samples, means: Float64Array, variances: Float64Array): void {
+  const { scratch, count, spacingM } = samples;
   const { x, y, z } = samples.positions;
-  const cubeOf = (metres: number) => Math.floor((metres * CUBES_PER_SPACING) / samples.spacingM + CUBE_SHIFT);
-  for (let i = 0; i < means.length; i++) {
-    if (!(means[i] > 0)) continue;
-    const hash = mix(mix(mix(start, cubeOf(x[i])), cubeOf(y[i])), z ? cubeOf(z[i]) : 0);
-    const squared = Math.log(1 + variances[i] / means[i] / means[i]);
-    means[i] = Math.min(1, means[i] * Math.exp(Math.sqrt(squared) * normal(hash) - squared / 2));
-  }
+  const places = { xs: scratch.toRead(x), ys: scratch.toRead(y), zs: z ? scratch.toRead(z) : 0 };
+  scratch.kernels.drawSpeckle({
+    seed,
+    ...places,
+    cubesPerMetre: CUBES_PER_SPACING / spacingM,
+    count,
+    means,
+    variances,
+  });
 }
 
 export const rocks = albedoLayerType({

@@ -51,8 +51,11 @@ function scattered(config: SplotchConfig, { body, ground }: AlbedoContext): Popu
   });
 }
 
-const oldestFirst = (values: Float64Array, first: number, second: number) =>
-  values[second + AGE] - values[first + AGE] || values[first + ID] - values[second + ID];
+const oldestFirst = Object.assign(
+  (values: Float64Array, first: number, second: number) =>
+    values[second + AGE] - values[first + AGE] || values[first + ID] - values[second + ID],
+  { column: AGE, sign: -1 },
+);
 
 /** Each splotch in turn hides those before it: Δ ← W c Δᵢ + (1 − c) Δ, with c its cover and W its fade. */
 class Splotches implements AlbedoLayer {
