@@ -15,7 +15,7 @@ export function printRows(values: usize, count: i32, columns: i32, words: usize,
     const value = load<f64>(values + 8 * i);
     if (value === Infinity) {
       while (load<u8>(words++)) store<u8>(end++, load<u8>(words - 1));
-    } else if (value === value) {
+    } else if (abs(value) < Infinity) {
       const isWhole = value === floor(value) && abs(value) < 1e18;
       const length = isWhole ? itoa_buffered<i64>(LETTERS, <i64>value) : dtoa_buffered<f64>(LETTERS, value);
       v128.store(end, i8x16.narrow_i16x8_u(v128.load(LETTERS), v128.load(LETTERS, 16)));

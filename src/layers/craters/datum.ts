@@ -4,16 +4,18 @@ import type { Disc } from '../../terrain/bodies/body.ts';
 import { Footprint } from '../../terrain/features/footprint.ts';
 import { DIAMETER, type FeatureTable, MAP } from '../../terrain/features/table.ts';
 import type { Ground } from '../../terrain/ground.ts';
+import type { Samples } from '../../terrain/samples.ts';
 import { keyOf } from './columns.ts';
 import type { Cutter, DatumSource } from './cutter.ts';
 import type { CraterField } from './field.ts';
-import { type Datum, FIT_POINTS, fitPlane, fitSpacingM, type Offset, samplesAround } from './plane-fit.ts';
+import { type Datum, FEW_POINTS, FIT_POINTS, fitPlane, fitSpacingM, type Offset, samplesAround } from './plane-fit.ts';
 import type { ApplyConfig } from './schema.ts';
 
 /** Craters fitted together. Each earlier crater is tested against all of them, and their points must fit in a batch. */
-const MOST_AT_ONCE = 4096;
+const MOST_AT_ONCE = 1600;
 /** A little generous: on a lumpy body, a step along the ground may land farther off. */
 const SLACK = 1.01;
+const CENTRE: readonly Offset[] = [[0, 0]];
 
 /**
  * Fits datums to the ground as earlier craters left it (after Martin, Parkes and Dunstan 2014). A larger crater counts
@@ -21,12 +23,11 @@ const SLACK = 1.01;
  * A smaller one counts by its profile alone, so every chain of datums leads to larger craters, and is short.
  *
  * The ground is read at a spacing tied to the crater, so a crater over eight samples wide has one datum at every
- * resolution. For narrower ones it is read as the output shows it: finer detail would cost more than the output does.
+ * resolution. For narrower ones it is read as the output shows it, at fewer points: finer detail would cost more than the output does.
  */
 export class Datums implements DatumSource {
   /** By the spacing that they were fitted at. */
   private readonly known = new Cache<number, Cache<number, Datum>>();
-  private readonly points: readonly Offset[];
   /** How far out the points lie, for each metre of diameter. */
   private readonly fitPerDiameter: number;
 
@@ -36,13 +37,12 @@ export class Datums implements DatumSource {
     private readonly cutter: Cutter,
     private readonly beneath: Ground,
   ) {
-    this.points = config.datum === 'centre_height' ? [[0, 0]] : FIT_POINTS;
     this.fitPerDiameter = config.datum_fit_radii / 2;
   }
 
   /** `spacingM` is the output's. */
   of(craters: FeatureTable, at: number, spacingM: number): Datum {
-    const readAtM = this.readAtM(craters, at, spacingM);
+    const readAtM = Math.max(spacingM, this.ownSpacingM(craters, at));
     return this.knownAt(readAtM).get(keyOf(craters, at)) ?? this.fit(craters, [at], readAtM)[0];
   }
 
@@ -50,80 +50,122 @@ export class Datums implements DatumSource {
   prepare(craters: FeatureTable, spacingM: number, isWanted: (at: number) => boolean): void {
     const groups = new Map<number, number[]>();
     for (let at = 0; at < craters.end; at += craters.stride) {
-      const readAtM = this.readAtM(craters, at, spacingM);
-      if (!isWanted(at) || this.knownAt(readAtM).get(keyOf(craters, at))) continue;
-      if (!groups.get(readAtM)?.push(at)) groups.set(readAtM, [at]);
+      const ownM = this.ownSpacingM(craters, at);
+      if (this.knownAt(Math.max(spacingM, ownM)).get(keyOf(craters, at)) || !isWanted(at)) continue;
+      const key = ownM < spacingM ? 0 : ownM;
+      if (!groups.get(key)?.push(at)) groups.set(key, [at]);
     }
-    for (const [readAtM, rows] of [...groups].sort(([one], [other]) => other - one)) {
+    for (const [ownM, rows] of [...groups].sort(([one], [other]) => other - one)) {
       for (let first = 0; first < rows.length; first += MOST_AT_ONCE)
-        this.fit(craters, rows.slice(first, first + MOST_AT_ONCE), readAtM);
+        this.fit(craters, rows.slice(first, first + MOST_AT_ONCE), Math.max(spacingM, ownM));
     }
   }
 
-  private readAtM({ values }: FeatureTable, at: number, spacingM: number): number {
-    return Math.max(spacingM, fitSpacingM(this.fitPerDiameter * values[at + DIAMETER]));
+  private ownSpacingM({ values }: FeatureTable, at: number): number {
+    return fitSpacingM(this.fitPerDiameter * values[at + DIAMETER]);
   }
 
   private knownAt(readAtM: number): Cache<number, Datum> {
     return this.known.remember(readAtM, newCache);
   }
 
-  /** Cuts each crater nearby, in order, into the points of those that come after it. */
+  /** `rows` are in the order of cutting, and are all read at their own spacing or all at the output's. */
   private fit(craters: FeatureTable, rows: number[], spacingM: number): Datum[] {
-    const { field, cutter, points, fitPerDiameter } = this;
+    const { config, field, fitPerDiameter } = this;
     const { body, scratch } = this.beneath;
-    const { values } = craters;
-    const reachPerDiameter = points.length > 1 ? SLACK * fitPerDiameter * body.stretch : 0;
+    const isNarrow = this.ownSpacingM(craters, rows[0]) < spacingM;
+    const points = config.datum === 'centre_height' ? CENTRE : isNarrow ? FEW_POINTS : FIT_POINTS;
+    const reachPerDiameter = points === CENTRE ? 0 : SLACK * fitPerDiameter * body.stretch;
     const near = field.widerThan(2 * spacingM, discAround(craters, rows, reachPerDiameter));
-    near.retain((other) => field.order(near.values, other, rows[rows.length - 1], values) < 0);
-    const datums: Datum[] = [];
-    scratch.scoped(() => {
+    near.retain((other) => field.order(near.values, other, rows[rows.length - 1], craters.values) < 0);
+    return scratch.scoped(() => {
       const samples = samplesAround(body, craters, rows, points, fitPerDiameter, spacingM);
-      const heights = this.beneath.evaluate(samples);
-      const fitNext = () => {
-        const at = rows[datums.length];
-        const radiusM = this.config.datum === 'plane' ? fitPerDiameter * values[at + DIAMETER] : Infinity;
-        const datum = fitPlane(points, heights, datums.length * points.length, radiusM);
-        datums.push(this.knownAt(spacingM).set(keyOf(craters, at), datum));
-      };
-      const count = rows.length;
-      const [xs, ys, zs, diameters] = [MAP, MAP + 1, MAP + 2, DIAMETER].map((column) => {
-        const address = scratch.reserve(8 * count);
-        for (let i = 0; i < count; i++) scratch.float64[(address >> 3) + i] = values[rows[i] + column];
-        return address;
-      });
-      const [met, counts] = [scratch.reserve(8 * count), scratch.reserve(8)];
-      const footprint = new Footprint(samples);
-      for (const other of near.rowsInOrder(field.order)) {
-        while (field.order(near.values, other, rows[datums.length], values) >= 0) fitNext();
-        const diameter = near.values[other + DIAMETER];
-        scratch.kernels.findFitsMet({
-          x: near.values[other + MAP],
-          y: near.values[other + MAP + 1],
-          z: near.values[other + MAP + 2],
-          diameter,
-          reach: field.reachPerDiameter * diameter,
-          xs,
-          ys,
-          zs,
-          diameters,
-          reachPerDiameter,
-          first: datums.length,
-          count,
-          met,
-          counts,
-        });
-        const weight = smoothstep(diameter / spacingM / 2 - 1);
-        for (let side = 0; side < 2; side++) {
-          const runs = scratch.int32[(counts >> 2) + side];
-          if (runs === 0) continue;
-          footprint.keepToRuns(met + 4 * count * side, runs, points.length);
-          cutter.cut(near, other, weight, spacingM, footprint, heights, side === 0 ? this : undefined);
-        }
-      }
-      while (datums.length < count) fitNext();
+      const fits = new Fits(craters, rows, points, reachPerDiameter, samples, this.beneath.evaluate(samples));
+      for (const other of near.rowsInOrder(field.order)) this.cutIntoLater(near, other, fits);
+      return this.finish(fits, rows.length);
     });
+  }
+
+  /** Those that come before a crater are finished first, since it may need its own datum. */
+  private cutIntoLater(near: FeatureTable, at: number, fits: Fits): void {
+    const { field, cutter } = this;
+    const { craters, rows, footprint, heights } = fits;
+    const { spacingM } = fits.samples;
+    let first = fits.datums.length;
+    while (field.order(near.values, at, rows[first], craters.values) >= 0) first++;
+    this.finish(fits, first);
+    fits.findMet(near, at, field.reachPerDiameter);
+    const weight = smoothstep(near.values[at + DIAMETER] / spacingM / 2 - 1);
+    for (let side = 0; side < 2; side++)
+      if (fits.keepToMet(side)) cutter.cut(near, at, weight, spacingM, footprint, heights, side ? undefined : this);
+  }
+
+  /** Fits planes until there are so many. */
+  private finish({ craters, rows, points, samples, heights, datums }: Fits, count: number): Datum[] {
+    while (datums.length < count) {
+      const at = rows[datums.length];
+      const radiusM = this.config.datum === 'plane' ? this.fitPerDiameter * craters.values[at + DIAMETER] : Infinity;
+      const datum = fitPlane(points, heights, datums.length * points.length, radiusM);
+      datums.push(this.knownAt(samples.spacingM).set(keyOf(craters, at), datum));
+    }
     return datums;
+  }
+}
+
+/** Some craters whose datums are being fitted, and the heights at their points. It lives in kernel memory. */
+class Fits {
+  readonly datums: Datum[] = [];
+  readonly footprint: Footprint;
+  /** Addresses: of the craters' map x, y and z and their diameters; and as `findFitsMet` has them. */
+  private readonly columns: number[];
+  private readonly met: number;
+  private readonly counts: number;
+
+  constructor(
+    readonly craters: FeatureTable,
+    readonly rows: number[],
+    readonly points: readonly Offset[],
+    private readonly reachPerDiameter: number,
+    readonly samples: Samples,
+    readonly heights: Float64Array,
+  ) {
+    const { scratch } = samples;
+    this.footprint = new Footprint(samples);
+    this.met = scratch.reserve(8 * rows.length);
+    this.counts = scratch.reserve(8);
+    this.columns = [MAP, MAP + 1, MAP + 2, DIAMETER].map((column) => {
+      const address = scratch.reserve(8 * rows.length);
+      for (let i = 0; i < rows.length; i++) scratch.float64[(address >> 3) + i] = craters.values[rows[i] + column];
+      return address;
+    });
+  }
+
+  /** Finds the unfinished ones that a crater may reach. */
+  findMet({ values }: FeatureTable, at: number, itsReachPerDiameter: number): void {
+    const { columns, reachPerDiameter, met, counts } = this;
+    this.samples.scratch.kernels.findFitsMet({
+      x: values[at + MAP],
+      y: values[at + MAP + 1],
+      z: values[at + MAP + 2],
+      diameter: values[at + DIAMETER],
+      reach: itsReachPerDiameter * values[at + DIAMETER],
+      xs: columns[0],
+      ys: columns[1],
+      zs: columns[2],
+      diameters: columns[3],
+      reachPerDiameter,
+      first: this.datums.length,
+      count: this.rows.length,
+      met,
+      counts,
+    });
+  }
+
+  /** Keeps the footprint to those found that are narrower than that crater, for side 0, or to the rest. False if none. */
+  keepToMet(side: number): boolean {
+    const count = this.samples.scratch.int32[(this.counts >> 2) + side];
+    this.footprint.keepToRuns(this.met + 4 * this.rows.length * side, count, this.points.length);
+    return count > 0;
   }
 }
 

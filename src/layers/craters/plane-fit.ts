@@ -14,16 +14,22 @@ export interface Datum {
 
 export type Offset = readonly [east: number, north: number];
 
+/** The 37 points of a 7 × 7 grid that lie within the unit circle. */
+export const FIT_POINTS = Array.from(
+  { length: 49 },
+  (_, i): Offset => [(2 * (i % 7) + 1) / 7 - 1, (2 * Math.floor(i / 7) + 1) / 7 - 1],
+).filter(([east, north]) => Math.hypot(east, north) < 1);
+
 /**
  * Six points on each of two rings, whose r² are the Gauss-Legendre nodes. Their mean is the mean over the unit disc of
  * any polynomial up to the fifth degree (Peirce 1957).
  */
-export const FIT_POINTS = Array.from({ length: 12 }, (_, i): Offset => {
+export const FEW_POINTS = Array.from({ length: 12 }, (_, i): Offset => {
   const radius = Math.sqrt(0.5 + (i % 2 ? 0.5 : -0.5) / Math.sqrt(3));
   return [radius * Math.cos((i * Math.PI) / 6), radius * Math.sin((i * Math.PI) / 6)];
 });
 
-/** The spacing that a fit reads the ground at: a power of two, and at most about as far as its points lie apart. */
+/** The spacing that a fit reads the ground at: a power of two, and about as far as its points lie apart. */
 export const fitSpacingM = (radiusM: number): number => powerOfTwoBelow(radiusM / 2);
 
 const frame = new Frame();
