@@ -153,6 +153,14 @@ describe('datums', () => {
     expect(both(0, 0) - alone(0, 0)).toBeCloseTo((await single(8)).at(0), 0.6);
   });
 
+  test('a crater on a plane slope tilts with it exactly, however few samples wide it is', async () => {
+    const [tilted, level] = await Promise.all(
+      [slope, () => 0].map((ground) => over(ground, [{ diameter: 10 }], { datum: 'plane' })),
+    );
+    for (const spacingM of [0.5, 2, 3])
+      expect(tilted(2, 1, spacingM) - level(2, 1, spacingM)).toBeCloseTo(slope(2, 1), 4);
+  });
+
   test('a datum is the same at every spacing, and is fitted around voids', async () => {
     const height = await over((x, y) => (x > 10 ? Number.NaN : slope(x, y) + ripple(y)), [{ diameter: 100 }], {
       datum: 'plane',

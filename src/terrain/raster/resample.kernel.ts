@@ -84,7 +84,7 @@ export function resampleAt(
     );
     const three = f64x2.extract_lane(upper, 0) + f64x2.extract_lane(upper, 1) + f64x2.extract_lane(lower, 0);
     const sum = three + f64x2.extract_lane(lower, 1);
-    voids |= <i32>(!(abs(sum) <= Infinity));
+    voids |= <i32>!(abs(sum) <= Infinity);
     store<f64>(out + i * 8, sum);
   }
   return voids !== 0;
