@@ -9,9 +9,6 @@ import type { Pool } from '../tasks.ts';
 import { findAdapter } from './dawn.ts';
 import { relayTo, serveDevice } from './relay.ts';
 
-/** A task then holds two programs, so that its thread works on one while the device works on the other. */
-const SAMPLES_PER_TASK = 2 * PROGRAM_SAMPLES;
-
 type Gpu = AdapterSummary & { readonly device: WebGpuDevice };
 
 /** One for the process, since its compiled shaders serve every job. */
@@ -62,8 +59,8 @@ export async function startGpu({ steps }: Job, { onInfo, onWarning }: JobOptions
 export async function* partsOnGpu({ handle }: Job, step: Step, parts: number[], pool: Pool, started?: Promise<void>) {
   const { outputs, plan } = step;
   const { width, height } = (plan as RasterPlan).files[0].layout.grid;
-  const size =
-    Math.ceil(Math.min((SAMPLES_PER_TASK * plan.partCount) / (width * height), parts.length / pool.threads)) || 1;
+  const perProgram = Math.round((PROGRAM_SAMPLES * plan.partCount) / (width * height));
+  const size = Math.max(1, Math.min(perProgram, Math.ceil(parts.length / pool.threads)));
   const taskAt = (index: number) => ({ handle, outputs, relay, parts: parts.slice(index * size, (index + 1) * size) });
   try {
     for await (const made of pool.inOrder('gpuParts', Math.ceil(parts.length / size), taskAt)) yield* made;

@@ -3,6 +3,7 @@ import { grownBy, type Tile } from '../../core/geometry/grid.ts';
 import { Layout } from '../../core/kernels/device/words.ts';
 import { type DevicePlane, recordStencil } from '../../core/kernels/stencil/device.ts';
 import { planStencil, type Recipe, type StencilPlan } from '../../core/kernels/stencil/plan.ts';
+import type { Axes } from '../../core/math/points.ts';
 import { type Batch, type Kernel, layerShader } from '../../terrain/device/recording.ts';
 import { finerDesign } from './design.ts';
 import { PLANES } from './formulas.ts';
@@ -137,18 +138,27 @@ export function refineKernel(refinement: Refinement, amount: number, spacingM: n
   if (sheet.cellsAcross) return 'it lies on a whole body';
   if (levels[0].level === 0) return "the grid is about as coarse as its source's";
 
+  const inCells = ({ xs, ys }: Axes, level: number) =>
+    [xs, ys].map((axis) => axis.map((place) => fromCentre(place, 2 ** level)));
+  /** The batches of a sweep share one recording of the levels. */
+  const recorded = new WeakMap<Axes, Recorded[]>();
+
+  function levelsOver(batch: Batch, swept: Axes): Recorded[] {
+    const cells = inCells(sheet.axesOf?.(swept) as Axes, finest);
+    const [[column, width], [row, height]] = cells.map((axis) => spanOf(axis, 0, axis.length, 1));
+    const made = recordLevels(pyramid, batch, finest, { column, row, width, height }, Math.min(DEVICE_LEVELS, finest));
+    recorded.set(swept, made);
+    return made;
+  }
+
   function record(batch: Batch): number {
     const { words, samples } = batch;
     const places = samples.axes && sheet.axesOf?.(samples.axes);
-    if (!places) return recordGiven(refinement, amount, batch);
-    const axesAt = (level: number) =>
-      [places.xs, places.ys].map((axis) => axis.map((place) => fromCentre(place, 2 ** level)));
-    const [[column, width], [row, height]] = axesAt(finest).map((axis) => spanOf(axis, 0, axis.length, 1));
-    const count = Math.min(DEVICE_LEVELS, finest);
-    const made = recordLevels(pyramid, batch, finest, { column, row, width, height }, count);
+    if (!samples.axes || !places) return recordGiven(refinement, amount, batch);
+    const made = (samples.sweep && recorded.get(samples.sweep)) ?? levelsOver(batch, samples.sweep ?? samples.axes);
     const reads = levels.map(({ level, share }) => {
       const { tile, datumM, planes } = made[finest - level];
-      const [xs, ys] = axesAt(level);
+      const [xs, ys] = inCells(places, level);
       return {
         ...planes[0],
         columns: words.putFloats(xs.map((x) => x - tile.column)),

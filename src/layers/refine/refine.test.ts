@@ -159,7 +159,10 @@ describe.each(['water', 'impacts'])('%s', (process) => {
     const expected = ground.heightsOn(grid, tile, 5);
     const apply = vi.spyOn(ground.layers[0], 'apply');
     const onDevice = await DeviceGround.open(ground, 5, await sharedDevice());
-    const [found] = await onDevice.heightsOf([{ places: placesOf(grid, tile), width: 60 }]);
+    // In two patches, which share their levels.
+    const halves = [0, 20].map((row) => ({ ...tile, row, height: row ? 25 : 20 }));
+    const patches = halves.map((half) => ({ places: placesOf(grid, half), width: 60 }));
+    const found = (await onDevice.heightsOf(patches)).flatMap((heights) => [...heights]);
     expect(apply).not.toHaveBeenCalled();
     expect(worst(less(found, expected))).toBeLessThan(0.01);
   });

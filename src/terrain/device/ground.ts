@@ -12,8 +12,8 @@ export interface Patch {
   readonly width: number;
 }
 
-/** A program holds enough samples to fill a large GPU twice over, in a limited number of patches. */
-export const PROGRAM_SAMPLES = 2 ** 19;
+/** A program holds enough samples to fill a large GPU, in a limited number of patches. */
+export const PROGRAM_SAMPLES = 2 ** 20;
 const PROGRAM_PATCHES = 256;
 /** For one caller: the device works on one while the next is written, or the last is put to use. */
 const PROGRAMS_IN_FLIGHT = 3;
@@ -99,9 +99,10 @@ export class DeviceGround {
     const total = patches.reduce((sum, patch) => sum + countOf(patch), 0);
     const start = given ? [givenKernel((samples) => given[current](samples))] : [];
     const recording = new Recording([...start, ...kernels], total);
+    const sweep = sweepOf(patches, total);
     const batches = patches.map((patch, index) => {
       current = index;
-      return scratch.scoped(() => recording.add(this.samplesOf(patch), patch.width));
+      return scratch.scoped(() => recording.add(Object.assign(this.samplesOf(patch), { sweep }), patch.width));
     });
     const result = await this.device.run(recording.finish());
     return batches.map(({ first, levelM }) => ({ count }) => {
@@ -118,6 +119,19 @@ export class DeviceGround {
 }
 
 const countOf = ({ places }: Patch): number => ('xs' in places ? places.xs.length * places.ys.length : places.x.length);
+
+/** The corners of a grid that patches make together, if they fill most of a square. */
+function sweepOf(patches: Patch[], count: number): Axes | undefined {
+  const grids = patches.flatMap(({ places }) => ('xs' in places ? [places] : []));
+  if (grids.length < Math.max(2, patches.length)) return undefined;
+  const [xs, ys] = (['xs', 'ys'] as const).map((axis) => {
+    const ends = grids.flatMap((grid) => [grid[axis][0], grid[axis].at(-1) as number]);
+    return Float64Array.of(Math.min(...ends), Math.max(...ends));
+  });
+  const stepsAlong = (ends: Float64Array, axis: Float64Array) => (ends[1] - ends[0]) / Math.abs(axis[1] - axis[0]);
+  const side = Math.max(stepsAlong(xs, grids[0].xs), stepsAlong(ys, grids[0].ys));
+  return side ** 2 <= 2 * count ? { xs, ys } : undefined;
+}
 
 function inGroups(patches: readonly Patch[]): Patch[][] {
   const groups: Patch[][] = [];
