@@ -203,6 +203,7 @@ test.each([
   ['x,y,height,yaw\n0,0,2,1', /track.csv:1: unknown column "yaw"/],
   ['x,y,height,pitch\n0,0,2,1', /track.csv:1: .*no unit; call it elevation_degrees/],
   ['x,y,height\n0,0,2,5', /track.csv:2: has 4 values under 3 headers/],
+  ['x,y,height,pitch_deg\n#DIV/0!,0,2,1\n0,1,2,1', /track.csv:2: x must be a number/],
   ['x,y,height\n0,0,2', /track.csv:2: the camera faces nowhere/],
 ])('the trajectory %j is refused by line, before any work', async (track, message) => {
   const { path } = dataset({}, track);
@@ -223,6 +224,7 @@ test('a trajectory reads the same as spreadsheets and scripts save it', async ()
   expect(clean.rotation.map((row) => row[2])).toEqual([1, 0, 0]);
   for (const track of [
     '\ufeffX;Y;Z (m);Heading (°);\r\n1,5;-2;3;90;\r\n;;;;\r\n',
+    'Drive 12,,,\nPlanned 3 May\nx,y,height,azimuth_degrees,Remarks\n1.5,-2,3,90,start',
     '# x y z azimuth_deg\n1.5e+00 -2.0e+00 3 90\n',
     '# a drive\n,"x", "y",height,azimuth_degrees,note\n0, 1.5, -2, 3, 90,"start, slowly"',
   ])

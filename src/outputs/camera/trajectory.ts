@@ -42,7 +42,20 @@ const COLUMNS = {
 type Column = keyof typeof COLUMNS;
 
 /** These are for people. The blank one is the index that pandas writes. */
-const REMARKS = ['', 'frame', 'index', 'id', 'name', 'note', 'notes', 'comment'];
+const REMARKS = [
+  '',
+  'frame',
+  'index',
+  'id',
+  'name',
+  'note',
+  'notes',
+  'comment',
+  'comments',
+  'remark',
+  'remarks',
+  'label',
+];
 const NEEDED_TOGETHER: Column[][] = [
   ['x', 'y'],
   ['longitude', 'latitude'],
@@ -56,6 +69,10 @@ const RIVALS: Column[][] = [
   ['time', 'sun_azimuth_degrees'],
 ];
 const UP_TO_90: Column[] = ['latitude', 'elevation_degrees', 'sun_elevation_degrees'];
+/** What a spreadsheet leaves where a formula failed, such as #DIV/0!, which is no remark. */
+const FAILED_CELL = /^"?#[A-Z][A-Z/0]+[!?]?"?[,;\t]/;
+/** What stands above the line that names a place's columns is titles. */
+const HEADER = /(?<![a-z])(x|east(ing)?|lon(g|gitude)?|lng)(?![a-z]).*(?<![a-z])(z|height|alt(itude)?)(?![a-z])/i;
 const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 
 function columnNamed(typed: string, fail: (reason: string) => never): Column | undefined {
@@ -94,7 +111,9 @@ export function readTrajectory(input: InputFile, { projection }: Body): Row[] {
   const lines = readText(input, MOST_MEGABYTES)
     .split(/\r\n|\r|\n/)
     .map((text, index) => ({ text: text.replace(/^\s*#\s*(?=x\s*[,;\t ]\s*y\s*[,;\t ])/i, ''), line: index + 1 }))
-    .filter(({ text }) => !/^(\s*"?#|sep=.$|[\s,;]*$)/.test(text));
+    .filter(({ text }) => !/^(\s*"?#|sep=.$|[\s,;]*$)/.test(text) || FAILED_CELL.test(text));
+  const titles = lines.findIndex(({ text }) => HEADER.test(text) || /^\W*\d[\d.]*\s*[,;\t ]\W*\d/.test(text));
+  if (titles > 0 && HEADER.test(lines[titles].text)) lines.splice(0, titles);
   const failAt = (line?: number) => (reason: string) => {
     throw new InputError(reason, { file, line });
   };
