@@ -46,6 +46,11 @@ export function perlinPlane(key: v128, x: v128, y: v128): v128 {
 /** The gradients at the eight corners of four cells, x fastest. */
 const CORNERS = memory.data(8 * 48, 16);
 
+/** The bytes of the longest run, of 128 samples. */
+const RUN = 512;
+/** For a run, the noise along each of a cell's four edges in x. The first holds the fade in x until then. */
+const EDGES = memory.data(4 * RUN, 16);
+
 function storeFace(corners: usize, key: v128): void {
   inline.always(storeSpaceGradient(corners, key));
   inline.always(storeSpaceGradient(corners + 48, stepped(key, STEP_X)));
@@ -53,33 +58,58 @@ function storeFace(corners: usize, key: v128): void {
   inline.always(storeSpaceGradient(corners + 144, stepped(key, STEP_X + STEP_Y)));
 }
 
+/** Gives all four lanes the cell of the last. */
+function spreadLastCell(): void {
+  for (let corner = CORNERS; corner < CORNERS + 8 * 48; corner += 48) {
+    v128.store(corner, v128.load32_splat(corner, 12));
+    v128.store(corner, v128.load32_splat(corner, 28), 16);
+    v128.store(corner, v128.load32_splat(corner, 44), 32);
+  }
+}
+
 function alongEdge(corners: usize, x: v128, y: v128, z: v128, fadeX: v128): v128 {
   const near = inline.always(alongGradient(corners, x, y, z));
   return lerp4(near, inline.always(alongGradient(corners + 48, f32x4.sub(x, f32x4.splat(1)), y, z)), fadeX);
 }
 
-function acrossFace(corners: usize, x: v128, y: v128, z: v128, fadeX: v128, fadeY: v128): v128 {
-  const near = inline.always(alongEdge(corners, x, y, z, fadeX));
-  return lerp4(near, inline.always(alongEdge(corners + 96, x, f32x4.sub(y, f32x4.splat(1)), z, fadeX)), fadeY);
+function isSame(a: v128, b: v128): bool {
+  return !v128.any_true(v128.xor(a, b));
 }
 
-/** Noise in space for a run of samples. Neighbours mostly share their cells, and then share the hashing too. */
-export function perlinSpace(keys: usize, xs: usize, ys: usize, zs: usize, bytes: usize, values: usize): void {
+/** Neighbours mostly share their cells, and then share the hashing too. */
+function storeEdges(keys: usize, xs: usize, ys: usize, zs: usize, bytes: usize): void {
   let at: usize = 0;
   do {
     const key = v128.load(keys + at);
-    inline.always(storeFace(CORNERS, key));
-    inline.always(storeFace(CORNERS + 192, stepped(key, STEP_Z)));
+    if (at > 0 && isSame(key, v128.load32_splat(keys + at - 4))) inline.always(spreadLastCell());
+    else {
+      inline.always(storeFace(CORNERS, key));
+      inline.always(storeFace(CORNERS + 192, stepped(key, STEP_Z)));
+    }
     do {
       const x = v128.load(xs + at);
       const y = v128.load(ys + at);
       const z = v128.load(zs + at);
-      const fadeX = inline.always(quintic4(x));
-      const fadeY = inline.always(quintic4(y));
-      const near = inline.always(acrossFace(CORNERS, x, y, z, fadeX, fadeY));
-      const far = inline.always(acrossFace(CORNERS + 192, x, y, f32x4.sub(z, f32x4.splat(1)), fadeX, fadeY));
-      v128.store(values + at, lerp4(near, far, inline.always(quintic4(z))));
+      const pastY = f32x4.sub(y, f32x4.splat(1));
+      const pastZ = f32x4.sub(z, f32x4.splat(1));
+      const fadeX = v128.load(at, EDGES);
+      v128.store(at, inline.always(alongEdge(CORNERS, x, y, z, fadeX)), EDGES);
+      v128.store(at, inline.always(alongEdge(CORNERS + 96, x, pastY, z, fadeX)), EDGES + RUN);
+      v128.store(at, inline.always(alongEdge(CORNERS + 192, x, y, pastZ, fadeX)), EDGES + 2 * RUN);
+      v128.store(at, inline.always(alongEdge(CORNERS + 288, x, pastY, pastZ, fadeX)), EDGES + 3 * RUN);
       at += 16;
-    } while (at < bytes && !v128.any_true(v128.xor(v128.load(keys + at), key)));
+    } while (at < bytes && isSame(key, v128.load(keys + at)));
   } while (at < bytes);
+}
+
+/** Noise in space for a run of samples. As one loop it spills registers and waits on its own long chain of results. */
+export function perlinSpace(keys: usize, xs: usize, ys: usize, zs: usize, bytes: usize, values: usize): void {
+  for (let at: usize = 0; at < bytes; at += 16) v128.store(at, inline.always(quintic4(v128.load(xs + at))), EDGES);
+  inline.always(storeEdges(keys, xs, ys, zs, bytes));
+  for (let at: usize = 0; at < bytes; at += 16) {
+    const fadeY = inline.always(quintic4(v128.load(ys + at)));
+    const near = lerp4(v128.load(at, EDGES), v128.load(at, EDGES + RUN), fadeY);
+    const far = lerp4(v128.load(at, EDGES + 2 * RUN), v128.load(at, EDGES + 3 * RUN), fadeY);
+    v128.store(values + at, lerp4(near, far, inline.always(quintic4(v128.load(zs + at)))));
+  }
 }
