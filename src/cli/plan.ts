@@ -11,9 +11,10 @@ export const planCommand = (): Command =>
     .description('read a painted world, draw its maps, and say what a bake would give and cost')
     .option('--out <dir>', 'where to write; by default Plan, beside the manifest')
     .action(async (options: WorldOptions & ThreadedOptions) => {
-      const [{ loadWorld }, { planWorld, writePlan }, { Pool }, { planInWords }] = await Promise.all([
+      const [{ loadWorld }, { planWorld, writePlan }, { crewOn }, { Pool }, { planInWords }] = await Promise.all([
         import('../commands/painted/load.ts'),
         import('../commands/painted/plan.ts'),
+        import('../commands/painted/crew.ts'),
         import('../commands/tasks.ts'),
         import('./plan-words.ts'),
       ]);
@@ -23,7 +24,13 @@ export const planCommand = (): Command =>
       const rules = { inputs: world.inputs, overwrite: options.overwrite, onWarning: terminal.warn };
       // The threads start while the painting is read.
       const report = await Pool.with(options, async (pool) =>
-        writePlan(pool, await planWorld(world, terminal.warn), folder, options.mapPx ?? DEFAULT_MAP_WIDTH_PX, rules),
+        writePlan(
+          pool,
+          await planWorld(world, terminal.warn, crewOn(pool)),
+          folder,
+          options.mapPx ?? DEFAULT_MAP_WIDTH_PX,
+          rules,
+        ),
       );
       terminal.report(report, planInWords);
       terminal.log('info', `Wrote ${folder}`);

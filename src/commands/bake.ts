@@ -6,8 +6,11 @@ import { clippingOf } from '../painting/settings/elevation-range.ts';
 import { MAX_THREADS } from '../runtime/pool.ts';
 import type { RunOptions } from '../runtime/progress.ts';
 import { bakeWorld, type BakeOptions as PlanOptions } from './painted/bake.ts';
+import { crewOn } from './painted/crew.ts';
 import { loadWorld, type Overrides } from './painted/load.ts';
 import { planWorld } from './painted/plan.ts';
+import { threadsAsked } from './painted/schedule.ts';
+import { Pool } from './tasks.ts';
 
 export interface BakeOptions
   extends RunOptions,
@@ -41,9 +44,15 @@ const OPTIONS = {
 export async function bake(planet: string, options: BakeOptions = {}): Promise<BakeReport> {
   checkOptions(OPTIONS, options);
   const world = loadWorld(planet, options);
-  const plan = await planWorld(world, options.onWarning ?? (() => {}));
   const settings = { ...options, steps: options.steps || undefined, folder: world.folder, inputs: world.inputs };
-  const { folder, meta } = await world.locating(() => bakeWorld(plan, settings));
+  // The threads start while the painting is read.
+  const { folder, meta } = await Pool.with(
+    { threads: threadsAsked(options), signal: options.signal, longTasks: true },
+    async (pool) => {
+      const plan = await planWorld(world, options.onWarning ?? (() => {}), crewOn(pool));
+      return world.locating(() => bakeWorld(plan, settings, pool));
+    },
+  );
   if (meta.status === 'cancelled') {
     const kept = meta.regions.filter(({ solved }) => solved).length;
     const reason = `stopped; ${kept} of ${meta.regions.length} regions were finished, and are kept in ${folder}`;

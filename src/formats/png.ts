@@ -27,7 +27,7 @@ const ADLER_MODULUS = 65_521;
  * Z_RLE, and Z_SYNC_FLUSH to end on a whole byte. Filtered ground has few repeats but runs. A search for others is slow,
  * and what it finds differs between versions of Node.
  */
-const PACKING = { strategy: 3, finishFlush: 2, chunkSize: 2 ** 20 };
+const packingOf = ({ length }: Uint8Array) => ({ strategy: 3, finishFlush: 2, chunkSize: 2 ** 14 + (length >> 3) });
 
 /** Asked for only when a PNG is written, so that a browser can load the outputs' schemas. */
 const zlib = () => process.getBuiltinModule('node:zlib');
@@ -70,7 +70,7 @@ function filtered(levels: Levels, rows: number) {
 
 export function pngStrip(levels: Levels, rows: number): PngStrip {
   const { lines, ...sums } = filtered(levels, rows);
-  return { chunk: chunkOf('IDAT', zlib().deflateRawSync(lines, PACKING)), ...sums };
+  return { chunk: chunkOf('IDAT', zlib().deflateRawSync(lines, packingOf(lines))), ...sums };
 }
 
 /** Takes an image's strips from the top. */
@@ -118,7 +118,7 @@ export const png = (size: Size, pixel: PngPixel, levels: Levels): Buffer =>
 export function pngMeanwhile(size: Size, pixel: PngPixel, levels: Levels): Promise<Buffer> {
   const { lines, ...sums } = filtered(levels, size.height);
   return new Promise((resolve, reject) =>
-    zlib().deflateRaw(lines, PACKING, (error, packed) =>
+    zlib().deflateRaw(lines, packingOf(lines), (error, packed) =>
       error ? reject(error) : resolve(whole(size, pixel, { chunk: chunkOf('IDAT', packed), ...sums })),
     ),
   );

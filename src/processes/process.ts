@@ -13,6 +13,38 @@ export interface Crew {
 /** Does everything on the caller's thread. */
 export const alone: Crew = { each: async (part, job, items) => items.map((item) => part(job, item)) };
 
+/** Work that shares out some of its parts, and that can also be done on one thread without waiting. */
+export type Steps<Result> = Generator<
+  { part: (job: never, item: never) => unknown; job: unknown; items: readonly unknown[] },
+  Result,
+  unknown[]
+>;
+
+/** `Crew.each`, as a step. */
+export function* shareOut<Job, Item, Result>(
+  part: (job: Job, item: Item) => Result,
+  job: Job,
+  items: readonly Item[],
+): Steps<Result[]> {
+  return (yield { part, job, items }) as Result[];
+}
+
+export function doAlone<Result>(steps: Steps<Result>): Result {
+  for (let step = steps.next(); ; ) {
+    if (step.done) return step.value;
+    const { part, job, items } = step.value;
+    step = steps.next(items.map((item) => part(job as never, item as never)));
+  }
+}
+
+export async function doWith<Result>(crew: Crew, steps: Steps<Result>): Promise<Result> {
+  for (let step = steps.next(); ; ) {
+    if (step.done) return step.value;
+    const { part, job, items } = step.value;
+    step = steps.next(await crew.each(part, job as never, items as never[]));
+  }
+}
+
 export const TILE_CELLS = 256;
 
 export const tilesOf = (grid: Pick<LandGrid, 'width' | 'height'>): Tile[] =>

@@ -63,3 +63,12 @@ export function multiplyCells(values: usize, factors: usize, count: i32): void {
     v128.store(values + at, f32x4.mul(v128.load(values + at), v128.load(factors + at)));
   }
 }
+
+/** Fills rows with the values at so many places past each row's own start in a source. */
+export function pickCells(source: usize, starts: usize, rows: i32, columns: usize, count: i32, out: usize): void {
+  for (let y = 0; y < rows; y++) {
+    const line = source + <usize>inline.always(i32At(starts, y)) * 4;
+    for (let x = 0; x < count; x++, out += 4)
+      store<i32>(out, inline.always(i32At(line, inline.always(i32At(columns, x)))));
+  }
+}

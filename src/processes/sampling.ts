@@ -96,6 +96,8 @@ export function readNearest(
   box: Tile,
   out: Uint8Array = new Uint8Array(box.width * box.height),
 ): Uint8Array {
+  const isInside = box.row >= 0 && box.row + box.height <= height && box.column >= 0 && box.column + box.width <= width;
+  if (isInside && width === grid.width && height === grid.height) return readCells(values, grid, box, out, 0);
   const columns = new Int32Array(box.width);
   for (let x = 0; x < box.width; x++) {
     const column = Math.floor(((box.column + x + 0.5) * width) / grid.width);

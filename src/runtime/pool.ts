@@ -16,11 +16,12 @@ const MOST_WITH_CALLER = 4;
 /** A thread's own heap and code. */
 export const THREAD_BYTES = 70e6;
 
+/** macOS counts its file cache as in use. */
+export const freeBytes = (): number => (process.platform === 'darwin' ? totalmem() / 2 : process.availableMemory());
+
 /** One for each core, or as many as free memory holds once their caches are full. */
 export function defaultThreads(): number {
-  // macOS counts its file cache as in use.
-  const freeBytes = process.platform === 'darwin' ? totalmem() / 2 : process.availableMemory();
-  return Math.max(1, Math.min(availableParallelism(), Math.floor(freeBytes / (THREAD_BYTES + CACHE_BUDGET_BYTES))));
+  return Math.max(1, Math.min(availableParallelism(), Math.floor(freeBytes() / (THREAD_BYTES + CACHE_BUDGET_BYTES))));
 }
 
 /** As many as were asked for or, for 0, as many as are worth starting, if there is room for them. */

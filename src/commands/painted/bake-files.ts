@@ -121,7 +121,12 @@ export async function surveyPlanet(pool: Pool, plan: Plan, planet: Planet, map: 
 }
 
 /** Writes the preview and every map, and returns their keys and the height at which the preview's ramp ends. */
-export async function writeMaps(pool: Pool, sources: Omit<BandJob, 'scales' | 'band'>, folder: PendingFolder) {
+export async function writeMaps(
+  pool: Pool,
+  sources: Omit<BandJob, 'scales' | 'band'>,
+  folder: PendingFolder,
+  onShare: (done: number) => void,
+) {
   const { plan, survey } = sources;
   const scales = await pool.run('mapScales', { plan, survey });
   const bands = bandsOf(survey);
@@ -136,6 +141,7 @@ export async function writeMaps(pool: Pool, sources: Omit<BandJob, 'scales' | 'b
     );
     pngs.add(maps.map(({ strip }) => strip));
     keys.push(maps.map(({ name, key }) => ({ name, key })));
+    onShare(keys.length / (bands.length + 1));
   }
   pngs?.finish();
   const maps = keys[0].map(

@@ -1,5 +1,6 @@
 /** A bake from start to finish. The work is done on workers, so that this thread can hear a call to stop. */
 
+import { lerp } from '../../core/math/curves.ts';
 import { type BakeMeta, bakeMeta, isClipped } from '../../painting/bake/meta.ts';
 import { emptyPlanet, type Planet } from '../../painting/bake/planet.ts';
 import { HEIGHT_STEM, META_FILE, WIDE_STEM } from '../../painting/bake/record.ts';
@@ -36,27 +37,33 @@ export interface BakeOptions extends RunOptions, SolveOptions {
 const DEFAULT_MAP_WIDTH_PX = 3200;
 /** The share of a solve's time that one pass of a part over all the land takes. Some run more than once. */
 const PART_SHARES: Partial<Record<PartName, number>> = {
-  refineTile: 0.36,
-  openPits: 0.02,
-  crossTile: 0.03,
-  gatherTile: 0.04,
-  fillTile: 0.1,
+  refineTile: 0.3,
+  openPits: 0.015,
+  crossTile: 0.025,
+  gatherTile: 0.02,
+  fillTile: 0.08,
   shapeTile: 0.05,
-  measureTile: 0.05,
+  measureTile: 0.03,
 };
 /** The share of a bake that is its solve, and the least progress that says anything of its pace. */
-const [SOLVE_SHARE, LEAST_TOLD] = [0.65, 0.02];
+const [SOLVE_SHARE, LEAST_TOLD] = [0.68, 0.03];
 
-/** @internal */
-export async function bakeWorld(given: Plan, options: BakeOptions): Promise<Baked> {
+/** @internal A pool that has `started` is used, unless there is no memory for so many threads. */
+export async function bakeWorld(given: Plan, options: BakeOptions, started?: Pool): Promise<Baked> {
   const schedule = scheduleBake(given, options);
   const bake = new Bake(sketched(given), schedule, options);
   const result = options.out
     ? await PendingFolder.filling(options.out, META_FILE, options)
     : new PendingFolder(options.folder, META_FILE);
   try {
-    const crew = { threads: schedule.threads, signal: options.signal, longTasks: true };
-    const meta = await Pool.with(crew, async (pool) => bake.finish(pool, await bake.solve(pool), result));
+    const run = async (pool: Pool) => bake.finish(pool, await bake.solve(pool), result);
+    const { threads } = schedule;
+    const isUsable = started !== undefined && started.threads <= threads;
+    if (!isUsable) await started?.stop();
+    // No task may still be writing to the land when it is kept or the folder is removed.
+    const meta = await (isUsable
+      ? run(started).finally(() => started.stop())
+      : Pool.with({ threads, signal: options.signal, longTasks: true }, run));
     return { meta, folder: await (options.out ? result.publish() : result.publishNumbered('Bake')) };
   } catch (error) {
     if (!options.signal?.aborted) throw error;
@@ -110,10 +117,12 @@ class Bake {
   /** Writes all the files. */
   async finish(pool: Pool, { regions: solved, coast, budget }: Solved, folder: PendingFolder): Promise<BakeMeta> {
     const { plan, planet, map, options } = this;
-    options.onProgress?.({ label: 'writing', done: SOLVE_SHARE, total: 1 });
+    const tell = (share: number) =>
+      options.onProgress?.({ label: 'writing', done: lerp(SOLVE_SHARE, 1, share), total: 1 });
+    tell(0);
     // What others wait for is asked for first.
     const [pictures, extent] = await Promise.all([
-      surveyPlanet(pool, plan, planet, map).then((survey) => writeMaps(pool, { plan, survey, coast }, folder)),
+      surveyPlanet(pool, plan, planet, map).then((survey) => writeMaps(pool, { plan, survey, coast }, folder, tell)),
       extentOf(pool, planet, plan.manifest.planet.elevation_range_m).then(async (found) => {
         // Under the usual names, they would be read by the manifest's range.
         await writeHeightPngs(pool, planet, found.rangeM, folder, isClipped(plan, found) ? WIDE_STEM : HEIGHT_STEM);

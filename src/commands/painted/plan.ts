@@ -9,6 +9,7 @@ import { type Plan, Planner } from '../../painting/plan/planner.ts';
 import { planReport, planWarnings } from '../../painting/plan/report.ts';
 import { geologyGrid, gridAcross, type PlanetGrid } from '../../painting/shape/grid.ts';
 import { type SketchedPlan, sketched } from '../../painting/sketch/sketch.ts';
+import { alone, doWith } from '../../processes/process.ts';
 import { Destinations, type WriteRules } from '../../runtime/destinations.ts';
 import type { Pool } from '../tasks.ts';
 import { inBands } from './bake-files.ts';
@@ -18,13 +19,14 @@ import { pictureHash } from './picture-hash.ts';
 export async function planWorld(
   world: LoadedWorld,
   onWarning: (message: string) => void,
-  planner = new Planner(pictureHash),
+  crew = alone,
 ): Promise<SketchedPlan> {
   const { planet } = world.settings.manifest;
   const sheets = await world.readSheets(onWarning, {
     checkSize: (size) => planet.circumference_km > 0 && world.locating(() => geologyGrid(planet, size)),
   });
-  const plan = world.locating(() => sketched(planner.plan(world.settings, sheets)));
+  const planning = new Planner(pictureHash).planning(world.settings, sheets);
+  const plan = await world.locating(async () => sketched(await doWith(crew, planning)));
   for (const warning of planWarnings(plan)) onWarning(warning);
   return plan;
 }

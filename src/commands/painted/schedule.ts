@@ -1,11 +1,11 @@
 /** What a bake will solve, how, and on how many threads. A bake that cannot fit is refused here. */
-import { availableParallelism } from 'node:os';
 import { formatNumber, InputError, refuse } from '../../core/input/errors.ts';
 import { bakeCost, type Method, type RegionCost, regionCost } from '../../painting/plan/estimate.ts';
 import type { Plan } from '../../painting/plan/planner.ts';
 import { coarsened, type PlanetGrid } from '../../painting/shape/grid.ts';
 import { MAX_MARCHED_CELLS } from '../../processes/erosion/march.ts';
 import { usableBytes } from '../../runtime/address-space.ts';
+import { defaultThreads, freeBytes } from '../../runtime/pool.ts';
 
 export interface SolveOptions {
   /** Ids of the regions to solve; all, if left out. */
@@ -18,6 +18,9 @@ export interface SolveOptions {
   jobs?: number;
   /** What there is to bake in; the machine's, if left out. */
   memoryBytes?: number;
+  /** What other programs leave of that. */
+  spareBytes?: number;
+  onWarning?: (message: string) => void;
 }
 
 export interface Schedule {
@@ -34,6 +37,9 @@ const draftCoarsening = ({ width, height }: PlanetGrid) =>
   width * height > HUGE_GRID_CELLS ? 8 : Math.min(width, height) < SMALL_GRID_SIDE ? 2 : 4;
 
 const gigabytes = (bytes: number) => `${formatNumber(Number((bytes / 1e9).toPrecision(2)))} GB`;
+
+export const threadsAsked = ({ threads, jobs }: SolveOptions): number =>
+  Math.min(threads || jobs || defaultThreads(), jobs || Infinity);
 
 export function scheduleBake(plan: Plan, options: SolveOptions): Schedule {
   const { regions } = plan.shape;
@@ -60,13 +66,20 @@ export function scheduleBake(plan: Plan, options: SolveOptions): Schedule {
   }
   const memoryBytes = options.memoryBytes ?? usableBytes();
   const bytesWith = (threads: number) => bakeCost(plan, costs, method, threads).bytes;
-  let threads = Math.min(options.threads || options.jobs || availableParallelism(), options.jobs || Infinity);
-  while (threads > 1 && bytesWith(threads) > memoryBytes) threads--;
+  // Threads that were not asked for must also fit beside what other programs hold.
+  const spareBytes = Math.min(memoryBytes, options.spareBytes ?? freeBytes() + process.memoryUsage.rss());
+  let threads = threadsAsked(options);
+  while (threads > 1 && bytesWith(threads) > (options.threads || options.jobs ? memoryBytes : spareBytes)) threads--;
   if (bytesWith(threads) > memoryBytes) {
     const need = `needs about ${gigabytes(bytesWith(threads))} of memory, and there is ${gigabytes(memoryBytes)}`;
     refuse(
       ['planet', 'cell_m'],
       `makes a grid of ${formatNumber(grid.width)} × ${formatNumber(grid.height)} that ${need}; ${way}`,
+    );
+  }
+  if (bytesWith(threads) > spareBytes) {
+    options.onWarning?.(
+      `this bake needs about ${gigabytes(bytesWith(threads))} of memory, and only ${gigabytes(spareBytes)} is free; close other programs, or it may be slow or be killed`,
     );
   }
   return { method, costs, threads };

@@ -11,7 +11,13 @@ export interface RasterShape {
 /** In place of a column's nearest site row: the cell is itself a site, or the column has none. */
 const OWN_ROW = -1;
 const NO_ROW = -2;
-const NEVER = 0x7fffffff;
+const NEVER = 0x3fffffff;
+
+function firstLeast(values: Int32Array, count: number): number {
+  let least = 0;
+  for (let i = 1; i < count && values[least] > 0; i++) if (values[i] < values[least]) least = i;
+  return least;
+}
 
 /**
  * The nearest site to each cell, a row at a time, so that a large raster needs no whole array of answers.
@@ -34,12 +40,17 @@ export class NearestSites {
   private readonly hullX: Int32Array;
   private readonly hullLift: Float64Array;
   private readonly hullStart: Float64Array;
+  /** The columns that matter to a row, and the rows to each one's site. On a cylinder they run on past the seam. */
+  private readonly listed: Int32Array;
+  private readonly rises: Int32Array;
+  private readonly width: number;
+  private readonly wrapsX: boolean;
 
-  constructor(
-    sites: Uint8Array,
-    private readonly shape: RasterShape,
-  ) {
-    const { width, height } = shape;
+  constructor(sites: Uint8Array, { width, height, wrapsX = false }: RasterShape) {
+    this.width = width;
+    this.wrapsX = wrapsX;
+    this.listed = new Int32Array(2 * width);
+    this.rises = new Int32Array(2 * width);
     this.site = new Int32Array(width);
     this.squared = new Float64Array(width);
     this.passed = new Int32Array(width);
@@ -69,38 +80,61 @@ export class NearestSites {
     this.changesAt[x] = isInside || y >= turn ? next : turn;
   }
 
+  /** Brings some columns to a row, and lists those whose sites are within reach of it. Returns their count. */
+  private listColumns(y: number, first: number, last: number, reach: number): number {
+    const { siteRow, changesAt, listed, rises } = this;
+    let count = 0;
+    for (let x = first; x <= last; x++) {
+      if (y >= changesAt[x]) this.advanceColumn(x, y);
+      const row = siteRow[x];
+      const rise = row === OWN_ROW ? 0 : Math.abs(row - y);
+      if (row === NO_ROW || rise > reach) continue;
+      listed[count] = x;
+      rises[count++] = rise;
+    }
+    return count;
+  }
+
+  private moveTo(y: number): void {
+    if (y < this.lastRow) for (const state of [this.passed, this.changesAt]) state.fill(0);
+    this.lastRow = y;
+  }
+
   /** Fills `site` and `squared` for a row. Cells further than `reach` from every site cost next to nothing. */
   row(y: number, reach = Infinity): this {
-    const { siteRow, changesAt, site, squared } = this;
-    const { width, wrapsX } = this.shape;
-    if (y < this.lastRow) for (const state of [this.passed, changesAt]) state.fill(0);
-    this.lastRow = y;
-    // No site beyond the column of least rise beats that column's own, so a cylinder can be cut there.
-    let first = 0;
-    for (let x = 0, least = NEVER; x < width; x++) {
-      if (y >= changesAt[x]) this.advanceColumn(x, y);
-      if (least === 0 || siteRow[x] === NO_ROW) continue;
-      const rise = siteRow[x] === OWN_ROW ? 0 : Math.abs(siteRow[x] - y);
-      if (rise >= least) continue;
-      least = rise;
-      first = wrapsX ? x : 0;
-    }
+    const { listed, rises, site, squared, width } = this;
+    this.moveTo(y);
     site.fill(-1);
     squared.fill(Infinity);
-    this.solveRow(y, first, wrapsX ? first + width : width - 1, Math.min(reach, NEVER));
+    const most = Math.min(reach, NEVER);
+    const count = this.listColumns(y, 0, width - 1, Math.floor(most) | 0);
+    if (count === 0) return this;
+    // No site beyond the column of least rise beats that column's own, so a cylinder can be cut there.
+    const cut = this.wrapsX ? firstLeast(rises, count) : 0;
+    for (let i = 0; i <= cut; i++) {
+      listed[count + i] = listed[i] + width;
+      rises[count + i] = rises[i];
+    }
+    if (this.wrapsX) this.solve(y, cut, count + cut, listed[cut], listed[cut] + width, most);
+    else this.solve(y, 0, count - 1, 0, width - 1, most);
     return this;
   }
 
-  private solveRow(y: number, first: number, last: number, reach: number): void {
-    const { siteRow, site, squared, hullX, hullLift, hullStart } = this;
-    const { width } = this.shape;
+  /** The same for only the cells of a row from one site to the next. */
+  between(y: number, first: number, last: number): this {
+    this.moveTo(y);
+    this.solve(y, 0, this.listColumns(y, first, last, NEVER) - 1, first, last, NEVER);
+    return this;
+  }
+
+  /** Over some of the listed columns, for the cells from `first` to `last`. */
+  private solve(y: number, firstListed: number, lastListed: number, first: number, last: number, reach: number): void {
+    const { listed, rises, site, squared, hullX, hullLift, hullStart, width } = this;
     let from = first;
     let top = -1;
-    for (let x = first; x <= last; x++) {
-      const column = x < width ? x : x - width;
-      const row = siteRow[column];
-      const rise = row === OWN_ROW ? 0 : Math.abs(row - y);
-      if (row === NO_ROW || rise > reach) continue;
+    for (let i = firstListed; i <= lastListed; i++) {
+      const x = listed[i];
+      const rise = rises[i];
       const lift = rise * rise + x * x;
       if (rise > 0 || x > from) {
         let start = -Infinity;
@@ -115,6 +149,7 @@ export class NearestSites {
       if (rise > 0) continue;
       // Nothing beyond a site of this row matters to the cells before it.
       if (x > from) this.readHull(y, from, x - 1, top, reach);
+      const column = x < width ? x : x - width;
       site[column] = y * width + column;
       squared[column] = 0;
       from = x + 1;
@@ -127,8 +162,7 @@ export class NearestSites {
   }
 
   private readHull(y: number, from: number, to: number, top: number, reach: number): void {
-    const { siteRow, site, squared, hullX, hullStart } = this;
-    const { width } = this.shape;
+    const { siteRow, site, squared, hullX, hullStart, width } = this;
     for (let k = 0; k <= top; k++) {
       const siteX = hullX[k];
       const siteColumn = siteX < width ? siteX : siteX - width;
@@ -155,14 +189,15 @@ export function nearestSites(sites: Uint8Array, shape: RasterShape): Int32Array 
   return nearest;
 }
 
+function writeRoots(squares: Float64Array, out: Float32Array, to: number): void {
+  for (let x = 0; x < squares.length; x++) out[to + x] = Math.sqrt(squares[x]);
+}
+
 /** Each cell's distance to its nearest site; Infinity everywhere if there are none. */
 export function siteDistances(sites: Uint8Array, shape: RasterShape): Float32Array {
   const { width, height } = shape;
   const rows = new NearestSites(sites, shape);
   const distances = new Float32Array(width * height);
-  for (let y = 0; y < height; y++) {
-    const { squared } = rows.row(y);
-    for (let x = 0; x < width; x++) distances[y * width + x] = Math.sqrt(squared[x]);
-  }
+  for (let y = 0; y < height; y++) writeRoots(rows.row(y).squared, distances, y * width);
   return distances;
 }

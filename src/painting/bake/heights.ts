@@ -2,6 +2,7 @@
 
 import { type Tile, tileAt } from '../../core/geometry/grid.ts';
 import { type KernelMemory, threadScratch } from '../../core/kernels/memory.ts';
+import { firstChange } from '../../core/math/runs.ts';
 import { type TiffLayout, tileEncoder } from '../../formats/geotiff/write.ts';
 import { type PngStrip, pngStrip } from '../../formats/png.ts';
 import { readCells } from '../../processes/sampling.ts';
@@ -57,6 +58,29 @@ const readHeights = ({ planet: { grid, heightsM } }: TilesJob, tile: Tile, out: 
 
 const READERS = { height: readHeights, classes: readClasses, water: readWater, sediment: readSediment };
 
+function isEven({ width }: PlanetGrid, field: Uint8Array | Uint16Array, tile: Tile): boolean {
+  const [view, bytes, first] = [new DataView(field.buffer), field.BYTES_PER_ELEMENT, tile.row * width + tile.column];
+  for (let y = 0, start = first; y < tile.height; y++, start += width) {
+    const end = bytes * (start + tile.width);
+    if (field[start] !== field[first] || firstChange(view, bytes * (start + 1), end, -bytes) < end) return false;
+  }
+  return true;
+}
+
+/** Whether a field is known to have one value all over a tile, without its being read. */
+function isPlain({ planet: { grid, classes, flow, sedimentCm }, land, field }: TilesJob, tile: Tile): boolean {
+  if (field === 'classes' || field === 'sediment')
+    return isEven(grid, field === 'classes' ? classes : sedimentCm, tile);
+  const first = tile.row * grid.width + tile.column;
+  return (
+    field === 'water' &&
+    !land[classes[first]] &&
+    !flow[first] &&
+    isEven(grid, classes, tile) &&
+    isEven(grid, flow, tile)
+  );
+}
+
 /** One row of a GeoTIFF's tiles, encoded. Many hold one value, and those are encoded once. */
 export async function tiffTiles(job: TilesJob) {
   const { grid } = job.planet;
@@ -67,8 +91,9 @@ export async function tiffTiles(job: TilesJob) {
   const plain = new Map<number, Uint8Array>();
   return Array.from({ length: across }, (_, column) => {
     const tile = tileAt(grid, TILE_SIZE, job.row * across + column);
-    READERS[job.field](job, tile, values);
-    const end = 4 * tile.width * tile.height;
+    const read = isPlain(job, tile) ? { ...tile, width: 1, height: 1 } : tile;
+    READERS[job.field](job, read, values);
+    const end = 4 * read.width * read.height;
     if (bytes.compare(bytes, 0, end - 4, 4, end) !== 0) return encode(values, tile);
     if (!plain.has(bits[0]))
       plain.set(bits[0], encode(values.fill(values[0]), { ...tile, width: TILE_SIZE, height: TILE_SIZE }));

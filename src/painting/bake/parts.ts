@@ -15,5 +15,7 @@ export { layTile, readUplift } from '../../processes/sediment/index.ts';
 export { screeTile } from '../../processes/sediment/scree.ts';
 export { measureHeads, measureTile } from '../../processes/statistics/index.ts';
 export { buildTile } from '../../processes/volcanoes/index.ts';
+export { roughenRows } from '../shape/jitter.ts';
+export { findGaps } from '../shape/narrows.ts';
 export { projectTiles } from './regions.ts';
 export { riverFeatures } from './rivers.ts';

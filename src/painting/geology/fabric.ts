@@ -4,7 +4,7 @@
  */
 import type { Tile } from '../../core/geometry/grid.ts';
 import { clamp, wrap } from '../../core/math/curves.ts';
-import { bounded, CylinderPoints, unitNoise } from '../../processes/cylinder-noise.ts';
+import { bounded, CylinderColumns, unitNoise } from '../../processes/cylinder-noise.ts';
 import { NO_CLASS } from '../settings/legend.ts';
 import type { ResolvedManifest } from '../settings/manifest.ts';
 import { blockAt, columnWithin, inlandAt } from '../shape/blocks.ts';
@@ -55,6 +55,17 @@ const WANDER_WAVELENGTH = 2.6;
 const BLEND_RADIUS = 0.4;
 const FRAY_WAVELENGTH_M = 2500;
 
+function listInshore(
+  inlandPx: Float32Array,
+  blockColumns: Int32Array,
+  furthestPx: number,
+  columns: Int32Array,
+): number {
+  let count = 0;
+  for (let i = 0; i < blockColumns.length; i++) if (inlandPx[blockColumns[i]] >= -furthestPx) columns[count++] = i;
+  return count;
+}
+
 /** Samples the nodes of a window that are on or beside land. */
 export function sampleFabric(shape: WorldShape, settings: FabricSettings, lattice: PlanetGrid, window: Tile): Fabric {
   const { width, height, classes, land, blocks, pixelM } = shape;
@@ -77,17 +88,14 @@ export function sampleFabric(shape: WorldShape, settings: FabricSettings, lattic
 
   const pitchPx = width / lattice.width;
   const furthestOffshorePx = 1.5 * pitchPx + 1.5 / perPxX + 3;
-  const xs = Array.from({ length: window.width }, (_, i) => (wrap(window.column + i, lattice.width) + 0.5) * pitchPx);
-  const points = new CylinderPoints(width, window.width, shape.form === 'sphere');
+  const xs = new Float64Array(window.width).map((_, i) => (wrap(window.column + i, lattice.width) + 0.5) * pitchPx);
+  const blockColumns = new Int32Array(xs.length).map((_, i) => blockAt(blocks, xs[i], 0));
+  const points = new CylinderColumns(width, xs, shape.form === 'sphere');
   for (let j = 0; j < window.height; j++) {
     const y = ((window.row + j + 0.5) * height) / lattice.height;
-    const columns: number[] = [];
-    points.count = 0;
-    for (let i = 0; i < window.width; i++) {
-      if (blocks.inlandPx[blockAt(blocks, xs[i], y)] < -furthestOffshorePx) continue;
-      columns.push(i);
-      points.add(xs[i], y);
-    }
+    const blockRow = blocks.inlandPx.subarray(blockAt(blocks, 0, y));
+    points.place(listInshore(blockRow, blockColumns, furthestOffshorePx, points.columns), y);
+    const columns = points.columns.subarray(0, points.count);
     const [massifs, rocks] = [massifNoise.read(points), rockNoise ? rockNoise.read(points) : null];
     const [swells, frays, east, south] = [swellNoise, frayNoise, ...wanders].map((noise) => points.read(noise));
     columns.forEach((i, point) => {

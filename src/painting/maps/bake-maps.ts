@@ -13,8 +13,8 @@ import type { PlanetGrid } from '../shape/grid.ts';
 import type { SketchedPlan } from '../sketch/sketch.ts';
 import { climateMaps, koppenKey } from './climate-maps.ts';
 import { type Band, brief, rampMap, type WorldMap } from './image.ts';
-import { nodesUnder, paintedMaps, rateMaps } from './plan-maps.ts';
-import { deepestOf, drape, lighting, preview, rampTopM } from './relief.ts';
+import { paintedMaps, rateMaps, readFabric, translated } from './plan-maps.ts';
+import { deepestOf, draped, lighting, preview, rampTopM } from './relief.ts';
 import { satelliteMap } from './satellite.ts';
 import { bandOf, type Survey } from './survey.ts';
 
@@ -89,20 +89,32 @@ function fabricUnder({ shape, manifest }: Plan, map: PlanetGrid, { fromRow, toRo
 
 function groundMaps(survey: Survey, mostFlow: number) {
   const { gradients, flow, cellM, factor } = survey;
+  const steepest = Math.tan(STEEPEST_DEG * RADIANS_PER_DEGREE);
   return {
-    slope: rampMap(
-      survey,
-      SLOPE_COLOURS,
-      (pixel) => Math.sqrt(Math.atan(gradients[pixel]) / RADIANS_PER_DEGREE / STEEPEST_DEG),
-      (t) => `${brief(STEEPEST_DEG * t * t)}°`,
-    ),
-    flow: rampMap(
-      survey,
-      FLOW_COLOURS,
-      (pixel) => flow[pixel] / mostFlow,
-      (t) => `${brief((flowCells(t * mostFlow) * (cellM / factor) ** 2) / 1e6)} km²`,
-    ),
+    slope: rampMap(survey, gradients, {
+      colours: SLOPE_COLOURS,
+      most: steepest,
+      isRoot: true,
+      placeOf: (t) => Math.sqrt(Math.atan(steepest * t * t) / RADIANS_PER_DEGREE / STEEPEST_DEG),
+      labelAt: (t) => `${brief(STEEPEST_DEG * t * t)}°`,
+    }),
+    flow: rampMap(survey, new Float32Array(flow), {
+      colours: FLOW_COLOURS,
+      most: mostFlow,
+      labelAt: (t) => `${brief((flowCells(t * mostFlow) * (cellM / factor) ** 2) / 1e6)} km²`,
+    }),
   };
+}
+
+/** What each of the coast's maps leaves blank, as 255. */
+function blanksOf(water: Uint8Array, moved: Float32Array, offshoreM: Float32Array, reachM: number): Uint8Array[] {
+  const blanks = [new Uint8Array(water.length), new Uint8Array(water.length)];
+  const [unmoved, far] = blanks;
+  for (let pixel = 0; pixel < water.length; pixel++) {
+    unmoved[pixel] = moved[pixel] === 0 ? water[pixel] : 0;
+    far[pixel] = Math.abs(offshoreM[pixel]) > reachM ? 255 : 0;
+  }
+  return blanks;
 }
 
 function coastMaps(whole: Survey, coast: NonNullable<Solved['coast']>, band: Band) {
@@ -111,28 +123,22 @@ function coastMaps(whole: Survey, coast: NonNullable<Solved['coast']>, band: Ban
   const [exposure, offshoreM] = [coast.survey.exposure, coast.survey.offshoreM].map((values) =>
     readSmooth({ ...grid, values }, { ...whole, shape: grid.shape }, { column: 0, row: band.fromRow, width, height }),
   );
-  const moved = coast.moved.subarray(band.fromRow * width, band.toRow * width);
-  const reachM = Math.max(EXPOSURE_REACH_M, 2 * cellM, grid.cellM);
-  const [unmoved, far] = [water.slice(), new Uint8Array(water.length)];
-  for (let pixel = 0; pixel < water.length; pixel++) {
-    if (moved[pixel] !== 0) unmoved[pixel] = 0;
-    if (Math.abs(offshoreM[pixel]) > reachM) far[pixel] = 255;
-  }
-  // By its square root, or the metre or two of a beach would not show beside a cliff.
-  const placeOf = (movedM: number) => 0.5 + 0.5 * Math.sign(movedM) * Math.sqrt(Math.abs(movedM) / MOST_MOVED_M);
+  const moved = new Float32Array(coast.moved.subarray(band.fromRow * width, band.toRow * width));
+  const [unmoved, far] = blanksOf(water, moved, offshoreM, Math.max(EXPOSURE_REACH_M, 2 * cellM, grid.cellM));
   return {
-    coast: rampMap(
-      { width, water: unmoved },
-      COAST_COLOURS,
-      (pixel) => placeOf(moved[pixel] / MOVED_STEPS_A_METRE),
-      (t) => `${MOST_MOVED_M * (2 * t - 1) * Math.abs(2 * t - 1)} m`,
-    ),
-    exposure: rampMap(
-      { width, water: far },
-      EXPOSURE_COLOURS,
-      (pixel) => exposure[pixel],
-      (t) => `${100 * t}% open`,
-    ),
+    coast: rampMap({ width, water: unmoved }, moved, {
+      colours: COAST_COLOURS,
+      least: -MOST_MOVED_M * MOVED_STEPS_A_METRE,
+      most: MOST_MOVED_M * MOVED_STEPS_A_METRE,
+      // By its square root, or the metre or two of a beach would not show beside a cliff.
+      placeOf: (t) => 0.5 + 0.5 * Math.sign(t - 0.5) * Math.sqrt(Math.abs(2 * t - 1)),
+      labelAt: (t) => `${MOST_MOVED_M * (2 * t - 1) * Math.abs(2 * t - 1)} m`,
+    }),
+    exposure: rampMap({ width, water: far }, exposure, {
+      colours: EXPOSURE_COLOURS,
+      most: 1,
+      labelAt: (t) => `${100 * t}% open`,
+    }),
   };
 }
 
@@ -149,11 +155,15 @@ export function drawBand({ plan, survey: whole, scales, coast, band }: BandJob) 
 
   const map = { width, height, cellM: (plan.shape.width * plan.shape.pixelM) / width };
   const fabric = fabricUnder(plan, map, band);
-  const planned = { ...paintedMaps({ plan, map, band }), ...rateMaps(plan, fabric, map, band) };
-  for (const each of Object.values(planned)) drape(each, survey, light);
-  const [isSnow, nodes] = [classFlags(plan.legend.classes, ({ snow }) => snow), nodesUnder(fabric, map, band)];
-  const snow = new Uint8Array(nodes.length);
-  for (let pixel = 0; pixel < snow.length; pixel++) snow[pixel] = isSnow[fabric.home[nodes[pixel]]];
+  const unlit = { ...paintedMaps({ plan, map, band }), ...rateMaps(plan, fabric, map, band) };
+  const planned = Object.fromEntries(
+    Object.entries<WorldMap>(unlit).map(([name, each]) => [name, draped(each, survey, light)]),
+  ) as typeof unlit;
+  const homes = readFabric(fabric, fabric.home, map, band, new Int32Array(light.length));
+  const snow = translated(
+    homes,
+    classFlags(plan.legend.classes, (each) => each.snow),
+  );
 
   const climate = climateAlong(whole, scales.weather, fromRow, toRow);
   const { topM, deepestM, mostFlow } = scales;

@@ -30,32 +30,37 @@ const koppenEntries = KOPPEN_CLASSES.map(({ code, name, rgb }) => ({ label: `${c
 export const koppenKey = (keys: readonly (readonly KeyEntry[])[]): KeyEntry[] =>
   koppenEntries.filter(({ label }) => keys.some((key) => key.some((entry) => entry.label === label)));
 
-export function climateMaps(survey: Survey, { meanC, rainMm, koppen }: Climate) {
-  const { water } = survey;
-  const [isPresent, indices] = [new Uint8Array(KOPPEN_CLASSES.length), new Int32Array(water.length)];
+/** Each pixel's class counted from 1, or 0 over water. Flags those that there are. */
+function koppenIndices(koppen: Uint8Array, water: Uint8Array, isPresent: Uint8Array): Int32Array {
+  const indices = new Int32Array(water.length);
   for (let pixel = 0; pixel < koppen.length; pixel++) {
-    if (water[pixel] === 255) continue;
-    isPresent[koppen[pixel]] = 1;
-    indices[pixel] = 1 + koppen[pixel];
+    indices[pixel] = water[pixel] < 255 ? 1 + koppen[pixel] : 0;
+    isPresent[indices[pixel]] = 1;
   }
+  return indices;
+}
+
+export function climateMaps(survey: Survey, { meanC, rainMm, koppen }: Climate) {
+  const isPresent = new Uint8Array(1 + KOPPEN_CLASSES.length);
+  const indices = koppenIndices(koppen, survey.water, isPresent);
   return {
-    temperature: rampMap(
-      survey,
-      TEMPERATURE_COLOURS,
-      (pixel) => (meanC[pixel] - COLDEST_C) / (HOTTEST_C - COLDEST_C),
-      (t) => `${Math.round(COLDEST_C + t * (HOTTEST_C - COLDEST_C))} °C`,
-    ),
-    rain: rampMap(
-      survey,
-      RAIN_COLOURS,
-      (pixel) => Math.sqrt(rainMm[pixel] / WETTEST_MM),
-      (t) => `${WETTEST_MM * t * t} mm/yr`,
-    ),
+    temperature: rampMap(survey, meanC, {
+      colours: TEMPERATURE_COLOURS,
+      least: COLDEST_C,
+      most: HOTTEST_C,
+      labelAt: (t) => `${Math.round(COLDEST_C + t * (HOTTEST_C - COLDEST_C))} °C`,
+    }),
+    rain: rampMap(survey, rainMm, {
+      colours: RAIN_COLOURS,
+      most: WETTEST_MM,
+      isRoot: true,
+      labelAt: (t) => `${WETTEST_MM * t * t} mm/yr`,
+    }),
     koppen: indexedMap(
       survey.width,
       [WATER, ...KOPPEN_CLASSES.map(({ rgb }) => rgb)],
       indices,
-      koppenEntries.filter((_, at) => isPresent[at]),
+      koppenEntries.filter((_, at) => isPresent[1 + at]),
     ),
   };
 }

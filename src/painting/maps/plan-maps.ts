@@ -33,15 +33,45 @@ const ERODIBILITY_SPAN = 4;
 const FAULT_COLOUR = [0, 255, 255];
 const UNPAINTED_COLOUR = [200, 200, 200];
 
-/** Reads a raster over the whole world at the middle of each pixel of a band. */
-function readAcross(values: ArrayLike<number>, raster: Size, map: Size, { fromRow, toRow }: Band): Int32Array {
-  const out = new Int32Array(map.width * (toRow - fromRow));
+type Values = Uint8Array | Int32Array | Float32Array;
+
+function pick(values: Values, start: number, columns: Int32Array, out: Values, to: number): void {
+  for (let x = 0; x < columns.length; x++) out[to + x] = values[start + columns[x]];
+}
+
+/** Reads a raster over the whole world at the middle of each pixel of a band. Its values start at `firstRow`. */
+function readAcross<Out extends Values>(
+  values: Values,
+  raster: Size,
+  map: Size,
+  { fromRow, toRow }: Band,
+  out: Out,
+  firstRow = 0,
+): Out {
   const columns = new Int32Array(map.width).map((_, x) => ((x + 0.5) * raster.width) / map.width);
-  for (let row = fromRow, pixel = 0; row < toRow; row++) {
-    const start = raster.width * Math.floor(((row + 0.5) * raster.height) / map.height);
-    for (let x = 0; x < columns.length; x++) out[pixel++] = values[start + columns[x]];
+  for (let row = fromRow; row < toRow; row++) {
+    const start = raster.width * (Math.floor(((row + 0.5) * raster.height) / map.height) - firstRow);
+    pick(values, start, columns, out, (row - fromRow) * map.width);
   }
   return out;
+}
+
+const indicesOver = (values: Values, raster: Size, map: Size, band: Band): Int32Array =>
+  readAcross(values, raster, map, band, new Int32Array(map.width * (band.toRow - band.fromRow)));
+
+/** The same for a field of a fabric that covers the band. */
+export const readFabric = <Out extends Values>(
+  { lattice, window }: Fabric,
+  values: Values,
+  map: Size,
+  band: Band,
+  out: Out,
+): Out => readAcross(values, lattice, map, band, out, window.row);
+
+export function translated(indices: Int32Array, table: Uint8Array): Uint8Array {
+  const values = new Uint8Array(indices.length);
+  for (let pixel = 0; pixel < indices.length; pixel++) values[pixel] = table[indices[pixel]];
+  return values;
 }
 
 function classMap({ legend }: Plan, map: PlanetGrid, classes: Int32Array): WorldMap {
@@ -66,44 +96,41 @@ export function overlayMap(
   band = allOf(map),
 ): WorldMap {
   const { fromRow, toRow } = band;
-  const shown = new Uint8Array(map.width * (toRow - fromRow));
-  const pixelsOf = [Infinity, ...markTallies.map(({ pixels }) => pixels)];
+  const indices = indicesOver(shape.classes, shape, map, band);
+  const key = overlayLegend?.marks.map(({ name, rgb }) => ({ label: name, rgb })) ?? [];
+  const dimmed = legend.classes.map(({ rgb, sea }) => blend(sea ? WATER : BACKDROP, rgb ?? UNPAINTED_COLOUR, DIMMED));
+  const pixelsOf = [...dimmed.map(() => Infinity), ...markTallies.map(({ pixels }) => pixels)];
   const [perPxX, perPxY] = [map.width / shape.width, map.height / shape.height];
   for (let y = Math.max(0, Math.floor(fromRow / perPxY) - 1); marks && y < shape.height && y * perPxY < toRow; y++) {
     const view = viewOf(marks.subarray(y * shape.width, (y + 1) * shape.width));
+    const [top, bottom] = [Math.max(fromRow, Math.floor(y * perPxY)), Math.min(toRow, (y + 1) * perPxY)];
     for (let from = 0, to = 0; from < shape.width; from = to) {
       to = runEnd(view, from, shape.width);
-      const mark = view.getUint8(from);
-      for (
-        let row = Math.max(fromRow, Math.floor(y * perPxY));
-        mark > 0 && row < Math.min(toRow, (y + 1) * perPxY);
-        row++
-      ) {
+      const index = dimmed.length + view.getUint8(from) - 1;
+      for (let row = top; index >= dimmed.length && row < bottom; row++) {
         for (let column = Math.floor(from * perPxX); column < Math.min(map.width, to * perPxX); column++) {
           const pixel = (row - fromRow) * map.width + column;
-          if (pixelsOf[mark] < pixelsOf[shown[pixel]]) shown[pixel] = mark;
+          if (pixelsOf[index] < pixelsOf[indices[pixel]]) indices[pixel] = index;
         }
       }
     }
   }
-  const indices = readAcross(shape.classes, shape, map, band);
-  const key = overlayLegend?.marks.map(({ name, rgb }) => ({ label: name, rgb })) ?? [];
-  const dimmed = legend.classes.map(({ rgb, sea }) => blend(sea ? WATER : BACKDROP, rgb ?? UNPAINTED_COLOUR, DIMMED));
-  const colours = [...dimmed, ...key.map(({ rgb }) => rgb)];
-  for (let pixel = 0; pixel < shown.length; pixel++)
-    if (shown[pixel]) indices[pixel] = dimmed.length + shown[pixel] - 1;
-  return indexedMap(map.width, colours, indices, key);
+  return indexedMap(map.width, [...dimmed, ...key.map(({ rgb }) => rgb)], indices, key);
 }
 
 /** Hues a golden angle apart, so that any two regions close in number differ plainly. */
 export const hueOf = (id: number): Rgb =>
   [0, 1, 2].map((channel) => Math.round(145 + 105 * Math.cos(2.39996 * id - (2 * Math.PI * channel) / 3)));
 
+/** Each region has one colour for its margin and the next for its land. In place. */
+function regionIndices(ids: Int32Array, isLand: Uint8Array): Int32Array {
+  for (let pixel = 0; pixel < ids.length; pixel++) ids[pixel] = Math.max(0, 1 + 2 * ids[pixel] + isLand[pixel]);
+  return ids;
+}
+
 function regionMap({ shape }: Plan, map: PlanetGrid, band: Band, classes: Int32Array): WorldMap {
   const { regions, owners, blocks, land } = shape;
-  const indices = readAcross(owners, blocks, map, band);
-  for (let pixel = 0; pixel < indices.length; pixel++)
-    indices[pixel] = indices[pixel] < 0 ? 0 : 1 + 2 * indices[pixel] + land[classes[pixel]];
+  const indices = regionIndices(indicesOver(owners, blocks, map, band), translated(classes, land));
   const colours = [WATER, ...regions.flatMap(({ id }) => [blend(WATER, hueOf(id), 0.35), hueOf(id)])];
   const key = regions.map(({ id }) => ({ label: String(id), rgb: hueOf(id) }));
   return indexedMap(map.width, colours, indices, key);
@@ -114,40 +141,30 @@ const topUplift = ({ classes }: Legend) =>
   Math.max(...classes.filter(isLand).map(({ uplift_mm_yr, faults }) => (uplift_mm_yr ?? 0) * (faults ? 1.6 : 1.15))) ||
   1;
 
-/** For each pixel of a band, the node of a fabric that it shows. */
-export function nodesUnder({ lattice, window }: Fabric, map: PlanetGrid, { fromRow, toRow }: Band): Int32Array {
-  const nodes = new Int32Array(map.width * (toRow - fromRow));
-  for (let x = 0; x < map.width; x++) nodes[x] = ((x + 0.5) * lattice.width) / map.width;
-  for (let row = toRow - 1; row >= fromRow; row--) {
-    const start = window.width * (Math.floor(((row + 0.5) * lattice.height) / map.height) - window.row);
-    for (let x = 0, pixel = (row - fromRow) * map.width; x < map.width; x++) nodes[pixel++] = start + nodes[x];
-  }
-  return nodes;
-}
-
 /** The two maps that a class's numbers change. The fabric may be coarser than they are, and must cover the band. */
 export function rateMaps(plan: SketchedPlan, fabric: Fabric, map = fabric.lattice, band = allOf(map)) {
   const { shape, manifest, faults } = plan;
   const { legend } = plan.sketch;
   const { upliftMmYr, kMult } = ratesOf(fabric, legend, manifest, faults);
-  const [classes, nodes] = [readAcross(shape.classes, shape, map, band), nodesUnder(fabric, map, band)];
-  const land = { width: map.width, water: new Uint8Array(classes.length) };
-  for (let pixel = 0; pixel < classes.length; pixel++) if (!shape.land[classes[pixel]]) land.water[pixel] = 255;
-  const top = topUplift(legend);
-  const uplift = rampMap(
-    land,
-    UPLIFT_COLOURS,
-    (pixel) => Math.sqrt(upliftMmYr[nodes[pixel]] / top),
-    (t) => `${brief(top * t * t)} mm/yr`,
+  const water = translated(
+    indicesOver(shape.classes, shape, map, band),
+    shape.land.map((isLand) => (isLand ? 0 : 255)),
   );
+  const [land, values, top] = [{ width: map.width, water }, new Float32Array(water.length), topUplift(legend)];
+  const uplift = rampMap(land, readFabric(fabric, upliftMmYr, map, band, values), {
+    colours: UPLIFT_COLOURS,
+    most: top,
+    isRoot: true,
+    labelAt: (t) => `${brief(top * t * t)} mm/yr`,
+  });
   drawFaults(plan, uplift, map, band);
-  const perLog = 0.5 / Math.log(ERODIBILITY_SPAN);
-  const erodibility = rampMap(
-    land,
-    ERODIBILITY_COLOURS,
-    (pixel) => 0.5 + perLog * Math.log(kMult[nodes[pixel]]),
-    (t) => `× ${brief(power(ERODIBILITY_SPAN, 2 * t - 1))}`,
-  );
+  const erodibility = rampMap(land, readFabric(fabric, kMult, map, band, values), {
+    colours: ERODIBILITY_COLOURS,
+    most: ERODIBILITY_SPAN,
+    isRoot: true,
+    placeOf: (t) => 1 + Math.log(t) / Math.log(ERODIBILITY_SPAN),
+    labelAt: (t) => `× ${brief(power(ERODIBILITY_SPAN, 2 * t - 1))}`,
+  });
   return { uplift: { ...uplift, key: [...uplift.key, { label: 'fault', rgb: FAULT_COLOUR }] }, erodibility };
 }
 
@@ -170,7 +187,7 @@ function drawFaults(
 
 /** The maps that need only the paintings. */
 export function paintedMaps({ plan, map, band = allOf(map) }: { plan: Plan; map: PlanetGrid; band?: Band }) {
-  const classes = readAcross(plan.shape.classes, plan.shape, map, band);
+  const classes = indicesOver(plan.shape.classes, plan.shape, map, band);
   return {
     class: classMap(plan, map, classes),
     regions: regionMap(plan, map, band, classes),

@@ -1,36 +1,46 @@
 /** Light on a surveyed planet, and the preview. */
 
-import { clamp, lerp } from '../../core/math/curves.ts';
+import { lerp } from '../../core/math/curves.ts';
 import { sunlightOn } from '../../surface/hillshade.ts';
 import type { Palette } from '../settings/palette.ts';
-import { brief, rampThrough, stepOf, type WorldMap } from './image.ts';
+import { brief, drawPixels, rampThrough, tableOf, type WorldMap } from './image.ts';
 import type { Survey } from './survey.ts';
 
 /** The sea floor is lit more faintly, and at its true slope. */
 const LIGHT_UNDER_WATER = 0.3;
 const UNSOLVED_COLOUR = [150, 150, 142];
 
+function raised(heightsM: Float32Array, exaggeration: number): Float32Array {
+  const raisedM = new Float32Array(heightsM.length);
+  for (let pixel = 0; pixel < raisedM.length; pixel++)
+    raisedM[pixel] = heightsM[pixel] * (heightsM[pixel] > 0 ? exaggeration : 1);
+  return raisedM;
+}
+
+function lit(cosines: Float32Array, water: Uint8Array, ambient: number, gain: number): Float32Array {
+  for (let pixel = 0; pixel < cosines.length; pixel++) {
+    const light = cosines[pixel] > 0 ? ambient + gain * cosines[pixel] : ambient;
+    cosines[pixel] = water[pixel] === 255 ? lerp(1, light, LIGHT_UNDER_WATER) : light;
+  }
+  return cosines;
+}
+
 /** What each pixel's colour is multiplied by: ambient light, and Lambert's law for the sun. */
 export function lighting({ width, cellM, heightsM, water }: Survey, palette: Palette): Float32Array {
   const sun = { azimuthDegrees: palette.sun_azimuth_deg, elevationDegrees: palette.sun_altitude_deg };
-  const raisedM = new Float32Array(heightsM.length);
-  for (let pixel = 0; pixel < raisedM.length; pixel++)
-    raisedM[pixel] = heightsM[pixel] * (heightsM[pixel] > 0 ? palette.exaggeration : 1);
-  const light = sunlightOn(raisedM, width, cellM, sun);
-  for (let pixel = 0; pixel < light.length; pixel++) {
-    const lit = palette.ambient + palette.gain * Math.max(0, light[pixel]);
-    light[pixel] = water[pixel] === 255 ? lerp(1, lit, LIGHT_UNDER_WATER) : lit;
-  }
-  return light;
+  return lit(
+    sunlightOn(raised(heightsM, palette.exaggeration), width, cellM, sun),
+    water,
+    palette.ambient,
+    palette.gain,
+  );
 }
 
-/** Lights the land of a map, in place, half as strongly as a preview so that its colours can still be read. */
-export function drape({ rgb }: WorldMap, { water }: Survey, light: Float32Array): void {
-  for (let pixel = 0; pixel < light.length; pixel++) {
-    if (water[pixel] === 255) continue;
-    for (let at = 3 * pixel; at < 3 * pixel + 3; at++) rgb[at] = Math.min(255, rgb[at] * (0.5 + 0.5 * light[pixel]));
-  }
-}
+/** A map with its land lit half as strongly as a preview's, so that its colours can still be read. */
+export const draped = (map: WorldMap, { water }: Survey, light: Float32Array): WorldMap => ({
+  ...map,
+  rgb: drawPixels(water.length, { unlit: map.rgb, water, light }, (run, { kernels }) => kernels.paintDraped(run)),
+});
 
 /** The height at which the ramp of land colours ends. */
 export function rampTopM({ heightsM, flow }: Survey, palette: Palette): number {
@@ -60,29 +70,15 @@ export function preview(
   deepestM = deepestOf(survey),
 ): WorldMap {
   const { width, height, heightsM, water, river, flow } = survey;
-  const [land, sea] = [palette.land_stops, [palette.sea_shallow, palette.sea_deep].map((rgb, t) => ({ t, rgb }))].map(
-    rampThrough,
-  );
-  // The two ramps, then ice and unsolved land.
-  const colours = new Uint8Array(3 * (land.length + sea.length + 2));
-  for (const [at, colour] of [...land, ...sea, palette.ice, UNSOLVED_COLOUR].entries()) colours.set(colour, 3 * at);
-  const rgb = new Uint8Array(3 * width * height);
-  for (let pixel = 0; pixel < heightsM.length; pixel++) {
-    const heightM = heightsM[pixel];
-    const under = 3 * (land.length + (heightM < 0 ? stepOf(Math.sqrt(heightM / deepestM)) : 0));
-    if (water[pixel] === 255) {
-      for (let channel = 0; channel < 3; channel++)
-        rgb[3 * pixel + channel] = Math.min(255, colours[under + channel] * light[pixel]);
-      continue;
-    }
-    const isUnsolved = flow[pixel] === 0 && heightM === 0;
-    const ground = isUnsolved ? colours.length - 3 : snow[pixel] ? colours.length - 6 : 3 * stepOf(heightM / topM);
-    const wet = water[pixel] / 255;
-    const ink = snow[pixel] ? 0 : river[pixel] / 255;
-    for (let channel = 0; channel < 3; channel++) {
-      const lit = lerp(colours[ground + channel], colours[under + channel], wet) * light[pixel];
-      rgb[3 * pixel + channel] = clamp(lerp(lit, palette.river[channel], ink * (1 - wet)), 0, 255);
-    }
-  }
+  const seaStops = [palette.sea_shallow, palette.sea_deep].map((rgb, t) => ({ t, rgb }));
+  const tables = [
+    rampThrough(palette.land_stops),
+    rampThrough(seaStops),
+    tableOf([palette.ice, UNSOLVED_COLOUR, palette.river]),
+  ];
+  const rgb = drawPixels(water.length, { heightsM, water, river, flow, snow, light }, (run, scratch) => {
+    const [landRamp, seaRamp, colours] = tables.map((table) => scratch.resident(table));
+    scratch.kernels.paintPreview({ ...run, landRamp, seaRamp, colours, topM, deepestM });
+  });
   return { width, height, rgb, key: palette.land_stops.map(({ t, rgb }) => ({ label: `${brief(t * topM)} m`, rgb })) };
 }

@@ -52,11 +52,12 @@ export function resolveStrokes(raster: ClassRaster, inks: readonly Ink[], file: 
 /** Gives each pixel that is not flagged as `real` the class of the nearest that is. */
 export function dissolve({ width, height, classes }: ClassRaster, real: Uint8Array, wrapsX = true): void {
   const nearest = new NearestSites(real, { width, height, wrapsX });
-  for (let at = real.indexOf(0); at >= 0; ) {
+  for (let at = real.indexOf(0); at >= 0; at = real.indexOf(0, at)) {
     const y = Math.floor(at / width);
-    const { site } = nearest.row(y);
-    for (const end = (y + 1) * width; at >= 0 && at < end; at = real.indexOf(0, at + 1)) {
-      classes[at] = classes[site[at - y * width]];
-    }
+    const [start, end] = [y * width, real.indexOf(1, at)];
+    const isEnclosed = at > start && end > at && end < start + width;
+    const { site } = isEnclosed ? nearest.between(y, at - 1 - start, end - start) : nearest.row(y);
+    for (const last = isEnclosed ? end : start + width; at < last; at++)
+      if (!real[at]) classes[at] = classes[site[at - start]];
   }
 }

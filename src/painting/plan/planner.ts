@@ -1,4 +1,5 @@
 import type { LandGrid } from '../../processes/land.ts';
+import { doAlone, type Steps } from '../../processes/process.ts';
 import { type Fabric, fabricSettings, sampleFabric } from '../geology/fabric.ts';
 import { type Fault, placeFaults } from '../geology/faults.ts';
 import { type Heightmap, withCoastOf } from '../heightmap.ts';
@@ -53,11 +54,19 @@ class Stage<Result> {
   private last: { objects: unknown[]; settings: string; result: Result } | undefined;
 
   get(objects: unknown[], settings: unknown, compute: () => Result): Result {
-    const text = JSON.stringify(settings);
-    if (this.last?.settings !== text || objects.some((object, index) => object !== this.last?.objects[index])) {
-      this.last = { objects, settings: text, result: compute() };
-    }
-    return this.last.result;
+    return this.held(objects, settings) ?? this.keep(objects, settings, compute());
+  }
+
+  held(objects: unknown[], settings: unknown): Result | undefined {
+    const { last } = this;
+    const isSame =
+      last?.settings === JSON.stringify(settings) && objects.every((object, index) => object === last.objects[index]);
+    return isSame ? last.result : undefined;
+  }
+
+  keep(objects: unknown[], settings: unknown, result: Result): Result {
+    this.last = { objects, settings: JSON.stringify(settings), result };
+    return result;
   }
 }
 
@@ -89,6 +98,11 @@ export class Planner {
   }
 
   plan(settings: WorldSettings, sheets: Sheets): Plan {
+    return doAlone(this.planning(settings, sheets));
+  }
+
+  /** The same, in steps that threads can share. */
+  *planning(settings: WorldSettings, sheets: Sheets): Steps<Plan> {
     const { painting: picture, heightmap = null } = sheets;
     const { legend, overlayLegend } = settings;
     const typed = settings.manifest;
@@ -126,11 +140,10 @@ export class Planner {
       marginM: planet.margin_km * 1000,
       minLandmassM2: planet.min_landmass_km2 * 1e6,
     };
-    let reusedShape = true;
-    const shape = this.shape.get([painting], [shaping, shoreMarks ?? []], () => {
-      reusedShape = false;
-      return shapeWorld(painting, inks, shaping, marks && shoreMarks?.length ? { marks: marks.marks, scales } : null);
-    });
+    const key = [shaping, shoreMarks ?? []];
+    const reused = this.shape.held([painting], key);
+    const ruling = marks && shoreMarks?.length ? { marks: marks.marks, scales } : null;
+    const shape = reused ?? this.shape.keep([painting], key, yield* shapeWorld(painting, inks, shaping, ruling));
     return {
       ...settings,
       manifest,
@@ -148,7 +161,7 @@ export class Planner {
       heightmap,
       grid,
       faults: placeFaults(shape, legend, manifest),
-      reusedShape,
+      reusedShape: reused !== undefined,
     };
   }
 

@@ -1,6 +1,6 @@
 import { clamp, lerp, wrap } from '../../core/math/curves.ts';
 import { NearestSites } from '../../core/math/distance.ts';
-import { borderColumns, viewOf } from '../../core/math/runs.ts';
+import { borderColumns, runEnd, viewOf } from '../../core/math/runs.ts';
 import { sharedArray } from '../../core/shared-array.ts';
 import type { WorldForm } from '../../processes/land.ts';
 import type { ClassRaster } from '../picture/class-raster.ts';
@@ -26,7 +26,7 @@ const MOST_BLOCKS = 2_000_000;
 
 /** A column round the seam or, where there is none, held to the edge. */
 export const columnWithin = (column: number, width: number, wrapsX: boolean): number =>
-  wrapsX ? wrap(column, width) : clamp(column, 0, width - 1);
+  column >= 0 && column < width ? column : wrapsX ? wrap(column, width) : clamp(column, 0, width - 1);
 
 /** The block that holds a position in pixels. Beyond a pole it is the nearest one. */
 export const blockAt = ({ width, height, perPxX, perPxY, wrapsX }: Blocks, x: number, y: number): number =>
@@ -69,14 +69,15 @@ export function surveyBlocks(raster: ClassRaster, landmasses: Patches, form: Wor
       hasSea.fill(1, first, last + 1);
     }
   };
+  const [view, columns] = [viewOf(raster.classes), new Int32Array(raster.width).map((_, x) => (x + 0.5) * perPxX)];
   landmasses.forEachRun((_, y, from, to) => {
     markSea(y * raster.width + from);
     seaFrom = y * raster.width + to;
-    const row = blockAt(blocks, 0, y + 0.5);
-    for (let x = from; x < to; x++) {
-      const block = row + Math.floor((x + 0.5) * perPxX);
-      hasLand[block] = 1;
-      landClass[block] = raster.classes[y * raster.width + x];
+    const [row, start] = [blockAt(blocks, 0, y + 0.5), y * raster.width];
+    hasLand.fill(1, row + columns[from], row + columns[to - 1] + 1);
+    for (let x = from, end = from; x < to; x = end) {
+      end = runEnd(view, start + x, start + to) - start;
+      landClass.fill(raster.classes[start + x], row + columns[x], row + columns[end - 1] + 1);
     }
   });
   markSea(raster.classes.length);

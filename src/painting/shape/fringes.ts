@@ -14,8 +14,6 @@ export class Fringes {
   readonly widthsPx: Float32Array;
   private readonly classes: Uint8Array;
   private readonly behind: Uint8Array;
-  /** Pixels that a fringe may leave or reach, in raster order, each with its nearest shore's place. */
-  private readonly swept: number[] = [];
 
   /** `side` is 1 for land and 0 for sea. A band wider than `widestPx` is no fringe. */
   constructor(
@@ -64,13 +62,15 @@ export class Fringes {
     return 0;
   }
 
-  sweep(pixel: number, place: number): void {
-    if (this.widthsPx[place] > 0) this.swept.push(pixel, place);
-  }
-
-  /** Lays the fringes along the shore of `roughened`, and takes them from where they no longer belong. */
-  relay(roughened: Uint8Array): void {
-    const { swept, side, coasts } = this;
+  /**
+   * Lays the fringes along the shore of `roughened`, and takes them from where they no longer belong. `bands` list the
+   * pixels that a fringe may leave or reach, in raster order, each with its nearest shore's place.
+   */
+  relay(roughened: Uint8Array, bands: readonly Int32Array[]): void {
+    const { side, coasts, widthsPx } = this;
+    const swept: number[] = [];
+    for (const band of bands)
+      for (let at = 0; at < band.length; at += 2) if (widthsPx[band[at + 1]] > 0) swept.push(band[at], band[at + 1]);
     if (swept.length === 0) return;
     const { width, height } = coasts.painting;
     const { mask } = findShore({ width, height, classes: roughened }, coasts.land);

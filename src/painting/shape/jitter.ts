@@ -3,12 +3,15 @@
 import { lerp, smoothstep } from '../../core/math/curves.ts';
 import { NearestSites } from '../../core/math/distance.ts';
 import { power } from '../../core/math/power.ts';
-import { CylinderPoints, unitNoise } from '../../processes/cylinder-noise.ts';
+import { sharedArray, sharedCopy } from '../../core/shared-array.ts';
+import { CylinderColumns, CylinderPoints, unitNoise } from '../../processes/cylinder-noise.ts';
+import { type Steps, shareOut } from '../../processes/process.ts';
 import type { ClassRaster } from '../picture/class-raster.ts';
 import { Patches } from '../picture/patches.ts';
 import { Fringes } from './fringes.ts';
 import { capToNarrows, radiusOf } from './narrows.ts';
 import { type Coasts, coastsOf, type Shore } from './shore.ts';
+import { bandsOver, type Rows, ShoreBand, type ShorePixels } from './shore-band.ts';
 
 export interface Jitter {
   readonly seed: number;
@@ -67,66 +70,99 @@ function shoreNoise({ seed, wavelengthPx, octaves, gain }: Jitter): ShoreNoise {
   };
 }
 
-/** Writes the roughened classes into `out`, which starts as a copy of the painting's. */
-export function roughenCoasts(
+/** Its arrays are shared. Those with a value for each shore pixel come first. */
+interface RoughenJob {
+  readonly shore: ShorePixels;
+  readonly seaward: Int32Array;
+  readonly amplitudes: Float64Array;
+  /** Its amplitude, and the width of any fringe. */
+  readonly reaches: Float64Array;
+  readonly means: Float64Array;
+  readonly reach: number;
+  readonly classes: Uint8Array;
+  readonly land: Uint8Array;
+  readonly jitter: Jitter;
+  readonly overlay: JitterMarks | null;
+  readonly out: Uint8Array;
+}
+
+/** Moves the shore within some rows. Returns the pixels that a fringe may leave or reach, each with its shore's place. */
+export function roughenRows(job: RoughenJob, rows: Rows): Int32Array {
+  const { shore, seaward, amplitudes, reaches, means, classes, land, overlay, out } = job;
+  const { width, pixels } = shore;
+  const band = new ShoreBand(shore, rows, job.reach);
+  const points = new CylinderColumns(
+    width,
+    new Float64Array(width).map((_, x) => x + 0.5),
+  );
+  const [{ places }, { columns }, inland] = [band, points, new Float64Array(width)];
+  const swept: number[] = [];
+  const listReached = (start: number, squared: Float64Array) => {
+    let count = 0;
+    for (let x = 0; x < width; x++) {
+      const place = places[x];
+      if (place < 0) continue;
+      // The waterline is half a pixel seaward of a shore pixel's centre.
+      const distance = land[classes[start + x]] ? Math.sqrt(squared[x]) + 0.5 : 0.5 - Math.sqrt(squared[x]);
+      if (Math.abs(distance) >= reaches[place] || overlay?.scales[overlay.marks[start + x]] === 0) continue;
+      if (reaches[place] > amplitudes[place]) swept.push(start + x, place);
+      columns[count] = x;
+      inland[count++] = distance;
+    }
+    return count;
+  };
+  const move = (start: number, values: Float64Array) => {
+    for (let i = 0; i < values.length; i++) {
+      const place = places[columns[i]];
+      const isLand = inland[i] + (amplitudes[place] * (values[i] - means[place])) / (1 + Math.abs(means[place])) > 0;
+      if (isLand !== inland[i] > 0) out[start + columns[i]] = classes[(isLand ? pixels : seaward)[place]];
+    }
+  };
+  const noiseAt = shoreNoise(job.jitter);
+  for (let y = rows.fromRow; y < rows.toRow; y++) {
+    points.place(listReached(y * width, band.row(y)), y + 0.5);
+    move(y * width, noiseAt(points));
+  }
+  return new Int32Array(swept);
+}
+
+/** Writes the roughened classes into `out`, which starts as a copy of the painting's. Both must be shared. */
+export function* roughenCoasts(
   painting: ClassRaster,
   land: Uint8Array,
   jitter: Jitter,
   overlay: JitterMarks | null,
   out: Uint8Array,
-): void {
+): Steps<void> {
   if (jitter.amplitudePx === 0) return;
   const { width, height, classes } = painting;
   const coasts = coastsOf(painting, land);
-  const nearest = new NearestSites(coasts.mask, { width, height, wrapsX: true });
-  const amplitudes = Float64Array.from(amplitudesWanted(painting, coasts, jitter.amplitudePx, overlay));
-  capToNarrows(coasts, nearest, amplitudes);
+  const [pixels, seaward] = [coasts.pixels, coasts.seaward].map((values) => sharedCopy(Int32Array, values));
+  const shore = { width, height, pixels };
+  const amplitudes = sharedCopy(Float64Array, amplitudesWanted(painting, coasts, jitter.amplitudePx, overlay));
+  yield* capToNarrows(coasts, shore, amplitudes);
   const widestFringePx = Math.max(LEAST_FRINGE_PX, jitter.amplitudePx);
   const fringes = [0, 1].map((side) => new Fringes(coasts, side, widestFringePx));
-  const reaches = amplitudes.map(
-    (amplitude, place) => amplitude && amplitude + Math.max(fringes[0].widthsPx[place], fringes[1].widthsPx[place]),
-  );
+  const [reaches, means] = [
+    amplitudes.map(
+      (amplitude, place) => amplitude && amplitude + Math.max(fringes[0].widthsPx[place], fringes[1].widthsPx[place]),
+    ),
+    meanNoise(coasts, shoreNoise(jitter), SMALL_RADII * jitter.amplitudePx),
+  ].map((values) => sharedCopy(Float64Array, values));
   const reach = reaches.reduce((most, each) => Math.max(most, each), 0) + 1;
-
-  const noiseAt = shoreNoise(jitter);
-  const means = meanNoise(coasts, noiseAt, SMALL_RADII * jitter.amplitudePx);
-  const points = new CylinderPoints(width, width);
-  const [columns, places] = [new Int32Array(width), new Int32Array(width)];
-  const inland = new Float64Array(width);
-  for (let y = 0; y < height; y++) {
-    const { site, squared } = nearest.row(y, reach);
-    points.count = 0;
-    for (let x = 0, lastSite = -1, place = 0; x < width; x++) {
-      if (site[x] < 0) continue;
-      if (site[x] !== lastSite) place = coasts.placeOf.get(site[x]) as number;
-      lastSite = site[x];
-      // The waterline is half a pixel seaward of a shore pixel's centre.
-      const distance = land[classes[y * width + x]] ? Math.sqrt(squared[x]) + 0.5 : 0.5 - Math.sqrt(squared[x]);
-      if (Math.abs(distance) >= reaches[place] || overlay?.scales[overlay.marks[y * width + x]] === 0) continue;
-      if (reaches[place] > amplitudes[place]) for (const side of fringes) side.sweep(y * width + x, place);
-      columns[points.count] = x;
-      places[points.count] = place;
-      inland[points.count] = distance;
-      points.add(x + 0.5, y + 0.5);
-    }
-    noiseAt(points).forEach((value, i) => {
-      const place = places[i];
-      const isLand = inland[i] + (amplitudes[place] * (value - means[place])) / (1 + Math.abs(means[place])) > 0;
-      if (isLand !== inland[i] > 0)
-        out[y * width + columns[i]] = classes[(isLand ? coasts.pixels : coasts.seaward)[place]];
-    });
-  }
+  const job = { shore, seaward, amplitudes, reaches, means, reach, classes, land, jitter, overlay, out };
+  const swept = yield* shareOut(roughenRows, job, bandsOver(shore, reach));
   fillNewPonds(painting, land, out);
-  for (const side of fringes) side.relay(out);
+  for (const side of fringes) side.relay(out, swept);
 }
 
 /** The same for a flat world. Its sides are mirrored outward, so that its edges are no shore and do not meet. */
-export const roughenRegion: typeof roughenCoasts = (painting, land, jitter, overlay, out) => {
+export const roughenRegion: typeof roughenCoasts = function* (painting, land, jitter, overlay, out) {
   const { width, height } = painting;
   const pad = Math.min(width, Math.ceil(4 * jitter.amplitudePx) + 16);
   const wide = width + 2 * pad;
   const padded = (values: Uint8Array) => {
-    const rows = new Uint8Array(wide * height);
+    const rows = sharedArray(Uint8Array, wide * height);
     for (let y = 0; y < height; y++) {
       const row = values.subarray(y * width, (y + 1) * width);
       rows.set(row.slice(0, pad).reverse(), y * wide);
@@ -136,9 +172,9 @@ export const roughenRegion: typeof roughenCoasts = (painting, land, jitter, over
     return rows;
   };
   const classes = padded(painting.classes);
-  const roughened = classes.slice();
+  const roughened = sharedCopy(Uint8Array, classes);
   const marks = overlay && { ...overlay, marks: padded(overlay.marks) };
-  roughenCoasts({ width: wide, height, classes }, land, jitter, marks, roughened);
+  yield* roughenCoasts({ width: wide, height, classes }, land, jitter, marks, roughened);
   for (let y = 0; y < height; y++) out.set(roughened.subarray(y * wide + pad, y * wide + pad + width), y * width);
 };
 
@@ -147,14 +183,12 @@ export const roughenRegion: typeof roughenCoasts = (painting, land, jitter, over
  * would swell or shrink it; with the mean taken off, it frays and keeps its area.
  */
 function meanNoise({ pixels, lines, painting: { width } }: Coasts, noiseAt: ShoreNoise, mostRadiusPx: number) {
-  const small = lines.filter((line) => radiusOf(line) < mostRadiusPx);
-  const points = new CylinderPoints(width, pixels.length);
-  for (const pixel of pixels) points.add((pixel % width) + 0.5, Math.floor(pixel / width) + 0.5);
-  const values = noiseAt(points);
   const means = new Float64Array(pixels.length);
-  for (const { steps } of small) {
+  for (const { steps } of lines.filter((line) => radiusOf(line) < mostRadiusPx)) {
     const places = steps.filter((place) => place >= 0);
-    const mean = places.reduce((sum, place) => sum + values[place], 0) / places.length;
+    const points = new CylinderPoints(width, places.length);
+    for (const place of places) points.add((pixels[place] % width) + 0.5, Math.floor(pixels[place] / width) + 0.5);
+    const mean = noiseAt(points).reduce((sum, value) => sum + value, 0) / places.length;
     for (const place of places) means[place] = mean;
   }
   return means;

@@ -1,6 +1,8 @@
 /** How far each shore may move before a strait closes, an isthmus parts, or an islet or a pond is lost. */
-import type { NearestSites } from '../../core/math/distance.ts';
+import { sharedArray } from '../../core/shared-array.ts';
+import { type Steps, shareOut } from '../../processes/process.ts';
 import { type Coastline, type Coasts, eastOf } from './shore.ts';
+import { bandsOver, type Rows, ShoreBand, type ShorePixels } from './shore-band.ts';
 
 /** Each of two facing shores may take this share of what lies between them, so at least half is left. */
 const GAP_SHARE = 1 / 4;
@@ -16,54 +18,88 @@ const RECOVERY = 0.4;
 
 export const radiusOf = ({ areaPx }: Coastline): number => Math.sqrt(areaPx / Math.PI);
 
-/** Lowers `amplitudes`, one for each shore pixel, to what its surroundings leave room for. */
-export function capToNarrows(coasts: Coasts, nearest: NearestSites, amplitudes: Float64Array): void {
-  const { pixels, placeOf, lines } = coasts;
-  const { width, height } = coasts.painting;
-  const caps = new Float64Array(pixels.length).fill(Infinity);
-  const lineOf = new Int32Array(pixels.length).fill(-1);
-  const stepOf = new Int32Array(pixels.length);
-  const isFacing = (place: number, line: number, step: number, acrossPx: number) => {
-    const along = Math.abs(stepOf[place] - step);
-    return lineOf[place] !== line || Math.min(along, lines[line].steps.length - along) > DETOUR * acrossPx + NICK_PX;
+/** For each shore pixel: the line that it is on, and its step along that. */
+interface Walked {
+  readonly lineOf: Int32Array;
+  readonly stepOf: Int32Array;
+  readonly lineSteps: Int32Array;
+}
+
+function isFacing(
+  { lineOf, stepOf, lineSteps }: Walked,
+  place: number,
+  line: number,
+  step: number,
+  acrossPx: number,
+): boolean {
+  const along = Math.abs(stepOf[place] - step);
+  return lineOf[place] !== line || Math.min(along, lineSteps[line] - along) > DETOUR * acrossPx + NICK_PX;
+}
+
+interface GapJob {
+  readonly shore: ShorePixels;
+  readonly walked: Walked;
+  readonly reach: number;
+  readonly rowStep: number;
+}
+
+function forEachChange(places: Int32Array, above: Int32Array, meet: (a: number, b: number) => void): void {
+  for (let x = 0, west = places[places.length - 1]; x < places.length; west = places[x++]) {
+    const own = places[x];
+    if (own < 0) continue;
+    if (west >= 0 && west !== own) meet(own, west);
+    const isNewPair = x === 0 || west !== own || above[x - 1] !== above[x];
+    if (isNewPair && above[x] >= 0 && above[x] !== own) meet(own, above[x]);
+  }
+}
+
+/**
+ * Where neighbouring pixels have nearest shores that face each other, they lie midway between the two. Returns the least
+ * gap across from each such shore pixel.
+ */
+export function findGaps({ shore, walked, reach, rowStep }: GapJob, { fromRow, toRow }: Rows): Map<number, number> {
+  const { width, pixels } = shore;
+  const gapsPx = new Map<number, number>();
+  const meet = (a: number, b: number) => {
+    const east = eastOf(pixels[a] % width, pixels[b] % width, width);
+    const south = Math.floor(pixels[b] / width) - Math.floor(pixels[a] / width);
+    const acrossPx = Math.sqrt(east * east + south * south);
+    if (!isFacing(walked, a, walked.lineOf[b], walked.stepOf[b], acrossPx)) return;
+    for (const place of [a, b]) gapsPx.set(place, Math.min(acrossPx, gapsPx.get(place) ?? Infinity));
   };
+  const first = Math.max(0, fromRow - rowStep);
+  const band = new ShoreBand(shore, { fromRow: first, toRow }, reach);
+  const above = new Int32Array(width).fill(-1);
+  for (let y = first; y < toRow; y += rowStep) {
+    band.row(y);
+    forEachChange(band.places, above, meet);
+    above.set(band.places);
+  }
+  return gapsPx;
+}
+
+/** Lowers `amplitudes`, one for each shore pixel, to what its surroundings leave room for. */
+export function* capToNarrows({ lines }: Coasts, shore: ShorePixels, amplitudes: Float64Array): Steps<void> {
+  const caps = new Float64Array(amplitudes.length).fill(Infinity);
+  const [lineOf, stepOf] = [0, 1].map(() => sharedArray(Int32Array, caps.length));
+  const walked = { lineOf: lineOf.fill(-1), stepOf, lineSteps: Int32Array.from(lines, ({ steps }) => steps.length) };
   lines.forEach((coastline, line) => {
     const cap = RADIUS_SHARE * radiusOf(coastline);
     coastline.steps.forEach((place, step) => {
       if (place < 0) return;
       // Land one pixel wide is walked from both sides.
-      caps[place] = lineOf[place] >= 0 && isFacing(place, line, step, 1) ? 0 : Math.min(caps[place], cap);
+      caps[place] = lineOf[place] >= 0 && isFacing(walked, place, line, step, 1) ? 0 : Math.min(caps[place], cap);
       lineOf[place] = line;
       stepOf[place] = step;
     });
   });
 
-  // Where neighbouring pixels have nearest shores that face each other, they lie midway between the two.
-  const meet = (first: number, second: number) => {
-    const [a, b] = [placeOf.get(first), placeOf.get(second)] as number[];
-    const [east, south] = [
-      eastOf(first % width, second % width, width),
-      Math.floor(second / width) - Math.floor(first / width),
-    ];
-    const acrossPx = Math.sqrt(east * east + south * south);
-    if (!isFacing(a, lineOf[b], stepOf[b], acrossPx)) return;
-    caps[a] = Math.min(caps[a], GAP_SHARE * (acrossPx - 1));
-    caps[b] = Math.min(caps[b], GAP_SHARE * (acrossPx - 1));
-  };
   const mostPx = amplitudes.reduce((most, each) => Math.max(most, each), 0);
   // A strait that runs between two of these rows is still found, by the shores nearest to each.
   const rowStep = Math.max(1, Math.min(4, Math.floor(mostPx / 12)));
-  const above = new Int32Array(width).fill(-1);
-  for (let y = 0; y < height; y += rowStep) {
-    const { site } = nearest.row(y, mostPx / (2 * GAP_SHARE) + 1);
-    for (let x = 0, west = site[width - 1]; x < width; west = site[x++]) {
-      const own = site[x];
-      if (own < 0) continue;
-      if (west >= 0 && west !== own) meet(own, west);
-      const isNewPair = x === 0 || west !== own || above[x - 1] !== above[x];
-      if (isNewPair && above[x] >= 0 && above[x] !== own) meet(own, above[x]);
-    }
-    above.set(site);
+  const reach = mostPx / (2 * GAP_SHARE) + 1;
+  for (const gapsPx of yield* shareOut(findGaps, { shore, walked, reach, rowStep }, bandsOver(shore, reach, rowStep))) {
+    for (const [place, acrossPx] of gapsPx) caps[place] = Math.min(caps[place], GAP_SHARE * (acrossPx - 1));
   }
 
   for (const { steps } of lines) {

@@ -2,7 +2,7 @@
 
 import { clamp, wrap } from '../../core/math/curves.ts';
 import { borderColumns, runEnd, viewOf } from '../../core/math/runs.ts';
-import { bounded, CylinderPoints, unitNoise } from '../../processes/cylinder-noise.ts';
+import { bounded, CylinderColumns, unitNoise } from '../../processes/cylinder-noise.ts';
 import { columnWithin } from './blocks.ts';
 import { type BakeGrid, samplePlace } from './grid.ts';
 import type { WorldShape } from './shape.ts';
@@ -18,7 +18,7 @@ export interface Projection {
   readonly grid: BakeGrid;
   readonly fromRow: number;
   readonly toRow: number;
-  /** A class for each cell of the whole grid. */
+  /** A class for each cell of the whole grid. It must start as 0. */
   readonly out: Uint8Array;
 }
 
@@ -36,25 +36,23 @@ export function projectRows({ shape, grid, fromRow, toRow, out }: Projection): v
   // The same for every seed, since a pinned shore is.
   const ripples =
     rippleOctaves > 1 ? ['x', 'y'].map((axis) => unitNoise(0, axis, RIPPLE_WAVELENGTH_PX, rippleOctaves)) : [];
-  const points = new CylinderPoints(width, grid.width);
-  const line = new Uint8Array(grid.width);
+  const points = new CylinderColumns(width, xs);
   const borders = new Map<number, number[]>();
-  let [linePixelRow, columns] = [-1, [] as number[]];
+  let [nearRow, columns] = [-1, [] as number[]];
 
   for (let row = fromRow; row < toRow; row++) {
     const y = samplePlace(grid, 'height', row) * height;
-    if (Math.floor(y) !== linePixelRow) {
-      linePixelRow = Math.floor(y);
-      const view = viewOf(classes.subarray(linePixelRow * width, (linePixelRow + 1) * width));
-      for (let from = 0, to = 0; from < width; from = to) {
-        to = runEnd(view, from, width);
-        line.fill(view.getUint8(from), firstColumns[from], firstColumns[to]);
-      }
-      if (pixelsPerCell < 1) columns = nearBorders(shape, linePixelRow, firstColumns, borders);
+    const [pixelRow, start] = [Math.floor(y), row * grid.width];
+    const view = viewOf(classes.subarray(pixelRow * width, (pixelRow + 1) * width));
+    for (let from = 0, to = 0; from < width; from = to) {
+      to = runEnd(view, from, width);
+      // A page takes memory only once it is written.
+      if (view.getUint8(from) > 0) out.fill(view.getUint8(from), start + firstColumns[from], start + firstColumns[to]);
     }
-    out.set(line, row * grid.width);
-    points.count = 0;
-    if (ripples.length > 0) for (const column of columns) points.add(xs[column], y);
+    if (pixelsPerCell < 1 && pixelRow !== nearRow)
+      [nearRow, columns] = [pixelRow, nearBorders(shape, pixelRow, firstColumns, borders)];
+    points.columns.set(columns);
+    points.place(columns.length, y);
     const [east, south] = ripples.map((noise) => points.read(noise).map((value) => RIPPLE_PX * bounded(1.5 * value)));
     for (let i = 0; i < columns.length; i++)
       out[row * grid.width + columns[i]] = vote(shape, xs[columns[i]] + (east?.[i] ?? 0), y + (south?.[i] ?? 0));

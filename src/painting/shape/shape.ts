@@ -3,8 +3,9 @@
 import { InputError } from '../../core/input/errors.ts';
 import type { RasterShape } from '../../core/math/distance.ts';
 import { runEnd, viewOf } from '../../core/math/runs.ts';
-import { sharedArray } from '../../core/shared-array.ts';
+import { sharedCopy } from '../../core/shared-array.ts';
 import { rowWidth, type WorldForm } from '../../processes/land.ts';
+import type { Steps } from '../../processes/process.ts';
 import type { ClassRaster, Ink } from '../picture/class-raster.ts';
 import { Patches } from '../picture/patches.ts';
 import { classFlags, isLand } from '../settings/legend.ts';
@@ -42,21 +43,20 @@ export interface WorldShape extends ClassRaster {
   readonly sunk: number;
 }
 
-export function shapeWorld(
+export function* shapeWorld(
   painting: ClassRaster,
   inks: readonly Ink[],
   settings: ShapeSettings,
   overlay: JitterMarks | null,
-): WorldShape {
+): Steps<WorldShape> {
   const { width, height } = painting;
   const { pixelM, form } = settings;
   const extent = { width, height, wrapsX: form !== 'flat' };
   const land = classFlags(inks, isLand);
-  const classes = sharedArray(Uint8Array, width * height);
-  classes.set(painting.classes);
+  const classes = sharedCopy(Uint8Array, painting.classes);
   const { jitter, lakes } = settings;
   const roughen = form === 'flat' ? roughenRegion : roughenCoasts;
-  roughen(painting, land, jitter, overlay, classes);
+  yield* roughen({ width, height, classes: painting.classes }, land, jitter, overlay, classes);
   if (lakes.length > 0) {
     const isAshore = land.map((_, index) => Number(!lakes.includes(index)));
     const coves = {
@@ -64,7 +64,7 @@ export function shapeWorld(
       amplitudePx: jitter.amplitudePx / 3,
       wavelengthPx: Math.max(1, jitter.wavelengthPx / 5),
     };
-    roughen({ width, height, classes: classes.slice() }, isAshore, coves, overlay, classes);
+    yield* roughen({ width, height, classes: sharedCopy(Uint8Array, classes) }, isAshore, coves, overlay, classes);
   }
 
   const raster = { width, height, classes };

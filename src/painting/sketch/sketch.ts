@@ -1,7 +1,7 @@
 /** A world's large forms, solved in a moment. A plan predicts heights from them, and every bake starts from them. */
 import { formatNumber, refuse } from '../../core/input/errors.ts';
 import { runEnd, viewOf } from '../../core/math/runs.ts';
-import { sharedArray } from '../../core/shared-array.ts';
+import { sharedArray, sharedCopy } from '../../core/shared-array.ts';
 import { runoffOver } from '../../processes/climate/rain.ts';
 import { fitHeightmap } from '../../processes/erosion/heightmap.ts';
 import { GROUND, LAKE, SEA, type Setting } from '../../processes/erosion/law.ts';
@@ -38,12 +38,6 @@ export type SketchedPlan = Plan & { readonly sketch: Sketch };
 const MOST_COURSE_POINTS = 200_000;
 /** The steepest that the land from a lake to the sea can be, on average. */
 const STEEPEST_OUTFALL = 0.4;
-
-function shared(values: Uint8Array): Uint8Array {
-  const copy = sharedArray(Uint8Array, values.length);
-  copy.set(values);
-  return copy;
-}
 
 /** The pixels of the overlay's rivers. */
 function coursesOf({ marks, overlayLegend, shape }: Plan): Float32Array {
@@ -96,7 +90,7 @@ export function sketchOf(plan: Plan): Sketch {
   const fabric = sampleFabric(shape, fabricSettings(manifest), grid, whole);
   const [geologist, fit] = [new Geologist(plan, grid, fabric), new PeakFit(plan)];
   const classes = { width: shape.width, height: shape.height, values: shape.classes };
-  const painted = shared(readNearest(classes, grid, whole));
+  const painted = sharedCopy(Uint8Array, readNearest(classes, grid, whole));
   let setting: Setting = {
     seed: manifest.seed,
     law: lawOf(manifest),
@@ -133,8 +127,8 @@ export function sketchOf(plan: Plan): Sketch {
     setting: fitted ? { ...setting, geology: fitted.geology } : setting,
     legend: fit.legend,
     painted,
-    home: shared(fabric.home),
-    held: shared(geologist.held),
+    home: sharedCopy(Uint8Array, fabric.home),
+    held: sharedCopy(Uint8Array, geologist.held),
     edifices: edificesOf(plan, outline),
     targetM,
   };

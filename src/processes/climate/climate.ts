@@ -1,6 +1,6 @@
 /** The climate at each pixel of a surveyed planet, taken to be the size of the Earth. */
 
-import { clamp, lerp } from '../../core/math/curves.ts';
+import { clamp, lerp, wrap } from '../../core/math/curves.ts';
 import { power } from '../../core/math/power.ts';
 import { sharedIfAble } from '../../core/shared-array.ts';
 import type { WorldForm } from '../land.ts';
@@ -120,6 +120,10 @@ export type Weather = ReturnType<typeof weatherOf>;
 export const climateOf = (ground: Ground, manifest: ClimateSettings): Climate =>
   climateAlong(ground, weatherOf(ground, manifest), 0, ground.height);
 
+function blendRecords(records: Float32Array, above: number, below: number, share: number, line: Float32Array): void {
+  for (let at = 0; at < line.length; at++) line[at] = lerp(records[above + at], records[below + at], share);
+}
+
 /** For some rows of the ground. */
 export function climateAlong(ground: Ground, weather: Weather, fromRow: number, toRow: number): Climate {
   const { width, height } = ground;
@@ -128,41 +132,44 @@ export function climateAlong(ground: Ground, weather: Weather, fromRow: number, 
   const water = ground.water.subarray(fromRow * width, toRow * width);
   const [meanC, warmestC, rainMm] = [0, 1, 2].map(() => new Float32Array(water.length));
   const koppen = new Uint8Array(water.length);
-  const [westmost, eastmost] = weather.isRegion ? [0, columns - 2] : [-1, columns];
   const line = new Float32Array(RECORD * columns);
   const [monthsC, monthsMm] = [0, 1].map(() => new Float64Array(MONTHS));
+  const [westmost, eastmost] = weather.isRegion ? [0, columns - 2] : [-1, columns];
+  const alongs = new Float64Array(width).map((_, x) => clamp(((x + 0.5) * columns) / width - 0.5, westmost, eastmost));
+  const shares = alongs.map((along) => along - Math.floor(along));
+  const [wests, easts] = [0, 1].map((step) =>
+    new Int32Array(width).map((_, x) => RECORD * wrap(Math.floor(alongs[x]) + step, columns)),
+  );
 
-  for (let y = fromRow, pixel = 0; y < toRow; y++) {
-    const down = clamp(((y + 0.5) * rows) / height - 0.5, 0, rows - 1);
-    const [above, below] = [Math.floor(down) * line.length, Math.ceil(down) * line.length];
-    for (let at = 0; at < line.length; at++) line[at] = lerp(records[above + at], records[below + at], down % 1);
-    for (let x = 0; x < width; x++, pixel++) {
-      const along = clamp(((x + 0.5) * columns) / width - 0.5, westmost, eastmost);
-      const west = RECORD * (along < 0 ? columns - 1 : along | 0);
-      const east = west + RECORD < line.length ? west + RECORD : 0;
-      const share = along - Math.floor(along);
-      const heightM = heightScale * Math.max(0, heightsM[pixel]);
-      meanC[pixel] = lerp(line[west + MEAN_C], line[east + MEAN_C], share) - LAPSE_C_PER_M * heightM;
-      if (water[pixel] === 255) continue;
-      let mostC = -Infinity;
-      for (let month = 0; month < MONTHS; month++) {
-        const monthC = lerp(line[west + month], line[east + month], share) - LAPSE_C_PER_M * heightM;
-        monthsC[month] = monthC;
-        if (monthC > mostC) mostC = monthC;
-      }
-      warmestC[pixel] = mostC;
-
-      // A ridge takes more of its cell's rain than a valley does.
-      const overCellM = heightM - lerp(line[west + 2 * MONTHS], line[east + 2 * MONTHS], share);
-      const exposure = 1 + clamp(overCellM / VAPOUR_HEIGHT_M, -0.5, 0.5);
-      let sumMm = 0;
-      for (let month = 0; month < MONTHS; month++) {
-        monthsMm[month] = exposure * lerp(line[west + MONTHS + month], line[east + MONTHS + month], share);
-        sumMm += monthsMm[month];
-      }
-      rainMm[pixel] = sumMm;
-      koppen[pixel] = koppenClass(monthsC, monthsMm);
+  const fillPixel = (x: number, pixel: number) => {
+    const west = wests[x];
+    const east = easts[x];
+    const share = shares[x];
+    const heightM = heightsM[pixel] > 0 ? heightScale * heightsM[pixel] : 0;
+    meanC[pixel] = lerp(line[west + MEAN_C], line[east + MEAN_C], share) - LAPSE_C_PER_M * heightM;
+    if (water[pixel] === 255) return;
+    // A ridge takes more of its cell's rain than a valley does.
+    const overCellM = heightM - lerp(line[west + 2 * MONTHS], line[east + 2 * MONTHS], share);
+    const exposure = 1 + clamp(overCellM / VAPOUR_HEIGHT_M, -0.5, 0.5);
+    let mostC = -Infinity;
+    let sumMm = 0;
+    for (let month = 0; month < MONTHS; month++) {
+      monthsC[month] = lerp(line[west + month], line[east + month], share) - LAPSE_C_PER_M * heightM;
+      monthsMm[month] = exposure * lerp(line[west + MONTHS + month], line[east + MONTHS + month], share);
+      if (monthsC[month] > mostC) mostC = monthsC[month];
+      sumMm += monthsMm[month];
     }
+    warmestC[pixel] = mostC;
+    rainMm[pixel] = sumMm;
+    koppen[pixel] = koppenClass(monthsC, monthsMm);
+  };
+  const fillRow = (first: number) => {
+    for (let x = 0; x < width; x++) fillPixel(x, first + x);
+  };
+  for (let y = fromRow; y < toRow; y++) {
+    const down = clamp(((y + 0.5) * rows) / height - 0.5, 0, rows - 1);
+    blendRecords(records, Math.floor(down) * line.length, Math.ceil(down) * line.length, down % 1, line);
+    fillRow((y - fromRow) * width);
   }
   return { meanC, warmestC, rainMm, koppen };
 }

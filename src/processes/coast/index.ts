@@ -26,8 +26,7 @@ export interface CoastSettings {
 }
 
 interface Job extends CoastSettings {
-  readonly land: Fields<'heightsM' | 'sedimentCm' | 'hollows'>;
-  readonly isLand: Uint8Array;
+  readonly land: Fields<'heightsM' | 'sedimentCm' | 'hollows' | 'links'>;
   readonly landTiles: readonly Tile[];
   /** The sand that there is, as a share of what the survey counted on. */
   readonly sandShare: number;
@@ -43,11 +42,12 @@ const CLIFF_GRADIENT = 3;
 /** Narrow water counts as this many times further from the shore as it is narrow, so that no beach closes a strait. */
 const HEMMING = 3;
 
-export function markLand({ land, classes, landClasses, isLand }: Job, tile: Tile): void {
-  const { grid, heightsM } = land;
+/** Tiles must know their neighbours' land as it was. The links are to be found again, so they hold it, as 1. */
+export function markLand({ land, classes, landClasses }: Job, tile: Tile): void {
+  const { grid, heightsM, links } = land;
   forEachRow(grid, tile, (start, end) => {
     for (let cell = start; cell < end; cell++) {
-      if (heightsM[cell] > 0 || (heightsM[cell] === 0 && landClasses[classes[cell]])) isLand[cell] = 1;
+      links[cell] = heightsM[cell] === 0 ? landClasses[classes[cell]] : Number(heightsM[cell] > 0);
     }
   });
 }
@@ -113,10 +113,10 @@ function shapeShore(
   const pixels = pixelsUnder(tile, mapFactor);
   const moved = new Int8Array(pixels.width * pixels.height);
   let [laidM, beachCells] = [0, 0];
-  for (let y = 0, at = 0; y < tile.height; y++) {
-    const first = (tile.row + y - box.row) * box.width + tile.column - box.column;
-    const firstPixel = (Math.floor((tile.row + y) / mapFactor) - pixels.row) * pixels.width - pixels.column;
-    for (let x = 0, cell = (tile.row + y) * grid.width + tile.column; x < tile.width; x++, cell++, at++) {
+  const { column, width } = tile;
+  const shapeRow = (start: number, firstAt: number, first: number, firstPixel: number) => {
+    let rowM = 0;
+    for (let x = 0, cell = start, at = firstAt; x < width; x++, cell++, at++) {
       const outM = distances[first + x] * cellM;
       const beforeM = heightsM[at];
       // A fjord keeps the floor that ice gave it.
@@ -144,21 +144,31 @@ function shapeShore(
             : bedM(Math.max(outM, advanceM), advanceM, reachM, floorsM[at]);
         changeM = heightsM[at] - bareM;
         changeSediment(sedimentCm, cell, changeM);
-        laidM += changeM;
+        rowM += changeM;
         if (heightsM[at] > 0) beachCells++;
       }
-      const pixel = firstPixel + (((tile.column + x) / mapFactor) | 0);
+      const pixel = firstPixel + (((column + x) / mapFactor) | 0);
       const steps = clamp(changeM * MOVED_STEPS_A_METRE, -127, 127);
       if (Math.abs(steps) > Math.abs(moved[pixel]) + 0.5) moved[pixel] = Math.round(steps);
     }
+    return rowM;
+  };
+  for (let y = 0, row = tile.row; y < tile.height; y++, row++) {
+    const firstPixel = (Math.floor(row / mapFactor) - pixels.row) * pixels.width - pixels.column;
+    laidM += shapeRow(
+      row * grid.width + column,
+      y * width,
+      (row - box.row) * box.width + column - box.column,
+      firstPixel,
+    );
   }
   return { laidM3: laidM * cellM * cellM, beachCells, moved };
 }
 
 /** `moved` covers the pixels under the tile, and is null if it has no shore. */
 export function shapeTile(job: Job, tile: Tile) {
-  const { land, survey, isLand, landTiles } = job;
-  const { grid } = land;
+  const { land, survey, landTiles } = job;
+  const { grid, links: isLand } = land;
   const reach = clamp(survey.shorefaceM / grid.cellM, 3, MOST_REACH_CELLS);
   const box = grownBy(tile, Math.ceil(reach) + 4);
   const scratch = threadScratch();
@@ -228,7 +238,7 @@ function movedMap(
 
 /** Afterwards every cell of sea is below 0, and new beach is above. The land must then be drained again. */
 export const coast = defineProcess(
-  { reads: ['heightsM', 'hollows'], writes: ['heightsM', 'sedimentCm'] },
+  { reads: ['heightsM', 'hollows'], writes: ['heightsM', 'sedimentCm', 'links'] },
   async (land, settings: CoastSettings, { tiles, crew }): Promise<Coast> => {
     const { survey, deliveredShare = 1 } = settings;
     const totals = { ...survey.totals, riverM3: deliveredShare * survey.totals.riverM3 };
@@ -239,7 +249,6 @@ export const coast = defineProcess(
       ...settings,
       sandShare,
       landTiles: tiles,
-      isLand: sharedArray(Uint8Array, land.heightsM.length),
     };
     await crew.each(markLand, job, tiles);
     const shores = (await crew.each(shapeTile, job, tilesOf(land.grid))).filter(

@@ -1,7 +1,7 @@
 /** What the sea does to each stretch of shore. It needs only a world's outline, so it can run beside the solve. */
 import { clamp, smoothstep } from '../../core/math/curves.ts';
 import { siteDistances } from '../../core/math/distance.ts';
-import { sharedArray } from '../../core/shared-array.ts';
+import { sharedCopy } from '../../core/shared-array.ts';
 import { receiversOf } from '../drainage/neighbours.ts';
 import { accumulate, upstreamOrder } from '../drainage/network.ts';
 import { hillsideSlope, SEA, type Setting } from '../erosion/law.ts';
@@ -100,12 +100,10 @@ function deliverRivers(
   return mouths;
 }
 
-const total = (values: ArrayLike<number>) => Array.from(values).reduce((sum, value) => sum + value, 0);
-
-function shared(values: Float32Array): Float32Array {
-  const copy = sharedArray(Float32Array, values.length);
-  copy.set(values);
-  return copy;
+function total(values: ArrayLike<number>): number {
+  let sum = 0;
+  for (let i = 0; i < values.length; i++) sum += values[i];
+  return sum;
 }
 
 export function surveyCoast(job: CoastSurveyJob): CoastSurvey {
@@ -149,11 +147,20 @@ export function surveyCoast(job: CoastSurveyJob): CoastSurvey {
   return {
     grid: { width, height, cellM, shape },
     shorefaceM,
-    depthsM: shared(depthsM),
-    offshoreM: shared(offshoreM),
-    retreatsM: shared(shoreline.spread((_, i) => retreatsM[i])),
-    advancesM: shared(shoreline.spread((_, i) => advancesM[i])),
-    exposure: shared(shoreline.spread((_, i) => waves[i].exposure)),
+    depthsM: sharedCopy(Float32Array, depthsM),
+    offshoreM: sharedCopy(Float32Array, offshoreM),
+    retreatsM: sharedCopy(
+      Float32Array,
+      shoreline.spread((_, i) => retreatsM[i]),
+    ),
+    advancesM: sharedCopy(
+      Float32Array,
+      shoreline.spread((_, i) => advancesM[i]),
+    ),
+    exposure: sharedCopy(
+      Float32Array,
+      shoreline.spread((_, i) => waves[i].exposure),
+    ),
     totals: {
       shorelineKm: total(stations.map(({ lengthM }) => lengthM)) / 1000,
       seaShare: 1 - total(land) / land.length,

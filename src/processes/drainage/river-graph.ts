@@ -1,7 +1,7 @@
 /** The cells that drain more than some area, as a network that is small enough for one thread to walk. */
 
 import type { Tile } from '../../core/geometry/grid.ts';
-import { sharedArray } from '../../core/shared-array.ts';
+import { sharedArray, sharedCopy } from '../../core/shared-array.ts';
 import type { LandGrid } from '../land.ts';
 import { type Fields, type Site, TILE_CELLS } from '../process.ts';
 import { type Raster, valueAt } from '../sampling.ts';
@@ -95,9 +95,7 @@ export async function joinRivers(
   }
   if (count > 0) await crew.each(linkRivers, { land, rivers: { cells, spans, receivers, lengthsM } }, tiles);
   findMainDonors(receivers, areasM2, mainDonors);
-  const upstream = upstreamOrder(receivers);
-  const order = sharedArray(Int32Array, upstream.length);
-  order.set(upstream);
+  const order = sharedCopy(Int32Array, upstreamOrder(receivers));
   return { cells, areasM2, receivers, lengthsM, mainDonors, order, spans };
 }
 

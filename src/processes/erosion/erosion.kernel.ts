@@ -34,9 +34,10 @@ function raisedTo(base: v128, power: f32): v128 {
   );
 }
 
-/** The steady slope of each cell, as its rise in metres over one cell's length. It is worked in 1 / S, which may be 0. */
+/** The steady slope of each free cell, as its rise in metres over one cell's length. It is worked in 1 / S, which may be 0. */
 export function steadyRises(
   rises: usize,
+  links: usize,
   drained: usize,
   rates: usize,
   limits: usize,
@@ -53,6 +54,7 @@ export function steadyRises(
 ): void {
   const one = f32x4.splat(1);
   for (let at: usize = 0; at < <usize>cells * 4; at += 16) {
+    if (load<u32>(links + at / 4) === 0) continue;
     const area = v128.load(drained + at);
     const perRate = f32x4.div(one, v128.load(rates + at));
     const power = f32x4.mul(f32x4.mul(f32x4.splat(incision), perRate), inline.always(raisedTo(area, m)));
@@ -98,6 +100,14 @@ export function spreadHeights(heights: usize, rises: usize, links: usize, widths
   }
 }
 
+/** The length of a link, in every lane, among cells of some width. */
+function lengthOf(link: i32, width: v128): v128 {
+  const links = i32x4.splat(link);
+  const isDown = i32x4.gt_s(links, i32x4.splat(2));
+  const east = v128.and(width, v128.or(v128.not(isDown), i32x4.ge_s(links, i32x4.splat(<i32>FIRST_DIAGONAL))));
+  return f32x4.sqrt(f32x4.add(f32x4.mul(east, east), v128.and(isDown, f32x4.splat(1))));
+}
+
 /** From the outlets up, sets each cell above its receiver by its rise over the link's length. */
 export function climbLinks(
   heights: usize,
@@ -110,11 +120,10 @@ export function climbLinks(
 ): void {
   for (let i = count - 1; i >= 0; i--) {
     const cell = inline.always(i32At(order, i));
-    const link = <i32>load<u8>(links + cell);
-    const east = inline.always(f32At(widths, cell)) * <f32>(<i32>(link < 3) | <i32>(link >= FIRST_DIAGONAL));
-    const length = sqrt<f32>(east * east + <f32>(<i32>(link >= 3)));
+    const length = inline.always(lengthOf(load<u8>(links + cell), v128.load32_splat(widths + <usize>cell * 4)));
     const below = inline.always(f32At(heights, inline.always(i32At(receivers, cell))));
-    store<f32>(heights + <usize>cell * 4, inline.always(justAbove(below + inline.always(f32At(rises, cell)) * length)));
+    const rise = inline.always(f32At(rises, cell)) * f32x4.extract_lane(length, 0);
+    store<f32>(heights + <usize>cell * 4, inline.always(justAbove(below + rise)));
   }
 }
 
@@ -133,25 +142,31 @@ export function climbSlopes(
   stride: i32,
 ): void {
   const row = <usize>stride * 4;
+  const zero = f32x4.splat(0);
+  const quarter = f32x4.splat(0.25);
+  const one = f32x4.splat(1);
   for (let i = count - 1; i >= 0; i--) {
     const cell = inline.always(i32At(order, i));
     const at = heights + <usize>cell * 4;
-    const link = <i32>load<u8>(links + cell);
-    const width = inline.always(f32At(widths, cell));
-    const rise = inline.always(f32At(rises, cell));
-    const east = width * <f32>(<i32>(link < 3) | <i32>(link >= FIRST_DIAGONAL));
-    const below = inline.always(f32At(heights, inline.always(i32At(receivers, cell))));
-    const alongLink = rise * sqrt<f32>(east * east + <f32>(<i32>(link >= 3)));
-    const across = inline.always(lower(load<f32>(at - 4), load<f32>(at + 4))) - below;
-    const down = inline.always(lower(load<f32>(at - row), load<f32>(at + row))) - below;
+    // Each cell waits on its neighbours, so all is kept in vectors, whose least and most take one instruction.
+    const width = v128.load32_splat(widths + <usize>cell * 4);
+    const rise = v128.load32_splat(rises + <usize>cell * 4);
+    const alongLink = f32x4.mul(rise, inline.always(lengthOf(load<u8>(links + cell), width)));
+    const squares = f32x4.add(one, f32x4.mul(width, width));
+    const below = v128.load32_splat(heights + <usize>inline.always(i32At(receivers, cell)) * 4);
+    const across = f32x4.sub(f32x4.pmin(v128.load32_splat(at - 4), v128.load32_splat(at + 4)), below);
+    const down = f32x4.sub(f32x4.pmin(v128.load32_splat(at - row), v128.load32_splat(at + row)), below);
     // A neighbour that is too high to drain to has no say, which is the same as holding it at that height.
-    const a = inline.always(lower(across, down + rise));
-    const b = inline.always(lower(down, across + rise * width));
-    const squares: f32 = 1 + width * width;
-    const root = sqrt<f32>(inline.always(higher(0, squares * rise * rise - (a - b) * (a - b))));
-    const onSlope = (a + b * width * width + width * root) / squares;
-    const drop = inline.always(higher(0.25 * alongLink, inline.always(lower(alongLink, onSlope))));
-    store<f32>(at, inline.always(justAbove(below + drop)));
+    const a = f32x4.pmin(across, f32x4.add(down, rise));
+    const b = f32x4.pmin(down, f32x4.add(across, f32x4.mul(rise, width)));
+    const apart = f32x4.sub(a, b);
+    const root = f32x4.sqrt(
+      f32x4.pmax(zero, f32x4.sub(f32x4.mul(squares, f32x4.mul(rise, rise)), f32x4.mul(apart, apart))),
+    );
+    const sum = f32x4.add(f32x4.add(a, f32x4.mul(b, f32x4.mul(width, width))), f32x4.mul(width, root));
+    const onSlope = f32x4.mul(sum, f32x4.div(one, squares));
+    const drop = f32x4.pmax(f32x4.mul(quarter, alongLink), f32x4.pmin(alongLink, onSlope));
+    store<f32>(at, inline.always(justAbove(f32x4.extract_lane(f32x4.add(below, drop), 0))));
   }
 }
 

@@ -17,10 +17,6 @@ const SIDE = 256;
 const RING: LandGrid = { width: SIDE, height: SIDE, cellM: 1, shape: 'cylinder' };
 const patterns = new Cache<string, Float32Array>(byteLengthOf);
 
-function lay(values: Float32Array, start: number, columns: Int32Array, out: Float32Array, to: number): void {
-  for (let x = 0; x < columns.length; x++) out[to + x] = values[start + columns[x]];
-}
-
 /** A unit noise over a box, in kernel memory. */
 export function patternOver(pattern: Pattern, seed: number, grid: LandGrid, box: Tile, memory: KernelMemory) {
   const { name, wavelengthCells, octaves } = pattern;
@@ -32,7 +28,15 @@ export function patternOver(pattern: Pattern, seed: number, grid: LandGrid, box:
   const columns = memory.array(Int32Array, box.width);
   for (let x = 0; x < box.width; x++) columns[x] = Math.floor(wrap(box.column + x, grid.width) * stretch) % SIDE;
   // Down the world it runs to and fro.
-  for (let y = 0; y < box.height; y++)
-    lay(values, SIDE * Math.abs(wrap(box.row + y, 2 * (SIDE - 1)) - (SIDE - 1)), columns, out, y * box.width);
+  const starts = memory.array(Int32Array, box.height);
+  for (let y = 0; y < box.height; y++) starts[y] = SIDE * Math.abs(wrap(box.row + y, 2 * (SIDE - 1)) - (SIDE - 1));
+  memory.kernels.pickCells({
+    source: memory.resident(values),
+    starts,
+    rows: box.height,
+    columns,
+    count: box.width,
+    out,
+  });
   return out;
 }

@@ -94,9 +94,9 @@ export class Slopes extends FlowBox {
 
   /** Sets each cell's rise from what drains through it. */
   findRises(): void {
-    const { risesM: rises, drained, ratesMPerYr: rates, limits } = this;
+    const { risesM: rises, links, drained, ratesMPerYr: rates, limits } = this;
     const law = lawInCells(this.setting.law, this.grid);
-    this.memory.kernels.steadyRises({ rises, drained, rates, limits, cells: rises.length, ...law });
+    this.memory.kernels.steadyRises({ rises, links, drained, rates, limits, cells: rises.length, ...law });
   }
 
   /** Sets each cell's rise to that of the foot of a hillside, which is the steepest that it can have. */

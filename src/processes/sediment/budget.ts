@@ -25,7 +25,7 @@ export function findLoads(rivers: RiverGraph, upliftMPerYr: Float32Array, loads:
  * From the headwaters down, writes the share that each node gets of the deposit that it asks for. Returns what is laid
  * at each node and above it.
  */
-export function shareOut(
+export function ration(
   { receivers, order }: RiverGraph,
   loads: Float64Array,
   askedM3: Float64Array,

@@ -8,7 +8,7 @@ import type { Setting } from '../erosion/law.ts';
 import { rowWidth } from '../land.ts';
 import { defineProcess, tilesOf } from '../process.ts';
 import { stampsByTile } from '../stamps.ts';
-import { BUDGET_YR, findLoads, shareOut } from './budget.ts';
+import { BUDGET_YR, findLoads, ration } from './budget.ts';
 import { forEachOnFan, isDelta } from './fans.ts';
 import { type Deposits, fillTile, reachOf } from './fill.ts';
 import { DELTA_DEPTH_M, DELTA_YR, deltaRadiusM, type Fan, type Floors, gradeFloors, planFloors } from './floors.ts';
@@ -88,7 +88,7 @@ export const sediment = defineProcess(
     const parts = await crew.each(fillTile, { ...job, widestReach }, items);
     const askedM3 = new Float64Array(loads.length);
     for (const part of parts) for (let i = 0; i < part.askers.length; i++) askedM3[part.askers[i]] += part.askedM3[i];
-    const heldM3 = shareOut(rivers, loads, askedM3, shares);
+    const heldM3 = ration(rivers, loads, askedM3, shares);
 
     const leftM3 = (node: number) => Math.max(0, BUDGET_YR * loads[node] - heldM3[node]);
     const afforded = (delta: Fan) => ({

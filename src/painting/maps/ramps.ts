@@ -1,0 +1,2 @@
+/** The colours along a ramp. Kernels read this number too. */
+export const RAMP_STEPS = 1025;
