@@ -1,6 +1,8 @@
 // Writes the reference pages from the schemas and the commands. With --check, fails if one is out of date instead.
+// It also follows the manual's links.
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 
 const TITLES = {
   config: 'Config reference',
@@ -33,3 +35,27 @@ const sections = commands
   .flatMap((name) => (name === 'init' ? [name, 'init site'] : name))
   .map((name) => `\n## ${name}\n\n\`\`\`text\n${terrane(...name.split(' '), '--help')}\`\`\`\n`);
 publish('commands', `# Command reference\n\nMade from each command's help by \`npm run docs\`.\n${sections.join('')}`);
+
+const proseOf = (path) => readFileSync(path, 'utf8').replace(/```.*?```/gs, '');
+const anchorOf = (heading) =>
+  heading
+    .toLowerCase()
+    .replace(/[^\p{L}\d_ -]/gu, '')
+    .replaceAll(' ', '-');
+const pages = readdirSync('docs', { recursive: true }).filter((name) => name.endsWith('.md'));
+for (const page of ['README.md', 'CHANGELOG.md', ...pages.map((name) => join('docs', name))]) {
+  for (const [link, name, anchor] of proseOf(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)) {
+    const path = name ? join(dirname(page), name) : page;
+    if (
+      existsSync(path) &&
+      (!anchor ||
+        proseOf(path)
+          .match(/(?<=^#+ ).*/gm)
+          .map(anchorOf)
+          .includes(anchor))
+    )
+      continue;
+    console.error(`${page} has a link that leads nowhere: ${link.slice(1)}`);
+    process.exitCode = 1;
+  }
+}

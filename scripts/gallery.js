@@ -1,17 +1,17 @@
 // Draws the gallery's pictures in docs/images from the examples: all of them, or those named as arguments.
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import sharp from 'sharp';
 
 /** Each is drawn at twice this side, so that its edges are smooth. */
 const SIDE = 1024;
 const MAX_BYTES = 150_000;
 
-const shown = [...readFileSync('docs/gallery.md', 'utf8').matchAll(/\(images\/([\w-]+)\.webp\)/g)].map(
-  ([, name]) => name,
-);
+const shown = readdirSync('examples')
+  .map((name) => basename(name, '.json'))
+  .filter((name) => readFileSync('docs/gallery.md', 'utf8').includes(`(images/${name}.webp)`));
 const asked = process.argv.slice(2);
 const folder = mkdtempSync(join(tmpdir(), 'terrane-gallery-'));
 process.on('exit', () => rmSync(folder, { recursive: true }));
