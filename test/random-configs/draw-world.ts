@@ -60,9 +60,9 @@ const SCHEMA_OF = {
   palette: SCHEMAS.palette(),
 };
 
-/** These only make a longer job, or name a file. */
+/** These only make a longer job, name a file, or hold the other fields. */
 const isLeftAlone = ({ path }) =>
-  /^(planet\.(cell_m|circumference_km|width_km|shape|template|legend|heightmap\w*|overlay\w*|palette)|image)$/.test(
+  /^(planet\.(cell_m|circumference_km|width_km|shape|template|legend|heightmap\w*|overlay\w*|palette)|image|classes|marks|land_stops)$/.test(
     path.join('.'),
   );
 
