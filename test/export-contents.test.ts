@@ -70,7 +70,7 @@ test('outlines hold just the wet samples, wherever blocks are cut, and the mesh 
       { column: -1, row: -1, width: cut + 1, height: 9 },
       { column: cut, row: -1, width: 9 - cut, height: 9 },
     ];
-    const bodies = bodiesOf(halves.map((cells) => shoreIn(flooded, cells, 9)));
+    const bodies = bodiesOf(halves.map((cells) => shoreIn(flooded, 0, cells, 9)));
     const rectangles = coverOf(flooded, { ...area, width: 8, height: 7 });
     each(area, (x, y, at) => {
       const over = bodies.filter(

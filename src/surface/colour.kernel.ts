@@ -42,3 +42,16 @@ export function weighShares(count: i32, shares: usize, sums: usize, weights: usi
 export function scaledBytes(count: i32, values: usize, scale: f32, offset: f32, bytes: usize): void {
   for (let i = 0; i < count; i += 4) setBytes(bytes, i, plus(all(offset + 0.5), scale, quadAt(values, i)));
 }
+
+/** As `levelOf`, whose table has `steps` + 1 levels. */
+export function encodeLight(count: i32, lights: usize, table: usize, steps: f32, plain: f32, levels: usize): void {
+  for (let i = 0; i < count; i += 4) {
+    const light = quadAt(lights, i);
+    const known = v128.bitselect(light, all(plain), f32x4.eq(light, light));
+    const at = i32x4.trunc_sat_f32x4_s(plus(all(0.5), steps, unit(known)));
+    store<u8>(levels + i, load<u8>(table + i32x4.extract_lane(at, 0)));
+    store<u8>(levels + i, load<u8>(table + i32x4.extract_lane(at, 1)), 1);
+    store<u8>(levels + i, load<u8>(table + i32x4.extract_lane(at, 2)), 2);
+    store<u8>(levels + i, load<u8>(table + i32x4.extract_lane(at, 3)), 3);
+  }
+}

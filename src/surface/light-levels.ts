@@ -10,7 +10,7 @@ export const linearOf = (level: number): number =>
   level <= 10 ? level / 255 / 12.92 : power((level / 255 + 0.055) / 1.055, 2.4);
 
 const STEPS = 2 ** 13;
-const LEVELS = Uint8Array.from({ length: STEPS + 1 }, (_, step) => {
+export const LEVELS = Uint8Array.from({ length: STEPS + 1 }, (_, step) => {
   const light = step / STEPS;
   return Math.round(255 * (light <= 0.0031308 ? 12.92 * light : 1.055 * light ** (1 / 2.4) - 0.055));
 });

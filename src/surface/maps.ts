@@ -3,7 +3,7 @@
 import type { Samples } from '../terrain/samples.ts';
 import type { Water } from '../terrain/water.ts';
 import { cosinesToward, slopesOn } from './hillshade.ts';
-import { levelOf, PLAIN_GREY } from './light-levels.ts';
+import { LEVELS, levelOf, PLAIN_GREY } from './light-levels.ts';
 import { openness } from './occlusion.ts';
 import { type Surface, SurfaceBatch } from './surface.ts';
 
@@ -44,9 +44,11 @@ function bytesOf({ scratch }: Samples, values: Float32Array, scale: number, offs
   return bytes;
 }
 
-function weightsOf({ count, scratch }: Samples, shares: Float32Array[]): Uint8Array[] {
+function weightsOf({ count, scratch }: Samples, shares: (Float32Array | undefined)[]): Uint8Array[] {
   const sums = scratch.array(Float32Array, count).fill(0);
+  const none = scratch.array(Uint8Array, count).fill(0);
   return shares.map((each) => {
+    if (!each) return none;
     const weights = scratch.array(Uint8Array, count);
     scratch.kernels.weighShares({ count, shares: each, sums, weights });
     return weights;
@@ -57,7 +59,8 @@ function coloursOf(batch: SurfaceBatch): Uint8Array[] {
   const { count, scratch } = batch.samples;
   const planes = batch.colours().map((band) => {
     const levels = scratch.array(Uint8Array, count);
-    for (let i = 0; i < count; i++) levels[i] = levelOf(band[i]);
+    const table = scratch.resident(LEVELS);
+    scratch.kernels.encodeLight({ count, lights: band, table, steps: LEVELS.length - 1, plain: PLAIN_GREY, levels });
     return levels;
   });
   planes[0] ??= scratch.array(Uint8Array, count).fill(levelOf(PLAIN_GREY));
@@ -95,8 +98,9 @@ export interface SurfaceMaps extends Partial<Record<MapName, Uint8Array[]>> {
 }
 
 /**
- * Heights and the wanted ones of `mapsOf`, for all but the outermost ring of a batch that is a lattice in rows of
- * `width`. Each is made at the batch's spacing, so holds nothing too fine for it. `raisedM` is added to the heights.
+ * Heights and the wanted ones of `mapsOf`, for a batch that is a lattice in rows of `width`, whose outermost ring is of
+ * no use. They lie in kernel memory. Each is made at the batch's spacing, so holds nothing too fine for it. `raisedM` is
+ * added to the heights.
  */
 export function surfaceMaps(
   surface: Surface,
@@ -105,37 +109,24 @@ export function surfaceMaps(
   wanted: readonly MapName[],
   raisedM?: Float64Array,
 ): SurfaceMaps {
-  const [columns, rows] = [width - 2, samples.count / width - 2];
-  const cropped = <Values extends Uint8Array | Float64Array>(values: Values, inner: Values) => {
-    for (let row = 0, from = width + 1; row < rows; row++, from += width)
-      inner.set(values.subarray(from, from + columns), row * columns);
-    return inner;
-  };
-  return samples.scratch.scoped(() => {
-    const batch = new SurfaceBatch(surface, samples, {
-      width,
-      onlyColours: !wanted.includes('weights') && !surface.land,
-    });
-    const heightsM = raisedM?.map((upM, i) => upM + batch.heights[i]) ?? batch.heights;
-    const planesOf: Record<MapName, () => Uint8Array[]> = {
-      weights: () => weightsOf(samples, batch.shares),
-      colour: () => coloursOf(batch),
-      normal: () => normalsOf(samples, heightsM, width),
-      occlusion: () => [bytesOf(samples, openness(surface.ground, samples, batch.relief.bends), 255)],
-      flow: () => [flowOf(batch)],
-      sediment: () => [sedimentOf(batch)],
-      classes: () =>
-        surface.land && batch.land ? weightsOf(samples, surface.land.classMasks.sharesOf(samples, batch.land)) : [],
-    };
-    const maps = wanted.map((name) => [
-      name,
-      planesOf[name]().map((plane) => cropped(plane, new Uint8Array(columns * rows))),
-    ]);
-    const inner = (values: Float64Array) => cropped(values, new Float64Array(columns * rows));
-    const wet = wanted.length > 0 && batch.water;
-    const water = wet ? { levelsM: inner(wet.levelsM), channels: inner(wet.channels) } : undefined;
-    return { heightsM: inner(heightsM), water, ...Object.fromEntries(maps) };
+  const batch = new SurfaceBatch(surface, samples, {
+    width,
+    onlyColours: !wanted.includes('weights') && !surface.land,
   });
+  const heightsM = raisedM ? samples.scratch.array(Float64Array, samples.count) : batch.heights;
+  if (raisedM) heightsM.set(raisedM.map((upM, i) => upM + batch.heights[i]));
+  const planesOf: Record<MapName, () => Uint8Array[]> = {
+    weights: () => weightsOf(samples, batch.shares),
+    colour: () => coloursOf(batch),
+    normal: () => normalsOf(samples, heightsM, width),
+    occlusion: () => [bytesOf(samples, openness(surface.ground, samples, batch.relief.bends), 255)],
+    flow: () => [flowOf(batch)],
+    sediment: () => [sedimentOf(batch)],
+    classes: () =>
+      surface.land && batch.land ? weightsOf(samples, surface.land.classMasks.sharesOf(samples, batch.land)) : [],
+  };
+  const maps = wanted.map((name) => [name, planesOf[name]()]);
+  return { heightsM, water: wanted.length > 0 ? batch.water : undefined, ...Object.fromEntries(maps) };
 }
 
 /** For each sample, beyond its height. */

@@ -10,38 +10,28 @@ const PITCH_SAMPLES = 4;
 const REACHES = [1, 3, 9];
 const LINES = 4;
 
-const sine = (gradient: number) => gradient / Math.sqrt(1 + gradient * gradient);
-
-/** Along a line, the mean sine of the two horizons. On a plane of any slope they cancel. */
+/** Along each line, the mean sine of the two horizons. */
 function hiddenAt(nodes: Samples, heights: CachedField, pitchM: number): Float64Array {
-  const { scratch } = nodes;
+  const { scratch, count } = nodes;
   const around = new Surroundings(nodes);
-  const [here, there, ahead, behind, hidden] = [0, 0, 0, 0, 0].map(() =>
-    scratch.array(Float64Array, nodes.count).fill(0),
-  );
+  const [here, there, ahead, behind, hidden] = [0, 0, 0, 0, 0].map(() => scratch.array(Float64Array, count).fill(0));
   around.read(heights, 0, 0, here);
-  const findHorizon = (angle: number, gradients: Float64Array) => {
-    gradients.fill(-1e6);
+  for (let way = 0; way < 2 * LINES; way++) {
+    const angle = (Math.PI * (way >> 1)) / LINES + Math.PI * (way % 2);
+    const gradients = (way % 2 ? behind : ahead).fill(-1e6);
     for (const cells of REACHES) {
       const reachM = cells * pitchM;
       around.read(heights, reachM * Math.cos(angle), reachM * Math.sin(angle), there);
-      for (let i = 0; i < there.length; i++) {
-        const gradient = (there[i] - here[i]) / reachM;
-        if (gradient > gradients[i]) gradients[i] = gradient;
-      }
+      scratch.kernels.raiseHorizons({ here, there, reachM, count, gradients });
     }
-  };
-  for (let line = 0; line < LINES; line++) {
-    findHorizon((Math.PI * line) / LINES, ahead);
-    findHorizon((Math.PI * line) / LINES + Math.PI, behind);
-    for (let i = 0; i < hidden.length; i++) hidden[i] += Math.max(0, sine(ahead[i]) + sine(behind[i])) / (2 * LINES);
+    if (way % 2) scratch.kernels.addHidden({ ahead, behind, share: 1 / (2 * LINES), count, hidden });
   }
   return hidden;
 }
 
 const lattices = new WeakMap<Ground, Cache<number, CachedField>>();
 
-/** From 1 on open ground toward 0 in a pit, in kernel memory. `bends` bring in what is too fine for the lattice. */
+/** From 1 on open ground toward 0 in a pit, in kernel memory. `bends`, which lie there too, bring in what is too fine for the lattice. */
 export function openness(ground: Ground, samples: Samples, bends: Float32Array): Float32Array {
   const pitchM = PITCH_SAMPLES * samples.spacingM;
   const { scratch } = samples;
@@ -51,6 +41,6 @@ export function openness(ground: Ground, samples: Samples, bends: Float32Array):
     new CachedField(ground.body, pitchM, (nodes) => hiddenAt(nodes, ground.cached(pitchM), pitchM), 'cubic');
   const [hidden, open] = [scratch.array(Float64Array, samples.count), scratch.array(Float32Array, samples.count)];
   byPitch.remember(pitchM, create).read(samples, hidden);
-  for (let i = 0; i < open.length; i++) open[i] = (1 - hidden[i]) * (bends[i] > 0 ? 1 - sine(bends[i]) : 1);
+  scratch.kernels.leaveOpen({ hidden, bends, count: samples.count, open });
   return open;
 }

@@ -11,6 +11,11 @@ const BLOCK = 32;
 /** Cubic has no crease at a cell's edge, which a low sun would show. Both pass through the nodes. */
 export type Interpolation = 'linear' | 'cubic';
 
+function isBlank(values: Float64Array): boolean {
+  for (let i = 0; i < values.length; i++) if (values[i] !== 0) return false;
+  return true;
+}
+
 /**
  * Any function of position, computed at the nodes of a lattice as they are needed and interpolated between them.
  * The lattice is fixed to the world, so a value does not depend on who asked first.
@@ -60,6 +65,15 @@ export class CachedField {
   read(samples: Samples, out: Float64Array): void {
     if (samples.positionAxes) this.readOnGrid(samples.positionAxes, out);
     else this.readToward(samples.positions, out);
+  }
+
+  /** True only if the value is 0 at every sample. It is quick, and can tell only for a grid on a plane. */
+  isBlankUnder({ positionAxes }: Samples): boolean {
+    if (!positionAxes) return false;
+    const [columns, rows] = this.body.scratch.scoped(() =>
+      [positionAxes.xs, positionAxes.ys].map((axis) => this.placeAxis(axis).runs),
+    );
+    return rows.every((row) => columns.every((column) => isBlank(this.blocks.get(0, column.block, row.block))));
   }
 
   /** As `valueToward`, for many positions. */

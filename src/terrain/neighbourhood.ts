@@ -18,6 +18,14 @@ export function atScale<Made>(finestM: number, make: (pitchM: number) => Made): 
 const TAPS = [1, 8, 28, 56, 70, 56, 28, 8, 1].map((count) => count / 256);
 export const BLUR_PITCHES = Math.SQRT2;
 
+function addKnown(values: Float64Array, weight: number, sums: Float64Array, totals: Float64Array): void {
+  for (let i = 0; i < values.length; i++) {
+    if (Number.isNaN(values[i])) continue;
+    sums[i] += weight * values[i];
+    totals[i] += weight;
+  }
+}
+
 /** A field blurred by `BLUR_PITCHES` of its lattice. Voids have no say. */
 export function blurred(body: Body, field: CachedField, pitchM: number): CachedField {
   const pass = (from: CachedField, eastM: number, northM: number, interpolation: 'linear' | 'cubic') =>
@@ -29,11 +37,7 @@ export function blurred(body: Body, field: CachedField, pitchM: number): CachedF
         const [sums, totals, values] = [0, 0, 0].map(() => nodes.scratch.array(Float64Array, nodes.count).fill(0));
         for (const [tap, weight] of TAPS.entries()) {
           around.read(from, (tap - 4) * eastM, (tap - 4) * northM, values);
-          for (let i = 0; i < values.length; i++) {
-            if (Number.isNaN(values[i])) continue;
-            sums[i] += weight * values[i];
-            totals[i] += weight;
-          }
+          addKnown(values, weight, sums, totals);
         }
         for (let i = 0; i < sums.length; i++) sums[i] /= totals[i];
         return sums;

@@ -29,8 +29,8 @@ const [BY_RIVER, BY_WATER, BARRED] = [1, 2, 4];
 const [NEAR_WATER_M, NEAR_RIVER_M] = [0.6, 190];
 /** Nothing stands nearer than this to a river's edge, nor than the spacing. */
 const BANK_M = 2;
-/** A count is estimated from up to this many places along each side of its window. */
-const SURVEY_SIDE = 24;
+/** A count is estimated from this many places along each side. With fewer, blurs would read far beyond the window. */
+const SURVEY_SIDE = 256;
 
 export type Plant = {
   x: number;
@@ -107,11 +107,16 @@ export class PlantField implements FeatureSource {
   }
 
   expectedCount(window: Window, spacingM: number): number {
-    const level = this.levelAt(spacingM);
-    if (level > this.sites.depth) return 0;
+    const perM2 = this.sitesPerM2(spacingM);
     const areaM2 = this.body.areaM2(window);
-    const taken = this.counts.remember(JSON.stringify(window), () => this.shareTakenIn(window, areaM2));
-    return (taken * areaM2) / (this.spacingM * 2 ** level) ** 2;
+    return (
+      perM2 && perM2 * areaM2 * this.counts.remember(JSON.stringify(window), () => this.shareTakenIn(window, areaM2))
+    );
+  }
+
+  sitesPerM2(spacingM: number): number {
+    const level = this.levelAt(spacingM);
+    return level > this.sites.depth ? 0 : 1 / (this.spacingM * 2 ** level) ** 2;
   }
 
   survey(table: FeatureTable, spacingM: number): void {
@@ -248,12 +253,16 @@ export class PlantField implements FeatureSource {
 export const speciesIn = (source: FeatureSource): readonly Species[] =>
   ((source.whole ?? source) as PlantField).species;
 
+export const sitesPerM2 = (source: FeatureSource, spacingM: number): number =>
+  ((source.whole ?? source) as PlantField).sitesPerM2(spacingM);
+
 /** The plants of a source that stand in a window. Its east and north edges belong to the next one. */
 export function plantsWithin(source: FeatureSource, body: Body, window: Window, spacingM: number): FeatureTable {
   const disc: WindowDisc = { ...body.discAround(window), window };
   const [table, nearest] = [source.near(disc, spacingM), new Float64Array(2)];
   return table.retain((at) => {
-    const [x, y] = [table.values[at + X], table.values[at + Y]];
+    const x = table.values[at + X];
+    const y = table.values[at + Y];
     body.nearestIn(window, x, y, nearest);
     const isInside = body.distanceM(x, y, nearest[0], nearest[1]) <= source.reachM(table, at);
     return isInside && nearest[0] < window.maxX && y < window.maxY;

@@ -5,11 +5,8 @@
 
 import { overlapOf, type Tile, tileAt, tileCount } from '../../core/geometry/grid.ts';
 import type { Spool, Spooled } from '../../core/input/files.ts';
-import { runEnd, viewOf } from '../../core/math/runs.ts';
-import { bytesOf } from '../../formats/mesh/part.ts';
 import { copyShared } from '../../scene/bake/maps.ts';
-import type { MapName, SurfaceMaps } from '../../surface/maps.ts';
-import type { Water } from '../../terrain/water.ts';
+import type { MapName } from '../../surface/maps.ts';
 import type { Sheet } from './sheet.ts';
 import { PATCH_SIDE } from './source.ts';
 
@@ -20,7 +17,7 @@ export const planesOf = (map: MapName, count: number, first = 0): Plane[] =>
   Array.from({ length: count }, (_, channel): Plane => `${map} ${first + channel}`);
 
 /** What a block's file may hold: float64 heights, float32 levels of water, each plane that is not all zero, and last its plants. */
-type Content = 'heights' | 'levels' | 'plants' | Plane;
+export type Content = 'heights' | 'levels' | 'plants' | Plane;
 
 /** A square of a sheet. */
 export interface Block {
@@ -62,78 +59,6 @@ export const blockSideOf = ({ grid }: Sheet): number =>
 export function blockTilesOf(sheet: Sheet): Tile[] {
   const side = blockSideOf(sheet);
   return Array.from({ length: tileCount(sheet.grid, side) }, (_, index) => tileAt(sheet.grid, side, index));
-}
-
-const isBlank = (levels: Uint8Array) => levels[0] === 0 && runEnd(viewOf(levels), 0, levels.length) === levels.length;
-
-function totalOf(levels: Uint8Array): number {
-  let total = 0;
-  for (let i = 0; i < levels.length; i++) total += levels[i];
-  return total;
-}
-
-function rangeOf(heightsM: Float64Array) {
-  let [lowestM, highestM, voids] = [Infinity, -Infinity, 0];
-  for (let i = 0; i < heightsM.length; i++) {
-    if (heightsM[i] < lowestM) lowestM = heightsM[i];
-    if (heightsM[i] > highestM) highestM = heightsM[i];
-    if (Number.isNaN(heightsM[i])) voids++;
-  }
-  return { lowestM, highestM, voids };
-}
-
-/** Water stands where it has one level over a square of four samples, outside any channel. */
-function findStill({ levelsM, channels }: Water, width: number, found: Set<number>): void {
-  for (let at = 0, last = Number.NaN; at + width + 1 < levelsM.length; at++) {
-    const levelM = levelsM[at];
-    if (levelM === last || levelM !== levelsM[at + 1] || channels[at] + channels[at + width + 1] > 0) continue;
-    if (levelM !== levelsM[at + width] || levelM !== levelsM[at + width + 1]) continue;
-    found.add(Math.fround(levelM));
-    last = levelM;
-  }
-}
-
-export function makeBlock(
-  block: Tile,
-  patchOf: (tile: Tile) => SurfaceMaps,
-  plantsOf: (() => Float32Array) | undefined,
-  spool: Spool,
-): Block {
-  const heightsM = new Float64Array(block.width * block.height);
-  const planes = new Map<Content, Uint8Array | Float32Array | Float64Array>([['heights', heightsM]]);
-  const still = new Set<number>();
-  const weights: number[] = [];
-  for (let index = 0; index < tileCount(block, PATCH_SIDE); index++) {
-    const within = tileAt(block, PATCH_SIDE, index);
-    const tile = { ...within, column: block.column + within.column, row: block.row + within.row };
-    const { heightsM: patchM, water, ...maps } = patchOf(tile);
-    copyShared(patchM, tile, heightsM, block);
-    if (water?.levelsM.some((levelM) => !Number.isNaN(levelM))) {
-      if (!planes.has('levels')) planes.set('levels', new Float32Array(heightsM.length).fill(Number.NaN));
-      copyShared(water.levelsM, tile, planes.get('levels') as Float32Array, block);
-      findStill(water, tile.width, still);
-    }
-    for (const [map, channels] of Object.entries(maps)) {
-      for (const [channel, levels] of channels.entries()) {
-        const plane = `${map} ${channel}` as Plane;
-        const isUsed = !isBlank(levels);
-        if (map === 'weights') weights[channel] = (weights[channel] ?? 0) + (isUsed ? totalOf(levels) : 0);
-        if (!isUsed) continue;
-        if (!planes.has(plane)) planes.set(plane, new Uint8Array(heightsM.length));
-        copyShared(levels, tile, planes.get(plane) as Uint8Array, block);
-      }
-    }
-  }
-  const plants = plantsOf?.();
-  if (plants?.length) planes.set('plants', plants);
-  const offsets: Block['offsets'] = {};
-  let length = 0;
-  for (const [content, { byteLength }] of planes) {
-    offsets[content] = length;
-    length += byteLength;
-  }
-  const file = spool.put(Array.from(planes.values(), bytesOf));
-  return { file, offsets, weights, stillLevelsM: [...still], ...rangeOf(heightsM) };
 }
 
 export function blocksUnder(sheet: Sheet, { column, row, width, height }: Tile): number[] {
@@ -204,16 +129,24 @@ export class SheetReader {
     return new Float32Array(this.spool.open(file).read(offsets.plants ?? file.length, file.length).buffer);
   }
 
+  /** False only if a map's plane, or the water, has nothing in a tile. */
+  mayHold(tile: Tile, content: Content): boolean {
+    return blocksUnder(this.sheet, tile).some((index) => content in this.stored.blocks[index].offsets);
+  }
+
   /** Pixels with a channel for each plane. A number stands for itself, and a plane that no map has is zero. */
   pixels(tile: Tile, channels: readonly (Plane | number)[]): Uint8Array {
-    const count = tile.width * tile.height;
-    const planes = channels.map((plane) =>
-      typeof plane === 'number' ? new Uint8Array(count).fill(plane) : this.read(new Uint8Array(count), tile, plane),
-    );
-    if (planes.length === 1) return planes[0];
-    const bytes = new Uint8Array(planes.length * count);
-    for (const [channel, plane] of planes.entries())
-      for (let i = 0, at = channel; i < count; i++, at += planes.length) bytes[at] = plane[i];
+    const plane = new Uint8Array(tile.width * tile.height);
+    const bytes = channels.length > 1 ? new Uint8Array(channels.length * plane.length) : plane;
+    for (const [channel, content] of channels.entries()) {
+      if (typeof content === 'number') plane.fill(content);
+      else this.read(channel > 0 ? plane.fill(0) : plane, tile, content);
+      if (bytes !== plane) interleave(plane, bytes, channel, channels.length);
+    }
     return bytes;
   }
+}
+
+function interleave(plane: Uint8Array, bytes: Uint8Array, first: number, step: number): void {
+  for (let i = 0, at = first; i < plane.length; i++, at += step) bytes[at] = plane[i];
 }

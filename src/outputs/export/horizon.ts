@@ -1,11 +1,11 @@
 /** Rings of ever coarser ground around a mesh, which fall away with the body. Each begins on the last one's very vertices. */
-import { middleOf, type Tile, tileAt, tileCount } from '../../core/geometry/grid.ts';
+import { middleOf, type Tile } from '../../core/geometry/grid.ts';
 import { formatNumber, InputError } from '../../core/input/errors.ts';
 import { png } from '../../formats/png.ts';
 import { copyShared } from '../../scene/bake/maps.ts';
 import { curvatureRadiusM } from '../../terrain/bodies/geography.ts';
 import { eastOf, northOf, type Pair, type Sheet } from './sheet.ts';
-import { PATCH_SIDE, type Source } from './source.ts';
+import type { Source } from './source.ts';
 import { step, type Writer } from './writer.ts';
 
 /** Across each ring, in its own cells. From the middle, a cell then looks under a degree wide. */
@@ -81,16 +81,14 @@ function stripsOf({ sheet: { grid }, depth }: Ring): Tile[] {
 export const ringStep = step('ring', ({ source }, { sheet, strip }: { sheet: Sheet; strip: Tile }) => {
   const heightsM = new Float64Array(strip.width * strip.height);
   const channels = [0, 1, 2].map(() => new Uint8Array(heightsM.length));
-  for (let index = 0; index < tileCount(strip, PATCH_SIDE); index++) {
-    const within = tileAt(strip, PATCH_SIDE, index);
-    const tile = { ...within, column: strip.column + within.column, row: strip.row + within.row };
-    const patch = source.patchOf(sheet, tile, ['colour']);
+  source.forEachPatch(sheet, strip, ['colour'], ({ tile, around, ...patch }) => {
     // Far water is drawn as ground of its colour.
     const levelsM = patch.water?.levelsM;
     const topsM = patch.heightsM.map((heightM, i) => (levelsM && levelsM[i] > heightM ? levelsM[i] : heightM));
-    copyShared(topsM, tile, heightsM, strip);
-    for (const [channel, levels] of (patch.colour ?? []).entries()) copyShared(levels, tile, channels[channel], strip);
-  }
+    copyShared(topsM, around, heightsM, strip, tile);
+    for (const [channel, levels] of (patch.colour ?? []).entries())
+      copyShared(levels, around, channels[channel], strip, tile);
+  });
   const pixels = new Uint8Array(3 * heightsM.length).map((_, at) => channels[at % 3][(at / 3) | 0]);
   return { heightsM, png: png(strip, 'rgb', pixels) };
 });

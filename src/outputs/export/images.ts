@@ -1,6 +1,7 @@
 /** Rasters. Any thread encodes any strip of rows, and one joins them. */
 
 import { constants, deflateSync } from 'node:zlib';
+import { Cache } from '../../core/cache.ts';
 import type { Tile } from '../../core/geometry/grid.ts';
 import type { OutputFile } from '../../core/input/files.ts';
 import { lerp } from '../../core/math/curves.ts';
@@ -139,8 +140,20 @@ const asRaw = (read: Read<Uint16Array | Float32Array>): Kind<Uint8Array> => ({
   open: (file) => ({ add: (bytes) => file.append(bytes) }),
 });
 
+const asMap = asPng((reader, { tile, channels = [] }) => reader.pixels(tile, channels));
+/** Most classes and kinds of ground are missing from most strips. */
+const blankStrips = new Cache<string, unknown>();
+
 const KINDS = {
-  map: asPng((reader, { tile, channels = [] }) => reader.pixels(tile, channels)),
+  map: {
+    ...asMap,
+    encode(reader: SheetReader, image: Image) {
+      const { tile, channels = [] } = image;
+      const encode = () => asMap.encode(reader, image);
+      const isBlank = channels.every((plane) => typeof plane !== 'number' && !reader.mayHold(tile, plane));
+      return isBlank ? blankStrips.remember(`${tile.width} ${tile.height} ${channels.length}`, encode) : encode();
+    },
+  },
   splat: asPng(splatOf, 'rgba'),
   heightPng: asPng(levelsOf, 'grey16'),
   heightExr: asExr((reader, { tile }) => new Float32Array(reader.heights(tile))),

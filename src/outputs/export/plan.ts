@@ -5,8 +5,9 @@ import type { Spool } from '../../core/input/files.ts';
 import { checkFeatureCount } from '../../terrain/features/source.ts';
 import type { Project } from '../project.ts';
 import { areaOf, withinWorld } from './area.ts';
-import { type Block, blockSideOf, blockTilesOf, type Heights, makeBlock, SheetReader } from './blocks.ts';
+import { type Block, blockSideOf, blockTilesOf, type Heights, SheetReader } from './blocks.ts';
 import { planBoulders } from './boulders.ts';
+import { makeBlock } from './make-block.ts';
 import { INSTRUCTIONS_FILE, instructionsOf, MANIFEST_FILE, manifestOf, VOIDS_FILE } from './manifest.ts';
 import { writeMaps } from './maps.ts';
 import { type WorldOverlay, writeOverlay } from './overlay.ts';
@@ -74,12 +75,7 @@ export async function planExport(project: Project, asked: Request) {
 
   function part(at: number, spool: Spool): Block {
     const { sheet, block } = places[at];
-    return makeBlock(
-      block,
-      (tile) => source.patchOf(sheet, tile, maps),
-      plants && (() => plantsOf(source, sheet, block)),
-      spool,
-    );
+    return makeBlock(source, sheet, block, maps, plants && (() => plantsOf(source, sheet, block)), spool);
   }
 
   const step = ({ name, stored, input }: StepCall, spool: Spool) =>

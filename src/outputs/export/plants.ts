@@ -1,8 +1,9 @@
 /** Which plants stand on an export, and where. They are found with each block of ground, while its caches are warm. */
 import { clippedTo, type Tile } from '../../core/geometry/grid.ts';
 import { formatNumber, InputError } from '../../core/input/errors.ts';
-import { plantsWithin, SCALE, SPECIES, speciesIn, YAW } from '../../layers/scatter/field.ts';
+import { plantsWithin, SCALE, SPECIES, sitesPerM2, speciesIn, YAW } from '../../layers/scatter/field.ts';
 import type { Species } from '../../layers/scatter/species.ts';
+import type { FeatureSource } from '../../terrain/features/source.ts';
 import { X, Y } from '../../terrain/features/table.ts';
 import type { SheetReader } from './blocks.ts';
 import { eastOf, modelFrameOf, northOf, offsetsOn, type Sheet, windowAround, windowUnder } from './sheet.ts';
@@ -42,8 +43,12 @@ export function checkPlants(
 ): void {
   const window = windowUnder(source.body, sheet);
   const sheetM2 = (sheet.grid.width - 1) * (sheet.grid.height - 1) * sheet.spacingM ** 2;
-  const inWindow = sourcesOf(source).reduce((sum, plants) => sum + plants.expectedCount(window, sheet.spacingM), 0);
-  const count = Math.round(inWindow * Math.min(1, sheetM2 / source.body.areaM2(window)));
+  const total = (countOf: (plants: FeatureSource) => number) =>
+    Math.round(sourcesOf(source).reduce((sum, plants) => sum + countOf(plants), 0));
+  // The ground is surveyed only if a plant at every site would be too many.
+  const sites = total((plants) => sheetM2 * sitesPerM2(plants, sheet.spacingM));
+  const share = Math.min(1, sheetM2 / source.body.areaM2(window));
+  const count = sites > most ? total((plants) => share * plants.expectedCount(window, sheet.spacingM)) : 0;
   if (count > most) {
     const counts = `about ${formatNumber(count)} plants, and ${target} takes ${formatNumber(most)}`;
     throw new InputError(`this would hold ${counts}; lower --extent, raise --spacing, or give --no-plants`);

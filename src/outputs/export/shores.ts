@@ -21,11 +21,28 @@ const CORNERS: Point[] = [
 /** In samples. */
 const TOLERANCE = 0.1;
 
+/** From a square on, the first along its row that is not plainly all dry or all of one level. */
+function endOfEven(area: Tile, levelsM: Float32Array, column: number, row: number): number {
+  const y = row - area.row;
+  let x = column - area.column;
+  if (x < 0 || y < 0 || y + 1 >= area.height) return column;
+  const first = y * area.width;
+  const levelM = levelsM[first + x];
+  while (x < area.width && Object.is(levelsM[first + x], levelM) && Object.is(levelsM[first + area.width + x], levelM))
+    x++;
+  return Math.max(column, area.column + x - 1);
+}
+
 /**
  * The shore in the squares whose north-west corners are `cells`, with water on its left. Beyond `area` all is dry, so
- * every shore closes. `sheetWidth` numbers the edges.
+ * every shore closes. Heights count from `zeroM`, and levels do not. `sheetWidth` numbers the edges.
  */
-export function shoreIn({ area, heightsM, levelsM }: Flooded, cells: Tile, sheetWidth: number): Float64Array {
+export function shoreIn(
+  { area, heightsM, levelsM }: Flooded,
+  zeroM: number,
+  cells: Tile,
+  sheetWidth: number,
+): Float64Array {
   const pieces: number[] = [];
   const indexOf = (column: number, row: number) => {
     const [x, y] = [column - area.column, row - area.row];
@@ -34,7 +51,10 @@ export function shoreIn({ area, heightsM, levelsM }: Flooded, cells: Tile, sheet
   const levels = new Float32Array(4);
   for (let row = cells.row; row < cells.row + cells.height; row++) {
     for (let column = cells.column; column < cells.column + cells.width; column++) {
-      let [wet, same] = [0, 0];
+      column = endOfEven(area, levelsM, column, row);
+      if (column >= cells.column + cells.width) break;
+      let wet = 0;
+      let same = 0;
       for (let corner = 0; corner < 4; corner++) {
         const at = indexOf(column + (corner >> 1), row + (((corner + 1) >> 1) & 1));
         levels[corner] = at < 0 ? Number.NaN : levelsM[at];
@@ -52,8 +72,8 @@ export function shoreIn({ area, heightsM, levelsM }: Flooded, cells: Tile, sheet
         let before = last + 3;
         while (levels[before & 3] === levelM) before += 3;
         const [from, to] = [placeOf(last), placeOf(last + 1)];
-        const [bedM, bankM] = [from, to].map((place) => heightsM[indexOf(...place)]);
-        const way = bankM === undefined ? 0 : bankM > levelM ? Math.max(0, levelM - bedM) / (bankM - bedM) : 0.5;
+        const [bedM, bankM] = [from, to].map((place) => heightsM[indexOf(...place)] + zeroM);
+        const way = indexOf(...to) < 0 ? 0 : bankM > levelM ? Math.max(0, levelM - bedM) / (bankM - bedM) : 0.5;
         const start = from.map((part, axis) => part + way * (to[axis] - part));
         pieces.push(levelM, edgeAfter(last), edgeAfter(before), ...start);
       }

@@ -94,15 +94,21 @@ interface WaterBlock {
   readonly format: 'gltf' | 'usd' | undefined;
 }
 
-const waterStep = step('water', ({ reader }, { block, stillLevelsM, rivers, format }: WaterBlock) => {
-  const { sheet } = reader;
-  const area = clippedTo(grownBy(block, 1), sheet.grid);
-  const [still, levelsM] = [new Set(stillLevelsM), reader.levels(area)];
+/** Takes away the levels of running water. */
+function keepStill(levelsM: Float32Array, still: Set<number>): Float32Array {
   for (let i = 0, kept = Number.NaN; i < levelsM.length; i++) {
     if (Number.isNaN(levelsM[i]) || levelsM[i] === kept) continue;
     if (still.has(levelsM[i])) kept = levelsM[i];
     else levelsM[i] = Number.NaN;
   }
+  return levelsM;
+}
+
+const waterStep = step('water', ({ reader }, { block, stillLevelsM, rivers, format }: WaterBlock) => {
+  const { sheet } = reader;
+  const area = clippedTo(grownBy(block, 1), sheet.grid);
+  if (rivers.length === 0 && !reader.mayHold(area, 'levels')) return { shore: new Float64Array(0) };
+  const levelsM = keepStill(reader.levels(area), new Set(stillLevelsM));
   const { zeroM } = reader.range;
   const flooded = { area, levelsM, heightsM: reader.heights(area) };
   // The squares that reach past the sheet's west and north edges go with the blocks there.
@@ -113,7 +119,7 @@ const waterStep = step('water', ({ reader }, { block, stillLevelsM, rivers, form
     width: block.width + west,
     height: block.height + north,
   };
-  const shore = shoreIn({ ...flooded, heightsM: flooded.heightsM.map((upM) => upM + zeroM) }, cells, sheet.grid.width);
+  const shore = shoreIn(flooded, zeroM, cells, sheet.grid.width);
   if (!format) return { shore };
 
   const quads = new Quads();

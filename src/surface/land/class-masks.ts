@@ -14,7 +14,10 @@ const UNSEEN = 0.03;
 export class ClassMasks {
   /** The classes of the land. */
   readonly classes: readonly LandClass[];
-  private readonly readers: { readonly sharesAt: (samples: Samples) => Float64Array; readonly rank: number }[];
+  private readonly readers: {
+    readonly sharesAt: (samples: Samples) => Float64Array | undefined;
+    readonly rank: number;
+  }[];
 
   constructor(ground: Ground) {
     const { base, body } = ground;
@@ -23,40 +26,53 @@ export class ClassMasks {
     // A class given by its summits' height is a range, and ranks above any rate.
     const riseOf = (each: LandClass) => each.peak_m ?? each.uplift_mm_yr ?? 0;
     const ranked = this.classes.toSorted((one, other) => riseOf(one) - riseOf(other));
-    this.readers = this.classes.map((each) => ({ sharesAt: shares.of([each]), rank: ranked.indexOf(each) }));
+    this.readers = this.classes.map((each) => ({ sharesAt: shares.whereFound([each]), rank: ranked.indexOf(each) }));
   }
 
-  /** For each class. They sum to 1 on land and near it, and are 0 out at sea. */
-  sharesOf(
-    samples: Samples,
-    { positions, patches, grains }: Record<'positions' | 'patches' | 'grains', ArrayLike<number>>,
-  ): Float32Array[] {
+  /** For each class that is there. They sum to 1 on land and near it, and are 0 out at sea. */
+  sharesOf(samples: Samples, lie: Lie): (Float32Array | undefined)[] {
     const { count, scratch } = samples;
-    const masks = this.readers.map(() => scratch.array(Float32Array, count).fill(0));
-    const present = this.readers
-      .map(({ sharesAt, rank }, index) => ({ blurred: sharesAt(samples), rank, mask: masks[index] }))
-      .filter(({ blurred }) => holdsAny(blurred))
-      .sort((one, other) => one.rank - other.rank);
-    const blurs = present.map(({ blurred }) => blurred);
-    for (let i = 0; i < count; i++) {
-      let first = -1;
-      let next = -1;
-      for (let each = 0; each < blurs.length; each++) {
-        if (!(blurs[each][i] > (next < 0 ? 0 : blurs[next][i]))) continue;
-        const isBest = first < 0 || blurs[each][i] > blurs[first][i];
-        next = isBest ? first : each;
-        if (isBest) first = each;
-      }
-      if (first < 0) continue;
-      present[first].mask[i] = 1;
-      if (next < 0 || blurs[next][i] < UNSEEN * blurs[first][i]) continue;
-      const crest = Math.sign(first - next) * (0.5 * (patches[i] + 0.5 * grains[i]) - positions[i]);
-      const ratio = (blurs[next][i] / blurs[first][i]) * Math.exp(-LEANING * crest);
-      const odds = ratio * ratio * ratio * ratio * ratio * ratio;
-      present[first].mask[i] = 1 / (1 + odds);
-      present[next].mask[i] = odds / (1 + odds);
+    const all = this.readers.map(({ sharesAt, rank }) => {
+      const blurred = sharesAt(samples);
+      return blurred && holdsAny(blurred)
+        ? { blurred, rank, mask: scratch.array(Float32Array, count).fill(0) }
+        : undefined;
+    });
+    const present = all.filter((each) => each !== undefined).sort((one, other) => one.rank - other.rank);
+    shareOut(
+      present.map(({ blurred }) => blurred),
+      present.map(({ mask }) => mask),
+      lie,
+    );
+    return all.map((each) => each?.mask);
+  }
+}
+
+type Lie = { readonly positions: Float32Array; readonly patches: Float64Array; readonly grains: Float64Array };
+
+/** Gives each sample to the two classes with most around it. They are listed from the lowest. */
+function shareOut(blurs: Float64Array[], masks: Float32Array[], { positions, patches, grains }: Lie): void {
+  for (let i = 0; i < positions.length; i++) {
+    let first = -1;
+    let next = -1;
+    let most = 0;
+    let second = 0;
+    for (let each = 0; each < blurs.length; each++) {
+      const share = blurs[each][i];
+      if (!(share > second)) continue;
+      next = share > most ? first : each;
+      second = Math.min(share, most);
+      if (share > most) first = each;
+      if (share > most) most = share;
     }
-    return masks;
+    if (first < 0) continue;
+    masks[first][i] = 1;
+    if (next < 0 || second < UNSEEN * most) continue;
+    const crest = Math.sign(first - next) * (0.5 * (patches[i] + 0.5 * grains[i]) - positions[i]);
+    const ratio = (second / most) * Math.exp(-LEANING * crest);
+    const odds = ratio * ratio * ratio * ratio * ratio * ratio;
+    masks[first][i] = 1 / (1 + odds);
+    masks[next][i] = odds / (1 + odds);
   }
 }
 

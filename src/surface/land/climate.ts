@@ -66,8 +66,20 @@ function temperatureLine({ biome, tree_line = null, snow_line = null }: Partial<
 /** A steep lapse between the two lines must not make the lowland tropical. */
 const WARMEST_UNDER_LINE_C = 13;
 
+/** Returns whether any share is above 0. */
+function fray(shares: Float64Array, patches: Float64Array): boolean {
+  let most = 0;
+  for (let i = 0; i < shares.length; i++) {
+    const share = shares[i];
+    if (share > 0 && share < 1) shares[i] = smoothstep(share + 1.2 * patches[i] * share * (1 - share));
+    if (share > most) most = share;
+  }
+  return most > 0;
+}
+
 export class Climates {
-  private readonly zones: { rules: Partial<LandRules>; sharesAt: (samples: Samples) => Float64Array }[] = [];
+  private readonly zones: { rules: Partial<LandRules>; sharesAt: (samples: Samples) => Float64Array | undefined }[] =
+    [];
   /** Inland, a sea level is set far below the ground, and says nothing of the air. */
   private readonly seaLevelM: number;
 
@@ -83,7 +95,7 @@ export class Climates {
     const shares = new ClassShares(ground, CLASS_BLUR_CELLS * baseCellM(base, body));
     for (const each of base.classes) {
       const own = each.sea ? undefined : rulesOf(each);
-      if (own) this.zones.push({ rules: own, sharesAt: shares.of([each]) });
+      if (own) this.zones.push({ rules: own, sharesAt: shares.whereFound([each]) });
     }
   }
 
@@ -92,13 +104,7 @@ export class Climates {
     const { scratch } = samples;
     const zones = this.zones.flatMap(({ rules, sharesAt }) => {
       const shares = sharesAt(samples);
-      let most = 0;
-      for (let i = 0; i < shares.length; i++) {
-        const share = shares[i];
-        if (share > 0 && share < 1) shares[i] = smoothstep(share + 1.2 * patches[i] * share * (1 - share));
-        if (share > most) most = share;
-      }
-      return most > 0 ? [{ rules, shares }] : [];
+      return shares && fray(shares, patches) ? [{ rules, shares }] : [];
     });
     const [temperatureC, moisture, forest, rockGradient] = [0, 0, 0, 0].map(() =>
       scratch.array(Float32Array, samples.count),

@@ -20,7 +20,12 @@ function mapsOver(surface, [left, top, width, height], spacing) {
   const xs = Float64Array.from({ length: width + 2 }, (_, i) => (left + i - 1) * spacing);
   const ys = Float64Array.from({ length: height + 2 }, (_, j) => (top - j + 1) * spacing);
   const { body } = surface.ground;
-  return body.scratch.scoped(() => surfaceMaps(surface, new Samples(body, { xs, ys }, spacing), width + 2, MAPS));
+  const isInside = (_, at) => (at + 1) % (width + 2) > 1 && at >= width + 2 && at < (height + 1) * (width + 2);
+  return body.scratch.scoped(() => {
+    const maps = surfaceMaps(surface, new Samples(body, { xs, ys }, spacing), width + 2, MAPS);
+    const planes = MAPS.map((name) => [name, maps[name].map((plane) => plane.filter(isInside))]);
+    return { heightsM: maps.heightsM.filter(isInside), ...Object.fromEntries(planes) };
+  });
 }
 
 const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
