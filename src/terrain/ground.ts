@@ -136,7 +136,7 @@ export class Ground {
   /** @internal The heights of one batch, in kernel memory within the caller's scope. Layers lay materials on `cover`. */
   evaluate(samples: Samples, cover?: Cover, water?: Water): Float64Array {
     const { scratch } = samples;
-    const heights = scratch.array(Float64Array, samples.count);
+    const heights = scratch.numbersAt(scratch.reserve(8 * samples.count), samples.count);
     const { top } = scratch;
     if (this.base) this.base.sample(samples, heights);
     else heights.fill(0);
@@ -167,6 +167,7 @@ export class Ground {
   /** @internal Names whatever took a height, in kernel memory, out of range. The base's own voids may stay. */
   refuseWild(samples: Samples, heights: Float64Array): void {
     const { scratch } = samples;
+    if (samples.count === 1 && Math.abs(heights[0]) <= MAX_HEIGHT_M) return;
     if (!scratch.kernels.isAnyWild(heights, samples.count, MAX_HEIGHT_M)) return;
     const isWild = scratch.scoped(() => {
       const base = scratch.array(Float64Array, samples.count).fill(0);

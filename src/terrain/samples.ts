@@ -51,7 +51,7 @@ export class Samples {
   }
 
   private array(slot: number): Float64Array {
-    return new Float64Array(this.scratch.buffer, this.address + slot * this.arrayBytes, this.count);
+    return this.scratch.numbersAt(this.address + slot * this.arrayBytes, this.count);
   }
 
   /** Surface coordinates, which need not be metres. */

@@ -8,6 +8,7 @@ const STATIC_BYTES = 65_536;
 const OVERRUN_BYTES = 64;
 /** Each of the two halves that resident tables are kept in. */
 const RESIDENT_BYTES = 2 * 2 ** 20;
+const LONE_VIEWS = 256;
 
 function decoded(base64: string): Uint8Array<ArrayBuffer> {
   const letters = atob(base64);
@@ -54,7 +55,11 @@ export class KernelMemory {
   readonly int32: Int32Array;
   /** Where the next array goes. Save it, and set it back to free everything taken since. */
   top = STATIC_BYTES + 2 * RESIDENT_BYTES;
+  /** Changes whenever the addresses that `resident` gave for small tables may no longer hold. */
+  residency = 0;
   private readonly bytes: number;
+  private readonly loneAddresses = new Int32Array(LONE_VIEWS);
+  private readonly loneViews = new Array<Float64Array>(LONE_VIEWS);
   private lastHeld: Float64Array | undefined;
   private residents = new WeakMap<NumberArray, number>();
   private residentTop = STATIC_BYTES;
@@ -86,6 +91,17 @@ export class KernelMemory {
     return new type(this.buffer, this.reserve(length * type.BYTES_PER_ELEMENT), length);
   }
 
+  /** The numbers at an address. For a lone point, making a view would cost more than most layers do, so those are kept. */
+  numbersAt(address: number, length: number): Float64Array {
+    if (length !== 1) return new Float64Array(this.buffer, address, length);
+    const slot = (address >>> 3) % LONE_VIEWS;
+    if (this.loneAddresses[slot] !== address) {
+      this.loneAddresses[slot] = address;
+      this.loneViews[slot] = new Float64Array(this.buffer, address, 1);
+    }
+    return this.loneViews[slot];
+  }
+
   /** Asking an array for its buffer is slow enough to matter for lone points, so this avoids it where it can. */
   private holds(values: Float64Array): boolean {
     if (values !== this.lastHeld && (values.byteOffset < STATIC_BYTES || values.buffer !== this.buffer)) return false;
@@ -114,6 +130,7 @@ export class KernelMemory {
       this.residentTop = this.residentEnd > STATIC_BYTES + RESIDENT_BYTES ? STATIC_BYTES : this.residentEnd;
       this.residentEnd = this.residentTop + RESIDENT_BYTES;
       this.residents = new WeakMap();
+      this.residency++;
     }
     const address = isSmall ? this.residentTop : this.reserve(bytes);
     new Uint8Array(this.buffer, address).set(new Uint8Array(table.buffer, table.byteOffset, table.byteLength));

@@ -161,8 +161,45 @@ function octaveAt(fractal: usize, index: i32): usize {
   return fractal + (Header.Length + index * Octave.Length) * 8;
 }
 
+/** Stores one point's fraction along an axis of a lattice, and returns its cell's part of a key. */
+function locateLone(axis: usize, step: i32, x: v128, y: v128, z: v128, inSpace: bool, fraction: usize): i32 {
+  const place = inline.always(coordinate(axis, x, y, z, inSpace));
+  const cell = f64x2.floor(place);
+  store<f32>(fraction, <f32>f64x2.extract_lane(f64x2.sub(place, cell), 0));
+  return i32x4.extract_lane(inline.always(cellIndices(cell, cell)), 0) * step;
+}
+
+/** For one point the octaves fill the lanes, in place of samples. */
+function addFractalAtPoint(fractal: usize, x: v128, y: v128, z: v128, inSpace: bool, out: usize): void {
+  const octaves = <i32>numberAt(fractal, Header.OctaveCount);
+  for (let index = 0; index < octaves; index++) {
+    const octave = octaveAt(fractal, index);
+    const fraction = FRACTIONS + 4 * index;
+    let key = <i32>numberAt(octave, Octave.Seed);
+    key += inline.always(locateLone(octave + Octave.AxisX * 8, STEP_X, x, y, z, inSpace, fraction));
+    key += inline.always(locateLone(octave + Octave.AxisY * 8, STEP_Y, x, y, z, inSpace, fraction + BLOCK * 4));
+    if (inSpace)
+      key += inline.always(locateLone(octave + Octave.AxisZ * 8, STEP_Z, x, y, z, true, fraction + BLOCK * 8));
+    store<i32>(KEYS + 4 * index, key);
+  }
+  evaluate(<i32>numberAt(fractal, Header.Basis), inSpace, 4 * octaves);
+  const sum = <i32>numberAt(fractal, Header.Sum);
+  const ridgeOffset = f32x4.splat(<f32>numberAt(fractal, Header.RidgeOffset));
+  let total: f32 = 0;
+  v128.store(CARRIES, f32x4.splat(1));
+  for (let index = 0; index < octaves; index++) {
+    const signal = inline.always(term(sum, v128.load32_splat(VALUES + 4 * index), ridgeOffset, CARRIES));
+    total += <f32>numberAt(octaveAt(fractal, index), Octave.Weight) * f32x4.extract_lane(signal, 0);
+  }
+  store<f64>(out, load<f64>(out) + (<f64>total * numberAt(fractal, Header.Scale) + numberAt(fractal, Header.Bias)));
+}
+
 /** Adds the fractal at float64 points to `out`. `zs` is 0 for noise on a plane. */
 export function addFractalAtPoints(fractal: usize, xs: usize, ys: usize, zs: usize, count: i32, out: usize): void {
+  if (count === 1) {
+    addFractalAtPoint(fractal, splatAt(xs, 0), splatAt(ys, 0), splatAt(zs, 0), zs !== 0, out);
+    return;
+  }
   const sum = <i32>numberAt(fractal, Header.Sum);
   const ridgeOffset = f32x4.splat(<f32>numberAt(fractal, Header.RidgeOffset));
   for (let first = 0; first < count; first += BLOCK) {

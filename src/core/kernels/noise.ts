@@ -111,7 +111,7 @@ export class Fractal {
   addAtPoints(scratch: KernelMemory, { x, y, z }: Points, out: Float64Array): void {
     const { top } = scratch;
     const record = scratch.resident(this.record);
-    const sums = scratch.addressOf(out);
+    const sums = out.length === 1 ? scratch.toRead(out) : scratch.addressOf(out);
     const zs = z ? scratch.toRead(z) : 0;
     scratch.kernels.addFractalAtPoints({
       fractal: record,
@@ -121,7 +121,8 @@ export class Fractal {
       count: out.length,
       out: sums,
     });
-    scratch.copyBack(sums, out);
+    if (out.length === 1) out[0] = scratch.float64[sums >>> 3];
+    else scratch.copyBack(sums, out);
     scratch.top = top;
   }
 

@@ -59,7 +59,7 @@ class Canvas {
 }
 
 export class RockRelief {
-  private readonly nearby: Nearby;
+  private readonly nearby: Nearby<FeatureTable>;
   private readonly stands: Stands | undefined;
   private readonly frame = new Frame();
 
@@ -70,7 +70,7 @@ export class RockRelief {
     /** Those of the field's boulders that are drawn. */
     source: FeatureSource = field,
   ) {
-    this.nearby = new Nearby(source);
+    this.nearby = new Nearby((disc, spacingM) => source.near(disc, spacingM));
     if (config.relief === 'shape') this.stands = new Stands(field.rocks, beneath, config.follow_slope);
   }
 

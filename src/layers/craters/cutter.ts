@@ -3,14 +3,25 @@ import { FALLOFF_SHAPES } from '../../core/math/curves.ts';
 import { type Body, Frame } from '../../terrain/bodies/body.ts';
 import type { Footprint } from '../../terrain/features/footprint.ts';
 import { DIAMETER, type FeatureTable, X, Y } from '../../terrain/features/table.ts';
+import { MANUAL } from './columns.ts';
 import type { CraterField } from './field.ts';
 import type { Datum } from './plane-fit.ts';
 import type { ApplyConfig } from './schema.ts';
 import { Sculptor } from './sculptor.ts';
-import { MOST_GRID_REACH_M, Sum, SumOnGrid } from './terms.ts';
+import { KeptTerms, MOST_GRID_REACH_M, Sum, SumOnGrid } from './terms.ts';
 
 export interface DatumSource {
   of(craters: FeatureTable, at: number, spacingM: number): Datum;
+}
+
+/** A crater at a spacing, for cutting again and again. Only a generated one that is just its round profile has `terms`. */
+export interface PreparedCut {
+  readonly craters: FeatureTable;
+  readonly at: number;
+  readonly fadeWeight: number;
+  readonly spacingM: number;
+  readonly reachM: number;
+  readonly terms: KeptTerms | undefined;
 }
 
 /** Cuts one crater into heights: z ← z + q (h + m (datum − z)), with q its weight and m its blend. */
@@ -90,6 +101,31 @@ export class Cutter {
         new Sum(footprint.scratch, footprint.distances * 8, count, footprint.values * 8),
       );
     if (datums) this.level(datums, craters, at, weight, spacingM, footprint, count, heights);
+    footprint.addValuesTo(heights, count);
+  }
+
+  prepare(craters: FeatureTable, at: number, fadeWeight: number, spacingM: number): PreparedCut {
+    const { forms, relief } = this.field;
+    const diameterM = craters.values[at + DIAMETER];
+    const isSculpted = !forms.arePlain && this.sculptor.shows(forms.of(craters, at), diameterM, spacingM);
+    const terms = isSculpted || fadeWeight === 0 || craters.values[at + MANUAL] ? undefined : new KeptTerms();
+    if (terms) relief.describe(diameterM, forms.wearOf(craters, at), fadeWeight, terms);
+    return { craters, at, fadeWeight, spacingM, reachM: this.field.reachM(craters, at), terms };
+  }
+
+  /** As `cut`, for samples that are no grid. */
+  cutPrepared(cut: PreparedCut, footprint: Footprint, heights: Float64Array, datums?: DatumSource): void {
+    const { craters, at, fadeWeight, spacingM, terms } = cut;
+    if (!terms) {
+      this.cut(craters, at, fadeWeight, spacingM, footprint, heights, datums);
+      return;
+    }
+    this.body.setFrame(craters.values[at + X], craters.values[at + Y], this.frame);
+    const count = footprint.gather(this.frame, cut.reachM);
+    if (count === 0) return;
+    footprint.clearValues(count);
+    terms.add(footprint.scratch, footprint.distances * 8, count, footprint.values * 8);
+    if (datums) this.level(datums, craters, at, fadeWeight, spacingM, footprint, count, heights);
     footprint.addValuesTo(heights, count);
   }
 

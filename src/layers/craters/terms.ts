@@ -1,4 +1,4 @@
-import type { Address } from '../../core/kernels/binary.generated.ts';
+import type { Address, Kernels } from '../../core/kernels/binary.generated.ts';
 import type { KernelMemory } from '../../core/kernels/memory.ts';
 import { FRAME, type Frame } from '../../terrain/bodies/body.ts';
 import type { Footprint } from '../../terrain/features/footprint.ts';
@@ -53,9 +53,53 @@ export class Sum implements Terms {
       reach,
       distances,
       count,
-
       out,
     });
+  }
+}
+
+/** Keeps terms, to add them any number of times. */
+export class KeptTerms implements Terms {
+  private profile: { pieces: Pieces; weight: number } | undefined;
+  /** For each blend, its two tables, and its kernel's arguments. Their addresses hold until other tables take their place. */
+  private readonly nodes: Float32Array[] = [];
+  private readonly calls: Parameters<Kernels['addTables']>[0][] = [];
+  private residency = -1;
+
+  pieces({ pieces, pieceCount, floorM, radiusM }: Pieces, weight: number): void {
+    this.profile = { pieces: { pieces: pieces.slice(0, PIECE * pieceCount), pieceCount, floorM, radiusM }, weight };
+  }
+
+  tables(younger: Float32Array, older: Float32Array, share: number, weight: number, reach: number): void {
+    this.nodes.push(younger, older);
+    this.calls.push({
+      first: 0,
+      second: 0,
+      share,
+      intervals: INTERVALS,
+      weight,
+      reach,
+      distances: 0,
+      count: 0,
+      out: 0,
+    });
+  }
+
+  /** As `Sum` would. */
+  add(scratch: KernelMemory, distances: number, count: number, out: number): void {
+    const { profile, nodes, calls } = this;
+    if (profile) new Sum(scratch, distances, count, out).pieces(profile.pieces, profile.weight);
+    const hasMoved = this.residency !== scratch.residency;
+    this.residency = scratch.residency;
+    for (let index = 0; index < calls.length; index++) {
+      const call = calls[index];
+      if (hasMoved) call.first = scratch.resident(nodes[2 * index]);
+      if (hasMoved) call.second = scratch.resident(nodes[2 * index + 1]);
+      call.distances = distances;
+      call.count = count;
+      call.out = out;
+      scratch.kernels.addTables(call);
+    }
   }
 }
 

@@ -1,7 +1,7 @@
 import { Frame } from '../../terrain/bodies/body.ts';
 import { Footprint } from '../../terrain/features/footprint.ts';
 import { Nearby } from '../../terrain/features/nearby.ts';
-import { DIAMETER, X, Y } from '../../terrain/features/table.ts';
+import { DIAMETER, type FeatureTable, X, Y } from '../../terrain/features/table.ts';
 import type { Layer } from '../../terrain/layer.ts';
 import type { Samples } from '../../terrain/samples.ts';
 import { polarBlocks } from '../craters/sculptor.ts';
@@ -11,12 +11,12 @@ import { ELLIPTICITY, HEADING, type SecondaryField } from './field.ts';
 /** Adds each secondary's fresh profile to the ground. */
 export class SecondaryLayer implements Layer {
   readonly features: SecondaryField[];
-  private readonly nearby: Nearby;
+  private readonly nearby: Nearby<FeatureTable>;
   private readonly frame = new Frame();
 
   constructor(private readonly field: SecondaryField) {
     this.features = [field];
-    this.nearby = new Nearby(field);
+    this.nearby = new Nearby((disc, spacingM) => field.near(disc, spacingM));
   }
 
   costNs(): number {

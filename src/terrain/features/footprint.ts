@@ -75,9 +75,7 @@ export class Footprint {
     const { samples, axes } = this;
     const { body } = samples;
     if (samples.count === 1) {
-      const { x, y, z } = samples.positions;
-      const scale = z ? body.mapScale(x[0], y[0], z[0]) : 1;
-      visit({ x: x[0] * scale, y: y[0] * scale, z: z ? z[0] * scale : 0, radius: 0 });
+      visit(this.loneDisc());
       return;
     }
     // On a grid much coarser than the features, most of them would fall between the samples.
@@ -102,6 +100,13 @@ export class Footprint {
       this.patch = float64[at] | 0;
       visit({ x: float64[at + 1], y: float64[at + 2], z: float64[at + 3], radius: float64[at + 4] });
     }
+  }
+
+  /** Where the only sample of a batch lies. */
+  loneDisc(): Disc {
+    const { x, y, z } = this.samples.positions;
+    const scale = z ? this.samples.body.mapScale(x[0], y[0], z[0]) : 1;
+    return { x: x[0] * scale, y: y[0] * scale, z: z ? z[0] * scale : 0, radius: 0 };
   }
 
   /** From now on, `gather` looks only at some of the equal runs that listed samples come in. `runs` is an address of int32. */
