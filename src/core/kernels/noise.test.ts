@@ -81,6 +81,15 @@ describe.each([2, 3])('in %i dimensions', (dimensions) => {
     expect(rms(noiseAt({ dimensions }, x, y, z))).toBeCloseTo(dimensions === 2 ? 0.305 : 0.269, 2);
   });
 
+  test.each(BASES)('%s gives a lone point the bits that it has among close neighbours', (basis) => {
+    const track = [0.6, 0.64, 0.48].map((along) => series(60, (i) => 4e5 + i * 0.7 * along));
+    for (const sum of SUMS) {
+      const options = { dimensions, basis, sum, octaves: geometricOctaves(90, 5000, 7, 0.6, 2.1) };
+      const alone = series(60, (i) => noiseAt(options, ...track.map((axis) => axis.slice(i, i + 1)))[0]);
+      expect(alone).toEqual(noiseAt(options, ...track));
+    }
+  });
+
   test.each(BASES)('%s uses its range and never leaves it', (basis) => {
     for (const sum of SUMS) {
       const values = noiseAt({ dimensions, basis, sum, ridgeOffset: 0.7 }, x.subarray(0, 20_000), y, z).sort();
