@@ -148,7 +148,7 @@ export async function drawWorld(seed) {
       const { name, path, schema, value } = dice.pick(field);
       const redrawn = drawValue(dice, schema, value);
       const changed = withChange(documents[name], path, redrawn);
-      if (!isValid({ ...documents, [name]: changed })) continue;
+      if (redrawn === value || !isValid({ ...documents, [name]: changed })) continue;
       documents[name] = changed;
       drawn[`${name} ${path.join('.')}`] = redrawn;
       break;

@@ -17,7 +17,8 @@ const BODIES = [
 const NEEDED_BENEATH = { secondaries: [{ type: 'craters', max_diameter: 400 }], sand_shadow: [ROCKS] };
 
 /** A larger grid is only a longer job. */
-const isSize = ({ path }) => path[0] === 'outputs' && ['width', 'height', 'cells_per_face'].includes(path.at(-1));
+const isSize = ({ path }) =>
+  ['outputs', 'body'].includes(path[0]) && ['region', 'width', 'height', 'cells_per_face', 'q'].includes(path.at(-1));
 const placesOf = (config, typed) =>
   [...placesIn(configSchema(), config, typed)].filter((place) => !isSize(place)).map((place) => ({ ...place, config }));
 
@@ -30,6 +31,7 @@ export function drawConfig(seed) {
     const drawn = { body: dice.pick(BODIES), layer: drawValue(dice, layerSchema()) };
     // Most masks that are drawn whole ask for a painted world.
     if (dice.next() < 0.8) delete drawn.layer.mask;
+    if (drawn.layer.type === 'secondaries') drawn.layer.onset_count ??= 5;
     const layers = [...(NEEDED_BENEATH[drawn.layer.type] ?? []), drawn.layer];
     return { config: withoutUnread({ schema_version: 1, ...overHills(layers, { body: drawn.body }) }), drawn };
   }
@@ -42,7 +44,9 @@ export function drawConfig(seed) {
   const drawn = {};
   for (let turn = 0, turns = dice.pick([1, 1, 2, 3]); turn < turns; turn++) {
     const { path, schema, value } = turn === 0 ? first : dice.pick(dice.pick(byField(placesOf(config, config))));
-    const redrawn = drawValue(dice, schema, value);
+    const redrawn = [0, 1, 2]
+      .map(() => drawValue(dice, schema, value))
+      .reduce((kept, next) => (kept === value ? next : kept));
     drawn[`${config[path[0]]?.[path[1]]?.type ?? ''} ${path.join('.')}`] = redrawn;
     config = withChange(config, path, redrawn);
     // What was drawn has no defaults filled in, to draw again.

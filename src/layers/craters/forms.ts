@@ -23,6 +23,18 @@ export interface Form {
 /** The Gaussian that smooths a rim is cut at this many deviations. */
 export const BLUR_DEVIATIONS = 4;
 
+/** The craters that reach a sample grow as the square of this. */
+const MOST_REACH_RADII = 50;
+
+function checkReaches({ blend, noise, texture }: ApplyConfig): void {
+  for (const [group, name, radii] of [
+    ['blend', 'end_radii', blend.end_radii],
+    ['noise', 'rim_outer_radii', noise.rim_outer_radii],
+    ['texture', 'ejecta_reach_radii', texture.ejecta_reach_radii],
+  ] as const)
+    if (radii > MOST_REACH_RADII) refuse([group, name], `must be at most ${MOST_REACH_RADII}, not ${radii}`);
+}
+
 /** Works out, and remembers, all that makes a layer's craters differ from plain round ones of their size and age. */
 export class Forms {
   /** Whether every crater is just its round profile. */
@@ -44,6 +56,7 @@ export class Forms {
   ) {
     const { irregularity, rim_smoothing, noise, texture, slope, datum } = config;
     if (slope.enabled && datum !== 'plane') refuse('datum', `must be "plane" when slope is enabled, not "${datum}"`);
+    checkReaches(config);
     this.mantling = texture.mantling;
     this.irregularity = irregularity.enabled
       ? within('irregularity', () => new Irregularity(irregularity, context.body.scratch))

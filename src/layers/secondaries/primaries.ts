@@ -1,6 +1,6 @@
 import { Cache } from '../../core/cache.ts';
 import type { Window } from '../../core/geometry/grid.ts';
-import { within } from '../../core/input/errors.ts';
+import { formatNumber, InputError, within } from '../../core/input/errors.ts';
 import { power } from '../../core/math/power.ts';
 import type { Body, Disc } from '../../terrain/bodies/body.ts';
 import type { Searchable } from '../../terrain/features/population.ts';
@@ -17,6 +17,19 @@ const MOST_VISITED = 100_000;
 /** An estimate counts this many of the largest primaries one by one, and the first few of those closely. */
 const COUNTED = 60;
 const CLOSELY_COUNTED = 6;
+
+/** An old surface has some hundreds. */
+const MOST_IN_RANGE = 50_000;
+
+/** Of craters that reach a disc, each reaches a given place in it with a chance of (reach / (reach + radius))². */
+function checkOverlap({ values, end }: FeatureTable, radiusM: number, reachPerDiameter: number): void {
+  let inRange = 0;
+  for (let at = 0; at < end; at += STRIDE)
+    inRange += 1 / (1 + radiusM / (reachPerDiameter * values[at + DIAMETER])) ** 2;
+  if (inRange <= MOST_IN_RANGE) return;
+  const many = `more than ${formatNumber(MOST_IN_RANGE)} craters throw secondaries to one place`;
+  throw new InputError(`${many}; lower their density, or raise min_primary_diameter`);
+}
 
 /** The craters of a layer that throw secondaries. */
 export class Primaries {
@@ -60,6 +73,7 @@ export class Primaries {
     const reachPerDiameter = (widest.outerM / widest.diameterM) * body.stretch + reachPerSecondary;
     const found = new FeatureTable(STRIDE);
     source.search({ disc, aboveM: thresholdM, reachPerDiameter }, found);
+    checkOverlap(found, disc.radius, reachPerDiameter);
     const { values } = found;
     const primaries: Primary[] = [];
     for (const at of found.rowsInOrder(largestThenById)) {

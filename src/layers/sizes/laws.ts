@@ -114,7 +114,8 @@ function checkSegments(segments: Segment[]): void {
     const ratio = countOn(before, start) / countOn(segments[index], start);
     if (!(Math.abs(ratio - 1) <= 1e-3)) {
       const meeting = Number((segments[index].coefficient * ratio).toPrecision(6));
-      refuse(['segments', index, 'coefficient'], `does not meet the last segment at ${start} m; ${meeting} would`);
+      const way = meeting > 0 && meeting < Infinity ? `${meeting} would` : 'no number would, with these exponents';
+      refuse(['segments', index, 'coefficient'], `does not meet the last segment at ${start} m; ${way}`);
     }
   }
 }

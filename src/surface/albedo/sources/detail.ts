@@ -1,5 +1,6 @@
 import { Cache } from '../../../core/cache.ts';
 import { tileAt, tileCount } from '../../../core/geometry/grid.ts';
+import { refuse } from '../../../core/input/errors.ts';
 import { boolean, group, integer, number, optional, type Parsed, seed } from '../../../core/input/fields.ts';
 import { Fractal } from '../../../core/kernels/noise.ts';
 import { clamp } from '../../../core/math/curves.ts';
@@ -23,6 +24,8 @@ export const detailSchema = group('Albedo detail', {
   fade: fadeField('How octaves too fine for the spacing drop out.'),
 });
 
+/** The contrast is an exponent, which soon overflows. */
+const MOST_SCALE = 10;
 const LAGS = [1, 2, 4, 8];
 const BLOCK = 512;
 /** A larger map is measured on about this many blocks, spread over it. */
@@ -83,6 +86,7 @@ export class Detail implements AlbedoLayer {
     private readonly rasters: Raster[],
     private readonly body: Body,
   ) {
+    if (config.scale > MOST_SCALE) refuse('scale', `must be at most ${MOST_SCALE}, not ${config.scale}`);
     this.fade = new Fade(config.fade);
     const cellM = rasters[0].placement.spacingM;
     this.wavelengthsM = Array.from({ length: config.enabled ? config.octaves : 0 }, (_, i) => cellM / 2 ** (i + 1));

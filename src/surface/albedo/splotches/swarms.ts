@@ -18,6 +18,7 @@ import { Tones } from './tones.ts';
 
 /** Of the splotches that all craters within range of one place throw. */
 const MAX_THROWN = 1e7;
+const LEAST_CRATER_M = 1e-3;
 const CELLS_IN_RANGE = 8;
 
 /**
@@ -46,6 +47,7 @@ export class Swarms implements Searchable {
   constructor({ swarms: config, seed, lifetime_myr }: SplotchConfig, { body, warn }: AlbedoContext) {
     const { min_range, max_range, min_crater_diameter: lowM, max_crater_diameter: highM, crater_slope } = config;
     if (max_range <= min_range) refuse('max_range', `must be above min_range (${min_range}), not ${max_range}`);
+    if (lowM < LEAST_CRATER_M) refuse('min_crater_diameter', `must be at least ${LEAST_CRATER_M}, not ${lowM}`);
     if (highM <= lowM) refuse('max_crater_diameter', `must be above min_crater_diameter (${lowM}), not ${highM}`);
     this.config = config;
     this.body = body;
