@@ -107,7 +107,7 @@ test('so does every export', async () => {
   };
   for (const [target, read] of Object.entries(readers)) {
     const request = { ...ONE, target, out: path(target), centre: [480, -300], extentM: [60, 60], spacingM: 2 };
-    const report = await exportTerrain(path('Planet.json'), request);
+    const report = await exportTerrain(path('Planet.json'), { ...request, blend: target !== 'blender' });
     const { x, y } = report.origin;
     const points = (await read(report)).filter((_, at) => at % 7 === 0);
     // A 16-bit step of the 100 m that this world spans, and what 32-bit coordinates lose on a slope.

@@ -31,6 +31,7 @@ interface ExportFlags extends ThreadedOptions, FarmOptions, OverrideOptions {
   time?: string;
   maps: boolean;
   plants: boolean;
+  blend: boolean;
   detail: boolean;
   planet?: string;
 }
@@ -84,6 +85,7 @@ export const exportCommand = () =>
     .option('--time <utc>', 'place the sun by a date, such as 2027-01-14T06:00Z')
     .option('--no-maps', 'leave out the colour, normal, occlusion, flow, sediment and class maps')
     .option('--no-plants', 'leave out trees, shrubs and props')
+    .option('--no-blend', 'blender: do not run Blender to save a .blend')
     .option('--no-detail', "leave out the detail and layers that a bake's tiles have")
     .option(
       '--planet <file>',

@@ -14,6 +14,7 @@ import { threadsFor } from '../runtime/pool.ts';
 import type { Checkpoint, RunOptions } from '../runtime/progress.ts';
 import { spoolIn } from '../runtime/spool.ts';
 import type { Work } from '../runtime/work.ts';
+import { saveBlend } from './blend.ts';
 import { type LoadOptions, type OpenProject, openProject } from './open.ts';
 import { planWork } from './output-work.ts';
 import { pictureHash } from './painted/picture-hash.ts';
@@ -108,6 +109,7 @@ export async function exportWork(
       const name = typeof source === 'string' ? basename(resolve(source)) : 'config';
       const written = await spreading(pool, (spread) => plan.write(blocks, { ...desk, spread }, name, overlay));
       rmSync(folder.path(SPOOL), { recursive: true, force: true });
+      if (request.target === 'blender' && request.blend) await saveBlend(folder, onWarning, signal);
       signal?.throwIfAborted();
       const { files } = folder;
       await folder.publish();

@@ -41,7 +41,8 @@ function expectGround(heights, toleranceM) {
 const BLENDER = ['blender', '-b', '--python-exit-code', '1', '-P', script('blender'), '--'];
 
 test('blender: rays strike the ground and its boulders, out to the horizon', async () => {
-  const { folder } = await exported('blender', { errorM: 0.01, horizonKm: 0.1 });
+  const { folder, files } = await exported('blender', { errorM: 0.01, horizonKm: 0.1 });
+  expect(files.map(({ path }) => path)).toContain('terrain.blend');
   const [far] = pointsAt([[80, -60]]);
   const { heights, textures } = ask(BLENDER, folder, [far, ...pointsAt(PLACES), ...ON_ROCKS]);
   expectGround(heights.slice(1), 0.0101);
@@ -49,8 +50,8 @@ test('blender: rays strike the ground and its boulders, out to the horizon', asy
   expect(textures).toContainEqual([65, 41]);
 });
 
-test('blender: each plant is an instance that stands on the ground', async () => {
-  const { folder, plants } = await exported('blender', {}, { ...CONFIG, layers: [PLANTS] });
+test.each([true, false])('blender: each plant is an instance that stands on the ground (.blend: %s)', async (blend) => {
+  const { folder, plants } = await exported('blender', { blend }, { ...CONFIG, layers: [PLANTS] });
   const { instances } = ask(BLENDER, folder, []);
   expect(plants[0].count).toBeGreaterThan(3);
   expect(instances).toHaveLength(plants[0].count);

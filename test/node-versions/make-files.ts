@@ -28,6 +28,7 @@ await render(world, join(folder, 'view.png'), { from: [480, -700, 90], at: [480,
 for (const target of ['unreal', 'unity', 'godot', 'gazebo', 'mujoco', 'usd', 'gltf', 'blender'])
   await exportTerrain(world, {
     target,
+    blend: target !== 'blender',
     out: join(folder, target),
     centre: [480, -290],
     extentM: [128, 128],

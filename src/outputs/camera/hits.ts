@@ -1,9 +1,11 @@
 /** What a batch of rays from the camera has hit: where, facing which way, and of what it is made. */
 import { clamp } from '../../core/math/curves.ts';
+import { mixWide, uniform } from '../../core/math/hash.ts';
 import { DIAMETER } from '../../terrain/features/table.ts';
 import { normalise, normalOutOf } from './affine.ts';
 import { Grain } from './grain.ts';
-import { BOULDER_CLASS, LOOK, LOOK_ONE, WATER_CLASS } from './look.ts';
+import { BOULDER_CLASS, LOOK, LOOK_ONE, PLANT_CLASS, WATER_CLASS } from './look.ts';
+import type { Plant } from './plants.ts';
 import {
   MESH_CELLS,
   MESH_ROW,
@@ -21,6 +23,10 @@ import type { Plot, World } from './world.ts';
 
 /** Facets of a rock that meet more sharply than this cosine have an edge between them. */
 const CREASE_COSINE = 0.85;
+/** Leaves face the sky more than the crown that they make does. Plants differ in shade by up to this share. */
+const [LEAF_LIFT, LEAF_VARIETY] = [0.7, 0.25];
+/** Hapke's numbers for a matt, dark surface, as a look has them. */
+const LEAF_HAPKE = [0.3, 0.2, 0.5, 0.2];
 /** The numbers of a look that are interpolated. */
 export const BLENDED = LOOK.class;
 
@@ -35,7 +41,7 @@ export class Hits {
   readonly classes: Uint8Array;
   readonly boulders: Float64Array;
   readonly craters: Float64Array;
-  /** The spacing of the ground that was hit, and 0 on a rock. */
+  /** The spacing of the ground that was hit, and 0 on a rock or a plant. */
   readonly spacingsM: Float32Array;
   /** The share of the sky's light that the foot of a rock still gets. */
   readonly openness: Float32Array;
@@ -73,15 +79,18 @@ export class Hits {
       this.boulders[i] = this.craters[i] = this.classes[i] = this.spacingsM[i] = 0;
       this.openness[i] = 1;
       if (!owner) continue;
-      const { plot, rock } = owner;
+      const { plot, rock, plant } = owner;
       const u = clamp(rays[ray + RAY_U], 0, 1);
       const v = clamp(rays[ray + RAY_V], 0, 1);
       if (rock) this.readRock(i, rock, words[ray + RAY_FACET], u, v);
+      else if (plant) this.readPlant(i, plant, words[ray + RAY_FACET]);
       else this.readGround(i, plot, words[ray + RAY_FACET], u, v, wantsCraters);
       normalOutOf(plot.inward, this.normal);
       normalise(this.normal);
       for (let axis = 0; axis < 3; axis++) this.normals[3 * i + axis] = this.normal[axis];
       if (rock) this.roughen(i, plot, rock, rays, pixelAngle);
+      if (plant) this.normal[2] += LEAF_LIFT;
+      if (plant) normalise(this.normal);
       for (let axis = 0; axis < 3; axis++) this.shadingNormals[3 * i + axis] = this.normal[axis];
     }
   }
@@ -143,6 +152,18 @@ export class Hits {
     this.looks[BLENDED * i + LOOK.wet] = 0;
     this.classes[i] = BOULDER_CLASS;
     this.boulders[i] = idOf(rock);
+  }
+
+  private readPlant(i: number, { id, model, inward }: Plant, triangle: number): void {
+    writeFaceNormal(model, triangle, this.normal);
+    normalOutOf(inward, this.normal);
+    const { materials, materialOf } = model.look as NonNullable<Plant['model']['look']>;
+    const { colour } = materials[materialOf[triangle]];
+    const tone = 1 + LEAF_VARIETY * (2 * uniform(mixWide(0, id)) - 1);
+    for (let band = 0; band < 3; band++) this.looks[BLENDED * i + LOOK.colour + band] = tone * colour[band];
+    this.looks[BLENDED * i + LOOK.wet] = 0;
+    this.looks.set(LEAF_HAPKE, BLENDED * i + LOOK.hapke);
+    this.classes[i] = PLANT_CLASS;
   }
 
   /** Gives a rock the pits and mottling that are too fine for its mesh. */

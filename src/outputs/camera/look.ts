@@ -12,9 +12,10 @@ const BRIGHTEST = 1.99;
 /** A class's number is its place here, whatever the scene. Stored labels rely on it, so add only at the end. */
 // biome-ignore format: a list
 export const CLASSES = [
-  'sky', 'boulder', 'water', 'soil', 'sand', 'dust', 'bedrock', 'scree', 'grass', 'forest', 'wet', 'snow', 'road',
+  'sky', 'boulder', 'water', 'soil', 'sand', 'dust', 'bedrock', 'scree', 'grass', 'forest', 'wet', 'snow', 'road', 'plant',
 ];
 export const BOULDER_CLASS = CLASSES.indexOf('boulder');
+export const PLANT_CLASS = CLASSES.indexOf('plant');
 export const WATER_CLASS = CLASSES.indexOf('water');
 /** With boulders left out, what rock remains is bedrock. */
 const CLASS_OF_KIND: Record<string, string> = { rock: 'bedrock', river: 'water' };

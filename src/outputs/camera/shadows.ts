@@ -62,7 +62,12 @@ export class Shadows {
         const owner = words[ray * RAY_WORDS + RAY_OWNER];
         const isClear = owner === 0;
         const pixelsAway = rays[ray * RAY_WORDS + RAY_END] / (depthsM[i] * pixelAngle);
-        if (round === 0 && !isClear && (pixelsAway > BUMP_PIXELS || world.owners[owner]?.rock)) outlined[i] = 0;
+        if (
+          round === 0 &&
+          !isClear &&
+          (pixelsAway > BUMP_PIXELS || world.owners[owner]?.rock || world.owners[owner]?.plant)
+        )
+          outlined[i] = 0;
         if (round === 0 && isClear) sunShares[i] = 1;
         else if (round === 0 ? pixelsAway * SUN_WIDTH > SHARP_PIXELS : round > 1 || isClear) {
           levels[i] = round < 2 ? 1 - round : levels[i] + (isClear ? -1 : 1) / 2 ** (round - 1);

@@ -15,6 +15,7 @@ import { MAX_BATCH, Samples } from '../../terrain/samples.ts';
 import { groundUnderBoulders } from '../placed-boulders.ts';
 import { type Affine, affine, inverted, padded, transposed } from './affine.ts';
 import { LOOK, writeLooks } from './look.ts';
+import type { Plant } from './plants.ts';
 import { NOTHING } from './records.ts';
 import { type Space, seenFrom } from './space.ts';
 import type { Tile } from './tile.ts';
@@ -60,13 +61,13 @@ export interface Rock extends Boulder {
   readonly inward: Affine;
 }
 
-/** What rocks need of the world that holds them. */
+/** What rocks and plants need of the world that holds them. */
 export interface Keeper {
   readonly tree: Tree;
   readonly space: Space;
   readonly surface: Surface;
-  /** The number by which hits name a rock. */
-  own(rock: Rock): number;
+  /** The number by which hits name a rock or a plant of a tile. */
+  own(thing: { rock: Rock } | { plant: Plant }, tile: Tile): number;
   /** The width of a pixel at a point of a tile, in the frame being drawn. */
   footprintM(tile: Tile, point: Triple): number;
 }
@@ -163,7 +164,7 @@ export class Solids {
     const turn = this.turnInto(tile, values[at + X], values[at + Y]);
     const rows = composed(placed.rotation, turn).map((row) => stretched(row, placed.scale)) as unknown as Matrix;
     const inward = inverted(affine(rows, plus(foot, applied(turn, placed.offset))));
-    return tree.instance(inward, solid.reference, this.keeper.own({ ...boulder, solid, inward }));
+    return tree.instance(inward, solid.reference, this.keeper.own({ rock: { ...boulder, solid, inward } }, tile));
   }
 
   /** From east, north and up at a place to a tile's axes. */

@@ -19,7 +19,7 @@ const [ABOVE, BELOW, SKIRT] = [1.5, 4, 1.5];
 /** Summits are rounded off by up to this share of the relief around them. */
 const ROUNDED_SHARE = 0.08;
 /** The ground is asked for at this share of the spacing, since features fade out well before a mesh would lose them. */
-const DETAIL_SHARE = 0.5;
+export const DETAIL_SHARE = 0.5;
 const PROBES = 32;
 
 /** Where a base has data, for tiles so coarse that it may fall between their nodes. */

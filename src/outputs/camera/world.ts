@@ -8,6 +8,7 @@ import { craterIdsAt, type Listed } from '../../layers/craters/ids.ts';
 import { type Surface, SurfaceBatch } from '../../surface/surface.ts';
 import { type Affine, type Box, mappedBox, united } from './affine.ts';
 import { LOOK, writeLooks } from './look.ts';
+import { type Plant, Plants } from './plants.ts';
 import { NOTHING } from './records.ts';
 import { type Keeper, type Rock, Solids } from './solids.ts';
 import { between, quartersOf, type Space, type Station, TILE_CELLS, TILE_SIDE, type TileKey } from './space.ts';
@@ -28,6 +29,7 @@ export interface Plot {
   readonly tile: Tile;
   readonly owner: number;
   readonly rocks: readonly Branch[];
+  plants: Branch | undefined;
   /** From the camera's space to the tile's. */
   inward: Affine;
   looks?: Int16Array;
@@ -48,7 +50,7 @@ export interface Viewpoint {
 
 export class World implements Keeper {
   /** By the owner that a hit names. */
-  readonly owners: ({ plot: Plot; rock?: Rock } | undefined)[] = [undefined];
+  readonly owners: ({ plot: Plot; rock?: Rock; plant?: Plant } | undefined)[] = [undefined];
   /** Of the tree for the viewpoint, in whose station's space rays are given. */
   root = NOTHING;
   /** How far rays go. A plane that repeats is seen half way round, or farther from high up. */
@@ -56,6 +58,7 @@ export class World implements Keeper {
   private readonly plots = new Map<string, Plot>();
   private readonly island: Island | undefined;
   private solids: Solids;
+  private plants: Plants;
   private viewpoint: Viewpoint | undefined;
   private readonly emptyTop: number;
 
@@ -66,6 +69,7 @@ export class World implements Keeper {
   ) {
     this.island = islandOf(surface.ground);
     this.solids = new Solids(this);
+    this.plants = new Plants(this);
     this.emptyTop = tree.memory.top;
   }
 
@@ -76,6 +80,7 @@ export class World implements Keeper {
       this.plots.clear();
       this.owners.length = 1;
       this.solids = new Solids(this);
+      this.plants = new Plants(this);
     }
     this.viewpoint = viewpoint;
     const { base, body } = this.surface.ground;
@@ -85,8 +90,8 @@ export class World implements Keeper {
     this.root = this.tree.gathered(this.space.rootsAround(viewpoint.position).map((key) => this.open(key))).reference;
   }
 
-  own(rock: Rock): number {
-    return this.owners.push({ plot: this.plotAt(rock.tile.key), rock }) - 1;
+  own(thing: { rock: Rock } | { plant: Plant }, tile: Tile): number {
+    return this.owners.push({ plot: this.plotAt(tile.key), ...thing }) - 1;
   }
 
   footprintM(tile: Tile, [x, y, z]: Triple): number {
@@ -122,20 +127,23 @@ export class World implements Keeper {
     if (known) return known;
     const looks = isLikelySeen ? this.newLooks() : undefined;
     const tile = new Tile(key, this.surface, this.space, this.tree, this.island, looks);
-    const plot = {
+    const plot: Plot = {
       tile,
       owner: this.owners.length,
       rocks: this.solids.on(tile),
+      plants: undefined,
       inward: [],
       looks,
       craterRows: new Map(),
     };
     this.owners.push({ plot });
     this.plots.set(name, plot);
+    const plants = this.plants.on(tile);
+    if (plants.length > 0) plot.plants = this.tree.gathered(plants);
     return plot;
   }
 
-  /** A tile in the camera's space: its rocks, and its mesh if that is fine enough or else its quarters. */
+  /** A tile in the camera's space: its rocks and plants, and its mesh if that is fine enough or else its quarters. */
   private open(key: TileKey, isLikelySeen = false): Branch {
     const { tree } = this;
     const { station } = this.viewpoint as Viewpoint;
@@ -148,7 +156,7 @@ export class World implements Keeper {
       reference: tree.instance(plot.inward, reference, owner),
     });
     const unopened = (quarter: TileKey, index: number): Branch => ({
-      box: mappedBox(outward, tile.quarters[index]),
+      box: mappedBox(outward, this.plants.withRoom(tile.quarters[index], tile)),
       reference: tree.link((isShadow) => {
         const isLeaf = this.isFineEnough(plot, tile.quarters[index], tile.spacingM / 2);
         return this.open(quarter, isLeaf && !isShadow).reference;
@@ -156,7 +164,7 @@ export class World implements Keeper {
     });
     const isLeaf = this.isFineEnough(plot, tile.quarters.reduce(united), tile.spacingM);
     const ground = isLeaf ? placed(tile.mesh) : tree.node(quartersOf(key).map(unopened));
-    return tree.node([ground, tree.gathered(plot.rocks.map(placed))]);
+    return tree.node([ground, tree.gathered(plot.rocks.map(placed)), ...(plot.plants ? [placed(plot.plants)] : [])]);
   }
 
   /** Whether a spacing will do for the part of a tile that is in a box. */

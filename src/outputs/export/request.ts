@@ -33,6 +33,7 @@ export const requestSchema = group('Export', {
   time: optional(text({}), 'A UTC date, which places the sun.'),
   maps: boolean(true, 'Whether colour, normal, occlusion, flow, sediment and class maps are written.'),
   plants: boolean(true, 'Whether the plants of scatter layers are written.'),
+  blend: boolean(true, 'Blender: whether it is run, where it is installed, to save the scene as a .blend.'),
   detail: boolean(true, 'Whether a painted world has the detail and layers of its manifest.'),
   planet: optional(
     text({}),

@@ -3,7 +3,7 @@ import { LAND_KINDS, type LandKind } from '../../terrain/habitat.ts';
 import type { Samples } from '../../terrain/samples.ts';
 import { ColourMix } from '../colour.ts';
 import type { LandCover } from './index.ts';
-import { FOREST, SNOW } from './kinds.ts';
+import { FOREST, GRASS, SNOW } from './kinds.ts';
 import { LAND_COLOURS, type LandRules } from './rules.ts';
 
 /** What some kinds turn to in a dry land, and in a cold one, in sRGB. */
@@ -17,17 +17,20 @@ const TINTS: Partial<Record<LandKind, { dry: Triple; cold: Triple }>> = {
 
 /** Linear red, green and blue. A colour that the rules give is used as it is, and takes no tint from the climate. */
 export function landColours(samples: Samples, land: LandCover, rules: LandRules): Float32Array[] {
-  const { shares, temperatureC, moisture, bends, patches, grains, zones } = land;
+  const { shares, temperatureC, moisture, positions, bends, patches, grains, zones } = land;
   const { count, scratch } = samples;
   const [dry, cold, brightness, rest] = [0, 0, 0, 0].map(() => scratch.array(Float32Array, count));
   scratch.kernels.tintLand({
     count,
     temperaturesC: temperatureC,
     moistures: moisture,
+    positions,
     bends,
     patches,
     grains,
+    soils: land.soilsOf(samples),
     forests: shares[FOREST],
+    grasses: shares[GRASS],
     snows: shares[SNOW],
     dry,
     cold,

@@ -25,6 +25,8 @@ export interface LandCover extends Climate {
   readonly bends: Float32Array;
   readonly patches: Float64Array;
   readonly grains: Float64Array;
+  /** Broader noise still, which only colours. */
+  soilsOf(samples: Samples): Float64Array;
 }
 
 /** Crests are told from hollows on a lattice of this pitch, or of this many samples if that is coarser. */
@@ -44,6 +46,7 @@ export class Land {
   private readonly climates: Climates;
   private readonly patchesOf;
   private readonly grainsOf;
+  private readonly soilsOf;
   private readonly lieAt;
   private readonly riversAt;
 
@@ -64,6 +67,7 @@ export class Land {
       return patches;
     };
     this.grainsOf = landNoise(ground, stream(rules.seed, 'grains'), 45, 0.4, 0.85);
+    this.soilsOf = landNoise(ground, stream(rules.seed, 'soils'), 5200, 220, 0.75);
     const distanceOf = ground.field('river_distance');
     const distancesOn = (nodes: Samples) => {
       const distancesM = nodes.scratch.array(Float32Array, nodes.count);
@@ -129,6 +133,6 @@ export class Land {
       stride,
     });
     const shares = LAND_KINDS.map((_, kind) => all.subarray(kind * stride, kind * stride + count));
-    return { ...climate, shares, positions, bends: relief.bends, patches, grains };
+    return { ...climate, shares, positions, bends: relief.bends, patches, grains, soilsOf: this.soilsOf };
   }
 }

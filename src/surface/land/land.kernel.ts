@@ -155,22 +155,37 @@ export function tintLand(
   count: i32,
   temperaturesC: usize,
   moistures: usize,
+  positions: usize,
   bends: usize,
   patches: usize,
   grains: usize,
+  soils: usize,
   forests: usize,
+  grasses: usize,
   snows: usize,
   dry: usize,
   cold: usize,
   brightness: usize,
 ): void {
   for (let i = 0; i < count; i += 4) {
-    const warmth = quadAt(temperaturesC, i);
-    const chill = ramp(warmth, TREES_END + 6, TREES_END - 3);
+    const patch = narrowAt(patches, i);
+    const grain = narrowAt(grains, i);
+    const grass = quadAt(grasses, i);
+    const soil = narrowAt(soils, i);
+    // On a plain, a swale too shallow to count as a hollow still stays green, and shows most where the soil is dry.
+    const position = quadAt(positions, i);
+    const gentle = sub(squashed(plus(position, 0.09, grain), 0.3), position);
+    const swale = mul(mul(gentle, ramp(soil, 0.9, -0.7)), grass);
+    const thirst = plus3(all(-0.1), 0.22, soil, 0.12, grain, -0.1, patch);
+    const moisture = mul(quadAt(moistures, i), plus(add(all(1), mul(thirst, grass)), 0.4, swale));
+    // Heath and scrub take the ground that woods nearly would.
+    const heath = mul(ramp(plus2(mul(all(0.3), soil), -0.6, patch, 0.75, grain), 0.1, 0.5), grass);
+    const chill = max(ramp(quadAt(temperaturesC, i), TREES_END + 6, TREES_END - 3), mul(all(0.55), heath));
     setQuad(cold, i, chill);
-    setQuad(dry, i, mul(not(chill), ramp(quadAt(moistures, i), 1.02, 0.08)));
-    const roughness = plus2(all(0.2), 0.3, quadAt(forests, i), -0.17, quadAt(snows, i));
-    const mottled = add(all(1), mul(roughness, plus(narrowAt(grains, i), 0.5, narrowAt(patches, i))));
-    setQuad(brightness, i, plus(mottled, -0.14, squashed(quadAt(bends, i), 0.1)));
+    setQuad(dry, i, mul(not(chill), ramp(moisture, 1.06, 0.08)));
+    const roughness = plus3(all(0.2), 0.4, quadAt(forests, i), -0.17, quadAt(snows, i), 0.15, heath);
+    const mottled = add(all(1), mul(roughness, plus2(grain, 0.5, patch, -0.4, soil)));
+    const shaded = plus3(mottled, -0.14, squashed(quadAt(bends, i), 0.1), -0.2, swale, -0.24, heath);
+    setQuad(brightness, i, max(shaded, plus(all(0.45), 0.3, shaded)));
   }
 }

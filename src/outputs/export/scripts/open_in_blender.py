@@ -1,7 +1,8 @@
-"""Opens this export as a new scene: blender --python open_in_blender.py. For Blender 3.4 and later."""
+"""Opens this export as a new scene: blender --python open_in_blender.py [-- --save FILE]. For Blender 3.4 and later."""
 
 import json
 import math
+import sys
 from pathlib import Path
 
 import bpy
@@ -137,6 +138,9 @@ def main():
             if area.type == "VIEW_3D":
                 area.spaces[0].clip_end = 1e6
                 area.spaces[0].region_3d.view_perspective = "CAMERA"
+                area.spaces[0].shading.type = "MATERIAL"
+    if sys.argv[-2:-1] == ["--save"]:
+        bpy.ops.wm.save_as_mainfile(filepath=sys.argv[-1], compress=True)
 
 
 main()

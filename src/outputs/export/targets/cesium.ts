@@ -1,40 +1,40 @@
 /** Quantized-mesh tiles of a whole body, in degrees. Level 0 has two, and rows count from the south. */
 import { clippedTo, grownBy, type Tile, type Window, xAt, yAt } from '../../../core/geometry/grid.ts';
 import { InputError } from '../../../core/input/errors.ts';
-import { clamp, RADIANS_PER_DEGREE as RADIANS, wrap } from '../../../core/math/curves.ts';
+import { clamp, RADIANS_PER_DEGREE as RADIANS } from '../../../core/math/curves.ts';
 import { quantizedMesh, TOP_LEVEL } from '../../../formats/quantized-mesh.ts';
-import { type Area, ROUNDING } from '../area.ts';
+import type { Area } from '../area.ts';
 import type { SheetReader } from '../blocks.ts';
 import { cut, type Sheet } from '../sheet.ts';
 import { step } from '../writer.ts';
+import { deepestLevel, degreesOf, tilesOver, uncrossed } from './pyramid.ts';
 import type { Target } from './target.ts';
 
 /** Cesium chooses levels for tiles of this many cells a side. */
 const CELLS = 64;
-const DEEPEST_LEVEL = 24;
 const MOST_TILES = 2 ** 18;
 const LAYER_FILE = 'layer.json';
 
 /** A region that crosses the antimeridian or holds a pole takes all longitudes. */
-function windowOf({ source: { body }, centre: [x, y], spanM, edgeM }: Area): Window {
-  const [across, up] = spanM.map((sideM) => (sideM / 2 + edgeM) / body.metresPerUnit);
-  const [middle, half] = [wrap(x + 180, 360) - 180, across / Math.cos(y * RADIANS)];
-  const [minX, maxX] =
-    Math.abs(middle) + half > 180 || Math.abs(y) + up >= 90 ? [-180, 180] : [middle - half, middle + half];
-  return { minX, maxX, minY: Math.max(-90, y - up), maxY: Math.min(90, y + up) };
+function windowOf(area: Area): Window {
+  const window = degreesOf(area);
+  const [minY, maxY] = [Math.max(-90, window.minY), Math.min(90, window.maxY)];
+  return uncrossed({ ...window, minY, maxY }, minY === -90 || maxY === 90);
 }
 
 function levelOf(area: Area, level: number) {
   const { minX, minY, maxX, maxY } = level === 0 ? { minX: -180, minY: -90, maxX: 180, maxY: 90 } : windowOf(area);
   const tileDegrees = 180 / 2 ** level;
-  const [startX, startY] = [minX + 180, minY + 90].map((from) => Math.floor(from / tileDegrees + ROUNDING));
-  const endX = Math.max(startX, Math.ceil((maxX + 180) / tileDegrees - ROUNDING) - 1);
-  const endY = Math.max(startY, Math.ceil((maxY + 90) / tileDegrees - ROUNDING) - 1);
+  const [[startX, across], [startY, up]] = [
+    tilesOver(minX + 180, maxX + 180, tileDegrees),
+    tilesOver(minY + 90, maxY + 90, tileDegrees),
+  ];
+  const [endX, endY] = [startX + across - 1, startY + up - 1];
   const pitch = tileDegrees / CELLS;
   const sheet: Sheet = {
     grid: {
-      width: (endX - startX + 1) * CELLS + 1,
-      height: (endY - startY + 1) * CELLS + 1,
+      width: across * CELLS + 1,
+      height: up * CELLS + 1,
       transform: [
         startX * tileDegrees - 180 - pitch / 2,
         pitch,
@@ -85,9 +85,7 @@ const tileStep = step('tile', ({ reader, source }, tile: Tile) => tileOf(reader,
 export const cesium: Target = (area) => {
   const { body } = area.source;
   if (!body.whole) throw new InputError('cesium is for a whole body; for a plane or a site use terrarium or gltf');
-  const maxzoom = Math.max(0, Math.ceil(Math.log2((180 * body.metresPerUnit) / CELLS / area.spacingM) - 1e-4));
-  if (maxzoom > DEEPEST_LEVEL)
-    throw new InputError(`this would take level ${maxzoom}, past ${DEEPEST_LEVEL}; raise --spacing`);
+  const maxzoom = deepestLevel(area, (180 * body.metresPerUnit) / CELLS, 'level');
   const levels = Array.from({ length: maxzoom + 1 }, (_, level) => levelOf(area, level));
   const { width, height } = levels[maxzoom].sheet.grid;
   if (width * height > MOST_TILES * CELLS ** 2)

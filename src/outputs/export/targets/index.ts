@@ -33,6 +33,7 @@ export function planTarget(area: Area, request: Request): TargetPlan & { warning
   const { target, errorM, sharedEdges, tile } = request;
   if (errorM !== null && target !== 'gltf' && target !== 'blender')
     throw new InputError(`--error is for gltf and blender; ${target} keeps every sample`);
+  if (!request.blend && target !== 'blender') throw new InputError(`--no-blend is for blender, not ${target}`);
   if (sharedEdges && target !== 'unreal')
     throw new InputError(`--shared-edges is for unreal; ${target} has one rule for edges`);
   if (tile !== null && (target === 'gazebo' || target === 'mujoco'))

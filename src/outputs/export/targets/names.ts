@@ -6,7 +6,7 @@ export const TARGET_SUMMARIES = {
   mujoco: 'An MJCF world with a height field and boulders.',
   usd: 'An OpenUSD stage of static colliders, for Isaac Sim.',
   gltf: 'A simplified, textured mesh.',
-  blender: 'That mesh, with a script that opens it lit and planted.',
+  blender: 'That mesh as a Blender scene, lit and planted.',
   terrarium: 'Web map tiles of height, for MapLibre.',
   cesium: 'Quantized-mesh tiles of a whole body.',
 };

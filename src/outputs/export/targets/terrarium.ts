@@ -7,13 +7,13 @@ import { metresAt } from '../../../terrain/bodies/plane.ts';
 import { type Area, ROUNDING } from '../area.ts';
 import { type Image, TERRARIUM } from '../images.ts';
 import { cut, latitudeOf, type Sheet } from '../sheet.ts';
+import { deepestLevel, degreesOf, tilesOver, uncrossed } from './pyramid.ts';
 import { type Target, tileOf, typed } from './target.ts';
 
 /** Of the sphere that web maps assume. */
 const EARTH_RADIUS_M = 6_378_137;
 const EARTH_M_PER_DEGREE = EARTH_RADIUS_M * RADIANS_PER_DEGREE;
 const LAST_LATITUDE = latitudeOf(180);
-const DEEPEST_ZOOM = 24;
 const MOST_PIXELS = 2 ** 32;
 const TILES = '{z}/{x}/{y}.png';
 
@@ -21,22 +21,20 @@ const mercatorOf = (latitude: number) =>
   Math.asinh(Math.tan(clamp(latitude, -LAST_LATITUDE, LAST_LATITUDE) * RADIANS_PER_DEGREE)) / RADIANS_PER_DEGREE;
 
 /** The area in Mercator degrees, and the ground that one covers at its middle. A plane lies at true scale about 0°, 0°. */
-function onMap({ source: { body }, centre: [x, y], spanM, edgeM }: Area): { window: Window; metresPerDegree: number } {
-  const perDegreeM = body.whole ? body.metresPerUnit : EARTH_M_PER_DEGREE;
-  const [across, up] = spanM.map((sideM) => (sideM / 2 + edgeM) / perDegreeM);
+function onMap(area: Area): { window: Window; metresPerDegree: number } {
+  const { body } = area.source;
   if (!body.whole) {
+    const [across, up] = area.spanM.map((sideM) => (sideM / 2 + area.edgeM) / EARTH_M_PER_DEGREE);
     if (Math.max(across, up) > 180) throw new InputError('this plane is wider than a web map; lower --extent');
-    return { window: { minX: -across, minY: -up, maxX: across, maxY: up }, metresPerDegree: perDegreeM };
+    return { window: { minX: -across, minY: -up, maxX: across, maxY: up }, metresPerDegree: EARTH_M_PER_DEGREE };
   }
-  if (Math.abs(y) - up >= LAST_LATITUDE)
+  const window = degreesOf(area);
+  if (window.minY >= LAST_LATITUDE || window.maxY <= -LAST_LATITUDE)
     throw new InputError(`web maps stop at latitude ${formatNumber(LAST_LATITUDE)}, short of this region`);
-  const narrowing = Math.cos(clamp(y, -LAST_LATITUDE, LAST_LATITUDE) * RADIANS_PER_DEGREE);
-  const half = across / Math.cos(y * RADIANS_PER_DEGREE);
-  const middle = wrap(x + 180, 360) - 180;
-  const [minX, maxX] = half > 180 * (1 - ROUNDING) ? [-180, 180] : [middle - half, middle + half];
+  const narrowing = Math.cos(clamp(area.centre[1], -LAST_LATITUDE, LAST_LATITUDE) * RADIANS_PER_DEGREE);
   return {
-    window: { minX, maxX, minY: mercatorOf(y - up), maxY: mercatorOf(y + up) },
-    metresPerDegree: perDegreeM * narrowing,
+    window: { ...window, minY: mercatorOf(window.minY), maxY: mercatorOf(window.maxY) },
+    metresPerDegree: body.metresPerUnit * narrowing,
   };
 }
 
@@ -45,8 +43,8 @@ function levelOf(area: Area, zoom: number, side: number) {
   const { window, metresPerDegree } = onMap(area);
   const tileDegrees = 360 / 2 ** zoom;
   const rangeOf = (from: number, to: number) => {
-    const first = Math.floor((180 + from) / tileDegrees + ROUNDING);
-    return [first, clamp(Math.ceil((180 + to) / tileDegrees - ROUNDING) - first, 1, 2 ** zoom)];
+    const [first, count] = tilesOver(180 + from, 180 + to, tileDegrees);
+    return [first, Math.min(count, 2 ** zoom)];
   };
   const [[left, across], [top, down]] = [rangeOf(window.minX, window.maxX), rangeOf(-window.maxY, -window.minY)];
   const isPlane = !area.source.body.whole;
@@ -67,13 +65,11 @@ function levelOf(area: Area, zoom: number, side: number) {
 export const terrarium: Target = (area, request) => {
   const side = tileOf(request, '256 or 512', (each) => each === 256 || each === 512) ?? 512;
   const { window, metresPerDegree } = onMap(area);
-  const maxzoom = Math.max(0, Math.ceil(Math.log2((360 * metresPerDegree) / side / area.spacingM) - 1e-4));
+  const maxzoom = deepestLevel(area, (360 * metresPerDegree) / side, 'zoom');
   const widest = Math.max(window.maxX - window.minX, window.maxY - window.minY);
   // A plane means nothing on the rest of the Earth, so its levels stop soon after one tile holds it.
   const holdingZoom = Math.min(maxzoom, Math.floor(Math.log2(360 / widest) + ROUNDING));
   const minzoom = area.source.body.whole ? 0 : Math.max(0, holdingZoom - 1);
-  if (maxzoom > DEEPEST_ZOOM)
-    throw new InputError(`this would take zoom ${maxzoom}, past ${DEEPEST_ZOOM}; raise --spacing`);
   const levels = Array.from({ length: maxzoom - minzoom + 1 }, (_, step) => levelOf(area, minzoom + step, side));
   const { width, height } = levels[levels.length - 1].sheet.grid;
   if (width * height > MOST_PIXELS)
@@ -98,7 +94,7 @@ export const terrarium: Target = (area, request) => {
         ),
       );
       // TileJSON's bounds cannot cross the antimeridian.
-      const [west, east] = window.minX < -180 || window.maxX > 180 ? [-180, 180] : [window.minX, window.maxX];
+      const { minX: west, maxX: east } = uncrossed(window);
       const bounds = [west, latitudeOf(window.minY), east, latitudeOf(window.maxY)].map(typed);
       const source = {
         type: 'raster-dem',
