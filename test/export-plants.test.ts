@@ -123,3 +123,15 @@ testWith('python3')(
       expect(z / 100).toBeCloseTo(lopsided(x / 100, -y / 100), 2);
   },
 );
+
+test.each([
+  ['no-such-blender', '"no-such-blender" was not found'],
+  [process.execPath, 'Blender failed'],
+])('with %s as Blender, the export is whole but for its .blend, and says so', async (program, cause) => {
+  vi.stubEnv('BLENDER', program);
+  const { files, warnings } = await exported('blender', {}, PLANTED).finally(() => vi.unstubAllEnvs());
+  expect(warnings).toEqual([expect.stringContaining(`there is no terrain.blend, since ${cause}`)]);
+  const names = files.map(({ path }) => path);
+  expect(names).toContain('open_in_blender.py');
+  expect(names).not.toContain('terrain.blend');
+});
