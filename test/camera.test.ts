@@ -275,15 +275,27 @@ test('plants show where their list puts them, at their height, and cast shadows'
   const { path } = workspace({});
   await generate({ schema_version: 1, layers, outputs: [{ type: 'plant_list', path: path('all.json'), region }] });
   const { plants } = JSON.parse(readFileSync(path('all.json'), 'utf8'));
-  const above = { position: [0, -0.01, 200], look_at: [0, 0, 0], fov_degrees: 14, width: 128, height: 128, air: 'none' };
+  const above = {
+    position: [0, -0.01, 200],
+    look_at: [0, 0, 0],
+    fov_degrees: 14,
+    width: 128,
+    height: 128,
+    air: 'none',
+  };
   const { depth, classes, radiance, bands, wayOf, pixels } = await shoot({ layers }, above);
-  const hits = pixels.filter((pixel) => classes[pixel] === 13).map((pixel) => wayOf(pixel).map((way) => way * depth[pixel]));
+  const hits = pixels
+    .filter((pixel) => classes[pixel] === 13)
+    .map((pixel) => wayOf(pixel).map((way) => way * depth[pixel]));
   const isOn = ({ x, y, width }, [east, north]) => Math.hypot(east - x, north - y) < width;
   expect(hits.every((hit) => plants.some((plant) => isOn(plant, hit)))).toBe(true);
   const inView = plants.filter(({ x, y }) => Math.max(Math.abs(x), Math.abs(y)) < 20);
   expect(inView.length).toBeGreaterThan(2);
   for (const plant of inView)
-    expect(200 + Math.max(...hits.filter((hit) => isOn(plant, hit)).map(([, , up]) => up))).toBeCloseTo(plant.height, 0);
+    expect(200 + Math.max(...hits.filter((hit) => isOn(plant, hit)).map(([, , up]) => up))).toBeCloseTo(
+      plant.height,
+      0,
+    );
   const lights = pixels.filter((pixel) => classes[pixel] !== 13).map((pixel) => radiance[bands * pixel]);
   expect(lights.filter((light) => light < Math.max(...lights) / 5).length).toBeGreaterThan(hits.length);
 });

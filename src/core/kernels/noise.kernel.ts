@@ -102,8 +102,9 @@ function locate(octave: usize, xs: usize, ys: usize, zs: usize, inSpace: bool, b
 }
 
 function evaluate(basis: Basis, inSpace: bool, bytes: usize): void {
-  if (basis === Basis.Perlin && inSpace) {
-    perlinSpace(KEYS, FRACTIONS, FRACTIONS + BLOCK * 4, FRACTIONS + BLOCK * 8, bytes, VALUES);
+  if (basis === Basis.Perlin) {
+    if (inSpace) perlinSpace(KEYS, FRACTIONS, FRACTIONS + BLOCK * 4, FRACTIONS + BLOCK * 8, bytes, VALUES);
+    else perlinPlane(KEYS, FRACTIONS, FRACTIONS + BLOCK * 4, bytes, VALUES);
     return;
   }
   let at: usize = 0;
@@ -113,8 +114,7 @@ function evaluate(basis: Basis, inSpace: bool, bytes: usize): void {
     const y = v128.load(FRACTIONS + BLOCK * 4 + at);
     const z = v128.load(FRACTIONS + BLOCK * 8 + at);
     let value: v128;
-    if (basis === Basis.Perlin) value = inline.always(perlinPlane(key, x, y));
-    else if (basis === Basis.Simplex) value = inSpace ? simplexSpace(key, x, y, z) : simplexPlane(key, x, y);
+    if (basis === Basis.Simplex) value = inSpace ? simplexSpace(key, x, y, z) : simplexPlane(key, x, y);
     else if (basis === Basis.Value) value = inSpace ? valueSpace(key, x, y, z) : valuePlane(key, x, y);
     else value = cellular(basis - Basis.FirstCellular, inSpace, key, x, y, z);
     v128.store(VALUES + at, value);

@@ -1,6 +1,6 @@
 import { Falloff, falloff } from '../../core/kernels/simd/falloff.simd';
-import { dot2, numberAt } from '../../core/kernels/simd/lanes.simd';
-import { add, both, mul, pairAt, sub } from '../../core/kernels/simd/pairs.simd';
+import { dot4, numberAt } from '../../core/kernels/simd/lanes.simd';
+import { add, all, mul, quadAt, sub } from '../../core/kernels/simd/quads.simd';
 
 /**
  * z ← z + m · (level + riseEast · east + riseNorth · north − z), where m is strength · falloff(distance) or, if that is
@@ -47,37 +47,41 @@ export function drawToPlane(
 
 /**
  * Lists which of the craters from `first` on have fit points that one crater may reach, as int32: those narrower than it
- * at `met`, and the rest `count` places farther on. Writes the lengths of the two lists to `counts`.
+ * at `met`, and the rest `count` places farther on. Writes the lengths of the two lists to `counts`. Their places and
+ * reaches are float32, and their diameters float64.
  */
 export function findFitsMet(
-  x: f64,
-  y: f64,
-  z: f64,
+  x: f32,
+  y: f32,
+  z: f32,
   diameter: f64,
-  reach: f64,
+  reach: f32,
   xs: usize,
   ys: usize,
   zs: usize,
+  reaches: usize,
   diameters: usize,
-  reachPerDiameter: f64,
   first: i32,
   count: i32,
   met: usize,
   counts: usize,
 ): void {
+  const atX = all(x);
+  const atY = all(y);
+  const atZ = all(z);
+  // More than rounding can take away.
+  const own = all(reach * 1.0001 + (abs(x) + abs(y) + abs(z)) * 1e-5);
   store<i64>(counts, 0);
-  for (let i = first; i < count; i += 2) {
-    const east = sub(pairAt(xs, i), both(x));
-    const north = sub(pairAt(ys, i), both(y));
-    const up = sub(pairAt(zs, i), both(z));
-    const limit = add(both(reach * (1 + 1e-9)), mul(both(reachPerDiameter), pairAt(diameters, i)));
-    const lanes = i64x2.bitmask(f64x2.le(inline.always(dot2(east, north, up, east, north, up)), mul(limit, limit)));
-    if (lanes === 0) continue;
-    for (let one = i; one < min(i + 2, count); one++) {
-      if (!(lanes & (1 << (one - i)))) continue;
-      const side = <i32>(numberAt(diameters, one) >= diameter);
+  for (let i = first; i < count; i += 4) {
+    const east = sub(quadAt(xs, i), atX);
+    const north = sub(quadAt(ys, i), atY);
+    const up = sub(quadAt(zs, i), atZ);
+    const limit = add(own, quadAt(reaches, i));
+    let lanes = i32x4.bitmask(f32x4.le(inline.always(dot4(east, north, up, east, north, up)), mul(limit, limit)));
+    for (; lanes !== 0 && i + ctz(lanes) < count; lanes &= lanes - 1) {
+      const side = <i32>(numberAt(diameters, i + ctz(lanes)) >= diameter);
       const length = load<i32>(counts + 4 * side);
-      store<i32>(met + 4 * (side * count + length), one);
+      store<i32>(met + 4 * (side * count + length), i + ctz(lanes));
       store<i32>(counts + 4 * side, length + 1);
     }
   }

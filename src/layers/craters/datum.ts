@@ -116,8 +116,9 @@ export class Datums implements DatumSource {
 class Fits {
   readonly datums: Datum[] = [];
   readonly footprint: Footprint;
-  /** Addresses: of the craters' map x, y and z and their diameters; and as `findFitsMet` has them. */
-  private readonly columns: number[];
+  /** Addresses: as `findFitsMet` has them. Places count from the first crater's. */
+  private readonly places: number;
+  private readonly diameters: number;
   private readonly met: number;
   private readonly counts: number;
 
@@ -125,7 +126,7 @@ class Fits {
     readonly craters: FeatureTable,
     readonly rows: number[],
     readonly points: readonly Offset[],
-    private readonly reachPerDiameter: number,
+    reachPerDiameter: number,
     readonly samples: Samples,
     readonly heights: Float64Array,
   ) {
@@ -133,27 +134,32 @@ class Fits {
     this.footprint = new Footprint(samples);
     this.met = scratch.reserve(8 * rows.length);
     this.counts = scratch.reserve(8);
-    this.columns = [MAP, MAP + 1, MAP + 2, DIAMETER].map((column) => {
-      const address = scratch.reserve(8 * rows.length);
-      for (let i = 0; i < rows.length; i++) scratch.float64[(address >> 3) + i] = craters.values[rows[i] + column];
-      return address;
-    });
+    this.places = scratch.reserve(16 * rows.length);
+    this.diameters = scratch.reserve(8 * rows.length);
+    const { values } = craters;
+    for (let i = 0, to = this.places >> 2; i < rows.length; i++, to++) {
+      for (let axis = 0; axis < 3; axis++)
+        scratch.float32[to + axis * rows.length] = values[rows[i] + MAP + axis] - values[rows[0] + MAP + axis];
+      scratch.float32[to + 3 * rows.length] = reachPerDiameter * values[rows[i] + DIAMETER];
+      scratch.float64[(this.diameters >> 3) + i] = values[rows[i] + DIAMETER];
+    }
   }
 
   /** Finds the unfinished ones that a crater may reach. */
-  findMet({ values }: FeatureTable, at: number, itsReachPerDiameter: number): void {
-    const { columns, reachPerDiameter, met, counts } = this;
+  findMet({ values }: FeatureTable, at: number, reachPerDiameter: number): void {
+    const { places, diameters, met, counts, rows } = this;
+    const own = this.craters.values;
     this.samples.scratch.kernels.findFitsMet({
-      x: values[at + MAP],
-      y: values[at + MAP + 1],
-      z: values[at + MAP + 2],
+      x: values[at + MAP] - own[rows[0] + MAP],
+      y: values[at + MAP + 1] - own[rows[0] + MAP + 1],
+      z: values[at + MAP + 2] - own[rows[0] + MAP + 2],
       diameter: values[at + DIAMETER],
-      reach: itsReachPerDiameter * values[at + DIAMETER],
-      xs: columns[0],
-      ys: columns[1],
-      zs: columns[2],
-      diameters: columns[3],
-      reachPerDiameter,
+      reach: reachPerDiameter * values[at + DIAMETER],
+      xs: places,
+      ys: places + 4 * rows.length,
+      zs: places + 8 * rows.length,
+      reaches: places + 12 * rows.length,
+      diameters,
       first: this.datums.length,
       count: this.rows.length,
       met,

@@ -1,7 +1,7 @@
 /** What is added to a crater's profile. Each kernel changes `count` float64 values, for samples in polar blocks. */
 import { falloff } from '../../core/kernels/simd/falloff.simd';
 import { quintic4 } from '../../core/kernels/simd/lanes.simd';
-import { perlinPlane } from '../../core/kernels/simd/perlin.simd';
+import { perlinPlane, RUN } from '../../core/kernels/simd/perlin.simd';
 import { STEP_X, STEP_Y } from '../../core/kernels/simd/steps';
 import { addWidened, ease4, isAnyAboveZero, narrowed, Polar, radiiAt, ramp4, spline4 } from './polar.simd';
 
@@ -80,7 +80,9 @@ enum Entry {
   Bytes = 80,
 }
 
-const QUEUE_BYTES = 64 * Entry.Bytes;
+const QUEUE_BYTES = (RUN / 16) * Entry.Bytes;
+/** For one octave of the queue: the keys of its cells, the places within them, and the noise. */
+const LATTICE = memory.data(4 * RUN, 16);
 const QUEUE = memory.data(QUEUE_BYTES, 16);
 
 /** Queues `share` times the noise, read `cells` from the centre toward each sample. Returns the queue's new end. */
@@ -113,8 +115,8 @@ function addOctave(end: usize, seed: i32, weight: f32): void {
   const originY = f32x4.splat(<f32>((seed >>> 16) & 255) / 256);
   const seeds = i32x4.splat(seed);
   const weights = f32x4.splat(weight);
-  let entry = QUEUE;
-  do {
+  let bytes: usize = 0;
+  for (let entry = QUEUE; entry < end; entry += Entry.Bytes, bytes += 16) {
     const x = f32x4.add(v128.load(entry, Entry.X), originX);
     const y = f32x4.add(v128.load(entry, Entry.Y), originY);
     v128.store(entry, f32x4.sub(f32x4.mul(x, f32x4.splat(1.6)), f32x4.mul(y, f32x4.splat(1.2))), Entry.X);
@@ -122,10 +124,13 @@ function addOctave(end: usize, seed: i32, weight: f32): void {
     const column = f32x4.floor(x);
     const row = f32x4.floor(y);
     const key = i32x4.add(i32x4.add(keyAlong(column, STEP_X), keyAlong(row, STEP_Y)), seeds);
-    const noise = inline.always(perlinPlane(key, f32x4.sub(x, column), f32x4.sub(y, row)));
-    v128.store(entry, f32x4.add(v128.load(entry, Entry.Sum), f32x4.mul(noise, weights)), Entry.Sum);
-    entry += Entry.Bytes;
-  } while (entry < end);
+    v128.store(bytes, key, LATTICE);
+    v128.store(bytes, f32x4.sub(x, column), LATTICE + RUN);
+    v128.store(bytes, f32x4.sub(y, row), LATTICE + 2 * RUN);
+  }
+  perlinPlane(LATTICE, LATTICE + RUN, LATTICE + 2 * RUN, bytes, LATTICE + 3 * RUN);
+  for (let entry = QUEUE, noise = LATTICE + 3 * RUN; entry < end; entry += Entry.Bytes, noise += 16)
+    v128.store(entry, f32x4.add(v128.load(entry, Entry.Sum), f32x4.mul(v128.load(noise), weights)), Entry.Sum);
 }
 
 /** Adding 1.5 × 2²³ moves a whole float32 value to the bottom of the mantissa, where it reads as an integer. */

@@ -24,14 +24,21 @@ function lookUp(table: v128, index: v128): v128 {
 /** The length of the plane's gradients: sixteen directions, none along an axis, stored as 127 cos and 127 sin. */
 export const PLANE_GRADIENT_LENGTH: f32 = 127.0 * 16777216;
 
+/** The x and the y of each direction, as signed bytes. */
+export function planeCosines(): v128 {
+  return i8x16(125, 106, 71, 25, -25, -71, -106, -125, -125, -106, -71, -25, 25, 71, 106, 125);
+}
+
+export function planeSines(): v128 {
+  return i8x16(25, 71, 106, 125, 125, 106, 71, 25, -25, -71, -106, -125, -125, -106, -71, -25);
+}
+
 export function planeGradientX(hash: v128): v128 {
-  const cosines = i8x16(125, 106, 71, 25, -25, -71, -106, -125, -125, -106, -71, -25, 25, 71, 106, 125);
-  return inline.always(lookUp(cosines, i32x4.shr_u(hash, 28)));
+  return inline.always(lookUp(planeCosines(), i32x4.shr_u(hash, 28)));
 }
 
 export function planeGradientY(hash: v128): v128 {
-  const sines = i8x16(25, 71, 106, 125, 125, 106, 71, 25, -25, -71, -106, -125, -125, -106, -71, -25);
-  return inline.always(lookUp(sines, i32x4.shr_u(hash, 28)));
+  return inline.always(lookUp(planeSines(), i32x4.shr_u(hash, 28)));
 }
 
 /** The signed two-bit number that starts at a bit of each lane. */

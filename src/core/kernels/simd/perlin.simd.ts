@@ -3,8 +3,10 @@ import { lerp4, quintic4 } from './lanes.simd';
 import {
   alongGradient,
   PLANE_GRADIENT_LENGTH,
+  planeCosines,
   planeGradientX,
   planeGradientY,
+  planeSines,
   scramble,
   stepped,
   storeSpaceGradient,
@@ -28,28 +30,73 @@ export function storeLatticeLine(line: usize, key: v128, x: v128): void {
 /** Gradients of length √2 bring the noise to ±1. */
 const PLANE_SCALE: f32 = <f32>Math.SQRT2 / PLANE_GRADIENT_LENGTH;
 
-/** Plane noise between two stored lines. Grids and lone points both end here, so they agree to the bit. */
+/** Plane noise between two stored lines. */
 export function betweenLines(south: usize, north: usize, y: v128, fade: v128): v128 {
   const fromSouth = f32x4.add(v128.load(south), f32x4.mul(v128.load(south, 16), y));
   const fromNorth = f32x4.add(v128.load(north), f32x4.mul(v128.load(north, 16), f32x4.sub(y, f32x4.splat(1))));
   return f32x4.mul(lerp4(fromSouth, fromNorth, fade), f32x4.splat(PLANE_SCALE));
 }
 
-const LINES = memory.data(64, 16);
+/** The bytes of the longest run, of 128 samples. */
+export const RUN = 512;
+/** For a run, the noise along each of a cell's edges in x, and what goes before that. */
+const EDGES = memory.data(4 * RUN, 16);
+/** For each four samples, int16: the gradients' x at the south-west, south-east, north-west and north-east; then their y. */
+const GRADIENTS = memory.data(4 * RUN, 16);
 
-export function perlinPlane(key: v128, x: v128, y: v128): v128 {
-  inline.always(storeLatticeLine(LINES, key, x));
-  inline.always(storeLatticeLine(LINES + 32, stepped(key, STEP_Y), x));
-  return inline.always(betweenLines(LINES, LINES + 32, y, inline.always(quintic4(y))));
+function directionAt(key: v128, step: i32): v128 {
+  return i32x4.shr_u(inline.always(scramble(stepped(key, step))), 28);
+}
+
+function gradientAt(at: usize, corner: usize): v128 {
+  return f32x4.convert_i32x4_s(v128.load16x4_s(GRADIENTS + 4 * at + 8 * corner));
+}
+
+/** As `storeLatticeLine` and half of `betweenLines`, from a western corner's gradient and the next. */
+function fromLine(at: usize, corner: usize, x: v128, dy: v128, fade: v128): v128 {
+  const fromWest = f32x4.mul(gradientAt(at, corner), x);
+  const level = lerp4(fromWest, f32x4.mul(gradientAt(at, corner + 1), f32x4.sub(x, f32x4.splat(1))), fade);
+  return f32x4.add(level, f32x4.mul(lerp4(gradientAt(at, corner + 4), gradientAt(at, corner + 5), fade), dy));
+}
+
+/**
+ * Plane noise for a run of samples, to the same bits as on a grid: the gradients differ only by a power of two. Short
+ * passes are quicker than one loop, which would wait on its own long chain of results.
+ */
+export function perlinPlane(keys: usize, xs: usize, ys: usize, bytes: usize, values: usize): void {
+  for (let at: usize = 0; at < bytes; at += 16) {
+    const key = v128.load(keys + at);
+    const south = i16x8.narrow_i32x4_s(inline.always(directionAt(key, 0)), inline.always(directionAt(key, STEP_X)));
+    const north = i16x8.narrow_i32x4_s(
+      inline.always(directionAt(key, STEP_Y)),
+      inline.always(directionAt(key, STEP_X + STEP_Y)),
+    );
+    v128.store(at, i8x16.narrow_i16x8_s(south, north), EDGES);
+  }
+  for (let at: usize = 0; at < bytes; at += 16) {
+    const cosines = i8x16.swizzle(planeCosines(), v128.load(at, EDGES));
+    const sines = i8x16.swizzle(planeSines(), v128.load(at, EDGES));
+    v128.store(4 * at, i16x8.extend_low_i8x16_s(cosines), GRADIENTS);
+    v128.store(4 * at, i16x8.extend_high_i8x16_s(cosines), GRADIENTS + 16);
+    v128.store(4 * at, i16x8.extend_low_i8x16_s(sines), GRADIENTS + 32);
+    v128.store(4 * at, i16x8.extend_high_i8x16_s(sines), GRADIENTS + 48);
+    v128.store(at, inline.always(quintic4(v128.load(xs + at))), EDGES);
+    v128.store(at, inline.always(quintic4(v128.load(ys + at))), EDGES + RUN);
+  }
+  for (let at: usize = 0; at < bytes; at += 16) {
+    const x = v128.load(xs + at);
+    const y = v128.load(ys + at);
+    const south = inline.always(fromLine(at, 0, x, y, v128.load(at, EDGES)));
+    const north = inline.always(fromLine(at, 2, x, f32x4.sub(y, f32x4.splat(1)), v128.load(at, EDGES)));
+    v128.store(
+      values + at,
+      f32x4.mul(lerp4(south, north, v128.load(at, EDGES + RUN)), f32x4.splat(PLANE_SCALE * 16777216)),
+    );
+  }
 }
 
 /** The gradients at the eight corners of four cells, x fastest. */
 const CORNERS = memory.data(8 * 48, 16);
-
-/** The bytes of the longest run, of 128 samples. */
-const RUN = 512;
-/** For a run, the noise along each of a cell's four edges in x. The first holds the fade in x until then. */
-const EDGES = memory.data(4 * RUN, 16);
 
 function storeFace(corners: usize, key: v128): void {
   inline.always(storeSpaceGradient(corners, key));
