@@ -149,9 +149,7 @@ test('a river has the width that the bake lists, and banks above its water', asy
     return levelsM.filter((levelM) => Math.abs(levelM - levelsM[40]) < 0.015).length / 20;
   });
   expect(ratios.length).toBeGreaterThan(2);
-  // Widths vary by a quarter along a reach. A section may also meet a flared mouth, or a neighbour.
-  expect(Math.min(...ratios)).toBeGreaterThan(0.7);
-  expect(ratios.sort((a, b) => a - b)[ratios.length >> 1]).toBeLessThan(1.35);
+  expect(ratios.filter((ratio) => !(ratio > 0.7 && ratio < 1.35))).toEqual([]);
 });
 
 test('under thick strata, rivers keep to the bottom of their valleys and the land stays dry', async () => {

@@ -48,12 +48,12 @@ export class Cache<Key, Value> {
     return this.last.value;
   }
 
-  /** @internal Empties the cache. */
-  takeAll(): Value[] {
-    const values = [...new Map([...this.older, ...this.recent]).values()];
-    for (const entries of [this.older, this.recent]) entries.clear();
+  /** @internal Gives back an entry's share of the budget. */
+  delete(key: Key): void {
+    const value = this.recent.get(key);
+    if (value !== undefined) recentBytes -= ENTRY_BYTES + this.bytesOf(value);
+    for (const entries of [this.older, this.recent]) entries.delete(key);
     this.last = undefined;
-    return values;
   }
 
   /** @internal Returns whether anything is left. */

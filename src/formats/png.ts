@@ -102,24 +102,25 @@ export class PngWriter {
   }
 }
 
-function whole(size: Size, pixel: PngPixel, strip: PngStrip): Buffer {
+/** @internal */
+export function pngOfStrips(size: Size, pixel: PngPixel, strips: readonly PngStrip[]): Buffer {
   const pieces: Uint8Array[] = [];
   const writer = new PngWriter({ append: (piece) => pieces.push(piece as Uint8Array) }, size, pixel);
-  writer.add(strip);
+  for (const strip of strips) writer.add(strip);
   writer.finish();
   return Buffer.concat(pieces);
 }
 
 /** @internal */
 export const png = (size: Size, pixel: PngPixel, levels: Levels): Buffer =>
-  whole(size, pixel, pngStrip(levels, size.height));
+  pngOfStrips(size, pixel, [pngStrip(levels, size.height)]);
 
 /** @internal The same bytes, packed while this thread does other things. */
 export function pngMeanwhile(size: Size, pixel: PngPixel, levels: Levels): Promise<Buffer> {
   const { lines, ...sums } = filtered(levels, size.height);
   return new Promise((resolve, reject) =>
     zlib().deflateRaw(lines, packingOf(lines), (error, packed) =>
-      error ? reject(error) : resolve(whole(size, pixel, { chunk: chunkOf('IDAT', packed), ...sums })),
+      error ? reject(error) : resolve(pngOfStrips(size, pixel, [{ chunk: chunkOf('IDAT', packed), ...sums }])),
     ),
   );
 }

@@ -32,10 +32,12 @@ export class CellStore<Value> {
     return entry;
   }
 
-  /** Empties the store. */
-  takeAll(): Value[] {
+  /** Finds a value and removes it. */
+  take(face: number, i: number, j: number): Value | undefined {
+    const value = this.find(face, i, j);
+    if (value !== undefined) this.entries.delete(keyOf(face, i, j));
     this.last = undefined;
-    return this.entries.takeAll().map(({ value }) => value);
+    return value;
   }
 
   put(face: number, i: number, j: number, value: Value): Value {

@@ -51,7 +51,7 @@ test('its tiles are made again with the same files and marks, and other detail o
     };
     expect((await errorsOf(files.overlay)).at(-1)).toBe(0);
     const errorsM = (await errorsOf(files.height)).map((levels) => (levels * (highM - lowM)) / 65_535);
-    expect(errorsM[errorsM.length >> 1]).toBeLessThan(1);
+    expect(errorsM[errorsM.length >> 1]).toBeLessThan(0.5);
     expect(errorsM.at(-1)).toBeLessThan(12);
   }
 });

@@ -1,4 +1,5 @@
 /** Moves rectangles of a level's cells, and reads between them. Strides count values. */
+import { all, max, mul, narrowAt, plus, quadAt, setQuad } from '../../core/kernels/simd/quads.simd';
 import { interpolateBlock } from '../../terrain/interpolate.kernel';
 
 /** to = offset + scale × from, all in float32. */
@@ -68,4 +69,15 @@ export function splineCellsAtPoints(
     store<f64>(POINT, y - floor(y), 8);
     interpolateBlock(first, width, true, POINT, 1, POINT + 8, 1, POINT + 16, out + i * 8, 1);
   }
+}
+
+/** Adds a share of float64 values to float32 ones. */
+export function addNarrowed(values: usize, share: f32, count: i32, out: usize): void {
+  for (let i = 0; i < count; i += 4) setQuad(out, i, plus(quadAt(out, i), share, narrowAt(values, i)));
+}
+
+/** Holds float32 values from 0 to `most`, which the spline overshoots a little, and scales them. */
+export function finishField(values: usize, count: i32, most: f32, scale: f32): void {
+  for (let i = 0; i < count; i += 4)
+    setQuad(values, i, mul(all(scale), f32x4.pmin(max(quadAt(values, i), all(0)), all(most))));
 }

@@ -2,7 +2,7 @@
 import type { Recipe } from '../../core/kernels/stencil/plan.ts';
 import { clamp, lerp, smoothstep } from '../../core/math/curves.ts';
 import { IMPACTS_RECIPE } from './impacts.ts';
-import { sourceRecipe } from './source-recipe.ts';
+import { CARVED_RECIPE, sourceRecipe } from './source-recipe.ts';
 import type { Character, Survey } from './survey.ts';
 import { CREEP_RECIPE, GULLY_RECIPE, RESTORING_RECIPE } from './water.ts';
 
@@ -16,6 +16,8 @@ export interface Brief {
   readonly cellM: number;
   /** The least bend of level 0, as a share of its slope. */
   readonly leastRoughness: number;
+  /** Whether level 0 is given relief of its own. */
+  readonly isCarved: boolean;
 }
 
 export interface LevelDesign {
@@ -65,16 +67,17 @@ const between = (cellM: number, fromM: number, toM: number): number =>
 
 const RESTORING_LEVELS = 2;
 
-function waterLevel({ grain, evenness, certainty }: Character, cellM: number, level: number): LevelDesign {
+function waterLevel({ survey, isCarved }: Brief, cellM: number, level: number): LevelDesign {
+  const { grain, evenness, certainty } = survey.character;
   // Below a hillslope's length gullies stop and crests round off, while streams keep to the channels they have.
   const incised = between(cellM, 0.7, 11);
   const isBranching = between(cellM, 8, 64);
   // In a range every slope stands near its limit, though wide cells are level across each crest and valley.
   const isRange = smoothstep((evenness - 0.7) / 0.2);
   const nearSource = 0.55 ** (level - 1);
-  const downhill = lerp(0.5, smoothstep((grain - 0.6) / 0.7), certainty);
+  const downhill = isCarved ? 1 : lerp(0.5, smoothstep((grain - 0.6) / 0.7), certainty);
   return {
-    recipe: incised === 0 ? CREEP_RECIPE : level <= RESTORING_LEVELS ? RESTORING_RECIPE : GULLY_RECIPE,
+    recipe: incised === 0 ? CREEP_RECIPE : level <= (isCarved ? 1 : RESTORING_LEVELS) ? RESTORING_RECIPE : GULLY_RECIPE,
     knobs: {
       inherit: lerp(0.55, 0.25, isBranching),
       seedSize: lerp(2.3, 1.6, isBranching),
@@ -82,7 +85,7 @@ function waterLevel({ grain, evenness, certainty }: Character, cellM: number, le
       floorCut: lerp(0.3, 0.15, isBranching),
       // Only the source's means matter, and the finer a level is, the less it can move them.
       tied: 0.96 * 0.75 ** Math.min(level - 1, 3),
-      ridges: 0.68 * between(cellM, 1, 64),
+      ridges: 0.68 * (isCarved ? between(cellM, 0.5, 8) : between(cellM, 1, 64)),
       valleys: lerp(0.42, 0.28, between(cellM, 1, 128)) * lerp(0.4, 1, incised),
       spared: 0.7 * isRange,
       // These undo what averaging did to the source. Level after level, they would snap edges to the grid.
@@ -103,7 +106,7 @@ function impactsLevel({ skew }: Character): LevelDesign {
 export function finerDesign(brief: Brief, level: number): LevelDesign {
   const { character } = brief.survey;
   const { recipe, knobs } =
-    brief.process === 'water' ? waterLevel(character, brief.cellM / 2 ** level, level) : impactsLevel(character);
+    brief.process === 'water' ? waterLevel(brief, brief.cellM / 2 ** level, level) : impactsLevel(character);
   return { recipe, knobs: { ...knobs, gain: gainAt(brief, level) } };
 }
 
@@ -114,7 +117,7 @@ export function sourceDesign(brief: Brief): LevelDesign {
   // Soil that creep has smoothed is rough only at its streams.
   const even = brief.process === 'water' ? lerp(0.1, 0.58, smoothstep((character.gain - 0.3) / 0.15)) : 0;
   return {
-    recipe: sourceRecipe(stepM > 0, unresolvedLevels),
-    knobs: { step: stepM / brief.cellM, carried, even, least: brief.leastRoughness },
+    recipe: brief.isCarved ? CARVED_RECIPE : sourceRecipe(stepM > 0, unresolvedLevels),
+    knobs: { step: stepM / brief.cellM, carried, even, least: brief.leastRoughness, floorCut: 0.8 },
   };
 }

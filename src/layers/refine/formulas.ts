@@ -19,9 +19,11 @@ export const sumOver = (offsets: string[], term: (at: string) => string): string
   `(${offsets.map(term).join(' + ')})`;
 const sumOf = (plane: string, offsets: string[]) => sumOver(offsets, (at) => `${plane}[${at}]`);
 
-/** Weights of 1, 2, 1 each way. */
-export const blur = (plane: string): string =>
-  `(0.25 * ${plane} + 0.125 * ${sumOf(plane, SIDES)} + 0.0625 * ${sumOf(plane, CORNERS)})`;
+/** Weights of 1, 2, 1 each way, so many cells apart. A plane that is already smooth can be blurred widely by few. */
+export function blur(plane: string, apart = 1): string {
+  const sumAt = (offsets: string[]) => sumOver(offsets, (at) => `${plane}[${at.replaceAll('1', `${apart}`)}]`);
+  return `(0.25 * ${plane} + 0.125 * ${sumAt(SIDES)} + 0.0625 * ${sumAt(CORNERS)})`;
+}
 
 export const blurred = (...planes: string[]): Step => same(planes.map((each) => `${each} = ${blur(each)}`).join('\n'));
 
@@ -102,10 +104,10 @@ export const inflow = (z: string): string =>
 export const times = (count: number, ...steps: Step[]): Step[] => Array.from({ length: count }, () => steps).flat();
 
 /**
- * Each round passes `area` one cell on, and lowers `trial` by `cut`, a formula of `area` and `drop`. Area moves over the
+ * Each round passes `area` one cell on, and lowers `trial` by stream power, `rate` × √area × slope. Area moves over the
  * ground of the round before, so that a round reaches only one cell. Its two sums are quicker apart than in one loop.
  */
-export const erode = (rounds: number, cut: string): Step[] => [
+export const erode = (rounds: number, rate: number): Step[] => [
   same(`total = ${outflow('trial')}`),
   ...Array.from({ length: rounds }, (_, round) => [
     same(round === 0 ? 'share = area / total\n routed = trial' : ''),
@@ -117,6 +119,6 @@ export const erode = (rounds: number, cut: string): Step[] => [
       let drop = min(mix(fall, steep, floorCut), 2 * fall)
       share = area / total
       routed = trial
-      trial = trial - ${cut}`),
+      trial = trial - drop * min(${rate} * sqrt(area), 0.7)`),
   ]).flat(),
 ];

@@ -1,10 +1,11 @@
+import type { Tile } from '../../core/geometry/grid.ts';
 import { number, oneOf, optional, seed } from '../../core/input/fields.ts';
-import { clamp, smoothstep } from '../../core/math/curves.ts';
+import { smoothstep } from '../../core/math/curves.ts';
 import { mix, stream } from '../../core/math/hash.ts';
 import type { Body } from '../../terrain/bodies/body.ts';
 import type { Field } from '../../terrain/fields.ts';
-import { layerType } from '../../terrain/layer.ts';
-import type { Samples } from '../../terrain/samples.ts';
+import { type Layer, type LayerContext, layerType } from '../../terrain/layer.ts';
+import { Samples } from '../../terrain/samples.ts';
 import { LEAST_GAINS, type Process } from './design.ts';
 import { FIELD_NAMES } from './fields.ts';
 import { Pyramid } from './pyramid.ts';
@@ -42,6 +43,67 @@ function forEachSource(all: Refinement[], samples: Samples, use: (one: Refinemen
   }
 }
 
+interface RefineConfig {
+  readonly process: Process | null;
+  readonly amount: number;
+  readonly source_cell: number | null;
+  readonly min_roughness: number;
+  readonly seed: number;
+}
+
+/** `reliefAt` is for a computed source, whose own cells are to have hollows and swells of up to so many metres. */
+export function refineLayer(
+  config: RefineConfig,
+  { body, beneath }: LayerContext,
+  reliefAt?: (samples: Samples) => Float64Array | undefined,
+): Layer {
+  const process = config.process ?? usualProcess(body);
+  const refinements = sourcesOf(beneath, config.source_cell, LEAST_GAINS[process]).map((source, index) => {
+    const brief = {
+      process,
+      survey: source.survey,
+      cellM: source.sheet.cellM,
+      leastRoughness: config.min_roughness,
+      isCarved: !!reliefAt,
+    };
+    const { sheet } = source;
+    const reliefOver =
+      reliefAt &&
+      ((face: number, tile: Tile) => reliefAt(new Samples(body, sheet.centresOf(face, tile, 1), sheet.cellM)));
+    return new Refinement(new Pyramid({ ...source, reliefOver }, brief, mix(stream(config.seed, 'refine'), index)));
+  });
+  const fieldOf = (name: (typeof FIELD_NAMES)[number]): Field => {
+    const [scale, most] = name === 'wear' ? [config.amount, Infinity] : [1, name === 'sediment' ? Infinity : 1];
+    return (samples, out) =>
+      samples.scratch.scoped(() => {
+        const { scratch, count } = samples;
+        const values = scratch.array(Float32Array, count).fill(0);
+        forEachSource(refinements, samples, (one, weights) =>
+          one.addField(samples, FIELD_NAMES.indexOf(name), values, weights),
+        );
+        scratch.kernels.finishField({ values, count, most, scale });
+        out.set(values);
+      });
+  };
+  const [{ survey, sheet }] = refinements.map(({ pyramid }) => pyramid.source);
+  return {
+    resolvedM: beneath.base || body.figure?.cellM ? sheet.cellM * 2 ** survey.unresolvedLevels : undefined,
+    kernel: async (spacingM) =>
+      refinements.length > 1
+        ? 'its base is a chain'
+        : (await import('./device.ts')).refineKernel(refinements[0], config.amount, spacingM),
+    prefersSquares: true,
+    costNs: (spacingM) => (refinements.some((one) => one.detailLevelsAt(spacingM).length > 0) ? COST_NS[process] : 0),
+    fields: process === 'water' ? Object.fromEntries(FIELD_NAMES.map((name) => [name, fieldOf(name)])) : undefined,
+    apply(samples, heights) {
+      const given = refinements.length > 1 ? heights.slice() : heights;
+      forEachSource(refinements, samples, (one, weights) =>
+        one.addDetail(samples, given, heights, config.amount, weights),
+      );
+    },
+  };
+}
+
 export const refine = layerType({
   type: 'refine',
   description: 'Measures the ground beneath it, and continues it to finer scales than its source resolves.',
@@ -68,40 +130,5 @@ export const refine = layerType({
     ),
     seed: seed(1, 'Picks the pattern.'),
   },
-  create(config, { body, beneath }) {
-    const process = config.process ?? usualProcess(body);
-    const refinements = sourcesOf(beneath, config.source_cell, LEAST_GAINS[process]).map((source, index) => {
-      const brief = { process, survey: source.survey, cellM: source.sheet.cellM, leastRoughness: config.min_roughness };
-      return new Refinement(new Pyramid(source, brief, mix(stream(config.seed, 'refine'), index)));
-    });
-    const fieldOf = (name: (typeof FIELD_NAMES)[number]): Field => {
-      const [scale, most] = name === 'wear' ? [config.amount, Infinity] : [1, name === 'sediment' ? Infinity : 1];
-      return (samples, out) =>
-        samples.scratch.scoped(() => {
-          out.fill(0);
-          forEachSource(refinements, samples, (one, weights) =>
-            one.addField(samples, FIELD_NAMES.indexOf(name), out, weights),
-          );
-          // The spline overshoots a little.
-          for (let i = 0; i < out.length; i++) out[i] = scale * clamp(out[i], 0, most);
-        });
-    };
-    const [{ survey, sheet }] = refinements.map(({ pyramid }) => pyramid.source);
-    return {
-      resolvedM: beneath.base || body.figure?.cellM ? sheet.cellM * 2 ** survey.unresolvedLevels : undefined,
-      kernel: async (spacingM) =>
-        refinements.length > 1
-          ? 'its base is a chain'
-          : (await import('./device.ts')).refineKernel(refinements[0], config.amount, spacingM),
-      prefersSquares: true,
-      costNs: (spacingM) => (refinements.some((one) => one.detailLevelsAt(spacingM).length > 0) ? COST_NS[process] : 0),
-      fields: process === 'water' ? Object.fromEntries(FIELD_NAMES.map((name) => [name, fieldOf(name)])) : undefined,
-      apply(samples, heights) {
-        const given = refinements.length > 1 ? heights.slice() : heights;
-        forEachSource(refinements, samples, (one, weights) =>
-          one.addDetail(samples, given, heights, config.amount, weights),
-        );
-      },
-    };
-  },
+  create: (config, context) => refineLayer(config, context),
 });

@@ -63,13 +63,13 @@ export class Patches {
   readonly scratch: KernelMemory;
   readonly cellM: number;
   private readonly store = new CellStore<Patch>(({ values }) => values.byteLength);
-  /** The arrays of forgotten patches. Left to the collector, they would pile up by the hundred megabytes. */
-  private spare: Float32Array[] = [];
   /** Whole patches that are about to be read. Made in large squares, they waste less on margins than batch by batch. */
-  expected: Tile = { column: 0, row: 0, width: 0, height: 0 };
+  private expected: Tile = { column: 0, row: 0, width: 0, height: 0 };
+  /** The patches that were made for a long sweep, while it lasts. */
+  private passing: [i: number, j: number][] | undefined;
+  /** The arrays of those that it is done with. Left to the collector, they would pile up by the hundred megabytes. */
+  private readonly spare: Float32Array[] = [];
   private isBuiltOn = false;
-  /** Whether the last tile that was read lined up with a block, and so was not cached. */
-  wasReadOnce = false;
 
   /** `make` is given whole patches within one block, and leaves its planes in kernel memory. */
   constructor(
@@ -91,8 +91,7 @@ export class Patches {
       const [scale, offset] = isHeights ? [this.cellM, datumM] : [1, 0];
       scratch.kernels.widenCells({ from, fromStride, to, toStride: tile.width, width, height, scale, offset });
     };
-    this.wasReadOnce = isHeights && this.isReadOnce(tile);
-    if (this.wasReadOnce) {
+    if (isHeights && this.isReadOnce(tile)) {
       scratch.scoped(() => {
         const { datumM, planes } = this.make(face, tile);
         widen(4 * planes[0].first, planes[0].stride, datumM, { ...tile, column: 0, row: 0 });
@@ -112,8 +111,23 @@ export class Patches {
     return isBlock && !this.isBuiltOn && !this.grid.columnsRound;
   }
 
-  forget(): void {
-    this.spare = [...this.spare, ...this.store.takeAll().map(({ values }) => values)].slice(0, MOST_SPARE);
+  /** `tile` is of whole patches on the first face. A long sweep also says from which row down it is still wanted. */
+  expect(tile: Tile, fromRow?: number): void {
+    this.expected = tile;
+    const made = this.passing ?? [];
+    this.passing = fromRow === undefined ? undefined : [];
+    for (const [i, j] of fromRow === undefined ? [] : made) {
+      if (this.isExpected(i, j) && (j + 1) * PATCH_SIDE > (fromRow as number)) this.passing?.push([i, j]);
+      else {
+        const patch = this.store.take(0, i, j);
+        if (patch && this.spare.length < MOST_SPARE) this.spare.push(patch.values);
+      }
+    }
+  }
+
+  private isExpected(i: number, j: number): boolean {
+    const { width, height } = overlapOf(patchAt(i, j), this.expected);
+    return width > 0 && height > 0;
   }
 
   /** Fills a stencil's inputs over a tile and their margins, with heights in `unitM` above `datumM`. */
@@ -176,7 +190,7 @@ export class Patches {
     const { blockSide } = this.grid;
     const own = patchAt(i, j);
     const [left, top] = [own.column, own.row].map((first) => nextMultiple(first, blockSide) - blockSide);
-    const isExpected = Math.min(overlapOf(own, expected).width, overlapOf(own, expected).height) > 0;
+    const isExpected = this.isExpected(i, j);
     const area = overlapOf(isExpected ? expected : inWholePatches(wanted), {
       column: left,
       row: top,
@@ -190,6 +204,7 @@ export class Patches {
       const indices = missing.map((index) => index[axis]);
       return [Math.min(...indices), Math.max(...indices) - Math.min(...indices) + 1];
     });
+    if (isExpected) this.passing?.push(...missing);
     return scratch.scoped(() => {
       const made = this.make(face, {
         ...patchAt(firstI, firstJ),

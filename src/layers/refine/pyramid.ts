@@ -25,6 +25,8 @@ import type { Source } from './source.ts';
 const DATUM_LEVELS = 4;
 /** The levels above those have one datum, and no need of blocks. */
 const SHARED_DATUM_SIDE = 2 ** 30;
+/** They hold all but a sixty-fourth of the cells. */
+const PASSING_LEVELS = 3;
 /** Beds on cliffs are about this many cells thick, which differs from level to level. */
 const [THINNEST_BED, THICKEST_BED] = [3, 4.5];
 
@@ -42,19 +44,21 @@ export class Pyramid {
     return this.levels[index];
   }
 
-  /** Tells a level of a tile that is about to be read, and the levels above of what that needs. */
-  expect(level: number, tile: Tile): void {
-    const [patches, expected] = [this.level(level), inWholePatches(tile)];
-    const [isLower, isAside] = [expected.row !== patches.expected.row, expected.column !== patches.expected.column];
-    patches.expected = expected;
+  /**
+   * Tells a level of a tile that is about to be read, and the levels above of what that needs. A long sweep also says
+   * from which row down it is still wanted, so that the levels that hold most of its cells need not keep them.
+   */
+  expect(level: number, tile: Tile, fromRow?: number, depth = 0): void {
+    const expected = inWholePatches(tile);
+    this.level(level).expect(expected, depth < PASSING_LEVELS && level > 0 ? fromRow : undefined);
     if (level === 0) return;
-    // A job that reads each block once is done with the parents of its last part, and with theirs after a row of parts.
-    if (patches.wasReadOnce && (isLower || isAside)) this.level(level - 1).forget();
-    if (patches.wasReadOnce && isLower && level > 2) this.level(level - 2).forget();
     const { plan } = stencilOf(finerDesign(this.brief, level).recipe, MOST_SIDE, this.source.beneath.scratch);
+    const margin = Math.max(...[...plan.inputs.values()].map((input) => input.margin));
     this.expect(
       level - 1,
-      grownBy(halved(expected), Math.max(...[...plan.inputs.values()].map(({ margin }) => margin))),
+      grownBy(halved(expected), margin),
+      fromRow === undefined ? undefined : fromRow / 2 - 2 * margin,
+      depth + 1,
     );
   }
 
@@ -106,22 +110,27 @@ export class Pyramid {
   }
 
   private sourceLevel(): Patches {
-    const { survey, heightsOver, beneath } = this.source;
+    const { survey, heightsOver, reliefOver, beneath } = this.source;
     const { scratch } = beneath;
     const [grid, { datumM }] = [this.gridOf(0), survey];
     const given = new Patches(grid, (face, tile) => {
       const heightsM = heightsOver(face, tile);
-      const [z, known] = [0, 1].map(() => scratch.array(Float32Array, heightsM.length));
+      const reliefsM = reliefOver?.(face, tile);
+      const [z, known, relief] = [0, 1, 2].map(() => scratch.array(Float32Array, heightsM.length));
       for (let i = 0; i < z.length; i++) {
         z[i] = (heightsM[i] - datumM) / grid.cellM || 0;
         known[i] = Number.isNaN(heightsM[i]) ? 0 : 1;
+        relief[i] = reliefsM ? reliefsM[i] / grid.cellM : 0;
       }
-      return { datumM, planes: [planeOf(z, tile.width), planeOf(known, tile.width)] };
+      return {
+        datumM,
+        planes: (reliefOver ? [z, known, relief] : [z, known]).map((plane) => planeOf(plane, tile.width)),
+      };
     });
     const { recipe, knobs } = sourceDesign(this.brief);
     return new Patches(grid, (face, tile) => {
       const planes = stencilOf(recipe, MOST_SIDE, scratch).run(this.jobOf(0, face, tile, datumM, knobs), (inputs) =>
-        given.fill(face, tile, [inputs.z, inputs.known], datumM, grid.cellM),
+        given.fill(face, tile, [inputs.z, inputs.known, inputs.relief], datumM, grid.cellM),
       );
       return { datumM, planes };
     });

@@ -1,9 +1,15 @@
 /** A level's values between its cells' centres. Grids, points and lone points all share one spline. */
 import type { Tile } from '../../core/geometry/grid.ts';
+import type { KernelMemory } from '../../core/kernels/memory.ts';
 import type { Axes } from '../../core/math/points.ts';
 import type { Samples } from '../../terrain/samples.ts';
-import type { Patches } from './patches.ts';
 import type { Sheet } from './sheet.ts';
+
+/** Gives one plane over any rectangle, row by row, in kernel memory. */
+interface Cells {
+  readonly scratch: KernelMemory;
+  read(face: number, tile: Tile, plane: number): Float64Array;
+}
 
 /**
  * Places are rounded to this share of a cell. A grid that lines up with a level then reads no more than its own cells,
@@ -42,7 +48,7 @@ export function cellsUnder(
 }
 
 /** Gives nothing if the samples are too far apart to be worth reading as one rectangle. */
-function readGrid(level: Patches, plane: number, { xs, ys }: Axes): Float64Array | undefined {
+function readGrid(level: Cells, plane: number, { xs, ys }: Axes): Float64Array | undefined {
   const { scratch } = level;
   const isCells = [xs, ys].every((axis) => axis.every((place, i) => place === Math.floor(axis[0]) + i));
   const tile = cellsUnder({ xs, ys }, isCells ? 0 : 1);
@@ -66,7 +72,7 @@ function readGrid(level: Patches, plane: number, { xs, ys }: Axes): Float64Array
 }
 
 /** In kernel memory. `xs` and `ys` count cells from the first one's centre. A run that is too spread out is halved. */
-export function readPoints(level: Patches, plane: number, face: number, xs: ArrayLike<number>, ys: ArrayLike<number>) {
+export function readPoints(level: Cells, plane: number, face: number, xs: ArrayLike<number>, ys: ArrayLike<number>) {
   const { scratch } = level;
   const [x, y, out] = [0, 1, 2].map(() => scratch.array(Float64Array, xs.length));
   x.set(xs);
@@ -96,10 +102,10 @@ export class Reader {
   private readonly corner = Float64Array.of(-1, 0, 0);
 
   constructor(
-    private readonly sheet: Sheet,
-    private readonly level: Patches,
-    private readonly plane: number,
-    private readonly split: number,
+    private readonly sheet: Pick<Sheet, 'locate' | 'axesOf'>,
+    private readonly level: Cells,
+    private readonly plane = 0,
+    private readonly split = 1,
   ) {}
 
   /** In kernel memory. */

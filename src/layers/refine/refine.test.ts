@@ -206,7 +206,7 @@ test('water runs in the valley, and rock is bare only where it is steep', async 
       return values.reduce((sum, value) => sum + value) / 100;
     });
   const [floor, side, cliff] = [(y) => 770 + 120 * Math.sin(y / 200), () => 300, () => 1400];
-  expect(meanAt('flow', floor)).toBeGreaterThan(1.5 * meanAt('flow', side));
+  expect(meanAt('flow', floor)).toBeGreaterThan(2 * meanAt('flow', side));
   expect(meanAt('sediment', floor)).toBeGreaterThan(3 * meanAt('sediment', cliff));
   expect(meanAt('rock', cliff)).toBeGreaterThan(0.9);
   expect(meanAt('rock', side)).toBeLessThan(0.2);

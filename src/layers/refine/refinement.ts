@@ -14,6 +14,9 @@ const FADE_OCTAVES = [0.25, 0.95];
 /** Level 0 goes out over the two octaves above it, where reading it would cost ever more. */
 const SOURCE_OCTAVES = 2;
 
+/** A sweep of so many cells is too long for the cache to be of use afterwards. */
+const LONG_SWEEP_CELLS = 2 ** 20;
+
 export interface LevelShare {
   readonly level: number;
   readonly share: number;
@@ -69,27 +72,28 @@ export class Refinement {
     this.expect(samples, second.level);
     const finer = fine.at(samples);
     const coarser = coarse === fine ? finer : coarse.at(samples);
-    const firstShare = first.share;
-    for (let i = 0; i < out.length; i++) {
-      const detail = firstShare * (coarser[i] - smooth[i]) + secondShare * (finer[i] - smooth[i]);
-      out[i] += amount * (weights ? weights[i] : 1) * detail;
-    }
+    addShares(out, smooth, [coarser, finer], [first.share, secondShare], amount, weights);
   }
 
-  /** Adds one of `FIELD_NAMES`, which is 0 where samples are far coarser than the source. */
+  /** Adds one of `FIELD_NAMES`, which is 0 where samples are far coarser than the source, to an array in kernel memory. */
   addField(samples: Samples, field: number, out: Float32Array, weights?: Float64Array): void {
     for (const { level, share } of this.levelsAt(samples.spacingM)) {
       const values = this.readerOf(level, field).at(samples);
-      for (let i = 0; i < out.length; i++) out[i] += share * (weights ? weights[i] : 1) * values[i];
+      for (let i = 0; weights && i < values.length; i++) values[i] *= weights[i];
+      samples.scratch.kernels.addNarrowed({ values, share, count: out.length, out });
     }
   }
 
-  private expect({ sweep }: Samples, level: number): void {
-    const corners = sweep && this.pyramid.source.sheet.axesOf?.(sweep);
-    if (!corners) return;
-    const tile = cellsUnder(placesOn(corners, 2 ** level));
-    this.pyramid.expect(level, this.fields[level] ? grownBy(inWholePatches(tile), FIELDS_REACH) : tile);
-    if (this.fields[level]) this.fields[level].expected = inWholePatches(tile);
+  private expect({ sweep, axes }: Samples, level: number): void {
+    const { sheet } = this.pyramid.source;
+    if (!sweep || !axes || !sheet.axesOf) return;
+    const corners = placesOn(sheet.axesOf(sweep), 2 ** level);
+    const tile = inWholePatches(cellsUnder(corners));
+    const [row] = placesOn(sheet.axesOf({ xs: sweep.xs, ys: axes.ys.subarray(0, 1) }), 2 ** level).ys;
+    const isLong = tile.width * tile.height >= LONG_SWEEP_CELLS && corners.ys[0] < corners.ys[1];
+    const fromRow = isLong ? row - 2 * FIELDS_REACH : undefined;
+    this.pyramid.expect(level, this.fields[level] ? grownBy(tile, FIELDS_REACH) : tile, fromRow);
+    this.fields[level]?.expect(tile, fromRow);
   }
 
   private readerOf(level: number, field = -1): Reader {
@@ -103,5 +107,19 @@ export class Refinement {
       2 ** level,
     );
     return readers[level][field + 1];
+  }
+}
+
+function addShares(
+  out: Float64Array,
+  smooth: Float64Array,
+  [coarser, finer]: Float64Array[],
+  [coarseShare, fineShare]: number[],
+  amount: number,
+  weights?: Float64Array,
+): void {
+  for (let i = 0; i < out.length; i++) {
+    const detail = coarseShare * (coarser[i] - smooth[i]) + fineShare * (finer[i] - smooth[i]);
+    out[i] += amount * (weights ? weights[i] : 1) * detail;
   }
 }

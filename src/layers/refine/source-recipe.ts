@@ -1,5 +1,6 @@
 /** Level 0: the source's own cells, carried on into its voids, and measured. */
 import { coarser, finer, type Recipe, type Step, same } from '../../core/kernels/stencil/plan.ts';
+import { CARVE, SOFTEN } from './carving.ts';
 import {
   blur,
   blurred,
@@ -91,6 +92,13 @@ const DRAIN: Step[] = [
   finer(`area = 2 * ${spread('area')}`),
   ...drain('z', 5),
 ];
+
+/** For a source with a `relief` of its own to be cut, which has no voids. */
+export const CARVED_RECIPE: Recipe = {
+  inputs: { z: 0, known: 0, relief: 0 },
+  steps: [SOFTEN, ...measure(0), ...CARVE],
+  outputs: PLANES,
+};
 
 const recipes = new Map<string, Recipe>();
 

@@ -18,6 +18,8 @@ export interface Source {
   readonly window?: Window;
   /** The mean height of each cell of level 0, or NaN. */
   heightsOver(face: number, tile: Tile): Float64Array;
+  /** For a computed source: how high the relief may be that is cut into each cell of level 0, in metres. */
+  reliefOver?(face: number, tile: Tile): Float64Array | undefined;
   /** What the pyramid stands in for, at any samples, given the heights that the layer was handed there. */
   smoothAt(samples: Samples, heights: Float64Array): Float64Array;
 }

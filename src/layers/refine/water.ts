@@ -114,11 +114,11 @@ const WANDER = same(`
 
 /**
  * Gullies are cut into a trial ground, always by the same share of its slope, so that they branch however slight the
- * detail is to be. Each round passes area one cell on, and lowers by stream power, ∝ √area × slope.
+ * detail is to be.
  */
 const gullies = (rounds: number): Step[] => [
   same(`trial = z + seedSize * steep * mix(swell, seed, 0.28)\n area = inherit * area`),
-  ...erode(rounds, `drop * min(${0.21 / Math.sqrt(rounds)} * sqrt(area), 0.7)`),
+  ...erode(rounds, 0.21 / Math.sqrt(rounds)),
   // Only the finest octave of the cut is kept, as the parent has the rest.
   same('cut = (trial - z) / (steep + 1e-9)'),
   same(`wide = ${blur('cut')}`),
@@ -133,7 +133,8 @@ const ROUGHEN = same(`
   let lump = lumps[-4, -3]
   let bed = (z + 2 * lump) * bedsPerCell + bedPhase
   let ledge = (abs(bed - floor(bed) - 0.5) - 0.25) * ramp(min(steep, 1.66 - 0.4 * steep), 0.7, 1.1)
-  let cut = gullyShare * gully / (1 + 1.3 * abs(gully))
+  // Deeper than the ground's own fall, gullies would be a maze.
+  let cut = gullyShare * gully * steep / ((1 + 1.3 * abs(gully)) * max(steep, rough + 1e-9))
   z = z + rough * (cut + calm * (lumpShare * lump + 2 * ledge))
   wear = wear * keptWear + cellM * rough * max(-cut, 0)`);
 

@@ -1,9 +1,12 @@
 /** One tile's files, as bytes. The same input always gives the same bytes, on any thread. */
 
-import { type Grid, grownBy } from '../../core/geometry/grid.ts';
-import { png } from '../../formats/png.ts';
-import { copyShared, DETAIL_MAPS, type Detail, detailOn } from '../../scene/bake/maps.ts';
+import { Cache } from '../../core/cache.ts';
+import { type Grid, grownBy, type Tile } from '../../core/geometry/grid.ts';
+import type { KernelMemory } from '../../core/kernels/memory.ts';
+import { type PngStrip, pngOfStrips, pngStrip } from '../../formats/png.ts';
+import { blankDetail, copyShared, DETAIL_MAPS, type Detail, detailOn } from '../../scene/bake/maps.ts';
 import { hillshade } from '../../surface/hillshade.ts';
+import { BATCH_SIDE } from '../../terrain/samples.ts';
 import type { Parts } from '../output.ts';
 import type { Project } from '../project.ts';
 import { cellsOf, placeAt, refuseClipping, type TilePlace, type TileSet, tileName } from './layout.ts';
@@ -24,8 +27,9 @@ export interface MadeTile extends TilePlace {
 }
 
 /** What a thread takes: its working memory, and so much for each cell of a tile. */
-const THREAD_BYTES = 450e6;
-const CELL_BYTES = 24;
+const THREAD_BYTES = 400e6;
+const CELL_BYTES = 8;
+const BAND_ROWS = BATCH_SIDE - 2;
 
 export const overlayName = (place: TilePlace) => `${tileName(place)}_overlay.png`;
 
@@ -35,27 +39,56 @@ export const groundFiles = (place: TilePlace): Record<string, string> => ({
   ...Object.fromEntries(['shade', ...DETAIL_MAPS].map((map) => [map, `${tileName(place)}_${map}.png`])),
 });
 
-function overlayOf(set: TileSet, place: TilePlace): MadeTile['files'] {
+/** A tile's bands, each of which with the rows around it is one batch high. */
+const bandsOf = (tile: Tile): Tile[] =>
+  Array.from({ length: Math.ceil(tile.height / BAND_ROWS) }, (_, band) => ({
+    ...tile,
+    row: tile.row + band * BAND_ROWS,
+    height: Math.min(BAND_ROWS, tile.height - band * BAND_ROWS),
+  }));
+
+const blankStrips = new Cache<string, PngStrip>(({ chunk }) => chunk.length);
+
+/** Most maps are blank over most of a world, and a blank band is packed once. */
+function greyStrip(levels: Uint8Array, { width, height }: Tile): PngStrip {
+  const words = new Int32Array(levels.buffer, levels.byteOffset, levels.length >> 2);
+  let bits = levels.subarray(-3).reduce((all, level) => all | level, 0);
+  for (let i = 0; i < words.length && bits === 0; i++) bits = words[i];
+  return bits === 0
+    ? blankStrips.remember(`${width} ${height}`, () => pngStrip(levels, height))
+    : pngStrip(levels, height);
+}
+
+function overlayOf({ marks, ...set }: TileSet, place: TilePlace): MadeTile['files'] {
   const tile = cellsOf(set, place);
-  return set.marks ? { [overlayName(place)]: png(tile, 'grey', marksOn(set.marks, set.grid, tile)) } : {};
+  if (!marks) return {};
+  const strips = bandsOf(tile).map((band) => greyStrip(marksOn(marks, set.grid, band), band));
+  return { [overlayName(place)]: pngOfStrips(tile, 'grey', strips) };
 }
 
 async function tileOf(project: Project, set: TileSet, place: TilePlace): Promise<MadeTile> {
-  const [tile, names] = [cellsOf(set, place), groundFiles(place)];
-  // Shade needs the cells just outside.
-  const detail = detailOn(await project.groundToDraw(), project.bake?.detailGrid as Grid, grownBy(tile, 1));
-  const { levels, ...ground } = heightLevels(detail, set.rangeM);
-  if (ground.clipped_cells > 0)
-    refuseClipping(set.rangeM, Math.min(set.bakedM[0], ground.lowest_m), Math.max(set.bakedM[1], ground.highest_m));
-  const files = overlayOf(set, place);
-  files[names.height] = png(tile, 'grey16', levels);
-  files[names.shade] = png(tile, 'grey', hillshade(detail.heightsM, detail.tile.width, set.grid.cellM, set.sun));
-  const inside = new Uint8Array(tile.width * tile.height);
-  for (const map of DETAIL_MAPS) {
-    copyShared(detail[map], detail.tile, inside, tile);
-    files[names[map]] = png(tile, 'grey', inside);
+  const [tile, names, ground] = [cellsOf(set, place), groundFiles(place), await project.groundToDraw()];
+  const strips = Object.fromEntries(Object.keys(names).map((key): [string, PngStrip[]] => [key, []]));
+  const bands = bandsOf(tile);
+  const [room, inside] = [blankDetail(grownBy(bands[0], 1)), new Uint8Array(tile.width * bands[0].height)];
+  const tally = Float64Array.of(Infinity, -Infinity, 0, 0);
+  for (const band of bands) {
+    // Shade needs the cells just outside.
+    const detail = detailOn(ground, project.bake?.detailGrid as Grid, grownBy(band, 1), grownBy(tile, 1), room);
+    strips.height.push(heightStrip(ground.scratch, detail, set.rangeM, tally));
+    strips.shade.push(pngStrip(hillshade(detail.heightsM, detail.tile.width, set.grid.cellM, set.sun), band.height));
+    for (const map of DETAIL_MAPS) {
+      copyShared(detail[map], detail.tile, inside, band);
+      strips[map].push(greyStrip(inside.subarray(0, band.width * band.height), band));
+    }
   }
-  return { ...place, ground, files };
+  const [lowest_m, highest_m, land_cells, clipped_cells] = tally;
+  if (clipped_cells > 0)
+    refuseClipping(set.rangeM, Math.min(set.bakedM[0], lowest_m), Math.max(set.bakedM[1], highest_m));
+  const files = overlayOf(set, place);
+  for (const [key, name] of Object.entries(names))
+    files[name] = pngOfStrips(tile, key === 'height' ? 'grey16' : 'grey', strips[key]);
+  return { ...place, ground: { lowest_m, highest_m, land_cells, clipped_cells }, files };
 }
 
 /** A part for each tile. A step makes the overlay alone, of a tile whose ground is there. */
@@ -71,20 +104,24 @@ export function planTiles(project: Project, set: TileSet): Parts<MadeTile> {
   };
 }
 
-/** From 0 to 65535 over the elevation range, for all but the outermost cells. */
-function heightLevels({ tile, heightsM }: Detail, [lowM, highM]: readonly number[]) {
-  const levels = new Uint16Array((tile.width - 2) * (tile.height - 2));
-  const levelsPerM = 65_535 / (highM - lowM);
-  let [lowest, highest, land, clipped] = [Infinity, -Infinity, 0, 0];
-  for (let y = 1, out = 0; y < tile.height - 1; y++) {
-    for (let at = y * tile.width + 1, end = at + tile.width - 2; at < end; at++) {
-      const heightM = heightsM[at];
-      if (heightM < lowest) lowest = heightM;
-      if (heightM > highest) highest = heightM;
-      if (heightM > 0) land++;
-      if (heightM < lowM || heightM > highM) clipped++;
-      levels[out++] = heightM > highM ? 65_535 : heightM > lowM ? (heightM - lowM) * levelsPerM + 0.5 : 0;
+/** From 0 to 65535 over the elevation range, for all but the outermost cells. `tally` is as the kernel has it. */
+function heightStrip(
+  scratch: KernelMemory,
+  { tile, heightsM }: Detail,
+  [lowM, highM]: readonly number[],
+  tally: Float64Array,
+): PngStrip {
+  return scratch.scoped(() => {
+    const [count, rows] = [tile.width - 2, tile.height - 2];
+    const [heights, levels] = [scratch.array(Float32Array, count), scratch.array(Uint16Array, count * rows)];
+    const address = scratch.addressOf(tally);
+    for (let row = 0; row < rows; row++) {
+      heights.set(heightsM.subarray((row + 1) * tile.width + 1, (row + 2) * tile.width - 1));
+      const out = levels.byteOffset + 2 * row * count;
+      scratch.kernels.heightLevels({ heights, count, lowM, levelsAMetre: 65_535 / (highM - lowM), out });
+      scratch.kernels.tallyHeights({ heights, count, lowM, highM, tally: address });
     }
-  }
-  return { levels, lowest_m: lowest, highest_m: highest, land_cells: land, clipped_cells: clipped };
+    scratch.copyBack(address, tally);
+    return pngStrip(levels, rows);
+  });
 }

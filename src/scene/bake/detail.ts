@@ -1,19 +1,19 @@
 /** All that a painted world has below its bake's cell: refined relief, ledges, dunes and a shore. */
 
-import { reserveCache } from '../../core/cache.ts';
 import { validate } from '../../core/input/validate.ts';
+import { smoothstep } from '../../core/math/curves.ts';
 import { createLayer, layerSchema } from '../../layers/index.ts';
-import type { Base } from '../../terrain/base.ts';
-import { BEDROCK, Cover } from '../../terrain/cover.ts';
-import type { Field, FieldName } from '../../terrain/fields.ts';
-import { Ground } from '../../terrain/ground.ts';
-import { applyInPart } from '../../terrain/in-part.ts';
+import { FIELD_NAMES } from '../../layers/refine/fields.ts';
+import { refineLayer } from '../../layers/refine/index.ts';
+import { BEDROCK, Cover, SAND } from '../../terrain/cover.ts';
+import type { Field, GroundFields } from '../../terrain/fields.ts';
+import type { Ground } from '../../terrain/ground.ts';
 import type { Layer, LayerContext } from '../../terrain/layer.ts';
-import { MAX_BATCH, type Samples } from '../../terrain/samples.ts';
+import type { RasterSampler } from '../../terrain/raster/sampler.ts';
+import { MAX_BATCH, Samples } from '../../terrain/samples.ts';
 import { joinedAtSeam } from './layers.ts';
-import { roughenedCells } from './roughened.ts';
 import type { DetailSettings } from './settings.ts';
-import { sampled } from './sheet.ts';
+import { placesAmong, sampled } from './sheet.ts';
 import { Shore } from './shore.ts';
 import type { BakeSource } from './source.ts';
 import type { StillLevels } from './still-water.ts';
@@ -28,9 +28,10 @@ const MEAN_CUT_M =
 const [WIND_AZIMUTH, DUNE_SPACING] = [0.5, 10];
 /** Relief dies away over this depth under water. */
 const DROWNING_M = 1;
-/** What one row of a tile's batches leaves for the next. */
-const SWEEP_BYTES = 80 * 2 ** 20;
-const NO_LAND = { wet: undefined, hasDry: false };
+/** Dunes under this share of their height are left out, and this share of it hides the ground. */
+const [LEAST_DUNES, HIDING_SHARE] = [0.04, 0.05];
+/** Water deeper than this is no dip in a spline. */
+const DEEPEST_DIP_M = 20;
 /** Land keeps at least this share of the height over the water that its cells give it. */
 const DIP_SHARE = 0.05;
 
@@ -41,70 +42,80 @@ export async function detailLayer(
   context: LayerContext,
 ): Promise<Layer> {
   const { sheet, meta } = bake;
-  const { cellM } = sheet.grid;
   const textures = new Textures(bake, settings);
-  const create = (config: object, beneath = context.beneath) =>
-    createLayer(validate(layerSchema(), { ...config, seed: meta.seed }), { ...context, beneath });
-  const rough = sheet.sampler(sheet.shape === 'sphere' ? 'cubic' : 'nearest', roughenedCells(bake, textures, still));
-  const roughGround = new Ground(sheet.body, {
-    ...(context.beneath.base as Base),
-    sample: (samples, out) => rough.sample(samples, out),
-  });
-  const refine = await create(
-    { type: 'refine', process: 'water', source_cell: cellM, min_roughness: 0.1 },
-    roughGround,
+  const create = (config: object) => createLayer(validate(layerSchema(), { ...config, seed: meta.seed }), context);
+  const refine = refineLayer(
+    { process: 'water', amount: 1, source_cell: sheet.grid.cellM, min_roughness: 0.18, seed: meta.seed },
+    context,
+    (samples) => textures.reliefM.at(samples),
   );
   const strata = await create({ type: 'strata', ...BEDS });
   const { tallestDunesM: height } = textures;
   const ridges = { shape: 'transverse', height, wavelength: DUNE_SPACING * height, wind_azimuth: WIND_AZIMUTH };
   const dunes =
-    height > 0 &&
-    joinedAtSeam(await create({ type: 'dunes', ...ridges, stoss_slope: 0.13, sinuosity: 0.5, defects: 0.6 }), sheet);
-  const shore = new Shore(bake);
+    height > 0
+      ? joinedAtSeam(await create({ type: 'dunes', ...ridges, stoss_slope: 0.13, sinuosity: 0.5, defects: 0.6 }), sheet)
+      : undefined;
+  return new Detail(bake, still, textures, { refine, strata, dunes }, context.beneath);
+}
 
-  const straight = sheet.sampler('bilinear', bake.heights);
+/** What a batch's fields are multiplied by: 0 under water, and for those of gullies, their depth too. None is 1. */
+interface Gains {
+  readonly hasDry: boolean;
+  readonly ofLand?: Float32Array;
+  readonly ofGullies?: Float32Array;
+}
 
-  /** A spline dips beside a step, which would leave puddles on low land. */
-  function fillDips(samples: Samples, heights: Float64Array, baseM: Float64Array, dryM: Float64Array): void {
-    const straightM = sampled(straight, samples);
-    for (let i = 0; i < heights.length; i++) {
-      const leastM = DIP_SHARE * (straightM[i] - baseM[i] + dryM[i]);
-      if (leastM > 0 && dryM[i] <= 0) heights[i] = baseM[i] += leastM - dryM[i];
-    }
+class Detail implements Layer {
+  readonly laysMaterial = true;
+  readonly prefersSquares = true;
+  readonly fields: GroundFields;
+  private readonly shore: Shore;
+  private readonly straight: RasterSampler;
+  /** Of the last batch whose fields were asked for. */
+  private gains: (Gains & { readonly samples: Samples }) | undefined;
+  private readonly gainArrays = [0, 1].map(() => new Float32Array(MAX_BATCH));
+
+  constructor(
+    private readonly bake: BakeSource,
+    private readonly still: StillLevels,
+    private readonly textures: Textures,
+    private readonly parts: { refine: Layer; strata: Layer; dunes: Layer | undefined },
+    private readonly beneath: Ground,
+  ) {
+    this.shore = new Shore(bake);
+    this.straight = bake.sheet.sampler('bilinear', bake.heights);
+    this.fields = Object.fromEntries(
+      FIELD_NAMES.map((name): [string, Field] => [
+        name,
+        (samples, out) => samples.scratch.scoped(() => out.set(this.field(name, samples))),
+      ]),
+    );
   }
 
-  function cutLedges(samples: Samples, heights: Float64Array, cover: Cover | undefined, shares: Float64Array): void {
+  readonly costNs = (spacingM: number): number =>
+    this.shows(spacingM) ? 30 + (this.parts.refine.costNs?.(spacingM) ?? 0) : 0;
+
+  readonly apply = (samples: Samples, heights: Float64Array, cover?: Cover): void => {
+    if (!this.shows(samples.spacingM)) return;
     const { scratch, count } = samples;
-    const [cutM, bare] = [scratch.array(Float64Array, count), cover && new Cover(count, scratch)];
-    cutM.set(heights);
-    scratch.scoped(() => strata.apply(samples, cutM, bare));
-    for (let i = 0; i < count; i++) heights[i] += shares[i] * (cutM[i] - heights[i] + MEAN_CUT_M);
-    const cliffs = bare?.sharesOf(BEDROCK);
-    for (let i = 0; cliffs && i < count; i++) shares[i] *= cliffs[i];
-    cover?.layAll(BEDROCK, shares);
+    const { baseM, dryM, hasDry, hasWet, gullies } = this.survey(samples, heights, !!cover);
+    if (hasDry) scratch.scoped(() => this.addRelief(samples, heights, cover, dryM, gullies));
+    if (hasWet && !isAllDeep(dryM)) fillDips(sampled(this.straight, samples), heights, baseM, dryM);
+    const address = scratch.addressOf(heights);
+    if (hasDry) scratch.kernels.keepShore({ heights: address, base: baseM, dry: dryM, count, drowningM: DROWNING_M });
+    scratch.copyBack(address, heights);
+    this.shore.apply(samples, heights, baseM, cover);
+  };
+
+  private shows(spacingM: number): boolean {
+    return spacingM < this.bake.sheet.grid.cellM;
   }
 
-  function addRelief(samples: Samples, heights: Float64Array, cover: Cover | undefined, dryM?: Float64Array): void {
-    const { scratch, count } = samples;
-    const onLand = (shares: Float64Array) => (dryM ? shares.map((share, i) => (dryM[i] > 0 ? share : 0)) : shares);
-    scratch.scoped(() => refine.apply(samples, heights, cover));
-    const gullies = textures.gullies.at(samples);
-    if (gullies) {
-      const wearM = scratch.array(Float32Array, count);
-      refine.fields?.wear?.(samples, wearM);
-      for (let i = 0; i < count; i++) heights[i] -= gullies[i] * wearM[i];
-    }
-    const ledges = textures.ledges.at(samples);
-    if (ledges) cutLedges(samples, heights, cover, onLand(ledges));
-    const sands = dunes && textures.dunes.at(samples);
-    if (sands) applyInPart(dunes, onLand(sands), samples, heights, cover);
-  }
-
-  const shows = (spacingM: number) => spacingM < cellM;
   /** The bake's heights and how far they stand over the water, and whether any are dry and any wet. */
-  function survey(samples: Samples, heights: Float64Array) {
+  private survey(samples: Samples, heights: Float64Array, keepsGains: boolean) {
     const { scratch, count } = samples;
-    const [baseM, dryM] = [scratch.array(Float64Array, count), still(samples)];
+    const [baseM, dryM] = [scratch.array(Float64Array, count), this.still(samples)];
     const found = scratch.kernels.heightsOverWater({
       heights: scratch.addressOf(heights),
       levels: dryM,
@@ -112,60 +123,127 @@ export async function detailLayer(
       count,
     });
     const [hasDry, hasWet] = [(found & 1) > 0, (found & 2) > 0];
-    shores.set(samples, {
-      hasDry,
-      wet: hasDry && hasWet ? new Uint8Array(count).map((_, i) => +!(dryM[i] > 0)) : undefined,
+    const gullies = hasDry ? this.textures.gullies.at(samples) : undefined;
+    const gainsWith = (more: Float64Array | undefined, kept: Float32Array) => {
+      if (!hasDry || !(hasWet || more)) return undefined;
+      const gains = scratch.array(Float32Array, count);
+      scratch.kernels.gainsOnLand({ dry: dryM, more: more ?? 0, count, gains });
+      if (count > kept.length) return gains.slice();
+      kept.set(gains);
+      return kept.subarray(0, count);
+    };
+    const [land, gullied] = this.gainArrays;
+    if (keepsGains)
+      this.gains = { samples, hasDry, ofLand: gainsWith(undefined, land), ofGullies: gainsWith(gullies, gullied) };
+    return { baseM, dryM, hasDry, hasWet, gullies };
+  }
+
+  private addRelief(
+    samples: Samples,
+    heights: Float64Array,
+    cover: Cover | undefined,
+    dryM: Float64Array,
+    gullies?: Float64Array,
+  ): void {
+    const { scratch, count } = samples;
+    const { textures } = this;
+    const { refine, strata, dunes } = this.parts;
+    scratch.scoped(() => refine.apply(samples, heights, cover));
+    if (gullies) {
+      const wearM = scratch.array(Float32Array, count);
+      refine.fields?.wear?.(samples, wearM);
+      for (let i = 0; i < count; i++) heights[i] -= gullies[i] * wearM[i];
+    }
+    const ledges = textures.ledges.at(samples);
+    if (ledges) cutLedges(strata, ledges, dryM, samples, heights, cover);
+    const sands = dunes && textures.dunes.at(samples);
+    if (sands) this.layDunes(dunes, sands, dryM, samples, heights, cover);
+  }
+
+  private layDunes(
+    dunes: Layer,
+    shares: Float64Array,
+    dryM: Float64Array,
+    samples: Samples,
+    heights: Float64Array,
+    cover?: Cover,
+  ): void {
+    const { scratch } = samples;
+    const room = scratch.array(Int32Array, samples.count);
+    const count = scratch.kernels.listOnLand({
+      shares,
+      dry: dryM,
+      count: samples.count,
+      least: LEAST_DUNES,
+      chosen: room,
     });
-    return { baseM, dryM, hasDry, hasWet };
+    if (count === 0) return;
+    const chosen = room.subarray(0, count);
+    const raisedM = scratch.array(Float64Array, count);
+    for (let at = 0; at < count; at++) raisedM[at] = heights[chosen[at]];
+    dunes.apply(new Samples(samples.body, placesAmong(samples, chosen), samples.spacingM), raisedM);
+    const sands = scratch.array(Float64Array, samples.count).fill(0);
+    const hidingM = HIDING_SHARE * this.textures.tallestDunesM;
+    for (let at = 0; at < count; at++) {
+      const i = chosen[at];
+      const share = (shares[i] - LEAST_DUNES) / (1 - LEAST_DUNES);
+      const depthM = raisedM[at] - heights[i];
+      heights[i] += share * depthM;
+      sands[i] = share * smoothstep(depthM / hidingM);
+    }
+    cover?.layAll(SAND, sands);
   }
 
-  /** Which samples lie under water, of each batch still in use. */
-  const shores = new WeakMap<Samples, { hasDry: boolean; wet: Uint8Array | undefined }>();
-  function shoreOf(samples: Samples) {
-    if (!shores.has(samples)) survey(samples, sampled(bake.ground, samples));
-    return shores.get(samples) ?? NO_LAND;
+  /** A field of the refined ground on dry land, in kernel memory. The bake's own stands wherever it is greater. */
+  private field(name: (typeof FIELD_NAMES)[number], samples: Samples): Float32Array {
+    const { scratch, count } = samples;
+    const shows = this.shows(samples.spacingM);
+    if (shows && this.gains?.samples !== samples) this.survey(samples, sampled(this.bake.ground, samples), true);
+    const known = shows ? this.gains : undefined;
+    const given = name === 'flow' || name === 'wear' ? known?.ofGullies : known?.ofLand;
+    const [values, gains, floors] = [0, 1, 2].map(() => scratch.array(Float32Array, count));
+    if (given) gains.set(given);
+    if (known?.hasDry) this.parts.refine.fields?.[name]?.(samples, values);
+    else values.fill(0);
+    const own = this.beneath.field(name);
+    own?.(samples, floors);
+    const most = name === 'flow' ? 1 : Infinity;
+    if (given || own)
+      scratch.kernels.adjustField({ values, count, gains: given ? gains : 0, most, floors: own ? floors : 0 });
+    return values;
   }
+}
 
-  /** A field of the refined ground, on dry land. The bake's own stands elsewhere, and wherever it is greater. */
-  const refined =
-    (name: FieldName, isOfGullies: boolean): Field =>
-    (samples, out) =>
-      samples.scratch.scoped(() => {
-        const { scratch, count } = samples;
-        out.fill(0);
-        const { wet, hasDry } = shows(samples.spacingM) ? shoreOf(samples) : NO_LAND;
-        if (hasDry) refine.fields?.[name]?.(samples, out);
-        for (let i = 0; wet && i < count; i++) if (wet[i]) out[i] = 0;
-        const gullies = hasDry && isOfGullies && textures.gullies.at(samples);
-        for (let i = 0; gullies && i < count; i++)
-          out[i] = Math.min(name === 'flow' ? 1 : Infinity, out[i] * (1 + gullies[i]));
-        const own = context.beneath.field(name);
-        if (!own) return;
-        const values = scratch.array(Float32Array, count);
-        own(samples, values);
-        for (let i = 0; i < count; i++) out[i] = Math.max(out[i], values[i]);
-      });
-  return {
-    laysMaterial: true,
-    prefersSquares: true,
-    costNs: (spacingM) => (shows(spacingM) ? 30 + (refine.costNs?.(spacingM) ?? 0) : 0),
-    fields: {
-      flow: refined('flow', true),
-      wear: refined('wear', true),
-      sediment: refined('sediment', false),
-      rock: refined('rock', false),
-    },
-    apply(samples, heights, cover) {
-      if (!shows(samples.spacingM)) return;
-      const { scratch, count } = samples;
-      const { baseM, dryM, hasDry, hasWet } = survey(samples, heights);
-      if (hasDry && count >= MAX_BATCH / 2) reserveCache(SWEEP_BYTES);
-      if (hasDry) scratch.scoped(() => addRelief(samples, heights, cover, hasWet ? dryM : undefined));
-      if (hasWet) fillDips(samples, heights, baseM, dryM);
-      const address = scratch.addressOf(heights);
-      scratch.kernels.keepShore({ heights: address, base: baseM, dry: dryM, count, drowningM: DROWNING_M });
-      scratch.copyBack(address, heights);
-      shore.apply(samples, heights, baseM, cover);
-    },
-  };
+function isAllDeep(dryM: Float64Array): boolean {
+  for (let i = 0; i < dryM.length; i++) if (dryM[i] > -DEEPEST_DIP_M) return false;
+  return true;
+}
+
+/** A spline dips beside a step, which would leave puddles on low land. `straightM` has straight lines between cells. */
+function fillDips(straightM: Float64Array, heights: Float64Array, baseM: Float64Array, dryM: Float64Array): void {
+  for (let i = 0; i < heights.length; i++) {
+    const leastM = DIP_SHARE * (straightM[i] - baseM[i] + dryM[i]);
+    if (leastM > 0 && dryM[i] <= 0 && dryM[i] > -DEEPEST_DIP_M) heights[i] = baseM[i] += leastM - dryM[i];
+  }
+}
+
+function cutLedges(
+  strata: Layer,
+  shares: Float64Array,
+  dryM: Float64Array,
+  samples: Samples,
+  heights: Float64Array,
+  cover?: Cover,
+): void {
+  const { scratch, count } = samples;
+  const [cutM, bare] = [scratch.array(Float64Array, count), cover && new Cover(count, scratch)];
+  cutM.set(heights);
+  scratch.scoped(() => strata.apply(samples, cutM, bare));
+  const cliffs = bare?.sharesOf(BEDROCK);
+  for (let i = 0; i < count; i++) {
+    const share = dryM[i] > 0 ? shares[i] : 0;
+    heights[i] += share * (cutM[i] - heights[i] + MEAN_CUT_M);
+    if (cliffs) shares[i] = share * cliffs[i];
+  }
+  cover?.layAll(BEDROCK, shares);
 }

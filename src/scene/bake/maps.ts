@@ -41,35 +41,44 @@ export function copyShared(from: Values, fromTile: Tile, to: Values, toTile: Til
   }
 }
 
-/** A ground over a tile of a grid, with the maps that a detail tile has. A depth's level is 255 √(depth / cell). */
-export function detailOn(ground: Ground, grid: Grid, tile: Tile): Detail {
-  const detail = blankDetail(tile);
+/**
+ * A ground over a tile of a grid, with the maps that a detail tile has. A depth's level is 255 √(depth / cell). `sweep`
+ * is the larger tile, if any, that it is a part of, and `room` has arrays that are long enough and may be written over.
+ */
+export function detailOn(ground: Ground, grid: Grid, tile: Tile, sweep = tile, room = blankDetail(tile)): Detail {
+  const detail = { ...room, tile, heightsM: room.heightsM.subarray(0, tile.width * tile.height) };
   const spacingM = spacingOf(grid, ground.body);
-  forEachBatch(ground, grid, tile, spacingM, (samples, part) => {
-    const place = { ...part, column: tile.column + part.column, row: tile.row + part.row };
-    const { scratch, count } = samples;
-    const cover = new Cover(count, scratch);
-    copyShared(ground.evaluate(samples, cover), place, detail.heightsM, tile);
-    const [values, levels] = [scratch.array(Float32Array, count), scratch.array(Uint8Array, count)];
-    const put = (map: (typeof DETAIL_MAPS)[number], from: Float32Array, isDepth = false) => {
-      scratch.kernels.mapLevels({
-        values: from,
-        count,
-        full: isDepth ? FULL_DEPTH_CELLS * spacingM : 1,
-        isRoot: isDepth,
-        levels,
-      });
-      copyShared(levels, place, detail[map], tile);
-    };
-    for (const [map, name] of MAPPED_FIELDS) {
-      const field = ground.field(name);
-      field?.(samples, values);
-      if (field) put(map, values, map !== 'flow');
-    }
-    const [rock, bedrock] = [cover.sharesOf(ROCK), cover.sharesOf(BEDROCK)];
-    for (let i = 0; i < count; i++) rock[i] += bedrock[i];
-    put('rock', rock);
-    put('sand', cover.sharesOf(SAND));
-  });
+  forEachBatch(
+    ground,
+    grid,
+    tile,
+    spacingM,
+    (samples, part) => {
+      const place = { ...part, column: tile.column + part.column, row: tile.row + part.row };
+      const { scratch, count } = samples;
+      const cover = new Cover(count, scratch);
+      copyShared(ground.evaluate(samples, cover), place, detail.heightsM, tile);
+      const [values, levels] = [scratch.array(Float32Array, count), scratch.array(Uint8Array, count)];
+      const put = (map: (typeof DETAIL_MAPS)[number], from: Float32Array, isDepth = false, more?: Float32Array) => {
+        scratch.kernels.mapLevels({
+          values: from,
+          more: more ?? 0,
+          count,
+          full: isDepth ? FULL_DEPTH_CELLS * spacingM : 1,
+          isRoot: isDepth,
+          levels,
+        });
+        copyShared(levels, place, detail[map], tile);
+      };
+      for (const [map, name] of MAPPED_FIELDS) {
+        const field = ground.field(name);
+        field?.(samples, values);
+        if (field) put(map, values, map !== 'flow');
+      }
+      put('rock', cover.sharesOf(ROCK), false, cover.sharesOf(BEDROCK));
+      put('sand', cover.sharesOf(SAND));
+    },
+    sweep,
+  );
   return detail;
 }

@@ -89,10 +89,28 @@ export class Sheet {
 
   /** Noises in three dimensions, which so have no seam, at some places. They lie in kernel memory. */
   noisesAt(places: Points, noises: readonly Fractal[]): Float64Array[] {
+    return this.noisesIn(this.inSpace(places), noises);
+  }
+
+  /** The same, at some of a batch's samples. */
+  noisesAmong(samples: Samples, chosen: Int32Array, noises: readonly Fractal[]): Float64Array[] {
+    const { axes } = samples;
+    if (this.shape !== 'cylinder' || !axes) return this.noisesAt(placesAmong(samples, chosen), noises);
+    // Each column has one place round the cylinder.
+    const round = this.inSpace({ x: axes.xs, y: axes.xs });
+    const [x, y, z] = [0, 1, 2].map(() => samples.scratch.array(Float64Array, chosen.length));
+    for (let at = 0, width = axes.xs.length; at < chosen.length; at++) {
+      x[at] = round.x[chosen[at] % width];
+      y[at] = round.y[chosen[at] % width];
+      z[at] = axes.ys[(chosen[at] / width) | 0];
+    }
+    return this.noisesIn({ x, y, z }, noises);
+  }
+
+  private noisesIn(positions: Points, noises: readonly Fractal[]): Float64Array[] {
     const { scratch } = this.body;
-    const positions = this.inSpace(places);
     return noises.map((noise) => {
-      const values = scratch.array(Float64Array, places.x.length).fill(0);
+      const values = scratch.array(Float64Array, positions.x.length).fill(0);
       noise.addAtPoints(scratch, positions, values);
       return values;
     });
@@ -177,6 +195,18 @@ export class Sheet {
       method,
     );
   }
+}
+
+/** The surface coordinates of some of a batch's samples, in kernel memory. */
+export function placesAmong(samples: Samples, chosen: Int32Array): Points {
+  const { axes, scratch } = samples;
+  const [x, y] = [0, 1].map(() => scratch.array(Float64Array, chosen.length));
+  const [xs, ys] = axes ? [axes.xs, axes.ys] : [samples.coordinates.x, samples.coordinates.y];
+  for (let at = 0; at < chosen.length; at++) {
+    x[at] = xs[chosen[at] % xs.length];
+    y[at] = ys[axes ? (chosen[at] / xs.length) | 0 : chosen[at]];
+  }
+  return { x, y };
 }
 
 /** A raster's value at each sample, in kernel memory within the caller's scope. */

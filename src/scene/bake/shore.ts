@@ -7,7 +7,7 @@ import { stream } from '../../core/math/hash.ts';
 import { type Cover, ROCK, SAND } from '../../terrain/cover.ts';
 import type { RasterSampler } from '../../terrain/raster/sampler.ts';
 import type { Samples } from '../../terrain/samples.ts';
-import { sampled, shown, type TileReader } from './sheet.ts';
+import { placesAmong, shown, type TileReader } from './sheet.ts';
 import { SAND_HEIGHT_M, type ShoreMaps, shoreMaps } from './shore-maps.ts';
 import type { BakeSource } from './source.ts';
 import { BLOCK_CELLS, SparseMap } from './sparse.ts';
@@ -15,8 +15,10 @@ import { BLOCK_CELLS, SparseMap } from './sparse.ts';
 /** In cells of the bake: the widest cove, and the most that the waterline moves. */
 const [COVE_CELLS, MOST_SHIFT_CELLS] = [4, 1.5];
 const [FINEST_COVE_M, COVE_GAIN, COVE_AMPLITUDE] = [0.5, 0.55, 6.5];
-const BLOCK_SIZES_M = [14, 6, 2.6, 1.1, 0.45];
-const BLOCK_HEIGHT_SHARE = 0.115;
+const BLOCK_SIZES_M = [11, 4.3, 1.6, 0.6];
+const BLOCK_HEIGHT_SHARE = 0.075;
+/** The noise of blocks is about this far below 0 in the joints between them. */
+const JOINT_M = 0.9;
 /** Ground with less sea than this around it is land. */
 const DRY_SHARE = 0.15;
 const LEAST_LAND_M = 1e-3;
@@ -64,7 +66,7 @@ export class Shore {
         new Fractal({
           seed: stream(seed, 'shore rocks'),
           dimensions: 3,
-          basis: 'worley_f1',
+          basis: 'worley_f2_minus_f1',
           octaves: shown(blocks, spacingM),
         }),
       ];
@@ -95,11 +97,9 @@ export class Shore {
     cover?: Cover,
   ) {
     const { sheet } = this.bake;
-    const rocks = sampled(this.maps.rock.sampler, samples);
-    const [x, y] = [samples.coordinates.x, samples.coordinates.y].map((all) =>
-      new Float64Array(chosen.length).map((_, at) => all[chosen[at]]),
-    );
-    const [easts, souths, blocks] = sheet.noisesAt({ x, y }, this.noisesAt(samples.spacingM));
+    const rocks = this.maps.rock.at(samples) ?? samples.scratch.array(Float64Array, samples.count).fill(0);
+    const { x, y } = placesAmong(samples, chosen);
+    const [easts, souths, blocks] = sheet.noisesAmong(samples, chosen, this.noisesAt(samples.spacingM));
     for (let at = 0; at < chosen.length; at++) {
       const i = chosen[at];
       const freedom = nearness[i] * lerp(0.05, 0.45, rocks[i]);
@@ -114,7 +114,7 @@ export class Shore {
         movedM = LEAST_LAND_M;
       const reliefM =
         (heights[i] - baseM[i]) * lerp(1, smoothstep(Math.min(movedM, baseM[i]) / SAND_HEIGHT_M - 0.5), nearness[i]);
-      const strewnM = nearness[i] * rocks[i] * Math.max(0, -blocks[at]);
+      const strewnM = nearness[i] * rocks[i] * Math.max(0, blocks[at] + JOINT_M);
       heights[i] = lerp(baseM[i], movedM, smoothstep(4 * nearness[i])) + reliefM + strewnM;
       cover?.lay(ROCK, i, rocks[i]);
     }

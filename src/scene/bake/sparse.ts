@@ -1,52 +1,56 @@
 /** A map of a bake that is 0 over most of the world, so that most batches need not read it. */
 import type { Tile } from '../../core/geometry/grid.ts';
 import { wrap } from '../../core/math/curves.ts';
+import { Reader } from '../../layers/refine/reading.ts';
 import type { PlanetGrid } from '../../painting/shape/grid.ts';
 import type { CellCache } from '../../terrain/cell-cache.ts';
-import type { RasterSampler } from '../../terrain/raster/sampler.ts';
 import type { Samples } from '../../terrain/samples.ts';
-import { BLANK, type Sheet, sampled } from './sheet.ts';
+import { BLANK, type Sheet, type TileReader } from './sheet.ts';
 
 export const BLOCK_CELLS = 64;
 /** A batch that is spread over more blocks is simply read. */
 const MOST_BLOCKS = 64;
+const SPLINE_CELLS = 2;
 
 export class SparseMap {
+  private readonly read: TileReader;
   private readonly blocks: CellCache<Float32Array>;
-  readonly sampler: RasterSampler;
+  private readonly reader: Reader;
 
-  /** `read` gives a tile that lies within the grid, or nothing if it is all 0. */
+  /** `read` gives a tile that lies within the grid, or nothing if it is all 0. No value lies outside `range`. */
   constructor(
     private readonly sheet: Sheet,
     private readonly grid: PlanetGrid,
     read: (tile: Tile) => ArrayLike<number> | undefined,
+    private readonly range: readonly [least: number, most: number] = [0, 1],
   ) {
-    const make = (tile: Tile) => {
-      const values = read(tile);
-      const block = values && new Float32Array(values);
-      return block?.some(Boolean) ? block : BLANK;
-    };
-    const kept = sheet.kept(BLOCK_CELLS, make, grid);
+    const kept = sheet.kept(BLOCK_CELLS, (tile) => blockOf(read(tile)), grid);
     this.blocks = kept.blocks;
-    this.sampler = sheet.sampler('bilinear', kept.read, grid);
+    this.read = kept.read;
+    const [left, stepX, , top, , stepY] = sheet.fitted(grid).transform;
+    const [columnOf, rowOf] = [(x: number) => (x - left) / stepX, (y: number) => (y - top) / stepY];
+    this.reader = new Reader(
+      {
+        locate: ({ coordinates: { x, y } }, i, out) => out.set([0, columnOf(x[i]), rowOf(y[i])]),
+        axesOf: ({ xs, ys }) => ({ xs: xs.map(columnOf), ys: ys.map(rowOf) }),
+      },
+      { scratch: sheet.body.scratch, read: (_face, tile) => this.inKernelMemory(tile) },
+    );
   }
 
-  /** In kernel memory, or undefined if it is 0 at every sample. */
+  /** In kernel memory, or undefined if it is 0 at every sample. Straight lines between cells would show as creases. */
   at(samples: Samples): Float64Array | undefined {
-    return this.isBlank(samples) ? undefined : sampled(this.sampler, samples);
+    if (this.isBlank(samples)) return undefined;
+    const values = this.reader.at(samples);
+    samples.scratch.kernels.holdWithin({ values, count: values.length, least: this.range[0], most: this.range[1] });
+    return values;
   }
 
-  private isBlank({ window }: Samples): boolean {
+  isBlank({ window }: Samples): boolean {
     const { sheet, grid } = this;
     const [across, down] = [grid.width / sheet.grid.width, sheet.grid.cellM / grid.cellM];
     const left = sheet.columnAt(window.minX) * across;
     const width = ((window.maxX - window.minX) / (sheet.xAt(1) - sheet.xAt(0))) * across;
-    const blocksOver = (first: number, last: number, count: number, wraps: boolean) => {
-      const found = new Set<number>();
-      for (let cell = Math.floor(first) - 1; cell <= last + 1; cell++)
-        found.add(Math.floor((wraps ? wrap(cell, count) : Math.max(0, Math.min(count - 1, cell))) / BLOCK_CELLS));
-      return [...found];
-    };
     const [top, bottom] = [sheet.rowAt(window.maxY) * down, sheet.rowAt(window.minY) * down];
     if ((width + BLOCK_CELLS) * (bottom - top + BLOCK_CELLS) > MOST_BLOCKS * BLOCK_CELLS ** 2) return false;
     const columns = blocksOver(left, left + width, grid.width, sheet.wraps);
@@ -54,4 +58,25 @@ export class SparseMap {
       columns.every((i) => this.blocks.get(0, i, j) === BLANK),
     );
   }
+
+  private inKernelMemory(tile: Tile): Float64Array {
+    const values = this.sheet.body.scratch.array(Float64Array, tile.width * tile.height);
+    values.set(this.read(tile));
+    return values;
+  }
+}
+
+function blockOf(values: ArrayLike<number> | undefined): Float32Array {
+  for (let i = 0; values && i < values.length; i++) if (values[i]) return new Float32Array(values);
+  return BLANK;
+}
+
+/** The blocks along one axis that places from the first to the last read. */
+function blocksOver(first: number, last: number, count: number, wraps: boolean): number[] {
+  const found: number[] = [];
+  for (let cell = Math.floor(first) - SPLINE_CELLS; cell <= last + SPLINE_CELLS; cell++) {
+    const block = Math.floor((wraps ? wrap(cell, count) : Math.max(0, Math.min(count - 1, cell))) / BLOCK_CELLS);
+    if (block !== found[found.length - 1]) found.push(block);
+  }
+  return found;
 }

@@ -2,7 +2,7 @@
 import { Cache } from '../../core/cache.ts';
 import { grownBy, type Tile } from '../../core/geometry/grid.ts';
 import { blur } from '../../core/math/blur.ts';
-import { lerp, smoothstep } from '../../core/math/curves.ts';
+import { clamp, lerp, smoothstep } from '../../core/math/curves.ts';
 import { unitNoise } from '../../processes/cylinder-noise.ts';
 import { placesOf } from '../../terrain/ground.ts';
 import { Samples } from '../../terrain/samples.ts';
@@ -15,7 +15,7 @@ import { SparseMap } from './sparse.ts';
 const [PITCH_CELLS, BLUR_NODES] = [2, 3];
 const MARGIN_NODES = 3 * BLUR_NODES;
 /** Ground is flat below the first gradient, and steep above the second. */
-export const [FLAT_GRADIENT, STEEP_GRADIENT] = [0.03, 0.35];
+const [FLAT_GRADIENT, STEEP_GRADIENT] = [0.03, 0.35];
 /** Ledges crop out in patches of this size, and lie under scree between them. */
 const OUTCROP_WAVELENGTH_M = 190;
 /** The `droplets_per_cell` that gives gullies as deep as the ground calls for. */
@@ -23,11 +23,13 @@ const USUAL_DROPLETS = 0.175;
 /** Between these amplitudes, the relief of flat ground turns into dunes. */
 const [NO_DUNES_M, ALL_DUNES_M] = [2, 8];
 
+const steepnessOf = (gradient: number) => smoothstep((gradient - FLAT_GRADIENT) / (STEEP_GRADIENT - FLAT_GRADIENT));
+
 const dunesM = ({ flatAmplitudeM }: Texture) =>
   flatAmplitudeM * smoothstep((flatAmplitudeM - NO_DUNES_M) / (ALL_DUNES_M - NO_DUNES_M));
 
 /** The relief of flat and of steep ground, less what dunes take. */
-export const AMPLITUDES_M = [
+const AMPLITUDES_M = [
   (texture: Texture) => texture.flatAmplitudeM - 0.7 * dunesM(texture),
   (texture: Texture) => texture.steepAmplitudeM,
 ];
@@ -37,8 +39,8 @@ const ledgesOn = (contrast: number, gradient: number) =>
   contrast * contrast * smoothstep((gradient - lerp(0.9, 0.05, contrast)) / 0.2);
 
 export class Textures {
-  /** What classes add to each of the manifest's own `AMPLITUDES_M`. */
-  readonly moreAmplitudesM: SparseMap[];
+  /** The height of the swells and hollows that `refine` gives the bake's own cells. */
+  readonly reliefM: SparseMap;
   /** What the depth of gullies is multiplied by, less 1. */
   readonly gullies: SparseMap;
   readonly ledges: SparseMap;
@@ -57,16 +59,16 @@ export class Textures {
     const { sheet } = bake;
     const [width, height] = [sheet.grid.width, sheet.grid.height].map((cells) => Math.ceil(cells / PITCH_CELLS));
     this.grid = { width, height, cellM: (sheet.grid.height * sheet.grid.cellM) / height };
-    const map = (read: (tile: Tile) => Float32Array | undefined) => new SparseMap(sheet, this.grid, read);
+    const map = (read: (tile: Tile) => Float32Array | undefined, range?: [number, number]) =>
+      new SparseMap(sheet, this.grid, read, range);
     this.tallestDunesM = Math.max(
       ...[settings, ...settings.classes].map(({ texture }) => (texture ? dunesM(texture) : 0)),
     );
-    this.moreAmplitudesM = AMPLITUDES_M.map((amplitudeM) =>
-      map((tile) => this.blended(tile, (texture) => amplitudeM(texture) - amplitudeM(settings.texture))),
-    );
+    this.reliefM = map((tile) => this.reliefOver(tile), [0, Infinity]);
     // Water cuts by the root of its flow.
-    this.gullies = map((tile) =>
-      this.blended(tile, ({ dropletsPerCell }) => Math.sqrt(dropletsPerCell / USUAL_DROPLETS) - 1),
+    this.gullies = map(
+      (tile) => this.blended(tile, ({ dropletsPerCell }) => Math.sqrt(dropletsPerCell / USUAL_DROPLETS) - 1),
+      [-1, Infinity],
     );
     this.ledges = map((tile) => this.ledgesOver(tile));
     this.dunes = map((tile) => this.dunesOver(tile));
@@ -156,28 +158,51 @@ export class Textures {
       : undefined;
   }
 
-  /** Ridges keep off slopes and rivers, and sag and end where ledges would crop out. */
-  private dunesOver(tile: Tile): Float32Array | undefined {
-    const shares = this.tallestDunesM > 0 && this.blended(tile, (texture) => dunesM(texture) / this.tallestDunesM);
-    if (!shares) return undefined;
-    const [gradients, outcrops, wide] = [
-      this.gradientsOver(tile),
-      this.outcropsOver(tile),
-      grownBy(tile, MARGIN_NODES),
-    ];
+  /** From 0 on a listed river to 1 away from any. */
+  private clearancesOver(tile: Tile, radius: number): Float32Array {
+    const margin = 3 * radius;
+    const wide = grownBy(tile, margin);
     const rivers = new Float32Array(wide.width * wide.height);
     this.bake.rivers.forEachCell(this.cellsUnder(wide), (x, y) => {
       rivers[Math.floor(y / PITCH_CELLS) * wide.width + Math.floor(x / PITCH_CELLS)] = 1;
     });
-    blur(rivers, wide, 2);
-    return shares.map((share, node) => {
-      const river =
-        rivers[(Math.floor(node / tile.width) + MARGIN_NODES) * wide.width + (node % tile.width) + MARGIN_NODES];
-      const steepness = smoothstep((gradients[node] - FLAT_GRADIENT) / (STEEP_GRADIENT - FLAT_GRADIENT));
-      return (
-        share * smoothstep(1 - 2.5 * steepness) * smoothstep(0.7 - 0.18 * outcrops[node]) * smoothstep(1 - 7 * river)
-      );
-    });
+    if (rivers.includes(1)) blur(rivers, wide, radius);
+    const clearances = new Float32Array(tile.width * tile.height);
+    for (let y = 0, node = 0; y < tile.height; y++)
+      for (let x = 0, at = (y + margin) * wide.width + margin; x < tile.width; x++, at++, node++)
+        clearances[node] = smoothstep(1 - 3.5 * radius * rivers[at]);
+    return clearances;
+  }
+
+  /** There is none under the sea, nor along a river, whose valley must stay under it. */
+  private reliefOver(tile: Tile): Float32Array | undefined {
+    const heightsM = thinned(this.bake.heights, this.cellsUnder(tile));
+    if (!heightsM.some((heightM) => heightM > 0)) return undefined;
+    const [flatsM, steepsM] = AMPLITUDES_M.map((amplitudeM) => this.blended(tile, amplitudeM));
+    const [gradients, reliefsM] = [this.gradientsOver(tile), this.clearancesOver(tile, 1)];
+    for (let node = 0; node < reliefsM.length; node++) {
+      const amplitudeM = lerp(flatsM?.[node] ?? 0, steepsM?.[node] ?? 0, steepnessOf(gradients[node]));
+      reliefsM[node] *= clamp(2 * heightsM[node], 0, amplitudeM);
+    }
+    return reliefsM;
+  }
+
+  /** Ridges keep off slopes and rivers, and sag and end where ledges would crop out. */
+  private dunesOver(tile: Tile): Float32Array | undefined {
+    const shares = this.tallestDunesM > 0 && this.blended(tile, (texture) => dunesM(texture) / this.tallestDunesM);
+    if (!shares) return undefined;
+    const [gradients, outcrops, clearances] = [
+      this.gradientsOver(tile),
+      this.outcropsOver(tile),
+      this.clearancesOver(tile, 2),
+    ];
+    return shares.map(
+      (share, node) =>
+        share *
+        smoothstep(1 - 2.5 * steepnessOf(gradients[node])) *
+        smoothstep(0.7 - 0.18 * outcrops[node]) *
+        clearances[node],
+    );
   }
 }
 

@@ -24,12 +24,28 @@ import type { StillLevels } from './still-water.ts';
 /** Gorges through layers are cut up to this spacing, in cells of the bake. */
 const MOST_GORGE_SPACING = 3;
 const PLAIN_SEDIMENT_M = 2;
-const HUMMOCKS = geometricOctaves(3.9, 0.3, 5);
+const HUMMOCKS = geometricOctaves(31, 0.2, 8, 0.6);
 const REACHES_A_PIECE = 64;
 
 export interface Waters {
   readonly lines: RiverLines;
   readonly still: StillLevels;
+}
+
+/** For each of the samples that rivers touch. */
+type Shares = Pick<Carving, 'touched' | 'plains' | 'covers'>;
+
+function sharesOf({ touched, plains, covers }: Carving): Shares {
+  const shares = {
+    touched: touched.slice(),
+    plains: new Float32Array(touched.length),
+    covers: new Float32Array(touched.length),
+  };
+  for (let at = 0; at < touched.length; at++) {
+    shares.plains[at] = plains[touched[at]];
+    shares.covers[at] = covers[touched[at]];
+  }
+  return shares;
 }
 
 export class WaterLayer implements Layer {
@@ -41,7 +57,7 @@ export class WaterLayer implements Layer {
   /** What each layer that may cover rivers adds. */
   private readonly dams: ((samples: Samples) => Float32Array)[];
   /** For the fields, of each batch still in use. */
-  private readonly shares = new WeakMap<Samples, Pick<Carving, 'plains' | 'covers'>>();
+  private readonly shares = new WeakMap<Samples, Shares>();
 
   /** `isLayered` is whether any layer but the detail lies beneath, and `over` those that may dam rivers. */
   constructor(
@@ -91,7 +107,7 @@ export class WaterLayer implements Layer {
     const dams = this.dams.map((changeOf) => changeOf(samples));
     for (const dam of dams) for (let i = 0; i < heights.length; i++) heights[i] -= dam[i];
     const carving = this.carver.carve(samples, heights, this.waters.still(samples), fineness);
-    const { plains, covers, bars, levelsM } = carving;
+    const { plains, bars, levelsM, touched } = carving;
     this.roughenPlains(samples, heights, carving);
     for (const dam of dams) {
       for (let i = 0; i < heights.length; i++) {
@@ -100,23 +116,26 @@ export class WaterLayer implements Layer {
         if (dam[i] > 0) plains[i] = bars[i] = 0;
       }
     }
-    for (let i = 0; cover && i < heights.length; i++) {
+    for (let at = 0; cover && at < touched.length; at++) {
+      const i = touched[at];
       if (plains[i] > 0) cover.lay(SOIL, i, plains[i] * (1 - smoothstep(4 * cover.values[SAND * cover.count + i])));
       if (bars[i] > 0) cover.lay(SAND, i, bars[i]);
     }
-    if (cover) this.shares.set(samples, { plains: plains.slice(), covers: covers.slice() });
+    if (cover) this.shares.set(samples, sharesOf(carving));
     return carving;
   }
 
   /** Levelling takes the finest relief off a plain, so it gets hummocks of its own. They only rise, and keep out of the water. */
-  private roughenPlains(samples: Samples, heights: Float64Array, { plains, covers }: Carving): void {
+  private roughenPlains(samples: Samples, heights: Float64Array, { plains, covers, touched }: Carving): void {
     const octaves = shown(HUMMOCKS, samples.spacingM);
-    if (octaves.length === 0 || !plains.some(Boolean)) return;
+    if (octaves.length === 0 || touched.length === 0) return;
     const noise = new Fractal({ seed: stream(this.bake.meta.seed, 'hummocks'), dimensions: 3, octaves });
     const mostM = octaves.reduce((sum, { amplitude }) => sum + amplitude, 0);
-    const [risesM] = this.bake.sheet.noisesAt(samples.coordinates, [noise]);
-    for (let i = 0; i < heights.length; i++)
-      heights[i] += plains[i] * smoothstep(1 - 8 * covers[i]) * Math.max(0, risesM[i] + mostM / 4);
+    const [risesM] = this.bake.sheet.noisesAmong(samples, touched, [noise]);
+    for (let at = 0; at < touched.length; at++) {
+      const i = touched[at];
+      heights[i] += plains[i] * smoothstep(1 - 8 * covers[i]) * Math.max(0, risesM[at] + mostM / 4);
+    }
   }
 
   /** The ground that rivers run over, at the bake's own spacing. */
@@ -146,16 +165,15 @@ export class WaterLayer implements Layer {
         if (name === 'flow') this.waters.lines.cover(samples, out);
         return;
       }
-      const { plains, covers } = this.shares.get(samples) ?? this.sharesAt(samples);
-      for (let i = 0; i < out.length; i++) if (plains[i] + covers[i] > 0) out[i] = change(out[i], plains[i], covers[i]);
+      const { touched, plains, covers } = this.shares.get(samples) ?? this.sharesAt(samples);
+      for (let at = 0; at < touched.length; at++) out[touched[at]] = change(out[touched[at]], plains[at], covers[at]);
     };
   }
 
   private sharesAt(samples: Samples) {
-    const shares = samples.scratch.scoped(() => {
-      const { plains, covers } = this.carve(samples, this.beneath.evaluate(samples)) as Carving;
-      return { plains: plains.slice(), covers: covers.slice() };
-    });
+    const shares = samples.scratch.scoped(() =>
+      sharesOf(this.carve(samples, this.beneath.evaluate(samples)) as Carving),
+    );
     this.shares.set(samples, shares);
     return shares;
   }

@@ -1,34 +1,37 @@
 /** Cuts each river's flood plain into the ground, and then its channel into that. */
-import { clamp, lerp, smoothstep } from '../../../core/math/curves.ts';
+import { lerp, smoothstep } from '../../../core/math/curves.ts';
 import { mix } from '../../../core/math/hash.ts';
 import { channelDepthM } from '../../../processes/drainage/drainage-graph.ts';
 import type { Samples } from '../../../terrain/samples.ts';
 import { between, smoothed, wave } from './curves.ts';
-import { coveredShare, type RiverLines } from './lines.ts';
+import {
+  BANK_GRADIENT,
+  BED_STRIDE,
+  BEND_FACTOR,
+  COLUMN,
+  GRIP,
+  HALF_WIDTH_M,
+  LISTED_M,
+  PLAIN_STRIDE,
+  REACH_M,
+  ROW,
+  TURN,
+} from './layout.ts';
+import type { RiverLines } from './lines.ts';
 import { nodesApart } from './meander.ts';
 import type { Reach } from './network.ts';
 import type { Profiles } from './profile.ts';
-import { FIRST_OWN, REACH_M, type Segments } from './segments.ts';
-
-const [FLOOR_M, PLAIN_M, CUT_M, STRENGTH, PLAIN_STRIDE] = [0, 1, 2, 3, 4].map((i) => FIRST_OWN + i);
-const [LEVEL_M, HALF_WIDTH_M, DEPTH_M, TURN, BANK_M, GRIP, LISTED_M, BED_STRIDE] = [0, 1, 2, 3, 4, 5, 6, 7].map(
-  (i) => FIRST_OWN + i,
-);
+import type { Segments } from './segments.ts';
 
 /** The banks stand this share of the channel's depth above the water. */
 const FREEBOARD = 0.8;
 /** From its source, a river takes so many cells to hold the ground to its level, and so many to reach its size. */
 const [GRIP_CELLS, SOURCE_CELLS] = [3, 10];
 const MOUTH_CELLS = 1;
-/** A channel no longer shows under this depth of sea or lake. */
-const HIDING_M = 3;
-/** The gradient of a straight bank. In a bend, the outer one is steeper and the inner one gentler, by this factor. */
-const [BANK_GRADIENT, BEND_FACTOR] = [0.45, 3.2];
-const BEND_SKEW = (BEND_FACTOR - 1) / (BEND_FACTOR + 1);
+/** A bed runs on into the sea for so many of its widths, or cells, in so many nodes. */
+const [RUN_OUT_WIDTHS, MOST_RUN_OUT_CELLS, RUN_OUT_NODES] = [2.5, 8, 10];
 /** A gorge's sides reach back this far for each metre of its depth, up to so many cells. */
 const [GORGE_RUN, MOST_GORGE_CELLS] = [2, 12];
-/** The share of the ground's own relief that a flood plain keeps, up to a metre of it. */
-const PLAIN_RELIEF = 0.15;
 
 /** What rivers do at each sample of a batch. It lies in kernel memory. */
 export interface Carving {
@@ -38,6 +41,8 @@ export interface Carving {
   readonly bars: Float32Array;
   /** The water's surface, or NaN. */
   readonly levelsM: Float64Array;
+  /** The samples at which any of the shares is above 0. */
+  readonly touched: Int32Array;
 }
 
 export class Carver {
@@ -96,8 +101,6 @@ export class Carver {
     const depthM = channelDepthM(reach.areaM2);
     const key = mix(this.lines.courses.keyOf(reach), 6);
     const { floorsM } = this.profiles.of(reach);
-    // The channel dies away where the sea opens.
-    const toSea = !reach.below && drowned[drowned.length - 1] > 0 ? drowned.length - 1 : Infinity;
     const kept = nodesApart(channel, (1.2 * spacingM) / this.cellM);
     const nodes = new Float64Array(BED_STRIDE * kept.length);
     for (const [node, i] of kept.entries()) {
@@ -119,125 +122,51 @@ export class Carver {
           size * depthM,
           turns[i],
           between(floorsM, place),
-          this.sizeAt(reach, place, GRIP_CELLS) * (1 - smoothstep((place - toSea) / GRIP_CELLS + 1)),
+          this.sizeAt(reach, place, GRIP_CELLS),
           size * widthM,
         ],
         node * BED_STRIDE,
       );
     }
-    return nodes;
+    return !reach.below && drowned[drowned.length - 1] > 0 ? runOut(nodes, this.cellM) : nodes;
   }
 
   /**
    * `stillM` is the level of the sea or a lake at each sample. At `fineness` 0 only gorges are cut, through what
    * layers have laid across a valley.
    */
-  carve(samples: Samples, heights: Float64Array, stillM: Float64Array, fineness: number): Carving {
-    const [plains, covers, bars] = [0, 1, 2].map(() => samples.scratch.array(Float32Array, samples.count).fill(0));
-    const carving = {
-      plains,
-      covers,
-      bars,
-      levelsM: samples.scratch.array(Float64Array, samples.count).fill(Number.NaN),
-    };
-    this.levelPlains(samples, heights, stillM, fineness, plains);
-    if (fineness > 0) this.cutBeds(samples, heights, stillM, fineness, carving);
-    return carving;
+  carve(samples: Samples, heightsM: Float64Array, stillM: Float64Array, fineness: number): Carving {
+    const { scratch, count, spacingM } = samples;
+    const { kernels } = scratch;
+    const [plains, covers, bars] = [0, 1, 2].map(() => scratch.array(Float32Array, count).fill(0));
+    const [levels, touched] = [scratch.array(Float64Array, count).fill(Number.NaN), scratch.array(Int32Array, count)];
+    const ground = { spacingM, fineness, still: scratch.addressOf(stillM), heights: scratch.addressOf(heightsM) };
+    this.plains(spacingM).forEach(samples, (runs) => kernels.levelPlains({ ...runs, ...ground, plains }));
+    if (fineness > 0)
+      this.beds(spacingM).forEach(samples, (runs) => kernels.cutBeds({ ...runs, ...ground, covers, bars, levels }));
+    scratch.copyBack(ground.heights, heightsM);
+    const touchedCount = kernels.listTouched({ plains, covers, bars, count, touched });
+    return { plains, covers, bars, levelsM: levels, touched: touched.subarray(0, touchedCount) };
   }
+}
 
-  private levelPlains(
-    samples: Samples,
-    heights: Float64Array,
-    stillM: Float64Array,
-    fineness: number,
-    plains: Float32Array,
-  ) {
-    const { spacingM } = samples;
-    const softM2 = (this.cellM / 3) ** 2;
-    this.plains(spacingM).forEach(samples, (sample, { count, nodes, rows, distancesM, alongs }) => {
-      let most = 0;
-      let flat = 0;
-      let weights = 0;
-      let floorM = 0;
-      let cutM = 0;
-      for (let i = 0; i < count; i++) {
-        const at = rows[i];
-        const next = at + PLAIN_STRIDE;
-        const along = clamp(alongs[i], 0, 1);
-        const plainM = lerp(nodes[at + PLAIN_M], nodes[next + PLAIN_M], along);
-        const sideM = lerp(nodes[at + REACH_M], nodes[next + REACH_M], along) - plainM;
-        const beyond = (distancesM[i] - Math.max(plainM, spacingM)) / sideM;
-        const strength = lerp(nodes[at + STRENGTH], nodes[next + STRENGTH], along);
-        const share = strength * smoothstep(1 - beyond);
-        // Each segment offers its own sloping plane, so an even valley gets an even floor.
-        const squareM2 = distancesM[i] * distancesM[i] + softM2;
-        const weight = share / (squareM2 * squareM2 * squareM2);
-        floorM += weight * lerp(nodes[at + FLOOR_M], nodes[next + FLOOR_M], clamp(alongs[i], -1, 2));
-        cutM += weight * lerp(nodes[at + CUT_M], nodes[next + CUT_M], along);
-        weights += weight;
-        most = Math.max(most, share);
-        flat = Math.max(flat, strength * smoothstep(1 - 2.5 * beyond));
-      }
-      if (weights === 0) return;
-      const aboveM = heights[sample] - floorM / weights;
-      let changeM = most * (PLAIN_RELIEF * clamp(aboveM, -1, 1) - aboveM);
-      // No plain is built out into the sea or a lake, and none is cut below it.
-      const dryM = heights[sample] - stillM[sample];
-      changeM = changeM > 0 ? changeM * smoothstep(dryM / changeM) : Math.max(changeM, -0.95 * Math.max(0, dryM));
-      heights[sample] += lerp(clamp(changeM, -cutM / weights, 0), changeM, fineness);
-      plains[sample] = dryM > 0 ? fineness * flat : 0;
-    });
+/** Carries a bed straight on into the sea, where it spreads and dies away. */
+function runOut(nodes: Float64Array, cellM: number): Float64Array {
+  const last = nodes.subarray(-BED_STRIDE);
+  const cells = Math.min(MOST_RUN_OUT_CELLS, (RUN_OUT_WIDTHS * last[LISTED_M]) / cellM);
+  let back = nodes.length - 2 * BED_STRIDE;
+  const stepOf = (at: number) => [last[COLUMN] - nodes[at + COLUMN], last[ROW] - nodes[at + ROW]];
+  while (back > 0 && Math.hypot(...stepOf(back)) < cells / RUN_OUT_WIDTHS) back -= BED_STRIDE;
+  const [east, south] = stepOf(back).map((step) => (step * cells) / (Math.hypot(...stepOf(back)) || 1));
+  const longer = new Float64Array(nodes.length + RUN_OUT_NODES * BED_STRIDE);
+  longer.set(nodes);
+  for (let node = 0; node < RUN_OUT_NODES; node++) {
+    const [row, share] = [longer.subarray(nodes.length + node * BED_STRIDE), (node + 1) / RUN_OUT_NODES];
+    row.set(last);
+    row[COLUMN] += share * east;
+    row[ROW] += share * south;
+    for (const field of [HALF_WIDTH_M, REACH_M]) row[field] += 0.6 * share * last[HALF_WIDTH_M];
+    for (const field of [GRIP, TURN]) row[field] *= 1 - smoothstep(share);
   }
-
-  /** A channel narrower than the samples is spread over them and made shallower, so its bed stays one unbroken line. */
-  private cutBeds(samples: Samples, heights: Float64Array, stillM: Float64Array, fineness: number, out: Carving) {
-    const { spacingM } = samples;
-    const coreM = 0.55 * spacingM;
-    this.beds(spacingM).forEach(samples, (sample, { count, nodes, rows, distancesM, alongs, rightsM }) => {
-      let ceilingM = Infinity;
-      let levelM = Infinity;
-      let floorM = 0;
-      let nearestM = Infinity;
-      let reach = 0;
-      let cover = 0;
-      let bar = 0;
-      for (let i = 0; i < count; i++) {
-        const at = rows[i];
-        const next = at + BED_STRIDE;
-        const along = clamp(alongs[i], 0, 1);
-        const distanceM = distancesM[i];
-        const surfaceM = lerp(nodes[at + LEVEL_M], nodes[next + LEVEL_M], along);
-        const halfWidthM = lerp(nodes[at + HALF_WIDTH_M], nodes[next + HALF_WIDTH_M], along);
-        const edgeM = Math.max(halfWidthM, 1.1 * spacingM);
-        const inward = clamp((lerp(nodes[at + TURN], nodes[next + TURN], along) * rightsM[i]) / distanceM || 0, -1, 1);
-        const bankM = Math.max(0, distanceM - edgeM);
-        const depthM = lerp(nodes[at + DEPTH_M], nodes[next + DEPTH_M], along);
-        const across = Math.max(0, distanceM - coreM) / (edgeM - coreM);
-        const sectionM =
-          bankM > 0
-            ? surfaceM + bankM * BANK_GRADIENT * ((1 - BEND_SKEW * inward) / (1 + BEND_SKEW * inward))
-            : surfaceM - depthM * Math.min(1, depthM / spacingM + 0.25) * (1 - across * across);
-        ceilingM = Math.min(ceilingM, sectionM);
-        if (distanceM < nearestM) {
-          nearestM = distanceM;
-          floorM = Math.min(sectionM, lerp(nodes[at + BANK_M], nodes[next + BANK_M], along));
-        }
-        const sideM = nodes[at + REACH_M] - nodes[at + HALF_WIDTH_M] + spacingM;
-        reach = Math.max(
-          reach,
-          lerp(nodes[at + GRIP], nodes[next + GRIP], along) * smoothstep(2 - (2 * bankM) / sideM),
-        );
-        cover = Math.max(cover, coveredShare(distanceM, halfWidthM, spacingM));
-        bar = Math.max(bar, smoothstep(2 * inward - 0.4) * smoothstep(2 - (2 * bankM) / (inward * halfWidthM + 1e-9)));
-        if (distanceM < halfWidthM && nodes[at + LISTED_M] >= 1.4 * spacingM) levelM = Math.min(levelM, surfaceM);
-      }
-      // Hollows beside the water are filled up to its banks, unless they lie under the sea or a lake.
-      const heightM = heights[sample];
-      const heldM = Math.min(ceilingM, heightM > stillM[sample] ? Math.max(heightM, floorM) : heightM);
-      heights[sample] += fineness * reach * (heldM - heightM);
-      out.covers[sample] = cover * reach * smoothstep(1 + (heightM - stillM[sample]) / HIDING_M);
-      out.bars[sample] = fineness * bar * reach * Math.min(1, (nodes[rows[0] + HALF_WIDTH_M] * 2) / spacingM);
-      if (levelM < Infinity) out.levelsM[sample] = levelM;
-    });
-  }
+  return longer;
 }

@@ -1,13 +1,14 @@
 /** The rivers as lines on a map: how much of a sample they cover, and how far off they are. */
 import { byteLengthOf, Cache } from '../../../core/cache.ts';
-import { clamp, lerp, smoothstep } from '../../../core/math/curves.ts';
+import { lerp, smoothstep } from '../../../core/math/curves.ts';
 import { CachedField } from '../../../terrain/cached-field.ts';
 import type { Samples } from '../../../terrain/samples.ts';
 import type { BakeSource } from '../source.ts';
 import { Courses, MOST_MOUTH_CELLS, MOST_STRAY_CELLS } from './course.ts';
+import { LINE_STRIDE, REACH_M } from './layout.ts';
 import { nodesApart } from './meander.ts';
 import type { Reach } from './network.ts';
-import { FIRST_OWN, type LineKind, REACH_M, Segments } from './segments.ts';
+import { type LineKind, Segments } from './segments.ts';
 
 /** Distances stop at this, or at so many cells if those are more. */
 const [FAR_M, FAR_CELLS] = [200, 8];
@@ -38,13 +39,13 @@ export class RiverLines {
     this.farM = Math.max(FAR_M, FAR_CELLS * cellM);
     this.nearM = Math.min(2 * cellM, 2 * FAR_M);
     this.courses = new Courses(bake);
-    const listed = this.kind(FIRST_OWN, ({ turns, widthM }) =>
+    const listed = this.kind(LINE_STRIDE, ({ turns, widthM }) =>
       new Float64Array(1.5 * turns.length).map((_, at) =>
         at % 3 === REACH_M ? widthM / 2 : turns[at - Math.floor(at / 3)] + 0.5,
       ),
     );
     const winding = (leastStepM: number) =>
-      this.kind(FIRST_OWN, (reach) => {
+      this.kind(LINE_STRIDE, (reach) => {
         const { channel } = this.courses.of(reach);
         const kept = nodesApart(channel, leastStepM / cellM);
         return Float64Array.from(kept.flatMap((i) => [channel.columns[i], channel.rows[i], reach.widthM / 2]));
@@ -57,7 +58,11 @@ export class RiverLines {
     );
     this.farFromListed = this.bySpacing(rough, () => this.farM);
     const far = this.bySpacing(winding(1.5 * cellM), () => this.farM)(cellM);
-    this.farFromWinding = new CachedField(body, (2 * circumferenceM) / grid.width, (nodes) => this.toEdge(far, nodes));
+    this.farFromWinding = new CachedField(
+      body,
+      (2 * circumferenceM) / grid.width,
+      (nodes) => this.banks(far, nodes).edgesM,
+    );
   }
 
   /** Lines along the courses, each made once. */
@@ -92,21 +97,23 @@ export class RiverLines {
     return this.isDetailed && spacingM < this.cellM;
   }
 
-  /** The distance from each sample to the nearest bank, as far as an index looks, in kernel memory. */
-  private toEdge(index: Segments, samples: Samples): Float64Array {
-    const out = samples.scratch.array(Float64Array, samples.count).fill(this.farM);
-    index.forEach(samples, (sample, { count, nodes, rows, distancesM }) => {
-      for (let i = 0; i < count; i++) out[sample] = Math.min(out[sample], distancesM[i] - nodes[rows[i] + REACH_M]);
-    });
-    return out;
+  /** In kernel memory: each sample's distance to the nearest bank, as far as an index looks, and its share of water. */
+  private banks(index: Segments, samples: Samples) {
+    const { scratch, count, spacingM } = samples;
+    const [edges, covers] = [
+      scratch.array(Float64Array, count).fill(this.farM),
+      scratch.array(Float32Array, count).fill(0),
+    ];
+    index.forEach(samples, (runs) => scratch.kernels.measureBanks({ ...runs, spacingM, edges, covers }));
+    return { edgesM: edges, covers };
   }
 
   /** In metres from the nearest bank, and negative in a river. */
   distances(samples: Samples, out: Float32Array): void {
     const { spacingM } = samples;
     samples.scratch.scoped(() => {
-      if (!this.winds(spacingM)) return out.set(this.toEdge(this.farFromListed(spacingM), samples));
-      const nearM = this.toEdge(this.winding(spacingM), samples);
+      if (!this.winds(spacingM)) return out.set(this.banks(this.farFromListed(spacingM), samples).edgesM);
+      const nearM = this.banks(this.winding(spacingM), samples).edgesM;
       const farM = samples.scratch.array(Float64Array, samples.count);
       this.farFromWinding.read(samples, farM);
       for (let i = 0; i < out.length; i++)
@@ -116,14 +123,9 @@ export class RiverLines {
 
   /** Raises each sample to the share of its cell that a listed line covers. */
   cover(samples: Samples, shares: Float32Array | Float64Array): void {
-    const { spacingM } = samples;
-    this.listed(spacingM).forEach(samples, (sample, { count, nodes, rows, distancesM }) => {
-      for (let i = 0; i < count; i++)
-        shares[sample] = Math.max(shares[sample], coveredShare(distancesM[i], nodes[rows[i] + REACH_M], spacingM));
+    samples.scratch.scoped(() => {
+      const { covers } = this.banks(this.listed(samples.spacingM), samples);
+      for (let i = 0; i < covers.length; i++) shares[i] = Math.max(shares[i], covers[i]);
     });
   }
 }
-
-/** The overlap of a sample's cell with a band of water, across the band. */
-export const coveredShare = (distanceM: number, halfWidthM: number, spacingM: number): number =>
-  clamp((halfWidthM + spacingM / 2 - distanceM) / spacingM, 0, Math.min(1, (2 * halfWidthM) / spacingM));

@@ -3,10 +3,8 @@ import type { Tile } from '../../../core/geometry/grid.ts';
 import { CellCache } from '../../../terrain/cell-cache.ts';
 import type { Samples } from '../../../terrain/samples.ts';
 import type { Sheet } from '../sheet.ts';
+import { COLUMN, REACH_M, ROW, RUN_STRIDE } from './layout.ts';
 import type { Reach, RiverNetwork } from './network.ts';
-
-/** A line is a row of numbers for each node, starting with its place and how far to the side it matters. */
-export const [COLUMN, ROW, REACH_M, FIRST_OWN] = [0, 1, 2, 3];
 
 export interface LineKind {
   readonly stride: number;
@@ -15,22 +13,32 @@ export interface LineKind {
   nodesOf(reach: Reach): Float64Array;
 }
 
-/** The segments near one sample. Each is two rows of `nodes`, one after the other. */
-export class Near {
-  count = 0;
-  nodes: Float64Array = new Float64Array(0);
-  rows = new Int32Array(0);
-  distancesM = new Float64Array(0);
-  /** Where the sample lies along each, from 0 to 1 or beyond either end. */
-  alongs = new Float64Array(0);
-  /** How far it lies to the right of each, looking downstream. */
-  rightsM = new Float64Array(0);
+/** Addresses in kernel memory and sizes, as each of the rivers' kernels takes them first. */
+export type Runs = Record<'nodes' | 'lists' | 'runs' | 'runCount' | 'columns' | 'rows' | 'cellM' | 'marginM', number>;
 
-  reserve(count: number): void {
-    if (count <= this.rows.length) return;
-    this.rows = new Int32Array(2 * count);
-    [this.distancesM, this.alongs, this.rightsM] = [0, 1, 2].map(() => new Float64Array(2 * count));
+/** Neighbouring columns or rows of a batch that share a bucket. */
+interface Span {
+  readonly bucket: number;
+  readonly first: number;
+  end: number;
+}
+
+/** Spans by the block that they lie in. */
+function spansOf(places: Float64Array, bucketCells: number): Map<number, Span[]> {
+  const blocks = new Map<number, Span[]>();
+  let last: Span | undefined;
+  for (let i = 0; i < places.length; i++) {
+    const bucket = Math.floor(places[i] / bucketCells);
+    if (last?.bucket === bucket) {
+      last.end++;
+      continue;
+    }
+    last = { bucket, first: i, end: i + 1 };
+    const spans = blocks.get(bucket >> SIDE_BITS) ?? [];
+    blocks.set(bucket >> SIDE_BITS, spans);
+    spans.push(last);
   }
+  return blocks;
 }
 
 interface Block {
@@ -49,7 +57,6 @@ const EMPTY: Block = { nodes: new Float64Array(0), lists: new Int32Array(0), sta
 export class Segments {
   private readonly blocks: CellCache<Block>;
   private readonly districts: CellCache<Reach[]>;
-  private readonly near = new Near();
   private readonly bucketCells: number;
 
   /** `marginM` is added to the reach of every node. */
@@ -82,63 +89,65 @@ export class Segments {
     return { column: i * side, row: j * side, width: side, height: side };
   }
 
-  /** Visits each sample that is within reach of any segment. */
-  forEach(samples: Samples, visit: (sample: number, near: Near) => void): void {
-    const { sheet, bucketCells, blocks } = this;
-    const { axes } = samples;
+  /** Visits the samples that may be within reach of any segment, block by block. */
+  forEach(samples: Samples, visit: (runs: Runs) => void): void {
+    const { sheet, bucketCells, marginM } = this;
+    const { axes, scratch } = samples;
+    const { cellM } = sheet.grid;
     const columns = (axes?.xs ?? samples.coordinates.x).map((x) => sheet.columnAt(x));
     const rows = (axes?.ys ?? samples.coordinates.y).map((y) => sheet.rowAt(y));
-    const across = new Int32Array(columns.map((column) => Math.floor(column / bucketCells)));
-    // In a grid, the samples of a row that share a bucket, or an empty block, are passed over together.
-    const runEnds = (shift: number) => {
-      const ends = new Int32Array(across.length);
-      for (let i = across.length - 1; i >= 0; i--)
-        ends[i] = axes && i + 1 < across.length && across[i + 1] >> shift === across[i] >> shift ? ends[i + 1] : i + 1;
-      return ends;
-    };
-    const [bucketEnds, blockEnds] = [runEnds(0), runEnds(SIDE_BITS)];
-    for (let line = 0; line < rows.length; line++) {
-      const down = Math.floor(rows[line] / bucketCells);
-      const firstBucket = (down & (SIDE - 1)) * SIDE;
-      const offset = axes ? line * across.length : 0;
-      for (let i = axes ? 0 : line; i < (axes ? across.length : line + 1); ) {
-        const block = blocks.get(0, across[i] >> SIDE_BITS, down >> SIDE_BITS);
-        const { starts } = block;
-        const end = blockEnds[i];
-        for (i = starts[firstBucket] === starts[firstBucket + SIDE] ? end : i; i < end; ) {
-          const bucket = firstBucket + (across[i] & (SIDE - 1));
-          if (starts[bucket] === starts[bucket + 1]) i = bucketEnds[i];
-          else if (this.gather(block, bucket, columns[i++], rows[line])) visit(offset + i - 1, this.near);
-        }
+    scratch.scoped(() => {
+      const lines = scratch.array(Float64Array, 2 * rows.length);
+      for (let j = 0; j < rows.length; j++) {
+        lines[2 * j] = rows[j];
+        lines[2 * j + 1] = cellM * sheet.squeezeAt(rows[j]);
       }
-    }
-  }
-
-  private gather({ nodes, lists, starts }: Block, bucket: number, column: number, row: number): boolean {
-    const { near, marginM } = this;
-    const { stride } = this.kind;
-    const downM = this.sheet.grid.cellM;
-    const acrossM = downM * this.sheet.squeezeAt(row);
-    let count = 0;
-    for (let i = starts[bucket]; i < starts[bucket + 1]; i++) {
-      const at = lists[i];
-      const x = (column - nodes[at + COLUMN]) * acrossM;
-      const y = (row - nodes[at + ROW]) * downM;
-      const toX = (nodes[at + stride + COLUMN] - nodes[at + COLUMN]) * acrossM;
-      const toY = (nodes[at + stride + ROW] - nodes[at + ROW]) * downM;
-      const square = toX * toX + toY * toY;
-      const along = (x * toX + y * toY) / square;
-      const share = Math.max(0, Math.min(along, 1));
-      const distanceM2 = (x - share * toX) ** 2 + (y - share * toY) ** 2;
-      if (!(distanceM2 < (Math.max(nodes[at + REACH_M], nodes[at + stride + REACH_M]) + marginM) ** 2)) continue;
-      near.rows[count] = at;
-      near.distancesM[count] = Math.sqrt(distanceM2);
-      near.alongs[count] = along;
-      near.rightsM[count++] = (toX * y - toY * x) / Math.sqrt(square);
-    }
-    near.nodes = nodes;
-    near.count = count;
-    return count > 0;
+      const places = { columns: scratch.addressOf(columns), rows: lines.byteOffset, cellM, marginM };
+      const runs = scratch.array(Int32Array, RUN_STRIDE * samples.count);
+      let length = 0;
+      const add = ({ starts }: Block, across: Span, down: Span) => {
+        const bucket = (down.bucket & (SIDE - 1)) * SIDE + (across.bucket & (SIDE - 1));
+        for (let j = down.first; j < down.end && starts[bucket] < starts[bucket + 1]; j++) {
+          for (let i = across.first; i < across.end; i += 4) {
+            runs[length++] = axes ? j * columns.length + i : i;
+            runs[length++] = Math.min(4, across.end - i);
+            runs[length++] = i;
+            runs[length++] = j;
+            runs[length++] = starts[bucket];
+            runs[length++] = starts[bucket + 1];
+          }
+        }
+      };
+      const flush = (block: Block) => {
+        if (length === 0) return;
+        scratch.scoped(() => {
+          const [nodes, lists] = [scratch.resident(block.nodes), scratch.resident(block.lists)];
+          visit({ nodes, lists, runs: runs.byteOffset, runCount: length / RUN_STRIDE, ...places });
+        });
+        length = 0;
+      };
+      if (axes) {
+        const across = spansOf(columns, bucketCells);
+        for (const [j, downs] of spansOf(rows, bucketCells)) {
+          for (const [i, spans] of across) {
+            const block = this.blocks.get(0, i, j);
+            if (block === EMPTY) continue;
+            for (const down of downs) for (const span of spans) add(block, span, down);
+            flush(block);
+          }
+        }
+        return;
+      }
+      let last = EMPTY;
+      for (let first = 0; first < columns.length; first++) {
+        const [i, j] = [Math.floor(columns[first] / bucketCells), Math.floor(rows[first] / bucketCells)];
+        const block = this.blocks.get(0, i >> SIDE_BITS, j >> SIDE_BITS);
+        if (block !== last) flush(last);
+        last = block;
+        add(block, { bucket: i, first, end: first + 1 }, { bucket: j, first, end: first + 1 });
+      }
+      flush(last);
+    });
   }
 
   private blockAt(i: number, j: number): Block {
@@ -189,7 +198,6 @@ export class Segments {
     const starts = new Int32Array(SIDE * SIDE + 1);
     for (let bucket = 0; bucket < SIDE * SIDE; bucket++)
       starts[bucket + 1] = starts[bucket] + (buckets[bucket]?.length ?? 0);
-    for (const list of buckets) this.near.reserve(list?.length ?? 0);
     const lists = new Int32Array(starts[SIDE * SIDE]);
     buckets.forEach((list, bucket) => void lists.set(list, starts[bucket]));
     return { nodes: Float64Array.from(kept), lists, starts };

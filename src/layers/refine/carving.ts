@@ -1,0 +1,75 @@
+/**
+ * Relief at a computed source's own scale, whose slopes are smoother than real ones: swells, and the hollows that drain
+ * them. The plane `relief` is how high it may be, in cells.
+ */
+import { coarser, finer, type Step, same } from '../../core/kernels/stencil/plan.ts';
+import { blur, blurred, erode, mean, spread, steepness, times } from './formulas.ts';
+
+/** Takes out the beads that a solver's grid leaves in slanting valleys, and keeps crests sharp. */
+export const SOFTEN = same(`
+  let sag = ${blur('z')} - z
+  z = z + 0.8 * max(sag, 0) - 0.2 * min(sag, 0)`);
+
+/** Noise of about 5, 12 and 24 cells' wavelength. Blurs of unlike widths make it the same in all directions. */
+const DRAW: Step[] = [
+  same('draw = noise(1)'),
+  same(`seed = ${blur('draw')}`),
+  same(`swell = ${blur('seed')}`),
+  same(`swell = ${blur('swell', 2)}`),
+  same(`broad = ${blur('swell', 3)}`),
+  same(`broad = ${blur('broad', 4)}`),
+];
+
+/** Swells are lower on gentle ground, where they would hold ponds. */
+const SWELL: Step[] = [
+  same(`steep = ${steepness('z')}\n relief = ${blur('relief')}`),
+  blurred('steep'),
+  same(`
+    let around = ${blur('steep', 2)} + 0.012 * relief + 1e-6
+    let swollen = z + min(3 * relief, 20 * around + relief) * broad
+    z = swollen
+    slope = around
+    start = swollen + around * (4 * swell[5, 2] + seed)`),
+];
+
+/** It begins on a coarser grid, where a few rounds go farther. */
+const CUT: Step[] = [
+  coarser(`trial = ${mean('start')}\n steep = 2 * ${mean('slope')}\n area = 1`),
+  same('before = trial'),
+  ...erode(10, 0.055),
+  same('cut = trial - before'),
+  same(`cut = mix(cut, ${blur('cut')}, 0.6)\n area = mix(area, ${blur('area')}, 0.6)`),
+  finer(`cut = ${spread('cut')}\n area = 2 * ${spread('area')}`),
+  same('trial = start + cut\n steep = slope'),
+  ...erode(7, 0.04),
+  same('cut = (trial - z) / steep'),
+  same(`cut = mix(cut, ${blur('cut')}, 0.5)`),
+];
+
+const shifted = (along: string, ahead: string, behind: string) =>
+  `clamp(5 * swell[${along}], -0.35, 0.35) * (wet[${ahead}] - wet[${behind}])`;
+
+/** A plain is too gentle for gullies to show. It gets wide, shallow swales, shifted off the grid's lines. */
+const SWALES: Step[] = [
+  same('wet = area / (area + 60)'),
+  blurred('wet'),
+  same(`wet = mix(wet, ${blur('wet', 2)}, 0.7)`),
+  ...times(2, same(`wet = wet + ${shifted('9, -4', '1, 0', '-1, 0')} + ${shifted('-3, 9', '0, 1', '0, -1')}`)),
+];
+
+/** Also leaves `area` drained, and sets `wear`. */
+export const CARVE: Step[] = [
+  ...DRAW,
+  ...SWELL,
+  ...CUT,
+  ...SWALES,
+  same(`
+    // Less the usual cut, so that the ground keeps its height.
+    let hollow = cut + 2.2
+    let depth = min(0.5 * relief, 1.2 * steep)
+    let swales = min(0.5 * relief, 12 * steep) * ramp(steep, 0.1, 0)
+    z = z + depth * hollow / (1 + 0.1 * abs(hollow)) + swales * (0.5 - wet)
+    // Even a level field has tussocks.
+    rough = max(rough, 0.004 * min(8 / cellM, 1))
+    wear = cellM * depth * max(-hollow, 0)`),
+];
