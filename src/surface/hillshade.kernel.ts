@@ -60,6 +60,13 @@ export function hornSlopes(
   }
   for (let y = 0, i = 0; y < rows; y++) {
     for (let x = 0; x < width; x++, i++) {
+      // Four at a time, while they are inside and none is NaN.
+      while (x > 0 && x + 4 < width && y > 0 && y < rows - 1) {
+        const sum = add(quadAt(east, i), quadAt(bend, i));
+        if (v128.any_true(f32x4.ne(sum, sum))) break;
+        x += 4;
+        i += 4;
+      }
       const isInside = x > 0 && x < width - 1 && y > 0 && y < rows - 1;
       if (isInside && !Number.isNaN(<f64>(load<f32>(east + i * 4) + load<f32>(bend + i * 4)))) continue;
       const voidOrZero = 0 * load<f64>(heights + i * 8);

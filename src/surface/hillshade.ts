@@ -50,7 +50,7 @@ export function sunlightOn(heightsM: Float32Array | Float64Array, width: number,
   const [rows, inner] = [heightsM.length / width, width - 2 * apron];
   const cosines = new Float32Array(inner * (rows - 2 * apron));
   const scratch = threadScratch();
-  const rowsAtOnce = Math.max(32, Math.floor(MAX_BATCH / width));
+  const rowsAtOnce = Math.max(96, Math.floor(MAX_BATCH / width));
   for (let first = apron; first < rows - apron; first += rowsAtOnce) {
     scratch.scoped(() => {
       const [top, end] = [Math.max(0, first - 1), Math.min(rows - apron, first + rowsAtOnce)];

@@ -65,8 +65,8 @@ export const CARVE: Step[] = [
   ...SWALES,
   same(`
     // Less the usual cut, so that the ground keeps its height.
-    let hollow = cut + 2.2
-    let depth = min(0.5 * relief, 1.2 * steep)
+    let hollow = cut + 2.1 + 0.5 * ramp(steep, 0.03, 0.2)
+    let depth = min(0.45 * relief, 1.1 * steep)
     let swales = min(0.5 * relief, 12 * steep) * ramp(steep, 0.1, 0)
     z = z + depth * hollow / (1 + 0.1 * abs(hollow)) + swales * (0.5 - wet)
     // Even a level field has tussocks.

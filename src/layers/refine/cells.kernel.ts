@@ -1,4 +1,5 @@
 /** Moves rectangles of a level's cells, and reads between them. Strides count values. */
+import { add, both, mul as mul2, pairAt, sub } from '../../core/kernels/simd/pairs.simd';
 import { all, max, mul, narrowAt, plus, quadAt, setQuad } from '../../core/kernels/simd/quads.simd';
 import { interpolateBlock } from '../../terrain/interpolate.kernel';
 
@@ -80,4 +81,25 @@ export function addNarrowed(values: usize, share: f32, count: i32, out: usize): 
 export function finishField(values: usize, count: i32, most: f32, scale: f32): void {
   for (let i = 0; i < count; i += 4)
     setQuad(values, i, mul(all(scale), f32x4.pmin(max(quadAt(values, i), all(0)), all(most))));
+}
+
+/** Adds each level's share of its rise over `smooth`, times `amount` and any `weights`. All are float64. */
+export function addDetail(
+  coarser: usize,
+  coarseShare: f64,
+  finer: usize,
+  fineShare: f64,
+  smooth: usize,
+  amount: f64,
+  weights: usize,
+  count: i32,
+  out: usize,
+): void {
+  for (let i = 0; i < count; i += 2) {
+    const coarse = mul2(both(coarseShare), sub(pairAt(coarser, i), pairAt(smooth, i)));
+    const detail = add(coarse, mul2(both(fineShare), sub(pairAt(finer, i), pairAt(smooth, i))));
+    const sum = add(pairAt(out, i), mul2(weights ? mul2(both(amount), pairAt(weights, i)) : both(amount), detail));
+    if (i + 1 < count) v128.store(out + i * 8, sum);
+    else v128.store64_lane(out + i * 8, sum, 0);
+  }
 }

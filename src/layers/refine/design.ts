@@ -77,7 +77,7 @@ function waterLevel({ survey, isCarved }: Brief, cellM: number, level: number): 
   const nearSource = 0.55 ** (level - 1);
   const downhill = isCarved ? 1 : lerp(0.5, smoothstep((grain - 0.6) / 0.7), certainty);
   return {
-    recipe: incised === 0 ? CREEP_RECIPE : level <= (isCarved ? 1 : RESTORING_LEVELS) ? RESTORING_RECIPE : GULLY_RECIPE,
+    recipe: incised === 0 ? CREEP_RECIPE : level <= RESTORING_LEVELS && !isCarved ? RESTORING_RECIPE : GULLY_RECIPE,
     knobs: {
       inherit: lerp(0.55, 0.25, isBranching),
       seedSize: lerp(2.3, 1.6, isBranching),

@@ -114,18 +114,8 @@ export class Pyramid {
     const { scratch } = beneath;
     const [grid, { datumM }] = [this.gridOf(0), survey];
     const given = new Patches(grid, (face, tile) => {
-      const heightsM = heightsOver(face, tile);
-      const reliefsM = reliefOver?.(face, tile);
-      const [z, known, relief] = [0, 1, 2].map(() => scratch.array(Float32Array, heightsM.length));
-      for (let i = 0; i < z.length; i++) {
-        z[i] = (heightsM[i] - datumM) / grid.cellM || 0;
-        known[i] = Number.isNaN(heightsM[i]) ? 0 : 1;
-        relief[i] = reliefsM ? reliefsM[i] / grid.cellM : 0;
-      }
-      return {
-        datumM,
-        planes: (reliefOver ? [z, known, relief] : [z, known]).map((plane) => planeOf(plane, tile.width)),
-      };
+      const planes = givenPlanes(grid, datumM, heightsOver(face, tile), reliefOver?.(face, tile));
+      return { datumM, planes: planes.slice(0, reliefOver ? 3 : 2).map((plane) => planeOf(plane, tile.width)) };
     });
     const { recipe, knobs } = sourceDesign(this.brief);
     return new Patches(grid, (face, tile) => {
@@ -144,4 +134,15 @@ export class Pyramid {
     const datumOf = (face: number, tile: Tile) => this.datumOf(level, face, tile);
     return joined(grid, cellsAcross * 2 ** level, design.recipe.outputs.length, make, datumOf);
   }
+}
+
+/** A source's heights in cells above the datum, whether each is known, and its relief in cells. */
+function givenPlanes({ scratch, cellM }: LevelGrid, datumM: number, heightsM: Float64Array, reliefsM?: Float64Array) {
+  const [z, known, relief] = [0, 1, 2].map(() => scratch.array(Float32Array, heightsM.length));
+  for (let i = 0; i < z.length; i++) {
+    z[i] = (heightsM[i] - datumM) / cellM || 0;
+    known[i] = Number.isNaN(heightsM[i]) ? 0 : 1;
+    relief[i] = reliefsM ? reliefsM[i] / cellM : 0;
+  }
+  return [z, known, relief];
 }

@@ -26,6 +26,7 @@ export class Refinement {
   /** By level: of heights, and then of each field. */
   private readonly readers: Reader[][] = [];
   private readonly fields: Patches[] = [];
+  private lastExpected = '';
   private last: { spacingM: number; levels: LevelShare[] } | undefined;
 
   constructor(readonly pyramid: Pyramid) {}
@@ -72,7 +73,12 @@ export class Refinement {
     this.expect(samples, second.level);
     const finer = fine.at(samples);
     const coarser = coarse === fine ? finer : coarse.at(samples);
-    addShares(out, smooth, [coarser, finer], [first.share, secondShare], amount, weights);
+    const { scratch, count } = samples;
+    const address = scratch.addressOf(out);
+    const shares = { coarser, coarseShare: first.share, finer, fineShare: secondShare, amount };
+    const ground = { smooth: scratch.addressOf(smooth), weights: weights ? scratch.addressOf(weights) : 0 };
+    scratch.kernels.addDetail({ ...shares, ...ground, count, out: address });
+    scratch.copyBack(address, out);
   }
 
   /** Adds one of `FIELD_NAMES`, which is 0 where samples are far coarser than the source, to an array in kernel memory. */
@@ -87,6 +93,10 @@ export class Refinement {
   private expect({ sweep, axes }: Samples, level: number): void {
     const { sheet } = this.pyramid.source;
     if (!sweep || !axes || !sheet.axesOf) return;
+    // Nothing changes along a row of batches.
+    const state = [level, this.fields.length, ...sweep.xs, ...sweep.ys, axes.ys[0]].join();
+    if (state === this.lastExpected) return;
+    this.lastExpected = state;
     const corners = placesOn(sheet.axesOf(sweep), 2 ** level);
     const tile = inWholePatches(cellsUnder(corners));
     const [row] = placesOn(sheet.axesOf({ xs: sweep.xs, ys: axes.ys.subarray(0, 1) }), 2 ** level).ys;
@@ -107,19 +117,5 @@ export class Refinement {
       2 ** level,
     );
     return readers[level][field + 1];
-  }
-}
-
-function addShares(
-  out: Float64Array,
-  smooth: Float64Array,
-  [coarser, finer]: Float64Array[],
-  [coarseShare, fineShare]: number[],
-  amount: number,
-  weights?: Float64Array,
-): void {
-  for (let i = 0; i < out.length; i++) {
-    const detail = coarseShare * (coarser[i] - smooth[i]) + fineShare * (finer[i] - smooth[i]);
-    out[i] += amount * (weights ? weights[i] : 1) * detail;
   }
 }

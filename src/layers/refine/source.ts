@@ -43,6 +43,24 @@ function addFigure(samples: Samples, heights: Float64Array): Float64Array {
 
 const figureCellM = ({ body: { figure } }: Ground) => figure?.cellM;
 
+/** The means of squares of `split` heights, in rows of `across`, without their voids. Rows of `out` are `stride` apart. */
+function writeMeans(heights: Float64Array, across: number, split: number, out: Float64Array, stride: number): void {
+  for (let row = 0; row * split * across < heights.length; row++) {
+    for (let column = 0; column * split < across; column++) {
+      let sum = 0;
+      let count = 0;
+      for (let j = 0, at = split * (row * across + column); j < split; j++, at += across) {
+        for (let i = at; i < at + split; i++) {
+          if (Number.isNaN(heights[i])) continue;
+          sum += heights[i];
+          count++;
+        }
+      }
+      out[row * stride + column] = sum / count;
+    }
+  }
+}
+
 function sourceOn(beneath: Ground, sheet: Sheet, split: number) {
   const { body, scratch } = beneath;
   const hasRelief = figureCellM(beneath) !== undefined;
@@ -55,24 +73,24 @@ function sourceOn(beneath: Ground, sheet: Sheet, split: number) {
     beneath,
     sheet,
     heightsOver(face: number, { column, row, width, height }: Tile): Float64Array {
-      const [sums, counts] = [new Float64Array(width * height), new Uint8Array(width * height)];
+      const means = new Float64Array(width * height);
       const side = Math.floor(BATCH_SIDE / split);
       for (let top = 0; top < height; top += side) {
         for (let left = 0; left < width; left += side) {
           const [across, down] = [Math.min(side, width - left) * split, Math.min(side, height - top) * split];
           const part = { column: (column + left) * split, row: (row + top) * split, width: across, height: down };
-          scratch.scoped(() => {
-            const heights = heightsAt(sheet.centresOf(face, part, split));
-            for (let i = 0; i < heights.length; i++) {
-              if (Number.isNaN(heights[i])) continue;
-              const cell = (top + ((i / across / split) | 0)) * width + left + (((i % across) / split) | 0);
-              sums[cell] += heights[i];
-              counts[cell]++;
-            }
-          });
+          scratch.scoped(() =>
+            writeMeans(
+              heightsAt(sheet.centresOf(face, part, split)),
+              across,
+              split,
+              means.subarray(top * width + left),
+              width,
+            ),
+          );
         }
       }
-      return sums.map((sum, cell) => sum / counts[cell]);
+      return means;
     },
     smoothAt(samples: Samples, heights: Float64Array): Float64Array {
       // Layers beneath may have added features finer than the source's cells, which are to stay.

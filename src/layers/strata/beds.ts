@@ -17,7 +17,7 @@ export class Beds {
   private readonly hardCut: UnitCurve;
   private readonly softCut: UnitCurve;
 
-  constructor(private readonly config: StrataConfig) {
+  constructor(private readonly config: Omit<StrataConfig, 'dip' | 'dip_azimuth' | 'fade' | 'anchor_x' | 'anchor_y'>) {
     const { seed, strength, sharpness, soft_sharpness, hard_share, bed_thickness, thickness_variation } = config;
     this.boundaries = stream(seed, 'bed boundary');
     this.hardness = stream(seed, 'bed hardness');

@@ -5,13 +5,14 @@ import { smoothstep } from '../../core/math/curves.ts';
 import { createLayer, layerSchema } from '../../layers/index.ts';
 import { FIELD_NAMES } from '../../layers/refine/fields.ts';
 import { refineLayer } from '../../layers/refine/index.ts';
-import { BEDROCK, Cover, SAND } from '../../terrain/cover.ts';
+import { type Cover, SAND } from '../../terrain/cover.ts';
 import type { Field, GroundFields } from '../../terrain/fields.ts';
 import type { Ground } from '../../terrain/ground.ts';
 import type { Layer, LayerContext } from '../../terrain/layer.ts';
 import type { RasterSampler } from '../../terrain/raster/sampler.ts';
 import { MAX_BATCH, Samples } from '../../terrain/samples.ts';
 import { joinedAtSeam } from './layers.ts';
+import { Ledges } from './ledges.ts';
 import type { DetailSettings } from './settings.ts';
 import { placesAmong, sampled } from './sheet.ts';
 import { Shore } from './shore.ts';
@@ -19,11 +20,6 @@ import type { BakeSource } from './source.ts';
 import type { StillLevels } from './still-water.ts';
 import { Textures } from './textures.ts';
 
-const BEDS = { bed_thickness: 7, thickness_variation: 0.8, sharpness: 6, soft_sharpness: 1.6, hard_share: 0.6 };
-/** The mean of what those beds cut away: a bed of thickness T and sharpness s loses T (1/2 − 1/(s + 1)). */
-const MEAN_CUT_M =
-  BEDS.bed_thickness *
-  (0.5 - BEDS.hard_share / (BEDS.sharpness + 1) - (1 - BEDS.hard_share) / (BEDS.soft_sharpness + 1));
 /** Ridges across a wind from the west-south-west, this many times as far apart as they are high. */
 const [WIND_AZIMUTH, DUNE_SPACING] = [0.5, 10];
 /** Relief dies away over this depth under water. */
@@ -49,14 +45,13 @@ export async function detailLayer(
     context,
     (samples) => textures.reliefM.at(samples),
   );
-  const strata = await create({ type: 'strata', ...BEDS });
   const { tallestDunesM: height } = textures;
   const ridges = { shape: 'transverse', height, wavelength: DUNE_SPACING * height, wind_azimuth: WIND_AZIMUTH };
   const dunes =
     height > 0
       ? joinedAtSeam(await create({ type: 'dunes', ...ridges, stoss_slope: 0.13, sinuosity: 0.5, defects: 0.6 }), sheet)
       : undefined;
-  return new Detail(bake, still, textures, { refine, strata, dunes }, context.beneath);
+  return new Detail(bake, still, textures, { refine, ledges: new Ledges(meta.seed), dunes }, context.beneath);
 }
 
 /** What a batch's fields are multiplied by: 0 under water, and for those of gullies, their depth too. None is 1. */
@@ -80,7 +75,7 @@ class Detail implements Layer {
     private readonly bake: BakeSource,
     private readonly still: StillLevels,
     private readonly textures: Textures,
-    private readonly parts: { refine: Layer; strata: Layer; dunes: Layer | undefined },
+    private readonly parts: { refine: Layer; ledges: Ledges; dunes: Layer | undefined },
     private readonly beneath: Ground,
   ) {
     this.shore = new Shore(bake);
@@ -147,38 +142,30 @@ class Detail implements Layer {
   ): void {
     const { scratch, count } = samples;
     const { textures } = this;
-    const { refine, strata, dunes } = this.parts;
+    const { refine, ledges, dunes } = this.parts;
     scratch.scoped(() => refine.apply(samples, heights, cover));
     if (gullies) {
       const wearM = scratch.array(Float32Array, count);
       refine.fields?.wear?.(samples, wearM);
-      for (let i = 0; i < count; i++) heights[i] -= gullies[i] * wearM[i];
+      deepen(heights, gullies, wearM);
     }
-    const ledges = textures.ledges.at(samples);
-    if (ledges) cutLedges(strata, ledges, dryM, samples, heights, cover);
+    const outcrops = textures.ledges.at(samples);
+    if (outcrops) ledges.cut(samples, chosenOf(samples, outcrops, dryM, 0), outcrops, heights, cover);
     const sands = dunes && textures.dunes.at(samples);
-    if (sands) this.layDunes(dunes, sands, dryM, samples, heights, cover);
+    if (sands) this.layDunes(dunes, samples, chosenOf(samples, sands, dryM, LEAST_DUNES), sands, heights, cover);
   }
 
   private layDunes(
     dunes: Layer,
-    shares: Float64Array,
-    dryM: Float64Array,
     samples: Samples,
+    chosen: Int32Array,
+    shares: Float64Array,
     heights: Float64Array,
     cover?: Cover,
   ): void {
     const { scratch } = samples;
-    const room = scratch.array(Int32Array, samples.count);
-    const count = scratch.kernels.listOnLand({
-      shares,
-      dry: dryM,
-      count: samples.count,
-      least: LEAST_DUNES,
-      chosen: room,
-    });
+    const count = chosen.length;
     if (count === 0) return;
-    const chosen = room.subarray(0, count);
     const raisedM = scratch.array(Float64Array, count);
     for (let at = 0; at < count; at++) raisedM[at] = heights[chosen[at]];
     dunes.apply(new Samples(samples.body, placesAmong(samples, chosen), samples.spacingM), raisedM);
@@ -214,6 +201,10 @@ class Detail implements Layer {
   }
 }
 
+function deepen(heights: Float64Array, gullies: Float64Array, wearM: Float32Array): void {
+  for (let i = 0; i < heights.length; i++) heights[i] -= gullies[i] * wearM[i];
+}
+
 function isAllDeep(dryM: Float64Array): boolean {
   for (let i = 0; i < dryM.length; i++) if (dryM[i] > -DEEPEST_DIP_M) return false;
   return true;
@@ -227,23 +218,8 @@ function fillDips(straightM: Float64Array, heights: Float64Array, baseM: Float64
   }
 }
 
-function cutLedges(
-  strata: Layer,
-  shares: Float64Array,
-  dryM: Float64Array,
-  samples: Samples,
-  heights: Float64Array,
-  cover?: Cover,
-): void {
-  const { scratch, count } = samples;
-  const [cutM, bare] = [scratch.array(Float64Array, count), cover && new Cover(count, scratch)];
-  cutM.set(heights);
-  scratch.scoped(() => strata.apply(samples, cutM, bare));
-  const cliffs = bare?.sharesOf(BEDROCK);
-  for (let i = 0; i < count; i++) {
-    const share = dryM[i] > 0 ? shares[i] : 0;
-    heights[i] += share * (cutM[i] - heights[i] + MEAN_CUT_M);
-    if (cliffs) shares[i] = share * cliffs[i];
-  }
-  cover?.layAll(BEDROCK, shares);
+/** The samples on dry land whose share is above `least`, in kernel memory. */
+function chosenOf({ scratch, count }: Samples, shares: Float64Array, dry: Float64Array, least: number): Int32Array {
+  const chosen = scratch.array(Int32Array, count);
+  return chosen.subarray(0, scratch.kernels.listOnLand({ shares, dry, count, least, chosen }));
 }

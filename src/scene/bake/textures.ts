@@ -170,7 +170,7 @@ export class Textures {
     const clearances = new Float32Array(tile.width * tile.height);
     for (let y = 0, node = 0; y < tile.height; y++)
       for (let x = 0, at = (y + margin) * wide.width + margin; x < tile.width; x++, at++, node++)
-        clearances[node] = smoothstep(1 - 3.5 * radius * rivers[at]);
+        clearances[node] = smoothstep(1 - 7 * rivers[at]);
     return clearances;
   }
 

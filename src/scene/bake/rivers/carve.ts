@@ -27,7 +27,7 @@ import type { Segments } from './segments.ts';
 const FREEBOARD = 0.8;
 /** From its source, a river takes so many cells to hold the ground to its level, and so many to reach its size. */
 const [GRIP_CELLS, SOURCE_CELLS] = [3, 10];
-const MOUTH_CELLS = 1;
+const [MOUTH_CELLS, FUNNEL_WIDTHS, TIDAL_M] = [1, 10, 0.4];
 /** A bed runs on into the sea for so many of its widths, or cells, in so many nodes. */
 const [RUN_OUT_WIDTHS, MOST_RUN_OUT_CELLS, RUN_OUT_NODES] = [2.5, 8, 10];
 /** A gorge's sides reach back this far for each metre of its depth, up to so many cells. */
@@ -101,13 +101,19 @@ export class Carver {
     const depthM = channelDepthM(reach.areaM2);
     const key = mix(this.lines.courses.keyOf(reach), 6);
     const { floorsM } = this.profiles.of(reach);
+    const isMouth = !reach.below && drowned[drowned.length - 1] > 0;
+    const funnelCells = (FUNNEL_WIDTHS * reach.widthM) / this.cellM;
     const kept = nodesApart(channel, (1.2 * spacingM) / this.cellM);
     const nodes = new Float64Array(BED_STRIDE * kept.length);
     for (const [node, i] of kept.entries()) {
       const place = places[i];
       const size = this.sizeAt(reach, place);
-      // A mouth flares to hold the bake's own creek, which is whole cells wide.
-      const widthM = lerp(reach.widthM, 1.1 * reach.widthM + MOUTH_CELLS * this.cellM, between(drowned, place));
+      const levelM = this.levelAt(reach, place);
+      // Where it is level with the sea, a mouth flares to hold the bake's own creek, which is whole cells wide.
+      const funnel = isMouth ? Math.max(0, 1 - (drowned.length - 1 - place) / funnelCells) ** 2 : 0;
+      const creek = between(drowned, place) * smoothstep(1 - reach.widthM / this.cellM);
+      const flare = Math.max(funnel, creek) * smoothstep(1 - levelM / TIDAL_M);
+      const widthM = lerp(reach.widthM, 1.1 * reach.widthM + MOUTH_CELLS * this.cellM, flare);
       const widths = (0.4 * i * reach.widthM) / widthM;
       const swell = 1 + 0.15 * wave(key, widths / 4) + 0.09 * wave(~key, widths / 1.1);
       const halfWidthM = (size * widthM * swell) / 2;
@@ -117,7 +123,7 @@ export class Carver {
           columns[i],
           rows[i],
           reachM,
-          this.levelAt(reach, place),
+          levelM,
           halfWidthM,
           size * depthM,
           turns[i],
@@ -128,7 +134,7 @@ export class Carver {
         node * BED_STRIDE,
       );
     }
-    return !reach.below && drowned[drowned.length - 1] > 0 ? runOut(nodes, this.cellM) : nodes;
+    return isMouth ? runOut(nodes, this.cellM) : nodes;
   }
 
   /**

@@ -21,6 +21,13 @@ export function between(values: Float64Array, place: number): number {
   return lerp(values[node], values[node + 1], place - node);
 }
 
+/** The values at many places, each times `scale`. */
+export function betweenAll(values: Float64Array, places: Float64Array, scale: number): Float64Array {
+  const out = new Float64Array(places.length);
+  for (let i = 0; i < out.length; i++) out[i] = between(values, places[i] * scale);
+  return out;
+}
+
 export function curved(values: Float64Array, place: number): number {
   const node = Math.min(Math.floor(place), values.length - 2);
   const from = values[node];
@@ -35,4 +42,16 @@ const draw = (key: number, node: number) => 2 * uniform(mix(key, node)) - 1;
 export function wave(key: number, place: number): number {
   const node = Math.floor(place);
   return catmullRom(draw(key, node - 1), draw(key, node), draw(key, node + 1), draw(key, node + 2), place - node);
+}
+
+/** `wave` at many places that rise from 0, each times `scale`. */
+export function wavesAt(key: number, places: Float64Array, scale: number): Float64Array {
+  const draws = new Float64Array(Math.floor(places[places.length - 1] * scale) + 4);
+  for (let node = 0; node < draws.length; node++) draws[node] = draw(key, node - 1);
+  const out = new Float64Array(places.length);
+  for (let i = 0; i < out.length; i++) {
+    const node = Math.floor(places[i] * scale);
+    out[i] = catmullRom(draws[node], draws[node + 1], draws[node + 2], draws[node + 3], places[i] * scale - node);
+  }
+  return out;
 }

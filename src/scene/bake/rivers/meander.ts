@@ -1,7 +1,7 @@
 /** A channel's bends about the middle of its flood plain. */
 import { clamp, lerp, smoothstep } from '../../../core/math/curves.ts';
 import { mix } from '../../../core/math/hash.ts';
-import { between, curved, smoothed, wave } from './curves.ts';
+import { between, betweenAll, curved, smoothed, wave, wavesAt } from './curves.ts';
 
 /** Leopold and Wolman (1960): a meander is about eleven widths long. */
 export const WAVELENGTH_WIDTHS = 11;
@@ -15,6 +15,8 @@ const [WANDER, LEAST_WANDER_WIDTHS] = [0.3, 16];
 const UPSTREAM_WEIGHT = 2.5;
 /** Widths that a bank moves in a round, for a bend whose radius is one width. Much more would not be stable. */
 const RATE = 0.2;
+/** Under this, no bank of a reach would move by much. */
+const LEAST_RATE = 0.05;
 const [ROUNDS, ROUNDS_A_RESAMPLING, LONGEST_LOOP_NODES] = [120, 15, 60];
 
 export interface Valley {
@@ -101,34 +103,24 @@ export function meander(valley: Valley): { channel: Channel; beltsM: Float64Arra
   const count = Math.ceil((last * Math.max(down, 1)) / STEP_WIDTHS);
   const starts = new Float64Array(count + 1).map((_, i) => (last * i) / count);
   // Where a cell is many meanders long, the belt itself wanders between the axis's nodes.
-  const homes = axis.map((values, way) =>
-    starts.map((place) => {
-      let wander = 0;
-      for (let length = down / 2, octave = 8 + way; length > LEAST_WANDER_WIDTHS; length /= 2.3, octave += 2)
-        wander +=
-          Math.min(WANDER * length, between(valley.floorsM, place) / widthM / 2) *
-          smoothstep((Math.min(place, last - place) * down) / length) *
-          wave(mix(key, octave), (place * down) / length);
-      return curved(values, place) + wander;
-    }),
-  );
-  const nudged = homes.map((values, way) =>
-    starts.map((place, i) => {
-      const nudge = wave(mix(key, way), (place * down) / 4.5) + 1.6 * wave(mix(key, way + 2), (place * down) / 14);
-      return values[i] + freedomAt(place) * Math.min(0.9, 0.35 + 0.6 * between(rooms, place)) * nudge;
-    }),
-  );
+  const homes = axis.map((values, way) => homesOf(values, starts, valley, down, 8 + way));
+  const nudged = homes.map((values, way) => {
+    const [near, far] = [wavesAt(mix(key, way), starts, down / 4.5), wavesAt(mix(key, way + 2), starts, down / 14)];
+    for (let i = 0; i <= count; i++)
+      near[i] =
+        values[i] +
+        freedomAt(starts[i]) * Math.min(0.9, 0.35 + 0.6 * between(rooms, starts[i])) * (near[i] + 1.6 * far[i]);
+    return near;
+  });
+  // Some banks are harder than others.
+  const rates = wavesAt(~key, starts, down / 17);
+  for (let i = 0; i <= count; i++)
+    rates[i] = freedomAt(starts[i]) * between(flat, starts[i]) * clamp(0.85 + 0.6 * rates[i], 0.15, 1);
   let line = resampled([nudged[0], nudged[1], starts], STEP_WIDTHS, 0);
-  for (let round = 0; round < ROUNDS; round += ROUNDS_A_RESAMPLING) {
-    const places = line[2];
-    // Some banks are harder than others.
-    const rates = places.map(
-      (place) => freedomAt(place) * between(flat, place) * clamp(0.85 + 0.6 * wave(~key, (place * down) / 17), 0.15, 1),
-    );
-    migrate(line, rates, [
-      ...homes.map((values) => places.map((place) => between(values, (place * count) / last))),
-      places.map((place) => between(rooms, place)),
-    ]);
+  const rounds = rates.some((rate) => rate > LEAST_RATE) ? ROUNDS : 0;
+  for (let round = 0; round < rounds; round += ROUNDS_A_RESAMPLING) {
+    const [nodeRates, homeXs, homeYs] = [rates, ...homes].map((values) => betweenAll(values, line[2], count / last));
+    migrate(line, nodeRates, [homeXs, homeYs, betweenAll(rooms, line[2], 1)]);
     line = resampled(line, STEP_WIDTHS, NECK_WIDTHS);
   }
   line = resampled(line.map((values) => smoothed(values, 1)) as Line, STEP_WIDTHS / 2, 0).map((values) =>
@@ -137,16 +129,7 @@ export function meander(valley: Valley): { channel: Channel; beltsM: Float64Arra
   const [xs, ys, places] = line;
   for (const [end, heading] of valley.headings.entries())
     if (heading) steer([xs, ys], end === 1, [heading[0] * squeeze, heading[1]], (2 * JOINING_WIDTHS) / STEP_WIDTHS);
-  const beltsM = new Float64Array(rows.length);
-  for (const [i, place] of places.entries()) {
-    const outM = widthM * (Math.hypot(xs[i] - between(axis[0], place), ys[i] - between(axis[1], place)) + 0.5);
-    for (
-      let node = Math.max(0, Math.round(place - 3 / down));
-      node <= Math.min(last, Math.round(place + 3 / down));
-      node++
-    )
-      beltsM[node] = Math.max(beltsM[node], Math.min(outM, (MOST_OUT_WIDTHS + 1) * widthM + WANDER * cellM));
-  }
+  const beltsM = beltsOf(line, axis, down, widthM, (MOST_OUT_WIDTHS + 1) * widthM + WANDER * cellM);
   const channel = {
     columns: xs.map((x) => columns[0] + x / across),
     rows: ys.map((y) => rows[0] + y / down),
@@ -154,6 +137,41 @@ export function meander(valley: Valley): { channel: Channel; beltsM: Float64Arra
     turns: smoothed(curvatures(line, new Float64Array(xs.length)), 6).map((curvature) => 3 * curvature),
   };
   return { channel, beltsM: smoothed(beltsM, Math.ceil(8 / down ** 2)) };
+}
+
+/** One coordinate of the axis at each start, with the belt's own wandering. `down` is the widths in a cell. */
+function homesOf(axis: Float64Array, starts: Float64Array, valley: Valley, down: number, firstOctave: number) {
+  const [homes, last] = [new Float64Array(starts.length), axis.length - 1];
+  for (let i = 0; i < homes.length; i++) {
+    const place = starts[i];
+    homes[i] = curved(axis, place);
+    for (let length = down / 2, octave = firstOctave; length > LEAST_WANDER_WIDTHS; length /= 2.3, octave += 2) {
+      homes[i] +=
+        Math.min(WANDER * length, between(valley.floorsM, place) / Math.max(valley.widthM, 1) / 2) *
+        smoothstep((Math.min(place, last - place) * down) / length) *
+        wave(mix(valley.key, octave), (place * down) / length);
+    }
+  }
+  return homes;
+}
+
+/** How far a channel reaches from each node of the axis, up to `mostM`. */
+function beltsOf(
+  [xs, ys, places]: Line,
+  [axisXs, axisYs]: Float64Array[],
+  down: number,
+  widthM: number,
+  mostM: number,
+) {
+  const beltsM = new Float64Array(axisXs.length);
+  for (let i = 0; i < places.length; i++) {
+    const out = Math.sqrt((xs[i] - between(axisXs, places[i])) ** 2 + (ys[i] - between(axisYs, places[i])) ** 2);
+    const outM = Math.min(widthM * (out + 0.5), mostM);
+    const end = Math.min(beltsM.length - 1, Math.round(places[i] + 3 / down));
+    for (let node = Math.max(0, Math.round(places[i] - 3 / down)); node <= end; node++)
+      if (outM > beltsM[node]) beltsM[node] = outM;
+  }
+  return beltsM;
 }
 
 /** Some rounds of erosion, in place. Each node has its own rate, place on the axis, and room about that. */

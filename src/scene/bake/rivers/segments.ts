@@ -3,7 +3,18 @@ import type { Tile } from '../../../core/geometry/grid.ts';
 import { CellCache } from '../../../terrain/cell-cache.ts';
 import type { Samples } from '../../../terrain/samples.ts';
 import type { Sheet } from '../sheet.ts';
-import { COLUMN, REACH_M, ROW, RUN_STRIDE } from './layout.ts';
+import {
+  COLUMN,
+  REACH_M,
+  ROW,
+  RUN_COLUMN,
+  RUN_COUNT,
+  RUN_END,
+  RUN_FIRST,
+  RUN_ROW,
+  RUN_SAMPLE,
+  RUN_STRIDE,
+} from './layout.ts';
 import type { Reach, RiverNetwork } from './network.ts';
 
 export interface LineKind {
@@ -54,6 +65,35 @@ const SIDE = 2 ** SIDE_BITS;
 const DISTRICT = 8;
 const EMPTY: Block = { nodes: new Float64Array(0), lists: new Int32Array(0), starts: new Int32Array(SIDE * SIDE + 1) };
 
+class RunList {
+  length = 0;
+
+  /** `stride` is the samples in a row of a grid, or 0 for points, whose columns and rows go together. */
+  constructor(
+    readonly values: Int32Array,
+    private readonly stride: number,
+  ) {}
+
+  add({ starts }: Block, across: Span, down: Span): void {
+    const { values } = this;
+    const bucket = (down.bucket & (SIDE - 1)) * SIDE + (across.bucket & (SIDE - 1));
+    for (let j = down.first; j < down.end && starts[bucket] < starts[bucket + 1]; j++) {
+      for (let i = across.first; i < across.end; i += 4, this.length += RUN_STRIDE) {
+        values[this.length + RUN_SAMPLE] = j * this.stride + i;
+        values[this.length + RUN_COUNT] = Math.min(4, across.end - i);
+        values[this.length + RUN_COLUMN] = i;
+        values[this.length + RUN_ROW] = j;
+        values[this.length + RUN_FIRST] = starts[bucket];
+        values[this.length + RUN_END] = starts[bucket + 1];
+      }
+    }
+  }
+
+  addAll(block: Block, acrosses: Span[], downs: Span[]): void {
+    for (const down of downs) for (const across of acrosses) this.add(block, across, down);
+  }
+}
+
 export class Segments {
   private readonly blocks: CellCache<Block>;
   private readonly districts: CellCache<Reach[]>;
@@ -103,28 +143,14 @@ export class Segments {
         lines[2 * j + 1] = cellM * sheet.squeezeAt(rows[j]);
       }
       const places = { columns: scratch.addressOf(columns), rows: lines.byteOffset, cellM, marginM };
-      const runs = scratch.array(Int32Array, RUN_STRIDE * samples.count);
-      let length = 0;
-      const add = ({ starts }: Block, across: Span, down: Span) => {
-        const bucket = (down.bucket & (SIDE - 1)) * SIDE + (across.bucket & (SIDE - 1));
-        for (let j = down.first; j < down.end && starts[bucket] < starts[bucket + 1]; j++) {
-          for (let i = across.first; i < across.end; i += 4) {
-            runs[length++] = axes ? j * columns.length + i : i;
-            runs[length++] = Math.min(4, across.end - i);
-            runs[length++] = i;
-            runs[length++] = j;
-            runs[length++] = starts[bucket];
-            runs[length++] = starts[bucket + 1];
-          }
-        }
-      };
+      const runs = new RunList(scratch.array(Int32Array, RUN_STRIDE * samples.count), axes ? columns.length : 0);
       const flush = (block: Block) => {
-        if (length === 0) return;
+        if (runs.length === 0) return;
         scratch.scoped(() => {
           const [nodes, lists] = [scratch.resident(block.nodes), scratch.resident(block.lists)];
-          visit({ nodes, lists, runs: runs.byteOffset, runCount: length / RUN_STRIDE, ...places });
+          visit({ nodes, lists, runs: runs.values.byteOffset, runCount: runs.length / RUN_STRIDE, ...places });
         });
-        length = 0;
+        runs.length = 0;
       };
       if (axes) {
         const across = spansOf(columns, bucketCells);
@@ -132,7 +158,7 @@ export class Segments {
           for (const [i, spans] of across) {
             const block = this.blocks.get(0, i, j);
             if (block === EMPTY) continue;
-            for (const down of downs) for (const span of spans) add(block, span, down);
+            runs.addAll(block, spans, downs);
             flush(block);
           }
         }
@@ -144,7 +170,7 @@ export class Segments {
         const block = this.blocks.get(0, i >> SIDE_BITS, j >> SIDE_BITS);
         if (block !== last) flush(last);
         last = block;
-        add(block, { bucket: i, first, end: first + 1 }, { bucket: j, first, end: first + 1 });
+        runs.add(block, { bucket: i, first, end: first + 1 }, { bucket: j, first, end: first + 1 });
       }
       flush(last);
     });
@@ -152,54 +178,44 @@ export class Segments {
 
   private blockAt(i: number, j: number): Block {
     const tile = this.squareAt(i, j, SIDE);
-    const { sheet, kind, bucketCells, marginM } = this;
-    const { stride } = kind;
-    const { cellM } = sheet.grid;
-    const kept: number[] = [];
-    const buckets: number[][] = [];
-    const first = (from: number, to: number, less: number) =>
-      Math.max(0, Math.floor((Math.min(from, to) - less) / bucketCells));
-    const last = (from: number, to: number, less: number) =>
-      Math.min(SIDE - 1, Math.floor((Math.max(from, to) - less) / bucketCells));
-    const squeeze = Math.min(sheet.squeezeAt(tile.row), sheet.squeezeAt(tile.row + tile.height));
-    const add = (reach: Reach, shift: number) => {
-      const nodes = kind.nodesOf(reach);
-      for (let at = 0, next = stride; next < nodes.length; at = next, next += stride) {
-        const out = (Math.max(nodes[at + REACH_M], nodes[next + REACH_M]) + marginM) / cellM;
-        const top = first(nodes[at + ROW], nodes[next + ROW], tile.row + out);
-        const bottom = last(nodes[at + ROW], nodes[next + ROW], tile.row - out);
-        if (top > bottom) continue;
-        const left = first(nodes[at + COLUMN], nodes[next + COLUMN], tile.column - shift + out / squeeze);
-        const right = last(nodes[at + COLUMN], nodes[next + COLUMN], tile.column - shift - out / squeeze);
-        if (left > right) continue;
-        const middleColumn = (nodes[at + COLUMN] + nodes[next + COLUMN]) / 2;
-        const middleRow = (nodes[at + ROW] + nodes[next + ROW]) / 2;
-        const radius =
-          out + Math.SQRT1_2 * bucketCells + Math.hypot(nodes[at + COLUMN] - middleColumn, nodes[at + ROW] - middleRow);
-        for (let y = top; y <= bottom; y++) {
-          for (let bucket = y * SIDE + left; bucket <= y * SIDE + right; bucket++) {
-            const east = (tile.column - shift + (bucket - y * SIDE + 0.5) * bucketCells - middleColumn) * squeeze;
-            const south = tile.row + (y + 0.5) * bucketCells - middleRow;
-            if (east * east + south * south > radius * radius) continue;
-            buckets[bucket] ??= [];
-            buckets[bucket].push(kept.length);
-          }
-        }
-        for (let i = 0; i < 2 * stride; i++) kept.push(nodes[at + i] + (i % stride === COLUMN ? shift : 0));
-      }
-    };
+    const [kept, entries]: number[][] = [[], []];
     this.network.forEachNear(
       tile,
       this.cellsOut,
-      add,
+      (reach, shift) => this.sort(this.kind.nodesOf(reach), tile, shift, kept, entries),
       this.districts.get(0, Math.floor(i / DISTRICT), Math.floor(j / DISTRICT)),
     );
     if (kept.length === 0) return EMPTY;
-    const starts = new Int32Array(SIDE * SIDE + 1);
-    for (let bucket = 0; bucket < SIDE * SIDE; bucket++)
-      starts[bucket + 1] = starts[bucket] + (buckets[bucket]?.length ?? 0);
-    const lists = new Int32Array(starts[SIDE * SIDE]);
-    buckets.forEach((list, bucket) => void lists.set(list, starts[bucket]));
-    return { nodes: Float64Array.from(kept), lists, starts };
+    const [starts, lists] = [new Int32Array(SIDE * SIDE + 1), new Int32Array(entries.length / 2)];
+    for (let at = 0; at < entries.length; at += 2) starts[entries[at] + 1]++;
+    for (let bucket = 0; bucket < SIDE * SIDE; bucket++) starts[bucket + 1] += starts[bucket];
+    const ends = starts.slice();
+    for (let at = 0; at < entries.length; at += 2) lists[ends[entries[at]]++] = entries[at + 1];
+    return { nodes: new Float64Array(kept), lists, starts };
+  }
+
+  /** Adds to `kept` the segments of a line that reach a block, and to `entries` each bucket and segment that meet. */
+  private sort(nodes: Float64Array, tile: Tile, shift: number, kept: number[], entries: number[]): void {
+    const { sheet, bucketCells, marginM } = this;
+    const { stride } = this.kind;
+    const [perMetre, perCell, west] = [1 / sheet.grid.cellM, 1 / bucketCells, tile.column - shift];
+    const squeeze = Math.min(sheet.squeezeAt(tile.row), sheet.squeezeAt(tile.row + tile.height));
+    for (let at = 0, next = stride; next < nodes.length; at = next, next += stride) {
+      // The segment's middle, in buckets from the block's corner.
+      const x = ((nodes[at + COLUMN] + nodes[next + COLUMN]) / 2 - west) * perCell;
+      const y = ((nodes[at + ROW] + nodes[next + ROW]) / 2 - tile.row) * perCell;
+      const halfX = (Math.abs(nodes[next + COLUMN] - nodes[at + COLUMN]) / 2) * perCell;
+      const halfY = (Math.abs(nodes[next + ROW] - nodes[at + ROW]) / 2) * perCell;
+      const out = (Math.max(nodes[at + REACH_M], nodes[next + REACH_M]) + marginM) * perMetre * perCell;
+      const [wide, high] = [halfX + out / squeeze, halfY + out];
+      if (y + high < 0 || y - high >= SIDE || x + wide < 0 || x - wide >= SIDE) continue;
+      const radius = out + Math.SQRT1_2 + Math.sqrt(halfX * halfX + halfY * halfY);
+      for (let j = Math.max(0, Math.floor(y - high)); j <= y + high && j < SIDE; j++) {
+        for (let i = Math.max(0, Math.floor(x - wide)); i <= x + wide && i < SIDE; i++)
+          if (((i + 0.5 - x) * squeeze) ** 2 + (j + 0.5 - y) ** 2 <= radius * radius)
+            entries.push(j * SIDE + i, kept.length);
+      }
+      for (let i = 0; i < 2 * stride; i++) kept.push(nodes[at + i] + (i % stride === COLUMN ? shift : 0));
+    }
   }
 }
