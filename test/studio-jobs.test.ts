@@ -1,25 +1,20 @@
 /** Both whole jobs, with no command line: a drawn map to an engine's files, and a DEM to a simulator's. */
-import { existsSync, readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
+import { readdirSync, readFileSync } from 'node:fs';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { JsonDocument } from '../src/core/input/document.ts';
 import { siteCrs } from '../src/formats/geotiff/crs.ts';
 import { demOf, MOON } from './support/sites.ts';
 import { browserPages, serve } from './support/studio.ts';
+import { accessFaults } from './support/studio-access.ts';
 import { handsOn } from './support/studio-hands.ts';
 import { HEIGHT, WIDTH } from './support/studio-world.ts';
 import { workspace } from './support/workspace.ts';
 import { disc, imageOf, paint } from './support/worlds.ts';
 
 const openPage = browserPages();
-const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
 
-async function expectAccessible(page) {
-  const { violations } = await page.evaluate(`if (!window.axe) { ${AXE} }; axe.run({ resultTypes: ['violations'] })`);
-  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-  expect.soft(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
-}
+const expectAccessible = async (page) => expect.soft(await accessFaults(page)).toEqual([]);
 
 async function dropped(name, bytes, viewport) {
   const { folder, path } = workspace();
@@ -149,6 +144,14 @@ test('a site is picked on a DEM, lit by date, walked, measured, and exported for
   await button('Profile across the view').click();
   const [lengthM, lowM, highM] = (await page.locator('.profile figcaption').textContent()).match(/[\d.]+/g).map(Number);
   expect((highM - lowM) / lengthM).toBeCloseTo(0.1, 2);
+  // A slope of 5.7° is safe, and on the equator the sun is up for half of a month.
+  await button('Hazards').click();
+  await page.getByText('Here: 5.7°, 0.00 m rough').waitFor();
+  await expectAccessible(page);
+  await button('Light').click();
+  await page.getByText(/Sunlight from 1969-07-20 to 1969-08-19.*Here: lit (49|50)%/).waitFor();
+  await page.locator('.site-map').getByText('no mountain beyond it casts shade').waitFor();
+  await button('Light').click();
   await button('Walk at eye height').click();
   await page.locator('[aria-label="Walk at eye height"][aria-pressed=true]').waitFor();
   await press('d', 'd', 'd');
@@ -166,10 +169,18 @@ test('a site is picked on a DEM, lit by date, walked, measured, and exported for
 
   await button('Export…').click();
   const form = page.getByRole('dialog');
+  await field('Target').selectOption('gltf');
+  await form.getByText('More options').click();
+  // Gazebo would refuse this.
+  await field('Horizon').fill('1');
   await field('Target').selectOption('gazebo');
+  await field('Gravity').fill('1,5');
+  await field('Height 0 is the').selectOption('ground');
   await form.getByLabel('Width').fill('32');
   await expectAccessible(page);
   await button('Save and export').click();
   await page.getByRole('dialog', { name: /^Wrote/ }).waitFor();
-  expect(existsSync(path('tranquility/site-gazebo/export.json'))).toBe(true);
+  const world = readdirSync(path('tranquility/site-gazebo')).find((name) => /\.(sdf|world)$/.test(name));
+  expect(readFileSync(path(`tranquility/site-gazebo/${world}`), 'utf8')).toContain('<gravity>0 0 -1.5</gravity>');
+  await expectAccessible(page);
 });

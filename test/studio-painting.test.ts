@@ -3,7 +3,9 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
+import { JsonDocument } from '../src/core/input/document.ts';
 import { browserPages, sent, serve } from './support/studio.ts';
+import { accessFaults } from './support/studio-access.ts';
 import { handsOn, opened } from './support/studio-hands.ts';
 import { FOREST, LEGEND, MANIFEST, studioWorld, TOWN, WIDTH } from './support/studio-world.ts';
 import { workspace } from './support/workspace.ts';
@@ -254,4 +256,39 @@ test('in a browser, a page at a named origin reads the legend and can start noth
   }, studio.origin);
   expect(seen).toEqual([3, 'refused']);
   expect(await (await studio.fetch('/api/job')).json()).toBeNull();
+});
+
+test('the keyboard paints, and Settings give a world a layer, a surface and another shape', async () => {
+  const { page, button, field, brush, press, save, text, onScreen } = await opened(openPage);
+  await brush('highland').click();
+  await page.locator('canvas.map').focus();
+  await press('Enter');
+  expect((await onScreen('painting'))[50 * WIDTH + 100]).toBe(DARK.join());
+  await page.getByText('Size, patterns and regions').click();
+  await field('Shape').selectOption('flat');
+
+  await page.getByRole('tab', { name: 'Settings' }).click();
+  await button('Add a layer').click();
+  await page.getByRole('button', { name: /^Dunes/ }).click();
+  await field('Wind azimuth').fill('45');
+  await page.getByRole('button', { name: /^Classes/ }).click();
+  await field('Use classes').check();
+  await field('1').selectOption('lowland');
+  await page.locator('.readout').waitFor();
+  expect(await accessFaults(page)).toEqual([]);
+  await page.getByRole('button', { name: /^Surface/ }).click();
+  await field('Use surface').check();
+  await page.getByRole('button', { name: /^Colours/ }).click();
+  await field('Grass').fill('#102030');
+  await button('lowland').click();
+  await field('Repose').fill('200');
+  await page.locator('.inspector').getByText('at most 89').first().waitFor();
+  await field('Repose').fill('30');
+  await save();
+
+  const { planet, pipeline, surface } = JsonDocument.of(text('Planet.json')).value;
+  expect([planet.shape, planet.width_km, planet.circumference_km]).toEqual(['flat', 2, undefined]);
+  expect(pipeline.detail.layers).toEqual([{ type: 'dunes', wind_azimuth: '45deg', classes: ['lowland'] }]);
+  expect(surface).toEqual({ colours: { grass: [16, 32, 48] } });
+  expect(text('legend.json')).toContain('"repose_deg": 30 }, // pasture');
 });

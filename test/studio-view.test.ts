@@ -56,6 +56,19 @@ test('on a moon, tiles meet across the faces of the cube, and hold the engine’
   }
 });
 
+test('close to a moon, hills kilometres high show none of their rounding', async () => {
+  const layers = [{ type: 'noise', stack: [{ wavelength: 900_000, amplitude: 14_000 }] }];
+  const config = { schema_version: 1, body: { type: 'sphere', radius: 1_737_400 }, layers };
+  const path = workspace().write('moon.json', config);
+  const { layout, tiles } = await (await clientOf(path)).view(config);
+  const [tile] = await tiles([{ root: 3, level: 22, i: 1_234_567, j: 765_432 }], 64);
+  // A step of a millimetre between these samples would be a slope of 3°.
+  expect(Math.max(...tile.slopesDeg) - Math.min(...tile.slopesDeg)).toBeLessThan(0.1);
+  const vertex = vertexOf(tile, 0);
+  const heightM = (await loadTerrain(path)).heightAt(...coordinatesOf(layout, vertex), 0.01);
+  expect(Math.abs(Math.hypot(...vertex) - 1_737_400 - heightM)).toBeLessThan(0.005);
+});
+
 test('what is drawn covers the ground once at every step from a draft to the finest tiles', () => {
   const window = { minX: 0, minY: 0, maxX: 200, maxY: 100 };
   const layout = { kind: 'plane', window, columns: 2, rows: 1, rootSideM: 100, lastLevel: 6 };

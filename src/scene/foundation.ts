@@ -16,6 +16,7 @@ export interface Foundation {
   readonly crs: Crs | undefined;
   readonly base: Base | undefined;
   readonly bake?: Bake;
+  readonly isViewed?: boolean;
   /** The layers that come with the base, before and after the config's own. */
   readonly first?: readonly Step[];
   readonly last?: readonly Step[];

@@ -139,6 +139,7 @@ export class Scene {
       body: this.body,
       beneath,
       inputs,
+      isViewed: this.foundation.isViewed,
       warn: this.warn,
       site: () => {
         this.dependsOnSite = true;

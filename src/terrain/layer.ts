@@ -19,6 +19,8 @@ export interface LayerContext {
   /** The base and the layers before this one. */
   readonly beneath: Ground;
   readonly inputs: Inputs;
+  /** @internal Whether the ground is only to be looked at, from as near as a hand's breadth. */
+  readonly isViewed?: boolean;
   warn(message: string): void;
   /**
    * The extent of the output being made, if there is one. A layer that asks is built again for each output, and

@@ -39,6 +39,8 @@ export interface Globe {
 export interface GlobeOptions extends RunOptions {
   /** The most cells to solve on, land and sea together. */
   mostCells?: number;
+  /** Threads that are already running, in place of new ones. */
+  pool?: Pool;
 }
 
 const MOST_CELLS = 2_000_000;
@@ -60,7 +62,7 @@ export function solveGlobe(given: Plan, options: GlobeOptions = {}): Promise<Glo
   const [planet, map] = [emptyPlanet(grid), shrunkBy(grid, 1)];
   const stage = (label: string, done: number) => options.onProgress?.({ label, done, total: 10 });
 
-  return Pool.with({ ...options, longTasks: true }, async (pool) => {
+  const solveOn = async (pool: Pool): Promise<Globe> => {
     stage('eroding', 1);
     await solvePlanet(plan, planet, { method, mapFactor: 1 }, crewOn(pool));
     const survey = await surveyPlanet(pool, plan, planet, map);
@@ -108,7 +110,8 @@ export function solveGlobe(given: Plan, options: GlobeOptions = {}): Promise<Glo
       climate,
       maps: Object.fromEntries(GLOBE_LAYERS.map((name) => [name, layerOf(name)])) as Globe['maps'],
     };
-  });
+  };
+  return options.pool ? solveOn(options.pool) : Pool.with({ ...options, longTasks: true }, solveOn);
 }
 
 function joined<Values extends Uint8Array | Float32Array>(

@@ -32,8 +32,10 @@ class HeldFile implements OutputFile {
   }
 }
 
+/** A smaller stream would be too narrow to see, and yet take the longest to wind across such large cells. */
+const LEAST_RIVER_CELLS = 200;
 /** Enough for a sea with no coast to look like one. */
-const PLAIN_DEPTH_M = 60;
+const PLAIN_DEPTH_M = 200;
 
 function sinkSea({ heightsM, classes }: Planet, land: Uint8Array): void {
   for (let cell = 0; cell < heightsM.length; cell++)
@@ -61,9 +63,13 @@ export async function heldBake(plan: SketchedPlan, hasCoast: boolean): Promise<R
     rampTopM: null,
     maps: [],
   });
+  const leastKm2 = (LEAST_RIVER_CELLS * planet.grid.cellM ** 2) / 1e6;
+  const rivers = solved
+    .flatMap((each) => each.rivers)
+    .filter((reach) => JSON.parse(reach).properties.area_km2 >= leastKm2);
   return {
     [names.META_FILE]: new HeldFile().append(JSON.stringify(meta)).bytes,
-    [names.RIVER_FILE]: new HeldFile().append(featureCollection(solved.flatMap(({ rivers }) => rivers))).bytes,
+    [names.RIVER_FILE]: new HeldFile().append(featureCollection(rivers)).bytes,
     [names.HEIGHT_FILE]: await tiff('height'),
     [names.CLASS_FILE]: await tiff('classes'),
     [names.WATER_FILE]: await tiff('water'),

@@ -47,7 +47,7 @@ export async function keptFoundation({ folder, named }: DiskFiles, config: Confi
       files,
       stamps: stampsOf(files),
       warnings,
-      foundation: { ...place, base: base && remembering(base) },
+      foundation: { ...place, base: base && remembering(base), isViewed: true },
     };
   }
   for (const [typed, file] of last.files.named) named.set(typed, file);

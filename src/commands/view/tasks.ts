@@ -21,10 +21,12 @@ export interface SceneHandle {
 /** `paths` are those of a config's input files, by their names in it. */
 async function open(draft: Draft) {
   const files = filesOf(draft);
-  const project = await openDraft(draft, files);
+  const warnings: string[] = [];
+  const project = await openDraft(draft, files, (message) => warnings.push(message));
   const [scene, rough] = [await configScene(project), roughDraft(draft, project)];
   return {
     project,
+    warnings,
     scene,
     // A strip may be too narrow for the coarse lattice.
     roughScene: rough ? await openDraft(rough).then(configScene, () => scene) : scene,
@@ -41,8 +43,8 @@ async function sceneOf({ id, draft, prepared = new Map() }: SceneHandle) {
 }
 
 export async function viewOutline(handle: SceneHandle) {
-  const { scene, roughScene, paths } = await sceneOf(handle);
-  return { outline: scene.outline, paths, needsPreparing: roughScene !== scene };
+  const { scene, roughScene, paths, project } = await sceneOf(handle);
+  return { outline: scene.outline, paths, needsPreparing: roughScene !== scene && project.prepared.costNs > 0 };
 }
 
 /** Does on one thread what finished tiles would each wait for on theirs. */
@@ -66,6 +68,6 @@ export async function viewTiles({ handle, keys, cells }: { handle: SceneHandle; 
 export async function viewOverlay({ handle: { id, draft }, ...asked }: OverlayAsk & { handle: SceneHandle }) {
   const { overlayOf } = await import('../../outputs/view/overlay.ts');
   // Outputs have boulders as the config gives them, and not as the view's solids.
-  const { project } = await sceneOf({ id: `${id} as typed`, draft: { ...draft, hasSolidRocks: false } });
-  return packed(await overlayOf(project, asked));
+  const { project, warnings } = await sceneOf({ id: `${id} as typed`, draft: { ...draft, hasSolidRocks: false } });
+  return packed(await overlayOf(project, asked, warnings));
 }

@@ -33,6 +33,7 @@ export interface Overlay {
   /** The output's fields, and whether they are the config's own. */
   readonly settings: Record<string, unknown>;
   readonly isOwn: boolean;
+  readonly warnings: string[];
 }
 
 /** Each takes about a second. */
@@ -52,7 +53,8 @@ function usualOutput({ type, from }: OverlayAsk, spacingM: number) {
 /** Some cells of a grid, or of one that is coarser by a power of two, around a place. */
 function regionAround({ body }: Project, whole: Grid, { type, x, y, spanM }: OverlayAsk, coarsestM: number) {
   const [ownM, { mostCells }] = [spacingOf(whole, body), KINDS[type]];
-  const halvings = Math.min(Math.ceil(Math.log2(spanM / mostCells / ownM)), Math.floor(Math.log2(coarsestM / ownM)));
+  const wantedCells = Math.min(spanM / ownM, Math.max(whole.width, whole.height));
+  const halvings = Math.min(Math.ceil(Math.log2(wantedCells / mostCells)), Math.floor(Math.log2(coarsestM / ownM)));
   const spacingM = ownM * 2 ** Math.max(0, halvings);
   const [middle, sidesM] = [middleOf(whole), cellSidesM(whole, body)];
   const [across, up] = unitsAt(body, ...middle).map((unitM, axis) => {
@@ -64,8 +66,8 @@ function regionAround({ body }: Project, whole: Grid, { type, x, y, spanM }: Ove
   return { width: across.cells, height: up.cells, pixel_size: spacingM, centre_x: across.centre, centre_y: up.centre };
 }
 
-/** By the config's first such output, whose very values it has once the view is near enough. */
-export async function overlayOf(project: Project, asked: OverlayAsk): Promise<Overlay> {
+/** By the config's first such output, whose very values it has once the view is near enough. `said` hears its warnings. */
+export async function overlayOf(project: Project, asked: OverlayAsk, said: readonly string[]): Promise<Overlay> {
   const { body, config } = project;
   const own = config.outputs.find(({ type }) => type === asked.type);
   const main = own?.region ? gridOf(own.region, body) : project.mainGrid();
@@ -81,6 +83,17 @@ export async function overlayOf(project: Project, asked: OverlayAsk): Promise<Ov
     for (const [band, values] of valuesOf(new GroundBatch(samples, ground), part).entries())
       paste(values, part, bands[band], width);
   });
+  const prefix = `${settings.path}: `;
+  const warnings = said.flatMap((message) => (message.startsWith(prefix) ? message.slice(prefix.length) : []));
   const cornerAt = (column: number, row: number) => metresAt(body, xAt(grid, column, row), yAt(grid, column, row));
-  return { width, height, spacingM, corners: [cornerAt(0, 0), cornerAt(width, height)], bands, settings, isOwn: !!own };
+  return {
+    width,
+    height,
+    spacingM,
+    corners: [cornerAt(0, 0), cornerAt(width, height)],
+    bands,
+    settings,
+    isOwn: !!own,
+    warnings,
+  };
 }

@@ -1,5 +1,6 @@
 /** A JSON file as its forms see it: its text with switched-off items in view, what is selected, and what is wrong. */
 import { computed, type ReadonlySignal, type Signal, signal } from '@preact/signals';
+import type { Field } from '../../../core/input/describe.ts';
 import { JsonDocument } from '../../../core/input/document.ts';
 import { type FieldPath, InputError } from '../../../core/input/errors.ts';
 import type { Schema } from '../../../core/input/fields.ts';
@@ -17,6 +18,10 @@ export const memberOf = (value: unknown, key: string | number): unknown =>
 
 export const nameInWords = (name: string): string =>
   name.replaceAll('_', ' ').replace(/\b(dem|fbm|rms|crs|icq|rgb)\b|^./g, (letters) => letters.toUpperCase());
+
+/** A unit that the field shows beside its value is left out of its name. */
+export const labelOf = ({ name, unit }: Field): string =>
+  nameInWords(unit ? name.replace(/_(c|k?m2?|px|deg|degrees|hours|(mm_|m2_|g|m)?yr)$/, '') : name);
 
 export abstract class Editor {
   readonly text = computed(() => unfolded(this.draft.text.value));

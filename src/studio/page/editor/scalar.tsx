@@ -2,7 +2,7 @@ import { describe } from '../../../core/input/describe.ts';
 import { inUnit } from '../../../core/input/fields.ts';
 import { RADIANS_PER_DEGREE } from '../../../core/math/curves.ts';
 import { CheckField, ColourField, Field, NumberField, TextField } from '../ui/fields.tsx';
-import { nameInWords } from './editor.ts';
+import { labelOf, nameInWords } from './editor.ts';
 import { brief, unitInWords } from './help.tsx';
 import type { Slot } from './slot.ts';
 
@@ -47,7 +47,7 @@ export function isColour({ kind }: Slot): boolean {
 /** A number, a word, some text or a switch. */
 export function Scalar({ slot }: { slot: Slot }) {
   const { kind, field, given, shown, error, isOptional, path } = slot;
-  const label = nameInWords(field.name);
+  const label = labelOf(field);
   // An item of a list that is emptied must keep its place.
   const nothing = typeof path.at(-1) === 'number' ? null : undefined;
   const placeholder = String(brief(field.default) ?? (isOptional ? 'unset' : 'required'));

@@ -1,6 +1,6 @@
 import { TARGET_NAMES, TARGET_SUMMARIES, type TargetName } from '../../../outputs/export/targets/names.ts';
 import type { Fault } from '../../shared/messages.ts';
-import { Button, Problem } from '../ui/controls.tsx';
+import { Button, Fold, Problem } from '../ui/controls.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { NumberField, SelectField, TextField } from '../ui/fields.tsx';
 import type { TileSource } from '../view3d/source.ts';
@@ -113,12 +113,14 @@ export function ExportDialog({ source, choice, fault, onChange, onExport, onClos
             error={errorOf('spacingM')}
             {...bound('spacingM')}
           />
-          <OptionFields
-            target={target}
-            options={choice}
-            errorOf={errorOf}
-            onChange={(options) => onChange({ ...choice, ...options })}
-          />
+          <Fold title="More options" open={faulty !== undefined && faulty in OPTIONS ? true : undefined}>
+            <OptionFields
+              target={target}
+              options={choice}
+              errorOf={errorOf}
+              onChange={(options) => onChange({ ...choice, ...options })}
+            />
+          </Fold>
           <Problem>{!faulty && fault && inFormWords(fault.message)}</Problem>
           <footer>
             <Button primary>Save and export</Button>

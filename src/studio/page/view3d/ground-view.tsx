@@ -138,8 +138,8 @@ export function GroundView({ open, onFault, tools, problem, isBeside }: GroundVi
             {tools?.(viewer.outline.value)}
             <Button icon="fit" label="Show all the ground" shortcut="0" quiet onClick={viewer.goHome} />
           </div>
-          {isProfiling && <Profile viewer={viewer} />}
           <div class="view-foot">
+            {isProfiling && <Profile viewer={viewer} />}
             {isSite && siteMap && <SiteMapKey key={siteMap} viewer={viewer} type={siteMap} date={date} />}
             <Readout viewer={viewer} />
             <ScaleBar viewer={viewer} />

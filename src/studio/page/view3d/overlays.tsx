@@ -68,7 +68,13 @@ export function SunDate({ viewer, onTaken }: { viewer: Viewer; onTaken(time: str
     onTaken(time);
   };
   return (
-    <input class="date" aria-label="The sun's date, in UTC" placeholder="Date: 2027-01-14T06:00Z" onChange={place} />
+    <input
+      class="date"
+      aria-label="The sun's date, in UTC"
+      placeholder="Date, in UTC"
+      title="Such as 2027-01-14 or 2027-01-14T06:00Z"
+      onChange={place}
+    />
   );
 }
 

@@ -116,6 +116,7 @@ export function SiteMapKey({ viewer, type, date }: { viewer: Viewer; type: SiteM
         </ul>
       )}
       <Problem>{problem}</Problem>
+      <Problem mild>{overlay?.warnings.join('. ')}</Problem>
       <figcaption class="note figure">
         {overlay && `${map.caption(overlay.settings)}, on ${short(overlay.spacingM)} m cells. `}
         {overlay?.isOwn === false && `Add ${type === 'hazard' ? 'a hazard' : 'an illumination'} output to set these. `}

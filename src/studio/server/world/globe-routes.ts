@@ -1,7 +1,5 @@
 import { Hono } from 'hono';
 import { GLOBE_LAYERS, type Globe, type GlobeOptions, solveGlobe } from '../../../commands/painted/globe.ts';
-import { reduced } from '../../../commands/painted/live-world.ts';
-import { InputError } from '../../../core/input/errors.ts';
 import { group, number } from '../../../core/input/fields.ts';
 import type { Plan } from '../../../painting/plan/planner.ts';
 import { heightScaleOf } from '../../../processes/climate/climate.ts';
@@ -11,7 +9,8 @@ import { bodyOf, deny } from '../faults.ts';
 import type { Jobs, Running } from '../jobs.ts';
 import type { Workbench } from './workbench.ts';
 
-const ROUGH_PX = 400_000;
+const LARGE_PX = 1e6;
+const ROUGH_CELLS = 130_000;
 
 /** Shares of the way round from the seam, and down from the north pole. */
 const place = group('place', { east: number({ min: 0, max: 1 }), south: number({ min: 0, max: 1 }) });
@@ -42,17 +41,12 @@ export function globeRoutes(bench: Workbench, jobs: Jobs): Hono {
 
   /** A large painting takes seconds to plan, so the first globe of a small copy is told meanwhile. */
   async function solve(running: Running): Promise<SolvedGlobe> {
-    const small = await bench.inTurn((world) => {
-      const isSlow = !last && world.sheets.painting.pixels.words.length > 2 * ROUGH_PX;
-      return isSlow ? reduced(world.live(), ROUGH_PX) : undefined;
-    });
-    try {
-      const plan = small && (await (await bench.roughPool).run('livePlan', small));
-      if (plan) running.tell(await shown(plan, { ...running, mostCells: ROUGH_PX }, 'rough-globe'));
-    } catch (error) {
-      // An island or a summit may be too small for the copy alone.
-      if (!(error instanceof InputError)) throw error;
+    if (!last && bench.world.sheets.painting.pixels.words.length > LARGE_PX) {
+      await bench.roughly(async (pool, world) =>
+        running.tell(await shown(await pool.run('livePlan', world), { pool, mostCells: ROUGH_CELLS }, 'rough-globe')),
+      );
     }
+    running.signal.throwIfAborted();
     return shown(await bench.plan(), running, 'globe');
   }
 

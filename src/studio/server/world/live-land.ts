@@ -1,19 +1,17 @@
 /** The world on screen as a config whose base is a coarse bake of it, with all its unsaved files held in memory. */
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
-import { erosionKey, type LiveWorld, reduced } from '../../../commands/painted/live-world.ts';
+import { erosionKey, type LiveWorld } from '../../../commands/painted/live-world.ts';
 import { bakeConfig } from '../../../commands/source.ts';
+import type { Pool } from '../../../commands/tasks.ts';
 import type { Draft } from '../../../commands/view/draft.ts';
 import type { Held } from '../../../commands/view/held-files.ts';
-import { InputError } from '../../../core/input/errors.ts';
 import { setValue } from '../../../core/input/json-patch.ts';
 import type { OpenWorld } from './open-world.ts';
 import type { Workbench } from './workbench.ts';
 
-/** A painting of so many pixels is eroded in a few tenths of a second. */
-const ROUGH_PX = 260 * 130;
-
 interface Solved {
+  readonly key: string;
   readonly files: Record<string, Uint8Array>;
   readonly overlay: LiveWorld['overlay'];
 }
@@ -34,36 +32,26 @@ function draftOf(world: OpenWorld, { files, overlay }: Solved, hasDetail: boolea
   return { name, text, folder, held };
 }
 
+const solving =
+  (hasCoast: boolean) =>
+  async (pool: Pool, world: LiveWorld): Promise<Solved> => ({
+    key: erosionKey(world),
+    overlay: world.overlay,
+    files: await pool.run('liveLand', { world, hasCoast }),
+  });
+
 export class LiveLand {
-  private settled: (Solved & { key: string }) | undefined;
+  private settled: Solved | undefined;
 
   constructor(private readonly bench: Workbench) {}
 
   /** Settled land has the outline that a bake will start from. Rough land is that of a small copy of the painting. */
   async draft(mayBeRough: boolean): Promise<{ draft: Draft; isSettled: boolean }> {
     const { bench } = this;
-    const isNew = await bench.inTurn((world) => erosionKey(world.live()) !== this.settled?.key);
-    const rough = isNew && mayBeRough && (await this.rough());
+    const isNew = await bench.inTurn((open) => erosionKey(open.live().world) !== this.settled?.key);
+    const rough = isNew && mayBeRough && (await bench.roughly(solving(false)));
     if (rough) return { draft: draftOf(bench.world, rough, false), isSettled: false };
-    if (isNew) {
-      this.settled = await bench.onScreen(async (pool, world) => ({
-        key: erosionKey(world),
-        overlay: world.overlay,
-        files: await pool.run('liveLand', { world, hasCoast: true }),
-      }));
-    }
-    return { draft: draftOf(bench.world, this.settled as Solved, true), isSettled: true };
-  }
-
-  /** Nothing if it is refused, since an island or a summit may be too small for the copy alone. */
-  private async rough(): Promise<Solved | undefined> {
-    const world = await this.bench.inTurn((open) => reduced(open.live(), ROUGH_PX));
-    try {
-      const files = await (await this.bench.roughPool).run('liveLand', { world, hasCoast: false });
-      return { files, overlay: world.overlay };
-    } catch (error) {
-      if (error instanceof InputError) return undefined;
-      throw error;
-    }
+    if (isNew || !this.settled) this.settled = await bench.onScreen(solving(true));
+    return { draft: draftOf(bench.world, this.settled, true), isSettled: true };
   }
 }

@@ -101,14 +101,15 @@ export class OpenWorld {
   }
 
   /** It shares the sheets' pixels, unless the overlay's words are to be changed by `recolour`. */
-  live(recolour?: (word: number) => number): LiveWorld {
-    const { painting, overlay } = this.sheets;
-    return {
-      settings: this.load().settings,
+  live(recolour?: (word: number) => number) {
+    const [{ painting, overlay }, { settings, locating }] = [this.sheets, this.load()];
+    const world: LiveWorld = {
+      settings,
       heightmap: this.heightmap,
       painting: painting.picture('the painting'),
       overlay: overlay.pixels.isBlank ? null : overlay.picture('the overlay', recolour),
     };
+    return { world, locating };
   }
 
   get state(): WorldState {

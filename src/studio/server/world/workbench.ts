@@ -1,13 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import type { LiveWorld } from '../../../commands/painted/live-world.ts';
+import { type LiveWorld, reduced } from '../../../commands/painted/live-world.ts';
 import { Pool } from '../../../commands/tasks.ts';
+import { InputError } from '../../../core/input/errors.ts';
 import { pngMeanwhile } from '../../../formats/png.ts';
 import type { WorldMap } from '../../../painting/maps/image.ts';
 import type { Plan } from '../../../painting/plan/planner.ts';
 import type { ShownMap } from '../../shared/world-messages.ts';
 import { deny } from '../faults.ts';
 import type { OpenWorld } from './open-world.ts';
+
+/** A painting of so many pixels is eroded in a few tenths of a second. */
+const ROUGH_PX = 260 * 130;
 
 /** An open world, the threads that plan it, and the maps last drawn of it. */
 export class Workbench {
@@ -44,19 +48,25 @@ export class Workbench {
     return this.planning;
   }
 
-  /** For small copies of the world, which must not wait for a plan of all of it. */
-  get roughPool(): Promise<Pool> {
+  /**
+   * Runs a task on a small copy of the world, on a thread that waits for no plan of all of it. It gives nothing if that
+   * is refused, since an island or a summit may be too small for the copy alone.
+   */
+  async roughly<Result>(task: (pool: Pool, world: LiveWorld) => Promise<Result>): Promise<Result | undefined> {
     this.roughing ??= this.thread();
-    return this.roughing;
+    const world = await this.inTurn((open) => reduced(open.live().world, ROUGH_PX));
+    return task(await this.roughing, world).catch((error) =>
+      error instanceof InputError ? undefined : Promise.reject(error),
+    );
   }
 
   /** Runs a task on the world as it is on screen. Strokes wait only until its pixels have been read. */
   async onScreen<Result>(task: (pool: Pool, world: LiveWorld) => Promise<Result>, recolour?: (word: number) => number) {
-    const { running } = await this.inTurn(async (world) => {
-      const [pool, live, { locating }] = [await this.pool, world.live(recolour), world.load()];
-      const reading = locating(() => pool.run('liveRead', live));
+    const { running } = await this.inTurn(async (open) => {
+      const [pool, { world, locating }] = [await this.pool, open.live(recolour)];
+      const reading = locating(() => pool.run('liveRead', world));
       // Queued at once, so that no task on other pixels comes between the two.
-      const running = locating(() => task(pool, live));
+      const running = locating(() => task(pool, world));
       running.catch(() => {});
       await reading;
       return { running };

@@ -59,6 +59,7 @@ export function BallView({ orbit, picture, isRealistic, label, onFault }: Props)
       ref={canvas}
       class="map"
       aria-label={ball ? label : undefined}
+      tabIndex={0}
       onPointerDown={press}
       onPointerMove={move}
       onLostPointerCapture={() => Object.assign(held, { current: null })}
