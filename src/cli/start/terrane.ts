@@ -1,4 +1,8 @@
 #!/usr/bin/env node
-import { engine, keepCompiledCode } from './load.ts';
+import { createRequire } from 'node:module';
 
-await (await engine.command())(keepCompiledCode);
+if (process.argv.slice(2).join() === '--version') console.log(createRequire(import.meta.url)('#package').version);
+else {
+  const { engine, keepCompiledCode } = await import('./load.ts');
+  await (await engine.command())(keepCompiledCode);
+}

@@ -1,5 +1,6 @@
 import { Cache } from '../../core/cache.ts';
 import { lerp, smoothstep } from '../../core/math/curves.ts';
+import type { Points } from '../../core/math/points.ts';
 import type { CachedField } from '../../terrain/cached-field.ts';
 import { BEDROCK } from '../../terrain/cover.ts';
 import { Fade } from '../../terrain/fade.ts';
@@ -46,10 +47,7 @@ export const strata = layerType({
     const cutsOn = (sheet: Sheet | undefined, heights: Float64Array, hasCover: boolean): Cuts => {
       const cutsM = scratch.array(Float64Array, heights.length);
       const bare = hasCover ? scratch.array(Float64Array, heights.length) : undefined;
-      if (sheet) {
-        const { x, y } = sheet.charted.coordinates;
-        for (let i = 0; i < cutsM.length; i++) cutsM[i] = heights[i] + fallEast * x[i] + fallNorth * y[i];
-      }
+      if (sheet) levelsOf(heights, sheet.charted.coordinates, fallEast, fallNorth, cutsM);
       beds.cut(sheet ? cutsM : heights, cutsM, bare);
       return { cutsM, bare };
     };
@@ -91,6 +89,16 @@ export const strata = layerType({
     };
   },
 });
+
+function levelsOf(
+  heights: Float64Array,
+  { x, y }: Points,
+  fallEast: number,
+  fallNorth: number,
+  out: Float64Array,
+): void {
+  for (let i = 0; i < out.length; i++) out[i] = heights[i] + fallEast * x[i] + fallNorth * y[i];
+}
 
 /** Turns the first sheet's cuts into the mean of all, each weighted by how far within its border a sample lies. */
 function blend({ cutsM, bare }: Cuts, sheets: Sheet[], cutsOn: (sheet: Sheet) => Cuts): void {

@@ -1,7 +1,7 @@
 import { anyOf, is, isGiven, isOn } from '../../../core/input/conditions.ts';
 import { within } from '../../../core/input/errors.ts';
 import { boolean, list, number, when } from '../../../core/input/fields.ts';
-import { clamp, wrap } from '../../../core/math/curves.ts';
+import { clamp } from '../../../core/math/curves.ts';
 import { MAX_STACK, noiseSchema } from '../../../layers/noise/schema.ts';
 import { NoiseStack } from '../../../layers/noise/stack.ts';
 import type { Samples } from '../../../terrain/samples.ts';
@@ -57,12 +57,11 @@ export const synthetic = albedoSourceType({
         }
         const hues = varied(config.hue, hueNoise, samples);
         const saturations = varied(config.saturation, saturationNoise, samples);
-        // The hexcone (Smith 1978): a band is whole within a sixth of a turn of its primary, and least beyond a third.
+        const { scratch, count } = samples;
+        const out = scratch.array(Float64Array, count);
         for (const [index, band] of bands.entries()) {
-          for (let i = 0; i < band.length; i++) {
-            const away = Math.abs(wrap(hues[i] / 60 - PRIMARIES[index] + 3, 6) - 3);
-            band[i] = values[i] * (1 - clamp(saturations[i], 0, 1) * clamp(away - 1, 0, 1));
-          }
+          scratch.kernels.hexconeBand({ hues, saturations, values, count, primary: PRIMARIES[index], out });
+          band.set(out);
         }
       },
     };
