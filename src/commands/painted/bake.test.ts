@@ -19,6 +19,7 @@ import {
   SEA,
 } from '../../../test/support/worlds.ts';
 import { bakeWorld } from './bake.ts';
+import { scheduleBake } from './schedule.ts';
 
 async function summitOf(path, [lowM, highM]) {
   const { channels } = await sharp(path).stats();
@@ -226,6 +227,19 @@ describe('an archipelago', () => {
       true,
     );
     expect(sedimentM.some((depthM, cell) => depthM > 0 && one.heightsM[cell] < 0)).toBe(true);
+    const { eroded_m3, sea_cliffs_m3, on_land_m3, inshore_m3, carried_away_m3 } = one.meta.sediment;
+    const mappedM3 = 64 * sedimentM.reduce((sum, depthM) => sum + depthM);
+    expect(Math.abs((mappedM3 + carried_away_m3) / (eroded_m3 + sea_cliffs_m3) - 1)).toBeLessThan(0.01);
+    expect(mappedM3 / (on_land_m3 + inshore_m3)).toBeCloseTo(1, 1);
+  });
+
+  test('takes no more threads than free memory holds, and warns if it holds not even one', () => {
+    const warnings = [];
+    const options = { spareBytes: 1e8, onWarning: (message) => warnings.push(message) };
+    expect([scheduleBake(plan, options).threads, scheduleBake(plan, { ...options, threads: 3 }).threads]).toEqual([
+      1, 3,
+    ]);
+    expect(warnings[0]).toMatch(/only 0\.1 GB is free/);
   });
 
   test('that would not fit in memory is refused before anything is solved', async () => {

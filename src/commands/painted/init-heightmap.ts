@@ -37,6 +37,7 @@ export async function initFromHeightmap(
     legend: `${stem}.legend.json`,
     overlayLegend: `${stem}.overlay.json`,
     overlay: null,
+    palette: null,
   };
   const cellM = Number(((1000 * widthKm * Math.max(1, height / width)) / CELLS).toPrecision(2));
   const plain = manifestText(paths, { shape: 'flat', widthKm, cellM, jitterPx: 0 });

@@ -17,6 +17,7 @@ import {
   legendText,
   manifestText,
   RIVER_COLOUR,
+  rampText,
   STARTER_OVERLAY_LEGEND,
 } from '../../painting/start/world-files.ts';
 import type { WorldForm } from '../../processes/land.ts';
@@ -49,6 +50,7 @@ function preset({ preset = 'world', widthKm, shape }: InitOptions) {
     bytes: png(painting, 'rgb', painting.rgb),
     repainted: null,
     overlay: overlayOf(starter),
+    palette: starter.landColours ? rampText(starter.landColours) : null,
   };
 }
 
@@ -63,6 +65,7 @@ async function drafted(path: string, options: InitOptions) {
     bytes: file.read(0, file.size),
     repainted: map.painting === picture ? null : png(map.painting, 'rgba', map.painting.rgba),
     overlay: null,
+    palette: null,
     classes: draftClasses(map).map(keyed),
     size: [map.painting.width, map.painting.height],
     shape,
@@ -86,14 +89,19 @@ export async function initWorld(folder: string, options: InitOptions = {}) {
   const stem = `Templates/${basename(name, extname(name))}`;
   const template = repainted ? `${stem}.painting.png` : copy;
   const [legend, overlayLegend, overlay] = [`${stem}.legend.json`, `${stem}.overlay.json`, `${stem}.overlay.png`];
+  const palette = `${stem}.palette.json`;
   const isInPlace = from !== undefined && resolve(from) === resolve(folder, copy);
   const files = Object.entries({
-    'Planet.json': manifestText({ template, legend, overlayLegend, overlay: start.overlay && overlay }, start),
+    'Planet.json': manifestText(
+      { template, legend, overlayLegend, overlay: start.overlay && overlay, palette: start.palette && palette },
+      start,
+    ),
     [legend]: legendText(classes),
     [overlayLegend]: STARTER_OVERLAY_LEGEND,
     ...(isInPlace ? {} : { [copy]: bytes }),
     ...(repainted ? { [template]: repainted } : {}),
     ...(start.overlay ? { [overlay]: start.overlay } : {}),
+    ...(start.palette ? { [palette]: start.palette } : {}),
   }).map(([file, contents]) => ({ path: join(folder, file), contents }));
   await writeStarters(
     files.map(({ path, contents }) => [path, contents]),

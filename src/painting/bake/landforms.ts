@@ -2,6 +2,7 @@
 import { blur } from '../../core/math/blur.ts';
 import { sharedArray } from '../../core/shared-array.ts';
 import type { Beds } from '../../processes/beds/index.ts';
+import { waterBalance } from '../../processes/lakes/balance.ts';
 import type { LakeClass } from '../../processes/lakes/index.ts';
 import { type LandGrid, wrapsX } from '../../processes/land.ts';
 import type { Peak } from '../../processes/retarget/index.ts';
@@ -21,7 +22,7 @@ function sharesOf(grid: LandGrid, classes: Uint8Array, index: number, radius: nu
   return { width: grid.width, height: grid.height, values };
 }
 
-export function landformsOf({ legend: { classes }, sketch }: SketchedPlan, grid: LandGrid) {
+export function landformsOf({ legend: { classes }, manifest, sketch }: SketchedPlan, grid: LandGrid) {
   const { outline, painted, home } = sketch;
   const peaks = classes.flatMap(({ peak_m: peakM, volcano }, classIndex): Peak[] =>
     peakM === null || volcano ? [] : [{ classIndex, peakM, shares: sharesOf(outline.grid, painted, classIndex, 1) }],
@@ -44,8 +45,11 @@ export function landformsOf({ legend: { classes }, sketch }: SketchedPlan, grid:
       },
     ];
   });
-  const lakes = classes.flatMap(({ lake, level_m, depth_m, dry }, classIndex): LakeClass[] =>
-    lake ? [{ classIndex, levelM: level_m, depthM: depth_m ?? 0, isDry: dry }] : [],
+  const balance = classes.some(({ may_dry }) => may_dry) ? waterBalance(outline, manifest) : undefined;
+  const lakes = classes.flatMap(({ lake, level_m, depth_m, dry, may_dry }, classIndex): LakeClass[] =>
+    lake
+      ? [{ classIndex, levelM: level_m, depthM: depth_m ?? 0, isDry: dry, balance: may_dry ? balance : undefined }]
+      : [],
   );
   const hasIce = classes.some(({ ice_line_m }) => ice_line_m !== null);
   const iceLineM = hasIce

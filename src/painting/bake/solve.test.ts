@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { correlation, highestOf, isLobedIsland, pitsOf, solved, sumOf } from '../../../test/support/islands.ts';
 import { DARK, disc, GREEN, OCEAN, paint, planOf, SAND, SEA, settingsOf } from '../../../test/support/worlds.ts';
+import { runoffMm } from '../../processes/lakes/balance.ts';
 import { coneAt } from '../../processes/volcanoes/profiles.ts';
 import { Planner } from '../plan/planner.ts';
 import { planReport } from '../plan/report.ts';
@@ -119,7 +120,7 @@ test('a painted river is followed across a flat world that has no sea', async ()
       { ...options, marks: [{ name: 'river', rgb: SAND, river: true }] },
     ),
   );
-  for (let x = 10; x < 200; x += 10) {
+  for (let x = 10; x < 250; x += 10) {
     const column = planet.flow.filter((_, cell) => cell % 512 === 2 * x);
     expect(Math.abs(column.indexOf(highestOf(column)) / 2 - rowAt(x))).toBeLessThan(4);
   }
@@ -157,4 +158,20 @@ test('a heightmap keeps its large forms and its coast, gains valleys, and drains
   expect(errorM / highestOf(values)).toSatisfy((share) => share > 0.005 && share < 0.05);
   expect(values.filter((heightM, cell) => heightM > 0 !== planet.heightsM[cell] > 0).length).toBeLessThan(40);
   expect(pitsOf(planet)).toEqual([]);
+});
+
+test('a lake that may dry is a salt flat in the desert belt, and full in the rainy tropics', async () => {
+  const lakes = [at(110, 64, 4), at(110, 45, 6)];
+  const painting = paint(WIDTH, HEIGHT, (x, y) =>
+    lakes.some((isIn) => isIn(x, y)) ? SAND : isIsland(x, y) ? GREEN : SEA,
+  );
+  const classes = [
+    OCEAN,
+    { name: 'land', rgb: GREEN, peak_m: 200 },
+    { name: 'lake', rgb: SAND, lake: true, may_dry: true },
+  ];
+  const { lakeLevelsM } = await solved(planOf(painting, { classes, planet: sized('cylinder', 4000) }));
+  expect([64, 45].map((row) => lakeLevelsM[row * WIDTH + 110] > 0)).toEqual([true, false]);
+  // Budyko's curve gives 0.31 of the rain where that equals what the air could take.
+  expect(runoffMm(800, 800) / 800).toBeCloseTo(0.31, 2);
 });

@@ -1,6 +1,7 @@
 /** Light on a surveyed planet, and the preview. */
 
 import { lerp } from '../../core/math/curves.ts';
+import { power } from '../../core/math/power.ts';
 import { sunlightOn } from '../../surface/hillshade.ts';
 import type { Palette } from '../settings/palette.ts';
 import { brief, drawPixels, rampThrough, tableOf, type WorldMap } from './image.ts';
@@ -8,6 +9,8 @@ import type { Survey } from './survey.ts';
 
 /** The sea floor is lit more faintly, and at its true slope. */
 const LIGHT_UNDER_WATER = 0.3;
+/** Slopes fall as about this power of the length that they are taken over. That is made good, or a planet would look flat. */
+const [LONGEST_TRUE_PIXEL_M, FLATTENING] = [100, 0.65];
 const UNSOLVED_COLOUR = [150, 150, 142];
 
 function raised(heightsM: Float32Array, exaggeration: number): Float32Array {
@@ -28,12 +31,8 @@ function lit(cosines: Float32Array, water: Uint8Array, ambient: number, gain: nu
 /** What each pixel's colour is multiplied by: ambient light, and Lambert's law for the sun. */
 export function lighting({ width, cellM, heightsM, water }: Survey, palette: Palette): Float32Array {
   const sun = { azimuthDegrees: palette.sun_azimuth_deg, elevationDegrees: palette.sun_altitude_deg };
-  return lit(
-    sunlightOn(raised(heightsM, palette.exaggeration), width, cellM, sun),
-    water,
-    palette.ambient,
-    palette.gain,
-  );
+  const exaggeration = palette.exaggeration * power(Math.max(1, cellM / LONGEST_TRUE_PIXEL_M), FLATTENING);
+  return lit(sunlightOn(raised(heightsM, exaggeration), width, cellM, sun), water, palette.ambient, palette.gain);
 }
 
 /** A map with its land lit half as strongly as a preview's, so that its colours can still be read. */

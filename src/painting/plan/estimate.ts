@@ -19,14 +19,16 @@ export interface RegionCost {
 }
 
 /** For each cell of land: a sweep over all levels, a step of the march, and all the other processes. */
-const [NS_A_SWEEP, NS_A_STEP, NS_A_LAND_CELL] = [50, 120, 600];
-const [BYTES_A_LAND_CELL, BYTES_A_MARCHED_CELL] = [12, 48];
+const [NS_A_SWEEP, NS_A_STEP, NS_A_LAND_CELL] = [45, 120, 520];
+const [BYTES_A_LAND_CELL, BYTES_A_MARCHED_CELL] = [13, 48];
 /** For each cell of the planet: the sea floor and the files; heights and classes. */
-const NS_A_PLANET_CELL = 150;
+const NS_A_PLANET_CELL = 120;
+/** Starting, the outline and compiling, which threads do not share; reading each pixel of the painting; the maps, up to their size. */
+const [SECONDS_TO_START, NS_A_PIXEL, NS_A_MAP_PIXEL, MOST_MAP_PIXELS] = [3, 70, 900, 5e6];
 const BYTES_A_PLANET_CELL = 5;
 const BYTES_A_PIXEL = 3;
 const BYTES_TO_START = 250e6;
-const BYTES_A_THREAD = 50e6;
+const BYTES_A_THREAD = 80e6;
 
 /** The sweeps on each level of the fast solve. 1000 steps converge. */
 export const sweepsFor = (steps: number): number => Math.min(40, Math.max(2, Math.round(steps / 250)));
@@ -49,9 +51,11 @@ export function bakeCost({ shape }: Plan, costs: readonly RegionCost[], { grid, 
   const cells = grid.width * grid.height;
   const isMarched = solver === 'stepwise';
   const landSeconds = costs.reduce((sum, { seconds }) => sum + seconds, 0);
+  const startSeconds = SECONDS_TO_START + 1e-9 * NS_A_PIXEL * shape.width * shape.height;
+  const planetSeconds = 1e-9 * (NS_A_PLANET_CELL * cells + NS_A_MAP_PIXEL * Math.min(cells, MOST_MAP_PIXELS));
   const heldBytes = BYTES_TO_START + BYTES_A_PIXEL * shape.width * shape.height + BYTES_A_THREAD * threads;
   return {
-    seconds: landSeconds / (isMarched ? 1 : threads) + (1e-9 * NS_A_PLANET_CELL * cells) / threads,
+    seconds: startSeconds + landSeconds / (isMarched ? 1 : threads) + planetSeconds / threads,
     bytes: costs.reduce(
       (sum, { bytes }) => sum + bytes,
       heldBytes + (BYTES_A_PLANET_CELL + (isMarched ? BYTES_A_MARCHED_CELL : 0)) * cells,

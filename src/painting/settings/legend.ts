@@ -99,6 +99,10 @@ const paintedClass = group('class', {
     "Lake: the height of its surface. Left out, its outlet's.",
   ),
   dry: boolean(false, 'Lake: a salt flat with no water, where rivers end.'),
+  may_dry: boolean(
+    false,
+    'Lake: each patch is a salt flat if, in its climate, its rivers could not keep half of it wet.',
+  ),
   k_mult: optional(
     number({ min: 1e-6, max: 1000 }),
     'Land: multiplies erodibility; soft rock is above 1. Left out, 1.',
@@ -137,7 +141,7 @@ export const kindOf = ({ sea, stroke, lake }: Pick<PaintedClass, 'sea' | 'stroke
 export const KEYS_OF_KIND = {
   sea: ['depth_m'],
   stroke: ['edge_class'],
-  lake: ['depth_m', 'level_m', 'dry'],
+  lake: ['depth_m', 'level_m', 'dry', 'may_dry'],
   land: [
     ...(['peak_m', 'repose_deg', 'beds', 'ice_line_m', 'volcano'] as const),
     ...(['uplift_mm_yr', 'k_mult', 'lithology_mix', 'massif', 'coastal_plain_km', 'coastal_floor_mm_yr'] as const),
@@ -178,6 +182,7 @@ function checkKind(each: PaintedClass): void {
   if (!each.derived && !each.rgb) refuse('rgb', 'missing; give the painted colour, such as [153, 204, 102]');
   if (each.lake && !isLand(each)) refuse('lake', `a class is a ${kindOf(each)} or a lake, not both`);
   if (each.dry && each.depth_m) refuse('depth_m', 'has no effect on a dry lake');
+  if (each.dry && each.may_dry) refuse('may_dry', 'has no effect on a lake that is always dry');
   const kind = kindOf(each);
   const own: readonly string[] = KEYS_OF_KIND[kind];
   for (const [otherKind, keys] of Object.entries(KEYS_OF_KIND)) {

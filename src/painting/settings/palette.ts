@@ -44,7 +44,7 @@ export const paletteSchema = group('palette', {
   gain: number({ default: 0.92, min: 0, max: 4 }, 'The brightness added to ground that faces the light.'),
   exaggeration: number(
     { default: 3, min: 0, max: 1000 },
-    'Steepens slopes for shading, so that plains show their valleys.',
+    'Steepens slopes for shading, so that plains show their valleys. Pixels over 100 m long are steepened more.',
   ),
 });
 

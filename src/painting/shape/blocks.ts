@@ -3,8 +3,10 @@ import { NearestSites } from '../../core/math/distance.ts';
 import { borderColumns, runEnd, viewOf } from '../../core/math/runs.ts';
 import { sharedArray } from '../../core/shared-array.ts';
 import type { WorldForm } from '../../processes/land.ts';
+import { type Steps, shareOut } from '../../processes/process.ts';
 import type { ClassRaster } from '../picture/class-raster.ts';
 import type { Patches } from '../picture/patches.ts';
+import type { Rows } from './shore-band.ts';
 
 /** A coarse grid over the painting, for what varies over hundreds of pixels and need not be known at each. */
 export interface Blocks {
@@ -23,6 +25,7 @@ export interface Blocks {
 }
 
 const MOST_BLOCKS = 2_000_000;
+const BLOCKS_A_BAND = 300_000;
 
 /** A column round the seam or, where there is none, held to the edge. */
 export const columnWithin = (column: number, width: number, wrapsX: boolean): number =>
@@ -48,7 +51,7 @@ export function inlandAt({ width, height, perPxX, perPxY, inlandPx, wrapsX }: Bl
   );
 }
 
-export function surveyBlocks(raster: ClassRaster, landmasses: Patches, form: WorldForm): Blocks {
+export function* surveyBlocks(raster: ClassRaster, landmasses: Patches, form: WorldForm): Steps<Blocks> {
   const wrapsX = form !== 'flat';
   const sidePx = Math.ceil(Math.sqrt((raster.width * raster.height) / MOST_BLOCKS));
   const [width, height] = [Math.ceil(raster.width / sidePx), Math.ceil(raster.height / sidePx)];
@@ -58,8 +61,7 @@ export function surveyBlocks(raster: ClassRaster, landmasses: Patches, form: Wor
   const toBorder = sharedArray(Uint8Array, width * height);
   const blocks = { width, height, wrapsX, perPxX, perPxY, inlandPx, landClass, toBorder };
 
-  const hasLand = new Uint8Array(width * height);
-  const hasSea = new Uint8Array(width * height);
+  const [hasLand, hasSea] = [0, 1].map(() => sharedArray(Uint8Array, width * height));
   let seaFrom = 0;
   const markSea = (to: number) => {
     for (let end = seaFrom; seaFrom < to; seaFrom = end) {
@@ -82,29 +84,47 @@ export function surveyBlocks(raster: ClassRaster, landmasses: Patches, form: Wor
   });
   markSea(raster.classes.length);
 
-  const shape = { width, height, wrapsX };
-  const [toLand, toSea] = [new NearestSites(hasLand, shape), new NearestSites(hasSea, shape)];
-  for (let y = 0; y < height; y++) {
-    toLand.row(y);
-    toSea.row(y);
-    // There is open water beyond each pole of a cylinder.
-    const toPole = form === 'cylinder' ? Math.min(y + 1, height - y) : width + height;
-    for (let x = 0; x < width; x++) {
-      const inland = Math.min(Math.sqrt(toSea.squared[x]), toPole) - Math.sqrt(toLand.squared[x]);
-      inlandPx[y * width + x] = inland / perPxX;
-      landClass[y * width + x] = landClass[toLand.site[x]];
-    }
-  }
-  measureBorders(blocks);
+  const rows = Math.ceil(BLOCKS_A_BAND / width);
+  const bands = Array.from({ length: Math.ceil(height / rows) }, (_, band) => ({
+    fromRow: band * rows,
+    toRow: Math.min(height, (band + 1) * rows),
+  }));
+  yield* shareOut(measureInland, { blocks, hasLand, hasSea, form }, bands);
+  const [isBorder, classView] = [sharedArray(Uint8Array, width * height), viewOf(landClass)];
+  for (let y = 0; y < height; y++) for (const x of borderColumns(classView, width, y)) isBorder[y * width + x] = 1;
+  yield* shareOut(measureBorders, { blocks, isBorder }, bands);
   return blocks;
 }
 
-function measureBorders({ width, height, wrapsX, landClass, toBorder }: Blocks): void {
-  const isBorder = new Uint8Array(width * height);
-  for (let y = 0; y < height; y++)
-    for (const x of borderColumns(viewOf(landClass), width, y)) isBorder[y * width + x] = 1;
-  const nearest = new NearestSites(isBorder, { width, height, wrapsX });
-  for (let y = 0; y < height; y++) {
+interface InlandJob {
+  readonly blocks: Blocks;
+  readonly hasLand: Uint8Array;
+  readonly hasSea: Uint8Array;
+  readonly form: WorldForm;
+}
+
+/** A block of land keeps its class, so other bands may read it meanwhile. */
+export function measureInland({ blocks, hasLand, hasSea, form }: InlandJob, { fromRow, toRow }: Rows): void {
+  const { width, height, perPxX, inlandPx, landClass } = blocks;
+  const [toLand, toSea] = [new NearestSites(hasLand, blocks), new NearestSites(hasSea, blocks)];
+  for (let y = fromRow; y < toRow; y++) {
+    const [{ site, squared: offshore }, { squared: inland }] = [toLand.row(y), toSea.row(y)];
+    // There is open water beyond each pole of a cylinder.
+    const toPole = form === 'cylinder' ? Math.min(y + 1, height - y) : width + height;
+    for (let x = 0; x < width; x++) {
+      inlandPx[y * width + x] = (Math.min(Math.sqrt(inland[x]), toPole) - Math.sqrt(offshore[x])) / perPxX;
+      landClass[y * width + x] = landClass[site[x]];
+    }
+  }
+}
+
+export function measureBorders(
+  { blocks, isBorder }: { blocks: Blocks; isBorder: Uint8Array },
+  { fromRow, toRow }: Rows,
+): void {
+  const { width, toBorder } = blocks;
+  const nearest = new NearestSites(isBorder, blocks);
+  for (let y = fromRow; y < toRow; y++) {
     const { squared } = nearest.row(y);
     for (let x = 0; x < width; x++) toBorder[y * width + x] = Math.min(255, Math.sqrt(squared[x]));
   }

@@ -1,6 +1,7 @@
 /** Thin classes that run along a shore, such as a beach or surf. They move with it, and keep their width. */
 import { wrap } from '../../core/math/curves.ts';
 import { NearestSites } from '../../core/math/distance.ts';
+import { columnWithin } from './blocks.ts';
 import { type Coasts, eastOf, findShore } from './shore.ts';
 
 /** The shore's direction is taken over this many steps either way. */
@@ -50,10 +51,11 @@ export class Fringes {
     const scale = (this.side ? 1 : -1) / Math.sqrt(east * east + south * south);
     const [x, y] = [start % width, Math.floor(start / width)];
     for (let depth = 1; depth <= widestPx; depth++) {
-      const [dx, dy] = [Math.round(-depth * scale * south), Math.round(depth * scale * east)];
+      const dx = Math.floor(0.5 - depth * scale * south);
+      const dy = Math.floor(0.5 + depth * scale * east);
       const row = y + dy;
       if (!(row >= 0 && row < height)) break;
-      const index = classes[row * width + wrap(x + dx, width)];
+      const index = classes[(row * width + columnWithin(x + dx, width, true)) | 0];
       if (index === this.classes[place]) continue;
       if (land[index] !== this.side) break;
       this.behind[place] = index;

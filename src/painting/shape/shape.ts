@@ -82,7 +82,7 @@ export function* shapeWorld(
     }
   }
   const landmasses = new Patches(classes, land, extent);
-  const blocks = surveyBlocks(raster, landmasses, form);
+  const blocks = yield* surveyBlocks(raster, landmasses, form);
   const cut = cutRegions(raster, landmasses, blocks, settings.marginM / pixelM, form);
   return { ...raster, form, pixelM, land, classPixels: [...counts], blocks, ...cut, movedPx, sunk };
 }

@@ -33,8 +33,9 @@ export const roundedDown = (value: number): number => {
 export const refusePeak = (index: number, { name }: PaintedClass, mostM: number): never =>
   refuse(
     ['classes', index, 'peak_m'],
-    `is more than "${name}" has room for: its slopes could not stand. The most that fits is ${formatNumber(roundedDown(mostM))} m; ` +
-      'lower it, paint the class wider or further from the sea, or widen the world',
+    `is more than "${name}" has room for: its slopes could not stand. ` +
+      (mostM >= 1 ? `The most that fits is ${formatNumber(roundedDown(mostM))} m; lower it, ` : 'Not even 1 m fits; ') +
+      'paint the class wider or further from the sea, or widen the world',
   );
 
 interface Fit {

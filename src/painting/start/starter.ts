@@ -27,18 +27,23 @@ export interface Starter {
   readonly strokes: readonly Stroke[];
   /** The points of a river, for the overlay. */
   readonly river?: number[];
+  /** The preview's colours for land, from the lowest to the highest. */
+  readonly landColours?: readonly Rgb[];
+  /** How deep each size of bay is beside the last, where the default is too smooth. */
+  readonly jitterGain?: number;
 }
 
 export const [BLUE, GREEN] = [
   [70, 140, 190],
   [150, 200, 105],
 ];
-const [DARK, SAND, BROWN, GREY, PALE] = [
+const [DARK, SAND, BROWN, GREY, PALE, WHITE] = [
   [60, 135, 80],
   [235, 215, 150],
   [150, 100, 70],
   [120, 115, 125],
   [130, 215, 235],
+  [245, 245, 250],
 ];
 
 const sea = (depth_m: number): StarterClass => ({ name: 'ocean', rgb: BLUE, keys: { sea: true, depth_m } });
@@ -77,16 +82,16 @@ export const STARTERS = {
   mountains: {
     shape: 'flat', widthKm: 30, cellM: 15, size: [1200, 800], jitterPx: 0,
     classes: [
-      { name: 'range', rgb: DARK, remark: 'Steep, close valleys, cut by rivers alone.', keys: { peak_m: 1800, repose_deg: 26, lithology_mix: 0.82 } },
+      { name: 'range', rgb: DARK, remark: 'Steep, close valleys, cut by rivers alone.', keys: { peak_m: 1800, repose_deg: 25, lithology_mix: 0.82 } },
       { name: 'plain', rgb: GREEN, remark: 'With no sea, rivers leave by the lowest edge.', keys: { peak_m: 150 } },
     ],
-    strokes: [[1, 90, [-40, 740, 160, 860]]],
+    strokes: [[1, 60, [-40, 760, 130, 860]]],
   },
   alpine: {
     shape: 'flat', widthKm: 60, cellM: 30, size: [1024, 1024], jitterPx: 0,
     classes: [
-      { name: 'alps', rgb: DARK, remark: 'Glaciers have left troughs, cirques and lakes.', keys: { peak_m: 3100, repose_deg: 28, ice_line_m: 1000 } },
-      { name: 'massif', rgb: GREY, remark: 'Harder rock, which stands steeper.', keys: { peak_m: 4800, repose_deg: 43, ice_line_m: 1300 } },
+      { name: 'alps', rgb: DARK, remark: 'Glaciers have left troughs, cirques and lakes.', keys: { peak_m: 3100, repose_deg: 28, ice_line_m: 850 } },
+      { name: 'massif', rgb: GREY, remark: 'Harder rock, which stands steeper.', keys: { peak_m: 4800, repose_deg: 43, ice_line_m: 1150 } },
       { name: 'foreland', rgb: GREEN, keys: { peak_m: 450 } },
     ],
     strokes: [[1, 150, [400, 640, 560, 480, 720, 330]], [2, 150, [-60, 200, 130, 0]]],
@@ -97,6 +102,7 @@ export const STARTERS = {
       { name: 'plateau', rgb: SAND, remark: 'Level beds, cut by the river on the overlay.', keys: { peak_m: 1600, repose_deg: 33, beds: { thickness_m: 380, plateau: 0.47 }, surface: { biome: 'steppe', rock_slope_degrees: 32, colours: { rock: [160, 104, 74] } } } },
     ],
     strokes: [],
+    landColours: [[128, 110, 84], [168, 104, 72], [196, 126, 86], [176, 108, 80], [214, 168, 120], [198, 150, 108], [206, 190, 146]],
     river: [1030, 230, 900, 270, 820, 380, 720, 390, 640, 330, 540, 380, 500, 500, 400, 570, 290, 540, 190, 610, 120, 720, -6, 760],
   },
   'volcanic-island': {
@@ -121,17 +127,19 @@ export const STARTERS = {
     strokes: [[1, 480, [760, -100, 700, 400, 820, 1000]], [1, 300, [1200, 0, 1200, 900]], [1, 28, [130, 250, 150, 330]], [1, 20, [160, 640, 190, 690]]],
   },
   planet: {
-    shape: 'sphere', widthKm: 40_000, cellM: 12_500, size: [2048, 1024], jitterPx: 70,
+    shape: 'sphere', widthKm: 40_000, cellM: 12_500, size: [2048, 1024], jitterPx: 70, jitterGain: 0.72,
     classes: [
       sea(3800),
       lowland(1300),
       { name: 'range', rgb: DARK, keys: { peak_m: 6000, massif: { fraction: 0.7 } } },
       { name: 'old_range', rgb: BROWN, keys: { peak_m: 2400 } },
+      { name: 'ice_cap', rgb: WHITE, keys: { peak_m: 2000, snow: true } },
     ],
     strokes: [
       [1, 125, [250, 230, 420, 260, 470, 350]], [1, 36, [470, 400, 540, 500]], [1, 100, [620, 560, 660, 620]], [1, 52, [610, 680, 580, 800]],
       [1, 120, [1050, 270, 1300, 240, 1580, 270]], [1, 85, [1380, 370, 1530, 400]], [1, 115, [1010, 470, 1110, 510]], [1, 72, [1130, 600, 1140, 700]],
-      [1, 78, [1700, 680, 1810, 690]], [1, 24, [1570, 530, 1660, 560, 1780, 545]], [1, 85, [0, 1010, 700, 990, 1400, 985, 2048, 1010]],
+      [1, 78, [1700, 680, 1810, 690]], [1, 17, [1545, 500, 1590, 545]], [1, 27, [1670, 505, 1682, 490]], [1, 9, [1625, 575, 1690, 582]], [1, 16, [1765, 540, 1830, 562]],
+      [1, 14, [1940, 790, 1965, 750]], [1, 13, [1700, 300, 1715, 250]], [4, 85, [0, 1010, 700, 990, 1400, 985, 2048, 1010]],
       [2, 30, [190, 190, 320, 290, 400, 400]], [2, 24, [545, 540, 575, 660, 560, 790]], [2, 36, [1110, 330, 1260, 320, 1400, 340, 1490, 300]],
       [3, 24, [500, 260, 540, 350]], [3, 34, [1170, 480, 1160, 660]], [3, 20, [1290, 150, 1310, 250]], [3, 22, [1850, 650, 1855, 720]],
     ],

@@ -64,11 +64,17 @@ ${entries.join(',\n')}
 
 const WAVELENGTH_A_JITTER = 6;
 
-type Paths = Record<'template' | 'legend' | 'overlayLegend', string> & { overlay: string | null };
+type Paths = Record<'template' | 'legend' | 'overlayLegend', string> & Record<'overlay' | 'palette', string | null>;
 
 export function manifestText(
-  { template, legend, overlayLegend, overlay }: Paths,
-  { shape, widthKm, cellM, jitterPx }: Pick<Starter, 'shape' | 'widthKm' | 'cellM' | 'jitterPx'>,
+  { template, legend, overlayLegend, overlay, palette }: Paths,
+  {
+    shape,
+    widthKm,
+    cellM,
+    jitterPx,
+    jitterGain,
+  }: Pick<Starter, 'shape' | 'widthKm' | 'cellM' | 'jitterPx' | 'jitterGain'>,
 ): string {
   // The defaults suit 100 km. They shrink more slowly than the world, or a small one would be all speckle.
   const scaled = (km: number) => Number((km * power(widthKm / 100, widthKm < 100 ? 0.7 : 0.9)).toPrecision(2));
@@ -78,12 +84,12 @@ export function manifestText(
     "template": ${JSON.stringify(template)},
     "legend": ${JSON.stringify(legend)},
     "overlay_legend": ${JSON.stringify(overlayLegend)}, // what "terrane overlay" places
-${overlay ? `    "overlay": ${JSON.stringify(overlay)},\n` : ''}    "shape": "${shape}", // a cylinder's left and right edges meet; a flat world's do not; a sphere is a planet
+${overlay ? `    "overlay": ${JSON.stringify(overlay)},\n` : ''}${palette ? `    "palette": ${JSON.stringify(palette)}, // the preview's colours\n` : ''}    "shape": "${shape}", // a cylinder's left and right edges meet; a flat world's do not; a sphere is a planet
     "${shape === 'flat' ? 'width_km' : 'circumference_km'}": ${widthKm}, // the width of the painting
     "cell_m": ${cellM}, // the detail of a bake; the heights do not depend on it
     "coast_jitter_px": ${jitterPx}, // how far the shore may stray from the painted line
     "coast_jitter_wavelength_px": ${Math.max(1, WAVELENGTH_A_JITTER * jitterPx)}, // the width of the largest bays
-    "massif_wavelength_km": ${scaled(7)}, // the spacing of uplands: keep it well below the size of a landmass
+${jitterGain ? `    "coast_jitter_octaves": 7,\n    "coast_jitter_gain": ${jitterGain}, // how ragged the shore is\n` : ''}    "massif_wavelength_km": ${scaled(7)}, // the spacing of uplands: keep it well below the size of a landmass
     "lithology_wavelength_km": ${scaled(9)}, // the size of a province of one rock
     "fault_grain_km": ${scaled(45)}
   },
@@ -91,6 +97,11 @@ ${overlay ? `    "overlay": ${JSON.stringify(overlay)},\n` : ''}    "shape": "${
   "pipeline": { "detail": { "layers": [{ "type": "grading" }] } }
 }
 `;
+}
+
+export function rampText(colours: readonly Rgb[]): string {
+  const stops = colours.map((rgb, index) => inLine({ t: Number((index / (colours.length - 1)).toFixed(2)), rgb }));
+  return `{\n  "land_stops": [\n    ${stops.join(',\n    ')}\n  ]\n}\n`;
 }
 
 export const RIVER_COLOUR = [0, 64, 255];

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { gridOf, isLobedIsland, pitsOf, siteOf, solved, sumOf } from '../../../test/support/islands.ts';
+import { gridOf, isLobedIsland, landOf, pitsOf, siteOf, solved, sumOf } from '../../../test/support/islands.ts';
 import { DARK, GREEN, OCEAN, paint, planOf, SEA } from '../../../test/support/worlds.ts';
 import { emptyLand } from '../land.ts';
 import { bedM } from './beaches.ts';
@@ -88,4 +88,16 @@ test('drift carries sand its own way, and loses none', () => {
   );
   expect(sumOf(sand)).toBeCloseTo(1000, 6);
   expect(sand.indexOf(Math.max(...sand))).toBeGreaterThan(60);
+});
+
+test('a tile of land stays land when only the corner of its margin is sea', async () => {
+  const land = landOf(gridOf(300, 300, 100), (x, y) => (x >= 262 && y >= 262 ? 0 : 50));
+  const [depthsM, retreatsM, advancesM] = [6, 0, 0].map((value) => Float32Array.of(value));
+  const survey = { grid: gridOf(1), shorefaceM: 300, depthsM, retreatsM, advancesM, totals: { cutM3: 0, riverM3: 0 } };
+  await coast.run(
+    land,
+    { survey, classes: new Uint8Array(300 * 300), landClasses: Uint8Array.of(0), mapFactor: 1 },
+    siteOf(land),
+  );
+  expect([land.heightsM[0], land.heightsM.at(-1) < 0]).toEqual([50, true]);
 });

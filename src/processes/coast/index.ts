@@ -5,7 +5,7 @@ import { threadScratch } from '../../core/kernels/memory.ts';
 import { blur } from '../../core/math/blur.ts';
 import { clamp, smoothstep } from '../../core/math/curves.ts';
 import { sharedArray } from '../../core/shared-array.ts';
-import { changeSediment, moveGround } from '../edits.ts';
+import { changeSediment } from '../edits.ts';
 import { columnsEast, DRAINED, type LandGrid } from '../land.ts';
 import { defineProcess, type Fields, tilesOf } from '../process.ts';
 import { readCells, readSmooth, readSpline, writeCells } from '../sampling.ts';
@@ -41,6 +41,7 @@ const CLIFF_REACH = 3;
 const CLIFF_GRADIENT = 3;
 /** Narrow water counts as this many times further from the shore as it is narrow, so that no beach closes a strait. */
 const HEMMING = 3;
+const THIN_M = 0.02;
 
 /** Tiles must know their neighbours' land as it was. The links are to be found again, so they hold it, as 1. */
 export function markLand({ land, classes, landClasses }: Job, tile: Tile): void {
@@ -191,15 +192,29 @@ export function shapeTile(job: Job, tile: Tile) {
   });
 }
 
+/** The map of sediment counts centimetres, so a film much thinner is carried on in `owedCm` until it makes a whole one. */
+function layBarsAlong(
+  { heightsM, sedimentCm }: Job['land'],
+  start: number,
+  end: number,
+  share: number,
+  owedCm: Float64Array,
+): void {
+  for (let cell = start; cell < end; cell++) {
+    if (heightsM[cell] >= 0 || heightsM[cell] <= -DEEPEST_BAR_M) continue;
+    const laidM = share * barRoomM(-heightsM[cell]);
+    heightsM[cell] += laidM;
+    const filmCm = laidM < THIN_M ? Math.floor(owedCm[0] + 100 * laidM) : 0;
+    if (laidM < THIN_M) owedCm[0] += 100 * laidM - filmCm;
+    changeSediment(sedimentCm, cell, laidM < THIN_M ? filmCm / 100 : laidM);
+  }
+}
+
 /** Lays sand that no beach could take on the shelf. */
 export function layBars({ land, share }: { land: Job['land']; share: number }, tile: Tile): void {
-  const { grid, heightsM } = land;
-  forEachRow(grid, tile, (start, end) => {
-    for (let cell = start; cell < end; cell++) {
-      const heightM = heightsM[cell];
-      if (heightM < 0 && heightM > -DEEPEST_BAR_M) moveGround(land, cell, heightM + share * barRoomM(-heightM));
-    }
-  });
+  const { grid } = land;
+  const owed = Float64Array.of(0);
+  forEachRow(grid, tile, (start, end) => layBarsAlong(land, start, end, share, owed));
 }
 
 export type CoastReport = CoastSurvey['totals'] & {

@@ -1,5 +1,7 @@
 /** The rivers of any ground, solved once on a jittered lattice and kept as flat arrays that threads can share. */
+
 import type { Points } from '../../core/math/points.ts';
+import { power } from '../../core/math/power.ts';
 import { findRoutes, type Routes } from './drainage-routes.ts';
 import { MAX_NEIGHBOURS } from './lattice.ts';
 import { accumulate, upstreamOrder } from './network.ts';
@@ -40,7 +42,7 @@ export type DrainageGraph = {
 };
 
 /** Bankfull depth = 0.30 A^0.213, with A in km² (Bieger et al. 2015). */
-export const channelDepthM = (areaM2: number): number => 0.3 * (areaM2 / 1e6) ** 0.213;
+export const channelDepthM = (areaM2: number): number => 0.3 * power(areaM2 / 1e6, 0.213);
 
 /** A valley's depth grows as A^0.35, and is whole once it drains this many cells. */
 const FULL_DEPTH_CELLS = 64;
@@ -92,7 +94,7 @@ export function buildDrainageGraph(
     wallsM: new Float32Array(kinds.length),
   };
   const fullAreaM2 = FULL_DEPTH_CELLS * Math.max(lattice.cellM ** 2, sourceAreaM2);
-  const cutAt = (node: number) => valleyDepthM * Math.min(1, areaM2[node] / fullAreaM2) ** DEPTH_EXPONENT;
+  const cutAt = (node: number) => valleyDepthM * power(Math.min(1, areaM2[node] / fullAreaM2), DEPTH_EXPONENT);
   gradeFloors(graph, streams, { levelsM: routes.levelsM, leastM, seaLevelM: seaLevelM ?? 0, basinDepthM, cutAt });
   for (const node of streams) {
     if (kinds[node] !== LAKE) graph.wallsM[node] = Math.abs(heightsM[node] - graph.floorsM[node]);

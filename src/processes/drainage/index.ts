@@ -48,12 +48,15 @@ export function openPits(job: Job, tile: Tile): number[] {
   return drainPits(job, { tile, pits });
 }
 
-/** Pits in tiles that are set off by half a side, so that those on the rims of the first tiles lie well inside. */
-function inOffsetTiles({ width, height }: LandGrid, pits: readonly number[]) {
+/** The sides of the tiles that the pits still left are tried in, in turn. */
+const LATER_SIDES = [TILE_CELLS, 3.25 * TILE_CELLS];
+
+/** Pits in tiles that are set off by half a side, so that those on the rims of earlier tiles lie inside. */
+function inOffsetTiles({ width, height }: LandGrid, pits: readonly number[], side: number) {
   const items = new Map<number, { tile: Tile; pits: number[] }>();
   const spanAround = (place: number, end: number) => {
-    const middle = TILE_CELLS * Math.round(place / TILE_CELLS);
-    return [Math.max(0, middle - TILE_CELLS / 2), Math.min(end, middle + TILE_CELLS / 2)];
+    const middle = side * Math.round(place / side);
+    return [Math.max(0, middle - side / 2), Math.min(end, middle + side / 2)];
   };
   for (const pit of pits) {
     const [[column, right], [row, bottom]] = [
@@ -168,8 +171,10 @@ export const drainage = defineProcess(
   async (land, settings: DrainageSettings, { tiles, crew }): Promise<Drainage> => {
     const job = { land, ...settings };
     const lakes: Lake[] = [];
-    const onRims = inOffsetTiles(land.grid, (await crew.each(openPits, job, tiles)).flat());
-    new Pits(land).drain((await crew.each(drainPits, job, onRims)).flat(), settings.keepsLakes ? lakes : undefined);
+    let pits = (await crew.each(openPits, job, tiles)).flat();
+    for (const side of LATER_SIDES)
+      pits = (await crew.each(drainPits, job, inOffsetTiles(land.grid, pits, side))).flat();
+    new Pits(land).drain(pits, settings.keepsLakes ? lakes : undefined);
     const inflows = inflowsOf(land.grid, tiles, await crew.each(crossTile, job, tiles));
     const items = tiles.map((tile, index) => ({ tile, index }));
     const parts = await crew.each(gatherTile, { ...job, inflows }, items);

@@ -7,16 +7,14 @@ import { FIRST_DIAGONAL, HELD, LEAST_FALL } from '../drainage/directions';
 const LEAST_DROP_M: f32 = 1e-6;
 /** No ground is this high, so a mean that is has taken in a wall. */
 const TOO_HIGH_M: f32 = 1e10;
-/** Knolls are half as high where this many cells drain. */
-const GULLY_CELLS: f32 = 30;
+/** In cells. */
+const MOST_SWAY: i32 = 3;
+/** What a line of 0 among 1 is at most, once it has been smoothed twice. */
+const STILL: f32 = 0.73;
 
-/** One instruction each, where `min` and `max` are several for the sake of NaN. */
+/** One instruction, where `min` is several for the sake of NaN. */
 function lower(a: f32, b: f32): f32 {
   return f32x4.extract_lane(f32x4.pmin(f32x4.splat(a), f32x4.splat(b)), 0);
-}
-
-function higher(a: f32, b: f32): f32 {
-  return f32x4.extract_lane(f32x4.pmax(f32x4.splat(a), f32x4.splat(b)), 0);
 }
 
 function justAbove(height: f32): f32 {
@@ -191,25 +189,6 @@ export function smoothHeights(heights: usize, out: usize, share: f32, stride: i3
   }
 }
 
-/** Adds a noise in proportion to each hillside's slope. It fades out in gullies, and takes no cell under the sea. */
-export function addKnolls(
-  heights: usize,
-  rises: usize,
-  drained: usize,
-  links: usize,
-  bumps: usize,
-  cells: i32,
-  amount: f32,
-): void {
-  for (let cell = 0; cell < cells; cell++) {
-    if (load<u8>(links + cell) === <u8>HELD) continue;
-    const height = inline.always(f32At(heights, cell));
-    const size = (amount * inline.always(f32At(rises, cell))) / (1 + inline.always(f32At(drained, cell)) / GULLY_CELLS);
-    const bumped = height + size * inline.always(f32At(bumps, cell));
-    store<f32>(heights + <usize>cell * 4, inline.always(higher(height / 2, bumped)));
-  }
-}
-
 /** Turns each cell's class into its kind, by a table. The sea, which is kind 0, is at 0, and all else is unreached. */
 export function startGround(kinds: usize, table: usize, heights: usize, cells: i32, unreached: f32): void {
   for (let cell = 0; cell < cells; cell++) {
@@ -236,4 +215,64 @@ export function hardenRock(values: usize, cells: i32): void {
     const root = f32x4.add(one, f32x4.mul(power, series));
     v128.store(at, f32x4.mul(root, root));
   }
+}
+
+/**
+ * Gives each cell of land the height that lies a little way off, by two unit noises times `cells`, and never more than
+ * MOST_SWAY away. It fades as `room` falls from 1. The shore stays where it is, and so does ground beside a wall.
+ */
+export function swayHeights(
+  heights: usize,
+  out: usize,
+  easts: usize,
+  souths: usize,
+  room: usize,
+  cells: f32,
+  stride: i32,
+  rows: i32,
+): void {
+  const row = stride * 4;
+  const most = f32x4.splat(<f32>MOST_SWAY);
+  const first = (MOST_SWAY + 2) * stride;
+  for (let cell = first; cell < rows * stride - first; cell += 4) {
+    const at = heights + cell * 4;
+    const here = v128.load(at);
+    const sides = f32x4.pmax(
+      f32x4.pmax(v128.load(at - 4), v128.load(at + 4)),
+      f32x4.pmax(v128.load(at - row), v128.load(at + row)),
+    );
+    const moves = v128.and(f32x4.gt(here, f32x4.splat(0)), f32x4.lt(sides, f32x4.splat(TOO_HIGH_M)));
+    if (!v128.any_true(moves)) continue;
+    const freedom = f32x4.mul(f32x4.sub(v128.load(room + cell * 4), f32x4.splat(STILL)), f32x4.splat(1 / (1 - STILL)));
+    const reach = f32x4.mul(f32x4.splat(cells), f32x4.pmax(freedom, f32x4.splat(0)));
+    const east = f32x4.pmax(f32x4.neg(most), f32x4.pmin(most, f32x4.mul(reach, v128.load(easts + cell * 4))));
+    const south = f32x4.pmax(f32x4.neg(most), f32x4.pmin(most, f32x4.mul(reach, v128.load(souths + cell * 4))));
+    const steps = f32x4.add(
+      f32x4.add(f32x4.floor(east), f32x4(0, 1, 2, 3)),
+      f32x4.mul(f32x4.floor(south), f32x4.splat(<f32>stride)),
+    );
+    const offsets = i32x4.shl(i32x4.trunc_sat_f32x4_s(steps), 2);
+    const across = f32x4.sub(east, f32x4.floor(east));
+    const above = inline.always(blendPairs(at, offsets, across));
+    const below = inline.always(blendPairs(at + row, offsets, across));
+    const swayed = f32x4.add(above, f32x4.mul(f32x4.sub(south, f32x4.floor(south)), f32x4.sub(below, above)));
+    const isKept = v128.and(moves, f32x4.lt(f32x4.abs(swayed), f32x4.splat(TOO_HIGH_M)));
+    v128.store(out + cell * 4, v128.bitselect(f32x4.pmax(swayed, f32x4.mul(here, f32x4.splat(0.5))), here, isKept));
+  }
+}
+
+/** In each lane, a share of the way from the value so many bytes on to the one after it. */
+function blendPairs(at: usize, offsets: v128, shares: v128): v128 {
+  const low = v128.load64_lane(
+    at + i32x4.extract_lane(offsets, 1),
+    v128.load64_zero(at + i32x4.extract_lane(offsets, 0)),
+    1,
+  );
+  const high = v128.load64_lane(
+    at + i32x4.extract_lane(offsets, 3),
+    v128.load64_zero(at + i32x4.extract_lane(offsets, 2)),
+    1,
+  );
+  const firsts = v128.shuffle<f32>(low, high, 0, 2, 4, 6);
+  return f32x4.add(firsts, f32x4.mul(shares, f32x4.sub(v128.shuffle<f32>(low, high, 1, 3, 5, 7), firsts)));
 }

@@ -3,9 +3,10 @@
 import type { Tile } from '../../core/geometry/grid.ts';
 import { sharedArray } from '../../core/shared-array.ts';
 import { drainage } from '../drainage/index.ts';
-import { emptyLand, gridWith, type LandGrid } from '../land.ts';
+import { emptyLand, gridWith, type Land, type LandGrid } from '../land.ts';
 import { defineProcess, type Fields, TILE_CELLS, tilesOf } from '../process.ts';
 import { meansOfLand, type Raster, readSmooth } from '../sampling.ts';
+import { forEachRow } from '../stamps.ts';
 import type { Parent } from './inherit.ts';
 import { LEAST_RATE_M_PER_YR, lifted, SEA, type Setting, unresolvedReliefM } from './law.ts';
 import { blendOverlaps } from './overlaps.ts';
@@ -75,13 +76,28 @@ function average(outline: Parent, { grid, heightsM }: Fields<'heightsM'>, settin
   }
 }
 
+/** The last level is the largest. If it fits, it lies in the memory of the land's sediment, of which there is none yet. */
+function levelWithin(grid: LandGrid, { buffer }: Uint16Array): Land {
+  const cells = grid.width * grid.height;
+  if (6 * cells > buffer.byteLength) return emptyLand(grid);
+  const [links, flow] = [4, 5].map((first) => new Uint8Array(buffer, first * cells, cells));
+  return { ...emptyLand(grid), heightsM: new Float32Array(buffer, 0, cells), links, flow };
+}
+
+export function clearTile({ grid, heightsM, links, flow }: Parent, tile: Tile): void {
+  forEachRow(grid, tile, (start, end) => {
+    for (const field of [heightsM, links, flow]) field.fill(0, start, end);
+  });
+}
+
 export const erosion = defineProcess(
-  { reads: [], writes: ['heightsM'] },
+  { reads: [], writes: ['heightsM', 'sedimentCm'] },
   async (land, { outline, setting, painted, sweeps }: ErosionSettings, { tiles, crew }) => {
     if (land.grid.width <= outline.grid.width) return average(outline, land, setting);
     let parent = outline;
-    for (const grid of levelsBetween(outline.grid, land.grid)) {
-      const level = emptyLand(grid);
+    const grids = levelsBetween(outline.grid, land.grid);
+    for (const grid of grids) {
+      const level = grid === grids.at(-1) ? levelWithin(grid, land.sedimentCm) : emptyLand(grid);
       const site = { tiles: tilesUnder(grid, land.grid, tiles), crew };
       const job = { parent, land: level, setting: { ...setting, classes: painted }, sweeps };
       blendOverlaps(level, await crew.each(refineTile, job, site.tiles));
@@ -90,5 +106,6 @@ export const erosion = defineProcess(
     }
     const unresolvedM = unresolvedOver(setting, land.grid.cellM);
     blendOverlaps(land, await crew.each(refineTile, { parent, land, setting, sweeps, unresolvedM }, tiles));
+    if (parent !== outline) await crew.each(clearTile, parent, tilesUnder(parent.grid, land.grid, tiles));
   },
 );

@@ -62,7 +62,10 @@ export function bendStreams(
   }
 }
 
-/** Lowers the cells under each listed node's link to its old heights, and lists those of large rivers. Returns their count. */
+/**
+ * Lowers the cells under each listed node's link to its old heights, and lists those of large rivers. Returns their count.
+ * Under the largest, `room` is made next to nothing.
+ */
 export function drawStreams(
   list: usize,
   count: i32,
@@ -78,6 +81,8 @@ export function drawStreams(
   stride: i32,
   rows: i32,
   held: usize,
+  trunkCode: i32,
+  room: usize,
 ): i32 {
   let listed = 0;
   for (let i = 0; i < count; i++) {
@@ -97,6 +102,7 @@ export function drawStreams(
     const first = f32x4(x, y, from, 0);
     const change = f32x4(east, south, max<f32>(to, 0) - from, 0);
     const isHeld = <i32>(<i32>load<u8>(flow + node) >= heldCode);
+    const isTrunk = <i32>load<u8>(flow + node) >= trunkCode;
     for (let step: f32 = 0; step <= length; step++) {
       const along = f32x4.div(f32x4.mul(change, f32x4.splat(step)), f32x4.splat(length));
       const place = i32x4.trunc_sat_f32x4_s(f32x4.add(first, f32x4.floor(f32x4.add(along, f32x4.splat(0.5)))));
@@ -109,6 +115,7 @@ export function drawStreams(
       v128.store32_lane(heights + <usize>at * 4, f32x4.pmin(v128.load32_splat(heights + <usize>at * 4), bed), 2);
       store<i32>(held + <usize>listed * 4, at);
       listed += isHeld;
+      if (isTrunk) store<f32>(room + <usize>at * 4, <f32>LEAST_FALL);
     }
   }
   return listed;

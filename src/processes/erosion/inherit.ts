@@ -15,6 +15,8 @@ const BENDS = ['bend east', 'bend south'].map((name) => ({ name, wavelengthCells
 /** Smaller streams are left to be found again. */
 const LEAST_DRAWN_CELLS = 2;
 const MARGIN = 3;
+/** A trunk drains this many times the least that is held. */
+const TRUNK_TIMES = 6;
 /** A held river is lowered only where it would stand this many times steeper than a hillside, as over a new inlet. */
 const HELD_STEEPNESS = 2;
 
@@ -22,6 +24,8 @@ interface Inheritance {
   /** The least area of a river that is held, in the parent's cells. */
   readonly heldCells: number;
   readonly keepsPonds: boolean;
+  /** An array over the box, which is made next to 0 under trunk rivers. */
+  readonly room?: Float32Array;
 }
 
 /** The parent's cells around a box, with its streams listed, and each node's place in the box's own cells. */
@@ -118,7 +122,7 @@ function mouthsOf({ list, links, steps, formers }: Nodes): number[] {
 /**
  * Lays each of the parent's streams along a bent line at its old heights, spreads slopes up from them, and holds the large ones.
  */
-export function inheritRivers(parent: Parent, slopes: Slopes, { heldCells, keepsPonds }: Inheritance): void {
+export function inheritRivers(parent: Parent, slopes: Slopes, { heldCells, keepsPonds, room }: Inheritance): void {
   const { heightsM, risesM, links, stride, box, courseCells, memory } = slopes;
   const { top } = memory;
   const nodes = nodesOf(parent, slopes);
@@ -139,8 +143,12 @@ export function inheritRivers(parent: Parent, slopes: Slopes, { heldCells, keeps
   // A link is drawn out to a mouth that moved, and each of its ends may have bent away.
   const listed = memory.array(Int32Array, nodes.count * (8 * reach + 2));
   const heldCode = Math.min(flowCode(heldCells), 256);
+  const trunks = room ? { room, trunkCode: flowCode(TRUNK_TIMES * heldCells) } : { room: 0, trunkCode: 256 };
   const cells = { heights: heightsM, cellLinks: links, stride, rows: box.height };
-  const held = listed.subarray(0, memory.kernels.drawStreams({ ...nodes, ...cells, heldCode, held: listed }));
+  const held = listed.subarray(
+    0,
+    memory.kernels.drawStreams({ ...nodes, ...cells, heldCode, held: listed, ...trunks }),
+  );
   const outlets = (heldCells < Infinity ? nodes.outlets : []).flatMap((node) => {
     const at = cellUnder(node);
     if (at < 0 || links[at] === HELD) return [];

@@ -49,18 +49,26 @@ function lift(heightsM: Float32Array, liftsM: Float32Array): void {
   for (let at = 0; at < liftsM.length; at++) heightsM[at] = lifted(heightsM[at], liftsM[at]);
 }
 
-const KNOLLS = { name: 'knolls', wavelengthCells: 6, octaves: 2 };
+const SWAYS = ['sway east', 'sway south'].map((name) => ({ name, wavelengthCells: 14, octaves: 3 }));
+const SWAY_CELLS = 0.65;
 
-/** Creep rounds off what is much shorter than a hillside. On longer cells the ground keeps knolls and hollows. */
-function weather(slopes: Slopes, { seed, law }: Setting, unresolvedM: Raster<Float32Array>): void {
-  const { grid, box, stride, heightsM: heights, risesM: rises, drained, links, memory } = slopes;
+/**
+ * Creep rounds off what is much shorter than a hillside. Then the ground is swayed a little, which gives it knolls and
+ * hollows, and bends the gullies that would run along the grid's own lines.
+ */
+function weather(slopes: Slopes, { seed, law }: Setting, unresolvedM: Raster<Float32Array>, room: Float32Array): void {
+  const { grid, box, stride, heightsM: heights, memory } = slopes;
   if (hillsideM(law) < 2 * grid.cellM) lift(heights, readSmooth(unresolvedM, grid, box, slopes.floats()));
   const cellsAHillside = hillsideM(law) / grid.cellM;
-  const passes = clamp(0.5 + 0.15 * cellsAHillside ** 2, 0, MOST_SMOOTHING_PASSES);
+  const passes = clamp(0.25 + 0.15 * cellsAHillside ** 2, 0, MOST_SMOOTHING_PASSES);
   for (let left = passes; left > 0; left--) slopes.smooth(Math.min(left, 1));
-  const bumps = patternOver(KNOLLS, seed, grid, box, memory);
-  const amount = 0.22 / Math.hypot(1, cellsAHillside / 2);
-  memory.kernels.addKnolls({ heights, rises, drained, links, bumps, cells: stride * box.height, amount });
+  const [easts, souths] = SWAYS.map((sway) => patternOver(sway, seed, grid, box, memory));
+  const [out, cells] = [slopes.floats(), SWAY_CELLS / Math.hypot(1, cellsAHillside / 2)];
+  out.set(heights);
+  // A blend of cells is higher than the bed between them, so a river that falls gently would be dammed.
+  for (let pass = 0; pass < 2; pass++) slopes.smooth(1, room);
+  memory.kernels.swayHeights({ heights, out, easts, souths, room, cells, stride, rows: box.height });
+  heights.set(out);
 }
 
 export function refineTile({ parent, land, setting, sweeps, unresolvedM }: RefineJob, tile: Tile): Overlap {
@@ -69,16 +77,18 @@ export function refineTile({ parent, land, setting, sweeps, unresolvedM }: Refin
   return scratch.scoped(() => {
     const slopes = new Slopes(grid, grownBy(tile, MARGIN_CELLS), setting, scratch);
     holdBorder(slopes, parent);
+    const room = unresolvedM && slopes.floats().fill(1);
     inheritRivers(parent, slopes, {
       heldCells: HELD_CELLS * (parent.grid.width / grid.width) ** 2,
       keepsPonds: !unresolvedM,
+      room,
     });
     for (let left = sweeps; left > 0; left--) {
       slopes.route(JITTER);
       slopes.findRises();
       slopes.climb(left <= TRUE_GRADIENT_SWEEPS);
     }
-    if (unresolvedM) weather(slopes, setting, unresolvedM);
+    if (unresolvedM && room) weather(slopes, setting, unresolvedM, room);
     writeCells(slopes.heightsM, slopes.box, tile, grid, land.heightsM);
     return overlapOf(slopes, tile);
   });

@@ -150,9 +150,9 @@ export class Slopes extends FlowBox {
     }
   }
 
-  /** Blurs the land by up to a cell. */
-  smooth(share: number): void {
-    const { heightsM: heights, stride, memory } = this;
+  /** Blurs the land, or other values above 0, by up to a cell. */
+  smooth(share: number, heights = this.heightsM): void {
+    const { stride, memory } = this;
     memory.scoped(() => {
       const out = this.floats();
       memory.kernels.smoothHeights({ heights, out, share, stride, cells: heights.length });

@@ -9,6 +9,7 @@ import { Pits } from '../drainage/pits.ts';
 import { moveGround } from '../edits.ts';
 import { CLOSED_BASIN, columnsEast, LAKE_BED, type LandGrid } from '../land.ts';
 import { defineProcess, type Fields } from '../process.ts';
+import { driesOut, type WaterBalance } from './balance.ts';
 
 export interface LakeClass {
   readonly classIndex: number;
@@ -17,6 +18,8 @@ export interface LakeClass {
   readonly depthM: number;
   /** A salt flat, with no water and no outlet. */
   readonly isDry: boolean;
+  /** If given, each patch is dry where this cannot keep it full. */
+  readonly balance?: WaterBalance;
 }
 
 type Basin = Fields<'heightsM' | 'links' | 'flow' | 'hollows' | 'sedimentCm'>;
@@ -105,7 +108,8 @@ export const paintedLakes = defineProcess(
   async (land, { lakes, classes }: { lakes: readonly LakeClass[]; classes: Uint8Array }) => {
     for (const lake of lakes) {
       for (const cells of patchesOf(land.grid, classes, lake.classIndex)) {
-        if (land.heightsM[cells[0]] > 0) shapeLake(land, classes, lake, cells);
+        const isDry = lake.balance ? driesOut(lake.balance, land.grid, cells) : lake.isDry;
+        if (land.heightsM[cells[0]] > 0) shapeLake(land, classes, { ...lake, isDry }, cells);
       }
     }
   },

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { gridOf, highestOf, landOf, pitsOf, settingOf, siteOf, sumOf } from '../../../test/support/islands.ts';
 import { drainage } from '../drainage/index.ts';
+import { BUDGET_YR } from './budget.ts';
 import { deltaRadiusM, floorWidthM } from './floors.ts';
 import { sediment } from './index.ts';
 import { SCREE, scree } from './scree.ts';
@@ -8,13 +9,12 @@ import { SCREE, scree } from './scree.ts';
 async function deposit(land, setting = settingOf(land.grid)) {
   const beforeM = land.heightsM.slice();
   const { rivers } = await drainage.run(land, { seed: 1, riverCells: 100 }, siteOf(land));
-  await sediment.run(land, { rivers, setting }, siteOf(land));
-  return beforeM;
+  return { beforeM, ...(await sediment.run(land, { rivers, setting }, siteOf(land))) };
 }
 
 test('a V gets a floor as wide as its river asks, across the edge of a tile, and the map holds all that was laid', async () => {
   const land = landOf(gridOf(512, 400, 10), (x, y) => 300 + 0.2 * y + 5 * Math.abs(x - 254));
-  const beforeM = await deposit(land);
+  const { beforeM } = await deposit(land);
   for (const row of [40, 200]) {
     const widthM = 10 * sumOf(land.sedimentCm.subarray(512 * row, 512 * (row + 1)), (cm) => Number(cm > 0));
     expect(Math.abs(widthM - floorWidthM(100 * 512 * (400 - row)))).toBeLessThan(25);
@@ -67,3 +67,20 @@ test('scree lies against a cliff at its own angle', async () => {
   expect((row[29] - row[28]) / 5).toBeCloseTo(SCREE, 2);
   expect([land.sedimentCm[600 + 20], land.heightsM[5]]).toEqual([0, -40]);
 });
+
+test.each([
+  ['fast', 2, 0.001, 0.1],
+  ['slow', 0.002, 0.3, 1],
+])(
+  'in a basin that rises %s, floors, deltas and what passes them add up to what it shed',
+  async (_, upliftMmYr, least, most) => {
+    const land = landOf(gridOf(300, 400, 10), (x, y) => (y < 100 ? 0 : 0.5 + 0.2 * (y - 100) + 3 * Math.abs(x - 150)));
+    const { beforeM, passedM3 } = await deposit(land, settingOf(land.grid, { upliftMmYr }));
+    const shedM3 = 3000 * 3000 * (upliftMmYr / 1000) * BUDGET_YR;
+    // A delta stands in 20 m of water.
+    const laidM3 = 100 * sumOf(land.heightsM, (heightM, cell) => heightM - (heightM > 0 ? beforeM[cell] || -20 : 0));
+    expect(Math.abs((laidM3 + passedM3) / shedM3 - 1)).toBeLessThan(0.01);
+    expect(laidM3 / shedM3).toSatisfy((share) => share > least && share < most);
+    expect(sumOf(land.sedimentCm) / laidM3).toBeCloseTo(1, 2);
+  },
+);
