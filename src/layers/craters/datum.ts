@@ -1,5 +1,6 @@
 import { Cache } from '../../core/cache.ts';
 import { smoothstep } from '../../core/math/curves.ts';
+import { baseCellM } from '../../terrain/base.ts';
 import type { Disc } from '../../terrain/bodies/body.ts';
 import { Footprint } from '../../terrain/features/footprint.ts';
 import { DIAMETER, type FeatureTable, MAP } from '../../terrain/features/table.ts';
@@ -15,6 +16,8 @@ import type { ApplyConfig } from './schema.ts';
 const MOST_AT_ONCE = 1600;
 /** A little generous: on a lumpy body, a step along the ground may land farther off. */
 const SLACK = 1.01;
+/** A DEM keeps its relief at any spacing, so a fit whose spacing is over this many of its cells needs more points. */
+const SMOOTH_CELLS = 2;
 const CENTRE: readonly Offset[] = [[0, 0]];
 
 /**
@@ -23,13 +26,14 @@ const CENTRE: readonly Offset[] = [[0, 0]];
  * A smaller one counts by its profile alone, so every chain of datums leads to larger craters, and is short.
  *
  * The ground is read at a spacing tied to the crater, so a crater over eight samples wide has one datum at every
- * resolution. For narrower ones it is read as the output shows it, at fewer points: finer detail would cost more than the output does.
+ * resolution. For narrower ones it is read as the output shows it: finer detail would cost more than the output does.
  */
 export class Datums implements DatumSource {
   /** By the spacing that they were fitted at. */
   private readonly known = new Cache<number, Cache<number, Datum>>();
   /** How far out the points lie, for each metre of diameter. */
   private readonly fitPerDiameter: number;
+  private readonly smoothM: number;
 
   constructor(
     private readonly config: ApplyConfig,
@@ -38,6 +42,7 @@ export class Datums implements DatumSource {
     private readonly beneath: Ground,
   ) {
     this.fitPerDiameter = config.datum_fit_radii / 2;
+    this.smoothM = beneath.base ? SMOOTH_CELLS * baseCellM(beneath.base, beneath.body) : Infinity;
   }
 
   /** `spacingM` is the output's. */
@@ -73,8 +78,9 @@ export class Datums implements DatumSource {
   private fit(craters: FeatureTable, rows: number[], spacingM: number): Datum[] {
     const { config, field, fitPerDiameter } = this;
     const { body, scratch } = this.beneath;
-    const isNarrow = this.ownSpacingM(craters, rows[0]) < spacingM;
-    const points = config.datum === 'centre_height' ? CENTRE : isNarrow ? FEW_POINTS : FIT_POINTS;
+    const ownM = this.ownSpacingM(craters, rows[0]);
+    const areFew = ownM < spacingM || ownM <= this.smoothM;
+    const points = config.datum === 'centre_height' ? CENTRE : areFew ? FEW_POINTS : FIT_POINTS;
     const reachPerDiameter = points === CENTRE ? 0 : SLACK * fitPerDiameter * body.stretch;
     const near = field.widerThan(2 * spacingM, discAround(craters, rows, reachPerDiameter));
     near.retain((other) => field.order(near.values, other, rows[rows.length - 1], craters.values) < 0);

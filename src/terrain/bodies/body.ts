@@ -79,6 +79,8 @@ export interface Disc {
   readonly radius: number;
   /** Planes beyond which nothing is wanted, which a search may heed. Each is a unit normal, and its distance less `radius`. */
   readonly sides?: readonly number[];
+  /** Nothing will search here again, so what is found need not be remembered. */
+  readonly isOnce?: boolean;
 }
 
 /** Where each part of a frame starts in its `values`. */

@@ -7,7 +7,7 @@ import type { Body, Disc } from '../bodies/body.ts';
 const SLACK = 1e-6;
 
 /** As `Body.discAround`, with the window's sides where they are planes. */
-export function discWithSides(body: Body, window: Window): Disc {
+export function discWithSides(body: Body, window: Window, isOnce = false): Disc {
   const disc = body.discAround(window);
   const { minX, minY, maxX, maxY } = window;
   const sides: number[] = [];
@@ -24,7 +24,7 @@ export function discWithSides(body: Body, window: Window): Disc {
     add(0, 0, 1, body.meanRadiusM * Math.sin(maxY * RADIANS));
     add(0, 0, -1, -body.meanRadiusM * Math.sin(minY * RADIANS));
   }
-  return { x: disc.x, y: disc.y, z: disc.z, radius: disc.radius, sides };
+  return { x: disc.x, y: disc.y, z: disc.z, radius: disc.radius, sides, isOnce };
 }
 
 /** Whether a map position is inside each of a disc's sides, once they are moved out to suit a wider radius. */

@@ -112,7 +112,7 @@ export class FeatureListing {
     const [width, height] = [(window.maxX - window.minX) / columns, (window.maxY - window.minY) / rows];
     const [minX, maxY] = [window.minX + column * width, window.maxY - row * height];
     const table = source.near(
-      discWithSides(body, { minX, maxX: minX + width, minY: maxY - height, maxY }),
+      discWithSides(body, { minX, maxX: minX + width, minY: maxY - height, maxY }, true),
       this.spacingM,
     );
     const nearest = new Float64Array(2);

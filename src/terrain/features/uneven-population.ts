@@ -134,16 +134,34 @@ export class UnevenPopulation implements Searchable {
       const floorM = strayM > 0 || aboveM <= lowM ? 0 : aboveM;
       const visit = (level: number, face: number, i: number, j: number) => {
         const cell = this.cellAt(band, level, face, i, j);
-        const own = cell.disc;
-        if ((own.x - disc.x) ** 2 + (own.y - disc.y) ** 2 + (own.z - disc.z) ** 2 > (own.radius + radius) ** 2) return;
-        if (disc.sides && !isWithinSides(disc.sides, own.x, own.y, own.z, own.radius + radius)) return;
-        if (cell.mean <= (disc.radius > WIDE_SEARCH * own.radius ? MOST_TOGETHER : MOST_PER_CELL))
+        if (!reaches(cell.disc, disc, radius)) return;
+        if (cell.mean <= (disc.radius > WIDE_SEARCH * cell.disc.radius ? MOST_TOGETHER : MOST_PER_CELL))
           found.collect(this.featuresOf(cell, floorM), search);
         else for (let part = 0; part < 4; part++) visit(level + 1, face, 2 * i + (part & 1), 2 * j + (part >> 1));
         checkSearch(found.count - before, band);
       };
-      band.lattice.cover({ x: disc.x, y: disc.y, z: disc.z, radius }, (face, i, j) => visit(0, face, i, j));
+      if (disc.isOnce && !this.options.bound) this.searchAfresh(band, search, radius, floorM, found);
+      else band.lattice.cover({ x: disc.x, y: disc.y, z: disc.z, radius }, (face, i, j) => visit(0, face, i, j));
     }
+  }
+
+  /** Where the density is even, cells are small, and remembering them costs more than drawing them. */
+  private searchAfresh(band: SizeLattice, search: Search, radius: number, floorM: number, found: FeatureTable): void {
+    const { kept, candidates } = this;
+    const { x, y, z } = search.disc;
+    const leastShare = band.sizes.shareBelow(floorM);
+    const flush = () => {
+      this.refineCandidates();
+      found.collect(kept, search);
+      kept.end = 0;
+    };
+    kept.end = candidates.end = 0;
+    band.lattice.cover({ x, y, z, radius }, (face, i, j) => {
+      const cell = new Cell(band, 0, face, i, j, undefined);
+      if (reaches(cell.disc, search.disc, radius)) this.draw(cell, leastShare);
+      if (candidates.count > MOST_TOGETHER / 8) flush();
+    });
+    flush();
   }
 
   private cellAt(band: SizeLattice, level: number, face: number, i: number, j: number): Cell {
@@ -189,6 +207,12 @@ export class UnevenPopulation implements Searchable {
     this.kept.append(this.options.refine(candidates, drawn.bound, 1 / Math.sqrt(drawn.bound * drawn.band.sizes.perM2)));
     candidates.end = 0;
   }
+}
+
+/** Whether a cell's disc comes within a radius of a search's centre, and within its sides. */
+function reaches(own: Disc, { x, y, z, sides }: Disc, radius: number): boolean {
+  if ((own.x - x) ** 2 + (own.y - y) ** 2 + (own.z - z) ** 2 > (own.radius + radius) ** 2) return false;
+  return !sides || isWithinSides(sides, own.x, own.y, own.z, own.radius + radius);
 }
 
 /** Small integers make the fastest keys. Cells may share one, so an entry is checked. */

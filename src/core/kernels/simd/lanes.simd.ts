@@ -8,10 +8,13 @@ export function clamp4(value: v128, low: f32, high: f32): v128 {
   return f32x4.pmin(f32x4.pmax(value, f32x4.splat(low)), f32x4.splat(high));
 }
 
+/** V8 builds a constant vector anew at each use, in three or four instructions. From memory it takes one. */
+const QUINTIC = memory.data<f32>([6, 15, 10]);
+
 /** 6t⁵ − 15t⁴ + 10t³ */
 export function quintic4(t: v128): v128 {
-  const inner = f32x4.add(f32x4.mul(t, f32x4.sub(f32x4.mul(t, f32x4.splat(6)), f32x4.splat(15))), f32x4.splat(10));
-  return f32x4.mul(f32x4.mul(f32x4.mul(t, t), t), inner);
+  const inner = f32x4.mul(t, f32x4.sub(f32x4.mul(t, v128.load32_splat(QUINTIC)), v128.load32_splat(QUINTIC, 4)));
+  return f32x4.mul(f32x4.mul(f32x4.mul(t, t), t), f32x4.add(inner, v128.load32_splat(QUINTIC, 8)));
 }
 
 export function dot4(ax: v128, ay: v128, az: v128, bx: v128, by: v128, bz: v128): v128 {

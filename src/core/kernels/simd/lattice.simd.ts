@@ -5,10 +5,12 @@ export function stepped(key: v128, step: i32): v128 {
   return i32x4.add(key, i32x4.splat(step));
 }
 
+const MIXERS = memory.data<u32>([0x7feb352d, 0x846ca68b]);
+
 /** The top bits are the well-mixed ones. */
 export function scramble(key: v128): v128 {
-  const once = i32x4.mul(v128.xor(key, i32x4.shr_u(key, 16)), i32x4.splat(0x7feb352d));
-  return i32x4.mul(v128.xor(once, i32x4.shr_u(once, 15)), i32x4.splat(0x846ca68b));
+  const once = i32x4.mul(v128.xor(key, i32x4.shr_u(key, 16)), v128.load32_splat(MIXERS));
+  return i32x4.mul(v128.xor(once, i32x4.shr_u(once, 15)), v128.load32_splat(MIXERS, 4));
 }
 
 /** Uniform in [−1, 1]. */
@@ -24,21 +26,22 @@ function lookUp(table: v128, index: v128): v128 {
 /** The length of the plane's gradients: sixteen directions, none along an axis, stored as 127 cos and 127 sin. */
 export const PLANE_GRADIENT_LENGTH: f32 = 127.0 * 16777216;
 
-/** The x and the y of each direction, as signed bytes. */
-export function planeCosines(): v128 {
-  return i8x16(125, 106, 71, 25, -25, -71, -106, -125, -125, -106, -71, -25, 25, 71, 106, 125);
-}
-
-export function planeSines(): v128 {
-  return i8x16(25, 71, 106, 125, 125, 106, 71, 25, -25, -71, -106, -125, -125, -106, -71, -25);
-}
+/** The x and the y of each direction. */
+export const PLANE_COSINES = memory.data<i8>(
+  [125, 106, 71, 25, -25, -71, -106, -125, -125, -106, -71, -25, 25, 71, 106, 125],
+  16,
+);
+export const PLANE_SINES = memory.data<i8>(
+  [25, 71, 106, 125, 125, 106, 71, 25, -25, -71, -106, -125, -125, -106, -71, -25],
+  16,
+);
 
 export function planeGradientX(hash: v128): v128 {
-  return inline.always(lookUp(planeCosines(), i32x4.shr_u(hash, 28)));
+  return inline.always(lookUp(v128.load(PLANE_COSINES), i32x4.shr_u(hash, 28)));
 }
 
 export function planeGradientY(hash: v128): v128 {
-  return inline.always(lookUp(planeSines(), i32x4.shr_u(hash, 28)));
+  return inline.always(lookUp(v128.load(PLANE_SINES), i32x4.shr_u(hash, 28)));
 }
 
 /** The signed two-bit number that starts at a bit of each lane. */

@@ -2,11 +2,11 @@
 import { lerp4, quintic4 } from './lanes.simd';
 import {
   alongGradient,
+  PLANE_COSINES,
   PLANE_GRADIENT_LENGTH,
-  planeCosines,
+  PLANE_SINES,
   planeGradientX,
   planeGradientY,
-  planeSines,
   scramble,
   stepped,
   storeSpaceGradient,
@@ -44,8 +44,10 @@ const EDGES = memory.data(4 * RUN, 16);
 /** For each four samples, int16: the gradients' x at the south-west, south-east, north-west and north-east; then their y. */
 const GRADIENTS = memory.data(4 * RUN, 16);
 
-function directionAt(key: v128, step: i32): v128 {
-  return i32x4.shr_u(inline.always(scramble(stepped(key, step))), 28);
+const STEPS = memory.data<i32>([STEP_X, STEP_Y]);
+
+function directionAt(key: v128): v128 {
+  return i32x4.shr_u(inline.always(scramble(key)), 28);
 }
 
 function gradientAt(at: usize, corner: usize): v128 {
@@ -66,16 +68,18 @@ function fromLine(at: usize, corner: usize, x: v128, dy: v128, fade: v128): v128
 export function perlinPlane(keys: usize, xs: usize, ys: usize, bytes: usize, values: usize): void {
   for (let at: usize = 0; at < bytes; at += 16) {
     const key = v128.load(keys + at);
-    const south = i16x8.narrow_i32x4_s(inline.always(directionAt(key, 0)), inline.always(directionAt(key, STEP_X)));
+    const east = i32x4.add(key, v128.load32_splat(STEPS));
+    const up = v128.load32_splat(STEPS, 4);
+    const south = i16x8.narrow_i32x4_s(inline.always(directionAt(key)), inline.always(directionAt(east)));
     const north = i16x8.narrow_i32x4_s(
-      inline.always(directionAt(key, STEP_Y)),
-      inline.always(directionAt(key, STEP_X + STEP_Y)),
+      inline.always(directionAt(i32x4.add(key, up))),
+      inline.always(directionAt(i32x4.add(east, up))),
     );
     v128.store(at, i8x16.narrow_i16x8_s(south, north), EDGES);
   }
   for (let at: usize = 0; at < bytes; at += 16) {
-    const cosines = i8x16.swizzle(planeCosines(), v128.load(at, EDGES));
-    const sines = i8x16.swizzle(planeSines(), v128.load(at, EDGES));
+    const cosines = i8x16.swizzle(v128.load(PLANE_COSINES), v128.load(at, EDGES));
+    const sines = i8x16.swizzle(v128.load(PLANE_SINES), v128.load(at, EDGES));
     v128.store(4 * at, i16x8.extend_low_i8x16_s(cosines), GRADIENTS);
     v128.store(4 * at, i16x8.extend_high_i8x16_s(cosines), GRADIENTS + 16);
     v128.store(4 * at, i16x8.extend_low_i8x16_s(sines), GRADIENTS + 32);
