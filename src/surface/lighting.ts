@@ -31,7 +31,7 @@ export type Reflectance = (cosIncidence: number, cosEmission: number) => number;
  * L = 1 - 0.019α + 2.42e-4 α² - 1.46e-6 α³ (McEwen 1996). Unlike Lambert's, it keeps a full moon bright to its limb.
  */
 export function lunarLambert(phaseDegrees: number): Reflectance {
-  const lunar = Math.max(0, 1 - 0.019 * phaseDegrees + 2.42e-4 * phaseDegrees ** 2 - 1.46e-6 * phaseDegrees ** 3);
+  const lunar = Math.max(0, 1 - 0.019 * phaseDegrees + (2.42e-4 - 1.46e-6 * phaseDegrees) * phaseDegrees ** 2);
   return (cosIncidence, cosEmission) =>
     cosIncidence > 0 ? ((2 * lunar) / (cosIncidence + cosEmission) + 1 - lunar) * cosIncidence : 0;
 }

@@ -1,6 +1,8 @@
 /** How each level's detail follows from the source's character and from the size of its cells. */
+
 import type { Recipe } from '../../core/kernels/stencil/plan.ts';
 import { clamp, lerp, smoothstep } from '../../core/math/curves.ts';
+import { power } from '../../core/math/power.ts';
 import { IMPACTS_RECIPE } from './impacts.ts';
 import { CARVED_RECIPE, sourceRecipe } from './source-recipe.ts';
 import type { Character, Survey } from './survey.ts';
@@ -57,8 +59,8 @@ function usualGain(process: Process, cellM: number): number {
 function gainAt({ process, survey, cellM }: Brief, level: number): number {
   const { character, unresolvedLevels } = survey;
   const departure = unresolvedLevels > 0 ? 1 : clamp(character.gain / usualGain(process, cellM), 0.62, 1.25);
-  const kept = process === 'water' ? 0.7 ** level : Math.exp(-((level / 4.5) ** 3));
-  return usualGain(process, cellM / 2 ** level) * departure ** (kept * character.certainty);
+  const kept = process === 'water' ? power(0.7, level) : Math.exp(-power(level / 4.5, 3));
+  return usualGain(process, cellM / 2 ** level) * power(departure, kept * character.certainty);
 }
 
 /** From 0 for cells of `fromM` to 1 for cells of `toM`. */
@@ -74,7 +76,7 @@ function waterLevel({ survey, isCarved }: Brief, cellM: number, level: number): 
   const isBranching = between(cellM, 8, 64);
   // In a range every slope stands near its limit, though wide cells are level across each crest and valley.
   const isRange = smoothstep((evenness - 0.7) / 0.2);
-  const nearSource = 0.55 ** (level - 1);
+  const nearSource = power(0.55, level - 1);
   const downhill = isCarved ? 1 : lerp(0.5, smoothstep((grain - 0.6) / 0.7), certainty);
   return {
     recipe: incised === 0 ? CREEP_RECIPE : level <= RESTORING_LEVELS && !isCarved ? RESTORING_RECIPE : GULLY_RECIPE,
@@ -84,7 +86,7 @@ function waterLevel({ survey, isCarved }: Brief, cellM: number, level: number): 
       keptWear: lerp(1, 0.7, incised),
       floorCut: lerp(0.3, 0.15, isBranching),
       // Only the source's means matter, and the finer a level is, the less it can move them.
-      tied: 0.96 * 0.75 ** Math.min(level - 1, 3),
+      tied: 0.96 * power(0.75, Math.min(level - 1, 3)),
       ridges: 0.68 * (isCarved ? between(cellM, 0.5, 8) : between(cellM, 1, 64)),
       valleys: lerp(0.42, 0.28, between(cellM, 1, 128)) * lerp(0.4, 1, incised),
       spared: 0.7 * isRange,

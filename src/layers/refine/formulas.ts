@@ -88,7 +88,7 @@ export const KEPT_AREA = 0.95;
 /** Sums slope⁴ toward the eight neighbours (Holmgren 1994), each times a factor. `fall` is the drop in height. */
 function routed(fall: (at: string) => string, factor = (_at: string) => ''): string {
   const weight = (at: string) => `${factor(at)}square(square(max(${fall(at)}, 0)))`;
-  return `(${sumOver(SIDES, weight)} + ${DIAGONAL ** 4} * ${sumOver(CORNERS, weight)})`;
+  return `(${sumOver(SIDES, weight)} + ${(DIAGONAL ** 2) ** 2} * ${sumOver(CORNERS, weight)})`;
 }
 
 /** What a cell's area is divided by to share it among lower neighbours. */

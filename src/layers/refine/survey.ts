@@ -1,5 +1,7 @@
 /** What a source really resolves, and the character of its finest relief, from a few windows spread over it. */
+
 import { clamp } from '../../core/math/curves.ts';
+import { power } from '../../core/math/power.ts';
 import type { Cells } from '../../terrain/raster/cells.ts';
 
 export interface Character {
@@ -111,7 +113,7 @@ function characterOf(plots: Plot[]): Character & { bendM: number; medianGain: nu
     across += Math.abs(xx + yy - curveDown);
     down += Math.abs(curveDown);
     squares += (xx + yy) ** 2;
-    cubes += (xx + yy) ** 3;
+    cubes += (xx + yy) ** 2 * (xx + yy);
     slopes += Math.sqrt(gx * gx + gy * gy);
     slopeSquares += gx * gx + gy * gy;
     cells++;
@@ -120,7 +122,7 @@ function characterOf(plots: Plot[]): Character & { bendM: number; medianGain: nu
     gain: own.meanM / coarser.meanM,
     medianGain: own.medianM / coarser.medianM,
     grain: across / down,
-    skew: cubes / cells / (squares / cells) ** 1.5,
+    skew: cubes / cells / power(squares / cells, 1.5),
     evenness: slopes / Math.sqrt(cells * slopeSquares),
     bendM: own.meanM,
   };

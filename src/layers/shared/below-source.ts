@@ -1,8 +1,10 @@
 /** Over a refined DEM, features are made only where it could not show them, and leave its mean height alone. */
+
 import { middleOf } from '../../core/geometry/grid.ts';
 import { boolean } from '../../core/input/fields.ts';
 import { clamp, lerp } from '../../core/math/curves.ts';
 import { mixReal, uniform } from '../../core/math/hash.ts';
+import { power } from '../../core/math/power.ts';
 import type { Ground } from '../../terrain/ground.ts';
 import type { Layer, LayerContext } from '../../terrain/layer.ts';
 import { Samples } from '../../terrain/samples.ts';
@@ -36,7 +38,7 @@ const narrowingTo =
   (given) => ({
     cellM: given?.cellM,
     valueAt(x, y) {
-      const shownM = largestM * 2 ** -uniform(mixReal(mixReal(0, x), y));
+      const shownM = largestM * power(2, -uniform(mixReal(mixReal(0, x), y)));
       const cataloguedM = given?.valueAt(x, y) ?? Number.NaN;
       return Number.isNaN(cataloguedM) ? shownM : Math.min(cataloguedM, shownM);
     },

@@ -2,7 +2,9 @@
  * Sky and haze, for the eye: single scattering in gas and dust that thin exponentially with height, with a constant
  * added to the phase function for light scattered more than once. Radiances are I/F, in red, green and blue.
  */
+
 import { clamp } from '../../core/math/curves.ts';
+import { power } from '../../core/math/power.ts';
 import type { Triple } from '../../core/math/rotation.ts';
 
 interface Scatterer {
@@ -58,7 +60,7 @@ export class Air {
     this.scatterers = SCATTERERS[kind];
     for (let step = 0; step <= SUN_STEPS; step++) {
       const sine = (2 * step) / SUN_STEPS - 1;
-      const dusk = clamp(1 + sine / TWILIGHT_SINE, 0, 1) ** 3;
+      const dusk = power(clamp(1 + sine / TWILIGHT_SINE, 0, 1), 3);
       for (let band = 0; band < 3; band++) {
         let [depth, scattered] = [0, 0];
         for (const { depths, scaleHeightM, albedos } of this.scatterers) {

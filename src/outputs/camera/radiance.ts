@@ -1,5 +1,7 @@
 /** The light that comes back along each ray, as the radiance factor I/F: 1 is a white matt sheet facing the sun. */
+
 import { clamp, RADIANS_PER_DEGREE, smoothstep } from '../../core/math/curves.ts';
+import { power } from '../../core/math/power.ts';
 import type { Triple } from '../../core/math/rotation.ts';
 import { diffusiveReflectance, radianceFactor } from '../../surface/hapke.ts';
 import { lunarLambert, SUN_WIDTH } from '../../surface/lighting.ts';
@@ -102,7 +104,7 @@ export function writeRadiance(
     if (wetness > 0) {
       // Schlick's (1994) Fresnel term, the sky that it mirrors, and the sun's glitter (Cox and Munk 1954).
       const mirrored =
-        wetness * (WATER_REFLECTANCE + (1 - WATER_REFLECTANCE) * (1 - Math.hypot(cosE, WAVE_SLOPE) / 1.01) ** 5);
+        wetness * (WATER_REFLECTANCE + (1 - WATER_REFLECTANCE) * power(1 - Math.hypot(cosE, WAVE_SLOPE) / 1.01, 5));
       const cosHalf2 = (cosI + cosE) ** 2 / (2 - 2 * cosSun);
       const glitter =
         (sunShares[i] * Math.exp((1 - 1 / cosHalf2) / WAVE_SLOPE ** 2)) / (4 * WAVE_SLOPE ** 2 * (cosE + 0.2));

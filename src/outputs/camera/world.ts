@@ -2,7 +2,9 @@
  * The ground as one camera sees it: a quadtree of tiles, cut until a cell is a pixel or two wide. A tile is made when a
  * ray first enters its box, so hidden ground costs nothing and ground out of view still casts its shadows.
  */
+
 import { clamp } from '../../core/math/curves.ts';
+import { power } from '../../core/math/power.ts';
 import type { Triple } from '../../core/math/rotation.ts';
 import { craterIdsAt, type Listed } from '../../layers/craters/ids.ts';
 import { type Surface, SurfaceBatch } from '../../surface/surface.ts';
@@ -175,7 +177,7 @@ export class World implements Keeper {
     const distanceM = Math.hypot(...gaps);
     // How squarely any of it can face the camera: by the camera's height above it, and by its own slope.
     const sine = gaps[2] / distanceM + tile.reliefM / (2 * TILE_CELLS * tile.spacingM);
-    const pixels = clamp(GRAZING_PIXELS * (GRAZING_SINE / sine) ** 0.75, FACING_PIXELS, GRAZING_PIXELS);
+    const pixels = clamp(GRAZING_PIXELS * power(GRAZING_SINE / sine, 0.75), FACING_PIXELS, GRAZING_PIXELS);
     const { pixelAngle, detail } = this.viewpoint as Viewpoint;
     return spacingM <= Math.max(FINEST_M, (pixels * distanceM * pixelAngle) / detail || 0);
   }

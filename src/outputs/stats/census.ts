@@ -1,6 +1,8 @@
 /** Counts one layer's features by size: all of a size that is rare enough, and a sample of the area for one that is not. */
+
 import type { Window } from '../../core/geometry/grid.ts';
 import { mixWide, uniform } from '../../core/math/hash.ts';
+import { power } from '../../core/math/power.ts';
 import type { FeatureSource } from '../../terrain/features/source.ts';
 import { DIAMETER, ID, X, Y } from '../../terrain/features/table.ts';
 import type { Coverage } from '../output.ts';
@@ -17,7 +19,7 @@ const PLOTTED = 150;
 const COVER_STEPS = 4;
 
 const binOf = (diameterM: number): number => Math.floor(BINS_PER_OCTAVE * Math.log2(diameterM));
-const edgeOf = (bin: number): number => 2 ** (bin / BINS_PER_OCTAVE);
+const edgeOf = (bin: number): number => power(2, bin / BINS_PER_OCTAVE);
 
 export interface Tally {
   /** By bin: how many were seen, how many that stands for and its variance, and the area that those cover. */
@@ -145,7 +147,7 @@ export class Census {
 
   /** The area that the requested features between two diameters cover. */
   private requestedCoverM2(lowM: number, highM: number): number {
-    const edges = Array.from({ length: COVER_STEPS + 1 }, (_, step) => lowM * (highM / lowM) ** (step / COVER_STEPS));
+    const edges = Array.from({ length: COVER_STEPS + 1 }, (_, step) => lowM * power(highM / lowM, step / COVER_STEPS));
     const counts = edges.map((edge) => this.requestedAbove(edge));
     return counts
       .slice(1)

@@ -1,6 +1,7 @@
 /** A landscape: rock, soil, plants and snow, from the lie of the land and its climate. */
 
 import { stream } from '../../core/math/hash.ts';
+import { power } from '../../core/math/power.ts';
 import { CachedField } from '../../terrain/cached-field.ts';
 import { BEDROCK, ROCK as BOULDER, DUST, SAND } from '../../terrain/cover.ts';
 import type { FieldName } from '../../terrain/fields.ts';
@@ -77,7 +78,7 @@ export class Land {
     this.riversAt = distanceOf && atScale(BANK_PITCH_M, (pitchM) => new CachedField(body, pitchM, distancesOn));
     this.lieAt = atScale(LIE_PITCH_M, (pitchM) => ({
       smooth: blurred(body, ground.cached(pitchM), pitchM),
-      hollowM: HOLLOW_M * (pitchM / LIE_PITCH_M) ** HOLLOW_POWER,
+      hollowM: HOLLOW_M * power(pitchM / LIE_PITCH_M, HOLLOW_POWER),
     }));
   }
 
@@ -107,7 +108,7 @@ export class Land {
       smoothM,
       hollowM,
       gradients: relief.gradients,
-      steepening: Math.max(1, spacingM / TRUE_SLOPES_M) ** FLATTENING,
+      steepening: power(Math.max(1, spacingM / TRUE_SLOPES_M), FLATTENING),
       bends: relief.bends,
       patches,
       grains,

@@ -1,5 +1,6 @@
 import { Fractal } from '../../core/kernels/noise.ts';
 import { lerp, smoothstep, wrap } from '../../core/math/curves.ts';
+import { power } from '../../core/math/power.ts';
 import type { Ground } from '../../terrain/ground.ts';
 import { atScale } from '../../terrain/neighbourhood.ts';
 import { addFractal } from '../../terrain/noise.ts';
@@ -19,8 +20,8 @@ const SEAM_BLEND_M = 300;
 export function landNoise({ body, base }: Ground, seed: number, longestM: number, shortestM: number, gain: number) {
   const fractalAt = atScale(shortestM / LEAST_SAMPLES, (pitchM) => {
     const octaves = Array.from({ length: MOST_OCTAVES }, (_, index) => ({
-      wavelengthM: longestM / LACUNARITY ** index,
-      amplitude: 1.6 * Math.sqrt(1 - gain * gain) * gain ** index,
+      wavelengthM: longestM / power(LACUNARITY, index),
+      amplitude: 1.6 * Math.sqrt(1 - gain * gain) * power(gain, index),
     })).filter(({ wavelengthM }) => wavelengthM >= LEAST_SAMPLES * pitchM);
     return octaves.length > 0 && new Fractal({ seed, dimensions: body.dimensions, octaves });
   });

@@ -120,7 +120,9 @@ export class Courses {
     for (let i = 0; i <= last; i++) {
       const floorCells = clamp(room[i] / cellM, 0.4, (MOST_STRAY_CELLS + (2 * reach.widthM) / cellM) / 2);
       const [east, south] = [evenColumns[i] - columns[i], evenRows[i] - rows[i]];
-      const share = ((1 - drowned[i]) * floorCells) / (floorCells ** 4 + (east * east + south * south) ** 2) ** 0.25;
+      const share =
+        ((1 - drowned[i]) * floorCells) /
+        Math.sqrt(Math.sqrt((floorCells ** 2) ** 2 + (east * east + south * south) ** 2));
       const wander = 0.75 * wave(mix(key, 1), i / wanderCells) + 0.25 * wave(mix(key, 2), (2.6 * i) / wanderCells);
       const out = smoothstep((1.4 * Math.min(i, last - i)) / wanderCells) * floorCells * wander;
       const [up, down] = [Math.max(0, i - 2), Math.min(last, i + 2)];

@@ -1,6 +1,8 @@
 /** A channel's bends about the middle of its flood plain. */
+
 import { clamp, lerp, smoothstep } from '../../../core/math/curves.ts';
 import { mix } from '../../../core/math/hash.ts';
+import { power } from '../../../core/math/power.ts';
 import { between, betweenAll, curved, smoothed, wave, wavesAt } from './curves.ts';
 
 /** Leopold and Wolman (1960): a meander is about eleven widths long. */
@@ -206,7 +208,7 @@ function steer(axes: Float64Array[], isLast: boolean, heading: number[], nodeCou
   const count = Math.min(last, 4 * nodeCount);
   for (const [axis, values] of axes.entries()) {
     for (let steps = 1; steps < count; steps++)
-      values[nodeAt(steps)] += (scale * heading[axis] - step[axis]) * steps * (1 - steps / count) ** 3;
+      values[nodeAt(steps)] += (scale * heading[axis] - step[axis]) * steps * power(1 - steps / count, 3);
   }
 }
 
