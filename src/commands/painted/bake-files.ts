@@ -24,6 +24,7 @@ import type { PendingFolder } from '../../runtime/folders.ts';
 import type { Pool, TaskResult } from '../tasks.ts';
 
 const HEIGHT_PNGS = { '.png': 1, '_quarter.png': 4, '_tenth.png': 10 };
+const HEIGHT_TILES_A_TASK = 10;
 const CELLS_A_BAND = 400_000;
 /** So many rows of cells are whole rows of pixels in each. */
 const WHOLE_PIXEL_ROWS = 20;
@@ -48,7 +49,17 @@ export async function writeTiff(
   const writer = new GeoTiffWriter(file, layout);
   const rows = Math.ceil(layout.grid.height / layout.tileSize);
   let index = 0;
-  for await (const tiles of pool.inOrder('tiffTiles', rows, (row) => ({ planet, land, field, row }))) {
+  // Only heights pack to many bytes.
+  const count = field === 'height' ? HEIGHT_TILES_A_TASK : layout.grid.width;
+  const runs = Math.ceil(layout.grid.width / layout.tileSize / count);
+  const runAt = (at: number) => ({
+    planet,
+    land,
+    field,
+    row: Math.floor(at / runs),
+    run: [(at % runs) * count, count] as const,
+  });
+  for await (const tiles of pool.inOrder('tiffTiles', rows * runs, runAt)) {
     for (const tile of tiles) writer.add(index++, 0, tile);
   }
   writer.finish();

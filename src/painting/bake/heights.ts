@@ -29,6 +29,8 @@ interface TilesJob {
   readonly land: Uint8Array;
   readonly field: TiffField;
   readonly row: number;
+  /** The first tile of the row that is wanted, and how many. Left out, all. */
+  readonly run?: readonly [first: number, count: number];
 }
 
 function readWater({ planet, land }: TilesJob, tile: Tile, out: Float32Array): void {
@@ -89,8 +91,9 @@ export async function tiffTiles(job: TilesJob) {
   const values = new Float32Array(TILE_SIZE ** 2);
   const [bytes, bits] = [Buffer.from(values.buffer), new Int32Array(values.buffer)];
   const plain = new Map<number, Uint8Array>();
-  return Array.from({ length: across }, (_, column) => {
-    const tile = tileAt(grid, TILE_SIZE, job.row * across + column);
+  const [first, count] = job.run ?? [0, across];
+  return Array.from({ length: Math.min(count, across - first) }, (_, index) => {
+    const tile = tileAt(grid, TILE_SIZE, job.row * across + first + index);
     const read = isPlain(job, tile) ? { ...tile, width: 1, height: 1 } : tile;
     READERS[job.field](job, read, values);
     const end = 4 * read.width * read.height;

@@ -1,4 +1,5 @@
 /** The nearest shore to the pixels of a band of rows, which is what lets threads roughen one painting together. */
+import { threadScratch } from '../../core/kernels/memory.ts';
 import { NearestSites } from '../../core/math/distance.ts';
 import type { Size } from '../picture/picture.ts';
 
@@ -45,7 +46,9 @@ export class ShoreBand {
   ) {
     this.top = Math.max(0, Math.floor(fromRow - reach));
     const rows = Math.min(height, Math.ceil(toRow + reach)) - this.top;
-    const mask = new Uint8Array(width * rows);
+    const scratch = threadScratch();
+    const { top } = scratch;
+    const mask = scratch.array(Uint8Array, width * rows).fill(0);
     pixels.forEach((pixel, place) => {
       const at = pixel - this.top * width;
       if (at < 0 || at >= mask.length) return;
@@ -53,6 +56,7 @@ export class ShoreBand {
       this.placeOf.set(at, place);
     });
     this.nearest = new NearestSites(mask, { width, height: rows, wrapsX: true });
+    scratch.top = top;
     this.places = new Int32Array(width);
   }
 

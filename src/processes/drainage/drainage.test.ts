@@ -72,3 +72,10 @@ test('any other deep hollow fills with sediment, unless it is a closed basin', a
   expect(raisedM).toBeGreaterThan(100);
   expect(sumOf(filled.sedimentCm) / 100 / raisedM).toBeCloseTo(1, 2);
 });
+
+test('the lowest hollow of a flat world with no sea spills over the lowest part of its edge', async () => {
+  const land = landOf(gridOf(40, 30), (x, y) => 5 + Math.abs(y - 12) + 0.3 * Math.abs(x - 8));
+  await drainage.run(land, { seed: 1 }, siteOf(land));
+  expect(pitsOf(land)).toEqual([]);
+  expect(land.flow.indexOf(Math.max(...land.flow))).toBe(12 * 40);
+});

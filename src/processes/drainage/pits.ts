@@ -91,7 +91,9 @@ export class Pits {
         front.push(next, heightsM[next]);
       }
     }
-    return -1;
+    // The lowest ground of a flat world that has no sea must spill over its edge.
+    taken.length = taken.findIndex((cell) => isOnEdge(grid, cell)) + 1;
+    return taken.at(-1) ?? -1;
   }
 
   /** The cells from the end of a search back to its pit. */

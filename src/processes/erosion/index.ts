@@ -100,12 +100,12 @@ export const erosion = defineProcess(
       const level = grid === grids.at(-1) ? levelWithin(grid, land.sedimentCm) : emptyLand(grid);
       const site = { tiles: tilesUnder(grid, land.grid, tiles), crew };
       const job = { parent, land: level, setting: { ...setting, classes: painted }, sweeps };
-      blendOverlaps(level, await crew.each(refineTile, job, site.tiles));
+      blendOverlaps(level, site.tiles, await crew.each(refineTile, job, site.tiles));
       await drainage.run(level, { seed: setting.seed }, site);
       parent = level;
     }
     const unresolvedM = unresolvedOver(setting, land.grid.cellM);
-    blendOverlaps(land, await crew.each(refineTile, { parent, land, setting, sweeps, unresolvedM }, tiles));
+    blendOverlaps(land, tiles, await crew.each(refineTile, { parent, land, setting, sweeps, unresolvedM }, tiles));
     if (parent !== outline) await crew.each(clearTile, parent, tilesUnder(parent.grid, land.grid, tiles));
   },
 );

@@ -7,40 +7,51 @@ import type { Fields } from '../process.ts';
 
 const DEPTH_CELLS = 6;
 
-/** What a tile made of the first cells of its neighbours, and its share in each. */
-export interface Overlap {
-  readonly cells: Int32Array;
-  readonly heightsM: Float32Array;
-  readonly shares: Float32Array;
-}
-
-export function overlapOf(solved: FlowBox, { column, row, width, height }: Tile): Overlap {
-  const { grid } = solved;
-  const most = 2 * (width + height) * DEPTH_CELLS;
-  const [cells, heightsM, shares] = [new Int32Array(most), new Float32Array(most), new Float32Array(most)];
-  let count = 0;
-  const addLine = (x: number, y: number, isRow: boolean, share: number) => {
-    const [step, wrapped] = [isRow ? 1 : solved.stride, columnOn(grid, x)];
-    for (let i = 0, at = solved.at(x, y); i < (isRow ? width : height); i++, at += step) {
-      const heightM = solved.heightsM[at];
-      if (heightM <= 0 || heightM > WALL_M / 2) continue;
-      cells[count] = isRow ? y * grid.width + x + i : (y + i) * grid.width + wrapped;
-      heightsM[count] = heightM;
-      shares[count++] = share;
-    }
-  };
+/** The lines of cells around a tile, from the nearest out: the first cell of each, its length, and the tile's share in it. */
+function forEachLine(
+  { column, row, width, height }: Tile,
+  visit: (x: number, y: number, isRow: boolean, count: number, share: number) => void,
+): void {
   for (let out = 0; out < DEPTH_CELLS; out++) {
     const share = 0.5 * (1 - (out + 0.5) / DEPTH_CELLS);
-    for (const y of [row - 1 - out, row + height + out]) addLine(column, y, true, share);
-    for (const x of [column - 1 - out, column + width + out]) addLine(x, row, false, share);
+    for (const y of [row - 1 - out, row + height + out]) visit(column, y, true, width, share);
+    for (const x of [column - 1 - out, column + width + out]) visit(x, row, false, height, share);
   }
-  return { cells: cells.slice(0, count), heightsM: heightsM.slice(0, count), shares: shares.slice(0, count) };
 }
 
-export function blendOverlaps(land: Fields<'heightsM'>, overlaps: readonly Overlap[]): void {
-  const own = land.heightsM;
-  for (const { cells, heightsM, shares } of overlaps) {
-    for (let i = 0; i < cells.length; i++)
-      if (own[cells[i]] > 0) own[cells[i]] += shares[i] * (heightsM[i] - own[cells[i]]);
+/** The heights that a tile gave to the first cells of its neighbours, line after line. */
+export function overlapOf(solved: FlowBox, tile: Tile): Float32Array {
+  const { heightsM, stride } = solved;
+  const overlapM = new Float32Array(2 * (tile.width + tile.height) * DEPTH_CELLS);
+  let next = 0;
+  forEachLine(tile, (x, y, isRow, count) => {
+    for (let i = 0, at = solved.at(x, y); i < count; i++, at += isRow ? 1 : stride) overlapM[next++] = heightsM[at];
+  });
+  return overlapM;
+}
+
+function blendLine(ownM: Float32Array, first: number, step: number, otherM: Float32Array, share: number): void {
+  for (let i = 0, cell = first; i < otherM.length; i++, cell += step) {
+    if (otherM[i] > 0 && otherM[i] < WALL_M / 2 && ownM[cell] > 0) ownM[cell] += share * (otherM[i] - ownM[cell]);
+  }
+}
+
+export function blendOverlaps(
+  { grid, heightsM }: Fields<'heightsM'>,
+  tiles: readonly Tile[],
+  overlapsM: readonly Float32Array[],
+): void {
+  for (const [index, tile] of tiles.entries()) {
+    let next = 0;
+    forEachLine(tile, (x, y, isRow, count, share) => {
+      blendLine(
+        heightsM,
+        y * grid.width + columnOn(grid, x),
+        isRow ? 1 : grid.width,
+        overlapsM[index].subarray(next, next + count),
+        share,
+      );
+      next += count;
+    });
   }
 }

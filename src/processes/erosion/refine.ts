@@ -7,7 +7,7 @@ import type { Fields } from '../process.ts';
 import { type Raster, readSmooth, writeCells } from '../sampling.ts';
 import { inheritRivers, type Parent } from './inherit.ts';
 import { hillsideM, lifted, type Setting } from './law.ts';
-import { type Overlap, overlapOf } from './overlaps.ts';
+import { overlapOf } from './overlaps.ts';
 import { patternOver } from './patterns.ts';
 import { Slopes, UNREACHED_M } from './slopes.ts';
 
@@ -71,7 +71,7 @@ function weather(slopes: Slopes, { seed, law }: Setting, unresolvedM: Raster<Flo
   heights.set(out);
 }
 
-export function refineTile({ parent, land, setting, sweeps, unresolvedM }: RefineJob, tile: Tile): Overlap {
+export function refineTile({ parent, land, setting, sweeps, unresolvedM }: RefineJob, tile: Tile): Float32Array {
   const { grid } = land;
   const scratch = threadScratch();
   return scratch.scoped(() => {

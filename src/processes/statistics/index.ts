@@ -87,9 +87,8 @@ function measureGround({ land, classes, regions }: Job, tile: Tile): Map<number,
   for (const [group, { totals, histogram }] of groups) {
     const [cells, areaM2, volumeM3, lowestM, highestM, axisCells] = totals;
     if (cells === 0) continue;
-    const sums = { ...emptyStatistics(), cells, areaM2, volumeM3, lowestM, highestM, axisCells };
-    sums.slopeHistogram.set(histogram);
-    measured.set(group, sums);
+    const sums = emptyStatistics(histogram.slice(0, histogram.findLastIndex((count) => count > 0) + 1));
+    measured.set(group, { ...sums, cells, areaM2, volumeM3, lowestM, highestM, axisCells });
   }
   return measured;
 }

@@ -15,7 +15,7 @@ export interface LandStatistics {
   volumeM3: number;
   lowestM: number;
   highestM: number;
-  /** Cells by the angle of their gradient. */
+  /** Cells by the angle of their gradient. It may end at the steepest. */
   slopeHistogram: Uint32Array;
   /** Cells whose gradient points within 5° of a grid axis. */
   axisCells: number;
@@ -25,13 +25,13 @@ export interface LandStatistics {
   lengthArea: LineSums;
 }
 
-export const emptyStatistics = (): LandStatistics => ({
+export const emptyStatistics = (slopeHistogram = new Uint32Array(SLOPE_BINS)): LandStatistics => ({
   cells: 0,
   areaM2: 0,
   volumeM3: 0,
   lowestM: Infinity,
   highestM: -Infinity,
-  slopeHistogram: new Uint32Array(SLOPE_BINS),
+  slopeHistogram,
   axisCells: 0,
   channelLengthM: 0,
   slopeArea: new Float64Array(6),
@@ -54,7 +54,7 @@ export function fitLine([count, x, y, xx, xy, yy]: LineSums): { slope: number; r
 }
 
 function addCounts(counts: Uint32Array, more: Uint32Array): void {
-  for (let bin = 0; bin < counts.length; bin++) counts[bin] += more[bin];
+  for (let bin = 0; bin < more.length; bin++) counts[bin] += more[bin];
 }
 
 export function poolStatistics(parts: LandStatistics[]): LandStatistics {
