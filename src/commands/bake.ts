@@ -6,7 +6,7 @@ import { clippingOf } from '../painting/settings/elevation-range.ts';
 import { MAX_THREADS } from '../runtime/pool.ts';
 import type { RunOptions } from '../runtime/progress.ts';
 import { bakeWorld, type BakeOptions as PlanOptions } from './painted/bake.ts';
-import { crewOn } from './painted/crew.ts';
+import { BAKE_POOL, crewOn } from './painted/crew.ts';
 import { loadWorld, type Overrides } from './painted/load.ts';
 import { planWorld } from './painted/plan.ts';
 import { threadsAsked } from './painted/schedule.ts';
@@ -47,7 +47,7 @@ export async function bake(planet: string, options: BakeOptions = {}): Promise<B
   const settings = { ...options, steps: options.steps || undefined, folder: world.folder, inputs: world.inputs };
   // The threads start while the painting is read.
   const { folder, meta } = await Pool.with(
-    { threads: threadsAsked(options), signal: options.signal, longTasks: true },
+    { threads: threadsAsked(options), signal: options.signal, ...BAKE_POOL },
     async (pool) => {
       const plan = await planWorld(world, options.onWarning ?? (() => {}), crewOn(pool));
       return world.locating(() => bakeWorld(plan, settings, pool));

@@ -176,7 +176,8 @@ function copyRun<Values extends Float32Array | Uint8Array>(
   to: number,
   count: number,
 ) {
-  if (source instanceof Float32Array) copyFloats(source, from, target as Float32Array, to, count);
+  const isAskew = source instanceof Float32Array && (source.byteOffset + target.byteOffset + 4 * (from + to)) % 8 !== 0;
+  if (isAskew) copyFloats(source, from, target as Float32Array, to, count);
   else target.set(source.subarray(from, from + count), to);
 }
 

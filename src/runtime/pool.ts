@@ -76,6 +76,8 @@ export interface PoolOptions {
   longTasks?: boolean;
   /** The caller's thread has nothing else to answer, so it may be one of the threads. That saves starting a worker. */
   mayBlock?: boolean;
+  /** The room for each worker's new objects. Tasks that make few need far less than V8 would take. */
+  youngHeapMb?: number;
 }
 
 /** Worker threads. With one thread, tasks run on the caller's own. */
@@ -91,7 +93,7 @@ export class TaskPool<Tasks extends TaskTable = TaskTable> {
   /** Runs `work` with a pool, and stops its threads when it ends or is cancelled. Workers must serve the same tasks. */
   static async with<Tasks extends TaskTable, Result>(
     tasks: Tasks,
-    { threads = 0, signal, longTasks, mayBlock }: PoolOptions,
+    { threads = 0, signal, longTasks, mayBlock, youngHeapMb }: PoolOptions,
     work: (pool: TaskPool<Tasks>) => Promise<Result>,
   ): Promise<Result> {
     const fitting = fittingWorkers();
@@ -100,7 +102,7 @@ export class TaskPool<Tasks extends TaskTable = TaskTable> {
     const isShared = mayBlock && !longTasks && count > 1 && count <= MOST_WITH_CALLER;
     const sharing = isShared ? new Sharing(count - 1) : undefined;
     const workers = needsWorkers
-      ? new (await import('./threads.ts')).Threads(isShared ? count - 1 : count, sharing?.mostHeld)
+      ? new (await import('./threads.ts')).Threads(isShared ? count - 1 : count, sharing?.mostHeld, youngHeapMb)
       : undefined;
     try {
       return await work(new TaskPool(tasks, count, workers, signal, sharing));

@@ -21,14 +21,14 @@ export class Threads {
   /** How to fail each task that has not ended. */
   private readonly unsettled = new Set<(error: Error) => void>();
 
-  constructor(count: number, tasksHeld = 1) {
+  constructor(count: number, tasksHeld = 1, youngHeapMb?: number) {
     // Workers beyond the cores start only when there is work for them.
     this.pool = new Piscina({
       filename: createRequire(import.meta.url).resolve('#worker'),
       minThreads: Math.min(count, availableParallelism()),
       maxThreads: count,
       concurrentTasksPerWorker: tasksHeld,
-      resourceLimits: WORKER_LIMITS,
+      resourceLimits: { ...WORKER_LIMITS, ...(youngHeapMb && { maxYoungGenerationSizeMb: youngHeapMb }) },
       idleTimeout: 60_000,
       recordTiming: false,
     });

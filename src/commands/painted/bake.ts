@@ -17,7 +17,7 @@ import type { RunOptions } from '../../runtime/progress.ts';
 import { Pool } from '../tasks.ts';
 import { extentOf, surveyPlanet, writeHeightPngs, writeMaps, writeRecords, writeTiff } from './bake-files.ts';
 import type { Baked } from './bakes.ts';
-import { crewOn, type PartName } from './crew.ts';
+import { BAKE_POOL, crewOn, type PartName } from './crew.ts';
 import { type Schedule, type SolveOptions, scheduleBake } from './schedule.ts';
 
 export interface BakeOptions extends RunOptions, SolveOptions {
@@ -63,7 +63,7 @@ export async function bakeWorld(given: Plan, options: BakeOptions, started?: Poo
     // No task may still be writing to the land when it is kept or the folder is removed.
     const meta = await (isUsable
       ? run(started).finally(() => started.stop())
-      : Pool.with({ threads, signal: options.signal, longTasks: true }, run));
+      : Pool.with({ threads, signal: options.signal, ...BAKE_POOL }, run));
     return { meta, folder: await (options.out ? result.publish() : result.publishNumbered('Bake')) };
   } catch (error) {
     if (!options.signal?.aborted) throw error;

@@ -15,6 +15,9 @@ interface PartsTask {
 export const bakeParts = ({ name, job, items }: PartsTask): unknown[] =>
   items.map((item) => (PARTS[name] as (job: unknown, item: unknown) => unknown)(job, item));
 
+/** What a bake asks of its pool. */
+export const BAKE_POOL = { longTasks: true, youngHeapMb: 12 };
+
 /** Enough that threads finish together, and few enough that sending out the job costs little. */
 const TASKS_A_THREAD = 16;
 

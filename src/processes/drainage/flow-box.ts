@@ -44,7 +44,10 @@ export class FlowBox {
     memory.array(Int32Array, 4).fill(0);
     this.receivers = memory.array(Int32Array, count).fill(-1);
     this.order = memory.array(Int32Array, count);
-    [this.heightsM, this.widths, this.drained] = [0, 1, 2].map(() => this.floats());
+    // Rows copy fastest when they lie as the world's do among eight-byte words.
+    const skew = this.box.column & 1;
+    this.heightsM = memory.array(Float32Array, count + skew).subarray(skew);
+    [this.widths, this.drained] = [0, 1].map(() => this.floats());
     [this.links, this.waiting, this.sources] = [0, 1, 2].map(() => memory.array(Uint8Array, count));
     const key = mix(stream(seed, 'routing'), grid.width);
     this.columnKeys = memory.array(Int32Array, this.stride);
