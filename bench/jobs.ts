@@ -95,8 +95,8 @@ function atlasBake(build: string): string {
 export const onAtlas = (build: string) => ['--planet', atlas(build), '--bake', atlasBake(build)];
 export const tiling = (build: string) => ['tiles', ...onAtlas(build), '--out', freshOut()];
 
-/** An Unreal landscape of 4033² samples, all land, with every map that the build has. */
-export const exporting = (build: string) => [
+/** An Unreal landscape at 2 m, with every map that the build has. The usual extent is 4033² samples, all land. */
+export const exporting = (build: string, extentM = 8064) => [
   ...['export', atlasBake(build), '--planet', atlas(build), '--out', freshOut()],
-  ...['--target', 'unreal', '--centre', '30000,-24000', '--extent', '8064'],
+  ...['--target', 'unreal', '--centre', '30000,-24000', '--extent', `${extentM}`],
 ];

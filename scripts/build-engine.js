@@ -5,6 +5,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { build } from 'esbuild';
+import { withPlainDeclarations } from './plain-declarations.js';
 
 const START = 'src/cli/start';
 const LOADED_BY_EVERY_JOB = ['commander', 'jsonc-parser'];
@@ -59,7 +60,7 @@ export async function buildEngine(bundling) {
     define: { 'import.meta.url': 'moduleUrl' },
     write: false,
   });
-  const script = scriptOf(outputFiles[0].text);
+  const script = withPlainDeclarations(scriptOf(outputFiles[0].text));
   writeFileSync('dist/engine.js', script);
   await build({
     ...bundling(),

@@ -1,6 +1,6 @@
 // Whole commands on painted worlds. Each build works on its own bake.
 import { atlas, bakeAtlas, continent, exporting, onAtlas, tiling } from '../jobs.ts';
-import { compareBuilds, freshOut, timeCommand } from '../measure.ts';
+import { compare, compareBuilds, freshOut, OURS, timeCommand } from '../measure.ts';
 
 const compareCommand = (job: string, argsOf: (build: string) => string[] | Promise<string[]>) =>
   compareBuilds(job, async (build) => timeCommand(await argsOf(build), build));
@@ -15,5 +15,11 @@ await compareCommand('`bake` of one continent: 12.5 million cells', async () => 
 ]);
 await compareCommand('`overlay` of the atlas', (build) => ['overlay', ...onAtlas(build), '--replace']);
 await compareCommand('`export` to Unreal: 4033², all maps', exporting);
+await compare(
+  '`export` to Unreal: ten times that area',
+  () => timeCommand(exporting(OURS, 25_500)),
+  '4033²',
+  () => timeCommand(exporting(OURS)),
+);
 await compareCommand('`tiles`: two of 5 km, all land', (build) => [...tiling(build), '--only', '4,4,5,4']);
 await compareCommand('`tiles`: the whole atlas at 2 m', tiling);

@@ -21,6 +21,8 @@ export interface Estimate {
 }
 
 const START_SECONDS = 0.2;
+/** A thread's code runs slowly until it has been optimised. */
+const WARMING_SECONDS = 0.8;
 const PROCESS_BYTES = 70e6;
 /** While a catalogue is read, its text and rows take about this many times the memory of its index. */
 const READING_FACTOR = 3;
@@ -52,6 +54,7 @@ export async function estimate(config: string, options: JobOptions): Promise<Est
     threads,
     estimated_seconds:
       START_SECONDS +
+      Math.min(WARMING_SECONDS, 2 * workSeconds) +
       (project.prepared.costNs + READING_NS_A_BYTE * project.prepared.bytes) / 1e9 +
       workSeconds / Math.min(threads, availableParallelism()),
     estimated_bytes:

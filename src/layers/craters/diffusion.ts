@@ -52,6 +52,10 @@ export class DiffusedShape {
 
   stage(index: number): Stage {
     const wanted = Math.min(index, STAGES);
+    return wanted < this.stages.length ? this.stages[wanted] : this.solveTo(wanted);
+  }
+
+  private solveTo(wanted: number): Stage {
     while (this.stages.length <= wanted) {
       const target = FIRST_TAU * Math.exp((this.stages.length - 1) * LOG_RATIO);
       const steps = this.tau === 0 ? STEPS_TO_FIRST_STAGE : STEPS_PER_STAGE;

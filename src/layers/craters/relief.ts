@@ -42,8 +42,8 @@ export function freshMeasurements(diameterM: number, morphometry: Morphometry, p
 
 /** The lowest and highest points of a selected profile. They lie where two of its pieces meet. */
 export function extremesOf(profile: Profile, diameterM: number): [floorDepthM: number, rimHeightM: number] {
-  const [centre, floorEdge, ...crest] = profile.heightsAt([0, Math.min(0.7, floorShare(diameterM)), 0.98, 0.980001, 1]);
-  return [-Math.min(centre, floorEdge), Math.max(...crest)];
+  const heightsM = profile.heightsAt([0, Math.min(0.7, floorShare(diameterM)), 0.98, 0.980001, 1]);
+  return [-Math.min(heightsM[0], heightsM[1]), Math.max(heightsM[2], heightsM[3], heightsM[4])];
 }
 
 /**

@@ -83,20 +83,25 @@ function keepWithin(
     if (chances[i] > 0) chances[i] *= smoothstep(0.5 + Math.min(values[i] - low, high - values[i]) / span);
 }
 
+function addShares(chances: Float32Array, chance: number, shares: Float32Array): void {
+  for (let i = 0; chance > 0 && i < chances.length; i++) chances[i] += chance * shares[i];
+}
+
+function keepGentle(chances: Float32Array, gradients: Float32Array, full: number, steepest: number): void {
+  for (let i = 0; i < chances.length; i++)
+    if (gradients[i] > full) chances[i] *= smoothstep((steepest - gradients[i]) / (steepest - full));
+}
+
 /** Writes the chance that a site at each sample has this species. */
 export function chancesOf(config: SpeciesConfig, { relief, land }: Habitat, chances: Float32Array): void {
   const { on, abundance } = config;
   chances.fill(on ? 0 : abundance);
-  for (const [kind, shares] of on && land ? land.shares.entries() : []) {
-    const chance = abundance * (on?.[LAND_KINDS[kind] as keyof typeof on] ?? 0);
-    for (let i = 0; chance > 0 && i < chances.length; i++) chances[i] += chance * shares[i];
-  }
+  for (let kind = 0; on && land && kind < land.shares.length; kind++)
+    addShares(chances, abundance * (on[LAND_KINDS[kind] as keyof typeof on] ?? 0), land.shares[kind]);
   if (land) {
     keepWithin(chances, land.temperatureC, config.min_temperature, config.max_temperature, TEMPERATURE_SPAN_C);
     keepWithin(chances, land.moisture, config.min_moisture, config.max_moisture, MOISTURE_SPAN);
   }
   const [steepest, full] = [1, 0.75].map((share) => Math.tan(share * config.max_slope_degrees * RADIANS_PER_DEGREE));
-  const { gradients } = relief;
-  for (let i = 0; i < chances.length; i++)
-    if (gradients[i] > full) chances[i] *= smoothstep((steepest - gradients[i]) / (steepest - full));
+  keepGentle(chances, relief.gradients, full, steepest);
 }

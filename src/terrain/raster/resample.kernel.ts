@@ -12,7 +12,7 @@ enum Stencil {
 }
 
 /** Interpolates one row of a block at each of `count` stencils. */
-export function resampleAcross(row: usize, stencils: usize, count: i32, out: usize): void {
+function resampleAcross(row: usize, stencils: usize, count: i32, out: usize): void {
   for (let i = 0; i < count; i++) {
     const stencil = stencils + i * Stencil.Length * 8;
     const cells = row + (<i32>numberAt(stencil, Stencil.Cell) - 1) * 8;
@@ -24,7 +24,7 @@ export function resampleAcross(row: usize, stencils: usize, count: i32, out: usi
 }
 
 /** Blends four such rows, `stride` bytes apart, by one stencil's weights. Returns whether any result may be NaN. */
-export function resampleDown(rows: usize, stride: usize, stencil: usize, count: i32, out: usize): bool {
+function resampleDown(rows: usize, stride: usize, stencil: usize, count: i32, out: usize): bool {
   const first = splatAt(stencil, 0);
   const second = splatAt(stencil, 1);
   const third = splatAt(stencil, 2);
@@ -40,6 +40,36 @@ export function resampleDown(rows: usize, stride: usize, stencil: usize, count: 
     else v128.store64_lane(out + i * 8, sum, 0);
   }
   return v128.any_true(voids);
+}
+
+/**
+ * Resamples a square block onto the columns and rows whose stencils are given. `lines` has room for `side` rows of
+ * `width`, and then for `side` bytes. Returns whether any result may be NaN.
+ */
+export function resampleBlock(
+  block: usize,
+  side: i32,
+  columns: usize,
+  width: i32,
+  rows: usize,
+  height: i32,
+  lines: usize,
+  out: usize,
+  outWidth: i32,
+): bool {
+  const isDone = lines + 8 * side * width;
+  for (let line = 0; line < side; line += 16) v128.store(isDone + line, i8x16.splat(0));
+  let metVoid = false;
+  for (let row = 0; row < height; row++) {
+    const stencil = rows + row * Stencil.Length * 8;
+    const top = <i32>numberAt(stencil, Stencil.Cell) - 1;
+    for (let line = top; line < top + 4; line++) {
+      if (!load<u8>(isDone + line)) resampleAcross(block + 8 * line * side, columns, width, lines + 8 * line * width);
+      store<u8>(isDone + line, 1);
+    }
+    if (resampleDown(lines + 8 * top * width, 8 * width, stencil, width, out + 8 * row * outWidth)) metVoid = true;
+  }
+  return metVoid;
 }
 
 /**

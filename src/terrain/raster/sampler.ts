@@ -178,56 +178,58 @@ export class RasterSampler {
 
   /** Interpolates each raster row along x once, for all the sample rows that use it. */
   private sampleGrid(scratch: KernelMemory, axes: Axes, out: Float64Array): void {
-    const { xs, ys } = axes;
-    const width = xs.length;
+    const width = axes.xs.length;
     const [columns, rows] = this.stencilsOn(scratch, axes);
-    const source = scratch.array(Float64Array, STRIDE);
-    const lines = scratch.reserve(STRIDE * width * 8);
-    const isDone = scratch.array(Uint8Array, STRIDE);
-    const address = scratch.addressOf(out.fill(Number.NaN));
-    const needsCare = new Uint8Array(ys.length).map((_, row) => (this.polarRowBefore(ys[row]) ? 1 : 0));
-    const columnRuns = runsByBlock(columns);
-    for (const down of runsByBlock(rows)) {
-      for (const { block: blockI, first, end } of columnRuns) {
-        const block = this.blocks.get(0, blockI, down.block);
-        isDone.fill(0);
-        for (let row = down.first; row < down.end; row++) {
-          const top = rows[row * STENCIL.length + STENCIL.cell] - 1;
-          for (let line = top; line < top + 4; line++) {
-            if (isDone[line]) continue;
-            isDone[line] = 1;
-            source.set(block.subarray(line * STRIDE, (line + 1) * STRIDE));
-            scratch.kernels.resampleAcross({
-              row: source,
-              stencils: columns.byteOffset + first * STENCIL.length * 8,
-              count: end - first,
-              out: lines + line * width * 8,
-            });
-          }
-          const stencil = rows.byteOffset + row * STENCIL.length * 8;
-          if (
-            scratch.kernels.resampleDown({
-              rows: lines + top * width * 8,
-              stride: width * 8,
-              stencil,
-              count: end - first,
-              out: address + (row * width + first) * 8,
-            })
-          ) {
-            needsCare[row] = 1;
-          }
-        }
+    const cells = scratch.array(Float64Array, STRIDE * STRIDE);
+    const lines = scratch.reserve(STRIDE * (8 * width + 1));
+    const [columnRuns, rowRuns] = [runsByBlock(columns), runsByBlock(rows)];
+    if (lengthOf(columnRuns) * lengthOf(rowRuns) < out.length) out.fill(Number.NaN);
+    const address = scratch.addressOf(out);
+    let needsCare = this.polarRows.length > 0;
+    for (const down of rowRuns) {
+      const [from, to] = linesUnder(rows, down.first, down.end);
+      for (const { block, first, end } of columnRuns) {
+        cells.set(this.blocks.get(0, block, down.block).subarray(from * STRIDE, to * STRIDE), from * STRIDE);
+        const metVoid = scratch.kernels.resampleBlock({
+          block: cells,
+          side: STRIDE,
+          columns: columns.byteOffset + 8 * STENCIL.length * first,
+          width: end - first,
+          rows: rows.byteOffset + 8 * STENCIL.length * down.first,
+          height: down.end - down.first,
+          lines,
+          out: address + 8 * (down.first * width + first),
+          outWidth: width,
+        });
+        needsCare ||= metVoid;
       }
     }
     scratch.copyBack(address, out);
-    // Voids and poles are rare enough to be left to the path for points.
-    ys.forEach((y, row) => {
-      const isPolar = this.polarRowBefore(y) !== undefined;
-      for (let i = 0; i < width && needsCare[row]; i++) {
-        if (isPolar || Number.isNaN(out[row * width + i])) out[row * width + i] = this.ownValueAt(xs[i], y);
-      }
-    });
+    if (needsCare) this.mend(axes, out);
   }
+
+  /** Voids and poles are rare enough to be left to the path for points. */
+  private mend({ xs, ys }: Axes, out: Float64Array): void {
+    for (let row = 0, at = 0; row < ys.length; row++) {
+      const isPolar = this.polarRowBefore(ys[row]) !== undefined;
+      for (let i = 0; i < xs.length; i++, at++)
+        if (isPolar || Number.isNaN(out[at])) out[at] = this.ownValueAt(xs[i], ys[row]);
+    }
+  }
+}
+
+const lengthOf = (runs: { first: number; end: number }[]): number =>
+  runs.reduce((sum, { first, end }) => sum + end - first, 0);
+
+/** The range of a block's rows that some stencils read. */
+function linesUnder(stencils: Float64Array, first: number, end: number): [number, number] {
+  let low = STRIDE;
+  let high = 0;
+  for (let row = first; row < end; row++) {
+    low = Math.min(low, stencils[row * STENCIL.length + STENCIL.cell]);
+    high = Math.max(high, stencils[row * STENCIL.length + STENCIL.cell]);
+  }
+  return [low - 1, high + 3];
 }
 
 function mean(values: Float64Array): number {
