@@ -9,6 +9,17 @@ let recentBytes = 0;
 /** The caches that hold anything. Weak, so that a terrain that is no longer used takes its caches with it. */
 const holders = new Set<WeakRef<{ age(): boolean }>>();
 
+function ageAll(): void {
+  for (const holder of holders) if (!holder.deref()?.age()) holders.delete(holder);
+  recentBytes = 0;
+}
+
+/** Empties this thread's caches, for work that has no more use for them and needs the memory. */
+export function emptyCaches(): void {
+  ageAll();
+  ageAll();
+}
+
 /**
  * Remembers values that can be made again, within one budget for the whole thread. Entries are recent or older. When
  * the recent ones of all caches fill half the budget, the older ones are dropped and the recent ones become older. So
@@ -31,10 +42,7 @@ export class Cache<Key, Value> {
   }
 
   set(key: Key, value: Value): Value {
-    if (recentBytes >= budgetBytes / 2) {
-      for (const holder of holders) if (!holder.deref()?.age()) holders.delete(holder);
-      recentBytes = 0;
-    }
+    if (recentBytes >= budgetBytes / 2) ageAll();
     if (!this.isListed) holders.add(new WeakRef(this));
     this.isListed = true;
     this.recent.set(key, value);

@@ -47,9 +47,9 @@ export const toMillimetres = (points: Line): Line =>
 
 const FORMAT_VERSION = 1;
 
-/** JSON with a line for each item of each list. */
-export function listsText(lists: Record<string, readonly object[]>): string {
-  const listOf = ([name, items]: [string, readonly object[]]) =>
-    `,\n  "${name}": [${items.map((item) => `\n    ${JSON.stringify(item)}`)}\n  ]`;
+/** JSON with a line for each item of each list. An item that is text is JSON already. */
+export function listsText(lists: Record<string, readonly (object | string)[]>): string {
+  const listOf = ([name, items]: [string, readonly (object | string)[]]) =>
+    `,\n  "${name}": [${items.map((item) => `\n    ${typeof item === 'string' ? item : JSON.stringify(item)}`)}\n  ]`;
   return `{\n  "format_version": ${FORMAT_VERSION}${Object.entries(lists).map(listOf).join('')}\n}\n`;
 }

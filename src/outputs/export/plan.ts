@@ -1,5 +1,6 @@
 /** An export as an output: its parts are blocks of ground, which its target then encodes. */
 
+import { emptyCaches } from '../../core/cache.ts';
 import { formatNumber, InputError } from '../../core/input/errors.ts';
 import type { Spool } from '../../core/input/files.ts';
 import { checkFeatureCount } from '../../terrain/features/source.ts';
@@ -73,15 +74,24 @@ export async function planExport(project: Project, asked: Request) {
   const stepNs = IMAGE_NS + target.writingNs / images;
   const steps: Step[] = [...WRITER_STEPS, ...WATER_STEPS, plantStep, ...(target.steps ?? [])];
 
+  let hasMadeGround = false;
+
   function part(at: number, spool: Spool): Block {
+    hasMadeGround = true;
     const { sheet, block } = places[at];
     return makeBlock(source, sheet, block, maps, plants && (() => plantsOf(source, sheet, block)), spool);
   }
 
-  const step = ({ name, stored, input }: StepCall, spool: Spool) =>
-    steps
+  function step({ name, stored, input }: StepCall, spool: Spool) {
+    // Steps that read blocks evaluate no ground.
+    if (hasMadeGround && Object.keys(stored.blocks).length > 0) {
+      emptyCaches();
+      hasMadeGround = false;
+    }
+    return steps
       .find((each) => each.name === name)
       ?.run({ source, reader: new SheetReader(stored, spool), spool }, input as never);
+  }
 
   /** `name` is what the manifest calls the source. */
   async function write(parts: AsyncIterable<Block>, desk: Desk, name: string, overlay?: WorldOverlay) {

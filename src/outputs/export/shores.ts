@@ -156,24 +156,27 @@ export function bodiesOf(shores: readonly Float64Array[]): WaterBody[] {
   return bodies.sort((a, b) => b.squares - a.squares);
 }
 
+/** That of its first wet corner. */
+function levelOfSquare(levelsM: Float32Array, at: number, width: number): number {
+  let levelM = levelsM[at];
+  if (Number.isNaN(levelM)) levelM = levelsM[at + 1];
+  if (Number.isNaN(levelM)) levelM = levelsM[at + width];
+  return Number.isNaN(levelM) ? levelsM[at + width + 1] : levelM;
+}
+
 /** Rectangles, as west, north, east, south and level, that cover each square with a wet corner and so reach under the banks. */
 export function coverOf({ area, levelsM }: Flooded, cells: Tile): number[][] {
   const rectangles: number[][] = [];
   const east = cells.column + cells.width;
   let above = new Map<string, number[]>();
   for (let row = cells.row; row < cells.row + cells.height; row++) {
-    const levelAt = (column: number) => {
-      const at = (row - area.row) * area.width + column - area.column;
-      let levelM = levelsM[at];
-      if (Number.isNaN(levelM)) levelM = levelsM[at + 1];
-      if (Number.isNaN(levelM)) levelM = levelsM[at + area.width];
-      return Number.isNaN(levelM) ? levelsM[at + area.width + 1] : levelM;
-    };
+    const first = (row - area.row) * area.width - area.column;
     const here = new Map<string, number[]>();
     for (let column = cells.column; column < east; ) {
-      const [west, levelM] = [column++, levelAt(column - 1)];
+      const west = column++;
+      const levelM = levelOfSquare(levelsM, first + west, area.width);
       if (Number.isNaN(levelM)) continue;
-      while (column < east && levelAt(column) === levelM) column++;
+      while (column < east && levelOfSquare(levelsM, first + column, area.width) === levelM) column++;
       const key = `${west} ${column} ${levelM}`;
       const rectangle = above.get(key) ?? [west, row, column, row, levelM];
       if (rectangle[3]++ === rectangle[1]) rectangles.push(rectangle);

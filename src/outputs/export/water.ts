@@ -1,5 +1,6 @@
 /** Rivers as splines, lakes and sea as outlines, and both as meshes. */
 import { clippedTo, grownBy, type Tile } from '../../core/geometry/grid.ts';
+import { tripleAt } from '../../core/math/rotation.ts';
 import type { Material, Model } from '../../formats/mesh/model.ts';
 import { GltfScene, gltfMeshOf } from '../../formats/mesh/scene-gltf.ts';
 import type { Shaded } from '../../formats/mesh/shade.ts';
@@ -18,13 +19,24 @@ const RIBBON_WIDENING = 1.2;
 /** A river too narrow to have a bed at the export's spacing is drawn this many spacings above the ground. */
 const RIBBON_LIFT = 0.04;
 
+/** Packed, since one thread holds all of an export's. */
 interface River {
-  readonly width_m: number;
-  readonly depth_m: number;
-  readonly order: number;
-  readonly area_km2: number;
-  /** Downstream, at the water's surface. */
-  readonly points_m: Line;
+  /** As the list has it. */
+  readonly text: string;
+  readonly widthM: number;
+  /** East, north and up for each point in turn: downstream, at the water's surface. */
+  readonly pointsM: Float64Array;
+  /** Those that it may cross. */
+  readonly blocks: number[];
+}
+
+function blocksAlong(sheet: Sheet, line: Line): number[] {
+  const [columns, rows] = [0, 1].map((axis) =>
+    line.map((point) => Math.abs(point[axis] - sheet.cornerM[axis]) / sheet.spacingM),
+  );
+  const [column, row] = [columns, rows].map((all) => Math.floor(all.reduce((a, b) => Math.min(a, b))));
+  const [east, south] = [columns, rows].map((all) => Math.ceil(all.reduce((a, b) => Math.max(a, b))));
+  return blocksUnder(sheet, { column, row, width: east - column + 1, height: south - row + 1 });
 }
 
 const listingsOf = ({ body, ground }: Source, sheet: Sheet) =>
@@ -38,9 +50,16 @@ const riverStep = step('rivers', ({ source, reader: { sheet, range } }, at: { li
     .flatMap(({ points, widthM, depthM, order, areaM2 }) => {
       const line = points.map(([x, y, heightM]) => [...offsetsOf(x, y), heightM - range.zeroM]);
       const size = { width_m: rounded(widthM), depth_m: rounded(depthM), order, area_km2: rounded(areaM2 / 1e6) };
-      return stretchesOver(sheet, wholeOf(sheet), line).map(
-        (stretch): River => ({ ...size, points_m: toMillimetres(stretch) }),
-      );
+      return stretchesOver(sheet, wholeOf(sheet), line)
+        .map(toMillimetres)
+        .map(
+          (points_m): River => ({
+            text: JSON.stringify({ ...size, points_m }),
+            widthM: size.width_m,
+            pointsM: Float64Array.from(points_m.flat()),
+            blocks: blocksAlong(sheet, points_m),
+          }),
+        );
     });
 });
 
@@ -90,7 +109,7 @@ function addRibbon(quads: Quads, reader: SheetReader, flooded: Flooded, widthM: 
 interface WaterBlock {
   readonly block: Tile;
   readonly stillLevelsM: readonly number[];
-  readonly rivers: readonly Pick<River, 'width_m' | 'points_m'>[];
+  readonly rivers: readonly Pick<River, 'widthM' | 'pointsM'>[];
   readonly format: 'gltf' | 'usd' | undefined;
 }
 
@@ -128,31 +147,17 @@ const waterStep = step('water', ({ reader }, { block, stillLevelsM, rivers, form
     const cornerAt = (column: number, row: number) => [eastOf(sheet, column), northOf(sheet, row), levelM - zeroM];
     quads.add(cornerAt(left, top), cornerAt(left, bottom), cornerAt(right, bottom), cornerAt(right, top));
   }
-  for (const { width_m, points_m } of rivers) addRibbon(quads, reader, flooded, width_m, points_m);
+  for (const { widthM, pointsM } of rivers) {
+    const line = Array.from({ length: pointsM.length / 3 }, (_, point) => tripleAt(pointsM, point));
+    for (const stretch of stretchesOver(sheet, { ...block, width: block.width + 1, height: block.height + 1 }, line))
+      addRibbon(quads, reader, flooded, widthM, stretch);
+  }
   const { model } = quads;
   if (model.triangles.length === 0) return { shore };
   return format === 'gltf' ? { shore, gltf: gltfMeshOf(facingUp(model)) } : { shore, usd: surfaceOf(model, WATER) };
 });
 
 export const WATER_STEPS = [riverStep, waterStep];
-
-/** Each block's share of the rivers. */
-function riversByBlock(sheet: Sheet, blocks: Tile[], rivers: River[]): WaterBlock['rivers'][] {
-  const shares = blocks.map((): Pick<River, 'width_m' | 'points_m'>[] => []);
-  for (const { width_m, points_m } of rivers) {
-    const [columns, rows] = [0, 1].map((axis) =>
-      points_m.map((point) => Math.abs(point[axis] - sheet.cornerM[axis]) / sheet.spacingM),
-    );
-    const [column, row] = [columns, rows].map((all) => Math.floor(all.reduce((a, b) => Math.min(a, b))));
-    const [east, south] = [columns, rows].map((all) => Math.ceil(all.reduce((a, b) => Math.max(a, b))));
-    for (const index of blocksUnder(sheet, { column, row, width: east - column + 1, height: south - row + 1 })) {
-      const { width, height } = blocks[index];
-      for (const stretch of stretchesOver(sheet, { ...blocks[index], width: width + 1, height: height + 1 }, points_m))
-        shares[index].push({ width_m, points_m: stretch });
-    }
-  }
-  return shares;
-}
 
 /** Writes whatever water there is, with a mesh if the target has a `format` for one. Returns what the manifest says of it. */
 export async function writeWater(writer: Writer, format: WaterBlock['format']) {
@@ -167,7 +172,9 @@ export async function writeWater(writer: Writer, format: WaterBlock['format']) {
 
   const blocks = blockTilesOf(sheet);
   const stillLevelsM = [...new Set(Object.values(stored[0].blocks).flatMap((block) => block.stillLevelsM))];
-  const shares = riversByBlock(sheet, blocks, format ? rivers : []);
+  const shares = blocks.map((): Pick<River, 'widthM' | 'pointsM'>[] => []);
+  for (const { widthM, pointsM, blocks: crossed } of format ? rivers : [])
+    for (const index of crossed) shares[index].push({ widthM, pointsM });
   const inputs = blocks
     .map((block, index) => ({ block, stillLevelsM, rivers: shares[index], format }))
     .filter((input) => stillLevelsM.length > 0 || input.rivers.length > 0);
@@ -197,7 +204,7 @@ export async function writeWater(writer: Writer, format: WaterBlock['format']) {
     islands_m: islands.map(placed),
   }));
   if (rivers.length + bodies.length === 0) return null;
-  writer.write(WATER_FILES.list, listsText({ rivers, bodies }));
+  writer.write(WATER_FILES.list, listsText({ rivers: rivers.map(({ text }) => text), bodies }));
   const mesh = scene ? WATER_FILES.gltf : layer ? WATER_FILES.usd : null;
   return { file: WATER_FILES.list, mesh, rivers: rivers.length, bodies: bodies.length };
 }
