@@ -45,25 +45,44 @@ export function hillshadeGreys(cosines: Float32Array): Uint8Array {
   return greys;
 }
 
-/** The cosine of the sun's angle to the ground, over square cells of any number, less `apron` rings at their edge. */
-export function sunlightOn(heightsM: Float32Array | Float64Array, width: number, cellM: number, sun: Sun, apron = 0) {
+/**
+ * Works out the cosine of the sun's angle to the ground, over square cells of any number, less `apron` rings at their
+ * edge. `finish` turns a band of those into what `out` holds.
+ */
+function lit<Out extends Float32Array | Uint8Array>(
+  heightsM: Float32Array | Float64Array,
+  width: number,
+  cellM: number,
+  sun: Sun,
+  apron: number,
+  type: new (length: number) => Out,
+  finish: (cosines: Float32Array) => Float32Array | Uint8Array,
+): Out {
   const [rows, inner] = [heightsM.length / width, width - 2 * apron];
-  const cosines = new Float32Array(inner * (rows - 2 * apron));
+  const out = new type(inner * (rows - 2 * apron));
   const scratch = threadScratch();
-  const rowsAtOnce = Math.max(96, Math.floor(MAX_BATCH / width));
+  const rowsAtOnce = Math.max(64, Math.floor(MAX_BATCH / width));
   for (let first = apron; first < rows - apron; first += rowsAtOnce) {
     scratch.scoped(() => {
       const [top, end] = [Math.max(0, first - 1), Math.min(rows - apron, first + rowsAtOnce)];
       const band = scratch.array(Float64Array, (Math.min(rows, end + 1) - top) * width);
       band.set(heightsM.subarray(top * width, top * width + band.length));
-      const lit = cosinesToward(slopesOn(scratch, band, width, cellM), towardSun(sun));
+      const values = finish(cosinesToward(slopesOn(scratch, band, width, cellM), towardSun(sun)));
       for (let row = first, at = (first - top) * width + apron; row < end; row++, at += width)
-        cosines.set(lit.subarray(at, at + inner), (row - apron) * inner);
+        out.set(values.subarray(at, at + inner), (row - apron) * inner);
     });
   }
-  return cosines;
+  return out;
 }
+
+export const sunlightOn = (heightsM: Float32Array | Float64Array, width: number, cellM: number, sun: Sun) =>
+  lit(heightsM, width, cellM, sun, 0, Float32Array, (cosines) => cosines);
 
 /** Greys for all but the outermost ring of cells. */
 export const hillshade = (heightsM: Float32Array | Float64Array, width: number, cellM: number, sun: Sun): Uint8Array =>
-  hillshadeGreys(sunlightOn(heightsM, width, cellM, sun, 1));
+  lit(heightsM, width, cellM, sun, 1, Uint8Array, (cosines) => {
+    const scratch = threadScratch();
+    const greys = scratch.array(Uint8Array, cosines.length);
+    scratch.kernels.cosineGreys(cosines, cosines.length, greys);
+    return greys;
+  });

@@ -45,6 +45,9 @@ export function shoreMaps(bake: BakeSource, inner: Tile): ShoreMaps | undefined 
   const { sheet, meta } = bake;
   const tile = grownBy(inner, MARGIN_CELLS);
   const heightsM = bake.heights(tile);
+  let lowestM = Infinity;
+  for (let cell = 0; cell < heightsM.length; cell++) if (heightsM[cell] < lowestM) lowestM = heightsM[cell];
+  if (lowestM >= 0) return undefined;
   const levelsM = bake.water?.(tile);
   const dry = new Float32Array(heightsM.length);
   for (let cell = 0; cell < dry.length; cell++)

@@ -48,6 +48,9 @@ export class Textures {
   readonly dunes: SparseMap;
   readonly tallestDunesM: number;
   private readonly grid;
+  private readonly grounds = new Cache<string, Record<'heightsM' | 'gradients', Float32Array>>(
+    ({ heightsM }) => 2 * heightsM.byteLength,
+  );
   private readonly felt = new Cache<string, { texture: Texture; shares: Float32Array }[]>((all) =>
     all.reduce((sum, { shares }) => sum + shares.byteLength, 0),
   );
@@ -125,20 +128,26 @@ export class Textures {
     return amounts;
   }
 
-  private gradientsOver(tile: Tile): Float32Array {
+  private groundOver(tile: Tile) {
+    return this.grounds.remember(JSON.stringify(tile), () => this.measure(tile));
+  }
+
+  /** Each node's height and gradient. */
+  private measure(tile: Tile) {
     const { sheet, heights } = this.bake;
     const wide = this.cellsUnder(grownBy(tile, 1));
-    const [heightsM, stride] = [thinned(heights, wide), tile.width + 2];
-    const gradients = new Float32Array(tile.width * tile.height);
+    const [aroundM, stride] = [thinned(heights, wide), tile.width + 2];
+    const [heightsM, gradients] = [0, 1].map(() => new Float32Array(tile.width * tile.height));
     for (let y = 0, node = 0; y < tile.height; y++) {
       const squeeze = sheet.squeezeAt(wide.row + PITCH_CELLS * (y + 1));
       for (let at = (y + 1) * stride + 1, x = 0; x < tile.width; x++, at++, node++) {
-        const east = (heightsM[at + 1] - heightsM[at - 1]) / squeeze;
-        const south = heightsM[at + stride] - heightsM[at - stride];
+        const east = (aroundM[at + 1] - aroundM[at - 1]) / squeeze;
+        const south = aroundM[at + stride] - aroundM[at - stride];
+        heightsM[node] = aroundM[at];
         gradients[node] = Math.sqrt(east * east + south * south) / (2 * PITCH_CELLS * sheet.grid.cellM);
       }
     }
-    return gradients;
+    return { heightsM, gradients };
   }
 
   private outcropsOver(tile: Tile): Float64Array {
@@ -151,7 +160,8 @@ export class Textures {
   private ledgesOver(tile: Tile): Float32Array | undefined {
     const contrasts = this.blended(tile, ({ strataContrast }) => strataContrast);
     if (!contrasts) return undefined;
-    const shares = this.gradientsOver(tile).map((gradient, node) => ledgesOn(contrasts[node], gradient));
+    const shares = this.groundOver(tile).gradients.slice();
+    for (let node = 0; node < shares.length; node++) shares[node] = ledgesOn(contrasts[node], shares[node]);
     const outcrops = shares.some(Boolean) && this.outcropsOver(tile);
     return outcrops
       ? shares.map((share, node) => share * smoothstep(0.5 * contrasts[node] + 0.35 * outcrops[node]))
@@ -176,10 +186,10 @@ export class Textures {
 
   /** There is none under the sea, nor along a river, whose valley must stay under it. */
   private reliefOver(tile: Tile): Float32Array | undefined {
-    const heightsM = thinned(this.bake.heights, this.cellsUnder(tile));
+    const { heightsM, gradients } = this.groundOver(tile);
     if (!heightsM.some((heightM) => heightM > 0)) return undefined;
     const [flatsM, steepsM] = AMPLITUDES_M.map((amplitudeM) => this.blended(tile, amplitudeM));
-    const [gradients, reliefsM] = [this.gradientsOver(tile), this.clearancesOver(tile, 1)];
+    const reliefsM = this.clearancesOver(tile, 1);
     for (let node = 0; node < reliefsM.length; node++) {
       const amplitudeM = lerp(flatsM?.[node] ?? 0, steepsM?.[node] ?? 0, steepnessOf(gradients[node]));
       reliefsM[node] *= clamp(2 * heightsM[node], 0, amplitudeM);
@@ -192,7 +202,7 @@ export class Textures {
     const shares = this.tallestDunesM > 0 && this.blended(tile, (texture) => dunesM(texture) / this.tallestDunesM);
     if (!shares) return undefined;
     const [gradients, outcrops, clearances] = [
-      this.gradientsOver(tile),
+      this.groundOver(tile).gradients,
       this.outcropsOver(tile),
       this.clearancesOver(tile, 2),
     ];
