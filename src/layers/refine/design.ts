@@ -37,6 +37,8 @@ const USUAL_GAINS: Record<Process, [log2CellM: number, gain: number][]> = {
     [6, 0.41],
     [8, 0.56],
     [10, 0.7],
+    // A range has most of its relief in valleys some 10 km apart, which wider cells average away.
+    [11.5, 0.82],
   ],
   // A Hurst exponent of 0.5 in regolith (Helfenstein and Shepard 1999), and 0.9 from metres up (Rosenburg et al. 2011).
   impacts: [
@@ -56,9 +58,10 @@ function usualGain(process: Process, cellM: number): number {
 }
 
 /** The source's own gain holds just below it and then gives way to the usual one, unless smoothing has lowered it. */
-function gainAt({ process, survey, cellM }: Brief, level: number): number {
+function gainAt({ process, survey, cellM, isCarved }: Brief, level: number): number {
   const { character, unresolvedLevels } = survey;
-  const departure = unresolvedLevels > 0 ? 1 : clamp(character.gain / usualGain(process, cellM), 0.62, 1.25);
+  const departure =
+    unresolvedLevels > 0 || isCarved ? 1 : clamp(character.gain / usualGain(process, cellM), 0.62, 1.25);
   const kept = process === 'water' ? power(0.7, level) : Math.exp(-power(level / 4.5, 3));
   return usualGain(process, cellM / 2 ** level) * power(departure, kept * character.certainty);
 }
@@ -68,6 +71,8 @@ const between = (cellM: number, fromM: number, toM: number): number =>
   smoothstep(Math.log2(cellM / fromM) / Math.log2(toM / fromM));
 
 const RESTORING_LEVELS = 2;
+/** Wider cells than this hold a range's own valleys, which need more rounds to join up. */
+const WIDE_CELL_M = 500;
 
 function waterLevel({ survey, isCarved }: Brief, cellM: number, level: number): LevelDesign {
   const { grain, evenness, certainty } = survey.character;
@@ -75,21 +80,30 @@ function waterLevel({ survey, isCarved }: Brief, cellM: number, level: number): 
   const incised = between(cellM, 0.7, 11);
   const isBranching = between(cellM, 8, 64);
   // In a range every slope stands near its limit, though wide cells are level across each crest and valley.
-  const isRange = smoothstep((evenness - 0.7) / 0.2);
+  const isRange = isCarved ? between(cellM, 16, 64) : smoothstep((evenness - 0.7) / 0.2);
+  // Sharpened level after level from so wide, crests would close into walls round basins.
+  const isWide = between(cellM, 300, 1200);
   const nearSource = power(0.55, level - 1);
   const downhill = isCarved ? 1 : lerp(0.5, smoothstep((grain - 0.6) / 0.7), certainty);
   return {
-    recipe: incised === 0 ? CREEP_RECIPE : level <= RESTORING_LEVELS && !isCarved ? RESTORING_RECIPE : GULLY_RECIPE,
+    recipe:
+      incised === 0
+        ? CREEP_RECIPE
+        : (level <= RESTORING_LEVELS && !isCarved) || cellM > WIDE_CELL_M
+          ? RESTORING_RECIPE
+          : GULLY_RECIPE,
     knobs: {
       inherit: lerp(0.55, 0.25, isBranching),
       seedSize: lerp(2.3, 1.6, isBranching),
+      silt: lerp(2.5, 0.5, isWide),
       keptWear: lerp(1, 0.7, incised),
       floorCut: lerp(0.3, 0.15, isBranching),
       // Only the source's means matter, and the finer a level is, the less it can move them.
       tied: 0.96 * power(0.75, Math.min(level - 1, 3)),
-      ridges: 0.68 * (isCarved ? between(cellM, 0.5, 8) : between(cellM, 1, 64)),
-      valleys: lerp(0.42, 0.28, between(cellM, 1, 128)) * lerp(0.4, 1, incised),
-      spared: 0.7 * isRange,
+      ridges: lerp(0.68, 0.15, isWide) * (isCarved ? between(cellM, 0.5, 8) : between(cellM, 1, 64)),
+      valleys: lerp(lerp(0.42, 0.28, between(cellM, 1, 128)), 0.5, isWide) * lerp(0.4, 1, incised),
+      spared: lerp(0.7, 1, isWide) * isRange,
+      gentle: 0.1 * Math.min(1, (400 / cellM) ** 2),
       // These undo what averaging did to the source. Level after level, they would snap edges to the grid.
       bounded: nearSource,
       benches: 0.6 * (1.5 - downhill) * incised * nearSource,

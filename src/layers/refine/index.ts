@@ -58,7 +58,7 @@ export function refineLayer(
   reliefAt?: (samples: Samples) => Float64Array | undefined,
 ): Layer {
   const process = config.process ?? usualProcess(body);
-  const refinements = sourcesOf(beneath, config.source_cell, LEAST_GAINS[process]).map((source, index) => {
+  const refinements = sourcesOf(beneath, config.source_cell, LEAST_GAINS[process], !!reliefAt).map((source, index) => {
     const brief = {
       process,
       survey: source.survey,

@@ -251,6 +251,30 @@ test('each DEM of a chain is refined from its own cells', async () => {
   expect(changeOver(gridOf(8, 32, 900, -900))).toBeGreaterThan(0.2);
 });
 
+test('a long sweep, which writes over the patches behind it, has the bits of a small window', async () => {
+  const [swept, fresh] = await Promise.all([0, 1].map(() => refined(hills, { process: 'impacts' })));
+  const grid = gridOf(1, 1100, 3, -5);
+  const heights = heightsOn(swept, grid);
+  for (const row of [0, 770, 1099]) {
+    const line = { column: 0, row, width: 1100, height: 1 };
+    for (const ground of [fresh, swept])
+      expect(ground.heightsOn(grid, line, 1)).toEqual(heights.slice(row * 1100, (row + 1) * 1100));
+  }
+});
+
+test('from cells of 10 km, a range gets slopes many times their own', async () => {
+  const [cell, scale] = [10_000, 10_000 / CELL];
+  const range = (x, y) => 25 * hills(x / scale, y / scale);
+  const grounds = await Promise.all([{}, null].map((layer) => refined(range, layer, { cell })));
+  const [made, plain] = grounds.map((ground) => {
+    const heights = heightsOn(ground, gridOf(150, 200, 20 * cell, -20 * cell));
+    return rms(less(heights.slice(200), heights));
+  });
+  // The Alps are some ten times as steep over 150 m as over 10 km.
+  expect(made / plain).toBeGreaterThan(3);
+  expect(made / plain).toBeLessThan(15);
+});
+
 test('with nothing beneath it, it is refused', async () => {
   await expect(projectOf({ layers: [{ type: 'refine' }] })).rejects.toThrow('layers[0]: finds no relief');
 });

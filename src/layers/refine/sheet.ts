@@ -72,11 +72,11 @@ function ownSteps(body: Body, { grid }: Partial<BaseRaster>, cellM: number) {
   return { left, top, stepX: merged * stepX, stepY: merged * stepY, cellM: merged * Math.sqrt(acrossM * downM) };
 }
 
-function planeSheet(body: Body, raster: Partial<BaseRaster>, wantedM: number): Sheet {
+function planeSheet(body: Body, raster: Partial<BaseRaster>, wantedM: number, inGroupsOf: number): Sheet {
   const square = { left: 0, top: 0, stepX: wantedM / body.metresPerX, stepY: -wantedM / body.metresPerUnit };
   const { left, top, stepY, cellM, ...own } = ownSteps(body, raster, wantedM) ?? { ...square, cellM: wantedM };
   const period = raster.grid && raster.cells?.period && raster.cells.period * cellSides(raster.grid)[0];
-  const columnsRound = period ? Math.max(1, Math.round(period / own.stepX)) : undefined;
+  const columnsRound = period ? inGroupsOf * Math.max(1, Math.round(period / own.stepX / inGroupsOf)) : undefined;
   const stepX = period && columnsRound ? period / columnsRound : own.stepX;
   const columnOf = (x: number) => (x - left) / stepX;
   const rowOf = (y: number) => (y - top) / stepY;
@@ -96,6 +96,9 @@ function planeSheet(body: Body, raster: Partial<BaseRaster>, wantedM: number): S
   };
 }
 
-/** Cells of about `cellM`, which are the raster's own, or whole groups of them, where that can be. */
-export const sheetOf = (body: Body, raster: Partial<BaseRaster>, cellM: number): Sheet =>
-  body.whole ? cubeSheet(body, cellM) : planeSheet(body, raster, cellM);
+/**
+ * Cells of about `cellM`, which are the raster's own, or whole groups of them, where that can be. Round a plane that
+ * repeats, their number is a multiple of `inGroupsOf`.
+ */
+export const sheetOf = (body: Body, raster: Partial<BaseRaster>, cellM: number, inGroupsOf = 1): Sheet =>
+  body.whole ? cubeSheet(body, cellM) : planeSheet(body, raster, cellM, inGroupsOf);

@@ -100,12 +100,19 @@ function sourceOn(beneath: Ground, sheet: Sheet, split: number) {
   };
 }
 
-function fromRaster(beneath: Ground, raster: BaseRaster, cellM: number | null, leastGain: number): Source {
+function fromRaster(
+  beneath: Ground,
+  raster: BaseRaster,
+  cellM: number | null,
+  leastGain: number,
+  isCarved: boolean,
+): Source {
   const ownM = raster.ownCellM;
   const blurred = Math.max(1, Math.round((cellM ?? raster.cellM) / ownM));
   const found = survey(raster.cells, blurred, cellM === null ? leastGain : undefined);
   const { merged } = found;
-  const sheet = sheetOf(beneath.body, raster, merged * ownM);
+  // Carving takes cells in pairs, which must be the same from either side of a seam.
+  const sheet = sheetOf(beneath.body, raster, merged * ownM, isCarved ? 2 : 1);
   return { ...sourceOn(beneath, sheet, Math.min(merged, MOST_SPLIT)), survey: found, window: raster.window };
 }
 
@@ -133,10 +140,12 @@ function fromLayers(beneath: Ground): Source {
 }
 
 /** One for each raster of the base, best first. `cellM` is the user's word for what the source resolves. */
-export function sourcesOf(beneath: Ground, cellM: number | null, leastGain: number): Source[] {
+export function sourcesOf(beneath: Ground, cellM: number | null, leastGain: number, isCarved: boolean): Source[] {
   const { base, body } = beneath;
   if (base?.rasters)
-    return base.rasters.map((raster, index) => fromRaster(beneath, raster, index === 0 ? cellM : null, leastGain));
+    return base.rasters.map((raster, index) =>
+      fromRaster(beneath, raster, index === 0 ? cellM : null, leastGain, isCarved),
+    );
   const knownM = cellM ?? (base ? baseCellM(base, body) : figureCellM(beneath));
   return [knownM === undefined ? fromLayers(beneath) : fromGround(beneath, knownM)];
 }

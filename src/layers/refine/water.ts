@@ -42,7 +42,7 @@ const SURVEY: Step[] = [
   same(`
     // Roughness does not spread from a cliff onto the flat beside it, and bare rock stays rough at every scale.
     let own = min(steep / (${blur('around')} + 1e-9), 1.3)
-    let share = mix(own, 1, spared * ramp(around, 0.1, 0.3))
+    let share = mix(own, 1, spared * ramp(around, gentle, 3 * gentle))
     rough = 2 * rough * share * mix(gain, max(gain, ${ROCK_GAIN}), ramp(around, 0.35, 0.8))`),
   finer(
     ['across', 'aslant', 'rough', 'area', 'wear', 'steep'].map((plane) => `${plane} = ${spread(plane)}`).join('\n'),
@@ -140,7 +140,7 @@ const ROUGHEN = same(`
 
 /** Lays a thin sheet of silt, and lets it drain. It stays where it is held back (Planchon and Darboux 2002). */
 const siltUp = (rounds: number): Step[] => [
-  same('silted = z + 2.5 * rough * area / (area + 8)'),
+  same('silted = z + silt * rough * area / (area + 8)'),
   ...times(
     rounds,
     same(

@@ -73,13 +73,16 @@ export function tilesOf(
   }
   const sun = { azimuthDegrees: palette.sun_azimuth_deg, elevationDegrees: palette.sun_altitude_deg };
   const bakedM = [meta.field?.lowest_m ?? 0, meta.field?.highest_m ?? 0];
-  const rangeM = manifest.planet.elevation_range_m ?? widened(USUAL_RANGE_M, bakedM[0], bakedM[1], DETAIL_RELIEF_M);
+  // Wide cells are means, and peaks stand well above them.
+  const spareM = Math.max(DETAIL_RELIEF_M, Math.min(meta.grid.cell_m, PEAK_SHARE * bakedM[1]));
+  const rangeM = manifest.planet.elevation_range_m ?? widened(USUAL_RANGE_M, bakedM[0], bakedM[1], spareM);
   if (!only && (bakedM[0] < rangeM[0] || bakedM[1] > rangeM[1])) refuseClipping(rangeM, bakedM[0], bakedM[1]);
   return { layout: { grid, tileCells, rangeM, bakedM, sun } satisfies TileLayout, chosen };
 }
 
 /** What a suggested range allows for the detail of tiles that are not made yet. */
 const DETAIL_RELIEF_M = 32;
+const PEAK_SHARE = 0.4;
 
 export function refuseClipping(rangeM: readonly number[], lowestM: number, highestM: number): never {
   const clipping = clippingOf(rangeM, lowestM, highestM, DETAIL_RELIEF_M);

@@ -1,7 +1,7 @@
 /** All that a painted world has below its bake's cell: refined relief, ledges, dunes and a shore. */
 
 import { validate } from '../../core/input/validate.ts';
-import { smoothstep } from '../../core/math/curves.ts';
+import { lerp, smoothstep } from '../../core/math/curves.ts';
 import { createLayer, layerSchema } from '../../layers/index.ts';
 import { FIELD_NAMES } from '../../layers/refine/fields.ts';
 import { refineLayer } from '../../layers/refine/index.ts';
@@ -20,6 +20,9 @@ import type { BakeSource } from './source.ts';
 import type { StillLevels } from './still-water.ts';
 import { Textures } from './textures.ts';
 
+/** Real ground is rougher for its slope in wider cells: these shares of it, from the one width to the other. */
+const ROUGHNESSES = [0.18, 0.45] as const;
+const ROUGHER_CELLS_M = [100, 10_000];
 /** Ridges across a wind from the west-south-west, this many times as far apart as they are high. */
 const [WIND_AZIMUTH, DUNE_SPACING] = [0.5, 10];
 /** Relief dies away over this depth under water. */
@@ -40,8 +43,13 @@ export async function detailLayer(
   const { sheet, meta } = bake;
   const textures = new Textures(bake, settings);
   const create = (config: object) => createLayer(validate(layerSchema(), { ...config, seed: meta.seed }), context);
+  const { cellM } = sheet.grid;
+  const roughness = lerp(
+    ...ROUGHNESSES,
+    smoothstep(Math.log(cellM / ROUGHER_CELLS_M[0]) / Math.log(ROUGHER_CELLS_M[1] / ROUGHER_CELLS_M[0])),
+  );
   const refine = refineLayer(
-    { process: 'water', amount: 1, source_cell: sheet.grid.cellM, min_roughness: 0.18, seed: meta.seed },
+    { process: 'water', amount: 1, source_cell: cellM, min_roughness: roughness, seed: meta.seed },
     context,
     (samples) => textures.reliefM.at(samples),
   );

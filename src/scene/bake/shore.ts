@@ -114,7 +114,9 @@ export class Shore {
         movedM = LEAST_LAND_M;
       const reliefM =
         (heights[i] - baseM[i]) * lerp(1, smoothstep(Math.min(movedM, baseM[i]) / SAND_HEIGHT_M - 0.5), nearness[i]);
-      const strewnM = nearness[i] * rocks[i] * Math.max(0, blocks[at] + JOINT_M);
+      // Blocks lie thick in some coves, and others are bare.
+      const strewnM =
+        nearness[i] * rocks[i] * Math.max(0, blocks[at] + JOINT_M * clamp(0.75 + 0.4 * easts[at], -0.4, 1.3));
       heights[i] = lerp(baseM[i], movedM, smoothstep(4 * nearness[i])) + reliefM + strewnM;
       cover?.lay(ROCK, i, rocks[i]);
     }
