@@ -43,10 +43,11 @@ const FILL_FAR: Step[] = [
  */
 function smoothTerraces(depth: number): Step[] {
   const depths = Array.from({ length: depth }, (_, at) => at);
-  const settle = (given: string) => [
+  // A single cell's rounding shows until it spans several steps, and a mean's is far less.
+  const settle = (given: string, steps = given === 'z0' ? 3 : 1) => [
     same(`steep = ${steepness('z')}`),
     same(
-      `z = mix(clamp(z, ${given} - 0.5 * step, ${given} + 0.5 * step), ${given}, ramp(${blur('steep')}, 0.4 * step, 1.2 * step))`,
+      `z = mix(clamp(z, ${given} - 0.5 * step, ${given} + 0.5 * step), ${given}, ramp(${blur('steep')}, ${0.4 * steps} * step, ${1.2 * steps} * step))`,
     ),
   ];
   return [
