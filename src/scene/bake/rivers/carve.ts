@@ -9,12 +9,12 @@ import {
   BED_STRIDE,
   BEND_FACTOR,
   COLUMN,
-  GRIP,
   HALF_WIDTH_M,
   LISTED_M,
   PLAIN_STRIDE,
   REACH_M,
   ROW,
+  SPENT,
   TURN,
 } from './layout.ts';
 import type { RiverLines } from './lines.ts';
@@ -172,7 +172,8 @@ function runOut(nodes: Float64Array, cellM: number): Float64Array {
     row[COLUMN] += share * east;
     row[ROW] += share * south;
     for (const field of [HALF_WIDTH_M, REACH_M]) row[field] += 0.6 * share * last[HALF_WIDTH_M];
-    for (const field of [GRIP, TURN]) row[field] *= 1 - smoothstep(share);
+    row[SPENT] = smoothstep(share);
+    row[TURN] *= 1 - row[SPENT];
   }
   return longer;
 }

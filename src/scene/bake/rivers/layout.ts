@@ -21,7 +21,9 @@ export const TURN = 6;
 export const BANK_M = 7;
 export const GRIP = 8;
 export const LISTED_M = 9;
-export const BED_STRIDE = 10;
+/** From 0 at a mouth to 1 where the bed has died away in the sea. */
+export const SPENT = 10;
+export const BED_STRIDE = 11;
 
 /** A run is up to four samples in a row that share a bucket, and that bucket's part of the lists. */
 export const RUN_SAMPLE = 0;

@@ -22,6 +22,7 @@ import {
   RUN_FIRST,
   RUN_SAMPLE,
   RUN_STRIDE,
+  SPENT,
   STRENGTH,
   TURN,
 } from './layout';
@@ -154,7 +155,7 @@ export function cutBeds(
     let reach = all(0);
     let cover = all(0);
     let bar = all(0);
-    let grip = all(0);
+    let spent = all(0);
     let weights = all(0);
     for (let index = ofRun(run, RUN_FIRST); index < ofRun(run, RUN_END); index++) {
       const at = segmentAt(nodes, lists, index);
@@ -184,10 +185,10 @@ export function cutBeds(
       floorM = v128.bitselect(f32x4.pmin(sectionM, topM), floorM, isNearest);
       const sideM = <f32>(numberAt(at, REACH_M) - numberAt(at, HALF_WIDTH_M)) + spacingM;
       const share = ifWithin(inline.always(ramp(bankM, sideM, sideM / 2)));
-      reach = max(reach, share);
-      // A mean, since the greatest would leave a scallop at each node where the grip fades.
+      reach = max(reach, mul(share, inline.always(between(at, BED_STRIDE, GRIP, place))));
+      // A mean, since the least would leave a scallop at each node.
       const weight = ifWithin(mul(share, inline.always(weightOf(<f32>numberAt(at, HALF_WIDTH_M) + spacingM))));
-      grip = add(grip, mul(weight, inline.always(between(at, BED_STRIDE, GRIP, place))));
+      spent = add(spent, mul(weight, inline.always(between(at, BED_STRIDE, SPENT, place))));
       weights = add(weights, weight);
       cover = max(cover, ifWithin(inline.always(coveredShare(halfWidthM, spacingM))));
       const outward = f32x4.div(bankM, add(mul(inward, halfWidthM), all(1e-9)));
@@ -198,7 +199,7 @@ export function cutBeds(
     }
     keep(0, ceilingM);
     keep(1, floorM);
-    keep(2, mul(reach, unit(f32x4.div(grip, weights))));
+    keep(2, mul(reach, not(unit(f32x4.div(spent, weights)))));
     keep(3, cover);
     keep(4, bar);
     keep(5, levelM);
