@@ -47,6 +47,23 @@ export class Warp {
     out[at + 1] = surface(cell, 9, x / this.pitch - i, y / this.pitch - j);
   }
 
+  /** As `at`, for many points. */
+  atEach({ x, y }: Points, out: Points): void {
+    const { pitch } = this;
+    for (let at = 0; at < x.length; at++) {
+      const u = x[at] / pitch;
+      const v = y[at] / pitch;
+      const i = Math.floor(u);
+      const j = Math.floor(v);
+      const cell = this.cells.get(0, i, j);
+      if (cell.length === 0) [out.x[at], out.y[at]] = this.project(x[at], y[at]);
+      else {
+        out.x[at] = surface(cell, 0, u - i, v - j);
+        out.y[at] = surface(cell, 9, u - i, v - j);
+      }
+    }
+  }
+
   /** As `at`, for a grid, row by row. */
   on(scratch: KernelMemory, { xs, ys }: Axes, { x, y }: Points): void {
     const { pitch } = this;

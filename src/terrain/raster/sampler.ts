@@ -57,13 +57,14 @@ export class RasterSampler {
     const { warp } = this.frame;
     if (axes && this.isAligned && !this.isSparse(axes)) {
       scratch.scoped(() => this.sampleGrid(scratch, axes, out));
-    } else if (axes && warp) {
+    } else if (warp && (axes || out.length >= VISITS_PER_BLOCK)) {
       scratch.scoped(() => {
         const own = { x: scratch.array(Float64Array, out.length), y: scratch.array(Float64Array, out.length) };
-        warp.on(scratch, axes, own);
+        if (axes) warp.on(scratch, axes, own);
+        else warp.atEach(samples.coordinates, own);
         this.sampleOwn(scratch, own, out);
       });
-    } else if (!warp && out.length >= VISITS_PER_BLOCK) {
+    } else if (out.length >= VISITS_PER_BLOCK) {
       scratch.scoped(() => this.sampleOwn(scratch, samples.coordinates, out));
     } else {
       const { x, y } = samples.coordinates;
