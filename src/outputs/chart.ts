@@ -2,6 +2,7 @@
 import { Cache } from '../core/cache.ts';
 import {
   columnAndRowOf,
+  copyShared,
   type Grid,
   middleOf,
   overlapOf,
@@ -14,7 +15,6 @@ import {
 import { clamp, lerp } from '../core/math/curves.ts';
 import type { Axes, Points } from '../core/math/points.ts';
 import type { Pair } from '../formats/projection.ts';
-import { copyShared } from '../formats/raster/file.ts';
 import { type Body, Frame } from '../terrain/bodies/body.ts';
 import { Footprint } from '../terrain/features/footprint.ts';
 import { placesOf } from '../terrain/ground.ts';
@@ -95,7 +95,7 @@ export class Chart {
       if (this.last?.key !== key) this.last = { key, places: this.placesOn(placed, stride) };
       const { places } = this.last;
       this.body.scratch.scoped(() =>
-        copyShared(placed, valuesOf(new Samples(this.body, places, spacingM)), tile, values),
+        copyShared(valuesOf(new Samples(this.body, places, spacingM)), placed, values, tile),
       );
     }
     return values;
@@ -160,7 +160,7 @@ export function byBlocks(
         const block = overlapOf({ column, row, width: side, height: side }, whole);
         const bands = blocks.remember(`${column} ${row}`, () => coverage.ground.scratch.scoped(() => bandsOf(block)));
         out ??= bands.map(() => new Float64Array(tile.width * tile.height));
-        for (const [index, band] of bands.entries()) copyShared(block, band, tile, out[index]);
+        for (const [index, band] of bands.entries()) copyShared(band, block, out[index], tile);
       }
     }
     return out as Float64Array[];

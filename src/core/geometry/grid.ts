@@ -85,3 +85,17 @@ export function tileAt({ width, height }: { width: number; height: number }, sid
   const row = Math.floor(index / across) * side;
   return { column, row, width: Math.min(side, width - column), height: Math.min(side, height - row) };
 }
+
+type Values = Uint8Array | Float32Array | Float64Array;
+
+/** Copies the cells that two tiles share, or only those of them that lie in `part`. */
+export function copyShared(from: Values, fromTile: Tile, to: Values, toTile: Tile, part = toTile): void {
+  const tiles = [fromTile, toTile, part];
+  const left = Math.max(...tiles.map(({ column }) => column));
+  const width = Math.min(...tiles.map((tile) => tile.column + tile.width)) - left;
+  const bottom = Math.min(...tiles.map(({ row, height }) => row + height));
+  for (let row = Math.max(fromTile.row, toTile.row, part.row); row < bottom && width > 0; row++) {
+    const start = (row - fromTile.row) * fromTile.width + left - fromTile.column;
+    to.set(from.subarray(start, start + width), (row - toTile.row) * toTile.width + left - toTile.column);
+  }
+}

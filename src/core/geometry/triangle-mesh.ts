@@ -51,3 +51,6 @@ export function splitQuad(
   triangles[at + 4] = c;
   triangles[at + 5] = d;
 }
+
+/** The next corner of the same triangle, as an index into a list of triangles. */
+export const nextCorner = (corner: number): number => (corner % 3 === 2 ? corner - 2 : corner + 1);

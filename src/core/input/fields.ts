@@ -103,6 +103,10 @@ export function text(options: { default?: string }, description = ''): Schema<st
   return withDefault(schema, options.default, { description });
 }
 
+/** A number from 0 to 1. */
+export const share = (value: number, description: string): Schema<number> =>
+  number({ default: value, min: 0, max: 1 }, description);
+
 export const seed = (value: number, description: string): Schema<number> =>
   integer({ default: value, min: 0 }, description);
 
@@ -189,10 +193,12 @@ export function nested<Value>(schema: Schema<Value>, value: object | undefined, 
   return withDefault(value === undefined ? z.lazy(() => schema) : schema, value, { description });
 }
 
+export const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
 /** A group as a field with defaults of its own: keys that a user leaves out come from `value`, not from the group. */
 export function preset<Value>(schema: Schema<Value>, value: object, description: string): Schema<Value> {
-  const isObject = (given: unknown) => typeof given === 'object' && given !== null && !Array.isArray(given);
-  const overValue = z.transform((given) => (isObject(given) ? { ...value, ...(given as object) } : given));
+  const overValue = z.transform((given) => (isObject(given) ? { ...value, ...given } : given));
   return withDefault(z.pipe(overValue, schema) as Schema<Value>, value, { description });
 }
 

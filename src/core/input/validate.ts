@@ -1,12 +1,9 @@
 import { distance } from 'fastest-levenshtein';
 import { describe, type Kind, rangeInWords } from './describe.ts';
 import { type FieldPath, InputError, refuse, within } from './errors.ts';
-import { type Fields, notes, type Schema } from './fields.ts';
+import { type Fields, isObject, notes, type Schema } from './fields.ts';
 
 export const MAX_NESTING = 64;
-
-const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** Checks a value against a schema and fills in its defaults. The first fault is refused by its path. */
 export function validate<Value>(schema: Schema<Value>, input: unknown): Value {

@@ -1,4 +1,4 @@
-import { type Grid, overlapOf, type Tile } from '../../core/geometry/grid.ts';
+import { copyShared, type Grid, type Tile } from '../../core/geometry/grid.ts';
 import type { Crs } from '../geotiff/crs.ts';
 
 /** A kind of number, with `format` as TIFF counts them. */
@@ -41,15 +41,6 @@ export function bareRaster(known: Pick<RasterFile, 'name' | 'grid' | 'bandCount'
   return { ...known, ...unsaid, scaleOf: () => 1, offsetOf: () => 0, unitOf: () => '' };
 }
 
-/** Copies the cells that two tiles share. */
-export function copyShared(from: Tile, values: Float64Array | Float32Array, to: Tile, out: Float64Array): void {
-  const { column: left, row: top, width: count, height } = overlapOf(from, to);
-  for (let row = top; row < top + height && count > 0; row++) {
-    const at = (row - from.row) * from.width + left - from.column;
-    out.set(values.subarray(at, at + count), (row - to.row) * to.width + left - to.column);
-  }
-}
-
 /** A tile of a raster that comes in chunks of one size, cut short at its far edges. */
 export function readChunked(
   grid: Grid,
@@ -66,7 +57,7 @@ export function readChunked(
         width: Math.min(width, grid.width - column),
         height: Math.min(height, grid.height - row),
       };
-      copyShared(chunk, valuesOf(chunk), tile, out);
+      copyShared(valuesOf(chunk), chunk, out, tile);
     }
   }
   return out;

@@ -1,15 +1,13 @@
 /** Worn boulders crack into pieces, which then scatter. */
 import { boundsOf } from '../../core/geometry/triangle-mesh.ts';
 import { isOn } from '../../core/input/conditions.ts';
-import { group, integer, number, type Parsed, when } from '../../core/input/fields.ts';
+import { group, integer, number, type Parsed, share, when } from '../../core/input/fields.ts';
 import { lerp } from '../../core/math/curves.ts';
 import { mix, mixWide, stream, uniform } from '../../core/math/hash.ts';
 import { dot, plus, stretched, type Triple, times, unit } from '../../core/math/rotation.ts';
 import type { Model } from '../../formats/mesh/model.ts';
 import { checkOrder } from '../shared/check-order.ts';
 import { clipped, type HalfSpace } from './shapes/clip.ts';
-
-const share = (value: number, description: string) => number({ default: value, min: 0, max: 1 }, description);
 
 export const fragmentationSchema = group('Fragmentation', {
   ...when(isOn('split_wear', 1), {

@@ -9,6 +9,7 @@ import {
   oneOf,
   optional,
   seed,
+  share,
   text,
   type Values,
   when,
@@ -42,8 +43,6 @@ const filletSchema = group('Boulder fillet', {
     width_ratio: number({ default: 0.3, above: 0 }, "How far it spreads from the boulder's edge, in diameters."),
   }),
 });
-
-const share = (description: string) => number({ default: 0, min: 0, max: 1 }, description);
 
 const IS_GOLOMBEK_RAPP = is('sizes.type', 'golombek_rapp');
 const HAS_BLOCKS = hasBlocks('ejecta.');
@@ -93,8 +92,8 @@ export const boulderFields = {
   min_burial: number({ default: 0.1, min: 0, below: 1 }, "The least share of a boulder's height that is underground."),
   max_burial: number({ default: 0.4, min: 0, below: 1 }, 'The greatest.'),
   max_lean: number({ default: 0.26, min: 0, unit: 'rad' }, 'How far a boulder may be rolled about its long axis.'),
-  side_share: share('The share of boulders that lie on a side, with the middle axis up.'),
-  end_share: share('The share that stand on an end, with the long axis up.'),
+  side_share: share(0, 'The share of boulders that lie on a side, with the middle axis up.'),
+  end_share: share(0, 'The share that stand on an end, with the long axis up.'),
   max_tilt: number(
     { default: 0, min: 0, max: Math.PI, unit: 'rad' },
     'How far a boulder may be tipped in any direction, once it has settled.',
@@ -110,6 +109,7 @@ export const boulderFields = {
     'How far boulders may roll down from such ground to find a place to rest. Without it they are dropped.',
   ),
   burial_by_wear: share(
+    0,
     'How much burial follows wear rather than chance: at 1, fresh blocks sit high and old ones low.',
   ),
   fillet: nested(filletSchema, {}, 'Soil banked against each boulder, whether it is relief or a model.'),

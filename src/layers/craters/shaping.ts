@@ -1,10 +1,19 @@
 /** The fields that take a crater away from its plain round form. */
 import { anyOf, condition, IS_ENABLED, is, isGiven, isOn } from '../../core/input/conditions.ts';
-import { boolean, group, integer, number, oneOf, optional, type Parsed, seed, when } from '../../core/input/fields.ts';
+import {
+  boolean,
+  group,
+  integer,
+  number,
+  oneOf,
+  optional,
+  type Parsed,
+  seed,
+  share,
+  when,
+} from '../../core/input/fields.ts';
 import { falloffShape } from '../../terrain/fade.ts';
 import { drawnField } from '../shared/drawn.ts';
-
-const share = (value: number, description: string) => number({ default: value, min: 0, max: 1 }, description);
 
 export const hasDatum = (name: string) => condition(name, 'is other than none', (datum) => datum !== 'none');
 

@@ -1,5 +1,5 @@
 import { anyOf, is, isOn } from '../../core/input/conditions.ts';
-import { group, nested, number, oneOf, seed, type Values, when } from '../../core/input/fields.ts';
+import { group, nested, number, oneOf, seed, share, type Values, when } from '../../core/input/fields.ts';
 import { fadeField } from '../../terrain/fade.ts';
 import { anchorFields } from '../shared/anchor.ts';
 import { ANGLE_OF_REPOSE, RIGHT_ANGLE, windField } from '../shared/wind.ts';
@@ -7,7 +7,6 @@ import { ANGLE_OF_REPOSE, RIGHT_ANGLE, windField } from '../shared/wind.ts';
 const slope = (value: number, description: string) =>
   number({ default: value, above: 0, below: RIGHT_ANGLE, unit: 'rad' }, description);
 const length = (value: number, description: string) => number({ default: value, above: 0, unit: 'm' }, description);
-const share = (value: number, description: string) => number({ default: value, min: 0, max: 1 }, description);
 
 const rippleSchema = group('Ripples', {
   ...when(isOn('height'), {

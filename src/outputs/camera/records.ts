@@ -32,8 +32,7 @@ export const INSTANCE_WORDS = 20;
 export const LINK_TARGET = 0;
 export const LINK_WORDS = 4;
 
-export const RAY_ORIGIN = 0;
-/** Ground nearer than this is passed through, so that a shadow ray clears the facet that it leaves. */
+/** After a ray's origin. Ground nearer than this is passed through, so that a shadow ray clears the facet that it leaves. */
 export const RAY_SKIP = 3;
 export const RAY_DIRECTION = 4;
 /** Where the ray ends, in lengths of its direction. A hit shortens it. */

@@ -3,9 +3,8 @@
  * is needed before the first can be encoded, and this way the ground is evaluated once and never held whole.
  */
 
-import { overlapOf, type Tile, tileAt, tileCount } from '../../core/geometry/grid.ts';
+import { copyShared, overlapOf, type Tile, tileAt, tileCount } from '../../core/geometry/grid.ts';
 import type { Spool, Spooled } from '../../core/input/files.ts';
-import { copyShared } from '../../scene/bake/maps.ts';
 import type { MapName } from '../../surface/maps.ts';
 import type { Sheet } from './sheet.ts';
 import { PATCH_SIDE } from './source.ts';

@@ -1,8 +1,7 @@
 /** Rings of ever coarser ground around a mesh, which fall away with the body. Each begins on the last one's very vertices. */
-import { middleOf, type Tile } from '../../core/geometry/grid.ts';
+import { copyShared, middleOf, type Tile } from '../../core/geometry/grid.ts';
 import { formatNumber, InputError } from '../../core/input/errors.ts';
 import { png } from '../../formats/png.ts';
-import { copyShared } from '../../scene/bake/maps.ts';
 import { curvatureRadiusM } from '../../terrain/bodies/geography.ts';
 import { eastOf, northOf, type Pair, type Sheet } from './sheet.ts';
 import type { Source } from './source.ts';

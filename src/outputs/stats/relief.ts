@@ -1,11 +1,10 @@
 /** Slopes of the ground, from all of a small grid or from samples of a large one. */
-import { type Grid, tileAt, tileCount, xAt, yAt } from '../../core/geometry/grid.ts';
+
+import { tileAt, tileCount, xAt, yAt } from '../../core/geometry/grid.ts';
 import { RADIANS_PER_DEGREE } from '../../core/math/curves.ts';
 import { mix, uniform } from '../../core/math/hash.ts';
-import type { Coverage } from '../output.ts';
+import type { GridCoverage } from '../chart.ts';
 import { rounded, stratified } from './sampling.ts';
-
-export type GridCoverage = Coverage & { grid: Grid };
 
 const TILE_SIDE = 128;
 const MOST_TILES = 128;

@@ -2,17 +2,10 @@
 
 import { formatPath } from '../../core/input/errors.ts';
 import type { LayerOrigin } from '../../terrain/layer.ts';
+import type { GridCoverage } from '../chart.ts';
 import type { Hazards } from '../hazard/hazards.ts';
 import { addTally, Census, type CensusReport, emptyTally, type Tally } from './census.ts';
-import {
-  addSums,
-  emptySums,
-  type GridCoverage,
-  type ReliefReport,
-  type ReliefSums,
-  reliefParts,
-  reliefReport,
-} from './relief.ts';
+import { addSums, emptySums, type ReliefReport, type ReliefSums, reliefParts, reliefReport } from './relief.ts';
 import { type SafeAreas, safeParts } from './safety.ts';
 import { rounded } from './sampling.ts';
 import { type Octave, spectrumParts } from './spectrum.ts';

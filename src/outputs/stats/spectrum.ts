@@ -4,7 +4,7 @@ import { RADIANS_PER_DEGREE } from '../../core/math/curves.ts';
 import { mix, uniform } from '../../core/math/hash.ts';
 import { Ground } from '../../terrain/ground.ts';
 import { cellSidesM } from '../../terrain/region.ts';
-import type { GridCoverage } from './relief.ts';
+import type { GridCoverage } from '../chart.ts';
 import { rounded } from './sampling.ts';
 
 /** Each octave is measured on so many squares of cells, whose heights are the means of 2 × 2 samples. */

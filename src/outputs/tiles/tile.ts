@@ -1,10 +1,10 @@
 /** One tile's files, as bytes. The same input always gives the same bytes, on any thread. */
 
 import { Cache } from '../../core/cache.ts';
-import { type Grid, grownBy, type Tile } from '../../core/geometry/grid.ts';
+import { copyShared, type Grid, grownBy, type Tile } from '../../core/geometry/grid.ts';
 import type { KernelMemory } from '../../core/kernels/memory.ts';
 import { type PngStrip, pngOfStrips, pngStrip } from '../../formats/png.ts';
-import { blankDetail, copyShared, DETAIL_MAPS, type Detail, detailOn } from '../../scene/bake/maps.ts';
+import { blankDetail, DETAIL_MAPS, type Detail, detailOn } from '../../scene/bake/maps.ts';
 import { hillshade } from '../../surface/hillshade.ts';
 import { BATCH_SIDE } from '../../terrain/samples.ts';
 import type { Parts } from '../output.ts';

@@ -1,6 +1,5 @@
 /** A bake's climate, worked out from its heights when first asked for. */
-import type { Tile } from '../../core/geometry/grid.ts';
-import { copyShared } from '../../formats/raster/file.ts';
+import { copyShared, type Tile } from '../../core/geometry/grid.ts';
 import type { Manifest } from '../../painting/settings/manifest.ts';
 import { type Climate, climateOf } from '../../processes/climate/climate.ts';
 import type { GroundFields } from '../../terrain/fields.ts';
@@ -26,7 +25,7 @@ export function climateFields(bake: BakeSource, manifest: Manifest): GroundField
     const read = (tile: Tile) => {
       climate ??= solve();
       const out = new Float64Array(tile.width * tile.height);
-      copyShared(whole, climate[key], tile, out);
+      copyShared(climate[key], whole, out, tile);
       return out;
     };
     return fieldOf(sheet.sampler('bilinear', sheet.endless(read, pixels), pixels));

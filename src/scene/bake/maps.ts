@@ -1,4 +1,4 @@
-import type { Grid, Tile } from '../../core/geometry/grid.ts';
+import { copyShared, type Grid, type Tile } from '../../core/geometry/grid.ts';
 import { forEachBatch } from '../../surface/batch.ts';
 import { BEDROCK, Cover, ROCK, SAND } from '../../terrain/cover.ts';
 import type { Ground } from '../../terrain/ground.ts';
@@ -25,20 +25,6 @@ export function blankDetail(tile: Tile): Detail {
   const cells = tile.width * tile.height;
   const [flow, wear, deposit, sand, rock] = DETAIL_MAPS.map(() => new Uint8Array(cells));
   return { tile, heightsM: new Float32Array(cells), flow, wear, deposit, sand, rock };
-}
-
-type Values = Uint8Array | Float32Array | Float64Array;
-
-/** Copies the cells that two tiles share, or only those of them that lie in `part`. */
-export function copyShared(from: Values, fromTile: Tile, to: Values, toTile: Tile, part = toTile): void {
-  const tiles = [fromTile, toTile, part];
-  const left = Math.max(...tiles.map(({ column }) => column));
-  const width = Math.min(...tiles.map((tile) => tile.column + tile.width)) - left;
-  const bottom = Math.min(...tiles.map(({ row, height }) => row + height));
-  for (let row = Math.max(fromTile.row, toTile.row, part.row); row < bottom && width > 0; row++) {
-    const start = (row - fromTile.row) * fromTile.width + left - fromTile.column;
-    to.set(from.subarray(start, start + width), (row - toTile.row) * toTile.width + left - toTile.column);
-  }
 }
 
 /**

@@ -6,6 +6,7 @@ import { clamp, smoothstep, wrap } from '../../core/math/curves.ts';
 import type { Points } from '../../core/math/points.ts';
 import { readChunked } from '../../formats/raster/file.ts';
 import type { PlanetGrid } from '../../painting/shape/grid.ts';
+import type { WorldForm } from '../../processes/land.ts';
 import type { Body } from '../../terrain/bodies/body.ts';
 import { sphere } from '../../terrain/bodies/figures.ts';
 import { Globe } from '../../terrain/bodies/globe.ts';
@@ -17,8 +18,6 @@ import { readAround } from '../../terrain/raster/cells.ts';
 import type { Resampling } from '../../terrain/raster/interpolation.ts';
 import { RasterSampler } from '../../terrain/raster/sampler.ts';
 import type { Samples } from '../../terrain/samples.ts';
-
-export type WorldShape = 'cylinder' | 'flat' | 'sphere';
 
 /** Gives the values of a tile, row by row. */
 export type TileReader = (tile: Tile) => Float64Array;
@@ -40,7 +39,7 @@ export class Sheet {
 
   /** `circumferenceM` need not be a whole number of a draft's cells, which are then squeezed to fit. */
   constructor(
-    readonly shape: WorldShape,
+    readonly shape: WorldForm,
     readonly grid: PlanetGrid,
     readonly circumferenceM: number,
   ) {

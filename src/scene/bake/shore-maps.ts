@@ -1,8 +1,7 @@
 /** What kind of shore each cell of a bake has. */
-import { grownBy, type Tile } from '../../core/geometry/grid.ts';
+import { copyShared, grownBy, type Tile } from '../../core/geometry/grid.ts';
 import { blur } from '../../core/math/blur.ts';
 import { lerp, smoothstep } from '../../core/math/curves.ts';
-import { copyShared } from '../../formats/raster/file.ts';
 import { unitNoise } from '../../processes/cylinder-noise.ts';
 import type { BakeSource } from './source.ts';
 
@@ -79,10 +78,10 @@ export function shoreMaps(bake: BakeSource, inner: Tile): ShoreMaps | undefined 
   const cropped = (valueAt: (cell: number) => number) => {
     const out = new Float64Array(inner.width * inner.height);
     copyShared(
-      tile,
       heightsM.map((_, cell) => valueAt(cell)),
-      inner,
+      tile,
       out,
+      inner,
     );
     return out;
   };

@@ -16,10 +16,11 @@ import {
   WATER_FILE,
   WIDE_STEM,
 } from '../../painting/bake/record.ts';
+import type { WorldForm } from '../../processes/land.ts';
 import { Levels } from './levels.ts';
 import { quarterLevel } from './quarter.ts';
 import { RiverNetwork } from './rivers/network.ts';
-import { Sheet, type TileReader, type WorldShape } from './sheet.ts';
+import { Sheet, type TileReader } from './sheet.ts';
 
 /** Each reader gives any tile of the bake's cells, also past the seam and the poles. */
 export interface BakeSource {
@@ -42,7 +43,7 @@ export async function openBakeSource(files: Files, folder: string): Promise<Bake
   const meta = readMeta(files.open(folder + META_FILE));
   const missing = [HEIGHT_FILE, CLASS_FILE, RIVER_FILE].find((name) => !names.includes(name));
   if (missing) refuse([], `${folder} has no ${missing}; bake again`);
-  const { width, height, cell_m: cellM, shape = 'cylinder' } = meta.grid as BakeMeta['grid'] & { shape?: WorldShape };
+  const { width, height, cell_m: cellM, shape = 'cylinder' } = meta.grid as BakeMeta['grid'] & { shape?: WorldForm };
   const sheet = new Sheet(shape, { width, height, cellM }, meta.manifest.planet.circumference_km * 1000);
   const raster = async (name: string) => {
     const tiff = await openGeoTiff(files.open(folder + name));

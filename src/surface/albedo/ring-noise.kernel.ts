@@ -2,6 +2,7 @@
 
 import { perlinSpace } from '../../core/kernels/simd/perlin.simd';
 import { STEP_X, STEP_Y, STEP_Z } from '../../core/kernels/simd/steps';
+import { narrowed } from '../../layers/craters/polar.simd';
 
 const BLOCK = 128;
 const ARRAY: usize = BLOCK * 4;
@@ -11,25 +12,16 @@ const FRACTIONS = memory.data(12 * BLOCK, 16);
 const KEYS = memory.data(4 * BLOCK, 16);
 const VALUES = memory.data(4 * BLOCK, 16);
 
-function narrow(values: usize): v128 {
-  return v128.shuffle<i64>(
-    f32x4.demote_f64x2_zero(v128.load(values)),
-    f32x4.demote_f64x2_zero(v128.load(values, 16)),
-    0,
-    2,
-  );
-}
-
 function placeOnCylinder(ring: f32, outward: f32, gathered: usize, stride: usize, bytes: usize): void {
   for (let at: usize = 0; at < bytes; at += 16) {
-    const east = inline.always(narrow(gathered + stride + 2 * at));
-    const north = inline.always(narrow(gathered + 2 * stride + 2 * at));
+    const east = inline.always(narrowed(gathered + stride + 2 * at));
+    const north = inline.always(narrowed(gathered + 2 * stride + 2 * at));
     // The very centre has no direction. Nor must rounding give it one.
     const length = f32x4.sqrt(f32x4.add(f32x4.add(f32x4.mul(east, east), f32x4.mul(north, north)), f32x4.splat(1e-10)));
     const scale = f32x4.div(f32x4.splat(ring), length);
     v128.store(PLACES + at, f32x4.mul(east, scale));
     v128.store(PLACES + ARRAY + at, f32x4.mul(north, scale));
-    v128.store(PLACES + 2 * ARRAY + at, f32x4.mul(inline.always(narrow(gathered + 2 * at)), f32x4.splat(outward)));
+    v128.store(PLACES + 2 * ARRAY + at, f32x4.mul(inline.always(narrowed(gathered + 2 * at)), f32x4.splat(outward)));
   }
 }
 

@@ -1,6 +1,7 @@
 /** Rounds off a mesh's facets, so that its surface is smooth and still passes through its vertices. */
 
 import type { TriangleMesh } from '../../core/geometry/triangle-mesh.ts';
+import { nextCorner } from '../../core/geometry/triangle-mesh.ts';
 import { cross, dot, plus, tripleAt, unit } from '../../core/math/rotation.ts';
 import { LEAST_COSINE } from './figures.ts';
 import type { CurvedMesh } from './radial-grid.ts';
@@ -24,8 +25,6 @@ interface Edges {
   /** Four vertices an edge: its ends, then the far corner on each side. The last is `NONE` unless it has just two sides. */
   readonly vertices: Int32Array;
 }
-
-const nextCorner = (corner: number): number => (corner % 3 === 2 ? corner - 2 : corner + 1);
 
 /** Joins repeated vertices, and drops the triangles that this collapses. */
 function welded({ positions, triangles }: TriangleMesh): Net {

@@ -1,10 +1,9 @@
 import type { TriangleMesh } from '../../../core/geometry/triangle-mesh.ts';
+import { nextCorner } from '../../../core/geometry/triangle-mesh.ts';
 
 const PASSES = 3;
 /** Valleys shallower than this, over the length of their edge, are bumps of the rock's own. */
 const LEAST_DEPTH = 0.3;
-
-const nextCorner = (corner: number): number => (corner % 3 === 2 ? corner - 2 : corner + 1);
 
 /** Six times the signed volume of the tetrahedron on the origin and three vertices. */
 export function tripleProduct(p: Float64Array, first: number, second: number, third: number): number {

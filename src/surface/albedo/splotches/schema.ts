@@ -8,6 +8,7 @@ import {
   optional,
   type Parsed,
   seed,
+  share,
   type Values,
   when,
 } from '../../../core/input/fields.ts';
@@ -15,7 +16,6 @@ import { drawnField } from '../../../layers/shared/drawn.ts';
 import { manualSchema } from '../../../layers/sizes/manual.ts';
 import { fadeField } from '../../../terrain/fade.ts';
 
-const share = (value: number, description: string) => number({ default: value, min: 0, max: 1 }, description);
 const metres = (value: number, description: string) => number({ default: value, above: 0, unit: 'm' }, description);
 
 const darkChange = drawnField(
