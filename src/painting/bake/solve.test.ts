@@ -161,10 +161,9 @@ test('a heightmap keeps its large forms and its coast, gains valleys, and drains
 });
 
 test('a lake that may dry is a salt flat in the desert belt, and full in the rainy tropics', async () => {
-  const lakes = [at(110, 64, 4), at(110, 45, 6)];
-  const painting = paint(WIDTH, HEIGHT, (x, y) =>
-    lakes.some((isIn) => isIn(x, y)) ? SAND : isIsland(x, y) ? GREEN : SEA,
-  );
+  // Each has an island of its own, since a river from a wet land can keep a desert's lake full.
+  const isWithin = (radius, x, y) => [64, 45].some((row) => at(110, row, radius)(x, y));
+  const painting = paint(WIDTH, HEIGHT, (x, y) => (isWithin(3, x, y) ? SAND : isWithin(8, x, y) ? GREEN : SEA));
   const classes = [
     OCEAN,
     { name: 'land', rgb: GREEN, peak_m: 200 },

@@ -146,8 +146,9 @@ export async function solvePlanet(plan: SketchedPlan, planet: Planet, solving: S
       [site, erodedM3] = [{ crew, tiles: laid.tiles }, laid.erodedM3];
     }
     if (iceFluxes) await ice.run(planet, { rivers, iceFluxes, seed }, site);
-    if (iceLineM && peaks.length > 0) await summits.run(planet, { peaks, classes }, site);
     if (manifest.pipeline.sediment) await scree.run(planet, null, site);
+    // Ice lowers summits, and fans raise the plain beside a range.
+    if (peaks.length > 0) await summits.run(planet, { peaks, classes }, site);
   }
   if (lakes.length > 0) {
     waters.push(...(await drainage.run(planet, { seed, keepsLakes: true }, site)).lakes);

@@ -82,7 +82,7 @@ export const STARTERS = {
   mountains: {
     shape: 'flat', widthKm: 30, cellM: 15, size: [1200, 800], jitterPx: 0,
     classes: [
-      { name: 'range', rgb: DARK, remark: 'Steep, close valleys, cut by rivers alone.', keys: { peak_m: 1800, repose_deg: 25, lithology_mix: 0.82 } },
+      { name: 'range', rgb: DARK, remark: 'Steep, close valleys, cut by rivers alone.', keys: { peak_m: 1800, repose_deg: 26, lithology_mix: 0.82 } },
       { name: 'plain', rgb: GREEN, remark: 'With no sea, rivers leave by the lowest edge.', keys: { peak_m: 150 } },
     ],
     strokes: [[1, 60, [-40, 760, 130, 860]]],
@@ -90,8 +90,8 @@ export const STARTERS = {
   alpine: {
     shape: 'flat', widthKm: 60, cellM: 30, size: [1024, 1024], jitterPx: 0,
     classes: [
-      { name: 'alps', rgb: DARK, remark: 'Glaciers have left troughs, cirques and lakes.', keys: { peak_m: 3100, repose_deg: 28, ice_line_m: 850 } },
-      { name: 'massif', rgb: GREY, remark: 'Harder rock, which stands steeper.', keys: { peak_m: 4800, repose_deg: 43, ice_line_m: 1150 } },
+      { name: 'alps', rgb: DARK, remark: 'Glaciers have left troughs, cirques and lakes.', keys: { peak_m: 3100, repose_deg: 27, ice_line_m: 850 } },
+      { name: 'massif', rgb: GREY, remark: 'Harder rock, which stands steeper.', keys: { peak_m: 4800, repose_deg: 46, ice_line_m: 1150 } },
       { name: 'foreland', rgb: GREEN, keys: { peak_m: 450 } },
     ],
     strokes: [[1, 150, [400, 640, 560, 480, 720, 330]], [2, 150, [-60, 200, 130, 0]]],

@@ -19,6 +19,7 @@ import { erosion } from './index.ts';
 import { limited } from './law.ts';
 import { march } from './march.ts';
 import { solveOutline } from './outline.ts';
+import { patternOver } from './patterns.ts';
 import { Slopes } from './slopes.ts';
 
 function expectBetween(value, low, high) {
@@ -128,4 +129,14 @@ describe('a mountain island, refined across the edges of tiles', async () => {
     const usual = sumOf([230, 236, 242, 270, 276, 282], bendAlong) / 6;
     for (const column of [255, 256]) expectBetween(bendAlong(column) / usual, 0.7, 1.3);
   });
+});
+
+test('a world narrower than the pattern that sways it has no step at its seam', () => {
+  const memory = threadScratch();
+  const sway = { name: 'sway', wavelengthCells: 14, octaves: 1 };
+  for (const width of [90, 200, 300, 700]) {
+    const box = { column: -1, row: 0, width: 2, height: 200 };
+    const values = memory.scoped(() => patternOver(sway, 1, gridOf(width, 200, 1, 'cylinder'), box, memory).slice());
+    expect(sumOf(values, (value, at) => (at % 2) * Math.abs(value - (values[at - 1] ?? 0))) / 200).toBeLessThan(0.35);
+  }
 });

@@ -25,16 +25,13 @@ export interface ErosionSettings {
 
 /** The least that a level is finer than the last. */
 const LEAST_STEP = 1.3;
-/** So many levels double the outline, and so are the same for every cell size. */
-const SHARED_LEVELS = 2;
 
-/** The grids between an outline and a land. The later ones halve the land's, so a bake at twice the cell is one of them. */
+/** The grids between an outline and a land. They halve the land's, so a bake at twice the cell is one of them. */
 export function levelsBetween(outline: LandGrid, grid: LandGrid): LandGrid[] {
-  const widths = [outline.width];
-  while (widths.length <= SHARED_LEVELS && 2 * widths[0] * LEAST_STEP <= grid.width) widths.unshift(2 * widths[0]);
-  const halves: number[] = [];
-  for (let width = grid.width / 2; width >= LEAST_STEP * widths[0]; width /= 2) halves.push(Math.round(width));
-  return [...halves, ...widths.slice(0, -1)].reverse().map((width) => gridWith(outline, width));
+  const levels: LandGrid[] = [];
+  for (let width = grid.width / 2; width >= LEAST_STEP * outline.width; width /= 2)
+    levels.unshift(gridWith(outline, Math.round(width)));
+  return levels;
 }
 
 /** The tiles of a level that lie under some of a finer grid's, or beside them. */

@@ -4,7 +4,7 @@ import type { Tile } from '../../core/geometry/grid.ts';
 import type { KernelMemory } from '../../core/kernels/memory.ts';
 import { wrap } from '../../core/math/curves.ts';
 import { unitNoise } from '../cylinder-noise.ts';
-import type { LandGrid } from '../land.ts';
+import { type LandGrid, wrapsX } from '../land.ts';
 import { readNoise } from '../sampling.ts';
 
 export interface Pattern {
@@ -23,10 +23,19 @@ export function patternOver(pattern: Pattern, seed: number, grid: LandGrid, box:
   const values = patterns.remember(`${seed} ${name}`, () =>
     readNoise(unitNoise(seed, name, wavelengthCells, octaves, 0.55), RING, { column: 0, row: 0, ...RING }, 1),
   );
-  const stretch = grid.width < SIDE ? 1 : (Math.round(grid.width / SIDE) * SIDE) / grid.width;
+  const stretch = (Math.round(grid.width / SIDE) * SIDE) / grid.width;
   const out = memory.array(Float32Array, box.width * box.height);
   const columns = memory.array(Int32Array, box.width);
-  for (let x = 0; x < box.width; x++) columns[x] = Math.floor(wrap(box.column + x, grid.width) * stretch) % SIDE;
+  for (let x = 0; x < box.width; x++) {
+    const column = wrap(box.column + x, grid.width);
+    // A world that is narrower than the pattern goes out along it and back, so that it too meets itself at the seam.
+    columns[x] =
+      grid.width >= SIDE
+        ? Math.floor(column * stretch) % SIDE
+        : wrapsX(grid)
+          ? Math.min(column, grid.width - column)
+          : column;
+  }
   // Down the world it runs to and fro.
   const starts = memory.array(Int32Array, box.height);
   for (let y = 0; y < box.height; y++) starts[y] = SIDE * Math.abs(wrap(box.row + y, 2 * (SIDE - 1)) - (SIDE - 1));
