@@ -5,6 +5,7 @@ const MAX_BUDGET_BYTES = 2 ** 30;
 const ENTRY_BYTES = 250;
 
 let budgetBytes = CACHE_BUDGET_BYTES;
+let lentBytes = 0;
 let recentBytes = 0;
 /** The caches that hold anything. Weak, so that a terrain that is no longer used takes its caches with it. */
 const holders = new Set<WeakRef<{ age(): boolean }>>();
@@ -42,7 +43,7 @@ export class Cache<Key, Value> {
   }
 
   set(key: Key, value: Value): Value {
-    if (recentBytes >= budgetBytes / 2) ageAll();
+    if (recentBytes >= (budgetBytes - lentBytes) / 2) ageAll();
     if (!this.isListed) holders.add(new WeakRef(this));
     this.isListed = true;
     this.recent.set(key, value);
@@ -79,6 +80,16 @@ export const byteLengthOf = (values: ArrayBufferView | undefined): number => val
 /** Raises this thread's budget, up to a limit, for work that returns again and again to so many bytes. */
 export function reserveCache(bytes: number): void {
   budgetBytes = Math.max(budgetBytes, Math.min(MAX_BUDGET_BYTES, CACHE_BUDGET_BYTES / 2 + 2.5 * bytes));
+}
+
+/** Runs synchronous work with so much less for the caches, since it holds that much itself. */
+export function withLessCache<Result>(bytes: number, work: () => Result): Result {
+  lentBytes += bytes;
+  try {
+    return work();
+  } finally {
+    lentBytes -= bytes;
+  }
 }
 
 /** The last few things that were opened, such as scenes. What they compute is held in caches of their own. */

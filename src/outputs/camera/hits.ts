@@ -5,7 +5,6 @@ import { DIAMETER } from '../../terrain/features/table.ts';
 import { normalise, normalOutOf } from './affine.ts';
 import { Grain } from './grain.ts';
 import { BOULDER_CLASS, LOOK, LOOK_ONE, PLANT_CLASS, WATER_CLASS } from './look.ts';
-import type { Plant } from './plants.ts';
 import {
   MESH_CELLS,
   MESH_ROW,
@@ -17,7 +16,7 @@ import {
   RAY_V,
   RAY_WORDS,
 } from './records.ts';
-import { idOf, type Rock, writeFaceNormal } from './solids.ts';
+import { idOf, type Plant, type Rock, writeFaceNormal } from './solids.ts';
 import { TILE_SIDE } from './space.ts';
 import type { Plot, World } from './world.ts';
 

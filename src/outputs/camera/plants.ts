@@ -7,7 +7,7 @@ import type { Species } from '../../layers/scatter/species.ts';
 import { linearOf } from '../../surface/light-levels.ts';
 import type { FeatureSource } from '../../terrain/features/source.ts';
 import { ID, MAP, X, Y } from '../../terrain/features/table.ts';
-import { type Affine, affine, type Box, inverted, mappedBox, padded, transposed } from './affine.ts';
+import { affine, type Box, inverted, mappedBox, padded, transposed } from './affine.ts';
 import type { Keeper } from './solids.ts';
 import { seenFrom } from './space.ts';
 import { DETAIL_SHARE, type Tile } from './tile.ts';
@@ -17,13 +17,6 @@ import type { Branch } from './tree.ts';
 const LEAST_SAMPLES = 4;
 /** No plant is more than this many times the size of its species. */
 const MOST_SCALE = 2;
-
-export interface Plant {
-  readonly id: number;
-  readonly model: Model;
-  /** From the tile's space to the model's. */
-  readonly inward: Affine;
-}
 
 export class Plants {
   private readonly sources: FeatureSource[];

@@ -2,7 +2,7 @@
 import type { TriangleMesh } from '../../core/geometry/triangle-mesh.ts';
 import type { Points } from '../../core/math/points.ts';
 import { applied, composed, type Matrix, plus, stretched, type Triple, tripleAt } from '../../core/math/rotation.ts';
-import type { Placed } from '../../formats/mesh/model.ts';
+import type { Model, Placed } from '../../formats/mesh/model.ts';
 import { HEIGHT } from '../../layers/boulders/columns.ts';
 import { BoulderField } from '../../layers/boulders/field.ts';
 import { type Gradient, gradientsAcross, LEVEL } from '../../layers/boulders/gradient.ts';
@@ -15,7 +15,6 @@ import { MAX_BATCH, Samples } from '../../terrain/samples.ts';
 import { groundUnderBoulders } from '../placed-boulders.ts';
 import { type Affine, affine, inverted, padded, transposed } from './affine.ts';
 import { LOOK, writeLooks } from './look.ts';
-import type { Plant } from './plants.ts';
 import { NOTHING } from './records.ts';
 import { type Space, seenFrom } from './space.ts';
 import type { Tile } from './tile.ts';
@@ -58,6 +57,13 @@ export interface Boulder {
 export interface Rock extends Boulder {
   readonly solid: Solid;
   /** From the tile's space to the solid's. */
+  readonly inward: Affine;
+}
+
+export interface Plant {
+  readonly id: number;
+  readonly model: Model;
+  /** From the tile's space to the model's. */
   readonly inward: Affine;
 }
 

@@ -1,6 +1,6 @@
 /** An export as an output: its parts are blocks of ground, which its target then encodes. */
 
-import { emptyCaches } from '../../core/cache.ts';
+import { emptyCaches, withLessCache } from '../../core/cache.ts';
 import { formatNumber, InputError } from '../../core/input/errors.ts';
 import type { Spool } from '../../core/input/files.ts';
 import { checkFeatureCount } from '../../terrain/features/source.ts';
@@ -79,7 +79,9 @@ export async function planExport(project: Project, asked: Request) {
   function part(at: number, spool: Spool): Block {
     hasMadeGround = true;
     const { sheet, block } = places[at];
-    return makeBlock(source, sheet, block, maps, plants && (() => plantsOf(source, sheet, block)), spool);
+    return withLessCache(SAMPLE_BYTES * block.width * block.height, () =>
+      makeBlock(source, sheet, block, maps, plants && (() => plantsOf(source, sheet, block)), spool),
+    );
   }
 
   function step({ name, stored, input }: StepCall, spool: Spool) {
