@@ -41,7 +41,7 @@ async function atRest(page: Page): Promise<void> {
 }
 
 /** Runs in the page. From the next such event until new ground has been handed to WebGL, and until nothing is left to refine. */
-function timeFrom(type: string) {
+function timeFrom([type, settles]: [string, boolean]) {
   const view = document.querySelector('.ground-view') as HTMLElement;
   const { scene } = view.dataset;
   let [startMs, shownS] = [0, 0];
@@ -50,7 +50,7 @@ function timeFrom(type: string) {
     const watcher = new MutationObserver(() => {
       const seconds = (performance.now() - startMs) / 1000;
       if (view.dataset.scene !== scene) shownS ||= seconds;
-      if (!shownS || document.querySelector('[aria-busy=true]')) return;
+      if (!shownS || (settles && document.querySelector('[aria-busy=true]'))) return;
       watcher.disconnect();
       resolve([shownS, seconds]);
     });
@@ -59,12 +59,12 @@ function timeFrom(type: string) {
   return { result };
 }
 
-/** The median seconds until an edit is shown, and until it has settled. */
+/** The median seconds until an edit is shown and, for a stroke, until it has settled. */
 async function timeEdits(page: Page, endsWith: string, edit: (run: number) => Promise<unknown>): Promise<number[]> {
   const times: number[][] = [];
   for (let run = 0; run < EDITS; run++) {
     await atRest(page);
-    const timer = await page.evaluateHandle(timeFrom, endsWith);
+    const timer = await page.evaluateHandle(timeFrom, [endsWith, endsWith === 'pointerup'] as [string, boolean]);
     await edit(run);
     times.push(await timer.evaluate(({ result }) => result));
   }

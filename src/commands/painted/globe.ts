@@ -1,6 +1,7 @@
 /** The whole world in seconds: a bake on a coarse grid, held in memory, with its climate. */
 
 import { emptyPlanet } from '../../painting/bake/planet.ts';
+import { sinkSea } from '../../painting/bake/preview.ts';
 import { solvePlanet } from '../../painting/bake/solve.ts';
 import { bandsOf, keyOf } from '../../painting/maps/bake-maps.ts';
 import type { WorldMap } from '../../painting/maps/image.ts';
@@ -41,6 +42,8 @@ export interface GlobeOptions extends RunOptions {
   mostCells?: number;
   /** Threads that are already running, in place of new ones. */
   pool?: Pool;
+  /** False gives the sea one depth. */
+  coast?: boolean;
 }
 
 const MOST_CELLS = 2_000_000;
@@ -64,7 +67,8 @@ export function solveGlobe(given: Plan, options: GlobeOptions = {}): Promise<Glo
 
   const solveOn = async (pool: Pool): Promise<Globe> => {
     stage('eroding', 1);
-    await solvePlanet(plan, planet, { method, mapFactor: 1 }, crewOn(pool));
+    await solvePlanet(plan, planet, { method, coast: options.coast, mapFactor: 1 }, crewOn(pool));
+    if (options.coast === false) sinkSea(planet, plan.shape.land);
     const survey = await surveyPlanet(pool, plan, planet, map);
 
     stage('finding the climate', 7);

@@ -4,8 +4,7 @@ import { sharedArray } from '../../core/shared-array.ts';
 import { GeoTiffWriter } from '../../formats/geotiff/write.ts';
 import { type TiffField, tiffLayout, tiffTiles } from '../../painting/bake/heights.ts';
 import { bakeMeta } from '../../painting/bake/meta.ts';
-import type { Planet } from '../../painting/bake/planet.ts';
-import { previewPlanet } from '../../painting/bake/preview.ts';
+import { previewPlanet, sinkSea } from '../../painting/bake/preview.ts';
 import * as names from '../../painting/bake/record.ts';
 import { featureCollection } from '../../painting/bake/rivers.ts';
 import type { SketchedPlan } from '../../painting/sketch/sketch.ts';
@@ -33,14 +32,7 @@ class HeldFile implements OutputFile {
 }
 
 /** A smaller stream would be too narrow to see, and yet take the longest to wind across such large cells. */
-const LEAST_RIVER_CELLS = 200;
-/** Enough for a sea with no coast to look like one. */
-const PLAIN_DEPTH_M = 200;
-
-function sinkSea({ heightsM, classes }: Planet, land: Uint8Array): void {
-  for (let cell = 0; cell < heightsM.length; cell++)
-    if (heightsM[cell] === 0 && !land[classes[cell]]) heightsM[cell] = -PLAIN_DEPTH_M;
-}
+const LEAST_RIVER_CELLS = 400;
 
 /** Each file's bytes, by its name. */
 export async function heldBake(plan: SketchedPlan, hasCoast: boolean): Promise<Record<string, Uint8Array>> {

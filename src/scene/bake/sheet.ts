@@ -151,17 +151,9 @@ export class Sheet {
       const [row, rows] = inside(tile.row, tile.height, height);
       const [column, columns] = this.wraps ? [tile.column, tile.width] : inside(tile.column, tile.width, width);
       const isInside = column >= 0 && column + columns <= width;
-      const values = (isInside ? read : (part: Tile) => readAround(cells, part))({
-        column,
-        row,
-        width: columns,
-        height: rows,
-      });
-      if (rows === tile.height && columns === tile.width) return values;
-      return new Float64Array(tile.width * tile.height).map((_, at) => {
-        const y = clamp(tile.row + Math.floor(at / tile.width) - row, 0, rows - 1);
-        return values[y * columns + clamp(tile.column + (at % tile.width) - column, 0, columns - 1)];
-      });
+      const found = { column, row, width: columns, height: rows };
+      const values = isInside ? read(found) : readAround(cells, found);
+      return rows === tile.height && columns === tile.width ? values : extended(values, found, tile);
     };
   }
 
@@ -206,6 +198,19 @@ export function placesAmong(samples: Samples, chosen: Int32Array): Points {
     y[at] = ys[axes ? (chosen[at] / xs.length) | 0 : chosen[at]];
   }
   return { x, y };
+}
+
+/** The values of one tile over another, with those at its edges repeated outward. */
+function extended(values: Float64Array, from: Tile, to: Tile): Float64Array {
+  const out = new Float64Array(to.width * to.height);
+  const first = clamp(from.column - to.column, 0, to.width - from.width);
+  for (let y = 0, at = 0; y < to.height; y++, at += to.width) {
+    const start = clamp(to.row + y - from.row, 0, from.height - 1) * from.width;
+    out.fill(values[start], at, at + first);
+    out.set(values.subarray(start, start + from.width), at + first);
+    out.fill(values[start + from.width - 1], at + first + from.width, at + to.width);
+  }
+  return out;
 }
 
 /** A raster's value at each sample, in kernel memory within the caller's scope. */

@@ -27,14 +27,14 @@ export class Refusal extends Error {
 export const refusalOf = (message: string): Refusal => new Refusal(422, { message, reason: message });
 
 /** Sends bytes as they are, and anything else as JSON. Throws a `Refusal`. */
-export async function request(method: string, path: string, body?: unknown): Promise<Response> {
+export async function request(method: string, path: string, body?: unknown, signal?: AbortSignal): Promise<Response> {
   const sent = body instanceof Uint8Array || body instanceof Blob ? (body as BodyInit) : JSON.stringify(body);
   const { project } = session.peek();
   const headers = {
     authorization: authorization(),
     ...(project && { [PROJECT_HEADER]: encodeURIComponent(project.path) }),
   };
-  const response = await fetch(`/api/${path}`, { method, headers, body: sent }).catch(() => {
+  const response = await fetch(`/api/${path}`, { method, headers, body: sent, signal }).catch(() => {
     const message =
       'The studio is not answering. Is "terrane studio" still running? Your changes are safe while this page stays open.';
     throw new Refusal(0, { message, reason: message });

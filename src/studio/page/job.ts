@@ -3,7 +3,7 @@ import { computed, signal } from '@preact/signals';
 import type { JobState } from '../shared/messages.ts';
 import { api } from './api.ts';
 
-const POLL_MS = 200;
+const POLL_MS = 100;
 
 export const job = signal<JobState | null>(null);
 export const isJobRunning = computed(() => job.value?.status === 'running' || job.value?.status === 'cancelling');

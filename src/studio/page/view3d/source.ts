@@ -14,6 +14,8 @@ export interface TileSource {
   readonly lanes: number;
   /** Whether drafts are made of finished tiles, so that one scene takes the place of another without a blur. */
   readonly isSteady?: boolean;
+  /** Whether a better scene is on its way, so that this one is not worth refining. */
+  readonly isPassing?: boolean;
   /** The sun over a place at a UTC date, where the source can tell. */
   sunAt?(x: number, y: number, time: string): Promise<Sun>;
   overlay?(asked: OverlayAsk): Promise<Overlay>;

@@ -88,7 +88,7 @@ export class Viewer {
     if (!kept) orbit.seat(tree, 0);
     if (JSON.stringify(before?.sun) !== JSON.stringify(outline.sun)) this.sun.value = outline.sun;
     const brightness = tiles.reduce((sum, tile) => sum + tile.brightness, 0) / tiles.length;
-    this.shown = { source, tree, brightness, reachM, awaited: new Set() };
+    this.shown = { source, tree, brightness, reachM, awaited: new Set(), isStopped: source.isPassing };
     this.orbit = orbit;
     this.outline.value = outline;
     this.scenes++;

@@ -43,7 +43,9 @@ export function globeRoutes(bench: Workbench, jobs: Jobs): Hono {
   async function solve(running: Running): Promise<SolvedGlobe> {
     if (!last && bench.world.sheets.painting.pixels.words.length > LARGE_PX) {
       await bench.roughly(async (pool, world) =>
-        running.tell(await shown(await pool.run('livePlan', world), { pool, mostCells: ROUGH_CELLS }, 'rough-globe')),
+        running.tell(
+          await shown(await pool.run('livePlan', world), { pool, mostCells: ROUGH_CELLS, coast: false }, 'rough-globe'),
+        ),
       );
     }
     running.signal.throwIfAborted();

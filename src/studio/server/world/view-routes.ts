@@ -26,6 +26,7 @@ export function viewRoutes(bench: Workbench, jobs: Jobs, scenes: ViewScenes): Ho
     .post('/api/view/land', async (context) => {
       const { mayBeRough } = await bodyOf(context, staged);
       const { draft, isSettled } = await land.draft(mayBeRough);
+      if (context.req.raw.signal.aborted) deny(409, 'the view has been closed');
       return context.json({ ...(await scenes.open(draft)), isSettled } satisfies OpenLand);
     })
     .post('/api/view/bake', async (context) => {
