@@ -93,7 +93,7 @@ if (isWanted('starter world, a stroke')) {
 
 if (isWanted('starter world, correlation')) {
   const folder = starterWorld();
-  timeCommand(['bake', join(folder, 'Planet.json')]);
+  timeCommand(['bake', '--planet', join(folder, 'Planet.json')]);
   const { origin, token, close } = await started(folder);
   const headers = { authorization: `Bearer ${token}` };
   const send = (route: string, body: object) =>
