@@ -19,6 +19,7 @@ import { Tones } from './tones.ts';
 /** Of the splotches that all craters within range of one place throw. */
 const MAX_THROWN = 1e7;
 const LEAST_CRATER_M = 1e-3;
+const MOST_ELONGATION = 1000;
 const CELLS_IN_RANGE = 8;
 
 /**
@@ -48,6 +49,8 @@ export class Swarms implements Searchable {
     const { min_range, max_range, min_crater_diameter: lowM, max_crater_diameter: highM, crater_slope } = config;
     if (max_range <= min_range) refuse('max_range', `must be above min_range (${min_range}), not ${max_range}`);
     if (lowM < LEAST_CRATER_M) refuse('min_crater_diameter', `must be at least ${LEAST_CRATER_M}, not ${lowM}`);
+    if (config.wedge_elongation > MOST_ELONGATION)
+      refuse('wedge_elongation', `must be at most ${MOST_ELONGATION}, not ${config.wedge_elongation}`);
     if (highM <= lowM) refuse('max_crater_diameter', `must be above min_crater_diameter (${lowM}), not ${highM}`);
     this.config = config;
     this.body = body;
