@@ -118,7 +118,7 @@ describe('generate', () => {
       'dem.tif': dem,
     };
     const { terrane, folder, path } = workspace({ ...files, 'a.csv': 'old', 'a.tif': 'old' });
-    const run = terrane(['c.json', '--threads', '2']);
+    const run = terrane(['c.json', '--threads', '2', '--log-level', 'warning']);
     expect([run.status, run.stderr]).toEqual([1, expect.stringMatching(/^error: dem\.tif: [^\n]*\n$/)]);
     expect(readdirSync(folder).sort()).toEqual(['a.csv', 'a.tif', 'c.json', 'dem.tif']);
     expect(['a.csv', 'a.tif'].map((name) => readFileSync(path(name), 'utf8'))).toEqual(['old', 'old']);
