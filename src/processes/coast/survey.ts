@@ -23,6 +23,8 @@ const MAX_RETREAT_M = 110;
 const SHOREFACE_M = 300;
 /** Sand does not stay under a cliff of this height. */
 const BARE_CLIFF_M = 6;
+/** Nor off ground this steep, however sheltered. */
+const BARE_GRADIENT = 0.45;
 /** Beaches take at most this share of the sand. The rest lies offshore. */
 const BEACH_SHARE = 0.7;
 
@@ -132,7 +134,9 @@ export function surveyCoast(job: CoastSurveyJob): CoastSurvey {
   // Sand does not close a strait, and does not stay under cliffs or off steep ground.
   const shorefaceM = SHOREFACE_M * scale;
   const limitsM = waves.map(({ clearanceM }, i) => {
-    const kept = (1 - smoothstep(cliffsM[i] / BARE_CLIFF_M)) / (1 + (stations[i].gradient / 0.25) ** 2);
+    const { gradient } = stations[i];
+    const bare = Math.max(cliffsM[i] / BARE_CLIFF_M, 2 * (gradient / BARE_GRADIENT) - 1);
+    const kept = (1 - smoothstep(bare)) / (1 + (gradient / 0.25) ** 2);
     return job.keepsShore ? 0 : kept * Math.min(MAX_ADVANCE_SHARE * shorefaceM, 0.2 * clearanceM);
   });
   const driftedM3 = driftSand(
