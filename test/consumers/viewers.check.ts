@@ -41,23 +41,28 @@ test('maplibre: the map has the heights of the ground', async () => {
     content: "window.maplibre = await import('/maplibre-gl/dist/maplibre-gl.mjs');",
   });
   await page.waitForFunction(() => window.maplibre);
-  const heights = await page.evaluate(
-    async ([source, places]) => {
-      const map = new window.maplibre.Map({
-        container: 'map',
-        zoom: source.maxzoom,
-        style: { version: 8, sources: {}, layers: [] },
-      });
-      await map.once('load');
-      map.addSource('ground', { ...source, tiles: [`${location.origin}/export/${source.tiles[0]}`] });
-      await map.setTerrain({ source: 'ground' }).once('idle');
-      return places.map((place) => map.queryTerrainElevation(place.map((metres) => metres / 111_319.49)));
-    },
-    [importer.source, places],
-  );
+  const map = await page.evaluateHandle(async (source) => {
+    const map = new window.maplibre.Map({
+      container: 'map',
+      zoom: source.maxzoom,
+      style: { version: 8, sources: {}, layers: [] },
+    });
+    await map.once('load');
+    map.addSource('ground', { ...source, tiles: [`${location.origin}/export/${source.tiles[0]}`] });
+    await map.setTerrain({ source: 'ground' }).once('idle');
+    return map;
+  }, importer.source);
   const terrain = await terrainOf(CONFIG, { 'dem.tif': DEM });
-  for (const [index, [x, y]] of places.entries())
-    expect(Math.abs(heights[index] - terrain.heightAt(SITE[0] + x, SITE[1] + y, grid.spacing_m))).toBeLessThan(0.005);
+  const expected = places.map(([x, y]) => terrain.heightAt(SITE[0] + x, SITE[1] + y, grid.spacing_m));
+  async function worstM() {
+    const heights = await map.evaluate((map, places) => {
+      map.triggerRepaint();
+      return places.map((place) => map.queryTerrainElevation(place.map((metres) => metres / 111_319.49)));
+    }, places);
+    return Math.max(...heights.map((height, index) => Math.abs(height - expected[index])));
+  }
+  // The map answers from a coarser tile until the finest is drawn.
+  await expect.poll(worstM, { timeout: 30_000 }).toBeLessThan(0.005);
 });
 
 test('cesium: the globe has the heights of the body, and draws them', async () => {
