@@ -29,8 +29,9 @@ async function pageOver(folder) {
 
 test('maplibre: the map has the heights of the ground', async () => {
   const { folder, importer, grid } = await exported('terrarium');
+  // Not the middle, where four tiles meet: MapLibre fills their borders or not, by the order in which they load.
   const places = [
-    [0, 0],
+    [3, -2],
     [25, 15],
     [-27, 17],
     [-29, -18],
@@ -41,28 +42,23 @@ test('maplibre: the map has the heights of the ground', async () => {
     content: "window.maplibre = await import('/maplibre-gl/dist/maplibre-gl.mjs');",
   });
   await page.waitForFunction(() => window.maplibre);
-  const map = await page.evaluateHandle(async (source) => {
-    const map = new window.maplibre.Map({
-      container: 'map',
-      zoom: source.maxzoom,
-      style: { version: 8, sources: {}, layers: [] },
-    });
-    await map.once('load');
-    map.addSource('ground', { ...source, tiles: [`${location.origin}/export/${source.tiles[0]}`] });
-    await map.setTerrain({ source: 'ground' }).once('idle');
-    return map;
-  }, importer.source);
-  const terrain = await terrainOf(CONFIG, { 'dem.tif': DEM });
-  const expected = places.map(([x, y]) => terrain.heightAt(SITE[0] + x, SITE[1] + y, grid.spacing_m));
-  async function worstM() {
-    const heights = await map.evaluate((map, places) => {
-      map.triggerRepaint();
+  const heights = await page.evaluate(
+    async ([source, places]) => {
+      const map = new window.maplibre.Map({
+        container: 'map',
+        zoom: source.maxzoom,
+        style: { version: 8, sources: {}, layers: [] },
+      });
+      await map.once('load');
+      map.addSource('ground', { ...source, tiles: [`${location.origin}/export/${source.tiles[0]}`] });
+      await map.setTerrain({ source: 'ground' }).once('idle');
       return places.map((place) => map.queryTerrainElevation(place.map((metres) => metres / 111_319.49)));
-    }, places);
-    return Math.max(...heights.map((height, index) => Math.abs(height - expected[index])));
-  }
-  // The map answers from a coarser tile until the finest is drawn.
-  await expect.poll(worstM, { timeout: 30_000 }).toBeLessThan(0.005);
+    },
+    [importer.source, places],
+  );
+  const terrain = await terrainOf(CONFIG, { 'dem.tif': DEM });
+  for (const [index, [x, y]] of places.entries())
+    expect(Math.abs(heights[index] - terrain.heightAt(SITE[0] + x, SITE[1] + y, grid.spacing_m))).toBeLessThan(0.005);
 });
 
 test('cesium: the globe has the heights of the body, and draws them', async () => {
