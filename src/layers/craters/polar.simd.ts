@@ -1,5 +1,5 @@
 /** Samples around a crater in float32 polar form, four to a block. */
-import { clamp4 } from '../../core/kernels/simd/lanes.simd';
+import { arcTangentSeries4, clamp4 } from '../../core/kernels/simd/lanes.simd';
 
 /** Byte offsets. The distance, in radii, is `Radii` + `Shift`: kept apart, a small shift loses no precision. */
 export enum Polar {
@@ -46,19 +46,13 @@ export function isAnyAboveZero(values: v128): bool {
   return v128.any_true(f32x4.gt(values, f32x4.splat(0)));
 }
 
-/** The azimuth of a unit vector in turns, from 0 to 1 (Abramowitz and Stegun 1964, 4.4.49). */
+/** The azimuth of a unit vector in turns, from 0 to 1. */
 export function turns4(cosine: v128, sine: v128): v128 {
   const across = f32x4.abs(cosine);
   const up = f32x4.abs(sine);
   const t = f32x4.div(f32x4.pmin(across, up), f32x4.pmax(f32x4.pmax(across, up), f32x4.splat(1e-30)));
   const s = f32x4.mul(t, t);
-  let series = f32x4.sub(f32x4.mul(s, f32x4.splat(0.0028662257)), f32x4.splat(0.0161657367));
-  series = f32x4.add(f32x4.mul(series, s), f32x4.splat(0.0429096138));
-  series = f32x4.sub(f32x4.mul(series, s), f32x4.splat(0.07528964));
-  series = f32x4.add(f32x4.mul(series, s), f32x4.splat(0.1065626393));
-  series = f32x4.sub(f32x4.mul(series, s), f32x4.splat(0.1420889944));
-  series = f32x4.add(f32x4.mul(series, s), f32x4.splat(0.1999355085));
-  series = f32x4.sub(f32x4.mul(series, s), f32x4.splat(0.3333314528));
+  const series = inline.always(arcTangentSeries4(s));
   let turns = f32x4.mul(f32x4.add(t, f32x4.mul(f32x4.mul(series, s), t)), f32x4.splat(<f32>(0.5 / Math.PI)));
   turns = v128.bitselect(f32x4.sub(f32x4.splat(0.25), turns), turns, f32x4.gt(up, across));
   turns = v128.bitselect(f32x4.sub(f32x4.splat(0.5), turns), turns, f32x4.lt(cosine, f32x4.splat(0)));

@@ -1,3 +1,5 @@
+import { arcTangentSeries4 } from '../../core/kernels/simd/lanes.simd';
+
 /** The float64 that `measureRun` adds to. */
 enum Totals {
   Cells = 0,
@@ -18,18 +20,12 @@ function gradientAcross(at: usize, step: usize, perLength: v128): v128 {
   return v128.and(gradient, f32x4.eq(gradient, gradient));
 }
 
-/** The arc tangent of a value from 0 up, to 2e-8 (Abramowitz and Stegun 4.4.49). */
+/** The arc tangent of a value from 0 up. */
 function angleOf(tangent: v128): v128 {
   const isSteep = f32x4.gt(tangent, f32x4.splat(1));
   const t = f32x4.pmin(tangent, f32x4.div(f32x4.splat(1), tangent));
   const square = f32x4.mul(t, t);
-  let sum = f32x4.sub(f32x4.mul(f32x4.splat(0.0028662257), square), f32x4.splat(0.0161657367));
-  sum = f32x4.add(f32x4.mul(sum, square), f32x4.splat(0.0429096138));
-  sum = f32x4.sub(f32x4.mul(sum, square), f32x4.splat(0.07528964));
-  sum = f32x4.add(f32x4.mul(sum, square), f32x4.splat(0.1065626393));
-  sum = f32x4.sub(f32x4.mul(sum, square), f32x4.splat(0.1420889944));
-  sum = f32x4.add(f32x4.mul(sum, square), f32x4.splat(0.1999355085));
-  sum = f32x4.sub(f32x4.mul(sum, square), f32x4.splat(0.3333314528));
+  const sum = inline.always(arcTangentSeries4(square));
   const angle = f32x4.mul(t, f32x4.add(f32x4.mul(sum, square), f32x4.splat(1)));
   return v128.bitselect(f32x4.sub(f32x4.splat(Mathf.PI / 2), angle), angle, isSteep);
 }

@@ -33,3 +33,14 @@ export function splatAt(record: usize, index: usize): v128 {
 export function numberAt(record: usize, index: usize): f64 {
   return load<f64>(record + index * 8);
 }
+
+/** The series P of atan t = t + t³ P(t²), for t from 0 to 1, to 2e-8 (Abramowitz and Stegun 1964, 4.4.49). */
+export function arcTangentSeries4(square: v128): v128 {
+  let sum = f32x4.sub(f32x4.mul(square, f32x4.splat(0.0028662257)), f32x4.splat(0.0161657367));
+  sum = f32x4.add(f32x4.mul(sum, square), f32x4.splat(0.0429096138));
+  sum = f32x4.sub(f32x4.mul(sum, square), f32x4.splat(0.07528964));
+  sum = f32x4.add(f32x4.mul(sum, square), f32x4.splat(0.1065626393));
+  sum = f32x4.sub(f32x4.mul(sum, square), f32x4.splat(0.1420889944));
+  sum = f32x4.add(f32x4.mul(sum, square), f32x4.splat(0.1999355085));
+  return f32x4.sub(f32x4.mul(sum, square), f32x4.splat(0.3333314528));
+}
