@@ -61,14 +61,17 @@ describe('mesh', () => {
   }
 
   test.each(['glb', 'gltf', 'obj', 'stl', 'icq'])('a lopsided body keeps its way up through %s', async (format) => {
-    const body = { type: 'shape_model', path: 'box.obj', q: 10 };
+    const body = { type: 'shape_model', path: 'box.obj', metres_per_unit: 1, q: 10 };
     const outputs = [{ type: 'mesh', path: `out/a.${format}`, cells_per_face: 10 }];
-    const { read } = await make({ body, outputs }, { 'box.obj': objOf(BOX_CORNERS.map(yUp), BOX_QUADS) });
+    const { read, path } = await make({ body, outputs }, { 'box.obj': objOf(BOX_CORNERS.map(yUp), BOX_QUADS) });
     const mesh = welded(await read(`out/a.${format}`));
     const metres = format === 'icq' ? 1000 : 1;
     const gapM = (point) => metres * Math.hypot(...point) - boxRadius(point.map((part) => part / Math.hypot(...point)));
     expect(largest(triples(mesh.positions).map(gapM))).toBeLessThan(1e-3);
     expect([mesh.triangles.length / 3, isClosed(mesh), volumeOf(mesh) > 0]).toEqual([1200, true, true]);
+    // Terrane's own file needs no unit.
+    const again = await make({ body: { type: 'shape_model', path: path(`out/a.${format}`), q: 10 }, outputs });
+    expect(volumeOf(await again.read(`out/a.${format}`)) / volumeOf(mesh)).toBeCloseTo(1, 3);
   });
 
   test.each(['glb', 'gltf', 'obj', 'stl', 'icq'])('a void is refused in %s, until a chain fills it', async (format) => {

@@ -73,7 +73,7 @@ test('a grid beyond the size is drawn as a coarser grid would be', async () => {
 
 test('a globe shows the outline of a lopsided body, the same on any number of threads', async () => {
   const { terrane, path } = workspace({
-    'a.json': { schema_version: 1, body: { type: 'shape_model', path: 'box.obj', q: 64 } },
+    'a.json': { schema_version: 1, body: { type: 'shape_model', path: 'box.obj', metres_per_unit: 1, q: 64 } },
     'box.obj': objOf(BOX_CORNERS.map(yUp), BOX_QUADS),
   });
   for (const threads of ['1', '2']) {

@@ -25,7 +25,7 @@ const largest = (values) => values.reduce((most, value) => Math.max(most, Math.a
 const [BALL_M, CENTRE] = [300, [200, 0, 0]];
 const ballIcq = ['8', ...cubeDirections(8).map((ray) => plus(CENTRE, ray, BALL_M).join(' '))].join('\n');
 const ball = { type: 'shape_model', path: 'ball.icq', metres_per_unit: 1 };
-const box = { type: 'shape_model', path: 'box.obj', up_axis: 'z', q: 64 };
+const box = { type: 'shape_model', path: 'box.obj', metres_per_unit: 1, up_axis: 'z', q: 64 };
 const FILES = { 'ball.icq': ballIcq, 'box.obj': objOf(BOX_CORNERS, BOX_QUADS) };
 
 const terrainOf = (config, files) =>

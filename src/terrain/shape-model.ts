@@ -13,10 +13,10 @@ const MESH_Q = 256;
 const CELLS_AN_ICQ_CELL = 8;
 /** Facets are cut up until they are two or three cells wide, or this many. */
 const MOST_ROUNDED_TRIANGLES = 4e6;
-/** Few bodies with a shape model are smaller, and most that are published in kilometres come out so. */
-const LEAST_SIZE_M = 200;
+/** Larger than the Earth, the largest solid body, so only a mesh of more units than this is surely not in kilometres. */
+const LARGEST_BODY_KM = 13_000;
 /** Larger than the Moon, so a table that reads as more may well be in metres. */
-const MOST_SIZE_KM = 4000;
+const LARGEST_TABLE_KM = 4000;
 
 export const shapeModelFields = {
   path: text(
@@ -30,7 +30,7 @@ export const shapeModelFields = {
   ),
   metres_per_unit: optional(
     number({ above: 0, unit: 'm' }),
-    'The length of one unit in the file. Unset: what its remarks say, or else 1000 for ICQ and plate models and 1 for meshes.',
+    'The length of one unit in the file. Unset: what its remarks or its label say, or else 1000 for ICQ and plate models. A mesh that could be in kilometres or in metres needs it.',
   ),
   up_axis: optional(
     oneOf({ y: 'North is +Y, as in graphics.', z: 'North is +Z, as in a body-fixed frame.' }, undefined, ''),
@@ -44,15 +44,15 @@ type ShapeModel = Values<typeof shapeModelFields>;
 const TABLES = ['.icq', '.tab', '.plt', '.txt'];
 
 /** The file's unit, where the config gives none. `size` is the body's length in that unit. */
-function metresPerUnitOf(file: InputFile, extension: string, size: number): number {
-  const stated = extension.startsWith('.gl') ? undefined : statedUnit(file, extension === '.stl');
+function metresPerUnitOf(path: string, files: Files, size: number): number {
+  const stated = statedUnit(path, files);
   if (typeof stated === 'number') return stated;
-  const isTable = TABLES.includes(extension);
-  if (isTable ? size < MOST_SIZE_KM : stated === undefined && size >= LEAST_SIZE_M) return isTable ? 1000 : 1;
+  const isTable = TABLES.includes(extensionOf(path));
+  if (isTable ? size < LARGEST_TABLE_KM : size > LARGEST_BODY_KM) return isTable ? 1000 : 1;
   return refuse(
     'metres_per_unit',
-    `missing, and ${file.name} could be of a body ${formatNumber(size)} km or ${formatNumber(size)} m across; ` +
-      'set it to 1000 for kilometres, or 1 for metres',
+    `missing, and ${files.open(path).name} does not settle its unit: it could be of a body ${formatNumber(size)} km ` +
+      `or ${formatNumber(size)} m across; set it to 1000 for kilometres, or 1 for metres`,
   );
 }
 
@@ -76,12 +76,12 @@ export async function readShapeModel(
   warn: (message: string) => void,
 ): Promise<RadialGrid> {
   const mesh = await within('path', () => readMesh(config.path, files, config.up_axis));
-  const [file, extension] = [files.open(config.path), extensionOf(config.path)];
+  const file = files.open(config.path);
   const { positions } = mesh;
   const { min, max } = boundsOf(positions);
   const sizes = max.map((high, axis) => high - min[axis]);
-  const metresPerUnit = config.metres_per_unit ?? metresPerUnitOf(file, extension, Math.max(...sizes));
-  if (config.up_axis === null && extension === '.obj')
+  const metresPerUnit = config.metres_per_unit ?? metresPerUnitOf(config.path, files, Math.max(...sizes));
+  if (config.up_axis === null && extensionOf(config.path) === '.obj')
     checkPole(file, sizes, config.metres_per_unit === null && metresPerUnit === 1000);
   for (let at = 0; at < positions.length; at++) positions[at] *= metresPerUnit;
   const q = config.q ?? (mesh.q ? Math.max(mesh.q, Math.min(MESH_Q, CELLS_AN_ICQ_CELL * mesh.q)) : MESH_Q);
