@@ -4,16 +4,15 @@ import { basename, join, resolve } from 'node:path';
 import { validate } from '../core/input/validate.ts';
 import type { Block } from '../outputs/export/blocks.ts';
 import { MANIFEST_FILE, type Manifest } from '../outputs/export/manifest.ts';
-import type { WorldOverlay } from '../outputs/export/overlay.ts';
 import { planExport } from '../outputs/export/plan.ts';
 import { type Request, requestSchema } from '../outputs/export/request.ts';
-import { readOverlay } from '../outputs/tiles/overlay.ts';
 import { runHere } from '../runtime/farm/resume.ts';
 import { PendingFolder } from '../runtime/folders.ts';
 import { threadsFor } from '../runtime/pool.ts';
 import type { Checkpoint, RunOptions } from '../runtime/progress.ts';
 import { spoolIn } from '../runtime/spool.ts';
 import type { Work } from '../runtime/work.ts';
+import type { WorldOverlay } from '../scene/bake/overlay.ts';
 import { saveBlend } from './blend.ts';
 import { type LoadOptions, type OpenProject, openProject } from './open.ts';
 import { planWork } from './output-work.ts';
@@ -46,20 +45,15 @@ export interface ExportReport extends WrittenExport {
 const SPOOL = 'spool';
 
 async function overlayOf({ world, project }: OpenProject): Promise<WorldOverlay | undefined> {
-  const meta = project.bake?.meta;
-  if (!world || !meta) return undefined;
-  const { overlayLegend, manifest } = world.settings;
-  if (!overlayLegend || !(manifest.planet.overlay || overlayLegend.image)) return undefined;
-  const sheets = await world.readSheets(project.warn);
-  const isSameSize = manifest.planet.circumference_km === meta.manifest.planet.circumference_km;
-  if (!isSameSize || pictureHash(sheets.painting) !== meta.painting.sha256) {
-    project.warn(
-      'the overlay is left out, since this bake is of another painting or circumference than the manifest now has',
-    );
-    return undefined;
-  }
-  const overlay = sheets.overlay && world.locating(() => readOverlay(world.settings, sheets));
-  return overlay ? { marks: overlay.marks, record: overlay.record() } : undefined;
+  const { bake } = project;
+  if (!world || !bake?.overlay || !world.findOverlay(project.warn)) return undefined;
+  const { painting } = await world.readSheets(project.warn, { blankOverlay: true });
+  const isSameSize = world.settings.manifest.planet.circumference_km === bake.meta.manifest.planet.circumference_km;
+  if (isSameSize && pictureHash(painting) === bake.meta.painting.sha256) return bake.overlay();
+  project.warn(
+    'the overlay is left out, since this bake is of another painting or circumference than the manifest now has',
+  );
+  return undefined;
 }
 
 /** @internal */

@@ -5,9 +5,10 @@ import { join, resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { formatNumber, InputError } from '../core/input/errors.ts';
 import { placeAt, tileName, tilesOf } from '../outputs/tiles/layout.ts';
-import { readOverlay } from '../outputs/tiles/overlay.ts';
+import { NO_MARKS } from '../outputs/tiles/overlay.ts';
 import { type MadeTile, planTiles } from '../outputs/tiles/tile.ts';
 import { INDEX_FILE, type TileIndex, tileIndex } from '../outputs/tiles/tile-index.ts';
+import { overlayJson } from '../painting/overlay/record.ts';
 import { usableBytes } from '../runtime/address-space.ts';
 import { digestOf, identityOf } from '../runtime/farm/identity.ts';
 import { runHere } from '../runtime/farm/resume.ts';
@@ -53,13 +54,14 @@ async function openTiles({ planet, bake: named, seed, only, detail, out }: Tiles
   if (!bake || !world || !bakeFolder) throw new InputError("is not a painted world's manifest", { file: planet });
   const ground = await project.groundToDraw();
   const { layout, chosen } = world.locating(() => tilesOf(bake, world.settings, ground, only));
-  const sheets = world.settings.overlayLegend && (await world.readSheets(onWarning));
-  const overlay = sheets && world.locating(() => readOverlay(world.settings, sheets));
+  world.findOverlay(onWarning);
+  const overlay = await bake.overlay?.();
+  const raster = overlay ? (overlay.marks ?? NO_MARKS) : null;
   // The manifest counts only through the settings, so that a change to the overlay leaves the ground as made,
   // unless roads are built from it.
   const own = new Set(Array.from(world.inputs, (path) => resolve(path)));
   const files = [...open.named.values()].filter(({ name }) => !own.has(resolve(name)));
-  const marks = overlay && createHash('sha1').update(overlay.marks.marks).digest('hex');
+  const marks = raster && createHash('sha1').update(raster.marks).digest('hex');
   const fingerprints = {
     ground: await fingerprintOf(
       [bake.settings, layout, ...(ground.field('road') ? [marks, world.settings.overlayLegend] : [])],
@@ -69,13 +71,22 @@ async function openTiles({ planet, bake: named, seed, only, detail, out }: Tiles
   };
   const rules = { inputs: [...open.inputs, ...world.inputs], overwrite, onWarning };
   const folder = new TileFolder(out ?? join(bakeFolder, 'Tiles'), fingerprints, rules);
-  const set = { ...layout, chosen, marks: overlay?.marks ?? null };
-  return { open, world, bake, bakeFolder, set, folder, fingerprints, overlayJson: overlay?.json() };
+  const set = { ...layout, chosen, marks: raster };
+  return {
+    open,
+    world,
+    bake,
+    bakeFolder,
+    set,
+    folder,
+    fingerprints,
+    overlayText: overlay && overlayJson(overlay.record),
+  };
 }
 
 export async function tilesWork(request: TilesRequest, options: RunOptions) {
   const { signal, onProgress, onWarning, overwrite } = options;
-  const { open, world, bake, bakeFolder, set, folder, fingerprints, overlayJson } = await openTiles(request, options);
+  const { open, world, bake, bakeFolder, set, folder, fingerprints, overlayText } = await openTiles(request, options);
   const plan = planTiles(open.project, set);
   const fitting = Math.floor(usableBytes() / plan.bytesPerPart);
   const threads = Math.max(1, Math.min(options.threads || defaultThreads(), plan.partCount, fitting));
@@ -102,7 +113,7 @@ export async function tilesWork(request: TilesRequest, options: RunOptions) {
   async function writeIndex(): Promise<TileIndex> {
     const whole = folder.places.flatMap((place) => folder.made(place) ?? []).filter(({ isWhole }) => isWhole);
     const index = tileIndex(set, bake, whole);
-    await folder.writeIndex(index, overlayJson);
+    await folder.writeIndex(index, overlayText);
     return index;
   }
 

@@ -43,8 +43,9 @@ export class Project extends Scene {
       refuseUnread(configSchema(), document.value, typed);
       const config = withMasterSeed(typed);
       const inputs = new Inputs(files);
-      const foundation = await foundationOf(config, inputs, warn);
-      return new Project(document, config, foundation, inputs, warn, new Prepared(prepared)).build();
+      const once = new Prepared(prepared);
+      const foundation = await foundationOf(config, inputs, warn, once);
+      return new Project(document, config, foundation, inputs, warn, once).build();
     });
   }
 

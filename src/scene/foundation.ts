@@ -8,6 +8,7 @@ import type { Inputs } from '../terrain/inputs.ts';
 import type { Layer } from '../terrain/layer.ts';
 import { openPlace } from '../terrain/place/place.ts';
 import type { Bake } from './bake/open.ts';
+import { Prepared } from './prepared.ts';
 import type { Config } from './schema.ts';
 import type { Step } from './step.ts';
 
@@ -30,12 +31,13 @@ export async function openFoundation(
   config: Config,
   inputs: Inputs,
   warn: (message: string) => void,
+  prepared = new Prepared(),
 ): Promise<Foundation> {
   const source = config.base;
   if (source?.type === 'bake') {
     if (config.body.type !== 'plane') refuse('body', 'a bake brings its own; leave this out');
     if (config.site) refuse('site', "a bake has no latitudes; leave this out, and give the outputs' region instead");
-    return (await import('./bake/open.ts')).openBake(source, inputs, warn);
+    return (await import('./bake/open.ts')).openBake(source, inputs, warn, prepared);
   }
   const { body, crs, checkRadius, over } = await openPlace({ ...config, base: source }, inputs, warn);
   const base = await within('base', async () =>

@@ -4,6 +4,7 @@ import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { JsonDocument } from '../../core/input/document.ts';
 import { refuse, within } from '../../core/input/errors.ts';
+import type { InputFile } from '../../core/input/files.ts';
 import { refuseUnread } from '../../core/input/unread.ts';
 import { type Heightmap, plainPainting, readHeightmap } from '../../painting/heightmap.ts';
 import type { Picture } from '../../painting/picture/picture.ts';
@@ -27,6 +28,8 @@ export interface LoadedWorld {
   readonly settings: WorldSettings;
   /** Every file read so far, which no output may replace. */
   readonly inputs: ReadonlySet<string>;
+  /** The overlay's picture, unread, if there is one yet. It then counts among the inputs. */
+  findOverlay(onWarning?: (message: string) => void): InputFile | null;
   readSheets(
     onWarning?: (message: string) => void,
     options?: { blankOverlay?: boolean; checkSize?: SizeCheck },
@@ -82,13 +85,13 @@ export function loadWorld(manifestPath: string, overrides: Overrides = {}, read 
     );
   }
 
-  async function readOverlay(onWarning?: (message: string) => void): Promise<Picture | null> {
-    if (planet.overlay) return readPicture(openNamed(document, ['planet', 'overlay'], planet.overlay));
+  function findOverlay(onWarning?: (message: string) => void): InputFile | null {
+    if (planet.overlay) return openNamed(document, ['planet', 'overlay'], planet.overlay);
     if (!overlayLegend?.image || !documents.overlayLegend) return null;
     // An overlay legend may name the sheet that it will have before anything is painted on it.
     const path = pathFrom(dirname(documents.overlayLegend.name), overlayLegend.image);
     inputs.add(path);
-    if (existsSync(path)) return readPicture(diskFile(path));
+    if (existsSync(path)) return diskFile(path);
     onWarning?.(`the overlay legend names ${path}, which does not exist yet, so the overlay is blank`);
     return null;
   }
@@ -97,11 +100,13 @@ export function loadWorld(manifestPath: string, overrides: Overrides = {}, read 
     folder: dirname(manifestPath),
     inputs,
     settings: { ...settings, manifest },
+    findOverlay,
     async readSheets(onWarning, options) {
       const heightmap = planet.heightmap ? await openHeightmap(planet.heightmap) : null;
+      const sheet = options?.blankOverlay ? null : findOverlay(onWarning);
       const [painting, overlay] = await Promise.all([
         readPainting(heightmap, options?.checkSize),
-        options?.blankOverlay ? null : readOverlay(onWarning),
+        sheet && readPicture(sheet),
       ]);
       return { painting, overlay, heightmap };
     },

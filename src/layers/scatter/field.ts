@@ -76,7 +76,7 @@ export class PlantField implements FeatureSource {
       ({ values }) => values.byteLength,
       (face, column, row) => this.grow(sites.blockAt(face, level, column, row)),
     );
-    const mayHold = ([x, y]: Float64Array, halfSideM: number) =>
+    const mayHold = (x: number, y: number, halfSideM: number) =>
       !(window && body.isRectilinear) ||
       (Math.max(window.minX - x, x - window.maxX) * body.metresPerX <= halfSideM &&
         Math.max(window.minY - y, y - window.maxY) * body.metresPerUnit <= halfSideM);
@@ -87,6 +87,8 @@ export class PlantField implements FeatureSource {
       (face, column, row) => found.collect(this.blocks[level].get(face, column, row), search),
       mayHold,
     );
+    // The ground under those outside the window would be worked out for them alone.
+    found.retain((at) => mayHold(found.values[at + X], found.values[at + Y], this.spacingM));
     const wet = new Set<number>();
     for (const doubt of [BY_RIVER, BY_WATER]) {
       const doubtful = found.filtered((at) => (found.values[at + DOUBTS] & doubt) > 0);

@@ -52,7 +52,7 @@ export class Sites {
     disc: Disc,
     level: number,
     visit: (face: number, column: number, row: number) => void,
-    mayHold: (centre: Float64Array, halfSideM: number) => boolean,
+    mayHold: (x: number, y: number, halfSideM: number) => boolean,
   ): void {
     const { placed, lattice, body } = this;
     const halvings = Math.max(0, this.depth - level - BLOCK_DEPTH);
@@ -63,7 +63,7 @@ export class Sites {
       // The cells of a whole body's lattice are skewed, and their corners reach further.
       const radius = sideM * (body.whole ? body.stretch : Math.SQRT1_2);
       if (Math.hypot(placed[2] - disc.x, placed[3] - disc.y, placed[4] - disc.z) > disc.radius + radius) return;
-      if (!mayHold(placed, sideM / 2)) return;
+      if (!mayHold(placed[0], placed[1], sideM / 2)) return;
       if (depth === halvings) visit(face, i, j);
       else
         for (let quarter = 0; quarter < 4; quarter++)

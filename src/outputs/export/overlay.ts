@@ -1,19 +1,15 @@
 /** A painted world's forests, towns and roads, in the frame of an export. */
 
 import { wrap } from '../../core/math/curves.ts';
+import type { MarkRaster } from '../../painting/overlay/pieces.ts';
 import type { OverlayRecord } from '../../painting/overlay/record.ts';
-import type { MarkRaster } from '../tiles/overlay.ts';
+import type { WorldOverlay } from '../../scene/bake/overlay.ts';
 import { fileNameOf } from './file-names.ts';
 import { densified, listsText } from './lines.ts';
 import { eastOf, northOf, type Pair, type Sheet, wholeOf } from './sheet.ts';
 import type { Writer } from './writer.ts';
 
 export const FEATURES_FILE = 'overlay/features.json';
-
-export interface WorldOverlay {
-  readonly marks: MarkRaster;
-  readonly record: OverlayRecord;
-}
 
 function featuresOn(sheet: Sheet, record: OverlayRecord, heightAt: (place: Pair) => number) {
   const { circumference_m: roundM } = record;
@@ -50,7 +46,7 @@ export async function writeOverlay(writer: Writer, overlay: WorldOverlay) {
   const masks = overlay.record.marks
     .filter(({ pixels }) => pixels > 0)
     .map(({ name, index }) => ({ mark: name, index, file: `overlay/${fileNameOf(name, taken, 'mark')}.png` }));
-  const sheetOf = { raster: overlay.marks, pixelM: overlay.record.pixel_m };
+  const sheetOf = { raster: overlay.marks as MarkRaster, pixelM: overlay.record.pixel_m };
   await writer.images(
     masks.map(({ index, file }) => ({ kind: 'mark', name: file, tile: wholeOf(sheet), mark: { ...sheetOf, index } })),
   );

@@ -3,6 +3,7 @@
 import { emptyCaches, withLessCache } from '../../core/cache.ts';
 import { formatNumber, InputError } from '../../core/input/errors.ts';
 import type { Spool } from '../../core/input/files.ts';
+import type { WorldOverlay } from '../../scene/bake/overlay.ts';
 import { checkFeatureCount } from '../../terrain/features/source.ts';
 import type { Project } from '../project.ts';
 import { areaOf, withinWorld } from './area.ts';
@@ -11,7 +12,7 @@ import { planBoulders } from './boulders.ts';
 import { makeBlock } from './make-block.ts';
 import { INSTRUCTIONS_FILE, instructionsOf, MANIFEST_FILE, manifestOf, VOIDS_FILE } from './manifest.ts';
 import { writeMaps } from './maps.ts';
-import { type WorldOverlay, writeOverlay } from './overlay.ts';
+import { writeOverlay } from './overlay.ts';
 import { plantStep, writePlants } from './plant-files.ts';
 import { checkPlants, plantsOf, speciesOf } from './plants.ts';
 import type { Request } from './request.ts';

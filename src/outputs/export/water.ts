@@ -71,8 +71,8 @@ class Quads {
   /** Anticlockwise. */
   add(...corners: (readonly number[])[]): void {
     const first = this.positions.length / 3;
-    this.positions.push(...corners.flat());
-    this.triangles.push(...[0, 1, 2, 0, 2, 3].map((corner) => first + corner));
+    for (const corner of corners) this.positions.push(corner[0], corner[1], corner[2]);
+    this.triangles.push(first, first + 1, first + 2, first, first + 2, first + 3);
   }
 
   get model(): Model {

@@ -1,6 +1,7 @@
 /** How a painted world is cut into tiles, checked before any tile is made. */
 import { type Grid, type Tile, tileAt, windowOf } from '../../core/geometry/grid.ts';
 import { formatNumber, InputError, refuse, within } from '../../core/input/errors.ts';
+import type { MarkRaster } from '../../painting/overlay/pieces.ts';
 import { clippingOf, USUAL_RANGE_M, widened } from '../../painting/settings/elevation-range.ts';
 import type { WorldSettings } from '../../painting/settings/world.ts';
 import type { PlanetGrid } from '../../painting/shape/grid.ts';
@@ -8,7 +9,6 @@ import type { Bake } from '../../scene/bake/open.ts';
 import type { Sun } from '../../surface/lighting.ts';
 import { checkFeatureCount } from '../../terrain/features/source.ts';
 import type { Ground } from '../../terrain/ground.ts';
-import type { MarkRaster } from './overlay.ts';
 
 /** With the ground, all that decides a tile's files but its overlay. */
 export interface TileLayout {

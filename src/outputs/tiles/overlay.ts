@@ -1,36 +1,9 @@
 /** The overlay's marks, on their way into tiles. */
 import type { Tile } from '../../core/geometry/grid.ts';
-import { tallyMarks } from '../../painting/overlay/pieces.ts';
-import { type OverlayRecord, overlayJson, overlayRecord } from '../../painting/overlay/record.ts';
-import { readMarks } from '../../painting/picture/marks.ts';
-import type { Sheets } from '../../painting/plan/planner.ts';
-import type { WorldSettings } from '../../painting/settings/world.ts';
+import type { MarkRaster } from '../../painting/overlay/pieces.ts';
 import type { PlanetGrid } from '../../painting/shape/grid.ts';
 
-/** For each pixel of the painting, its mark's place in the overlay legend from 1, or 0. */
-export interface MarkRaster {
-  readonly width: number;
-  readonly height: number;
-  readonly marks: Uint8Array;
-}
-
-const BLANK: MarkRaster = { width: 1, height: 1, marks: new Uint8Array(1) };
-
-/** Null for a world with no overlay legend. */
-export function readOverlay({ overlayLegend, manifest }: WorldSettings, { painting, overlay }: Sheets) {
-  if (!overlayLegend) return null;
-  const { width, height } = painting;
-  const read = overlay && readMarks(overlay, overlayLegend, painting);
-  const record = () =>
-    overlayRecord({
-      overlayLegend,
-      marks: read?.marks ?? null,
-      markTallies: tallyMarks(overlayLegend, read, painting),
-      overlayDroppedPx: read?.droppedPx ?? 0,
-      shape: { width, height, pixelM: (manifest.planet.circumference_km * 1000) / width },
-    }) as OverlayRecord;
-  return { marks: read ? { width, height, marks: read.marks } : BLANK, record, json: () => overlayJson(record()) };
-}
+export const NO_MARKS: MarkRaster = { width: 1, height: 1, marks: new Uint8Array(1) };
 
 /** The mark under the centre of each cell of a tile. */
 export function marksOn({ width, height, marks }: MarkRaster, grid: PlanetGrid, tile: Tile): Uint8Array {

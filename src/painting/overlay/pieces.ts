@@ -6,7 +6,7 @@ import { leastPxOf, type OverlayLegend } from '../settings/overlay-legend.ts';
 import { spanRound } from '../shape/regions.ts';
 
 /** A mark for each pixel, counted from 1; 0 is none. */
-export interface Sheet {
+export interface MarkRaster {
   readonly width: number;
   readonly height: number;
   readonly marks: Uint8Array;
@@ -20,14 +20,14 @@ export interface Piece {
   readonly runs: Run[];
 }
 
-export function patchesOf({ width, height, marks }: Sheet, mark: number): Patches {
+export function patchesOf({ width, height, marks }: MarkRaster, mark: number): Patches {
   const chosen = new Uint8Array(256);
   chosen[mark] = 1;
   return new Patches(marks, chosen, { width, height, wrapsX: true });
 }
 
 /** Those of at least some area, in the order that a scan from the top meets them. */
-export function piecesOf(sheet: Sheet, mark: number, leastPx: number): Piece[] {
+export function piecesOf(sheet: MarkRaster, mark: number, leastPx: number): Piece[] {
   const patches = patchesOf(sheet, mark);
   const pieces = patches.areas.map((areaPx): Piece | null => (areaPx >= leastPx ? { areaPx, runs: [] } : null));
   patches.forEachRun((patch, y, from, to) => pieces[patch]?.runs.push([from, to, y]));
@@ -65,7 +65,11 @@ export interface Tally {
 }
 
 /** For each mark of a legend. */
-export function tallyMarks(legend: OverlayLegend | null, read: Marks | null, size: Omit<Sheet, 'marks'>): Tally[] {
+export function tallyMarks(
+  legend: OverlayLegend | null,
+  read: Pick<Marks, 'marks' | 'hashes'> | null,
+  size: Omit<MarkRaster, 'marks'>,
+): Tally[] {
   return (legend?.marks ?? []).map((mark, at) => {
     const areas = read?.hashes[at] ? patchesOf({ ...size, marks: read.marks }, at + 1).areas : [];
     const pieces = areas.filter((area) => area >= leastPxOf(mark, legend as OverlayLegend)).length;

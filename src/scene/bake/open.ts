@@ -13,11 +13,12 @@ import type { WorldSettings } from '../../painting/settings/world.ts';
 import type { BakeConfig } from '../../terrain/base.ts';
 import { Inputs } from '../../terrain/inputs.ts';
 import type { Layer } from '../../terrain/layer.ts';
+import type { Prepared } from '../prepared.ts';
 import type { Step } from '../step.ts';
 import { bakeBase } from './base.ts';
 import { detailLayer } from './detail.ts';
 import { asConfigLayer, joinedAtSeam, leavingLandDry } from './layers.ts';
-import { openOverlay } from './overlay.ts';
+import { openOverlay, type WorldOverlay } from './overlay.ts';
 import { RiverLines } from './rivers/lines.ts';
 import { type DetailSettings, detailGrid, detailSettings } from './settings.ts';
 import type { Sheet } from './sheet.ts';
@@ -35,6 +36,8 @@ export interface Bake {
   readonly settings: DetailSettings;
   /** The cells of its detail tiles. */
   readonly detailGrid: Grid;
+  /** Reads its overlay, if it has a legend for one. */
+  readonly overlay?: () => Promise<WorldOverlay>;
 }
 
 const MANIFEST_FILE = 'Planet.json';
@@ -45,7 +48,12 @@ function folderOf(path: string): string {
   return name === '.' || name === '..' ? `${folder}${name}/../` : folder;
 }
 
-export async function openBake(config: BakeConfig, { files }: Inputs, warn: (message: string) => void) {
+export async function openBake(
+  config: BakeConfig,
+  { files }: Inputs,
+  warn: (message: string) => void,
+  prepared: Prepared,
+) {
   const folder = withSlashes(config.path).replace(/\/*$/, '/');
   const source = await within(['base', 'path'], () => openBakeSource(files, folder));
   const { meta, sheet } = source;
@@ -92,8 +100,8 @@ export async function openBake(config: BakeConfig, { files }: Inputs, warn: (mes
     },
   };
   const base = bakeBase(source, waters, world?.settings);
-  const { marks, woodland } = await locating(() =>
-    within(['planet', 'overlay'], () => openOverlay(source, world?.settings, inputs.files)),
+  const { marks, woodland, overlay } = await locating(() =>
+    within(['planet', 'overlay'], () => openOverlay(source, world?.settings, inputs.files, prepared)),
   );
   const hasPlants = config.detail && (world?.settings.manifest.pipeline.detail.plants ?? true);
   const layer = validate(layerSchema(), { type: 'scatter', seed: meta.seed });
@@ -101,7 +109,14 @@ export async function openBake(config: BakeConfig, { files }: Inputs, warn: (mes
     body: sheet.body,
     crs: sheet.shape === 'sphere' ? sphereCrs(sheet.body.meanRadiusM) : undefined,
     base: { ...base, marks, fields: { ...base.fields, woodland } },
-    bake: { meta, sheet, world: world?.settings, settings, detailGrid: sheet.gridOf(grid) },
+    bake: {
+      meta,
+      sheet,
+      world: world?.settings,
+      settings,
+      detailGrid: sheet.gridOf(grid),
+      overlay: overlay && (() => locating(() => within(['planet', 'overlay'], overlay))),
+    },
     first,
     last: [water],
     plants: hasPlants ? { type: 'scatter', path: ['pipeline', 'detail', 'plants'], layer } : undefined,
