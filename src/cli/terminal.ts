@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import type { SingleBar } from 'cli-progress';
 import { formatSeconds } from '../core/input/figures.ts';
 import type { Progress, RunOptions } from '../runtime/progress.ts';
+import { HeapGrowth } from './heap.ts';
 import { STOP_SIGNALS, withoutEcho } from './relaunch.ts';
 
 export { formatBytes, formatSeconds } from '../core/input/figures.ts';
@@ -46,7 +47,7 @@ export class Terminal {
 
   /** Runs long work with a progress bar. Ctrl-C asks it to stop; a second one ends the process at once. */
   async running<Result>(work: (options: Required<Omit<RunOptions, 'threads'>>) => Promise<Result>): Promise<Result> {
-    const controller = new AbortController();
+    const [controller, heap] = [new AbortController(), new HeapGrowth()];
     const stop = withoutEcho((signal) => {
       if (controller.signal.aborted) process.off(signal, stop).kill(process.pid, signal);
       controller.abort();
@@ -55,11 +56,15 @@ export class Terminal {
     try {
       return await work({
         signal: controller.signal,
-        onProgress: (progress) => this.show(progress),
+        onProgress: (progress) => {
+          if (progress.done > 0) heap.raise();
+          this.show(progress);
+        },
         onWarning: this.warn,
         overwrite: this.options.overwrite ?? false,
       });
     } finally {
+      heap.restore();
       for (const signal of STOP_SIGNALS) process.off(signal, stop);
       this.clearBar();
     }

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 
 // A copy of its own, since other tests in this thread may have raised the budget.
-const { CACHE_BUDGET_BYTES, Cache, Latest } = await import('./cache.ts?fresh');
+const { CACHE_BUDGET_BYTES, Cache, emptyCaches, Latest } = await import('./cache.ts?fresh');
 
 test('caches share one budget, and keep what is in use', () => {
   const entryBytes = CACHE_BUDGET_BYTES / 20;
@@ -18,6 +18,15 @@ test('caches share one budget, and keep what is in use', () => {
   expect(held * entryBytes).toBeLessThanOrEqual(CACHE_BUDGET_BYTES);
   expect(held * entryBytes).toBeGreaterThanOrEqual(CACHE_BUDGET_BYTES / 2);
   expect([caches[0].get(0), caches[9].get(8)]).toEqual([undefined, 8]);
+});
+
+test('a small cache outlasts a large one that is filled many times over, until all are emptied', () => {
+  const [small, large] = [new Cache(() => 1000), new Cache(() => CACHE_BUDGET_BYTES / 20)];
+  small.set('key', 'value');
+  for (let key = 0; key < 100; key++) large.set(key, key);
+  expect([small.get('key'), large.get(70), large.get(99)]).toEqual(['value', undefined, 99]);
+  emptyCaches();
+  expect([small.get('key'), large.get(99)]).toEqual([undefined, undefined]);
 });
 
 test('Latest drops what has gone longest unused', () => {

@@ -1,18 +1,27 @@
 /** What all of a thread's caches may hold together, unless `reserveCache` has raised it. */
 export const CACHE_BUDGET_BYTES = 160 * 2 ** 20;
 const MAX_BUDGET_BYTES = 2 ** 30;
+/** Small caches, such as of river courses and coarse blurs, hold what is dearest for its size. This share of the budget keeps them. */
+const SPARED_SHARE = 0.25;
 /** What an entry costs apart from its arrays. */
 const ENTRY_BYTES = 250;
 
 let budgetBytes = CACHE_BUDGET_BYTES;
 let lentBytes = 0;
 let recentBytes = 0;
+let sparedBytes = 0;
 /** The caches that hold anything. Weak, so that a terrain that is no longer used takes its caches with it. */
-const holders = new Set<WeakRef<{ age(): boolean }>>();
+const holders = new Set<WeakRef<{ readonly bytes: number; age(): boolean }>>();
 
-function ageAll(): void {
-  for (const holder of holders) if (!holder.deref()?.age()) holders.delete(holder);
-  recentBytes = 0;
+/** The smallest caches are passed over, up to so many bytes in all. */
+function ageAll(mostSparedBytes = 0): void {
+  const bytesOf = (holder: WeakRef<{ readonly bytes: number }>) => holder.deref()?.bytes ?? 0;
+  [recentBytes, sparedBytes] = [0, 0];
+  for (const holder of [...holders].sort((one, other) => bytesOf(one) - bytesOf(other))) {
+    const bytes = bytesOf(holder);
+    if (bytes > 0 && sparedBytes + bytes <= mostSparedBytes) sparedBytes += bytes;
+    else if (!holder.deref()?.age()) holders.delete(holder);
+  }
 }
 
 /** Empties this thread's caches, for work that has no more use for them and needs the memory. */
@@ -23,14 +32,17 @@ export function emptyCaches(): void {
 
 /**
  * Remembers values that can be made again, within one budget for the whole thread. Entries are recent or older. When
- * the recent ones of all caches fill half the budget, the older ones are dropped and the recent ones become older. So
- * a hit costs one lookup, and what is in use stays.
+ * the recent ones of all caches fill half the budget, the older ones are dropped and the recent ones become older,
+ * except in the smallest caches. So a hit costs one lookup, and what is in use stays.
  */
 export class Cache<Key, Value> {
   private recent = new Map<Key, Value>();
   private older = new Map<Key, Value>();
   private last: { key: Key; value: Value } | undefined;
   private isListed = false;
+  private ownRecentBytes = 0;
+  /** @internal Of its recent and older entries. */
+  bytes = 0;
 
   /** `bytesOf` gives the size of a value's arrays. Leave it out for values of a few numbers. */
   constructor(private readonly bytesOf: (value: Value) => number = () => 0) {}
@@ -43,12 +55,19 @@ export class Cache<Key, Value> {
   }
 
   set(key: Key, value: Value): Value {
-    if (recentBytes >= (budgetBytes - lentBytes) / 2) ageAll();
+    const roomBytes = budgetBytes - lentBytes;
+    if (recentBytes >= (roomBytes - sparedBytes) / 2) ageAll(SPARED_SHARE * roomBytes);
     if (!this.isListed) holders.add(new WeakRef(this));
     this.isListed = true;
     this.recent.set(key, value);
-    recentBytes += ENTRY_BYTES + this.bytesOf(value);
+    this.count(ENTRY_BYTES + this.bytesOf(value));
     return value;
+  }
+
+  private count(bytes: number): void {
+    recentBytes += bytes;
+    this.ownRecentBytes += bytes;
+    this.bytes += bytes;
   }
 
   /** The value for a key, made now if it is not held. */
@@ -60,7 +79,7 @@ export class Cache<Key, Value> {
   /** @internal Gives back an entry's share of the budget. */
   delete(key: Key): void {
     const value = this.recent.get(key);
-    if (value !== undefined) recentBytes -= ENTRY_BYTES + this.bytesOf(value);
+    if (value !== undefined) this.count(-ENTRY_BYTES - this.bytesOf(value));
     for (const entries of [this.older, this.recent]) entries.delete(key);
     this.last = undefined;
   }
@@ -68,6 +87,7 @@ export class Cache<Key, Value> {
   /** @internal Returns whether anything is left. */
   age(): boolean {
     this.last = undefined;
+    [this.bytes, this.ownRecentBytes] = [this.ownRecentBytes, 0];
     this.older = this.recent;
     this.recent = new Map();
     this.isListed = this.older.size > 0;

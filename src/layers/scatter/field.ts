@@ -10,7 +10,7 @@ import type { Habitat, HabitatReader } from '../../terrain/habitat.ts';
 import { MAX_BATCH, Samples } from '../../terrain/samples.ts';
 import type { SpeciesConfig } from './schema.ts';
 import { type Block, Sites } from './sites.ts';
-import { chancesOf, type Species } from './species.ts';
+import { addShares, chancesOf, type Species } from './species.ts';
 
 /** Its place among the layer's species; a multiple of that one's size; radians anticlockwise from east. */
 export const SPECIES = FIRST_OWN_COLUMN;
@@ -154,7 +154,7 @@ export class PlantField implements FeatureSource {
     return this.configs.map((config) => {
       const chances = this.body.scratch.array(Float32Array, habitat.heights.length);
       chancesOf(config, habitat, chances);
-      for (let i = 0; before && i < chances.length; i++) chances[i] += before[i];
+      if (before) addShares(chances, 1, before);
       before = chances;
       return chances;
     });
@@ -247,7 +247,7 @@ export class PlantField implements FeatureSource {
         if (uniform(mix(hash, 5)) >= sites.shareAt(values, at)) table.dropLast();
       });
     });
-    return table;
+    return table.compact();
   }
 }
 

@@ -83,7 +83,7 @@ function keepWithin(
     if (chances[i] > 0) chances[i] *= smoothstep(0.5 + Math.min(values[i] - low, high - values[i]) / span);
 }
 
-function addShares(chances: Float32Array, chance: number, shares: Float32Array): void {
+export function addShares(chances: Float32Array, chance: number, shares: Float32Array): void {
   for (let i = 0; chance > 0 && i < chances.length; i++) chances[i] += chance * shares[i];
 }
 

@@ -50,6 +50,8 @@ export interface StoredSheet {
 }
 
 const LEAST_BLOCKS = 8;
+/** Small arrays reuse freed memory, where large ones are new pages. */
+const ROWS_A_READ = 64;
 
 /** Large blocks share fewer of the layers' cached cells with their neighbours, which other threads make. */
 export const blockSideOf = ({ grid }: Sheet): number =>
@@ -101,10 +103,13 @@ export class SheetReader {
       const start = offsets[content];
       if (start === undefined) continue;
       const block = tileAt(this.sheet.grid, blockSideOf(this.sheet), index);
-      const rows = { ...overlapOf(block, tile), column: block.column, width: block.width };
+      const [spooled, { row: top, height }] = [this.spool.open(file), overlapOf(block, tile)];
       const rowBytes = out.BYTES_PER_ELEMENT * block.width;
-      const { buffer } = this.spool.open(file).read(start + (rows.row - block.row) * rowBytes, rows.height * rowBytes);
-      copyShared(new (out.constructor as new (buffer: ArrayBufferLike) => Values)(buffer), rows, out, tile);
+      for (let row = top; row < top + height; row += ROWS_A_READ) {
+        const rows = { ...block, row, height: Math.min(ROWS_A_READ, top + height - row) };
+        const { buffer } = spooled.read(start + (row - block.row) * rowBytes, rows.height * rowBytes);
+        copyShared(new (out.constructor as new (buffer: ArrayBufferLike) => Values)(buffer), rows, out, tile);
+      }
     }
     return out;
   }
@@ -113,7 +118,8 @@ export class SheetReader {
   heights(tile: Tile, voidM = this.range.voidM): Float64Array {
     const heightsM = this.read(new Float64Array(tile.width * tile.height), tile, 'heights');
     const { zeroM } = this.range;
-    for (let i = 0; i < heightsM.length; i++) heightsM[i] = Number.isNaN(heightsM[i]) ? voidM : heightsM[i] - zeroM;
+    if (zeroM !== 0 || blocksUnder(this.sheet, tile).some((index) => this.stored.blocks[index].voids > 0))
+      countFrom(zeroM, voidM, heightsM);
     return heightsM;
   }
 
@@ -144,6 +150,10 @@ export class SheetReader {
     }
     return bytes;
   }
+}
+
+function countFrom(zeroM: number, voidM: number, heightsM: Float64Array): void {
+  for (let i = 0; i < heightsM.length; i++) heightsM[i] = Number.isNaN(heightsM[i]) ? voidM : heightsM[i] - zeroM;
 }
 
 function interleave(plane: Uint8Array, bytes: Uint8Array, first: number, step: number): void {
