@@ -1,8 +1,10 @@
 /** Small lands for the whole-map processes, made without a painting. */
+
 import { emptyPlanet } from '../../src/painting/bake/planet.ts';
 import { solvePlanet } from '../../src/painting/bake/solve.ts';
 import { coarsened } from '../../src/painting/shape/grid.ts';
 import { sketched } from '../../src/painting/sketch/sketch.ts';
+import { flood } from '../../src/processes/drainage/flood.ts';
 import { emptyLand } from '../../src/processes/land.ts';
 import { alone, tilesOf } from '../../src/processes/process.ts';
 
@@ -87,4 +89,22 @@ export function correlation(coarse, fine) {
   });
   const dot = (left, right) => sumOf(left, (value, at) => value * right[at]);
   return dot(a, b) / Math.sqrt(dot(a, a) * dot(b, b));
+}
+
+/** The water that a square of heights would hold, as a sum of depths. */
+export function pondedOf(heights) {
+  const side = Math.sqrt(heights.length);
+  const lattice = {
+    nodeCount: side * side,
+    neighbours(node, out) {
+      const around = [-1, 0, 1].flatMap((j) => [-1, 0, 1].map((i) => node + j * side + i));
+      const inside = around.filter(
+        (other) => other !== node && other >= 0 && other < side * side && Math.abs((other % side) - (node % side)) < 2,
+      );
+      out.set(inside);
+      return inside.length;
+    },
+  };
+  const isEdge = (node) => node < side || node >= side * (side - 1) || (node + 1) % side < 2;
+  return sumOf(flood(lattice, heights, isEdge).levelsM, (levelM, at) => levelM - heights[at]);
 }

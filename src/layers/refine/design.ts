@@ -4,6 +4,7 @@ import type { Recipe } from '../../core/kernels/stencil/plan.ts';
 import { clamp, lerp, smoothstep } from '../../core/math/curves.ts';
 import { power } from '../../core/math/power.ts';
 import { IMPACTS_RECIPE } from './impacts.ts';
+import { RANGE_RECIPE, TIED_RANGE_LEVEL, TIED_RANGE_RECIPE } from './ranges.ts';
 import { CARVED_RECIPE, sourceRecipe } from './source-recipe.ts';
 import type { Character, Survey } from './survey.ts';
 import { CREEP_RECIPE, GULLY_RECIPE, RESTORING_RECIPE } from './water.ts';
@@ -71,10 +72,20 @@ const between = (cellM: number, fromM: number, toM: number): number =>
   smoothstep(Math.log2(cellM / fromM) / Math.log2(toM / fromM));
 
 const RESTORING_LEVELS = 2;
-/** Wider cells than this hold a range's own valleys, which need more rounds to join up. */
-const WIDE_CELL_M = 500;
+/** Wider cells than this hold whole valleys. */
+export const VALLEY_CELL_M = 150;
+/** A DEM of wider cells has lost most of a range's valleys. */
+const RANGE_CELL_M = 4000;
 
-function waterLevel({ survey, isCarved }: Brief, cellM: number, level: number): LevelDesign {
+function waterRecipe({ isCarved, cellM: sourceM }: Brief, cellM: number, level: number, incised: number): Recipe {
+  if (incised === 0) return CREEP_RECIPE;
+  if (level <= RESTORING_LEVELS && !isCarved) return RESTORING_RECIPE;
+  if (cellM <= VALLEY_CELL_M || (!isCarved && sourceM <= RANGE_CELL_M)) return GULLY_RECIPE;
+  return !isCarved && level === TIED_RANGE_LEVEL ? TIED_RANGE_RECIPE : RANGE_RECIPE;
+}
+
+function waterLevel(brief: Brief, cellM: number, level: number): LevelDesign {
+  const { survey, isCarved } = brief;
   const { grain, evenness, certainty } = survey.character;
   // Below a hillslope's length gullies stop and crests round off, while streams keep to the channels they have.
   const incised = between(cellM, 0.7, 11);
@@ -86,15 +97,12 @@ function waterLevel({ survey, isCarved }: Brief, cellM: number, level: number): 
   const nearSource = power(0.55, level - 1);
   const downhill = isCarved ? 1 : lerp(0.5, smoothstep((grain - 0.6) / 0.7), certainty);
   return {
-    recipe:
-      incised === 0
-        ? CREEP_RECIPE
-        : (level <= RESTORING_LEVELS && !isCarved) || cellM > WIDE_CELL_M
-          ? RESTORING_RECIPE
-          : GULLY_RECIPE,
+    recipe: waterRecipe(brief, cellM, level, incised),
     knobs: {
       inherit: lerp(0.55, 0.25, isBranching),
       seedSize: lerp(2.3, 1.6, isBranching),
+      // A solver's wide cells are far gentler than the means of a real range.
+      sidesShare: isCarved ? lerp(4, 8, between(cellM, VALLEY_CELL_M, 3000)) : 3.5,
       silt: lerp(2.5, 0.5, isWide),
       keptWear: lerp(1, 0.7, incised),
       floorCut: lerp(0.3, 0.15, isBranching),

@@ -64,12 +64,16 @@ export const ENLARGE: Step[] = [
   finer('z = parent + rightward * tiltAcross + downward * (tiltDown + rightward * twist)'),
 ];
 
-/** Moves z back toward the parent's means, by a smooth ground. Holding them exactly would print the parent's grid. */
-export const tie = (share: string): Step[] => [
+/**
+ * Moves z back toward the parent's means over cells `depth` levels up, by a smooth ground. Holding them exactly would
+ * print that grid.
+ */
+export const tie = (share: string, depth = 1): Step[] => [
   coarser(`made = ${mean('z')}`),
   same('error = parent - made'),
+  ...times(depth - 1, coarser(`error = ${mean('error')}`)),
   same(`error = ${share} * (error + 1.4 * (error - ${blur('error')}))`),
-  finer(`error = ${spread('error')}`),
+  ...times(depth, finer(`error = ${spread('error')}`)),
   same(`z = z + mix(error, ${blur('error')}, 0.3)`),
 ];
 
@@ -79,6 +83,10 @@ export const octaveOfNoise = (name: string, draw: string): Step[] => [
   same(`${name} = mix(${blur(name)}, ${name}, 0.2)`),
   same(`${name} = ${name} - ${blur(name)}`),
 ];
+
+/** The lowest of the eight neighbours. */
+export const lowest = (plane: string): string =>
+  `min(${[...SIDES, ...CORNERS].map((at) => `${plane}[${at}]`).join(', ')})`;
 
 /** A little under 1/√2, at which gullies would favour the diagonals. */
 const DIAGONAL = 0.675;
@@ -104,21 +112,24 @@ export const inflow = (z: string): string =>
 export const times = (count: number, ...steps: Step[]): Step[] => Array.from({ length: count }, () => steps).flat();
 
 /**
- * Each round passes `area` one cell on, and lowers `trial` by stream power, `rate` × √area × slope. Area moves over the
- * ground of the round before, so that a round reaches only one cell. Its two sums are quicker apart than in one loop.
+ * Each round passes `area` one cell on, and then runs `change`, which writes `trial` and may read its `fall`. Area moves
+ * over the ground of the round before, so that a round reaches only one cell. Its two sums are quicker apart.
  */
-export const erode = (rounds: number, rate: number): Step[] => [
+export const flowing = (rounds: number, change: string, keptArea = KEPT_AREA): Step[] => [
   same(`total = ${outflow('trial')}`),
   ...Array.from({ length: rounds }, (_, round) => [
     same(round === 0 ? 'share = area / total\n routed = trial' : ''),
-    same(`area = 1 + ${KEPT_AREA} * ${inflow('routed')}`),
+    same(`area = 1 + ${keptArea} * ${inflow('routed')}`),
     same(round === 0 || round === rounds - 1 ? '' : `total = ${outflow('trial')}`),
-    same(`
-      let fall = sqrt(sqrt(total))
-      // Streams cut a little faster than they fall, but never into a pit.
-      let drop = min(mix(fall, steep, floorCut), 2 * fall)
-      share = area / total
-      routed = trial
-      trial = trial - drop * min(${rate} * sqrt(area), 0.7)`),
+    same(`let fall = sqrt(sqrt(total))\n share = area / total\n routed = trial\n ${change}`),
   ]).flat(),
 ];
+
+/** Lowers `trial` by stream power, `rate` × √area × slope. */
+export const erode = (rounds: number, rate: number): Step[] =>
+  flowing(
+    rounds,
+    `// Streams cut a little faster than they fall, but never into a pit.
+    let drop = min(mix(fall, steep, floorCut), 2 * fall)
+    trial = trial - drop * min(${rate} * sqrt(area), 0.7)`,
+  );

@@ -10,7 +10,7 @@ import { LEAST_GAINS, type Process } from './design.ts';
 import { FIELD_NAMES } from './fields.ts';
 import { Pyramid } from './pyramid.ts';
 import { Refinement } from './refinement.ts';
-import { sourcesOf } from './source.ts';
+import { type Guides, sourcesOf } from './source.ts';
 
 const EARTH_RADIUS_M = 6_371_000;
 /** For each cell of a level, with the levels above it. */
@@ -51,26 +51,26 @@ interface RefineConfig {
   readonly seed: number;
 }
 
-/** `reliefAt` is for a computed source, whose own cells are to have hollows and swells of up to so many metres. */
+/** `guidesAt` is for a computed source, whose own cells are carved too. */
 export function refineLayer(
   config: RefineConfig,
   { body, beneath }: LayerContext,
-  reliefAt?: (samples: Samples) => Float64Array | undefined,
+  guidesAt?: (samples: Samples) => Guides,
 ): Layer {
   const process = config.process ?? usualProcess(body);
-  const refinements = sourcesOf(beneath, config.source_cell, LEAST_GAINS[process], !!reliefAt).map((source, index) => {
+  const refinements = sourcesOf(beneath, config.source_cell, LEAST_GAINS[process], !!guidesAt).map((source, index) => {
     const brief = {
       process,
       survey: source.survey,
       cellM: source.sheet.cellM,
       leastRoughness: config.min_roughness,
-      isCarved: !!reliefAt,
+      isCarved: !!guidesAt,
     };
     const { sheet } = source;
-    const reliefOver =
-      reliefAt &&
-      ((face: number, tile: Tile) => reliefAt(new Samples(body, sheet.centresOf(face, tile, 1), sheet.cellM)));
-    return new Refinement(new Pyramid({ ...source, reliefOver }, brief, mix(stream(config.seed, 'refine'), index)));
+    const guidesOver =
+      guidesAt &&
+      ((face: number, tile: Tile) => guidesAt(new Samples(body, sheet.centresOf(face, tile, 1), sheet.cellM)));
+    return new Refinement(new Pyramid({ ...source, guidesOver }, brief, mix(stream(config.seed, 'refine'), index)));
   });
   const fieldOf = (name: (typeof FIELD_NAMES)[number]): Field => {
     const [scale, most] = name === 'wear' ? [config.amount, Infinity] : [1, name === 'sediment' ? Infinity : 1];

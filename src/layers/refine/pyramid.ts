@@ -19,7 +19,7 @@ import {
   Patches,
   planeOf,
 } from './patches.ts';
-import type { Source } from './source.ts';
+import type { Guides, Source } from './source.ts';
 
 /** A block takes its datum from so many levels up, where the cell under its middle is one that it needs anyway. */
 const DATUM_LEVELS = 4;
@@ -29,6 +29,7 @@ const SHARED_DATUM_SIDE = 2 ** 30;
 const PASSING_LEVELS = 3;
 /** Beds on cliffs are about this many cells thick, which differs from level to level. */
 const [THINNEST_BED, THICKEST_BED] = [3, 4.5];
+const AMPLE_CELLS = 1e6;
 
 export class Pyramid {
   private readonly levels: Patches[] = [];
@@ -110,17 +111,17 @@ export class Pyramid {
   }
 
   private sourceLevel(): Patches {
-    const { survey, heightsOver, reliefOver, beneath } = this.source;
+    const { survey, heightsOver, guidesOver, beneath } = this.source;
     const { scratch } = beneath;
     const [grid, { datumM }] = [this.gridOf(0), survey];
     const given = new Patches(grid, (face, tile) => {
-      const planes = givenPlanes(grid, datumM, heightsOver(face, tile), reliefOver?.(face, tile));
-      return { datumM, planes: planes.slice(0, reliefOver ? 3 : 2).map((plane) => planeOf(plane, tile.width)) };
+      const planes = givenPlanes(grid, datumM, heightsOver(face, tile), guidesOver?.(face, tile));
+      return { datumM, planes: planes.map((plane) => planeOf(plane, tile.width)) };
     });
     const { recipe, knobs } = sourceDesign(this.brief);
     return new Patches(grid, (face, tile) => {
       const planes = stencilOf(recipe, MOST_SIDE, scratch).run(this.jobOf(0, face, tile, datumM, knobs), (inputs) =>
-        given.fill(face, tile, [inputs.z, inputs.known, inputs.relief], datumM, grid.cellM),
+        given.fill(face, tile, [inputs.z, inputs.known, inputs.relief, inputs.room], datumM, grid.cellM),
       );
       return { datumM, planes };
     });
@@ -136,13 +137,15 @@ export class Pyramid {
   }
 }
 
-/** A source's heights in cells above the datum, whether each is known, and its relief in cells. */
-function givenPlanes({ scratch, cellM }: LevelGrid, datumM: number, heightsM: Float64Array, reliefsM?: Float64Array) {
-  const [z, known, relief] = [0, 1, 2].map(() => scratch.array(Float32Array, heightsM.length));
+/** A source's heights in cells above the datum, whether each is known, and any guides' relief and room in cells. */
+function givenPlanes({ scratch, cellM }: LevelGrid, datumM: number, heightsM: Float64Array, guides?: Guides) {
+  const { reliefM, roomM, floorM } = guides ?? {};
+  const [z, known, relief, room] = [0, 1, 2, 3].map(() => scratch.array(Float32Array, heightsM.length));
   for (let i = 0; i < z.length; i++) {
-    z[i] = (heightsM[i] - datumM) / cellM || 0;
+    z[i] = ((floorM ? Math.max(heightsM[i], floorM[i]) : heightsM[i]) - datumM) / cellM || 0;
     known[i] = Number.isNaN(heightsM[i]) ? 0 : 1;
-    relief[i] = reliefsM ? reliefsM[i] / cellM : 0;
+    relief[i] = reliefM ? reliefM[i] / cellM : 0;
+    room[i] = roomM ? roomM[i] / cellM : AMPLE_CELLS;
   }
-  return [z, known, relief];
+  return guides ? [z, known, relief, room] : [z, known];
 }

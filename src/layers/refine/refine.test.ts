@@ -1,8 +1,8 @@
 import { describe, expect, test, vi } from 'vitest';
 import { gpuTest, sharedDevice } from '../../../test/support/gpu.ts';
+import { pitsOf, pondedOf } from '../../../test/support/islands.ts';
 import { demOf, MOON, potato, projectOf } from '../../../test/support/sites.ts';
 import { mix, uniform } from '../../core/math/hash.ts';
-import { flood } from '../../processes/drainage/flood.ts';
 import { DeviceGround } from '../../terrain/device/ground.ts';
 import { placesOf } from '../../terrain/ground.ts';
 import { Samples } from '../../terrain/samples.ts';
@@ -175,21 +175,6 @@ const valley = (x, y) => {
 };
 
 test('gullies dam no valley', async () => {
-  const side = FINE.width;
-  const lattice = {
-    nodeCount: side * side,
-    neighbours(node, out) {
-      const around = [-1, 0, 1].flatMap((j) => [-1, 0, 1].map((i) => node + j * side + i));
-      const inside = around.filter(
-        (other) => other !== node && other >= 0 && other < side * side && Math.abs((other % side) - (node % side)) < 2,
-      );
-      out.set(inside);
-      return inside.length;
-    },
-  };
-  const isEdge = (node) => node < side || node >= side * (side - 1) || (node + 1) % side < 2;
-  const pondedOf = (heights) =>
-    less(flood(lattice, heights, isEdge).levelsM, heights).reduce((sum, depth) => sum + depth);
   const [made, plain] = (await Promise.all([refined(valley), refined(valley, null)])).map((ground) =>
     heightsOn(ground, FINE),
   );
@@ -273,6 +258,26 @@ test('from cells of 10 km, a range gets slopes many times their own', async () =
   // The Alps are some ten times as steep over 150 m as over 10 km.
   expect(made / plain).toBeGreaterThan(3);
   expect(made / plain).toBeLessThan(15);
+});
+
+test('from cells of 10 km, it has few hollows, it keeps their means, and any window agrees', async () => {
+  const [cell, scale] = [10_000, 10_000 / CELL];
+  const range = (x, y) => 15 * hills(x / scale, y / scale) + 0.008 * y;
+  const ground = await refined(range, {}, { cell });
+  const grid = gridOf(cell / 32, 256, 20 * cell, -20 * cell);
+  const [made, source] = [heightsOn(ground, grid), heightsOn(await refined(range, null, { cell }), grid)];
+  const detailM = rms(less(made, source));
+  expect(pondedOf(made) / made.length / detailM).toBeLessThan(0.085);
+  // Real DEMs have up to 3 pits in 1,000 cells.
+  expect(pitsOf({ grid: { ...grid, shape: 'flat' }, heightsM: made }).length / made.length).toBeLessThan(0.003);
+  const cells = heightsOn(ground, gridOf(cell, 8, 20 * cell, -20 * cell));
+  expect(rms(less(meansOf(made, 32), cells)) / detailM).toBeLessThan(0.3);
+  const again = (await refined(range, {}, { cell })).heightsOn(
+    grid,
+    { column: 77, row: 99, width: 9, height: 1 },
+    cell / 32,
+  );
+  expect([...again]).toEqual([...made.subarray(99 * 256 + 77, 99 * 256 + 86)]);
 });
 
 test('with nothing beneath it, it is refused', async () => {

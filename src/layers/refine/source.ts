@@ -10,6 +10,16 @@ import { BATCH_SIDE, Samples } from '../../terrain/samples.ts';
 import { type Sheet, sheetOf } from './sheet.ts';
 import { type Survey, survey } from './survey.ts';
 
+/** What a computed source says of its own cells, in metres. */
+export interface Guides {
+  /** How high the swells and hollows may be that are cut into each. Left out, there are none. */
+  readonly reliefM?: Float64Array;
+  /** How far each stands above the sea or a river, which valleys must not go under. Left out, there is no limit. */
+  readonly roomM?: Float64Array;
+  /** What lies lower is taken to lie here, so that the drop to a sea's floor is not taken for relief. */
+  readonly floorM?: Float64Array;
+}
+
 export interface Source {
   readonly beneath: Ground;
   readonly sheet: Sheet;
@@ -18,8 +28,7 @@ export interface Source {
   readonly window?: Window;
   /** The mean height of each cell of level 0, or NaN. */
   heightsOver(face: number, tile: Tile): Float64Array;
-  /** For a computed source: how high the relief may be that is cut into each cell of level 0, in metres. */
-  reliefOver?(face: number, tile: Tile): Float64Array | undefined;
+  guidesOver?(face: number, tile: Tile): Guides;
   /** What the pyramid stands in for, at any samples, given the heights that the layer was handed there. */
   smoothAt(samples: Samples, heights: Float64Array): Float64Array;
 }

@@ -6,12 +6,11 @@ import { finer, type Recipe, type Step, same } from '../../core/kernels/stencil/
 import {
   blur,
   blurred,
-  CORNERS,
   derivatives,
   ENLARGE,
   erode,
+  lowest,
   PLANES,
-  SIDES,
   spread,
   steepness,
   tie,
@@ -27,7 +26,7 @@ const TENT_CELLS = 1.2;
  * On the parent's grid, where blurs are cheap. (across, aslant) is twice the angle of the direction across the nearest
  * ridge or valley, from the blurred square of the Hessian. Its length says how clear that direction is.
  */
-const SURVEY: Step[] = [
+export const SURVEY: Step[] = [
   same(`${derivatives('z')}
     across = (xx - yy) * (xx + yy)
     aslant = 2 * xy * (xx + yy)
@@ -81,7 +80,7 @@ const CURVATURES = `${derivatives('z')}
   let curveAlong = 0.5 * clear * (xx + yy) - turned`;
 
 /** Diffusion along ridges and valleys takes out the beads that the parent's grid leaves on slanting ones. */
-const SMOOTH_ALONG = same(`${CURVATURES}\n z = z + 0.45 * curveAlong + 0.018 * (xx + yy)`);
+export const SMOOTH_ALONG = same(`${CURVATURES}\n z = z + 0.45 * curveAlong + 0.018 * (xx + yy)`);
 
 /**
  * Averaging made each crease a parabola, on which the distance to the crest is slope over curvature. Adding a tent of
@@ -101,7 +100,7 @@ const SHARPEN = same(`${CURVATURES}
  * One draw, blurred once as `seed` and twice as `swell`. Read a few cells aside, it is as good as another. `lumps` is
  * its octave of about four cells' wavelength.
  */
-const DRAW: Step[] = [
+export const DRAW: Step[] = [
   same('draw = noise(1)'),
   same(`seed = ${blur('draw')}`),
   same(`let wide = ${blur('seed')}\n swell = wide\n lumps = 0.2 * draw + 0.6 * seed - 0.8 * wide`),
@@ -141,16 +140,11 @@ const ROUGHEN = same(`
 /** Lays a thin sheet of silt, and lets it drain. It stays where it is held back (Planchon and Darboux 2002). */
 const siltUp = (rounds: number): Step[] => [
   same('silted = z + silt * rough * area / (area + 8)'),
-  ...times(
-    rounds,
-    same(
-      `silted = max(z, min(silted, min(${[...SIDES, ...CORNERS].map((at) => `silted[${at}]`).join(', ')}) + 0.02 * min(rough, steep)))`,
-    ),
-  ),
+  ...times(rounds, same(`silted = max(z, min(silted, ${lowest('silted')} + 0.02 * min(rough, steep)))`)),
   same('z = silted'),
 ];
 
-const INPUTS = Object.fromEntries(PLANES.map((plane) => [plane, 1]));
+export const INPUTS = Object.fromEntries(PLANES.map((plane) => [plane, 1]));
 
 const gullyRecipe = (creases: Step[], rounds: number): Recipe => ({
   inputs: INPUTS,
