@@ -29,6 +29,8 @@ export function seaFloor(
 ): { depthsM: Float32Array; shelfShare: number } {
   const { width, height, cellM, land } = chart;
   const scale = worldScale(chart);
+  // On a world the size of the Earth, shelves so come to its 70 km off plains.
+  const shelfScale = scale * Math.cbrt(Math.max(1, scale));
   // Depths are carried under the land from the nearest sea, so that the blur does not feel the shore.
   const nearestSea = nearestSites(
     land.map((isLand) => 1 - isLand),
@@ -52,7 +54,7 @@ export function seaFloor(
     const v = Math.floor(node / width) + 0.5 + warpNodes * southward[node];
     const openM = valueAt(painted, chart, u / width, v / height);
     const steepness = gradients[node] / (gradients[node] + HALFWAY_GRADIENT);
-    const shelfM = scale * lerp(SHELF_OFF_PLAINS_M, SHELF_OFF_MOUNTAINS_M, steepness);
+    const shelfM = shelfScale * lerp(SHELF_OFF_PLAINS_M, SHELF_OFF_MOUNTAINS_M, steepness);
     const onShelfM = lerp(CLOSURE_DEPTH_M, SHELF_BREAK_DEPTH_M, smoothstep(outM[node] / (1.5 * shelfM)));
     const spurM = SPUR_M * scale * swell[node] * smoothstep(outM[node] / shelfM);
     const descent = smootherstep((outM[node] + spurM - 0.6 * shelfM) / (SLOPE_WIDTH_M * scale));

@@ -18,6 +18,8 @@ export interface Fan extends Stamp {
   readonly radiusM: number;
   /** The node of the rivers whose load builds it. */
   readonly node: number;
+  /** For a delta: the way to the open sea, east and south, of length 1. */
+  readonly seaward?: readonly number[];
 }
 
 /** Floors widen as about A^0.35 (Clubb, Weir and Mudd 2022). */
@@ -43,22 +45,35 @@ export const DELTA_DEPTH_M = 20;
 const DELTA_SLOPE = 0.002;
 const LEAST_DELTA_CELLS = 4;
 
+/** A delta's wings run this many radii along the shore, which gives it the area of a half disc. */
+export const WING_RADII = 2.1;
+
 /** The radius of a half disc of delta that holds a volume. */
 export const deltaRadiusM = (volumeM3: number): number => Math.sqrt((2 * volumeM3) / (Math.PI * DELTA_DEPTH_M));
 
-/** The least open water in a fan of directions off a mouth, up to a limit. */
-function clearanceM({ grid, heightsM, links }: Fields<'heightsM' | 'links'>, mouth: number, mostM: number): number {
+/** The open water from a mouth in one direction, up to a limit. */
+function openM({ grid, heightsM }: Fields<'heightsM'>, mouth: number, heading: number, mostM: number): number {
   const { x, y } = placeOf(grid, mouth);
-  const heading = Math.atan2(SOUTH[links[mouth]], EAST[links[mouth]]);
-  const runs = [-0.8, -0.4, 0, 0.4, 0.8].map((turn) => {
-    for (let run = 2; run * grid.cellM < mostM; run++) {
-      const column = columnOn(grid, Math.floor(x + run * Math.cos(heading + turn)));
-      const row = Math.floor(y + run * Math.sin(heading + turn));
-      if (column < 0 || !(heightsM[row * grid.width + column] <= 0)) return run * grid.cellM;
-    }
-    return mostM;
-  });
-  return runs.sort((a, b) => a - b)[2];
+  for (let run = 2; run * grid.cellM < mostM; run++) {
+    const column = columnOn(grid, Math.floor(x + run * Math.cos(heading)));
+    const row = Math.floor(y + run * Math.sin(heading));
+    if (column < 0 || !(heightsM[row * grid.width + column] <= 0)) return run * grid.cellM;
+  }
+  return mostM;
+}
+
+/** The median open water in a fan of directions off a mouth, up to a limit. */
+function clearanceM(land: Fields<'heightsM' | 'links'>, mouth: number, mostM: number): number {
+  const heading = Math.atan2(SOUTH[land.links[mouth]], EAST[land.links[mouth]]);
+  return [-0.8, -0.4, 0, 0.4, 0.8].map((turn) => openM(land, mouth, heading + turn, mostM)).sort((a, b) => a - b)[2];
+}
+
+/** The mean direction of the water within some distance of a mouth. */
+function seawardOf(land: Fields<'heightsM'>, mouth: number, withinM: number): number[] {
+  const headings = Array.from({ length: 32 }, (_, ray) => (ray * Math.PI) / 16);
+  const runsM = headings.map((heading) => openM(land, mouth, heading, withinM));
+  const way = [Math.cos, Math.sin].map((part) => headings.reduce((sum, at, ray) => sum + runsM[ray] * part(at), 0));
+  return way.map((part, axis) => part / Math.hypot(...way) || axis);
 }
 
 /** Opposite links, in pairs. */
@@ -106,7 +121,9 @@ export function planFloors(job: Floors, tile: Tile): Fan[] {
   const fans: Fan[] = [];
   const addFan = (node: number, radiusM: number, toeM: number, apexM: number) => {
     if (apexM <= floorsM[node] && toeM > 0) return;
-    fans.push({ ...placeOf(grid, cells[node]), node, reachM: 1.6 * radiusM, radiusM, toeM, apexM });
+    const reachM = (toeM === 0 ? 1.1 * WING_RADII : 1.6) * radiusM;
+    const seaward = toeM === 0 ? seawardOf(land, cells[node], reachM) : undefined;
+    fans.push({ ...placeOf(grid, cells[node]), node, reachM, radiusM, toeM, apexM, seaward });
     floorsM[node] = Math.max(floorsM[node], apexM);
   };
 
