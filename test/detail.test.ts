@@ -9,6 +9,7 @@ import { Samples } from '../src/terrain/samples.ts';
 import { noWater } from '../src/terrain/water.ts';
 import { bakedIsland, CLASSES } from './support/baked-island.ts';
 import { gdalBands, gdalValues } from './support/gdal.ts';
+import { pondedOf, sumOf } from './support/islands.ts';
 import { testWith } from './support/outside.ts';
 import { workspace } from './support/workspace.ts';
 import { DARK, differences, disc, HIGHLAND, OCEAN, paint, SEA, WHITE, worldFiles } from './support/worlds.ts';
@@ -252,4 +253,36 @@ test('a lake is level all over, and its detailed shore holds it', async () => {
   const isWall = (at) =>
     [at - 1, at + 1, at - 100, at + 100].some((next) => Number.isNaN(levelsM[next]) && heightsM[next] < levelM - 0.1);
   expect(lake.filter(isWall)).toEqual([]);
+});
+
+test('in cells of 10 km, a range gets valleys that drain, and its coast neither floods nor rises in a wall', async () => {
+  const classes = [
+    { ...OCEAN, depth_m: 4000 },
+    { name: 'range', rgb: DARK, peak_m: 4000 },
+  ];
+  const painting = paint(100, 80, (x, y) => (disc(100, 50, 40, 30)(x, y) ? DARK : SEA));
+  const planet = { circumference_km: 1000, cell_m: 10_000, coast_jitter_px: 0 };
+  const pipeline = { detail: { cell_m: 1250, tile_km: 1000 } };
+  const { path } = workspace(await worldFiles(painting, { classes, planet, pipeline }));
+  await bakeWorld(path('Planet.json'), { threads: 1, mapWidthPx: 32 });
+  const [made, plain] = await Promise.all(
+    [true, false].map(async (detail) => {
+      const { ground, bake: opened } = (await openProject(path('Bake_001'), { detail })).project;
+      const grid = opened.detailGrid;
+      return { grid, window: (tile) => detailOn(ground, grid, tile) };
+    }),
+  );
+  const all = expectAnyWindowToAgree(made, 3);
+  const inland = { column: 290, row: 200, width: 220, height: 220 };
+  const [range, smooth] = [made, plain].map(({ window }) => window(inland).heightsM);
+  const detailM = sumOf(range, (heightM, at) => Math.abs(heightM - smooth[at]));
+  expect(detailM / range.length).toBeGreaterThan(100);
+  expect(pondedOf(range) / detailM).toBeLessThan(0.04);
+  const bakedM = plain.window(all.tile).heightsM;
+  expect(sumOf(all.heightsM, (heightM, at) => +(heightM <= 0 && bakedM[at] > 1000))).toBe(0);
+  const { width } = all.tile;
+  const riseAt = (at) => Math.max(...[at - 1, at + 1, at - width, at + width].map((next) => all.heightsM[next] ?? 0));
+  expect(
+    all.heightsM.reduce((mostM, heightM, at) => (heightM <= 0 ? Math.max(mostM, riseAt(at)) : mostM), 0),
+  ).toBeLessThan(500);
 });

@@ -2,30 +2,51 @@
 import { add as add2, both, mul as mul2, sub as sub2 } from '../../core/kernels/simd/pairs.simd';
 import { all, max, mul, narrowAt, plus, quadAt, setBytes, setQuad, unit } from '../../core/kernels/simd/quads.simd';
 
-/** Copies the heights to `base`, and turns water levels into heights above them. Returns 1 if any is dry, plus 2 if any is wet. */
-export function heightsOverWater(heights: usize, levels: usize, base: usize, count: i32): i32 {
-  let found = 0;
-  memory.copy(base, heights, count * 8);
-  for (let at: usize = 0; at < <usize>count * 8; at += 8) {
-    const aboveM = load<f64>(heights + at) - load<f64>(levels + at);
-    store<f64>(levels + at, aboveM);
-    found |= aboveM > 0 ? 1 : 2;
+/** Copies the heights to `base`, and turns water levels into heights above them. */
+export function heightsOverWater(heights: usize, levels: usize, base: usize, count: i32): void {
+  for (let at: usize = 0; at < <usize>count * 8; at += 16) {
+    const heightM = v128.load(heights + at);
+    v128.store(base + at, heightM);
+    v128.store(levels + at, sub2(heightM, v128.load(levels + at)));
   }
-  return found;
+}
+
+/** Of heights above the water: 1 if any is dry, plus 2 if any is under it by less than `deepM`, plus 4 if any by more. */
+export function depthsAmong(dry: usize, count: i32, deepM: f64): i32 {
+  let isDry = i64x2.splat(0);
+  let isShallow = isDry;
+  let isDeep = isDry;
+  for (let i = 0; i < count; i += 2) {
+    const dryM = i + 1 < count ? v128.load(dry + i * 8) : v128.load64_splat(dry + i * 8);
+    const above = f64x2.gt(dryM, both(0));
+    const near = f64x2.gt(dryM, both(-deepM));
+    isDry = v128.or(isDry, above);
+    isShallow = v128.or(isShallow, v128.andnot(near, above));
+    isDeep = v128.or(isDeep, v128.not(near));
+  }
+  return i32(v128.any_true(isDry)) | (i32(v128.any_true(isShallow)) << 1) | (i32(v128.any_true(isDeep)) << 2);
+}
+
+/** The value itself up to `limit`, and from there ever nearer to twice that. */
+function easedTo(value: v128, limit: v128): v128 {
+  const eased = sub2(add2(limit, limit), f64x2.div(mul2(limit, limit), value));
+  return v128.bitselect(eased, value, f64x2.gt(value, limit));
 }
 
 /**
- * Fades what has been added to `base` over the last `drowningM` above the water, and keeps dry land dry: a cut is exact
- * until half the way down to the water, and then dies away.
+ * Fades what has been added to `base` over the last `drowningM` above the water. A cut eases off from half the way down,
+ * so dry land stays dry. A rise eases off from the land's own height and `spareM`, so no range ends in a wall.
  */
-export function keepShore(heights: usize, base: usize, dry: usize, count: i32, drowningM: f64): void {
+export function keepShore(heights: usize, base: usize, dry: usize, count: i32, drowningM: f64, spareM: f64): void {
   for (let at: usize = 0; at < <usize>count * 8; at += 16) {
     const baseM = v128.load(base + at);
     const dryM = f64x2.pmax(v128.load(dry + at), both(0));
     const t = f64x2.pmin(mul2(dryM, both(1 / drowningM)), both(1));
     const changeM = mul2(sub2(v128.load(heights + at), baseM), mul2(mul2(t, t), sub2(both(3), add2(t, t))));
-    const easedM = sub2(f64x2.div(mul2(dryM, dryM), mul2(changeM, both(-4))), dryM);
-    v128.store(heights + at, add2(baseM, v128.bitselect(easedM, changeM, f64x2.gt(mul2(changeM, both(-2)), dryM))));
+    const isRise = f64x2.gt(changeM, both(0));
+    const limitM = v128.bitselect(add2(dryM, both(spareM)), mul2(dryM, both(0.5)), isRise);
+    const sizeM = inline.always(easedTo(f64x2.abs(changeM), limitM));
+    v128.store(heights + at, add2(baseM, v128.bitselect(sizeM, f64x2.neg(sizeM), isRise)));
   }
 }
 

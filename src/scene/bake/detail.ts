@@ -3,6 +3,7 @@
 import { validate } from '../../core/input/validate.ts';
 import { lerp, smoothstep } from '../../core/math/curves.ts';
 import { createLayer, layerSchema } from '../../layers/index.ts';
+import { VALLEY_CELL_M } from '../../layers/refine/design.ts';
 import { FIELD_NAMES } from '../../layers/refine/fields.ts';
 import { refineLayer } from '../../layers/refine/index.ts';
 import { type Cover, SAND } from '../../terrain/cover.ts';
@@ -14,8 +15,8 @@ import { MAX_BATCH, Samples } from '../../terrain/samples.ts';
 import { joinedAtSeam } from './layers.ts';
 import { Ledges } from './ledges.ts';
 import type { DetailSettings } from './settings.ts';
-import { placesAmong, sampled } from './sheet.ts';
-import { Shore } from './shore.ts';
+import { chosenOf, placesAmong, sampled } from './sheet.ts';
+import { Shore, withoutDome } from './shore.ts';
 import type { BakeSource } from './source.ts';
 import type { StillLevels } from './still-water.ts';
 import { Textures } from './textures.ts';
@@ -31,8 +32,22 @@ const DROWNING_M = 1;
 const [LEAST_DUNES, HIDING_SHARE] = [0.04, 0.05];
 /** Water deeper than this is no dip in a spline. */
 const DEEPEST_DIP_M = 20;
+/** What the kernel `depthsAmong` finds. */
+const [DRY, SHALLOW] = [1, 2];
 /** Land keeps at least this share of the height over the water that its cells give it. */
 const DIP_SHARE = 0.05;
+
+/**
+ * The bake with a level sea, if its cells hold whole valleys. The deep may then lie one cell from the land, and a spline
+ * that climbs out of it overshoots, in a dome along the coast.
+ */
+function landOf({ sheet, heights, water }: BakeSource): RasterSampler | undefined {
+  if (sheet.grid.cellM <= 2 * VALLEY_CELL_M) return undefined;
+  return sheet.sampler('cubic', (tile) => {
+    const levelsM = water?.(tile);
+    return heights(tile).map((heightM, cell) => (heightM < 0 && (!levelsM || levelsM[cell] === 0) ? 0 : heightM));
+  });
+}
 
 export async function detailLayer(
   bake: BakeSource,
@@ -41,7 +56,7 @@ export async function detailLayer(
   context: LayerContext,
 ): Promise<Layer> {
   const { sheet, meta } = bake;
-  const textures = new Textures(bake, settings);
+  const [textures, land] = [new Textures(bake, settings), landOf(bake)];
   const create = (config: object) => createLayer(validate(layerSchema(), { ...config, seed: meta.seed }), context);
   const { cellM } = sheet.grid;
   const roughness = lerp(
@@ -51,7 +66,13 @@ export async function detailLayer(
   const refine = refineLayer(
     { process: 'water', amount: 1, source_cell: cellM, min_roughness: roughness, seed: meta.seed },
     context,
-    (samples) => textures.reliefM.at(samples),
+    (samples) => ({
+      reliefM: textures.reliefM.at(samples),
+      ...(land && {
+        roomM: textures.roomM.at(samples) ?? new Float64Array(samples.count),
+        floorM: sampled(land, samples),
+      }),
+    }),
   );
   const { tallestDunesM: height } = textures;
   const ridges = { shape: 'transverse', height, wavelength: DUNE_SPACING * height, wind_azimuth: WIND_AZIMUTH };
@@ -59,7 +80,7 @@ export async function detailLayer(
     height > 0
       ? joinedAtSeam(await create({ type: 'dunes', ...ridges, stoss_slope: 0.13, sinuosity: 0.5, defects: 0.6 }), sheet)
       : undefined;
-  return new Detail(bake, still, textures, { refine, ledges: new Ledges(meta.seed), dunes }, context.beneath);
+  return new Detail(bake, still, textures, { refine, ledges: new Ledges(meta.seed), dunes, land }, context.beneath);
 }
 
 /** What a batch's fields are multiplied by: 0 under water, and for those of gullies, their depth too. None is 1. */
@@ -83,10 +104,15 @@ class Detail implements Layer {
     private readonly bake: BakeSource,
     private readonly still: StillLevels,
     private readonly textures: Textures,
-    private readonly parts: { refine: Layer; ledges: Ledges; dunes: Layer | undefined },
+    private readonly parts: {
+      refine: Layer;
+      ledges: Ledges;
+      dunes: Layer | undefined;
+      land: RasterSampler | undefined;
+    },
     private readonly beneath: Ground,
   ) {
-    this.shore = new Shore(bake);
+    this.shore = new Shore(bake, parts.land);
     this.straight = bake.sheet.sampler('bilinear', bake.heights);
     this.fields = Object.fromEntries(
       FIELD_NAMES.map((name): [string, Field] => [
@@ -102,30 +128,39 @@ class Detail implements Layer {
   readonly apply = (samples: Samples, heights: Float64Array, cover?: Cover): void => {
     if (!this.shows(samples.spacingM)) return;
     const { scratch, count } = samples;
-    const { baseM, dryM, hasDry, hasWet, gullies } = this.survey(samples, heights, !!cover);
-    if (hasDry) scratch.scoped(() => this.addRelief(samples, heights, cover, dryM, gullies));
-    if (hasWet && !isAllDeep(dryM)) fillDips(sampled(this.straight, samples), heights, baseM, dryM);
-    const address = scratch.addressOf(heights);
-    if (hasDry) scratch.kernels.keepShore({ heights: address, base: baseM, dry: dryM, count, drowningM: DROWNING_M });
-    scratch.copyBack(address, heights);
-    this.shore.apply(samples, heights, baseM, cover);
+    const { baseM, dryM, smoothM, strand, hasDry, gullies } = this.survey(samples, heights, !!cover);
+    if (hasDry) {
+      scratch.scoped(() => this.refine(samples, heights, smoothM));
+      scratch.scoped(() => this.addRelief(samples, heights, cover, dryM, gullies));
+      const address = scratch.addressOf(heights);
+      const shore = { drowningM: DROWNING_M, spareM: this.textures.tallestDunesM };
+      scratch.kernels.keepShore({ heights: address, base: baseM, dry: dryM, count, ...shore });
+      scratch.copyBack(address, heights);
+    }
+    this.shore.dress(samples, heights, baseM, strand, cover);
   };
 
   private shows(spacingM: number): boolean {
     return spacingM < this.bake.sheet.grid.cellM;
   }
 
-  /** The bake's heights and how far they stand over the water, and whether any are dry and any wet. */
+  /**
+   * Gives `heights` their shore. `baseM` is a copy of them, `dryM` how far they stand over the water, and `smoothM` the
+   * ground that `refine` knows, where that differs.
+   */
   private survey(samples: Samples, heights: Float64Array, keepsGains: boolean) {
     const { scratch, count } = samples;
     const [baseM, dryM] = [scratch.array(Float64Array, count), this.still(samples)];
-    const found = scratch.kernels.heightsOverWater({
-      heights: scratch.addressOf(heights),
-      levels: dryM,
-      base: baseM,
-      count,
-    });
-    const [hasDry, hasWet] = [(found & 1) > 0, (found & 2) > 0];
+    const landM = this.parts.land && sampled(this.parts.land, samples);
+    if (landM) lowerTo(landM, heights);
+    scratch.kernels.heightsOverWater({ heights: scratch.addressOf(heights), levels: dryM, base: baseM, count });
+    const hasDips = (scratch.kernels.depthsAmong(dryM.byteOffset, count, DEEPEST_DIP_M) & SHALLOW) > 0;
+    if (hasDips) fillDips(sampled(this.straight, samples), heights, dryM);
+    const strand = this.shore.move(samples, heights, dryM);
+    const smoothM = landM ?? (hasDips || strand ? baseM.slice() : undefined);
+    if (smoothM) baseM.set(heights);
+    const found = scratch.kernels.depthsAmong(dryM.byteOffset, count, DEEPEST_DIP_M);
+    const [hasDry, hasWet] = [(found & DRY) > 0, (found & ~DRY) > 0];
     const gullies = hasDry ? this.textures.gullies.at(samples) : undefined;
     const gainsWith = (more: Float64Array | undefined, kept: Float32Array) => {
       if (!hasDry || !(hasWet || more)) return undefined;
@@ -138,7 +173,13 @@ class Detail implements Layer {
     const [land, gullied] = this.gainArrays;
     if (keepsGains)
       this.gains = { samples, hasDry, ofLand: gainsWith(undefined, land), ofGullies: gainsWith(gullies, gullied) };
-    return { baseM, dryM, hasDry, hasWet, gullies };
+    return { baseM, dryM, smoothM, strand, hasDry, gullies };
+  }
+
+  private refine(samples: Samples, heights: Float64Array, smoothM?: Float64Array): void {
+    const refinedM = smoothM?.slice() ?? heights;
+    this.parts.refine.apply(samples, refinedM);
+    for (let i = 0; smoothM && i < heights.length; i++) heights[i] = refinedM[i] + (heights[i] - smoothM[i]);
   }
 
   private addRelief(
@@ -151,16 +192,15 @@ class Detail implements Layer {
     const { scratch, count } = samples;
     const { textures } = this;
     const { refine, ledges, dunes } = this.parts;
-    scratch.scoped(() => refine.apply(samples, heights, cover));
     if (gullies) {
       const wearM = scratch.array(Float32Array, count);
       refine.fields?.wear?.(samples, wearM);
       deepen(heights, gullies, wearM);
     }
     const outcrops = textures.ledges.at(samples);
-    if (outcrops) ledges.cut(samples, chosenOf(samples, outcrops, dryM, 0), outcrops, heights, cover);
+    if (outcrops) ledges.cut(samples, chosenOf(samples, outcrops, 0, dryM), outcrops, heights, cover);
     const sands = dunes && textures.dunes.at(samples);
-    if (sands) this.layDunes(dunes, samples, chosenOf(samples, sands, dryM, LEAST_DUNES), sands, heights, cover);
+    if (sands) this.layDunes(dunes, samples, chosenOf(samples, sands, LEAST_DUNES, dryM), sands, heights, cover);
   }
 
   private layDunes(
@@ -213,21 +253,16 @@ function deepen(heights: Float64Array, gullies: Float64Array, wearM: Float32Arra
   for (let i = 0; i < heights.length; i++) heights[i] -= gullies[i] * wearM[i];
 }
 
-function isAllDeep(dryM: Float64Array): boolean {
-  for (let i = 0; i < dryM.length; i++) if (dryM[i] > -DEEPEST_DIP_M) return false;
-  return true;
+function lowerTo(mostM: Float64Array, heights: Float64Array): void {
+  for (let i = 0; i < heights.length; i++) heights[i] = withoutDome(heights[i], mostM[i]);
 }
 
 /** A spline dips beside a step, which would leave puddles on low land. `straightM` has straight lines between cells. */
-function fillDips(straightM: Float64Array, heights: Float64Array, baseM: Float64Array, dryM: Float64Array): void {
+function fillDips(straightM: Float64Array, heights: Float64Array, dryM: Float64Array): void {
   for (let i = 0; i < heights.length; i++) {
-    const leastM = DIP_SHARE * (straightM[i] - baseM[i] + dryM[i]);
-    if (leastM > 0 && dryM[i] <= 0 && dryM[i] > -DEEPEST_DIP_M) heights[i] = baseM[i] += leastM - dryM[i];
+    const leastM = DIP_SHARE * (straightM[i] - heights[i] + dryM[i]);
+    if (!(leastM > 0 && dryM[i] <= 0 && dryM[i] > -DEEPEST_DIP_M)) continue;
+    heights[i] += leastM - dryM[i];
+    dryM[i] = leastM;
   }
-}
-
-/** The samples on dry land whose share is above `least`, in kernel memory. */
-function chosenOf({ scratch, count }: Samples, shares: Float64Array, dry: Float64Array, least: number): Int32Array {
-  const chosen = scratch.array(Int32Array, count);
-  return chosen.subarray(0, scratch.kernels.listOnLand({ shares, dry, count, least, chosen }));
 }

@@ -188,6 +188,12 @@ export class Sheet {
   }
 }
 
+/** The samples whose share is above `least`, and which are on dry land if `dry` is given. All lie in kernel memory. */
+export function chosenOf({ scratch, count }: Samples, shares: Float64Array, least: number, dry = shares): Int32Array {
+  const chosen = scratch.array(Int32Array, count);
+  return chosen.subarray(0, scratch.kernels.listOnLand({ shares, dry, count, least, chosen }));
+}
+
 /** The surface coordinates of some of a batch's samples, in kernel memory. */
 export function placesAmong(samples: Samples, chosen: Int32Array): Points {
   const { axes, scratch } = samples;

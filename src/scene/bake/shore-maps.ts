@@ -57,7 +57,7 @@ export function shoreMaps(bake: BakeSource, inner: Tile): ShoreMaps | undefined 
   // What the coast pass raised out of the sea.
   const beach = dry.map((_, cell) => +(heightsM[cell] > 0 && meta.legend.classes[classes[cell]]?.sea));
   const high = dry.map((isDry, cell) => isDry * Math.min(1, Math.max(0, heightsM[cell]) / (3 * ROCKY_HEIGHT_M)));
-  const closeDry = blur(dry.slice(), tile, 1);
+  const [closeDry, wideDry] = [1, 3].map((radius) => blur(dry.slice(), tile, radius));
   for (const shares of [dry, beach]) blur(shares, tile, 2);
   blur(high, tile, 3);
   const columns = heightsM.map((_, cell) => tile.column + (cell % tile.width) + 0.5);
@@ -86,7 +86,8 @@ export function shoreMaps(bake: BakeSource, inner: Tile): ShoreMaps | undefined 
     return out;
   };
   const nearness = (cell: number) => smoothstep(5 * Math.min(dry[cell], 1 - dry[cell]));
-  const laid = (cell: number) => smoothstep(3 * beach[cell]);
+  // Plants cover a wide beach or a delta, but for its edge.
+  const laid = (cell: number) => smoothstep(3 * beach[cell]) * smoothstep(25 * (1 - wideDry[cell]));
   const rockiness = (cell: number) => smoothstep(20 * high[cell] * (1 + 0.5 * outcrops[cell]) - 0.5) * (1 - laid(cell));
   const isLow = (heightM: number) =>
     smoothstep(2 - (2 * heightM) / SAND_HEIGHT_M) * smoothstep(2 + (2 * heightM) / SAND_DEPTH_M);

@@ -7,7 +7,7 @@ import { stream } from '../../core/math/hash.ts';
 import { type Cover, ROCK, SAND } from '../../terrain/cover.ts';
 import type { RasterSampler } from '../../terrain/raster/sampler.ts';
 import type { Samples } from '../../terrain/samples.ts';
-import { placesAmong, shown, type TileReader } from './sheet.ts';
+import { chosenOf, placesAmong, shown, type TileReader } from './sheet.ts';
 import { SAND_HEIGHT_M, type ShoreMaps, shoreMaps } from './shore-maps.ts';
 import type { BakeSource } from './source.ts';
 import { BLOCK_CELLS, SparseMap } from './sparse.ts';
@@ -22,12 +22,27 @@ const JOINT_M = 0.9;
 /** Ground with less sea than this around it is land. */
 const DRY_SHARE = 0.15;
 const LEAST_LAND_M = 1e-3;
+const DOME_SHARE = 0.02;
+
+/** A spline's height, held down to that of the land alone. What is dry stays dry. */
+export const withoutDome = (heightM: number, landM: number): number =>
+  Math.min(heightM, Math.max(landM, DOME_SHARE * heightM));
+
+/** The samples near the waterline, the share of rock at every sample, and the fallen blocks at each that is near. */
+export interface Strand {
+  readonly chosen: Int32Array;
+  readonly rocks: Float64Array;
+  readonly blocksM: Float64Array;
+}
 
 export class Shore {
   private readonly maps: Record<'nearness' | 'sand' | 'rock', SparseMap> & Record<'wet' | 'heightsM', RasterSampler>;
   private readonly noises = new Cache<number, Fractal[]>();
 
-  constructor(private readonly bake: BakeSource) {
+  constructor(
+    private readonly bake: BakeSource,
+    private readonly land: RasterSampler | undefined,
+  ) {
     const known = new Cache<string, { maps?: ShoreMaps }>(({ maps }) => 5 * (maps?.wet.byteLength ?? 0));
     const { sheet } = bake;
     const mapsOf = (tile: Tile) => known.remember(JSON.stringify(tile), () => ({ maps: shoreMaps(bake, tile) })).maps;
@@ -73,52 +88,59 @@ export class Shore {
     });
   }
 
-  /** `heights` hold the relief that has been added to the bake's own, `baseM`. */
-  apply(samples: Samples, heights: Float64Array, baseM: Float64Array, cover: Cover | undefined): void {
-    const [nearness, sands] = [this.maps.nearness.at(samples), this.maps.sand.at(samples)];
-    for (let i = 0; sands && i < heights.length; i++)
-      if (sands[i] > 0) heights[i] = lerp(heights[i], baseM[i], sands[i]);
-    const chosen = samples.scratch.array(Int32Array, samples.count);
-    let count = 0;
-    for (let i = 0; nearness && i < chosen.length; i++) if (nearness[i] > 0) chosen[count++] = i;
-    if (nearness && count > 0) this.shape(samples, chosen.subarray(0, count), nearness, heights, baseM, cover);
-    // No sand lies on a cliff or in deep water that has been moved to where it lay.
-    for (let i = 0; cover && sands && i < heights.length; i++)
-      if (sands[i] > 0) cover.lay(SAND, i, sands[i] * smoothstep(2 - Math.abs(heights[i]) / SAND_HEIGHT_M));
-  }
-
-  /** Moving where heights are read from crenulates a waterline of any slope: sharply in rock, and barely in sand. */
-  private shape(
-    samples: Samples,
-    chosen: Int32Array,
-    nearness: Float64Array,
-    heights: Float64Array,
-    baseM: Float64Array,
-    cover?: Cover,
-  ) {
+  /**
+   * Moving where heights are read from crenulates a waterline of any slope: sharply in rock, and barely in sand. `dryM`
+   * is how far `heights` stand over the water, and moves with them.
+   */
+  move(samples: Samples, heights: Float64Array, dryM: Float64Array): Strand | undefined {
+    const { scratch } = samples;
+    const nearness = this.maps.nearness.at(samples);
+    if (!nearness) return undefined;
+    const chosen = chosenOf(samples, nearness, 0);
+    if (chosen.length === 0) return undefined;
     const { sheet } = this.bake;
-    const rocks = this.maps.rock.at(samples) ?? samples.scratch.array(Float64Array, samples.count).fill(0);
+    const rocks = this.maps.rock.at(samples) ?? scratch.array(Float64Array, samples.count).fill(0);
     const { x, y } = placesAmong(samples, chosen);
-    const [easts, souths, blocks] = sheet.noisesAmong(samples, chosen, this.noisesAt(samples.spacingM));
+    const [easts, souths, blocksM] = sheet.noisesAmong(samples, chosen, this.noisesAt(samples.spacingM));
     for (let at = 0; at < chosen.length; at++) {
       const i = chosen[at];
       const freedom = nearness[i] * lerp(0.05, 0.45, rocks[i]);
-      const row = sheet.rowAt(y[at]);
-      const fromX = sheet.xAt(sheet.columnAt(x[at]) + clamp(freedom * easts[at], -MOST_SHIFT_CELLS, MOST_SHIFT_CELLS));
-      const fromY = sheet.yAt(
-        clamp(row + clamp(freedom * souths[at], -MOST_SHIFT_CELLS, MOST_SHIFT_CELLS), 0, sheet.grid.height),
+      const east = clamp(freedom * easts[at], -MOST_SHIFT_CELLS, MOST_SHIFT_CELLS);
+      const south = clamp(freedom * souths[at], -MOST_SHIFT_CELLS, MOST_SHIFT_CELLS);
+      const movedM = this.heightAt(
+        sheet.xAt(sheet.columnAt(x[at]) + east),
+        sheet.yAt(clamp(sheet.rowAt(y[at]) + south, 0, sheet.grid.height)),
       );
-      let movedM = this.maps.heightsM.valueAt(fromX, fromY);
-      // A spline dips at the foot of a cliff, which would leave a line of puddles there.
-      if (movedM < LEAST_LAND_M && movedM > -SAND_HEIGHT_M && this.maps.wet.valueAt(fromX, fromY) < DRY_SHARE)
-        movedM = LEAST_LAND_M;
-      const reliefM =
-        (heights[i] - baseM[i]) * lerp(1, smoothstep(Math.min(movedM, baseM[i]) / SAND_HEIGHT_M - 0.5), nearness[i]);
+      const changeM = smoothstep(4 * nearness[i]) * (movedM - heights[i]);
+      heights[i] += changeM;
+      dryM[i] += changeM;
       // Blocks lie thick in some coves, and others are bare.
-      const strewnM =
-        nearness[i] * rocks[i] * Math.max(0, blocks[at] + JOINT_M * clamp(0.75 + 0.4 * easts[at], -0.4, 1.3));
-      heights[i] = lerp(baseM[i], movedM, smoothstep(4 * nearness[i])) + reliefM + strewnM;
-      cover?.lay(ROCK, i, rocks[i]);
+      const jointM = JOINT_M * clamp(0.75 + 0.4 * easts[at], -0.4, 1.3);
+      blocksM[at] = nearness[i] * rocks[i] * Math.max(0, blocksM[at] + jointM);
     }
+    return { chosen, rocks, blocksM };
+  }
+
+  private heightAt(x: number, y: number): number {
+    const { maps, land } = this;
+    const heightM = maps.heightsM.valueAt(x, y);
+    // A spline dips at the foot of a cliff, which would leave a line of puddles there.
+    if (heightM < LEAST_LAND_M && heightM > -SAND_HEIGHT_M && maps.wet.valueAt(x, y) < DRY_SHARE) return LEAST_LAND_M;
+    return land ? withoutDome(heightM, land.valueAt(x, y)) : heightM;
+  }
+
+  /** Lays sand over the relief that has been added to `baseM`, and blocks on it. */
+  dress(samples: Samples, heights: Float64Array, baseM: Float64Array, strand?: Strand, cover?: Cover): void {
+    const sands = this.maps.sand.at(samples);
+    for (let i = 0; sands && i < heights.length; i++)
+      if (sands[i] > 0) heights[i] = lerp(heights[i], baseM[i], sands[i]);
+    for (let at = 0; strand && at < strand.chosen.length; at++) {
+      const i = strand.chosen[at];
+      heights[i] += strand.blocksM[at];
+      cover?.lay(ROCK, i, strand.rocks[i]);
+    }
+    // No sand lies on a cliff or in deep water that has been moved to where it lay.
+    for (let i = 0; cover && sands && i < heights.length; i++)
+      if (sands[i] > 0) cover.lay(SAND, i, sands[i] * smoothstep(2 - Math.abs(heights[i]) / SAND_HEIGHT_M));
   }
 }

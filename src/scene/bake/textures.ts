@@ -41,6 +41,8 @@ const ledgesOn = (contrast: number, gradient: number) =>
 export class Textures {
   /** The height of the swells and hollows that `refine` gives the bake's own cells. */
   readonly reliefM: SparseMap;
+  /** How far the land stands above the sea, or 0 along a river. */
+  readonly roomM: SparseMap;
   /** What the depth of gullies is multiplied by, less 1. */
   readonly gullies: SparseMap;
   readonly ledges: SparseMap;
@@ -68,6 +70,7 @@ export class Textures {
       ...[settings, ...settings.classes].map(({ texture }) => (texture ? dunesM(texture) : 0)),
     );
     this.reliefM = map((tile) => this.reliefOver(tile), [0, Infinity]);
+    this.roomM = map((tile) => this.roomOver(tile), [0, Infinity]);
     // Water cuts by the root of its flow.
     this.gullies = map(
       (tile) => this.blended(tile, ({ dropletsPerCell }) => Math.sqrt(dropletsPerCell / USUAL_DROPLETS) - 1),
@@ -195,6 +198,11 @@ export class Textures {
       reliefsM[node] *= clamp(2 * heightsM[node], 0, amplitudeM);
     }
     return reliefsM;
+  }
+
+  private roomOver(tile: Tile): Float32Array {
+    const { heightsM } = this.groundOver(tile);
+    return this.clearancesOver(tile, 1).map((clearance, node) => clearance * Math.max(0, heightsM[node]));
   }
 
   /** Ridges keep off slopes and rivers, and sag and end where ledges would crop out. */

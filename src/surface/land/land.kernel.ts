@@ -107,8 +107,8 @@ export function layLand(
     const scree = max(mul(ramp(loose, 0.48, 0.74), ramp(gradient, 0.12, 0.3)), shattered);
 
     // A beach is low ground with the sea floor near it. Low ground further in is marsh.
-    const nearSea = ramp(plus(sub(narrowAt(smoothM, i), all(seaLevelM)), 0.08, grain), 0.22, 0.04);
-    const beach = max(mul(nearSea, ramp(plus(aboveSeaM, 0.5, grain), 1.8, 0.9)), ramp(aboveSeaM, 0.05, 0));
+    const nearSea = ramp(sub(narrowAt(smoothM, i), all(seaLevelM)), 0, -0.1);
+    const beach = max(mul(nearSea, ramp(plus(aboveSeaM, 0.5, grain), 1.8, 0.9)), ramp(aboveSeaM, 0, -0.01));
     const drifted = plus3(
       plus2(mul(all(-5), gradient), 0.6, patch, 0.2, grain),
       0.7,

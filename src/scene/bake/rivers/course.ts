@@ -27,6 +27,8 @@ const PLAIN_WIDTHS = 5;
 
 const MOST_PASSES = 400;
 const HEADING_CELLS = 12;
+/** Every other cell, up to four away. */
+const AROUND = Array.from({ length: 25 }, (_, i) => [2 * (i % 5) - 4, 2 * Math.floor(i / 5) - 4]);
 /** A river meanders fully below the first gradient, and hardly above the second. */
 const [FLAT_GRADIENT, STEEP_GRADIENT] = [0.003, 0.03];
 /** A flood plain is cut into the valley's sides until they stand this high over it, plus three depths of the channel. */
@@ -56,12 +58,15 @@ export class Courses {
     return this.ground.valueAt(sheet.xAt(column), sheet.yAt(clamp(row, 0, sheet.grid.height)));
   }
 
-  /** Whether most of the cells around one are under the sea. */
-  private isOpenSea(column: number, row: number): boolean {
-    const around = Array.from({ length: 25 }, (_, i) =>
-      this.heightAt(column + 2 * (i % 5) - 4, row + 2 * Math.floor(i / 5) - 4),
-    );
-    return around.filter((heightM) => heightM <= 0).length > around.length / 2;
+  private seaAround(column: number, row: number): number[][] {
+    return AROUND.filter(([east, south]) => this.heightAt(column + east, row + south) <= 0);
+  }
+
+  /** The way to the sea, in columns and rows, if that lies near and to one side. */
+  private seawardAt(column: number, row: number): number[] | undefined {
+    const sea = this.seaAround(column, row);
+    const way = [0, 1].map((axis) => sea.reduce((sum, offset) => sum + offset[axis], 0));
+    return way.some(Boolean) ? way : undefined;
   }
 
   /** The reach's cells. The coast pass may have laid a beach past its mouth, which it then crosses by the creek. */
@@ -69,7 +74,7 @@ export class Courses {
     const cells = cellsOf(reach).map((index) => index + 0.5);
     for (let added = 0; !reach.below && added < MOST_MOUTH_CELLS; added++) {
       const [backColumn, backRow, , , column, row] = [...cells.slice(0, 2), ...cells].slice(-6);
-      if (this.isOpenSea(column, row)) break;
+      if (this.seaAround(column, row).length > AROUND.length / 2) break;
       const ahead = [0, 1, 2, 3, 5, 6, 7, 8]
         .map((i) => [column - 1 + (i % 3), row - 1 + Math.floor(i / 3)])
         .filter(([x, y]) => (x - column) * (column - backColumn) + (y - row) * (row - backRow) > 0);
@@ -108,12 +113,15 @@ export class Courses {
       heightsM.map((heightM) => +(heightM === 0)),
       12,
     ).map((share) => smoothstep(2 * share));
-    const room = smoothed(roomsM, 12).map((roomM, i) => roomM * (1 - drowned[i]) ** 2);
-    const flat = smoothed(flatness, 24).map((share, i) => share * (1 - drowned[i]));
+    const waveCells = (WAVELENGTH_WIDTHS * reach.widthM) / cellM;
+    const seaward = reach.below ? undefined : this.seawardAt(cells.columns[last], cells.rows[last]);
+    // A bend at the mouth would break through the shore, and hook back into it.
+    const freedoms = drowned.map((share, i) => (1 - share) * (seaward ? smoothstep((last - i) / waveCells - 0.3) : 1));
+    const room = smoothed(roomsM, 12).map((roomM, i) => roomM * freedoms[i] ** 2);
+    const flat = smoothed(flatness, 24).map((share, i) => share * freedoms[i]);
 
     // The bake's valleys follow rows, columns and diagonals. Where a valley has a floor, the river leaves those.
     const key = this.keyOf(reach);
-    const waveCells = (WAVELENGTH_WIDTHS * reach.widthM) / cellM;
     const passes = Math.min(MOST_PASSES, Math.ceil(waveCells ** 2 / 4));
     const [evenColumns, evenRows] = [smoothed(columns, passes), smoothed(rows, passes)];
     const wanderCells = Math.max(11, 1.7 * waveCells);
@@ -136,7 +144,7 @@ export class Courses {
     );
     const axis = { columns, rows, plainsM };
     const { below } = reach;
-    const headings = [headingAt(reach), below && mainAbove(below) === reach ? headingAt(below) : undefined];
+    const headings = [headingAt(reach), below && mainAbove(below) === reach ? headingAt(below) : seaward];
     const { channel, beltsM } = meander({
       ...axis,
       flat,

@@ -33,7 +33,7 @@ export interface Valley {
   readonly key: number;
   readonly cellM: number;
   readonly squeeze: number;
-  /** The way that it must run at either end, in columns and rows, if another reach carries on there. */
+  /** The way that it must run at either end, in columns and rows, if another reach or the sea lies there. */
   readonly headings: readonly (number[] | undefined)[];
 }
 
