@@ -142,6 +142,17 @@ describe('through GDAL', () => {
     expect(terrain.heightAt(91.75, 43.25, 1)).toBeCloseTo(11 / 8, 3);
   });
 
+  test.each(['asc', 'bil'])('%s with a header saved by Notepad, and feet in an older .prj', async (ending) => {
+    const place = '\nncols 2\nnrows 2\nxllcorner 500000\nyllcorner 4100000\ncellsize 10\n';
+    write(`marked-${ending}.prj`, 'Projection UTM\nZone 11\nDatum NAD83\nUnits METERS\nZunits FEET\nParameters\n');
+    if (ending === 'asc') write('marked-asc.asc', `\ufeff${place.trimStart()}1000 1000\n1000 1000\n`);
+    else {
+      write('marked-bil.hdr', `\ufeffBYTEORDER I${place}NBITS 16\n`);
+      write('marked-bil.bil', Int16Array.of(1000, 1000, 1000, 1000));
+    }
+    expect((await load({ path: `marked-${ending}.${ending}` })).heightAt(500_005, 4_100_005, 1)).toBeCloseTo(304.8, 9);
+  });
+
   test('SRTM tiles by a pattern, which repeat the cells of their join', async () => {
     mkdirSync(at('srtm'));
     for (const west of [71, 70]) {

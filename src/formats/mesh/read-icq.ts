@@ -19,7 +19,7 @@ function readQ(words: Words): number {
 
 /** A model in Gaskell's implicitly connected quadrilateral format, in the file's own units. */
 export function readIcq(file: InputFile): TriangleMesh & { q: number } {
-  const words = new Words(file);
+  const words = new Words(file, true);
   const q = readQ(words);
   const needed = `Q = ${q} needs ${formatNumber(cubeNodeCount(q))} lines of vertices`;
   const list = new NumberList(Float64Array);

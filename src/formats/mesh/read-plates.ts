@@ -29,7 +29,7 @@ const isCount = (row: Row | undefined, most: number): row is Row =>
 
 /** ICQ starts with a lone number too, but no second count follows it, and its rows are not numbered. */
 export function isIcq(file: InputFile): boolean {
-  const words = new Words(file);
+  const words = new Words(file, true);
   const first = nextRow(words);
   if (!first) return true;
   if (!isCount(first, 1)) return false;
@@ -46,7 +46,7 @@ export function isIcq(file: InputFile): boolean {
 
 /** In the file's own units. Vertices count from 1, or from 0 if a plate names vertex 0. */
 export function readPlates(file: InputFile): TriangleMesh {
-  const words = new Words(file);
+  const words = new Words(file, true);
   const [positions, corners] = [new NumberList(Float64Array), new NumberList(Uint32Array)];
   let row = nextRow(words);
   let [vertexCount, plateCount]: (number | undefined)[] = isCount(row, 2) ? row.numbers : [];

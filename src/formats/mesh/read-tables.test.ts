@@ -30,6 +30,12 @@ describe('plate models', () => {
       expect(await read(name, textOf(rows))).toEqual(meshOf(V, BOX_TRIANGLES));
   });
 
+  test('parted by commas, which are not taken for decimal marks', async () => {
+    const rows = [[8, 12], ...numbered(V.map((corner) => corner.map((part) => part.toFixed(1)))), ...numbered(F)];
+    expect(await read('a.tab', rows.join('\n'))).toEqual(meshOf(V, BOX_TRIANGLES));
+    await expect(read('a.tab', textOf(rows).replaceAll('.', ','))).rejects.toThrow('use a decimal point');
+  });
+
   test.each([
     [[[8, 12], ...V, ...F.slice(1)], /should hold 12 plates, but has 11/],
     [[[8], ...V.slice(1), [12], ...F], /should hold 8 vertices, but has 7/],

@@ -25,8 +25,13 @@ export class Words {
   private rest = '';
   private at = 0;
   private lineEnd = -1;
+  private hasCommas: boolean | undefined;
 
-  constructor(private readonly file: InputFile) {}
+  /** In a table, commas part the numbers too, so long as its decimal mark is a point. */
+  constructor(
+    private readonly file: InputFile,
+    private readonly isTable = false,
+  ) {}
 
   fail(reason: string, line = this.line): never {
     throw new InputError(reason, { file: this.file.name, line });
@@ -131,6 +136,8 @@ export class Words {
     // A carriage return at the very end may be half of a CRLF.
     const cut = Math.max(text.lastIndexOf('\n'), text.lastIndexOf('\r', text.length - 2)) + 1;
     this.text = text.slice(0, cut).replace(/\r\n?/g, '\n');
+    this.hasCommas ??= this.isTable && /^[^#\n]*\d\.\d/m.test(this.text);
+    if (this.hasCommas) this.text = this.text.replaceAll(',', ' ');
     this.rest = text.slice(cut);
     this.lineEnd = -1;
   }

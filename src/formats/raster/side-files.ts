@@ -24,13 +24,21 @@ export async function withSideFiles(raster: RasterFile, path: string, files: Fil
     ? undefined
     : beside(`${ending.slice(0, 2)}${ending.slice(-1)}w`, `${ending}w`, '.wld');
   if (world) known = placed(known, worldTransform(world));
-  const prj = hasCrs(known) ? undefined : beside('.prj');
-  if (prj) known = { ...known, crs: await crsFrom(readText(prj, MAX_MEGABYTES), prj, files) };
+  const prj = hasCrs(known) && ending.startsWith('.tif') ? undefined : beside('.prj');
+  if (prj) known = await withPrj(known, prj, files);
   const mask = beside(`${ending}.msk`);
   return mask ? masked(known, await openGeoTiff(mask)) : known;
 }
 
 const hasCrs = ({ crs }: RasterFile): boolean => crs !== undefined && crs.kind !== 'unknown';
+
+/** Esri's older kind, of lines of keywords, may give the heights' unit too, which GDAL passes over. */
+async function withPrj(raster: RasterFile, file: InputFile, files: Files): Promise<RasterFile> {
+  const text = readText(file, MAX_MEGABYTES);
+  const unit = /^Zunits[ \t]+(?!NO\b)(\S+)/im.exec(text)?.[1] ?? '';
+  const crs = hasCrs(raster) ? raster.crs : await crsFrom(text, file, files);
+  return { ...raster, crs, unitOf: (band) => raster.unitOf(band) || unit };
+}
 
 const placed = (raster: RasterFile, transform: GeoTransform): RasterFile => ({
   ...raster,

@@ -132,6 +132,7 @@ export class Planner {
       jitter: {
         seed,
         amplitudePx: planet.coast_jitter_px,
+        cellPx: Math.max(1, width / grid.width),
         wavelengthPx: planet.coast_jitter_wavelength_px,
         octaves: planet.coast_jitter_octaves,
         gain: planet.coast_jitter_gain,

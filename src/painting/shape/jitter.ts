@@ -16,6 +16,8 @@ import { bandsOver, type Rows, ShoreBand, type ShorePixels } from './shore-band.
 export interface Jitter {
   readonly seed: number;
   readonly amplitudePx: number;
+  /** The side of the cells that the land will be solved on, if that is more than a pixel. */
+  readonly cellPx?: number;
   readonly wavelengthPx: number;
   readonly octaves: number;
   readonly gain: number;
@@ -140,7 +142,7 @@ export function* roughenCoasts(
   const [pixels, seaward] = [coasts.pixels, coasts.seaward].map((values) => sharedCopy(Int32Array, values));
   const shore = { width, height, pixels };
   const amplitudes = sharedCopy(Float64Array, amplitudesWanted(painting, coasts, jitter.amplitudePx, overlay));
-  yield* capToNarrows(coasts, shore, amplitudes);
+  yield* capToNarrows(coasts, shore, amplitudes, jitter.cellPx ?? 1);
   const widestFringePx = Math.max(LEAST_FRINGE_PX, jitter.amplitudePx);
   const fringes = [0, 1].map((side) => new Fringes(coasts, side, widestFringePx));
   const [reaches, means] = [

@@ -35,6 +35,15 @@ describe.each([
     expect(short.at(51, 75)).not.toBe(short.at(248, 75));
   });
 
+  test('leaves a strait its width where cells are coarser than pixels', () => {
+    const isLand = (x, y) => at(150, 75, 60)(x, y) && !(x >= 149 && x < 152);
+    const planet = { coast_jitter_px: jitter, coast_jitter_wavelength_px: 5 * jitter, circumference_km: 3, cell_m: 20 };
+    const picture = paint(WIDTH, HEIGHT, (x, y) => (isLand(x, y) ? GREEN : SEA));
+    const { shape } = planOf(picture, { classes: CLASSES, planet, seed });
+    for (let y = 0; y < HEIGHT; y++)
+      expect([...shape.classes.subarray(y * WIDTH + 149, y * WIDTH + 152)]).toEqual([0, 0, 0]);
+  });
+
   test('keeps an inland sea its way out, and an isthmus whole', () => {
     const isRing = (x, y) => at(150, 75, 65)(x, y) && !at(150, 75, 30)(x, y) && !(x > 150 && Math.abs(y - 75) < 2);
     const waters = patchesOf(shapeOf((x, y) => (isRing(x, y) ? GREEN : SEA)).shape, [1, 0]);

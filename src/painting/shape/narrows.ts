@@ -6,6 +6,8 @@ import { bandsOver, type Rows, ShoreBand, type ShorePixels } from './shore-band.
 
 /** Each of two facing shores may take this share of what lies between them, so at least half is left. */
 const GAP_SHARE = 1 / 4;
+/** Where cells are coarser than pixels, so many of them are left too, or the gap could fall between their centres. */
+const LEAST_GAP_CELLS = 1.5;
 /** No shore moves by more than this share of the radius of what it encloses. */
 const RADIUS_SHARE = 2 / 3;
 /**
@@ -79,7 +81,12 @@ export function findGaps({ shore, walked, reach, rowStep }: GapJob, { fromRow, t
 }
 
 /** Lowers `amplitudes`, one for each shore pixel, to what its surroundings leave room for. */
-export function* capToNarrows({ lines }: Coasts, shore: ShorePixels, amplitudes: Float64Array): Steps<void> {
+export function* capToNarrows(
+  { lines }: Coasts,
+  shore: ShorePixels,
+  amplitudes: Float64Array,
+  cellPx: number,
+): Steps<void> {
   const caps = new Float64Array(amplitudes.length).fill(Infinity);
   const [lineOf, stepOf] = [0, 1].map(() => sharedArray(Int32Array, caps.length));
   const walked = { lineOf: lineOf.fill(-1), stepOf, lineSteps: Int32Array.from(lines, ({ steps }) => steps.length) };
@@ -94,12 +101,14 @@ export function* capToNarrows({ lines }: Coasts, shore: ShorePixels, amplitudes:
     });
   });
 
+  const leastGapPx = cellPx > 1 ? LEAST_GAP_CELLS * cellPx : 0;
   const mostPx = amplitudes.reduce((most, each) => Math.max(most, each), 0);
   // A strait that runs between two of these rows is still found, by the shores nearest to each.
   const rowStep = Math.max(1, Math.min(4, Math.floor(mostPx / 12)));
   const reach = mostPx / (2 * GAP_SHARE) + 1;
   for (const gapsPx of yield* shareOut(findGaps, { shore, walked, reach, rowStep }, bandsOver(shore, reach, rowStep))) {
-    for (const [place, acrossPx] of gapsPx) caps[place] = Math.min(caps[place], GAP_SHARE * (acrossPx - 1));
+    for (const [place, acrossPx] of gapsPx)
+      caps[place] = Math.min(caps[place], GAP_SHARE * (acrossPx - 1), Math.max(0, acrossPx - 1 - leastGapPx) / 2);
   }
 
   for (const { steps } of lines) {

@@ -11,5 +11,8 @@ export const isInk = (rgb: Rgb): boolean => chroma(rgb) < 30 || (brightness(rgb)
 /** White, cream or parchment. */
 export const isPaper = (rgb: Rgb): boolean =>
   brightness(rgb) > 140 && (isGrey(rgb) || (rgb[0] >= rgb[1] && rgb[1] >= rgb[2] && chroma(rgb) < 90));
+/** A red with this much green in it is a pink. */
+const PALE = 140;
 /** Pink or mauve, which no ground is. */
-export const isPolitical = ([red, green, blue]: Rgb): boolean => red > green + 20 && blue > green;
+export const isPolitical = ([red, green, blue]: Rgb): boolean =>
+  red > green + 20 && blue > green - (green > PALE ? 10 : 0);

@@ -77,6 +77,8 @@ function inkTest(strokes: Stroke[], colour: MainColour, background: MainColour, 
   const areaOf = (chosen: Stroke[]) => chosen.reduce((sum, { area }) => sum + area, 0);
   const shareOf = (test: (stroke: Stroke) => boolean) => areaOf(strokes.filter(test)) / areaOf(strokes);
   const isPen = () => {
+    // Small bold letters are blots, and only their rows give them away.
+    if (!isCommon && shareOf((stroke) => stroke.isThin && stroke.isInWord && isAfloat(stroke)) > 0.75) return true;
     const isSpread = shareOf(isLetter) > 0.3 || !(colour.isFlat || colour.isExact);
     if (!isSpread || shareOf(({ isBold }) => isBold) > 0.5) return false;
     if (isInk(colour.rgb)) return shareOf((stroke) => stroke.isThin || (!isCommon && isAfloat(stroke))) > 0.6;

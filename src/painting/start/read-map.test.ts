@@ -83,6 +83,11 @@ test.each([
     2,
     ground('#a8d4ee') + land('#8fbf60') + names('#b01818', 4) + rose('#402010', '#e0b030'),
   ],
+  [
+    'small blotted names in the red of a solid rose',
+    2,
+    `${ground('#aad2e6')}${land('#78aa64')}<path fill="#961e1e" d="M400,65l10,50l50,10l-50,10l-10,50l-10,-50l-50,-10l50,-10Z${[0, 1, 2, 3, 4, 5, 6, 7].map((letter) => `M${320 + 11 * letter},25h6v9h-6Z`).join('')}"/>`,
+  ],
   ['an inked coast in a JPEG', 2, ground('#7fb6dd') + land('#b5cf7c', '#333') + names('#1a2a60'), { quality: 80 }],
   [
     'a double frame',
@@ -100,6 +105,11 @@ test.each([
   ['parchment', 2, PARCHMENT + land('#9fae6a', '#4a3018') + names('#4a3018'), { grain: 10, quality: 90 }],
   ['a dark blue country', 4, ground('#bfe0f5') + countries('#333', '#f2c48d', '#5f8fd6', '#b8dba0')],
   ['a pale blue country with no outline', 4, ground('#27589e') + countries('none', '#f2c48d', '#a9cbee', '#eeb0c0')],
+  [
+    'a pale blue country by a plain pink one',
+    4,
+    ground('#285a96') + countries('none', '#f0d28c', '#a0c8f0', '#ebaaaa'),
+  ],
   [
     'shallows within a contour',
     3,

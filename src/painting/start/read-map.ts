@@ -48,12 +48,14 @@ export function readMap(given: Picture): ReadMap {
   const background = isCutOut ? 0 : edgeColour(raster);
   const shades = mergeShades(raster, pixelWords(picture), colours, background);
   recount(raster, colours);
-  if (colours.some(({ rgb }) => squaredDistance(wordOf(rgb), colours[0].rgb) > INDEX_DISTANCE ** 2)) {
-    markLinework(raster, colours, background);
-  }
   const shadesOf = colours.map(({ rgb }, colour) => (colour === background ? shades : [rgb]));
-  markHalo(raster, pixelWords(picture), shadesOf);
-  const hasInk = recount(raster, colours);
+  const markInk = () => {
+    if (colours.some(({ rgb }) => squaredDistance(wordOf(rgb), colours[0].rgb) > INDEX_DISTANCE ** 2))
+      markLinework(raster, colours, background);
+    markHalo(raster, pixelWords(picture), shadesOf);
+    return recount(raster, colours);
+  };
+  const hasInk = markInk();
 
   if (colours.every(({ pixels }, colour) => colour === background || pixels === 0)) {
     if (!hasInk) throw tooPlain;
@@ -62,8 +64,11 @@ export function readMap(given: Picture): ReadMap {
     return { painting: painted(name, raster, filled), colours: filled };
   }
   const waters = isCutOut ? [0] : findWaters(raster, colours, background);
+  const pixelsBefore = colours.map(({ pixels }) => pixels);
   markOrnaments(raster, colours, waters);
   const isRedrawn = recount(raster, colours);
+  // A bold rose makes its ink look like ground, so names in that ink show only once it has gone.
+  if (colours.some(({ pixels }, colour) => pixels > 0 && pixels < 0.7 * pixelsBefore[colour])) markInk();
   if (isRedrawn) dissolveInk(raster);
   return {
     painting: isRedrawn || shades.length > 1 || picture !== given ? painted(name, raster, colours) : given,

@@ -38,6 +38,16 @@ const [FOLDER, FILE] = [0o40555, 0o100444];
 const DRIVES = '/.drives';
 const DRIVE_IN_TEXT = /\/\.drives\/([^/]+)\//g;
 
+const TEXT_FILE = /\.(asc|txt|xyz|grd|hdr|prj|lbl|vrt)$/i;
+const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
+
+/** Notepad may start a text file with a mark, which hides its first word from GDAL. */
+function withoutMark(file: InputFile): InputFile {
+  const { length } = BYTE_ORDER_MARK;
+  if (!TEXT_FILE.test(file.name) || file.read(0, length).join() !== BYTE_ORDER_MARK.join()) return file;
+  return { ...file, size: file.size - length, read: (offset, count) => file.read(offset + length, count) };
+}
+
 export function mountDisk(FS: FileSystem, onFault: (message: string) => void) {
   const fail = (code: number): never => {
     throw new FS.ErrnoError(code);
@@ -66,7 +76,7 @@ export function mountDisk(FS: FileSystem, onFault: (message: string) => void) {
   };
   const streamOperations = {
     open({ node, shared }: Stream) {
-      if (node.mode === FILE) shared.file = reading(() => diskFile(node.path));
+      if (node.mode === FILE) shared.file = reading(() => withoutMark(diskFile(node.path)));
     },
     read({ shared }: Stream, memory: Int8Array, at: number, length: number, position: number) {
       const bytes = reading(() => shared.file.read(position, length));

@@ -60,6 +60,7 @@ test.each([
   ['lon,lat,diam\n30,8,15 px', /diam must be a number, not "15 px"/],
   ['crater = {diam, lon, lat\n1.5 30 8\n', /no closing }/],
   ['lon,lat,diam_km\n30,8,1.5\n31,8,2\n,,7', /c\.csv:4: lon has no value/],
+  ['name,lon,lat,diam_km\nA,30,8,1.5\nB,31,8,2\nC,-9,2,4\n,52,18,7.5', /c\.csv:5: is the sum of the rows above/],
   ['lon,lat,diam_km\n30N,8E,1.5', /lon must be a number, not "30N"/],
   [collection([point([30, 8], { name: 'A' })]), /no column gives diameter/],
   [collection([{ properties: { diam_km: 1 }, geometry: null }]), /its geometry must be one point/],

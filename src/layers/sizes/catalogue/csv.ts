@@ -35,11 +35,11 @@ const isBlank = (cell = ''): boolean => cell.trim() === '';
 const hasPlace = (cells: string[], { x, y }: Columns): boolean =>
   [x, y].every((column) => /^\W*[nsew]?\s*[\d.]/i.test(cells[column?.index ?? 0] ?? ''));
 
-/** Whether the last row's size is the sum of the others', as in a total with no label. */
-function endsInSum({ table: { values, end, stride } }: CatalogueRows): boolean {
+/** Whether the last row's value is the sum of the others', as in a total with no label. */
+function endsInSum({ table: { values, end, stride } }: CatalogueRows, role: number): boolean {
   let sum = 0;
-  for (let at = 0; at < end - stride; at += stride) sum += values[at + AT.diameter];
-  return end > 2 * stride && Math.abs(values[end - stride + AT.diameter] / sum - 1) < 0.01;
+  for (let at = 0; at < end - stride; at += stride) sum += values[at + role];
+  return end > 2 * stride && Math.abs(values[end - stride + role] - sum) <= 0.01 * Math.abs(sum);
 }
 
 export function readCsv(file: string, text: string, wanted: Wanted): CatalogueRows {
@@ -86,8 +86,12 @@ export function readCsv(file: string, text: string, wanted: Wanted): CatalogueRo
     },
   });
   rows.finish(delimiter !== ';');
+  const { count, end: tableEnd, stride } = rows.table;
+  // Of only three rows typed by hand, the last may well be the sum of the others by chance.
+  if (count > 3 && [AT.x, AT.y, AT.diameter].every((role) => endsInSum(rows, role)))
+    rows.refuse(tableEnd - stride, 'is the sum of the rows above; label it Total or, if it is not one, move it up');
   if (placeless === undefined) return rows;
-  if (!endsInSum(rows)) refusePlaceless(placeless);
+  if (!endsInSum(rows, AT.diameter)) refusePlaceless(placeless);
   rows.table.dropLast();
   return rows;
 }
