@@ -2,7 +2,7 @@
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { deflateSync, gzipSync } from 'node:zlib';
+import { gzipSync } from 'node:zlib';
 import sharp from 'sharp';
 import { DataTexture, FloatType, RGBAFormat } from 'three';
 import { EXRExporter } from 'three/addons/exporters/EXRExporter.js';
@@ -344,7 +344,7 @@ describe('pictures', () => {
       },
     };
     const ramp = Float32Array.from(cellsOf(size, (column) => column / 32));
-    new ExrWriter(file, size).add(exrBlocks(ramp, size.width, deflateSync));
+    new ExrWriter(file, size).add(exrBlocks(ramp, size.width));
     const world = { 'a.exrw': Buffer.from('2\r\n0\r\n0\r\n-2\r\n101\r\n199\r\n') };
     await expect(inMemory(ours, { path: 'a.exr' }, {}, world)).rejects.toThrow('height_range');
     expect((await inMemory(ours, { path: 'a.exr', height_range: [0, 64] }, {}, world)).heightAt(111, 199, 1)).toBe(10);

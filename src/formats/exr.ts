@@ -1,5 +1,7 @@
 /** OpenEXR, as its "File Layout" document gives it: scan lines of 32-bit floats, packed by ZIP. */
+
 import type { OutputFile } from '../core/input/files.ts';
+import { deflate } from './deflate.ts';
 import { bytesOf } from './mesh/part.ts';
 
 /** ZIP packs this many rows together. */
@@ -60,11 +62,7 @@ function predicted(bytes: Uint8Array): Uint8Array {
 }
 
 /** Whole blocks of rows of an image whose red, green and blue are equal. Values are stored bit for bit. */
-export function exrBlocks(
-  values: Float32Array,
-  width: number,
-  deflate: (bytes: Uint8Array) => Uint8Array,
-): Uint8Array[] {
+export function exrBlocks(values: Float32Array, width: number): Uint8Array[] {
   const [bytes, rowBytes] = [bytesOf(values), 4 * width];
   const blocks = [];
   for (let start = 0; start < bytes.length; start += EXR_BLOCK_ROWS * rowBytes) {

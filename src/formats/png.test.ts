@@ -1,9 +1,8 @@
 import { inflateSync } from 'node:zlib';
 import fc from 'fast-check';
-import { Deflate } from 'pako';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { PngWriter, png, pngMeanwhile, pngStrip } from './png.ts';
+import { PngWriter, pngStrip } from './png.ts';
 
 function packedIn(file) {
   const chunks = [];
@@ -41,14 +40,3 @@ test('strips of any size and kind join into a file that libpng and zlib read bac
     ),
     { seed: 1, numRuns: 30 },
   ));
-
-test("the bytes are those of pako, which owes nothing to this Node's zlib", async () => {
-  const image = [{ width: 500, height: 400 }, 'grey16', ramp(Uint16Array, 200_000, 3)];
-  const file = png(...image);
-  const pieces = [];
-  const stream = new Deflate({ raw: true, strategy: 3 });
-  stream.onData = (piece) => pieces.push(piece);
-  stream.push(inflateSync(Buffer.concat(packedIn(file))), 2);
-  expect(Buffer.concat(pieces).equals(packedIn(file)[1])).toBe(true);
-  expect((await pngMeanwhile(...image)).equals(file)).toBe(true);
-});

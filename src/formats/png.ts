@@ -1,6 +1,7 @@
 /** Writes PNG. Strips of rows are packed apart from each other, so that threads can share one large image. */
 import type { OutputFile } from '../core/input/files.ts';
 import { threadScratch } from '../core/kernels/memory.ts';
+import { BLOCK_BYTES, bigEndian, concatenated, deflateBlock, ZLIB_HEADER, zlibEnding } from './deflate.ts';
 
 /** Bits a channel, and PNG's colour type. */
 const PIXELS = { grey: [8, 0], grey16: [16, 0], rgb: [8, 2], rgba: [8, 6] };
@@ -19,58 +20,41 @@ export interface PngStrip {
 }
 
 const SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
-const [FILTER_NONE, FILTER_UP] = [0, 2];
-const ZLIB_HEADER = Uint8Array.of(0x78, 0x01);
-const LAST_EMPTY_BLOCK = [0x03, 0x00];
+const FILTER_NONE = 0;
 const ADLER_MODULUS = 65_521;
-/**
- * Z_RLE, and Z_SYNC_FLUSH to end on a whole byte. Filtered ground has few repeats but runs. A search for others is slow,
- * and what it finds differs between versions of Node.
- */
-const packingOf = ({ length }: Uint8Array) => ({ strategy: 3, finishFlush: 2, chunkSize: 2 ** 14 + (length >> 3) });
 
 /** Asked for only when a PNG is written, so that a browser can load the outputs' schemas. */
 const zlib = () => process.getBuiltinModule('node:zlib');
 
-const bigEndian = (value: number) => [24, 16, 8, 0].map((shift) => (value >>> shift) & 255);
-
-function chunkOf(type: string, data: ArrayLike<number>): Uint8Array {
-  const chunk = new Uint8Array(data.length + 12);
-  chunk.set([...bigEndian(data.length), ...new TextEncoder().encode(type)]);
-  chunk.set(data, 8);
-  chunk.set(bigEndian(zlib().crc32(chunk.subarray(4, -4))), data.length + 8);
+function chunkOf(type: string, ...data: ArrayLike<number>[]): Uint8Array {
+  const length = data.reduce((sum, piece) => sum + piece.length, 0);
+  const chunk = concatenated([bigEndian(length), new TextEncoder().encode(type), ...data, bigEndian(0)]);
+  chunk.set(bigEndian(zlib().crc32(chunk.subarray(4, -4))), length + 8);
   return chunk;
 }
 
-function filtered(levels: Levels, rows: number) {
+export function pngStrip(levels: Levels, rows: number): PngStrip {
   const bytes = new Uint8Array(levels.buffer, levels.byteOffset, levels.byteLength);
   const rowBytes = bytes.length / rows;
-  const lines = new Uint8Array(bytes.length + rows);
-  let checksum = 1;
+  const blockRows = Math.min(rows, Math.ceil(BLOCK_BYTES / rowBytes));
   const scratch = threadScratch();
-  scratch.scoped(() => {
-    const [even, odd, line] = [0, 0, 1].map((more) => scratch.array(Uint8Array, rowBytes + more).fill(0));
-    for (let y = 0; y < rows; y++) {
-      const [row, above] = y % 2 ? [odd, even] : [even, odd];
-      row.set(bytes.subarray(y * rowBytes, (y + 1) * rowBytes));
-      line[0] = y === 0 ? FILTER_NONE : FILTER_UP;
-      scratch.kernels.filterUp({
-        row,
-        above,
-        bytes: rowBytes,
-        isWide: levels.BYTES_PER_ELEMENT === 2,
-        out: line.subarray(1),
-      });
-      checksum = scratch.kernels.adler32(line.byteOffset, line.length, checksum) >>> 0;
-      lines.set(line, y * line.length);
-    }
-  });
-  return { lines, checksum, length: lines.length };
-}
-
-export function pngStrip(levels: Levels, rows: number): PngStrip {
-  const { lines, ...sums } = filtered(levels, rows);
-  return { chunk: chunkOf('IDAT', zlib().deflateRawSync(lines, packingOf(lines))), ...sums };
+  const { top, kernels } = scratch;
+  // The row above, and then a block's own.
+  const given = scratch.array(Uint8Array, (blockRows + 1) * rowBytes).fill(0, 0, rowBytes);
+  const lines = scratch.array(Uint8Array, blockRows * (rowBytes + 1));
+  const blocks: Uint8Array[] = [];
+  let checksum = 1;
+  for (let row = 0; row < rows; row += blockRows) {
+    const count = Math.min(blockRows, rows - row);
+    given.set(bytes.subarray(Math.max(0, row - 1) * rowBytes, (row + count) * rowBytes), row === 0 ? rowBytes : 0);
+    kernels.filterUp({ above: given, rows: count, rowBytes, isWide: levels.BYTES_PER_ELEMENT === 2, out: lines });
+    if (row === 0) lines[0] = FILTER_NONE;
+    const block = lines.subarray(0, count * (rowBytes + 1));
+    checksum = kernels.adler32(block, block.length, checksum) >>> 0;
+    blocks.push(deflateBlock(scratch, block));
+  }
+  scratch.top = top;
+  return { chunk: chunkOf('IDAT', ...blocks), checksum, length: bytes.length + rows };
 }
 
 /** Takes an image's strips from the top. */
@@ -97,8 +81,8 @@ export class PngWriter {
   }
 
   finish(): void {
-    this.file.append(chunkOf('IDAT', [...LAST_EMPTY_BLOCK, ...bigEndian((this.high << 16) | this.low)]));
-    this.file.append(chunkOf('IEND', []));
+    this.file.append(chunkOf('IDAT', zlibEnding((this.high << 16) | this.low)));
+    this.file.append(chunkOf('IEND'));
   }
 }
 
@@ -114,16 +98,6 @@ export function pngOfStrips(size: Size, pixel: PngPixel, strips: readonly PngStr
 /** @internal */
 export const png = (size: Size, pixel: PngPixel, levels: Levels): Buffer =>
   pngOfStrips(size, pixel, [pngStrip(levels, size.height)]);
-
-/** @internal The same bytes, packed while this thread does other things. */
-export function pngMeanwhile(size: Size, pixel: PngPixel, levels: Levels): Promise<Buffer> {
-  const { lines, ...sums } = filtered(levels, size.height);
-  return new Promise((resolve, reject) =>
-    zlib().deflateRaw(lines, packingOf(lines), (error, packed) =>
-      error ? reject(error) : resolve(pngOfStrips(size, pixel, [{ chunk: chunkOf('IDAT', packed), ...sums }])),
-    ),
-  );
-}
 
 /** @internal Whether every chunk of a PNG matches its checksum. */
 export function isWholePng(file: Buffer): boolean {

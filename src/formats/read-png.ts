@@ -1,10 +1,10 @@
 /** Reads back the 16-bit grey PNGs that `png.ts` writes. Other pictures go through GDAL. */
-import type { Zlib } from './geotiff/zlib.ts';
+import type { Inflate } from './geotiff/zlib.ts';
 
 const [HEADER_BYTES, FILTER_UP] = [8, 2];
 
 /** The levels, row by row, or undefined if the file is not such a PNG of this size. */
-export function readGrey16(file: Uint8Array, { width, height }: { width: number; height: number }, zlib: Zlib) {
+export function readGrey16(file: Uint8Array, { width, height }: { width: number; height: number }, inflate: Inflate) {
   const view = new DataView(file.buffer, file.byteOffset, file.length);
   const packed = new Uint8Array(file.length);
   let size = 0;
@@ -17,7 +17,7 @@ export function readGrey16(file: Uint8Array, { width, height }: { width: number;
   const stride = 2 * width + 1;
   let lines: Uint8Array;
   try {
-    lines = zlib.inflate(packed.subarray(0, size), stride * height);
+    lines = inflate(packed.subarray(0, size), stride * height);
   } catch {
     return undefined;
   }

@@ -102,7 +102,7 @@ export async function planRaster(config: Values<typeof rasterFields>, scene: Sce
     crs: scene.crs,
     noData,
   };
-  return planFiles([{ ...content, path, layout, cog, encode: await tileEncoder(layout) }]);
+  return planFiles([{ ...content, path, layout, cog, encode: tileEncoder(layout) }]);
 }
 
 /** One plan for rasters with the same grid and tiles. Each file's bytes are those it would have had alone. */

@@ -7,7 +7,7 @@ import { JsonDocument } from '../../core/input/document.ts';
 import { InputError } from '../../core/input/errors.ts';
 import { setValue } from '../../core/input/json-patch.ts';
 import { runEnd, viewOf } from '../../core/math/runs.ts';
-import { pngMeanwhile } from '../../formats/png.ts';
+import { png as pngOf } from '../../formats/png.ts';
 import { type Picture, pixelWords } from '../../painting/picture/picture.ts';
 import { Planner, type Sheets } from '../../painting/plan/planner.ts';
 import { planWarnings } from '../../painting/plan/report.ts';
@@ -80,7 +80,7 @@ export async function overlayWorld(manifestPath: string, options: SheetOptions) 
   if (options.save === false || report.marks.length === 0) return { ...report, saved: null };
 
   const { width, height, rgba } = withDraft(sheets, draft, settings.overlayLegend as OverlayLegend);
-  const png = await pngMeanwhile({ width, height }, 'rgba', rgba);
+  const png = pngOf({ width, height }, 'rgba', rgba);
   options.signal?.throwIfAborted();
   const template = sheets.painting.name;
   const stem = basename(template, extname(template)).replace(/_\d{3}$/, '');

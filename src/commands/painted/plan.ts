@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { pngMeanwhile } from '../../formats/png.ts';
+import { png } from '../../formats/png.ts';
 import { type Fabric, fabricSettings } from '../../painting/geology/fabric.ts';
 import { emptyFabric } from '../../painting/geology/fabric-rows.ts';
 import { rateMaps } from '../../painting/maps/plan-maps.ts';
@@ -69,9 +69,7 @@ export async function writePlan(
   ]);
   const maps = Object.entries({ ...painted, ...rates }).map(([name, map]) => ({ file: `map_${name}.png`, map }));
   const report = { ...planReport(plan, fabric), maps: maps.map(({ file, map }) => ({ file, key: map.key })) };
-  const files = new Map<string, Uint8Array | string>(
-    await Promise.all(maps.map(async ({ file, map }) => [file, await pngMeanwhile(map, 'rgb', map.rgb)] as const)),
-  );
+  const files = new Map<string, Uint8Array | string>(maps.map(({ file, map }) => [file, png(map, 'rgb', map.rgb)]));
   if (overlay) files.set(OVERLAY_FILE, overlay);
   const lead = join(folder, PLAN_FILE);
   const recognises = (path: string) => isOfPlan(lead, path);

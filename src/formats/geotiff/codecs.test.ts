@@ -2,8 +2,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { expectSameValues } from '../../../test/support/tiff.ts';
 import { threadScratch } from '../../core/kernels/memory.ts';
+import { deflate } from '../deflate.ts';
 import { copyInto } from './room.ts';
-import { loadZlib, portableZlib } from './zlib.ts';
+import { loadInflate, portableInflate } from './zlib.ts';
 
 const scratch = threadScratch();
 const { kernels } = scratch;
@@ -94,12 +95,10 @@ test('the float predictor is the plain one, both ways', () => {
   });
 });
 
-test("a browser's Deflate and Node's read each other, and both keep to a limit", async () => {
+test("a browser's Inflate and Node's both keep to a limit", async () => {
   const data = noise(200_000, 3);
-  const both = [await portableZlib(), await loadZlib()];
-  for (const [index, zlib] of both.entries()) {
-    const packed = both[1 - index].deflate(data);
-    expectSameValues(zlib.inflate(packed, data.length), data);
-    expect(() => zlib.inflate(packed, 1000)).toThrow();
+  for (const inflate of [await portableInflate(), await loadInflate()]) {
+    expectSameValues(inflate(deflate(data), data.length), data);
+    expect(() => inflate(deflate(data), 1000)).toThrow();
   }
 });

@@ -5,7 +5,7 @@ import { unsupported } from './faults.ts';
 import { copyInto, type Decompress, withRoom } from './room.ts';
 import type { Structure } from './structure.ts';
 import { COMPRESSIONS } from './tags.ts';
-import { loadZlib } from './zlib.ts';
+import { loadInflate } from './zlib.ts';
 
 const OTHER_SCHEMES: Record<number, string | undefined> = {
   2: 'CCITT',
@@ -52,7 +52,7 @@ async function loadZstd(): Promise<Decompress> {
 async function loadLerc(tags: Directory, structure: Structure): Promise<Decompress> {
   const { lercDecompressor } = await import('./lerc.ts');
   const wrapping = tags.integers('LercParameters')[1];
-  const unwrap = wrapping === 1 ? (await loadZlib()).inflate : wrapping === 2 ? await loadZstd() : undefined;
+  const unwrap = wrapping === 1 ? await loadInflate() : wrapping === 2 ? await loadZstd() : undefined;
   return lercDecompressor(structure, unwrap);
 }
 
@@ -67,7 +67,7 @@ export async function loadDecompressor(tags: Directory, structure: Structure): P
       return expandPackBits;
     case COMPRESSIONS.deflate:
     case COMPRESSIONS.oldDeflate:
-      return (await loadZlib()).inflate;
+      return loadInflate();
     case COMPRESSIONS.zstd:
       return loadZstd();
     case COMPRESSIONS.lzma:

@@ -17,7 +17,7 @@ const ground = (column, row, band) =>
   Math.hypot(column - 40, row - 30) < 13 ? Number.NaN : Math.round(1000 * band + 300 * Math.sin(column * row));
 
 async function writeCog(path, layout, bigFromBytes = undefined) {
-  const encode = await tileEncoder(layout);
+  const encode = tileEncoder(layout);
   await staging(async (create) => {
     const writer = new CogWriter(create(path), layout, encode, bigFromBytes);
     for (let index = 0; index < tileCount(layout.grid, layout.tileSize); index++) {

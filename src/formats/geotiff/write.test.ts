@@ -102,7 +102,7 @@ test('a tile too large for the shared memory is encoded and decoded in its own',
 test('a tile is padded with no-data, or else with zero', async () => {
   const tile = { column: 0, row: 0, width: 1, height: 2 };
   for (const noData of [-5, undefined]) {
-    const encode = await tileEncoder({ ...LAYOUT, tileSize: 16, compression: 'none', noData });
+    const encode = tileEncoder({ ...LAYOUT, tileSize: 16, compression: 'none', noData });
     const expected = new Float32Array(256).fill(noData ?? 0);
     expected[0] = 1;
     expected[16] = noData ?? Number.NaN;
@@ -111,7 +111,7 @@ test('a tile is padded with no-data, or else with zero', async () => {
 });
 
 test.each(COMPRESSIONS)('%s tiles own their buffers and depend on their values alone', async (compression) => {
-  const encode = await tileEncoder({ ...LAYOUT, compression });
+  const encode = tileEncoder({ ...LAYOUT, compression });
   const tile = { column: 0, row: 0, width: 45, height: 61 };
   const values = cellsOf(tile, ground);
   const bytes = encode(values, tile);

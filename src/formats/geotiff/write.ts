@@ -2,13 +2,13 @@
 import { type Grid, type Tile, tileCount } from '../../core/geometry/grid.ts';
 import type { OutputFile } from '../../core/input/files.ts';
 import { type KernelMemory, threadScratch } from '../../core/kernels/memory.ts';
+import { deflate } from '../deflate.ts';
 import type { Crs } from './crs.ts';
 import { bandNamesXml, noDataText } from './metadata.ts';
 import { placementTags } from './placement.ts';
 import { withRoom } from './room.ts';
 import { BIG_TIFF, CLASSIC_TIFF, COMPRESSIONS, type Flavour, PLANAR, PREDICTORS, SAMPLE_FORMATS } from './tags.ts';
 import { alignedToWord, encodeDirectory, encodeHeader, type Field, HEADER_BYTES } from './write-directory.ts';
-import { loadZlib } from './zlib.ts';
 
 export interface TiffLayout {
   readonly grid: Grid;
@@ -80,10 +80,9 @@ function compressLzw(memory: KernelMemory, { byteOffset, length }: Uint8Array): 
   return out.slice(0, memory.kernels.lzwEncode({ out, input: byteOffset, length, strings: table }));
 }
 
-export async function tileEncoder(layout: TiffLayout): Promise<TileEncoder> {
+export function tileEncoder(layout: TiffLayout): TileEncoder {
   checkLayout(layout);
   const { tileSize, compression, isDouble } = layout;
-  const zlib = compression === 'deflate' ? await loadZlib() : undefined;
   const tileBytes = (isDouble ? 8 : 4) * tileSize * tileSize;
   // The values as float64 and as float32, a row's byte planes, and what LZW needs.
   const roomBytes = 3 * tileBytes + 4 * tileSize + lzwBound(tileBytes) + threadScratch().kernels.lzwTableBytes();
@@ -103,7 +102,7 @@ export async function tileEncoder(layout: TiffLayout): Promise<TileEncoder> {
           height: tileSize,
           planes: memory.reserve(4 * tileSize),
         });
-      return zlib ? new Uint8Array(zlib.deflate(bytes)) : compressLzw(memory, bytes);
+      return compression === 'deflate' ? deflate(bytes) : compressLzw(memory, bytes);
     });
   };
 }

@@ -1,6 +1,5 @@
 /** Rasters. Any thread encodes any strip of rows, and one joins them. */
 
-import { constants, deflateSync } from 'node:zlib';
 import { Cache } from '../../core/cache.ts';
 import type { Tile } from '../../core/geometry/grid.ts';
 import type { OutputFile } from '../../core/input/files.ts';
@@ -122,8 +121,7 @@ const asPng = (read: Read<Uint8Array | Uint16Array>, pixel?: PngPixel): Kind => 
 });
 
 const asExr = (read: Read<Float32Array>): Kind => ({
-  encode: (reader, image) =>
-    exrBlocks(read(reader, image), image.tile.width, (bytes) => deflateSync(bytes, { strategy: constants.Z_RLE })),
+  encode: (reader, image) => exrBlocks(read(reader, image), image.tile.width),
   open: (file, { tile }) => new ExrWriter(file, tile),
 });
 

@@ -86,7 +86,7 @@ function isPlain({ planet: { grid, classes, flow, sedimentCm }, land, field }: T
 /** One row of a GeoTIFF's tiles, encoded. Many hold one value, and those are encoded once. */
 export async function tiffTiles(job: TilesJob) {
   const { grid } = job.planet;
-  const encode = await tileEncoder(tiffLayout(grid, job.field));
+  const encode = tileEncoder(tiffLayout(grid, job.field));
   const across = Math.ceil(grid.width / TILE_SIZE);
   const values = new Float32Array(TILE_SIZE ** 2);
   const [bytes, bits] = [Buffer.from(values.buffer), new Int32Array(values.buffer)];

@@ -2,7 +2,7 @@
 import type { Tile } from '../../core/geometry/grid.ts';
 import type { InputFile } from '../../core/input/files.ts';
 import { clamp, lerp } from '../../core/math/curves.ts';
-import { loadZlib } from '../../formats/geotiff/zlib.ts';
+import { loadInflate } from '../../formats/geotiff/zlib.ts';
 import { readGrey16 } from '../../formats/read-png.ts';
 import type { BakeMeta } from '../../painting/bake/meta.ts';
 import { FIRST_FACTOR, type StoredLevel } from './levels.ts';
@@ -15,11 +15,11 @@ export async function quarterLevel(
   const rangeM = field?.png_range_m ?? (field?.clipped_share === 0 ? manifest.planet.elevation_range_m : undefined);
   if (!rangeM) return undefined;
   const [lowM, highM] = rangeM;
-  const zlib = await loadZlib();
+  const inflate = await loadInflate();
   const [width, height] = [grid.width, grid.height].map((cells) => Math.ceil(cells / FIRST_FACTOR));
   let picture: { levels: Uint16Array | undefined } | undefined;
   return (tile: Tile) => {
-    picture ??= { levels: readGrey16(file.read(0, file.size), { width, height }, zlib) };
+    picture ??= { levels: readGrey16(file.read(0, file.size), { width, height }, inflate) };
     const { levels } = picture;
     if (!levels) return undefined;
     // The picture's last column and row may hang over the edge, where the level's cells fit exactly.

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import type { LivePicture } from '../../../commands/painted/live-world.ts';
 import { sharedArray } from '../../../core/shared-array.ts';
-import { pngMeanwhile } from '../../../formats/png.ts';
+import { png } from '../../../formats/png.ts';
 import { type Picture, pixelWords } from '../../../painting/picture/picture.ts';
 import { BLANK, forEachRun, isDraft, Pixels, type Runs, scanRuns, undrafted } from '../../shared/pixels.ts';
 import type { SheetState } from '../../shared/world-messages.ts';
@@ -123,9 +123,9 @@ export class OpenSheet {
     return { name, width, height, rgba: new Uint8Array(pixels.words.buffer), fingerprint: pixels.fingerprint };
   }
 
-  png(): Promise<Buffer> {
+  png(): Buffer {
     const { width, height, rgba } = this.picture('', this.holdsDrafts ? undrafted : undefined);
-    return pngMeanwhile({ width, height }, 'rgba', rgba);
+    return png({ width, height }, 'rgba', rgba);
   }
 }
 

@@ -105,7 +105,7 @@ export async function mountWorld({ path, jobs, keepsakes }: Opened): Promise<Mou
       const { map, ...planned } = await bench.onScreen((pool, world) => pool.run('liveReport', { world, map: name }));
       return context.json({ ...planned, map: name && map ? bench.show('plan', name, map) : null } satisfies Planned);
     })
-    .get('/maps/:id', async (context) => sendBytes(context, await bench.png(context.req.param('id')), 'image/png'))
+    .get('/maps/:id', (context) => sendBytes(context, bench.png(context.req.param('id')), 'image/png'))
     .route('/', bakeRoutes(bench, jobs))
     .route('/', globeRoutes(bench, jobs))
     .route('/', sketchRoutes(bench, jobs));

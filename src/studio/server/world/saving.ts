@@ -28,7 +28,7 @@ function refuseConflicts(parts: { path: string | null; isChangedOnDisk: boolean 
 /** Saves all that has changed or none of it, and returns the files' names. A sheet goes to a new file, which the manifest then names. */
 export async function saveWorld(world: OpenWorld, overwrite: boolean): Promise<string[]> {
   const sheets = (['painting', 'overlay'] as const).filter((name) => world.sheets[name].isUnsaved);
-  const pngs = await Promise.all(sheets.map((name) => world.sheets[name].png()));
+  const pngs = sheets.map((name) => world.sheets[name].png());
   world.load();
   const documents = world.documents.filter((each) => each.isUnsaved || (each === world.manifest && sheets.length > 0));
   if (!overwrite) refuseConflicts([...sheets.map((name) => world.sheets[name]), ...documents]);

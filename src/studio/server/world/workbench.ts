@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { type LiveWorld, reduced } from '../../../commands/painted/live-world.ts';
 import { Pool } from '../../../commands/tasks.ts';
 import { InputError } from '../../../core/input/errors.ts';
-import { pngMeanwhile } from '../../../formats/png.ts';
+import { png } from '../../../formats/png.ts';
 import type { WorldMap } from '../../../painting/maps/image.ts';
 import type { Plan } from '../../../painting/plan/planner.ts';
 import type { ShownMap } from '../../shared/world-messages.ts';
@@ -84,9 +84,9 @@ export class Workbench {
     return { name, key: map.key, url: `/api/world/maps/${group}-${name}?${randomUUID()}` };
   }
 
-  png(id: string): Promise<Buffer> {
+  png(id: string): Buffer {
     const map = this.maps.get(id) ?? deny(404, 'there is no such map');
-    return pngMeanwhile(map, 'rgb', map.rgb);
+    return png(map, 'rgb', map.rgb);
   }
 
   async close(): Promise<void> {
