@@ -18,13 +18,19 @@ const { bake, manifestWith } = bakedIsland();
 const [WIDTH, HEIGHT] = [800, 600];
 const WHOLE = { column: 0, row: 0, width: WIDTH, height: HEIGHT };
 
+const windowsOf = (ground, grid) => (tile) =>
+  ground.scratch.scoped(() => {
+    const detail = detailOn(ground, grid, tile);
+    return { tile, ...Object.fromEntries(['heightsM', ...DETAIL_MAPS].map((key) => [key, detail[key].slice()])) };
+  });
+
 async function open(detail = {}, { classes = CLASSES, ...options } = {}) {
   const planet = join(bake, '..', 'other.json');
   writeFileSync(join(bake, '..', 'classes.json'), JSON.stringify({ classes }));
   writeFileSync(planet, JSON.stringify(manifestWith({ detail, planet: { legend: 'classes.json' } })));
   const { ground, bake: opened } = (await openProject(bake, { planet, ...options })).project;
   const grid = opened.detailGrid;
-  return { ground, grid: { width: grid.width, height: grid.height }, window: (tile) => detailOn(ground, grid, tile) };
+  return { ground, grid: { width: grid.width, height: grid.height }, window: windowsOf(ground, grid) };
 }
 
 let [whole, plain] = [];
@@ -269,7 +275,7 @@ test('in cells of 10 km, a range gets valleys that drain, and its coast neither 
     [true, false].map(async (detail) => {
       const { ground, bake: opened } = (await openProject(path('Bake_001'), { detail })).project;
       const grid = opened.detailGrid;
-      return { grid, window: (tile) => detailOn(ground, grid, tile) };
+      return { grid, window: windowsOf(ground, grid) };
     }),
   );
   const all = expectAnyWindowToAgree(made, 3);

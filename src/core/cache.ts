@@ -60,28 +60,17 @@ export class Cache<Key, Value> {
     if (!this.isListed) holders.add(new WeakRef(this));
     this.isListed = true;
     this.recent.set(key, value);
-    this.count(ENTRY_BYTES + this.bytesOf(value));
-    return value;
-  }
-
-  private count(bytes: number): void {
+    const bytes = ENTRY_BYTES + this.bytesOf(value);
     recentBytes += bytes;
     this.ownRecentBytes += bytes;
     this.bytes += bytes;
+    return value;
   }
 
   /** The value for a key, made now if it is not held. */
   remember(key: Key, make: () => Value): Value {
     if (this.last?.key !== key) this.last = { key, value: this.get(key) ?? this.set(key, make()) };
     return this.last.value;
-  }
-
-  /** @internal Gives back an entry's share of the budget. */
-  delete(key: Key): void {
-    const value = this.recent.get(key);
-    if (value !== undefined) this.count(-ENTRY_BYTES - this.bytesOf(value));
-    for (const entries of [this.older, this.recent]) entries.delete(key);
-    this.last = undefined;
   }
 
   /** @internal Returns whether anything is left. */

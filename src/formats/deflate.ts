@@ -14,10 +14,12 @@ const LAST_EMPTY_BLOCK = [0x03, 0x00];
 
 /** Huffman's lengths. The rarest symbols are counted as more common until none is too long. */
 function lengthsOf(counts: Int32Array, least: number): Uint8Array {
-  const sorted = Float64Array.from(counts, (count, symbol) => 512 * Math.max(count, least) + symbol).sort();
+  const sorted = new Int32Array(SYMBOLS);
+  for (let symbol = 0; symbol < SYMBOLS; symbol++) sorted[symbol] = (Math.max(counts[symbol], least) << 9) | symbol;
+  sorted.sort();
   // The leaves, lightest first, and then the branches as they are made.
   const [weights, parents] = [new Float64Array(2 * SYMBOLS).fill(Infinity), new Uint16Array(2 * SYMBOLS)];
-  for (let leaf = 0; leaf < SYMBOLS; leaf++) weights[leaf] = Math.floor(sorted[leaf] / 512);
+  for (let leaf = 0; leaf < SYMBOLS; leaf++) weights[leaf] = sorted[leaf] >> 9;
   for (let leaf = 0, branch = SYMBOLS, made = SYMBOLS; made < 2 * SYMBOLS - 1; made++) {
     const one = leaf < SYMBOLS && weights[leaf] <= weights[branch] ? leaf++ : branch++;
     const other = leaf < SYMBOLS && weights[leaf] <= weights[branch] ? leaf++ : branch++;
@@ -26,7 +28,7 @@ function lengthsOf(counts: Int32Array, least: number): Uint8Array {
   }
   const [depths, lengths] = [new Uint8Array(2 * SYMBOLS), new Uint8Array(SYMBOLS)];
   for (let node = 2 * SYMBOLS - 3; node >= 0; node--) depths[node] = depths[parents[node]] + 1;
-  for (let leaf = 0; leaf < SYMBOLS; leaf++) lengths[sorted[leaf] % 512] = depths[leaf];
+  for (let leaf = 0; leaf < SYMBOLS; leaf++) lengths[sorted[leaf] & 511] = depths[leaf];
   return depths[0] > LONGEST_CODE ? lengthsOf(counts, 2 * least) : lengths;
 }
 

@@ -32,14 +32,6 @@ export class CellStore<Value> {
     return entry;
   }
 
-  /** Finds a value and removes it. */
-  take(face: number, i: number, j: number): Value | undefined {
-    const value = this.find(face, i, j);
-    if (value !== undefined) this.entries.delete(keyOf(face, i, j));
-    this.last = undefined;
-    return value;
-  }
-
   put(face: number, i: number, j: number, value: Value): Value {
     this.last = this.entries.set(keyOf(face, i, j), { face, i, j, value });
     return value;

@@ -65,8 +65,8 @@ export class Patches {
   private readonly store = new CellStore<Patch>(({ values }) => values.byteLength);
   /** Whole patches that are about to be read. Made in large squares, they waste less on margins than batch by batch. */
   private expected: Tile = { column: 0, row: 0, width: 0, height: 0 };
-  /** The patches that were made for a long sweep, while it lasts. */
-  private passing: [i: number, j: number][] | undefined;
+  /** While a long sweep lasts, its patches are held here, by row and column. The cache would drop some too soon. */
+  private passing: Map<number, Map<number, Patch>> | undefined;
   /** The arrays of those that it is done with. Left to the collector, they would pile up by the hundred megabytes. */
   private readonly spare: Float32Array[] = [];
   private isBuiltOn = false;
@@ -114,15 +114,25 @@ export class Patches {
   /** `tile` is of whole patches on the first face. A long sweep also says from which row down it is still wanted. */
   expect(tile: Tile, fromRow?: number): void {
     this.expected = tile;
-    const made = this.passing ?? [];
-    this.passing = fromRow === undefined ? undefined : [];
-    for (const [i, j] of fromRow === undefined ? [] : made) {
-      if (this.isExpected(i, j) && (j + 1) * PATCH_SIDE > (fromRow as number)) this.passing?.push([i, j]);
-      else {
-        const patch = this.store.take(0, i, j);
-        if (patch && this.spare.length < MOST_SPARE) this.spare.push(patch.values);
+    if (fromRow === undefined) this.passing = undefined;
+    else this.passing ??= new Map();
+    for (const [j, patches] of this.passing ?? []) {
+      for (const [i, { values }] of patches) {
+        if (this.isExpected(i, j) && (j + 1) * PATCH_SIDE > (fromRow as number)) continue;
+        patches.delete(i);
+        if (this.spare.length < MOST_SPARE) this.spare.push(values);
       }
+      if (patches.size === 0) this.passing?.delete(j);
     }
+  }
+
+  private find(face: number, i: number, j: number): Patch | undefined {
+    return (face === 0 ? this.passing?.get(j)?.get(i) : undefined) ?? this.store.find(face, i, j);
+  }
+
+  private keep(face: number, i: number, j: number, patch: Patch): void {
+    if (!this.passing || face !== 0 || !this.isExpected(i, j)) this.store.put(face, i, j, patch);
+    else this.passing.set(j, (this.passing.get(j) ?? new Map()).set(i, patch));
   }
 
   private isExpected(i: number, j: number): boolean {
@@ -167,26 +177,33 @@ export class Patches {
       for (let at = tile.column; at < right; ) {
         const column = columnsRound < Infinity ? wrap(at, columnsRound) : at;
         const width = Math.min(right - at, nextMultiple(column, blockSide) - column, columnsRound - column);
-        this.visitInBlock(face, { column, row, width, height }, (patch, first, part) =>
-          use(patch, first, { ...part, column: part.column - column + at - tile.column, row: part.row - tile.row }),
-        );
+        this.visitInBlock(face, { column, row, width, height }, column - at + tile.column, tile.row, use);
         at += width;
       }
     }
   }
 
-  /** Here `use` is given parts in the level's own cells. */
-  private visitInBlock(face: number, tile: Tile, use: PatchUse): void {
-    for (const [i, j] of patchesOf(tile)) {
-      const patch = this.store.find(face, i, j) ?? this.makeAround(face, i, j, tile);
-      const part = overlapOf(tile, patchAt(i, j));
-      use(patch, (part.row - j * PATCH_SIDE) * PATCH_SIDE + part.column - i * PATCH_SIDE, part);
+  /** The parts count from the cell (left, top). */
+  private visitInBlock(face: number, tile: Tile, left: number, top: number, use: PatchUse): void {
+    const [right, bottom] = [tile.column + tile.width, tile.row + tile.height];
+    for (let row = tile.row; row < bottom; row = nextMultiple(row, PATCH_SIDE)) {
+      for (let column = tile.column; column < right; column = nextMultiple(column, PATCH_SIDE)) {
+        const i = Math.floor(column / PATCH_SIDE);
+        const j = Math.floor(row / PATCH_SIDE);
+        const patch = this.find(face, i, j) ?? this.makeAround(face, i, j, tile);
+        use(patch, (row - j * PATCH_SIDE) * PATCH_SIDE + column - i * PATCH_SIDE, {
+          column: column - left,
+          row: row - top,
+          width: Math.min(right, (i + 1) * PATCH_SIDE) - column,
+          height: Math.min(bottom, (j + 1) * PATCH_SIDE) - row,
+        });
+      }
     }
   }
 
   /** Makes a patch together with those near it that are missing, and expected or wanted. */
   private makeAround(face: number, i: number, j: number, wanted: Tile): Patch {
-    const { store, scratch, expected } = this;
+    const { scratch, expected } = this;
     const { blockSide } = this.grid;
     const own = patchAt(i, j);
     const [left, top] = [own.column, own.row].map((first) => nextMultiple(first, blockSide) - blockSide);
@@ -199,28 +216,27 @@ export class Patches {
     });
     const [column, width] = evenPiece(area.column, area.width, own.column);
     const [row, height] = evenPiece(area.row, area.height, own.row);
-    const missing = patchesOf({ column, row, width, height }).filter((index) => !store.find(face, ...index));
+    const missing = patchesOf({ column, row, width, height }).filter((index) => !this.find(face, ...index));
     const [[firstI, across], [firstJ, down]] = [0, 1].map((axis) => {
       const indices = missing.map((index) => index[axis]);
       return [Math.min(...indices), Math.max(...indices) - Math.min(...indices) + 1];
     });
-    if (isExpected) this.passing?.push(...missing);
-    return scratch.scoped(() => {
-      const made = this.make(face, {
-        ...patchAt(firstI, firstJ),
-        width: across * PATCH_SIDE,
-        height: down * PATCH_SIDE,
-      });
-      const patches = missing.map(([i, j]) =>
-        store.put(
-          face,
-          i,
-          j,
-          cutOut(scratch, made, (i - firstI) * PATCH_SIDE, (j - firstJ) * PATCH_SIDE, this.spare.pop()),
-        ),
+    const { top: free } = scratch;
+    const made = this.make(face, { ...patchAt(firstI, firstJ), width: across * PATCH_SIDE, height: down * PATCH_SIDE });
+    let found: Patch | undefined;
+    for (const [eachI, eachJ] of missing) {
+      const patch = cutOut(
+        scratch,
+        made,
+        (eachI - firstI) * PATCH_SIDE,
+        (eachJ - firstJ) * PATCH_SIDE,
+        this.spare.pop(),
       );
-      return patches[missing.findIndex((index) => index[0] === i && index[1] === j)];
-    });
+      this.keep(face, eachI, eachJ, patch);
+      if (eachI === i && eachJ === j) found = patch;
+    }
+    scratch.top = free;
+    return found as Patch;
   }
 }
 
@@ -253,25 +269,22 @@ function cutOut(
   row: number,
   spare?: Float32Array,
 ): Patch {
-  return scratch.scoped(() => {
-    const values = scratch.array(Float32Array, planes.length * PATCH_CELLS);
-    for (const [plane, { first, stride }] of planes.entries()) {
-      const [from, to] = [4 * (first + row * stride + column), values.byteOffset + 4 * plane * PATCH_CELLS];
-      const side = PATCH_SIDE;
-      scratch.kernels.copyCells({
-        from,
-        fromStride: stride,
-        to,
-        toStride: side,
-        width: side,
-        height: side,
-        scale: 1,
-        offset: 0,
-      });
-    }
-    spare?.set(values);
-    return { datumM, values: spare ?? values.slice() };
-  });
+  const { top } = scratch;
+  const values = scratch.array(Float32Array, planes.length * PATCH_CELLS);
+  for (let plane = 0; plane < planes.length; plane++) {
+    const { first, stride } = planes[plane];
+    scratch.kernels.copyBytes({
+      from: 4 * (first + row * stride + column),
+      fromStride: 4 * stride,
+      to: values.byteOffset + 4 * plane * PATCH_CELLS,
+      toStride: 4 * PATCH_SIDE,
+      width: 4 * PATCH_SIDE,
+      height: PATCH_SIDE,
+    });
+  }
+  scratch.top = top;
+  spare?.set(values);
+  return { datumM, values: spare ?? values.slice() };
 }
 
 /** Values in kernel memory, row by row, as a plane. */

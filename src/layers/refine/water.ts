@@ -43,9 +43,7 @@ export const SURVEY: Step[] = [
     let own = min(steep / (${blur('around')} + 1e-9), 1.3)
     let share = mix(own, 1, spared * ramp(around, gentle, 3 * gentle))
     rough = 2 * rough * share * mix(gain, max(gain, ${ROCK_GAIN}), ramp(around, 0.35, 0.8))`),
-  finer(
-    ['across', 'aslant', 'rough', 'area', 'wear', 'steep'].map((plane) => `${plane} = ${spread(plane)}`).join('\n'),
-  ),
+  ...['across', 'aslant', 'rough', 'area', 'wear', 'steep'].map((plane) => finer(`${plane} = ${spread(plane)}`)),
 ];
 
 const OPPOSITES = [
@@ -180,7 +178,7 @@ export const CREEP_RECIPE: Recipe = {
       steep = slope
       rough = 2 * rough * mix(gain, max(gain, ${ROCK_GAIN}), ramp(slope, 0.35, 0.8))
       parent = z`),
-    finer(['rough', 'area', 'wear', 'steep'].map((plane) => `${plane} = ${spread(plane)}`).join('\n')),
+    ...['rough', 'area', 'wear', 'steep'].map((plane) => finer(`${plane} = ${spread(plane)}`)),
     ...ENLARGE,
     same(`z = mix(z, ${blur('z')}, 0.3)\n gully = 0`),
     ...DRAW,

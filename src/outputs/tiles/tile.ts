@@ -1,10 +1,10 @@
 /** One tile's files, as bytes. The same input always gives the same bytes, on any thread. */
 
 import { Cache } from '../../core/cache.ts';
-import { copyShared, type Grid, grownBy, type Tile } from '../../core/geometry/grid.ts';
+import { type Grid, grownBy, type Tile } from '../../core/geometry/grid.ts';
 import type { KernelMemory } from '../../core/kernels/memory.ts';
 import { type PngStrip, pngOfStrips, pngStrip } from '../../formats/png.ts';
-import { blankDetail, DETAIL_MAPS, type Detail, detailOn } from '../../scene/bake/maps.ts';
+import { DETAIL_MAPS, type Detail, detailOn } from '../../scene/bake/maps.ts';
 import { hillshade } from '../../surface/hillshade.ts';
 import { BATCH_SIDE } from '../../terrain/samples.ts';
 import type { Parts } from '../output.ts';
@@ -51,10 +51,8 @@ const blankStrips = new Cache<string, PngStrip>(({ chunk }) => chunk.length);
 
 /** Most maps are blank over most of a world, and a blank band is packed once. */
 function greyStrip(levels: Uint8Array, { width, height }: Tile): PngStrip {
-  const words = new Int32Array(levels.buffer, levels.byteOffset, levels.length >> 2);
-  let bits = levels.subarray(-3).reduce((all, level) => all | level, 0);
-  for (let i = 0; i < words.length && bits === 0; i++) bits = words[i];
-  return bits === 0
+  // Each byte is then the same as the one before.
+  return levels[0] === 0 && Buffer.compare(levels.subarray(1), levels.subarray(0, -1)) === 0
     ? blankStrips.remember(`${width} ${height}`, () => pngStrip(levels, height))
     : pngStrip(levels, height);
 }
@@ -69,18 +67,21 @@ function overlayOf({ marks, ...set }: TileSet, place: TilePlace): MadeTile['file
 async function tileOf(project: Project, set: TileSet, place: TilePlace): Promise<MadeTile> {
   const [tile, names, ground] = [cellsOf(set, place), groundFiles(place), await project.groundToDraw()];
   const strips = Object.fromEntries(Object.keys(names).map((key): [string, PngStrip[]] => [key, []]));
-  const bands = bandsOf(tile);
-  const [room, inside] = [blankDetail(grownBy(bands[0], 1)), new Uint8Array(tile.width * bands[0].height)];
-  const tally = Float64Array.of(Infinity, -Infinity, 0, 0);
-  for (const band of bands) {
-    // Shade needs the cells just outside.
-    const detail = detailOn(ground, project.bake?.detailGrid as Grid, grownBy(band, 1), grownBy(tile, 1), room);
-    strips.height.push(heightStrip(ground.scratch, detail, set.rangeM, tally));
-    strips.shade.push(pngStrip(hillshade(detail.heightsM, detail.tile.width, set.grid.cellM, set.sun), band.height));
-    for (const map of DETAIL_MAPS) {
-      copyShared(detail[map], detail.tile, inside, band);
-      strips[map].push(greyStrip(inside.subarray(0, band.width * band.height), band));
-    }
+  const [{ scratch }, tally] = [ground, Float64Array.of(Infinity, -Infinity, 0, 0)];
+  for (const band of bandsOf(tile)) {
+    scratch.scoped(() => {
+      // Shade needs the cells just outside.
+      const detail = detailOn(ground, project.bake?.detailGrid as Grid, grownBy(band, 1), grownBy(tile, 1));
+      const [{ width, height }, fromStride] = [band, detail.tile.width];
+      strips.height.push(heightStrip(scratch, detail, set.rangeM, tally));
+      strips.shade.push(pngStrip(hillshade(detail.heightsM, fromStride, set.grid.cellM, set.sun), height));
+      const to = scratch.array(Uint8Array, width * height);
+      for (const map of DETAIL_MAPS) {
+        const from = detail[map].subarray(fromStride + 1);
+        scratch.kernels.copyBytes({ from, fromStride, to, toStride: width, width, height });
+        strips[map].push(greyStrip(to, band));
+      }
+    });
   }
   const [lowest_m, highest_m, land_cells, clipped_cells] = tally;
   if (clipped_cells > 0)
@@ -113,10 +114,10 @@ function heightStrip(
 ): PngStrip {
   return scratch.scoped(() => {
     const [count, rows] = [tile.width - 2, tile.height - 2];
-    const [heights, levels] = [scratch.array(Float32Array, count), scratch.array(Uint16Array, count * rows)];
+    const levels = scratch.array(Uint16Array, count * rows);
     const address = scratch.addressOf(tally);
     for (let row = 0; row < rows; row++) {
-      heights.set(heightsM.subarray((row + 1) * tile.width + 1, (row + 2) * tile.width - 1));
+      const heights = heightsM.byteOffset + 4 * ((row + 1) * tile.width + 1);
       const out = levels.byteOffset + 2 * row * count;
       scratch.kernels.heightLevels({ heights, count, lowM, levelsAMetre: 65_535 / (highM - lowM), out });
       scratch.kernels.tallyHeights({ heights, count, lowM, highM, tally: address });

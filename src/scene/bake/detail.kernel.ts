@@ -1,6 +1,6 @@
 /** The passes of a painted world's detail that touch every sample. */
 import { add as add2, both, mul as mul2, sub as sub2 } from '../../core/kernels/simd/pairs.simd';
-import { all, max, mul, narrowAt, plus, quadAt, setBytes, setQuad, unit } from '../../core/kernels/simd/quads.simd';
+import { add, all, max, mul, narrowAt, plus, quadAt, setQuad } from '../../core/kernels/simd/quads.simd';
 
 /** Copies the heights to `base`, and turns water levels into heights above them. */
 export function heightsOverWater(heights: usize, levels: usize, base: usize, count: i32): void {
@@ -38,24 +38,48 @@ function easedTo(value: v128, limit: v128): v128 {
  * so dry land stays dry. A rise eases off from the land's own height and `spareM`, so no range ends in a wall.
  */
 export function keepShore(heights: usize, base: usize, dry: usize, count: i32, drowningM: f64, spareM: f64): void {
+  const drownings = both(drowningM);
   for (let at: usize = 0; at < <usize>count * 8; at += 16) {
     const baseM = v128.load(base + at);
+    const addedM = f64x2.abs(sub2(v128.load(heights + at), baseM));
+    const isFree = f64x2.ge(v128.load(dry + at), f64x2.pmax(add2(addedM, addedM), drownings));
+    if (i64x2.all_true(isFree)) continue;
     const dryM = f64x2.pmax(v128.load(dry + at), both(0));
     const t = f64x2.pmin(mul2(dryM, both(1 / drowningM)), both(1));
     const changeM = mul2(sub2(v128.load(heights + at), baseM), mul2(mul2(t, t), sub2(both(3), add2(t, t))));
     const isRise = f64x2.gt(changeM, both(0));
     const limitM = v128.bitselect(add2(dryM, both(spareM)), mul2(dryM, both(0.5)), isRise);
     const sizeM = inline.always(easedTo(f64x2.abs(changeM), limitM));
-    v128.store(heights + at, add2(baseM, v128.bitselect(sizeM, f64x2.neg(sizeM), isRise)));
+    const easedM = add2(baseM, v128.bitselect(sizeM, f64x2.neg(sizeM), isRise));
+    v128.store(heights + at, v128.bitselect(v128.load(heights + at), easedM, isFree));
   }
 }
 
+/** Adding this leaves a number from 0 to 255, rounded, in the lowest bits of a float32. */
+const ROUNDER: f32 = 8388608;
+
 /** 255 times each share, or times the root of each value over `full`, as bytes. Any `more` are added first. */
 export function mapLevels(values: usize, more: usize, count: i32, full: f32, isRoot: bool, levels: usize): void {
-  for (let i = 0; i < count; i += 4) {
-    const value = more ? plus(quadAt(values, i), 1, quadAt(more, i)) : quadAt(values, i);
-    const share = unit(mul(value, all(1 / full)));
-    setBytes(levels, i, plus(all(0.5), 255, isRoot ? f32x4.sqrt(share) : share));
+  const zero = all(0);
+  const most = all(full);
+  const scale = all(isRoot ? 255 / sqrt(full) : 255 / full);
+  const rounder = all(ROUNDER);
+  for (let i = 0; i < count; i += 8) {
+    let first = quadAt(values, i);
+    let second = quadAt(values, i + 4);
+    if (more) {
+      first = add(first, quadAt(more, i));
+      second = add(second, quadAt(more, i + 4));
+    }
+    first = f32x4.pmin(most, max(zero, first));
+    second = f32x4.pmin(most, max(zero, second));
+    if (isRoot) {
+      first = f32x4.sqrt(first);
+      second = f32x4.sqrt(second);
+    }
+    const low = i32x4.sub(add(rounder, mul(scale, first)), rounder);
+    const halves = i16x8.narrow_i32x4_s(low, i32x4.sub(add(rounder, mul(scale, second)), rounder));
+    v128.store64_lane(levels + i, i8x16.narrow_i16x8_u(halves, halves), 0);
   }
 }
 

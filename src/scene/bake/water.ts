@@ -48,6 +48,17 @@ function sharesOf({ touched, plains, covers }: Carving): Shares {
   return shares;
 }
 
+/** The share of a field that a flood plain takes away, and the least that it then is on the plain and in the water. */
+type Change = Record<'lost' | 'onPlain' | 'inWater', number>;
+
+function applyChange({ lost, onPlain, inWater }: Change, { touched, plains, covers }: Shares, out: Float32Array): void {
+  for (let at = 0; at < touched.length; at++) {
+    const kept = out[touched[at]] * (1 - lost * plains[at]);
+    const least = onPlain * plains[at] + inWater * covers[at];
+    out[touched[at]] = kept > least ? kept : least;
+  }
+}
+
 export class WaterLayer implements Layer {
   readonly laysMaterial = true;
   readonly seaLevelM = 0;
@@ -73,10 +84,10 @@ export class WaterLayer implements Layer {
     const profiles = new Profiles(sheet, waters.lines.courses, (points) => this.groundAlong(points));
     this.carver = new Carver(waters.lines, profiles, this.cellM);
     this.fields = {
-      flow: this.changed('flow', (flow, plain, cover) => Math.max(flow * (1 - plain), cover)),
-      wear: this.changed('wear', (wearM, plain) => wearM * (1 - plain)),
-      rock: this.changed('rock', (rock, plain) => rock * (1 - plain)),
-      sediment: this.changed('sediment', (depthM, plain) => Math.max(depthM, PLAIN_SEDIMENT_M * plain)),
+      flow: this.changed('flow', { lost: 1, onPlain: 0, inWater: 1 }),
+      wear: this.changed('wear', { lost: 1, onPlain: 0, inWater: 0 }),
+      rock: this.changed('rock', { lost: 1, onPlain: 0, inWater: 0 }),
+      sediment: this.changed('sediment', { lost: 0, onPlain: PLAIN_SEDIMENT_M, inWater: 0 }),
     };
   }
 
@@ -156,7 +167,7 @@ export class WaterLayer implements Layer {
   }
 
   /** A field of the ground beneath, as rivers change it. */
-  private changed(name: FieldName, change: (value: number, plain: number, cover: number) => number): Field {
+  private changed(name: FieldName, change: Change): Field {
     const under = this.beneath.field(name);
     return (samples, out) => {
       if (under) under(samples, out);
@@ -165,8 +176,7 @@ export class WaterLayer implements Layer {
         if (name === 'flow') this.waters.lines.cover(samples, out);
         return;
       }
-      const { touched, plains, covers } = this.shares.get(samples) ?? this.sharesAt(samples);
-      for (let at = 0; at < touched.length; at++) out[touched[at]] = change(out[touched[at]], plains[at], covers[at]);
+      applyChange(change, this.shares.get(samples) ?? this.sharesAt(samples), out);
     };
   }
 

@@ -108,7 +108,8 @@ export class DeviceGround {
     return batches.map(({ first, levelM }) => ({ count }) => {
       const [heights, above] = [scratch.array(Float64Array, count), scratch.array(Float32Array, count)];
       above.set(result.subarray(first, first + count));
-      scratch.kernels.raiseHeights({ heights, above, count, level: levelM });
+      const row = { width: count, height: 1, fromStride: 0, toStride: 0 };
+      scratch.kernels.widenCells({ from: above, to: heights, ...row, scale: 1, offset: levelM });
       return heights;
     });
   }

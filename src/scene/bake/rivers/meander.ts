@@ -1,5 +1,6 @@
 /** A channel's bends about the middle of its flood plain. */
 
+import { threadScratch } from '../../../core/kernels/memory.ts';
 import { clamp, lerp, smoothstep } from '../../../core/math/curves.ts';
 import { mix } from '../../../core/math/hash.ts';
 import { power } from '../../../core/math/power.ts';
@@ -13,10 +14,6 @@ const [STEP_WIDTHS, MOST_OUT_WIDTHS, JOINING_WIDTHS] = [0.8, 5, 2];
 const [MEMORY_WIDTHS, NECK_WIDTHS] = [1.5, 1.5];
 /** A belt strays by this share of each length that it wanders over, down to so many widths. */
 const [WANDER, LEAST_WANDER_WIDTHS] = [0.3, 16];
-/** Howard and Knutson's weight for the bends upstream, against −1 for the bend itself. */
-const UPSTREAM_WEIGHT = 2.5;
-/** Widths that a bank moves in a round, for a bend whose radius is one width. Much more would not be stable. */
-const RATE = 0.2;
 /** Under this, no bank of a reach would move by much. */
 const LEAST_RATE = 0.05;
 const [ROUNDS, ROUNDS_A_RESAMPLING, LONGEST_LOOP_NODES] = [120, 15, 60];
@@ -78,7 +75,8 @@ function resampled([xs, ys, places]: Line, step: number, neck: number): Line {
 }
 
 /** One over the radius at each node, and positive for a turn to the right. */
-function curvatures([xs, ys]: Line, out: Float64Array): Float64Array {
+function curvatures([xs, ys]: Line): Float64Array {
+  const out = new Float64Array(xs.length);
   for (let i = 1; i + 1 < xs.length; i++) {
     const east = (xs[i + 1] - xs[i - 1]) / 2;
     const south = (ys[i + 1] - ys[i - 1]) / 2;
@@ -136,7 +134,7 @@ export function meander(valley: Valley): { channel: Channel; beltsM: Float64Arra
     columns: xs.map((x) => columns[0] + x / across),
     rows: ys.map((y) => rows[0] + y / down),
     places,
-    turns: smoothed(curvatures(line, new Float64Array(xs.length)), 6).map((curvature) => 3 * curvature),
+    turns: smoothed(curvatures(line), 6).map((curvature) => 3 * curvature),
   };
   return { channel, beltsM: smoothed(beltsM, Math.ceil(8 / down ** 2)) };
 }
@@ -177,26 +175,20 @@ function beltsOf(
 }
 
 /** Some rounds of erosion, in place. Each node has its own rate, place on the axis, and room about that. */
-function migrate(line: Line, rates: Float64Array, [homeXs, homeYs, rooms]: Float64Array[]): void {
-  const [xs, ys] = line;
-  const bends = new Float64Array(xs.length);
-  const memory = Math.exp(-STEP_WIDTHS / MEMORY_WIDTHS);
-  for (let round = 0; round < ROUNDS_A_RESAMPLING; round++) {
-    curvatures(line, bends);
-    for (let i = 1, felt = 0, lastX = xs[0], lastY = ys[0]; i + 1 < xs.length; i++) {
-      felt = memory * felt + ((1 - memory) * (bends[i - 1] + bends[i])) / 2;
-      const east = xs[i + 1] - lastX;
-      const south = ys[i + 1] - lastY;
-      lastX = xs[i];
-      lastY = ys[i];
-      const out = ((lastX - homeXs[i]) ** 2 + (lastY - homeYs[i]) ** 2) / rooms[i] ** 2;
-      // At the edge of the plain, a bend no longer grows but is still rounded.
-      const push = UPSTREAM_WEIGHT * felt * Math.max(0, 1 - 0.7 * out * out) - bends[i];
-      const left = (RATE * rates[i] * push) / Math.sqrt(east * east + south * south + 1e-3);
-      xs[i] += left * south;
-      ys[i] -= left * east;
-    }
-  }
+function migrate([xs, ys]: Line, nodeRates: Float64Array, [homeXs, homeYs, nodeRooms]: Float64Array[]): void {
+  const scratch = threadScratch();
+  const { top } = scratch;
+  const [x, y, rates, homeX, homeY, rooms] = [xs, ys, nodeRates, homeXs, homeYs, nodeRooms].map((values) => {
+    const narrow = scratch.array(Float32Array, values.length);
+    narrow.set(values);
+    return narrow;
+  });
+  const [count, kept] = [xs.length, Math.exp(-STEP_WIDTHS / MEMORY_WIDTHS)];
+  const work = scratch.array(Float32Array, 4 * (count + 4));
+  scratch.kernels.migrateBends({ x, y, rates, homeX, homeY, rooms, count, rounds: ROUNDS_A_RESAMPLING, kept, work });
+  xs.set(x.subarray(1, -1), 1);
+  ys.set(y.subarray(1, -1), 1);
+  scratch.top = top;
 }
 
 /** Bends one end of a line, over about so many nodes, so that it runs along a heading there. */
