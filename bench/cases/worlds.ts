@@ -22,4 +22,8 @@ await compare(
   () => timeCommand(exporting(OURS)),
 );
 await compareCommand('`tiles`: two of 5 km, all land', (build) => [...tiling(build), '--only', '4,4,5,4']);
+await compareCommand('`tiles`: eight, all land, on one thread', (build) => [
+  ...tiling(build),
+  ...['--only', '4,4,7,5', '--threads', '1'],
+]);
 await compareCommand('`tiles`: the whole atlas at 2 m', tiling);
