@@ -55,7 +55,7 @@ function applyChange({ lost, onPlain, inWater }: Change, { touched, plains, cove
   for (let at = 0; at < touched.length; at++) {
     const kept = out[touched[at]] * (1 - lost * plains[at]);
     const least = onPlain * plains[at] + inWater * covers[at];
-    out[touched[at]] = kept > least ? kept : least;
+    out[touched[at]] = Math.max(kept, least);
   }
 }
 
