@@ -5,10 +5,19 @@
 import { coarser, finer, type Step, same } from '../../core/kernels/stencil/plan.ts';
 import { blur, blurred, erode, mean, spread, steepness, times } from './formulas.ts';
 
-/** Takes out the beads that a solver's grid leaves in slanting valleys, and keeps crests sharp. */
-export const SOFTEN = same(`
-  let sag = ${blur('z')} - z
-  z = z + 0.8 * max(sag, 0) - 0.2 * min(sag, 0)`);
+/** The highest step that a solver leaves on a plain, where one river's silt meets another's. */
+const STEP_M = 0.5;
+
+/** Takes out such steps, and the beads that a solver's grid leaves in slanting valleys. Crests stay sharp. */
+export const SOFTEN: Step[] = [
+  same(`near = ${blur('z')}`),
+  same(`wide = ${blur('near', 2)}`),
+  same(`wide = ${blur('wide', 3)}`),
+  same(`
+    let sag = near - z
+    let step = clamp(wide - z, -${STEP_M} / cellM, ${STEP_M} / cellM)
+    z = z + mix(0.8 * max(sag, 0) - 0.2 * min(sag, 0), step, ramp(${steepness('wide')}, 0.02, 0.008))`),
+];
 
 /** Noise of about 5, 12 and 24 cells' wavelength. Blurs of unlike widths make it the same in all directions. */
 const DRAW: Step[] = [

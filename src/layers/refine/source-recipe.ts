@@ -97,7 +97,7 @@ const DRAIN: Step[] = [
 /** For a source with a `relief` of its own to be cut, which has no voids. */
 export const CARVED_RECIPE: Recipe = {
   inputs: { z: 0, known: 0, relief: 0, room: 0 },
-  steps: [SOFTEN, ...measure(0), ...CARVE],
+  steps: [...SOFTEN, ...measure(0), ...CARVE],
   outputs: PLANES,
 };
 

@@ -34,24 +34,21 @@ function easedTo(value: v128, limit: v128): v128 {
 }
 
 /**
- * Fades what has been added to `base` over the last `drowningM` above the water. A cut eases off from half the way down,
- * so dry land stays dry. A rise eases off from the land's own height and `spareM`, so no range ends in a wall.
+ * Eases off what has been added to `base` near the water. A cut does so from half the way down, so dry land stays dry. A
+ * rise does so from twice the land's own height, so that no range ends in a wall, and `spareM` more from a metre up.
  */
-export function keepShore(heights: usize, base: usize, dry: usize, count: i32, drowningM: f64, spareM: f64): void {
-  const drownings = both(drowningM);
+export function keepShore(heights: usize, base: usize, dry: usize, count: i32, spareM: f64): void {
   for (let at: usize = 0; at < <usize>count * 8; at += 16) {
-    const baseM = v128.load(base + at);
-    const addedM = f64x2.abs(sub2(v128.load(heights + at), baseM));
-    const isFree = f64x2.ge(v128.load(dry + at), f64x2.pmax(add2(addedM, addedM), drownings));
+    const heightM = v128.load(heights + at);
+    const changeM = sub2(heightM, v128.load(base + at));
+    const isFree = f64x2.gt(v128.load(dry + at), f64x2.abs(add2(changeM, changeM)));
     if (i64x2.all_true(isFree)) continue;
     const dryM = f64x2.pmax(v128.load(dry + at), both(0));
-    const t = f64x2.pmin(mul2(dryM, both(1 / drowningM)), both(1));
-    const changeM = mul2(sub2(v128.load(heights + at), baseM), mul2(mul2(t, t), sub2(both(3), add2(t, t))));
     const isRise = f64x2.gt(changeM, both(0));
-    const limitM = v128.bitselect(add2(dryM, both(spareM)), mul2(dryM, both(0.5)), isRise);
-    const sizeM = inline.always(easedTo(f64x2.abs(changeM), limitM));
-    const easedM = add2(baseM, v128.bitselect(sizeM, f64x2.neg(sizeM), isRise));
-    v128.store(heights + at, v128.bitselect(v128.load(heights + at), easedM, isFree));
+    const highestM = add2(add2(dryM, dryM), mul2(both(spareM), f64x2.pmin(mul2(dryM, dryM), both(1))));
+    const sizeM = inline.always(easedTo(f64x2.abs(changeM), v128.bitselect(highestM, mul2(dryM, both(0.5)), isRise)));
+    const easedM = add2(v128.load(base + at), v128.bitselect(sizeM, f64x2.neg(sizeM), isRise));
+    v128.store(heights + at, v128.bitselect(heightM, easedM, isFree));
   }
 }
 

@@ -26,8 +26,8 @@ const ROUGHNESSES = [0.18, 0.45] as const;
 const ROUGHER_CELLS_M = [100, 10_000];
 /** Ridges across a wind from the west-south-west, this many times as far apart as they are high. */
 const [WIND_AZIMUTH, DUNE_SPACING] = [0.5, 10];
-/** Relief dies away over this depth under water. */
-const DROWNING_M = 1;
+/** Low land may be raised by so much, or by the height of dunes. */
+const SPARE_M = 3;
 /** Dunes under this share of their height are left out, and this share of it hides the ground. */
 const [LEAST_DUNES, HIDING_SHARE] = [0.04, 0.05];
 /** Water deeper than this is no dip in a spline. */
@@ -133,8 +133,8 @@ class Detail implements Layer {
       scratch.scoped(() => this.refine(samples, heights, smoothM));
       scratch.scoped(() => this.addRelief(samples, heights, cover, dryM, gullies));
       const address = scratch.addressOf(heights);
-      const shore = { drowningM: DROWNING_M, spareM: this.textures.tallestDunesM };
-      scratch.kernels.keepShore({ heights: address, base: baseM, dry: dryM, count, ...shore });
+      const spareM = Math.max(SPARE_M, this.textures.tallestDunesM);
+      scratch.kernels.keepShore({ heights: address, base: baseM, dry: dryM, count, spareM });
       scratch.copyBack(address, heights);
     }
     this.shore.dress(samples, heights, baseM, strand, cover);
