@@ -78,7 +78,9 @@ export const CARVE: Step[] = [
     let depth = min(0.45 * relief, 1.1 * steep)
     let swales = min(0.5 * relief, 12 * steep) * ramp(steep, 0.1, 0)
     z = z + depth * hollow / (1 + 0.1 * abs(hollow)) + swales * (0.5 - wet)
-    // A range's valleys come to lie some twenty times its roughness below it. Even a level field has tussocks.
-    rough = max(min(rough, 0.04 * room), 0.004 * min(8 / cellM, 1))
+    // A range's valleys come to lie some twenty times its roughness below it, unless that is ordinary for its slope.
+    let most = max(0.04 * room, 0.17 * steep)
+    // Even a level field has tussocks.
+    rough = max(min(rough, most), 0.004 * min(8 / cellM, 1))
     wear = cellM * depth * max(-hollow, 0)`),
 ];

@@ -9,6 +9,7 @@ import { finerDesign } from './design.ts';
 import { PLANES } from './formulas.ts';
 import { halved, planeOf } from './patches.ts';
 import type { Pyramid } from './pyramid.ts';
+import { raisesRanges } from './ranges.ts';
 import { fromCentre, spanOf } from './reading.ts';
 import type { Refinement } from './refinement.ts';
 
@@ -137,6 +138,11 @@ export function refineKernel(refinement: Refinement, amount: number, spacingM: n
   const finest = levels[levels.length - 1].level;
   if (sheet.cellsAcross) return 'it lies on a whole body';
   if (levels[0].level === 0) return "the grid is about as coarse as its source's";
+  // Their many rounds would turn a GPU's last digits into other valleys.
+  let count = 0;
+  while (count < Math.min(DEVICE_LEVELS, finest) && !raisesRanges(finerDesign(pyramid.brief, finest - count).recipe))
+    count++;
+  if (count < levels.length) return 'the grid is so coarse that it raises whole ranges';
 
   const inCells = ({ xs, ys }: Axes, level: number) =>
     [xs, ys].map((axis) => axis.map((place) => fromCentre(place, 2 ** level)));
@@ -146,7 +152,7 @@ export function refineKernel(refinement: Refinement, amount: number, spacingM: n
   function levelsOver(batch: Batch, swept: Axes): Recorded[] {
     const cells = inCells(sheet.axesOf?.(swept) as Axes, finest);
     const [[column, width], [row, height]] = cells.map((axis) => spanOf(axis, 0, axis.length, 1));
-    const made = recordLevels(pyramid, batch, finest, { column, row, width, height }, Math.min(DEVICE_LEVELS, finest));
+    const made = recordLevels(pyramid, batch, finest, { column, row, width, height }, count);
     recorded.set(swept, made);
     return made;
   }

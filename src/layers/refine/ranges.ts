@@ -77,3 +77,5 @@ export const RANGE_RECIPE: Recipe = { inputs: INPUTS, steps: STEPS, outputs: PLA
 /** Below a DEM, the first such level is tied to the DEM's own cells. Those after it barely move their means. */
 export const TIED_RANGE_LEVEL = 3;
 export const TIED_RANGE_RECIPE: Recipe = { ...RANGE_RECIPE, steps: [...STEPS, ...tie('1', TIED_RANGE_LEVEL)] };
+
+export const raisesRanges = (recipe: Recipe): boolean => recipe === RANGE_RECIPE || recipe === TIED_RANGE_RECIPE;

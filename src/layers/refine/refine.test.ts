@@ -280,6 +280,17 @@ test('from cells of 10 km, it has few hollows, it keeps their means, and any win
   expect([...again]).toEqual([...made.subarray(99 * 256 + 77, 99 * 256 + 86)]);
 });
 
+gpuTest('from cells of 10 km, ranges are raised on the CPU, and the GPU goes on from them', async () => {
+  const ground = await refined((x, y) => 15 * hills(x / 300, y / 300), {}, { cell: 10_000 });
+  for (const spacing of [600, 100, 70, 20]) {
+    const [grid, tile] = [gridOf(spacing, 30, 201_300, -203_700), { column: 0, row: 0, width: 30, height: 30 }];
+    const onDevice = await DeviceGround.open(ground, spacing, await sharedDevice());
+    expect(onDevice.reasons[0] === undefined).toBe(spacing < 100);
+    const [found] = await onDevice.heightsOf([{ places: placesOf(grid, tile), width: 30 }]);
+    expect(worst(less(found, ground.heightsOn(grid, tile, spacing)))).toBeLessThan(0.05);
+  }
+});
+
 test('with nothing beneath it, it is refused', async () => {
   await expect(projectOf({ layers: [{ type: 'refine' }] })).rejects.toThrow('layers[0]: finds no relief');
 });

@@ -56,6 +56,12 @@ test('a delta holds its volume: 300 million m³ in 20 m of water reaches 3.1 km'
   await deposit(land, settingOf(land.grid, { upliftMmYr: 0.5 }));
   const builtM2 = 400 * sumOf(land.heightsM.subarray(0, 150 * 200), (heightM) => Number(heightM > 0));
   expect((builtM2 * 20) / (12e6 * 5e-4 * 300)).toSatisfy((ratio) => ratio > 0.6 && ratio < 1.5);
+  // Its wings taper along the shore, with no lobes or islets.
+  const reaches = Array.from({ length: 200 }, (_, x) =>
+    sumOf(land.heightsM.subarray(0, 150 * 200), (heightM, cell) => Number(heightM > 0 && cell % 200 === x)),
+  );
+  expect(reaches.filter(Boolean).length / Math.max(...reaches)).toBeGreaterThan(3);
+  expect(reaches.filter((reach, x) => reach > 0 && !(land.heightsM[(150 - reach) * 200 + x] > 0))).toEqual([]);
 });
 
 test('scree lies against a cliff at its own angle', async () => {

@@ -119,3 +119,12 @@ test('on a sphere, scattered points get about the shares that a lattice does', a
   expect(lattice[0]).toBeGreaterThan(0.1);
   for (const [kind, share] of lattice.entries()) expect(Math.abs(share - points[kind])).toBeLessThan(0.04);
 });
+
+test('land a hand above the sea is sand at the shore alone', async () => {
+  const config = { layers: [{ type: 'valleys', sea_level: 0 }], surface: {} };
+  const [inland, shore] = await Promise.all(
+    [600, 0].map(async (shoreX) => sharesOf(await surfaceOf(config, (x) => (x < shoreX ? 0.1 : -3)))),
+  );
+  expect(inland.sand).toBe(0);
+  expect(shore.sand).toSatisfy((share) => share > 0.5 && share < 0.6);
+});

@@ -42,6 +42,8 @@ import {
 
 /** The share of the ground's own relief that a flood plain keeps, up to a metre of it. */
 const PLAIN_RELIEF = 0.15;
+/** The share of a valley's side over which it curves up from the plain. */
+const FOOT: f32 = 0.2;
 const BEND_SKEW = <f32>((BEND_FACTOR - 1) / (BEND_FACTOR + 1));
 /** A channel no longer shows under this depth of sea or lake. */
 const HIDING_M = 3;
@@ -96,7 +98,11 @@ export function levelPlains(
       const sideM = sub(inline.always(between(at, PLAIN_STRIDE, REACH_M, place)), plainM);
       const beyond = f32x4.div(sub(distanceM, max(plainM, all(spacingM))), sideM);
       const strength = ifWithin(inline.always(between(at, PLAIN_STRIDE, STRENGTH, place)));
-      const share = mul(strength, inline.always(ramp(beyond, 1, 0)));
+      // The sides rise from a short foot, and so keep their own relief nearly down to the plain.
+      const foot = f32x4.pmin(max(all(0), beyond), all(FOOT));
+      const risen = plus(max(all(0), sub(beyond, all(FOOT))), 0.5 / FOOT, mul(foot, foot));
+      const inside = not(unit(mul(risen, all(1 / (1 - FOOT / 2)))));
+      const share = mul(strength, mul(mul(inside, inside), inside));
       const weight = ifWithin(mul(share, inline.always(weightOf(<f32>(cellM / 3)))));
       // Each segment offers its own sloping plane, so an even valley gets an even floor.
       const farther = f32x4.pmin(all(2), max(all(-1), along));
@@ -104,7 +110,7 @@ export function levelPlains(
       cutM = add(cutM, mul(weight, inline.always(between(at, PLAIN_STRIDE, CUT_M, place))));
       weights = add(weights, weight);
       most = max(most, share);
-      flat = max(flat, mul(strength, inline.always(ramp(beyond, 0.4, 0))));
+      flat = max(flat, mul(strength, inline.always(ramp(beyond, 0.3, 0))));
     }
     keep(0, most);
     keep(1, flat);
