@@ -4,9 +4,9 @@ import { expect, test } from 'vitest';
 import { prepareJob } from '../src/commands/job.ts';
 import { openProject, prepareForThreads, projectOf } from '../src/commands/open.ts';
 import { flood, routeFlood } from '../src/processes/drainage/flood.ts';
-import { gridLattice } from '../src/processes/drainage/lattice.ts';
 import { accumulate, upstreamOrder } from '../src/processes/drainage/network.ts';
 import { gdal, gdalInfo, gdalValues } from './support/gdal.ts';
+import { gridLattice } from './support/lattice.ts';
 import { shared, testWith } from './support/outside.ts';
 import { workspace } from './support/workspace.ts';
 

@@ -35,7 +35,7 @@ function noted<S extends Schema>(schema: S, note: Notes): S {
   return schema;
 }
 
-interface Range {
+export interface Range {
   min?: number;
   max?: number;
   /** Exclusive bounds. */

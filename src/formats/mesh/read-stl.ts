@@ -1,14 +1,13 @@
 import type { TriangleMesh } from '../../core/geometry/triangle-mesh.ts';
 import { formatNumber, InputError } from '../../core/input/errors.ts';
 import type { InputFile } from '../../core/input/files.ts';
+import { viewOf } from '../../core/math/runs.ts';
 import { NumberList } from './number-list.ts';
 import { quoted, Words } from './words.ts';
 
 export const STL_HEADER_BYTES = 84;
 export const STL_TRIANGLE_BYTES = 50;
 const PASSED_OVER = new Set(['solid', 'facet', 'outer', 'endfacet', 'endsolid', 'color']);
-
-const viewOf = (bytes: Uint8Array) => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
 function readBinary(file: InputFile, count: number): Float64Array {
   const fail = (reason: string) => new InputError(reason, { file: file.name });

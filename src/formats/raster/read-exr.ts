@@ -9,6 +9,7 @@ import { byteLengthOf, Cache, reserveCache } from '../../core/cache.ts';
 import type { Tile } from '../../core/geometry/grid.ts';
 import { InputError } from '../../core/input/errors.ts';
 import type { InputFile } from '../../core/input/files.ts';
+import { viewOf } from '../../core/math/runs.ts';
 import { exrHeader, ints } from '../exr.ts';
 import { SAMPLE_FORMATS } from '../geotiff/tags.ts';
 import { bareRaster, type RasterFile, readChunked, unplacedGrid } from './file.ts';
@@ -21,8 +22,6 @@ const DEEP_OR_MULTIPART = 0x1800;
 const [HALF, FLOAT] = [1, 2];
 /** Bands come in this order, and any others after them as the file lists them. */
 const FIRST_BANDS = ['Y', 'R', 'G', 'B'];
-
-const viewOf = (bytes: Uint8Array) => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
 /** Reads names that end in a zero byte, and the values between them. */
 class Cursor {

@@ -2,7 +2,7 @@ import { isOn } from '../../core/input/conditions.ts';
 import { within } from '../../core/input/errors.ts';
 import { nested, number, when } from '../../core/input/fields.ts';
 import { falloff } from '../../core/math/curves.ts';
-import type { Body, Disc } from '../../terrain/bodies/body.ts';
+import { type Body, discsMeet } from '../../terrain/bodies/body.ts';
 import { falloffShape } from '../../terrain/fade.ts';
 import type { FeatureSource } from '../../terrain/features/source.ts';
 import { FeatureTable, X, Y } from '../../terrain/features/table.ts';
@@ -31,7 +31,7 @@ export const region = layerType({
     const bounds = shape.discWith(feather);
     const weightsAt = (samples: Samples) => {
       const weights = samples.scratch.array(Float64Array, samples.count).fill(0);
-      if (samples.axes && !overlap(bounds, body.discAround(samples.window))) return weights;
+      if (samples.axes && !discsMeet(bounds, body.discAround(samples.window))) return weights;
       const { x, y } = samples.coordinates;
       for (let i = 0; i < weights.length; i++) weights[i] = falloff(blend, shape.distanceM(x[i], y[i]), 0, feather);
       return weights;
@@ -42,9 +42,6 @@ export const region = layerType({
     };
   },
 });
-
-const overlap = (a: Disc, b: Disc): boolean =>
-  Math.hypot(a.x - b.x, a.y - b.y, a.z - b.z) <= (a.radius + b.radius) * (1 + 1e-9);
 
 /** The features of a source that reach the shape or its feather. */
 function keptTo(shape: Shape, featherM: number, source: FeatureSource, body: Body): FeatureSource {
@@ -60,7 +57,7 @@ function keptTo(shape: Shape, featherM: number, source: FeatureSource, body: Bod
     expectedCount: (window, spacingM) =>
       source.expectedCount(body.areaM2(extent) < body.areaM2(window) ? extent : window, spacingM),
     near(disc, spacingM) {
-      if (!overlap(bounds, disc)) return new FeatureTable(1, 0);
+      if (!discsMeet(bounds, disc)) return new FeatureTable(1, 0);
       const table = source.near(bounds.radius < disc.radius ? bounds : disc, spacingM);
       return table.filtered(
         (at) => shape.distanceM(table.values[at + X], table.values[at + Y]) <= featherM + source.reachM(table, at),

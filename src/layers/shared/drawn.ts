@@ -3,6 +3,7 @@
 import { is } from '../../core/input/conditions.ts';
 import { type Bounds, rangeInWords } from '../../core/input/describe.ts';
 import { formatNumber, refuse } from '../../core/input/errors.ts';
+import type { Range } from '../../core/input/fields.ts';
 import { group, number, oneOf, optional, preset, type Values, when } from '../../core/input/fields.ts';
 import { clamp, lerp } from '../../core/math/curves.ts';
 import { normal, uniform } from '../../core/math/hash.ts';
@@ -41,14 +42,6 @@ const drawnSchema = group('Drawn value', drawnFields, refuseSwallowed);
 /** A field whose value is drawn. What a user's object leaves out is taken from `value`. */
 export const drawnField = (value: Partial<DrawnConfig>, description: string) => preset(drawnSchema, value, description);
 
-/** What a field's draws may be. `above` and `below` are exclusive. */
-export interface Limits {
-  min?: number;
-  max?: number;
-  above?: number;
-  below?: number;
-}
-
 export class Drawn {
   /** No draw lies outside these. */
   readonly lowest: number;
@@ -57,7 +50,7 @@ export class Drawn {
   /** Refuses a spread that is malformed or can leave the limits. Call it `within` its field. */
   constructor(
     private readonly config: DrawnConfig,
-    limits: Limits = {},
+    limits: Range = {},
   ) {
     const { kind, a, b, min, max } = config;
     const hasTails = kind === 'normal' || kind === 'log_normal';
@@ -87,7 +80,7 @@ export class Drawn {
   }
 }
 
-function checkLimits(value: number, { min, max, above, below }: Limits): void {
+function checkLimits(value: number, { min, max, above, below }: Range): void {
   const isAboveFloor = value >= (min ?? -Infinity) && (above === undefined || value > above);
   if (isAboveFloor && value <= (max ?? Infinity) && (below === undefined || value < below)) return;
   const bounds: Bounds = {

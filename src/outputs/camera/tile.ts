@@ -4,7 +4,7 @@ import type { Axes, Points } from '../../core/math/points.ts';
 import { cross, dot, plus, type Triple, unit } from '../../core/math/rotation.ts';
 import { GroundBatch } from '../../surface/batch.ts';
 import { type Surface, SurfaceBatch } from '../../surface/surface.ts';
-import type { Disc } from '../../terrain/bodies/body.ts';
+import { type Disc, discsMeet } from '../../terrain/bodies/body.ts';
 import type { Ground } from '../../terrain/ground.ts';
 import { Samples } from '../../terrain/samples.ts';
 import { type Box, EMPTY, padded, united } from './affine.ts';
@@ -83,7 +83,7 @@ export class Tile {
       this.station = stationOver(datum, lowM <= highM ? (lowM + highM) / 2 : 0);
       this.disc = discOver(space, samples.positions);
       this.reliefM = Math.max(0, highM - lowM);
-      const isCoarse = island && this.spacingM > island.disc.radius / 8 && overlap(island.disc, this.disc);
+      const isCoarse = island && this.spacingM > island.disc.radius / 8 && discsMeet(island.disc, this.disc);
       const unknownM = isCoarse ? [Math.min(lowM, island.lowM), Math.max(highM, island.highM)] : [lowM, highM];
       const nodes = memory.reserve(4 * NODE_WORDS * MESH_TREE_NODES);
       const boxesAt = (heights: Float64Array) => {
@@ -218,5 +218,3 @@ function discOver({ body }: Space, datum: Points): Disc {
   const corners = [0, 1, 2, 3].map((n) => mapped((n & 1) * MESH_CELLS, (n >> 1) * MESH_CELLS));
   return { x, y, z, radius: Math.max(...corners.map((corner) => Math.hypot(...plus(corner, [x, y, z], -1)))) };
 }
-
-const overlap = (a: Disc, b: Disc): boolean => Math.hypot(a.x - b.x, a.y - b.y, a.z - b.z) <= a.radius + b.radius;

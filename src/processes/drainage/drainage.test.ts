@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { gridOf, landOf, pitsOf, siteOf, sumOf } from '../../../test/support/islands.ts';
+import { gridLattice } from '../../../test/support/lattice.ts';
 import { mix, uniform } from '../../core/math/hash.ts';
 import { CLOSED_BASIN, flowCells, LAKE_BED, rowWidth } from '../land.ts';
 import { flood } from './flood.ts';
 import { drainage } from './index.ts';
-import { gridLattice } from './lattice.ts';
 import { receiversOf } from './neighbours.ts';
 import { accumulate, upstreamOrder } from './network.ts';
 

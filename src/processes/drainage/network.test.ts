@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { gridLattice } from '../../../test/support/lattice.ts';
 import { mix } from '../../core/math/hash.ts';
 import { flood, routeFlood } from './flood.ts';
-import { gridLattice } from './lattice.ts';
 import { accumulate, strahlerOrders, upstreamOrder } from './network.ts';
 import { channelWidthM, riverReaches } from './rivers.ts';
 

@@ -1,5 +1,6 @@
 // Flow over a box of cells with a border of one. Rows are `stride` cells long, a whole number of vectors.
 
+import { scramble } from '../../core/kernels/simd/lattice.simd';
 import { f32At, i32At } from './cells.simd';
 import { HELD, PIT, WALL_M } from './directions';
 
@@ -20,8 +21,7 @@ function storeBytes(at: usize, words: v128): void {
 }
 
 function scrambled(word: v128): v128 {
-  let h = i32x4.mul(v128.xor(word, i32x4.shr_u(word, 16)), i32x4.splat(0x7feb352d));
-  h = i32x4.mul(v128.xor(h, i32x4.shr_u(h, 15)), i32x4.splat(0x846ca68b));
+  const h = inline.always(scramble(word));
   return v128.xor(h, i32x4.shr_u(h, 16));
 }
 

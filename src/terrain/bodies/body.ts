@@ -83,6 +83,9 @@ export interface Disc {
   readonly isOnce?: boolean;
 }
 
+export const discsMeet = (a: Disc, b: Disc): boolean =>
+  Math.hypot(a.x - b.x, a.y - b.y, a.z - b.z) <= (a.radius + b.radius) * (1 + 1e-9);
+
 /** Where each part of a frame starts in its `values`. */
 export const FRAME = { origin: 0, east: 3, north: 6, up: 9, bend: 12, length: 13 } as const;
 

@@ -99,7 +99,7 @@ export class DeviceGround {
     const total = patches.reduce((sum, patch) => sum + countOf(patch), 0);
     const start = given ? [givenKernel((samples) => given[current](samples))] : [];
     const recording = new Recording([...start, ...kernels], total);
-    const sweep = sweepOf(patches, total);
+    const sweep = jointCornersOf(patches, total);
     const batches = patches.map((patch, index) => {
       current = index;
       return scratch.scoped(() => recording.add(Object.assign(this.samplesOf(patch), { sweep }), patch.width));
@@ -122,7 +122,7 @@ export class DeviceGround {
 const countOf = ({ places }: Patch): number => ('xs' in places ? places.xs.length * places.ys.length : places.x.length);
 
 /** The corners of a grid that patches make together, if they fill most of a square. */
-function sweepOf(patches: Patch[], count: number): Axes | undefined {
+function jointCornersOf(patches: Patch[], count: number): Axes | undefined {
   const grids = patches.flatMap(({ places }) => ('xs' in places ? [places] : []));
   if (grids.length < Math.max(2, patches.length)) return undefined;
   const [xs, ys] = (['xs', 'ys'] as const).map((axis) => {

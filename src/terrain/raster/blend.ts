@@ -5,7 +5,7 @@
 
 import { type Grid, isRotated, middleOf, type Tile, xAt, yAt } from '../../core/geometry/grid.ts';
 import { clamp, lerp } from '../../core/math/curves.ts';
-import type { Body, Disc } from '../bodies/body.ts';
+import { type Body, type Disc, discsMeet } from '../bodies/body.ts';
 import { radiusOf } from '../bodies/planets.ts';
 import { Samples } from '../samples.ts';
 import { type Cells, readAround } from './cells.ts';
@@ -78,7 +78,7 @@ export class Blend implements Heights {
       this.moves.length - 1,
       Math.floor(Math.log2(samples.spacingM / this.dem.placement.spacingM)),
     );
-    if (samples.count > 1 && isApart(this.body.discAround(samples.window), this.reach))
+    if (samples.count > 1 && !discsMeet(this.body.discAround(samples.window), this.reach))
       this.beneath.sample(samples, heights);
     else if (level > 0) samples.scratch.scoped(() => this.sampleCoarsely(samples, heights, level));
     else this.sampleFinely(samples, heights);
@@ -208,9 +208,6 @@ function widened({ cells, placement: { grid, period } }: Dem, margin: number): G
     { column: -side, row: -before, width: grid.width + 2 * side, height: grid.height + before + after },
   ]);
 }
-
-const isApart = (one: Disc, other: Disc): boolean =>
-  Math.hypot(one.x - other.x, one.y - other.y, one.z - other.z) > one.radius + other.radius;
 
 /** Generously around a grid. For one so wide that its cells' size may vary much, it is endless. */
 function discOver(grid: Grid, { toSurface, cellM }: Placement, body: Body): Disc {

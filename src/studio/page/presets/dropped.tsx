@@ -125,7 +125,7 @@ export function StartFrom({ file, onClose }: { file: Dropped; onClose(): void })
           <div>
             <img src={file.picture} alt={name} draggable={false} onPointerDown={pick} />
             {form.as === 'site' && form.mark && (
-              <div class="site" style={{ left: `${100 * form.mark[0]}%`, top: `${100 * form.mark[1]}%` }} />
+              <div class="spot" style={{ left: `${100 * form.mark[0]}%`, top: `${100 * form.mark[1]}%` }} />
             )}
           </div>
           <figcaption class="note">{`${width} × ${height} cells${lies}`}</figcaption>

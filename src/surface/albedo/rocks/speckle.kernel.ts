@@ -1,3 +1,4 @@
+import { scramble } from '../../../core/kernels/simd/lattice.simd';
 import { both, mulAdd, pairAt } from '../../../core/kernels/simd/pairs.simd';
 import { add, all, max, mul, narrowAt, sub } from '../../../core/kernels/simd/quads.simd';
 import { cosTurns4, exp4, log4 } from '../../../core/kernels/simd/series.simd';
@@ -8,9 +9,7 @@ const CUBE_SHIFT = 0.2371;
 /** As `mix` in core/math/hash.ts. */
 function mix4(hash: v128, word: v128): v128 {
   let h = i32x4.add(i32x4.mul(hash, i32x4.splat(0x2c1b3c6d)), i32x4.mul(word, i32x4.splat(0x9e3779b1)));
-  h = i32x4.add(h, i32x4.splat(0x6a09e667));
-  h = i32x4.mul(v128.xor(h, i32x4.shr_u(h, 16)), i32x4.splat(0x7feb352d));
-  h = i32x4.mul(v128.xor(h, i32x4.shr_u(h, 15)), i32x4.splat(0x846ca68b));
+  h = inline.always(scramble(i32x4.add(h, i32x4.splat(0x6a09e667))));
   return v128.xor(h, i32x4.shr_u(h, 16));
 }
 

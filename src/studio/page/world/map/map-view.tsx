@@ -179,7 +179,7 @@ export function MapView(props: Props) {
         onWheel={wheel}
         onContextMenu={(event) => event.preventDefault()}
       />
-      {tool && <div class="sight" />}
+      {tool && <div class="spot sight" />}
       <div ref={ring} class="ring" />
     </>
   );
