@@ -8,7 +8,7 @@ import { emptySurvey, shrunkTo, surveyRows } from '../../painting/maps/survey.ts
 import { type Plan, Planner } from '../../painting/plan/planner.ts';
 import { planReport, planWarnings } from '../../painting/plan/report.ts';
 import { classFlags } from '../../painting/settings/legend.ts';
-import { type Sketch, type SketchedPlan, sketchOf } from '../../painting/sketch/sketch.ts';
+import { ratedUnsolved, type Sketch, type SketchedPlan, sketchOf } from '../../painting/sketch/sketch.ts';
 import { heldBake } from './held-bake.ts';
 import { erosionKey, type LiveWorld } from './live-world.ts';
 import { pictureHash } from './picture-hash.ts';
@@ -48,7 +48,7 @@ export function livePlan(world: LiveWorld): SketchedPlan {
 }
 
 export function liveReport({ world, map }: { world: LiveWorld; map: string | null }) {
-  const plan = livePlan(world);
+  const plan = ratedUnsolved(planner.plan(world.settings, remembered(world))) ?? livePlan(world);
   const fabric = planner.mapFabric(plan, Math.min(MAP_WIDTH_PX, plan.grid.width));
   const draw = (name: string): Partial<Record<string, WorldMap>> =>
     name === 'uplift' || name === 'erodibility' ? rateMaps(plan, fabric) : paintedMaps({ plan, map: fabric.lattice });

@@ -79,10 +79,15 @@ export class Barchan extends Brink {
   }
 
   private barchanAt(x: number, y: number, fullness: number): number {
+    const leadM = this.hornM * brinkLead(y * this.perHalfWidth, this.asymmetry);
+    if (leadM < x) return this.leeAt(x, y, fullness);
+    return this.summitM * fullness * this.stoss.at((leadM - x) / stossLength(this.stossM, leadM, fullness));
+  }
+
+  private leeAt(x: number, y: number, fullness: number): number {
     this.moveTo(y);
-    const behindM = this.x - x;
-    if (behindM >= 0) return this.height * this.stoss.at(behindM / stossLength(this.stossM, this.x, fullness));
-    return Math.max(this.height * apronShare(-behindM, this.hornM, fullness), this.slipFaceAt(x, y, this.slipGradient));
+    const apronM = this.height * apronShare(x - this.x, this.hornM, fullness);
+    return Math.max(apronM, this.slipFaceAt(x, y, this.slipGradient));
   }
 }
 
@@ -177,6 +182,7 @@ export class Barchans implements DuneForm {
       const x = float64[easts + k] * cos + float64[norths + k] * sin;
       if (Math.abs(y) >= halfWidthM || Math.abs(x) >= halfLengthM) continue;
       const sample = int32[indices + k];
+      if (heights[sample] >= dune.summitM) continue;
       heights[sample] = Math.max(heights[sample], dune.heightAt(x + middleM, y));
     }
   }

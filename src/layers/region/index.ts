@@ -29,11 +29,14 @@ export const region = layerType({
     const shape = within('shape', () => new Shape(config.shape, body));
     const inner = await within('layer', () => context.createLayer(config.layer));
     const bounds = shape.discWith(feather);
+    // With room to spare, so that rounding cuts nothing off.
+    const { minY, maxY } = body.isRectilinear ? shape.windowWith(feather + 1) : { minY: -Infinity, maxY: Infinity };
     const weightsAt = (samples: Samples) => {
       const weights = samples.scratch.array(Float64Array, samples.count).fill(0);
       if (samples.axes && !discsMeet(bounds, body.discAround(samples.window))) return weights;
       const { x, y } = samples.coordinates;
-      for (let i = 0; i < weights.length; i++) weights[i] = falloff(blend, shape.distanceM(x[i], y[i]), 0, feather);
+      for (let i = 0; i < weights.length; i++)
+        if (y[i] >= minY && y[i] <= maxY) weights[i] = falloff(blend, shape.distanceM(x[i], y[i]), 0, feather);
       return weights;
     };
     return {

@@ -48,8 +48,10 @@ export class Beds {
       do {
         const u = (levelsM[i] - bottom) * perMetre;
         cutsM[i] = (top - bottom) * curve.at(u);
-        const up = (u - 1 + cliff_share) / CLIFF_FOOT + 0.5;
-        if (bare) bare[i] = !isHard || up <= 0 ? 0 : up >= 1 ? 1 : smoothstep(up);
+        if (bare) {
+          const up = (u - 1 + cliff_share) / CLIFF_FOOT + 0.5;
+          bare[i] = !isHard || up <= 0 ? 0 : up >= 1 ? 1 : smoothstep(up);
+        }
         i++;
       } while (i < levelsM.length && levelsM[i] >= bottom && levelsM[i] < top);
     }

@@ -1,6 +1,5 @@
 import { Cache } from '../../core/cache.ts';
 import { lerp, smoothstep } from '../../core/math/curves.ts';
-import type { Points } from '../../core/math/points.ts';
 import type { CachedField } from '../../terrain/cached-field.ts';
 import { BEDROCK } from '../../terrain/cover.ts';
 import { Fade } from '../../terrain/fade.ts';
@@ -47,7 +46,7 @@ export const strata = layerType({
     const cutsOn = (sheet: Sheet | undefined, heights: Float64Array, hasCover: boolean): Cuts => {
       const cutsM = scratch.array(Float64Array, heights.length);
       const bare = hasCover ? scratch.array(Float64Array, heights.length) : undefined;
-      if (sheet) levelsOf(heights, sheet.charted.coordinates, fallEast, fallNorth, cutsM);
+      if (sheet) levelsOf(heights, sheet.charted, fallEast, fallNorth, cutsM);
       beds.cut(sheet ? cutsM : heights, cutsM, bare);
       return { cutsM, bare };
     };
@@ -77,7 +76,7 @@ export const strata = layerType({
         if (sheets.length > 1) blend(cuts, sheets, (sheet) => cutsOn(sheet, heights, !!cover));
         if (mayFade(samples.spacingM)) fadeOut(samples, cuts);
         const { cutsM, bare } = cuts;
-        for (let i = 0; i < heights.length; i++) heights[i] += cutsM[i];
+        addTo(heights, cutsM);
         if (bare) cover?.layAll(BEDROCK, bare);
       },
     };
@@ -90,13 +89,26 @@ export const strata = layerType({
   },
 });
 
+function addTo(heights: Float64Array, cutsM: Float64Array): void {
+  for (let i = 0; i < heights.length; i++) heights[i] += cutsM[i];
+}
+
 function levelsOf(
   heights: Float64Array,
-  { x, y }: Points,
+  charted: Samples,
   fallEast: number,
   fallNorth: number,
   out: Float64Array,
 ): void {
+  if (charted.axes) {
+    const { xs, ys } = charted.axes;
+    for (let row = 0, i = 0; row < ys.length; row++) {
+      const northM = fallNorth * ys[row];
+      for (let column = 0; column < xs.length; column++, i++) out[i] = heights[i] + fallEast * xs[column] + northM;
+    }
+    return;
+  }
+  const { x, y } = charted.coordinates;
   for (let i = 0; i < out.length; i++) out[i] = heights[i] + fallEast * x[i] + fallNorth * y[i];
 }
 

@@ -11,7 +11,7 @@ import type { Plan } from '../plan/planner.ts';
 import { isLand, type Legend } from '../settings/legend.ts';
 import type { Rgb } from '../settings/shared-fields.ts';
 import type { PlanetGrid } from '../shape/grid.ts';
-import type { SketchedPlan } from '../sketch/sketch.ts';
+import type { RatedPlan } from '../sketch/sketch.ts';
 import { allOf, type Band, blend, brief, indexedMap, rampMap, WATER, type WorldMap } from './image.ts';
 
 const UPLIFT_COLOURS = [
@@ -142,7 +142,7 @@ const topUplift = ({ classes }: Legend) =>
   1;
 
 /** The two maps that a class's numbers change. The fabric may be coarser than they are, and must cover the band. */
-export function rateMaps(plan: SketchedPlan, fabric: Fabric, map = fabric.lattice, band = allOf(map)) {
+export function rateMaps(plan: RatedPlan, fabric: Fabric, map = fabric.lattice, band = allOf(map)) {
   const { shape, manifest, faults } = plan;
   const { legend } = plan.sketch;
   const { upliftMmYr, kMult } = ratesOf(fabric, legend, manifest, faults);

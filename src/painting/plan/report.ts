@@ -8,7 +8,7 @@ import { overlaySummary } from '../overlay/record.ts';
 import { HEIGHTMAP_ADVICE } from '../picture/grey-relief.ts';
 import { isLand } from '../settings/legend.ts';
 import { coarsened } from '../shape/grid.ts';
-import type { SketchedPlan } from '../sketch/sketch.ts';
+import type { RatedPlan } from '../sketch/sketch.ts';
 import { bakeCost, type RegionCost, regionCost } from './estimate.ts';
 import type { Plan } from './planner.ts';
 
@@ -22,7 +22,8 @@ const areaKm2 = ({ shape }: Plan, pixels: number): number => (pixels * shape.pix
 export const worldPx = ({ classPixels }: Plan['shape']): number => classPixels.reduce((sum, pixels) => sum + pixels);
 
 /** The mean and the highest ground that a bake will give each class. Null for one that is too small to tell. */
-function predictedHeights({ legend, sketch }: SketchedPlan) {
+function predictedHeights({ legend, sketch }: RatedPlan) {
+  if (!('outline' in sketch)) return legend.classes.map(() => ({ mean_m: null, highest_m: null }));
   const { outline, painted, setting, targetM } = sketch;
   const sums = legend.classes.map(() => ({ weight: 0, sumM: 0, highestM: 0 }));
   const liftsM = unresolvedOver(setting, outline.grid.cellM).values;
@@ -48,7 +49,7 @@ function predictedHeights({ legend, sketch }: SketchedPlan) {
   });
 }
 
-function classRows(plan: SketchedPlan) {
+function classRows(plan: RatedPlan) {
   const { manifest, shape, grid, sketch } = plan;
   const heights = predictedHeights(plan);
   return sketch.legend.classes.flatMap((each, index) => {
@@ -117,7 +118,7 @@ export const paintingReport = ({ shape, paintingHash, match, seam, overlayDroppe
   shore: { moved_px: shape.movedPx, sunk_landmasses: shape.sunk, overlay_dropped_px: overlayDroppedPx },
 });
 
-export function planReport(plan: SketchedPlan, fabric: Fabric) {
+export function planReport(plan: RatedPlan, fabric: Fabric) {
   const { manifest, legend, shape, grid, faults } = plan;
   const method = { grid: coarsened(grid, 1), solver: 'multigrid', steps: manifest.pipeline.fluvial.steps } as const;
   const costs = shape.regions.map((region) => regionCost(plan, region, method));

@@ -35,6 +35,9 @@ export interface Sketch {
 
 export type SketchedPlan = Plan & { readonly sketch: Sketch };
 
+/** Enough for a plan's maps and slopes. Without an outline, no heights are predicted. */
+export type RatedPlan = Plan & { readonly sketch: Sketch | Pick<Sketch, 'legend'> };
+
 const MOST_COURSE_POINTS = 200_000;
 /** The steepest that the land from a lake to the sea can be, on average. */
 const STEEPEST_OUTFALL = 0.4;
@@ -132,6 +135,13 @@ export function sketchOf(plan: Plan): Sketch {
     edifices: edificesOf(plan, outline),
     targetM,
   };
+}
+
+/** Undefined if a class is given a height, since only a sketch can tell its rate, or whether it fits. */
+export function ratedUnsolved(plan: Plan): RatedPlan | undefined {
+  const fit = new PeakFit(plan);
+  const hasHeights = plan.legend.classes.some((each) => (each.peak_m ?? each.level_m ?? each.volcano) !== null);
+  return fit.isNeeded || hasHeights ? undefined : { ...plan, sketch: { legend: fit.legend } };
 }
 
 const known = new WeakMap<Plan, SketchedPlan>();
