@@ -77,6 +77,19 @@ test('so it has where detail cells do not divide those of the bake', async () =>
   expectAnyWindowToAgree(await open({ cell_m: 3.3, droplets_per_cell: 0.4 }), 3);
 });
 
+test('a lone point has the bits of its cell in a grid', async () => {
+  const { ground } = await open();
+  const grid = { width: WIDTH, height: HEIGHT, transform: [0, 2, 0, 0, 0, -2] };
+  const tile = { column: 0, row: 290, width: WIDTH, height: 2 };
+  const inGrid = ground.heightsOn(grid, tile, 2);
+  const pointAt = (at) => ({
+    x: Float64Array.of(2 * (at % WIDTH) + 1),
+    y: Float64Array.of(-581 - 2 * Math.floor(at / WIDTH)),
+  });
+  const alone = inGrid.map((_, at) => ground.heightsAt(pointAt(at), 2)[0]);
+  expect(differences(alone, inGrid)).toBe(0);
+});
+
 test('the seam is no rougher than the columns beside it', () => {
   const at = (row, column) => whole.heightsM[row * WIDTH + ((column + WIDTH) % WIDTH)];
   const rows = Array.from({ length: 400 }, (_, i) => 100 + i);

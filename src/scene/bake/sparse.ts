@@ -1,6 +1,6 @@
 /** A map of a bake that is 0 over most of the world, so that most batches need not read it. */
 import type { Tile } from '../../core/geometry/grid.ts';
-import { wrap } from '../../core/math/curves.ts';
+import { clamp, wrap } from '../../core/math/curves.ts';
 import { Reader } from '../../layers/refine/reading.ts';
 import type { PlanetGrid } from '../../painting/shape/grid.ts';
 import type { CellCache } from '../../terrain/cell-cache.ts';
@@ -31,7 +31,11 @@ export class SparseMap {
     const [columnOf, rowOf] = [(x: number) => (x - left) / stepX, (y: number) => (y - top) / stepY];
     this.reader = new Reader(
       {
-        locate: ({ coordinates: { x, y } }, i, out) => out.set([0, columnOf(x[i]), rowOf(y[i])]),
+        locate({ coordinates: { x, y } }, i, out) {
+          out[0] = 0;
+          out[1] = columnOf(x[i]);
+          out[2] = rowOf(y[i]);
+        },
         axesOf: ({ xs, ys }) => ({ xs: xs.map(columnOf), ys: ys.map(rowOf) }),
       },
       { scratch: sheet.body.scratch, read: (_face, tile) => this.inKernelMemory(tile) },
@@ -41,6 +45,13 @@ export class SparseMap {
   /** In kernel memory, or undefined if it is 0 at every sample. Straight lines between cells would show as creases. */
   at(samples: Samples): Float64Array | undefined {
     if (this.isBlank(samples)) return undefined;
+    if (samples.count === 1) {
+      const { scratch } = samples;
+      const value = clamp(this.reader.atLone(samples), this.range[0], this.range[1]);
+      const lone = scratch.numbersAt(scratch.reserve(8), 1);
+      lone[0] = value;
+      return lone;
+    }
     const values = this.reader.at(samples);
     samples.scratch.kernels.holdWithin({ values, count: values.length, least: this.range[0], most: this.range[1] });
     return values;
@@ -48,11 +59,16 @@ export class SparseMap {
 
   isBlank({ window }: Samples): boolean {
     const { sheet, grid } = this;
-    const [across, down] = [grid.width / sheet.grid.width, sheet.grid.cellM / grid.cellM];
+    const across = grid.width / sheet.grid.width;
+    const down = sheet.grid.cellM / grid.cellM;
     const left = sheet.columnAt(window.minX) * across;
     const width = ((window.maxX - window.minX) / (sheet.xAt(1) - sheet.xAt(0))) * across;
-    const [top, bottom] = [sheet.rowAt(window.maxY) * down, sheet.rowAt(window.minY) * down];
+    const top = sheet.rowAt(window.maxY) * down;
+    const bottom = sheet.rowAt(window.minY) * down;
     if ((width + BLOCK_CELLS) * (bottom - top + BLOCK_CELLS) > MOST_BLOCKS * BLOCK_CELLS ** 2) return false;
+    const i = onlyBlockOver(left, left + width, grid.width);
+    const j = onlyBlockOver(top, bottom, grid.height);
+    if (i >= 0 && j >= 0) return this.blocks.get(0, i, j) === BLANK;
     const columns = blocksOver(left, left + width, grid.width, sheet.wraps);
     return blocksOver(top, bottom, grid.height, false).every((j) =>
       columns.every((i) => this.blocks.get(0, i, j) === BLANK),
@@ -69,6 +85,12 @@ export class SparseMap {
 function blockOf(values: ArrayLike<number> | undefined): Float32Array {
   for (let i = 0; values && i < values.length; i++) if (values[i]) return new Float32Array(values);
   return BLANK;
+}
+
+/** The block along one axis that places from the first to the last read, or −1 if it takes more to say. */
+function onlyBlockOver(first: number, last: number, count: number): number {
+  const block = Math.floor((first - SPLINE_CELLS) / BLOCK_CELLS);
+  return last + SPLINE_CELLS < Math.min(count, (block + 1) * BLOCK_CELLS) ? block : -1;
 }
 
 /** The blocks along one axis that places from the first to the last read. */

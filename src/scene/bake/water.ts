@@ -1,5 +1,6 @@
 /** The last layer of a painted world: its rivers, cut into all that came before, and its lakes and sea. */
 
+import { Cache } from '../../core/cache.ts';
 import type { Vector } from '../../core/geometry/cube.ts';
 import type { Window } from '../../core/geometry/grid.ts';
 import { Fractal, geometricOctaves } from '../../core/kernels/noise.ts';
@@ -67,6 +68,7 @@ export class WaterLayer implements Layer {
   private readonly cellM: number;
   /** What each layer that may cover rivers adds. */
   private readonly dams: ((samples: Samples) => Float32Array)[];
+  private readonly hummocks = new Cache<number, { noise: Fractal; mostM: number }>();
   /** For the fields, of each batch still in use. */
   private readonly shares = new WeakMap<Samples, Shares>();
 
@@ -96,7 +98,9 @@ export class WaterLayer implements Layer {
   }
 
   apply(samples: Samples, heights: Float64Array, cover?: Cover): void {
-    this.carve(samples, heights, cover);
+    // Most lone points lie far from any river.
+    const isClear = samples.count === 1 && this.waters.lines.winds(samples.spacingM) && !this.carver.mayReach(samples);
+    if (!isClear || this.dams.length > 0) this.carve(samples, heights, cover);
   }
 
   applyWithWater(samples: Samples, heights: Float64Array, cover: Cover | undefined, water: Water): void {
@@ -138,10 +142,15 @@ export class WaterLayer implements Layer {
 
   /** Levelling takes the finest relief off a plain, so it gets hummocks of its own. They only rise, and keep out of the water. */
   private roughenPlains(samples: Samples, heights: Float64Array, { plains, covers, touched }: Carving): void {
-    const octaves = shown(HUMMOCKS, samples.spacingM);
-    if (octaves.length === 0 || touched.length === 0) return;
-    const noise = new Fractal({ seed: stream(this.bake.meta.seed, 'hummocks'), dimensions: 3, octaves });
-    const mostM = octaves.reduce((sum, { amplitude }) => sum + amplitude, 0);
+    if (touched.length === 0) return;
+    const { noise, mostM } = this.hummocks.remember(samples.spacingM, () => {
+      const octaves = shown(HUMMOCKS, samples.spacingM);
+      return {
+        noise: new Fractal({ seed: stream(this.bake.meta.seed, 'hummocks'), dimensions: 3, octaves }),
+        mostM: octaves.reduce((sum, { amplitude }) => sum + amplitude, 0),
+      };
+    });
+    if (mostM === 0) return;
     const [risesM] = this.bake.sheet.noisesAmong(samples, touched, [noise]);
     for (let at = 0; at < touched.length; at++) {
       const i = touched[at];

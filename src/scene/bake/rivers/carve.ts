@@ -137,6 +137,11 @@ export class Carver {
     return isMouth ? runOut(nodes, this.cellM) : nodes;
   }
 
+  /** Whether a river may change a lone sample. */
+  mayReach(sample: Samples): boolean {
+    return this.plains(sample.spacingM).mayReach(sample) || this.beds(sample.spacingM).mayReach(sample);
+  }
+
   /**
    * `stillM` is the level of the sea or a lake at each sample. At `fineness` 0 only gorges are cut, through what
    * layers have laid across a valley.

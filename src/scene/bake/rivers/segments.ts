@@ -65,6 +65,9 @@ const SIDE = 2 ** SIDE_BITS;
 const DISTRICT = 8;
 const EMPTY: Block = { nodes: new Float64Array(0), lists: new Int32Array(0), starts: new Int32Array(SIDE * SIDE + 1) };
 
+/** A bucket's place within its block. */
+const bucketIn = (i: number, j: number): number => (j & (SIDE - 1)) * SIDE + (i & (SIDE - 1));
+
 class RunList {
   length = 0;
 
@@ -76,7 +79,7 @@ class RunList {
 
   add({ starts }: Block, across: Span, down: Span): void {
     const { values } = this;
-    const bucket = (down.bucket & (SIDE - 1)) * SIDE + (across.bucket & (SIDE - 1));
+    const bucket = bucketIn(across.bucket, down.bucket);
     for (let j = down.first; j < down.end && starts[bucket] < starts[bucket + 1]; j++) {
       for (let i = across.first; i < across.end; i += 4, this.length += RUN_STRIDE) {
         values[this.length + RUN_SAMPLE] = j * this.stride + i;
@@ -127,6 +130,14 @@ export class Segments {
   private squareAt(i: number, j: number, buckets: number): Tile {
     const side = buckets * this.bucketCells;
     return { column: i * side, row: j * side, width: side, height: side };
+  }
+
+  /** Whether the bucket of a lone sample lists any segment. */
+  mayReach({ coordinates: { x, y } }: Samples): boolean {
+    const i = Math.floor(this.sheet.columnAt(x[0]) / this.bucketCells);
+    const j = Math.floor(this.sheet.rowAt(y[0]) / this.bucketCells);
+    const { starts } = this.blocks.get(0, i >> SIDE_BITS, j >> SIDE_BITS);
+    return starts[bucketIn(i, j)] < starts[bucketIn(i, j) + 1];
   }
 
   /** Visits the samples that may be within reach of any segment, block by block. */
