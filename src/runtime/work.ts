@@ -29,6 +29,8 @@ export interface Work<Report = unknown> {
   readonly tasks: TaskTable;
   /** How many threads are worth starting. */
   readonly threads: number;
+  /** As a pool's option. */
+  readonly youngHeapMb?: number;
   /** Only for work whose `write` puts each batch in place for good: those that are not there yet. */
   lacking?(): Promise<number[]>;
   /** The parts of these batches, in order. They must survive structured cloning. What they spool goes in `folder`. */

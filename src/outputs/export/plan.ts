@@ -27,8 +27,6 @@ import { type Desk, type Step, type StepCall, WRITER_STEPS, Writer } from './wri
 
 /** A block's heights and planes, and the strips that are encoded from it. */
 const SAMPLE_BYTES = 60;
-/** The heights and the planes that a block usually has. */
-const PLANE_BYTES = 30;
 /** To encode a sample of one image. */
 const IMAGE_NS = 25;
 
@@ -82,7 +80,7 @@ export async function planExport(project: Project, asked: Request) {
   function part(at: number, spool: Spool): Block {
     hasMadeGround = true;
     const { sheet, block } = places[at];
-    return withLessCache(PLANE_BYTES * block.width * block.height, () =>
+    return withLessCache(SAMPLE_BYTES * block.width * block.height, () =>
       makeBlock(source, sheet, block, maps, plants && (() => plantsOf(source, sheet, block)), spool),
     );
   }

@@ -59,7 +59,12 @@ export async function runHere<Report>(
   try {
     const report = await TaskPool.with(
       work.tasks,
-      { threads: Math.min(work.threads, work.lacking ? wanted.length || 1 : Infinity), signal, mayBlock },
+      {
+        threads: Math.min(work.threads, work.lacking ? wanted.length || 1 : Infinity),
+        signal,
+        mayBlock,
+        youngHeapMb: work.youngHeapMb,
+      },
       (pool) => work.write(partsOf(pool), pool),
     );
     if (existsSync(folder)) (await import('./store.ts')).removeStore(folder);
