@@ -69,11 +69,14 @@ export class Barchan extends Brink {
   }
 
   heightAt(x: number, y: number): number {
-    const { maturity, perHalfWidth } = this;
-    const eta = y * perHalfWidth;
+    const eta = y * this.perHalfWidth;
     if (!(eta * eta < 1)) return 0;
-    const barchanM = maturity > 0 ? this.barchanAt(x, y, 1 - eta * eta) : 0;
-    if (maturity === 1) return barchanM;
+    const barchanM = this.maturity > 0 ? this.barchanAt(x, y, 1 - eta * eta) : 0;
+    return this.maturity === 1 ? barchanM : this.blendedWithDome(barchanM, x, eta);
+  }
+
+  private blendedWithDome(barchanM: number, x: number, eta: number): number {
+    const { maturity, perHalfWidth } = this;
     const radii = Math.sqrt(((x * perHalfWidth) / this.config.dome_length) ** 2 + eta * eta);
     return maturity * barchanM + (1 - maturity) * this.summitM * this.dome.at(radii);
   }
@@ -182,7 +185,6 @@ export class Barchans implements DuneForm {
       const x = float64[easts + k] * cos + float64[norths + k] * sin;
       if (Math.abs(y) >= halfWidthM || Math.abs(x) >= halfLengthM) continue;
       const sample = int32[indices + k];
-      if (heights[sample] >= dune.summitM) continue;
       heights[sample] = Math.max(heights[sample], dune.heightAt(x + middleM, y));
     }
   }

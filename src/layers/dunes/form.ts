@@ -43,7 +43,10 @@ export abstract class Brink {
    * however the brink curves. Newton's method finds that point; a fixed number of steps keeps the face smooth.
    */
   slipFaceAt(x: number, y: number, gradient: number): number {
-    if (pastSlipFace(x - this.x, this.height, this.drift, gradient) > 0) return 0;
+    return pastSlipFace(x - this.x, this.height, this.drift, gradient) > 0 ? 0 : this.highestCone(x, y, gradient);
+  }
+
+  private highestCone(x: number, y: number, gradient: number): number {
     let from = y;
     for (let step = 0; step < 2; step++) {
       from += towardFallLine(x - this.x, y - from, this.drift, this.bend, this.climb / gradient);

@@ -60,8 +60,7 @@ export const strata = layerType({
       const gradients = samples.scratch.array(Float64Array, samples.count);
       field.read(samples, gradients);
       const gentle = bed_thickness / (config.fade.end_samples * spacingM);
-      for (let i = 0; i < cutsM.length; i++) {
-        if (gradients[i] < gentle) continue;
+      for (let i = nextSteep(gradients, 0, gentle); i < cutsM.length; i = nextSteep(gradients, i + 1, gentle)) {
         const weight = fade.weight(bed_thickness / Math.min(gradients[i], steepest), spacingM);
         cutsM[i] = lerp(beds.meanCutM, cutsM[i], weight);
         if (bare && !Number.isNaN(cutsM[i])) bare[i] = lerp(beds.meanBare, bare[i], weight);
@@ -88,6 +87,12 @@ export const strata = layerType({
     };
   },
 });
+
+function nextSteep(gradients: Float64Array, from: number, gentle: number): number {
+  let i = from;
+  while (i < gradients.length && gradients[i] < gentle) i++;
+  return i;
+}
 
 function addTo(heights: Float64Array, cutsM: Float64Array): void {
   for (let i = 0; i < heights.length; i++) heights[i] += cutsM[i];
