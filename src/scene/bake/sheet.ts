@@ -189,7 +189,8 @@ export class Sheet {
 }
 
 /** The samples whose share is above `least`, and which are on dry land if `dry` is given. All lie in kernel memory. */
-export function chosenOf({ scratch, count }: Samples, shares: Float64Array, least: number, dry = shares): Int32Array {
+export function chosenOf(samples: Samples, shares: Float64Array, least: number, dry = shares): Int32Array {
+  const { scratch, count } = samples;
   const chosen = scratch.array(Int32Array, count);
   return chosen.subarray(0, scratch.kernels.listOnLand({ shares, dry, count, least, chosen }));
 }
