@@ -66,7 +66,9 @@ export class Patches {
   /** Whole patches that are about to be read. Made in large squares, they waste less on margins than batch by batch. */
   private expected: Tile = { column: 0, row: 0, width: 0, height: 0 };
   /** While a long sweep lasts, its patches are held here, by row and column. The cache would drop some too soon. */
-  private passing: Map<number, Map<number, Patch>> | undefined;
+  private readonly passing = new Map<number, Map<number, Patch>>();
+  /** The row from which that sweep still wants them, or Infinity. */
+  private fromRow = Infinity;
   /** The arrays of those that it is done with. Left to the collector, they would pile up by the hundred megabytes. */
   private readonly spare: Float32Array[] = [];
   private isBuiltOn = false;
@@ -112,27 +114,30 @@ export class Patches {
   }
 
   /** `tile` is of whole patches on the first face. A long sweep also says from which row down it is still wanted. */
-  expect(tile: Tile, fromRow?: number): void {
+  expect(tile: Tile, fromRow = Infinity): void {
     this.expected = tile;
-    if (fromRow === undefined) this.passing = undefined;
-    else this.passing ??= new Map();
-    for (const [j, patches] of this.passing ?? []) {
+    this.fromRow = fromRow;
+    for (const [j, patches] of this.passing) {
       for (const [i, { values }] of patches) {
-        if (this.isExpected(i, j) && (j + 1) * PATCH_SIDE > (fromRow as number)) continue;
+        if (this.isAhead(i, j)) continue;
         patches.delete(i);
         if (this.spare.length < MOST_SPARE) this.spare.push(values);
       }
-      if (patches.size === 0) this.passing?.delete(j);
+      if (patches.size === 0) this.passing.delete(j);
     }
   }
 
   private find(face: number, i: number, j: number): Patch | undefined {
-    return (face === 0 ? this.passing?.get(j)?.get(i) : undefined) ?? this.store.find(face, i, j);
+    return (face === 0 ? this.passing.get(j)?.get(i) : undefined) ?? this.store.find(face, i, j);
   }
 
   private keep(face: number, i: number, j: number, patch: Patch): void {
-    if (!this.passing || face !== 0 || !this.isExpected(i, j)) this.store.put(face, i, j, patch);
-    else this.passing.set(j, (this.passing.get(j) ?? new Map()).set(i, patch));
+    if (face === 0 && this.isAhead(i, j)) this.passing.set(j, (this.passing.get(j) ?? new Map()).set(i, patch));
+    else this.store.put(face, i, j, patch);
+  }
+
+  private isAhead(i: number, j: number): boolean {
+    return (j + 1) * PATCH_SIDE > this.fromRow && this.isExpected(i, j);
   }
 
   private isExpected(i: number, j: number): boolean {

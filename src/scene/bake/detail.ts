@@ -17,7 +17,7 @@ import { Ledges } from './ledges.ts';
 import type { DetailSettings } from './settings.ts';
 import { chosenOf, placesAmong, sampled } from './sheet.ts';
 import { Shore, withoutDome } from './shore.ts';
-import type { BakeSource } from './source.ts';
+import { type BakeSource, isSea } from './source.ts';
 import type { StillLevels } from './still-water.ts';
 import { Textures } from './textures.ts';
 
@@ -45,7 +45,7 @@ function landOf({ sheet, heights, water }: BakeSource): RasterSampler | undefine
   if (sheet.grid.cellM <= 2 * VALLEY_CELL_M) return undefined;
   return sheet.sampler('cubic', (tile) => {
     const levelsM = water?.(tile);
-    return heights(tile).map((heightM, cell) => (heightM < 0 && (!levelsM || levelsM[cell] === 0) ? 0 : heightM));
+    return heights(tile).map((heightM, cell) => (isSea(heightM, levelsM?.[cell]) ? 0 : heightM));
   });
 }
 
@@ -154,12 +154,13 @@ class Detail implements Layer {
     const landM = this.parts.land && sampled(this.parts.land, samples);
     if (landM) lowerTo(landM, heights);
     scratch.kernels.heightsOverWater({ heights: scratch.addressOf(heights), levels: dryM, base: baseM, count });
-    const hasDips = (scratch.kernels.depthsAmong(dryM.byteOffset, count, DEEPEST_DIP_M) & SHALLOW) > 0;
+    const before = scratch.kernels.depthsAmong(dryM, count, DEEPEST_DIP_M);
+    const hasDips = (before & SHALLOW) > 0;
     if (hasDips) fillDips(sampled(this.straight, samples), heights, dryM);
     const strand = this.shore.move(samples, heights, dryM);
     const smoothM = landM ?? (hasDips || strand ? baseM.slice() : undefined);
     if (smoothM) baseM.set(heights);
-    const found = scratch.kernels.depthsAmong(dryM.byteOffset, count, DEEPEST_DIP_M);
+    const found = smoothM ? scratch.kernels.depthsAmong(dryM, count, DEEPEST_DIP_M) : before;
     const [hasDry, hasWet] = [(found & DRY) > 0, (found & ~DRY) > 0];
     const gullies = hasDry ? this.textures.gullies.at(samples) : undefined;
     const gainsWith = (more: Float64Array | undefined, kept: Float32Array) => {

@@ -3,7 +3,7 @@ import { copyShared, grownBy, type Tile } from '../../core/geometry/grid.ts';
 import { blur } from '../../core/math/blur.ts';
 import { lerp, smoothstep } from '../../core/math/curves.ts';
 import { unitNoise } from '../../processes/cylinder-noise.ts';
-import type { BakeSource } from './source.ts';
+import { type BakeSource, isSea } from './source.ts';
 
 /** For each cell of a tile. */
 export interface ShoreMaps {
@@ -49,8 +49,7 @@ export function shoreMaps(bake: BakeSource, inner: Tile): ShoreMaps | undefined 
   if (lowestM >= 0) return undefined;
   const levelsM = bake.water?.(tile);
   const dry = new Float32Array(heightsM.length);
-  for (let cell = 0; cell < dry.length; cell++)
-    dry[cell] = heightsM[cell] < 0 && (!levelsM || levelsM[cell] === 0) ? 0 : 1;
+  for (let cell = 0; cell < dry.length; cell++) dry[cell] = isSea(heightsM[cell], levelsM?.[cell]) ? 0 : 1;
   if (!dry.includes(1 - dry[0])) return undefined;
 
   const classes = bake.classes(tile);

@@ -36,6 +36,9 @@ export interface BakeSource {
   readonly rivers: RiverNetwork;
 }
 
+/** `levelM` is a cell's `water`, where the bake has any. */
+export const isSea = (heightM: number, levelM = 0): boolean => heightM < 0 && levelM === 0;
+
 /** `folder` ends in a slash. */
 export async function openBakeSource(files: Files, folder: string): Promise<BakeSource> {
   const names = files.list(folder);
